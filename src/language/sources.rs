@@ -1,0 +1,35 @@
+//! [`Sources`]: the files of one program, before it is built.
+
+use std::path::PathBuf;
+
+/// The id of the language whose programs are ready to run: ELF and `#!` files.
+pub const BINARY: &str = "binary";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sources {
+    pub language: String,
+    /// Everything that is copied to the build: sources, headers and data.
+    pub files: Vec<SourceFile>,
+    /// The name of the file to start from. Without one, the build works it out.
+    pub entry: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// The path within the program, with `/` between folders, as its author named it.
+    pub name: String,
+    /// Where the bytes are: a regular file, never a link.
+    pub path: PathBuf,
+}
+
+/// What is needed of a language to recognise its files.
+#[derive(Clone, Debug)]
+pub struct FileKind {
+    pub language: String,
+    /// In lower case, without the dot.
+    pub extensions: Vec<String>,
+    /// Extensions of files that belong with the sources but are no program alone, such as headers.
+    pub headers: Vec<String>,
+    /// Matches a source in which a program can start, such as one that defines `main`.
+    pub entry: Option<regex_lite::Regex>,
+}

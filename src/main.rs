@@ -1,0 +1,8 @@
+mod check;
+mod language;
+mod report;
+mod text;
+mod units;
+mod verdict;
+
+fn main() {}

@@ -1,0 +1,326 @@
+//! [`Report`]: exactly what `report.json` holds. Every other format is drawn from it.
+//!
+//! Stored reports must open in every later release, so a new key needs a default and no key is
+//! ever renamed. The comments here are the descriptions in the JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::verdict::Verdict;
+
+pub const FORMAT: u32 = 1;
+
+/// The result of grading a class or of verifying problems.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    /// The version of this layout.
+    pub format: u32,
+    /// The version of the grader that wrote it.
+    #[serde(default)]
+    pub version: String,
+    /// When it was written, in RFC 3339.
+    #[serde(default)]
+    pub graded_at: String,
+    /// `namespaces`, `landlock` or `none`: the weakest level under which a row was graded.
+    pub sandbox: String,
+    #[serde(default)]
+    pub machines: Vec<Machine>,
+    #[serde(default)]
+    pub toolchains: Vec<Toolchain>,
+    /// Where the submissions were read from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submissions_path: Option<String>,
+    /// Present when this is only a part of a class, which `grader merge` makes whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub problems: Vec<Problem>,
+    #[serde(default)]
+    pub students: Vec<Student>,
+    /// One row per student and problem, sorted by student and then by problem.
+    pub results: Vec<Row>,
+    /// The problems' own programs.
+    #[serde(default)]
+    pub solutions: Vec<SolutionRow>,
+    /// The text of each source file, under the key that rows refer to it by.
+    #[serde(default)]
+    pub sources: BTreeMap<String, String>,
+    /// Files that were handed in but belong to no row.
+    #[serde(default)]
+    pub unmatched: Vec<Unmatched>,
+    /// Students who handed in the same bytes.
+    #[serde(default)]
+    pub identical: Vec<Identical>,
+    /// Scores that differ from those of the report that this one replaced.
+    #[serde(default)]
+    pub changes: Vec<Change>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Machine {
+    /// The host name, by which rows refer to it.
+    pub name: String,
+    pub cpu: String,
+    pub cores: usize,
+    pub kernel: String,
+    /// CPU time of a fixed calculation, by which the machines of shards are compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration_ms: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Toolchain {
+    pub language: String,
+    pub path: String,
+    pub version: String,
+    /// The command that builds a program, with its flags.
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A digest of each kind of input. Shards belong together only if all are equal.
+    pub inputs: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Problem {
+    pub id: String,
+    #[serde(default)]
+    pub name: String,
+    /// Where it was read from.
+    #[serde(default)]
+    pub path: String,
+    pub time_limit_ms: u64,
+    pub memory_limit_kib: u64,
+    #[serde(default)]
+    pub output_limit_kib: u64,
+    #[serde(serialize_with = "number")]
+    pub max_score: f64,
+    /// What the time limit is multiplied by, per language.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub time_factor: BTreeMap<String, f64>,
+    /// A digest of the tests, limits, checker and points.
+    #[serde(default)]
+    pub fingerprint: String,
+    #[serde(default)]
+    pub tests: Vec<Test>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Test {
+    pub name: String,
+    /// The scoring group that it is in, or else its folder.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    /// Whether feedback may show its data.
+    pub visible: bool,
+    /// The start of the input; present if some run failed on this test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Student {
+    /// The roster's id, else the course site's, else the name of the folder or file.
+    pub id: String,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    /// The course site's id, by which a gradebook for upload is filled in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site_id: Option<String>,
+    /// Handed something in, but is not on the roster.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub stranger: bool,
+}
+
+/// One student's result on one problem.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Row {
+    pub student: String,
+    #[serde(flatten)]
+    pub grading: Grading,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub late: bool,
+    /// Kept from an earlier report, which had other tests or limits.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub stale: bool,
+    /// Present when `score` is the teacher's own mark.
+    #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<Override>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
+}
+
+/// The result of one of a problem's own programs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SolutionRow {
+    /// A built-in's name, or the path below the solutions folder.
+    pub solution: String,
+    #[serde(flatten)]
+    pub grading: Grading,
+    /// What it is filed under, in words.
+    #[serde(default)]
+    pub expected: String,
+    pub as_expected: bool,
+}
+
+/// What grading one program gave.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Grading {
+    pub problem: String,
+    #[serde(default)]
+    pub language: Option<String>,
+    pub verdict: Verdict,
+    /// Null for JE, and where skipped tests leave it unknown.
+    #[serde(default, serialize_with = "optional_number")]
+    pub score: Option<f64>,
+    #[serde(default, serialize_with = "number")]
+    pub max_score: f64,
+    /// The first failure in words. It may quote a hidden test.
+    #[serde(default)]
+    pub message: String,
+    /// Advice for the student. A hint never quotes a test or an output.
+    #[serde(default)]
+    pub hints: Vec<String>,
+    /// How the files were read, such as which of several was chosen. Never names another student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// The compiler's errors, or its warnings.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub compiler_output: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<File>,
+    /// Points per group, where the problem has groups.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupScore>,
+    /// The name of the machine that timed every test of this row.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub machine: String,
+    /// The problem's fingerprint when this row was graded.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub fingerprint: String,
+    /// Empty for CE and MISSING.
+    pub tests: Vec<Run>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct File {
+    pub name: String,
+    /// A digest of its bytes, and its key in `sources` if it is text.
+    pub source: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GroupScore {
+    pub name: String,
+    #[serde(serialize_with = "optional_number")]
+    pub score: Option<f64>,
+    #[serde(serialize_with = "number")]
+    pub max_score: f64,
+}
+
+/// One program on one test.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Run {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    /// It may quote the test and the output.
+    #[serde(default)]
+    pub message: String,
+    /// The CPU time is within 15% of the limit, on either side.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub close_to_limit: bool,
+    /// Measured again with nothing else running.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub remeasured: bool,
+    /// For failed runs, as far as the row's allowance of excerpts goes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// Excerpts of a failed run. `expected` and `output` lie around their first difference.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Detail {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Excerpt>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Excerpt>,
+    /// The start and end of standard error.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+}
+
+pub use crate::check::excerpt::Excerpt;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Override {
+    /// The score that grading gave.
+    #[serde(serialize_with = "optional_number")]
+    pub graded_score: Option<f64>,
+    pub note: String,
+}
+
+/// A small input, made afresh, on which a submission fails. Students may see it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Counterexample {
+    pub verdict: Verdict,
+    pub message: String,
+    pub input: String,
+    pub expected: String,
+    pub output: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unmatched {
+    pub path: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Identical {
+    pub problem: String,
+    pub students: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Change {
+    pub student: String,
+    pub problem: String,
+    #[serde(serialize_with = "optional_number")]
+    pub before: Option<f64>,
+    #[serde(serialize_with = "optional_number")]
+    pub after: Option<f64>,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+/// Writes 100 as `100`, which scripts read more easily than `100.0`.
+fn number<S: serde::Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        serializer.serialize_i64(*value as i64)
+    } else {
+        serializer.serialize_f64(*value)
+    }
+}
+
+fn optional_number<S: serde::Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => number(value, serializer),
+        None => serializer.serialize_none(),
+    }
+}
