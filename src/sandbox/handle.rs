@@ -1,0 +1,282 @@
+//! [`Sandbox`]: the grader's end of one helper.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::{fmt, process};
+
+use anyhow::{Context, Result, bail};
+use rustix::event::{PollFd, PollFlags};
+use rustix::fs::{Mode, OFlags};
+use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
+use walkdir::WalkDir;
+
+use super::capture::{CHUNK, Ends, Pipe, wait_for};
+use super::protocol::{Channel, Reply, Request, Setup};
+use super::registry::Registration;
+use super::{Command, Ending, Level, Outcome, Stop, Usage, View, helper};
+use crate::scratch::{self, Scratch};
+use crate::units::Size;
+
+/// The run has no result, and the sandbox must be replaced.
+#[derive(Debug)]
+pub struct HelperDied;
+
+impl fmt::Display for HelperDied {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the sandbox's helper process died")
+    }
+}
+
+impl std::error::Error for HelperDied {}
+
+pub struct Sandbox {
+    pub(super) channel: Channel,
+    pub(super) buffer: Vec<u8>,
+    program: Folder,
+    work: Folder,
+    /// The helper's folder as programs see it, which is cut out of their messages.
+    seen_as: String,
+    installed: Option<PathBuf>,
+    quota: Size,
+    has_files: bool,
+    _registration: Registration,
+}
+
+impl Sandbox {
+    pub fn start(level: Level, view: &View, scratch: &Scratch) -> Result<Self> {
+        let home = scratch.fresh_folder()?;
+        for (folder, mode) in [("program", 0o755), ("work", 0o777)] {
+            fs::create_dir(home.join(folder))?;
+            fs::set_permissions(home.join(folder), Permissions::from_mode(mode))?;
+        }
+        let (ours, theirs) =
+            socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let mut command = process::Command::new("/proc/self/exe");
+        command.arg0(helper::NAME).env_clear().stdin(theirs).stdout(Stdio::null()).stderr(Stdio::null());
+        let registration =
+            Registration::spawn(&mut command, &ours).context("cannot start a helper process")?;
+        drop(command);
+
+        let seen_as = helper::home_as_seen(level, &home).display().to_string();
+        let mut channel = Channel::new(ours);
+        let setup = Setup { level, landlock_abi: super::landlock_abi(), view: view.clone(), home };
+        channel.send(&setup, &[]).map_err(lost_helper)?;
+        let (_, folders) = receive(&mut channel)?;
+        let [program, work] =
+            <[OwnedFd; 2]>::try_from(folders).ok().context("too many open files")?.map(Folder);
+        Ok(Self {
+            channel,
+            buffer: vec![0; CHUNK],
+            program,
+            work,
+            seen_as,
+            installed: None,
+            quota: Size::default(),
+            has_files: false,
+            _registration: registration,
+        })
+    }
+
+    /// Makes a copy of `folder` the program folder, or empties it. A folder must never change.
+    pub fn install(&mut self, folder: Option<&Path>) -> Result<()> {
+        if self.installed.as_deref() != folder {
+            self.installed = None;
+            self.program.empty()?;
+            if let Some(folder) = folder {
+                for entry in WalkDir::new(folder).min_depth(1) {
+                    let path = entry?.into_path();
+                    if !path.is_dir() {
+                        self.program.add(path.strip_prefix(folder)?, &mut File::open(&path)?, 0o755)?;
+                    }
+                }
+            }
+            self.installed = folder.map(Path::to_owned);
+        }
+        Ok(())
+    }
+
+    /// Empties the working folder, and sets how much it may hold. Every run begins with this.
+    pub fn clear(&mut self, quota: Size) -> Result<()> {
+        if self.has_files {
+            self.work.empty().context("cannot empty the sandbox's working folder")?;
+            self.has_files = false;
+        }
+        if self.quota != quota {
+            self.send(&Request::Quota(quota))?;
+            receive(&mut self.channel)?;
+            self.quota = quota;
+        }
+        Ok(())
+    }
+
+    /// Puts a file into the working folder.
+    pub fn stage(&mut self, name: &str, content: &mut impl Read) -> Result<()> {
+        self.has_files = true;
+        self.work.add(Path::new(name), content, 0o777)
+    }
+
+    pub fn stage_folder(&mut self, name: &str) -> Result<()> {
+        self.has_files = true;
+        Ok(self.work.make_folders(Path::new(name), 0o777)?)
+    }
+
+    /// Opens a regular file that the last run left. Links are never followed, nor FIFOs waited on.
+    pub fn collect(&self, name: &str) -> Option<File> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let mut opened = self.work.0.try_clone().ok()?;
+        for part in name.split('/') {
+            opened = rustix::fs::openat(&opened, part, flags, Mode::empty()).ok()?;
+        }
+        Some(File::from(opened)).filter(|file| file.metadata().is_ok_and(|meta| meta.is_file()))
+    }
+
+    /// The names of the regular files that the last run left.
+    pub fn files_left(&self) -> Vec<String> {
+        let root = self.work.path();
+        let files = WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+        files.filter_map(|entry| Some(entry.path().strip_prefix(&root).ok()?.to_str()?.to_owned())).collect()
+    }
+
+    /// Runs the command, passing its standard output to `output` as it comes.
+    pub fn run(&mut self, command: &Command, input: &File, output: &mut dyn Write) -> Result<Outcome> {
+        self.run_with(command, input, output, Some(Pipe::new()?))
+    }
+
+    /// Like [`Self::run`], with standard error as a part of the output.
+    pub fn run_merged(&mut self, command: &Command, input: &File, output: &mut dyn Write) -> Result<Outcome> {
+        self.run_with(command, input, output, None)
+    }
+
+    fn run_with(
+        &mut self,
+        command: &Command,
+        input: &File,
+        output: &mut dyn Write,
+        mut stderr: Option<Pipe>,
+    ) -> Result<Outcome> {
+        let mut stdout = Pipe::new()?;
+        let mut errors = Ends::default();
+        let limit = command.limits.output.as_bytes();
+        let error_writer = stderr.as_ref().unwrap_or(&stdout).writer.as_fd();
+        self.launch(command, true, [input.as_fd(), stdout.writer.as_fd(), error_writer])?;
+        let mut usage = loop {
+            let [replied, has_output, has_errors] = wait_for([
+                PollFd::new(&self.channel, PollFlags::IN),
+                PollFd::new(&stdout.reader, PollFlags::IN),
+                PollFd::new(&stderr.as_ref().unwrap_or(&stdout).reader, PollFlags::IN),
+            ])?;
+            if replied && let Some(usage) = self.finish()? {
+                break usage;
+            }
+            if has_output {
+                stdout.pump(&mut self.buffer, output)?;
+            }
+            if stdout.total > limit {
+                self.send(&Request::Cancel)?;
+                break self.finish()?.ok_or(HelperDied)?;
+            }
+            if has_errors && let Some(stderr) = &mut stderr {
+                stderr.pump(&mut self.buffer, &mut errors)?;
+            }
+        };
+        stdout.drain(&mut self.buffer, output)?;
+        if let Some(stderr) = &mut stderr {
+            stderr.drain(&mut self.buffer, &mut errors)?;
+        }
+        // Whether it exited just before the cancellation came is a race, and must not matter.
+        let has_own_cause = matches!(usage.ending, Ending::Stopped(stop) if stop != Stop::Cancelled);
+        if stdout.total > limit && !has_own_cause {
+            usage.ending = Ending::Stopped(Stop::Output);
+        }
+        Ok(self.outcome(usage, errors))
+    }
+
+    pub(super) fn launch(
+        &mut self,
+        command: &Command,
+        grader_reads_output: bool,
+        stdio: [BorrowedFd; 3],
+    ) -> Result<()> {
+        let request = Request::Run { command: command.clone(), grader_reads_output };
+        self.channel.send(&request, &stdio).map_err(lost_helper)
+    }
+
+    pub(super) fn send(&mut self, request: &Request) -> Result<()> {
+        self.channel.send(request, &[]).map_err(lost_helper)
+    }
+
+    /// Reads the helper's next reply, which is `None` unless the run is over.
+    pub(super) fn finish(&mut self) -> Result<Option<Usage>> {
+        let (Reply::Finished { usage, left_files }, _) = receive(&mut self.channel)? else { return Ok(None) };
+        self.has_files = left_files;
+        Ok(Some(usage))
+    }
+
+    pub(super) fn outcome(&self, usage: Usage, errors: Ends) -> Outcome {
+        Outcome { usage, stderr: self.without_own_paths(errors.into_bytes()) }
+    }
+
+    /// Cuts the sandbox's folders out of a message, so that it reads the same wherever it ran.
+    pub fn without_own_paths(&self, mut message: Vec<u8>) -> Vec<u8> {
+        for folder in ["/work/../program/", "/program/", "/work/"] {
+            let path = format!("{}{folder}", self.seen_as);
+            while let Some(at) = memchr::memmem::find(&message, path.as_bytes()) {
+                message.drain(at..at + path.len());
+            }
+        }
+        message
+    }
+}
+
+fn receive(channel: &mut Channel) -> Result<(Reply, Vec<OwnedFd>)> {
+    match channel.receive()?.ok_or(HelperDied)? {
+        (Reply::Failed(cause), _) => bail!(cause),
+        reply => Ok(reply),
+    }
+}
+
+fn lost_helper(error: io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset => HelperDied.into(),
+        _ => error.into(),
+    }
+}
+
+/// A folder that may exist only in the helper's mount namespace.
+struct Folder(OwnedFd);
+
+impl Folder {
+    fn path(&self) -> PathBuf {
+        format!("/proc/self/fd/{}/.", self.0.as_raw_fd()).into()
+    }
+
+    fn empty(&self) -> io::Result<()> {
+        fs::read_dir(self.path())?.try_for_each(|entry| scratch::remove(&entry?.path()))
+    }
+
+    fn make_folders(&self, relative: &Path, mode: u32) -> io::Result<()> {
+        let mut path = self.path();
+        for part in relative {
+            path.push(part);
+            if fs::create_dir(&path).is_ok() {
+                fs::set_permissions(&path, Permissions::from_mode(mode))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&self, name: &Path, content: &mut impl Read, mode: u32) -> Result<()> {
+        let mut add = || {
+            self.make_folders(name.parent().unwrap_or(Path::new("")), mode)?;
+            let mut file = File::create(self.path().join(name))?;
+            file.set_permissions(Permissions::from_mode(mode))?;
+            io::copy(content, &mut file).map(drop)
+        };
+        add().with_context(|| format!("cannot copy {} into the sandbox", name.display()))
+    }
+}

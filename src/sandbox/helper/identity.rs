@@ -1,0 +1,122 @@
+//! [`Identity`]: the user that programs run as.
+//!
+//! Root is exempt from the limit on processes and owns the system's files, so under root each
+//! helper's programs get an id of their own. Otherwise they keep the user's, without capabilities.
+
+use std::fs;
+use std::io;
+
+use anyhow::{Context, Result};
+use rustix::process::{Gid, Pid, Uid, getegid, geteuid};
+use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
+
+use crate::sandbox::Level;
+
+/// The user and group id that programs see inside a user namespace.
+const INSIDE: u32 = 1000;
+
+pub struct Identity {
+    /// The id to switch to, as the helper's own user namespace numbers it.
+    separate: Option<u32>,
+    /// What programs keep; `None` leaves capabilities alone.
+    kept: Option<CapabilitySet>,
+}
+
+impl Identity {
+    pub fn choose() -> Self {
+        let needed =
+            CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::SETPCAP | CapabilitySet::KILL;
+        let can_switch = geteuid().is_root() && capabilities().contains(needed | CapabilitySet::DAC_OVERRIDE);
+        // The first lies above the ranges that distributions hand out. Rootless containers have only the second.
+        let candidates = [2_000_000_000 + std::process::id(), 61_000 + std::process::id() % 4000];
+        let is_usable = |&id: &u32| can_switch && is_mapped("uid_map", id) && is_mapped("gid_map", id);
+        Self { separate: candidates.into_iter().find(is_usable), kept: None }
+    }
+
+    pub fn is_separate(&self) -> bool {
+        self.separate.is_some()
+    }
+
+    /// Under root the helper stays root, so that it can mount toolchains from root's home.
+    pub fn write_maps(&self, helper: Pid) -> io::Result<()> {
+        let write =
+            |file: &str, text: String| fs::write(format!("/proc/{}/{file}", helper.as_raw_nonzero()), text);
+        let map = |own: u32| match self.separate {
+            Some(id) => format!("0 {own} 1\n{INSIDE} {id} 1\n"),
+            None => format!("{INSIDE} {own} 1\n"),
+        };
+        if !self.is_separate() {
+            write("setgroups", "deny".into())?;
+        }
+        write("uid_map", map(geteuid().as_raw()))?;
+        write("gid_map", map(getegid().as_raw()))
+    }
+
+    /// Does once, in the helper, what need not be done for each run.
+    pub fn prepare(&mut self, level: Level) -> Result<()> {
+        match level {
+            Level::None => self.separate = None,
+            // Executing a program as other than the namespace's root drops every capability.
+            Level::Namespaces => self.separate = self.separate.and(Some(INSIDE)),
+            Level::Landlock if self.is_separate() => {
+                self.kept = Some(pass_on_folder_access().context("cannot pass a capability on to programs")?);
+            }
+            Level::Landlock => self.kept = Some(CapabilitySet::empty()),
+        }
+        if self.is_separate() {
+            thread::set_thread_groups(&[]).context("cannot drop root's groups")?;
+        }
+        Ok(())
+    }
+
+    /// Called in the child.
+    pub fn assume(&self) -> io::Result<()> {
+        if let Some(id) = self.separate {
+            let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
+            thread::set_thread_res_gid(group, group, group)?;
+            thread::set_thread_res_uid(user, user, user)?;
+        }
+        if let Some(kept) = self.kept {
+            thread::set_capabilities(
+                None,
+                CapabilitySets { effective: kept, permitted: kept, inheritable: kept },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Reads a program's private /proc files, which root in a container may not do as itself.
+    pub fn as_program<T>(&self, read: impl FnOnce() -> T) -> T {
+        let Some(id) = self.separate.filter(|_| self.kept.is_some()) else { return read() };
+        // SAFETY: these calls take and return plain numbers.
+        let switch = |user, group| unsafe { (libc::setfsuid(user), libc::setfsgid(group)) };
+        switch(id, id);
+        let result = read();
+        switch(geteuid().as_raw(), getegid().as_raw());
+        result
+    }
+}
+
+/// Without mounts, the way to a toolchain or the working folder may lead through a folder that only
+/// root can enter. Programs keep the capability to pass; Landlock still decides what they can open.
+fn pass_on_folder_access() -> io::Result<CapabilitySet> {
+    let mut sets = thread::capabilities(None)?;
+    let has_narrow_one = sets.permitted.contains(CapabilitySet::DAC_READ_SEARCH);
+    let kept = if has_narrow_one { CapabilitySet::DAC_READ_SEARCH } else { CapabilitySet::DAC_OVERRIDE };
+    sets.inheritable = kept;
+    thread::set_capabilities(None, sets)?;
+    thread::configure_capability_in_ambient_set(kept, true)?;
+    thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP)?;
+    Ok(kept)
+}
+
+fn capabilities() -> CapabilitySet {
+    thread::capabilities(None).map_or(CapabilitySet::empty(), |sets| sets.effective)
+}
+
+fn is_mapped(map: &str, id: u32) -> bool {
+    fs::read_to_string(format!("/proc/self/{map}")).unwrap_or_default().lines().any(|line| {
+        let numbers: Vec<u64> = line.split_whitespace().filter_map(|number| number.parse().ok()).collect();
+        matches!(numbers[..], [first, _, length] if (first..first + length).contains(&id.into()))
+    })
+}

@@ -1,0 +1,55 @@
+//! [`Rules`]: the files that a program can open at the `landlock` level.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use landlock::{ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Scope};
+use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr};
+
+use crate::sandbox::protocol::Setup;
+use crate::sandbox::view::DEVICES;
+
+/// From this ABI on, Landlock keeps signals inside. Nothing newer is used.
+pub const SCOPED_ABI: i32 = 6;
+
+/// Runtimes size themselves by these.
+const MACHINE_FACTS: &[&str] = &["/proc/cpuinfo", "/proc/meminfo", "/proc/stat"];
+
+pub struct Rules {
+    abi: ABI,
+    allowed: Vec<(PathFd, BitFlags<AccessFs>)>,
+}
+
+impl Rules {
+    pub fn new(setup: &Setup, home: &Path) -> Result<Self> {
+        ensure!(setup.landlock_abi > 0, "this kernel has no Landlock, or has it switched off");
+        let abi = ABI::from(setup.landlock_abi.min(SCOPED_ABI));
+        let (read, all) = (AccessFs::from_read(abi), AccessFs::from_all(abi));
+        let readable = setup.view.readable.iter().cloned().chain(MACHINE_FACTS.iter().map(PathBuf::from));
+        let wanted = (readable.map(|path| (path, read)))
+            .chain(DEVICES.iter().map(|path| (path.into(), all & !AccessFs::Execute)))
+            .chain([(home.join("program"), read), (home.join("work"), all)]);
+        let mut allowed = Vec::new();
+        for (path, access) in wanted.filter(|(path, _)| path.exists()) {
+            let access = if path.is_dir() { access } else { access & AccessFs::from_file(abi) };
+            allowed.push((PathFd::new(&path)?, access));
+        }
+        Ok(Self { abi, allowed })
+    }
+
+    /// Called in the child, since only there does /proc/self mean the program.
+    pub fn enforce(&self) -> Result<()> {
+        let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        let mut ruleset = strict.handle_access(AccessFs::from_all(self.abi))?;
+        if self.abi as i32 >= SCOPED_ABI {
+            ruleset = ruleset.scope(Scope::from_all(self.abi))?;
+        }
+        let own_proc = PathBeneath::new(PathFd::new("/proc/self")?, AccessFs::ReadFile | AccessFs::ReadDir);
+        let mut ruleset = ruleset.create()?.add_rule(own_proc)?;
+        for (path, access) in &self.allowed {
+            ruleset = ruleset.add_rule(PathBeneath::new(path, *access))?;
+        }
+        ruleset.restrict_self()?;
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! [`Process`]: what /proc says about the helper's descendants at one moment.
+
+use std::fs;
+use std::time::Duration;
+
+use crate::units::Size;
+
+pub struct Process {
+    pub pid: i32,
+    /// An index into the same list; `None` for the helper's own children.
+    pub parent: Option<usize>,
+    /// With the pid, this tells it from an earlier process.
+    pub start_time: u64,
+    pub threads: usize,
+    pub is_dead: bool,
+    /// Some thread runs, waits for a core, or waits for the disk.
+    pub is_active: bool,
+    /// Some thread is in the uninterruptible sleep that vfork puts a parent in.
+    pub is_suspended: bool,
+    pub has_executed: bool,
+    pub cpu: Duration,
+    pub reaped_children_cpu: Duration,
+    pub address_space: u64,
+    pub resident: Size,
+}
+
+pub fn own_children() -> Vec<i32> {
+    children_of("/proc/thread-self")
+}
+
+fn children_of(thread: &str) -> Vec<i32> {
+    let list = fs::read_to_string(format!("{thread}/children")).unwrap_or_default();
+    list.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
+}
+
+/// Parents come before their children. It stops early once it has seen more than `most_tasks`.
+pub fn descendants(most_tasks: usize) -> Vec<Process> {
+    let mut waiting: Vec<_> = own_children().into_iter().map(|pid| (pid, None)).collect();
+    let (mut found, mut tasks) = (Vec::<Process>::new(), 0);
+    while tasks <= most_tasks
+        && let Some((pid, parent)) = waiting.pop()
+    {
+        // An orphan can show up under its old parent and its new one.
+        let is_new = found.iter().all(|process| process.pid != pid);
+        if is_new && let Some((process, children)) = read(pid, parent) {
+            waiting.extend(children.into_iter().map(|child| (child, Some(found.len()))));
+            // The dead count only against the kernel's limit: many programs never reap them.
+            tasks += if process.is_dead { 0 } else { process.threads };
+            found.push(process);
+        }
+    }
+    found
+}
+
+/// A `stat` file, whose fields are numbered as in proc(5).
+struct Stat(Vec<u8>);
+
+impl Stat {
+    fn read(thread: &str) -> Option<Self> {
+        let mut line = fs::read(format!("{thread}/stat")).ok()?;
+        // The name, in brackets, is the program's to choose and may hold anything.
+        line.drain(..(memchr::memrchr(b')', &line)? + 2).min(line.len()));
+        Some(Self(line))
+    }
+
+    fn state(&self) -> u8 {
+        self.0.first().copied().unwrap_or(b'X')
+    }
+
+    fn number(&self, field: usize) -> u64 {
+        let text = self.0.split(|&byte| byte == b' ').nth(field - 3).unwrap_or_default();
+        str::from_utf8(text).ok().and_then(|text| text.parse().ok()).unwrap_or(0)
+    }
+}
+
+fn read(pid: i32, parent: Option<usize>) -> Option<(Process, Vec<i32>)> {
+    const FORKED_BUT_NOT_EXECUTED: u64 = 0x40;
+    let leader_path = format!("/proc/{pid}/task/{pid}");
+    let leader = Stat::read(&leader_path)?;
+    let ticks = leader.number(16) + leader.number(17);
+    let mut process = Process {
+        pid,
+        parent,
+        start_time: leader.number(22),
+        threads: leader.number(20) as usize,
+        is_dead: true,
+        is_active: false,
+        is_suspended: false,
+        has_executed: leader.number(9) & FORKED_BUT_NOT_EXECUTED == 0,
+        cpu: cpu_time(pid)?,
+        reaped_children_cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        address_space: 0,
+        resident: Size::default(),
+    };
+    let mut threads = vec![(leader_path, leader)];
+    if process.threads > 1 {
+        threads = thread_paths(pid).filter_map(|path| Stat::read(&path).map(|stat| (path, stat))).collect();
+    }
+    let mut children = Vec::new();
+    // Every thread is asked, since the first may have exited and then shows no memory.
+    for (path, stat) in threads {
+        process.is_dead &= matches!(stat.state(), b'Z' | b'X');
+        process.is_active |= matches!(stat.state(), b'R' | b'D');
+        process.is_suspended |= stat.state() == b'D';
+        process.address_space = process.address_space.max(stat.number(23));
+        process.resident =
+            process.resident.max(Size::bytes(stat.number(24) * rustix::param::page_size() as u64));
+        children.extend(children_of(&path));
+    }
+    Some((process, children))
+}
+
+fn thread_paths(pid: i32) -> impl Iterator<Item = String> {
+    let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path().to_string_lossy().into_owned())
+}
+
+/// Of all its threads, to the nanosecond; /proc has only hundredths of a second.
+fn cpu_time(pid: i32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both calls only write to the variables that they are given.
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// Resident memory, with each shared page divided among its sharers.
+pub fn proportional_size(pid: i32) -> Option<Size> {
+    let summary = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let line = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    Some(Size::kib(line.split_whitespace().next()?.parse().ok()?))
+}
+
+/// Whether it will wake up by itself, as far as the kernel tells.
+pub fn is_on_timer(pid: i32) -> bool {
+    let is_timer = |place: String| place.contains("nanosleep") || place.contains("hrtimer");
+    fs::read_to_string(format!("/proc/{pid}/wchan")).is_ok_and(is_timer)
+}
+
+/// Zero once the process is gone.
+pub fn resident_size(pid: i32) -> Size {
+    read(pid, None).map(|(process, _)| process.resident).unwrap_or_default()
+}

@@ -1,0 +1,149 @@
+//! Starting a program: vfork, a short list of steps in the child, and execve.
+
+use std::ffi::{CString, c_char, c_void};
+use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rustix::process::{self, Resource, Rlimit, Signal};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::{Helper, MOST_OPEN_FILES, checked, lower_limit};
+use crate::sandbox::{Command, SYSTEM_PATH};
+
+const ENVIRONMENT: &[&str] =
+    &["HOME={work}", "TMPDIR={work}", "LANG=C.UTF-8", "LC_ALL=C.UTF-8", "OMP_NUM_THREADS=1"];
+
+pub struct Child {
+    /// Also the id of the run's process group.
+    pub pid: i32,
+    pub pidfd: OwnedFd,
+    pub started: Instant,
+    /// CPU time that went into our own steps.
+    pub setup_cpu: Duration,
+    pub exec_error: Option<i32>,
+}
+
+/// Shared with the child, which runs in the helper's memory while the helper is suspended.
+struct Launch<'a> {
+    helper: &'a Helper,
+    command: &'a Command,
+    stdio: &'a [OwnedFd; 3],
+    args: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    started: Instant,
+    setup_cpu: Duration,
+    exec_error: Option<i32>,
+    failure: Option<anyhow::Error>,
+}
+
+impl Helper {
+    pub fn spawn(&mut self, command: &Command, stdio: &[OwnedFd; 3]) -> Result<Child> {
+        let args = c_strings(command.args.iter().cloned())?;
+        let env = c_strings(self.environment(command).into_iter())?;
+        let pointers =
+            |strings: &[CString]| strings.iter().map(|s| s.as_ptr()).chain([std::ptr::null()]).collect();
+        let stack_top = self.child_stack.as_mut_ptr_range().end.map_addr(|address| address & !15);
+        let mut launch = Launch {
+            helper: self,
+            command,
+            stdio,
+            args: pointers(&args),
+            env: pointers(&env),
+            started: Instant::now(),
+            setup_cpu: Duration::ZERO,
+            exec_error: None,
+            failure: None,
+        };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+        let mut pidfd = -1;
+        // SAFETY: the child has a stack of its own, and CLONE_VFORK suspends the only other thread
+        // until it has executed or exited, so it may use `launch` and the allocator.
+        let pid = unsafe {
+            libc::clone(child_main, stack_top.cast(), flags, (&raw mut launch).cast(), &raw mut pidfd)
+        };
+        checked(pid.into()).context("cannot start a process")?;
+        // SAFETY: CLONE_PIDFD has stored a new descriptor there, which nothing else owns.
+        let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
+        let Launch { started, setup_cpu, exec_error, failure, .. } = launch;
+        failure.map_or(Ok(Child { pid, pidfd, started, setup_cpu, exec_error }), Err)
+    }
+
+    fn environment(&self, command: &Command) -> Vec<String> {
+        let path = format!("PATH={SYSTEM_PATH}");
+        let work = self.work.path().to_string_lossy();
+        let mut settings: Vec<String> = Vec::new();
+        for setting in
+            command.env.iter().chain([&path]).map(String::as_str).chain(ENVIRONMENT.iter().copied())
+        {
+            let name = setting.split_inclusive('=').next().unwrap_or_default();
+            if !settings.iter().any(|earlier| earlier.starts_with(name)) {
+                settings.push(setting.replace("{work}", &work));
+            }
+        }
+        settings
+    }
+}
+
+fn c_strings(strings: impl Iterator<Item = String>) -> Result<Vec<CString>> {
+    strings.map(|string| CString::new(string).context("a command holds a NUL character")).collect()
+}
+
+extern "C" fn child_main(launch: *mut c_void) -> libc::c_int {
+    // SAFETY: `spawn` passed its `Launch`, and does not touch it while the child runs.
+    let launch = unsafe { &mut *launch.cast::<Launch>() };
+    match launch.confine() {
+        Ok(()) => launch.execute(),
+        Err(error) => launch.failure = Some(error),
+    }
+    127
+}
+
+impl Launch<'_> {
+    fn confine(&self) -> Result<()> {
+        let helper = self.helper;
+        helper.filter.start_process_group().context("cannot start a process group")?;
+        self.connect_stdio().context("cannot connect standard input and output")?;
+        helper.identity.assume().context("cannot give up privileges")?;
+        // After the change of user, which clears it.
+        process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        if let Some(rules) = &helper.landlock {
+            rules.enforce().context("cannot enforce Landlock's rules")?;
+        }
+        self.set_limits().context("cannot set resource limits")
+    }
+
+    fn connect_stdio(&self) -> rustix::io::Result<()> {
+        let [input, output, errors] = self.stdio;
+        rustix::stdio::dup2_stdin(input)?;
+        rustix::stdio::dup2_stdout(output)?;
+        rustix::stdio::dup2_stderr(errors)
+    }
+
+    fn set_limits(&self) -> rustix::io::Result<()> {
+        // The hard limit stays, since programs that raise their own stack limit expect to succeed.
+        let maximum = process::getrlimit(Resource::Stack).maximum;
+        let stack = self.command.limits.memory.as_bytes().min(maximum.unwrap_or(u64::MAX));
+        process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?;
+        lower_limit(Resource::Fsize, self.helper.work.hard_limit().as_bytes())?;
+        lower_limit(Resource::Nofile, MOST_OPEN_FILES)
+    }
+
+    fn execute(&mut self) {
+        for _ in 0..200 {
+            self.setup_cpu = clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default();
+            self.started = Instant::now();
+            // SAFETY: both lists end in a null pointer, and `spawn` keeps their strings alive.
+            unsafe { libc::execve(self.args[0], self.args.as_ptr(), self.env.as_ptr()) };
+            let error = io::Error::last_os_error().raw_os_error();
+            // A process that the grader was starting may hold the new file open for an instant.
+            if error != Some(libc::ETXTBSY) {
+                self.exec_error = error;
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        self.failure = Some(anyhow::anyhow!("the program's file stays open for writing"));
+    }
+}

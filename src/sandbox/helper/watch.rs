@@ -1,0 +1,182 @@
+//! One run from start to end: waiting on it, sampling it against its limits, and clearing up.
+
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::Helper;
+use super::processes::{self, Process};
+use super::spawn::Child;
+use super::tally::Tally;
+use crate::sandbox::protocol::{Channel, Reply, Request};
+use crate::sandbox::{Command, Ending, Limits, MOST_TASKS, Stop, Usage};
+
+const SAMPLE_EVERY: Duration = Duration::from_millis(5);
+/// A patient run is given up as starved after this many times its wall limit.
+const PATIENCE: u32 = 20;
+
+struct Watch<'a> {
+    helper: &'a Helper,
+    child: &'a Child,
+    limits: Limits,
+    /// The program's output, where a full pipe is the grader's fault.
+    output: Option<&'a OwnedFd>,
+    tally: Tally,
+    last_sample: Instant,
+    /// Time in which the program wanted to run.
+    active: Duration,
+    /// How many samples in a row found it waiting for input, and its CPU time at the last.
+    blocked: (u32, Duration),
+}
+
+impl Helper {
+    pub fn run(
+        &mut self,
+        channel: &mut Channel,
+        command: &Command,
+        stdio: [OwnedFd; 3],
+        grader_reads_output: bool,
+    ) -> Result<Reply> {
+        let child = self.spawn(command, &stdio)?;
+        let mut watch = Watch {
+            helper: self,
+            child: &child,
+            limits: command.limits,
+            output: grader_reads_output.then_some(&stdio[1]),
+            tally: Tally::default(),
+            last_sample: child.started,
+            active: Duration::ZERO,
+            blocked: (0, Duration::ZERO),
+        };
+        let stop = watch.until_it_ends(channel);
+        let wall = child.started.elapsed();
+        let status = watch.kill_and_reap_all();
+        let left_files = !self.work.is_empty()?;
+        let ending = match (child.exec_error, stop?) {
+            (Some(error), _) => Ending::NotStarted(error),
+            (_, Some(stop)) => Ending::Stopped(stop),
+            _ if left_files && self.work.is_over_quota(&[]) => Ending::Stopped(Stop::Disk),
+            _ if libc::WIFEXITED(status) => Ending::Exited(libc::WEXITSTATUS(status)),
+            _ if libc::WTERMSIG(status) == libc::SIGXFSZ => Ending::Stopped(Stop::Disk),
+            _ => Ending::Signalled(libc::WTERMSIG(status)),
+        };
+        if matches!(ending, Ending::Exited(1..) | Ending::Signalled(_)) {
+            self.work.ensure_disk_has_room()?;
+        }
+        let usage =
+            Usage { ending, cpu: watch.cpu(), wall, waited: watch.waited(), memory: watch.tally.memory };
+        Ok(Reply::Finished { usage, left_files })
+    }
+}
+
+impl Watch<'_> {
+    fn cpu(&self) -> Duration {
+        self.tally.cpu().saturating_sub(self.child.setup_cpu)
+    }
+
+    fn waited(&self) -> Duration {
+        self.active.saturating_sub(self.cpu())
+    }
+
+    /// Returns when the first process exits, or with the reason to stop it.
+    fn until_it_ends(&mut self, channel: &mut Channel) -> Result<Option<Stop>> {
+        let mut tell_when_blocked = false;
+        let mut next_sample = self.child.started + SAMPLE_EVERY;
+        loop {
+            let signals = self.helper.filter.signal_requests.as_ref().unwrap_or(&self.child.pidfd);
+            let mut watched = [self.child.pidfd.as_fd(), channel.as_fd(), signals.as_fd()]
+                .map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
+            let timeout = Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))?;
+            rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
+            let [exited, has_request, wants_to_signal] = watched.map(|entry| !entry.revents().is_empty());
+            if exited {
+                return Ok(None);
+            }
+            if has_request {
+                match channel.receive()? {
+                    Some((Request::TellWhenBlocked, _)) => (tell_when_blocked, self.blocked.0) = (true, 0),
+                    _ => return Ok(Some(Stop::Cancelled)),
+                }
+            }
+            if wants_to_signal {
+                self.helper.filter.answer_signal_request(self.child.pid);
+            }
+            if Instant::now() >= next_sample {
+                if let Some(stop) = self.sample(tell_when_blocked) {
+                    return Ok(Some(stop));
+                }
+                if tell_when_blocked && self.blocked.0 >= 3 {
+                    channel.send(&Reply::Blocked, &[])?;
+                    tell_when_blocked = false;
+                }
+                next_sample = Instant::now() + SAMPLE_EVERY;
+            }
+        }
+    }
+
+    fn sample(&mut self, look_for_blocking: bool) -> Option<Stop> {
+        let Helper { identity, work, .. } = self.helper;
+        let processes = processes::descendants(MOST_TASKS);
+        let living = || processes.iter().filter(|process| !process.is_dead);
+        if living().map(|process| process.threads).sum::<usize>() > MOST_TASKS {
+            return Some(Stop::Tasks);
+        }
+        self.tally.sample(&processes, self.limits.memory, identity);
+        for orphan in processes.iter().filter(|p| p.is_dead && p.parent.is_none() && p.pid != self.child.pid)
+        {
+            let _ = self.tally.reap(orphan.pid, libc::WNOHANG);
+        }
+        let is_active = living().any(|process| process.is_active);
+        let since_last = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
+        if is_active || self.output.is_some_and(is_full) {
+            self.active += since_last;
+        }
+        if look_for_blocking {
+            let on_timer = |process: &Process| identity.as_program(|| processes::is_on_timer(process.pid));
+            let is_blocked = !is_active && self.cpu() == self.blocked.1 && !living().any(on_timer);
+            self.blocked = (if is_blocked { self.blocked.0 + 1 } else { 0 }, self.cpu());
+        }
+        if self.cpu() > self.limits.cpu {
+            Some(Stop::Cpu)
+        } else if self.tally.memory > self.limits.memory {
+            Some(Stop::Memory)
+        } else if identity.as_program(|| work.is_over_quota(&processes)) {
+            Some(Stop::Disk)
+        } else {
+            self.wall_stop()
+        }
+    }
+
+    fn wall_stop(&self) -> Option<Stop> {
+        let (elapsed, limit, waited) = (self.child.started.elapsed(), self.limits.wall, self.waited());
+        if self.limits.patient {
+            let is_over = elapsed.saturating_sub(waited) > limit;
+            is_over.then_some(Stop::Wall).or((elapsed > limit * PATIENCE).then_some(Stop::Starved))
+        } else {
+            (elapsed > limit).then_some(if waited > limit / 10 { Stop::Starved } else { Stop::Wall })
+        }
+    }
+
+    /// Returns the first process's wait status.
+    fn kill_and_reap_all(&mut self) -> i32 {
+        let (filter, first) = (&self.helper.filter, self.child.pid);
+        // Until the first process is reaped, no other can have its group's id.
+        filter.kill(-first);
+        filter.kill(first);
+        let status = self.tally.reap(first, 0).ok().flatten().map_or(libc::SIGKILL, |(_, status)| status);
+        while let Ok(reaped) = self.tally.reap(-1, libc::WNOHANG) {
+            if reaped.is_none() {
+                // Without a sandbox, processes can leave the group.
+                processes::own_children().into_iter().for_each(|pid| filter.kill(pid));
+                let _ = self.tally.reap(-1, 0);
+            }
+        }
+        status
+    }
+}
+
+fn is_full(pipe: &OwnedFd) -> bool {
+    poll(&mut [PollFd::new(pipe, PollFlags::OUT)], Some(&Timespec::default())) == Ok(0)
+}

@@ -1,0 +1,143 @@
+//! [`Sandbox`] runs a command and returns facts. It knows nothing of problems or verdicts.
+//!
+//! ```text
+//! grader thread ──socket──▶ helper ──vfork──▶ program and whatever it starts
+//!       └────starts────▶ keeper ──forks──┘
+//! ```
+//!
+//! The *helper* is this binary, executed again so that it is small: a child reports its parent's
+//! peak memory as its own. It sets up namespaces, mounts and the seccomp filter once. For each run
+//! it receives a command and three descriptors, starts the program, watches it, kills and reaps
+//! all that is left, and replies with the figures. When the socket closes it does the same and
+//! exits. The *keeper* only waits for the helper, and kills what a dead helper left behind.
+//!
+//! The grader's thread reads the program's output pipes. It reaches the helper's two folders,
+//! `program` (read-only inside) and `work`, through descriptors that the helper sends at the start.
+
+#![allow(unsafe_code, reason = "this module is where the grader talks to the kernel")]
+
+mod capture;
+mod dialogue;
+mod handle;
+pub mod helper;
+mod input;
+mod protocol;
+mod registry;
+mod view;
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::dialogue::converse;
+pub use self::handle::{HelperDied, Sandbox};
+pub use self::input::Input;
+pub use self::registry::{is_shutting_down, shut_down};
+pub use self::view::{SYSTEM_PATH, View, is_in_system_folder};
+use crate::units::Size;
+
+/// The installed program's folder, as seen from the working folder at every level.
+pub const PROGRAM_FOLDER: &str = "../program";
+
+/// Processes and threads together.
+pub const MOST_TASKS: usize = 256;
+/// Files and folders in the working folder.
+pub const MOST_FILES: u64 = 4096;
+
+/// Weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Level {
+    None,
+    Landlock,
+    Namespaces,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::None => "none",
+            Self::Landlock => "landlock",
+            Self::Namespaces => "namespaces",
+        })
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the path of the executable.
+    pub args: Vec<String>,
+    /// `NAME=value`, where `{work}` stands for the working folder. They replace the defaults.
+    pub env: Vec<String>,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Whether time spent waiting for a core is left out of `wall`, as far as patience goes.
+    pub patient: bool,
+    pub memory: Size,
+    pub output: Size,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Stopped(Stop),
+    /// `execve` failed with this error number.
+    NotStarted(i32),
+}
+
+/// Why the sandbox ended a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    /// The wall limit passed while the program waited for a core, which says nothing about it.
+    Starved,
+    Memory,
+    Output,
+    /// The working folder's quota.
+    Disk,
+    Tasks,
+    /// The grader had no more use for the run.
+    Cancelled,
+}
+
+/// What the helper measured.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The part of `wall` in which the program could have run but had no core.
+    pub waited: Duration,
+    pub memory: Size,
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub usage: Usage,
+    /// The start and the end of standard error.
+    pub stderr: Vec<u8>,
+}
+
+/// The Landlock ABI that runs get, or 0 without one. `GRADER_LANDLOCK_ABI` lowers it, so that the
+/// code for older kernels can be tested on a new one.
+pub fn landlock_abi() -> i32 {
+    const ASK_FOR_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory, and only returns a number.
+    let abi = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_FOR_VERSION) };
+    let cap = std::env::var("GRADER_LANDLOCK_ABI").ok().and_then(|cap| cap.parse().ok());
+    (abi as i32).min(cap.unwrap_or(i32::MAX)).max(0)
+}
+
+/// Lets this process keep many inputs open.
+pub fn raise_open_file_limit() {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let maximum = getrlimit(Resource::Nofile).maximum;
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
+}

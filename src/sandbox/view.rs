@@ -1,0 +1,119 @@
+//! [`View`]: the part of the machine's files that programs can read.
+//!
+//! Landlock can only allow, never deny. So a folder that holds something secret is replaced by its
+//! other children, and both levels are built from that one list.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+const SYSTEM_FOLDERS: &[&str] =
+    &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store"];
+/// The starts of the names in /etc that loaders and runtimes need.
+const SETTINGS: &[&str] = &["ld.so.", "ld-musl", "alternatives", "java", "python", "pypy", "crypto-policies"];
+const OPENSSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
+
+pub(super) const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct View {
+    /// Files and whole trees, by their real paths. None lies within another.
+    pub(super) readable: BTreeSet<PathBuf>,
+    /// The symbolic links on the way to them, with their targets.
+    pub(super) links: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl View {
+    /// The system's programs and `needed`, without `secret`. Where one lies in another, the deeper wins.
+    pub fn new(needed: &[PathBuf], secret: &[PathBuf]) -> Self {
+        let mut view = Self::default();
+        let secret: BTreeSet<_> = secret.iter().filter_map(|path| Self::default().resolve(path)).collect();
+        let settings = children(Path::new("/etc")).filter(|path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            SETTINGS.iter().any(|start| name.starts_with(start))
+        });
+        let system = SYSTEM_FOLDERS.iter().chain(OPENSSL_SETTINGS).map(PathBuf::from).chain(settings);
+        for path in system.chain(needed.iter().cloned()).filter(|path| path.exists()) {
+            if let Some(real) = view.resolve(&path) {
+                view.allow(real, &secret);
+            }
+        }
+        let all = view.readable.clone();
+        let is_covered = |path: &Path| path.ancestors().skip(1).any(|folder| all.contains(folder));
+        view.readable.retain(|path| !is_covered(path));
+        view.links.retain(|path, _| !is_covered(path));
+        view
+    }
+
+    fn allow(&mut self, path: PathBuf, secret: &BTreeSet<PathBuf>) {
+        if secret.contains(&path) {
+            return;
+        }
+        if let Ok(target) = fs::read_link(&path) {
+            self.links.insert(path, target);
+        } else if secret.range(path.clone()..).next().is_some_and(|next| next.starts_with(&path)) {
+            children(&path).for_each(|child| self.allow(child, secret));
+        } else {
+            self.readable.insert(path);
+        }
+    }
+
+    /// The real path, which need not exist yet. Each link that is followed is remembered.
+    fn resolve(&mut self, path: &Path) -> Option<PathBuf> {
+        const MOST_LINKS: usize = 40;
+        let mut rest = std::path::absolute(path).ok()?;
+        'links: for _ in 0..MOST_LINKS {
+            let mut real = PathBuf::new();
+            let mut components = rest.components();
+            while let Some(component) = components.next() {
+                if component == Component::ParentDir {
+                    real.pop();
+                    continue;
+                }
+                let next = real.join(component);
+                if let Ok(target) = fs::read_link(&next) {
+                    rest = real.join(&target).join(components.as_path());
+                    self.links.insert(next, target);
+                    continue 'links;
+                }
+                real = next;
+            }
+            return Some(real);
+        }
+        None
+    }
+}
+
+/// Whether every sandbox can read this path without being told to.
+pub fn is_in_system_folder(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| SYSTEM_FOLDERS.iter().any(|folder| real.starts_with(folder)))
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_inside_a_toolchain_is_cut_out_and_a_toolchain_inside_a_secret_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = folder.path().canonicalize().unwrap();
+        for path in ["tool/bin", "tool/lib/course/problems", "tool/lib/course/notes", "tool/lib/std"] {
+            fs::create_dir_all(home.join(path)).unwrap();
+        }
+        std::os::unix::fs::symlink("tool", home.join("current")).unwrap();
+        let view =
+            View::new(&[home.join("current")], &[home.clone(), home.join("current/lib/course/problems")]);
+        let readable: Vec<_> =
+            view.readable.iter().filter_map(|path| path.strip_prefix(&home).ok()).collect();
+        assert_eq!(readable, ["tool/bin", "tool/lib/course/notes", "tool/lib/std"].map(Path::new));
+        assert_eq!(view.links[&home.join("current")], Path::new("tool"));
+    }
+}
