@@ -1,0 +1,42 @@
+//! [`Digest`]: a hash of content, by which work is recognised as already done.
+
+use std::fmt;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Digest([u8; 16]);
+
+impl Digest {
+    /// Of any value. The encoding gives every part its length, so parts cannot run together.
+    pub fn of(value: &impl Serialize) -> Self {
+        Self::of_bytes(&postcard::to_stdvec(value).expect("keys hold only plain data"))
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        blake3::hash(bytes).into()
+    }
+
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().into())
+    }
+
+    pub fn parse(hex: &str) -> Option<Self> {
+        u128::from_str_radix(hex, 16).ok().map(|number| Self(number.to_be_bytes()))
+    }
+}
+
+impl From<blake3::Hash> for Digest {
+    fn from(hash: blake3::Hash) -> Self {
+        Self(std::array::from_fn(|index| hash.as_bytes()[index]))
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}

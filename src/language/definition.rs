@@ -1,0 +1,199 @@
+//! [`Definition`]: a language as written, and the [`Language`] that definitions add up to.
+
+use regex_lite::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Author;
+use crate::settings::{Texts, Words};
+
+const PLACEHOLDERS: &[&str] =
+    &["tool", "bin", "sources", "main", "program", "static", "heap_mib", "stack_kib", "work"];
+
+/// A language. When a built-in one is changed, keys that are left out keep their values.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Definition {
+    /// What messages call it.
+    name: Option<String>,
+    /// The extensions of its sources.
+    extensions: Option<Texts>,
+    /// The extensions of files that belong with sources but are not compiled by themselves.
+    headers: Option<Texts>,
+    /// A regular expression that matches a source in which a program can start.
+    entry: Option<String>,
+    /// Whether files are named after their public class, and `{main}` is a class, as in Java.
+    classes: Option<bool>,
+    /// The compiler or interpreter; of several, the first that is on PATH.
+    tool: Option<Texts>,
+    /// What to install when the tool is missing.
+    install: Option<String>,
+    /// The arguments with which the tool prints its version.
+    version: Option<Words>,
+    /// The arguments with which the tool prints its real path or its installation's folders.
+    locate: Option<Words>,
+    /// A regular expression whose first group picks those paths from that output.
+    locate_pattern: Option<String>,
+    /// More that the sandbox must show: absolute paths, or paths within the installation.
+    reads: Option<Texts>,
+    /// The command that builds or checks the sources, in their folder.
+    compile: Option<Words>,
+    /// `{static}` is `-static` if the tool finds all of these libraries, and otherwise nothing.
+    static_libraries: Option<Texts>,
+    /// A header that GCC precompiles for the sources that begin by including it.
+    precompiled_header: Option<String>,
+    /// The command that starts the program.
+    run: Option<Words>,
+    /// `NAME=value` settings for both commands.
+    env: Option<Texts>,
+    /// Words on standard error that make a crash MLE, for runtimes that limit their own heap.
+    out_of_memory: Option<Texts>,
+    /// A program that prints `hello`, by which a broken toolchain is told from a broken submission.
+    hello: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Language {
+    pub id: String,
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub headers: Vec<String>,
+    pub hello: Option<String>,
+    pub out_of_memory: Vec<String>,
+    pub precompiled_header: Option<String>,
+    pub(super) rank: usize,
+    pub(super) entry: Option<String>,
+    pub(super) classes: bool,
+    pub(super) tools: Vec<String>,
+    pub(super) install: Option<String>,
+    pub(super) version: Vec<String>,
+    pub(super) locate: Vec<String>,
+    pub(super) locate_pattern: Option<String>,
+    pub(super) reads: Vec<String>,
+    pub(super) compile: Vec<String>,
+    pub(super) static_libraries: Vec<String>,
+    pub(super) run: Vec<String>,
+    pub(super) env: Vec<String>,
+}
+
+impl Language {
+    pub(super) fn new(id: &str) -> Self {
+        Self { id: id.into(), name: id.into(), version: vec!["--version".into()], ..Self::default() }
+    }
+
+    pub fn has_source(&self, name: &str) -> bool {
+        self.extensions.contains(&super::extension_of(name))
+    }
+
+    pub fn has_header(&self, name: &str) -> bool {
+        self.headers.contains(&super::extension_of(name))
+    }
+
+    pub(super) fn entry_pattern(&self) -> Option<Regex> {
+        Regex::new(self.entry.as_ref()?).ok()
+    }
+}
+
+/// A key, what is wrong with it, and advice.
+type Mistake = (&'static str, String, String);
+
+impl Definition {
+    pub(super) fn apply(self, language: &mut Language, author: Author, rank: usize) -> Result<(), Mistake> {
+        self.check(author)?;
+        fn set<T>(field: &mut T, value: Option<T>) {
+            if let Some(value) = value {
+                *field = value;
+            }
+        }
+        let list = |texts: Option<Texts>| texts.map(Texts::into_list);
+        let words = |words: Option<Words>| words.map(|words| words.0);
+        let extensions = |texts| {
+            list(texts).map(|all| all.iter().map(|e| e.trim_start_matches('.').to_lowercase()).collect())
+        };
+        set(&mut language.rank, self.extensions.as_ref().map(|_| rank));
+        set(&mut language.name, self.name);
+        set(&mut language.extensions, extensions(self.extensions));
+        set(&mut language.headers, extensions(self.headers));
+        set(&mut language.entry, self.entry.map(Some));
+        set(&mut language.classes, self.classes);
+        set(&mut language.tools, list(self.tool));
+        set(&mut language.install, self.install.map(Some));
+        set(&mut language.version, words(self.version));
+        set(&mut language.locate, words(self.locate));
+        set(&mut language.locate_pattern, self.locate_pattern.map(Some));
+        set(&mut language.reads, list(self.reads));
+        set(&mut language.compile, words(self.compile));
+        set(&mut language.static_libraries, list(self.static_libraries));
+        set(&mut language.precompiled_header, self.precompiled_header.map(Some));
+        set(&mut language.run, words(self.run));
+        set(&mut language.env, list(self.env));
+        set(&mut language.out_of_memory, list(self.out_of_memory));
+        set(&mut language.hello, self.hello.map(Some));
+        adopt_named_tool(language);
+        if language.run.is_empty() {
+            let help = "add one, such as `run = \"ruby {program}/{main}\"`, or correct the language's id";
+            return Err(("run", format!("language `{}` has no `run` command", language.id), help.into()));
+        }
+        if author == Author::Problem && language.tools.iter().any(|tool| is_outside_path(tool)) {
+            return Err((
+                "tool",
+                "a problem cannot name a tool by its path".into(),
+                "use a name that is on PATH".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn check(&self, author: Author) -> Result<(), Mistake> {
+        let outside = [
+            ("version", self.version.is_some()),
+            ("locate", self.locate.is_some()),
+            ("reads", self.reads.is_some()),
+        ];
+        if let Some((key, _)) = outside.into_iter().find(|(_, is_set)| *is_set && author == Author::Problem) {
+            return Err((
+                key,
+                format!("`{key}` reaches outside the sandbox, so a problem cannot set it"),
+                "move it to grader.toml".into(),
+            ));
+        }
+        for (key, pattern) in [("entry", &self.entry), ("locate_pattern", &self.locate_pattern)] {
+            if let Some(Err(error)) = pattern.as_deref().map(Regex::new) {
+                return Err((
+                    key,
+                    format!("bad regular expression: {error}"),
+                    "write it between 'single quotes'".into(),
+                ));
+            }
+        }
+        for (key, command) in [("compile", &self.compile), ("run", &self.run)] {
+            let pieces = command.iter().flat_map(|words| &words.0).flat_map(|word| word.split('{').skip(1));
+            let mut names = pieces.filter_map(|piece| Some(piece.split_once('}')?.0));
+            let looks_like_one =
+                |name: &str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
+            if let Some(name) = names.find(|name| looks_like_one(name) && !PLACEHOLDERS.contains(name)) {
+                return Err((
+                    key,
+                    format!("unknown placeholder {{{name}}}"),
+                    format!("use one of: {}", PLACEHOLDERS.join(", ")),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_outside_path(tool: &str) -> bool {
+    tool.contains('/') && !crate::sandbox::is_in_system_folder(tool.as_ref())
+}
+
+/// `compile = "clang++ ..."` means what it says, without a `tool` key as well.
+fn adopt_named_tool(language: &mut Language) {
+    let is_interpreted =
+        language.compile.is_empty() || language.compile.iter().all(|word| word != "{sources}");
+    let commands = [Some(&mut language.compile), Some(&mut language.run).filter(|_| is_interpreted)];
+    let mut firsts = commands.into_iter().flatten().filter_map(|command| command.first_mut());
+    if let Some(first) = firsts.find(|first| !first.contains('{')) {
+        language.tools = vec![std::mem::replace(first, "{tool}".into())];
+    }
+}

@@ -1,0 +1,291 @@
+//! [`Recipe`]: a program's files as its toolchain needs them, in UTF-8 and under workable names.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+
+use super::sources::{BINARY, SourceFile, Sources};
+use super::toolchain::in_system_path;
+use super::{Language, Languages, Toolchain, extension_of, java};
+use crate::digest::Digest;
+use crate::text;
+
+const ELF: &[u8] = b"\x7fELF";
+
+/// Why a program cannot be run.
+#[derive(Clone, Debug)]
+pub enum Obstacle {
+    /// The program's own fault, with the compiler's output.
+    Rejected { reason: String, output: String },
+    /// The machine's or the grader's fault.
+    Unavailable(String),
+}
+
+pub struct Recipe {
+    pub toolchain: Arc<Toolchain>,
+    pub(super) files: BTreeMap<String, Vec<u8>>,
+    pub(super) main: String,
+    /// The files that the compiler is given.
+    pub(super) sources: Vec<String>,
+    /// The program is built by its own script `build`, and started by `run`.
+    pub(super) has_build_script: bool,
+}
+
+impl Languages {
+    /// The language that runs these sources. A script whose interpreter lies outside the system's
+    /// folders is run by the language that has that tool.
+    pub fn running(&self, sources: &Sources) -> Result<&Language, String> {
+        let language = self
+            .get(&sources.language)
+            .ok_or(format!("this problem has no language `{}`", sources.language))?;
+        let entry = sources
+            .files
+            .iter()
+            .find(|file| Some(&file.name) == sources.entry.as_ref())
+            .or(sources.files.first());
+        let Some(interpreter) =
+            entry.filter(|_| language.id == BINARY).and_then(|file| interpreter_of(&file.path))
+        else {
+            return Ok(language);
+        };
+        if in_system_path(&interpreter).is_some() {
+            return Ok(language);
+        }
+        let name = interpreter.rsplit('/').next().unwrap_or_default();
+        let owner = self.all().find(|language| language.tools.iter().any(|tool| tool == name));
+        owner.ok_or(format!("a script needs `{interpreter}`, which is not installed; install {name}"))
+    }
+}
+
+fn interpreter_of(script: &Path) -> Option<String> {
+    use std::io::Read;
+    let mut start = Vec::new();
+    std::fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let start = text::decode(&start);
+    let mut words = start.lines().next()?.strip_prefix("#!")?.split_whitespace();
+    match words.next()? {
+        env if env.ends_with("/env") => words.find(|word| !word.starts_with('-') && !word.contains('=')),
+        direct => Some(direct),
+    }
+    .map(str::to_owned)
+}
+
+impl Recipe {
+    /// `supplied` files come from the problem, and replace the program's own of the same name.
+    pub fn new(
+        toolchain: Arc<Toolchain>,
+        sources: &Sources,
+        supplied: &[SourceFile],
+        problem: &str,
+    ) -> Result<Self, Obstacle> {
+        let language = &toolchain.language;
+        let is_alone = sources.files.len() == 1 && supplied.is_empty();
+        let entry =
+            sources.entry.as_deref().or((sources.files.len() == 1).then(|| sources.files[0].name.as_str()));
+        let mut recipe = Self::empty(toolchain.clone());
+        let mut own_main = None;
+        for file in &sources.files {
+            let is_entry = Some(file.name.as_str()) == entry;
+            let name = recipe.add(file, is_entry, is_alone)?;
+            own_main = own_main.or(is_entry.then_some(name));
+        }
+        let own_main = own_main.or_else(|| recipe.likeliest_main(&recipe.sources));
+        // Supplied code must be able to import the student's, whatever the student called it.
+        if let (Some(own), Some(extension)) = (&own_main, language.extensions.first())
+            && !supplied.is_empty()
+            && !language.compile.iter().any(|word| word == "{sources}")
+        {
+            let content = recipe.files[own].clone();
+            for stem in ["solution", problem] {
+                recipe.files.entry(format!("{stem}.{extension}")).or_insert_with(|| content.clone());
+            }
+        }
+        let supplied_names =
+            supplied.iter().map(|file| recipe.add(file, false, false)).collect::<Result<Vec<_>, _>>()?;
+        let supplied_main = recipe.likeliest_main(&supplied_names).filter(|name| recipe.can_start(name));
+        let reason = format!("it has no {} source file", language.name);
+        recipe.main =
+            supplied_main.or(own_main).ok_or(Obstacle::Rejected { reason, output: String::new() })?;
+        Ok(recipe)
+    }
+
+    /// The language's own test program.
+    pub fn hello(toolchain: &Arc<Toolchain>) -> Option<Self> {
+        let language = &toolchain.language;
+        let mut recipe = Self::empty(toolchain.clone());
+        recipe.main = recipe.add_source(
+            "main",
+            language.hello.clone().filter(|hello| !hello.is_empty())?.into_bytes(),
+            true,
+        );
+        Some(recipe)
+    }
+
+    pub fn with_build_script(mut self) -> Self {
+        self.has_build_script = true;
+        self.main = "run".into();
+        self
+    }
+
+    fn empty(toolchain: Arc<Toolchain>) -> Self {
+        Self {
+            toolchain,
+            files: BTreeMap::new(),
+            main: String::new(),
+            sources: Vec::new(),
+            has_build_script: false,
+        }
+    }
+
+    /// Equal for recipes that build the same program.
+    pub fn key(&self) -> Digest {
+        let files: Vec<_> = self.files.iter().map(|(name, bytes)| (name, Digest::of_bytes(bytes))).collect();
+        Digest::of(&(self.toolchain.identity, files, &self.main, &self.sources, self.has_build_script))
+    }
+
+    /// Returns the name that the file gets.
+    fn add(&mut self, file: &SourceFile, is_entry: bool, is_alone: bool) -> Result<String, Obstacle> {
+        let bytes = std::fs::read(&file.path)
+            .map_err(|error| Obstacle::Unavailable(format!("cannot read {}: {error}", file.name)))?;
+        let language = &self.toolchain.language;
+        if is_entry || language.has_source(&file.name) {
+            return Ok(self.add_source(&file.name, bytes, is_alone));
+        }
+        let bytes = if language.has_header(&file.name) { as_plain_text(bytes) } else { bytes };
+        self.files.insert(file.name.clone(), bytes);
+        Ok(file.name.clone())
+    }
+
+    fn add_source(&mut self, name: &str, bytes: Vec<u8>, is_alone: bool) -> String {
+        let language = &self.toolchain.language;
+        let mut bytes = if bytes.starts_with(ELF) { bytes } else { as_plain_text(bytes) };
+        if language.id == BINARY && !bytes.starts_with(ELF) && !bytes.starts_with(b"#!") {
+            bytes.splice(..0, *b"#!/usr/bin/env bash\n");
+        }
+        let written = Some(extension_of(name)).filter(|extension| language.extensions.contains(extension));
+        let extension = written.or(language.extensions.first().cloned());
+        let class = language.classes.then(|| java::public_type(&String::from_utf8_lossy(&bytes))).flatten();
+        // A lone file's name says nothing, and without it equal sources are built once.
+        let stem = class.or(is_alone.then(|| "main".into()));
+        let path = Path::new(name);
+        let name = match (stem, extension) {
+            (Some(stem), extension) if is_alone => {
+                Path::new(&stem).with_extension(extension.unwrap_or_default())
+            }
+            (Some(stem), Some(extension)) => path.with_file_name(stem).with_extension(extension),
+            (_, Some(extension)) => path.with_extension(extension),
+            (_, None) => path.into(),
+        };
+        let name = name.to_string_lossy().into_owned();
+        // A compiler would take these for an option, or a file of options.
+        let name = if name.starts_with(['-', '@']) { format!("x{name}") } else { name };
+        if !self.sources.contains(&name) {
+            self.sources.push(name.clone());
+        }
+        self.files.insert(name.clone(), bytes);
+        name
+    }
+
+    fn can_start(&self, name: &str) -> bool {
+        match self.toolchain.language.entry_pattern() {
+            Some(entry) => entry.is_match(&String::from_utf8_lossy(&self.files[name])),
+            None => is_called_main(name),
+        }
+    }
+
+    fn likeliest_main(&self, names: &[String]) -> Option<String> {
+        let sources = names.iter().filter(|name| self.sources.contains(name));
+        sources.min_by_key(|name| (!self.can_start(name), !is_called_main(name), *name)).cloned()
+    }
+
+    /// The files that are no code, which the program expects beside it when it runs.
+    pub(super) fn data_files(&self) -> Vec<String> {
+        let language = &self.toolchain.language;
+        let is_code = |name: &String| language.has_source(name) || language.has_header(name);
+        let is_data = |name: &&String| !self.has_build_script && **name != self.main && !is_code(name);
+        self.files.keys().filter(is_data).cloned().collect()
+    }
+
+    /// Whether the precompiled header can stand in. Even a macro before it could change its meaning.
+    pub fn begins_with_precompiled_header(&self) -> bool {
+        let (Some(header), [only]) = (&self.toolchain.language.precompiled_header, &self.sources[..]) else {
+            return false;
+        };
+        let code = without_comments_and_literals(&String::from_utf8_lossy(&self.files[only]));
+        let first_line = code.trim_start().lines().next().unwrap_or_default().replace([' ', '\t'], "");
+        // Its own files could shadow the headers that this one includes.
+        first_line == format!("#include<{header}>") && self.files.len() == 1
+    }
+
+    /// The name of a file that the source opens for reading, if it plainly does.
+    pub fn file_it_reads(&self) -> Option<String> {
+        static OPENING: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            let call = r"(?:\b(?:f|fre)?open|\bOpen|\bi?fstream(?:\s+\w+)?|\bFile(?:Reader|InputStream)?|readFileSync|read_to_string)";
+            Regex::new(&format!(r#"(?m)^(?:[^/#\n]|/[^/\n])*?{call}\s*[({{]\s*["']([^"'\n]{{1,80}})["']\s*(?:[)}}]|,\s*["']?(?:r|utf|ios|std|enc))"#)).ok()
+        });
+        self.sources.iter().find_map(|name| {
+            let source = String::from_utf8_lossy(&self.files[name]);
+            let mut opened = OPENING.as_ref()?.captures_iter(&source).map(|found| found[1].to_owned());
+            opened.find(|file| !file.starts_with("/dev/"))
+        })
+    }
+}
+
+fn is_called_main(name: &str) -> bool {
+    Path::new(name).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
+}
+
+/// UTF-8 with LF line ends and no mark, whatever the editor saved.
+fn as_plain_text(bytes: Vec<u8>) -> Vec<u8> {
+    static DECLARATION: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"^((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)").ok());
+    if bytes.is_ascii() && !bytes.contains(&0) && !bytes.contains(&b'\r') {
+        return bytes;
+    }
+    let mut text = text::decode(&bytes).into_owned();
+    // Python believes a declared encoding, which must then name the new one.
+    if let Some(declaration) = DECLARATION.as_ref() {
+        let declared = declaration
+            .captures(&text)
+            .and_then(|found| encoding_rs::Encoding::for_label(found[2].as_bytes()));
+        if let Some(encoding) =
+            declared.filter(|encoding| *encoding != encoding_rs::UTF_8 && str::from_utf8(&bytes).is_err())
+        {
+            text = encoding.decode(&bytes).0.into_owned();
+        }
+        text = declaration.replace(&text, "${1}utf-8").into_owned();
+    }
+    let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
+    text.replace(line_end, "\n").into_bytes()
+}
+
+/// For languages with C's comments and quotes. Each comment or literal becomes a space.
+pub(super) fn without_comments_and_literals(source: &str) -> String {
+    let (mut code, mut rest) = (String::new(), source);
+    while let Some(start) = rest.find(['/', '"', '\'']) {
+        code.push_str(&rest[..start]);
+        rest = &rest[start..];
+        let after =
+            |skip: usize, end: &str| rest[skip..].find(end).map_or(rest.len(), |at| skip + at + end.len());
+        let length = match rest.as_bytes() {
+            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+            [b'/', b'*', ..] => after(2, "*/"),
+            [b'"', b'"', b'"', ..] => after(3, "\"\"\""),
+            [b'/', ..] => 0,
+            bytes => {
+                let mut is_escaped = false;
+                let closes = |&byte: &u8| {
+                    let closes = !is_escaped && (byte == bytes[0] || byte == b'\n');
+                    is_escaped = !is_escaped && byte == b'\\';
+                    closes
+                };
+                bytes[1..].iter().position(closes).map_or(rest.len(), |at| at + 2)
+            }
+        };
+        code.push(if length == 0 { '/' } else { ' ' });
+        rest = &rest[length.max(1)..];
+    }
+    code + rest
+}

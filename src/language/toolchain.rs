@@ -1,0 +1,211 @@
+//! [`Toolchain`]: a language's tool as installed here, found behind any shim.
+
+use std::collections::BTreeSet;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use regex_lite::Regex;
+
+use super::Language;
+use crate::digest::Digest;
+use crate::sandbox::{SYSTEM_PATH, is_in_system_folder};
+use crate::units::Size;
+
+/// What programs may read of an installation. Its other folders may be the user's own.
+const INSTALLED_FOLDERS: &[&str] = &["bin", "lib", "lib32", "lib64", "libexec", "include"];
+
+#[derive(Debug)]
+pub struct Toolchain {
+    pub language: Language,
+    /// Empty for a language without a tool.
+    pub path: PathBuf,
+    pub version: String,
+    /// What the sandbox must show beyond the system's folders.
+    pub needed: Vec<PathBuf>,
+    /// Changes whenever the tool, its version or its flags do.
+    pub identity: Digest,
+    links_statically: bool,
+}
+
+/// The values of the placeholders that depend on the program and its limits.
+pub(super) struct Filling<'a> {
+    pub main: &'a str,
+    pub sources: &'a [String],
+    pub memory: Size,
+}
+
+impl Toolchain {
+    /// The error says what to install or change.
+    pub fn find(language: &Language) -> Result<Self, String> {
+        let (mut path, mut version, mut needed) = (PathBuf::new(), String::new(), Vec::new());
+        if let Some(first) = language.tools.first() {
+            let install = language.install.as_ref().unwrap_or(first);
+            let mut failure =
+                format!("{} needs `{first}`, which is not on PATH; install {install}", language.name);
+            // A shim may stand for nothing here, with a working tool further along PATH.
+            let mut candidates = language.tools.iter().flat_map(|tool| on_path(tool));
+            let found = candidates.find_map(|tool| {
+                let describe = |cause| {
+                    format!("{} does not work ({cause}); mend it, or install {install}", tool.display())
+                };
+                inspect(language, &tool).map_err(|cause| failure = describe(cause)).ok()
+            });
+            (path, version, needed) = found.ok_or(failure)?;
+        }
+        let has_library = |name: &String| {
+            ask(&path, &[format!("-print-file-name={name}")]).is_ok_and(|found| found.starts_with('/'))
+        };
+        let links_statically = language.compile.iter().any(|word| word == "{static}")
+            && language.static_libraries.iter().all(has_library);
+        let file =
+            path.metadata().ok().map(|meta| (meta.len(), meta.mtime(), meta.ctime(), meta.ctime_nsec()));
+        let identity = Digest::of(&(
+            language,
+            path.as_os_str(),
+            &version,
+            file,
+            links_statically,
+            package_folders(&needed),
+        ));
+        Ok(Self { language: language.clone(), path, version, needed, identity, links_statically })
+    }
+
+    /// The commands that build and run, as reports record them.
+    pub fn commands(&self) -> [Vec<String>; 2] {
+        [&self.language.compile, &self.language.run].map(|command| self.with_tool(command).collect())
+    }
+
+    fn with_tool(&self, command: &[String]) -> impl Iterator<Item = String> {
+        let bin = self.path.parent().unwrap_or(&self.path).to_string_lossy();
+        command.iter().filter(|word| self.links_statically || *word != "{static}").map(move |word| match word
+            .as_str()
+        {
+            "{static}" => "-static".into(),
+            _ => word.replace("{tool}", &self.path.to_string_lossy()).replace("{bin}", &bin),
+        })
+    }
+
+    pub(super) fn fill(&self, words: &[String], filling: &Filling) -> Vec<String> {
+        let memory_mib = filling.memory.as_kib() / 1024;
+        // A runtime needs room beside its heap, and beneath its deepest frame.
+        let heap_mib = memory_mib.saturating_sub(48).max(memory_mib / 2).max(8);
+        let stack_kib = filling.memory.as_kib().min(1 << 20) / 8 * 7;
+        let fill = |word: String| match word.as_str() {
+            "{sources}" => filling.sources.to_vec(),
+            _ if !word.contains('{') => vec![word],
+            _ => vec![
+                word.replace("{heap_mib}", &heap_mib.to_string())
+                    .replace("{stack_kib}", &stack_kib.to_string())
+                    .replace("{program}", crate::sandbox::PROGRAM_FOLDER)
+                    .replace("{main}", filling.main),
+            ],
+        };
+        let mut filled: Vec<_> = self.with_tool(words).flat_map(fill).collect();
+        if let Some(first) = filled.first_mut().filter(|first| !first.contains(['/', '=']))
+            && let Some(found) = in_system_path(first)
+        {
+            *first = found.to_string_lossy().into_owned();
+        }
+        filled
+    }
+
+    pub(super) fn environment(&self, filling: &Filling) -> Vec<String> {
+        let mut settings = self.fill(&self.language.env, filling);
+        settings.extend(self.path.parent().map(|bin| format!("PATH={}:{SYSTEM_PATH}", bin.display())));
+        settings
+    }
+}
+
+/// The tool's real path, its version, and the folders that it needs.
+fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, String, Vec<PathBuf>), String> {
+    let mut located: Vec<PathBuf> = Vec::new();
+    if !language.locate.is_empty() {
+        let pattern =
+            Regex::new(language.locate_pattern.as_deref().unwrap_or("^(/.*)")).map_err(|e| e.to_string())?;
+        let answer = ask(tool, &language.locate)?;
+        located =
+            answer.lines().filter_map(|line| Some(pattern.captures(line)?.get(1)?.as_str().into())).collect();
+    }
+    let real = match located.first() {
+        Some(file) if file.is_file() => file.clone(),
+        Some(folder) => Some(folder.join("bin").join(tool.file_name().unwrap_or_default()))
+            .filter(|t| t.exists())
+            .unwrap_or(tool.into()),
+        None => tool.into(),
+    };
+    // Not every tool can say its version; the file's size and times then tell builds apart.
+    let version = ask(&real, &language.version).unwrap_or_default();
+    let version =
+        version.lines().find(|line| !line.is_empty() && !line.starts_with("Picked up")).unwrap_or_default();
+
+    let executables = [real.clone(), real.canonicalize().map_err(|error| error.to_string())?];
+    let beside_bin =
+        executables.iter().filter_map(|file| file.parent().filter(|bin| bin.ends_with("bin"))?.parent());
+    let prefixes: BTreeSet<_> =
+        located.iter().map(PathBuf::as_path).filter(|path| path.is_dir()).chain(beside_bin).collect();
+    let mut needed: Vec<_> =
+        language.reads.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect();
+    for prefix in prefixes.into_iter().filter(|prefix| prefix.parent().is_some()) {
+        let folders = INSTALLED_FOLDERS.iter().copied().chain(language.reads.iter().map(String::as_str));
+        needed.extend(folders.map(|folder| prefix.join(folder)));
+        // Where conda and cross compilers keep their C library.
+        needed.extend(children(prefix).filter(|path| path.to_string_lossy().ends_with("-linux-gnu")));
+    }
+    needed.push(real.clone());
+    needed.retain(|path| path.exists());
+    Ok((real, version.into(), needed))
+}
+
+/// When Python's package folders last changed: installing a module can turn a crash into a pass.
+fn package_folders(needed: &[PathBuf]) -> BTreeSet<(i64, i64)> {
+    let libraries =
+        needed.iter().filter(|path| path.ends_with("lib")).cloned().chain(["/usr/local/lib".into()]);
+    let is_python =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"py"));
+    let versions = libraries.flat_map(|library| children(&library)).filter(is_python);
+    let folders =
+        versions.flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
+    folders
+        .filter_map(|folder| folder.metadata().ok())
+        .map(|meta| (meta.mtime(), meta.mtime_nsec()))
+        .collect()
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// Runs the user's own tool outside the sandbox, and returns all that it prints.
+fn ask(tool: &Path, args: &[String]) -> Result<String, String> {
+    let output =
+        Command::new(tool).args(args).stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    if output.status.success() { Ok(text) } else { Err(text.lines().next().unwrap_or("it fails").into()) }
+}
+
+fn on_path(tool: &str) -> Vec<PathBuf> {
+    let candidates = match tool.contains('/') {
+        true => std::path::absolute(tool).into_iter().collect(),
+        false => {
+            let path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
+            // ccache's stand-ins would want the user's cache inside the sandbox.
+            let folders = std::env::split_paths(&path)
+                .filter(|folder| folder.is_absolute() && !folder.to_string_lossy().contains("ccache"));
+            folders.map(|folder| folder.join(tool)).collect::<Vec<_>>()
+        }
+    };
+    candidates.into_iter().filter(|file| is_executable(file)).collect()
+}
+
+/// Where a program of this name is for a script inside the sandbox.
+pub(super) fn in_system_path(name: &str) -> Option<PathBuf> {
+    let mut candidates = SYSTEM_PATH.split(':').map(|folder| Path::new(folder).join(name));
+    candidates.find(|file| {
+        is_executable(file) && file.parent().is_some_and(is_in_system_folder) && is_in_system_folder(file)
+    })
+}
+
+fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|meta| meta.is_file() && meta.mode() & 0o111 != 0)
+}
