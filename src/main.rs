@@ -1,6 +1,11 @@
+mod cache;
 mod check;
+mod digest;
 mod language;
 mod report;
+mod sandbox;
+mod scratch;
+mod settings;
 mod text;
 mod units;
 mod verdict;

@@ -1,7 +1,11 @@
 //! [`Excerpt`]: a short piece of a file that may be very large.
 
+use std::io;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::Content;
 
 /// A piece of a file. Bytes that are not UTF-8 are written as `\xFF`; control characters are kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,4 +19,63 @@ pub struct Excerpt {
     /// Whether the file goes on after `text`.
     #[serde(default)]
     pub continues: bool,
+}
+
+/// Excerpts of a failed run. `expected` and `output` lie around their first difference.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Detail {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Excerpt>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Excerpt>,
+    /// The start and end of standard error.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+}
+
+impl Excerpt {
+    /// The first lines.
+    pub fn start_of(content: &dyn Content) -> io::Result<Self> {
+        Self::cut(content, 0, content.slice(0, 800)?, 20, 1, false)
+    }
+
+    /// A few lines on each side of `offset`, which is on line `line`. A long line is cut around it.
+    pub(super) fn around(content: &dyn Content, offset: u64, line: u64) -> io::Result<Self> {
+        const BEFORE: u64 = 160;
+        const LINES_BEFORE: usize = 2;
+        let window = offset.saturating_sub(BEFORE);
+        let before = content.slice(window, (offset - window) as usize)?;
+        let line_starts = memchr::memrchr_iter(b'\n', &before).map(|at| at as u64 + window + 1);
+        let line_starts: Vec<_> =
+            line_starts.chain((window == 0).then_some(0)).take(LINES_BEFORE + 1).collect();
+        let is_character_start = |byte: &u8| byte & 0xC0 != 0x80;
+        let mid_line = || {
+            let start = before.len().saturating_sub(BEFORE as usize / 4);
+            window + (start + before[start..].iter().position(is_character_start).unwrap_or(0)) as u64
+        };
+        let start = line_starts.last().copied().unwrap_or_else(mid_line);
+        let lines_back = line_starts.len().saturating_sub(1);
+        let after = if line_starts.is_empty() { BEFORE / 4 } else { BEFORE };
+        let bytes = content.slice(start, (offset - start + after) as usize)?;
+        Self::cut(content, start, bytes, lines_back + 3, line - lines_back as u64, line_starts.is_empty())
+    }
+
+    fn cut(
+        content: &dyn Content,
+        start: u64,
+        mut bytes: Vec<u8>,
+        most_lines: usize,
+        line: u64,
+        starts_mid_line: bool,
+    ) -> io::Result<Self> {
+        if let Some(end) = memchr::memchr_iter(b'\n', &bytes).nth(most_lines - 1) {
+            bytes.truncate(end + 1);
+        }
+        let continues = start + (bytes.len() as u64) < content.size();
+        // Half a character at the cut is our doing, and must not be shown as the program's.
+        if let Some(last) = bytes.utf8_chunks().last().filter(|_| continues && !bytes.ends_with(b"\n")) {
+            bytes.truncate(bytes.len() - last.invalid().len());
+        }
+        Ok(Self { text: crate::text::from_output(&bytes), line, starts_mid_line, continues })
+    }
 }

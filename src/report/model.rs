@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::check::excerpt::{Detail, Excerpt};
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
@@ -250,20 +251,6 @@ pub struct Run {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
-
-/// Excerpts of a failed run. `expected` and `output` lie around their first difference.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Detail {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expected: Option<Excerpt>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output: Option<Excerpt>,
-    /// The start and end of standard error.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub stderr: String,
-}
-
-pub use crate::check::excerpt::Excerpt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Override {

@@ -1,0 +1,128 @@
+//! [`Description`]: a difference in words, with excerpts and hints.
+
+use std::io;
+use std::num::NonZeroU64;
+
+use super::cursor::{Cursor, is_space};
+use super::excerpt::Excerpt;
+use super::{Comparison, Content, Difference, Hint, Output, hints};
+use crate::text::{from_output, printable, shorten};
+
+/// Lines up to this long are quoted whole; of longer ones, only the token.
+const QUOTED: usize = 60;
+
+pub struct Description {
+    /// `case 17 of 200` or `line 17`.
+    pub place: String,
+    pub words: String,
+    pub expected: Excerpt,
+    pub output: Excerpt,
+    pub hints: Vec<Hint>,
+}
+
+impl Difference {
+    pub fn describe(
+        &self,
+        output: &Output,
+        rules: &Comparison,
+        lines_per_case: Option<NonZeroU64>,
+    ) -> io::Result<Description> {
+        let answer = output.answer;
+        let (answer_line, output_line) = (line_at(answer, self.answer)?, line_at(output, self.output)?);
+        let (expected, got) = (Spot::at(answer, self.answer)?, Spot::at(output, self.output)?);
+        let case_of = |line: u64| lines_per_case.map(|lines| line.div_ceil(lines.get()));
+        let last_case = case_of(line_at(answer, last_token_offset(answer)?)?);
+        let place = match case_of(answer_line).zip(last_case) {
+            Some((case, last)) if case <= last => format!("case {case} of {last}"),
+            _ => format!("line {answer_line}"),
+        };
+        let (left, right) = match (&expected.line, &got.line) {
+            (Some(left), Some(right)) if self.only_spacing || left.trim() != right.trim() => (left, right),
+            _ => (&expected.token, &got.token),
+        };
+        let show = |text: &str| shorten(&printable(text.trim()), QUOTED).into_owned();
+        let words = match () {
+            _ if self.only_spacing && expected.line.is_some() && got.line.is_some() && left != right => {
+                format!(
+                    "only the spacing differs: expected \"{}\", got \"{}\"",
+                    printable(left),
+                    printable(right)
+                )
+            }
+            _ if self.only_spacing => "only the spacing or the line breaks differ".into(),
+            _ if output.size() == 0 => {
+                format!("expected {}, but nothing was printed", show(expected.quoted()))
+            }
+            _ if got.is_end => format!("expected {}, but the output ended", show(expected.quoted())),
+            _ if expected.is_end => format!("expected no more output, got {}", show(got.quoted())),
+            _ if expected.token.is_empty() || got.token.is_empty() => "the spacing differs".into(),
+            _ => format!("expected {}, got {}", show(left), show(right)),
+        };
+        let hints = match self.only_spacing {
+            true => vec![Hint::Spacing],
+            false
+                if got.is_end && last_token_offset(output)? == 0 && Spot::at(output, 0)?.token.is_empty() =>
+            {
+                Vec::new()
+            }
+            false if got.is_end => vec![match case_of(answer_line) {
+                Some(case) if case > 1 => Hint::StoppedAfterCase(case - 1),
+                _ => Hint::StoppedEarly,
+            }],
+            false => hints::for_wrong_output(output, rules, &expected.token, &got.token)?,
+        };
+        let expected = Excerpt::around(answer, self.answer, answer_line)?;
+        Ok(Description {
+            place,
+            words,
+            expected,
+            output: Excerpt::around(output, self.output, output_line)?,
+            hints,
+        })
+    }
+}
+
+/// What a text has at an offset.
+struct Spot {
+    token: String,
+    /// The whole line, if it is short.
+    line: Option<String>,
+    is_end: bool,
+}
+
+impl Spot {
+    fn at(content: &dyn Content, offset: u64) -> io::Result<Self> {
+        let start = offset.saturating_sub(QUOTED as u64 + 1);
+        let window = content.slice(start, 4 * QUOTED)?;
+        let (before, after) = window.split_at((offset - start) as usize);
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+        let line = &window[line_start..before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len())];
+        let token = after.split(|&byte| is_space(byte)).next().unwrap_or_default();
+        Ok(Self {
+            token: from_output(token),
+            line: (line.len() <= QUOTED).then(|| from_output(line)),
+            is_end: after.is_empty(),
+        })
+    }
+
+    fn quoted(&self) -> &str {
+        self.line.as_ref().unwrap_or(&self.token)
+    }
+}
+
+fn line_at(content: &dyn Content, offset: u64) -> io::Result<u64> {
+    let (mut cursor, mut line) = (Cursor::new(content, 0, true)?, 1);
+    while let left @ 1.. = offset.min(content.size()) - cursor.offset() {
+        let ahead = cursor.ahead()?;
+        let length = left.min(ahead.len() as u64) as usize;
+        line += memchr::memchr_iter(b'\n', &ahead[..length]).count() as u64;
+        cursor.advance(length);
+    }
+    Ok(line)
+}
+
+/// Where the text ends, but for a little trailing space.
+fn last_token_offset(content: &dyn Content) -> io::Result<u64> {
+    let start = content.size().saturating_sub(256);
+    Ok(start + content.slice(start, 256)?.iter().rposition(|&byte| !is_space(byte)).unwrap_or(0) as u64)
+}

@@ -1,0 +1,113 @@
+//! [`Hint`]: advice drawn from how a run failed. None quotes a test or an output, so that a
+//! student may see it even when the test is hidden.
+
+use std::fmt;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+use super::cursor::is_space;
+use super::tokens::number;
+use super::{Comparison, Content, Output};
+
+/// Texts beyond this are not searched for the hints that need all of them.
+const LARGEST: usize = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hint {
+    ExtraOutput,
+    /// The name comes from the student's own source.
+    ReadsFile(String),
+    WriteFile(String),
+    LetterCase,
+    Precision,
+    Spacing,
+    StoppedAfterCase(u64),
+    StoppedEarly,
+    ReturnZero,
+    Overflow,
+    Flush,
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ReadsFile(name) => {
+                return write!(f, "Read from standard input: your program opens the file {name}, which is not there when it is graded.");
+            }
+            Self::WriteFile(name) => return write!(f, "Write your answer to the file {name}, not to standard output."),
+            Self::StoppedAfterCase(case) => {
+                return write!(f, "Your program stopped after case {case}, and was right until then; make it handle every case in the input.");
+            }
+            Self::ExtraOutput => "Print only the answer: remove prompts and debugging lines, or send them to standard error.",
+            Self::LetterCase => "Your output is right except for letter case; copy the capital and small letters from the statement.",
+            Self::Precision => "Your numbers are right except for precision; check how many decimals to print, and use double rather than float.",
+            Self::Spacing => "Your values are right, but the spacing is not; compare your spaces and line breaks with the sample's.",
+            Self::StoppedEarly => "Your program stopped early, and was right until then; make it handle all of the input.",
+            Self::ReturnZero => "Your output is right, but the program ends with a non-zero exit status; return 0 from main.",
+            Self::Overflow => "This looks like integer overflow: the result does not fit in 32 bits, so use a 64-bit type such as long long.",
+            Self::Flush => "Your program and the judge waited for each other; flush standard output after each line that you print.",
+        })
+    }
+}
+
+/// `expected` and `got` are the first tokens that differ.
+pub fn for_wrong_output(
+    output: &Output,
+    rules: &Comparison,
+    expected: &str,
+    got: &str,
+) -> io::Result<Vec<Hint>> {
+    if let (Ok(expected), Ok(got)) = (expected.parse::<i128>(), got.parse::<i128>())
+        && expected != got
+        && expected as u32 == got as u32
+    {
+        return Ok(vec![Hint::Overflow]);
+    }
+    if output.size().max(output.answer.size()) > LARGEST as u64 {
+        return Ok(Vec::new());
+    }
+    let (answer, output) = (output.answer.slice(0, LARGEST)?, output.slice(0, LARGEST)?);
+    let all_tokens = |agree: fn(&[u8], &[u8]) -> bool| {
+        tokens(&answer).zip(tokens(&output)).all(|(a, b)| agree(a, b))
+            && tokens(&answer).count() == tokens(&output).count()
+    };
+    let hint = match () {
+        _ if !rules.ignore_case && all_tokens(<[u8]>::eq_ignore_ascii_case) => Some(Hint::LetterCase),
+        _ if all_tokens(|a, b| a == b || is_imprecise(a, b)) => Some(Hint::Precision),
+        _ => has_extra_output(&answer, &output).then_some(Hint::ExtraOutput),
+    };
+    Ok(hint.into_iter().collect())
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+}
+
+/// The same number but for rounding, or for the few digits that a float holds.
+fn is_imprecise(expected: &[u8], got: &[u8]) -> bool {
+    let (Some(left), Some(right)) = (number(expected), number(got)) else { return false };
+    let decimals = |token: &[u8]| token.iter().skip_while(|&&byte| byte != b'.').skip(1).count() as i32;
+    let last_place = 10f64.powi(-decimals(expected).min(decimals(got)));
+    let has_fraction = expected.contains(&b'.') || got.contains(&b'.');
+    has_fraction && (left - right).abs() <= (last_place * 0.51).max(left.abs() * 1e-4)
+}
+
+/// Whether every line of the answer is there, in order, among other lines or after a prompt.
+fn has_extra_output(answer: &[u8], output: &[u8]) -> bool {
+    fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+    }
+    let is_prompt = |text: &[u8]| {
+        let ends_word =
+            text.last().is_some_and(|&byte| !byte.is_ascii_alphanumeric() && !b"-.".contains(&byte));
+        ends_word
+            && text
+                .iter()
+                .any(|&byte| byte.is_ascii_alphabetic() || !byte.is_ascii() || b">:?".contains(&byte))
+    };
+    let mut printed = lines(output);
+    lines(answer).all(|wanted| {
+        printed.any(|line| line.strip_suffix(wanted).is_some_and(|rest| rest.is_empty() || is_prompt(rest)))
+    })
+}
