@@ -1,1 +1,17 @@
+//! The [`model::Report`], and one module per format that is drawn from it. Nothing here runs or prints.
+
+pub mod csv;
+pub mod feedback;
+pub mod json;
 pub mod model;
+pub mod terminal;
+
+mod diff;
+mod findings;
+mod lookup;
+mod page;
+mod rules;
+mod tables;
+
+#[cfg(test)]
+pub mod fixture;

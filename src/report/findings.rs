@@ -1,0 +1,161 @@
+//! [`Findings`]: the class summary, which is what a teacher should look at besides the marks.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::model::Report;
+use super::rules::show_score;
+use super::tables::{Column, Sheet};
+use crate::units::count;
+use crate::verdict::Verdict;
+
+/// Among fewer students, a test that all of them fail is no surprise.
+const SMALLEST_TELLING_CLASS: usize = 3;
+const NEARLY_EVERYONE_PERCENT: usize = 80;
+const HARD_TESTS_NAMED: usize = 5;
+
+/// Findings of one kind.
+#[derive(Serialize)]
+pub struct Findings<'a> {
+    pub title: &'static str,
+    pub items: Vec<Finding<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Finding<'a> {
+    pub text: String,
+    /// Empty if it is about no problem.
+    pub problem: &'a str,
+    /// The students or the tests that it concerns.
+    pub names: Vec<&'a str>,
+}
+
+impl Finding<'_> {
+    /// The finding as one sentence, which lists at most `most` names.
+    pub fn sentence(&self, most: usize) -> String {
+        let problem = if self.problem.is_empty() { String::new() } else { format!("{}: ", self.problem) };
+        let names =
+            if self.names.is_empty() { String::new() } else { format!(" {}", list(&self.names, most)) };
+        format!("{problem}{}{names}", self.text)
+    }
+}
+
+impl Report {
+    /// Every kind of finding that applies, given this report's sheets.
+    pub fn findings<'a>(&'a self, sheets: &[Sheet<'a>]) -> Vec<Findings<'a>> {
+        let identical = self.identical.iter().map(|same| Finding {
+            text: "the same bytes from".to_owned(),
+            problem: &same.problem,
+            names: same.students.iter().map(String::as_str).collect(),
+        });
+        let changes = self.changes.iter().map(|change| Finding {
+            text: format!("{} -> {} for", show_score(change.before), show_score(change.after)),
+            problem: &change.problem,
+            names: vec![&change.student],
+        });
+        let unmatched = self.unmatched.iter().map(|file| Finding {
+            text: format!("{}: {}", file.path, file.reason),
+            problem: "",
+            names: Vec::new(),
+        });
+        let kinds = [
+            ("Hints given", sheets.iter().flat_map(shared_hints).collect::<Vec<_>>()),
+            ("Tests that nearly everyone fails", sheets.iter().filter_map(hard_tests).collect()),
+            ("Identical submissions", identical.collect()),
+            ("Scores that changed", changes.collect()),
+            ("Files that match no student or problem", unmatched.collect()),
+        ];
+        let found = kinds.into_iter().filter(|(_, items)| !items.is_empty());
+        found.map(|(title, items)| Findings { title, items }).collect()
+    }
+}
+
+/// Each hint with who got it, the commonest first. One student is no class to sum up.
+fn shared_hints<'a>(sheet: &Sheet<'a>) -> Vec<Finding<'a>> {
+    let mut receivers = BTreeMap::<&str, Vec<&str>>::new();
+    for entry in sheet.students.iter().filter(|_| sheet.students.len() > 1) {
+        for hint in &entry.grading.hints {
+            receivers.entry(hint).or_default().push(entry.id);
+        }
+    }
+    let finding = |(hint, names): (&str, Vec<&'a str>)| Finding {
+        text: format!("\"{hint}\" to {}:", count(names.len(), "student")),
+        problem: &sheet.problem.id,
+        names,
+    };
+    let mut findings: Vec<_> = receivers.into_iter().map(finding).collect();
+    findings.sort_by_key(|finding| Reverse(finding.names.len()));
+    findings
+}
+
+fn hard_tests<'a>(sheet: &Sheet<'a>) -> Option<Finding<'a>> {
+    let failed = |test: &Column| test.judged - test.passed;
+    let is_hard = |test: &&Column| {
+        test.judged >= SMALLEST_TELLING_CLASS && failed(test) * 100 >= test.judged * NEARLY_EVERYONE_PERCENT
+    };
+    let hard = sheet.columns.iter().filter(is_hard);
+    let hard: Vec<_> =
+        hard.map(|test| format!("{} ({} of {} fail)", test.name, failed(test), test.judged)).collect();
+    (!hard.is_empty()).then(|| Finding {
+        text: format!("{}. Check the answer, the limit and the statement.", list(&hard, HARD_TESTS_NAMED)),
+        problem: &sheet.problem.id,
+        names: Vec::new(),
+    })
+}
+
+impl<'a> Sheet<'a> {
+    /// For each of the problem's own solutions that fails, the tests that catch it.
+    pub fn catches(&self) -> Findings<'a> {
+        let items = self.solutions.iter().filter_map(|entry| {
+            let caught = entry.grading.failures().filter(|run| run.verdict != Verdict::Je);
+            let names: Vec<_> = caught.map(|run| run.name.as_str()).collect();
+            let only = if names.len() == 1 { "only " } else { "" };
+            let text = format!("{} is caught by {only}{}:", entry.id, count(names.len(), "test"));
+            (!names.is_empty()).then_some(Finding { text, problem: "", names })
+        });
+        Findings { title: "Which tests catch which solutions", items: items.collect() }
+    }
+}
+
+/// `a, b, c and 4 more`.
+pub fn list(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown = names.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match names.len().saturating_sub(most) {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::fixture;
+
+    fn sentences(report: &Report, title: &str) -> Vec<String> {
+        let findings = report.findings(&report.sheets());
+        let items = findings.iter().filter(|kind| kind.title.starts_with(title)).flat_map(|kind| &kind.items);
+        items.map(|item| item.sentence(1)).collect()
+    }
+
+    #[test]
+    fn a_hint_is_listed_once_with_who_got_it() {
+        let expected = format!("fire: \"{}\" to 2 students: s2 and 1 more", fixture::HINT);
+        assert_eq!(sentences(&fixture::class(), "Hints"), [expected]);
+    }
+
+    #[test]
+    fn a_test_is_hard_when_four_in_five_fail_it() {
+        let mut report = fixture::large(5, 2);
+        for (failing, is_hard) in [(3, false), (4, true)] {
+            for (index, row) in report.results.iter_mut().enumerate() {
+                row.grading.tests[0].verdict = Verdict::Je;
+                row.grading.tests[1].verdict = if index < failing { Verdict::Wa } else { Verdict::Ac };
+            }
+            let found = sentences(&report, "Tests");
+            assert_eq!(found.len(), usize::from(is_hard));
+            assert!(found.iter().all(|text| text.starts_with("sum: part1/2 (4 of 5 fail).")), "{found:?}");
+        }
+    }
+}

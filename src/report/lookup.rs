@@ -1,0 +1,124 @@
+//! [`Report::find`]: from the names that a user types to rows and runs.
+
+use anyhow::{Error, Result, anyhow, bail};
+
+use super::findings::list;
+use super::model::{Grading, Report, Run};
+use super::tables::{Entry, Standing};
+use crate::text::{nearest, printable};
+
+const CHOICES_NAMED: usize = 8;
+
+impl Report {
+    /// The results of `student`: an id, a name that only one student has, or one of the solutions.
+    pub fn find(&self, student: &str, problem: Option<&str>) -> Result<Vec<&Grading>> {
+        Ok(self.find_entries(student, problem)?.iter().map(|entry| entry.grading).collect())
+    }
+
+    pub(super) fn find_entries(&self, student: &str, problem: Option<&str>) -> Result<Vec<Entry<'_>>> {
+        let solutions = self.solutions.iter().filter(|row| row.solution == student);
+        let mut entries: Vec<_> = solutions.map(Entry::of_solution).collect();
+        if entries.is_empty() || self.results.iter().any(|row| row.student == student) {
+            entries = self.find_student(student)?.entries().collect();
+        }
+        if let Some(problem) = problem {
+            let ids = || self.problems.iter().map(|problem| problem.id.as_str());
+            let id =
+                ids().find(|&id| id == problem).or_else(|| ids().find(|id| same_but_for_case(id, problem)));
+            let id = id.ok_or_else(|| unknown("problem", problem, &ids().collect::<Vec<_>>()))?;
+            entries.retain(|entry| entry.grading.problem == id);
+        }
+        if entries.is_empty() {
+            let problem = printable(problem.unwrap_or("any problem"));
+            bail!("the report has no result of `{}` on {problem}", printable(student));
+        }
+        Ok(entries)
+    }
+
+    pub(super) fn find_student(&self, wanted: &str) -> Result<Standing<'_>> {
+        let mut standings = self.standings();
+        if let Some(position) = standings.iter().position(|standing| standing.id == wanted) {
+            return Ok(standings.swap_remove(position));
+        }
+        let mut names: Vec<_> = standings.iter().map(|standing| standing.id).collect();
+        names.extend(self.solutions.iter().map(|row| row.solution.as_str()));
+        names.extend(standings.iter().map(|standing| standing.name).filter(|name| !name.is_empty()));
+        standings.retain(|one| same_but_for_case(one.id, wanted) || same_but_for_case(one.name, wanted));
+        if standings.len() > 1 {
+            let ids: Vec<_> = standings.iter().map(|standing| printable(standing.id)).collect();
+            bail!(
+                "several students are called `{}`; give an id: {}",
+                printable(wanted),
+                list(&ids, CHOICES_NAMED)
+            );
+        }
+        standings.pop().ok_or_else(|| unknown("student", wanted, &names))
+    }
+}
+
+impl Grading {
+    /// The run on `test`: its full name, or the end of it if only one test ends so.
+    pub fn find_run(&self, test: &str) -> Result<&Run> {
+        if let Some(run) = self.tests.iter().find(|run| run.name == test) {
+            return Ok(run);
+        }
+        if self.tests.is_empty() {
+            bail!("no test was run on {}: {}", printable(&self.problem), self.verdict.in_words());
+        }
+        let ending = format!("/{test}");
+        let ending_so: Vec<_> = self.tests.iter().filter(|run| run.name.ends_with(&ending)).collect();
+        match ending_so[..] {
+            [run] => Ok(run),
+            [] => Err(unknown("test", test, &self.tests.iter().map(|run| &*run.name).collect::<Vec<_>>())),
+            _ => {
+                let names: Vec<_> = ending_so.iter().map(|run| printable(&run.name)).collect();
+                bail!("`{}` could be {}", printable(test), list(&names, CHOICES_NAMED))
+            }
+        }
+    }
+}
+
+fn same_but_for_case(known: &str, typed: &str) -> bool {
+    !known.is_empty() && known.to_lowercase() == typed.to_lowercase()
+}
+
+fn unknown(kind: &str, name: &str, known: &[&str]) -> Error {
+    let advice = match nearest(name, known.iter().copied()) {
+        Some(near) => format!("; did you mean `{near}`?"),
+        None if known.is_empty() => String::new(),
+        None => format!("; it has {}", list(known, CHOICES_NAMED)),
+    };
+    anyhow!("the report has no {kind} `{}`{}", printable(name), printable(&advice))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::report::fixture;
+    use crate::verdict::Verdict;
+
+    #[test]
+    fn finds_by_id_name_or_solution() {
+        let report = fixture::class();
+        assert_eq!(report.find("s2", None).unwrap().len(), 2);
+        assert_eq!(report.find("bo thistledown", Some("FIRE")).unwrap()[0].verdict, Verdict::Wa);
+        assert_eq!(report.find("builtin:fire/two-pass", None).unwrap()[0].verdict, Verdict::Ac);
+        assert_eq!(report.find("s2", None).unwrap()[0].find_run("mixed").unwrap().name, "secret/mixed");
+    }
+
+    #[test]
+    fn mistakes_come_with_a_way_out() {
+        let mut report = fixture::class();
+        report.students[2].name = "Ada Quill".into();
+        for (student, problem, advice) in [
+            ("Bo Thistledwn", None, "did you mean `Bo Thistledown`?"),
+            ("Ada Quill", None, "give an id: s1, s3"),
+            ("s1", Some("fier"), "did you mean `fire`?"),
+            ("s1", Some("zzz"), "it has fire, knights"),
+            ("builtin:fire/two-pass", Some("knights"), "no result of"),
+            ("", None, "no student"),
+        ] {
+            let error = report.find(student, problem).unwrap_err().to_string();
+            assert!(error.contains(advice), "{error}");
+        }
+    }
+}
