@@ -18,7 +18,7 @@ use crate::verdict::Verdict;
 
 const NOT_YOUR_FAULT: &str =
     "The grader could not judge this. It is not your fault; your teacher will look into it.";
-/// More than a student will read; the list of runs still has every failure.
+/// Past so many failures, an input without the output that went with it is not worth showing.
 const FAILURES_EXPLAINED: usize = 10;
 /// In bytes, well below any file system's limit.
 const LONGEST_STEM: usize = 120;
@@ -121,7 +121,8 @@ impl<'a> Feedback<'a> {
         let has_data = |run: &&Run| {
             self.shown_test(grading, run).is_some_and(|test| test.input.is_some() || run.detail.is_some())
         };
-        for run in grading.failures().filter(has_data).take(FAILURES_EXPLAINED) {
+        let failures = grading.failures().filter(has_data).enumerate();
+        for (_, run) in failures.filter(|(index, run)| *index < FAILURES_EXPLAINED || run.detail.is_some()) {
             page.heading(&format!("-- {}: {} --", run.name, run.verdict.in_words()))?;
             self.excerpts(page, grading, run)?;
         }

@@ -2,9 +2,14 @@
 
 pub mod csv;
 pub mod feedback;
+pub mod gradescope;
+pub mod html;
 pub mod json;
+pub mod junit;
+pub mod markdown;
 pub mod model;
 pub mod terminal;
+pub mod xlsx;
 
 mod diff;
 mod findings;
@@ -15,3 +20,5 @@ mod tables;
 
 #[cfg(test)]
 pub mod fixture;
+#[cfg(test)]
+mod tests;
