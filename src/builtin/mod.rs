@@ -1,0 +1,76 @@
+//! The programs that a manifest names as `builtin:NAME`: a [`Solver`] answers an input, and a [`Kit`] makes, checks
+//! and shrinks the inputs of one problem. All are pure functions over bytes.
+
+mod arguments;
+mod fire;
+mod knights;
+mod reader;
+mod rng;
+mod shrink;
+#[cfg(test)]
+mod testing;
+
+use std::fmt;
+
+/// What is wrong with an input, and where. Lines count from 1.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InputError {
+    pub line: usize,
+    pub message: String,
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl std::error::Error for InputError {}
+
+/// A reference solution. It forgives CRLF, a BOM, blank lines and extra spaces.
+pub struct Solver {
+    pub name: &'static str,
+    pub solve: fn(&[u8]) -> Result<Vec<u8>, InputError>,
+}
+
+pub const SOLVERS: &[Solver] = &[
+    Solver { name: "fire/shared-queue", solve: fire::shared_queue::solve },
+    Solver { name: "fire/two-pass", solve: fire::two_pass::solve },
+    Solver { name: "knights", solve: knights::solver::solve },
+];
+
+/// The setter's tools for one problem.
+pub struct Kit {
+    pub name: &'static str,
+    /// Makes an input from a shape's name and its numbers. The same arguments give the same bytes on every machine.
+    pub generate: fn(&[String]) -> Result<Vec<u8>, String>,
+    /// Accepts only what the statement allows, down to the last space.
+    pub validate: fn(&[u8]) -> Result<(), InputError>,
+    /// Valid inputs that are strictly simpler than the given one, boldest first; none if that one is not valid.
+    pub smaller: fn(&[u8]) -> Candidates<Vec<u8>>,
+}
+
+type Candidates<T> = Box<dyn Iterator<Item = T>>;
+
+pub const KITS: &[Kit] = &[
+    Kit {
+        name: "fire",
+        generate: fire::generator::generate,
+        validate: fire::validator::validate,
+        smaller: fire::shrinker::smaller,
+    },
+    Kit {
+        name: "knights",
+        generate: knights::generator::generate,
+        validate: knights::validator::validate,
+        smaller: knights::shrinker::smaller,
+    },
+];
+
+pub fn solver(name: &str) -> Option<&'static Solver> {
+    SOLVERS.iter().find(|solver| solver.name == name)
+}
+
+pub fn kit(name: &str) -> Option<&'static Kit> {
+    KITS.iter().find(|kit| kit.name == name)
+}
