@@ -98,12 +98,11 @@ fn close_in(maze: Rc<Maze>) -> Candidates<Maze> {
     let before = spread(&maze);
     let moved = movers.into_iter().flat_map(move |from| {
         let maze = Rc::clone(&maze);
-        maze.neighbours(from).filter_map(move |to| {
-            (maze.squares[to] == FLOOR).then(|| {
-                let mut moved = Maze::clone(&maze);
-                moved.squares.swap(from, to);
-                moved
-            })
+        let free: Vec<_> = maze.neighbours(from).filter(|&to| maze.squares[to] == FLOOR).collect();
+        free.into_iter().map(move |to| {
+            let mut moved = Maze::clone(&maze);
+            moved.squares.swap(from, to);
+            moved
         })
     });
     Box::new(moved.filter(move |moved| spread(moved) < before))
