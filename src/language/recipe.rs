@@ -23,6 +23,14 @@ pub enum Obstacle {
     Unavailable(String),
 }
 
+impl Obstacle {
+    pub fn reason(&self) -> &str {
+        match self {
+            Self::Rejected { reason, .. } | Self::Unavailable(reason) => reason,
+        }
+    }
+}
+
 pub struct Recipe {
     pub toolchain: Arc<Toolchain>,
     pub(super) files: BTreeMap<String, Vec<u8>>,

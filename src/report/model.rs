@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
+pub use crate::machine::Machine;
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
@@ -58,18 +60,6 @@ pub struct Report {
     pub changes: Vec<Change>,
     #[serde(default)]
     pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Machine {
-    /// The host name, by which rows refer to it.
-    pub name: String,
-    pub cpu: String,
-    pub cores: usize,
-    pub kernel: String,
-    /// CPU time of a fixed calculation, by which the machines of shards are compared.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub calibration_ms: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -258,16 +248,6 @@ pub struct Override {
     #[serde(serialize_with = "optional_number")]
     pub graded_score: Option<f64>,
     pub note: String,
-}
-
-/// A small input, made afresh, on which a submission fails. Students may see it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Counterexample {
-    pub verdict: Verdict,
-    pub message: String,
-    pub input: String,
-    pub expected: String,
-    pub output: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

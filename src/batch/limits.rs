@@ -1,0 +1,105 @@
+//! [`Measured`]: how long a problem's solutions really take, from runs that have the machine alone.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::{Engine, Event, Suite};
+use crate::judge::{Judgement, Limits};
+use crate::language::Executable;
+use crate::problem::{Bound, Program};
+use crate::verdict::Verdict;
+
+/// Only a solution's slowest tests can set a bound, so only they are repeated.
+const REPEATED_TESTS: usize = 3;
+/// Too-slow solutions are followed to this many times the limit, or the slowest accepted run.
+const REACH: u32 = 8;
+
+pub struct Measured<'a> {
+    pub program: &'a Program,
+    pub bound: Bound,
+    /// The error says why it sets no bound.
+    pub times: Result<Times, String>,
+}
+
+pub struct Times {
+    /// The test that it is slowest on.
+    pub test: String,
+    /// Its runs on that test, fastest first.
+    pub runs: Vec<Duration>,
+    /// It had not finished by then, so its real time is longer.
+    pub was_stopped: bool,
+}
+
+impl Engine {
+    /// The references and accepted solutions, then the too-slow ones.
+    pub fn measure<'a>(&self, suite: &Suite<'a>, repeats: usize) -> Result<Vec<Measured<'a>>> {
+        let problem = suite.problem;
+        let mut programs: Vec<_> = problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
+        let solutions = problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program));
+        programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
+        programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
+        self.tell(Event::Stage(&format!("{}: measuring", problem.id), programs.len() * suite.cases.len()));
+        let build = |(program, _): &(&Program, Bound)| self.build_own(problem, program, true);
+        let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect::<Result<_>>())?;
+
+        let (mut all, mut reach) = (Vec::new(), suite.limits.time * REACH);
+        for ((program, bound), built) in programs.into_iter().zip(built) {
+            let factor = problem.time_factor_of(&program.code);
+            let limits = match bound {
+                Bound::MustPass => Limits { time: suite.generous_limits().time, ..suite.limits },
+                Bound::MustTimeOut => Limits { time: reach.mul_f64(factor), ..suite.limits }.stopping_there(),
+            };
+            let times = match built {
+                Ok((built, _)) => self.time(suite, &built, limits, bound, repeats)?,
+                Err(reason) => Err(reason),
+            };
+            if let (Ok(times), Bound::MustPass) = (&times, bound) {
+                reach = reach.max(times.runs[0].div_f64(factor) * REACH);
+            }
+            all.push(Measured { program, bound, times });
+        }
+        Ok(all)
+    }
+
+    fn time(&self, suite: &Suite, program: &Executable, limits: Limits, bound: Bound, repeats: usize) -> Result<Result<Times, String>> {
+        let tests = &suite.problem.tests;
+        let run = |index: usize| match &suite.cases[index] {
+            Ok(case) => suite.trial(program, limits, &tests[index], case).judge_alone(&self.workers),
+            Err(fault) => Ok(Judgement::without_run(Verdict::Je, fault)),
+        };
+        let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
+        for (index, test) in tests.iter().enumerate() {
+            let judgement = run(index)?;
+            self.tell(Event::Advanced(1));
+            match (judgement.verdict, bound) {
+                (Verdict::Tle, Bound::MustTimeOut) => {
+                    self.tell(Event::Advanced(tests.len() - index - 1));
+                    // One that sleeps runs out of wall time under any limit up to this one.
+                    let runs = vec![judgement.cpu.max(limits.time)];
+                    return Ok(Ok(Times { test: test.name.clone(), runs, was_stopped: true }));
+                }
+                (Verdict::Ac, _) => {}
+                (verdict, Bound::MustTimeOut) if verdict != Verdict::Je => {}
+                (verdict, _) => return Ok(Err(format!("it gets {verdict} on {}", judgement.message_about(&test.name)))),
+            }
+            times.push((index, vec![judgement.cpu]));
+        }
+        times.sort_by_key(|(_, runs)| Reverse(runs[0]));
+        let slowest = times.first().map_or(Duration::ZERO, |(_, runs)| runs[0]);
+        times.truncate(REPEATED_TESTS);
+        times.retain(|(_, runs)| runs[0] >= slowest.mul_f64(0.8));
+        for (index, runs) in &mut times {
+            for _ in 1..repeats {
+                runs.push(run(*index)?.cpu);
+            }
+            runs.sort();
+        }
+        // An accepted solution must pass on its worst day, and a too-slow one fail on its best.
+        let deciding = |runs: &[Duration]| if bound == Bound::MustPass { runs[runs.len() - 1] } else { runs[0] };
+        let decisive = times.into_iter().max_by_key(|(_, runs)| deciding(runs));
+        Ok(decisive.map(|(index, runs)| Times { test: tests[index].name.clone(), runs, was_stopped: false }).ok_or("there are no tests".into()))
+    }
+}

@@ -1,0 +1,270 @@
+//! [`Hunt`]: searching for a small input on which a program fails, and shrinking it.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::cases::Case;
+use super::tools::Tool;
+use super::{Engine, Event, Suite, shrink};
+use crate::digest::Digest;
+use crate::judge::{Data, Judgement, Limits, Timing};
+use crate::language::Executable;
+use crate::problem::{Code, Program, Test};
+use crate::text::from_output;
+use crate::verdict::Verdict;
+
+/// Shrinking may take this many times the search's budget.
+const SHRINKING_ALLOWANCE: u32 = 3;
+const LONGEST_OUTPUT: usize = 1 << 20;
+
+/// A small input, made afresh, on which a submission fails. Students may see it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Counterexample {
+    pub verdict: Verdict,
+    pub message: String,
+    pub input: String,
+    pub expected: String,
+    pub output: String,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Search {
+    pub seed: u64,
+    pub budget: Duration,
+    pub max_size: u64,
+    /// Whether the result goes to a student: it is then never a hidden test, nor about a limit.
+    pub is_for_feedback: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum SearchEnd {
+    Found(Counterexample),
+    /// After this many inputs.
+    NoneFound(u64),
+    /// The program does not compile.
+    Unbuilt(String),
+    /// The problem's own programs failed.
+    Fault(String),
+}
+
+/// A problem's programs, ready for any number of searches.
+pub struct Hunt<'a> {
+    engine: &'a Engine,
+    suite: &'a Suite<'a>,
+    /// Lends its comparison and its arguments to every generated input.
+    test: &'a Test,
+    generator: Tool,
+    generator_args: &'a [String],
+    validators: Vec<Tool>,
+    references: Vec<(&'a Program, Executable, Digest)>,
+    hidden_inputs: HashSet<Digest>,
+}
+
+struct Failure {
+    input: Vec<u8>,
+    answer: Vec<u8>,
+    case: Case,
+    judgement: Judgement,
+}
+
+/// The error is the problem's fault.
+type Tried = Result<Option<Failure>, String>;
+
+impl Engine {
+    /// The error says what the problem lacks, or which of its programs cannot be built.
+    pub fn hunt<'a>(&'a self, suite: &'a Suite) -> Result<Result<Hunt<'a>, String>> {
+        let problem = suite.problem;
+        let (Some(stress), Some(test), None) = (&problem.stress, problem.tests.last(), problem.lacks_for_stress()) else {
+            return Ok(Err(problem.lacks_for_stress().unwrap_or("it has no tests").into()));
+        };
+        let build_reference = |program: &'a Program| Ok(self.build_own(problem, program, true)?.map(|(built, key)| (program, built, key)));
+        let (generator, (validators, references)) = self.pool.join(
+            || self.tool(problem, &stress.program),
+            || rayon::join(|| self.validators(problem), || problem.references.iter().map(build_reference).collect::<Result<Vec<_>>>()),
+        );
+        let (generator, validators, references) = (generator?, validators?, references?);
+        let hidden = problem.tests.iter().zip(&suite.cases).filter(|(test, _)| !test.visible);
+        let hidden_inputs = hidden.filter_map(|(_, case)| Some(case.as_ref().ok()?.input.digest)).collect();
+        let assemble = || {
+            let references = references.into_iter().collect::<Result<_, String>>()?;
+            Ok(Hunt { engine: self, suite, test, generator: generator?, generator_args: &stress.args, validators: validators?, references, hidden_inputs })
+        };
+        Ok(suite.fault.clone().map_or_else(assemble, Err))
+    }
+}
+
+impl Hunt<'_> {
+    pub fn search(&self, subject: &Program, search: Search) -> Result<SearchEnd> {
+        let (engine, code) = (self.engine, &subject.code);
+        let program_key = engine.plan_solver(self.suite.problem, code).map(|plan| engine.key_of(&plan));
+        let journal = program_key.ok().filter(|_| search.is_for_feedback).map(|key| engine.cache.journal(key));
+        let key = self.key(code, search);
+        if let Some(known) = journal.as_ref().and_then(|journal| journal.get(key)) {
+            return Ok(known);
+        }
+        let program = match engine.build_own(self.suite.problem, subject, true)? {
+            Ok((program, _)) => program,
+            Err(reason) => return Ok(SearchEnd::Unbuilt(reason)),
+        };
+        engine.tell(Event::Stage(&format!("{}: searching for a counterexample", subject.name), 0));
+        let pursuit = Pursuit { hunt: self, program, limits: self.suite.limits_for(code), timing: Timing::default(), search };
+        let end = engine.pool.install(|| pursuit.run())?;
+        if let (Some(journal), SearchEnd::Found(_) | SearchEnd::NoneFound(_)) = (&journal, &end) {
+            journal.put(key, &end);
+        }
+        Ok(end)
+    }
+
+    fn key(&self, code: &Code, search: Search) -> Digest {
+        let tools = self.validators.iter().chain([&self.generator]).map(|tool| tool.key);
+        let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, _, key)| *key)).collect();
+        Digest::of(&("counterexample", programs, self.generator_args, self.suite.fingerprint(), self.suite.limits_for(code), search))
+    }
+
+    fn objection_to(&self, input: &Data) -> Result<Option<String>> {
+        for (number, validator) in self.validators.iter().enumerate() {
+            let args = self.test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
+            if let Err(objection) = validator.validate(self.engine, args, input)? {
+                return Ok(Some(objection));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Runs a program for its output, in the jury's sandbox so that the suspect stays installed.
+    fn output_of(&self, program: &Executable, limits: Limits, case: &Case) -> Result<(Judgement, Vec<u8>)> {
+        self.engine.workers.together(|worker| {
+            let mut output = Vec::new();
+            let trial = self.suite.trial(program, limits, self.test, case);
+            Ok((worker.with_roles_swapped(|worker| trial.produce(worker, &mut output))?, output))
+        })
+    }
+}
+
+/// One search, for one program.
+struct Pursuit<'a> {
+    hunt: &'a Hunt<'a>,
+    program: Executable,
+    limits: Limits,
+    timing: Timing,
+    search: Search,
+}
+
+impl Pursuit<'_> {
+    fn run(&self) -> Result<SearchEnd> {
+        let (started, step) = (Instant::now(), 2 * rayon::current_num_threads() as u64);
+        let mut tried = 0;
+        let failure = loop {
+            // The first in order is taken, so the result does not depend on the number of jobs.
+            let found = (tried..tried + step).into_par_iter().map(|number| self.try_generated(number)).find_first(|tried| !matches!(tried, Ok(Ok(None))));
+            match found.transpose()? {
+                Some(Ok(Some(failure))) => break failure,
+                Some(Err(fault)) => return Ok(SearchEnd::Fault(fault)),
+                _ => tried += step,
+            }
+            self.hunt.engine.tell(Event::Advanced(step as usize));
+            if started.elapsed() > self.search.budget {
+                return Ok(SearchEnd::NoneFound(tried));
+            }
+        };
+        let failure = if self.hunt.validators.is_empty() { failure } else { self.shrink(failure)? };
+        self.present(failure)
+    }
+
+    /// Sizes rise by one every four inputs, then by a quarter, and start again once they are too large.
+    fn size_of(&self, number: u64) -> u64 {
+        let largest = self.search.max_size;
+        let sizes: Vec<_> = std::iter::successors(Some(1), |&size| (size < largest).then(|| (size + (size / 4).max(1)).min(largest))).collect();
+        sizes[(number / 4) as usize % sizes.len()]
+    }
+
+    fn try_generated(&self, number: u64) -> Result<Tried> {
+        // Small enough for a generator that reads its seed into an int.
+        let seed = self.search.seed.wrapping_mul(1_000_003).wrapping_add(number) % (1 << 31);
+        let fill = |arg: &String| arg.replace("{size}", &self.size_of(number).to_string()).replace("{seed}", &seed.to_string());
+        let args: Vec<_> = self.hunt.generator_args.iter().map(fill).collect();
+        let input = match self.hunt.generator.generate(self.hunt.engine, &args, || Ok(Vec::new()))? {
+            Ok(input) => input,
+            Err(fault) => return Ok(Err(fault)),
+        };
+        let tried = match self.hunt.objection_to(&Data::from_bytes(&input))? {
+            Some(objection) => Err(format!("the generator made an invalid input: {objection}")),
+            None => self.try_input(input)?,
+        };
+        Ok(tried.map_err(|fault| format!("with the arguments `{}`, {fault}", args.join(" "))))
+    }
+
+    fn try_input(&self, input: Vec<u8>) -> Result<Tried> {
+        let Hunt { engine, suite, test, references, hidden_inputs, .. } = self.hunt;
+        let unanswered = Case::new(test, Data::from_bytes(&input), Data::from_bytes(b""))?;
+        if self.search.is_for_feedback && hidden_inputs.contains(&unanswered.input.digest) {
+            return Ok(Ok(None));
+        }
+        let (run, answer) = self.hunt.output_of(&references[0].1, suite.generous_limits(), &unanswered)?;
+        if run.verdict != Verdict::Ac {
+            return Ok(Err(format!("the reference {} gets {}: {}", references[0].0.name, run.verdict, run.message())));
+        }
+        let case = Case::new(test, unanswered.input, Data::from_bytes(&answer))?;
+        let judgement = suite.trial(&self.program, self.limits, test, &case).judge(&engine.workers, &self.timing)?.weighed(test.credit).0;
+        Ok(match judgement.verdict {
+            Verdict::Je => Err(judgement.message()),
+            Verdict::Ac => Ok(None),
+            Verdict::Tle | Verdict::Mle | Verdict::Ole if self.search.is_for_feedback => Ok(None),
+            _ => Ok(Some(Failure { input, answer, case, judgement })),
+        })
+    }
+
+    fn shrink(&self, mut best: Failure) -> Result<Failure> {
+        let kit = self.hunt.validators.iter().find_map(Tool::kit);
+        let smaller = kit.map_or(shrink::smaller as fn(&[u8]) -> _, |kit| kit.smaller);
+        let deadline = Instant::now() + self.search.budget * SHRINKING_ALLOWANCE;
+        let (mut seen, mut resume_at) = (HashSet::new(), 0);
+        'smaller: loop {
+            let verdict = best.judgement.verdict;
+            let still_fails = |(position, input): (usize, Vec<u8>)| match self.hunt.objection_to(&Data::from_bytes(&input))? {
+                Some(_) => Ok(None),
+                // A reference may fail on an input that only a lax validator lets through.
+                None => Ok(self.try_input(input)?.ok().flatten().filter(|failure| failure.judgement.verdict == verdict).map(|failure| (position, failure))),
+            };
+            // Going on from the last success, and only then from the start, saves most of the tries.
+            let all = || smaller(&best.input).enumerate();
+            let mut candidates = all().skip(resume_at).chain(all().take(resume_at)).filter(|(_, input)| !seen.contains(&Digest::of_bytes(input)));
+            let mut rejected = Vec::new();
+            while Instant::now() < deadline
+                && let batch @ [_, ..] = &candidates.by_ref().take(rayon::current_num_threads()).collect::<Vec<_>>()[..]
+            {
+                let found: Option<Result<_>> = batch.par_iter().cloned().map(still_fails).find_first(|tried| !matches!(tried, Ok(None)));
+                if let Some((position, failure)) = found.transpose()?.flatten() {
+                    drop(candidates);
+                    seen.extend(rejected);
+                    (best, resume_at) = (failure, if kit.is_some() { 0 } else { position });
+                    continue 'smaller;
+                }
+                rejected.extend(batch.iter().map(|(_, input)| Digest::of_bytes(input)));
+            }
+            drop(candidates);
+            return Ok(best);
+        }
+    }
+
+    /// Every reference must pass the input before a program is blamed for it.
+    fn present(&self, failure: Failure) -> Result<SearchEnd> {
+        let Hunt { engine, suite, test, references, .. } = self.hunt;
+        for (program, built, _) in references {
+            let run = suite.trial(built, suite.generous_limits(), test, &failure.case).judge_quickly(&engine.workers)?.weighed(test.credit).0;
+            if run.verdict != Verdict::Ac {
+                let input = crate::text::shorten(&from_output(&failure.input), 500).into_owned();
+                return Ok(SearchEnd::Fault(format!("the reference {} gets {} ({}) on this input:\n{input}", program.name, run.verdict, run.message())));
+            }
+        }
+        let mut output = self.hunt.output_of(&self.program, self.limits, &failure.case)?.1;
+        output.truncate(LONGEST_OUTPUT);
+        let [input, expected, output] = [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));
+        Ok(SearchEnd::Found(Counterexample { verdict: failure.judgement.verdict, message: failure.judgement.message(), input, expected, output }))
+    }
+}

@@ -1,0 +1,79 @@
+//! What `verify` checks of a problem besides running its solutions, and whether one ran as expected.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::{Engine, Event, Suite};
+use crate::problem::{Expectation, Problem};
+use crate::score::{self, Mark};
+use crate::verdict::Verdict;
+
+impl Engine {
+    /// Runs the validators on every input, warns of duplicate tests, and returns what does not hold.
+    pub fn check_inputs(&self, suite: &Suite) -> Result<Vec<String>> {
+        let problem = suite.problem;
+        self.warn_of_duplicates(suite);
+        if problem.validators.is_empty() {
+            self.warn(format!("{}: there is no validator, so the inputs are not checked", problem.id));
+        }
+        self.tell(Event::Stage(&format!("{}: validating", problem.id), problem.tests.len()));
+        let validators = match self.validators(problem)? {
+            Ok(validators) => validators,
+            Err(fault) => return Ok(vec![format!("the validator {fault}")]),
+        };
+        let check = |index: usize| {
+            let (test, mut objections) = (&problem.tests[index], Vec::new());
+            let Ok(case) = &suite.cases[index] else { return Ok(objections) };
+            for (number, validator) in validators.iter().enumerate() {
+                let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
+                objections.extend(validator.validate(self, args, &case.input)?.err().map(|why| format!("{} is not valid: {why}", test.name)));
+            }
+            self.tell(Event::Advanced(1));
+            Ok(objections)
+        };
+        let objections: Result<Vec<_>> = self.pool.install(|| (0..problem.tests.len()).into_par_iter().map(check).collect());
+        Ok(objections?.concat())
+    }
+
+    fn warn_of_duplicates(&self, suite: &Suite) {
+        let mut by_input: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        for (test, case) in suite.problem.tests.iter().zip(&suite.cases) {
+            // Packages share a test between groups on purpose.
+            let shares = matches!(&test.input, crate::problem::Origin::File(path) if path.is_symlink());
+            if let Some(case) = case.as_ref().ok().filter(|_| !shares) {
+                by_input.entry((case.input.digest, &test.args)).or_default().push(&test.name);
+            }
+        }
+        for names in by_input.values().filter(|names| names.len() > 1) {
+            self.warn(format!("{}: duplicate tests, with the same input: {}", suite.problem.id, names.join(", ")));
+        }
+    }
+}
+
+/// Why a solution is not what it is filed as, if it is not. `marks` is empty if it did not compile.
+pub fn mismatch(problem: &Problem, expected: &Expectation, verdict: Verdict, marks: &[Mark]) -> Option<String> {
+    let either = |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
+    if marks.is_empty() || verdict == Verdict::Je {
+        return (!expected.overall.contains(&verdict)).then(|| format!("it gets {verdict}"));
+    }
+    let score = score::score(&problem.scoring, marks);
+    if !expected.overall.is_empty() && !expected.overall.contains(&score.overall) {
+        return Some(format!("it gets {}, not {}", score.overall, either(&expected.overall)));
+    }
+    if expected.is_partial && score.total.is_none_or(|total| total >= score::rounded(problem.max_score)) {
+        return Some("it gets the full score".into());
+    }
+    for rule in &expected.rules {
+        let tests = rule.tests.clone().unwrap_or_else(|| (0..marks.len()).collect());
+        let is_forbidden = |test: &&usize| !rule.permitted.is_empty() && !rule.permitted.contains(&marks[**test].verdict);
+        if let Some(&test) = tests.iter().find(is_forbidden) {
+            return Some(format!("it gets {} on {}", marks[test].verdict, problem.tests[test].name));
+        }
+        if !rule.required.is_empty() && !tests.iter().any(|&test| rule.required.contains(&marks[test].verdict)) {
+            return Some(format!("no test gives it {}", rule.required[0]));
+        }
+    }
+    None
+}

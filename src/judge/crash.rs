@@ -1,0 +1,54 @@
+//! Why a program ended badly, in words.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::sandbox::Ending;
+use crate::text::{printable, shorten};
+
+/// Each picks out of standard error the line with which a runtime names the cause.
+const CAUSES: &[&str] = &[
+    r"terminate called after throwing an instance of '(.+)'",
+    r"(Assertion .* failed)",
+    r"ERROR: (\w+Sanitizer: [\w-]+)",
+    r"\*\*\* (.+) \*\*\*",
+    r#"Exception in thread "[^"]*" (.+)"#,
+    r"panicked at .*:\n(.+)",
+    r"(?m)^(?:panic|fatal error|fatal runtime error): (.+)",
+    r"(?m)^((?:free|malloc|realloc|munmap_chunk)\(\): .+|double free.*|corrupted .+)",
+    r"(?m)^([\w.]*(?:Error|Exception|StopIteration)\b.*)",
+];
+
+/// For an ending that is not a limit's doing.
+pub fn describe(ending: Ending, stderr: &str) -> String {
+    static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| CAUSES.iter().filter_map(|cause| Regex::new(cause).ok()).collect());
+    let how = match ending {
+        Ending::Signalled(signal) => signal_in_words(signal),
+        Ending::Exited(status) => format!("exit status {status}"),
+        Ending::NotStarted(code) => format!("it cannot be started: {}", std::io::Error::from_raw_os_error(code)),
+        Ending::Stopped(_) => "it was stopped".into(),
+    };
+    match PATTERNS.iter().find_map(|pattern| pattern.captures_iter(stderr).last()) {
+        Some(cause) => format!("{how}: {}", shorten(&printable(cause[1].trim()), 160)),
+        None => how,
+    }
+}
+
+fn signal_in_words(signal: i32) -> String {
+    let words = match signal {
+        libc::SIGSEGV => "segmentation fault (SIGSEGV): a null pointer, an index out of bounds or too deep a recursion",
+        libc::SIGFPE => "arithmetic error (SIGFPE): usually an integer division by zero",
+        libc::SIGABRT => "aborted (SIGABRT)",
+        libc::SIGBUS => "bus error (SIGBUS): a bad memory access",
+        libc::SIGILL => "illegal instruction (SIGILL): often a certain division by zero, or a missing return",
+        libc::SIGTRAP => "trap (SIGTRAP): the compiler saw that this step must fail",
+        libc::SIGSYS => "forbidden system call (SIGSYS)",
+        libc::SIGPIPE => "broken pipe (SIGPIPE)",
+        libc::SIGKILL => "killed (SIGKILL)",
+        libc::SIGTERM => "terminated (SIGTERM)",
+        libc::SIGALRM => "alarm (SIGALRM)",
+        other => return format!("killed by signal {other}"),
+    };
+    words.into()
+}

@@ -1,0 +1,83 @@
+//! Fair timing: a result that a busy machine could have caused is measured again, alone.
+//!
+//! Sharing cores and caches only ever makes a program slower. So a pass stands, and a time-out
+//! stands only if it also happens with nothing else running.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::run::Attempt;
+use super::{Judgement, Trial, Workers};
+use crate::sandbox::{Ending, HelperDied, Stop};
+use crate::verdict::Verdict;
+
+/// Within this share of the limit, on either side, a result is marked as close.
+const CLOSE: f64 = 0.15;
+/// Up to this many times the limit, other programs on the machine could still be the cause.
+const NOISE: f64 = 1.3;
+const MOST_RUNS_ALONE: usize = 3;
+
+/// What is known of one program's speed, across its tests.
+#[derive(Default)]
+pub struct Timing {
+    is_confirmed_too_slow: AtomicBool,
+}
+
+impl Judgement {
+    pub fn is_close_to(&self, limit: Duration) -> bool {
+        self.verdict != Verdict::Skip && (self.cpu.div_duration_f64(limit) - 1.0).abs() <= CLOSE
+    }
+}
+
+impl Trial<'_> {
+    pub fn judge(&self, workers: &Workers, timing: &Timing) -> Result<Judgement> {
+        let judge = || {
+            let first = workers.together(|worker| self.attempt(worker, false))?;
+            if !self.is_doubtful(&first, timing) {
+                return Ok(first.judgement);
+            }
+            workers.alone(|worker| {
+                // Another test may have settled it while this one waited at the gate.
+                if !self.is_doubtful(&first, timing) {
+                    return Ok(first.judgement.clone());
+                }
+                let mut best = self.attempt(worker, true)?.judgement;
+                for _ in 1..MOST_RUNS_ALONE {
+                    if best.cpu > self.limits.time && best.cpu <= self.limits.time.mul_f64(NOISE) {
+                        best = std::cmp::min_by_key(best, self.attempt(worker, true)?.judgement, |judgement| judgement.cpu);
+                    }
+                }
+                timing.is_confirmed_too_slow.fetch_or(best.verdict == Verdict::Tle && best.cpu > self.limits.time, Ordering::Relaxed);
+                Ok(Judgement { remeasured: true, ..best })
+            })
+        };
+        judge().or_else(blame_no_one)
+    }
+
+    /// One run with nothing beside it, whatever comes of it.
+    pub fn judge_alone(&self, workers: &Workers) -> Result<Judgement> {
+        workers.alone(|worker| Ok(self.attempt(worker, true)?.judgement)).or_else(blame_no_one)
+    }
+
+    /// One run beside others, for when a time-out is of no interest.
+    pub fn judge_quickly(&self, workers: &Workers) -> Result<Judgement> {
+        workers.together(|worker| Ok(self.attempt(worker, true)?.judgement))
+    }
+
+    fn is_doubtful(&self, attempt: &Attempt, timing: &Timing) -> bool {
+        match attempt.ending {
+            Ending::Stopped(Stop::Starved) => true,
+            Ending::Stopped(Stop::Cpu) => !timing.is_confirmed_too_slow.load(Ordering::Relaxed),
+            // The kernel sends this when the machine runs out of memory.
+            Ending::Signalled(libc::SIGKILL) => true,
+            _ => attempt.judgement.verdict == Verdict::Tle && attempt.judgement.cpu > self.limits.time,
+        }
+    }
+}
+
+fn blame_no_one(error: anyhow::Error) -> Result<Judgement> {
+    let died = error.downcast::<HelperDied>()?;
+    Ok(Judgement::without_run(Verdict::Je, format!("{died} each time that this test was run")))
+}

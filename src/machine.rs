@@ -1,0 +1,68 @@
+//! [`Machine`]: the computer that timed a result.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::time::Duration;
+
+use rustix::thread::{CpuSet, sched_getaffinity};
+use rustix::time::{ClockId, clock_gettime};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Machine {
+    /// The host name, by which rows refer to it.
+    pub name: String,
+    pub cpu: String,
+    pub cores: usize,
+    pub kernel: String,
+    /// CPU time of a fixed calculation, by which the machines of shards are compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calibration_ms: Option<f64>,
+}
+
+impl Machine {
+    pub fn this() -> Self {
+        let system = rustix::system::uname();
+        let lines = File::open("/proc/cpuinfo").map(BufReader::new).into_iter().flat_map(BufRead::lines);
+        let model = lines.map_while(Result::ok).find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
+        let model = model.and_then(|line| Some(line.split_once(':')?.1.trim().to_owned()));
+        Self {
+            name: system.nodename().to_string_lossy().into(),
+            cpu: model.unwrap_or(std::env::consts::ARCH.into()),
+            cores: physical_cores(),
+            kernel: system.release().to_string_lossy().into(),
+            calibration_ms: None,
+        }
+    }
+}
+
+/// The cores that this process may use. Two threads of one core slow each other, so they count once.
+pub fn physical_cores() -> usize {
+    let allowed = sched_getaffinity(None).unwrap_or_default();
+    let siblings = |cpu| fs::read(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok();
+    let cores: Option<BTreeSet<_>> = (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).map(siblings).collect();
+    // This also knows a container's CPU quota.
+    let usable = std::thread::available_parallelism().map_or(1, usize::from);
+    cores.map_or(usable, |cores| cores.len().clamp(1, usable))
+}
+
+/// The CPU times of repeats of one fixed calculation, fastest first.
+pub fn calibrate(repeats: usize) -> Vec<Duration> {
+    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+    let mut table = vec![1u32; 1 << 18];
+    let mut once = || {
+        let (started, mut state) = (now(), 1u32);
+        for _ in 0..2_000_000 {
+            let slot = &mut table[(state >> 14) as usize];
+            state = (state ^ *slot).wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            *slot = state;
+        }
+        std::hint::black_box(state);
+        now() - started
+    };
+    let mut times: Vec<_> = (0..repeats).map(|_| once()).collect();
+    times.sort();
+    times
+}

@@ -1,0 +1,63 @@
+//! [`Group`]: the tree by which tests add up to a score.
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Group {
+    pub name: String,
+    pub members: Vec<Member>,
+    pub aggregate: Aggregate,
+    /// What a failed test earns.
+    pub points_for_failure: f64,
+    /// Whether the members after the first failed one are left out.
+    pub stops_at_failure: bool,
+    /// Earlier groups that must be passed for this one to earn anything.
+    pub requires: Vec<String>,
+    /// Whether its parent leaves it out, as packages do with samples.
+    pub is_ignored: bool,
+    /// Decides the verdict that a package's labels speak of. A student's verdict does not use it.
+    pub verdict_rule: VerdictRule,
+    pub accepts_if_any_accepted: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Member {
+    /// An index into the problem's tests, and what passing it earns.
+    Test { index: usize, points: f64 },
+    Group(Group),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Aggregate {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum VerdictRule {
+    #[default]
+    FirstError,
+    WorstError,
+    AlwaysAccept,
+}
+
+impl Group {
+    /// With `Min`, the worst test decides how much of `points` is earned; with `Sum`, they are spread evenly.
+    pub(super) fn of_tests(name: &str, tests: &[usize], points: f64, aggregate: Aggregate) -> Self {
+        let points = if aggregate == Aggregate::Sum { points / tests.len() as f64 } else { points };
+        let members = tests.iter().map(|&index| Member::Test { index, points }).collect();
+        Self { name: name.into(), members, aggregate, ..Self::default() }
+    }
+
+    /// Every test below it, with its points.
+    pub fn tests(&self) -> Vec<(usize, f64)> {
+        let below = |member: &Member| match member {
+            Member::Test { index, points } => vec![(*index, *points)],
+            Member::Group(group) => group.tests(),
+        };
+        self.members.iter().flat_map(below).collect()
+    }
+}

@@ -1,0 +1,276 @@
+//! [`Problem`]: all that is needed to grade one, whichever format it was read from.
+
+mod expectation;
+mod groups;
+mod load;
+mod manifest;
+mod native;
+mod program;
+mod test_files;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::expectation::{Bound, Expectation, Solution};
+pub use self::groups::{Aggregate, Group, Member, VerdictRule};
+pub use self::load::{Request, load};
+pub use self::manifest::Manifest;
+pub use self::program::{Code, Program};
+use crate::check::Comparison;
+use crate::language::sources::{BINARY, SourceFile};
+use crate::language::{BuildLimits, Language, Languages};
+use crate::units::Size;
+
+pub const MANIFEST: &str = "problem.toml";
+
+const DEFAULT_MEMORY_LIMIT: Size = Size::mib(256);
+const DEFAULT_POINTS: f64 = 100.0;
+
+#[derive(Debug)]
+pub struct Problem {
+    pub id: String,
+    pub name: String,
+    pub aliases: Vec<String>,
+    /// The folder or zip that it was read from.
+    pub path: PathBuf,
+    /// `None` if it is to be derived from the solutions, by `time_rule`.
+    pub time_limit: Option<Duration>,
+    pub time_rule: TimeRule,
+    pub time_factor: BTreeMap<String, f64>,
+    pub memory_limit: Size,
+    /// `None` for the default, which grows with the answers.
+    pub output_limit: Option<Size>,
+    pub build_limits: BuildLimits,
+    pub languages: Languages,
+    /// Per language, the files that are built with each submission.
+    pub supplied: BTreeMap<String, Vec<SourceFile>>,
+    pub judging: Judging,
+    /// Whether a BOM, CRLF and UTF-16 are taken out of the test files.
+    pub cleans_inputs: bool,
+    /// In the order in which they are run and shown.
+    pub tests: Vec<Test>,
+    pub scoring: Group,
+    pub max_score: f64,
+    pub references: Vec<Program>,
+    pub validators: Vec<Program>,
+    /// A generator whose arguments hold `{size}` and `{seed}`, for finding counterexamples.
+    pub stress: Option<Call>,
+    pub solutions: Vec<Solution>,
+    pub warnings: Vec<String>,
+}
+
+/// How a time limit should relate to the solutions' times.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeRule {
+    /// The limit is at least this many times the slowest accepted run.
+    pub above_accepted: f64,
+    /// Too-slow solutions take at least this many times the limit.
+    pub below_too_slow: f64,
+    /// A derived limit is a multiple of this.
+    pub resolution: Duration,
+}
+
+impl Default for TimeRule {
+    fn default() -> Self {
+        Self { above_accepted: 2.0, below_too_slow: 1.5, resolution: Duration::from_secs(1) }
+    }
+}
+
+/// How a submission is run and its output judged. With neither program, each test's comparison decides.
+#[derive(Debug, Default, Serialize)]
+pub struct Judging {
+    #[serde(skip)]
+    pub interactor: Option<Program>,
+    /// After an interactor, it judges what the interactor wrote.
+    #[serde(skip)]
+    pub checker: Option<Program>,
+    pub protocol: Protocol,
+    /// How many more times the checker or interactor may ask for the submission to be run.
+    pub extra_passes: usize,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub lines_per_case: Option<NonZeroU64>,
+}
+
+/// The convention by which a checker or interactor is called, and answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: String,
+    pub input: Origin,
+    /// Without one, the first reference's output is taken; without that too, an empty file.
+    pub answer: Option<PathBuf>,
+    /// Its scoring group, or else its folder.
+    pub group: String,
+    /// Whether feedback may show its data.
+    pub visible: bool,
+    pub comparison: Comparison,
+    pub credit: CreditRule,
+    /// The arguments of the submission.
+    pub args: Vec<String>,
+    pub checker_args: Vec<String>,
+    /// The arguments of each of the problem's validators, in order; none where the list ends.
+    pub validator_args: Vec<Vec<String>>,
+    /// Put into the submission's working folder.
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    File(PathBuf),
+    Generated(Call),
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub program: Program,
+    pub args: Vec<String>,
+}
+
+/// What a score from a checker means on a test.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum CreditRule {
+    /// The test is worth this much, and a checker may give a share of it or up to that many points.
+    UpTo(f64),
+    /// As `UpTo`, but testlib's `points` are points rather than a share.
+    PointsUpTo(f64),
+    /// A score is the checker's mistake.
+    PassFail,
+    /// The checker must give points, and any number is a pass.
+    Unbounded,
+}
+
+impl Problem {
+    /// One with every default and no tests, for a reader to fill in.
+    fn new(id: String, path: PathBuf, languages: Languages) -> Self {
+        Self {
+            name: id.clone(),
+            id,
+            aliases: Vec::new(),
+            path,
+            time_limit: None,
+            time_rule: TimeRule::default(),
+            time_factor: BTreeMap::new(),
+            memory_limit: DEFAULT_MEMORY_LIMIT,
+            output_limit: None,
+            build_limits: BuildLimits::default(),
+            languages,
+            supplied: BTreeMap::new(),
+            judging: Judging::default(),
+            cleans_inputs: true,
+            tests: Vec::new(),
+            scoring: Group::default(),
+            max_score: DEFAULT_POINTS,
+            references: Vec::new(),
+            validators: Vec::new(),
+            stress: None,
+            solutions: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The programs that grading needs.
+    pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
+        let generators = self.tests.iter().filter_map(|test| match &test.input {
+            Origin::Generated(call) => Some(&call.program),
+            Origin::File(_) => None,
+        });
+        let timed = self.solutions.iter().filter(|_| self.time_limit.is_none()).filter(|solution| solution.expected.bound == Some(Bound::MustPass));
+        let judging = self.judging.interactor.iter().chain(&self.judging.checker);
+        judging.chain(&self.references).chain(generators).chain(timed.map(|solution| &solution.program))
+    }
+
+    pub fn supplied_for(&self, language: &str) -> &[SourceFile] {
+        self.supplied.get(language).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn time_factor_of(&self, code: &Code) -> f64 {
+        code.sources().and_then(|sources| self.time_factor.get(&sources.language)).copied().unwrap_or(1.0)
+    }
+
+    /// The language that runs it. Built-ins are ready executables.
+    pub fn language_of(&self, code: &Code) -> Result<&Language, String> {
+        match code.sources() {
+            Some(sources) => self.languages.running(sources),
+            None => self.languages.get(BINARY).ok_or("there is no language `binary`".into()),
+        }
+    }
+
+    /// Whether one of its references is the same code.
+    pub fn is_reference(&self, program: &Program) -> bool {
+        self.references.iter().any(|reference| reference.code == program.code)
+    }
+
+    /// Why no counterexample can be searched for, if none can.
+    pub fn lacks_for_stress(&self) -> Option<&'static str> {
+        match () {
+            _ if self.stress.is_none() => Some("its manifest needs a `generator`, and `stress` arguments such as \"{size} {seed}\""),
+            _ if self.references.is_empty() => Some("its manifest needs a `reference`"),
+            _ => None,
+        }
+    }
+
+    /// Every program of its own.
+    pub fn all_programs(&self) -> impl Iterator<Item = &Program> {
+        let solutions = self.solutions.iter().map(|solution| &solution.program);
+        self.jury_programs().chain(self.stress_programs()).chain(solutions)
+    }
+
+    pub fn stress_programs(&self) -> impl Iterator<Item = &Program> {
+        self.validators.iter().chain(self.stress.as_ref().map(|call| &call.program))
+    }
+
+    /// Where its data lies, links followed.
+    pub fn secret_paths(&self) -> BTreeSet<PathBuf> {
+        let files = self.tests.iter().flat_map(|test| {
+            let input = if let Origin::File(path) = &test.input { Some(path) } else { None };
+            input.into_iter().chain(&test.answer)
+        });
+        let place = |file: &PathBuf| if file.is_symlink() { file.clone() } else { file.with_file_name("") };
+        files.map(place).chain([self.path.clone()]).collect()
+    }
+}
+
+impl Default for Test {
+    fn default() -> Self {
+        Self::new(String::new(), Origin::File(PathBuf::new()), None)
+    }
+}
+
+impl Test {
+    fn new(name: String, input: Origin, answer: Option<PathBuf>) -> Self {
+        Self {
+            group: name.rsplit_once('/').map_or("", |(folder, _)| folder).into(),
+            visible: is_sample(&name),
+            name,
+            input,
+            answer,
+            comparison: Comparison::default(),
+            credit: CreditRule::PassFail,
+            args: Vec::new(),
+            checker_args: Vec::new(),
+            validator_args: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+}
+
+/// Under `sample/`, or named `sample*`.
+fn is_sample(test: &str) -> bool {
+    let test = test.to_lowercase();
+    let (folders, name) = test.rsplit_once('/').unwrap_or(("", &test));
+    name.starts_with("sample") || folders.split('/').any(|folder| matches!(folder, "sample" | "samples"))
+}

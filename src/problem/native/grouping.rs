@@ -1,0 +1,136 @@
+//! A manifest's `[[group]]` tables: which tests each has, their order and their points.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use super::{Reader, list, listing, suggestion};
+use crate::problem::manifest::{self, Scoring};
+use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, is_sample};
+use crate::units::decimal;
+
+struct Draft {
+    /// Its place in the manifest, as a key.
+    position: String,
+    name: String,
+    globs: GlobSet,
+    points: Option<f64>,
+    aggregate: Aggregate,
+    requires: Vec<String>,
+    visible: Option<bool>,
+}
+
+impl Draft {
+    /// A glob that matches a folder takes the tests in it.
+    fn has(&self, test: &str) -> bool {
+        self.globs.is_match(test) || test.match_indices('/').any(|(end, _)| self.globs.is_match(&test[..end]))
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn read_groups(&mut self, written: Vec<manifest::Group>, points: Option<f64>) {
+        if written.is_empty() {
+            let all: Vec<_> = (0..self.problem.tests.len()).collect();
+            self.problem.max_score = points.unwrap_or(DEFAULT_POINTS);
+            self.problem.scoring = Group::of_tests("", &all, self.problem.max_score, Aggregate::Sum);
+        } else {
+            let drafts = written.into_iter().enumerate().filter_map(|(position, group)| self.draft(position, group)).collect();
+            let drafts = self.in_required_order(drafts);
+            self.assign_tests(drafts, points);
+        }
+        for (index, points) in self.problem.scoring.tests().into_iter().rev() {
+            self.problem.tests[index].credit = CreditRule::UpTo(points);
+        }
+    }
+
+    fn draft(&mut self, position: usize, group: manifest::Group) -> Option<Draft> {
+        let position = position.to_string();
+        let Some(name) = group.name else {
+            self.mistake(&["group", &position], "this group has no name", "add `name = \"small\"`, after the folder of its tests");
+            return None;
+        };
+        let folder = || vec![format!("**/{}/**", globset::escape(&name))];
+        let mut globs = GlobSetBuilder::new();
+        for pattern in group.tests.map_or_else(folder, |tests| tests.into_list()) {
+            let glob = GlobBuilder::new(pattern.trim_end_matches('/')).build();
+            let glob = glob.map_err(|error| (error.to_string(), "write one such as \"large/*\"".into()));
+            globs.add(self.noting(&["group", &position, "tests"], glob)?);
+        }
+        Some(Draft {
+            position,
+            name,
+            globs: globs.build().ok()?,
+            points: group.points.map(|points| points.0),
+            aggregate: if group.scoring == Some(Scoring::Each) { Aggregate::Sum } else { Aggregate::Min },
+            requires: list(group.requires),
+            visible: group.visible,
+        })
+    }
+
+    fn in_required_order(&mut self, mut waiting: Vec<Draft>) -> Vec<Draft> {
+        let names: Vec<_> = waiting.iter().map(|draft| draft.name.clone()).collect();
+        let known: Vec<_> = names.iter().map(String::as_str).collect();
+        for (index, draft) in waiting.iter_mut().enumerate() {
+            if names[..index].contains(&draft.name) {
+                self.mistake(&["group", &draft.position, "name"], format!("two groups are called `{}`", draft.name), "rename one of them");
+            }
+            for unknown in draft.requires.extract_if(.., |name| !names.contains(name)) {
+                self.mistake(&["group", &draft.position, "requires"], format!("there is no group `{unknown}`"), suggestion(&unknown, &known));
+            }
+        }
+        let mut ordered: Vec<Draft> = Vec::new();
+        while let Some(next) = waiting.iter().position(|draft| draft.requires.iter().all(|name| ordered.iter().any(|done| done.name == *name))) {
+            ordered.push(waiting.remove(next));
+        }
+        if let Some(draft) = waiting.first() {
+            let message = format!("the groups that `{}` requires form a circle", draft.name);
+            self.mistake(&["group", &draft.position, "requires"], message, "remove one of the requirements");
+        }
+        ordered.extend(waiting);
+        ordered
+    }
+
+    fn assign_tests(&mut self, drafts: Vec<Draft>, total: Option<f64>) {
+        let first_group = |name: &str| drafts.iter().position(|draft| draft.has(name));
+        // The tests are in natural order, which a stable sort keeps within each group.
+        self.problem.tests.sort_by_cached_key(|test| (!is_sample(&test.name), first_group(&test.name).filter(|_| !is_sample(&test.name)).unwrap_or(usize::MAX)));
+        let share = self.share_of_rest(&drafts, total);
+        for draft in &drafts {
+            let tests = &mut self.problem.tests;
+            let indices: Vec<_> = (0..tests.len()).filter(|&index| draft.has(&tests[index].name)).collect();
+            if indices.is_empty() {
+                let help = format!("put its tests in a folder `{}`, or name them with `tests = [\"glob\"]`", draft.name);
+                self.mistake(&["group", &draft.position, "name"], format!("group `{}` has no tests", draft.name), help);
+            }
+            let group = Group::of_tests(&draft.name, &indices, draft.points.unwrap_or(share), draft.aggregate);
+            self.problem.scoring.members.push(Member::Group(Group { requires: draft.requires.clone(), ..group }));
+        }
+        self.problem.max_score = drafts.iter().map(|draft| draft.points.unwrap_or(share)).sum();
+
+        let mut outside = Vec::new();
+        for test in &mut self.problem.tests {
+            let own: Vec<_> = drafts.iter().filter(|draft| draft.has(&test.name)).collect();
+            // Where groups disagree, the test stays hidden.
+            test.visible = own.iter().filter_map(|draft| draft.visible).min().unwrap_or(test.visible);
+            test.credit = CreditRule::UpTo(0.0);
+            match own.first() {
+                Some(draft) => test.group = draft.name.clone(),
+                None if !is_sample(&test.name) => outside.push(test.name.clone()),
+                None => {}
+            }
+        }
+        if !outside.is_empty() {
+            self.problem.warnings.push(format!("tests in no group earn nothing: {}", listing(&outside)));
+        }
+    }
+
+    /// The points of each group that states none.
+    fn share_of_rest(&mut self, drafts: &[Draft], total: Option<f64>) -> f64 {
+        let stated: f64 = drafts.iter().filter_map(|draft| draft.points).sum();
+        let unstated = drafts.iter().filter(|draft| draft.points.is_none()).count();
+        let rest = total.unwrap_or(DEFAULT_POINTS.max(stated)) - stated;
+        if total.is_some() && (rest < -0.005 || unstated == 0 && rest > 0.005) {
+            let message = format!("the groups' points add up to {}, which is not this total", decimal(stated, 2));
+            self.mistake(&["points"], message, "remove this key, or change the groups' points");
+        }
+        rest.max(0.0) / unstated.max(1) as f64
+    }
+}

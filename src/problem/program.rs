@@ -1,0 +1,146 @@
+//! [`Program`]: one of a problem's own, as a built-in or as files.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use crate::builtin;
+use crate::language::Languages;
+use crate::language::sources::{BINARY, SourceFile, Sources};
+use crate::text;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// What reports call it.
+    pub name: String,
+    pub code: Code,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// The name of a built-in solver.
+    Solver(&'static str),
+    /// The name of a built-in problem's generator and validator.
+    Kit(&'static str),
+    Sources(Sources),
+    /// A folder whose script `build` makes or prepares `run`.
+    Scripted(Sources),
+}
+
+impl Program {
+    /// Reads a file or a folder. The error says why it is no program.
+    pub fn at(path: &Path, name: String, languages: &Languages) -> Result<Self, String> {
+        let code = match path.is_dir() {
+            true => folder_code(files_below(path), languages),
+            false if path.is_file() => file_sources(path, languages).map(Code::Sources),
+            false => return Err(format!("there is no file `{name}`")),
+        };
+        code.ok_or(format!("`{name}` is in no known language")).map(|code| Self { name, code })
+    }
+
+    /// A manifest's solver: `builtin:NAME` or a path. The error comes with advice.
+    pub(super) fn solver(written: &str, folder: &Path, languages: &Languages) -> Result<Self, (String, String)> {
+        let built_in = builtin::SOLVERS.iter().map(|solver| (solver.name, Code::Solver(solver.name)));
+        Self::named(written, folder, languages, built_in.collect())
+    }
+
+    pub(super) fn generator_or_validator(written: &str, folder: &Path, languages: &Languages) -> Result<Self, (String, String)> {
+        Self::named(written, folder, languages, builtin::KITS.iter().map(|kit| (kit.name, Code::Kit(kit.name))).collect())
+    }
+
+    pub(super) fn named(written: &str, folder: &Path, languages: &Languages, mut built_in: BTreeMap<&str, Code>) -> Result<Self, (String, String)> {
+        let Some(name) = written.strip_prefix("builtin:") else {
+            let advice = "give the path of a source or an executable, from the problem's folder";
+            return Self::at(&folder.join(written.replace('\\', "/")), written.into(), languages).map_err(|cause| (cause, advice.into()));
+        };
+        let known: Vec<_> = built_in.keys().map(|name| format!("builtin:{name}")).chain(["a path".into()]).collect();
+        let code = built_in.remove(name).ok_or((format!("`{written}` is not built in for this use"), format!("use {}", known.join(" or "))))?;
+        Ok(Self { name: written.into(), code })
+    }
+}
+
+impl Code {
+    pub fn sources(&self) -> Option<&Sources> {
+        match self {
+            Self::Sources(sources) | Self::Scripted(sources) => Some(sources),
+            Self::Solver(_) | Self::Kit(_) => None,
+        }
+    }
+}
+
+/// Every file that is not hidden, with links followed.
+pub fn files_below(folder: &Path) -> Vec<SourceFile> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let shown = walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()));
+    let paths = shown.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
+    paths.filter_map(|path| Some(SourceFile { name: path.strip_prefix(folder).ok()?.to_string_lossy().into(), path })).collect()
+}
+
+pub fn is_clutter(name: &str) -> bool {
+    name.starts_with(['.', '#']) || name.ends_with('~') || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
+}
+
+fn folder_code(files: Vec<SourceFile>, languages: &Languages) -> Option<Code> {
+    let has = |name: &str| files.iter().any(|file| file.name == name);
+    if has("build") || has("run") {
+        let entry = Some(if has("run") { "run" } else { "build" }.into());
+        let code = if has("build") { Code::Scripted } else { Code::Sources };
+        return Some(code(Sources { language: BINARY.into(), files, entry }));
+    }
+    let mut counts = BTreeMap::new();
+    for language in files.iter().filter_map(|file| languages.of_file(&file.name)) {
+        *counts.entry(&language.id).or_insert(0) += 1;
+    }
+    // A C++ compiler can take C files along, but not the other way round.
+    let (language, _) = counts.into_iter().max_by_key(|(id, count)| (*count, *id == "cpp"))?;
+    Some(Code::Sources(Sources { language: language.clone(), files, entry: None }))
+}
+
+/// The file, with the headers beside it and the modules beside it that it imports.
+fn file_sources(path: &Path, languages: &Languages) -> Option<Sources> {
+    let name = path.file_name()?.to_string_lossy().into_owned();
+    let mut files = vec![SourceFile { name: name.clone(), path: path.into() }];
+    let Some(language) = languages.of_file(&name) else {
+        let mut start = [0; 4];
+        std::fs::File::open(path).ok()?.read_exact(&mut start).ok()?;
+        let is_executable = start.starts_with(b"#!") || &start == b"\x7fELF";
+        return is_executable.then(|| Sources { language: BINARY.into(), files, entry: Some(name) });
+    };
+    let neighbours = path.parent()?.read_dir().into_iter().flatten().flatten();
+    let mut neighbours: Vec<_> = neighbours.map(|entry| SourceFile { name: entry.file_name().to_string_lossy().into(), path: entry.path() }).collect();
+    neighbours.retain(|file| file.name != name && file.path.is_file());
+    neighbours.sort_by(|a, b| a.name.cmp(&b.name));
+    let mut next = 0;
+    while let Some(file) = files.get(next) {
+        let source = text::decode(&std::fs::read(&file.path).unwrap_or_default()).into_owned();
+        files.extend(neighbours.extract_if(.., |neighbour| {
+            let (stem, extension) = neighbour.name.rsplit_once('.').unwrap_or_default();
+            let is_in = |extensions: &[String]| extensions.iter().any(|own| own == extension);
+            is_in(&language.headers) && source.contains(&neighbour.name) || is_in(&language.extensions) && imports(&source, stem)
+        }));
+        next += 1;
+    }
+    Some(Sources { language: language.id.clone(), files, entry: Some(name) })
+}
+
+fn imports(source: &str, module: &str) -> bool {
+    source.lines().any(|line| {
+        let mut words = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+        match words.next() {
+            Some("import") => words.any(|word| word == module),
+            Some("from" | "mod") => words.next() == Some(module),
+            _ => false,
+        }
+    })
+}
+
+/// Sorts files out by language: each gets its own sources, and the files that are in no language.
+pub fn by_language(files: &[SourceFile], languages: &Languages) -> BTreeMap<String, Vec<SourceFile>> {
+    let for_language = |language: &crate::language::Language| {
+        let belongs = |file: &&SourceFile| languages.of_file(&file.name).is_none() || language.has_source(&file.name);
+        (language.id.clone(), files.iter().filter(belongs).cloned().collect())
+    };
+    languages.all().filter(|language| language.id != BINARY).map(for_language).collect()
+}

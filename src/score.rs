@@ -1,0 +1,177 @@
+//! Adding the marks of tests up to a [`Score`], by a problem's tree of groups.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::problem::{Aggregate, Group, Member, VerdictRule};
+use crate::verdict::Verdict;
+
+/// What a test earns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Credit {
+    /// This part of the test's points.
+    Share(f64),
+    /// This many points.
+    Points(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub credit: Credit,
+}
+
+impl Mark {
+    pub const FULL: Self = Self { verdict: Verdict::Ac, credit: Credit::Share(1.0) };
+    const NONE: Self = Self { verdict: Verdict::Wa, credit: Credit::Share(0.0) };
+}
+
+pub struct Score {
+    /// `None` if a judge error or a skipped test leaves it unknown.
+    pub total: Option<f64>,
+    /// Each group that directly holds tests, other than the top one.
+    pub groups: Vec<(String, Option<f64>)>,
+    /// The top group's verdict, in which partial credit is a pass.
+    pub overall: Verdict,
+}
+
+/// The verdict of a submission: JE if any test is, else that of its first failed test.
+pub fn verdict(marks: &[Mark]) -> Verdict {
+    let verdicts = || marks.iter().map(|mark| mark.verdict);
+    verdicts().find(|verdict| *verdict == Verdict::Je).or(verdicts().find(|verdict| verdict.is_failure())).unwrap_or(Verdict::Ac)
+}
+
+/// A score is known if it comes out the same whether the open tests pass or fail.
+pub fn score(root: &Group, marks: &[Mark]) -> Score {
+    let is_open = |mark: &Mark| matches!(mark.verdict, Verdict::Skip | Verdict::Je);
+    let supposing = |supposed: Mark| {
+        let marks = marks.iter().map(|mark| if is_open(mark) { supposed } else { *mark }).collect();
+        let mut fold = Fold { marks, passed: BTreeSet::new(), groups: Vec::new() };
+        let top = fold.group(root);
+        (top, fold.groups)
+    };
+    let (low, low_groups) = supposing(Mark::NONE);
+    // A test that is scored in points could have earned any number of them.
+    let has_points = marks.iter().any(|mark| matches!(mark.credit, Credit::Points(_)));
+    let (high, high_groups) = supposing(if has_points { Mark { credit: Credit::Points(1e9), ..Mark::FULL } } else { Mark::FULL });
+    let known = |low: f64, high: f64| (rounded(low) == rounded(high)).then(|| rounded(low));
+    let has_error = verdict(marks) == Verdict::Je;
+    let groups = low_groups.into_iter().zip(high_groups).filter(|((name, _), _)| *name != root.name);
+    Score {
+        total: known(low.points, high.points).filter(|_| !has_error),
+        groups: groups.map(|((name, low), (_, high))| (name.to_owned(), known(low, high))).collect(),
+        overall: if has_error { Verdict::Je } else { low.verdict },
+    }
+}
+
+/// To two decimals, and never -0.
+pub fn rounded(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+struct Fold<'a> {
+    marks: Vec<Mark>,
+    passed: BTreeSet<&'a str>,
+    groups: Vec<(&'a str, f64)>,
+}
+
+#[derive(Clone, Copy)]
+struct Folded {
+    verdict: Verdict,
+    points: f64,
+    is_flawless: bool,
+}
+
+impl<'a> Fold<'a> {
+    fn group(&mut self, group: &'a Group) -> Folded {
+        let (mut counted, mut has_stopped) = (Vec::new(), false);
+        for member in &group.members {
+            let (folded, is_ignored) = match member {
+                Member::Test { index, points } => (self.test(*index, *points, group), false),
+                Member::Group(child) => (self.group(child), child.is_ignored),
+            };
+            if !has_stopped && !is_ignored {
+                counted.push(folded);
+                has_stopped = group.stops_at_failure && folded.verdict != Verdict::Ac;
+            }
+        }
+        let is_unlocked = group.requires.iter().all(|name| self.passed.contains(name.as_str()));
+        let points = if is_unlocked { aggregate(group.aggregate, &counted) } else { 0.0 };
+        let is_flawless = is_unlocked && counted.iter().all(|member| member.is_flawless);
+        if is_flawless {
+            self.passed.insert(&group.name);
+        }
+        if !group.is_ignored && group.members.iter().any(|member| matches!(member, Member::Test { .. })) {
+            self.groups.push((&group.name, points));
+        }
+        Folded { verdict: group_verdict(group, &counted), points, is_flawless }
+    }
+
+    fn test(&self, index: usize, worth: f64, group: &Group) -> Folded {
+        let Mark { verdict, credit } = self.marks[index];
+        let (verdict, points) = match (verdict, credit) {
+            (Verdict::Ac | Verdict::Pc, Credit::Share(share)) => (Verdict::Ac, worth * share),
+            (Verdict::Ac | Verdict::Pc, Credit::Points(points)) => (Verdict::Ac, points),
+            _ => (verdict, group.points_for_failure),
+        };
+        Folded { verdict, points, is_flawless: self.marks[index].verdict == Verdict::Ac }
+    }
+}
+
+fn aggregate(how: Aggregate, members: &[Folded]) -> f64 {
+    let points = members.iter().map(|member| member.points);
+    let combined = match how {
+        Aggregate::Sum | Aggregate::Average => points.reduce(|a, b| a + b),
+        Aggregate::Min => points.reduce(f64::min),
+        Aggregate::Max => points.reduce(f64::max),
+    };
+    combined.map_or(0.0, |points| if how == Aggregate::Average { points / members.len() as f64 } else { points })
+}
+
+fn group_verdict(group: &Group, members: &[Folded]) -> Verdict {
+    use Verdict::{Ac, Mle, Ole, Pe, Rte, Tle, Wa};
+    let has = |verdict: &Verdict| members.iter().any(|member| member.verdict == *verdict);
+    match group.verdict_rule {
+        _ if group.accepts_if_any_accepted && has(&Ac) => None,
+        VerdictRule::AlwaysAccept => None,
+        VerdictRule::FirstError => members.iter().map(|member| member.verdict).find(|verdict| *verdict != Ac),
+        VerdictRule::WorstError => [Rte, Mle, Tle, Ole, Wa, Pe].into_iter().find(has),
+    }
+    .unwrap_or(Ac)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Groups of two tests: `small` for 30 (all), `large` for 70 (each), which requires it.
+    fn total(marks: &str) -> Option<f64> {
+        let group = |name: &str, first, points, aggregate| {
+            let members = [first, first + 1].map(|index| Member::Test { index, points }).into();
+            Group { name: name.into(), members, aggregate, ..Group::default() }
+        };
+        let large = Group { requires: vec!["small".into()], ..group("large", 2, 35.0, Aggregate::Sum) };
+        let members = [group("small", 0, 30.0, Aggregate::Min), large].map(Member::Group).into();
+        let mark = |letter| match letter {
+            '.' => Mark::FULL,
+            'P' => Mark { verdict: Verdict::Pc, credit: Credit::Share(1.0 / 3.0) },
+            'S' => Mark { verdict: Verdict::Skip, ..Mark::NONE },
+            'J' => Mark { verdict: Verdict::Je, ..Mark::NONE },
+            _ => Mark::NONE,
+        };
+        score(&Group { members, ..Group::default() }, &marks.chars().map(mark).collect::<Vec<_>>()).total
+    }
+
+    #[test]
+    fn groups_add_up() {
+        for (marks, expected) in [("....", 100.0), ("...W", 65.0), ("...P", 76.67), ("W...", 0.0), ("P...", 10.0)] {
+            assert_eq!(total(marks), Some(expected), "{marks}");
+        }
+    }
+
+    #[test]
+    fn a_score_is_null_only_when_it_is_unknown_or_has_a_judge_error() {
+        assert_eq!(["WSSS", "..WS", "W..J"].map(total), [Some(0.0), None, None]);
+    }
+}
