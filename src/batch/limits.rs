@@ -14,8 +14,8 @@ use crate::verdict::Verdict;
 
 /// Only a solution's slowest tests can set a bound, so only they are repeated.
 const REPEATED_TESTS: usize = 3;
-/// Too-slow solutions are followed to this many times the limit, or the slowest accepted run.
-const REACH: u32 = 8;
+/// Too-slow solutions are followed to this many times the least that they should take.
+const REACH: f64 = 2.5;
 
 pub struct Measured<'a> {
     pub program: &'a Program,
@@ -34,8 +34,8 @@ pub struct Times {
 }
 
 impl Engine {
-    /// The references and accepted solutions, then the too-slow ones.
-    pub fn measure<'a>(&self, suite: &Suite<'a>, repeats: usize) -> Result<Vec<Measured<'a>>> {
+    /// The references and accepted solutions, then the too-slow ones, which should be `gap` times as slow.
+    pub fn measure<'a>(&self, suite: &Suite<'a>, repeats: usize, gap: f64) -> Result<Vec<Measured<'a>>> {
         let problem = suite.problem;
         let mut programs: Vec<_> = problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
         let solutions = problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program));
@@ -45,7 +45,7 @@ impl Engine {
         let build = |(program, _): &(&Program, Bound)| self.build_own(problem, program, true);
         let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect::<Result<_>>())?;
 
-        let (mut all, mut reach) = (Vec::new(), suite.limits.time * REACH);
+        let (mut all, mut reach) = (Vec::new(), suite.limits.time.mul_f64(gap * REACH));
         for ((program, bound), built) in programs.into_iter().zip(built) {
             let factor = problem.time_factor_of(&program.code);
             let limits = match bound {
@@ -57,7 +57,7 @@ impl Engine {
                 Err(reason) => Err(reason),
             };
             if let (Ok(times), Bound::MustPass) = (&times, bound) {
-                reach = reach.max(times.runs[0].div_f64(factor) * REACH);
+                reach = reach.max(times.runs[0].mul_f64(gap * REACH / factor));
             }
             all.push(Measured { program, bound, times });
         }

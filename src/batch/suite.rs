@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use super::cases::Case;
 use super::{Engine, Entry, Event, Graded};
+use crate::check::Blob;
 use crate::digest::Digest;
 use crate::judge::{Jury, Limits, Trial};
 use crate::language::Executable;
@@ -98,6 +99,19 @@ impl Engine {
             self.warn(format!("{}: {fault}", problem.id));
         }
         Ok(suite)
+    }
+
+    /// All that a program prints on one test.
+    pub fn output_of(&self, suite: &Suite, code: &Code, test: usize) -> Result<Blob> {
+        let program = Program { name: "the program".into(), code: code.clone() };
+        let (built, _) = self.build_own(suite.problem, &program, true)?.map_err(Error::msg)?;
+        let case = suite.cases[test].as_ref().map_err(|fault| Error::msg(fault.clone()))?;
+        let trial = suite.trial(&built, suite.limits_for(code), &suite.problem.tests[test], case);
+        self.workers.together(|worker| {
+            let mut file = tempfile::tempfile_in(self.scratch.path())?;
+            trial.produce(worker, &mut file)?;
+            Ok(Blob::of_file(file)?)
+        })
     }
 
     fn grade_generously<'p>(&self, suite: &Suite, stage: &str, programs: impl Iterator<Item = &'p Program>) -> Result<Vec<Graded>> {

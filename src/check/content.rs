@@ -46,6 +46,13 @@ pub enum Blob {
     File(File, u64),
 }
 
+impl Blob {
+    pub fn of_file(file: File) -> io::Result<Self> {
+        let size = file.metadata()?.len();
+        Ok(Self::File(file, size))
+    }
+}
+
 impl Content for Blob {
     fn size(&self) -> u64 {
         match self {

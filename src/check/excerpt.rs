@@ -33,6 +33,13 @@ pub struct Detail {
     pub stderr: String,
 }
 
+impl Detail {
+    /// Roughly how many bytes it adds to a report.
+    pub fn weight(&self) -> usize {
+        200 + self.stderr.len() + self.expected.iter().chain(&self.output).map(|excerpt| excerpt.text.len()).sum::<usize>()
+    }
+}
+
 impl Excerpt {
     /// The first lines.
     pub fn start_of(content: &dyn Content) -> io::Result<Self> {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::workers::Worker;
 use super::{Data, Judgement, Limits, Trial, WORK_QUOTA, crash};
 use crate::check::excerpt::Excerpt;
-use crate::check::{Content, Hint, Output};
+use crate::check::{Blob, Content, Hint, Output};
 use crate::sandbox::{self, Command, Ending, MOST_FILES, MOST_TASKS, Outcome, Sandbox, Stop};
 use crate::text;
 use crate::units::{Size, show_duration};
@@ -43,7 +43,7 @@ impl Trial<'_> {
         let mut room = WORK_QUOTA;
         let mut files = Vec::new();
         for file in &self.test.files {
-            files.push((&file.name, crate::check::Blob::File(std::fs::File::open(&file.path)?, file.path.metadata()?.len())));
+            files.push((&file.name, Blob::of_file(std::fs::File::open(&file.path)?)?));
         }
         files.extend(self.judging.input_file.as_ref().map(|name| anyhow::Ok((name, input.open()?))).transpose()?);
         for size in files.iter().map(|(_, blob)| Size::bytes(blob.size())).chain(self.judging.output_file.as_ref().map(|_| output)) {

@@ -1,5 +1,6 @@
 //! [`Problem`]: all that is needed to grade one, whichever format it was read from.
 
+mod edit;
 mod expectation;
 mod groups;
 mod load;
@@ -16,13 +17,14 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::edit::set_time_limit;
 pub use self::expectation::{Bound, Expectation, Solution};
 pub use self::groups::{Aggregate, Group, Member, VerdictRule};
 pub use self::load::{Request, load};
 pub use self::manifest::Manifest;
 pub use self::program::{Code, Program};
 use crate::check::Comparison;
-use crate::language::sources::{BINARY, SourceFile};
+use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::language::{BuildLimits, Language, Languages};
 use crate::units::Size;
 
@@ -38,6 +40,8 @@ pub struct Problem {
     pub aliases: Vec<String>,
     /// The folder or zip that it was read from.
     pub path: PathBuf,
+    /// Where its manifest is, or would be; `None` for a package.
+    pub manifest: Option<PathBuf>,
     /// `None` if it is to be derived from the solutions, by `time_rule`.
     pub time_limit: Option<Duration>,
     pub time_rule: TimeRule,
@@ -161,6 +165,7 @@ impl Problem {
             id,
             aliases: Vec::new(),
             path,
+            manifest: None,
             time_limit: None,
             time_rule: TimeRule::default(),
             time_factor: BTreeMap::new(),
@@ -223,10 +228,25 @@ impl Problem {
         }
     }
 
-    /// Every program of its own.
-    pub fn all_programs(&self) -> impl Iterator<Item = &Program> {
+    /// Whether the reference of this name is among the solutions too.
+    pub fn is_filed(&self, reference: &str) -> bool {
+        let reference = self.references.iter().find(|program| program.name == reference);
+        self.solutions.iter().any(|solution| Some(&solution.program.code) == reference.map(|program| &program.code))
+    }
+
+    /// Gives a submission the language that its extension has in this problem, which may not be the course's.
+    pub fn settle_language(&self, sources: &mut Sources) {
+        let found = self.languages.get(&sources.language);
+        let source = sources.files.iter().find(|file| found.is_some_and(|language| language.has_source(&file.name)));
+        if let Some(language) = source.and_then(|file| self.languages.of_file(&file.name)) {
+            sources.language = language.id.clone();
+        }
+    }
+
+    /// Those of all its own programs.
+    pub fn all_languages(&self) -> impl Iterator<Item = &Language> {
         let solutions = self.solutions.iter().map(|solution| &solution.program);
-        self.jury_programs().chain(self.stress_programs()).chain(solutions)
+        self.jury_programs().chain(self.stress_programs()).chain(solutions).filter_map(|program| self.language_of(&program.code).ok())
     }
 
     pub fn stress_programs(&self) -> impl Iterator<Item = &Program> {

@@ -1,6 +1,12 @@
 //! The [`model::Report`], and one module per format that is drawn from it. Nothing here runs or prints.
 
+pub mod assemble;
 pub mod csv;
+pub mod limits;
+pub mod merge;
+pub mod page;
+pub mod publish;
+pub mod regrade;
 pub mod feedback;
 pub mod gradescope;
 pub mod html;
@@ -14,7 +20,6 @@ pub mod xlsx;
 mod diff;
 mod findings;
 mod lookup;
-mod page;
 mod rules;
 mod tables;
 

@@ -58,6 +58,9 @@ pub struct Report {
     /// Scores that differ from those of the report that this one replaced.
     #[serde(default)]
     pub changes: Vec<Change>,
+    /// What `verify` found not to hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<String>,
     #[serde(default)]
     pub warnings: Vec<String>,
 }
@@ -79,6 +82,9 @@ pub struct Shard {
     pub count: usize,
     /// A digest of each kind of input. Shards belong together only if all are equal.
     pub inputs: BTreeMap<String, String>,
+    /// Whether `--student` or `--problem` chose the rows, so that merging keeps the others.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_selection: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -209,6 +215,9 @@ pub struct File {
     pub name: String,
     /// A digest of its bytes, and its key in `sources` if it is text.
     pub source: String,
+    /// Whether the program starts in this file.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_entry: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,6 +1,7 @@
 //! Methods on [`Report`] and its rows: the figures and wording on which all formats must agree.
 
 use super::model::{Grading, Problem, Report, Row, Run};
+use crate::score::rounded;
 use crate::units::{Size, count, decimal, show_millis};
 use crate::verdict::Verdict;
 
@@ -115,12 +116,6 @@ impl Row {
 /// Adds scores as they are shown, so that a total agrees with its cells.
 pub fn sum_of_scores(scores: impl Iterator<Item = Option<f64>>) -> Option<f64> {
     scores.map(|score| score.map(rounded)).sum::<Option<f64>>().map(rounded)
-}
-
-/// A score to two decimals.
-pub fn rounded(score: f64) -> f64 {
-    // Adding zero turns -0, which is the sum of no numbers, into 0.
-    (score * 100.0).round() / 100.0 + 0.0
 }
 
 /// A score for a table. An unknown one is `?`, never 0.

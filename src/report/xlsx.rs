@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use rust_xlsxwriter::{ColNum, Format, FormatAlign, RowNum, Workbook, Worksheet};
 
 use super::model::Report;
-use super::rules::rounded;
+use crate::score::rounded;
 use super::tables::Sheet;
 use crate::text::{printable, shorten};
 use crate::verdict::Verdict;

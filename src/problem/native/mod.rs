@@ -32,6 +32,7 @@ struct Reader<'a> {
 pub fn read(problem: Problem, folder: &Path, has_time_limit: bool) -> Result<Problem> {
     let path = folder.join(MANIFEST);
     let file = path.symlink_metadata().is_ok().then(|| SettingsFile::read(&path)).transpose()?;
+    let problem = Problem { manifest: Some(path), ..problem };
     let mut reader = Reader { problem, folder, file, mistakes: Diagnostics::default() };
     let manifest = match &reader.file {
         Some(file) => file.parse::<Manifest>(&mut reader.mistakes),

@@ -12,7 +12,7 @@ use crate::report::findings::Findings;
 use crate::report::model::{
     Counterexample, Detail, Excerpt, File, GroupScore, Machine, Report, Run, Toolchain,
 };
-use crate::report::rules::rounded;
+use crate::score::rounded;
 use crate::report::tables::{Author, Entry, Sheet};
 use crate::verdict::Verdict;
 

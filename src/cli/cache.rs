@@ -1,0 +1,48 @@
+//! `grader cache`.
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::session::CacheFolder;
+use super::{Exit, console};
+use crate::cache::{self, Kind};
+use crate::text::printable;
+
+/// Show what the cache holds, or clear it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader cache\n  grader cache clear")]
+pub struct Args {
+    #[arg(value_enum, default_value = "info")]
+    action: Action,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    cache: CacheFolder,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Action {
+    /// Show its folder, entries and size
+    Info,
+    /// Remove every entry
+    Clear,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (folder, limit) = (args.cache.path().context("there is no home folder; pass --cache DIR")?, args.cache.limit());
+    if args.action == Action::Clear {
+        cache::clear(&folder)?;
+    }
+    let kinds = Kind::ALL.map(|kind| (kind.name(), cache::survey(&folder, kind)));
+    let path = folder.to_string_lossy();
+    if args.json {
+        let kinds = kinds.map(|(name, (entries, size))| json!({ "kind": name, "entries": entries, "bytes": size.as_bytes() }));
+        return console::print_json(&json!({ "path": path, "limit_bytes": limit.as_bytes(), "kinds": kinds })).map(|()| Exit::Done);
+    }
+    console::print(|out| {
+        writeln!(out, "{}, at most {limit}", printable(&path))?;
+        kinds.iter().try_for_each(|(name, (entries, size))| writeln!(out, "  {name:<8}{entries:>8} entries {size:>10}"))
+    })?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,91 @@
+//! The terminal: results on stdout; progress, warnings and errors on stderr.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::batch::{Event, Listener};
+use crate::text::{printable, printable_lines};
+
+static BAR: LazyLock<Option<ProgressBar>> = LazyLock::new(|| io::stderr().is_terminal().then(|| ProgressBar::new(0)));
+
+pub fn width() -> usize {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let actual = || rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| usize::from(size.ws_col));
+    actual().into_iter().chain(asked).find(|columns| *columns > 0).unwrap_or(80)
+}
+
+/// Writes styled text, which loses its colours unless it goes to a terminal.
+pub fn print<E: Into<anyhow::Error>>(write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<()> {
+    print_to(anstream::stdout().lock(), write)
+}
+
+/// Writes bytes as they are.
+pub fn print_raw<E: Into<anyhow::Error>>(write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<()> {
+    print_to(io::stdout().lock(), write)
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print_raw(|out| writeln!(out, "{}", serde_json::to_string_pretty(value)?))
+}
+
+fn print_to<E: Into<anyhow::Error>>(stream: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<()> {
+    clear_progress();
+    let mut out = BufWriter::with_capacity(64 * 1024, stream);
+    let is_closed_pipe = |error: &anyhow::Error| error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+    match write(&mut out).map_err(Into::into).and_then(|()| Ok(out.flush()?)) {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        result => result,
+    }
+}
+
+fn say(label: &str, style: Style, text: &str) {
+    clear_progress();
+    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", printable_lines(text));
+}
+
+pub fn note(text: &str) {
+    say("", Style::new(), text);
+}
+
+pub fn warn(warnings: &[String]) {
+    warnings.iter().for_each(|warning| say("warning: ", AnsiColor::Yellow.on_default().bold(), warning));
+}
+
+pub fn error(error: &anyhow::Error) {
+    let is_disk_full = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|cause| cause.kind() == io::ErrorKind::StorageFull);
+    let advice = if is_disk_full { "\nThe disk is full. Free some space, or point TMPDIR or --out at another disk." } else { "" };
+    say("error: ", AnsiColor::Red.on_default().bold(), &format!("{error:#}{advice}"));
+}
+
+pub fn progress() -> Listener {
+    Box::new(|event| match (&*BAR, event) {
+        (None, _) => {}
+        (Some(bar), Event::Advanced(steps)) => bar.inc(steps as u64),
+        (Some(bar), Event::Stage(name, steps)) => {
+            let template = if steps == 0 { "{spinner} {msg}, {pos} tried" } else { "{msg} {wide_bar} {pos}/{len} {elapsed}" };
+            bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+            bar.set_message(printable(name).into_owned());
+            bar.set_length(steps as u64);
+            bar.reset();
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
+    })
+}
+
+pub fn clear_progress() {
+    if let Some(bar) = BAR.as_ref().filter(|bar| !bar.is_finished()) {
+        bar.finish_and_clear();
+    }
+}
+
+/// For long waits, where there is no terminal to draw a bar on.
+pub fn log_progress(text: &str) {
+    if BAR.is_none() {
+        note(text);
+    }
+}

@@ -1,0 +1,76 @@
+//! `grader schema`, `completions` and `man`: the grader described to other programs.
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_mangen::Man;
+use schemars::schema_for;
+
+use super::{Cli, Exit, console};
+use crate::language::CourseSettings;
+use crate::problem::Manifest;
+use crate::report::model::Report;
+
+/// Print a JSON Schema, for editors and scripts
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grader schema manifest > problem.schema.json")]
+pub struct SchemaArgs {
+    #[arg(value_enum)]
+    of: Document,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Document {
+    /// problem.toml
+    Manifest,
+    /// report.json
+    Report,
+    /// grader.toml
+    Course,
+}
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grader completions bash > grader.bash")]
+pub struct CompletionArgs {
+    shell: clap_complete::Shell,
+}
+
+/// Print the manual page
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grader man > grader.1")]
+pub struct ManArgs {}
+
+pub fn schema(args: SchemaArgs) -> Result<Exit> {
+    let schema = match args.of {
+        Document::Manifest => schema_for!(Manifest),
+        Document::Report => schema_for!(Report),
+        Document::Course => schema_for!(CourseSettings),
+    };
+    console::print_json(&schema).map(|()| Exit::Done)
+}
+
+pub fn completions(args: CompletionArgs) -> Result<Exit> {
+    // clap_complete panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "grader", &mut script);
+    console::print_raw(|out| out.write_all(&script)).map(|()| Exit::Done)
+}
+
+/// One page with a section for each command, so that there is one file to install.
+pub fn man(_: ManArgs) -> Result<Exit> {
+    let mut root = Cli::command().disable_help_subcommand(true);
+    root.build();
+    let (page, mut roff) = (Man::new(root.clone()), Vec::new());
+    page.render_title(&mut roff)?;
+    page.render_name_section(&mut roff)?;
+    page.render_synopsis_section(&mut roff)?;
+    page.render_options_section(&mut roff)?;
+    let mut roff = String::from_utf8(roff)?;
+    let verbatim = |text: String| text.lines().map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"))).collect::<String>();
+    roff += &format!(".SH DESCRIPTION\n.nf\n{}.fi\n", verbatim(root.get_after_help().map(ToString::to_string).unwrap_or_default()));
+    for command in root.get_subcommands() {
+        let help = command.clone().term_width(70).next_line_help(true).render_long_help().to_string();
+        roff += &format!(".SH \"GRADER {}\"\n.nf\n{}.fi\n", command.get_name().to_uppercase(), verbatim(help));
+    }
+    console::print_raw(|out| out.write_all(roff.as_bytes())).map(|()| Exit::Done)
+}

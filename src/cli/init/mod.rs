@@ -1,0 +1,74 @@
+//! `grader init`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use include_dir::{Dir, DirEntry, include_dir};
+
+use super::{Exit, console};
+use crate::language::COURSE_FILE;
+
+static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/init/starter");
+static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
+
+/// Start a course folder, or a new problem in one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader init course --example\n  grader init --problem pairs")]
+pub struct Args {
+    /// The course folder
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Write the bundled problems and class, in place of a small problem to start from
+    #[arg(long)]
+    example: bool,
+    /// Only add problems/ID, which verifies as it stands
+    #[arg(long, value_name = "ID", conflicts_with = "example")]
+    problem: Option<String>,
+}
+
+type Files = Vec<(PathBuf, &'static [u8])>;
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (problems, submissions) = (args.dir.join("problems"), args.dir.join("submissions"));
+    let mut files = Files::new();
+    let id = args.problem.as_deref().unwrap_or("sum");
+    ensure!(!id.is_empty() && !id.starts_with('.') && !id.contains('/'), "`{id}` cannot be a problem's id, which is a folder's name");
+    if args.example {
+        add(&PROBLEMS, &problems, &mut files);
+        add(&SUBMISSIONS, &submissions, &mut files);
+    } else {
+        add(&STARTER, &problems.join(id), &mut files);
+    }
+    if args.problem.is_none() && !args.dir.join(COURSE_FILE).exists() {
+        files.push((args.dir.join(COURSE_FILE), include_bytes!("course.toml")));
+    }
+    if args.problem.is_none() && !args.example && !submissions.exists() {
+        files.push((submissions.join("example-student/sum.py"), include_bytes!("starter/solutions/accepted/sum.py")));
+    }
+    for (path, _) in &files {
+        ensure!(path.symlink_metadata().is_err(), "{} already exists, so nothing was written", path.display());
+    }
+    files.iter().try_for_each(|(path, content)| create(path, content).with_context(|| format!("cannot write {}", path.display())))?;
+    let next = if args.example { "grader grade".into() } else { format!("grader verify problems/{id}") };
+    console::note(&format!("Wrote {} files. Next, in {}: {next}", files.len(), args.dir.display()));
+    Ok(Exit::Done)
+}
+
+fn add(folder: &'static Dir, root: &Path, files: &mut Files) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(child) => add(child, root, files),
+            DirEntry::File(file) => files.push((root.join(file.path()), file.contents())),
+        }
+    }
+}
+
+fn create(path: &Path, content: &[u8]) -> std::io::Result<()> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    let mode = if content.starts_with(b"#!") { 0o777 } else { 0o666 };
+    File::options().write(true).create_new(true).mode(mode).open(path)?.write_all(content)
+}

@@ -1,0 +1,97 @@
+//! `grader verify`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::session::{LimitOverrides, Running, Session};
+use super::{Exit, console};
+use crate::batch::{Engine, Entry};
+use crate::problem::{Bound, Problem};
+use crate::report::assemble::Marker;
+use crate::report::model::Report;
+use crate::report::publish::{Outbox, PAGE_FILE};
+use crate::report::regrade::Earlier;
+use crate::report::{html, json, terminal};
+use crate::verdict::Verdict;
+
+/// Check that inputs are valid, and that each solution gets the verdict it is filed under
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader verify\n  grader verify problems/fire")]
+pub struct Args {
+    /// One problem, or a folder of them
+    #[arg(default_value = "problems")]
+    problems: PathBuf,
+    /// Where the report goes
+    #[arg(long, value_name = "DIR", default_value = "report/verify")]
+    out: PathBuf,
+    /// Print the report as JSON, in place of the tables
+    #[arg(long)]
+    json: bool,
+    /// Verify only these problems
+    #[arg(long, value_name = "GLOB")]
+    problem: Vec<String>,
+    #[command(flatten)]
+    limits: LimitOverrides,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let mut session = Session::with_problems(&args.problems, &args.limits)?;
+    session.keep_only(&args.problem)?;
+    session.hide([&args.out]);
+    Earlier::read(&args.out, false)?.ensure_no_marks(&args.out, "verify")?;
+    let mut outbox = Outbox::open(&args.out)?;
+    let engine = session.start(&args.running, session.problems.iter().flat_map(Problem::all_languages))?;
+    let mut report = Report::new(&engine);
+    for problem in &session.problems {
+        verify(&engine, problem, &mut report)?;
+    }
+    report.warnings.extend(session.finish(&engine));
+    outbox.add(PAGE_FILE, |out| html::write(&report, out))?;
+    outbox.add_report(&report)?;
+    outbox.deliver()?;
+    match args.json {
+        true => console::print_raw(|out| json::write(&report, out))?,
+        false => console::print(|out| terminal::solutions(&report, console::width(), out))?,
+    }
+    console::warn(&report.warnings);
+    report.faults.iter().for_each(|fault| console::error(&anyhow::anyhow!("{fault}")));
+    Ok(match () {
+        _ if !report.faults.is_empty() => Exit::DoesNotHold,
+        _ if report.has_judge_error() => Exit::JudgeError,
+        _ => Exit::Done,
+    })
+}
+
+fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
+    let suite = engine.suite(problem)?;
+    let marker = Marker::new(engine, &suite);
+    let test_faults: BTreeSet<_> = suite.cases.iter().filter_map(|case| case.as_ref().err().cloned()).collect();
+    let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&suite)?).collect();
+    marker.add_references(report);
+    // A reference that is filed as a solution too is shown once, as that, under the real limits.
+    report.solutions.retain(|row| row.grading.problem != problem.id || !problem.is_filed(&row.solution));
+
+    let entries = problem.solutions.iter().map(|solution| Entry { suite: &suite, code: &solution.program.code, limits: suite.limits_for(&solution.program.code) });
+    let graded = engine.grade_all(&format!("{}: solutions", problem.id), &entries.collect::<Vec<_>>())?;
+    for (solution, graded) in problem.solutions.iter().zip(graded) {
+        let (name, expected) = (&solution.program.name, &solution.expected);
+        let mismatch = marker.add_solution(report, &solution.program, expected, graded);
+        let Some(grading) = report.solutions.last().map(|row| &row.grading).filter(|grading| grading.verdict != Verdict::Je) else { continue };
+        match (mismatch, &grading.failures().collect::<Vec<_>>()[..]) {
+            (Some(why), _) => faults.push(format!("{name} is filed as {}, but {why}", expected.label)),
+            (None, [only]) if expected.bound != Some(Bound::MustPass) && problem.tests.len() > 1 => {
+                report.warnings.push(format!("{}: only one test, {}, catches {name}", problem.id, only.name));
+            }
+            _ => {}
+        }
+    }
+    if problem.solutions.is_empty() && problem.references.is_empty() {
+        report.warnings.push(format!("{}: there is no reference or solution, so the answers are not checked", problem.id));
+    }
+    report.faults.extend(faults.into_iter().map(|fault| format!("{}: {fault}", problem.id)));
+    marker.describe_problem(report, true)
+}

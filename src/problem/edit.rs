@@ -1,0 +1,48 @@
+//! Changing a manifest's time limit, with its comments and layout kept.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use crate::text;
+
+/// `factors`, if given, replace the manifest's. A manifest that does not exist is made.
+pub fn set_time_limit(manifest: &Path, limit_ms: u64, factors: Option<&BTreeMap<String, f64>>) -> Result<()> {
+    let edit = || {
+        let (path, before) = match manifest.canonicalize() {
+            Ok(real) => (real, text::decode(&fs::read(manifest)?).into_owned()),
+            Err(_) => (std::path::absolute(manifest)?, String::new()),
+        };
+        let mut document: DocumentMut = before.parse()?;
+        let limit = if limit_ms.is_multiple_of(1000) { format!("{}s", limit_ms / 1000) } else { format!("{limit_ms}ms") };
+        set(document.as_table_mut(), "time_limit", limit.into());
+        if let Some(factors) = factors {
+            let table = document.entry("time_factor").or_insert(Item::Table(Table::new())).as_table_like_mut();
+            let table = table.context("`time_factor` is not a table")?;
+            let others: Vec<_> = table.iter().map(|(id, _)| id.to_owned()).filter(|id| !factors.contains_key(id)).collect();
+            others.iter().for_each(|id| set(table, id, 1.into()));
+            factors.iter().for_each(|(id, factor)| set(table, id, (*factor).into()));
+        }
+        let after = document.to_string().replace("\r\n", "\n");
+        let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
+        file.write_all(if before.contains("\r\n") { after.replace('\n', "\r\n") } else { after }.as_bytes())?;
+        let usual = std::os::unix::fs::PermissionsExt::from_mode(0o644);
+        file.as_file().set_permissions(path.metadata().map_or(usual, |meta| meta.permissions()))?;
+        anyhow::Ok(drop(file.persist(&path)?))
+    };
+    edit().with_context(|| format!("cannot change {}", manifest.display()))
+}
+
+fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
+    }
+}
