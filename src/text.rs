@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes a text file in whatever encoding it was saved, without its byte-order mark.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -15,9 +15,64 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
         return text.into();
     }
+    legacy_encoding(bytes).decode(bytes).0
+}
+
+/// Characters of coursework and of common surnames, which decide when the same bytes are words in
+/// several code pages.
+const FAMILIAR: &str = "作業业題题測测試试學学號号姓名程式序輸输入出答案第的是數数字組组課课驗验習习碼码\
+    王李張张劉刘陳陈楊杨黃黄趙赵吳吴周林蔡許许鄭郑謝谢郭김이박최정학번름과제문";
+
+/// The likeliest code page of text that is not Unicode.
+pub fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, chardetng::Utf8Detection::Deny).decode(bytes).0
+    let guess = detector.guess(None, chardetng::Utf8Detection::Deny);
+    // The detector's statistics need a sentence or so; a name or two mislead it.
+    if bytes.iter().filter(|byte| !byte.is_ascii()).count() > 40 {
+        return guess;
+    }
+    let in_latin_words =
+        bytes.chunk_by(|a, b| a.is_ascii() == b.is_ascii()).all(|run| run[0].is_ascii() || run.len() <= 2)
+            && bytes.iter().all(|&byte| byte.is_ascii() || byte >= 0xC0);
+    let everyday =
+        [guess, GBK, BIG5, SHIFT_JIS, EUC_KR].into_iter().filter(|encoding| is_everyday_cjk(bytes, encoding));
+    let familiar = |encoding: &&'static Encoding| {
+        encoding.decode(bytes).0.chars().filter(|&c| FAMILIAR.contains(c)).count()
+    };
+    match everyday.rev().max_by_key(familiar) {
+        Some(encoding) if encoding == guess || !in_latin_words => encoding,
+        _ if in_latin_words && !guess.is_single_byte() => WINDOWS_1252,
+        _ => guess,
+    }
+}
+
+/// Whether `bytes` holds a word in `encoding`, and only characters from its table of common ones.
+fn is_everyday_cjk(mut bytes: &[u8], encoding: &'static Encoding) -> bool {
+    let common = match encoding.name() {
+        "GBK" => [0xA1A1..=0xA3FE, 0xB0A1..=0xD7F9],
+        "Big5" => [0xA140..=0xA2CE, 0xA440..=0xC67E],
+        "Shift_JIS" => [0x8140..=0x8396, 0x889F..=0x9872],
+        "EUC-KR" => [0xA1A1..=0xA1FE, 0xB0A1..=0xC8FE],
+        _ => return false,
+    };
+    let lowest_trail = if encoding == GBK || encoding == EUC_KR { 0xA1 } else { 0x40 };
+    let (mut run, mut longest) = (0, 0);
+    loop {
+        (bytes, run) = match *bytes {
+            [] => return longest >= 2,
+            [byte, ..] if byte.is_ascii() => (&bytes[1..], 0),
+            [lead, trail, ..]
+                if trail >= lowest_trail
+                    && common.iter().any(|range| range.contains(&u16::from_be_bytes([lead, trail])))
+                    && !encoding.decode_without_bom_handling(&bytes[..2]).1 =>
+            {
+                (&bytes[2..], run + 1)
+            }
+            _ => return false,
+        };
+        longest = longest.max(run);
+    }
 }
 
 pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -123,6 +178,23 @@ mod tests {
         assert_eq!(decode(&[b"\xFF\xFE", &utf16[..]].concat()), "id,名\r\n1,a\r\n");
         assert_eq!(decode(b"\xEF\xBB\xBFid"), "id");
         assert_eq!(decode(b"// J\xFCrgen M\xFCller"), "// Jürgen Müller");
+    }
+
+    #[test]
+    fn a_few_words_are_enough_to_tell_the_code_page() {
+        let samples = [
+            (BIG5, &["作業1.cpp", "王小明", "// 測試", "學號,姓名", "1,陳大文", "// 許功蓋"][..]),
+            (GBK, &["作业1.cpp", "张三", "// 测试", "学号,姓名", "1,王小明"]),
+            (SHIFT_JIS, &["課題1.cpp", "山田太郎", "// テスト", "学籍番号,氏名"]),
+            (WINDOWS_1252, &["Müller", "José", "Ärger", "Größe", "don’t", "François", "Søren Åsa"]),
+            (EUC_KR, &["학번,이름"]),
+            (encoding_rs::WINDOWS_1251, &["Иван Петров"]),
+        ];
+        for (encoding, texts) in samples {
+            for text in texts {
+                assert_eq!(decode(&encoding.encode(text).0), *text, "{}", encoding.name());
+            }
+        }
     }
 
     #[test]
