@@ -1,0 +1,293 @@
+//! [`Archive`]: the one zip reader. It decodes names, flags unsafe ones and counts actual bytes.
+
+#[cfg(test)]
+pub mod fixture;
+mod package;
+
+use std::cell::Cell;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::rc::Rc;
+
+use encoding_rs::Encoding;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+pub use package::unpack_package;
+
+use crate::text;
+use crate::units::Size;
+
+const LONGEST_NAME: usize = 1024;
+const DEEPEST_NAME: usize = 64;
+/// A generous share of a zip's index for one entry.
+const INDEX_BYTES_PER_ENTRY: u64 = 512;
+
+pub struct Archive {
+    zip: ZipArchive<Metered>,
+    entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    /// The decoded name, with `/` between folders.
+    pub name: String,
+    pub kind: EntryKind,
+    /// The size that the zip claims, which may be untrue.
+    pub size: Size,
+    pub executable: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EntryKind {
+    File,
+    Folder,
+    Link,
+}
+
+/// Why a zip or an entry cannot be read. It displays as the rest of a sentence about the file.
+#[derive(Debug)]
+pub enum Fault {
+    Damaged(String),
+    Encrypted,
+    TooLarge(Size),
+    TooMany(usize),
+    /// The zip may be sound, but uses a method that this reader lacks.
+    Unsupported,
+    System(io::Error),
+}
+
+/// Whether `path` is a regular file that starts as a zip does.
+pub fn is_zip(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"PK\x03\x04" | b"PK\x05\x06" | b"PK\x07\x08")
+}
+
+impl Archive {
+    pub fn open(file: File, most_entries: usize) -> Result<Self, Fault> {
+        // The index is held in memory, so its size is bounded before its entries can be counted.
+        let allowance = Rc::new(Cell::new((1 << 20) + most_entries as u64 * INDEX_BYTES_PER_ENTRY));
+        let zip = match ZipArchive::new(Metered { file: BufReader::new(file), allowance: allowance.clone() })
+        {
+            Ok(zip) if zip.len() <= most_entries && allowance.get() > 0 => zip,
+            Ok(_) => return Err(Fault::TooMany(most_entries)),
+            Err(_) if allowance.get() == 0 => {
+                return Err(Fault::Damaged(format!("it has no index of at most {most_entries} files")));
+            }
+            Err(error) => return Err(error.into()),
+        };
+        allowance.set(u64::MAX);
+        let entries = read_index(&zip)?;
+        Ok(Self { zip, entries })
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Whether some entries are hidden by later ones of the same name.
+    pub fn repeats_names(&self) -> bool {
+        self.zip.has_duplicate_names()
+    }
+
+    /// What the zip claims to unpack to.
+    pub fn size(&self) -> Size {
+        self.entries.iter().fold(Size::default(), |sum, entry| sum + entry.size)
+    }
+
+    /// Writes out an entry, stopping as soon as it proves larger than `limit`.
+    pub fn copy(&mut self, index: usize, to: &mut impl Write, limit: Size) -> Result<Size, Fault> {
+        let mut entry = self.zip.by_index(index)?.take(limit.as_bytes().saturating_add(1));
+        match Size::bytes(io::copy(&mut entry, to)?) {
+            size if size > limit => Err(Fault::TooLarge(limit)),
+            size => Ok(size),
+        }
+    }
+
+    /// The first bytes of an entry.
+    pub fn head(&mut self, index: usize, most: Size) -> Result<Vec<u8>, Fault> {
+        let mut bytes = Vec::new();
+        self.zip.by_index(index)?.take(most.as_bytes()).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+impl Entry {
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        self.name.split('/').filter(|part| !matches!(*part, "" | "."))
+    }
+
+    pub fn is_absolute(&self) -> bool {
+        matches!(self.name.as_bytes(), [b'/', ..] | [_, b':', b'/', ..])
+    }
+
+    /// What makes the name unfit to unpack, if anything.
+    pub fn hazard(&self) -> Option<&'static str> {
+        // Some tools add an entry `/` for the top folder, which writes nothing.
+        self.parts().next()?;
+        if self.is_absolute() {
+            Some("an absolute name")
+        } else if self.parts().any(|part| part == "..") {
+            Some("a name that leads out of its folder")
+        } else if self.name.len() > LONGEST_NAME || self.parts().count() > DEEPEST_NAME {
+            Some("a name that is too long or too deep")
+        } else {
+            self.name.contains('\0').then_some("a NUL in its name")
+        }
+    }
+}
+
+fn read_index(zip: &ZipArchive<Metered>) -> Result<Vec<Entry>, Fault> {
+    let legacy: Vec<_> = zip.file_names_raw().filter(|name| str::from_utf8(name).is_err()).collect();
+    let code_page = code_page(&legacy);
+    let read = |index| {
+        let entry = zip.by_index_data(index)?;
+        let name = match (str::from_utf8(entry.name_raw()), code_page) {
+            (Ok(name), _) => name.into(),
+            (_, Some(encoding)) => encoding.decode_without_bom_handling(entry.name_raw()).0,
+            (_, None) => entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw())),
+        };
+        // Only after decoding: in Big5 and Shift-JIS a backslash can be half of a character.
+        let name = name.replace('\\', "/");
+        let kind = match (name.ends_with('/'), entry.is_symlink()) {
+            (true, _) => EntryKind::Folder,
+            (_, true) => EntryKind::Link,
+            _ => EntryKind::File,
+        };
+        let executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+        Ok(Entry { name, kind, size: Size::bytes(entry.size()), executable })
+    };
+    (0..zip.len()).map(read).collect()
+}
+
+/// The encoding of names that are not UTF-8. `None` is the format's own default, code page 437.
+fn code_page(names: &[&[u8]]) -> Option<&'static Encoding> {
+    // A folder's name counts once, however many files lie in it.
+    let parts: std::collections::BTreeSet<_> =
+        names.iter().flat_map(|name| name.split(|&byte| byte == b'/')).collect();
+    let sample = Vec::from_iter(parts).join(&b'\n');
+    let guess = text::legacy_encoding(&sample);
+    let is_dos_letter = |byte: &u8| matches!(byte, 0x80..=0xA5 | 0xE1);
+    let accents_only = sample.split(u8::is_ascii).all(|run| run.len() <= 2 && run.iter().all(is_dos_letter));
+    let decoded = guess.decode_without_bom_handling(&sample).0;
+    let has_cjk_word =
+        !guess.is_single_byte() && decoded.split(|c: char| c.is_ascii()).any(|run| run.chars().count() > 1);
+    (has_cjk_word || !accents_only).then_some(guess)
+}
+
+/// A file that ends early once its allowance of bytes has been read.
+struct Metered {
+    file: BufReader<File>,
+    allowance: Rc<Cell<u64>>,
+}
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = (&mut self.file).take(self.allowance.get()).read(buffer)?;
+        self.allowance.set(self.allowance.get() - count as u64);
+        Ok(count)
+    }
+}
+
+impl Seek for Metered {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.file.stream_position()
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        // A bad offset in a zip shows as an invalid seek.
+        if error.raw_os_error().is_some() && error.kind() != io::ErrorKind::InvalidInput {
+            Self::System(error)
+        } else {
+            Self::Damaged(error.to_string())
+        }
+    }
+}
+
+impl From<ZipError> for Fault {
+    fn from(error: ZipError) -> Self {
+        match error {
+            ZipError::Io(error) => error.into(),
+            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) | ZipError::InvalidPassword => {
+                Self::Encrypted
+            }
+            ZipError::CompressionMethodNotSupported(_) => Self::Unsupported,
+            error => Self::Damaged(error.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Damaged(cause) => write!(f, "is damaged ({cause})"),
+            Self::Encrypted => write!(f, "is protected by a password"),
+            Self::TooLarge(limit) => write!(f, "unpacks to more than the limit of {limit}"),
+            Self::TooMany(limit) => write!(f, "holds more than the limit of {limit} files"),
+            Self::Unsupported => write!(f, "is compressed by a method other than deflate; unpack it by hand"),
+            Self::System(error) => write!(f, "cannot be read or unpacked: {error}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{BIG5, GBK, IBM866, SHIFT_JIS, UTF_8, WINDOWS_1252};
+
+    use super::*;
+
+    fn open(bytes: &[u8], most_entries: usize) -> Result<Archive, Fault> {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(bytes).unwrap();
+        Archive::open(file, most_entries)
+    }
+
+    #[test]
+    fn reads_names_in_any_code_page() {
+        let name_of =
+            |raw: &[u8]| open(&fixture::with_raw_name(raw, b""), 9).unwrap().entries[0].name.clone();
+        assert_eq!(name_of(b"J\x81rgen M\x81ller\\fire.c"), "Jürgen Müller/fire.c");
+        assert_eq!(name_of(b"G\x82rard/Gr\x94\xE1e.c"), "Gérard/Größe.c");
+        for (encoding, name) in [
+            (BIG5, "許功蓋\\作業1.cpp"),
+            (GBK, "张三/作业1.cpp"),
+            (SHIFT_JIS, "ソース\\a.c"),
+            (IBM866, "Иван Петров/задача.c"),
+            (WINDOWS_1252, "Müller/a.c"),
+            (UTF_8, "Müller/作業.c"),
+        ] {
+            assert_eq!(name_of(&encoding.encode(name).0), name.replace('\\', "/"));
+        }
+    }
+
+    #[test]
+    fn limits_hold_whatever_the_zip_claims() {
+        let bomb = fixture::claiming(fixture::zip(&[("a", &vec![0; 1 << 20])]), 10);
+        let mut written = Vec::new();
+        assert!(open(&bomb, 1).unwrap().copy(0, &mut written, Size::kib(1)).is_err());
+        assert!(written.len() <= 1025);
+        assert!(matches!(open(&fixture::zip(&[("a", ""), ("b", "")]), 1), Err(Fault::TooMany(1))));
+        assert!(matches!(open(&bomb[..bomb.len() - 30], 1), Err(Fault::Damaged(_))));
+    }
+
+    #[test]
+    fn knows_a_zip_by_its_bytes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        std::fs::write(path("real"), fixture::zip(&[("a", "")])).unwrap();
+        std::fs::write(path("fake.zip"), "plain text").unwrap();
+        assert_eq!(
+            ["real", "fake.zip", "absent", "."].map(|name| is_zip(&path(name))),
+            [true, false, false, false]
+        );
+    }
+}
