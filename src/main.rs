@@ -1,6 +1,9 @@
+mod archive;
 mod check;
 mod language;
 mod report;
+mod sheet;
+mod submission;
 mod text;
 mod units;
 mod verdict;

@@ -1,0 +1,240 @@
+//! [`Item`]: one file of a hand-in, with what it is and which problem it is for.
+
+use super::handin::Handin;
+use super::layout::Context;
+use super::names::{self, Catalog};
+use super::tree::{Blob, Body, Flaw, Node, Owner, without_clutter};
+use super::{clutter, limits};
+use crate::units::Size;
+
+pub struct Item {
+    /// Within the hand-in. A zip counts as a folder.
+    pub folders: Vec<String>,
+    pub name: String,
+    pub origin: String,
+    pub role: Role,
+    pub blob: Option<Blob>,
+    pub problem: Option<usize>,
+    /// Whether a name says which problem, where otherwise it is only the default.
+    pub named: bool,
+    /// How many of `folders` lead to the one that is called after the problem.
+    pub home: Option<usize>,
+    /// Whether it lies in a build tool's folder.
+    pub generated: bool,
+}
+
+pub enum Role {
+    /// In the language of this index.
+    Source(usize),
+    Header,
+    Executable,
+    Other,
+    Leftover,
+    /// `vital` if it could have been, or held, part of a program.
+    Flawed {
+        flaw: Flaw,
+        vital: bool,
+    },
+}
+
+struct Gatherer<'a> {
+    context: &'a Context<'a>,
+    room: &'a mut Size,
+    items: Vec<Item>,
+    entries: usize,
+    zips: usize,
+    source_bytes: Size,
+}
+
+impl Item {
+    pub fn stem(&self) -> &str {
+        names::stem(&self.name)
+    }
+
+    /// The path as its author knows it.
+    pub fn path(&self) -> String {
+        self.path_below(0)
+    }
+
+    pub fn path_below(&self, depth: usize) -> String {
+        self.folders[depth..].iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join("/")
+    }
+
+    pub fn language(&self) -> Option<usize> {
+        if let Role::Source(language) = self.role { Some(language) } else { None }
+    }
+
+    /// Whether its name or a folder's marks it as a draft or a tool.
+    pub fn is_aside(&self, catalog: &Catalog) -> bool {
+        self.has_aside_folder(catalog)
+            || (names::is_aside(self.stem()) && catalog.named(self.stem()).is_none())
+    }
+
+    pub fn has_aside_folder(&self, catalog: &Catalog) -> bool {
+        let stems = self.folders.iter().map(|folder| folder_stem(folder));
+        stems.into_iter().any(|stem| names::is_aside(stem) && catalog.named(stem).is_none())
+    }
+}
+
+/// Lists a hand-in's files. It fails when there is too much to list, since a part would mislead.
+pub fn gather<'a>(
+    context: &'a Context<'a>,
+    handin: &Handin,
+    room: &'a mut Size,
+) -> Result<Vec<Item>, String> {
+    let mut gatherer =
+        Gatherer { context, room, items: Vec::new(), entries: 0, zips: 0, source_bytes: Size::default() };
+    for node in &handin.nodes {
+        if !clutter::is_system_clutter(&node.name) {
+            gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
+        }
+    }
+    let mut items = gatherer.items;
+    assign_problems(&context.catalog, &mut items, handin.default_problem);
+    Ok(items)
+}
+
+impl Gatherer<'_> {
+    fn visit(
+        &mut self,
+        node: &Node,
+        problem: Option<usize>,
+        folders: &mut Vec<String>,
+        zips_above: usize,
+    ) -> Result<(), String> {
+        self.entries += 1;
+        if self.entries > limits::STUDENT_ENTRIES {
+            return Err(format!("it holds more than the limit of {} files", limits::STUDENT_ENTRIES));
+        }
+        let catalog = &self.context.catalog;
+        let extension = names::extension(&node.name);
+        let vital = node.is_container()
+            || matches!(extension.as_str(), "" | "zip")
+            || catalog.language(&node.name).is_some()
+            || catalog.is_header(&node.name);
+        let (role, blob) = match &node.body {
+            Body::Flawed(flaw) => (Err(flaw.clone()), None),
+            Body::File(blob) => (self.role(&node.name, blob), Some(blob.clone())),
+            _ => match self.open(node, folders.len(), zips_above) {
+                Ok(children) => return self.visit_all(node, &children, problem, folders, zips_above),
+                Err(flaw) => (Err(flaw), None),
+            },
+        };
+        if self.source_bytes > limits::STUDENT_UNPACKED {
+            return Err(format!("its sources come to more than the limit of {}", limits::STUDENT_UNPACKED));
+        }
+        self.items.push(Item {
+            folders: folders.clone(),
+            name: node.name.clone(),
+            origin: node.origin.clone(),
+            role: role.unwrap_or_else(|flaw| Role::Flawed { flaw, vital }),
+            blob,
+            problem,
+            named: problem.is_some(),
+            home: None,
+            generated: clutter::is_build_output(folders, |folder| {
+                self.context.catalog.exact(folder).is_some()
+            }),
+        });
+        Ok(())
+    }
+
+    fn visit_all(
+        &mut self,
+        parent: &Node,
+        children: &[Node],
+        problem: Option<usize>,
+        folders: &mut Vec<String>,
+        zips_above: usize,
+    ) -> Result<(), String> {
+        let depth = folders.len();
+        folders.extend(Some(parent.name.clone()).filter(|name| !name.is_empty()));
+        for child in children {
+            self.visit(child, problem, folders, zips_above + usize::from(!parent.is_folder()))?;
+        }
+        folders.truncate(depth);
+        Ok(())
+    }
+
+    fn open(&mut self, node: &Node, depth: usize, zips_above: usize) -> Result<Vec<Node>, Flaw> {
+        let refuse =
+            |limit: usize, what: &str| Err(Flaw::Refused(format!("is past the limit of {limit} {what}")));
+        if depth >= limits::FOLDER_NESTING {
+            return refuse(limits::FOLDER_NESTING, "folders within folders");
+        }
+        if !node.is_folder() {
+            self.zips += 1;
+            if zips_above >= limits::ZIP_NESTING {
+                return refuse(limits::ZIP_NESTING, "zips within zips");
+            }
+            if self.zips > limits::STUDENT_ZIPS {
+                return refuse(limits::STUDENT_ZIPS, "zips for a student");
+            }
+        }
+        self.context.tree.children(node, Owner::Student, self.room).map(without_clutter)
+    }
+
+    fn role(&mut self, name: &str, blob: &Blob) -> Result<Role, Flaw> {
+        let catalog = &self.context.catalog;
+        if clutter::is_leftover(name) && catalog.language(name).is_none() {
+            return Ok(Role::Leftover);
+        }
+        // Reading a few bytes also shows at once whether the file can be read at all.
+        let executable = blob.is_executable()?;
+        let (role, limit) = match catalog.language(name) {
+            Some(language) => (Role::Source(language), limits::SOURCE_FILE),
+            None if catalog.is_header(name) => (Role::Header, limits::SOURCE_FILE),
+            None if executable => (Role::Executable, limits::OTHER_FILE),
+            None => return Ok(Role::Other),
+        };
+        let size = blob.size()?;
+        if size > limit {
+            return Err(Flaw::Refused(format!("is {size}, over the limit of {limit}")));
+        }
+        if !matches!(role, Role::Executable) {
+            self.source_bytes = self.source_bytes + size;
+        }
+        Ok(role)
+    }
+}
+
+fn folder_stem(folder: &str) -> &str {
+    if names::extension(folder) == "zip" { names::stem(folder) } else { folder }
+}
+
+/// A problem's own folder outranks the file's name, as in `b/a.cpp`; a mere mention does not.
+fn assign_problems(catalog: &Catalog, items: &mut [Item], default: Option<usize>) {
+    for item in items.iter_mut().filter(|item| item.problem.is_none()) {
+        let by_folder = |find: &dyn Fn(&str) -> Option<usize>| {
+            item.folders
+                .iter()
+                .enumerate()
+                .rev()
+                .find_map(|(depth, folder)| Some((find(folder_stem(folder))?, Some(depth + 1))))
+        };
+        // The compiler chose this name, so it does not mean problem A.
+        let stem = if matches!(item.name.as_str(), "a.out" | "a.exe") { "" } else { item.stem() };
+        let found = by_folder(&|name| catalog.named(name))
+            .or_else(|| Some((catalog.mentioned(stem)?, None)))
+            .or_else(|| by_folder(&|name| catalog.mentioned(name)));
+        (item.problem, item.home) = found.map_or((default, None), |(problem, home)| (Some(problem), home));
+        item.named = found.is_some();
+    }
+    // `fire.zip` may hold `knights.c` as well as `fire.c`.
+    let mut answered = vec![false; catalog.problems.len()];
+    let mut by_own_name = answered.clone();
+    for item in items.iter().filter(|item| item.language().is_some()) {
+        if let Some(problem) = item.problem {
+            answered[problem] = true;
+            by_own_name[problem] |=
+                catalog.mentioned(item.stem()) == Some(problem) || names::is_main(item.stem());
+        }
+    }
+    for item in items.iter_mut().filter(|item| item.home.is_some() && item.language().is_some()) {
+        let other = catalog.named(item.stem()).filter(|&other| !answered[other]);
+        let spare = item.problem.is_some_and(|problem| by_own_name[problem]) || !names::is_short(item.stem());
+        if other.is_some() && spare {
+            (item.problem, item.home) = (other, None);
+        }
+    }
+}

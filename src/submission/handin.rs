@@ -1,0 +1,92 @@
+//! [`Handin`]: the files that one student or group handed in together, and the [`Intake`] of all.
+
+use super::Unmatched;
+use super::tree::Node;
+
+pub struct Handin {
+    /// Several for group work.
+    pub authors: Vec<Person>,
+    pub nodes: Vec<Node>,
+    pub late: bool,
+    /// The problem of files that name none.
+    pub default_problem: Option<usize>,
+    pub notes: Vec<String>,
+}
+
+/// Someone as a download or a report knows them, before the roster is asked.
+#[derive(Clone, Default)]
+pub struct Person {
+    /// Equal for two hand-ins only if they are certainly by the same person.
+    pub key: String,
+    /// What they are called in reports when no roster says better.
+    pub id: String,
+    pub name: String,
+    pub email: Option<String>,
+    /// The site whose number `id` is. Such a number says nothing about a student number.
+    pub site: Option<Site>,
+    /// Student numbers and logins.
+    pub handles: Vec<String>,
+    /// Which download they are in, within which site numbers are comparable.
+    pub download: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Site {
+    Moodle,
+    Canvas,
+}
+
+#[derive(Default)]
+pub struct Intake {
+    pub handins: Vec<Handin>,
+    pub unmatched: Vec<Unmatched>,
+    pub warnings: Vec<String>,
+    /// Problems whose folder could not be read, so that nobody is known to be absent, and why.
+    pub unseen: Vec<(usize, String)>,
+}
+
+impl Handin {
+    pub fn by(author: Person) -> Self {
+        Self {
+            authors: vec![author],
+            nodes: Vec::new(),
+            late: false,
+            default_problem: None,
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl Person {
+    /// Known by one word, which may be a student number, a login, an address or a name.
+    pub fn labelled(label: &str) -> Self {
+        let label = label.to_owned();
+        Self {
+            key: label.clone(),
+            id: label.clone(),
+            name: label.clone(),
+            handles: vec![label],
+            ..Self::default()
+        }
+    }
+
+    pub fn numbered(site: Site, number: &str, name: &str) -> Self {
+        let key = format!("{site:?}/{number}");
+        Self { key, id: number.into(), name: name.into(), site: Some(site), ..Self::default() }
+    }
+
+    /// For messages to the teacher.
+    pub fn label(&self) -> String {
+        if self.name.is_empty() || self.name == self.id {
+            self.id.clone()
+        } else {
+            format!("{} ({})", self.id, self.name)
+        }
+    }
+}
+
+impl Intake {
+    pub fn pass_over(&mut self, node: &Node, reason: impl Into<String>) {
+        self.unmatched.push(Unmatched { path: node.origin.clone(), reason: reason.into() });
+    }
+}

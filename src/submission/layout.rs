@@ -1,0 +1,281 @@
+//! [`read`]: splits the tree into hand-ins, by a site's names or by the plain layouts.
+
+use std::collections::BTreeMap;
+
+use super::handin::{Handin, Intake, Person};
+use super::names::{self, Catalog};
+use super::roster::Roster;
+use super::shape::{self, Shape};
+use super::tree::{Body, Flaw, Node, Tree};
+use super::{clutter, limits, sites};
+
+/// What every step of discovery looks things up in.
+pub struct Context<'a> {
+    pub tree: Tree<'a>,
+    pub catalog: Catalog<'a>,
+    pub roster: Option<&'a Roster>,
+}
+
+/// What the folders above say about a folder of students.
+#[derive(Clone, Copy)]
+struct Level {
+    /// Everything here is for this problem.
+    problem: Option<usize>,
+    /// The problem of files that name none.
+    default: Option<usize>,
+    zipped: bool,
+    depth: usize,
+}
+
+struct Reader<'a> {
+    context: &'a Context<'a>,
+    intake: Intake,
+    downloads: usize,
+}
+
+pub fn read<'a>(context: &'a Context<'a>, root: &Node) -> Result<Intake, Flaw> {
+    let catalog = &context.catalog;
+    let default = (catalog.problems.len() == 1).then_some(0);
+    let mut reader = Reader { context, intake: Intake::default(), downloads: 0 };
+    let level = Level { problem: None, default, zipped: matches!(root.body, Body::Zip(_)), depth: 0 };
+    if root.is_container() {
+        reader.read_class(root, context.tree.list(root)?, level);
+    } else {
+        reader.read_one_file(root, level);
+    }
+    Ok(reader.intake)
+}
+
+impl Context<'_> {
+    pub fn is_enrolled(&self, label: &str) -> bool {
+        self.roster.is_some_and(|roster| roster.knows(label))
+    }
+
+    /// Whether it is, or may hold, a program. What cannot be looked at counts, so that it gets a row.
+    pub fn is_submission(&self, node: &Node) -> bool {
+        let is_source = self.catalog.language(&node.name).is_some();
+        let extension = names::extension(&node.name);
+        match &node.body {
+            Body::File(_) if is_source => true,
+            Body::File(_) if clutter::is_leftover(&node.name) => false,
+            Body::File(blob) => blob.is_executable().unwrap_or(extension.is_empty()),
+            Body::Flawed(_) => {
+                !node.name.contains('/') && (is_source || extension.is_empty() || extension == "zip")
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether it is what a student hands in by mistake, such as `ada.pdf`, and not the course's own paper.
+    pub fn is_misplaced_work(&self, node: &Node) -> bool {
+        const PAPERS: [&str; 16] = [
+            "readme",
+            "statement",
+            "notes",
+            "assignment",
+            "problem",
+            "problems",
+            "handout",
+            "instructions",
+            "rubric",
+            "syllabus",
+            "roster",
+            "grades",
+            "report",
+            "homework",
+            "hw",
+            "index",
+        ];
+        let is_paper = names::words(node.stem()).iter().any(|word| PAPERS.contains(&word.as_str()));
+        clutter::describe(&names::extension(&node.name)).is_some()
+            && !is_paper
+            && self.catalog.named(node.stem()).is_none()
+    }
+}
+
+impl Reader<'_> {
+    fn read_one_file(&mut self, file: &Node, level: Level) {
+        let catalog = &self.context.catalog;
+        if !self.read_site(file, std::slice::from_ref(file), level) {
+            let split =
+                catalog.split_student(file.stem(), false).filter(|_| catalog.named(file.stem()).is_none());
+            let problem =
+                split.map(|(_, problem)| problem).or(catalog.mentioned(file.stem())).or(level.default);
+            if problem.is_none() {
+                return self.intake.pass_over(file, "names no problem");
+            }
+            let student = split.map_or(file.stem(), |(student, _)| student);
+            let nodes = vec![Node { problem, ..file.clone() }];
+            self.add(Handin { nodes, ..Handin::by(Person::labelled(student)) }, level);
+        }
+    }
+
+    fn read_class(&mut self, folder: &Node, children: Vec<Node>, level: Level) {
+        let context = self.context;
+        let level = Level { default: level.default.or(context.catalog.exact(folder.stem())), ..level };
+        if self.read_site(folder, &children, level) {
+            return;
+        }
+        let wrappers = self.wrappers(&children, level);
+        if !wrappers.is_empty() {
+            for node in &children {
+                if wrappers.iter().any(|wrapper| wrapper.origin == node.origin) {
+                    self.descend(node, level);
+                } else {
+                    self.intake.pass_over(node, "lies beside the submissions, not among them");
+                }
+            }
+        } else if level.depth == 0 && Shape::of(context, &children, level.default).is_surely_one_student() {
+            self.add(Handin { nodes: children, ..Handin::by(Person::labelled(folder.stem())) }, level);
+        } else {
+            self.read_plain(children, level);
+        }
+    }
+
+    /// The children that hold students in turn: a top folder, or one download for each section.
+    fn wrappers<'n>(&self, children: &'n [Node], level: Level) -> Vec<&'n Node> {
+        let context = self.context;
+        let Some(room) = limits::WRAPPERS.checked_sub(level.depth + 1) else { return Vec::new() };
+        if let Some(only) = shape::only_container(context, children) {
+            let wraps = context.catalog.exact(only.stem()).is_none()
+                && shape::is_wrapper(context, only, level.default, level.zipped && level.depth == 0, room);
+            return Vec::from_iter(wraps.then_some(only));
+        }
+        let mut has_classmates = false;
+        let as_download = |node: &'n Node| {
+            let inner =
+                context.tree.list(node).ok().filter(|_| context.catalog.exact(node.stem()).is_none())?;
+            let handins = sites::recognise(context, node, &inner)?.intake.handins;
+            // Every student's folder may hold a `lab_3_1_fire.c`, which reads as one Canvas upload.
+            has_classmates |=
+                handins.windows(2).any(|pair| pair[0].authors[0].name != pair[1].authors[0].name);
+            Some(node)
+        };
+        let candidates = children.iter().filter(|node| context.is_submission(node));
+        candidates.map(as_download).collect::<Option<_>>().filter(|_| has_classmates).unwrap_or_default()
+    }
+
+    fn descend(&mut self, folder: &Node, level: Level) {
+        match self.context.tree.list(folder) {
+            Ok(children) => self.read_class(folder, children, Level { depth: level.depth + 1, ..level }),
+            Err(flaw) => {
+                let message = format!("`{}` {}", folder.origin, flaw.reason());
+                self.intake.warnings.push(message.clone());
+                self.intake.unseen.extend(level.problem.map(|problem| (problem, message)));
+                self.intake.pass_over(folder, flaw.reason());
+            }
+        }
+    }
+
+    fn read_site(&mut self, folder: &Node, children: &[Node], level: Level) -> bool {
+        let Some(download) = sites::recognise(self.context, folder, children) else { return false };
+        self.downloads += 1;
+        // A download is usually called after its assignment.
+        let titled = folder.is_container().then(|| self.context.catalog.mentioned(folder.stem())).flatten();
+        let titled = titled.filter(|&problem| !names::is_short(&self.context.catalog.problems[problem].id));
+        for mut handin in download.intake.handins {
+            handin.authors.iter_mut().for_each(|author| author.download = self.downloads);
+            self.add(handin, Level { default: level.default.or(titled), ..level });
+        }
+        self.intake.unmatched.extend(download.intake.unmatched);
+        self.intake.warnings.extend(download.intake.warnings);
+        self.read_plain(download.rest, level);
+        true
+    }
+
+    fn read_plain(&mut self, children: Vec<Node>, level: Level) {
+        let mut students = BTreeMap::<String, Vec<Node>>::new();
+        let mut strays = Vec::new();
+        let is_problems = |node: &Node| self.context.catalog.exact(node.stem()).is_some();
+        let among_students = children.iter().any(|node| node.is_folder() && !is_problems(node));
+        for node in children {
+            if let Some(problem) = self.problem_of_folder(&node, level, among_students) {
+                self.descend(&node, Level { problem: Some(problem), default: Some(problem), ..level });
+            } else if let Some((student, problem)) = self.author_of(&node, level) {
+                let name = if node.is_folder() && problem.is_none() { "" } else { &node.name };
+                students.entry(student.into()).or_default().push(Node { problem, ..node.renamed(name) });
+            } else {
+                strays.push(node);
+            }
+        }
+        for node in strays {
+            // `ada.h` and `ada_util.h` go with `ada_fire.c`.
+            let stem = node.stem();
+            let starts = [stem].into_iter().chain(stem.rmatch_indices('_').map(|(at, _)| &stem[..at]));
+            let owner = starts.into_iter().find(|start| students.contains_key(*start)).map(str::to_owned);
+            match owner.and_then(|owner| students.get_mut(&owner)) {
+                Some(nodes) => nodes.push(node),
+                None if clutter::is_leftover(&node.name) => {}
+                None => self.intake.pass_over(&node, self.why_stray(&node)),
+            }
+        }
+        for (student, nodes) in students {
+            self.add(Handin { nodes, ..Handin::by(Person::labelled(&student)) }, level);
+        }
+    }
+
+    /// The problem whose `PROBLEM/STUDENT` folder this is.
+    fn problem_of_folder(&self, node: &Node, level: Level, among_students: bool) -> Option<usize> {
+        let context = self.context;
+        let is_link = matches!(node.body, Body::Flawed(_)) && names::extension(&node.name).is_empty();
+        let problem = context.catalog.exact(node.stem()).filter(|_| node.is_container() || is_link)?;
+        let is_nested_too_far =
+            level.depth >= limits::WRAPPERS || level.problem.is_some_and(|outer| outer != problem);
+        // With problems `1` and `2`, `1/` may also be student 1.
+        let is_student = || {
+            let children = context.tree.list(node).unwrap_or_default();
+            Shape::of(context, &children, None).is_surely_one_student()
+                || (level.problem.is_some() && among_students)
+        };
+        (!is_nested_too_far && !(among_students && is_student())).then_some(problem)
+    }
+
+    /// Whose a folder or loose file is, and which problem its place or name gives it to.
+    fn author_of<'n>(&self, node: &'n Node, level: Level) -> Option<(&'n str, Option<usize>)> {
+        let (context, stem) = (self.context, node.stem());
+        let enrolled = context.is_enrolled(stem);
+        let is_work = context.is_submission(node) || context.is_misplaced_work(node);
+        if node.name.contains('/')
+            || (!is_work && (context.catalog.is_header(&node.name) || clutter::is_leftover(&node.name)))
+        {
+            return None;
+        }
+        let may_hold_several = node.is_container()
+            || (matches!(node.body, Body::Flawed(_))
+                && is_work
+                && context.catalog.language(&node.name).is_none());
+        let split = context.catalog.split_student(stem, level.default.is_none() && !may_hold_several);
+        // `student_1/` is far likelier a student than a student's answer to problem 1.
+        let split = split.filter(|&(student, problem)| {
+            !enrolled
+                && context.catalog.named(stem).is_none()
+                && level.problem.is_none_or(|outer| outer == problem)
+                && (!may_hold_several
+                    || !names::is_short(&stem[student.len() + 1..])
+                    || context.is_enrolled(student))
+        });
+        match split {
+            Some((student, problem)) => Some((student, Some(problem))),
+            None if may_hold_several => Some((stem, None)),
+            None if enrolled => Some((stem, level.default)),
+            None => level.default.filter(|_| is_work).map(|problem| (stem, Some(problem))),
+        }
+    }
+
+    fn why_stray(&self, node: &Node) -> String {
+        match &node.body {
+            Body::Flawed(flaw) => flaw.reason().into(),
+            _ if !self.context.is_submission(node) => "is not a program, and belongs to no student".into(),
+            _ if self.context.catalog.named(node.stem()).is_some() => {
+                "names no student; call it STUDENT_PROBLEM".into()
+            }
+            _ => "names no problem; call it STUDENT_PROBLEM".into(),
+        }
+    }
+
+    fn add(&mut self, mut handin: Handin, level: Level) {
+        handin.default_problem = level.problem.or(handin.default_problem).or(level.default);
+        handin.nodes.iter_mut().for_each(|node| node.problem = level.problem.or(node.problem));
+        self.intake.handins.push(handin);
+    }
+}

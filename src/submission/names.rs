@@ -1,0 +1,250 @@
+//! [`Catalog`]: what a file's name says about its problem, its language and its author.
+
+use std::collections::HashMap;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::ProblemNames;
+use crate::language::sources::FileKind;
+use crate::sheet::{is_digits, key};
+
+/// The most words that a problem's name is looked for as, within a longer name.
+const LONGEST_PHRASE: usize = 8;
+
+pub struct Catalog<'a> {
+    pub problems: &'a [ProblemNames],
+    pub kinds: &'a [FileKind],
+    literal: HashMap<String, usize>,
+    /// By words alone; `None` where two problems differ only in punctuation.
+    worded: HashMap<String, Option<usize>>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(problems: &'a [ProblemNames], kinds: &'a [FileKind]) -> Self {
+        let (mut literal, mut worded) = (HashMap::new(), HashMap::new());
+        let ids = problems.iter().map(|problem| &problem.id).zip(0..);
+        let aliases = problems
+            .iter()
+            .zip(0..)
+            .flat_map(|(problem, index)| problem.aliases.iter().map(move |alias| (alias, index)));
+        for (name, index) in ids.chain(aliases) {
+            let name: String = name.nfc().collect();
+            literal.entry(name.to_lowercase()).or_insert(index);
+            let known = worded.entry(phrase(&words(&name))).or_insert(Some(index));
+            *known = known.filter(|&known| known == index);
+        }
+        worded.remove("");
+        Self { problems, kinds, literal, worded }
+    }
+
+    /// The problem called exactly this, whatever the case and punctuation: `TwoSum` is `two-sum`.
+    pub fn exact(&self, stem: &str) -> Option<usize> {
+        self.literal.get(&stem.to_lowercase()).copied().or_else(|| *self.worded.get(&phrase(&words(stem)))?)
+    }
+
+    /// Like [`Self::exact`], but also for a copy or version: `fire (1)`, `fire_v2`.
+    pub fn named(&self, stem: &str) -> Option<usize> {
+        self.exact(stem).or_else(|| self.exact(undecorated(stem)))
+    }
+
+    /// The one problem whose name is, or is among the words of, `stem`: `hw3_fire_ada`.
+    pub fn mentioned(&self, stem: &str) -> Option<usize> {
+        if let Some(problem) = self.named(stem) {
+            return Some(problem);
+        }
+        let words = words(undecorated(stem));
+        let (mut found, mut covered) = (None, 0);
+        for start in 0..words.len() {
+            let longest = (start + 1..=words.len().min(start + LONGEST_PHRASE)).rev().find_map(|end| {
+                let name = phrase(&words[start..end]);
+                let problem = (*self.worded.get(&name)?)?;
+                // `a` and `1` turn up in any name, so they need a sign of being meant.
+                let introduced = start > 0 && introduces_problem(&words[start - 1]);
+                let last_letter = end == words.len() && !is_digits(&name);
+                (end > covered && (!is_short(&name) || introduced || last_letter)).then_some((problem, end))
+            });
+            if let Some((problem, end)) = longest {
+                if found.replace(problem).is_some_and(|other| other != problem) {
+                    return None;
+                }
+                covered = end;
+            }
+        }
+        found
+    }
+
+    /// Reads `STUDENT_PROBLEM`. With `freely`, also `STUDENT-PROBLEM` and `PROBLEM_STUDENT`.
+    pub fn split_student<'s>(&self, stem: &'s str, freely: bool) -> Option<(&'s str, usize)> {
+        let cuts = |separators: &'static [char]| {
+            let halves = stem.match_indices(separators).map(|(at, _)| (&stem[..at], &stem[at + 1..]));
+            halves.filter(|(before, after)| !before.is_empty() && !after.is_empty())
+        };
+        let trimmed = |student: &'s str| student.trim_matches([' ', '_', '-']);
+        let student_first =
+            |(student, problem): (&'s str, &str)| Some((trimmed(student), self.named(problem)?));
+        let problem_first = |(problem, student): (&str, &'s str)| {
+            Some((trimmed(student), self.exact(problem).filter(|_| !is_short(problem))?))
+        };
+        let split = cuts(&['_']).find_map(student_first).or_else(|| {
+            let free = || cuts(&['_', '-', ' ', '.']).filter(|_| freely);
+            free().find_map(student_first).or_else(|| free().rev().find_map(problem_first))
+        });
+        split.filter(|(student, _)| !student.is_empty())
+    }
+
+    /// The index of the first language that has this file's extension.
+    pub fn language(&self, name: &str) -> Option<usize> {
+        let extension = extension(name);
+        self.kinds.iter().position(|kind| kind.extensions.contains(&extension))
+    }
+
+    pub fn is_header(&self, name: &str) -> bool {
+        let extension = extension(name);
+        self.kinds.iter().any(|kind| kind.headers.contains(&extension))
+    }
+}
+
+/// `ada.lee` has no extension, but nothing in its name says so; a long or odd ending is kept.
+fn split_extension(name: &str) -> (&str, &str) {
+    let is_extension = |end: &str| {
+        end.len() <= 8 && end.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+~".contains(&byte))
+    };
+    name.rsplit_once('.').filter(|(stem, end)| !stem.is_empty() && is_extension(end)).unwrap_or((name, ""))
+}
+
+pub fn stem(name: &str) -> &str {
+    split_extension(name).0
+}
+
+/// In lower case, without the dot.
+pub fn extension(name: &str) -> String {
+    split_extension(name).1.to_ascii_lowercase()
+}
+
+/// Without the endings that mark a copy or a version: ` (1)`, ` - Copy`, ` 2`, `_v2`, `-final`.
+pub fn undecorated(mut stem: &str) -> &str {
+    const MARKS: [&str; 10] =
+        ["copy", "kopie", "copie", "copia", "副本", "複製", "コピー", "final", "new", "fixed"];
+    loop {
+        let numbered = stem
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once('('))
+            .filter(|(_, number)| is_digits(number));
+        let spaced = || {
+            stem.rsplit_once(' ').filter(|(rest, number)| {
+                number.len() == 1 && is_digits(number) && !introduces_problem(&key(rest))
+            })
+        };
+        let marked = || {
+            stem.rsplit_once([' ', '_', '-', '.']).filter(|(_, mark)| {
+                MARKS.contains(&mark.to_lowercase().as_str())
+                    || mark.strip_prefix(['v', 'V']).is_some_and(is_digits)
+            })
+        };
+        match numbered.or_else(spaced).or_else(marked).map(|(rest, _)| rest.trim_end_matches([' ', '_', '-']))
+        {
+            Some(rest) if !rest.is_empty() => stem = rest,
+            _ => return stem,
+        }
+    }
+}
+
+/// A name that programs conventionally start from.
+pub fn is_main(stem: &str) -> bool {
+    ["main", "solution", "sol", "index", "app", "program"].contains(&key(undecorated(stem)).as_str())
+}
+
+/// A name that marks a draft or a tool, and not the work itself.
+pub fn is_aside(stem: &str) -> bool {
+    const WORDS: [&str; 21] = [
+        "test",
+        "tests",
+        "testing",
+        "tester",
+        "old",
+        "backup",
+        "bak",
+        "draft",
+        "scratch",
+        "tmp",
+        "temp",
+        "gen",
+        "generator",
+        "brute",
+        "example",
+        "examples",
+        "template",
+        "starter",
+        "setup",
+        "build",
+        "unused",
+    ];
+    words(stem).iter().any(|word| WORDS.contains(&word.as_str()))
+}
+
+/// A name so short that it says little when it is only a part of another.
+pub fn is_short(name: &str) -> bool {
+    name.len() <= 2
+}
+
+fn introduces_problem(word: &str) -> bool {
+    const WORDS: [&str; 22] = [
+        "problem",
+        "prob",
+        "p",
+        "q",
+        "question",
+        "task",
+        "ex",
+        "exercise",
+        "part",
+        "hw",
+        "homework",
+        "lab",
+        "assignment",
+        "aufgabe",
+        "exercice",
+        "ejercicio",
+        "作業",
+        "作业",
+        "課題",
+        "問題",
+        "问题",
+        "第",
+    ];
+    WORDS.contains(&word)
+}
+
+/// Splits at punctuation, and where digits, capitals or another script begin.
+pub fn words(name: &str) -> Vec<String> {
+    let letters: Vec<_> = name.chars().collect();
+    let joined = |a: &char, b: &char| {
+        a.is_alphanumeric()
+            && b.is_alphanumeric()
+            && a.is_numeric() == b.is_numeric()
+            && (*a < '\u{2E80}') == (*b < '\u{2E80}')
+            && !(a.is_lowercase() && b.is_uppercase())
+    };
+    letters
+        .chunk_by(joined)
+        .map(|word| key(&String::from_iter(word)))
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+/// Joins words, keeping numbers apart so that `1-2` is not `12`, and `01` is `1`.
+fn phrase(words: &[String]) -> String {
+    let mut phrase = String::new();
+    for word in words {
+        if !is_digits(word) {
+            phrase.push_str(word);
+            continue;
+        }
+        if phrase.ends_with(|c: char| c.is_ascii_digit()) {
+            phrase.push('-');
+        }
+        phrase.push_str(&word[..word.len() - 1].trim_start_matches('0'));
+        phrase.push_str(&word[word.len() - 1..]);
+    }
+    phrase
+}

@@ -1,0 +1,219 @@
+//! [`Match`]: who on the roster a person is. Doubt is reported, never settled by a guess.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Member, Roster};
+use crate::sheet::{identifier, key, loose_identifier};
+use crate::submission::names::undecorated;
+use crate::submission::{Person, Site};
+
+#[derive(Clone)]
+pub enum Match {
+    Member(usize),
+    /// The name of a group, with its members.
+    Group(Vec<usize>),
+    /// Why it is in doubt, as the rest of a sentence about the person.
+    Unclear(String),
+    Unknown,
+}
+
+/// What a match can rest on, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Clue {
+    SiteId,
+    Id,
+    Login,
+    Email,
+    LooseId,
+    Mailbox,
+    Name,
+    /// The name's letters, with any of its words first: Canvas writes Ada Lee as `leeada`.
+    Letters,
+    /// `Ada Lee (1)`, which may as well be a namesake's.
+    Copy,
+    Group,
+}
+
+pub struct Index(HashMap<(Clue, String), Vec<usize>>);
+
+impl Index {
+    pub fn of(members: &[Member]) -> Self {
+        let mut index = HashMap::<_, Vec<_>>::new();
+        for (place, member) in members.iter().enumerate() {
+            let email = member.email.to_lowercase();
+            let mut clues = vec![
+                (Clue::SiteId, member.site_id.clone()),
+                (Clue::Id, member.id.clone()),
+                (Clue::LooseId, loose_identifier(&member.id)),
+                (Clue::Mailbox, email.split('@').next().unwrap_or_default().into()),
+                (Clue::Email, email),
+                (Clue::Name, member.name.to_lowercase()),
+            ];
+            clues.extend(member.logins.iter().map(|login| (Clue::Login, login.to_lowercase())));
+            let words: Vec<_> = member.name.split([' ', ',']).take(12).map(key).collect();
+            clues.extend(
+                (0..words.len())
+                    .map(|first| (Clue::Letters, words[first..].concat() + &words[..first].concat())),
+            );
+            for group in &member.groups {
+                // Older Moodle puts the group's name before each member's.
+                clues.extend([(Clue::Group, key(group)), (Clue::Letters, key(group) + &words.concat())]);
+            }
+            for clue in clues.into_iter().filter(|(_, text)| !text.is_empty()) {
+                let holders = index.entry(clue).or_default();
+                if holders.last() != Some(&place) {
+                    holders.push(place);
+                }
+            }
+        }
+        Self(index)
+    }
+
+    fn get(&self, clue: Clue, text: &str) -> &[usize] {
+        self.0.get(&(clue, text.to_owned())).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Roster {
+    /// Whether a folder or file of this name would be someone's on the list.
+    pub fn knows(&self, label: &str) -> bool {
+        !matches!(self.find(&Person::labelled(label), false).0, Match::Unknown)
+    }
+
+    /// Matches everyone at once. Two people become one member only if `are_distinct` allows it.
+    pub fn identify(&self, people: &[Person], are_distinct: impl Fn(usize, usize) -> bool) -> Vec<Match> {
+        let is_listed = |person: &&Person| {
+            person.site == self.site
+                && person.site.is_some()
+                && !self.index.get(Clue::SiteId, &person.id).is_empty()
+        };
+        let same_numbering: HashSet<_> =
+            people.iter().filter(is_listed).map(|person| person.download).collect();
+        let mut found: Vec<_> = people
+            .iter()
+            .map(|person| self.find(person, same_numbering.contains(&person.download)))
+            .collect();
+        let mut claims = vec![Vec::new(); self.members.len()];
+        for (person, (matched, clue)) in found.iter().enumerate() {
+            if let Match::Member(member) = matched {
+                claims[*member].push((person, *clue));
+            }
+        }
+        for (member, claims) in self.members.iter().zip(claims) {
+            for &(person, clue) in &claims {
+                let rival = claims.iter().find(|&&(other, theirs)| {
+                    other != person && theirs <= clue && are_distinct(person, other)
+                });
+                if let Some(&(other, _)) = rival {
+                    found[person].0 = Match::Unclear(format!(
+                        "could be {}, but so could {}",
+                        member.label(),
+                        people[other].label()
+                    ));
+                }
+            }
+        }
+        found.into_iter().map(|(matched, _)| matched).collect()
+    }
+
+    /// With `same_numbering`, the person's site number would be on the list if they were.
+    fn find(&self, person: &Person, same_numbering: bool) -> (Match, Clue) {
+        let index = &self.index;
+        let namesakes = index.get(Clue::Letters, &key(&person.name));
+        let group = index.get(Clue::Group, &key(&person.name));
+        // A group's number can equal a participant's.
+        if !group.is_empty()
+            && namesakes.is_empty()
+            && (person.site.is_some() || self.by_handle(person, namesakes).is_none())
+        {
+            return (Match::Group(group.to_vec()), Clue::Group);
+        }
+        let email = person.email.as_deref().unwrap_or_default().to_lowercase();
+        if let Some((clue, hits)) = self.by_handle(person, namesakes) {
+            let stated_name = if person.name == person.id { &[] } else { namesakes };
+            let against =
+                [index.get(Clue::Email, &email), stated_name].into_iter().find(|others| !others.is_empty());
+            return match (hits.as_slice(), against) {
+                (&[member], Some(others)) if !others.contains(&member) => {
+                    (self.unclear(&[member, others[0]]), clue)
+                }
+                (&[member], _) => (Match::Member(member), clue),
+                _ => (self.unclear(&hits), clue),
+            };
+        }
+        let by_name = [
+            (Clue::Name, index.get(Clue::Name, &person.name.to_lowercase())),
+            (Clue::Letters, namesakes),
+            (Clue::Copy, index.get(Clue::Letters, &key(undecorated(&person.name)))),
+            (Clue::Copy, index.get(Clue::LooseId, &loose_identifier(undecorated(&person.name)))),
+        ];
+        let Some((clue, hits)) = by_name.into_iter().find(|(_, hits)| !hits.is_empty()) else {
+            return (Match::Unknown, Clue::Name);
+        };
+        let renumbered = |member: &Member| {
+            same_numbering && person.site == self.site && person.site.is_some() && !member.site_id.is_empty()
+        };
+        let other_id = |member: &Member| {
+            person.email.is_some()
+                && !member.email.is_empty()
+                && !person.handles.is_empty()
+                && !member.id.is_empty()
+        };
+        let matched = match *hits {
+            [member] if renumbered(&self.members[member]) || other_id(&self.members[member]) => {
+                Match::Unclear(format!("has the name of {}, but another id", self.members[member].label()))
+            }
+            [member] => Match::Member(member),
+            _ => self.unclear(hits),
+        };
+        (matched, clue)
+    }
+
+    /// The members that a number, login or address points to, by the surest clue that points anywhere.
+    fn by_handle(&self, person: &Person, namesakes: &[usize]) -> Option<(Clue, Vec<usize>)> {
+        let index = &self.index;
+        let mut clues = Vec::new();
+        if person.site.is_some() && person.site == self.site {
+            clues.push((Clue::SiteId, person.id.clone()));
+        }
+        for handle in person.handles.iter().chain(&person.email).map(|handle| identifier(handle)) {
+            clues.extend([Clue::Login, Clue::Email, Clue::Mailbox].map(|clue| (clue, handle.to_lowercase())));
+            clues.extend([(Clue::LooseId, loose_identifier(&handle)), (Clue::Id, handle)]);
+        }
+        clues.sort();
+        // A folder may be named by the site's number; a student number equals one only by chance.
+        if person.site.is_none() && (person.name.is_empty() || person.name == person.id) {
+            clues.extend(person.handles.iter().map(|handle| (Clue::SiteId, handle.clone())));
+        }
+        let direct = clues.iter().map(|(clue, text)| (*clue, index.get(*clue, text).to_vec()));
+        // A site's number may be in a plain list's id column, or may equal a student number by
+        // chance, so the name must agree. So it must with the number in `1001_Ada Lee`.
+        let agreeing = |id: &str, namesakes: &[usize]| {
+            let agrees = |member: &usize| {
+                namesakes.contains(member)
+                    || (person.site == Some(Site::Canvas) && self.members[*member].name.is_empty())
+            };
+            (
+                Clue::LooseId,
+                index
+                    .get(Clue::LooseId, &loose_identifier(id))
+                    .iter()
+                    .copied()
+                    .filter(agrees)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let cuts = [
+            person.name.split_once(['_', '-', ' ']),
+            person.name.rsplit_once(['_', '-', ' ']).map(|(name, id)| (id, name)),
+        ];
+        let within_name =
+            cuts.into_iter().flatten().map(|(id, name)| agreeing(id, index.get(Clue::Letters, &key(name))));
+        direct.chain([agreeing(&person.id, namesakes)]).chain(within_name).find(|(_, hits)| !hits.is_empty())
+    }
+
+    fn unclear(&self, members: &[usize]) -> Match {
+        let labels: Vec<_> = members.iter().take(4).map(|&member| self.members[member].label()).collect();
+        Match::Unclear(format!("could be {}", labels.join(" or ")))
+    }
+}

@@ -1,0 +1,146 @@
+//! [`Shape`]: whether a folder looks like a class or like one student's work.
+//!
+//! `hw1/ada/` and `ada/src/` are the same tree, so only the names in it can tell.
+
+use std::collections::HashSet;
+
+use super::layout::Context;
+use super::tree::Node;
+use super::{clutter, names, sites};
+use crate::sheet::key;
+
+/// Counts of what a folder holds.
+#[derive(Default)]
+pub struct Shape {
+    /// Sources named after a problem, and problems' folders with a main file.
+    problem_named: usize,
+    /// Things that any program has, such as `main.c` and `src/`.
+    project_parts: usize,
+    /// Folders and zips with other names.
+    folders: usize,
+    /// Different students in `STUDENT_PROBLEM` names, and names that the roster knows.
+    students: usize,
+    /// Sources that are students' if this is a class, and modules if not.
+    either: usize,
+}
+
+impl Shape {
+    /// With a `default` problem, a source need name none to be a submission.
+    pub fn of(context: &Context, children: &[Node], default: Option<usize>) -> Self {
+        Self::measure(context, children, default.is_some(), true)
+    }
+
+    fn measure(context: &Context, children: &[Node], any_source: bool, descend: bool) -> Self {
+        let catalog = &context.catalog;
+        let mut shape = Self::default();
+        let mut students = HashSet::new();
+        for node in
+            children.iter().filter(|node| node.is_container() || catalog.language(&node.name).is_some())
+        {
+            let stem = node.stem();
+            if context.is_enrolled(stem) {
+                students.insert(stem);
+            } else if node.is_container() {
+                match catalog.exact(stem) {
+                    Some(_) if descend => {
+                        let inner =
+                            Self::measure(context, &context.tree.list(node).unwrap_or_default(), true, false);
+                        match inner.problem_named + inner.project_parts > 0
+                            && inner.folders + inner.students == 0
+                            && inner.either < 2
+                        {
+                            true => shape.problem_named += 1,
+                            false => {
+                                shape.either +=
+                                    inner.either + inner.folders + inner.students + inner.project_parts
+                            }
+                        }
+                    }
+                    _ if is_project_part(stem) => shape.project_parts += 1,
+                    _ => shape.folders += 1,
+                }
+            } else if catalog.named(stem).is_some() {
+                shape.problem_named += 1;
+            } else if let Some((student, _)) = catalog.split_student(stem, !any_source) {
+                students.insert(student);
+            } else if is_project_part(stem) {
+                shape.project_parts += 1;
+            } else {
+                shape.either += usize::from(any_source);
+            }
+        }
+        shape.students = students.len();
+        shape
+    }
+
+    /// Whether nothing in it could be a student's name.
+    pub fn is_surely_one_student(&self) -> bool {
+        self.problem_named > 0 && self.folders + self.students + self.either == 0
+    }
+}
+
+/// Whether the only folder of a download holds the class, and is not the class's only student.
+pub fn is_wrapper(
+    context: &Context,
+    folder: &Node,
+    default: Option<usize>,
+    zipped: bool,
+    depth: usize,
+) -> bool {
+    let Ok(children) = context.tree.list(folder) else { return false };
+    if sites::recognise(context, folder, &children).is_some() {
+        return true;
+    }
+    if context.is_enrolled(folder.stem()) || context.catalog.exact(folder.stem()).is_some() {
+        return false;
+    }
+    let shape = Shape::of(context, &children, default);
+    let (own, others) = (shape.problem_named + shape.project_parts, shape.folders + shape.students);
+    if own > 0 && own >= others && (shape.either < 3 || shape.problem_named > 0) {
+        return false;
+    }
+    // Zipping a folder adds a level, so in a zip the doubt goes to the class.
+    let likely = zipped || is_class_name(folder.stem());
+    let wraps_another = || {
+        let inner = only_container(context, &children).filter(|_| depth > 0);
+        inner.is_some_and(|inner| is_wrapper(context, inner, default, false, depth - 1))
+    };
+    others > 1 || (likely && others + shape.either > 0) || wraps_another()
+}
+
+/// The one folder or zip among `children`, if nothing beside it is a source.
+pub fn only_container<'n>(context: &Context, children: &'n [Node]) -> Option<&'n Node> {
+    let mut candidates =
+        children.iter().filter(|node| context.is_submission(node) || context.is_misplaced_work(node));
+    candidates.next().filter(|node| node.is_container() && candidates.next().is_none())
+}
+
+fn is_project_part(stem: &str) -> bool {
+    const NAMES: [&str; 13] = [
+        "src", "source", "include", "lib", "doc", "docs", "util", "utils", "helper", "helpers", "common",
+        "new", "final",
+    ];
+    let name = key(stem);
+    NAMES.contains(&name.as_str())
+        || name.strip_prefix('v').is_some_and(crate::sheet::is_digits)
+        || names::is_main(stem)
+        || (names::words(stem).len() == 1 && names::is_aside(stem))
+        || clutter::is_build_output(&[stem.to_owned()], |_| false)
+}
+
+fn is_class_name(stem: &str) -> bool {
+    const WORDS: [&str; 11] = [
+        "submissions",
+        "students",
+        "class",
+        "download",
+        "export",
+        "handins",
+        "abgaben",
+        "hw",
+        "homework",
+        "assignment",
+        "lab",
+    ];
+    names::words(stem).iter().any(|word| WORDS.contains(&word.as_str()))
+}

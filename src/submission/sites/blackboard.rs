@@ -1,0 +1,121 @@
+//! Blackboard: flat files named `<title>_<user>_attempt_<time>_<file name>`, and a receipt per attempt.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::{Download, EARLIER_ATTEMPT, claim, latest_of};
+use crate::submission::handin::{Handin, Intake, Person};
+use crate::submission::layout::Context;
+use crate::submission::tree::{Body, Node};
+use crate::submission::{limits, names};
+use crate::text;
+
+/// The word before the time is `attempt` in the course's language.
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(.+?_.+?)_[^_\d]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$").expect("the pattern is valid")
+});
+
+#[derive(Default)]
+struct Attempt<'a> {
+    receipt: Receipt,
+    files: Vec<(&'a str, &'a Node)>,
+}
+
+#[derive(Default)]
+struct Receipt {
+    name: String,
+    user: String,
+    late: bool,
+    /// From the name in the download to the name that the student gave.
+    originals: HashMap<String, String>,
+}
+
+pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> {
+    let (claimed, rest) = claim(children, |node| {
+        let parts = Some(&node.name)
+            .filter(|name| name.matches('-').count() >= 5)
+            .and_then(|name| NAME.captures(name))?;
+        Some((parts.get(1)?.as_str(), parts.get(2)?.as_str(), parts.get(3).map(|file| file.as_str())))
+    });
+    let mut prefixes = BTreeMap::<_, BTreeMap<_, Attempt>>::new();
+    for ((prefix, time, file), node) in claimed {
+        let attempt = prefixes.entry(prefix).or_default().entry(time).or_default();
+        match file {
+            Some(file) => attempt.files.push((file, node)),
+            None => attempt.receipt = Receipt::read(node).unwrap_or_default(),
+        }
+    }
+    let titles = titles(&prefixes);
+    let mut intake = Intake::default();
+    for (prefix, mut attempts) in prefixes {
+        let (title, user) = split_prefix(prefix, &titles);
+        let notes = Vec::from_iter(latest_of(attempts.len()));
+        let (_, Attempt { receipt, files }) = attempts.pop_last()?;
+        for (_, node) in attempts.values().flat_map(|attempt| &attempt.files) {
+            intake.pass_over(node, EARLIER_ATTEMPT);
+        }
+        let as_named = |&(file, node): &(&str, &Node)| {
+            node.renamed(receipt.originals.get(&node.name).map_or(file, String::as_str))
+        };
+        intake.handins.push(Handin {
+            nodes: files.iter().map(as_named).collect(),
+            late: receipt.late,
+            default_problem: context.catalog.mentioned(title),
+            notes,
+            authors: vec![Person { name: receipt.name, ..Person::labelled(user) }],
+        });
+    }
+    Some(Download { intake, rest })
+}
+
+/// Titles and user names may both hold `_`. Receipts tell them apart, or else what all names share.
+fn titles<'a>(prefixes: &BTreeMap<&'a str, BTreeMap<&str, Attempt>>) -> BTreeSet<&'a str> {
+    let stated = prefixes.iter().flat_map(|(prefix, attempts)| {
+        attempts.values().filter_map(|attempt| prefix.strip_suffix(&attempt.receipt.user)?.strip_suffix('_'))
+    });
+    let mut titles: BTreeSet<_> = stated.collect();
+    if titles.is_empty() {
+        titles.extend(super::shared_prefix(prefixes.keys().copied(), '_'));
+    }
+    titles
+}
+
+fn split_prefix<'a>(prefix: &'a str, titles: &BTreeSet<&str>) -> (&'a str, &'a str) {
+    let mut cuts = prefix.rmatch_indices('_').map(|(at, _)| (&prefix[..at], &prefix[at + 1..]));
+    cuts.find(|(title, _)| titles.contains(title)).or(prefix.split_once('_')).unwrap_or(("", prefix))
+}
+
+impl Receipt {
+    fn read(node: &Node) -> Option<Self> {
+        let Body::File(blob) = &node.body else { return None };
+        let bytes = blob.head(limits::SCANNED).ok()?;
+        let text = text::decode(&bytes);
+        let mut receipt = Self::default();
+        let (mut original, mut dated) = (None, false);
+        // Only the first of each heading counts: the student's own comments come further down.
+        for (index, line) in text.trim_start().lines().enumerate() {
+            let Some((label, value)) = line.trim().split_once(':') else { continue };
+            let value = value.trim();
+            match label {
+                _ if index == 0 => {
+                    let (name, user) =
+                        value.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).unwrap_or((value, ""));
+                    (receipt.name, receipt.user) = (name.trim().into(), user.into());
+                }
+                "Date Submitted" if !dated => {
+                    (receipt.late, dated) = (names::words(value).contains(&"late".into()), true);
+                }
+                "Original filename" => {
+                    original = value.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())
+                }
+                "Filename" => {
+                    receipt.originals.extend(original.take().map(|name| (value.into(), name.into())))
+                }
+                _ => {}
+            }
+        }
+        Some(receipt)
+    }
+}

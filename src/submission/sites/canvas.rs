@@ -1,0 +1,96 @@
+//! Canvas: flat files named `leeada_[LATE_]<user>_<attachment>_<file name>`.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Download, claim};
+use crate::sheet::is_digits;
+use crate::submission::handin::{Handin, Intake, Person, Site};
+use crate::submission::layout::Context;
+use crate::submission::names::{self, Catalog};
+use crate::submission::tree::Node;
+
+struct Upload<'a> {
+    /// Empty under anonymous grading.
+    author: String,
+    user: &'a str,
+    late: bool,
+    attachment: u64,
+    file: String,
+}
+
+pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> {
+    let (claimed, rest) = claim(children, |node| parse(&node.name).filter(|_| !node.is_folder()));
+    let mut users = BTreeMap::<_, Vec<_>>::new();
+    for (upload, node) in claimed {
+        users.entry(upload.user).or_default().push((upload, node));
+    }
+    // In `ada_2031_1_fire.c` and `ada_11624_2_final.c` the number is a year or a problem.
+    let shared =
+        users.values().any(|files| files.iter().any(|(upload, _)| upload.author != files[0].0.author));
+    if shared || users.keys().all(|user| context.catalog.exact(user).is_some()) {
+        return None;
+    }
+    let mut intake = Intake::default();
+    for (user, mut files) in users {
+        let mut handin = Handin::by(Person::numbered(Site::Canvas, user, &files[0].0.author));
+        handin.late = files.iter().any(|(upload, _)| upload.late);
+        // The newest upload of a name gets that name back.
+        files.sort_by_key(|(upload, _)| Reverse(upload.attachment));
+        let mut taken = HashSet::new();
+        for (upload, node) in &files {
+            let names = [without_repeat_mark(&upload.file, &context.catalog), upload.file.clone()];
+            match names.into_iter().find(|name| taken.insert(name.clone())) {
+                Some(name) => handin.nodes.push(node.renamed(&name)),
+                None => {
+                    intake.pass_over(node, "was uploaded again later");
+                    handin.notes.push(format!(
+                        "`{}` was uploaded more than once; the last upload counts.",
+                        upload.file
+                    ));
+                }
+            }
+        }
+        intake.handins.push(handin);
+    }
+    Some(Download { intake, rest })
+}
+
+fn parse(name: &str) -> Option<Upload<'_>> {
+    let pieces: Vec<_> = name.split('_').collect();
+    let is_late = |piece: &str| piece.eq_ignore_ascii_case("late");
+    let (author, late, tail) = match pieces[..] {
+        ["anon", ..] => (&pieces[..0], false, &pieces[1..]),
+        [late, "anon", ..] if is_late(late) => (&pieces[..0], true, &pieces[2..]),
+        _ => {
+            let (before, tail) = pieces.split_at(1 + pieces[1..].iter().position(|piece| is_digits(piece))?);
+            let late = before.len() > 1 && is_late(before[before.len() - 1]);
+            (&before[..before.len() - usize::from(late)], late, tail)
+        }
+    };
+    let (attachment, file) = match tail {
+        [_, typed @ ("text.html" | "link.html")] => (0, typed.to_string()),
+        [_, attachment, file @ ..] if is_digits(attachment) => (attachment.parse().ok()?, file.join("_")),
+        _ => return None,
+    };
+    (!file.is_empty()).then(|| Upload { author: author.join("_"), user: tail[0], late, attachment, file })
+}
+
+/// Canvas renames a second `Fire.java` to `Fire-1.java`, and in the end to `Fire-<UUID>.java`.
+fn without_repeat_mark(name: &str, catalog: &Catalog) -> String {
+    const UUID_LENGTH: usize = 36;
+    let stem = names::stem(name);
+    let is_uuid = |mark: &str| mark.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
+    let by_uuid =
+        stem.split_at_checked(stem.len().saturating_sub(UUID_LENGTH + 1)).filter(|(_, mark)| is_uuid(mark));
+    let by_count = || stem.rsplit_once('-').filter(|(_, count)| is_digits(count) && count.len() <= 2);
+    // In `lab-1.c` the number may be what names the problem.
+    let keeps_problem =
+        |bare: &str| catalog.mentioned(stem).is_none_or(|problem| catalog.mentioned(bare) == Some(problem));
+    match by_uuid
+        .or_else(|| by_count().filter(|(bare, _)| keeps_problem(bare) && catalog.exact(stem).is_none()))
+    {
+        Some((bare, _)) if !bare.is_empty() => format!("{bare}{}", &name[stem.len()..]),
+        _ => name.to_owned(),
+    }
+}

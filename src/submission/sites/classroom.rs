@@ -1,0 +1,58 @@
+//! GitHub Classroom: clones named `<slug>-<login>`, usually in a folder `<slug>-submissions`.
+
+use super::{Download, claim, shared_prefix};
+use crate::sheet::is_digits;
+use crate::submission::handin::{Handin, Intake, Person};
+use crate::submission::layout::Context;
+use crate::submission::tree::{Node, Owner};
+use crate::units::Size;
+
+pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Download> {
+    let stated = folder.stem().strip_suffix("-submissions");
+    let stated = stated.filter(|slug| children.iter().any(|node| login(node, slug).is_some()));
+    let slug = stated.or_else(|| inferred_slug(context, children))?;
+    let (claimed, rest) = claim(children, |node| login(node, slug));
+    let default_problem = context.catalog.mentioned(slug);
+    let handins = claimed.into_iter().map(|(login, node)| Handin {
+        nodes: vec![node.renamed("")],
+        default_problem,
+        ..Handin::by(Person::labelled(login))
+    });
+    Some(Download { intake: Intake { handins: handins.collect(), ..Intake::default() }, rest })
+}
+
+fn login<'n>(node: &'n Node, slug: &str) -> Option<&'n str> {
+    node.name.strip_prefix(slug)?.strip_prefix('-').filter(|login| node.is_folder() && !login.is_empty())
+}
+
+/// Plain folders share a start too, such as `team-red` and `team-blue`, so more is asked for: that
+/// they are clones, or that the roster knows them only without it.
+fn inferred_slug<'n>(context: &Context, children: &'n [Node]) -> Option<&'n str> {
+    let folders: Vec<_> = children.iter().filter(|node| node.is_folder()).collect();
+    let mut slug = shared_prefix(folders.iter().map(|node| node.name.as_str()), '-')?;
+    if folders
+        .iter()
+        .any(|node| context.is_enrolled(&node.name) || context.catalog.exact(&node.name).is_some())
+    {
+        return None;
+    }
+    let is_clone = |node: &&Node| {
+        let children = context.tree.children(node, Owner::Student, &mut Size::default());
+        children.is_ok_and(|children| {
+            children.iter().any(|child| child.name == ".git" || child.name == ".github")
+        })
+    };
+    let numbered = folders.iter().all(|node| login(node, slug).is_none_or(is_digits));
+    let by_clones = (folders.len() > 1 && !numbered && folders.iter().all(is_clone)).then_some(slug);
+    loop {
+        let enrolled =
+            folders.iter().filter_map(|node| login(node, slug)).filter(|login| context.is_enrolled(login));
+        if enrolled.count() * 2 > folders.len() {
+            return Some(slug);
+        }
+        match slug.rsplit_once('-') {
+            Some((shorter, _)) => slug = shorter,
+            None => return by_clones,
+        }
+    }
+}

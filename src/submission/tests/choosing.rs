@@ -1,0 +1,90 @@
+use super::*;
+
+#[test]
+fn helpers_come_along_and_other_programs_do_not() {
+    assert_tables(&[
+        (TWO, &["s/fire.cpp", "s/util.h=", "s/knights.cpp"], "s: fire.cpp util.h, knights.cpp util.h"),
+        (
+            TWO,
+            &["s/fire.py", "s/helper.py", "s/knights.py=import fire"],
+            "s: fire.py helper.py, knights.py helper.py fire.py",
+        ),
+        (TWO, &["s/Fire.java", "s/Point.java=class Point {}"], "s: Fire.java Point.java, -"),
+        (
+            TWO,
+            &["s/fire.c", "s/knights.c=#include \"board.h\"\nmain()", "s/board.h=", "s/board.c="],
+            "s: fire.c board.h, knights.c board.h board.c",
+        ),
+        (TWO, &["s/fire.c=int burn();", "s/main.c"], "s: main.c fire.c, -"),
+        (
+            TWO,
+            &["s/fire/m.c=#include \"../io.h\"\nmain()", "s/io.h=", "s/knights/m.c", "s/knights/io.c=", "t/"],
+            "s: fire/m.c io.h, m.c io.c | t: -, -",
+        ),
+        (
+            ONE,
+            &["s/fire.c", "s/util.c=// int main() {}\n/* main()\n*/", "s/util (1).c=", "s/fire (1).c="],
+            "s: fire.c util.c",
+        ),
+        (ONE, &["s/v1/main.c", "s/v1/a.c=", "s/v2/main.c", "s/v2/b.c="], "s: main.c b.c"),
+        (
+            ONE,
+            &["s/fire.c=#include \"table.inc\"\nmain()", "s/table.inc", "s/fire.pdf", "s/scratch.c="],
+            "s: fire.c table.inc",
+        ),
+        (
+            ONE,
+            &["fire/ada.py=import bo", "fire/bo.py", "fire/cy.c", "fire/di.c="],
+            "ada: ada.py | bo: bo.py | cy: cy.c | di: di.c",
+        ),
+        (
+            &["fire +main.c"],
+            &["s/burn.c=", "s/main.c", "s/try.c", "s/grid.c=", "t/fire.c=", "t/fire2.c=", "t/fire.py"],
+            "s: grid.c burn.c | t: fire.c",
+        ),
+    ]);
+}
+
+#[test]
+fn rivals_are_settled_by_the_rule_and_the_row_says_so() {
+    for (specs, winner, reason) in [
+        (&["s/fire (1).c", "s/fire.c"][..], "fire.c", "closest"),
+        (&["s/fire (2).c", "s/fire (10).c"], "fire (10).c", "sorts last"),
+        (&["s/fire.py", "s/fire.cpp"], "fire.cpp", "language"),
+        (&["s/main.c", "s/fire.c"], "fire.c", "named after the problem"),
+        (&["s/old/fire.c", "s/mine.c"], "mine.c", "draft"),
+        (&["s/x/fire.c", "s/fire.c"], "fire.c", "shallowest"),
+        (&["s/fire.py", "s/test_fire.py=import fire"], "fire.py", "draft"),
+        (&["s/fire.c=", "s/fire.py"], "fire.py", "entry point"),
+    ] {
+        let class = Course::new(ONE, &[specs, &["t/fire.c"]].concat()).class();
+        assert_eq!(program(&class, 0).entry.as_deref(), Some(winner), "{specs:?}");
+        assert!(said(&class, 0).contains(reason), "{specs:?}: {}", said(&class, 0));
+    }
+}
+
+#[test]
+fn a_script_starts_from_the_file_that_imports_the_others() {
+    for (specs, entry) in [
+        (["s/fire.py=", "s/main.py=from fire import burn"], "main.py"),
+        (["s/a.py=import z", "s/z.py="], "a.py"),
+        (["s/fire.py=import helper", "s/helper.py="], "fire.py"),
+    ] {
+        let class = Course::new(ONE, &specs).class();
+        assert_eq!((program(&class, 0).entry.as_deref(), said(&class, 0).as_str()), (Some(entry), ""));
+    }
+}
+
+#[test]
+fn a_class_that_is_taken_for_one_student_draws_a_warning() {
+    let class =
+        Course::new(ONE, &["ada/a.c", "rest/b.c", "rest/c.c", "rest/d.c", "rest/e.c", "rest/f.c"]).class();
+    assert!(class.warnings[0].starts_with("rest has 5 programs"));
+    assert_eq!(unmatched(&class).len(), 4);
+}
+
+#[test]
+fn the_extension_decides_the_language_before_the_first_bytes() {
+    let class = Course::new(ONE, &["a.py=#!/usr/bin/python3", "b=#!/bin/sh", "c.CPP"]).class();
+    assert_eq!([0, 1, 2].map(|row| program(&class, row).language.as_str()), ["python", "binary", "cpp"]);
+}

@@ -1,0 +1,83 @@
+use super::*;
+
+fn with_roster(roster: impl AsRef<[u8]>, specs: &[&str]) -> Result<Found> {
+    Course::new(ONE, specs).write("roster.csv", roster).discover("in")
+}
+
+#[test]
+fn class_lists_as_they_are_saved() {
+    for roster in [
+        &b"id,name\n00123,Ada L\xC3\xA9e\n1001,Bo Wu\n"[..],
+        b"sep=;\r\nSpring class\r\n\r\nLAST NAME;First Name;Student ID\r\nL\xE9e;Ada;00123\r\n;;\r\nWu;Bo;1001.0\r\n",
+        b"Students\n00123\tAda\tL\xE9e\tada@example.edu\n1001\tBo\tWu\tbo@example.edu\n",
+        b"No.,Kennziffer,Name\n1,00123,Ada L\xE9e\n2,1001,Bo Wu\nTotal,2,\n",
+        b"Tunnus,Nimi\n00123,Ada L\xE9e\n1001,Bo Wu\n1001,Bo Wu\n",
+    ] {
+        let class = with_roster(roster, &["123/fire.c", "zed/fire.c"]).unwrap();
+        assert_eq!(table(&class), "00123: fire.c | 1001: - | zed*: fire.c", "{}", roster.escape_ascii());
+        assert_eq!(class.students[0].name, "Ada Lée");
+        assert!(class.warnings[0].ends_with("zed"));
+    }
+}
+
+#[test]
+fn people_are_found_by_the_surest_clue() {
+    let worksheet = "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung\nTeilnehmer/in1,Ada Lee,2 hours late,Owls,,\"9,00\"\n\
+        Teilnehmer/in2,Ada Lee,,Bats,,\"9,00\"\nTeilnehmer/in3,Bo Wu,,Bats,,\"9,00\"\n";
+    let gradebook = "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n\"Lee, Ada\",41,s1,al,A\n\"Lee, Ada\",42,s2,al2,A\n";
+    let classroom = "\"identifier\",\"github_username\",\"github_id\",\"name\"\n\"s1\",\"Ada-L\",\"5\",\"\"\n\"s2\",\"\",\"\",\"\"\n";
+    let plain = "id,name,email\n1,Ada Lee,al@example.edu\n2,Bo Müller,bm@example.edu\n3,Cy Doe,\n4,Cy Doe,\n";
+    for (roster, specs, expected) in [
+        (
+            worksheet,
+            &["Ada Lee_1_assignsubmission_file/a.c", "Bo Wu_9_assignsubmission_file/b.c"][..],
+            "1: a.c! | 2: - | 3: - | 9*: b.c",
+        ),
+        (worksheet, &["Bats_1_assignsubmission_file/a.c"], "1: - | 2: a.c | 3: a.c"),
+        (gradebook, &["leeada_42_901_a.c"], "s1: - | s2: a.c"),
+        (gradebook, &["al/a.c", "42/b.c"], "s1: a.c | s2: b.c"),
+        (classroom, &["hw-ada-l/a.c"], "s1: a.c | s2: -"),
+        (plain, &["Bo Muller_1_assignsubmission_file/a.c"], "1: - | 2: a.c | 3: - | 4: -"),
+        (plain, &["leeada_77_901_a.c", "doecy_78_902_b.c"], "1: a.c | 2: - | 3: - | 4: - | 78*: b.c"),
+        (plain, &["AL@example.edu/a.c", "bm.c", "4_Cy Doe/c.c"], "1: a.c | 2: bm.c | 3: - | 4: c.c"),
+        (plain, &["1/a.c", "Ada Lee/b.c"], "1: a.c | 2: - | 3: - | 4: - | Ada Lee*: b.c"),
+        (
+            "id,name\n1,Ada Lee\n",
+            &["Ada Lee_1_assignsubmission_file/a.c", "Ada Lee_8_assignsubmission_file/b.c"],
+            "1: a.c | 8*: b.c",
+        ),
+        (
+            "id,name\n1,Ada Lee\n",
+            &["Ada Lee_7_assignsubmission_file/a.c", "Ada Lee_8_assignsubmission_file/b.c"],
+            "1: - | 7*: a.c | 8*: b.c",
+        ),
+        ("id,name\n1,Ada Lee\n", &["Zed Ray_1_assignsubmission_file/a.c"], "1: - | 1 (2)*: a.c"),
+        ("ada\nbo\n", &["ada.c"], "ada: ada.c | bo: -"),
+    ] {
+        let class = with_roster(roster, specs).unwrap();
+        assert_eq!(table(&class), expected, "{specs:?}");
+        assert_eq!(class.warnings.is_empty(), !expected.contains('*'), "{:?}", class.warnings);
+    }
+}
+
+#[test]
+fn a_roster_joins_one_persons_downloads() {
+    let course = Course::new(
+        TWO,
+        &["fire/Ada Lee_7_assignsubmission_file/a.c", "knights/Ada Lee_8_assignsubmission_file/b.c"],
+    );
+    assert_eq!(table(&course.write("roster.csv", "id,name\ns1,\"Lee, Ada\"").class()), "s1: a.c, b.c");
+}
+
+#[test]
+fn an_unusable_roster_is_refused_with_its_cause() {
+    for (roster, cause) in [
+        (&zip(&["xl/workbook.xml"])[..], "save as CSV"),
+        (b"id,name\n", "lists nobody"),
+        (b"id,name\n1,Ada Lee\n1,Bo Wu\n", "lines 2 and 3"),
+        (b"id,name\n1.23457E+11,Ada Lee\n", "line 2: a spreadsheet has rounded"),
+    ] {
+        let message = format!("{:#}", with_roster(roster, &["ada.c"]).unwrap_err());
+        assert!(message.contains("roster.csv") && message.contains(cause), "{message}");
+    }
+}
