@@ -129,10 +129,16 @@ pub fn identifier(cell: &str) -> String {
     }
 }
 
-/// What is left of an id however a spreadsheet treated it: no letter case and no leading zeros.
+/// What is left of an id however a spreadsheet treated it: no case, leading zeros or thousands marks.
 pub fn loose_identifier(id: &str) -> String {
     let id = identifier(id).to_lowercase();
-    if is_digits(&id) { format!("0{}", id.trim_start_matches('0')) } else { id }
+    let mut groups: Vec<_> = id.split([',', '.', ' ', '\'']).collect();
+    if groups.len() > 2 {
+        groups.pop_if(|last| matches!(*last, "0" | "00"));
+    }
+    let is_number =
+        groups.iter().all(|group| is_digits(group)) && groups[1..].iter().all(|group| group.len() == 3);
+    if is_number { format!("0{}", groups.concat().trim_start_matches('0')) } else { id }
 }
 
 /// A finite number with a decimal point or comma.
@@ -149,9 +155,10 @@ fn trim(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{200B}')
 }
 
-/// A line such as `---|---` under a header.
+/// A line such as `---|---` under a header, or the fence around a pasted table.
 fn is_ruling(row: &Row) -> bool {
-    row.filled().all(|cell| cell.len() >= 2 && cell.chars().all(|c| "-=:+ ".contains(c)))
+    row.cell(0).starts_with("```")
+        || row.filled().all(|cell| cell.len() >= 2 && cell.chars().all(|c| "-=:+ ".contains(c)))
 }
 
 /// Blanks Excel's `sep=;` line, so that line numbers stay true.
@@ -258,7 +265,7 @@ mod tests {
             (b"sep=:\nid:name\n7:L\xC3\xA9e, Ada\n", 3),
             (b"Class, spring, room 2\n\nid\tname\n7\tL\xE9e, Ada\nid\tname\n", 4),
             (b"id, name\r7, \"L\xC3\xA9e, Ada\"\r", 2),
-            (b"7;L\xC3\xA9e, Ada\n", 1),
+            (b"7;L\xC3\xA9e, Ada\n```\n", 1),
         ] {
             let sheet = parse(bytes).unwrap();
             let rows: Vec<_> = sheet.rows.iter().map(|row| (row.line, row.cell(0), row.cell(1))).collect();
@@ -276,6 +283,9 @@ mod tests {
     #[test]
     fn ids_survive_spreadsheets() {
         assert_eq!(["=\"007\"", "'007", "1001.0", "1.5"].map(identifier), ["007", "007", "1001", "1.5"]);
-        assert_eq!(loose_identifier("00123"), loose_identifier("123.0"));
+        for id in ["001234", "1234.0", "1,234", "1 234", "1.234,00"] {
+            assert_eq!(loose_identifier(id), loose_identifier("1234"), "{id}");
+        }
+        assert_ne!(loose_identifier("1.2"), loose_identifier("12"));
     }
 }

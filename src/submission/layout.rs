@@ -227,7 +227,7 @@ impl Reader<'_> {
             Shape::of(context, &children, None).is_surely_one_student()
                 || (level.problem.is_some() && among_students)
         };
-        (!is_nested_too_far && !(among_students && is_student())).then_some(problem)
+        if is_nested_too_far || (among_students && is_student()) { None } else { Some(problem) }
     }
 
     /// Whose a folder or loose file is, and which problem its place or name gives it to.

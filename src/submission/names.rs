@@ -243,7 +243,7 @@ fn phrase(words: &[String]) -> String {
         if phrase.ends_with(|c: char| c.is_ascii_digit()) {
             phrase.push('-');
         }
-        phrase.push_str(&word[..word.len() - 1].trim_start_matches('0'));
+        phrase.push_str(word[..word.len() - 1].trim_start_matches('0'));
         phrase.push_str(&word[word.len() - 1..]);
     }
     phrase
