@@ -4,6 +4,8 @@ pub mod assemble;
 pub mod csv;
 pub mod limits;
 pub mod merge;
+pub mod overrides;
+pub mod upload;
 pub mod page;
 pub mod publish;
 pub mod regrade;
