@@ -26,7 +26,9 @@ impl Machine {
     pub fn this() -> Self {
         let system = rustix::system::uname();
         let lines = File::open("/proc/cpuinfo").map(BufReader::new).into_iter().flat_map(BufRead::lines);
-        let model = lines.map_while(Result::ok).find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
+        let model = lines
+            .map_while(Result::ok)
+            .find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
         let model = model.and_then(|line| Some(line.split_once(':')?.1.trim().to_owned()));
         Self {
             name: system.nodename().to_string_lossy().into(),
@@ -41,8 +43,10 @@ impl Machine {
 /// The cores that this process may use. Two threads of one core slow each other, so they count once.
 pub fn physical_cores() -> usize {
     let allowed = sched_getaffinity(None).unwrap_or_default();
-    let siblings = |cpu| fs::read(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok();
-    let cores: Option<BTreeSet<_>> = (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).map(siblings).collect();
+    let siblings =
+        |cpu| fs::read(format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list")).ok();
+    let cores: Option<BTreeSet<_>> =
+        (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).map(siblings).collect();
     // This also knows a container's CPU quota.
     let usable = std::thread::available_parallelism().map_or(1, usize::from);
     cores.map_or(usable, |cores| cores.len().clamp(1, usable))

@@ -39,7 +39,10 @@ pub struct Score {
 /// The verdict of a submission: JE if any test is, else that of its first failed test.
 pub fn verdict(marks: &[Mark]) -> Verdict {
     let verdicts = || marks.iter().map(|mark| mark.verdict);
-    verdicts().find(|verdict| *verdict == Verdict::Je).or(verdicts().find(|verdict| verdict.is_failure())).unwrap_or(Verdict::Ac)
+    verdicts()
+        .find(|verdict| *verdict == Verdict::Je)
+        .or(verdicts().find(|verdict| verdict.is_failure()))
+        .unwrap_or(Verdict::Ac)
 }
 
 /// A score is known if it comes out the same whether the open tests pass or fail.
@@ -54,7 +57,8 @@ pub fn score(root: &Group, marks: &[Mark]) -> Score {
     let (low, low_groups) = supposing(Mark::NONE);
     // A test that is scored in points could have earned any number of them.
     let has_points = marks.iter().any(|mark| matches!(mark.credit, Credit::Points(_)));
-    let (high, high_groups) = supposing(if has_points { Mark { credit: Credit::Points(1e9), ..Mark::FULL } } else { Mark::FULL });
+    let (high, high_groups) =
+        supposing(if has_points { Mark { credit: Credit::Points(1e9), ..Mark::FULL } } else { Mark::FULL });
     let known = |low: f64, high: f64| (rounded(low) == rounded(high)).then(|| rounded(low));
     let has_error = verdict(marks) == Verdict::Je;
     let groups = low_groups.into_iter().zip(high_groups).filter(|((name, _), _)| *name != root.name);
@@ -126,7 +130,8 @@ fn aggregate(how: Aggregate, members: &[Folded]) -> f64 {
         Aggregate::Min => points.reduce(f64::min),
         Aggregate::Max => points.reduce(f64::max),
     };
-    combined.map_or(0.0, |points| if how == Aggregate::Average { points / members.len() as f64 } else { points })
+    combined
+        .map_or(0.0, |points| if how == Aggregate::Average { points / members.len() as f64 } else { points })
 }
 
 fn group_verdict(group: &Group, members: &[Folded]) -> Verdict {
@@ -165,7 +170,9 @@ mod tests {
 
     #[test]
     fn groups_add_up() {
-        for (marks, expected) in [("....", 100.0), ("...W", 65.0), ("...P", 76.67), ("W...", 0.0), ("P...", 10.0)] {
+        for (marks, expected) in
+            [("....", 100.0), ("...W", 65.0), ("...P", 76.67), ("W...", 0.0), ("P...", 10.0)]
+        {
             assert_eq!(total(marks), Some(expected), "{marks}");
         }
     }

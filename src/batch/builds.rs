@@ -56,22 +56,31 @@ pub fn make_headers_folder(scratch: &Scratch) -> Result<PathBuf> {
 
 /// Compilers may run under another id, and the user's umask may be strict.
 fn make_public(tree: &Path) -> Result<()> {
-    WalkDir::new(tree).into_iter().try_for_each(|entry| Ok(fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?))
+    WalkDir::new(tree)
+        .into_iter()
+        .try_for_each(|entry| Ok(fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?))
 }
 
 impl Engine {
     /// For a program that solves the problem, and so is built with its supplied files.
     pub(super) fn plan_solver(&self, problem: &Problem, code: &Code) -> Result<Plan, Obstacle> {
-        self.plan(problem, code, code.sources().map_or(&[], |sources| problem.supplied_for(&sources.language)))
+        self.plan(
+            problem,
+            code,
+            code.sources().map_or(&[], |sources| problem.supplied_for(&sources.language)),
+        )
     }
 
     fn plan(&self, problem: &Problem, code: &Code, supplied: &[SourceFile]) -> Result<Plan, Obstacle> {
         let toolchain = problem.language_of(code).and_then(|language| self.toolchain(language));
-        let toolchain = toolchain.inspect_err(|cause| self.warn(cause.clone())).map_err(Obstacle::Unavailable)?;
+        let toolchain =
+            toolchain.inspect_err(|cause| self.warn(cause.clone())).map_err(Obstacle::Unavailable)?;
         let recipe = match code {
             Code::Solver(name) | Code::Kit(name) => return Ok(Plan::Solver(name, toolchain)),
             Code::Sources(sources) => Recipe::new(toolchain, sources, supplied, &problem.id)?,
-            Code::Scripted(sources) => Recipe::new(toolchain, sources, supplied, &problem.id)?.with_build_script(),
+            Code::Scripted(sources) => {
+                Recipe::new(toolchain, sources, supplied, &problem.id)?.with_build_script()
+            }
         };
         Ok(Plan::Recipe(recipe, problem.build_limits))
     }
@@ -79,14 +88,25 @@ impl Engine {
     /// Equal for plans that make the same program. What a compiler can include depends on the level.
     pub(super) fn key_of(&self, plan: &Plan) -> Digest {
         match plan {
-            Plan::Recipe(recipe, limits) => Digest::of(&(recipe.key(), limits, self.level(), &self.machine.cpu)),
+            Plan::Recipe(recipe, limits) => {
+                Digest::of(&(recipe.key(), limits, self.level(), &self.machine.cpu))
+            }
             Plan::Solver(name, _) => Digest::of(name),
         }
     }
 
     /// Builds one of the problem's own programs, and returns it with its key. The error is in words.
-    pub(super) fn build_own(&self, problem: &Problem, program: &Program, is_solver: bool) -> Result<Result<(Executable, Digest), String>> {
-        let plan = if is_solver { self.plan_solver(problem, &program.code) } else { self.plan(problem, &program.code, &[]) };
+    pub(super) fn build_own(
+        &self,
+        problem: &Problem,
+        program: &Program,
+        is_solver: bool,
+    ) -> Result<Result<(Executable, Digest), String>> {
+        let plan = if is_solver {
+            self.plan_solver(problem, &program.code)
+        } else {
+            self.plan(problem, &program.code, &[])
+        };
         let built = match plan {
             Ok(plan) => self.build(&plan)?.map(|built| (built.program, self.key_of(&plan))),
             Err(obstacle) => Err(obstacle),
@@ -99,7 +119,9 @@ impl Engine {
 
     pub(super) fn build(&self, plan: &Plan) -> Result<Result<Built, Obstacle>> {
         Ok(self.compile(plan)?.map_err(|obstacle| match &obstacle {
-            Obstacle::Rejected { .. } => self.defect_of(plan.toolchain()).cloned().map_or(obstacle, Obstacle::Unavailable),
+            Obstacle::Rejected { .. } => {
+                self.defect_of(plan.toolchain()).cloned().map_or(obstacle, Obstacle::Unavailable)
+            }
             Obstacle::Unavailable(_) => obstacle,
         }))
     }
@@ -110,12 +132,17 @@ impl Engine {
         let (recipe, limits) = match plan {
             Plan::Recipe(recipe, limits) => (recipe, *limits),
             Plan::Solver(name, toolchain) => {
-                let program = Executable::own_binary(toolchain.clone(), folder, vec!["solve".into(), (*name).into()])?;
+                let program =
+                    Executable::own_binary(toolchain.clone(), folder, vec!["solve".into(), (*name).into()])?;
                 return Ok(Ok(Built { program, compiler_output: String::new() }));
             }
         };
         let made = self.cache.folder(Kind::Builds, self.key_of(plan), &folder, || {
-            let compile = |headers| self.workers.together(|worker| language::compile(recipe, limits, headers, &mut worker.sandbox, &folder));
+            let compile = |headers| {
+                self.workers.together(|worker| {
+                    language::compile(recipe, limits, headers, &mut worker.sandbox, &folder)
+                })
+            };
             let headers = self.toolchains.headers(&recipe.toolchain).get().and_then(Option::as_deref);
             let headers = headers.filter(|_| recipe.begins_with_precompiled_header());
             let mut compiled = compile(headers)?;
@@ -132,7 +159,9 @@ impl Engine {
             Ok(Ok(()))
         })?;
         let compiler_output = fs::read_to_string(folder.join(COMPILER_OUTPUT)).unwrap_or_default();
-        Ok(made.and_then(|()| Executable::new(recipe, folder)).map(|program| Built { program, compiler_output }))
+        Ok(made
+            .and_then(|()| Executable::new(recipe, folder))
+            .map(|program| Built { program, compiler_output }))
     }
 
     /// The toolchain whose precompiled header this plan could use, if it is still to be compiled.
@@ -151,7 +180,9 @@ impl Engine {
             let folder = self.headers.join(key.to_string());
             fs::create_dir(&folder).ok()?;
             let made = self.cache.folder(Kind::Builds, key, &folder, || {
-                let is_made = self.workers.together(|worker| language::precompile_header(toolchain, &mut worker.sandbox, &folder))?;
+                let is_made = self.workers.together(|worker| {
+                    language::precompile_header(toolchain, &mut worker.sandbox, &folder)
+                })?;
                 Ok(is_made.then_some(()).ok_or(()))
             });
             (matches!(made, Ok(Ok(()))) && make_public(&folder).is_ok()).then_some(folder)

@@ -27,8 +27,19 @@ pub struct Case {
 
 impl Case {
     pub(super) fn new(test: &Test, input: Data, answer: Data) -> Result<Self> {
-        let files = test.files.iter().map(|file| Ok((&file.name, Digest::of_file(&file.path)?))).collect::<Result<Vec<_>>>()?;
-        let key = Digest::of(&(input.digest, answer.digest, test.comparison, &test.args, &test.checker_args, files));
+        let files = test
+            .files
+            .iter()
+            .map(|file| Ok((&file.name, Digest::of_file(&file.path)?)))
+            .collect::<Result<Vec<_>>>()?;
+        let key = Digest::of(&(
+            input.digest,
+            answer.digest,
+            test.comparison,
+            &test.args,
+            &test.checker_args,
+            files,
+        ));
         Ok(Self { input, answer, key })
     }
 }
@@ -50,7 +61,13 @@ impl Engine {
             || generators.par_iter().map(|program| self.tool(problem, program)).collect::<Result<Vec<_>>>(),
             || reference.map(|program| self.build_own(problem, program, true)).transpose(),
         );
-        let maker = CaseMaker { engine: self, suite, generators: generators.into_iter().zip(tools?).collect(), reference: reference?, cleaned: AtomicUsize::new(0) };
+        let maker = CaseMaker {
+            engine: self,
+            suite,
+            generators: generators.into_iter().zip(tools?).collect(),
+            reference: reference?,
+            cleaned: AtomicUsize::new(0),
+        };
         let make = |test| maker.make(test).inspect(|_| self.tell(Event::Advanced(1)));
         let cases = self.pool.install(|| problem.tests.par_iter().map(make).collect());
         if let cleaned @ 1.. = maker.cleaned.into_inner() {
@@ -90,7 +107,11 @@ impl CaseMaker<'_> {
     }
 
     fn read(&self, path: &Path, cleans: bool) -> Result<(Data, bool)> {
-        if cleans { Data::of_cleaned_file(path, &self.engine.scratch) } else { Ok((Data::of_file(path)?, false)) }
+        if cleans {
+            Data::of_cleaned_file(path, &self.engine.scratch)
+        } else {
+            Ok((Data::of_file(path)?, false))
+        }
     }
 
     fn input_file(&self, test: &Test) -> Result<Result<PathBuf, String>> {
@@ -98,7 +119,13 @@ impl CaseMaker<'_> {
             Origin::File(path) => return Ok(Ok(path.clone())),
             Origin::Generated(call) => call,
         };
-        match self.generators.iter().find(|(program, _)| **program == call.program).map(|(_, tool)| tool).context("no generator")? {
+        match self
+            .generators
+            .iter()
+            .find(|(program, _)| **program == call.program)
+            .map(|(_, tool)| tool)
+            .context("no generator")?
+        {
             Ok(tool) => self.cached_file(Digest::of(&("input", tool.key, &call.args)), |path| {
                 Ok(tool.generate(self.engine, &call.args, || File::create(path))?.map(drop))
             }),
@@ -106,20 +133,41 @@ impl CaseMaker<'_> {
         }
     }
 
-    fn answer_file(&self, test: &Test, case: &Case, reference: &Executable, key: Digest) -> Result<Result<PathBuf, String>> {
+    fn answer_file(
+        &self,
+        test: &Test,
+        case: &Case,
+        reference: &Executable,
+        key: Digest,
+    ) -> Result<Result<PathBuf, String>> {
         let trial = self.suite.trial(reference, self.suite.generous_limits(), test, case);
         // Only an interactor takes part in making an answer, so a new checker does not redo this.
         let judging = &self.suite.problem.judging;
         let interactor = judging.interactor.as_ref().map(|_| self.suite.jury_key);
-        let key = Digest::of(&("answer", key, case.input.digest, &test.args, interactor, &judging.input_file, &judging.output_file));
+        let key = Digest::of(&(
+            "answer",
+            key,
+            case.input.digest,
+            &test.args,
+            interactor,
+            &judging.input_file,
+            &judging.output_file,
+        ));
         self.cached_file(key, |path| {
-            let run = self.engine.workers.together(|worker| trial.produce(worker, &mut File::create(path)?))?;
+            let run =
+                self.engine.workers.together(|worker| trial.produce(worker, &mut File::create(path)?))?;
             let name = &self.suite.problem.references[0].name;
-            Ok((run.verdict == Verdict::Ac).then_some(()).ok_or_else(|| format!("the reference {name} gets {} on {}", run.verdict, run.message_about(&test.name))))
+            Ok((run.verdict == Verdict::Ac).then_some(()).ok_or_else(|| {
+                format!("the reference {name} gets {} on {}", run.verdict, run.message_about(&test.name))
+            }))
         })
     }
 
-    fn cached_file(&self, key: Digest, make: impl FnOnce(&Path) -> Result<Result<(), String>>) -> Result<Result<PathBuf, String>> {
+    fn cached_file(
+        &self,
+        key: Digest,
+        make: impl FnOnce(&Path) -> Result<Result<(), String>>,
+    ) -> Result<Result<PathBuf, String>> {
         let folder = self.engine.scratch.fresh_folder()?;
         let path = folder.join("data");
         let made = self.engine.cache.folder(Kind::Tests, key, &folder, || make(&path));

@@ -69,7 +69,13 @@ impl Engine {
     }
 
     /// Hands each entry's index and result to `consume`, in order.
-    pub fn grade(&self, stage: &str, entries: &[Entry], fails_fast: bool, mut consume: impl FnMut(usize, Graded)) -> Result<()> {
+    pub fn grade(
+        &self,
+        stage: &str,
+        entries: &[Entry],
+        fails_fast: bool,
+        mut consume: impl FnMut(usize, Graded),
+    ) -> Result<()> {
         let steps = |entry: &Entry| entry.suite.cases.len() + 1;
         let Some(most_steps) = entries.iter().map(steps).max() else { return Ok(()) };
         self.tell(Event::Stage(stage, entries.iter().map(steps).sum()));
@@ -77,27 +83,44 @@ impl Engine {
         let wave_size = (RUNS_PER_WAVE / most_steps).clamp(4 * jobs, ENTRIES_PER_JOB * jobs).min(256);
         for (number, wave) in entries.chunks(wave_size).enumerate() {
             let (mut contestants, places) = self.pool.install(|| self.line_up(wave, fails_fast));
-            let shared_steps = wave.iter().map(steps).sum::<usize>() - contestants.iter().map(|c| steps(c.entry)).sum::<usize>();
+            let shared_steps = wave.iter().map(steps).sum::<usize>()
+                - contestants.iter().map(|c| steps(c.entry)).sum::<usize>();
             self.tell(Event::Advanced(shared_steps));
-            self.pool.install(|| self.build_all(&mut contestants).and_then(|()| self.run_all(&contestants)))?;
+            self.pool
+                .install(|| self.build_all(&mut contestants).and_then(|()| self.run_all(&contestants)))?;
             let results: Vec<_> = contestants.into_iter().map(Contestant::into_graded).collect();
             for (index, place) in places.into_iter().enumerate() {
-                let unbuilt = |obstacle| Graded { outcome: Err(obstacle), compiler_output: String::new(), file_it_reads: None };
-                consume(number * wave_size + index, place.map_or_else(unbuilt, |place| results[place].clone()));
+                let unbuilt = |obstacle| Graded {
+                    outcome: Err(obstacle),
+                    compiler_output: String::new(),
+                    file_it_reads: None,
+                };
+                consume(
+                    number * wave_size + index,
+                    place.map_or_else(unbuilt, |place| results[place].clone()),
+                );
             }
         }
         Ok(())
     }
 
     /// The distinct contestants with what the cache knows of them, and which of them each entry is.
-    fn line_up<'a>(&'a self, wave: &'a [Entry], fails_fast: bool) -> (Vec<Contestant<'a>>, Vec<Result<usize, Obstacle>>) {
-        let enrol = |entry: &'a Entry| Ok(Contestant::new(self, entry, self.plan_solver(entry.suite.problem, entry.code)?, fails_fast));
+    fn line_up<'a>(
+        &'a self,
+        wave: &'a [Entry],
+        fails_fast: bool,
+    ) -> (Vec<Contestant<'a>>, Vec<Result<usize, Obstacle>>) {
+        let enrol = |entry: &'a Entry| {
+            Ok(Contestant::new(self, entry, self.plan_solver(entry.suite.problem, entry.code)?, fails_fast))
+        };
         let (mut contestants, mut known) = (Vec::new(), HashMap::new());
         let mut place = |contestant: Contestant<'a>| {
-            *known.entry((contestant.program_key, contestant.context, &contestant.entry.suite.problem.id)).or_insert_with(|| {
-                contestants.push(contestant);
-                contestants.len() - 1
-            })
+            *known
+                .entry((contestant.program_key, contestant.context, &contestant.entry.suite.problem.id))
+                .or_insert_with(|| {
+                    contestants.push(contestant);
+                    contestants.len() - 1
+                })
         };
         let enrolled: Vec<Result<_, Obstacle>> = wave.par_iter().map(enrol).collect();
         let places = enrolled.into_iter().map(|contestant| contestant.map(&mut place)).collect();
@@ -105,7 +128,9 @@ impl Engine {
     }
 
     fn build_all(&self, contestants: &mut [Contestant]) -> Result<()> {
-        let wants_header = |contestant: &Contestant| self.wants_header(&contestant.plan).filter(|_| contestant.needs_build()).cloned();
+        let wants_header = |contestant: &Contestant| {
+            self.wants_header(&contestant.plan).filter(|_| contestant.needs_build()).cloned()
+        };
         let (mut later, mut first, mut wanted) = (Vec::new(), Vec::new(), HashMap::new());
         for contestant in contestants {
             match wants_header(contestant) {
@@ -116,29 +141,56 @@ impl Engine {
                 None => first.push(contestant),
             }
         }
-        let build = |some: Vec<&mut Contestant>| some.into_iter().par_bridge().try_for_each(|contestant| contestant.build(self));
-        let precompile = || wanted.values().for_each(|(toolchain, sources)| self.precompile_header(toolchain, *sources));
+        let build = |some: Vec<&mut Contestant>| {
+            some.into_iter().par_bridge().try_for_each(|contestant| contestant.build(self))
+        };
+        let precompile =
+            || wanted.values().for_each(|(toolchain, sources)| self.precompile_header(toolchain, *sources));
         rayon::join(precompile, || build(first)).1?;
         build(later)
     }
 
     /// In order, so that a worker keeps its installed program, and failing fast skips the most.
     fn run_all(&self, contestants: &[Contestant]) -> Result<()> {
-        let all = contestants.iter().flat_map(|contestant| (0..contestant.runs.len()).map(move |test| (contestant, test)));
-        all.par_bridge().try_for_each(|(contestant, test)| contestant.run(self, test).inspect(|()| self.tell(Event::Advanced(1))))
+        let all = contestants
+            .iter()
+            .flat_map(|contestant| (0..contestant.runs.len()).map(move |test| (contestant, test)));
+        all.par_bridge().try_for_each(|(contestant, test)| {
+            contestant.run(self, test).inspect(|()| self.tell(Event::Advanced(1)))
+        })
     }
 }
 
 impl<'a> Contestant<'a> {
     fn new(engine: &'a Engine, entry: &'a Entry, plan: Plan, fails_fast: bool) -> Self {
         let (program_key, machine) = (engine.key_of(&plan), &engine.machine);
-        let context = Digest::of(&(entry.limits, entry.suite.jury_key, engine.level(), &machine.name, &machine.cpu, &machine.kernel));
+        let context = Digest::of(&(
+            entry.limits,
+            entry.suite.jury_key,
+            engine.level(),
+            &machine.name,
+            &machine.cpu,
+            &machine.kernel,
+        ));
         let journal = engine.cache.journal(program_key);
         let build = journal.get::<BuildRecord>(program_key);
-        let build = build.map(|record| record.map_err(|(reason, output)| Obstacle::Rejected { reason, output }));
+        let build =
+            build.map(|record| record.map_err(|(reason, output)| Obstacle::Rejected { reason, output }));
         let runs = entry.suite.cases.iter().map(|_| OnceLock::new()).collect();
         let (first_failure, timing) = (AtomicUsize::new(usize::MAX), Timing::default());
-        let contestant = Self { entry, plan, journal, program_key, context, build, program: None, runs, fails_fast, first_failure, timing };
+        let contestant = Self {
+            entry,
+            plan,
+            journal,
+            program_key,
+            context,
+            build,
+            program: None,
+            runs,
+            fails_fast,
+            first_failure,
+            timing,
+        };
         for (test, case) in entry.suite.cases.iter().enumerate() {
             let known = match case {
                 Ok(case) => contestant.journal.get(Digest::of(&(context, case.key))),
@@ -166,7 +218,9 @@ impl<'a> Contestant<'a> {
     }
 
     fn needs_build(&self) -> bool {
-        self.build.as_ref().is_none_or(|build| build.is_ok() && (0..self.runs.len()).any(|test| self.is_due(test)))
+        self.build
+            .as_ref()
+            .is_none_or(|build| build.is_ok() && (0..self.runs.len()).any(|test| self.is_due(test)))
     }
 
     fn build(&mut self, engine: &Engine) -> Result<()> {
@@ -191,7 +245,9 @@ impl<'a> Contestant<'a> {
 
     fn run(&self, engine: &Engine, test: usize) -> Result<()> {
         let suite = self.entry.suite;
-        let (Some(program), Ok(case), true) = (&self.program, &suite.cases[test], self.is_due(test)) else { return Ok(()) };
+        let (Some(program), Ok(case), true) = (&self.program, &suite.cases[test], self.is_due(test)) else {
+            return Ok(());
+        };
         let trial = suite.trial(program, self.entry.limits, &suite.problem.tests[test], case);
         let mut judgement = trial.judge(&engine.workers, &self.timing)?;
         if judgement.verdict == Verdict::Rte
@@ -209,14 +265,19 @@ impl<'a> Contestant<'a> {
     fn into_graded(mut self) -> Graded {
         let runs = std::mem::take(&mut self.runs).into_iter().enumerate().map(|(test, run)| {
             // What another worker had begun before the failure is dropped, so that the row is always the same.
-            run.into_inner().filter(|_| !self.is_skipped(test)).unwrap_or_else(|| Judgement::without_run(Verdict::Skip, ""))
+            run.into_inner()
+                .filter(|_| !self.is_skipped(test))
+                .unwrap_or_else(|| Judgement::without_run(Verdict::Skip, ""))
         });
         let runs: Vec<_> = runs.collect();
         let has_failed = runs.iter().any(|run| run.verdict.is_failure());
-        let file_it_reads = self.plan.recipe().filter(|_| has_failed).and_then(|recipe| recipe.file_it_reads());
+        let file_it_reads =
+            self.plan.recipe().filter(|_| has_failed).and_then(|recipe| recipe.file_it_reads());
         match self.build.take().unwrap_or(Ok(String::new())) {
             Ok(compiler_output) => Graded { outcome: Ok(runs), compiler_output, file_it_reads },
-            Err(obstacle) => Graded { outcome: Err(obstacle), compiler_output: String::new(), file_it_reads: None },
+            Err(obstacle) => {
+                Graded { outcome: Err(obstacle), compiler_output: String::new(), file_it_reads: None }
+            }
         }
     }
 }

@@ -37,7 +37,8 @@ impl Engine {
     /// The references and accepted solutions, then the too-slow ones, which should be `gap` times as slow.
     pub fn measure<'a>(&self, suite: &Suite<'a>, repeats: usize, gap: f64) -> Result<Vec<Measured<'a>>> {
         let problem = suite.problem;
-        let mut programs: Vec<_> = problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
+        let mut programs: Vec<_> =
+            problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
         let solutions = problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program));
         programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
         programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
@@ -64,7 +65,14 @@ impl Engine {
         Ok(all)
     }
 
-    fn time(&self, suite: &Suite, program: &Executable, limits: Limits, bound: Bound, repeats: usize) -> Result<Result<Times, String>> {
+    fn time(
+        &self,
+        suite: &Suite,
+        program: &Executable,
+        limits: Limits,
+        bound: Bound,
+        repeats: usize,
+    ) -> Result<Result<Times, String>> {
         let tests = &suite.problem.tests;
         let run = |index: usize| match &suite.cases[index] {
             Ok(case) => suite.trial(program, limits, &tests[index], case).judge_alone(&self.workers),
@@ -83,7 +91,9 @@ impl Engine {
                 }
                 (Verdict::Ac, _) => {}
                 (verdict, Bound::MustTimeOut) if verdict != Verdict::Je => {}
-                (verdict, _) => return Ok(Err(format!("it gets {verdict} on {}", judgement.message_about(&test.name)))),
+                (verdict, _) => {
+                    return Ok(Err(format!("it gets {verdict} on {}", judgement.message_about(&test.name))));
+                }
             }
             times.push((index, vec![judgement.cpu]));
         }
@@ -98,8 +108,11 @@ impl Engine {
             runs.sort();
         }
         // An accepted solution must pass on its worst day, and a too-slow one fail on its best.
-        let deciding = |runs: &[Duration]| if bound == Bound::MustPass { runs[runs.len() - 1] } else { runs[0] };
+        let deciding =
+            |runs: &[Duration]| if bound == Bound::MustPass { runs[runs.len() - 1] } else { runs[0] };
         let decisive = times.into_iter().max_by_key(|(_, runs)| deciding(runs));
-        Ok(decisive.map(|(index, runs)| Times { test: tests[index].name.clone(), runs, was_stopped: false }).ok_or("there are no tests".into()))
+        Ok(decisive
+            .map(|(index, runs)| Times { test: tests[index].name.clone(), runs, was_stopped: false })
+            .ok_or("there are no tests".into()))
     }
 }

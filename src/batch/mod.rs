@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 
 pub use self::grading::{Entry, Graded};
-pub use self::stress::{Counterexample, Hunt, Search, SearchEnd};
+pub use self::stress::{Counterexample, Search, SearchEnd};
 pub use self::suite::Suite;
 use self::toolchains::Toolchains;
 use crate::cache::Cache;
@@ -69,13 +69,30 @@ impl Engine {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
         let toolchains = Toolchains::find(languages.into_iter().collect(), &pool);
         let headers = builds::make_headers_folder(&scratch)?;
-        let needed: Vec<_> = toolchains.found().flat_map(|toolchain| toolchain.needed.clone()).chain([headers.clone()]).collect();
+        let needed: Vec<_> = toolchains
+            .found()
+            .flat_map(|toolchain| toolchain.needed.clone())
+            .chain([headers.clone()])
+            .collect();
         // Some system accounts have a folder of programs for a home.
         secret.extend(std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin")));
         secret.push(scratch.path().into());
-        let (workers, fallbacks) = probe::strongest(level, |level| Workers::new(jobs, level, View::new(&needed, &secret), scratch.clone()))?;
+        let (workers, fallbacks) = probe::strongest(level, |level| {
+            Workers::new(jobs, level, View::new(&needed, &secret), scratch.clone())
+        })?;
         let (machine, warnings) = (Machine::this(), Mutex::default());
-        Ok(Self { machine, fallbacks, pool, workers, cache, toolchains, headers, warnings, listener, scratch })
+        Ok(Self {
+            machine,
+            fallbacks,
+            pool,
+            workers,
+            cache,
+            toolchains,
+            headers,
+            warnings,
+            listener,
+            scratch,
+        })
     }
 
     pub fn level(&self) -> Level {

@@ -11,18 +11,26 @@ use crate::scratch::Scratch;
 use crate::units::Size;
 
 /// Also returns why each stronger level was passed over.
-pub fn strongest(asked: Option<Level>, workers_at: impl Fn(Level) -> Workers) -> Result<(Workers, Vec<String>)> {
+pub fn strongest(
+    asked: Option<Level>,
+    workers_at: impl Fn(Level) -> Workers,
+) -> Result<(Workers, Vec<String>)> {
     let levels = asked.map_or(vec![Level::Namespaces, Level::Landlock], |level| vec![level]);
     let mut refusals = Vec::new();
     for level in levels {
         let workers = workers_at(level);
         match workers.together(|worker| try_out(worker, workers.scratch())) {
             Ok(()) => return Ok((workers, refusals)),
-            Err(cause) => refusals.push(format!("{level}: {cause:#}. {}", remedy(level, &format!("{cause:#}")))),
+            Err(cause) => {
+                refusals.push(format!("{level}: {cause:#}. {}", remedy(level, &format!("{cause:#}"))))
+            }
         }
     }
     let which = if asked.is_some() { "that sandbox does not work" } else { "no sandbox works" };
-    bail!("{which} here, so nothing was run\n  {}\nFor code that you trust, --sandbox none runs without one.", refusals.join("\n  "))
+    bail!(
+        "{which} here, so nothing was run\n  {}\nFor code that you trust, --sandbox none runs without one.",
+        refusals.join("\n  ")
+    )
 }
 
 /// The program is installed as a submission would be, which shows up a folder that forbids executing.
@@ -32,27 +40,45 @@ fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
     worker.sandbox.install(Some(&folder))?;
     worker.sandbox.clear(WORK_QUOTA)?;
     let time = Duration::from_secs(10);
-    let limits = Limits { cpu: time, wall: time, patient: true, memory: Size::mib(64), output: Size::kib(64) };
+    let limits =
+        Limits { cpu: time, wall: time, patient: true, memory: Size::mib(64), output: Size::kib(64) };
     let command = Command { args: vec![format!("{PROGRAM_FOLDER}/probe")], env: Vec::new(), limits };
     let outcome = worker.sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut io::sink())?;
     if let Ending::NotStarted(code) = outcome.usage.ending {
-        bail!("cannot execute a program from {}: {}", scratch.path().display(), io::Error::from_raw_os_error(code));
+        bail!(
+            "cannot execute a program from {}: {}",
+            scratch.path().display(),
+            io::Error::from_raw_os_error(code)
+        );
     }
     let said = String::from_utf8_lossy(&outcome.stderr);
-    ensure!(outcome.usage.ending == Ending::Exited(7), "/bin/sh does not run ({:?}) {}", outcome.usage.ending, said.trim());
+    ensure!(
+        outcome.usage.ending == Ending::Exited(7),
+        "/bin/sh does not run ({:?}) {}",
+        outcome.usage.ending,
+        said.trim()
+    );
     Ok(())
 }
 
 fn remedy(level: Level, cause: &str) -> &'static str {
-    let setting = |name: &str| std::fs::read_to_string(format!("/proc/sys/{name}")).unwrap_or_default().trim().to_owned();
+    let setting = |name: &str| {
+        std::fs::read_to_string(format!("/proc/sys/{name}")).unwrap_or_default().trim().to_owned()
+    };
     match level {
-        _ if cause.contains("space") && !cause.contains("namespace") => "Free some space, or set TMPDIR to another disk.",
+        _ if cause.contains("space") && !cause.contains("namespace") => {
+            "Free some space, or set TMPDIR to another disk."
+        }
         _ if cause.contains("cannot execute") => "Set TMPDIR to a folder that is not mounted noexec.",
-        Level::Namespaces if setting("user/max_user_namespaces") == "0" => "Allow them with `sysctl user.max_user_namespaces=10000`.",
+        Level::Namespaces if setting("user/max_user_namespaces") == "0" => {
+            "Allow them with `sysctl user.max_user_namespaces=10000`."
+        }
         Level::Namespaces if setting("kernel/apparmor_restrict_unprivileged_userns") == "1" => {
             "Allow them with `sysctl kernel.apparmor_restrict_unprivileged_userns=0`, or with an AppArmor profile."
         }
-        Level::Namespaces if setting("kernel/unprivileged_userns_clone") == "0" => "Allow them with `sysctl kernel.unprivileged_userns_clone=1`.",
+        Level::Namespaces if setting("kernel/unprivileged_userns_clone") == "0" => {
+            "Allow them with `sysctl kernel.unprivileged_userns_clone=1`."
+        }
         Level::Namespaces => "In a container, allow user namespaces and an unmasked /proc.",
         Level::Landlock => "It needs Linux 5.13 or later, with `landlock` in the kernel's `lsm=` list.",
         Level::None => "The grader needs Linux 5.13 or later, with /proc mounted.",

@@ -13,16 +13,26 @@ type Spot = (usize, usize);
 /// Boldest first. Each is shorter than `input`, or has a number nearer to zero.
 pub fn smaller(input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>>> {
     let text = String::from_utf8_lossy(input);
-    let lines: Rc<Lines> = Rc::new(text.lines().map(|line| line.split_whitespace().map(String::from).collect()).collect());
+    let lines: Rc<Lines> =
+        Rc::new(text.lines().map(|line| line.split_whitespace().map(String::from).collect()).collect());
     let candidates = fewer_lines(lines.clone()).chain(narrower(lines.clone())).chain(lower_numbers(lines));
-    Box::new(candidates.map(|lines| lines.iter().map(|line| line.join(" ") + "\n").collect::<String>().into_bytes()))
+    Box::new(
+        candidates
+            .map(|lines| lines.iter().map(|line| line.join(" ") + "\n").collect::<String>().into_bytes()),
+    )
 }
 
 /// Halves, quarters and so on; then every run of up to four, since a record is often that long.
 fn cuts(length: usize) -> impl Iterator<Item = Range<usize>> {
     let sizes = std::iter::successors(Some(length / 2), |size| Some(size / 2)).take_while(|size| *size > 4);
-    let aligned = sizes.flat_map(move |size| (1..=length / size).map(move |nth| length - nth * size..length - (nth - 1) * size));
-    aligned.chain((1..=length.min(4)).rev().flat_map(move |size| (0..=length - size).rev().map(move |start| start..start + size)))
+    let aligned = sizes.flat_map(move |size| {
+        (1..=length / size).map(move |nth| length - nth * size..length - (nth - 1) * size)
+    });
+    aligned.chain(
+        (1..=length.min(4))
+            .rev()
+            .flat_map(move |size| (0..=length - size).rev().map(move |start| start..start + size)),
+    )
 }
 
 fn number_at(lines: &Lines, (line, token): Spot) -> Option<i128> {
@@ -33,16 +43,19 @@ fn number_at(lines: &Lines, (line, token): Spot) -> Option<i128> {
 fn counts_before(lines: &Lines, line: usize) -> Vec<Spot> {
     let shape = |index: usize| lines.get(index).map(Vec::len);
     let header = (0..line).rev().find(|&index| shape(index) != shape(line));
-    let mut near: Vec<_> = header.into_iter().chain(line.checked_sub(1)).chain([0, 1]).filter(|&index| index < line).collect();
+    let mut near: Vec<_> =
+        header.into_iter().chain(line.checked_sub(1)).chain([0, 1]).filter(|&index| index < line).collect();
     near.sort();
     near.dedup();
-    let spots = near.into_iter().flat_map(|index| (0..lines[index].len().min(4)).map(move |token| (index, token)));
+    let spots =
+        near.into_iter().flat_map(|index| (0..lines[index].len().min(4)).map(move |token| (index, token)));
     spots.filter(|&spot| number_at(lines, spot).is_some_and(|number| number > 0)).collect()
 }
 
 fn lowered(mut lines: Lines, count: Option<Spot>, by: usize) -> Option<Lines> {
     if let Some(spot) = count {
-        lines[spot.0][spot.1] = Some(number_at(&lines, spot)? - by as i128).filter(|rest| *rest >= 0)?.to_string();
+        lines[spot.0][spot.1] =
+            Some(number_at(&lines, spot)? - by as i128).filter(|rest| *rest >= 0)?.to_string();
     }
     Some(lines)
 }
@@ -55,9 +68,14 @@ fn fewer_lines(lines: Rc<Lines>) -> impl Iterator<Item = Lines> {
         // The lines may be as many items, pairs of lines, or one whole case.
         let mut amounts = vec![size, size.div_ceil(2), 1];
         amounts.dedup();
-        let is_plausible = |spot: &Spot| number_at(&lines, *spot).is_some_and(|count| count <= lines.len() as i128);
+        let is_plausible =
+            |spot: &Spot| number_at(&lines, *spot).is_some_and(|count| count <= lines.len() as i128);
         let counts: Vec<_> = counts_before(&lines, cut.start).into_iter().filter(is_plausible).collect();
-        let changes: Vec<_> = amounts.into_iter().flat_map(|by| counts.iter().map(move |&spot| (Some(spot), by))).chain([(None, 0)]).collect();
+        let changes: Vec<_> = amounts
+            .into_iter()
+            .flat_map(|by| counts.iter().map(move |&spot| (Some(spot), by)))
+            .chain([(None, 0)])
+            .collect();
         changes.into_iter().filter_map(move |(count, by)| lowered(rest.clone(), count, by))
     })
 }
@@ -72,33 +90,54 @@ fn narrower(lines: Rc<Lines>) -> impl Iterator<Item = Lines> {
         let (is_word, columns) = width(&lines[first]);
         let alike = lines[first..].iter().take_while(|line| width(line) == (is_word, columns)).count();
         let starts_block = alike > 1 && (first == 0 || width(&lines[first - 1]) != (is_word, columns));
-        let blocks: Vec<_> = starts_block.then_some(first..first + alike).into_iter().chain(std::iter::once(first..first + 1)).collect();
-        let mut counts: Vec<_> = counts_before(&lines, first).into_iter().filter(|&spot| number_at(&lines, spot) == Some(columns as i128)).map(Some).collect();
+        let blocks: Vec<_> = starts_block
+            .then_some(first..first + alike)
+            .into_iter()
+            .chain(std::iter::once(first..first + 1))
+            .collect();
+        let mut counts: Vec<_> = counts_before(&lines, first)
+            .into_iter()
+            .filter(|&spot| number_at(&lines, spot) == Some(columns as i128))
+            .map(Some)
+            .collect();
         if !is_word && columns > 1 && number_at(&lines, (first, 0)) == Some(columns as i128 - 1) {
             counts.push(Some((first, 0)));
         }
         counts.push(None);
         let lines = lines.clone();
         let choices = cuts(columns).filter(move |cut| cut.len() < columns).flat_map(move |cut| {
-            let pairs = blocks.iter().flat_map(|block| counts.iter().map(|count| (block.clone(), *count, cut.clone())));
+            let pairs = blocks
+                .iter()
+                .flat_map(|block| counts.iter().map(|count| (block.clone(), *count, cut.clone())));
             pairs.collect::<Vec<_>>()
         });
-        choices.filter(move |(_, count, cut)| *count != Some((first, 0)) || cut.start > 0).filter_map(move |(block, count, cut)| {
-            let mut rest = (*lines).clone();
-            for line in &mut rest[block] {
-                if is_word { line[0].replace_range(cut.clone(), "") } else { drop(line.drain(cut.clone())) }
-            }
-            lowered(rest, count, cut.len())
-        })
+        choices.filter(move |(_, count, cut)| *count != Some((first, 0)) || cut.start > 0).filter_map(
+            move |(block, count, cut)| {
+                let mut rest = (*lines).clone();
+                for line in &mut rest[block] {
+                    if is_word {
+                        line[0].replace_range(cut.clone(), "")
+                    } else {
+                        drop(line.drain(cut.clone()))
+                    }
+                }
+                lowered(rest, count, cut.len())
+            },
+        )
     })
 }
 
 fn lower_numbers(lines: Rc<Lines>) -> impl Iterator<Item = Lines> {
-    let spots: Vec<Spot> = lines.iter().enumerate().flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token))).collect();
+    let spots: Vec<Spot> = lines
+        .iter()
+        .enumerate()
+        .flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token)))
+        .collect();
     spots.into_iter().flat_map(move |spot| {
         let number = number_at(&lines, spot).unwrap_or(0);
         // Steps that halve, as in a binary search for the least number that still fails.
-        let steps = std::iter::successors(Some(number / 2), |step| Some(step / 2)).take_while(|step| *step != 0);
+        let steps =
+            std::iter::successors(Some(number / 2), |step| Some(step / 2)).take_while(|step| *step != 0);
         let mut values: Vec<_> = [0, 1].into_iter().chain(steps.map(|step| number - step)).collect();
         values.retain(|value| value.unsigned_abs() < number.unsigned_abs());
         values.dedup();
@@ -120,7 +159,8 @@ mod tests {
             let text = str::from_utf8(candidate).unwrap();
             fails(&text.lines().map(|line| line.split_whitespace().collect()).collect::<Vec<_>>())
         };
-        let steps = std::iter::successors(Some(input.as_bytes().to_vec()), |input| smaller(input).find(still_fails));
+        let steps =
+            std::iter::successors(Some(input.as_bytes().to_vec()), |input| smaller(input).find(still_fails));
         String::from_utf8(steps.last().unwrap()).unwrap()
     }
 
@@ -137,8 +177,10 @@ mod tests {
     #[test]
     fn a_count_of_cases_follows_cases_that_have_counts() {
         let fails = |lines: &[Vec<&str>]| {
-            let is_case = |case: &[Vec<&str>]| matches!(case, [count, list] if *count == [list.len().to_string()]);
-            let is_valid = lines.first().is_some_and(|first| *first == [(lines.len() / 2).to_string()]) && lines[1..].chunks(2).all(is_case);
+            let is_case =
+                |case: &[Vec<&str>]| matches!(case, [count, list] if *count == [list.len().to_string()]);
+            let is_valid = lines.first().is_some_and(|first| *first == [(lines.len() / 2).to_string()])
+                && lines[1..].chunks(2).all(is_case);
             is_valid && lines.concat().iter().any(is_large)
         };
         assert_eq!(shrunk("3\n2\n1 2\n3\n4 80 6\n1\n7\n", fails), "1\n1\n70\n");
@@ -147,9 +189,13 @@ mod tests {
     #[test]
     fn a_grid_loses_rows_and_columns() {
         let fails = |lines: &[Vec<&str>]| {
-            let Some((size, rows)) = lines.split_first().filter(|(size, _)| size.len() == 2) else { return false };
+            let Some((size, rows)) = lines.split_first().filter(|(size, _)| size.len() == 2) else {
+                return false;
+            };
             let is_row = |row: &Vec<&str>| row.len() == 1 && row[0].len().to_string() == size[1];
-            size[0] == rows.len().to_string() && rows.iter().all(is_row) && rows.concat().concat().contains('X')
+            size[0] == rows.len().to_string()
+                && rows.iter().all(is_row)
+                && rows.concat().concat().contains('X')
         };
         assert_eq!(shrunk("3 5\n.....\n..X..\n.....\n", fails), "1 1\nX\n");
     }

@@ -79,20 +79,38 @@ impl Engine {
     /// The error says what the problem lacks, or which of its programs cannot be built.
     pub fn hunt<'a>(&'a self, suite: &'a Suite) -> Result<Result<Hunt<'a>, String>> {
         let problem = suite.problem;
-        let (Some(stress), Some(test), None) = (&problem.stress, problem.tests.last(), problem.lacks_for_stress()) else {
+        let (Some(stress), Some(test), None) =
+            (&problem.stress, problem.tests.last(), problem.lacks_for_stress())
+        else {
             return Ok(Err(problem.lacks_for_stress().unwrap_or("it has no tests").into()));
         };
-        let build_reference = |program: &'a Program| Ok(self.build_own(problem, program, true)?.map(|(built, key)| (program, built, key)));
+        let build_reference = |program: &'a Program| {
+            Ok(self.build_own(problem, program, true)?.map(|(built, key)| (program, built, key)))
+        };
         let (generator, (validators, references)) = self.pool.join(
             || self.tool(problem, &stress.program),
-            || rayon::join(|| self.validators(problem), || problem.references.iter().map(build_reference).collect::<Result<Vec<_>>>()),
+            || {
+                rayon::join(
+                    || self.validators(problem),
+                    || problem.references.iter().map(build_reference).collect::<Result<Vec<_>>>(),
+                )
+            },
         );
         let (generator, validators, references) = (generator?, validators?, references?);
         let hidden = problem.tests.iter().zip(&suite.cases).filter(|(test, _)| !test.visible);
         let hidden_inputs = hidden.filter_map(|(_, case)| Some(case.as_ref().ok()?.input.digest)).collect();
         let assemble = || {
             let references = references.into_iter().collect::<Result<_, String>>()?;
-            Ok(Hunt { engine: self, suite, test, generator: generator?, generator_args: &stress.args, validators: validators?, references, hidden_inputs })
+            Ok(Hunt {
+                engine: self,
+                suite,
+                test,
+                generator: generator?,
+                generator_args: &stress.args,
+                validators: validators?,
+                references,
+                hidden_inputs,
+            })
         };
         Ok(suite.fault.clone().map_or_else(assemble, Err))
     }
@@ -102,7 +120,8 @@ impl Hunt<'_> {
     pub fn search(&self, subject: &Program, search: Search) -> Result<SearchEnd> {
         let (engine, code) = (self.engine, &subject.code);
         let program_key = engine.plan_solver(self.suite.problem, code).map(|plan| engine.key_of(&plan));
-        let journal = program_key.ok().filter(|_| search.is_for_feedback).map(|key| engine.cache.journal(key));
+        let journal =
+            program_key.ok().filter(|_| search.is_for_feedback).map(|key| engine.cache.journal(key));
         let key = self.key(code, search);
         if let Some(known) = journal.as_ref().and_then(|journal| journal.get(key)) {
             return Ok(known);
@@ -112,7 +131,13 @@ impl Hunt<'_> {
             Err(reason) => return Ok(SearchEnd::Unbuilt(reason)),
         };
         engine.tell(Event::Stage(&format!("{}: searching for a counterexample", subject.name), 0));
-        let pursuit = Pursuit { hunt: self, program, limits: self.suite.limits_for(code), timing: Timing::default(), search };
+        let pursuit = Pursuit {
+            hunt: self,
+            program,
+            limits: self.suite.limits_for(code),
+            timing: Timing::default(),
+            search,
+        };
         let end = engine.pool.install(|| pursuit.run())?;
         if let (Some(journal), SearchEnd::Found(_) | SearchEnd::NoneFound(_)) = (&journal, &end) {
             journal.put(key, &end);
@@ -123,7 +148,14 @@ impl Hunt<'_> {
     fn key(&self, code: &Code, search: Search) -> Digest {
         let tools = self.validators.iter().chain([&self.generator]).map(|tool| tool.key);
         let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, _, key)| *key)).collect();
-        Digest::of(&("counterexample", programs, self.generator_args, self.suite.fingerprint(), self.suite.limits_for(code), search))
+        Digest::of(&(
+            "counterexample",
+            programs,
+            self.generator_args,
+            self.suite.fingerprint(),
+            self.suite.limits_for(code),
+            search,
+        ))
     }
 
     fn objection_to(&self, input: &Data) -> Result<Option<String>> {
@@ -161,7 +193,10 @@ impl Pursuit<'_> {
         let mut tried = 0;
         let failure = loop {
             // The first in order is taken, so the result does not depend on the number of jobs.
-            let found = (tried..tried + step).into_par_iter().map(|number| self.try_generated(number)).find_first(|tried| !matches!(tried, Ok(Ok(None))));
+            let found = (tried..tried + step)
+                .into_par_iter()
+                .map(|number| self.try_generated(number))
+                .find_first(|tried| !matches!(tried, Ok(Ok(None))));
             match found.transpose()? {
                 Some(Ok(Some(failure))) => break failure,
                 Some(Err(fault)) => return Ok(SearchEnd::Fault(fault)),
@@ -179,14 +214,19 @@ impl Pursuit<'_> {
     /// Sizes rise by one every four inputs, then by a quarter, and start again once they are too large.
     fn size_of(&self, number: u64) -> u64 {
         let largest = self.search.max_size;
-        let sizes: Vec<_> = std::iter::successors(Some(1), |&size| (size < largest).then(|| (size + (size / 4).max(1)).min(largest))).collect();
+        let sizes: Vec<_> = std::iter::successors(Some(1), |&size| {
+            (size < largest).then(|| (size + (size / 4).max(1)).min(largest))
+        })
+        .collect();
         sizes[(number / 4) as usize % sizes.len()]
     }
 
     fn try_generated(&self, number: u64) -> Result<Tried> {
         // Small enough for a generator that reads its seed into an int.
         let seed = self.search.seed.wrapping_mul(1_000_003).wrapping_add(number) % (1 << 31);
-        let fill = |arg: &String| arg.replace("{size}", &self.size_of(number).to_string()).replace("{seed}", &seed.to_string());
+        let fill = |arg: &String| {
+            arg.replace("{size}", &self.size_of(number).to_string()).replace("{seed}", &seed.to_string())
+        };
         let args: Vec<_> = self.hunt.generator_args.iter().map(fill).collect();
         let input = match self.hunt.generator.generate(self.hunt.engine, &args, || Ok(Vec::new()))? {
             Ok(input) => input,
@@ -207,10 +247,19 @@ impl Pursuit<'_> {
         }
         let (run, answer) = self.hunt.output_of(&references[0].1, suite.generous_limits(), &unanswered)?;
         if run.verdict != Verdict::Ac {
-            return Ok(Err(format!("the reference {} gets {}: {}", references[0].0.name, run.verdict, run.message())));
+            return Ok(Err(format!(
+                "the reference {} gets {}: {}",
+                references[0].0.name,
+                run.verdict,
+                run.message()
+            )));
         }
         let case = Case::new(test, unanswered.input, Data::from_bytes(&answer))?;
-        let judgement = suite.trial(&self.program, self.limits, test, &case).judge(&engine.workers, &self.timing)?.weighed(test.credit).0;
+        let judgement = suite
+            .trial(&self.program, self.limits, test, &case)
+            .judge(&engine.workers, &self.timing)?
+            .weighed(test.credit)
+            .0;
         Ok(match judgement.verdict {
             Verdict::Je => Err(judgement.message()),
             Verdict::Ac => Ok(None),
@@ -226,19 +275,32 @@ impl Pursuit<'_> {
         let (mut seen, mut resume_at) = (HashSet::new(), 0);
         'smaller: loop {
             let verdict = best.judgement.verdict;
-            let still_fails = |(position, input): (usize, Vec<u8>)| match self.hunt.objection_to(&Data::from_bytes(&input))? {
+            let still_fails = |(position, input): (usize, Vec<u8>)| match self
+                .hunt
+                .objection_to(&Data::from_bytes(&input))?
+            {
                 Some(_) => Ok(None),
                 // A reference may fail on an input that only a lax validator lets through.
-                None => Ok(self.try_input(input)?.ok().flatten().filter(|failure| failure.judgement.verdict == verdict).map(|failure| (position, failure))),
+                None => Ok(self
+                    .try_input(input)?
+                    .ok()
+                    .flatten()
+                    .filter(|failure| failure.judgement.verdict == verdict)
+                    .map(|failure| (position, failure))),
             };
             // Going on from the last success, and only then from the start, saves most of the tries.
             let all = || smaller(&best.input).enumerate();
-            let mut candidates = all().skip(resume_at).chain(all().take(resume_at)).filter(|(_, input)| !seen.contains(&Digest::of_bytes(input)));
+            let mut candidates = all()
+                .skip(resume_at)
+                .chain(all().take(resume_at))
+                .filter(|(_, input)| !seen.contains(&Digest::of_bytes(input)));
             let mut rejected = Vec::new();
             while Instant::now() < deadline
-                && let batch @ [_, ..] = &candidates.by_ref().take(rayon::current_num_threads()).collect::<Vec<_>>()[..]
+                && let batch @ [_, ..] =
+                    &candidates.by_ref().take(rayon::current_num_threads()).collect::<Vec<_>>()[..]
             {
-                let found: Option<Result<_>> = batch.par_iter().cloned().map(still_fails).find_first(|tried| !matches!(tried, Ok(None)));
+                let found: Option<Result<_>> =
+                    batch.par_iter().cloned().map(still_fails).find_first(|tried| !matches!(tried, Ok(None)));
                 if let Some((position, failure)) = found.transpose()?.flatten() {
                     drop(candidates);
                     seen.extend(rejected);
@@ -256,15 +318,31 @@ impl Pursuit<'_> {
     fn present(&self, failure: Failure) -> Result<SearchEnd> {
         let Hunt { engine, suite, test, references, .. } = self.hunt;
         for (program, built, _) in references {
-            let run = suite.trial(built, suite.generous_limits(), test, &failure.case).judge_quickly(&engine.workers)?.weighed(test.credit).0;
+            let run = suite
+                .trial(built, suite.generous_limits(), test, &failure.case)
+                .judge_quickly(&engine.workers)?
+                .weighed(test.credit)
+                .0;
             if run.verdict != Verdict::Ac {
                 let input = crate::text::shorten(&from_output(&failure.input), 500).into_owned();
-                return Ok(SearchEnd::Fault(format!("the reference {} gets {} ({}) on this input:\n{input}", program.name, run.verdict, run.message())));
+                return Ok(SearchEnd::Fault(format!(
+                    "the reference {} gets {} ({}) on this input:\n{input}",
+                    program.name,
+                    run.verdict,
+                    run.message()
+                )));
             }
         }
         let mut output = self.hunt.output_of(&self.program, self.limits, &failure.case)?.1;
         output.truncate(LONGEST_OUTPUT);
-        let [input, expected, output] = [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));
-        Ok(SearchEnd::Found(Counterexample { verdict: failure.judgement.verdict, message: failure.judgement.message(), input, expected, output }))
+        let [input, expected, output] =
+            [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));
+        Ok(SearchEnd::Found(Counterexample {
+            verdict: failure.judgement.verdict,
+            message: failure.judgement.message(),
+            input,
+            expected,
+            output,
+        }))
     }
 }

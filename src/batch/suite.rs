@@ -41,41 +41,87 @@ impl Suite<'_> {
 
     /// For the problem's own solvers, which should finish even if the limits are set too low.
     pub fn generous_limits(&self) -> Limits {
-        let time = self.problem.time_limit.map_or(TIME_WITHOUT_LIMIT, |limit| (limit * 10).max(Duration::from_secs(20)));
-        Limits { time, memory: self.limits.memory.max(GENEROUS_MEMORY), output: self.limits.output.max(GENEROUS_OUTPUT) }
+        let time = self
+            .problem
+            .time_limit
+            .map_or(TIME_WITHOUT_LIMIT, |limit| (limit * 10).max(Duration::from_secs(20)));
+        Limits {
+            time,
+            memory: self.limits.memory.max(GENEROUS_MEMORY),
+            output: self.limits.output.max(GENEROUS_OUTPUT),
+        }
     }
 
-    pub(super) fn trial<'t>(&'t self, program: &'t Executable, limits: Limits, test: &'t Test, case: &'t Case) -> Trial<'t> {
-        Trial { program, limits, test, input: &case.input, answer: &case.answer, judging: &self.problem.judging, jury: &self.jury }
+    pub(super) fn trial<'t>(
+        &'t self,
+        program: &'t Executable,
+        limits: Limits,
+        test: &'t Test,
+        case: &'t Case,
+    ) -> Trial<'t> {
+        Trial {
+            program,
+            limits,
+            test,
+            input: &case.input,
+            answer: &case.answer,
+            judging: &self.problem.judging,
+            jury: &self.jury,
+        }
     }
 
     /// Changes with whatever could change a mark, and is the same on every machine.
     pub fn fingerprint(&self) -> Digest {
         let (problem, judging) = (self.problem, &self.problem.judging);
-        let tests = problem.tests.iter().zip(&self.cases).map(|(test, case)| (&test.name, test.credit, case.as_ref().ok().map(|case| case.key)));
-        let jury = judging.checker.iter().chain(&judging.interactor).filter_map(|program| program.code.sources());
+        let tests = problem
+            .tests
+            .iter()
+            .zip(&self.cases)
+            .map(|(test, case)| (&test.name, test.credit, case.as_ref().ok().map(|case| case.key)));
+        let jury =
+            judging.checker.iter().chain(&judging.interactor).filter_map(|program| program.code.sources());
         let files = jury.flat_map(|sources| &sources.files).chain(problem.supplied.values().flatten());
         let files: Vec<_> = files.map(|file| (&file.name, Digest::of_file(&file.path).ok())).collect();
         let languages: Vec<_> = problem.languages.all().collect();
-        Digest::of(&(tests.collect::<Vec<_>>(), files, judging, self.limits, &problem.time_factor, &problem.scoring, languages))
+        Digest::of(&(
+            tests.collect::<Vec<_>>(),
+            files,
+            judging,
+            self.limits,
+            &problem.time_factor,
+            &problem.scoring,
+            languages,
+        ))
     }
 }
 
 impl Engine {
     /// With the checker and interactor built, but without tests.
     pub fn bare_suite<'a>(&self, problem: &'a Problem) -> Result<Suite<'a>> {
-        let build = |program: &Option<Program>| program.as_ref().map(|program| self.build_own(problem, program, false)).transpose();
-        let (checker, interactor) = self.pool.join(|| build(&problem.judging.checker), || build(&problem.judging.interactor));
+        let build = |program: &Option<Program>| {
+            program.as_ref().map(|program| self.build_own(problem, program, false)).transpose()
+        };
+        let (checker, interactor) =
+            self.pool.join(|| build(&problem.judging.checker), || build(&problem.judging.interactor));
         let (checker, interactor) = (checker?.transpose(), interactor?.transpose());
         let fault = checker.as_ref().err().or(interactor.as_ref().err()).cloned();
-        let [(checker, checker_key), (interactor, interactor_key)] = [checker, interactor].map(|built| built.ok().flatten().unzip());
+        let [(checker, checker_key), (interactor, interactor_key)] =
+            [checker, interactor].map(|built| built.ok().flatten().unzip());
         let limits = Limits {
             time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
             memory: problem.memory_limit,
             output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
         };
         let jury_key = Digest::of(&(checker_key, interactor_key, &problem.judging));
-        Ok(Suite { problem, limits, cases: Vec::new(), references: Vec::new(), jury: Jury { checker, interactor }, jury_key, fault })
+        Ok(Suite {
+            problem,
+            limits,
+            cases: Vec::new(),
+            references: Vec::new(),
+            jury: Jury { checker, interactor },
+            jury_key,
+            fault,
+        })
     }
 
     pub fn suite<'a>(&self, problem: &'a Problem) -> Result<Suite<'a>> {
@@ -86,8 +132,10 @@ impl Engine {
             Some(fault) => vec![Err(fault.clone()); problem.tests.len()],
             None => self.make_cases(&suite)?,
         };
-        let largest_answer = suite.cases.iter().flatten().map(|case| case.answer.size).max().unwrap_or_default();
-        suite.limits.output = problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
+        let largest_answer =
+            suite.cases.iter().flatten().map(|case| case.answer.size).max().unwrap_or_default();
+        suite.limits.output =
+            problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
         if largest_answer > suite.limits.output {
             self.warn(format!("{}: an answer of {largest_answer} is over the output limit", problem.id));
         }
@@ -114,23 +162,37 @@ impl Engine {
         })
     }
 
-    fn grade_generously<'p>(&self, suite: &Suite, stage: &str, programs: impl Iterator<Item = &'p Program>) -> Result<Vec<Graded>> {
-        let entries: Vec<_> = programs.map(|program| Entry { suite, code: &program.code, limits: suite.generous_limits() }).collect();
+    fn grade_generously<'p>(
+        &self,
+        suite: &Suite,
+        stage: &str,
+        programs: impl Iterator<Item = &'p Program>,
+    ) -> Result<Vec<Graded>> {
+        let entries: Vec<_> = programs
+            .map(|program| Entry { suite, code: &program.code, limits: suite.generous_limits() })
+            .collect();
         self.grade_all(&format!("{}: {stage}", suite.problem.id), &entries)
     }
 
     fn derive_time_limit(&self, suite: &mut Suite) -> Result<()> {
         let problem = suite.problem;
-        let solutions = problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
-        let graded = self.grade_generously(suite, "timing solutions", solutions.map(|solution| &solution.program))?;
-        let runs = graded.iter().flat_map(|graded| graded.runs()).filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je));
+        let solutions =
+            problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
+        let graded =
+            self.grade_generously(suite, "timing solutions", solutions.map(|solution| &solution.program))?;
+        let runs = graded
+            .iter()
+            .flat_map(|graded| graded.runs())
+            .filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je));
         let Some(slowest) = runs.map(|run| run.cpu).max() else {
             let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
             suite.cases.iter_mut().filter(|case| case.is_ok()).for_each(|case| *case = Err(fault.into()));
             return Ok(());
         };
         let rule = problem.time_rule;
-        suite.limits.time = rule.resolution.mul_f64(slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution).ceil().max(1.0));
+        suite.limits.time = rule
+            .resolution
+            .mul_f64(slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution).ceil().max(1.0));
         let (limit, factor) = (show_duration(suite.limits.time), rule.above_accepted);
         self.warn(format!("{}: no time limit is stated, so it is {limit}: {factor} times the slowest accepted run, rounded up", problem.id));
         Ok(())
@@ -144,8 +206,12 @@ impl Engine {
         for (program, graded) in problem.references.iter().zip(&suite.references) {
             let name = &program.name;
             let slowest = graded.runs().iter().zip(&problem.tests).max_by_key(|(run, _)| run.cpu);
-            if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > suite.limits_for(&program.code).time) {
-                self.warn(format!("{}: the reference {name} is slower than the time limit on {}", problem.id, test.name));
+            if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > suite.limits_for(&program.code).time)
+            {
+                self.warn(format!(
+                    "{}: the reference {name} is slower than the time limit on {}",
+                    problem.id, test.name
+                ));
             }
             if graded.runs().iter().any(|run| run.memory > suite.limits.memory) {
                 self.warn(format!("{}: the reference {name} needs more than the memory limit", problem.id));
@@ -154,8 +220,16 @@ impl Engine {
                 let found = match &graded.outcome {
                     Ok(runs) => Some(runs[index].clone().weighed(test.credit).0)
                         .filter(|run| run.verdict != Verdict::Ac)
-                        .map(|run| format!("the reference {name} gets {} on {}", run.verdict, run.message_about(&test.name))),
-                    Err(obstacle) => Some(format!("the reference {name} cannot be built: {}", obstacle.reason())),
+                        .map(|run| {
+                            format!(
+                                "the reference {name} gets {} on {}",
+                                run.verdict,
+                                run.message_about(&test.name)
+                            )
+                        }),
+                    Err(obstacle) => {
+                        Some(format!("the reference {name} cannot be built: {}", obstacle.reason()))
+                    }
                 };
                 *fault = fault.take().or(found);
             }

@@ -46,7 +46,10 @@ impl Toolchains {
     }
 
     fn slot(&self, language: &Language) -> &Slot {
-        self.0.iter().find(|slot| slot.language == *language).expect("the engine was started with every language in use")
+        self.0
+            .iter()
+            .find(|slot| slot.language == *language)
+            .expect("the engine was started with every language in use")
     }
 
     pub fn headers(&self, toolchain: &Toolchain) -> &OnceLock<Option<std::path::PathBuf>> {
@@ -87,7 +90,10 @@ impl Engine {
         let broken = |cause: String| {
             let language = &toolchain.language;
             let advice = format!("mend the installation, or `[language.{}]` in grader.toml", language.id);
-            Ok(Err(format!("{} does not work in the sandbox, where its hello program fails ({cause}); {advice}", language.name)))
+            Ok(Err(format!(
+                "{} does not work in the sandbox, where its hello program fails ({cause}); {advice}",
+                language.name
+            )))
         };
         let program = match self.compile(&Plan::Recipe(recipe, BuildLimits::default()))? {
             Ok(built) => built.program,
@@ -105,7 +111,9 @@ impl Engine {
         let judgement = trial.judge_quickly(&self.workers)?;
         if judgement.verdict != Verdict::Ac {
             let stderr = judgement.remarks.as_ref().and_then(|remarks| remarks.detail.stderr.lines().next());
-            return broken(format!("{} {}", judgement.message(), stderr.unwrap_or_default()).trim_end().into());
+            return broken(
+                format!("{} {}", judgement.message(), stderr.unwrap_or_default()).trim_end().into(),
+            );
         }
         Ok(Ok(Some(judgement.cpu)))
     }

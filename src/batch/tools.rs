@@ -36,7 +36,13 @@ impl Engine {
     }
 
     pub(super) fn validators(&self, problem: &Problem) -> Result<Result<Vec<Tool>, String>> {
-        Ok(problem.validators.iter().map(|program| self.tool(problem, program)).collect::<Result<Vec<_>>>()?.into_iter().collect())
+        Ok(problem
+            .validators
+            .iter()
+            .map(|program| self.tool(problem, program))
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .collect())
     }
 }
 
@@ -49,7 +55,12 @@ impl Tool {
     }
 
     /// `open` gives an empty place for the input, anew if the run has to be repeated.
-    pub fn generate<W: Write>(&self, engine: &Engine, args: &[String], open: impl Fn() -> io::Result<W>) -> Result<Result<W, String>> {
+    pub fn generate<W: Write>(
+        &self,
+        engine: &Engine,
+        args: &[String],
+        open: impl Fn() -> io::Result<W>,
+    ) -> Result<Result<W, String>> {
         let generated = engine.workers.together(|worker| {
             let mut output = open()?;
             let failure = match &self.body {
@@ -64,7 +75,8 @@ impl Tool {
             };
             Ok(failure.map_or(Ok(output), Err))
         })?;
-        Ok(generated.map_err(|words| format!("the generator {}, given `{}`, {words}", self.name, args.join(" "))))
+        Ok(generated
+            .map_err(|words| format!("the generator {}, given `{}`, {words}", self.name, args.join(" "))))
     }
 
     /// The error is the validator's objection.
@@ -76,7 +88,9 @@ impl Tool {
                 (kit.validate)(&bytes).err().map(|error| format!("says: {error}"))
             }
             Body::Built(program) => {
-                let run = engine.workers.together(|worker| run_tool(worker, program, args, input, &mut io::sink()))?;
+                let run = engine
+                    .workers
+                    .together(|worker| run_tool(worker, program, args, input, &mut io::sink()))?;
                 (!matches!(run.status, Some(0 | 42))).then_some(run.words)
             }
         };

@@ -28,12 +28,18 @@ impl Engine {
             let Ok(case) = &suite.cases[index] else { return Ok(objections) };
             for (number, validator) in validators.iter().enumerate() {
                 let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
-                objections.extend(validator.validate(self, args, &case.input)?.err().map(|why| format!("{} is not valid: {why}", test.name)));
+                objections.extend(
+                    validator
+                        .validate(self, args, &case.input)?
+                        .err()
+                        .map(|why| format!("{} is not valid: {why}", test.name)),
+                );
             }
             self.tell(Event::Advanced(1));
             Ok(objections)
         };
-        let objections: Result<Vec<_>> = self.pool.install(|| (0..problem.tests.len()).into_par_iter().map(check).collect());
+        let objections: Result<Vec<_>> =
+            self.pool.install(|| (0..problem.tests.len()).into_par_iter().map(check).collect());
         Ok(objections?.concat())
     }
 
@@ -47,14 +53,24 @@ impl Engine {
             }
         }
         for names in by_input.values().filter(|names| names.len() > 1) {
-            self.warn(format!("{}: duplicate tests, with the same input: {}", suite.problem.id, names.join(", ")));
+            self.warn(format!(
+                "{}: duplicate tests, with the same input: {}",
+                suite.problem.id,
+                names.join(", ")
+            ));
         }
     }
 }
 
 /// Why a solution is not what it is filed as, if it is not. `marks` is empty if it did not compile.
-pub fn mismatch(problem: &Problem, expected: &Expectation, verdict: Verdict, marks: &[Mark]) -> Option<String> {
-    let either = |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
+pub fn mismatch(
+    problem: &Problem,
+    expected: &Expectation,
+    verdict: Verdict,
+    marks: &[Mark],
+) -> Option<String> {
+    let either =
+        |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
     if marks.is_empty() || verdict == Verdict::Je {
         return (!expected.overall.contains(&verdict)).then(|| format!("it gets {verdict}"));
     }
@@ -67,11 +83,14 @@ pub fn mismatch(problem: &Problem, expected: &Expectation, verdict: Verdict, mar
     }
     for rule in &expected.rules {
         let tests = rule.tests.clone().unwrap_or_else(|| (0..marks.len()).collect());
-        let is_forbidden = |test: &&usize| !rule.permitted.is_empty() && !rule.permitted.contains(&marks[**test].verdict);
+        let is_forbidden =
+            |test: &&usize| !rule.permitted.is_empty() && !rule.permitted.contains(&marks[**test].verdict);
         if let Some(&test) = tests.iter().find(is_forbidden) {
             return Some(format!("it gets {} on {}", marks[test].verdict, problem.tests[test].name));
         }
-        if !rule.required.is_empty() && !tests.iter().any(|&test| rule.required.contains(&marks[test].verdict)) {
+        if !rule.required.is_empty()
+            && !tests.iter().any(|&test| rule.required.contains(&marks[test].verdict))
+        {
             return Some(format!("no test gives it {}", rule.required[0]));
         }
     }

@@ -36,7 +36,8 @@ pub struct Detail {
 impl Detail {
     /// Roughly how many bytes it adds to a report.
     pub fn weight(&self) -> usize {
-        200 + self.stderr.len() + self.expected.iter().chain(&self.output).map(|excerpt| excerpt.text.len()).sum::<usize>()
+        200 + self.stderr.len()
+            + self.expected.iter().chain(&self.output).map(|excerpt| excerpt.text.len()).sum::<usize>()
     }
 }
 

@@ -16,7 +16,6 @@ use serde::Serialize;
 
 pub use self::content::{Blob, Content, Output};
 use self::cursor::Cursor;
-pub use self::describe::Description;
 pub use self::hints::Hint;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

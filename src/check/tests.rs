@@ -3,6 +3,7 @@ use std::num::NonZeroU64;
 
 use proptest::prelude::*;
 
+use super::describe::Description;
 use super::*;
 
 const LINES: Comparison =

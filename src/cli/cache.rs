@@ -30,19 +30,27 @@ enum Action {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (folder, limit) = (args.cache.path().context("there is no home folder; pass --cache DIR")?, args.cache.limit());
+    let (folder, limit) =
+        (args.cache.path().context("there is no home folder; pass --cache DIR")?, args.cache.limit());
     if args.action == Action::Clear {
         cache::clear(&folder)?;
     }
     let kinds = Kind::ALL.map(|kind| (kind.name(), cache::survey(&folder, kind)));
     let path = folder.to_string_lossy();
     if args.json {
-        let kinds = kinds.map(|(name, (entries, size))| json!({ "kind": name, "entries": entries, "bytes": size.as_bytes() }));
-        return console::print_json(&json!({ "path": path, "limit_bytes": limit.as_bytes(), "kinds": kinds })).map(|()| Exit::Done);
+        let kinds = kinds.map(
+            |(name, (entries, size))| json!({ "kind": name, "entries": entries, "bytes": size.as_bytes() }),
+        );
+        return console::print_json(
+            &json!({ "path": path, "limit_bytes": limit.as_bytes(), "kinds": kinds }),
+        )
+        .map(|()| Exit::Done);
     }
     console::print(|out| {
         writeln!(out, "{}, at most {limit}", printable(&path))?;
-        kinds.iter().try_for_each(|(name, (entries, size))| writeln!(out, "  {name:<8}{entries:>8} entries {size:>10}"))
+        kinds.iter().try_for_each(|(name, (entries, size))| {
+            writeln!(out, "  {name:<8}{entries:>8} entries {size:>10}")
+        })
     })?;
     Ok(Exit::Done)
 }

@@ -11,7 +11,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::batch::{Event, Listener};
 use crate::text::{printable, printable_lines};
 
-static BAR: LazyLock<Option<ProgressBar>> = LazyLock::new(|| io::stderr().is_terminal().then(|| ProgressBar::new(0)));
+static BAR: LazyLock<Option<ProgressBar>> =
+    LazyLock::new(|| io::stderr().is_terminal().then(|| ProgressBar::new(0)));
 
 pub fn width() -> usize {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
@@ -33,10 +34,15 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print_raw(|out| writeln!(out, "{}", serde_json::to_string_pretty(value)?))
 }
 
-fn print_to<E: Into<anyhow::Error>>(stream: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<()> {
+fn print_to<E: Into<anyhow::Error>>(
+    stream: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<()> {
     clear_progress();
     let mut out = BufWriter::with_capacity(64 * 1024, stream);
-    let is_closed_pipe = |error: &anyhow::Error| error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
     match write(&mut out).map_err(Into::into).and_then(|()| Ok(out.flush()?)) {
         Err(error) if is_closed_pipe(&error) => Ok(()),
         result => result,
@@ -57,8 +63,15 @@ pub fn warn(warnings: &[String]) {
 }
 
 pub fn error(error: &anyhow::Error) {
-    let is_disk_full = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|cause| cause.kind() == io::ErrorKind::StorageFull);
-    let advice = if is_disk_full { "\nThe disk is full. Free some space, or point TMPDIR or --out at another disk." } else { "" };
+    let is_disk_full = error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::StorageFull);
+    let advice = if is_disk_full {
+        "\nThe disk is full. Free some space, or point TMPDIR or --out at another disk."
+    } else {
+        ""
+    };
     say("error: ", AnsiColor::Red.on_default().bold(), &format!("{error:#}{advice}"));
 }
 
@@ -67,8 +80,14 @@ pub fn progress() -> Listener {
         (None, _) => {}
         (Some(bar), Event::Advanced(steps)) => bar.inc(steps as u64),
         (Some(bar), Event::Stage(name, steps)) => {
-            let template = if steps == 0 { "{spinner} {msg}, {pos} tried" } else { "{msg} {wide_bar} {pos}/{len} {elapsed}" };
-            bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+            let template = if steps == 0 {
+                "{spinner} {msg}, {pos} tried"
+            } else {
+                "{msg} {wide_bar} {pos}/{len} {elapsed}"
+            };
+            bar.set_style(
+                ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+            );
             bar.set_message(printable(name).into_owned());
             bar.set_length(steps as u64);
             bar.reset();

@@ -55,15 +55,25 @@ pub fn run(mut args: Args) -> Result<Exit> {
     // The point is to see each toolchain work now.
     args.running.no_cache = true;
     let engine = session.start(&args.running, session.languages.all())?;
-    let languages = session.languages.all().map(|language| examine(&engine, language)).collect::<Result<_>>()?;
+    let languages =
+        session.languages.all().map(|language| examine(&engine, language)).collect::<Result<_>>()?;
     let times = machine::calibrate(21);
     let clock_noise_percent = ((times[18].div_duration_f64(times[2]) - 1.0) * 100.0).round();
     let mut warnings = session.finish(&engine);
     if clock_noise_percent > NOISY_PERCENT {
         warnings.push(format!("the clock is noisy: the same work varies by {clock_noise_percent}%; close other programs, plug in a laptop, and keep time limits wide"));
     }
-    let (sandbox, unavailable, machine) = (engine.level().to_string(), engine.fallbacks.clone(), engine.machine.clone());
-    let checkup = Checkup { sandbox, unavailable, not_enforced: not_enforced(engine.level()), machine, clock_noise_percent, languages, warnings };
+    let (sandbox, unavailable, machine) =
+        (engine.level().to_string(), engine.fallbacks.clone(), engine.machine.clone());
+    let checkup = Checkup {
+        sandbox,
+        unavailable,
+        not_enforced: not_enforced(engine.level()),
+        machine,
+        clock_noise_percent,
+        languages,
+        warnings,
+    };
     if args.json { console::print_json(&checkup) } else { console::print(|out| draw(&checkup, out)) }?;
     console::warn(&checkup.warnings);
     Ok(Exit::Done)
@@ -74,17 +84,22 @@ fn examine(engine: &Engine, language: &Language) -> Result<LanguageCheckup> {
     let tried = match engine.toolchain(language) {
         Ok(toolchain) => {
             let known = |text: String| Some(text).filter(|text| !text.is_empty());
-            (checkup.path, checkup.version) = (known(toolchain.path.display().to_string()), known(toolchain.version.clone()));
+            (checkup.path, checkup.version) =
+                (known(toolchain.path.display().to_string()), known(toolchain.version.clone()));
             engine.say_hello(&toolchain)?
         }
         Err(advice) => Err(advice),
     };
-    (checkup.works, checkup.startup_ms, checkup.advice) = (tried.is_ok(), tried.clone().ok().flatten().map(millis), tried.err());
+    (checkup.works, checkup.startup_ms, checkup.advice) =
+        (tried.is_ok(), tried.clone().ok().flatten().map(millis), tried.err());
     Ok(checkup)
 }
 
 fn not_enforced(level: Level) -> Vec<String> {
-    let mut gaps = vec!["Memory that a program hides in shared mappings or kernel buffers is bounded only by its time limit.".to_owned()];
+    let mut gaps = vec![
+        "Memory that a program hides in shared mappings or kernel buffers is bounded only by its time limit."
+            .to_owned(),
+    ];
     match level {
         Level::Namespaces => {}
         Level::None => gaps = vec!["Nothing is contained: programs can do all that you can. Only their limits are watched.".into()],
@@ -99,20 +114,35 @@ fn not_enforced(level: Level) -> Vec<String> {
 }
 
 fn draw(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
-    let mut page = Page::new(out, console::width());
-    let bullet = |text: &str| Line::new(PLAIN, "  ").add(CAUTION, text);
-    page.line(&Line::new(BOLD, "Sandbox: ").add(if checkup.sandbox == "none" { BAD } else { GOOD }, &checkup.sandbox))?;
-    checkup.unavailable.iter().try_for_each(|why| page.paragraph(bullet("not available: "), PLAIN, why))?;
-    checkup.not_enforced.iter().try_for_each(|gap| page.paragraph(bullet("caveat: "), PLAIN, gap))?;
+    let mut page = Page::terminal(out, console::width());
+    let bullet = |text: &str| Line::new(PLAIN, "  ").then(CAUTION, text);
+    page.line(
+        Line::new(BOLD, "Sandbox: ")
+            .then(if checkup.sandbox == "none" { BAD } else { GOOD }, &checkup.sandbox),
+    )?;
+    checkup.unavailable.iter().try_for_each(|why| page.hanging(bullet("not available: "), PLAIN, why))?;
+    checkup.not_enforced.iter().try_for_each(|gap| page.hanging(bullet("caveat: "), PLAIN, gap))?;
     let Machine { cpu, cores, kernel, .. } = &checkup.machine;
-    let facts = format!("{cpu}, {}, Linux {kernel}; clock noise {}%", count(*cores, "core"), checkup.clock_noise_percent);
-    page.paragraph(Line::new(BOLD, "Machine: "), PLAIN, &facts)?;
-    page.line(&Line::new(BOLD, "Languages:"))?;
+    let facts = format!(
+        "{cpu}, {}, Linux {kernel}; clock noise {}%",
+        count(*cores, "core"),
+        checkup.clock_noise_percent
+    );
+    page.hanging(Line::new(BOLD, "Machine: "), PLAIN, &facts)?;
+    page.line(Line::new(BOLD, "Languages:"))?;
     for language in &checkup.languages {
         let (style, state) = if language.works { (GOOD, "works") } else { (BAD, "fails") };
         let startup = language.startup_ms.map(|ms| format!("starts in {}", show_millis(ms)));
-        let facts: Vec<_> = [&startup, &language.path, &language.version, &language.advice].into_iter().flatten().cloned().collect();
-        page.paragraph(Line::new(PLAIN, "  ").left(PLAIN, &language.id, 11).left(style, state, 7), PLAIN, &facts.join("; "))?;
+        let facts: Vec<_> = [&startup, &language.path, &language.version, &language.advice]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .collect();
+        page.hanging(
+            Line::new(PLAIN, "  ").left(PLAIN, &language.id, 11).left(style, state, 7),
+            PLAIN,
+            &facts.join("; "),
+        )?;
     }
     Ok(())
 }

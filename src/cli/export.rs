@@ -64,7 +64,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let beside_output = args.out.clone().filter(|out| out.join(REPORT_FILE).exists());
     let source = args.report.clone().or(beside_output).unwrap_or("report".into());
     let report = read_report(&source)?;
-    ensure!(report.shard.is_none(), "{} is only a shard of a class; join the shards with `grader merge` first", source.display());
+    ensure!(
+        report.shard.is_none(),
+        "{} is only a shard of a class; join the shards with `grader merge` first",
+        source.display()
+    );
     let out = args.out.clone().unwrap_or("report/export".into());
     let mut outbox = Outbox::open(&out)?;
     let mut add_filled = |name, filled: upload::Filled| {
@@ -73,7 +77,9 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     match args.format {
         Format::Moodle => {
-            let sheet = args.sheet.context("download the assignment's grading worksheet from Moodle, and pass it with --sheet FILE")?;
+            let sheet = args.sheet.context(
+                "download the assignment's grading worksheet from Moodle, and pass it with --sheet FILE",
+            )?;
             add_filled("moodle.csv", upload::moodle(&report, &sheet)?)
         }
         Format::Canvas => match (&args.sheet, args.column.as_deref()) {
@@ -94,7 +100,9 @@ pub fn run(args: Args) -> Result<Exit> {
     }?;
     console::warn(&Vec::from_iter(report.sandbox_warning().map(String::from)));
     match &outbox.deliver()?[..] {
-        few @ ([_] | [_, _]) => few.iter().for_each(|path| console::note(&format!("Wrote {}", path.display()))),
+        few @ ([_] | [_, _]) => {
+            few.iter().for_each(|path| console::note(&format!("Wrote {}", path.display())))
+        }
         many => console::note(&format!("Wrote {} to {}", count(many.len(), "file"), out.display())),
     }
     Ok(Exit::Done)

@@ -14,13 +14,16 @@ type Cancel = Box<dyn FnOnce() + Send>;
 static CANCEL: Mutex<Option<Cancel>> = Mutex::new(None);
 
 pub fn watch() -> Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)))?;
+    let mut signals =
+        Signals::new([SIGINT, SIGTERM].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)))?;
     std::thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
         sandbox::shut_down();
         console::note("interrupted");
         // A lost login must not cost a cluster's work.
-        if let Some(cancel) = CANCEL.lock().unwrap_or_else(PoisonError::into_inner).take().filter(|_| signal != SIGHUP) {
+        if let Some(cancel) =
+            CANCEL.lock().unwrap_or_else(PoisonError::into_inner).take().filter(|_| signal != SIGHUP)
+        {
             cancel();
         }
         scratch::remove_all_and_exit(Exit::Interrupted as i32);
@@ -44,6 +47,7 @@ pub fn yield_if_interrupted() {
 
 fn is_under_nohup() -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let ignored =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     ignored.is_some_and(|mask| mask & 1 << (SIGHUP - 1) != 0)
 }

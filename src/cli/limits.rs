@@ -19,7 +19,9 @@ use crate::verdict::Verdict;
 
 /// Time the problems' solutions, judge the time limit and suggest one
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  grader limits problems/fire\n  grader limits problems submissions --write")]
+#[command(
+    after_help = "Examples:\n  grader limits problems/fire\n  grader limits problems submissions --write"
+)]
 pub struct Args {
     /// One problem, or a folder of them
     #[arg(default_value = "problems")]
@@ -70,25 +72,51 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     session.keep_only(&args.problem)?;
     for problem in session.problems.iter().filter(|_| args.write) {
-        ensure!(problem.manifest.is_some(), "{} is a package, whose limit --write cannot change; set it there by hand", problem.path.display());
+        ensure!(
+            problem.manifest.is_some(),
+            "{} is a package, whose limit --write cannot change; set it there by hand",
+            problem.path.display()
+        );
     }
     let mut outbox = Outbox::open(&args.out)?;
-    let class_of = |problem: &Problem| handed_in.iter().filter(|(id, _)| *id == problem.id).map(|(_, code)| code).collect::<Vec<_>>();
-    let class_languages = session.problems.iter().flat_map(|problem| class_of(problem).into_iter().filter_map(|code| problem.language_of(code).ok()));
-    let engine = session.start(&args.running, session.problems.iter().flat_map(Problem::all_languages).chain(class_languages))?;
+    let class_of = |problem: &Problem| {
+        handed_in.iter().filter(|(id, _)| *id == problem.id).map(|(_, code)| code).collect::<Vec<_>>()
+    };
+    let class_languages = session
+        .problems
+        .iter()
+        .flat_map(|problem| class_of(problem).into_iter().filter_map(|code| problem.language_of(code).ok()));
+    let engine = session.start(
+        &args.running,
+        session.problems.iter().flat_map(Problem::all_languages).chain(class_languages),
+    )?;
 
     let mut problems = Vec::new();
     for problem in &session.problems {
         let (suite, rule) = (engine.suite(problem)?, problem.time_rule);
-        let margins = (args.accepted_margin.unwrap_or(rule.above_accepted), args.too_slow_margin.unwrap_or(rule.below_too_slow));
-        let mut advice = Advice::new(&suite, engine.measure(&suite, args.runs.into(), margins.0 * margins.1)?, margins.0, margins.1);
+        let margins = (
+            args.accepted_margin.unwrap_or(rule.above_accepted),
+            args.too_slow_margin.unwrap_or(rule.below_too_slow),
+        );
+        let mut advice = Advice::new(
+            &suite,
+            engine.measure(&suite, args.runs.into(), margins.0 * margins.1)?,
+            margins.0,
+            margins.1,
+        );
         if args.submissions.is_some() {
-            let longest = Duration::from_millis(advice.candidates().last().copied().unwrap_or(advice.time_limit_ms));
+            let longest =
+                Duration::from_millis(advice.candidates().last().copied().unwrap_or(advice.time_limit_ms));
             advice.count_class(&needed_by(&engine, &suite, &class_of(problem), longest)?);
         }
         problems.push(advice);
     }
-    let survey = Survey { format: FORMAT, sandbox: engine.level().to_string(), problems, warnings: session.finish(&engine) };
+    let survey = Survey {
+        format: FORMAT,
+        sandbox: engine.level().to_string(),
+        problems,
+        warnings: session.finish(&engine),
+    };
     outbox.add("limits.json", |out| serde_json::to_writer_pretty(out, &survey))?;
     outbox.add("limits.html", |out| limits::html(&survey, out))?;
     outbox.deliver()?;
@@ -99,7 +127,12 @@ pub fn run(args: Args) -> Result<Exit> {
     console::warn(&survey.warnings);
     let mut holds = true;
     for (problem, advice) in session.problems.iter().zip(&survey.problems) {
-        holds &= advice.unusable.is_empty() && if args.write { write(problem, advice, &args)? } else { advice.assessment == Assessment::Right };
+        holds &= advice.unusable.is_empty()
+            && if args.write {
+                write(problem, advice, &args)?
+            } else {
+                advice.assessment == Assessment::Right
+            };
     }
     Ok(if holds { Exit::Done } else { Exit::DoesNotHold })
 }
@@ -121,14 +154,21 @@ fn needed_by(engine: &Engine, suite: &Suite, class: &[&Code], longest: Duration)
 
 /// Says whether the manifest now has a limit that fits.
 fn write(problem: &Problem, advice: &Advice, args: &Args) -> Result<bool> {
-    let with_factors = advice.with_factors.as_ref().map(|fitted| (fitted.time_limit_ms, Some(&fitted.time_factor)));
-    let (Some(manifest), Some((limit, factors))) = (&problem.manifest, advice.suggested_ms.map(|limit| (limit, None)).or(with_factors)) else {
+    let with_factors =
+        advice.with_factors.as_ref().map(|fitted| (fitted.time_limit_ms, Some(&fitted.time_factor)));
+    let (Some(manifest), Some((limit, factors))) =
+        (&problem.manifest, advice.suggested_ms.map(|limit| (limit, None)).or(with_factors))
+    else {
         return Ok(false);
     };
     if advice.assessment != Assessment::Right || args.limits.time_limit.is_some() {
         problem::set_time_limit(manifest, limit, factors)?;
         let and_factors = if factors.is_some() { ", and the factors," } else { "" };
-        console::note(&format!("Wrote a limit of {}{and_factors} to {}", show_millis(limit as f64), manifest.display()));
+        console::note(&format!(
+            "Wrote a limit of {}{and_factors} to {}",
+            show_millis(limit as f64),
+            manifest.display()
+        ));
     }
     Ok(true)
 }

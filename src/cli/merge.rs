@@ -29,5 +29,11 @@ pub fn run(args: Args) -> Result<Exit> {
     interrupt::watch()?;
     let (report, is_selection) = merge(&args.shards)?;
     let marks = Some(overrides::held_in(&report)).filter(|marks| !marks.is_empty());
-    args.outcome.publish(report, Earlier::read(&args.out, is_selection)?, marks, Outbox::open(&args.out)?, &args.out)
+    args.outcome.publish(
+        report,
+        Earlier::read(&args.out, is_selection)?,
+        marks,
+        Outbox::open(&args.out)?,
+        &args.out,
+    )
 }

@@ -22,7 +22,11 @@ use clap::{Parser, Subcommand};
 
 /// Grades programs against tests in a sandbox, and helps to set problems.
 #[derive(Parser)]
-#[command(name = "grader", version, max_term_width = 100, after_help = "\
+#[command(
+    name = "grader",
+    version,
+    max_term_width = 100,
+    after_help = "\
 Example:
   grader init course --example && cd course && grader grade
 
@@ -31,7 +35,8 @@ Exit status:
   1    what was asked for does not hold
   2    bad usage or bad input; no report was touched
   3    some verdict is JE; all the rest was graded
-  130  interrupted")]
+  130  interrupted"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -74,7 +74,11 @@ enum Containment {
 
 impl CacheFolder {
     pub fn path(&self) -> Option<PathBuf> {
-        self.folder.clone().filter(|folder| !folder.is_empty()).map(PathBuf::from).or_else(cache::default_folder)
+        self.folder
+            .clone()
+            .filter(|folder| !folder.is_empty())
+            .map(PathBuf::from)
+            .or_else(cache::default_folder)
     }
 
     pub fn limit(&self) -> Size {
@@ -104,7 +108,10 @@ impl Running {
 
     fn jobs(&self) -> usize {
         // Not every cluster confines a job to the cores that it was given.
-        let allotted = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|cpus| cpus.parse().ok()).filter(|cpus| *cpus > 0);
+        let allotted = std::env::var("SLURM_CPUS_ON_NODE")
+            .ok()
+            .and_then(|cpus| cpus.parse().ok())
+            .filter(|cpus| *cpus > 0);
         self.jobs.map_or_else(|| machine::physical_cores().min(allotted.unwrap_or(usize::MAX)), usize::from)
     }
 }
@@ -157,7 +164,13 @@ impl Session {
     pub fn with_problems(path: &Path, limits: &LimitOverrides) -> Result<Self> {
         let mut session = Self::new()?;
         let LimitOverrides { time_limit, memory_limit } = *limits;
-        let request = problem::Request { path, languages: &session.languages, time_limit, memory_limit, scratch: &session.scratch };
+        let request = problem::Request {
+            path,
+            languages: &session.languages,
+            time_limit,
+            memory_limit,
+            scratch: &session.scratch,
+        };
         (session.problems, session.warnings) = problem::load(&request)?;
         session.secret.extend(session.problems.iter().flat_map(Problem::secret_paths).chain([path.into()]));
         Ok(session)
@@ -168,7 +181,12 @@ impl Session {
         let selection = Selection::new(patterns)?;
         let ids: Vec<_> = self.problems.iter().map(|problem| problem.id.as_str()).collect();
         let is_any = self.problems.iter().any(|problem| selection.has_problem(problem));
-        ensure!(is_any, "--problem {} matches none of {}", patterns.join(", "), text::shorten(&ids.join(", "), 300));
+        ensure!(
+            is_any,
+            "--problem {} matches none of {}",
+            patterns.join(", "),
+            text::shorten(&ids.join(", "), 300)
+        );
         Ok(selection)
     }
 
@@ -185,19 +203,39 @@ impl Session {
     /// Call [`Self::hide`] first with the folders that may lie among the submissions but are none.
     pub fn find_class(&mut self, path: &Path, roster: Option<&Path>) -> Result<Class> {
         let names = |problem: &Problem| {
-            let supplied: std::collections::BTreeSet<_> = problem.supplied.values().flatten().map(|file| file.name.clone()).collect();
-            ProblemNames { id: problem.id.clone(), aliases: problem.aliases.clone(), supplied: supplied.into_iter().collect() }
+            let supplied: std::collections::BTreeSet<_> =
+                problem.supplied.values().flatten().map(|file| file.name.clone()).collect();
+            ProblemNames {
+                id: problem.id.clone(),
+                aliases: problem.aliases.clone(),
+                supplied: supplied.into_iter().collect(),
+            }
         };
         let problems: Vec<_> = self.problems.iter().map(names).collect();
         let mut kinds = self.languages.file_kinds();
         for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
-            kind.extensions.retain(|extension| kinds.iter().all(|known| !known.extensions.contains(extension)));
+            kind.extensions
+                .retain(|extension| kinds.iter().all(|known| !known.extensions.contains(extension)));
             kinds.extend((!kind.extensions.is_empty()).then_some(kind));
         }
-        let real = path.canonicalize().with_context(|| format!("cannot read the submissions in {}", path.display()))?;
-        let exclude: Vec<_> = self.secret.iter().filter_map(|path| path.canonicalize().ok()).filter(|path| *path != real).collect();
+        let real = path
+            .canonicalize()
+            .with_context(|| format!("cannot read the submissions in {}", path.display()))?;
+        let exclude: Vec<_> = self
+            .secret
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .filter(|path| *path != real)
+            .collect();
         let scratch = &self.scratch.fresh_folder()?;
-        let mut class = submission::discover(&submission::Search { path, problems: &problems, kinds: &kinds, roster, scratch, exclude: &exclude })?;
+        let mut class = submission::discover(&submission::Search {
+            path,
+            problems: &problems,
+            kinds: &kinds,
+            roster,
+            scratch,
+            exclude: &exclude,
+        })?;
         for submission in &mut class.submissions {
             if let submission::Content::Program(sources) = &mut submission.content {
                 self.problems[submission.problem].settle_language(sources);
@@ -208,9 +246,16 @@ impl Session {
         Ok(class)
     }
 
-    pub fn start<'a>(&self, running: &Running, languages: impl IntoIterator<Item = &'a Language>) -> Result<Engine> {
+    pub fn start<'a>(
+        &self,
+        running: &Running,
+        languages: impl IntoIterator<Item = &'a Language>,
+    ) -> Result<Engine> {
         let cache_folder = running.cache.path();
-        let cache = cache_folder.as_ref().filter(|_| !running.no_cache).map(|folder| Cache::open(folder, running.cache.limit()));
+        let cache = cache_folder
+            .as_ref()
+            .filter(|_| !running.no_cache)
+            .map(|folder| Cache::open(folder, running.cache.limit()));
         let setup = Setup {
             jobs: running.jobs(),
             level: match running.sandbox {
@@ -230,7 +275,8 @@ impl Session {
     /// Ends the engine's work, and returns every warning of the session.
     pub fn finish(&self, engine: &Engine) -> Vec<String> {
         interrupt::yield_if_interrupted();
-        let unsandboxed = (engine.level() == Level::None).then(|| "programs ran with no sandbox (--sandbox none)".into());
+        let unsandboxed =
+            (engine.level() == Level::None).then(|| "programs ran with no sandbox (--sandbox none)".into());
         self.warnings.iter().cloned().chain(engine.finish()).chain(unsandboxed).collect()
     }
 }

@@ -52,7 +52,11 @@ enum Part {
 /// The report in a folder, or that file itself.
 pub fn read_report(path: &Path) -> Result<Report> {
     let file = if path.is_file() { path.into() } else { path.join(REPORT_FILE) };
-    anyhow::ensure!(file.exists(), "there is no report in {}; run `grader grade` first, or pass --report DIR", path.display());
+    anyhow::ensure!(
+        file.exists(),
+        "there is no report in {}; run `grader grade` first, or pass --report DIR",
+        path.display()
+    );
     json::read(&file)
 }
 
@@ -61,10 +65,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let (problem, test) = (args.problem.as_deref(), args.test.as_deref());
     let gradings = report.find(&args.student, problem)?;
     match (&gradings[..], test, args.part) {
-        ([grading], Some(test), Some(part)) => print_whole(&args, &report, grading, &grading.find_run(test)?.name, part),
+        ([grading], Some(test), Some(part)) => {
+            print_whole(&args, &report, grading, &grading.find_run(test)?.name, part)
+        }
         ([grading], Some(test), None) if args.json => console::print_json(grading.find_run(test)?),
         _ if args.json => console::print_json(&gradings),
-        _ => console::print(|out| terminal::show(&report, &args.student, problem, test, console::width(), out)),
+        _ => {
+            console::print(|out| terminal::show(&report, &args.student, problem, test, console::width(), out))
+        }
     }
     .map(|()| Exit::Done)
 }
@@ -84,7 +92,11 @@ fn print_whole(args: &Args, report: &Report, grading: &Grading, test: &str, part
     if suite.fingerprint().to_string() != grading.fingerprint {
         console::warn(&[format!("{} has changed since this row was graded", recorded.path)]);
     }
-    let index = problem.tests.iter().position(|own| own.name == test).with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
+    let index = problem
+        .tests
+        .iter()
+        .position(|own| own.name == test)
+        .with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
     let case = suite.cases[index].as_ref().map_err(|fault| anyhow!("{fault}"))?;
     let whole = match (&code, part) {
         (Some(code), _) => engine.output_of(&suite, code, index)?,
@@ -93,17 +105,23 @@ fn print_whole(args: &Args, report: &Report, grading: &Grading, test: &str, part
     };
     if io::IsTerminal::is_terminal(&io::stdout()) {
         let text = crate::text::from_output(&whole.slice(0, usize::MAX)?);
-        return console::print(|out: &mut dyn Write| writeln!(out, "{}", crate::text::printable_lines(&text)));
+        return console::print(|out: &mut dyn Write| {
+            writeln!(out, "{}", crate::text::printable_lines(&text))
+        });
     }
     console::print_raw(|out| io::copy(&mut whole.reader(), out).map(drop))
 }
 
 /// The program as it was graded: from the report's own copy, which the download may no longer match.
 fn recorded_code(report: &Report, grading: &Grading, session: &Session) -> Result<Code> {
-    let Some(language) = grading.language.clone() else { bail!("this row has no source to run; for a built-in, use `grader solve`") };
+    let Some(language) = grading.language.clone() else {
+        bail!("this row has no source to run; for a built-in, use `grader solve`")
+    };
     let mut files = Vec::new();
     for file in &grading.files {
-        let text = report.whole_source(file).with_context(|| format!("the report does not hold all of {}, so it cannot be run again", file.name))?;
+        let text = report.whole_source(file).with_context(|| {
+            format!("the report does not hold all of {}, so it cannot be run again", file.name)
+        })?;
         let path = session.scratch.fresh_path();
         std::fs::write(&path, text)?;
         files.push(SourceFile { name: file.name.clone(), path });

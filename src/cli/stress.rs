@@ -48,19 +48,29 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let by_id = PathBuf::from("problems").join(&args.problem);
-    let mut session = Session::with_problems(if !args.problem.exists() && by_id.exists() { &by_id } else { &args.problem }, &args.limits)?;
+    let mut session = Session::with_problems(
+        if !args.problem.exists() && by_id.exists() { &by_id } else { &args.problem },
+        &args.limits,
+    )?;
     session.hide([&args.out]);
-    let [problem] = &session.problems[..] else { bail!("{} holds several problems; name one of them", args.problem.display()) };
+    let [problem] = &session.problems[..] else {
+        bail!("{} holds several problems; name one of them", args.problem.display())
+    };
     if let Some(lack) = problem.lacks_for_stress() {
         bail!("{} cannot be searched: {lack}", problem.path.display());
     }
-    let subject = Program::at(&args.source, args.source.display().to_string(), &problem.languages).map_err(|cause| anyhow!(cause))?;
+    let subject = Program::at(&args.source, args.source.display().to_string(), &problem.languages)
+        .map_err(|cause| anyhow!(cause))?;
     let programs = problem.jury_programs().chain(problem.stress_programs()).chain([&subject]);
     let mut outbox = Outbox::open(&args.out)?;
-    let engine = session.start(&args.running, programs.filter_map(|program| problem.language_of(&program.code).ok()))?;
+    let engine = session
+        .start(&args.running, programs.filter_map(|program| problem.language_of(&program.code).ok()))?;
     let suite = engine.bare_suite(problem)?;
-    let search = Search { seed: args.seed, budget: args.budget, max_size: args.max_size, is_for_feedback: false };
-    let end = engine.hunt(&suite)?.map_or_else(|fault| Ok(SearchEnd::Fault(fault)), |hunt| hunt.search(&subject, search))?;
+    let search =
+        Search { seed: args.seed, budget: args.budget, max_size: args.max_size, is_for_feedback: false };
+    let end = engine
+        .hunt(&suite)?
+        .map_or_else(|fault| Ok(SearchEnd::Fault(fault)), |hunt| hunt.search(&subject, search))?;
     let warnings = session.finish(&engine);
     console::warn(&warnings);
 
@@ -75,17 +85,27 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     FILES.iter().for_each(|name| outbox.withdraw(name));
     if let Some(example) = &found {
-        FILES.iter().zip([&example.input, &example.expected, &example.output]).try_for_each(|(name, text)| outbox.add_bytes(name, text.as_bytes()))?;
+        FILES
+            .iter()
+            .zip([&example.input, &example.expected, &example.output])
+            .try_for_each(|(name, text)| outbox.add_bytes(name, text.as_bytes()))?;
     }
     let written = outbox.deliver()?;
     match &found {
         _ if args.json => {
             let sandbox = engine.level().to_string();
-            console::print_json(&json!({ "format": FORMAT, "sandbox": sandbox, "problem": problem.id, "counterexample": found, "inputs_passed": tried, "warnings": warnings }))?;
+            console::print_json(
+                &json!({ "format": FORMAT, "sandbox": sandbox, "problem": problem.id, "counterexample": found, "inputs_passed": tried, "warnings": warnings }),
+            )?;
         }
         Some(example) => console::print(|out| terminal::counterexample(example, console::width(), out))?,
-        None => console::print(|out| writeln!(out, "No counterexample: none found in {} inputs.", tried.unwrap_or_default()))?,
+        None => console::print(|out| {
+            writeln!(out, "No counterexample: none found in {} inputs.", tried.unwrap_or_default())
+        })?,
     }
-    written.first().into_iter().for_each(|input| console::note(&format!("Wrote {}, with .ans and .out beside it", input.display())));
+    written
+        .first()
+        .into_iter()
+        .for_each(|input| console::note(&format!("Wrote {}, with .ans and .out beside it", input.display())));
     Ok(if found.is_some() { Exit::DoesNotHold } else { Exit::Done })
 }

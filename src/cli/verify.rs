@@ -69,18 +69,27 @@ pub fn run(args: Args) -> Result<Exit> {
 fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
     let suite = engine.suite(problem)?;
     let marker = Marker::new(engine, &suite);
-    let test_faults: BTreeSet<_> = suite.cases.iter().filter_map(|case| case.as_ref().err().cloned()).collect();
+    let test_faults: BTreeSet<_> =
+        suite.cases.iter().filter_map(|case| case.as_ref().err().cloned()).collect();
     let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&suite)?).collect();
     marker.add_references(report);
     // A reference that is filed as a solution too is shown once, as that, under the real limits.
     report.solutions.retain(|row| row.grading.problem != problem.id || !problem.is_filed(&row.solution));
 
-    let entries = problem.solutions.iter().map(|solution| Entry { suite: &suite, code: &solution.program.code, limits: suite.limits_for(&solution.program.code) });
+    let entries = problem.solutions.iter().map(|solution| Entry {
+        suite: &suite,
+        code: &solution.program.code,
+        limits: suite.limits_for(&solution.program.code),
+    });
     let graded = engine.grade_all(&format!("{}: solutions", problem.id), &entries.collect::<Vec<_>>())?;
     for (solution, graded) in problem.solutions.iter().zip(graded) {
         let (name, expected) = (&solution.program.name, &solution.expected);
         let mismatch = marker.add_solution(report, &solution.program, expected, graded);
-        let Some(grading) = report.solutions.last().map(|row| &row.grading).filter(|grading| grading.verdict != Verdict::Je) else { continue };
+        let Some(grading) =
+            report.solutions.last().map(|row| &row.grading).filter(|grading| grading.verdict != Verdict::Je)
+        else {
+            continue;
+        };
         match (mismatch, &grading.failures().collect::<Vec<_>>()[..]) {
             (Some(why), _) => faults.push(format!("{name} is filed as {}, but {why}", expected.label)),
             (None, [only]) if expected.bound != Some(Bound::MustPass) && problem.tests.len() > 1 => {
@@ -90,7 +99,10 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
         }
     }
     if problem.solutions.is_empty() && problem.references.is_empty() {
-        report.warnings.push(format!("{}: there is no reference or solution, so the answers are not checked", problem.id));
+        report.warnings.push(format!(
+            "{}: there is no reference or solution, so the answers are not checked",
+            problem.id
+        ));
     }
     report.faults.extend(faults.into_iter().map(|fault| format!("{}: {fault}", problem.id)));
     marker.describe_problem(report, true)

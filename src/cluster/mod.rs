@@ -25,8 +25,10 @@ impl FromStr for Part {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
         let part = numbers.filter(|(index, count)| (1..=*count).contains(index) && *count <= MOST_PARTS);
-        part.map(|(index, count)| Self { index, count }).ok_or(format!("write I/N, such as 2/8, with I from 1 to N and N at most {MOST_PARTS}"))
+        part.map(|(index, count)| Self { index, count })
+            .ok_or(format!("write I/N, such as 2/8, with I from 1 to N and N at most {MOST_PARTS}"))
     }
 }

@@ -18,7 +18,18 @@ use crate::report::publish::REPORT_FILE;
 use crate::units::count;
 
 /// The states that a job never leaves. A requeued one is pending again instead.
-const ENDED: &[&str] = &["BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"];
+const ENDED: &[&str] = &[
+    "BOOT_FAIL",
+    "CANCELLED",
+    "COMPLETED",
+    "DEADLINE",
+    "FAILED",
+    "NODE_FAIL",
+    "OUT_OF_MEMORY",
+    "PREEMPTED",
+    "REVOKED",
+    "TIMEOUT",
+];
 /// How long the controller may be out of reach, as it is during a restart.
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
@@ -37,7 +48,12 @@ impl Array {
     pub fn new(out: &Path, count: usize, inputs: Digest) -> Result<Self> {
         let root = out.canonicalize()?.join("slurm-shards");
         let name = format!("grader-{:.12}", Digest::of_bytes(root.as_os_str().as_bytes()).to_string());
-        Ok(Self { folder: root.join(format!("{:.12}", Digest::of(&(inputs, count)).to_string())), root, name, count })
+        Ok(Self {
+            folder: root.join(format!("{:.12}", Digest::of(&(inputs, count)).to_string())),
+            root,
+            name,
+            count,
+        })
     }
 
     pub fn shard_folders(&self) -> Vec<PathBuf> {
@@ -46,9 +62,15 @@ impl Array {
 
     fn unfinished(&self) -> Vec<usize> {
         // Listing a folder makes an NFS client look at it afresh.
-        let has_report = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() == REPORT_FILE);
+        let has_report = |folder: &Path| {
+            fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() == REPORT_FILE)
+        };
         let _ = fs::read_dir(&self.folder);
-        (1..).zip(self.shard_folders()).filter(|(_, folder)| !has_report(folder)).map(|(index, _)| index).collect()
+        (1..)
+            .zip(self.shard_folders())
+            .filter(|(_, folder)| !has_report(folder))
+            .map(|(index, _)| index)
+            .collect()
     }
 
     /// Submits the shards that are neither done nor queued, and says what it did.
@@ -64,30 +86,54 @@ impl Array {
         }
         let unfinished = self.unfinished();
         let due: Vec<_> = unfinished.iter().copied().filter(|index| !queued.contains_key(index)).collect();
-        let before = format!("{} of {} done, {} in the queue", self.count - unfinished.len(), count(self.count, "shard"), unfinished.len() - due.len());
+        let before = format!(
+            "{} of {} done, {} in the queue",
+            self.count - unfinished.len(),
+            count(self.count, "shard"),
+            unfinished.len() - due.len()
+        );
         if due.is_empty() {
             return Ok(before);
         }
         let is_new = !self.folder.exists();
         fs::create_dir_all(&self.folder)?;
         let script = self.folder.join("job.sh");
-        fs::write(&script, self.script(grade_args)?).with_context(|| format!("cannot write {}", script.display()))?;
+        fs::write(&script, self.script(grade_args)?)
+            .with_context(|| format!("cannot write {}", script.display()))?;
         let mut output = OsString::from("--output=");
         // Slurm would read these two as patterns. The script logs by itself; this adds Slurm's own remarks.
         let is_literal = !self.folder.as_os_str().as_bytes().iter().any(|byte| b"%\\".contains(byte));
         output.push(if is_literal { self.folder.join("%a.log") } else { "/dev/null".into() });
         let mut sbatch = Command::new("sbatch");
         sbatch.arg(output).args(["--open-mode=append", "--requeue"]).args(sbatch_options);
-        sbatch.args(["--parsable", &format!("--job-name={}", self.name), &format!("--array={}", ranges(&due))]).arg(script);
-        let job = answer_of(&mut sbatch).inspect_err(|_| is_new.then(|| self.discard()).unwrap_or_default())?;
+        sbatch
+            .args(["--parsable", &format!("--job-name={}", self.name), &format!("--array={}", ranges(&due))])
+            .arg(script);
+        let job =
+            answer_of(&mut sbatch).inspect_err(|_| is_new.then(|| self.discard()).unwrap_or_default())?;
         Ok(format!("{before}; submitted {} as Slurm job {}", count(due.len(), "shard"), job.trim()))
     }
 
     fn script(&self, grade_args: &[OsString]) -> Result<Vec<u8>> {
-        let quoted = |word: &std::ffi::OsStr| shlex::bytes::try_quote(word.as_bytes()).map(|word| word.into_owned());
+        let quoted =
+            |word: &std::ffi::OsStr| shlex::bytes::try_quote(word.as_bytes()).map(|word| word.into_owned());
         let shard = [quoted(self.folder.as_os_str())?, b"/\"$SLURM_ARRAY_TASK_ID\"".into()].concat();
-        let mut script = [b"#!/bin/sh\nexec >>", &shard[..], b".log 2>&1\ncd ", &quoted(std::env::current_dir()?.as_os_str())?].concat();
-        script.extend([b" || exit 2\nexec ", &quoted(std::env::current_exe()?.as_os_str())?[..], b" grade --out ", &shard].concat());
+        let mut script = [
+            b"#!/bin/sh\nexec >>",
+            &shard[..],
+            b".log 2>&1\ncd ",
+            &quoted(std::env::current_dir()?.as_os_str())?[..],
+        ]
+        .concat();
+        script.extend(
+            [
+                b" || exit 2\nexec ",
+                &quoted(std::env::current_exe()?.as_os_str())?[..],
+                b" grade --out ",
+                &shard,
+            ]
+            .concat(),
+        );
         script.extend(format!(" --shard \"$SLURM_ARRAY_TASK_ID/{}\"", self.count).bytes());
         for arg in grade_args {
             script.extend([b" ", &quoted(arg)?[..]].concat());
@@ -100,18 +146,34 @@ impl Array {
     fn about_array(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let prefix = format!("{}_", program.to_uppercase());
-        for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_bytes().starts_with(prefix.as_bytes())) {
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.as_bytes().starts_with(prefix.as_bytes()))
+        {
             command.env_remove(name);
         }
-        command.args([format!("--user={}", rustix::process::getuid().as_raw()), format!("--name={}", self.name)]);
+        command.args([
+            format!("--user={}", rustix::process::getuid().as_raw()),
+            format!("--name={}", self.name),
+        ]);
         command
     }
 
     /// The state of each shard that Slurm remembers; of several tries, the live or else the last one.
     fn states(&self) -> Result<BTreeMap<usize, String>> {
-        let listing = answer_of(self.about_array("squeue").args(["--noheader", "--all", "--array", "--states=all", "--format=%F %K %T"]))?;
+        let listing = answer_of(self.about_array("squeue").args([
+            "--noheader",
+            "--all",
+            "--array",
+            "--states=all",
+            "--format=%F %K %T",
+        ]))?;
         let jobs = listing.lines().filter_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [job, index, state] => Some((!ENDED.contains(&state), job.parse::<u64>().ok()?, index.parse().ok()?, state.to_owned())),
+            [job, index, state] => Some((
+                !ENDED.contains(&state),
+                job.parse::<u64>().ok()?,
+                index.parse().ok()?,
+                state.to_owned(),
+            )),
             _ => None,
         });
         let jobs: std::collections::BTreeSet<(bool, u64, usize, String)> = jobs.collect();
@@ -126,7 +188,9 @@ impl Array {
             match self.states() {
                 Ok(states) if states.values().all(|state| ENDED.contains(&state.as_str())) => break states,
                 Ok(_) => last_answer = Instant::now(),
-                Err(error) if last_answer.elapsed() > LONGEST_SILENCE => return Err(error.context("the jobs go on; run the same command to pick them up")),
+                Err(error) if last_answer.elapsed() > LONGEST_SILENCE => {
+                    return Err(error.context("the jobs go on; run the same command to pick them up"));
+                }
                 Err(_) => {}
             }
             // Slurm's manual asks scripts to go easy on the controller.
@@ -134,14 +198,26 @@ impl Array {
         };
         let describe = |index: &usize| {
             let log = self.folder.join(format!("{index}.log"));
-            let last_words = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).lines().last().map(|line| format!(": {line}"));
+            let last_words = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default())
+                .lines()
+                .last()
+                .map(|line| format!(": {line}"));
             let state = states.get(index).map_or("gone", String::as_str);
-            format!("\n  shard {index}/{} ({state}), log {}{}", self.count, log.display(), last_words.unwrap_or_default())
+            format!(
+                "\n  shard {index}/{} ({state}), log {}{}",
+                self.count,
+                log.display(),
+                last_words.unwrap_or_default()
+            )
         };
         let failed = self.unfinished();
         progress(self.count - failed.len());
         let details: String = failed.iter().take(10).map(describe).collect();
-        ensure!(failed.is_empty(), "{} did not finish, so no marks are written{details}\nRun the same command again to submit only what is missing.", count(failed.len(), "shard"));
+        ensure!(
+            failed.is_empty(),
+            "{} did not finish, so no marks are written{details}\nRun the same command again to submit only what is missing.",
+            count(failed.len(), "shard")
+        );
         Ok(())
     }
 
@@ -159,7 +235,9 @@ impl Array {
 fn answer_of(command: &mut Command) -> Result<String> {
     let program = command.get_program().to_string_lossy().into_owned();
     let output = command.stdin(Stdio::null()).output();
-    let output = output.with_context(|| format!("cannot run {program}; --slurm needs Slurm's commands on PATH, as on a login node"))?;
+    let output = output.with_context(|| {
+        format!("cannot run {program}; --slurm needs Slurm's commands on PATH, as on a login node")
+    })?;
     if !output.status.success() {
         bail!("{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     }
@@ -168,6 +246,8 @@ fn answer_of(command: &mut Command) -> Result<String> {
 
 /// `1-3,7` for 1, 2, 3 and 7.
 fn ranges(indices: &[usize]) -> String {
-    let range = |run: &[usize]| if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() };
+    let range = |run: &[usize]| {
+        if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
+    };
     indices.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
 }

@@ -22,11 +22,14 @@ const CAUSES: &[&str] = &[
 
 /// For an ending that is not a limit's doing.
 pub fn describe(ending: Ending, stderr: &str) -> String {
-    static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| CAUSES.iter().filter_map(|cause| Regex::new(cause).ok()).collect());
+    static PATTERNS: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| CAUSES.iter().filter_map(|cause| Regex::new(cause).ok()).collect());
     let how = match ending {
         Ending::Signalled(signal) => signal_in_words(signal),
         Ending::Exited(status) => format!("exit status {status}"),
-        Ending::NotStarted(code) => format!("it cannot be started: {}", std::io::Error::from_raw_os_error(code)),
+        Ending::NotStarted(code) => {
+            format!("it cannot be started: {}", std::io::Error::from_raw_os_error(code))
+        }
         Ending::Stopped(_) => "it was stopped".into(),
     };
     match PATTERNS.iter().find_map(|pattern| pattern.captures_iter(stderr).last()) {
@@ -37,7 +40,9 @@ pub fn describe(ending: Ending, stderr: &str) -> String {
 
 fn signal_in_words(signal: i32) -> String {
     let words = match signal {
-        libc::SIGSEGV => "segmentation fault (SIGSEGV): a null pointer, an index out of bounds or too deep a recursion",
+        libc::SIGSEGV => {
+            "segmentation fault (SIGSEGV): a null pointer, an index out of bounds or too deep a recursion"
+        }
         libc::SIGFPE => "arithmetic error (SIGFPE): usually an integer division by zero",
         libc::SIGABRT => "aborted (SIGABRT)",
         libc::SIGBUS => "bus error (SIGBUS): a bad memory access",

@@ -42,7 +42,11 @@ fn stamp(meta: &Metadata) -> Stamp {
 
 impl Data {
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        Self { digest: Digest::of_bytes(bytes), size: Size::bytes(bytes.len() as u64), place: Place::Memory(bytes.into()) }
+        Self {
+            digest: Digest::of_bytes(bytes),
+            size: Size::bytes(bytes.len() as u64),
+            place: Place::Memory(bytes.into()),
+        }
     }
 
     pub fn of_file(path: &Path) -> Result<Self> {
@@ -54,7 +58,9 @@ impl Data {
         let (data, cleaning) = scan(path)?;
         let Some(cleaning) = cleaning else { return Ok((data, false)) };
         let cleaned = scratch.fresh_path();
-        cleaning.apply(data.open_file(path)?, &cleaned).with_context(|| format!("cannot clean {}", path.display()))?;
+        cleaning
+            .apply(data.open_file(path)?, &cleaned)
+            .with_context(|| format!("cannot clean {}", path.display()))?;
         Ok((Self::of_file(&cleaned)?, true))
     }
 
@@ -94,12 +100,14 @@ fn scan(path: &Path) -> Result<(Data, Option<Cleaning>)> {
     let scan = || {
         let mut file = File::open(path)?;
         let meta = file.metadata()?;
-        let (mut hasher, mut block) = (blake3::Hasher::new(), Vec::with_capacity(BLOCK.min(meta.len() as usize + 1)));
+        let (mut hasher, mut block) =
+            (blake3::Hasher::new(), Vec::with_capacity(BLOCK.min(meta.len() as usize + 1)));
         let (mut encoding, mut has_bom) = (None, false);
         let [mut has_cr, mut has_lf, mut has_nul] = [false; 3];
         while hasher.count() < meta.len() {
             block.clear();
-            if (&mut file).take((meta.len() - hasher.count()).min(BLOCK as u64)).read_to_end(&mut block)? == 0 {
+            if (&mut file).take((meta.len() - hasher.count()).min(BLOCK as u64)).read_to_end(&mut block)? == 0
+            {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
             if hasher.count() == 0 {
@@ -110,7 +118,11 @@ fn scan(path: &Path) -> Result<(Data, Option<Cleaning>)> {
             }
             hasher.update(&block);
         }
-        let place = if meta.len() <= TINY { Place::Memory(block.into()) } else { Place::File(path.into(), stamp(&meta)) };
+        let place = if meta.len() <= TINY {
+            Place::Memory(block.into())
+        } else {
+            Place::File(path.into(), stamp(&meta))
+        };
         // A file with NULs is binary data, in which a CR is no line end.
         let is_unclean = encoding.is_some() || (has_bom || has_cr) && !has_nul;
         let data = Data { digest: hasher.finalize().into(), size: Size::bytes(meta.len()), place };
@@ -133,7 +145,8 @@ impl Cleaning {
             let length = file.read(&mut block)?;
             let text = match &mut decoder {
                 Some(decoder) => {
-                    let (_, _, written, _) = decoder.decode_to_utf8(&block[..length], &mut decoded, length == 0);
+                    let (_, _, written, _) =
+                        decoder.decode_to_utf8(&block[..length], &mut decoded, length == 0);
                     &decoded[..written]
                 }
                 None => &block[..length],

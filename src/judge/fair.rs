@@ -46,10 +46,15 @@ impl Trial<'_> {
                 let mut best = self.attempt(worker, true)?.judgement;
                 for _ in 1..MOST_RUNS_ALONE {
                     if best.cpu > self.limits.time && best.cpu <= self.limits.time.mul_f64(NOISE) {
-                        best = std::cmp::min_by_key(best, self.attempt(worker, true)?.judgement, |judgement| judgement.cpu);
+                        best =
+                            std::cmp::min_by_key(best, self.attempt(worker, true)?.judgement, |judgement| {
+                                judgement.cpu
+                            });
                     }
                 }
-                timing.is_confirmed_too_slow.fetch_or(best.verdict == Verdict::Tle && best.cpu > self.limits.time, Ordering::Relaxed);
+                timing
+                    .is_confirmed_too_slow
+                    .fetch_or(best.verdict == Verdict::Tle && best.cpu > self.limits.time, Ordering::Relaxed);
                 Ok(Judgement { remeasured: true, ..best })
             })
         };

@@ -67,7 +67,15 @@ impl Ruling {
 }
 
 impl Hearing<'_> {
-    fn load(&self, sandbox: &mut Sandbox, program: &Executable, names: [&str; 3], limits: Limits, room: u64, feedback: &Feedback) -> Result<Command> {
+    fn load(
+        &self,
+        sandbox: &mut Sandbox,
+        program: &Executable,
+        names: [&str; 3],
+        limits: Limits,
+        room: u64,
+        feedback: &Feedback,
+    ) -> Result<Command> {
         let args: Vec<_> = names.map(String::from).into_iter().chain(self.args.iter().cloned()).collect();
         let room = WORK_QUOTA + Size::bytes(self.input.size() + self.answer.size() + room);
         let command = program.load(sandbox, room, &args, limits)?;
@@ -75,7 +83,10 @@ impl Hearing<'_> {
         sandbox.stage(ANSWER, &mut self.answer.reader())?;
         if self.protocol == Protocol::Kattis {
             sandbox.stage_folder(FEEDBACK)?;
-            feedback.0.iter().try_for_each(|(name, bytes)| sandbox.stage(&format!("{FEEDBACK}{name}"), &mut &bytes[..]))?;
+            feedback
+                .0
+                .iter()
+                .try_for_each(|(name, bytes)| sandbox.stage(&format!("{FEEDBACK}{name}"), &mut &bytes[..]))?;
         }
         Ok(command)
     }
@@ -88,8 +99,21 @@ impl Hearing<'_> {
         }
     }
 
-    pub fn check(&self, sandbox: &mut Sandbox, checker: &Executable, output: &impl Content, feedback: &mut Feedback) -> Result<Ruling> {
-        let command = self.load(sandbox, checker, self.names(), Limits { output: Size::mib(8), ..LIMITS }, output.size(), feedback)?;
+    pub fn check(
+        &self,
+        sandbox: &mut Sandbox,
+        checker: &Executable,
+        output: &impl Content,
+        feedback: &mut Feedback,
+    ) -> Result<Ruling> {
+        let command = self.load(
+            sandbox,
+            checker,
+            self.names(),
+            Limits { output: Size::mib(8), ..LIMITS },
+            output.size(),
+            feedback,
+        )?;
         let stdin = match self.protocol {
             Protocol::Kattis => Input::new(output.reader())?,
             Protocol::Testlib | Protocol::Cms => {
@@ -103,7 +127,13 @@ impl Hearing<'_> {
     }
 
     /// It may wait for as long as the submission may run, and then have its own time.
-    pub fn load_interactor(&self, sandbox: &mut Sandbox, interactor: &Executable, waiting: Duration, feedback: &Feedback) -> Result<Command> {
+    pub fn load_interactor(
+        &self,
+        sandbox: &mut Sandbox,
+        interactor: &Executable,
+        waiting: Duration,
+        feedback: &Feedback,
+    ) -> Result<Command> {
         let limits = Limits { wall: LIMITS.wall + waiting, cpu: LIMITS.cpu + waiting, ..LIMITS };
         self.load(sandbox, interactor, self.names(), limits, 0, feedback)
     }
@@ -112,36 +142,64 @@ impl Hearing<'_> {
     pub fn lets_it_go_on(&self, interactor: &Outcome) -> bool {
         match self.protocol {
             Protocol::Kattis => interactor.usage.ending == Ending::Exited(KATTIS_ACCEPT),
-            _ => matches!(interactor.usage.ending, Ending::Exited(status) if matches!(testlib(status, &from_output(&interactor.stderr)), Ok((Verdict::Ac, _)))),
+            _ => {
+                matches!(interactor.usage.ending, Ending::Exited(status) if matches!(testlib(status, &from_output(&interactor.stderr)), Ok((Verdict::Ac, _))))
+            }
         }
     }
 
-    pub fn ruling(&self, sandbox: &Sandbox, role: &str, outcome: &Outcome, printed: &[u8], feedback: &mut Feedback) -> Ruling {
-        let (stderr, printed) = (from_output(&outcome.stderr), from_output(&printed[..printed.len().min(LONGEST_MESSAGE)]));
-        let mut said = if stderr.trim().is_empty() && self.protocol == Protocol::Testlib { printed.clone() } else { stderr.clone() };
+    pub fn ruling(
+        &self,
+        sandbox: &Sandbox,
+        role: &str,
+        outcome: &Outcome,
+        printed: &[u8],
+        feedback: &mut Feedback,
+    ) -> Ruling {
+        let (stderr, printed) =
+            (from_output(&outcome.stderr), from_output(&printed[..printed.len().min(LONGEST_MESSAGE)]));
+        let mut said = if stderr.trim().is_empty() && self.protocol == Protocol::Testlib {
+            printed.clone()
+        } else {
+            stderr.clone()
+        };
         let decided = match (outcome.usage.ending, self.protocol) {
             (Ending::Exited(status), Protocol::Testlib) => testlib(status, &said),
             (Ending::Exited(status), Protocol::Kattis) => {
                 feedback.collect(sandbox);
-                let messages = ["judgemessage.txt", "teammessage.txt"].iter().filter_map(|name| feedback.0.get(*name));
+                let messages =
+                    ["judgemessage.txt", "teammessage.txt"].iter().filter_map(|name| feedback.0.get(*name));
                 let decided = kattis(status, feedback);
                 let messages = messages.map(|bytes| from_output(&bytes[..bytes.len().min(LONGEST_MESSAGE)]));
-                said = messages.chain(decided.is_err().then(|| stderr.clone())).collect::<Vec<_>>().join("\n");
+                said =
+                    messages.chain(decided.is_err().then(|| stderr.clone())).collect::<Vec<_>>().join("\n");
                 decided
             }
             (Ending::Exited(0), Protocol::Cms) => {
-                said = said.replace("translate:success", "output is correct").replace("translate:wrong", "output is not correct");
+                said = said
+                    .replace("translate:success", "output is correct")
+                    .replace("translate:wrong", "output is not correct");
                 said = said.replace("translate:partial", "output is partly correct");
-                number(printed.lines().next().unwrap_or_default()).map(|share| (Verdict::Ac, Some(Given::Share(share))))
+                number(printed.lines().next().unwrap_or_default())
+                    .map(|share| (Verdict::Ac, Some(Given::Share(share))))
             }
             _ => Err(how_it_failed(outcome)),
         };
-        let said = shorten(&printable(&said.split_whitespace().collect::<Vec<_>>().join(" ")), LONGEST_MESSAGE).into_owned();
+        let said =
+            shorten(&printable(&said.split_whitespace().collect::<Vec<_>>().join(" ")), LONGEST_MESSAGE)
+                .into_owned();
         let is_stuck = matches!(outcome.usage.ending, Ending::Stopped(_));
         match decided {
-            Ok((Verdict::Wa, given)) if said.is_empty() => Ruling { verdict: Verdict::Wa, given, words: format!("the {role} rejected it"), is_stuck },
+            Ok((Verdict::Wa, given)) if said.is_empty() => {
+                Ruling { verdict: Verdict::Wa, given, words: format!("the {role} rejected it"), is_stuck }
+            }
             Ok((verdict, given)) => Ruling { verdict, given, words: said, is_stuck },
-            Err(cause) => Ruling { verdict: Verdict::Je, given: None, words: format!("the {role} {cause}. {said}").trim_end().into(), is_stuck },
+            Err(cause) => Ruling {
+                verdict: Verdict::Je,
+                given: None,
+                words: format!("the {role} {cause}. {said}").trim_end().into(),
+                is_stuck,
+            },
         }
     }
 }
@@ -168,19 +226,31 @@ fn testlib(status: i32, said: &str) -> Decision {
     let after = |prefix: &str| said.lines().find_map(|line| line.strip_prefix(prefix));
     // A partial result exits with its own percentage, which can be any of the other statuses.
     if let Some(rest) = after("partially correct (") {
-        return Ok((Verdict::Ac, Some(Given::Share(number(rest.split(')').next().unwrap_or_default())? / 100.0))));
+        return Ok((
+            Verdict::Ac,
+            Some(Given::Share(number(rest.split(')').next().unwrap_or_default())? / 100.0)),
+        ));
     }
     match status {
         0 => Ok((Verdict::Ac, None)),
         // Python and Java also exit with 1 when they crash, and that must not cost a student a mark.
-        1 if ["Traceback (most recent call last)", "Exception in thread \"", "\nNode.js v", "Sanitizer:"].iter().any(|sign| said.contains(sign)) && !said.starts_with("wrong ") => {
+        1 if ["Traceback (most recent call last)", "Exception in thread \"", "\nNode.js v", "Sanitizer:"]
+            .iter()
+            .any(|sign| said.contains(sign))
+            && !said.starts_with("wrong ") =>
+        {
             Err("crashed".into())
         }
         1 => Ok((Verdict::Wa, None)),
         2 if said.contains("goroutine ") => Err("crashed".into()),
         2 | 4 | 8 => Ok((Verdict::Pe, None)),
         3 => Err("failed".into()),
-        7 => Ok((Verdict::Ac, Some(Given::OwnScale(number(after("points ").unwrap_or(said).split_whitespace().next().unwrap_or_default())?)))),
+        7 => Ok((
+            Verdict::Ac,
+            Some(Given::OwnScale(number(
+                after("points ").unwrap_or(said).split_whitespace().next().unwrap_or_default(),
+            )?)),
+        )),
         _ => Err(format!("exited with the unknown status {status}")),
     }
 }
@@ -193,9 +263,13 @@ fn kattis(status: i32, feedback: &Feedback) -> Decision {
     };
     match status {
         KATTIS_ACCEPT => Ok((Verdict::Ac, given)),
-        KATTIS_REJECT if feedback.0.contains_key("nextpass.in") => Err("rejected, yet asked for another pass".into()),
+        KATTIS_REJECT if feedback.0.contains_key("nextpass.in") => {
+            Err("rejected, yet asked for another pass".into())
+        }
         // Real validators write a score of 0 with a rejection, which contradicts nothing.
-        KATTIS_REJECT if matches!(given, None | Some(Given::Points(0.0) | Given::Share(0.0))) => Ok((Verdict::Wa, None)),
+        KATTIS_REJECT if matches!(given, None | Some(Given::Points(0.0) | Given::Share(0.0))) => {
+            Ok((Verdict::Wa, None))
+        }
         KATTIS_REJECT => Err("rejected, yet gave a score".into()),
         _ => Err(format!("exited with status {status} rather than {KATTIS_ACCEPT} or {KATTIS_REJECT}")),
     }
@@ -203,7 +277,9 @@ fn kattis(status: i32, feedback: &Feedback) -> Decision {
 
 fn how_it_failed(outcome: &Outcome) -> String {
     match outcome.usage.ending {
-        Ending::Stopped(Stop::Cpu | Stop::Wall | Stop::Starved) => format!("hung, and was stopped after {}", show_duration(outcome.usage.wall)),
+        Ending::Stopped(Stop::Cpu | Stop::Wall | Stop::Starved) => {
+            format!("hung, and was stopped after {}", show_duration(outcome.usage.wall))
+        }
         Ending::Stopped(Stop::Memory) => format!("used more than {} of memory", LIMITS.memory),
         Ending::Stopped(Stop::Output | Stop::Disk) => "wrote too much".into(),
         Ending::Stopped(Stop::Tasks | Stop::Cancelled) => "started too many processes".into(),
@@ -220,13 +296,27 @@ pub struct ToolRun {
 }
 
 /// Runs a generator or a validator in the jury's sandbox.
-pub fn run_tool(worker: &mut Worker, tool: &Executable, args: &[String], input: &Data, output: &mut dyn Write) -> Result<ToolRun> {
+pub fn run_tool(
+    worker: &mut Worker,
+    tool: &Executable,
+    args: &[String],
+    input: &Data,
+    output: &mut dyn Write,
+) -> Result<ToolRun> {
     let stdin = worker.shared.inputs.open(input)?;
     let sandbox = worker.both()?.1;
-    let command = tool.load(sandbox, WORK_QUOTA, args, Limits { cpu: 3 * LIMITS.cpu, wall: 3 * LIMITS.wall, ..LIMITS })?;
+    let command = tool.load(
+        sandbox,
+        WORK_QUOTA,
+        args,
+        Limits { cpu: 3 * LIMITS.cpu, wall: 3 * LIMITS.wall, ..LIMITS },
+    )?;
     let outcome = sandbox.run(&command, &stdin, output)?;
     let stderr = from_output(&outcome.stderr);
     let said = printable(stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default());
     let status = if let Ending::Exited(status) = outcome.usage.ending { Some(status) } else { None };
-    Ok(ToolRun { status, words: format!("{}. {}", how_it_failed(&outcome), shorten(&said, 300)).trim_end().into() })
+    Ok(ToolRun {
+        status,
+        words: format!("{}. {}", how_it_failed(&outcome), shorten(&said, 300)).trim_end().into(),
+    })
 }

@@ -90,7 +90,8 @@ impl Judgement {
     /// For a test that was not run, or whose run says nothing.
     pub fn without_run(verdict: Verdict, words: impl Into<String>) -> Self {
         let (cpu, wall, memory) = (Duration::ZERO, Duration::ZERO, Size::default());
-        Self { verdict, cpu, wall, memory, remarks: None, given: None, remeasured: false }.with(verdict, words)
+        Self { verdict, cpu, wall, memory, remarks: None, given: None, remeasured: false }
+            .with(verdict, words)
     }
 
     fn with(mut self, verdict: Verdict, words: impl Into<String>) -> Self {
@@ -126,8 +127,14 @@ impl Judgement {
             Ok(credit @ (Credit::Points(_) | Credit::Share(1.0))) => (Verdict::Ac, credit, self),
             Ok(credit @ Credit::Share(share)) => {
                 let verdict = if share > 0.0 { Verdict::Pc } else { Verdict::Wa };
-                let said = Some(self.message()).filter(|said| !said.is_empty()).map_or(String::new(), |said| format!(": {said}"));
-                (verdict, credit, self.with(verdict, format!("{}% of the points{said}", decimal(share * 100.0, 2))))
+                let said = Some(self.message())
+                    .filter(|said| !said.is_empty())
+                    .map_or(String::new(), |said| format!(": {said}"));
+                (
+                    verdict,
+                    credit,
+                    self.with(verdict, format!("{}% of the points{said}", decimal(share * 100.0, 2))),
+                )
             }
             Err(cause) => {
                 let words = format!("the checker {cause}. {}", self.message());
@@ -141,14 +148,20 @@ impl Judgement {
 fn credit_for(given: Option<Given>, rule: CreditRule) -> Result<Credit, String> {
     use CreditRule::{PassFail, PointsUpTo, Unbounded, UpTo};
     let (score, most) = match (given, rule) {
-        (Some(Given::Points(points) | Given::OwnScale(points)), Unbounded) => return Ok(Credit::Points(points)),
+        (Some(Given::Points(points) | Given::OwnScale(points)), Unbounded) => {
+            return Ok(Credit::Points(points));
+        }
         (_, Unbounded) => return Err("gave no number of points, which this test needs".into()),
         (None, _) => return Ok(Credit::Share(1.0)),
         (Some(_), PassFail) => return Err("gave a score on a test that is only passed or failed".into()),
         (Some(Given::Share(share)), _) | (Some(Given::OwnScale(share)), UpTo(_)) => (share, 1.0),
         // A test without points of its own, such as a sample, has no scale to measure by.
-        (Some(Given::Points(0.0..) | Given::OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => return Ok(Credit::Share(1.0)),
-        (Some(Given::Points(points) | Given::OwnScale(points)), UpTo(most) | PointsUpTo(most)) => (points, most),
+        (Some(Given::Points(0.0..) | Given::OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => {
+            return Ok(Credit::Share(1.0));
+        }
+        (Some(Given::Points(points) | Given::OwnScale(points)), UpTo(most) | PointsUpTo(most)) => {
+            (points, most)
+        }
     };
     match score / most {
         share if (share - 1.0).abs() < 1e-9 => Ok(Credit::Share(1.0)),

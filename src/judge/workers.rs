@@ -86,7 +86,9 @@ impl Workers {
         let slot = &self.slots[rayon::current_thread_index().unwrap_or(0) % self.slots.len()];
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         let mut attempt = || {
-            let start = || self.shared.start().map(|sandbox| Worker { sandbox, jury: None, shared: self.shared.clone() });
+            let start = || {
+                self.shared.start().map(|sandbox| Worker { sandbox, jury: None, shared: self.shared.clone() })
+            };
             let mut worker = slot.take().map_or_else(start, Ok)?;
             // After an error the worker may be in the middle of a run, so it is not used again.
             let result = work(&mut worker)?;

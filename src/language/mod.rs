@@ -14,7 +14,7 @@ use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::build::{BuildLimits, Compiled, Executable, compile, precompile_header};
+pub use self::build::{BuildLimits, Executable, compile, precompile_header};
 pub use self::definition::{Definition, Language};
 pub use self::recipe::{Obstacle, Recipe};
 use self::sources::FileKind;

@@ -112,6 +112,7 @@ impl Recipe {
         }
         let supplied_names =
             supplied.iter().map(|file| recipe.add(file, false, false)).collect::<Result<Vec<_>, _>>()?;
+        recipe.leave_included_sources_out();
         let supplied_main = recipe.likeliest_main(&supplied_names).filter(|name| recipe.can_start(name));
         let reason = format!("it has no {} source file", language.name);
         recipe.main =
@@ -194,6 +195,21 @@ impl Recipe {
         }
         self.files.insert(name.clone(), bytes);
         name
+    }
+
+    /// A source that another includes would otherwise be compiled twice.
+    fn leave_included_sources_out(&mut self) {
+        let texts: Vec<_> = self.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+        let directives = texts
+            .iter()
+            .flat_map(|text| text.lines())
+            .filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
+        let included: Vec<_> =
+            directives.filter_map(|rest| Path::new(rest.split('"').nth(1)?).file_name()).collect();
+        if self.sources.len() > 1 {
+            self.sources
+                .retain(|name| Path::new(name).file_name().is_none_or(|name| !included.contains(&name)));
+        }
     }
 
     fn can_start(&self, name: &str) -> bool {

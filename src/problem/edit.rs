@@ -18,12 +18,18 @@ pub fn set_time_limit(manifest: &Path, limit_ms: u64, factors: Option<&BTreeMap<
             Err(_) => (std::path::absolute(manifest)?, String::new()),
         };
         let mut document: DocumentMut = before.parse()?;
-        let limit = if limit_ms.is_multiple_of(1000) { format!("{}s", limit_ms / 1000) } else { format!("{limit_ms}ms") };
+        let limit = if limit_ms.is_multiple_of(1000) {
+            format!("{}s", limit_ms / 1000)
+        } else {
+            format!("{limit_ms}ms")
+        };
         set(document.as_table_mut(), "time_limit", limit.into());
         if let Some(factors) = factors {
-            let table = document.entry("time_factor").or_insert(Item::Table(Table::new())).as_table_like_mut();
+            let table =
+                document.entry("time_factor").or_insert(Item::Table(Table::new())).as_table_like_mut();
             let table = table.context("`time_factor` is not a table")?;
-            let others: Vec<_> = table.iter().map(|(id, _)| id.to_owned()).filter(|id| !factors.contains_key(id)).collect();
+            let others: Vec<_> =
+                table.iter().map(|(id, _)| id.to_owned()).filter(|id| !factors.contains_key(id)).collect();
             others.iter().for_each(|id| set(table, id, 1.into()));
             factors.iter().for_each(|(id, factor)| set(table, id, (*factor).into()));
         }

@@ -65,8 +65,12 @@ impl Expectation {
     pub fn of_folder(folder: &str) -> Option<Self> {
         let failures = match folder {
             "accepted" => return Some(Self::accepted()),
-            "partially_accepted" => return Some(Self { label: folder.into(), is_partial: true, ..Self::default() }),
-            "compile_error" => return Some(Self { label: folder.into(), overall: vec![Ce], ..Self::default() }),
+            "partially_accepted" => {
+                return Some(Self { label: folder.into(), is_partial: true, ..Self::default() });
+            }
+            "compile_error" => {
+                return Some(Self { label: folder.into(), overall: vec![Ce], ..Self::default() });
+            }
             "wrong_answer" => WRONG.into(),
             "time_limit_exceeded" => TOO_SLOW.into(),
             "run_time_error" => CRASHED.into(),

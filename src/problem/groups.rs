@@ -23,7 +23,10 @@ pub struct Group {
 #[derive(Clone, Debug, Serialize)]
 pub enum Member {
     /// An index into the problem's tests, and what passing it earns.
-    Test { index: usize, points: f64 },
+    Test {
+        index: usize,
+        points: f64,
+    },
     Group(Group),
 }
 

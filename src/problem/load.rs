@@ -47,20 +47,30 @@ fn has_manifest(path: &Path) -> bool {
 fn members(path: &Path) -> Result<(Vec<PathBuf>, Vec<String>)> {
     // The manifest's own path stands for its problem.
     if path.is_file() && path.ends_with(MANIFEST) {
-        return Ok((vec![path.parent().filter(|folder| folder.exists()).unwrap_or(Path::new(".")).into()], Vec::new()));
+        return Ok((
+            vec![path.parent().filter(|folder| folder.exists()).unwrap_or(Path::new(".")).into()],
+            Vec::new(),
+        ));
     }
     let mut children = Vec::new();
     if path.is_dir() && !has_manifest(path) {
         let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
-        children = entries.flatten().filter(|entry| !is_clutter(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect();
+        children = entries
+            .flatten()
+            .filter(|entry| !is_clutter(&entry.file_name().to_string_lossy()))
+            .map(|entry| entry.path())
+            .collect();
         children.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
     }
-    let (problems, others): (Vec<_>, Vec<_>) = children.into_iter().partition(|child| has_manifest(child) || child.join("tests").is_dir());
+    let (problems, others): (Vec<_>, Vec<_>) =
+        children.into_iter().partition(|child| has_manifest(child) || child.join("tests").is_dir());
     if problems.is_empty() {
         return Ok((vec![path.into()], Vec::new()));
     }
     let passed_over = others.iter().filter(|other| other.is_dir());
-    let warning = |other: &PathBuf| format!("{} is not graded: it has neither {MANIFEST} nor a tests folder", other.display());
+    let warning = |other: &PathBuf| {
+        format!("{} is not graded: it has neither {MANIFEST} nor a tests folder", other.display())
+    };
     Ok((problems, passed_over.map(warning).collect()))
 }
 
@@ -84,7 +94,11 @@ fn shared_names(problems: &[Problem]) -> Vec<Diagnostic> {
             let owner: &Problem = owners.entry(name.to_lowercase()).or_insert(problem);
             if owner.path != problem.path {
                 let message = format!("the name `{name}` also belongs to {}", owner.path.display());
-                mistakes.push(Diagnostic::new(&problem.path, message, "give each problem its own folder name and aliases"));
+                mistakes.push(Diagnostic::new(
+                    &problem.path,
+                    message,
+                    "give each problem its own folder name and aliases",
+                ));
             }
         }
     }

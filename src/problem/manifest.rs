@@ -122,7 +122,10 @@ enum Quantity {
     Text(String),
 }
 
-fn quantity<'de, D: Deserializer<'de>, T>(deserializer: D, parse: fn(&str) -> Result<T, String>) -> Result<T, D::Error> {
+fn quantity<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<T, D::Error> {
     match Quantity::deserialize(deserializer)? {
         Quantity::Number(number) => parse(&number.to_string()),
         Quantity::Text(text) => parse(&text),
@@ -155,7 +158,9 @@ impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match f64::deserialize(deserializer)? {
             points @ 0.0..=1e9 => Ok(Self(points)),
-            points => Err(D::Error::custom(format!("{points} points are out of range; write a number from 0 up"))),
+            points => {
+                Err(D::Error::custom(format!("{points} points are out of range; write a number from 0 up")))
+            }
         }
     }
 }

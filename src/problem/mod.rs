@@ -193,7 +193,11 @@ impl Problem {
             Origin::Generated(call) => Some(&call.program),
             Origin::File(_) => None,
         });
-        let timed = self.solutions.iter().filter(|_| self.time_limit.is_none()).filter(|solution| solution.expected.bound == Some(Bound::MustPass));
+        let timed = self
+            .solutions
+            .iter()
+            .filter(|_| self.time_limit.is_none())
+            .filter(|solution| solution.expected.bound == Some(Bound::MustPass));
         let judging = self.judging.interactor.iter().chain(&self.judging.checker);
         judging.chain(&self.references).chain(generators).chain(timed.map(|solution| &solution.program))
     }
@@ -222,7 +226,9 @@ impl Problem {
     /// Why no counterexample can be searched for, if none can.
     pub fn lacks_for_stress(&self) -> Option<&'static str> {
         match () {
-            _ if self.stress.is_none() => Some("its manifest needs a `generator`, and `stress` arguments such as \"{size} {seed}\""),
+            _ if self.stress.is_none() => {
+                Some("its manifest needs a `generator`, and `stress` arguments such as \"{size} {seed}\"")
+            }
             _ if self.references.is_empty() => Some("its manifest needs a `reference`"),
             _ => None,
         }
@@ -231,13 +237,16 @@ impl Problem {
     /// Whether the reference of this name is among the solutions too.
     pub fn is_filed(&self, reference: &str) -> bool {
         let reference = self.references.iter().find(|program| program.name == reference);
-        self.solutions.iter().any(|solution| Some(&solution.program.code) == reference.map(|program| &program.code))
+        self.solutions
+            .iter()
+            .any(|solution| Some(&solution.program.code) == reference.map(|program| &program.code))
     }
 
     /// Gives a submission the language that its extension has in this problem, which may not be the course's.
     pub fn settle_language(&self, sources: &mut Sources) {
         let found = self.languages.get(&sources.language);
-        let source = sources.files.iter().find(|file| found.is_some_and(|language| language.has_source(&file.name)));
+        let source =
+            sources.files.iter().find(|file| found.is_some_and(|language| language.has_source(&file.name)));
         if let Some(language) = source.and_then(|file| self.languages.of_file(&file.name)) {
             sources.language = language.id.clone();
         }
@@ -246,7 +255,10 @@ impl Problem {
     /// Those of all its own programs.
     pub fn all_languages(&self) -> impl Iterator<Item = &Language> {
         let solutions = self.solutions.iter().map(|solution| &solution.program);
-        self.jury_programs().chain(self.stress_programs()).chain(solutions).filter_map(|program| self.language_of(&program.code).ok())
+        self.jury_programs()
+            .chain(self.stress_programs())
+            .chain(solutions)
+            .filter_map(|program| self.language_of(&program.code).ok())
     }
 
     pub fn stress_programs(&self) -> impl Iterator<Item = &Program> {

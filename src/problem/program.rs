@@ -41,22 +41,45 @@ impl Program {
     }
 
     /// A manifest's solver: `builtin:NAME` or a path. The error comes with advice.
-    pub(super) fn solver(written: &str, folder: &Path, languages: &Languages) -> Result<Self, (String, String)> {
+    pub(super) fn solver(
+        written: &str,
+        folder: &Path,
+        languages: &Languages,
+    ) -> Result<Self, (String, String)> {
         let built_in = builtin::SOLVERS.iter().map(|solver| (solver.name, Code::Solver(solver.name)));
         Self::named(written, folder, languages, built_in.collect())
     }
 
-    pub(super) fn generator_or_validator(written: &str, folder: &Path, languages: &Languages) -> Result<Self, (String, String)> {
-        Self::named(written, folder, languages, builtin::KITS.iter().map(|kit| (kit.name, Code::Kit(kit.name))).collect())
+    pub(super) fn generator_or_validator(
+        written: &str,
+        folder: &Path,
+        languages: &Languages,
+    ) -> Result<Self, (String, String)> {
+        Self::named(
+            written,
+            folder,
+            languages,
+            builtin::KITS.iter().map(|kit| (kit.name, Code::Kit(kit.name))).collect(),
+        )
     }
 
-    pub(super) fn named(written: &str, folder: &Path, languages: &Languages, mut built_in: BTreeMap<&str, Code>) -> Result<Self, (String, String)> {
+    pub(super) fn named(
+        written: &str,
+        folder: &Path,
+        languages: &Languages,
+        mut built_in: BTreeMap<&str, Code>,
+    ) -> Result<Self, (String, String)> {
         let Some(name) = written.strip_prefix("builtin:") else {
             let advice = "give the path of a source or an executable, from the problem's folder";
-            return Self::at(&folder.join(written.replace('\\', "/")), written.into(), languages).map_err(|cause| (cause, advice.into()));
+            return Self::at(&folder.join(written.replace('\\', "/")), written.into(), languages)
+                .map_err(|cause| (cause, advice.into()));
         };
-        let known: Vec<_> = built_in.keys().map(|name| format!("builtin:{name}")).chain(["a path".into()]).collect();
-        let code = built_in.remove(name).ok_or((format!("`{written}` is not built in for this use"), format!("use {}", known.join(" or "))))?;
+        let known: Vec<_> =
+            built_in.keys().map(|name| format!("builtin:{name}")).chain(["a path".into()]).collect();
+        let code = built_in.remove(name).ok_or((
+            format!("`{written}` is not built in for this use"),
+            format!("use {}", known.join(" or ")),
+        ))?;
         Ok(Self { name: written.into(), code })
     }
 }
@@ -73,13 +96,20 @@ impl Code {
 /// Every file that is not hidden, with links followed.
 pub fn files_below(folder: &Path) -> Vec<SourceFile> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let shown = walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()));
+    let shown =
+        walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()));
     let paths = shown.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
-    paths.filter_map(|path| Some(SourceFile { name: path.strip_prefix(folder).ok()?.to_string_lossy().into(), path })).collect()
+    paths
+        .filter_map(|path| {
+            Some(SourceFile { name: path.strip_prefix(folder).ok()?.to_string_lossy().into(), path })
+        })
+        .collect()
 }
 
 pub fn is_clutter(name: &str) -> bool {
-    name.starts_with(['.', '#']) || name.ends_with('~') || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
+    name.starts_with(['.', '#'])
+        || name.ends_with('~')
+        || matches!(name, "__MACOSX" | "__pycache__" | "Thumbs.db" | "desktop.ini")
 }
 
 fn folder_code(files: Vec<SourceFile>, languages: &Languages) -> Option<Code> {
@@ -109,7 +139,9 @@ fn file_sources(path: &Path, languages: &Languages) -> Option<Sources> {
         return is_executable.then(|| Sources { language: BINARY.into(), files, entry: Some(name) });
     };
     let neighbours = path.parent()?.read_dir().into_iter().flatten().flatten();
-    let mut neighbours: Vec<_> = neighbours.map(|entry| SourceFile { name: entry.file_name().to_string_lossy().into(), path: entry.path() }).collect();
+    let mut neighbours: Vec<_> = neighbours
+        .map(|entry| SourceFile { name: entry.file_name().to_string_lossy().into(), path: entry.path() })
+        .collect();
     neighbours.retain(|file| file.name != name && file.path.is_file());
     neighbours.sort_by(|a, b| a.name.cmp(&b.name));
     let mut next = 0;
@@ -118,7 +150,8 @@ fn file_sources(path: &Path, languages: &Languages) -> Option<Sources> {
         files.extend(neighbours.extract_if(.., |neighbour| {
             let (stem, extension) = neighbour.name.rsplit_once('.').unwrap_or_default();
             let is_in = |extensions: &[String]| extensions.iter().any(|own| own == extension);
-            is_in(&language.headers) && source.contains(&neighbour.name) || is_in(&language.extensions) && imports(&source, stem)
+            is_in(&language.headers) && source.contains(&neighbour.name)
+                || is_in(&language.extensions) && imports(&source, stem)
         }));
         next += 1;
     }
@@ -139,7 +172,8 @@ fn imports(source: &str, module: &str) -> bool {
 /// Sorts files out by language: each gets its own sources, and the files that are in no language.
 pub fn by_language(files: &[SourceFile], languages: &Languages) -> BTreeMap<String, Vec<SourceFile>> {
     let for_language = |language: &crate::language::Language| {
-        let belongs = |file: &&SourceFile| languages.of_file(&file.name).is_none() || language.has_source(&file.name);
+        let belongs =
+            |file: &&SourceFile| languages.of_file(&file.name).is_none() || language.has_source(&file.name);
         (language.id.clone(), files.iter().filter(belongs).cloned().collect())
     };
     languages.all().filter(|language| language.id != BINARY).map(for_language).collect()

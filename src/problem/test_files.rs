@@ -12,7 +12,8 @@ const MOST_FILES: usize = 200_000;
 
 const INPUT_WORDS: &[&str] = &["in", "input", "inputs", "stdin"];
 /// Where an input has several answers, the earliest here is taken.
-const ANSWER_WORDS: &[&str] = &["ans", "answer", "answers", "expected", "exp", "out", "output", "outputs", "stdout", "sol"];
+const ANSWER_WORDS: &[&str] =
+    &["ans", "answer", "answers", "expected", "exp", "out", "output", "outputs", "stdout", "sol"];
 const DATA_EXTENSIONS: &[&str] = &["txt", "dat", "data"];
 
 #[derive(Default)]
@@ -52,17 +53,25 @@ impl TestFile {
         let (folders, file) = relative.rsplit_once('/').unwrap_or(("", relative));
         let is_data = |extension: &str| DATA_EXTENSIONS.contains(&extension.to_lowercase().as_str());
         // Windows hides extensions, so `1.in` is often `1.in.txt`.
-        let file = file.rsplit_once('.').filter(|(_, extension)| is_data(extension)).map_or(file, |(stem, _)| stem);
-        let (stem, by_extension) = match file.rsplit_once('.').map(|(stem, extension)| (stem, role(extension), extension)) {
-            Some((stem, Some(role), _)) => (stem, Some(role)),
-            Some((_, None, extension)) if !extension.bytes().all(|b| b.is_ascii_digit()) && relative.ends_with(file) => return None,
-            _ => (file, None),
-        };
+        let file =
+            file.rsplit_once('.').filter(|(_, extension)| is_data(extension)).map_or(file, |(stem, _)| stem);
+        let (stem, by_extension) =
+            match file.rsplit_once('.').map(|(stem, extension)| (stem, role(extension), extension)) {
+                Some((stem, Some(role), _)) => (stem, Some(role)),
+                Some((_, None, extension))
+                    if !extension.bytes().all(|b| b.is_ascii_digit()) && relative.ends_with(file) =>
+                {
+                    return None;
+                }
+                _ => (file, None),
+            };
         let words = || stem.split(|c: char| !c.is_alphabetic());
         let folders = || folders.split('/').filter(|folder| !folder.is_empty());
         let by_folder = folders().rev().find_map(role);
         let answer_rank = by_extension.or(by_folder).or(words().rev().find_map(role))?;
-        let path = |folders: &mut dyn Iterator<Item = &str>, stem: &str| folders.map(|folder| format!("{folder}/")).collect::<String>() + stem;
+        let path = |folders: &mut dyn Iterator<Item = &str>, stem: &str| {
+            folders.map(|folder| format!("{folder}/")).collect::<String>() + stem
+        };
         let plain_folders = || folders().filter(|folder| role(folder).is_none());
         let pieces = stem.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
         let pieces = pieces.map(String::from_utf8_lossy).filter(|piece| role(piece).is_none());
@@ -81,12 +90,17 @@ impl TestFile {
 pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
     let mut found = Found::default();
     let mut files = Vec::new();
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(is_clutter(&name) || entry.depth() == 1 && passed_over.contains(&&*name))
-    });
+    let walk =
+        WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0 || !(is_clutter(&name) || entry.depth() == 1 && passed_over.contains(&&*name))
+        });
     for (seen, entry) in walk.enumerate() {
-        ensure!(seen < MOST_FILES, "{} holds more than {MOST_FILES} files; is it the right folder?", folder.display());
+        ensure!(
+            seen < MOST_FILES,
+            "{} holds more than {MOST_FILES} files; is it the right folder?",
+            folder.display()
+        );
         let entry = entry.with_context(|| format!("cannot read the tests in {}", folder.display()))?;
         if !entry.file_type().is_dir() {
             let relative = entry.path().strip_prefix(folder)?.to_string_lossy().into_owned();
@@ -96,12 +110,17 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
             }
         }
     }
-    let (inputs, mut answers): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.answer_rank.is_none());
+    let (inputs, mut answers): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| file.answer_rank.is_none());
     answers.sort_by_key(|answer| answer.answer_rank);
     let mut paired: Vec<Option<usize>> = vec![None; inputs.len()];
     let mut taken = BTreeSet::new();
     // The closer likeness goes first, so that `in-order.in` and `order.in` keep their own answers.
-    for likeness in [|file: &TestFile| file.name.clone(), |file: &TestFile| file.short_name.clone(), |file: &TestFile| file.key.clone()] {
+    for likeness in [
+        |file: &TestFile| file.name.clone(),
+        |file: &TestFile| file.short_name.clone(),
+        |file: &TestFile| file.key.clone(),
+    ] {
         let mut waiting: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (index, input) in inputs.iter().enumerate().filter(|(index, _)| paired[*index].is_none()) {
             waiting.entry(likeness(input)).or_default().push(index);
@@ -111,7 +130,8 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
                 && taken.insert(index)
             {
                 let chosen = &answers[*paired[input].get_or_insert(index)];
-                let digest = |file: &TestFile| crate::digest::Digest::of_file(&folder.join(&file.relative)).ok();
+                let digest =
+                    |file: &TestFile| crate::digest::Digest::of_file(&folder.join(&file.relative)).ok();
                 if chosen.relative != answer.relative && digest(chosen) != digest(answer) {
                     found.outranked.push(format!("{} (in favour of {})", answer.relative, chosen.relative));
                 }
@@ -122,7 +142,11 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
         let answer = answer.map(|index| &answers[index]);
         let is_beside = answer.is_none_or(|answer| answer.name == input.name);
         let name = if is_beside { input.name } else { input.short_name };
-        found.tests.push((name, folder.join(input.relative), answer.map(|answer| folder.join(&answer.relative))));
+        found.tests.push((
+            name,
+            folder.join(input.relative),
+            answer.map(|answer| folder.join(&answer.relative)),
+        ));
     }
     for (_, answer) in answers.into_iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
         found.spare_answers.entry(answer.name).or_insert(folder.join(answer.relative));
@@ -152,7 +176,10 @@ mod tests {
             ("input1.txt output1.txt Input2.TXT output2.txt", &["Input2=output2.txt", "input1=output1.txt"]),
             ("in/1.txt out/1.txt in/2 out/2", &["1=out/1.txt", "2=out/2"]),
             ("input/input00.txt output/output00.txt", &["input00=output/output00.txt"]),
-            ("1.in.txt 1.out.txt t_2_input.txt t_2_expected_output.txt", &["1=1.out.txt", "t_2_input=t_2_expected_output.txt"]),
+            (
+                "1.in.txt 1.out.txt t_2_input.txt t_2_expected_output.txt",
+                &["1=1.out.txt", "t_2_input=t_2_expected_output.txt"],
+            ),
             ("one/input.txt one/output.txt", &["one/input=one/output.txt"]),
             ("in-order.in in-order.ans order.in order.ans", &["in-order=in-order.ans", "order=order.ans"]),
             ("1.IN 1.OUT ._1.in 1.in~ README.md input.py", &["1=1.OUT"]),

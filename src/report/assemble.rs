@@ -31,10 +31,17 @@ pub struct Marker<'a> {
 
 impl Report {
     pub fn new(engine: &Engine) -> Self {
-        let toolchains = engine.toolchains().filter(|toolchain| !toolchain.path.as_os_str().is_empty()).map(|toolchain| {
-            let ([compile, run], path) = (toolchain.commands(), toolchain.path.display().to_string());
-            model::Toolchain { language: toolchain.language.id.clone(), path, version: toolchain.version.clone(), compile, run }
-        });
+        let toolchains =
+            engine.toolchains().filter(|toolchain| !toolchain.path.as_os_str().is_empty()).map(|toolchain| {
+                let ([compile, run], path) = (toolchain.commands(), toolchain.path.display().to_string());
+                model::Toolchain {
+                    language: toolchain.language.id.clone(),
+                    path,
+                    version: toolchain.version.clone(),
+                    compile,
+                    run,
+                }
+            });
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -57,7 +64,10 @@ impl<'a> Marker<'a> {
         let Suite { problem, limits, cases, .. } = self.suite;
         let mut has_failure = vec![false; cases.len()];
         for grading in report.gradings().filter(|grading| grading.problem == problem.id) {
-            has_failure.iter_mut().zip(&grading.tests).for_each(|(has, run)| *has |= run.verdict.is_failure());
+            has_failure
+                .iter_mut()
+                .zip(&grading.tests)
+                .for_each(|(has, run)| *has |= run.verdict.is_failure());
         }
         let mut tests = Vec::new();
         for ((test, case), has_failure) in problem.tests.iter().zip(cases).zip(has_failure) {
@@ -65,7 +75,12 @@ impl<'a> Marker<'a> {
                 Ok(case) if has_failure => Some(Excerpt::start_of(&case.input.open()?)?),
                 _ => None,
             };
-            tests.push(model::Test { name: test.name.clone(), group: test.group.clone(), visible: test.visible || shows_tests, input });
+            tests.push(model::Test {
+                name: test.name.clone(),
+                group: test.group.clone(),
+                visible: test.visible || shows_tests,
+                input,
+            });
         }
         report.problems.push(model::Problem {
             id: problem.id.clone(),
@@ -85,14 +100,20 @@ impl<'a> Marker<'a> {
     /// A row without tests.
     pub fn unrun(&self, verdict: Verdict, message: String) -> Grading {
         let problem = self.suite.problem;
-        Grading { machine: self.machine.into(), fingerprint: self.fingerprint.clone(), ..Grading::unrun(&problem.id, problem.max_score, verdict, message) }
+        Grading {
+            machine: self.machine.into(),
+            fingerprint: self.fingerprint.clone(),
+            ..Grading::unrun(&problem.id, problem.max_score, verdict, message)
+        }
     }
 
     /// Also puts the program's sources into the report.
     pub fn grading(&self, report: &mut Report, code: &Code, graded: Graded) -> (Grading, Vec<Mark>) {
         let (mut grading, marks) = match graded.outcome {
             Ok(runs) => self.of_runs(code, runs, graded.file_it_reads),
-            Err(Obstacle::Rejected { reason, output }) => (Grading { compiler_output: output, ..self.unrun(Verdict::Ce, reason) }, Vec::new()),
+            Err(Obstacle::Rejected { reason, output }) => {
+                (Grading { compiler_output: output, ..self.unrun(Verdict::Ce, reason) }, Vec::new())
+            }
             Err(Obstacle::Unavailable(cause)) => (self.unrun(Verdict::Je, cause), Vec::new()),
         };
         grading.compiler_output += &graded.compiler_output;
@@ -100,7 +121,9 @@ impl<'a> Marker<'a> {
         for file in code.sources().iter().flat_map(|sources| &sources.files) {
             let Ok(bytes) = std::fs::read(&file.path) else { continue };
             let source = Digest::of_bytes(&bytes).to_string();
-            if !report.sources.contains_key(&source) && (text::utf16_encoding(&bytes).is_some() || !bytes.contains(&0)) {
+            if !report.sources.contains_key(&source)
+                && (text::utf16_encoding(&bytes).is_some() || !bytes.contains(&0))
+            {
                 let text = text::decode(&bytes[..]);
                 report.sources.insert(source.clone(), text::shorten(&text, LONGEST_SOURCE).into_owned());
             }
@@ -111,7 +134,13 @@ impl<'a> Marker<'a> {
     }
 
     /// Adds the row of one of the problem's own programs, and returns why it is not as expected.
-    pub fn add_solution(&self, report: &mut Report, program: &Program, expected: &Expectation, graded: Graded) -> Option<String> {
+    pub fn add_solution(
+        &self,
+        report: &mut Report,
+        program: &Program,
+        expected: &Expectation,
+        graded: Graded,
+    ) -> Option<String> {
         let (grading, marks) = self.grading(report, &program.code, graded);
         let mismatch = verify::mismatch(self.suite.problem, expected, grading.verdict, &marks);
         let (solution, expected) = (program.name.clone(), expected.label.clone());
@@ -125,22 +154,37 @@ impl<'a> Marker<'a> {
         }
     }
 
-    fn of_runs(&self, code: &Code, runs: Vec<Judgement>, file_it_reads: Option<String>) -> (Grading, Vec<Mark>) {
+    fn of_runs(
+        &self,
+        code: &Code,
+        runs: Vec<Judgement>,
+        file_it_reads: Option<String>,
+    ) -> (Grading, Vec<Mark>) {
         let problem = self.suite.problem;
-        let (runs, marks): (Vec<_>, Vec<_>) = runs.into_iter().zip(&problem.tests).map(|(run, test)| run.weighed(test.credit)).unzip();
+        let (runs, marks): (Vec<_>, Vec<_>) =
+            runs.into_iter().zip(&problem.tests).map(|(run, test)| run.weighed(test.credit)).unzip();
         let verdict = score::verdict(&marks);
-        let deciding = runs.iter().zip(&problem.tests).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
+        let deciding =
+            runs.iter().zip(&problem.tests).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
         let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
         let score = score::score(&problem.scoring, &marks);
         let best = score::score(&problem.scoring, &vec![Mark::FULL; marks.len()]);
-        let groups = score.groups.into_iter().zip(best.groups).map(|((name, score), (_, most))| GroupScore { name, score, max_score: most.unwrap_or(0.0) });
-        let hints = hints(&runs, file_it_reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
+        let groups = score.groups.into_iter().zip(best.groups).map(|((name, score), (_, most))| GroupScore {
+            name,
+            score,
+            max_score: most.unwrap_or(0.0),
+        });
+        let hints =
+            hints(&runs, file_it_reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
 
         let (limit, mut allowance) = (self.suite.limits_for(code).time, EXCERPT_ALLOWANCE);
         let tests = runs.into_iter().zip(&problem.tests).map(|(judgement, test)| {
             let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
             let close_to_limit = judgement.is_close_to(limit);
-            let detail = judgement.remarks.filter(|_| judgement.verdict.is_failure() && allowance > 0).map(|remarks| Box::new(remarks.detail));
+            let detail = judgement
+                .remarks
+                .filter(|_| judgement.verdict.is_failure() && allowance > 0)
+                .map(|remarks| Box::new(remarks.detail));
             allowance = allowance.saturating_sub(detail.as_ref().map_or(0, |detail| detail.weight()));
             Run {
                 name: test.name.clone(),
@@ -148,13 +192,26 @@ impl<'a> Marker<'a> {
                 cpu_ms: millis(judgement.cpu),
                 wall_ms: millis(judgement.wall),
                 memory_kib: judgement.memory.as_kib(),
-                message: if judgement.verdict == Verdict::Je { message } else { text::shorten(&message, LONGEST_MESSAGE).into() },
+                message: if judgement.verdict == Verdict::Je {
+                    message
+                } else {
+                    text::shorten(&message, LONGEST_MESSAGE).into()
+                },
                 close_to_limit,
                 remeasured: judgement.remeasured,
                 detail,
             }
         });
-        (Grading { score: score.total, groups: groups.collect(), hints, tests: tests.collect(), ..self.unrun(verdict, message) }, marks)
+        (
+            Grading {
+                score: score.total,
+                groups: groups.collect(),
+                hints,
+                tests: tests.collect(),
+                ..self.unrun(verdict, message)
+            },
+            marks,
+        )
     }
 }
 
@@ -196,9 +253,11 @@ impl Report {
 
 /// One of each kind, in the order of the tests.
 fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
-    let failed = || runs.iter().filter(|run| run.verdict.is_failure()).filter_map(|run| run.remarks.as_deref());
+    let failed =
+        || runs.iter().filter(|run| run.verdict.is_failure()).filter_map(|run| run.remarks.as_deref());
     // Many sources open a file only when they are tested at home, and fail for other reasons.
-    let is_stuck_on_file = runs.iter().all(|run| run.verdict != Verdict::Ac) && failed().any(|remarks| remarks.printed_nothing);
+    let is_stuck_on_file =
+        runs.iter().all(|run| run.verdict != Verdict::Ac) && failed().any(|remarks| remarks.printed_nothing);
     let mut hints = Vec::from_iter(file_it_reads.filter(|_| is_stuck_on_file).map(Hint::ReadsFile));
     for hint in failed().flat_map(|remarks| &remarks.hints) {
         if hints.iter().all(|known| discriminant(known) != discriminant(hint)) {

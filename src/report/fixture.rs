@@ -77,7 +77,7 @@ fn graded(problem: &Problem, verdicts: &[Verdict]) -> Grading {
 }
 
 fn not_run(problem: &Problem, verdict: Verdict, message: &str) -> Grading {
-    let file = File { name: format!("{}.cpp", problem.id), source: "digest".into() };
+    let file = File { name: format!("{}.cpp", problem.id), source: "digest".into(), is_entry: true };
     Grading {
         problem: problem.id.clone(),
         language: (verdict != Missing).then(|| "cpp".into()),

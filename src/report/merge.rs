@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::findings::list;
+use super::json;
 use super::model::{Report, Shard};
 use super::publish::REPORT_FILE;
-use super::json;
 use crate::text::natural_order;
 
 /// A machine that is slower than another by this factor can turn a verdict that is not marked as close.
@@ -18,22 +18,50 @@ const NOTICEABLY_SLOWER: f64 = 1.15;
 pub fn merge(folders: &[PathBuf]) -> Result<(Report, bool)> {
     let mut shards: BTreeMap<usize, (&PathBuf, Shard, Report)> = BTreeMap::new();
     for folder in folders {
-        let mut report = json::read(&if folder.is_file() { folder.clone() } else { folder.join(REPORT_FILE) })?;
-        let shard = report.shard.take().with_context(|| format!("{} is not a shard: it was not graded with --shard", folder.display()))?;
+        let mut report =
+            json::read(&if folder.is_file() { folder.clone() } else { folder.join(REPORT_FILE) })?;
+        let shard = report.shard.take().with_context(|| {
+            format!("{} is not a shard: it was not graded with --shard", folder.display())
+        })?;
         if let Some((first_folder, first, _)) = shards.values().next() {
             let (one, other) = (first_folder.display(), folder.display());
-            ensure!(first.count == shard.count, "{one} is one of {} shards, but {other} is one of {}", first.count, shard.count);
-            let differing: Vec<_> = first.inputs.keys().chain(shard.inputs.keys()).filter(|kind| first.inputs.get(*kind) != shard.inputs.get(*kind)).collect();
+            ensure!(
+                first.count == shard.count,
+                "{one} is one of {} shards, but {other} is one of {}",
+                first.count,
+                shard.count
+            );
+            let differing: Vec<_> = first
+                .inputs
+                .keys()
+                .chain(shard.inputs.keys())
+                .filter(|kind| first.inputs.get(*kind) != shard.inputs.get(*kind))
+                .collect();
             let differing = Vec::from_iter(BTreeSet::from_iter(differing));
-            ensure!(differing.is_empty(), "the shards {one} and {other} are of different inputs: they differ in {}", list(&differing, 5));
+            ensure!(
+                differing.is_empty(),
+                "the shards {one} and {other} are of different inputs: they differ in {}",
+                list(&differing, 5)
+            );
         }
         if let Some((twin, ..)) = shards.get(&shard.index) {
-            bail!("shard {}/{} is given twice: in {} and in {}", shard.index, shard.count, twin.display(), folder.display());
+            bail!(
+                "shard {}/{} is given twice: in {} and in {}",
+                shard.index,
+                shard.count,
+                twin.display(),
+                folder.display()
+            );
         }
         shards.insert(shard.index, (folder, shard, report));
     }
-    let (_, Shard { count, is_selection, .. }, _) = *shards.values().next().context("there are no shards to merge")?;
-    let missing: Vec<_> = (1..=count).filter(|index| !shards.contains_key(index)).take(1000).map(|index| format!("{index}/{count}")).collect();
+    let (_, Shard { count, is_selection, .. }, _) =
+        *shards.values().next().context("there are no shards to merge")?;
+    let missing: Vec<_> = (1..=count)
+        .filter(|index| !shards.contains_key(index))
+        .take(1000)
+        .map(|index| format!("{index}/{count}"))
+        .collect();
     ensure!(missing.is_empty(), "missing shard {}: without it the class is not whole", list(&missing, 10));
 
     let warnings = differences(shards.values().map(|(_, _, report)| report));
@@ -53,7 +81,10 @@ fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<Str
     let mut warnings = Vec::new();
     let mut warn_if_several = |what: &str, kinds: BTreeSet<&String>| {
         if kinds.len() > 1 {
-            warnings.push(format!("the shards had different {what}, which can affect marks: {}", list(&Vec::from_iter(kinds), 5)));
+            warnings.push(format!(
+                "the shards had different {what}, which can affect marks: {}",
+                list(&Vec::from_iter(kinds), 5)
+            ));
         }
     };
     let machines = || reports.clone().flat_map(|report| &report.machines);
@@ -61,7 +92,9 @@ fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<Str
     warn_if_several("sandboxes", reports.clone().map(|report| &report.sandbox).collect());
     let toolchains = || reports.clone().flat_map(|report| &report.toolchains);
     for language in toolchains().map(|toolchain| &toolchain.language).collect::<BTreeSet<_>>() {
-        let versions = toolchains().filter(|toolchain| toolchain.language == *language).map(|toolchain| &toolchain.version);
+        let versions = toolchains()
+            .filter(|toolchain| toolchain.language == *language)
+            .map(|toolchain| &toolchain.version);
         warn_if_several(&format!("{language} toolchains"), versions.collect());
     }
     let mut best_times: BTreeMap<&String, f64> = BTreeMap::new();
@@ -69,10 +102,14 @@ fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<Str
         best_times.entry(name).and_modify(|best| *best = best.min(time)).or_insert(time);
     }
     let by_time = |a: &(&&String, &f64), b: &(&&String, &f64)| a.1.total_cmp(b.1);
-    if let (Some((fast, least)), Some((slow, most))) = (best_times.iter().min_by(by_time), best_times.iter().max_by(by_time))
+    if let (Some((fast, least)), Some((slow, most))) =
+        (best_times.iter().min_by(by_time), best_times.iter().max_by(by_time))
         && most / least > NOTICEABLY_SLOWER
     {
-        warnings.push(format!("the machine {slow} is {:.2} times as slow as {fast}, which can affect marks near the time limit", most / least));
+        warnings.push(format!(
+            "the machine {slow} is {:.2} times as slow as {fast}, which can affect marks near the time limit",
+            most / least
+        ));
     }
     warnings
 }
@@ -84,14 +121,18 @@ impl Report {
             let mut known: BTreeSet<_> = own.iter().map(&key).collect();
             own.extend(others.into_iter().filter(|item| known.insert(key(item))));
         }
-        let strength = |level: &str| ["none", "landlock"].iter().position(|weak| *weak == level).unwrap_or(usize::MAX);
+        let strength =
+            |level: &str| ["none", "landlock"].iter().position(|weak| *weak == level).unwrap_or(usize::MAX);
         if strength(&other.sandbox) < strength(&self.sandbox) {
             self.sandbox = other.sandbox;
         }
         for problem in other.problems {
             match self.problems.iter_mut().find(|own| own.id == problem.id) {
                 Some(own) if own.fingerprint == problem.fingerprint => {
-                    own.tests.iter_mut().zip(problem.tests).for_each(|(own, test)| own.input = own.input.take().or(test.input));
+                    own.tests
+                        .iter_mut()
+                        .zip(problem.tests)
+                        .for_each(|(own, test)| own.input = own.input.take().or(test.input));
                 }
                 Some(_) => {}
                 None => self.problems.push(problem),
@@ -112,7 +153,8 @@ impl Report {
         self.students.sort_by(|a, b| a.id.cmp(&b.id));
         self.results.sort_by(|a, b| (&a.student, &a.grading.problem).cmp(&(&b.student, &b.grading.problem)));
         self.solutions.sort_by(|a, b| natural_order(&a.grading.problem, &b.grading.problem));
-        self.toolchains.sort_by(|a, b| (&a.language, &a.compile, &a.run).cmp(&(&b.language, &b.compile, &b.run)));
+        self.toolchains
+            .sort_by(|a, b| (&a.language, &a.compile, &a.run).cmp(&(&b.language, &b.compile, &b.run)));
         self.warnings.sort();
     }
 }

@@ -2,21 +2,21 @@
 
 pub mod assemble;
 pub mod csv;
-pub mod limits;
-pub mod merge;
-pub mod overrides;
-pub mod upload;
-pub mod page;
-pub mod publish;
-pub mod regrade;
 pub mod feedback;
 pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod limits;
 pub mod markdown;
+pub mod merge;
 pub mod model;
+pub mod overrides;
+pub mod page;
+pub mod publish;
+pub mod regrade;
 pub mod terminal;
+pub mod upload;
 pub mod xlsx;
 
 mod diff;

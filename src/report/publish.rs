@@ -26,10 +26,19 @@ impl Outbox {
     /// Opened before the long work, so that a folder that cannot be written is found out first.
     pub fn open(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        Ok(Self { folder: folder.into(), staging: Scratch::inside(folder)?, staged: Vec::new(), outdated: Vec::new() })
+        Ok(Self {
+            folder: folder.into(),
+            staging: Scratch::inside(folder)?,
+            staged: Vec::new(),
+            outdated: Vec::new(),
+        })
     }
 
-    pub fn add<E: Into<anyhow::Error>>(&mut self, name: &str, write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<()> {
+    pub fn add<E: Into<anyhow::Error>>(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<()> {
         let path = self.staging.fresh_path();
         let stage = || {
             let mut file = BufWriter::with_capacity(64 * 1024, File::create(&path)?);
@@ -41,7 +50,12 @@ impl Outbox {
             }
             anyhow::Ok(())
         };
-        stage().with_context(|| format!("cannot write {}, so the files there are left as they were", self.folder.join(name).display()))?;
+        stage().with_context(|| {
+            format!(
+                "cannot write {}, so the files there are left as they were",
+                self.folder.join(name).display()
+            )
+        })?;
         self.staged.push((path, name.into()));
         Ok(())
     }
@@ -56,7 +70,9 @@ impl Outbox {
     }
 
     pub fn add_feedback(&mut self, report: &Report) -> Result<()> {
-        feedback::files(report).try_for_each(|(name, text)| self.add_bytes(&format!("{FEEDBACK_FOLDER}/{name}"), text.as_bytes()))
+        feedback::files(report).try_for_each(|(name, text)| {
+            self.add_bytes(&format!("{FEEDBACK_FOLDER}/{name}"), text.as_bytes())
+        })
     }
 
     /// Everything that `grade` writes. `earlier_feedback` is removed unless it is written anew.
@@ -84,7 +100,8 @@ impl Outbox {
         let _ = folder.lock();
         let paths: Vec<_> = self.staged.iter().map(|(_, name)| self.folder.join(name)).collect();
         let deliver = || -> io::Result<()> {
-            let parents: std::collections::BTreeSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
+            let parents: std::collections::BTreeSet<_> =
+                paths.iter().filter_map(|path| path.parent()).collect();
             parents.into_iter().try_for_each(fs::create_dir_all)?;
             self.staged.iter().zip(&paths).try_for_each(|((staged, _), path)| fs::rename(staged, path))?;
             let written: std::collections::BTreeSet<_> = self.staged.iter().map(|(_, name)| name).collect();
@@ -93,7 +110,8 @@ impl Outbox {
             }
             Ok(())
         };
-        scratch::uninterrupted(deliver).with_context(|| format!("cannot replace the files in {}", self.folder.display()))?;
+        scratch::uninterrupted(deliver)
+            .with_context(|| format!("cannot replace the files in {}", self.folder.display()))?;
         Ok(paths)
     }
 }

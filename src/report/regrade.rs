@@ -30,7 +30,11 @@ impl Earlier {
         }
         let mut report = match json::read(&path) {
             Ok(report) => report,
-            Err(error) if is_kept => return Err(error.context("the other rows cannot be kept; grade everything, or choose another --out")),
+            Err(error) if is_kept => {
+                return Err(
+                    error.context("the other rows cannot be kept; grade everything, or choose another --out")
+                );
+            }
             Err(error) => return Ok(Self { damage: Some(format!("{error:#}")), ..Self::default() }),
         };
         if report.shard.is_some() {
@@ -45,7 +49,11 @@ impl Earlier {
     }
 
     pub fn ensure_no_marks(&self, out: &Path, command: &str) -> Result<()> {
-        ensure!(self.report.results.is_empty(), "{} holds a class's marks, which {command} would replace; choose another --out", out.display());
+        ensure!(
+            self.report.results.is_empty(),
+            "{} holds a class's marks, which {command} would replace; choose another --out",
+            out.display()
+        );
         Ok(())
     }
 
@@ -65,14 +73,18 @@ impl Earlier {
     /// Makes `report` the successor of this one. Without new `marks`, the teacher's earlier ones stand.
     pub fn hand_over(mut self, report: &mut Report, marks: Option<Vec<Mark>>) {
         let key = |row: &Row| (row.student.clone(), row.grading.problem.clone());
-        let before: BTreeMap<_, _> = self.report.results.iter().map(|row| (key(row), row.grading.score)).collect();
+        let before: BTreeMap<_, _> =
+            self.report.results.iter().map(|row| (key(row), row.grading.score)).collect();
         let earlier_marks = overrides::held_in(&self.report);
         if self.is_kept {
             self.keep_other_rows(report);
         }
         let graded: BTreeSet<_> = report.results.iter().map(key).collect();
         if marks.is_none() {
-            for mark in earlier_marks.iter().filter(|mark| !graded.contains(&(mark.student.clone(), mark.problem.clone()))) {
+            for mark in earlier_marks
+                .iter()
+                .filter(|mark| !graded.contains(&(mark.student.clone(), mark.problem.clone())))
+            {
                 let Mark { student, problem, score, .. } = mark;
                 report.warnings.push(format!("the teacher's mark of {score} for {student} on {problem} is dropped, since that row is gone"));
             }
@@ -81,48 +93,80 @@ impl Earlier {
         report.put_in_order();
         let change = |row: &Row| {
             let (before, after) = (*before.get(&key(row))?, row.grading.score);
-            (before != after).then(|| Change { student: row.student.clone(), problem: row.grading.problem.clone(), before, after })
+            (before != after).then(|| Change {
+                student: row.student.clone(),
+                problem: row.grading.problem.clone(),
+                before,
+                after,
+            })
         };
         report.changes = report.results.iter().filter_map(change).collect();
         report.identical = identical(report);
-        let gone: BTreeSet<_> = before.keys().filter(|row| !graded.contains(row)).map(|(student, _)| student).collect();
+        let gone: BTreeSet<_> =
+            before.keys().filter(|row| !graded.contains(row)).map(|(student, _)| student).collect();
         if !gone.is_empty() {
             let names = super::findings::list(&Vec::from_iter(gone), 5);
-            report.warnings.push(format!("the report that this one replaces had rows for {names} that this one has not"));
+            report.warnings.push(format!(
+                "the report that this one replaces had rows for {names} that this one has not"
+            ));
         }
     }
 
     fn keep_other_rows(&mut self, report: &mut Report) {
         let earlier = std::mem::take(&mut self.report);
-        let graded: BTreeSet<_> = report.results.iter().map(|row| (row.student.clone(), row.grading.problem.clone())).collect();
+        let graded: BTreeSet<_> =
+            report.results.iter().map(|row| (row.student.clone(), row.grading.problem.clone())).collect();
         let mut kept = earlier.results;
         kept.retain(|row| !graded.contains(&(row.student.clone(), row.grading.problem.clone())));
         if kept.is_empty() {
             return;
         }
         for row in &mut kept {
-            let (was_run, problem) = (row.grading.verdict != Verdict::Skip, report.problem(&row.grading.problem));
-            row.stale = problem.map_or(row.stale, |problem| was_run && problem.fingerprint != row.grading.fingerprint);
+            let (was_run, problem) =
+                (row.grading.verdict != Verdict::Skip, report.problem(&row.grading.problem));
+            row.stale = problem
+                .map_or(row.stale, |problem| was_run && problem.fingerprint != row.grading.fingerprint);
         }
         if let stale @ 1.. = kept.iter().filter(|row| row.stale).count() {
-            report.warnings.push(format!("kept {} graded under other tests or limits; grade everything to renew them", count(stale, "row")));
+            report.warnings.push(format!(
+                "kept {} graded under other tests or limits; grade everything to renew them",
+                count(stale, "row")
+            ));
         }
-        let used: BTreeSet<_> = kept.iter().flat_map(|row| &row.grading.files).map(|file| file.source.clone()).collect();
+        let used: BTreeSet<_> =
+            kept.iter().flat_map(|row| &row.grading.files).map(|file| file.source.clone()).collect();
         let mut solutions = earlier.solutions;
         solutions.retain(|row| report.problem(&row.grading.problem).is_none());
         let sources = earlier.sources.into_iter().filter(|(key, _)| used.contains(key)).collect();
-        report.absorb(Report { results: kept, solutions, sources, unmatched: Vec::new(), warnings: Vec::new(), ..earlier });
+        report.absorb(Report {
+            results: kept,
+            solutions,
+            sources,
+            unmatched: Vec::new(),
+            warnings: Vec::new(),
+            ..earlier
+        });
         fill_gaps(report);
     }
 }
 
 /// A student who is new to the report has rows for its other problems too.
 fn fill_gaps(report: &mut Report) {
-    let present: BTreeSet<_> = report.results.iter().map(|row| (&row.student, &row.grading.problem)).collect();
-    let pairs = report.students.iter().flat_map(|student| report.problems.iter().map(move |problem| (student, problem)));
-    let gaps = pairs.filter(|(student, problem)| !present.contains(&(&student.id, &problem.id))).map(|(student, problem)| {
-        Row::new(student.id.clone(), Grading::unrun(&problem.id, problem.max_score, Verdict::Skip, "not graded yet".into()), false)
-    });
+    let present: BTreeSet<_> =
+        report.results.iter().map(|row| (&row.student, &row.grading.problem)).collect();
+    let pairs = report
+        .students
+        .iter()
+        .flat_map(|student| report.problems.iter().map(move |problem| (student, problem)));
+    let gaps = pairs.filter(|(student, problem)| !present.contains(&(&student.id, &problem.id))).map(
+        |(student, problem)| {
+            Row::new(
+                student.id.clone(),
+                Grading::unrun(&problem.id, problem.max_score, Verdict::Skip, "not graded yet".into()),
+                false,
+            )
+        },
+    );
     let gaps: Vec<_> = gaps.collect();
     report.results.extend(gaps);
 }
@@ -134,7 +178,8 @@ fn identical(report: &Report) -> Vec<Identical> {
         by_content.entry((&row.grading.problem, content)).or_default().push(row.student.clone());
     }
     let shared = by_content.into_iter().filter(|(_, students)| students.len() > 1);
-    let mut groups: Vec<_> = shared.map(|((problem, _), students)| Identical { problem: problem.clone(), students }).collect();
+    let mut groups: Vec<_> =
+        shared.map(|((problem, _), students)| Identical { problem: problem.clone(), students }).collect();
     groups.sort_by(|a, b| natural_order(&a.problem, &b.problem).then_with(|| a.students.cmp(&b.students)));
     groups
 }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use rust_xlsxwriter::{ColNum, Format, FormatAlign, RowNum, Workbook, Worksheet};
 
 use super::model::Report;
-use crate::score::rounded;
 use super::tables::Sheet;
+use crate::score::rounded;
 use crate::text::{printable, shorten};
 use crate::verdict::Verdict;
 

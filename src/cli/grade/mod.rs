@@ -66,7 +66,13 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = clap::value_parser!(u16).range(1..), help_heading = "Clusters")]
     slurm: Option<u16>,
     /// Options for sbatch, such as --sbatch="--partition=short --exclusive"
-    #[arg(long, value_name = "OPTIONS", requires = "slurm", allow_hyphen_values = true, help_heading = "Clusters")]
+    #[arg(
+        long,
+        value_name = "OPTIONS",
+        requires = "slurm",
+        allow_hyphen_values = true,
+        help_heading = "Clusters"
+    )]
     sbatch: Vec<String>,
     #[command(flatten)]
     limits: LimitOverrides,
@@ -93,14 +99,17 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut roll = Roll::new(class, &session.problems, &students, &problems);
     ensure!(!roll.rows.is_empty(), "--student {} matches no student's id or name", args.student.join(", "));
     let earlier = Earlier::read(&args.out, roll.is_selection)?;
-    let marks = args.overrides.as_deref().map(|path| read_marks(path, &mut session, &roll, &earlier)).transpose()?;
+    let marks =
+        args.overrides.as_deref().map(|path| read_marks(path, &mut session, &roll, &earlier)).transpose()?;
     if args.shard.is_some() {
         earlier.ensure_no_marks(&args.out, "a shard")?;
     }
     let mut outbox = Outbox::open(&args.out)?;
 
     if let Some(count) = args.slurm {
-        return spread::over_slurm(&args, count.into(), &session, &roll, |report| args.outcome.publish(report, earlier, marks, outbox, &args.out));
+        return spread::over_slurm(&args, count.into(), &session, &roll, |report| {
+            args.outcome.publish(report, earlier, marks, outbox, &args.out)
+        });
     }
     let mut report = rows::grade(&args, &session, &mut roll, &earlier)?;
     if args.shard.is_none() {
@@ -115,25 +124,41 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.outcome.json {
         console::print_raw(|out| json::write(&report, out))?;
     }
-    console::note(&format!("Wrote a shard of {} rows to {}; `grader merge` joins the shards.", report.results.len(), args.out.display()));
+    console::note(&format!(
+        "Wrote a shard of {} rows to {}; `grader merge` joins the shards.",
+        report.results.len(),
+        args.out.display()
+    ));
     Ok(args.outcome.exit(&report))
 }
 
 fn read_marks(path: &Path, session: &mut Session, roll: &Roll, earlier: &Earlier) -> Result<Vec<Mark>> {
     let marks = overrides::read(path)?;
-    let students: Vec<_> = roll.students.iter().map(|student| student.id.as_str()).chain(earlier.kept_students()).collect();
-    let problems: Vec<_> = session.problems.iter().map(|problem| (problem.id.as_str(), problem.max_score)).collect();
-    let warnings = overrides::check(&marks, &students, &problems).map_err(|error| error.context(path.display().to_string()))?;
+    let students: Vec<_> =
+        roll.students.iter().map(|student| student.id.as_str()).chain(earlier.kept_students()).collect();
+    let problems: Vec<_> =
+        session.problems.iter().map(|problem| (problem.id.as_str(), problem.max_score)).collect();
+    let warnings = overrides::check(&marks, &students, &problems)
+        .map_err(|error| error.context(path.display().to_string()))?;
     session.warnings.extend(warnings);
     Ok(marks)
 }
 
 impl Outcome {
     /// Replaces the earlier report by this one, and shows it.
-    pub fn publish(&self, mut report: Report, earlier: Earlier, marks: Option<Vec<Mark>>, mut outbox: Outbox, out: &Path) -> Result<Exit> {
+    pub fn publish(
+        &self,
+        mut report: Report,
+        earlier: Earlier,
+        marks: Option<Vec<Mark>>,
+        mut outbox: Outbox,
+        out: &Path,
+    ) -> Result<Exit> {
         if let Some(damage) = &earlier.damage {
             let aside = format!("{REPORT_FILE}.old");
-            outbox.add(&aside, |copy| std::io::copy(&mut std::fs::File::open(out.join(REPORT_FILE))?, copy).map(drop))?;
+            outbox.add(&aside, |copy| {
+                std::io::copy(&mut std::fs::File::open(out.join(REPORT_FILE))?, copy).map(drop)
+            })?;
             report.warnings.push(format!("the earlier report is kept as {aside}: {damage}"));
         }
         let earlier_feedback = earlier.feedback_names();
@@ -152,7 +177,11 @@ impl Outcome {
     fn exit(&self, report: &Report) -> Exit {
         match () {
             _ if report.has_judge_error() => Exit::JudgeError,
-            _ if self.require_accepted && report.results.iter().any(|row| row.grading.verdict != Verdict::Ac) => Exit::DoesNotHold,
+            _ if self.require_accepted
+                && report.results.iter().any(|row| row.grading.verdict != Verdict::Ac) =>
+            {
+                Exit::DoesNotHold
+            }
             _ => Exit::Done,
         }
     }

@@ -39,20 +39,36 @@ impl Roll {
             model::Student { id, name, email, site_id, stranger }
         });
         let students: Vec<_> = students.collect();
-        let chosen_students: BTreeSet<_> = (0..students.len()).filter(|&index| chosen.has(&students[index].id) || chosen.has(&students[index].name)).collect();
-        let chosen_problems: BTreeSet<_> = (0..problems.len()).filter(|&index| chosen_problems.has_problem(&problems[index])).collect();
-        let submissions = class.submissions.into_iter().filter(|row| chosen_students.contains(&row.student) && chosen_problems.contains(&row.problem));
+        let chosen_students: BTreeSet<_> = (0..students.len())
+            .filter(|&index| chosen.has(&students[index].id) || chosen.has(&students[index].name))
+            .collect();
+        let chosen_problems: BTreeSet<_> =
+            (0..problems.len()).filter(|&index| chosen_problems.has_problem(&problems[index])).collect();
+        let submissions = class
+            .submissions
+            .into_iter()
+            .filter(|row| chosen_students.contains(&row.student) && chosen_problems.contains(&row.problem));
         let rows = submissions.map(|submission| {
             let code = match submission.content {
                 Content::Program(sources) => Ok(Code::Sources(sources)),
                 Content::Missing(found) => Err((Verdict::Missing, found)),
                 Content::Unreadable(cause) => Err((Verdict::Je, cause)),
             };
-            Place { student: submission.student, problem: submission.problem, late: submission.late, notes: submission.notes, code }
+            Place {
+                student: submission.student,
+                problem: submission.problem,
+                late: submission.late,
+                notes: submission.notes,
+                code,
+            }
         });
         let mut rows: Vec<_> = rows.collect();
         rows.sort_by_key(|row| (row.problem, row.student));
-        let unmatched = class.unmatched.into_iter().map(|file| model::Unmatched { path: file.path, reason: file.reason }).collect();
+        let unmatched = class
+            .unmatched
+            .into_iter()
+            .map(|file| model::Unmatched { path: file.path, reason: file.reason })
+            .collect();
         Self { students, unmatched, rows, chosen_students, chosen_problems, is_selection }
     }
 
@@ -60,8 +76,18 @@ impl Roll {
     pub fn digest(&self) -> Digest {
         let of_row = |row: &Place| {
             let sources = row.code.as_ref().ok().and_then(Code::sources);
-            let files: Vec<_> = sources.iter().flat_map(|sources| &sources.files).map(|file| (&file.name, Digest::of_file(&file.path).ok())).collect();
-            Digest::of(&(row.student, row.problem, row.late, files, row.code.as_ref().err().map(|(verdict, _)| verdict)))
+            let files: Vec<_> = sources
+                .iter()
+                .flat_map(|sources| &sources.files)
+                .map(|file| (&file.name, Digest::of_file(&file.path).ok()))
+                .collect();
+            Digest::of(&(
+                row.student,
+                row.problem,
+                row.late,
+                files,
+                row.code.as_ref().err().map(|(verdict, _)| verdict),
+            ))
         };
         Digest::of(&(&self.students, self.rows.iter().map(of_row).collect::<Vec<_>>()))
     }
@@ -69,7 +95,8 @@ impl Roll {
     /// Keeps one shard's rows. Problem and language are the best guess at what a row will cost.
     pub fn keep_share(&mut self, part: Part) {
         let likeness = |row: &Place| {
-            let language = row.code.as_ref().ok().and_then(Code::sources).map(|sources| sources.language.clone());
+            let language =
+                row.code.as_ref().ok().and_then(Code::sources).map(|sources| sources.language.clone());
             (language.is_none(), row.problem, language)
         };
         self.rows = part.share(std::mem::take(&mut self.rows), likeness);

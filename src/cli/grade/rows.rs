@@ -18,25 +18,42 @@ use crate::report::regrade::Earlier;
 use crate::units::millis;
 use crate::verdict::Verdict;
 
-const SEARCH: Search = Search { seed: 1, budget: Duration::from_secs(3), max_size: 100, is_for_feedback: true };
+const SEARCH: Search =
+    Search { seed: 1, budget: Duration::from_secs(3), max_size: 100, is_for_feedback: true };
 
 pub fn grade(args: &Args, session: &Session, roll: &mut Roll, earlier: &Earlier) -> Result<Report> {
     let class_digest = args.shard.map(|_| roll.digest());
     args.shard.into_iter().for_each(|part| roll.keep_share(part));
     // A problem that is not graded again is still prepared if its kept rows must be checked against it.
     let problems = session.problems.iter().enumerate();
-    let problems: Vec<_> = problems.filter(|(index, problem)| roll.chosen_problems.contains(index) || earlier.keeps_rows_of(&problem.id)).collect();
+    let problems: Vec<_> = problems
+        .filter(|(index, problem)| roll.chosen_problems.contains(index) || earlier.keeps_rows_of(&problem.id))
+        .collect();
     let own_languages = problems.iter().flat_map(|(_, problem)| {
-        let programs = problem.jury_programs().chain(problem.stress_programs().filter(|_| args.counterexamples));
+        let programs =
+            problem.jury_programs().chain(problem.stress_programs().filter(|_| args.counterexamples));
         programs.filter_map(|program| problem.language_of(&program.code).ok())
     });
-    let languages = roll.rows.iter().filter_map(|row| session.problems[row.problem].language_of(row.code.as_ref().ok()?).ok());
+    let languages = roll
+        .rows
+        .iter()
+        .filter_map(|row| session.problems[row.problem].language_of(row.code.as_ref().ok()?).ok());
     let engine = session.start(&args.running, own_languages.chain(languages))?;
-    let suites = problems.iter().map(|(index, problem)| Ok((*index, engine.suite(problem)?))).collect::<Result<Vec<_>>>()?;
-    let markers: BTreeMap<_, _> = suites.iter().map(|(index, suite)| (*index, Marker::new(&engine, suite))).collect();
+    let suites = problems
+        .iter()
+        .map(|(index, problem)| Ok((*index, engine.suite(problem)?)))
+        .collect::<Result<Vec<_>>>()?;
+    let markers: BTreeMap<_, _> =
+        suites.iter().map(|(index, suite)| (*index, Marker::new(&engine, suite))).collect();
 
     let mut report = Report::new(&engine);
-    let row = |place: &Place, grading| Row::new(roll.students[place.student].id.clone(), Grading { notes: place.notes.clone(), ..grading }, place.late);
+    let row = |place: &Place, grading| {
+        Row::new(
+            roll.students[place.student].id.clone(),
+            Grading { notes: place.notes.clone(), ..grading },
+            place.late,
+        )
+    };
     let (mut places, mut entries) = (Vec::new(), Vec::new());
     for (place, code) in roll.rows.iter().filter_map(|place| Some((place, place.code.as_ref().ok()?))) {
         let suite = markers[&place.problem].suite;
@@ -50,7 +67,9 @@ pub fn grade(args: &Args, session: &Session, roll: &mut Roll, earlier: &Earlier)
     for marker in markers.values().filter(|_| args.counterexamples) {
         add_counterexamples(&engine, marker, &entries, &mut report)?;
     }
-    for (place, (verdict, message)) in roll.rows.iter().filter_map(|place| Some((place, place.code.as_ref().err()?))) {
+    for (place, (verdict, message)) in
+        roll.rows.iter().filter_map(|place| Some((place, place.code.as_ref().err()?)))
+    {
         report.results.push(row(place, markers[&place.problem].unrun(*verdict, message.clone())));
     }
     for marker in markers.values() {
@@ -62,21 +81,43 @@ pub fn grade(args: &Args, session: &Session, roll: &mut Roll, earlier: &Earlier)
     report.submissions_path = Some(std::path::absolute(&args.submissions)?.display().to_string());
     report.warnings.extend(session.finish(&engine));
     if let (Some(part), Some(class_digest)) = (args.shard, class_digest) {
-        let problems = report.problems.iter().map(|problem| (format!("problem {} (its tests, limits or points)", problem.id), problem.fingerprint.clone()));
+        let problems = report.problems.iter().map(|problem| {
+            (format!("problem {} (its tests, limits or points)", problem.id), problem.fingerprint.clone())
+        });
         let options = Digest::of(&(args.fail_fast, args.show_tests, args.counterexamples));
-        let others = [("submissions or roster", class_digest.to_string()), ("flags", options.to_string()), ("grader version", report.version.clone())];
+        let others = [
+            ("submissions or roster", class_digest.to_string()),
+            ("flags", options.to_string()),
+            ("grader version", report.version.clone()),
+        ];
         let inputs = problems.chain(others.map(|(kind, digest)| (kind.into(), digest))).collect();
-        report.shard = Some(Shard { index: part.index, count: part.count, inputs, is_selection: roll.is_selection });
+        report.shard =
+            Some(Shard { index: part.index, count: part.count, inputs, is_selection: roll.is_selection });
         report.machines[0].calibration_ms = Some(millis(machine::calibrate(5)[0]));
     }
     Ok(report)
 }
 
 /// The report's first rows are those of `entries`.
-fn add_counterexamples(engine: &Engine, marker: &Marker, entries: &[Entry], report: &mut Report) -> Result<()> {
+fn add_counterexamples(
+    engine: &Engine,
+    marker: &Marker,
+    entries: &[Entry],
+    report: &mut Report,
+) -> Result<()> {
     let id = &marker.suite.problem.id;
-    let is_wrong = |row: &Row| row.grading.tests.iter().any(|run| matches!(run.verdict, Verdict::Wa | Verdict::Pe | Verdict::Pc | Verdict::Rte));
-    let wrong: Vec<_> = report.results.iter_mut().zip(entries).filter(|(row, _)| row.grading.problem == *id && is_wrong(row)).collect();
+    let is_wrong = |row: &Row| {
+        row.grading
+            .tests
+            .iter()
+            .any(|run| matches!(run.verdict, Verdict::Wa | Verdict::Pe | Verdict::Pc | Verdict::Rte))
+    };
+    let wrong: Vec<_> = report
+        .results
+        .iter_mut()
+        .zip(entries)
+        .filter(|(row, _)| row.grading.problem == *id && is_wrong(row))
+        .collect();
     if wrong.is_empty() {
         return Ok(());
     }
@@ -85,14 +126,21 @@ fn add_counterexamples(engine: &Engine, marker: &Marker, entries: &[Entry], repo
         Err(cause) => fault = Some(cause),
         Ok(hunt) => {
             for (row, entry) in wrong {
-                match hunt.search(&Program { name: format!("{id}, {}", row.student), code: entry.code.clone() }, SEARCH)? {
+                match hunt.search(
+                    &Program { name: format!("{id}, {}", row.student), code: entry.code.clone() },
+                    SEARCH,
+                )? {
                     SearchEnd::Found(example) => row.counterexample = Some(example),
                     SearchEnd::Fault(cause) => fault = fault.or(Some(cause)),
-                    SearchEnd::NoneFound(_) | SearchEnd::Unbuilt(_) => row.grading.notes.push("no small failing input was found".into()),
+                    SearchEnd::NoneFound(_) | SearchEnd::Unbuilt(_) => {
+                        row.grading.notes.push("no small failing input was found".into())
+                    }
                 }
             }
         }
     }
-    report.warnings.extend(fault.map(|cause| format!("{id}: no counterexamples, by the problem's fault: {cause}")));
+    report
+        .warnings
+        .extend(fault.map(|cause| format!("{id}: no counterexamples, by the problem's fault: {cause}")));
     Ok(())
 }

@@ -32,7 +32,11 @@ impl Reader<'_> {
             self.problem.max_score = points.unwrap_or(DEFAULT_POINTS);
             self.problem.scoring = Group::of_tests("", &all, self.problem.max_score, Aggregate::Sum);
         } else {
-            let drafts = written.into_iter().enumerate().filter_map(|(position, group)| self.draft(position, group)).collect();
+            let drafts = written
+                .into_iter()
+                .enumerate()
+                .filter_map(|(position, group)| self.draft(position, group))
+                .collect();
             let drafts = self.in_required_order(drafts);
             self.assign_tests(drafts, points);
         }
@@ -44,7 +48,11 @@ impl Reader<'_> {
     fn draft(&mut self, position: usize, group: manifest::Group) -> Option<Draft> {
         let position = position.to_string();
         let Some(name) = group.name else {
-            self.mistake(&["group", &position], "this group has no name", "add `name = \"small\"`, after the folder of its tests");
+            self.mistake(
+                &["group", &position],
+                "this group has no name",
+                "add `name = \"small\"`, after the folder of its tests",
+            );
             return None;
         };
         let folder = || vec![format!("**/{}/**", globset::escape(&name))];
@@ -70,14 +78,25 @@ impl Reader<'_> {
         let known: Vec<_> = names.iter().map(String::as_str).collect();
         for (index, draft) in waiting.iter_mut().enumerate() {
             if names[..index].contains(&draft.name) {
-                self.mistake(&["group", &draft.position, "name"], format!("two groups are called `{}`", draft.name), "rename one of them");
+                self.mistake(
+                    &["group", &draft.position, "name"],
+                    format!("two groups are called `{}`", draft.name),
+                    "rename one of them",
+                );
             }
             for unknown in draft.requires.extract_if(.., |name| !names.contains(name)) {
-                self.mistake(&["group", &draft.position, "requires"], format!("there is no group `{unknown}`"), suggestion(&unknown, &known));
+                self.mistake(
+                    &["group", &draft.position, "requires"],
+                    format!("there is no group `{unknown}`"),
+                    suggestion(&unknown, &known),
+                );
             }
         }
         let mut ordered: Vec<Draft> = Vec::new();
-        while let Some(next) = waiting.iter().position(|draft| draft.requires.iter().all(|name| ordered.iter().any(|done| done.name == *name))) {
+        while let Some(next) = waiting
+            .iter()
+            .position(|draft| draft.requires.iter().all(|name| ordered.iter().any(|done| done.name == *name)))
+        {
             ordered.push(waiting.remove(next));
         }
         if let Some(draft) = waiting.first() {
@@ -91,17 +110,33 @@ impl Reader<'_> {
     fn assign_tests(&mut self, drafts: Vec<Draft>, total: Option<f64>) {
         let first_group = |name: &str| drafts.iter().position(|draft| draft.has(name));
         // The tests are in natural order, which a stable sort keeps within each group.
-        self.problem.tests.sort_by_cached_key(|test| (!is_sample(&test.name), first_group(&test.name).filter(|_| !is_sample(&test.name)).unwrap_or(usize::MAX)));
+        self.problem.tests.sort_by_cached_key(|test| {
+            (
+                !is_sample(&test.name),
+                first_group(&test.name).filter(|_| !is_sample(&test.name)).unwrap_or(usize::MAX),
+            )
+        });
         let share = self.share_of_rest(&drafts, total);
         for draft in &drafts {
             let tests = &mut self.problem.tests;
             let indices: Vec<_> = (0..tests.len()).filter(|&index| draft.has(&tests[index].name)).collect();
             if indices.is_empty() {
-                let help = format!("put its tests in a folder `{}`, or name them with `tests = [\"glob\"]`", draft.name);
-                self.mistake(&["group", &draft.position, "name"], format!("group `{}` has no tests", draft.name), help);
+                let help = format!(
+                    "put its tests in a folder `{}`, or name them with `tests = [\"glob\"]`",
+                    draft.name
+                );
+                self.mistake(
+                    &["group", &draft.position, "name"],
+                    format!("group `{}` has no tests", draft.name),
+                    help,
+                );
             }
-            let group = Group::of_tests(&draft.name, &indices, draft.points.unwrap_or(share), draft.aggregate);
-            self.problem.scoring.members.push(Member::Group(Group { requires: draft.requires.clone(), ..group }));
+            let group =
+                Group::of_tests(&draft.name, &indices, draft.points.unwrap_or(share), draft.aggregate);
+            self.problem
+                .scoring
+                .members
+                .push(Member::Group(Group { requires: draft.requires.clone(), ..group }));
         }
         self.problem.max_score = drafts.iter().map(|draft| draft.points.unwrap_or(share)).sum();
 
@@ -128,7 +163,8 @@ impl Reader<'_> {
         let unstated = drafts.iter().filter(|draft| draft.points.is_none()).count();
         let rest = total.unwrap_or(DEFAULT_POINTS.max(stated)) - stated;
         if total.is_some() && (rest < -0.005 || unstated == 0 && rest > 0.005) {
-            let message = format!("the groups' points add up to {}, which is not this total", decimal(stated, 2));
+            let message =
+                format!("the groups' points add up to {}, which is not this total", decimal(stated, 2));
             self.mistake(&["points"], message, "remove this key, or change the groups' points");
         }
         rest.max(0.0) / unstated.max(1) as f64

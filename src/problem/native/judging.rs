@@ -11,45 +11,82 @@ impl Reader<'_> {
     pub(super) fn read_judging(&mut self, manifest: &mut Manifest) -> Comparison {
         let checker = manifest.checker.take().unwrap_or_default();
         // A tolerance or a program by itself leaves no doubt about what is meant.
-        let implied = checker.program.as_ref().map(|_| Kind::Program).or(checker.tolerance.map(|_| Kind::Float));
+        let implied =
+            checker.program.as_ref().map(|_| Kind::Program).or(checker.tolerance.map(|_| Kind::Float));
         let kind = checker.kind.or(implied).unwrap_or_default();
         let has_program = matches!(kind, Kind::Program | Kind::Interactive);
         let misplaced = [
             ("tolerance", checker.tolerance.is_some() && kind != Kind::Float, "\"float\""),
             ("program", checker.program.is_some() && !has_program, "\"program\" or \"interactive\""),
             ("protocol", checker.protocol.is_some() && !has_program, "\"program\" or \"interactive\""),
-            ("ignore_case", checker.ignore_case.is_some() && has_program, "\"lines\", \"exact\", \"tokens\" or \"float\""),
+            (
+                "ignore_case",
+                checker.ignore_case.is_some() && has_program,
+                "\"lines\", \"exact\", \"tokens\" or \"float\"",
+            ),
         ];
         for (key, _, kinds) in misplaced.into_iter().filter(|(_, is_misplaced, _)| *is_misplaced) {
-            self.mistake(&["checker", key], format!("`{key}` has no effect on this kind of checker"), format!("remove it, or set `kind` to {kinds}"));
+            self.mistake(
+                &["checker", key],
+                format!("`{key}` has no effect on this kind of checker"),
+                format!("remove it, or set `kind` to {kinds}"),
+            );
         }
         let tolerance = checker.tolerance.unwrap_or(DEFAULT_TOLERANCE);
         if !(0.0..f64::INFINITY).contains(&tolerance) {
-            self.mistake(&["checker", "tolerance"], format!("a tolerance of {tolerance} is out of range"), "write one such as 1e-6");
+            self.mistake(
+                &["checker", "tolerance"],
+                format!("a tolerance of {tolerance} is out of range"),
+                "write one such as 1e-6",
+            );
         }
         let protocol = checker.protocol.unwrap_or_default();
         if kind == Kind::Interactive && protocol == Protocol::Cms {
-            self.mistake(&["checker", "protocol"], "the cms protocol has no interactors", "use \"testlib\" or \"kattis\"");
+            self.mistake(
+                &["checker", "protocol"],
+                "the cms protocol has no interactors",
+                "use \"testlib\" or \"kattis\"",
+            );
         }
         if has_program && checker.program.is_none() {
-            self.mistake(&["checker", "kind"], "this kind of checker needs a program", "add `program = \"check.cpp\"`");
+            self.mistake(
+                &["checker", "kind"],
+                "this kind of checker needs a program",
+                "add `program = \"check.cpp\"`",
+            );
         }
-        let program = checker.program.map(|written| Program::named(&written, self.folder, &self.problem.languages, Default::default()));
+        let program = checker.program.map(|written| {
+            Program::named(&written, self.folder, &self.problem.languages, Default::default())
+        });
         let program = program.and_then(|program| self.noting(&["checker", "program"], program));
         let (interactor, program) = if kind == Kind::Interactive { (program, None) } else { (None, program) };
 
         let (input_file, output_file) = (manifest.input_file.take(), manifest.output_file.take());
         for (key, name) in [("input_file", &input_file), ("output_file", &output_file)] {
             match name.as_deref() {
-                Some(_) if kind == Kind::Interactive => self.mistake(&[key], "an interactive problem has no files", "remove this key"),
+                Some(_) if kind == Kind::Interactive => {
+                    self.mistake(&[key], "an interactive problem has no files", "remove this key")
+                }
                 Some(name) if name.contains(['/', '\0']) || matches!(name, "" | "." | "..") => {
-                    self.mistake(&[key], format!("`{name}` is not a plain file name"), "write one such as \"input.txt\"");
+                    self.mistake(
+                        &[key],
+                        format!("`{name}` is not a plain file name"),
+                        "write one such as \"input.txt\"",
+                    );
                 }
                 _ => {}
             }
         }
         let lines_per_case = manifest.lines_per_case;
-        self.problem.judging = Judging { interactor, checker: program, protocol, extra_passes: 0, input_file, output_file, lines_per_case };
+        self.problem.judging = Judging {
+            interactor,
+            checker: program,
+            protocol,
+            extra_passes: 0,
+            input_file,
+            output_file,
+            lines_per_case,
+        };
         Comparison {
             spacing: match kind {
                 Kind::Tokens | Kind::Float => Spacing::Ignored,
@@ -57,7 +94,8 @@ impl Reader<'_> {
                 _ => Spacing::Lines,
             },
             ignore_case: checker.ignore_case.unwrap_or(false),
-            tolerance: (kind == Kind::Float).then_some(Tolerance { absolute: tolerance, relative: tolerance }),
+            tolerance: (kind == Kind::Float)
+                .then_some(Tolerance { absolute: tolerance, relative: tolerance }),
             keeps_bom: false,
         }
     }

@@ -67,7 +67,11 @@ impl Reader<'_> {
 
     fn apply(&mut self, mut manifest: Manifest) -> Result<()> {
         if let Some(format) = manifest.format.filter(|format| *format != FORMAT) {
-            self.mistake(&["format"], format!("this grader reads format {FORMAT}, not {format}"), "install a newer grader");
+            self.mistake(
+                &["format"],
+                format!("this grader reads format {FORMAT}, not {format}"),
+                "install a newer grader",
+            );
         }
         if let Some(file) = &self.file {
             let definitions = std::mem::take(&mut manifest.language);
@@ -98,7 +102,11 @@ impl Reader<'_> {
                 let help = suggestion(id, &ids);
                 self.mistake(&["time_factor", id], format!("unknown language `{id}`"), help);
             } else if !(0.01..=1000.0).contains(&factor) {
-                self.mistake(&["time_factor", id], format!("a factor of {factor} is out of range"), "write one from 0.01 to 1000");
+                self.mistake(
+                    &["time_factor", id],
+                    format!("a factor of {factor} is out of range"),
+                    "write one from 0.01 to 1000",
+                );
             }
         }
         self.problem.time_factor = manifest.time_factor.clone();
@@ -107,7 +115,8 @@ impl Reader<'_> {
     /// Returns the generator.
     fn read_programs(&mut self, manifest: &mut Manifest) -> Option<Program> {
         for written in list(manifest.reference.take()) {
-            let program = self.noting(&["reference"], Program::solver(&written, self.folder, &self.problem.languages));
+            let program =
+                self.noting(&["reference"], Program::solver(&written, self.folder, &self.problem.languages));
             self.problem.references.extend(program);
         }
         for written in list(manifest.validator.take()) {
@@ -118,12 +127,20 @@ impl Reader<'_> {
         let users = [("generate", !manifest.generate.is_empty()), ("stress", manifest.stress.is_some())];
         let Some(written) = &manifest.generator else {
             for (key, _) in users.into_iter().filter(|(_, is_set)| *is_set) {
-                self.mistake(&[key], format!("`{key}` needs a generator"), "add `generator = \"gen.py\"` above the first table");
+                self.mistake(
+                    &[key],
+                    format!("`{key}` needs a generator"),
+                    "add `generator = \"gen.py\"` above the first table",
+                );
             }
             return None;
         };
-        let generator = self.noting(&["generator"], Program::generator_or_validator(written, self.folder, &self.problem.languages))?;
-        self.problem.stress = manifest.stress.take().map(|args| Call { program: generator.clone(), args: args.0 });
+        let generator = self.noting(
+            &["generator"],
+            Program::generator_or_validator(written, self.folder, &self.problem.languages),
+        )?;
+        self.problem.stress =
+            manifest.stress.take().map(|args| Call { program: generator.clone(), args: args.0 });
         Some(generator)
     }
 
@@ -133,9 +150,16 @@ impl Reader<'_> {
             match self.folder.join(&name) {
                 path if path.is_dir() => files.extend(files_below(&path)),
                 path if path.is_file() => {
-                    files.push(SourceFile { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path });
+                    files.push(SourceFile {
+                        name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+                        path,
+                    });
                 }
-                _ => self.mistake(&["supplied"], format!("there is no file `{name}`"), "give its path from the problem's folder"),
+                _ => self.mistake(
+                    &["supplied"],
+                    format!("there is no file `{name}`"),
+                    "give its path from the problem's folder",
+                ),
             }
         }
         self.problem.supplied = by_language(&files, &self.problem.languages);
@@ -147,26 +171,43 @@ impl Reader<'_> {
             Some(folder) => test_files::find(folder, &[])?,
             None => test_files::find(self.folder, &[SOLUTIONS, "submissions", "report"])?,
         };
-        let mut tests: Vec<_> = found.tests.into_iter().map(|(name, input, answer)| Test::new(name, Origin::File(input), answer)).collect();
+        let mut tests: Vec<_> = found
+            .tests
+            .into_iter()
+            .map(|(name, input, answer)| Test::new(name, Origin::File(input), answer))
+            .collect();
         for (name, args) in &manifest.generate {
             let call = generator.clone().map(|program| Call { program, args: args.0.clone() });
-            tests.extend(call.map(|call| Test::new(name.clone(), Origin::Generated(call), found.spare_answers.remove(name))));
+            tests.extend(call.map(|call| {
+                Test::new(name.clone(), Origin::Generated(call), found.spare_answers.remove(name))
+            }));
         }
-        tests.sort_by(|a, b| is_sample(&b.name).cmp(&is_sample(&a.name)).then_with(|| natural_order(&a.name, &b.name)));
-        let doubled: BTreeSet<_> = tests.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| &pair[0].name).collect();
+        tests.sort_by(|a, b| {
+            is_sample(&b.name).cmp(&is_sample(&a.name)).then_with(|| natural_order(&a.name, &b.name))
+        });
+        let doubled: BTreeSet<_> =
+            tests.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| &pair[0].name).collect();
         for name in doubled {
             self.mistake(&["generate", name], format!("two tests are called `{name}`"), "rename one of them");
         }
         if tests.is_empty() && manifest.generate.is_empty() {
             let place = own_folder.as_deref().unwrap_or(self.folder).display();
-            self.mistake(&[], format!("there are no tests in {place}"), "add pairs such as tests/1.in and tests/1.ans");
+            self.mistake(
+                &[],
+                format!("there are no tests in {place}"),
+                "add pairs such as tests/1.in and tests/1.ans",
+            );
         }
         self.require_answers(&tests);
 
         // A bare folder holds sources and statements too, so only what looks like data is remarked on.
         found.strays.retain(|name| own_folder.is_some() && !name.ends_with(".md") || name.ends_with(".txt"));
         let spare = found.spare_answers.values().map(|path| path.display().to_string()).collect();
-        for (names, remark) in [(spare, "answers without an input"), (found.strays, "files that are neither input nor answer"), (found.outranked, "second answers")] {
+        for (names, remark) in [
+            (spare, "answers without an input"),
+            (found.strays, "files that are neither input nor answer"),
+            (found.outranked, "second answers"),
+        ] {
             if !names.is_empty() {
                 self.problem.warnings.push(format!("{remark} are not used: {}", listing(&names)));
             }
@@ -178,12 +219,16 @@ impl Reader<'_> {
     fn require_answers(&mut self, tests: &[Test]) {
         let unanswered: Vec<_> = tests.iter().filter(|test| test.answer.is_none()).collect();
         let judging = &self.problem.judging;
-        let needs_none = judging.interactor.is_some() || judging.checker.is_some() && unanswered.len() == tests.len();
+        let needs_none =
+            judging.interactor.is_some() || judging.checker.is_some() && unanswered.len() == tests.len();
         if needs_none || self.attempts("reference") {
             return;
         }
         for test in unanswered.iter().take(20) {
-            let help = format!("add {}.ans beside the input, or a `reference` to {MANIFEST}", test.name.rsplit('/').next().unwrap_or_default());
+            let help = format!(
+                "add {}.ans beside the input, or a `reference` to {MANIFEST}",
+                test.name.rsplit('/').next().unwrap_or_default()
+            );
             let message = format!("test `{}` has no answer", test.name);
             match &test.input {
                 Origin::File(input) => self.mistakes.0.push(Diagnostic::new(input, message, help)),
@@ -195,14 +240,19 @@ impl Reader<'_> {
     fn read_solutions(&mut self) {
         let children = |folder: &Path| {
             let entries = folder.read_dir().into_iter().flatten().flatten();
-            let mut names: Vec<_> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).filter(|name| !is_clutter(name)).collect();
+            let mut names: Vec<_> = entries
+                .map(|entry| entry.file_name().to_string_lossy().into_owned())
+                .filter(|name| !is_clutter(name))
+                .collect();
             names.sort_by(|a, b| natural_order(a, b));
             names
         };
         let (root, problem) = (self.folder.join(SOLUTIONS), &mut self.problem);
         for folder in children(&root).into_iter().filter(|name| root.join(name).is_dir()) {
             let Some(expected) = Expectation::of_folder(&folder) else {
-                problem.warnings.push(format!("{SOLUTIONS}/{folder} is not run; the known folders are {FOLDERS}"));
+                problem
+                    .warnings
+                    .push(format!("{SOLUTIONS}/{folder} is not run; the known folders are {FOLDERS}"));
                 continue;
             };
             for name in children(&root.join(&folder)).into_iter().map(|name| format!("{folder}/{name}")) {
@@ -222,7 +272,8 @@ fn list(texts: Option<Texts>) -> Vec<String> {
 }
 
 fn suggestion(word: &str, known: &[&str]) -> String {
-    text::nearest(word, known.iter().copied()).map_or(format!("use one of: {}", known.join(", ")), |near| format!("did you mean `{near}`?"))
+    text::nearest(word, known.iter().copied())
+        .map_or(format!("use one of: {}", known.join(", ")), |near| format!("did you mean `{near}`?"))
 }
 
 fn listing(names: &[String]) -> String {

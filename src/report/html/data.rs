@@ -12,8 +12,8 @@ use crate::report::findings::Findings;
 use crate::report::model::{
     Counterexample, Detail, Excerpt, File, GroupScore, Machine, Report, Run, Toolchain,
 };
-use crate::score::rounded;
 use crate::report::tables::{Author, Entry, Sheet};
+use crate::score::rounded;
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]

@@ -114,17 +114,25 @@ impl Advice {
     }
 
     fn slowest_accepted(&self) -> Option<&Timed> {
-        self.solutions.iter().filter(|timed| timed.is_accepted).max_by(|a, b| a.scaled_ms().total_cmp(&b.scaled_ms()))
+        self.solutions
+            .iter()
+            .filter(|timed| timed.is_accepted)
+            .max_by(|a, b| a.scaled_ms().total_cmp(&b.scaled_ms()))
     }
 
     fn fastest_too_slow(&self) -> Option<&Timed> {
-        self.solutions.iter().filter(|timed| !timed.is_accepted).min_by(|a, b| a.scaled_ms().total_cmp(&b.scaled_ms()))
+        self.solutions
+            .iter()
+            .filter(|timed| !timed.is_accepted)
+            .min_by(|a, b| a.scaled_ms().total_cmp(&b.scaled_ms()))
     }
 
     fn conclude(&mut self) {
         let hundredths = |ms: f64| (ms * 100.0).round() / 100.0;
-        self.lower_ms = self.slowest_accepted().map(|timed| hundredths(timed.scaled_ms() * self.accepted_margin));
-        self.upper_ms = self.fastest_too_slow().map(|timed| hundredths(timed.scaled_ms() / self.too_slow_margin));
+        self.lower_ms =
+            self.slowest_accepted().map(|timed| hundredths(timed.scaled_ms() * self.accepted_margin));
+        self.upper_ms =
+            self.fastest_too_slow().map(|timed| hundredths(timed.scaled_ms() / self.too_slow_margin));
         let Some(lower) = self.lower_ms else { return };
         let (upper, current) = (self.upper_ms.unwrap_or(f64::INFINITY), self.time_limit_ms as f64);
         (self.assessment, self.suggested_ms) = match round_between(lower, upper) {
@@ -147,12 +155,19 @@ impl Advice {
         let named = needs.iter().filter(|(language, _)| language.is_some()).map(|(_, need)| *need);
         let least = named.reduce(f64::min)?.max(needs.get(&None).copied().unwrap_or(0.0));
         let too_slow = || self.solutions.iter().filter(|timed| !timed.is_accepted);
-        let limit = round_between(least, too_slow().map(|timed| timed.cpu_ms / self.too_slow_margin).fold(f64::INFINITY, f64::min))?;
+        let limit = round_between(
+            least,
+            too_slow().map(|timed| timed.cpu_ms / self.too_slow_margin).fold(f64::INFINITY, f64::min),
+        )?;
         let factor = |need: f64| (2.0 * need / limit as f64).ceil() / 2.0;
-        let factors = needs.into_iter().filter_map(|(language, need)| Some((language?.clone(), factor(need))));
+        let factors =
+            needs.into_iter().filter_map(|(language, need)| Some((language?.clone(), factor(need))));
         let time_factor: BTreeMap<_, _> = factors.filter(|(_, factor)| *factor > 1.0).collect();
-        let factor_of = |timed: &Timed| timed.language.as_ref().and_then(|id| time_factor.get(id)).copied().unwrap_or(1.0);
-        let fits = too_slow().all(|timed| timed.cpu_ms >= limit as f64 * factor_of(timed) * self.too_slow_margin);
+        let factor_of = |timed: &Timed| {
+            timed.language.as_ref().and_then(|id| time_factor.get(id)).copied().unwrap_or(1.0)
+        };
+        let fits =
+            too_slow().all(|timed| timed.cpu_ms >= limit as f64 * factor_of(timed) * self.too_slow_margin);
         (fits && !time_factor.is_empty()).then_some(WithFactors { time_limit_ms: limit, time_factor })
     }
 
@@ -160,7 +175,8 @@ impl Advice {
     pub fn candidates(&self) -> Vec<u64> {
         let own = [self.time_limit_ms, self.suggested_ms.unwrap_or(self.time_limit_ms)];
         let (low, high) = (own[0].min(own[1]) / 4, own[0].max(own[1]) * 3);
-        let mut all: Vec<_> = round_numbers(&[10, 20, 30, 50]).filter(|ms| (low..=high).contains(ms)).chain(own).collect();
+        let mut all: Vec<_> =
+            round_numbers(&[10, 20, 30, 50]).filter(|ms| (low..=high).contains(ms)).chain(own).collect();
         all.sort();
         all.dedup();
         all
@@ -168,8 +184,10 @@ impl Advice {
 
     /// `needed_ms` has, for each submission, the limit that it needs; `None` if it fails anyway.
     pub fn count_class(&mut self, needed_ms: &[Option<f64>]) {
-        let passing = |limit: u64| needed_ms.iter().flatten().filter(|needed| **needed <= limit as f64).count();
-        let count = |limit| Passing { time_limit_ms: limit, passing: passing(limit), submitted: needed_ms.len() };
+        let passing =
+            |limit: u64| needed_ms.iter().flatten().filter(|needed| **needed <= limit as f64).count();
+        let count =
+            |limit| Passing { time_limit_ms: limit, passing: passing(limit), submitted: needed_ms.len() };
         self.class = self.candidates().into_iter().map(count).collect();
     }
 }
@@ -184,7 +202,11 @@ fn round_between(lower: f64, upper: f64) -> Option<u64> {
     let any_two_digits: Vec<_> = (10..100).collect();
     let ladders = [&[10, 20, 30, 50][..], &[15, 25, 40, 60, 80], &any_two_digits];
     let floors = [lower.max(LEAST_COMFORTABLE_MS), lower];
-    floors.into_iter().find_map(|floor| ladders.iter().find_map(|digits| round_numbers(digits).find(|&ms| (floor..=upper).contains(&(ms as f64)))))
+    floors.into_iter().find_map(|floor| {
+        ladders
+            .iter()
+            .find_map(|digits| round_numbers(digits).find(|&ms| (floor..=upper).contains(&(ms as f64))))
+    })
 }
 
 #[cfg(test)]
@@ -203,7 +225,13 @@ mod tests {
             time_factor: 1.0,
         };
         let solutions = times.iter().map(timed).collect();
-        let mut advice = Advice { time_limit_ms: limit, accepted_margin: 2.0, too_slow_margin: 1.5, solutions, ..Advice::default() };
+        let mut advice = Advice {
+            time_limit_ms: limit,
+            accepted_margin: 2.0,
+            too_slow_margin: 1.5,
+            solutions,
+            ..Advice::default()
+        };
         advice.conclude();
         advice
     }
@@ -211,10 +239,17 @@ mod tests {
     #[test]
     fn a_limit_is_judged_by_both_bounds() {
         let times = [("c", true, 300.0), ("c", false, 3000.0)];
-        for (limit, assessment, suggested) in [(500, Assessment::TooTight, 1000), (1500, Assessment::Right, 1500), (2500, Assessment::TooLoose, 1000)] {
+        for (limit, assessment, suggested) in [
+            (500, Assessment::TooTight, 1000),
+            (1500, Assessment::Right, 1500),
+            (2500, Assessment::TooLoose, 1000),
+        ] {
             let advice = advice(limit, &times);
             assert!(advice.assessment == assessment, "{limit}");
-            assert_eq!((advice.lower_ms, advice.upper_ms, advice.suggested_ms), (Some(600.0), Some(2000.0), Some(suggested)));
+            assert_eq!(
+                (advice.lower_ms, advice.upper_ms, advice.suggested_ms),
+                (Some(600.0), Some(2000.0), Some(suggested))
+            );
         }
     }
 
@@ -228,6 +263,9 @@ mod tests {
 
     #[test]
     fn a_narrow_range_gets_a_less_round_number() {
-        assert_eq!([(1100.0, 1600.0), (1210.0, 1340.0), (2.0, 40.0), (2.0, 900.0)].map(|(a, b)| round_between(a, b)), [1500, 1300, 10, 100].map(Some));
+        assert_eq!(
+            [(1100.0, 1600.0), (1210.0, 1340.0), (2.0, 40.0), (2.0, 900.0)].map(|(a, b)| round_between(a, b)),
+            [1500, 1300, 10, 100].map(Some)
+        );
     }
 }

@@ -1,0 +1,3 @@
+//! Tests of the real binary, through its command line and its files.
+
+mod support;

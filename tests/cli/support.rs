@@ -1,0 +1,190 @@
+//! [`Course`]: a temporary folder with problems and submissions, in which the real binary is run.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
+
+/// Prints the sum of two numbers. Shell scripts need no compiler, which keeps tests quick.
+pub const ADDS: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
+pub const SUBTRACTS: &str = "#!/bin/sh\nread a b; echo $((a - b))\n";
+
+pub struct Course(tempfile::TempDir);
+
+impl Course {
+    pub fn new() -> Self {
+        let course = Self(tempfile::Builder::new().prefix("course").tempdir().unwrap());
+        fs::create_dir(course.path(".tmp")).unwrap();
+        course
+    }
+
+    /// With the problem `sum`, whose three tests `ADDS` passes. `SUBTRACTS` passes only `secret/zero`.
+    pub fn with_sum() -> Self {
+        let course = Self::new();
+        course.write("problems/sum/problem.toml", "time_limit = \"5s\"\n");
+        for (name, input, answer) in [("sample/1", "1 2", "3"), ("secret/big", "4000 321", "4321"), ("secret/zero", "7 0", "7")] {
+            course.add_test("sum", name, &format!("{input}\n"), &format!("{answer}\n"));
+        }
+        course
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn add_test(&self, problem: &str, name: &str, input: &str, answer: &str) -> &Self {
+        self.write(&format!("problems/{problem}/tests/{name}.in"), input).write(&format!("problems/{problem}/tests/{name}.ans"), answer)
+    }
+
+    /// Copies a file or folder of the repository into the course.
+    pub fn copy_in(&self, from: &str, to: &str) -> &Self {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        assert!(Command::new("cp").arg("-RT").arg(repository().join(from)).arg(self.path(to)).status().unwrap().success());
+        self
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
+    }
+
+    pub fn report(&self, folder: &str) -> Value {
+        serde_json::from_str(&self.read(&format!("{folder}/report.json"))).unwrap()
+    }
+
+    /// Any program, started in the course with a cache and a temporary folder of the course's own.
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).stdin(Stdio::null()).env("COLUMNS", "80");
+        command.env("GRADER_CACHE", self.path(".cache")).env("TMPDIR", self.path(".tmp"));
+        command
+    }
+
+    /// `line` is split as a shell would split it.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(GRADER);
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.command(line).output().unwrap().into()
+    }
+
+    /// Runs `grade` with these further arguments, expects exit 0, and returns the report.
+    #[track_caller]
+    pub fn grade(&self, arguments: &str) -> Value {
+        self.run(&format!("grade --json {arguments}")).exits(0).json()
+    }
+}
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Self { status: output.status.code(), stdout, stderr }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Each part must be on stdout or stderr, wherever lines were broken.
+    #[track_caller]
+    pub fn says(self, parts: &[&str]) -> Self {
+        let all = format!("{} {}", self.stdout, self.stderr);
+        assert_has(&all.split_whitespace().collect::<Vec<_>>().join(" "), parts);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn items<'a>(value: &'a Value, key: &str) -> &'a [Value] {
+    value[key].as_array().unwrap_or_else(|| panic!("no list `{key}` in {value}"))
+}
+
+#[track_caller]
+pub fn row<'a>(report: &'a Value, student: &str, problem: &str) -> &'a Value {
+    let found = items(report, "results").iter().find(|row| row["student"] == student && row["problem"] == problem);
+    found.unwrap_or_else(|| panic!("no row for {student} on {problem} in {report}"))
+}
+
+/// `student/problem=VERDICT:score` for each row.
+pub fn marks(report: &Value) -> Vec<String> {
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let mark = |row: &Value| format!("{}/{}={}:{}", text(&row["student"]), text(&row["problem"]), text(&row["verdict"]), row["score"]);
+    items(report, "results").iter().map(mark).collect()
+}
+
+/// A report without what differs between two runs of the same work.
+pub fn without_timings(mut value: Value) -> Value {
+    match &mut value {
+        Value::Object(fields) => {
+            fields.retain(|key, _| !["cpu_ms", "wall_ms", "memory_kib", "graded_at", "changes", "remeasured"].contains(&key.as_str()));
+            fields.values_mut().for_each(|field| *field = without_timings(field.take()));
+        }
+        Value::Array(list) => list.iter_mut().for_each(|item| *item = without_timings(item.take())),
+        _ => {}
+    }
+    value
+}
+
+/// Whether the test can go on. If not, it says that it was skipped, or fails under GRADER_TEST_ALL=1.
+pub fn available(is_there: bool, what: &str) -> bool {
+    if !is_there {
+        assert!(std::env::var_os("GRADER_TEST_ALL").is_none(), "this test needs {what}");
+        // Past the test harness, which hides what passing tests print.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        writeln!(std::io::stderr(), "skipped: {test} needs {what}").unwrap();
+    }
+    is_there
+}
+
+pub fn has_tool(name: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    available(std::env::split_paths(&path).any(|folder| folder.join(name).is_file()), name)
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
