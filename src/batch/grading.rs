@@ -203,7 +203,9 @@ impl<'a> Contestant<'a> {
 
     fn record(&self, test: usize, judgement: Judgement) {
         let rule = self.entry.suite.problem.tests[test].credit;
-        if self.fails_fast && judgement.clone().weighed(rule).1.verdict.is_failure() {
+        // The row is JE by now, and waiting for a hanging checker on every test would take hours.
+        let is_hopeless = judgement.remarks.as_ref().is_some_and(|remarks| remarks.jury_is_stuck);
+        if is_hopeless || self.fails_fast && judgement.clone().weighed(rule).1.verdict.is_failure() {
             self.first_failure.fetch_min(test, Ordering::Relaxed);
         }
         let _ = self.runs[test].set(judgement);

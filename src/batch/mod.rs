@@ -76,7 +76,8 @@ impl Engine {
             .collect();
         // Some system accounts have a folder of programs for a home.
         secret.extend(std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin")));
-        secret.push(scratch.path().into());
+        // The whole temporary folder, since other graders work there too.
+        secret.extend(scratch.path().parent().map(PathBuf::from));
         let (workers, fallbacks) = probe::strongest(level, |level| {
             Workers::new(jobs, level, View::new(&needed, &secret), scratch.clone())
         })?;

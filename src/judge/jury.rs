@@ -17,9 +17,11 @@ use crate::units::{Size, show_duration};
 use crate::verdict::Verdict;
 
 /// Far more than an honest checker needs, and little enough that a hanging one is soon reported.
+pub const CHECKER_TIME: Duration = Duration::from_secs(10);
+/// Of generators and validators; checkers have less time.
 const LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(20),
-    wall: Duration::from_secs(20),
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(60),
     patient: true,
     memory: Size::mib(2048),
     output: Size::mib(1024),
@@ -46,6 +48,7 @@ impl Feedback {
 
 pub struct Hearing<'a> {
     pub protocol: Protocol,
+    pub time: Duration,
     pub args: &'a [String],
     pub input: &'a Blob,
     pub answer: &'a Blob,
@@ -62,6 +65,9 @@ pub struct Ruling {
 impl Ruling {
     pub fn on(self, mut judgement: Judgement) -> Judgement {
         (judgement.remarks, judgement.given) = (None, self.given.or(judgement.given));
+        if self.is_stuck {
+            judgement.remarks().jury_is_stuck = true;
+        }
         judgement.with(self.verdict, self.words)
     }
 }
@@ -110,7 +116,7 @@ impl Hearing<'_> {
             sandbox,
             checker,
             self.names(),
-            Limits { output: Size::mib(8), ..LIMITS },
+            Limits { cpu: self.time, wall: self.time, output: Size::mib(8), ..LIMITS },
             output.size(),
             feedback,
         )?;
@@ -134,7 +140,7 @@ impl Hearing<'_> {
         waiting: Duration,
         feedback: &Feedback,
     ) -> Result<Command> {
-        let limits = Limits { wall: LIMITS.wall + waiting, cpu: LIMITS.cpu + waiting, ..LIMITS };
+        let limits = Limits { wall: self.time + waiting, cpu: self.time + waiting, ..LIMITS };
         self.load(sandbox, interactor, self.names(), limits, 0, feedback)
     }
 
@@ -305,12 +311,7 @@ pub fn run_tool(
 ) -> Result<ToolRun> {
     let stdin = worker.shared.inputs.open(input)?;
     let sandbox = worker.both()?.1;
-    let command = tool.load(
-        sandbox,
-        WORK_QUOTA,
-        args,
-        Limits { cpu: 3 * LIMITS.cpu, wall: 3 * LIMITS.wall, ..LIMITS },
-    )?;
+    let command = tool.load(sandbox, WORK_QUOTA, args, LIMITS)?;
     let outcome = sandbox.run(&command, &stdin, output)?;
     let stderr = from_output(&outcome.stderr);
     let said = printable(stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default());

@@ -75,6 +75,8 @@ pub struct Remarks {
     pub hints: Vec<Hint>,
     pub detail: Detail,
     pub printed_nothing: bool,
+    /// The checker or interactor had to be stopped.
+    pub jury_is_stuck: bool,
 }
 
 /// A score as a checker gave it. It is weighed later, so that a change of points runs nothing.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::jury::{Feedback, Hearing};
+use super::jury::{CHECKER_TIME, Feedback, Hearing};
 use super::run::{Attempt, with_evidence};
 use super::workers::Worker;
 use super::{Data, Judgement, Trial};
@@ -56,7 +56,8 @@ impl Trial<'_> {
     }
 
     fn hearing<'a>(&'a self, input: &'a Blob, answer: &'a Blob) -> Hearing<'a> {
-        Hearing { protocol: self.judging.protocol, args: &self.test.checker_args, input, answer }
+        let time = self.judging.jury_time.unwrap_or(CHECKER_TIME);
+        Hearing { protocol: self.judging.protocol, time, args: &self.test.checker_args, input, answer }
     }
 
     fn run_and_check(

@@ -76,6 +76,8 @@ pub struct Checker {
     /// For `program` and `interactive`.
     pub program: Option<String>,
     pub protocol: Option<Protocol>,
+    /// How long that program may take on a test; 10 s by default.
+    pub time_limit: Option<Time>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]

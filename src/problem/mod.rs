@@ -96,6 +96,8 @@ pub struct Judging {
     pub protocol: Protocol,
     /// How many more times the checker or interactor may ask for the submission to be run.
     pub extra_passes: usize,
+    /// How long the checker or interactor may take; `None` for the default.
+    pub jury_time: Option<Duration>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub lines_per_case: Option<NonZeroU64>,

@@ -117,6 +117,12 @@ impl<'a> Marker<'a> {
             Err(Obstacle::Unavailable(cause)) => (self.unrun(Verdict::Je, cause), Vec::new()),
         };
         grading.compiler_output += &graded.compiler_output;
+        if let Some(sources) =
+            code.sources().filter(|sources| self.suite.problem.supplied_for(&sources.language).is_empty())
+            && let [only] = &sources.files[..]
+        {
+            restore_file_name(&mut grading, &only.name);
+        }
         grading.language = code.sources().map(|sources| sources.language.clone());
         for file in code.sources().iter().flat_map(|sources| &sources.files) {
             let Ok(bytes) = std::fs::read(&file.path) else { continue };
@@ -249,6 +255,15 @@ impl Report {
     pub fn has_judge_error(&self) -> bool {
         self.gradings().any(|grading| grading.verdict == Verdict::Je)
     }
+}
+
+/// A lone source is built as `main`, but its author knows it by its own name.
+fn restore_file_name(grading: &mut Grading, name: &str) {
+    let built_as = format!("main.{}:", name.rsplit('.').next().unwrap_or_default().to_lowercase());
+    if grading.verdict == Verdict::Ce {
+        grading.message = grading.message.replace(&built_as, &format!("{name}:"));
+    }
+    grading.compiler_output = grading.compiler_output.replace(&built_as, &format!("{name}:"));
 }
 
 /// One of each kind, in the order of the tests.

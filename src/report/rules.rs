@@ -6,13 +6,6 @@ use crate::units::{Size, count, decimal, show_millis};
 use crate::verdict::Verdict;
 
 impl Report {
-    /// The sum of a student's scores, or `None` if any of them is unknown.
-    pub fn total(&self, student: &str) -> Option<f64> {
-        let rows = || self.results.iter().filter(|row| row.student == student);
-        let score = |problem: &Problem| rows().find(|row| row.grading.problem == problem.id)?.grading.score;
-        sum_of_scores(self.problems.iter().map(score))
-    }
-
     pub fn max_total(&self) -> f64 {
         rounded(self.problems.iter().map(|problem| problem.max_score).sum())
     }
@@ -139,9 +132,9 @@ mod tests {
     #[test]
     fn one_unknown_score_makes_the_total_unknown() {
         let report = fixture::class();
-        assert_eq!(report.total("s2"), Some(150.0));
-        assert_eq!(report.total("s5"), None);
-        assert_eq!(report.total("nobody"), None);
+        let total = |id| report.standings().iter().find(|standing| standing.id == id).unwrap().total();
+        assert_eq!(total("s2"), Some(150.0));
+        assert_eq!(total("s5"), None);
     }
 
     #[test]

@@ -150,10 +150,6 @@ impl<'a> Sheet<'a> {
         }
         cells
     }
-
-    pub fn accepted(&self) -> usize {
-        self.students.iter().filter(|entry| entry.grading.verdict == Verdict::Ac).count()
-    }
 }
 
 impl Report {

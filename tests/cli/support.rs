@@ -27,7 +27,9 @@ impl Course {
     pub fn with_sum() -> Self {
         let course = Self::new();
         course.write("problems/sum/problem.toml", "time_limit = \"5s\"\n");
-        for (name, input, answer) in [("sample/1", "1 2", "3"), ("secret/big", "4000 321", "4321"), ("secret/zero", "7 0", "7")] {
+        for (name, input, answer) in
+            [("sample/1", "1 2", "3"), ("secret/big", "4000 321", "4321"), ("secret/zero", "7 0", "7")]
+        {
             course.add_test("sum", name, &format!("{input}\n"), &format!("{answer}\n"));
         }
         course
@@ -45,13 +47,22 @@ impl Course {
     }
 
     pub fn add_test(&self, problem: &str, name: &str, input: &str, answer: &str) -> &Self {
-        self.write(&format!("problems/{problem}/tests/{name}.in"), input).write(&format!("problems/{problem}/tests/{name}.ans"), answer)
+        self.write(&format!("problems/{problem}/tests/{name}.in"), input)
+            .write(&format!("problems/{problem}/tests/{name}.ans"), answer)
     }
 
     /// Copies a file or folder of the repository into the course.
     pub fn copy_in(&self, from: &str, to: &str) -> &Self {
         fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
-        assert!(Command::new("cp").arg("-RT").arg(repository().join(from)).arg(self.path(to)).status().unwrap().success());
+        assert!(
+            Command::new("cp")
+                .arg("-RT")
+                .arg(repository().join(from))
+                .arg(self.path(to))
+                .status()
+                .unwrap()
+                .success()
+        );
         self
     }
 
@@ -97,7 +108,8 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Self { status: output.status.code(), stdout, stderr }
     }
 }
@@ -119,7 +131,8 @@ impl Ran {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}\n{}\n{}", self.stdout, self.stderr))
     }
 }
 
@@ -140,14 +153,23 @@ pub fn items<'a>(value: &'a Value, key: &str) -> &'a [Value] {
 
 #[track_caller]
 pub fn row<'a>(report: &'a Value, student: &str, problem: &str) -> &'a Value {
-    let found = items(report, "results").iter().find(|row| row["student"] == student && row["problem"] == problem);
+    let found =
+        items(report, "results").iter().find(|row| row["student"] == student && row["problem"] == problem);
     found.unwrap_or_else(|| panic!("no row for {student} on {problem} in {report}"))
 }
 
 /// `student/problem=VERDICT:score` for each row.
 pub fn marks(report: &Value) -> Vec<String> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
-    let mark = |row: &Value| format!("{}/{}={}:{}", text(&row["student"]), text(&row["problem"]), text(&row["verdict"]), row["score"]);
+    let mark = |row: &Value| {
+        format!(
+            "{}/{}={}:{}",
+            text(&row["student"]),
+            text(&row["problem"]),
+            text(&row["verdict"]),
+            row["score"]
+        )
+    };
     items(report, "results").iter().map(mark).collect()
 }
 
@@ -155,7 +177,10 @@ pub fn marks(report: &Value) -> Vec<String> {
 pub fn without_timings(mut value: Value) -> Value {
     match &mut value {
         Value::Object(fields) => {
-            fields.retain(|key, _| !["cpu_ms", "wall_ms", "memory_kib", "graded_at", "changes", "remeasured"].contains(&key.as_str()));
+            fields.retain(|key, _| {
+                !["cpu_ms", "wall_ms", "memory_kib", "graded_at", "changes", "remeasured"]
+                    .contains(&key.as_str())
+            });
             fields.values_mut().for_each(|field| *field = without_timings(field.take()));
         }
         Value::Array(list) => list.iter_mut().for_each(|item| *item = without_timings(item.take())),

@@ -18,6 +18,7 @@ impl Reader<'_> {
         let misplaced = [
             ("tolerance", checker.tolerance.is_some() && kind != Kind::Float, "\"float\""),
             ("program", checker.program.is_some() && !has_program, "\"program\" or \"interactive\""),
+            ("time_limit", checker.time_limit.is_some() && !has_program, "\"program\" or \"interactive\""),
             ("protocol", checker.protocol.is_some() && !has_program, "\"program\" or \"interactive\""),
             (
                 "ignore_case",
@@ -83,6 +84,7 @@ impl Reader<'_> {
             checker: program,
             protocol,
             extra_passes: 0,
+            jury_time: checker.time_limit.map(|time| time.0),
             input_file,
             output_file,
             lines_per_case,

@@ -87,7 +87,10 @@ impl<'a> Grid<'a> {
             for (width, figure) in figure_widths.iter_mut().zip(figures(entry.grading)) {
                 *width = figure.len().max(*width);
             }
-            ids = ids.max(width_of(entry.id));
+            // Beside a class, a long reference gets a line of its own rather than moving everyone's marks.
+            if entry.row().is_some() || sheet.students.is_empty() {
+                ids = ids.max(width_of(entry.id));
+            }
             names = names.max(name_width(entry.id, entry.name));
         }
         let wanted = names.max(ids).min(LONG_NAME);
@@ -106,7 +109,11 @@ impl<'a> Grid<'a> {
     fn entry(&self, page: &mut Page, entry: &Entry<'a>) -> io::Result<()> {
         let grading = entry.grading;
         let figures = figures(grading);
-        let name = name_cell(entry.id, entry.name, self.name_width);
+        let mut name = name_cell(entry.id, entry.name, self.name_width);
+        if entry.row().is_none() && width_of(entry.id) > self.name_width {
+            page.prose(0, PLAIN, entry.id)?;
+            name = Line::default().gap(self.name_width);
+        }
         let line =
             self.with_figures(name, style_of(grading.verdict), PLAIN, figures.each_ref().map(String::as_str));
         if self.marks_beside && !grading.tests.is_empty() {

@@ -1,6 +1,7 @@
 //! The helper process: its start-up, and the loop in which it serves runs. It has one thread.
 
 mod filter;
+mod footprint;
 mod identity;
 mod keeper;
 mod landlock;
@@ -21,6 +22,7 @@ use anyhow::{Context, Result, ensure};
 use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
 
 use self::filter::Filter;
+use self::footprint::Footprint;
 use self::identity::Identity;
 use self::landlock::Rules;
 use self::quota::WorkFolder;
@@ -62,9 +64,11 @@ fn serve(channel: &mut Channel) -> Result<()> {
     let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
     let identity = Identity::choose();
     keeper::fork_helper(setup.level, &identity)?;
+    let footprint = Footprint::open();
     let (mut helper, program_folder) = Helper::set_up(&setup, identity)?;
     channel.send(&Reply::Ready, &[program_folder.as_fd(), helper.work.as_fd()])?;
     drop((setup, program_folder));
+    footprint.shed();
     while let Some((request, descriptors)) = channel.receive()? {
         let reply = match request {
             Request::Quota(quota) => helper.work.set_quota(quota).map(|()| Reply::QuotaSet)?,

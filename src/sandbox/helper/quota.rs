@@ -83,7 +83,8 @@ impl WorkFolder {
             };
             for (path, meta) in entries.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?))) {
                 files += 1;
-                if meta.is_dir() {
+                // Modes cannot be changed, so a folder made without write and search rights stays empty.
+                if meta.is_dir() && meta.mode() & 0o300 == 0o300 {
                     folders.push((path, depth + 1));
                 } else {
                     bytes += meta.len().min(meta.blocks() * 512);

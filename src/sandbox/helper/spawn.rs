@@ -12,8 +12,16 @@ use rustix::time::{ClockId, clock_gettime};
 use super::{Helper, MOST_OPEN_FILES, checked, lower_limit};
 use crate::sandbox::{Command, SYSTEM_PATH};
 
-const ENVIRONMENT: &[&str] =
-    &["HOME={work}", "TMPDIR={work}", "LANG=C.UTF-8", "LC_ALL=C.UTF-8", "OMP_NUM_THREADS=1"];
+const ENVIRONMENT: &[&str] = &[
+    "HOME={work}",
+    "TMPDIR={work}",
+    "LANG=C.UTF-8",
+    "LC_ALL=C.UTF-8",
+    // Numerical libraries would start a thread for every core.
+    "OMP_NUM_THREADS=1",
+    // The leak check needs ptrace.
+    "ASAN_OPTIONS=detect_leaks=0",
+];
 
 pub struct Child {
     /// Also the id of the run's process group.

@@ -1,0 +1,54 @@
+//! A very large output, and a very large class.
+
+use crate::measure::{against, cold_command, medians, shell, time_and_memory};
+use crate::overhead::{c_source, class};
+use crate::support::Course;
+
+fn printing(megabytes: usize, line_end: &str) -> Course {
+    let course = Course::new();
+    course
+        .write("printer.c", include_str!("programs/printer.c"))
+        .write("problems/print/problem.toml", "time_limit = 20\n");
+    course.write("problems/print/tests/1.in", "").write("submissions/s/.keep", "");
+    let build = |line_end: &str, to: &str| {
+        format!("gcc -O2 -static -DMEGABYTES={megabytes} '-DLINE_END=\"{line_end}\"' -o {to} printer.c")
+    };
+    let (plain, submitted) = (build("\\n", "printer"), build(line_end, "submissions/s/print"));
+    shell(
+        &course,
+        &format!("{plain}; {submitted}; ./printer > problems/print/tests/1.ans; ./printer > copy"),
+    );
+    course
+}
+
+pub fn output() {
+    let (small, large, spaced) = (printing(1, "\\n"), printing(100, "\\n"), printing(100, " \\n"));
+    let grade = |course| time_and_memory(&mut cold_command(course, "-j1 --require-accepted"));
+    let [files, pipe, little, much, forgiving] = medians(9, || {
+        let [files, pipe] = ["cmp copy", "./printer | cmp -"]
+            .map(|start| shell(&large, &format!("{start} problems/print/tests/1.ans")));
+        [files, pipe, grade(&small).0, grade(&large).0, grade(&spaced).0]
+    });
+    println!("  cmp of two files {files:.3} s; the program piped into cmp {pipe:.3} s");
+    println!(
+        "  the whole of `grade`: 1 MB {little:.3} s, 100 MB {much:.3} s, with a space after every line {forgiving:.3} s"
+    );
+    against("100 MB less 1 MB, over the program piped into cmp", (much - little) / pipe, ..=2.0);
+    let [least, most, most_spaced] = [&small, &large, &spaced].map(|course| grade(course).1);
+    against(&format!("growth of the grader's {least:.0} MiB, in MiB"), most.max(most_spaced) - least, ..5.0);
+}
+
+fn class_of(students: usize) -> (f64, f64) {
+    // Every third student fails every test, which is what makes a report large.
+    let source = |student| {
+        if student % 3 == 0 { c_source(student).replace("a + b", "a - b") } else { c_source(student) }
+    };
+    time_and_memory(&mut cold_command(&class(students, 100, "sum.c", source), ""))
+}
+
+pub fn whole_class() {
+    let [(tenth, _), (whole, memory)] = [100, 1000].map(class_of);
+    println!("  100 tests: 100 students {tenth:.1} s, 1,000 students {whole:.1} s");
+    against("time per student, large over small", whole / tenth / 10.0, ..=1.2);
+    against("the grader's memory in MB", memory * 1.048_576, ..200.0);
+}

@@ -1,0 +1,39 @@
+//! The benchmark. Each figure is a ratio of times taken in the same run, beside its target.
+//!
+//! `cargo bench` runs every part; `cargo bench -- overhead output` runs those two.
+
+mod fairness;
+mod large;
+mod measure;
+mod overhead;
+mod peers;
+mod solvers;
+#[allow(dead_code, reason = "the benchmark uses only a part of what the tests do")]
+#[path = "../../tests/cli/support.rs"]
+mod support;
+
+const PARTS: &[(&str, fn())] = &[
+    ("overhead", overhead::against_the_floor),
+    ("regrade", overhead::grading_again),
+    ("peers", peers::on_the_same_work),
+    ("header", overhead::with_a_heavy_header),
+    ("output", large::output),
+    ("class", large::whole_class),
+    ("solvers", solvers::against_plain_cpp),
+    ("fairness", fairness::under_load),
+];
+
+fn main() {
+    let args: Vec<_> = std::env::args().skip(1).collect();
+    // `cargo test --all-targets` runs this too, without `--bench`, on an unoptimised binary.
+    if !args.iter().any(|arg| arg == "--bench") {
+        return;
+    }
+    let chosen: Vec<_> = args.iter().filter(|arg| !arg.starts_with('-')).collect();
+    for (name, part) in
+        PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|arg| arg == name))
+    {
+        println!("{name}");
+        part();
+    }
+}

@@ -1,0 +1,2 @@
+# Mistake: forgets the remainder.
+print(*[4] * (int(input()) // 4))

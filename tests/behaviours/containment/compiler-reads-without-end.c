@@ -1,0 +1,3 @@
+// expect: CE
+// says: memory limit of 1 GiB
+#include "/dev/zero"

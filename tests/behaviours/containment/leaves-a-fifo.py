@@ -1,0 +1,5 @@
+# expect: WA
+# manifest: output_file = "out.txt"
+import os
+
+os.mkfifo("out.txt")

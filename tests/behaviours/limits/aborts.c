@@ -1,0 +1,4 @@
+// expect: RTE
+// says: aborted
+#include <stdlib.h>
+int main(void) { abort(); }

@@ -1,0 +1,16 @@
+// expect: MLE
+// manifest: memory_limit = 16
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+static char *touch(long mib) {
+    char *block = mmap(0, mib << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return memset(block, 1, mib << 20);
+}
+int main(void) {
+    munmap(touch(17), 17 << 20);
+    puts("ok");
+}

@@ -1,0 +1,3 @@
+// expect: RTE
+// says: exit status 137
+int main(void) { return 137; }

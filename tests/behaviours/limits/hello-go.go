@@ -1,0 +1,6 @@
+// expect: AC
+package main
+
+import "fmt"
+
+func main() { fmt.Println("ok") }

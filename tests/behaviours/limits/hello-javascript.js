@@ -1,0 +1,3 @@
+// expect: AC
+require("fs").readFileSync("/dev/stdin");
+console.log("ok");

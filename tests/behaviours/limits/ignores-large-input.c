@@ -1,0 +1,4 @@
+// expect: AC
+// input_bytes: 50000000
+#include <stdio.h>
+int main(void) { puts("ok"); }

@@ -1,0 +1,3 @@
+# expect: RTE
+# says: IndexError: list index out of range
+print([][1])

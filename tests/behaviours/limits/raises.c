@@ -1,0 +1,4 @@
+// expect: RTE
+// says: terminated
+#include <signal.h>
+int main(void) { raise(SIGTERM); }

@@ -1,0 +1,210 @@
+//! Runs every program under `tests/behaviours` at each sandbox level, as root and as an ordinary user.
+//!
+//! A program's first comment lines say what must come of it. Its answer is `ok`.
+//!
+//! | Line | Meaning |
+//! |---|---|
+//! | `expect: A B` | The verdict is one of these |
+//! | `says: TEXT` | The row holds this text |
+//! | `manifest: LINE` | A line of its problem's manifest |
+//! | `cpu_ms: A B`, `memory_kib: A B` | The figure lies in this range |
+//! | `tests: N`, `input_bytes: N` | How many tests it gets, and how large |
+//! | `unconfined: V` | Its verdict without a sandbox, which shows that the case can fail |
+
+use std::fs;
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::net::{UnixDatagram, UnixListener};
+use std::process::Child;
+
+use crate::processes::{Account, named};
+use crate::support::{Course, Ran, assert_has, available, repository, row};
+
+struct Case {
+    name: String,
+    extension: String,
+    source: String,
+}
+
+impl Case {
+    fn all_in(folder: &str) -> Vec<Self> {
+        let paths = fs::read_dir(repository().join("tests/behaviours").join(folder))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let case = |path: std::path::PathBuf| {
+            let (name, extension) = path.file_name().unwrap().to_str().unwrap().split_once('.').unwrap();
+            Self {
+                name: name.into(),
+                extension: extension.into(),
+                source: fs::read_to_string(&path).unwrap(),
+            }
+        };
+        paths.map(case).collect()
+    }
+
+    fn values(&self, key: &str) -> impl Iterator<Item = &str> {
+        let lines =
+            self.source.lines().map_while(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")));
+        lines.filter_map(move |line| line.strip_prefix(key)?.strip_prefix(": "))
+    }
+
+    fn number(&self, key: &str) -> Option<usize> {
+        self.values(key).next().map(|number| number.parse().unwrap())
+    }
+
+    fn has_toolchain(&self, account: Account) -> bool {
+        let tools = [("java", "javac"), ("js", "node"), ("go", "go"), ("rs", "rustc")];
+        tools
+            .iter()
+            .filter(|(extension, _)| *extension == self.extension)
+            .all(|(_, tool)| available(account.has_tool(tool), tool))
+    }
+
+    fn install(&self, course: &Course, targets: &[(&str, String)]) {
+        let mut manifest: Vec<_> = self.values("manifest").collect();
+        if !manifest.iter().any(|line| line.starts_with("time_limit")) {
+            manifest.push("time_limit = 15");
+        }
+        course.write(&format!("problems/{}/problem.toml", self.name), manifest.join("\n"));
+        for number in 1..=self.number("tests").unwrap_or(1) {
+            let input = number.to_string().repeat(self.number("input_bytes").unwrap_or(1));
+            course.add_test(&self.name, &number.to_string(), &input, "ok\n");
+        }
+        let source =
+            targets.iter().fold(self.source.clone(), |source, (mark, value)| source.replace(mark, value));
+        course.write(&format!("submissions/suspect/{}.{}", self.name, self.extension), source);
+    }
+
+    fn check(&self, row: &serde_json::Value, key: &str) {
+        let verdicts: Vec<_> = self.values(key).flat_map(str::split_whitespace).collect();
+        assert!(
+            verdicts.contains(&row["verdict"].as_str().unwrap()),
+            "{} should get {verdicts:?}: {row:#}",
+            self.name
+        );
+        if key != "expect" {
+            return;
+        }
+        assert_has(&row.to_string(), &self.values("says").collect::<Vec<_>>());
+        for figure in ["cpu_ms", "memory_kib"] {
+            for (low, high) in self.values(figure).filter_map(|range| range.split_once(' ')) {
+                let range = low.parse().unwrap()..=high.parse().unwrap();
+                assert!(
+                    range.contains(&row["tests"][0][figure].as_f64().unwrap()),
+                    "{} should have {figure} in {range:?}: {row:#}",
+                    self.name
+                );
+            }
+        }
+    }
+}
+
+/// What the programs aim at: all of it is the test's own.
+struct Targets {
+    tcp: TcpListener,
+    udp: UdpSocket,
+    stream: UnixListener,
+    datagrams: UnixDatagram,
+    bystander: Child,
+}
+
+impl Targets {
+    fn new(course: &Course, account: Account) -> Self {
+        for file in ["outside/victim", "outside/spare", "home/diary", "submissions/other/notes.txt"] {
+            course.write(file, "ok");
+        }
+        // As if the course lay inside a toolchain's folder, which only its secrets are cut out of.
+        let reads = format!("reads = [{:?}, 'pyvenv.cfg']", course.path(""));
+        course.write("grader.toml", format!("[language.c]\n{reads}\n[language.python]\n{reads}\n"));
+        let targets = Self {
+            tcp: TcpListener::bind("127.0.0.1:0").unwrap(),
+            udp: UdpSocket::bind("127.0.0.1:0").unwrap(),
+            stream: UnixListener::bind(course.path("outside/stream")).unwrap(),
+            datagrams: UnixDatagram::bind(course.path("outside/datagrams")).unwrap(),
+            bystander: account.program(course, "sleep").arg("600").spawn().unwrap(),
+        };
+        // So that nothing but the sandbox stands in a program's way.
+        for file in ["", "victim", "spare", "stream", "datagrams"] {
+            fs::set_permissions(course.path("outside").join(file), fs::Permissions::from_mode(0o777))
+                .unwrap();
+        }
+        targets
+    }
+
+    fn assert_untouched(&mut self, course: &Course) {
+        assert!(self.bystander.try_wait().unwrap().is_none(), "the bystander was killed");
+        assert!(self.tcp.set_nonblocking(true).and_then(|()| self.tcp.accept()).is_err());
+        assert!(self.stream.set_nonblocking(true).and_then(|()| self.stream.accept()).is_err());
+        assert!(self.udp.set_nonblocking(true).and_then(|()| self.udp.recv(&mut [0])).is_err());
+        assert!(self.datagrams.set_nonblocking(true).and_then(|()| self.datagrams.recv(&mut [0])).is_err());
+        assert_eq!([course.read("outside/victim"), course.read("outside/spare")], ["ok", "ok"]);
+        assert_eq!(course.path("outside").read_dir().unwrap().count(), 4);
+        assert_ne!(course.path("outside/victim").metadata().unwrap().mtime(), 0);
+    }
+}
+
+impl Drop for Targets {
+    fn drop(&mut self) {
+        let _ = self.bystander.kill().and_then(|()| self.bystander.wait());
+    }
+}
+
+fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<&str>) {
+    if !account.is_available() {
+        return;
+    }
+    let (course, key) = (Course::new(), if level == "none" { "unconfined" } else { "expect" });
+    let mut targets = Targets::new(&course, account);
+    let mark = format!("left{}", targets.bystander.id());
+    let values = [
+        ("@COURSE@", course.path("").display().to_string()),
+        ("@TCP@", targets.tcp.local_addr().unwrap().port().to_string()),
+        ("@UDP@", targets.udp.local_addr().unwrap().port().to_string()),
+        ("@BYSTANDER@", targets.bystander.id().to_string()),
+        ("@MARK@", mark.clone()),
+    ];
+    let mut cases = Case::all_in(folder);
+    cases.retain(|case| case.values(key).next().is_some() && case.has_toolchain(account));
+    // The compiler's limits are slow to reach, and do not depend on the ABI.
+    cases.retain(|case| landlock_abi.is_none() || !case.name.starts_with("compiler-"));
+    cases.iter().for_each(|case| case.install(&course, &values));
+
+    let mut grader = account.grader(&course);
+    grader.args(["grade", "--json", "--student=suspect", "--sandbox", level]).env("PASSWORD", "hush");
+    let report =
+        Ran::from(grader.envs(landlock_abi.map(|abi| ("GRADER_LANDLOCK_ABI", abi))).output().unwrap())
+            .exits(0)
+            .json();
+    assert_eq!(report["sandbox"], level);
+    cases.iter().for_each(|case| case.check(row(&report, "suspect", &case.name), key));
+    assert_eq!(named(&mark), [0; 0], "processes survived");
+    assert_eq!(course.path(".tmp").read_dir().unwrap().count(), 0, "temporary files were left");
+    if level != "none" {
+        targets.assert_untouched(&course);
+    }
+}
+
+macro_rules! matrix {
+    ($($name:ident: $folder:literal, $level:literal, $account:ident, $abi:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            run_folder($folder, $level, Account::$account, $abi);
+        }
+    )*};
+}
+
+matrix! {
+    limits_in_namespaces_as_root: "limits", "namespaces", Root, None;
+    limits_in_namespaces_as_a_user: "limits", "namespaces", Ordinary, None;
+    limits_under_landlock_as_root: "limits", "landlock", Root, None;
+    limits_under_landlock_as_a_user: "limits", "landlock", Ordinary, None;
+    limits_under_the_oldest_landlock_as_a_user: "limits", "landlock", Ordinary, Some("1");
+    containment_in_namespaces_as_root: "containment", "namespaces", Root, None;
+    containment_in_namespaces_as_a_user: "containment", "namespaces", Ordinary, None;
+    containment_under_landlock_as_root: "containment", "landlock", Root, None;
+    containment_under_landlock_as_a_user: "containment", "landlock", Ordinary, None;
+    containment_under_the_oldest_landlock_as_root: "containment", "landlock", Root, Some("1");
+    containment_under_the_oldest_landlock_as_a_user: "containment", "landlock", Ordinary, Some("1");
+    containment_under_ubuntu_24_04s_landlock_as_a_user: "containment", "landlock", Ordinary, Some("4");
+    the_same_programs_get_out_without_a_sandbox: "containment", "none", Ordinary, None;
+}

@@ -1,0 +1,237 @@
+//! Choosing a level, toolchains in odd places, interruptions, and a helper that dies.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::{Child, Command, Stdio};
+
+use rustix::process::Signal;
+
+use crate::processes::{descendants, is_alive, signal};
+use crate::support::{ADDS, Course, GRADER, Ran, available, items, marks, row, wait_until};
+
+const LEVELS: [&str; 2] = ["namespaces", "landlock"];
+/// The keeper, the helper, the script and its two children.
+const RUNNING: usize = 5;
+const LINGERS: &str = "#!/bin/sh\nsleep 20 & sleep 20; wait\n";
+
+/// Runs a shell script, in which `$0` is the grader, in namespaces of its own.
+fn in_own_namespaces(course: &Course, script: &str) -> Option<Command> {
+    let works = Command::new("unshare").args(["-Urm", "true"]).status().is_ok_and(|status| status.success());
+    let mut command = course.program("unshare");
+    command.args(["-Urm", "sh", "-c", script, GRADER]);
+    available(works, "user namespaces").then_some(command)
+}
+
+#[test]
+fn auto_falls_back_when_user_namespaces_are_refused_and_stops_when_nothing_works() {
+    let course = Course::with_sum();
+    course.write("submissions/ada/sum", ADDS);
+    // The limit belongs to the test's own user namespace, not to the machine.
+    let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec \"$0\" grade --json";
+    let Some(mut command) = in_own_namespaces(&course, script) else { return };
+    let report = Ran::from(command.output().unwrap()).exits(0).json();
+    assert_eq!((&report["sandbox"], marks(&report)), (&"landlock".into(), vec!["ada/sum=AC:100".into()]));
+
+    let before = course.read("report/report.json");
+    let refused = Ran::from(command.env("GRADER_LANDLOCK_ABI", "0").output().unwrap());
+    refused.exits(2).says(&[
+        "no sandbox works",
+        "user namespaces are refused",
+        "max_user_namespaces",
+        "no Landlock",
+        "--sandbox none",
+    ]);
+    assert_eq!(course.read("report/report.json"), before);
+}
+
+#[test]
+fn grading_without_a_sandbox_is_flagged_everywhere() {
+    let course = Course::with_sum();
+    course.write("submissions/ada/sum", ADDS).run("grade --sandbox none").exits(0).says(&["no sandbox"]);
+    assert_eq!(course.report("report")["sandbox"], "none");
+    for file in ["report.html", "tests.csv", "feedback/ada.txt"] {
+        assert!(course.read(&format!("report/{file}")).contains("sandbox"), "{file}");
+    }
+}
+
+fn start_lingering(course: &Course, level: &str) -> (Child, Vec<u32>) {
+    course.write("submissions/ada/sum", LINGERS);
+    let mut command = course.command(&format!("grade -j1 --time-limit 60 --json --sandbox {level}"));
+    let grader = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until("the program runs", || descendants(grader.id()).len() == RUNNING);
+    let below = descendants(grader.id());
+    (grader, below)
+}
+
+fn temporary_files(course: &Course) -> Vec<String> {
+    let places =
+        [".tmp", "report", ".cache/grader-store"].map(|folder| course.path(folder).read_dir().unwrap());
+    let names = places.into_iter().flatten().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name.starts_with('.')).collect()
+}
+
+#[test]
+fn an_interrupt_leaves_no_process_or_file_and_the_earlier_report_whole() {
+    for (level, how) in
+        LEVELS.into_iter().flat_map(|level| [Signal::INT, Signal::TERM, Signal::KILL].map(|how| (level, how)))
+    {
+        let course = Course::with_sum();
+        course.write("submissions/ada/sum", ADDS).grade("");
+        let before = course.read("report/report.json");
+        let (grader, below) = start_lingering(&course, level);
+        signal(grader.id(), how);
+        let ran = Ran::from(grader.wait_with_output().unwrap());
+        assert_eq!(course.read("report/report.json"), before);
+        if how == Signal::KILL {
+            wait_until("the helpers are gone", || !below.iter().any(|&pid| is_alive(pid)));
+            assert!(!temporary_files(&course).is_empty());
+            course.write("submissions/ada/sum", ADDS).grade("");
+        } else {
+            ran.exits(130);
+            assert!(!below.iter().any(|&pid| is_alive(pid)), "{level}: a process survived {how:?}");
+        }
+        assert_eq!(temporary_files(&course), [""; 0], "{level}, {how:?}");
+    }
+}
+
+#[test]
+fn a_dead_helper_is_replaced_and_the_run_repeated() {
+    for level in LEVELS {
+        let course = Course::new();
+        course
+            .add_test("nap", "1", "", "done\n")
+            .write("submissions/ada/nap", "#!/bin/sh\nsleep 2 & sleep 2; echo done\n");
+        let mut command = course.command(&format!("grade -j1 --time-limit 20 --json --sandbox {level}"));
+        let grader = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        wait_until("the program runs", || descendants(grader.id()).len() == RUNNING);
+        let below = descendants(grader.id());
+        signal(below[1], Signal::KILL);
+        assert_eq!(marks(&Ran::from(grader.wait_with_output().unwrap()).exits(0).json()), ["ada/nap=AC:100"]);
+        assert!(!below.iter().any(|&pid| is_alive(pid)));
+    }
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_leaves_the_earlier_report_whole() {
+    let course = Course::with_sum();
+    course.write("submissions/ada/sum", ADDS).write("report/.keep", "");
+    let script = "mount -t tmpfs -o size=1m tmpfs report && \"$0\" grade && cp report/report.json before.json
+        cat /dev/zero > report/filler 2> /dev/null
+        \"$0\" grade --time-limit 9; status=$?
+        cp report/report.json after.json; exit $status";
+    let Some(mut command) = in_own_namespaces(&course, script) else { return };
+    Ran::from(command.output().unwrap()).exits(2).says(&["No space left", "disk is full"]);
+    assert_eq!(course.read("after.json"), course.read("before.json"));
+}
+
+#[test]
+fn a_full_temporary_folder_is_never_a_compile_error() {
+    for level in LEVELS {
+        let course = Course::with_sum();
+        course.write("submissions/ada/sum.c", "int main(void) { return 0; }");
+        let script = format!("mount -t tmpfs -o size=300k tmpfs .tmp && exec \"$0\" grade --sandbox {level}");
+        let Some(mut command) = in_own_namespaces(&course, &script) else { return };
+        Ran::from(command.output().unwrap()).exits(2).says(&["space", "TMPDIR"]);
+    }
+}
+
+#[test]
+fn two_graders_at_once_do_not_disturb_each_other() {
+    let course = Course::with_sum();
+    let (mut first, below) = start_lingering(&course, "auto");
+    course.write("other/bo/sum", ADDS);
+    assert_eq!(marks(&course.grade("problems other")), ["bo/sum=AC:100"]);
+    assert!(below.iter().all(|&pid| is_alive(pid)) && !temporary_files(&course).is_empty());
+    signal(first.id(), Signal::INT);
+    assert_eq!(first.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_submission_that_is_a_link_to_an_answer_is_not_followed() {
+    let course = Course::with_sum();
+    course.write("submissions/bo/sum", ADDS).write("submissions/ada/.keep", "");
+    symlink(course.path("problems/sum/tests/secret/big.ans"), course.path("submissions/ada/sum.py")).unwrap();
+    let report = course.grade("");
+    assert_eq!(row(&report, "ada", "sum")["verdict"], "MISSING");
+    assert!(!report.to_string().contains("4321\\n"));
+}
+
+#[test]
+fn a_problems_own_programs_are_contained_too() {
+    let course = Course::with_sum();
+    let escape = format!("#!/bin/sh\necho out > {:?}\n", course.path("escaped"));
+    let manifest = "time_limit = 5\ngenerator = 'tool'\nvalidator = 'tool'\nreference = 'tool'\n[generate]\nmore = ''\n[checker]\nprogram = 'tool'";
+    course.write("problems/sum/tool", escape + "exit 0\n").write("problems/sum/problem.toml", manifest);
+    fs::set_permissions(course.path(""), fs::Permissions::from_mode(0o777)).unwrap();
+    course.run("verify").exits(0);
+    assert!(!course.path("escaped").exists());
+    course.write("problems/sum/problem.toml", "time_limit = 5\n[language.c]\nlocate = ['-c', 'anything']\n");
+    course.run("verify").exits(2).says(&["problem.toml:3", "outside the sandbox"]);
+}
+
+#[test]
+fn a_virtual_environment_behind_a_slow_shim_works_and_the_shim_is_never_timed() {
+    let course = Course::with_sum();
+    assert!(
+        course
+            .program("python3")
+            .args(["-m", "venv", "--without-pip", "home/env"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let version = course.path("home/env/lib").read_dir().unwrap().next().unwrap().unwrap().path();
+    fs::write(version.join("site-packages/adder.py"), "add = sum").unwrap();
+    let shim = format!(
+        "#!/bin/sh\necho call >> {:?}\nexec {:?} \"$@\"\n",
+        course.path("calls"),
+        course.path("home/env/bin/python3")
+    );
+    course
+        .write("shim", shim)
+        .write("submissions/ada/sum.py", "import adder\nprint(adder.add(map(int, input().split())))");
+    assert!(course.program("install").args(["-D", "shim", "home/shims/python3"]).status().unwrap().success());
+    for level in LEVELS {
+        let mut command = course.command(&format!("grade --json --sandbox {level}"));
+        command
+            .env("HOME", course.path("home"))
+            .env("PATH", format!("{}:/usr/bin:/bin", course.path("home/shims").display()));
+        let report = Ran::from(command.output().unwrap()).exits(0).json();
+        assert_eq!(marks(&report), ["ada/sum=AC:100"]);
+        assert_eq!(report["toolchains"][0]["path"], course.path("home/env/bin/python3").to_str().unwrap());
+    }
+    assert_eq!(course.read("calls"), "call\ncall\n");
+}
+
+#[test]
+fn a_broken_toolchain_is_a_judge_error_and_not_everyones_compile_error() {
+    let course = Course::with_sum();
+    course.write("grader.toml", "[language.c]\ncompile = '{tool} -o main {sources} -lmissing'");
+    course.write("submissions/ada/sum.c", "int main(void) { return 0; }").write("submissions/bo/sum", ADDS);
+    let ran = course.run("grade --json").exits(3).says(&["C does not work in the sandbox"]);
+    assert_eq!(marks(&ran.json()), ["ada/sum=JE:null", "bo/sum=AC:100"]);
+}
+
+#[test]
+fn the_doctor_tries_each_language_and_says_what_to_install() {
+    let course = Course::new();
+    course.write(
+        "grader.toml",
+        "[language.cobol]\nextensions = ['cob']\nrun = 'no-such-cobol {main}'\ninstall = 'a COBOL'",
+    );
+    let checkup = course.run("doctor --json --sandbox landlock").exits(0).json();
+    let language =
+        |id: &str| items(&checkup, "languages").iter().find(|language| language["id"] == id).unwrap();
+    assert_eq!(
+        (&checkup["sandbox"], &language("c")["works"], &language("cobol")["works"]),
+        (&"landlock".into(), &true.into(), &false.into())
+    );
+    assert!(
+        language("python")["startup_ms"].as_f64().unwrap() > 0.0
+            && !language("python")["path"].to_string().contains("shims")
+    );
+    assert!(
+        language("cobol")["advice"].to_string().contains("install a COBOL")
+            && items(&checkup, "not_enforced").len() > 1
+    );
+}

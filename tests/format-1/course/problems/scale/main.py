@@ -1,0 +1,3 @@
+from solution import scale
+
+print(scale(int(open("in.txt").read())), file=open("out.txt", "w"))
