@@ -9,3 +9,4 @@ mod sandbox;
 mod setter;
 mod support;
 mod timing;
+mod docs;

@@ -1,0 +1,120 @@
+//! The manual is true: its commands run, its links lead somewhere, and its map of the code holds.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Course, GRADER, Ran, available, has_tool, repository};
+
+fn pages() -> Vec<PathBuf> {
+    let docs = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain([repository().join("README.md")]).collect()
+}
+
+/// The bundled course, with the Moodle download that the pages speak of.
+fn course() -> Course {
+    let course = Course::new();
+    course.run("init --example").exits(0);
+    let mut download = zip::ZipWriter::new(fs::File::create(course.path("download.zip")).unwrap());
+    for (name, id, file) in [("Ada Quill", 101, "ada-quill/knights.py"), ("Bo Tinker", 102, "bo-tinker/knights.py"), ("Eli Ferris", 103, "eli-ferris/knights.rs")] {
+        let entry = format!("{name}_{id}_assignsubmission_file/{}", file.rsplit('/').next().unwrap());
+        download.start_file(entry, zip::write::SimpleFileOptions::default()).unwrap();
+        download.write_all(course.read(&format!("submissions/{file}")).as_bytes()).unwrap();
+    }
+    download.finish().unwrap();
+    course
+}
+
+fn follow(page: &str) {
+    let (course, text) = (course(), fs::read_to_string(repository().join(page)).unwrap());
+    let path = format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let pieces: Vec<_> = text.split("```").collect();
+    for pair in pieces.chunks_exact(2) {
+        let (kind, block) = pair[1].split_once('\n').unwrap();
+        let note = pair[0].trim_end().lines().last().and_then(|line| line.strip_prefix("<!-- ")?.strip_suffix(" -->")?.split_once(": "));
+        let runs = match note {
+            Some(("file", name)) => {
+                course.write(name, block);
+                false
+            }
+            Some(("needs", "slurm")) => available(std::env::var_os("GRADER_TEST_SLURM").is_some(), "a Slurm cluster"),
+            Some(("needs", tool)) => has_tool(tool),
+            Some(("in", "checkout")) => false,
+            _ => {
+                assert_ne!(kind, "toml", "{page} shows a manifest that is never read");
+                kind == "sh"
+            }
+        };
+        for line in block.replace("\\\n", " ").lines().filter(|_| runs) {
+            let status = line.rsplit_once("exits ").and_then(|(_, status)| status.parse().ok()).unwrap_or(0);
+            let ran = Ran::from(course.program("bash").args(["-c", line]).env("PATH", &path).output().unwrap());
+            assert_eq!(ran.status, Some(status), "{page}: {line}\n{}\n{}", ran.stdout, ran.stderr);
+        }
+    }
+}
+
+macro_rules! pages_with_commands {
+    ($($name:ident: $page:literal,)*) => {
+        const FOLLOWED: &[&str] = &[$($page),*];
+        $(#[test] fn $name() { follow($page) })*
+    };
+}
+
+pages_with_commands! {
+    the_readme_runs: "README.md",
+    the_grading_page_runs: "docs/grading.md",
+    the_problems_page_runs: "docs/problems.md",
+    the_manifest_page_runs: "docs/manifest.md",
+    the_time_limits_page_runs: "docs/time-limits.md",
+    the_sandbox_page_runs: "docs/sandbox.md",
+    the_reports_page_runs: "docs/reports.md",
+    the_clusters_page_runs: "docs/clusters.md",
+    the_performance_page_runs: "docs/performance.md",
+}
+
+#[test]
+fn no_page_has_commands_that_are_not_run_or_links_that_lead_nowhere() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let has_commands = text.contains("```sh") || text.contains("```toml");
+        assert!(!has_commands || FOLLOWED.iter().any(|followed| page.ends_with(followed)), "{page:?}");
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            assert!(page.with_file_name(target).exists(), "{page:?} links to {target}");
+        }
+    }
+}
+
+#[test]
+fn imports_point_down_the_table_of_modules() {
+    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
+    let table = page.split("## Modules").nth(1).unwrap().split("\n## ").next().unwrap();
+    let rows: Vec<_> = table.lines().filter(|line| line.starts_with("| `")).map(|line| line.split('|').nth(1).unwrap()).collect();
+    let row_of = |module: &str| rows.iter().position(|row| row.contains(&format!("`{module}`"))).unwrap_or_else(|| panic!("no row for {module}"));
+    let source = repository().join("src");
+    let files = walkdir::WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path());
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "rs") && !file.ends_with("src/main.rs")) {
+        let own = file.strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+        let text = fs::read_to_string(&file).unwrap();
+        for path in text.split("crate::").skip(1) {
+            let names = path.strip_prefix('{').map_or(path.split(|c: char| !c.is_alphabetic()).next(), |list| list.split('}').next()).unwrap();
+            for used in names.split(", ").filter(|used| *used != own) {
+                assert!(row_of(used) > row_of(own), "{file:?} imports {used}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_help_has_an_example_and_the_manual_page_has_every_command() {
+    let course = Course::new();
+    let (help, manual) = (course.run("--help").exits(0).says(&["Example"]).stdout, course.run("man").exits(0).stdout);
+    let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines().filter(|line| !line.starts_with("   "));
+    let commands: Vec<_> = listed.map(|line| line.split_whitespace().next().unwrap()).filter(|name| *name != "help").collect();
+    assert!(commands.len() > 10);
+    for command in commands {
+        course.run(&format!("{command} --help")).exits(0).says(&["Example", &format!("grader {command}")]);
+        assert!(manual.contains(&format!("GRADER {}", command.to_uppercase())));
+    }
+    course.run("completions bash").exits(0).says(&["--fail-fast"]);
+}
