@@ -99,6 +99,12 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }?;
     console::warn(&Vec::from_iter(report.sandbox_warning().map(String::from)));
+    if let stale @ 1.. = report.results.iter().filter(|row| row.stale).count() {
+        let rows = count(stale, "row");
+        console::warn(&[format!(
+            "this holds {rows} graded under other tests or limits; grade everything first"
+        )]);
+    }
     match &outbox.deliver()?[..] {
         few @ ([_] | [_, _]) => {
             few.iter().for_each(|path| console::note(&format!("Wrote {}", path.display())))

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::grade::Outcome;
 use super::{Exit, interrupt};
 use crate::report::merge::merge;
+use crate::report::model::Shard;
 use crate::report::overrides;
 use crate::report::publish::Outbox;
 use crate::report::regrade::Earlier;
@@ -27,13 +28,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     interrupt::watch()?;
-    let (report, is_selection) = merge(&args.shards)?;
-    let marks = Some(overrides::held_in(&report)).filter(|marks| !marks.is_empty());
-    args.outcome.publish(
-        report,
-        Earlier::read(&args.out, is_selection)?,
-        marks,
-        Outbox::open(&args.out)?,
-        &args.out,
-    )
+    let (report, shard) = merge(&args.shards)?;
+    let earlier = Earlier::read(&args.out, shard.is_selection)?;
+    // The shards carry the teacher's marks only for their own rows.
+    let marks = shard
+        .inputs
+        .contains_key(Shard::OVERRIDES)
+        .then(|| [overrides::held_in(&report), earlier.marks_kept_beside(&report)].concat());
+    args.outcome.publish(report, earlier, marks, Outbox::open(&args.out)?, &args.out)
 }

@@ -32,7 +32,35 @@ const ENDED: &[&str] = &[
 ];
 /// How long the controller may be out of reach, as it is during a restart.
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+/// By default Slurm gives a cancelled job 30 seconds between SIGTERM and SIGKILL.
+const LONGEST_ENDING: Duration = Duration::from_secs(40);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+/// With any of these, the array would not be where, or what, the grader looks for afterwards.
+const RESERVED_OPTIONS: &[&str] = &[
+    "--array",
+    "-a",
+    "--job-name",
+    "-J",
+    "--clusters",
+    "--cluster",
+    "-M",
+    "--wait",
+    "-W",
+    "--test-only",
+    "--wrap",
+];
+
+pub fn check_options(sbatch_options: &[String]) -> Result<()> {
+    for option in sbatch_options {
+        let name = if option.starts_with("--") { option.split('=').next() } else { option.get(..2) };
+        if let Some(name) = name.filter(|name| RESERVED_OPTIONS.contains(name)) {
+            bail!(
+                "--sbatch cannot take {name}: the grader submits one array to this cluster, and follows it by name"
+            );
+        }
+    }
+    Ok(())
+}
 
 #[derive(Clone)]
 pub struct Array {
@@ -77,11 +105,11 @@ impl Array {
     pub fn submit(&self, grade_args: &[OsString], sbatch_options: &[String]) -> Result<String> {
         let mut queued = BTreeMap::new();
         if self.folder.exists() {
-            queued = self.states()?;
-            queued.retain(|_, state| !ENDED.contains(&state.as_str()));
+            queued = self.live_states()?;
         } else if self.root.exists() {
             // The inputs have changed, so the earlier work is of no use.
             self.cancel()?;
+            self.live_states()?;
             self.discard();
         }
         let unfinished = self.unfinished();
@@ -105,6 +133,7 @@ impl Array {
         let is_literal = !self.folder.as_os_str().as_bytes().iter().any(|byte| b"%\\".contains(byte));
         output.push(if is_literal { self.folder.join("%a.log") } else { "/dev/null".into() });
         let mut sbatch = Command::new("sbatch");
+        sbatch.env_remove("SBATCH_WAIT").env_remove("SBATCH_CLUSTERS");
         sbatch.arg(output).args(["--open-mode=append", "--requeue"]).args(sbatch_options);
         sbatch
             .args(["--parsable", &format!("--job-name={}", self.name), &format!("--array={}", ranges(&due))])
@@ -178,6 +207,20 @@ impl Array {
         });
         let jobs: std::collections::BTreeSet<(bool, u64, usize, String)> = jobs.collect();
         Ok(jobs.into_iter().map(|(_, _, index, state)| (index, state)).collect())
+    }
+
+    /// Of the shards that are queued or running. One that is being killed is waited for, since it
+    /// would pass for running and so not be submitted again.
+    fn live_states(&self) -> Result<BTreeMap<usize, String>> {
+        let started = Instant::now();
+        loop {
+            let mut states = self.states()?;
+            states.retain(|_, state| !ENDED.contains(&state.as_str()));
+            if states.values().all(|state| state != "COMPLETING") || started.elapsed() > LONGEST_ENDING {
+                return Ok(states);
+            }
+            std::thread::sleep(Duration::from_secs(1));
+        }
     }
 
     /// Waits until Slurm has nothing more to run, telling `progress` how many shards are done.

@@ -14,8 +14,13 @@ use crate::text::natural_order;
 /// A machine that is slower than another by this factor can turn a verdict that is not marked as close.
 const NOTICEABLY_SLOWER: f64 = 1.15;
 
-/// Returns the whole report, and whether it covers only a selection of rows.
-pub fn merge(folders: &[PathBuf]) -> Result<(Report, bool)> {
+impl Shard {
+    /// The kind of input that is there only if `--overrides` was given.
+    pub const OVERRIDES: &str = "overrides";
+}
+
+/// Returns the whole report, and the first shard's account of what was graded.
+pub fn merge(folders: &[PathBuf]) -> Result<(Report, Shard)> {
     let mut shards: BTreeMap<usize, (&PathBuf, Shard, Report)> = BTreeMap::new();
     for folder in folders {
         let mut report =
@@ -55,8 +60,8 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Report, bool)> {
         }
         shards.insert(shard.index, (folder, shard, report));
     }
-    let (_, Shard { count, is_selection, .. }, _) =
-        *shards.values().next().context("there are no shards to merge")?;
+    let first = shards.values().next().context("there are no shards to merge")?.1.clone();
+    let count = first.count;
     let missing: Vec<_> = (1..=count)
         .filter(|index| !shards.contains_key(index))
         .take(1000)
@@ -73,7 +78,7 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Report, bool)> {
     if let [only] = &mut whole.machines[..] {
         only.calibration_ms = None;
     }
-    Ok((whole, is_selection))
+    Ok((whole, first))
 }
 
 /// What differs between the shards' machines enough to affect marks.

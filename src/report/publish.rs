@@ -12,6 +12,7 @@ use crate::scratch::{self, Scratch};
 
 pub const REPORT_FILE: &str = "report.json";
 pub const PAGE_FILE: &str = "report.html";
+pub const GRADES_FILE: &str = "grades.csv";
 const FEEDBACK_FOLDER: &str = "feedback";
 
 pub struct Outbox {
@@ -65,7 +66,7 @@ impl Outbox {
     }
 
     pub fn add_tables(&mut self, report: &Report) -> Result<()> {
-        self.add("grades.csv", |out| csv::grades(report, out))?;
+        self.add(GRADES_FILE, |out| csv::grades(report, out))?;
         self.add("tests.csv", |out| csv::tests(report, out))
     }
 

@@ -1,11 +1,12 @@
 //! [`Earlier`]: the report that a new one replaces, and what the new one takes over from it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::model::{Change, Grading, Identical, Report, Row};
+use super::model::{Change, Grading, Identical, Problem, Report, Row};
 use super::overrides::{self, Mark};
 use super::publish::REPORT_FILE;
 use super::{feedback, json};
@@ -20,15 +21,27 @@ pub struct Earlier {
     is_kept: bool,
     /// It could not be read, so it is set aside rather than replaced.
     pub damage: Option<String>,
+    /// The inode and time of the file that was read.
+    stamp: Option<(u64, i64, i64)>,
 }
 
 impl Earlier {
     pub fn read(out: &Path, is_kept: bool) -> Result<Self> {
         let path = out.join(REPORT_FILE);
+        let stamp = stamp_of(&path);
+        Ok(Self { is_kept, stamp, ..Self::load(&path, is_kept)? })
+    }
+
+    /// Grading can take hours, and marks that another run wrote meanwhile must not be lost.
+    pub fn brought_up_to_date(self, out: &Path) -> Result<Self> {
+        if stamp_of(&out.join(REPORT_FILE)) == self.stamp { Ok(self) } else { Self::read(out, self.is_kept) }
+    }
+
+    fn load(path: &Path, is_kept: bool) -> Result<Self> {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let mut report = match json::read(&path) {
+        let mut report = match json::read(path) {
             Ok(report) => report,
             Err(error) if is_kept => {
                 return Err(
@@ -45,7 +58,7 @@ impl Earlier {
             report.results.iter_mut().for_each(|row| row.grading.tests = Vec::new());
             report.sources.clear();
         }
-        Ok(Self { report, is_kept, damage: None })
+        Ok(Self { report, ..Self::default() })
     }
 
     pub fn ensure_no_marks(&self, out: &Path, command: &str) -> Result<()> {
@@ -64,6 +77,15 @@ impl Earlier {
 
     pub fn kept_students(&self) -> impl Iterator<Item = &str> {
         self.report.students.iter().filter(|_| self.is_kept).map(|student| student.id.as_str())
+    }
+
+    /// The teacher's marks on the rows that `report` does not replace.
+    pub fn marks_kept_beside(&self, report: &Report) -> Vec<Mark> {
+        let graded: BTreeSet<_> =
+            report.results.iter().map(|row| (&row.student, &row.grading.problem)).collect();
+        let mut marks = overrides::held_in(&self.report);
+        marks.retain(|mark| self.is_kept && !graded.contains(&(&mark.student, &mark.problem)));
+        marks
     }
 
     pub fn feedback_names(&self) -> Vec<String> {
@@ -133,6 +155,20 @@ impl Earlier {
                 count(stale, "row")
             ));
         }
+        let was_hidden = |problem: &Problem, name: &String| {
+            let own = earlier.problems.iter().filter(|own| own.id == problem.id);
+            own.flat_map(|own| &own.tests).any(|test| test.name == *name && !test.visible)
+        };
+        for problem in &report.problems {
+            if kept.iter().any(|row| row.grading.problem == problem.id)
+                && problem.tests.iter().any(|test| test.visible && was_hidden(problem, &test.name))
+            {
+                report.warnings.push(format!(
+                    "{}: tests that were hidden are now shown in every student's feedback, not only in that of the chosen ones",
+                    problem.id
+                ));
+            }
+        }
         let used: BTreeSet<_> =
             kept.iter().flat_map(|row| &row.grading.files).map(|file| file.source.clone()).collect();
         let mut solutions = earlier.solutions;
@@ -148,6 +184,10 @@ impl Earlier {
         });
         fill_gaps(report);
     }
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, i64, i64)> {
+    path.metadata().ok().map(|meta| (meta.ino(), meta.mtime(), meta.mtime_nsec()))
 }
 
 /// A student who is new to the report has rows for its other problems too.

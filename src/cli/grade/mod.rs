@@ -1,7 +1,9 @@
 //! `grader grade`.
 
+mod inputs;
 mod roll;
 mod rows;
+mod shard;
 mod spread;
 
 use std::path::{Path, PathBuf};
@@ -74,6 +76,12 @@ pub struct Args {
         help_heading = "Clusters"
     )]
     sbatch: Vec<String>,
+    /// For Slurm's shards: the digest that the inputs had when the job was submitted
+    #[arg(long, hide = true, requires = "shard")]
+    submitted_inputs: Option<String>,
+    /// For Slurm's shards: further paths that are no submissions, and that programs must not read
+    #[arg(long, hide = true, requires = "shard")]
+    private: Vec<PathBuf>,
     #[command(flatten)]
     limits: LimitOverrides,
     #[command(flatten)]
@@ -94,6 +102,7 @@ pub struct Outcome {
 pub fn run(args: Args) -> Result<Exit> {
     let mut session = Session::with_problems(&args.problems, &args.limits)?;
     session.hide([&args.out].into_iter().chain(&args.overrides).chain(&args.running.cache.path()));
+    session.hide(&args.private);
     let class = session.find_class(&args.submissions, args.roster.as_deref())?;
     let (students, problems) = (Selection::new(&args.student)?, session.select(&args.problem)?);
     let mut roll = Roll::new(class, &session.problems, &students, &problems);
@@ -101,35 +110,18 @@ pub fn run(args: Args) -> Result<Exit> {
     let earlier = Earlier::read(&args.out, roll.is_selection)?;
     let marks =
         args.overrides.as_deref().map(|path| read_marks(path, &mut session, &roll, &earlier)).transpose()?;
-    if args.shard.is_some() {
+    if let Some(part) = args.shard {
         earlier.ensure_no_marks(&args.out, "a shard")?;
+        return shard::grade(&args, part, &session, roll, marks);
     }
-    let mut outbox = Outbox::open(&args.out)?;
-
+    let outbox = Outbox::open(&args.out)?;
     if let Some(count) = args.slurm {
         return spread::over_slurm(&args, count.into(), &session, &roll, |report| {
             args.outcome.publish(report, earlier, marks, outbox, &args.out)
         });
     }
-    let mut report = rows::grade(&args, &session, &mut roll, &earlier)?;
-    if args.shard.is_none() {
-        return args.outcome.publish(report, earlier, marks, outbox, &args.out);
-    }
-    // A shard has no gradebook, which could pass for the whole class's.
-    overrides::apply(&mut report, &marks.unwrap_or_default());
-    report.put_in_order();
-    outbox.add_report(&report)?;
-    outbox.deliver()?;
-    console::warn(&report.warnings);
-    if args.outcome.json {
-        console::print_raw(|out| json::write(&report, out))?;
-    }
-    console::note(&format!(
-        "Wrote a shard of {} rows to {}; `grader merge` joins the shards.",
-        report.results.len(),
-        args.out.display()
-    ));
-    Ok(args.outcome.exit(&report))
+    let report = rows::grade(&args, &session, &mut roll, &earlier)?;
+    args.outcome.publish(report, earlier, marks, outbox, &args.out)
 }
 
 fn read_marks(path: &Path, session: &mut Session, roll: &Roll, earlier: &Earlier) -> Result<Vec<Mark>> {
@@ -154,6 +146,7 @@ impl Outcome {
         mut outbox: Outbox,
         out: &Path,
     ) -> Result<Exit> {
+        let earlier = earlier.brought_up_to_date(out)?;
         if let Some(damage) = &earlier.damage {
             let aside = format!("{REPORT_FILE}.old");
             outbox.add(&aside, |copy| {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use crate::cli::session::Selection;
 use crate::cluster::Part;
-use crate::digest::Digest;
 use crate::problem::{Code, Problem};
 use crate::report::model;
 use crate::submission::{Class, Content};
@@ -70,26 +69,6 @@ impl Roll {
             .map(|file| model::Unmatched { path: file.path, reason: file.reason })
             .collect();
         Self { students, unmatched, rows, chosen_students, chosen_problems, is_selection }
-    }
-
-    /// Of the class and all that it handed in, wherever that lies.
-    pub fn digest(&self) -> Digest {
-        let of_row = |row: &Place| {
-            let sources = row.code.as_ref().ok().and_then(Code::sources);
-            let files: Vec<_> = sources
-                .iter()
-                .flat_map(|sources| &sources.files)
-                .map(|file| (&file.name, Digest::of_file(&file.path).ok()))
-                .collect();
-            Digest::of(&(
-                row.student,
-                row.problem,
-                row.late,
-                files,
-                row.code.as_ref().err().map(|(verdict, _)| verdict),
-            ))
-        };
-        Digest::of(&(&self.students, self.rows.iter().map(of_row).collect::<Vec<_>>()))
     }
 
     /// Keeps one shard's rows. Problem and language are the best guess at what a row will cost.

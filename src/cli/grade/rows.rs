@@ -9,21 +9,16 @@ use super::Args;
 use super::roll::{Place, Roll};
 use crate::batch::{Engine, Entry, Search, SearchEnd};
 use crate::cli::session::Session;
-use crate::digest::Digest;
-use crate::machine;
 use crate::problem::Program;
 use crate::report::assemble::Marker;
-use crate::report::model::{Grading, Report, Row, Shard};
+use crate::report::model::{Grading, Report, Row};
 use crate::report::regrade::Earlier;
-use crate::units::millis;
 use crate::verdict::Verdict;
 
 const SEARCH: Search =
     Search { seed: 1, budget: Duration::from_secs(3), max_size: 100, is_for_feedback: true };
 
 pub fn grade(args: &Args, session: &Session, roll: &mut Roll, earlier: &Earlier) -> Result<Report> {
-    let class_digest = args.shard.map(|_| roll.digest());
-    args.shard.into_iter().for_each(|part| roll.keep_share(part));
     // A problem that is not graded again is still prepared if its kept rows must be checked against it.
     let problems = session.problems.iter().enumerate();
     let problems: Vec<_> = problems
@@ -80,21 +75,6 @@ pub fn grade(args: &Args, session: &Session, roll: &mut Roll, earlier: &Earlier)
     report.unmatched = std::mem::take(&mut roll.unmatched);
     report.submissions_path = Some(std::path::absolute(&args.submissions)?.display().to_string());
     report.warnings.extend(session.finish(&engine));
-    if let (Some(part), Some(class_digest)) = (args.shard, class_digest) {
-        let problems = report.problems.iter().map(|problem| {
-            (format!("problem {} (its tests, limits or points)", problem.id), problem.fingerprint.clone())
-        });
-        let options = Digest::of(&(args.fail_fast, args.show_tests, args.counterexamples));
-        let others = [
-            ("submissions or roster", class_digest.to_string()),
-            ("flags", options.to_string()),
-            ("grader version", report.version.clone()),
-        ];
-        let inputs = problems.chain(others.map(|(kind, digest)| (kind.into(), digest))).collect();
-        report.shard =
-            Some(Shard { index: part.index, count: part.count, inputs, is_selection: roll.is_selection });
-        report.machines[0].calibration_ms = Some(millis(machine::calibrate(5)[0]));
-    }
     Ok(report)
 }
 

@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 
 use anyhow::{Context, Result};
-use walkdir::WalkDir;
 
 use super::Args;
+use super::inputs::Inputs;
 use super::roll::Roll;
 use crate::batch::Event;
 use crate::cli::session::{Session, flag};
 use crate::cli::{Exit, console, interrupt};
-use crate::cluster::slurm::Array;
+use crate::cluster::slurm::{self, Array};
 use crate::digest::Digest;
 use crate::report::merge::merge;
 use crate::report::model::Report;
@@ -27,27 +27,16 @@ pub fn over_slurm(
         .iter()
         .map(|line| shlex::split(line).with_context(|| format!("--sbatch {line} has an open quote")));
     let options = options.collect::<Result<Vec<_>>>()?.concat();
-    let deciding_args = deciding_args(args);
-    let array = Array::new(
-        &args.out,
-        count,
-        Digest::of(&(
-            &deciding_args,
-            problems_digest(args, session)?,
-            roll.digest(),
-            env!("CARGO_PKG_VERSION"),
-        )),
-    )?;
+    slurm::check_options(&options)?;
+    let inputs = Inputs::new(args, &session.problems, roll).digest();
+    let array = Array::new(&args.out, count, inputs)?;
     let to_cancel = array.clone();
     let cancel = move || {
         to_cancel
             .cancel()
             .map_or_else(|error| console::error(&error), |()| console::note("cancelled the Slurm jobs"))
     };
-    console::note(&interrupt::cancellable(
-        || array.submit(&[args.running.to_args(), deciding_args].concat(), &options),
-        cancel,
-    )?);
+    console::note(&interrupt::cancellable(|| array.submit(&shard_args(args, inputs), &options), cancel)?);
 
     let (progress, mut done) = (console::progress(), 0);
     progress(Event::Stage("shards", count));
@@ -59,7 +48,9 @@ pub fn over_slurm(
         }
     })?;
     // Shards that do not belong together never will, so they are not kept either.
-    let (mut report, _) = merge(&array.shard_folders()).inspect_err(|_| array.discard())?;
+    let (mut report, _) = merge(&array.shard_folders())
+        .inspect_err(|_| array.discard())
+        .context("the shards cannot be merged, so they are dropped and no marks are written")?;
     report.warnings.extend(
         session
             .warnings
@@ -71,8 +62,8 @@ pub fn over_slurm(
     publish(report).inspect(|_| array.discard())
 }
 
-/// The arguments that a shard's rows depend on.
-fn deciding_args(args: &Args) -> Vec<OsString> {
+/// The teacher's marks are left out: they go in after merging.
+fn shard_args(args: &Args, inputs: Digest) -> Vec<OsString> {
     let switches = [
         ("--fail-fast", args.fail_fast),
         ("--show-tests", args.show_tests),
@@ -80,6 +71,9 @@ fn deciding_args(args: &Args) -> Vec<OsString> {
     ];
     let mut words: Vec<_> =
         switches.into_iter().filter(|(_, is_on)| *is_on).map(|(switch, _)| switch.into()).collect();
+    words.extend(args.running.to_args());
+    words.push(flag("submitted-inputs", inputs.to_string()));
+    words.extend(args.overrides.iter().chain([&args.out]).map(|path| flag("private", path)));
     words.extend(args.student.iter().map(|glob| flag("student", glob)));
     words.extend(args.problem.iter().map(|glob| flag("problem", glob)));
     words.extend(args.roster.iter().map(|roster| flag("roster", roster)));
@@ -87,21 +81,4 @@ fn deciding_args(args: &Args) -> Vec<OsString> {
     words.extend(args.limits.memory_limit.map(|size| flag("memory-limit", format!("{}B", size.as_bytes()))));
     words.extend(["--".into(), args.problems.clone().into(), args.submissions.clone().into()]);
     words
-}
-
-/// Of the problems' files as they lie, since nothing is built or run on a login node.
-fn problems_digest(args: &Args, session: &Session) -> Result<Digest> {
-    let (out, mut files) = (args.out.canonicalize()?, Vec::new());
-    for problem in &session.problems {
-        let walk =
-            WalkDir::new(problem.path.canonicalize()?).follow_links(true).sort_by_file_name().into_iter();
-        let found = walk
-            .filter_entry(|entry| entry.path() != out)
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        files.extend(
-            found.map(|entry| (entry.path().as_os_str().to_owned(), Digest::of_file(entry.path()).ok())),
-        );
-    }
-    Ok(Digest::of(&(files, session.languages.all().collect::<Vec<_>>())))
 }
