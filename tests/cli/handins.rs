@@ -1,0 +1,168 @@
+//! What students hand in, built and run.
+
+use encoding_rs::{BIG5, GBK, WINDOWS_1252};
+use serde_json::Value;
+
+use crate::class::zip;
+use crate::support::{ADDS, Course, assert_has, has_tool, items, marks, row};
+
+const ADDS_IN_C: &str =
+    "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+
+#[track_caller]
+fn assert_all_accepted(report: &Value, count: usize) {
+    let rows = items(report, "results");
+    rows.iter().for_each(|row| assert_eq!(row["verdict"], "AC", "{row}"));
+    assert_eq!(rows.len(), count);
+}
+
+#[test]
+fn odd_file_names_are_graded() {
+    if !has_tool("gcc") || !has_tool("g++") {
+        return;
+    }
+    let course = Course::with_sum();
+    let names = ["a/Müller (1).c", "b/作業1.cpp", "c/-o.c", "d/SUM.CPP", "e e/my work/it's $1.c", "f/@sum.c"];
+    for name in names {
+        course.write(&format!("submissions/{name}"), format!("{ADDS_IN_C}// {name}\n"));
+    }
+    assert_all_accepted(&course.grade(""), names.len());
+}
+
+#[test]
+fn java_is_graded_whatever_its_class_file_and_package_are_called() {
+    if !has_tool("javac") {
+        return;
+    }
+    let course = Course::new();
+    course.write("problems/hi/problem.toml", "time_limit = 10\n").add_test("hi", "1", "\n", "hi\n");
+    let main = "public static void main(String[] args) { System.out.println(\"hi\"); }";
+    course.write("submissions/ada/Greeter.java", format!("public class Greeter {{ {main} }}"));
+    course.write("submissions/bo/hi (2).java", format!("package edu.hw1;\npublic class Main {{ {main} }}"));
+    course.write("submissions/cy/Main.java", "public class Main { int one() { return 1; } }");
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["ada/hi=AC:100", "bo/hi=AC:100", "cy/hi=CE:0"]);
+    assert_has(&row(&report, "cy", "hi")["message"].to_string(), &["main"]);
+}
+
+#[test]
+fn sources_in_any_encoding_are_graded() {
+    if !has_tool("gcc") || !has_tool("python3") {
+        return;
+    }
+    let course = Course::with_sum();
+    let python = "a, b = map(int, input().split())\nprint(a + b)\n";
+    for (extension, comment, program) in [("c", "//", ADDS_IN_C), ("py", "#", python)] {
+        let source = |remark: &str| {
+            format!(
+                "{comment} {remark}\n{}",
+                program.replace(
+                    "#include <stdio.h>",
+                    "int scanf(const char *, ...), printf(const char *, ...);"
+                )
+            )
+        };
+        let marked = format!("\u{FEFF}{}", source("é").replace('\n', "\r\n"));
+        // In Big5 and GBK these comments end in the byte of a backslash, which would swallow the next line.
+        for (student, bytes) in [
+            ("bom", marked.clone().into_bytes()),
+            ("utf16le", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+            ("utf16be", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+            ("big5", BIG5.encode(&source("讀入兩個整數並且輸出總和就成功")).0.into()),
+            ("gbk", GBK.encode(&source("读入两个整数并且输出它们的和 作者王錦")).0.into()),
+            ("western", WINDOWS_1252.encode(&source("Größe der Summe – café")).0.into()),
+        ] {
+            course.write(&format!("submissions/{student}-{extension}/sum.{extension}"), bytes);
+        }
+    }
+    assert_all_accepted(&course.grade(""), 12);
+}
+
+#[test]
+fn what_cannot_be_graded_is_described_and_costs_no_one_else() {
+    let course = Course::with_sum();
+    std::fs::create_dir_all(course.path("submissions/empty")).unwrap();
+    course.write("submissions/ada/sum", ADDS).write("submissions/ada/sum~", "#!/bin/sh\n");
+    course.write("submissions/ada/.DS_Store", "\0").write("submissions/windows/sum.exe", "MZ\0\0");
+    course.write("submissions/climber/sum.zip", zip(&[("../sum.sh", ADDS.as_bytes())]));
+    course.write("submissions/torn/sum.zip", &zip(&[("sum.sh", ADDS.as_bytes())])[..50]);
+    course.write("submissions/slashes/work.zip", zip(&[("work\\sum.sh", ADDS.as_bytes())]));
+    let report = course.grade("");
+    for (student, verdict, words) in [
+        ("ada", "AC", ""),
+        ("slashes", "AC", ""),
+        ("empty", "MISSING", "empty"),
+        ("windows", "MISSING", "sum.exe"),
+        ("climber", "MISSING", "../"),
+        ("torn", "MISSING", "sum.zip"),
+    ] {
+        let row = row(&report, student, "sum");
+        assert_eq!(row["verdict"], verdict, "{row}");
+        assert_has(&format!("{} {}", row["message"], row["notes"]), &[words]);
+    }
+}
+
+#[test]
+fn a_missing_toolchain_is_named_once_and_is_no_zero() {
+    let course = Course::with_sum();
+    course.write("grader.toml", "[language.go]\ntool = \"no-such-go\"\n").write("submissions/ada/sum", ADDS);
+    course.write("submissions/bo/sum.go", "package main\n").write("submissions/cy/sum.go", "package  main\n");
+    let ran = course.run("grade --json").exits(3);
+    assert_eq!(ran.stderr.matches("apt install golang-go").count(), 1, "{}", ran.stderr);
+    assert_eq!(marks(&ran.json()), ["ada/sum=AC:100", "bo/sum=JE:null", "cy/sum=JE:null"]);
+    assert_has(&course.read("report/grades.csv"), &["bo,bo,,,"]);
+    course.run("export canvas").exits(2).says(&["bo"]);
+}
+
+#[test]
+fn supplied_files_call_the_students_function() {
+    if !has_tool("gcc") || !has_tool("python3") {
+        return;
+    }
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.toml", "time_limit = 5\nsupplied = [\"main.c\", \"main.py\"]\n");
+    course.write(
+        "problems/sum/main.c",
+        format!("int add(int, int);\n{}", ADDS_IN_C.replace("a + b", "add(a, b)")),
+    );
+    course.write("problems/sum/main.py", "from sum import add\nprint(add(*map(int, input().split())))\n");
+    course.write("submissions/ada/sum.c", "int add(int a, int b) { return a + b; }\n");
+    course.write("submissions/bo/sum.py", "def add(a, b):\n    return a + b\n");
+    course.write("submissions/cy/sum.c", "int plus(int a, int b) { return a + b; }\n");
+    // A student's own main does not take the place of the course's.
+    course.write("submissions/di/sum/add.c", "int add(int a, int b) { return a - b; }\n");
+    course.write("submissions/di/sum/main.c", ADDS_IN_C);
+    course.write("submissions/ed/sum (1).py", "def add(a, b):\n    return b + a\n");
+    let report = course.grade("");
+    assert_eq!(
+        marks(&report),
+        ["ada/sum=AC:100", "bo/sum=AC:100", "cy/sum=CE:0", "di/sum=WA:33.33", "ed/sum=AC:100"]
+    );
+    assert_has(&course.read("report/feedback/cy.txt"), &["undefined reference"]);
+}
+
+#[test]
+fn a_problem_can_name_its_input_and_output_files() {
+    let course = Course::with_sum();
+    course.write(
+        "problems/sum/problem.toml",
+        "time_limit = 5\ninput_file = \"in.txt\"\noutput_file = \"out.txt\"\n",
+    );
+    course.write("submissions/ada/sum", "#!/bin/sh\nread a b <in.txt; echo $((a + b)) >out.txt; echo done\n");
+    course.write("submissions/bo/sum", "#!/bin/sh\nread a b <in.txt; echo $((a + b))\n");
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=WA:0"]);
+    assert_has(&row(&report, "bo", "sum")["hints"].to_string(), &["to the file out.txt"]);
+}
+
+#[test]
+fn reading_a_file_in_place_of_standard_input_gets_a_hint() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let course = Course::with_sum();
+    let source =
+        ADDS_IN_C.replace("int a, b;", "int a, b; if (!freopen(\"in1.txt\", \"r\", stdin)) return 0;");
+    course.write("submissions/ada/sum.c", source);
+    assert_has(&row(&course.grade(""), "ada", "sum")["hints"].to_string(), &["standard input", "in1.txt"]);
+}
