@@ -138,8 +138,11 @@ impl Array {
         sbatch
             .args(["--parsable", &format!("--job-name={}", self.name), &format!("--array={}", ranges(&due))])
             .arg(script);
-        let job =
-            answer_of(&mut sbatch).inspect_err(|_| is_new.then(|| self.discard()).unwrap_or_default())?;
+        let job = answer_of(&mut sbatch).inspect_err(|_| {
+            if is_new {
+                self.discard();
+            }
+        })?;
         Ok(format!("{before}; submitted {} as Slurm job {}", count(due.len(), "shard"), job.trim()))
     }
 
