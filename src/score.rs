@@ -69,6 +69,11 @@ pub fn score(root: &Group, marks: &[Mark]) -> Score {
     }
 }
 
+/// The score for passing every one of so many tests.
+pub fn best(root: &Group, tests: usize) -> f64 {
+    score(root, &vec![Mark::FULL; tests]).total.unwrap_or_default()
+}
+
 /// To two decimals, and never -0.
 pub fn rounded(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0

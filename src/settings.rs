@@ -30,6 +30,14 @@ impl Diagnostic {
     pub fn new(file: &Path, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { file: file.into(), line: None, message: message.into(), help: help.into() }
     }
+
+    /// The same, for a file below `from` that the user knows as being below `to`.
+    pub fn moved(mut self, from: &Path, to: &Path) -> Self {
+        if let Ok(below) = self.file.strip_prefix(from) {
+            self.file = to.components().chain(below.components()).collect();
+        }
+        self
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -134,8 +142,18 @@ impl SettingsFile {
 
     fn at(&self, offset: usize, message: String, help: String) -> Diagnostic {
         let number = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        let line = text::shorten(self.text.lines().nth(number).unwrap_or_default(), 100).into_owned();
-        Diagnostic { file: self.path.clone(), line: Some((number + 1, line)), message, help }
+        self.on_line(number + 1, message, help)
+    }
+
+    /// Lines count from 1.
+    pub fn on_line(&self, number: usize, message: String, help: String) -> Diagnostic {
+        let line = self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default();
+        let line = Some((number, text::shorten(line, 100).into_owned()));
+        Diagnostic { file: self.path.clone(), line, message, help }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     fn explain_syntax(&self, error: &toml::de::Error) -> Diagnostic {

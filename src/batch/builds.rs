@@ -64,6 +64,9 @@ fn make_public(tree: &Path) -> Result<()> {
 impl Engine {
     /// For a program that solves the problem, and so is built with its supplied files.
     pub(super) fn plan_solver(&self, problem: &Problem, code: &Code) -> Result<Plan, Obstacle> {
+        if let Some(reason) = code.sources().and_then(|sources| problem.admission.objection(sources)) {
+            return Err(Obstacle::Rejected { reason, output: String::new() });
+        }
         self.plan(
             problem,
             code,

@@ -70,7 +70,8 @@ impl Engine {
         };
         let make = |test| maker.make(test).inspect(|_| self.tell(Event::Advanced(1)));
         let cases = self.pool.install(|| problem.tests.par_iter().map(make).collect());
-        if let cleaned @ 1.. = maker.cleaned.into_inner() {
+        // Polygon's own judges convert line ends, and a package has no manifest in which to say otherwise.
+        if let (cleaned @ 1.., Some(_)) = (maker.cleaned.into_inner(), &problem.manifest) {
             let files = count(cleaned, "input file");
             self.warn(format!("{}: programs get {files} as plain text, without the BOM, CRLF or UTF-16 in which it was saved; `clean_inputs = false` turns this off", problem.id));
         }

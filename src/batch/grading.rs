@@ -248,6 +248,15 @@ impl<'a> Contestant<'a> {
         let (Some(program), Ok(case), true) = (&self.program, &suite.cases[test], self.is_due(test)) else {
             return Ok(());
         };
+        if let Some(shared) = suite
+            .first_alike
+            .get(&case.key)
+            .filter(|&&first| suite.cases[first].is_ok())
+            .and_then(|&first| self.runs[first].get())
+        {
+            self.record(test, shared.clone());
+            return Ok(());
+        }
         let trial = suite.trial(program, self.entry.limits, &suite.problem.tests[test], case);
         let mut judgement = trial.judge(&engine.workers, &self.timing)?;
         if judgement.verdict == Verdict::Rte

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Engine, Event, Suite};
 use crate::judge::{Judgement, Limits};
 use crate::language::Executable;
-use crate::problem::{Bound, Program};
+use crate::problem::{Bound, Expectation, Program};
 use crate::verdict::Verdict;
 
 /// Only a solution's slowest tests can set a bound, so only they are repeated.
@@ -53,8 +53,10 @@ impl Engine {
                 Bound::MustPass => Limits { time: suite.generous_limits().time, ..suite.limits },
                 Bound::MustTimeOut => Limits { time: reach.mul_f64(factor), ..suite.limits }.stopping_there(),
             };
+            let filed = problem.solutions.iter().find(|solution| solution.program == *program);
+            let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
             let times = match built {
-                Ok((built, _)) => self.time(suite, &built, limits, bound, repeats)?,
+                Ok((built, _)) => self.time(suite, &built, limits, bound, &expected, repeats)?,
                 Err(reason) => Err(reason),
             };
             if let (Ok(times), Bound::MustPass) = (&times, bound) {
@@ -71,6 +73,7 @@ impl Engine {
         program: &Executable,
         limits: Limits,
         bound: Bound,
+        expected: &Expectation,
         repeats: usize,
     ) -> Result<Result<Times, String>> {
         let tests = &suite.problem.tests;
@@ -79,7 +82,7 @@ impl Engine {
             Err(fault) => Ok(Judgement::without_run(Verdict::Je, fault)),
         };
         let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
-        for (index, test) in tests.iter().enumerate() {
+        for (index, test) in tests.iter().enumerate().filter(|(index, _)| expected.is_timed_on(*index)) {
             let judgement = run(index)?;
             self.tell(Event::Advanced(1));
             match (judgement.verdict, bound) {
@@ -90,6 +93,9 @@ impl Engine {
                     return Ok(Ok(Times { test: test.name.clone(), runs, was_stopped: true }));
                 }
                 (Verdict::Ac, _) => {}
+                (verdict, _)
+                    if !matches!(verdict, Verdict::Tle | Verdict::Je) && expected.permits(index, verdict) => {
+                }
                 (verdict, Bound::MustTimeOut) if verdict != Verdict::Je => {}
                 (verdict, _) => {
                     return Ok(Err(format!("it gets {verdict} on {}", judgement.message_about(&test.name))));

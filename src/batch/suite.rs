@@ -1,5 +1,6 @@
 //! [`Suite`]: a problem made ready to judge, with its programs built and its tests made and checked.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Error, Result};
@@ -25,6 +26,8 @@ pub struct Suite<'a> {
     pub limits: Limits,
     /// One for each test. An error is the problem's fault, and makes that test JE for everyone.
     pub cases: Vec<Result<Case, String>>,
+    /// The first test with each key. Packages share tests between groups, and one run serves them all.
+    pub(super) first_alike: HashMap<Digest, usize>,
     /// How the references did.
     pub references: Vec<Graded>,
     pub(super) jury: Jury,
@@ -90,6 +93,7 @@ impl Suite<'_> {
             self.limits,
             &problem.time_factor,
             &problem.scoring,
+            &problem.admission,
             languages,
         ))
     }
@@ -117,6 +121,7 @@ impl Engine {
             problem,
             limits,
             cases: Vec::new(),
+            first_alike: HashMap::new(),
             references: Vec::new(),
             jury: Jury { checker, interactor },
             jury_key,
@@ -132,6 +137,9 @@ impl Engine {
             Some(fault) => vec![Err(fault.clone()); problem.tests.len()],
             None => self.make_cases(&suite)?,
         };
+        let keys =
+            suite.cases.iter().enumerate().filter_map(|(test, case)| Some((case.as_ref().ok()?.key, test)));
+        suite.first_alike = keys.rev().collect();
         let largest_answer =
             suite.cases.iter().flatten().map(|case| case.answer.size).max().unwrap_or_default();
         suite.limits.output =
@@ -178,8 +186,20 @@ impl Engine {
         let problem = suite.problem;
         let solutions =
             problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
-        let graded =
-            self.grade_generously(suite, "timing solutions", solutions.map(|solution| &solution.program))?;
+        let (whole, partial): (Vec<_>, Vec<_>) =
+            solutions.partition(|solution| solution.expected.timed_tests.is_none());
+        let stage = "timing solutions";
+        let mut graded =
+            self.grade_generously(suite, stage, whole.iter().map(|solution| &solution.program))?;
+        for solution in partial {
+            // On its other tests it may run for as long as it is let, so they are put aside.
+            let all = suite.cases.clone();
+            let others =
+                suite.cases.iter_mut().enumerate().filter(|(test, _)| !solution.expected.is_timed_on(*test));
+            others.for_each(|(_, case)| *case = Err("not timed".into()));
+            graded.extend(self.grade_generously(suite, stage, [&solution.program].into_iter())?);
+            suite.cases = all;
+        }
         let runs = graded
             .iter()
             .flat_map(|graded| graded.runs())

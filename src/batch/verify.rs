@@ -6,8 +6,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Engine, Event, Suite};
-use crate::problem::{Expectation, Problem};
-use crate::score::{self, Mark};
+use crate::problem::{Expectation, Problem, Rule};
+use crate::score::{self, Mark, Score};
 use crate::verdict::Verdict;
 
 impl Engine {
@@ -68,6 +68,7 @@ pub fn mismatch(
     expected: &Expectation,
     verdict: Verdict,
     marks: &[Mark],
+    messages: &[String],
 ) -> Option<String> {
     let either =
         |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
@@ -93,6 +94,29 @@ pub fn mismatch(
         {
             return Some(format!("no test gives it {}", rule.required[0]));
         }
+        // A checker's message is kept with its spacing collapsed.
+        let wanted =
+            rule.message.as_ref().map(|message| message.split_whitespace().collect::<Vec<_>>().join(" "));
+        if let Some(wanted) =
+            wanted.filter(|wanted| !tests.iter().any(|&test| messages[test].contains(wanted)))
+        {
+            return Some(format!("the checker never says `{wanted}`"));
+        }
+        if let Some(why) = score_mismatch(rule, &score) {
+            return Some(why);
+        }
     }
     None
+}
+
+fn score_mismatch(rule: &Rule, score: &Score) -> Option<String> {
+    let (low, high) = rule.score.map(|(low, high)| (score::rounded(low), score::rounded(high)))?;
+    let groups = score.groups.iter().filter(|(name, _)| rule.groups.contains(name));
+    let whole = rule.groups.is_empty().then(|| (String::new(), score.total));
+    let mut scores = groups.map(|(name, points)| (format!(" in {name}"), *points)).chain(whole);
+    let wanted = if low == high { low.to_string() } else { format!("{low} to {high}") };
+    scores.find_map(|(place, points)| {
+        let points = points.filter(|points| !(low..=high).contains(points))?;
+        Some(format!("it scores {points}{place}, not {wanted}"))
+    })
 }

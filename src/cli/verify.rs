@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::session::{LimitOverrides, Running, Session};
 use super::{Exit, console};
 use crate::batch::{Engine, Entry};
-use crate::problem::{Bound, Problem};
+use crate::problem::Problem;
 use crate::report::assemble::Marker;
 use crate::report::model::Report;
 use crate::report::publish::{Outbox, PAGE_FILE};
@@ -90,9 +90,18 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
         else {
             continue;
         };
+        let stray =
+            grading.tests.iter().enumerate().find(|(test, run)| !expected.permits(*test, run.verdict));
+        if let (None, Some((_, run))) = (&mismatch, stray) {
+            let (id, label) = (&problem.id, &expected.label);
+            report.warnings.push(format!(
+                "{id}: {name} counts as {label}, though it gets {} on {}",
+                run.verdict, run.name
+            ));
+        }
         match (mismatch, &grading.failures().collect::<Vec<_>>()[..]) {
             (Some(why), _) => faults.push(format!("{name} is filed as {}, but {why}", expected.label)),
-            (None, [only]) if expected.bound != Some(Bound::MustPass) && problem.tests.len() > 1 => {
+            (None, [only]) if expected.label != "accepted" && problem.tests.len() > 1 => {
                 report.warnings.push(format!("{}: only one test, {}, catches {name}", problem.id, only.name));
             }
             _ => {}

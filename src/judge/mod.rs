@@ -146,7 +146,7 @@ impl Judgement {
 }
 
 fn credit_for(given: Option<Given>, rule: CreditRule) -> Result<Credit, String> {
-    use CreditRule::{PassFail, PointsUpTo, Unbounded, UpTo};
+    use CreditRule::{PassFail, Percent, PointsUpTo, Unbounded, UpTo};
     let (score, most) = match (given, rule) {
         (Some(Given::Points(points) | Given::OwnScale(points)), Unbounded) => {
             return Ok(Credit::Points(points));
@@ -155,6 +155,7 @@ fn credit_for(given: Option<Given>, rule: CreditRule) -> Result<Credit, String> 
         (None, _) => return Ok(Credit::Share(1.0)),
         (Some(_), PassFail) => return Err("gave a score on a test that is only passed or failed".into()),
         (Some(Given::Share(share)), _) | (Some(Given::OwnScale(share)), UpTo(_)) => (share, 1.0),
+        (Some(Given::Points(percent) | Given::OwnScale(percent)), Percent) => (percent, 100.0),
         // A test without points of its own, such as a sample, has no scale to measure by.
         (Some(Given::Points(0.0..) | Given::OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => {
             return Ok(Credit::Share(1.0));

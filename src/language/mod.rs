@@ -1,6 +1,7 @@
 //! [`Languages`]: how programs are built and started. The built-in ones are in `languages.toml`.
 
 mod build;
+mod contest;
 mod definition;
 mod java;
 mod recipe;

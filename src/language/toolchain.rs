@@ -184,7 +184,7 @@ fn ask(tool: &Path, args: &[String]) -> Result<String, String> {
     if output.status.success() { Ok(text) } else { Err(text.lines().next().unwrap_or("it fails").into()) }
 }
 
-fn on_path(tool: &str) -> Vec<PathBuf> {
+pub(super) fn on_path(tool: &str) -> Vec<PathBuf> {
     let candidates = match tool.contains('/') {
         true => std::path::absolute(tool).into_iter().collect(),
         false => {

@@ -18,7 +18,11 @@ pub struct Expectation {
     pub overall: Vec<Verdict>,
     /// Whether the score must be below the maximum.
     pub is_partial: bool,
+    /// If not empty, a test that gets none of these draws a warning.
+    pub advised: Vec<Verdict>,
     pub bound: Option<Bound>,
+    /// The tests that `bound` is about; `None` for all.
+    pub timed_tests: Option<Vec<usize>>,
 }
 
 /// What must hold of some of the tests.
@@ -30,6 +34,11 @@ pub struct Rule {
     pub permitted: Vec<Verdict>,
     /// If not empty, some test must get one of these.
     pub required: Vec<Verdict>,
+    /// The lowest and the highest score of each of `groups`, or else of the whole.
+    pub score: Option<(f64, f64)>,
+    pub groups: Vec<String>,
+    /// What the checker must say on some test.
+    pub message: Option<String>,
 }
 
 /// Which side of the time limit a solution's time speaks for.
@@ -51,7 +60,8 @@ pub const FOLDERS: &str = "accepted, wrong_answer, time_limit_exceeded, run_time
 impl Expectation {
     /// Every test is passed or gets one of `failures`, and at least one does.
     pub fn failing_with(label: &str, failures: &[Verdict]) -> Self {
-        let rule = Rule { tests: None, permitted: [ACCEPTED, failures].concat(), required: failures.into() };
+        let rule =
+            Rule { permitted: [ACCEPTED, failures].concat(), required: failures.into(), ..Rule::default() };
         let bound = (failures == TOO_SLOW).then_some(Bound::MustTimeOut);
         Self { label: label.into(), rules: vec![rule], bound, ..Self::default() }
     }
@@ -59,6 +69,18 @@ impl Expectation {
     pub fn accepted() -> Self {
         let rule = Rule { permitted: vec![Ac], ..Rule::default() };
         Self { label: "accepted".into(), rules: vec![rule], bound: Some(Bound::MustPass), ..Self::default() }
+    }
+
+    pub fn is_timed_on(&self, test: usize) -> bool {
+        self.timed_tests.as_ref().is_none_or(|tests| tests.contains(&test))
+    }
+
+    /// Whether a test may get this verdict without a word being said.
+    pub fn permits(&self, test: usize, verdict: Verdict) -> bool {
+        let rules =
+            self.rules.iter().filter(|rule| rule.tests.as_ref().is_none_or(|tests| tests.contains(&test)));
+        let mut lists = rules.map(|rule| &rule.permitted).chain([&self.advised]);
+        lists.all(|permitted| permitted.is_empty() || permitted.contains(&verdict))
     }
 
     /// What a folder of solutions stands for.

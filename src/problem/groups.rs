@@ -55,6 +55,13 @@ impl Group {
         Self { name: name.into(), members, aggregate, ..Self::default() }
     }
 
+    /// Whether its verdict can be AC though a test that counts has failed.
+    pub(super) fn can_forgive(&self) -> bool {
+        self.accepts_if_any_accepted
+            || self.verdict_rule == VerdictRule::AlwaysAccept
+            || self.members.iter().any(|member| matches!(member, Member::Group(group) if group.can_forgive()))
+    }
+
     /// Every test below it, with its points.
     pub fn tests(&self) -> Vec<(usize, f64)> {
         let below = |member: &Member| match member {

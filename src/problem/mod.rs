@@ -1,11 +1,16 @@
 //! [`Problem`]: all that is needed to grade one, whichever format it was read from.
 
+mod admission;
 mod edit;
 mod expectation;
 mod groups;
+mod kattis;
 mod load;
 mod manifest;
 mod native;
+mod package;
+mod places;
+mod polygon;
 mod program;
 mod test_files;
 
@@ -17,8 +22,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::admission::Admission;
 pub use self::edit::set_time_limit;
-pub use self::expectation::{Bound, Expectation, Solution};
+pub use self::expectation::{Bound, Expectation, Rule, Solution};
 pub use self::groups::{Aggregate, Group, Member, VerdictRule};
 pub use self::load::{Request, load};
 pub use self::manifest::Manifest;
@@ -32,6 +38,8 @@ pub const MANIFEST: &str = "problem.toml";
 
 const DEFAULT_MEMORY_LIMIT: Size = Size::mib(256);
 const DEFAULT_POINTS: f64 = 100.0;
+/// How many names a message lists.
+const LISTED: usize = 5;
 
 #[derive(Debug)]
 pub struct Problem {
@@ -53,6 +61,7 @@ pub struct Problem {
     pub languages: Languages,
     /// Per language, the files that are built with each submission.
     pub supplied: BTreeMap<String, Vec<SourceFile>>,
+    pub admission: Admission,
     pub judging: Judging,
     /// Whether a BOM, CRLF and UTF-16 are taken out of the test files.
     pub cleans_inputs: bool,
@@ -151,6 +160,8 @@ pub enum CreditRule {
     UpTo(f64),
     /// As `UpTo`, but testlib's `points` are points rather than a share.
     PointsUpTo(f64),
+    /// testlib's `points` are a percentage of what the test is worth.
+    Percent,
     /// A score is the checker's mistake.
     PassFail,
     /// The checker must give points, and any number is a pass.
@@ -174,6 +185,7 @@ impl Problem {
             build_limits: BuildLimits::default(),
             languages,
             supplied: BTreeMap::new(),
+            admission: Admission::default(),
             judging: Judging::default(),
             cleans_inputs: true,
             tests: Vec::new(),
@@ -305,4 +317,11 @@ fn is_sample(test: &str) -> bool {
     let test = test.to_lowercase();
     let (folders, name) = test.rsplit_once('/').unwrap_or(("", &test));
     name.starts_with("sample") || folders.split('/').any(|folder| matches!(folder, "sample" | "samples"))
+}
+
+fn listing(names: &[String]) -> String {
+    match names.split_at_checked(LISTED) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
 }

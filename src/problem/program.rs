@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -104,6 +104,15 @@ pub fn files_below(folder: &Path) -> Vec<SourceFile> {
             Some(SourceFile { name: path.strip_prefix(folder).ok()?.to_string_lossy().into(), path })
         })
         .collect()
+}
+
+/// What a folder holds besides clutter, in natural order.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    paths.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+    paths
 }
 
 pub fn is_clutter(name: &str) -> bool {

@@ -141,8 +141,9 @@ impl<'a> Marker<'a> {
         expected: &Expectation,
         graded: Graded,
     ) -> Option<String> {
+        let messages: Vec<_> = graded.runs().iter().map(Judgement::message).collect();
         let (grading, marks) = self.grading(report, &program.code, graded);
-        let mismatch = verify::mismatch(self.suite.problem, expected, grading.verdict, &marks);
+        let mismatch = verify::mismatch(self.suite.problem, expected, grading.verdict, &marks, &messages);
         let (solution, expected) = (program.name.clone(), expected.label.clone());
         report.solutions.push(SolutionRow { solution, grading, expected, as_expected: mismatch.is_none() });
         mismatch

@@ -11,15 +11,15 @@ use anyhow::Result;
 use super::expectation::FOLDERS;
 use super::manifest::{FORMAT, Manifest};
 use super::program::{by_language, files_below, is_clutter};
-use super::{Call, Expectation, MANIFEST, Origin, Problem, Program, Solution, Test, is_sample, test_files};
+use super::{
+    Call, Expectation, MANIFEST, Origin, Problem, Program, Solution, Test, is_sample, listing, test_files,
+};
 use crate::language::Author;
 use crate::language::sources::SourceFile;
 use crate::settings::{Diagnostic, Diagnostics, SettingsFile, Texts};
 use crate::text::{self, natural_order};
 
 const SOLUTIONS: &str = "solutions";
-/// How many names a message lists.
-const LISTED: usize = 5;
 
 struct Reader<'a> {
     problem: Problem,
@@ -274,11 +274,4 @@ fn list(texts: Option<Texts>) -> Vec<String> {
 fn suggestion(word: &str, known: &[&str]) -> String {
     text::nearest(word, known.iter().copied())
         .map_or(format!("use one of: {}", known.join(", ")), |near| format!("did you mean `{near}`?"))
-}
-
-fn listing(names: &[String]) -> String {
-    match names.split_at_checked(LISTED) {
-        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
 }

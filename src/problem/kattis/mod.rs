@@ -1,0 +1,83 @@
+//! Kattis, ICPC and DOMjudge packages, in the legacy format and in 2025-09 with its drafts.
+//!
+//! Real packages mix the versions, so either spelling of a thing is read under either version.
+
+mod comparison;
+mod constants;
+mod data;
+mod labels;
+mod metadata;
+mod programs;
+mod scoring;
+mod submissions;
+mod yaml;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use self::constants::Constants;
+use self::metadata::Metadata;
+use super::package::mistake;
+use super::{Bound, Problem, Request};
+use crate::language::Languages;
+
+pub const METADATA: &str = "problem.yaml";
+pub const DOMJUDGE_METADATA: &str = "domjudge-problem.ini";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Version {
+    Legacy,
+    /// 2023-07, of which problemtools reads a part.
+    Draft,
+    /// 2025-09.
+    Final,
+}
+
+struct Reader<'a> {
+    problem: Problem,
+    root: &'a Path,
+    metadata: Metadata,
+    constants: Constants<'a>,
+    /// Validators need no speed, and may need a newer Python than PyPy is.
+    jury_languages: &'a Languages,
+}
+
+/// Fills in `problem` from the package in `root`.
+pub fn read(mut problem: Problem, root: &Path, request: &Request) -> Result<Problem> {
+    problem.cleans_inputs = false;
+    problem.languages.prefer_pypy();
+    problem.languages.use_cpp23();
+    if root.join(DOMJUDGE_METADATA).exists() {
+        problem.languages.define_online_judge();
+    }
+    let metadata = Metadata::read(root, &mut problem)?;
+    let constants = Constants::new(metadata.yaml.get("constants"), request.scratch)?;
+    let mut reader = Reader { problem, root, metadata, constants, jury_languages: request.languages };
+    reader.read_output_validator()?;
+    reader.read_input_validators()?;
+    reader.read_included_code()?;
+    let data = reader.read_data()?;
+    let has_full_score = reader.read_scoring(&data)?;
+    reader.read_submissions(has_full_score)?;
+
+    let problem = reader.problem;
+    let can_derive =
+        problem.solutions.iter().any(|solution| solution.expected.bound == Some(Bound::MustPass));
+    if problem.time_limit.or(request.time_limit).is_none() && !can_derive {
+        let message = "there is no time limit, and no accepted solution that can be run to derive one";
+        return Err(mistake(root, message, "pass --time-limit 1s, or put the seconds in a file .timelimit"));
+    }
+    Ok(problem)
+}
+
+impl Reader<'_> {
+    fn warn(&mut self, warning: impl Into<String>) {
+        self.problem.warnings.push(warning.into());
+    }
+
+    /// A path as the package's author would write it.
+    fn relative(&self, path: &Path) -> String {
+        path.strip_prefix(self.root).unwrap_or(path).display().to_string()
+    }
+}

@@ -1,0 +1,220 @@
+//! A package's programs: which language each is in, and its validators and included code.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{METADATA, Reader, Version};
+use crate::language::Languages;
+use crate::language::sources::{BINARY, Sources};
+use crate::problem::package::{lone_file, mistake, runnable, start_of};
+use crate::problem::program::{by_language, children, files_below};
+use crate::problem::{Code, Program};
+
+/// The format's codes for the languages that are not built in, by extension.
+const OTHER_LANGUAGES: &[(&str, &str)] = &[
+    ("cl", "lisp"),
+    ("cs", "csharp"),
+    ("ctd", "checktestdata"),
+    ("hs", "haskell"),
+    ("kt", "kotlin"),
+    ("lisp", "lisp"),
+    ("lua", "lua"),
+    ("ml", "ocaml"),
+    ("pas", "pascal"),
+    ("php", "php"),
+    ("pl", "prolog"),
+    ("pm", "perl"),
+    ("py2", "python2"),
+    ("rb", "ruby"),
+    ("scala", "scala"),
+    ("ts", "typescript"),
+    ("viva", "viva"),
+];
+
+/// Our languages that one of the format's codes stands for.
+pub fn language_ids(code: &str) -> Vec<String> {
+    match code {
+        "python3" => vec!["python".into(), "pypy".into()],
+        "bash" => vec![BINARY.into()],
+        _ => vec![code.into()],
+    }
+}
+
+/// The id that a file's language has or would have. `None` for a file that is no source.
+fn language_of(path: &Path, languages: &Languages) -> Option<String> {
+    let start = || start_of(path, 200);
+    let names_python2 = |line: &str| line.starts_with("#!") && line.contains("python2");
+    match path.extension().unwrap_or_default().to_str()? {
+        "C" => Some("cpp".into()),
+        "py" if start().lines().next().is_some_and(names_python2) => Some("python2".into()),
+        "" => (start().starts_with("#!") || start().starts_with("\x7fELF")).then(|| BINARY.into()),
+        extension => {
+            let own = languages.of_file(&path.to_string_lossy()).map(|language| language.id.as_str());
+            let other = OTHER_LANGUAGES.iter().find(|(known, _)| *known == extension).map(|(_, code)| *code);
+            own.or(other).or((extension == "sh").then_some(BINARY)).map(str::to_owned)
+        }
+    }
+}
+
+fn has_script(folder: &Path) -> bool {
+    folder.join("build").is_file() || folder.join("run").is_file()
+}
+
+/// A file or a folder, which may be in a language that we lack. `None` if it holds no source.
+pub fn program(
+    path: &Path,
+    name: String,
+    language: Option<String>,
+    languages: &Languages,
+) -> Option<Program> {
+    if path.is_file() {
+        return Some(lone_file(path, name, &language.or_else(|| language_of(path, languages))?));
+    }
+    if has_script(path) {
+        return Program::at(path, name, languages).ok();
+    }
+    let files = files_below(path);
+    let found: Vec<_> = files.iter().filter_map(|file| language_of(&file.path, languages)).collect();
+    // A script or an executable beside sources is a helper, or left over from a build.
+    let weight = |id: &&String| {
+        (*id != BINARY, found.iter().filter(|other| other == id).count(), *id == "cpp", *id == "c")
+    };
+    let language = language.or(found.iter().max_by_key(weight).cloned())?;
+    let is_known_by_extension =
+        |name: &str| languages.get(&language).is_some_and(|language| language.has_source(name));
+    let entry = files.iter().find(|file| {
+        !is_known_by_extension(&file.name) && language_of(&file.path, languages).as_ref() == Some(&language)
+    });
+    let entry = entry.map(|file| file.name.clone());
+    Some(Program { name, code: Code::Sources(Sources { language, files, entry }) })
+}
+
+impl Reader<'_> {
+    /// Substitutes the constants in it.
+    pub(super) fn finished(&self, mut program: Program) -> Result<Program> {
+        if let Code::Sources(sources) | Code::Scripted(sources) = &mut program.code {
+            self.constants.in_files(&mut sources.files)?;
+        }
+        Ok(program)
+    }
+
+    fn validator(&self, path: &Path) -> Option<Program> {
+        let mut validator = program(path, self.relative(path), None, self.jury_languages)?;
+        // Unlike a solution, a validator that is one file may use the headers and modules beside it.
+        if let Code::Sources(sources) = &mut validator.code
+            && path.is_file()
+            && let Ok(Program { code: Code::Sources(whole), .. }) =
+                Program::at(path, String::new(), self.jury_languages)
+        {
+            sources.files = whole.files;
+        }
+        Some(validator)
+    }
+
+    /// The programs in a folder, but for those that are only a module of another.
+    fn validators_in(&self, folder: &Path) -> Vec<Program> {
+        let found: Vec<(PathBuf, _)> = children(folder)
+            .into_iter()
+            .filter_map(|path| self.validator(&path).map(|program| (path, program)))
+            .collect();
+        let is_module = |path: &PathBuf| {
+            let others =
+                found.iter().filter(|(own, _)| own != path).filter_map(|(_, other)| other.code.sources());
+            others.flat_map(|sources| &sources.files).any(|file| file.path == *path)
+        };
+        found.iter().filter(|(path, _)| !is_module(path)).map(|(_, program)| program.clone()).collect()
+    }
+
+    pub(super) fn read_output_validator(&mut self) -> Result<()> {
+        let (single, several) = (self.root.join("output_validator"), self.root.join("output_validators"));
+        let is_new_layout = !children(&single).is_empty();
+        let folder = if is_new_layout { single } else { several };
+        let has_source =
+            children(&folder).iter().any(|path| path.is_file() && self.validator(path).is_some());
+        let found = match has_script(&folder) || is_new_layout && has_source {
+            true => Vec::from_iter(self.validator(&folder)),
+            false => self.validators_in(&folder),
+        };
+        let metadata = &self.metadata;
+        let is_there = !children(&folder).is_empty();
+        let is_implied = is_there
+            && (is_new_layout || metadata.version != Version::Legacy || metadata.server_program.is_some());
+        let is_needed = metadata.is_interactive || metadata.is_multi_pass || metadata.validator_scores;
+        if !is_needed && !metadata.is_custom.unwrap_or(is_implied) {
+            if let Some(key) = &metadata.server_program {
+                let message = format!("`{key}` is not supported: it names a program on a DOMjudge server");
+                let help = "put that program in output_validator/";
+                return Err(mistake(&self.root.join(super::DOMJUDGE_METADATA), message, help));
+            }
+            if is_there {
+                let folder = self.relative(&folder);
+                self.warn(format!(
+                    "{folder} is not used, since {METADATA} does not say `validation: custom`"
+                ));
+            }
+            return Ok(());
+        }
+        if metadata.server_program.as_deref() == Some("special_run") && !metadata.is_interactive {
+            let help = format!("if the problem is interactive, say so in {METADATA}");
+            return Err(mistake(
+                &self.root.join(super::DOMJUDGE_METADATA),
+                "`special_run` is not supported",
+                &help,
+            ));
+        }
+        let validator = match <[Program; 1]>::try_from(found) {
+            Ok([only]) => runnable(only, &self.problem.languages)
+                .map_err(|why| mistake(&folder, format!("the output validator cannot be run: {why}"), ""))?,
+            Err(found) if found.is_empty() => {
+                return Err(mistake(
+                    &folder,
+                    "the problem needs an output validator, and there is none here",
+                    "",
+                ));
+            }
+            Err(found) => {
+                let names: Vec<_> = found.into_iter().map(|program| program.name).collect();
+                let message = format!("several output validators are not supported: {}", names.join(", "));
+                return Err(mistake(&folder, message, "keep one, with its files in one folder"));
+            }
+        };
+        let validator = Some(self.finished(validator)?);
+        match self.metadata.is_interactive {
+            true => self.problem.judging.interactor = validator,
+            false => self.problem.judging.checker = validator,
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_input_validators(&mut self) -> Result<()> {
+        for folder in ["input_validators", "input_format_validators"] {
+            for validator in self.validators_in(&self.root.join(folder)) {
+                let name = validator.name.clone();
+                match runnable(validator, &self.problem.languages) {
+                    Ok(validator) => self.problem.validators.push(self.finished(validator)?),
+                    Err(why) => self.warn(format!("{name} is not run: {why}")),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_included_code(&mut self) -> Result<()> {
+        let files_in = |folder: &Path| {
+            let mut files = files_below(folder);
+            self.constants.in_files(&mut files).map(|()| files)
+        };
+        let include = self.root.join("include");
+        let mut supplied = by_language(&files_in(&include.join("default"))?, &self.problem.languages);
+        for folder in children(&include).iter().filter(|folder| folder.is_dir()) {
+            for id in language_ids(&folder.file_name().unwrap_or_default().to_string_lossy()) {
+                if self.problem.languages.get(&id).is_some() {
+                    supplied.insert(id, files_in(folder)?);
+                }
+            }
+        }
+        self.problem.supplied = supplied;
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! [`Place`]: where one problem lies. Tells a problem from a set of them, and opens zips.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::program::{children, is_clutter};
+use super::{MANIFEST, kattis, polygon};
+use crate::archive::{Archive, is_zip, unpack_package};
+use crate::scratch::Scratch;
+
+/// The files by which a problem's folder is known. Of several, the first decides.
+const MARKERS: [(&str, Format); 4] = [
+    (MANIFEST, Format::Native),
+    (kattis::METADATA, Format::Kattis),
+    (polygon::DESCRIPTOR, Format::Polygon),
+    (kattis::DOMJUDGE_METADATA, Format::Kattis),
+];
+const MOST_ZIP_ENTRIES: usize = 200_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Native,
+    Kattis,
+    Polygon,
+}
+
+pub struct Place {
+    pub id: String,
+    pub format: Format,
+    /// Where its files are, which for a zip is a temporary folder.
+    pub folder: PathBuf,
+    /// The zip that it came in, and the folder that this was unpacked into.
+    pub zip: Option<(PathBuf, PathBuf)>,
+}
+
+/// The problems at `path`, and warnings about what lies beside them.
+pub fn find(path: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)> {
+    // A manifest's own path stands for its problem.
+    if path.is_file() && MARKERS.iter().any(|(marker, _)| path.ends_with(marker)) {
+        let folder = path.parent().filter(|folder| folder.exists()).unwrap_or(Path::new("."));
+        return Ok((vec![Place::of_folder(folder)?], Vec::new()));
+    }
+    if !path.is_dir() {
+        ensure!(is_zip(path), "{} is neither a problem's folder nor a zip", path.display());
+        return in_zip(path, scratch);
+    }
+    path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
+    let is_member = |child: &PathBuf| {
+        format_of(child).is_some() || child.join("tests").is_dir() || zips_one_problem(child)
+    };
+    let (members, others): (Vec<_>, Vec<_>) = children(path).into_iter().partition(is_member);
+    if format_of(path).is_none() && path.join("contest.xml").is_file() && path.join("problems").is_dir() {
+        return find(&path.join("problems"), scratch);
+    }
+    if format_of(path).is_some() || members.is_empty() {
+        return Ok((vec![Place::of_folder(path)?], Vec::new()));
+    }
+    let passed_over = others.iter().filter(|other| other.is_dir() || has_zip_extension(other));
+    let warning = |other: &PathBuf| match other.is_dir() {
+        true => format!(
+            "{} is not graded: it has neither {MANIFEST} nor a tests folder, and is no package",
+            other.display()
+        ),
+        false => format!("{} is not graded: it is not a zip of one problem", other.display()),
+    };
+    let (mut places, mut warnings) = (Vec::new(), passed_over.map(warning).collect::<Vec<_>>());
+    for member in &members {
+        if member.is_dir() {
+            places.push(Place::of_folder(member)?);
+        } else if members.contains(&member.with_extension("")) {
+            warnings.push(format!("{} gives way to the folder of the same name", member.display()));
+        } else {
+            places.extend(in_zip(member, scratch)?.0);
+        }
+    }
+    Ok((places, warnings))
+}
+
+impl Place {
+    fn of_folder(folder: &Path) -> Result<Self> {
+        let named = if folder.file_name().is_some() { folder.into() } else { folder.canonicalize()? };
+        let id = named.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self { id, format: format_of(folder).unwrap_or(Format::Native), folder: folder.into(), zip: None })
+    }
+}
+
+fn format_of(folder: &Path) -> Option<Format> {
+    let marked = MARKERS.iter().find(|(marker, _)| folder.join(marker).symlink_metadata().is_ok());
+    // Every key of a legacy problem.yaml is optional, so some packages have none.
+    let has_kattis_layout = || folder.join("data/secret").is_dir() && !folder.join("tests").is_dir();
+    marked.map(|(_, format)| *format).or_else(|| has_kattis_layout().then_some(Format::Kattis))
+}
+
+fn has_zip_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
+    })
+}
+
+/// Looks only at the names, since a zip beside problems may as well hold submissions, or the whole set.
+fn zips_one_problem(path: &Path) -> bool {
+    let file = (has_zip_extension(path) && is_zip(path)).then(|| File::open(path).ok()).flatten();
+    let Some(archive) = file.and_then(|file| Archive::open(file, MOST_ZIP_ENTRIES).ok()) else {
+        return false;
+    };
+    let marked = archive.entries().iter().filter_map(|entry| {
+        let parts: Vec<_> = entry.parts().collect();
+        let depth = parts.windows(2).position(|pair| pair == ["data", "secret"]);
+        let depth = depth.or_else(|| {
+            MARKERS.iter().any(|(marker, _)| parts.last() == Some(marker)).then(|| parts.len() - 1)
+        })?;
+        (!parts.iter().any(|part| is_clutter(part))).then(|| parts[..depth].to_vec())
+    });
+    let folders: BTreeSet<_> = marked.collect();
+    folders.first().is_some_and(|first| folders.iter().all(|folder| folder.starts_with(first)))
+}
+
+fn in_zip(zip: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)> {
+    let unpacked = scratch.fresh_folder()?;
+    unpack_package(zip, &unpacked)?;
+    let mut top = unpacked.clone();
+    while format_of(&top).is_none()
+        && let [only] = &children(&top)[..]
+        && only.is_dir()
+        && !only.is_symlink()
+        && !only.ends_with("tests")
+    {
+        top = only.clone();
+    }
+    let is_single = format_of(&top).is_some();
+    // Zips within a zip are opened only one level down, where each is known to be a problem.
+    let (mut places, warnings) =
+        if is_single { (vec![Place::of_folder(&top)?], Vec::new()) } else { find(&top, scratch)? };
+    for place in &mut places {
+        if place.folder == top {
+            place.id = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        }
+        place.zip = Some((zip.into(), place.zip.take().map_or(unpacked.clone(), |(_, inner)| inner)));
+    }
+    let [temporary, shown] = [&unpacked, zip].map(|path| path.display().to_string());
+    Ok((places, warnings.iter().map(|warning| warning.replace(&temporary, &shown)).collect()))
+}
