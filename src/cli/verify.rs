@@ -7,13 +7,15 @@ use anyhow::Result;
 
 use super::session::{LimitOverrides, Running, Session};
 use super::{Exit, console};
-use crate::batch::{Engine, Entry};
-use crate::problem::Problem;
+use crate::batch::{Engine, Entry, Graded};
+use crate::judge::Limits;
+use crate::problem::{Problem, Solution};
 use crate::report::assemble::Marker;
 use crate::report::model::Report;
 use crate::report::publish::{Outbox, PAGE_FILE};
 use crate::report::regrade::Earlier;
 use crate::report::{html, json, terminal};
+use crate::units::show_duration;
 use crate::verdict::Verdict;
 
 /// Check that inputs are valid, and that each solution gets the verdict it is filed under
@@ -84,7 +86,7 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
     let graded = engine.grade_all(&format!("{}: solutions", problem.id), &entries.collect::<Vec<_>>())?;
     for (solution, graded) in problem.solutions.iter().zip(graded) {
         let (name, expected) = (&solution.program.name, &solution.expected);
-        let mismatch = marker.add_solution(report, &solution.program, expected, graded);
+        let mismatch = add_solution(engine, &marker, report, solution, graded)?;
         let Some(grading) =
             report.solutions.last().map(|row| &row.grading).filter(|grading| grading.verdict != Verdict::Je)
         else {
@@ -115,4 +117,37 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
     }
     report.faults.extend(faults.into_iter().map(|fault| format!("{}: {fault}", problem.id)));
     marker.describe_problem(report, true)
+}
+
+/// Adds its row, and returns why it is not as expected. A wrong solution that was quick enough on its
+/// author's machine may not be on this one, so it gets a second try with more time.
+fn add_solution(
+    engine: &Engine,
+    marker: &Marker,
+    report: &mut Report,
+    solution: &Solution,
+    graded: Graded,
+) -> Result<Option<String>> {
+    let (Solution { program, expected }, suite) = (solution, marker.suite);
+    let has_timed_out = graded.runs().iter().any(|run| run.verdict == Verdict::Tle);
+    let mismatch = marker.add_solution(report, program, expected, graded);
+    if mismatch.is_none() || !has_timed_out || !expected.may_run_over {
+        return Ok(mismatch);
+    }
+    let (id, usual) = (&suite.problem.id, suite.limits_for(&program.code));
+    let limits = Limits { time: usual.time.mul_f64(suite.problem.time_rule.below_too_slow), ..usual };
+    let again = engine
+        .grade_all(&format!("{id}: with more time"), &[Entry { suite, code: &program.code, limits }])?;
+    let first_try = report.solutions.pop();
+    if again.into_iter().any(|graded| marker.add_solution(report, program, expected, graded).is_some()) {
+        report.solutions.pop();
+        report.solutions.extend(first_try);
+        return Ok(mismatch);
+    }
+    let [limit, longer] = [usual.time, limits.time].map(show_duration);
+    report.warnings.push(format!(
+        "{id}: {} is {} only when given {longer}; at the limit of {limit} it times out",
+        program.name, expected.label
+    ));
+    Ok(None)
 }

@@ -20,6 +20,8 @@ pub struct Expectation {
     pub is_partial: bool,
     /// If not empty, a test that gets none of these draws a warning.
     pub advised: Vec<Verdict>,
+    /// Whether it is enough to be as expected with the extra time that too-slow solutions must exceed.
+    pub may_run_over: bool,
     pub bound: Option<Bound>,
     /// The tests that `bound` is about; `None` for all.
     pub timed_tests: Option<Vec<usize>>,

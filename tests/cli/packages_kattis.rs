@@ -11,7 +11,10 @@ const ECHOES: &str = "#!/bin/sh\ncat\n";
 fn the_default_validator_follows_inherited_flags() {
     let course = Course::new();
     let package = Package::kattis(&course, "validator_flags: float_absolute_tolerance 0.1\n");
-    package.file("data/secret/strict/testdata.yaml", "output_validator_flags: case_sensitive space_change_sensitive\n");
+    package.file(
+        "data/secret/strict/testdata.yaml",
+        "output_validator_flags: case_sensitive space_change_sensitive\n",
+    );
     // The submission echoes, so each input is the output that is judged.
     let cases = [
         ("10", "yes\n\n1.05", "AC"),
@@ -27,7 +30,8 @@ fn the_default_validator_follows_inherited_flags() {
     assert_eq!(graded(&course, &[ECHOES]), ["WA:0"]);
     let report = course.report("report");
     let runs = items(row(&report, "s0", "p"), "tests").iter();
-    let found: Vec<_> = runs.map(|run| format!("{} {}", run["name"], run["verdict"]).replace('"', "")).collect();
+    let found: Vec<_> =
+        runs.map(|run| format!("{} {}", run["name"], run["verdict"]).replace('"', "")).collect();
     assert_eq!(found, cases.map(|(name, _, verdict)| format!("secret/{name} {verdict}")));
 }
 
@@ -67,7 +71,10 @@ fn new_groups_have_requirements_and_multipliers() {
     Package::kattis(&course, &format!("{NEW}type: scoring\nconstants:\n  share: 0.50\n"))
         .echo_tests(&["sample/1", "secret/a/2", "secret/a/3", "secret/b/4", "secret/b/more/5"])
         .file("data/secret/a/test_group.yaml", "max_score: 20\n")
-        .file("data/secret/b/test_group.yaml", "max_score: 80\nscore_aggregation: sum\nrequire_pass: [sample, secret/a]\n")
+        .file(
+            "data/secret/b/test_group.yaml",
+            "max_score: 80\nscore_aggregation: sum\nrequire_pass: [sample, secret/a]\n",
+        )
         .file("output_validator/build", &sh("cp check.txt run"))
         .file("output_validator/check.txt", &sh(validator));
     let [sample, small, large] = ["1", "3", "5"].map(|input| echoes_but(input, "echo no"));
@@ -80,10 +87,16 @@ fn interactive_passes_follow_one_another() {
     let course = Course::new();
     let interactor = "read x < $1; echo $x; read y; [ \"$y\" = $x ] || exit 43\n\
         [ $x -lt 3 ] && echo $((x + 1)) > $3nextpass.in; exit 42";
-    Package::kattis(&course, &format!("{NEW}type: [interactive, multi-pass]\nlimits: {{validation_passes: 3}}\n"))
-        .file("data/secret/1.in", "1\n")
-        .file("output_validator/inner/run", &sh(interactor));
-    let found = graded(&course, &[&echoes_but("4", "echo no"), &echoes_but("3", "echo no"), &echoes_but("2", "exit 1")]);
+    Package::kattis(
+        &course,
+        &format!("{NEW}type: [interactive, multi-pass]\nlimits: {{validation_passes: 3}}\n"),
+    )
+    .file("data/secret/1.in", "1\n")
+    .file("output_validator/inner/run", &sh(interactor));
+    let found = graded(
+        &course,
+        &[&echoes_but("4", "echo no"), &echoes_but("3", "echo no"), &echoes_but("2", "exit 1")],
+    );
     assert_eq!(found, ["AC:100", "WA:0", "RTE:0"]);
 }
 
@@ -103,9 +116,10 @@ fn python_runs_under_pypy_with_the_included_code() {
         return;
     }
     let course = Course::new();
-    Package::kattis(&course, "")
-        .test("secret/1", "", "pypy 7\n")
-        .file("include/python3/main.py", "import sys, solution\nprint(sys.implementation.name, solution.seven)\n");
+    Package::kattis(&course, "").test("secret/1", "", "pypy 7\n").file(
+        "include/python3/main.py",
+        "import sys, solution\nprint(sys.implementation.name, solution.seven)\n",
+    );
     course.write("submissions/ada/p.py", "seven = 7\n");
     assert_eq!(row(&course.grade(""), "ada", "p")["verdict"], "AC");
 }
@@ -113,9 +127,13 @@ fn python_runs_under_pypy_with_the_included_code() {
 #[test]
 fn permitted_languages_and_the_code_limit_are_enforced() {
     let course = Course::new();
-    Package::kattis(&course, &format!("{NEW}languages: [bash]\nlimits: {{code: 1}}\n")).echo_tests(&["secret/1"]);
+    Package::kattis(&course, &format!("{NEW}languages: [bash]\nlimits: {{code: 1}}\n"))
+        .echo_tests(&["secret/1"]);
     course.write("submissions/s2/p.py", "print(1)\n");
-    assert_eq!(graded(&course, &[ECHOES, &format!("{ECHOES}{}", "#\n".repeat(600))]), ["AC:100", "CE:0", "CE:0"]);
+    assert_eq!(
+        graded(&course, &[ECHOES, &format!("{ECHOES}{}", "#\n".repeat(600))]),
+        ["AC:100", "CE:0", "CE:0"]
+    );
 }
 
 #[test]
@@ -131,9 +149,12 @@ fn a_set_holds_folders_and_zips() {
     write("x").zip("problems/wrapped.zip", "export/inner/");
     course.write("problems/broken.zip", "PK\x03\x04");
     let limits = |path: &str| {
-        let report = course.run(&format!("verify --json {path}")).exits(0).says(&["broken.zip is not graded"]).json();
+        let report =
+            course.run(&format!("verify --json {path}")).exits(0).says(&["broken.zip is not graded"]).json();
         let problems = items(&report, "problems").iter();
-        problems.map(|problem| format!("{} {}", problem["id"].as_str().unwrap(), problem["time_limit_ms"])).collect::<Vec<_>>()
+        problems
+            .map(|problem| format!("{} {}", problem["id"].as_str().unwrap(), problem["time_limit_ms"]))
+            .collect::<Vec<_>>()
     };
     let expected = ["flat 2500", "plain 2500", "sum 5000", "wrapped 2500"];
     assert_eq!(limits("problems"), expected);
@@ -191,4 +212,14 @@ fn groups_that_do_not_add_up_are_refused() {
         package.echo_tests(&["secret/a/1"]).file("data/secret/a/test_group.yaml", settings);
         course.run("verify").exits(2).says(&[said]);
     }
+}
+
+#[test]
+fn settings_that_were_never_generated_still_apply() {
+    let course = Course::new();
+    let recipes = "data:\n  secret:\n    data:\n    - loose:\n        test_group.yaml:\n          output_validator_args: [float_tolerance, 0.5]\n";
+    Package::kattis(&course, NEW)
+        .test("secret/1-loose/1", "1.1\n", "1\n")
+        .file("generators/generators.yaml", recipes);
+    assert_eq!(graded(&course, &[ECHOES, &sh("echo 2")]), ["AC:100", "WA:0"]);
 }

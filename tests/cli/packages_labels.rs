@@ -24,7 +24,10 @@ fn a_folder_is_checked_against_the_top_verdict() {
         .file("submissions/accepted/Main.kt", "fun main() {}\n")
         .file("submissions/wrong_answer/both.sh", &wrong_then_crashes)
         .file("submissions/run_time_error/both.sh", &wrong_then_crashes)
-        .file("submissions/mixed/tagged.sh", &(wrong_on("1") + "# @expected_results@: CORRECT, WRONG-ANSWER\n"))
+        .file(
+            "submissions/mixed/tagged.sh",
+            &(wrong_on("1") + "# @expected_results@: CORRECT, WRONG-ANSWER\n"),
+        )
         .file("submissions/mixed/mistagged.sh", &(right() + "# @EXPECTED_RESULTS@: RUN-ERROR\n"))
         .file("submissions/mixed/untagged.sh", &right());
     let ran = course.run("verify --json").exits(1).says(&[
@@ -37,7 +40,10 @@ fn a_folder_is_checked_against_the_top_verdict() {
     ]);
     let report = ran.json();
     assert_eq!(solutions(&report, true), ["accepted/good.sh", "mixed/tagged.sh", "wrong_answer/both.sh"]);
-    assert_eq!(solutions(&report, false), ["accepted/bad.sh", "mixed/mistagged.sh", "run_time_error/both.sh"]);
+    assert_eq!(
+        solutions(&report, false),
+        ["accepted/bad.sh", "mixed/mistagged.sh", "run_time_error/both.sh"]
+    );
 }
 
 #[test]
@@ -80,8 +86,15 @@ fn submissions_yaml_adds_and_replaces_rules() {
     for name in ["total", "group", "said"] {
         package.file(&format!("submissions/x/no-{name}.sh"), &right());
     }
-    let report = course.run("verify --json").exits(1).says(&["it scores 100, not 35 to 45", "never says `got no`"]).json();
-    assert_eq!(solutions(&report, false), ["accepted/no-crash.sh", "x/no-group.sh", "x/no-said.sh", "x/no-total.sh"]);
+    let report = course
+        .run("verify --json")
+        .exits(1)
+        .says(&["it scores 100, not 35 to 45", "never says `got no`"])
+        .json();
+    assert_eq!(
+        solutions(&report, false),
+        ["accepted/no-crash.sh", "x/no-group.sh", "x/no-said.sh", "x/no-total.sh"]
+    );
     assert_eq!(solutions(&report, true).len(), 6);
 }
 
@@ -102,7 +115,9 @@ fn a_missing_time_limit_comes_from_the_solutions() {
     let course = Course::new();
     let package = Package::kattis(&course, &format!("{NEW}limits:\n  time_resolution: 30\n"));
     package.remove(".timelimit").echo_tests(&["secret/1"]).file("submissions/accepted/a.sh", &right());
-    let limit = |flags| course.run(&format!("verify --json {flags}")).exits(0).json()["problems"][0]["time_limit_ms"].clone();
+    let limit = |flags| {
+        course.run(&format!("verify --json {flags}")).exits(0).json()["problems"][0]["time_limit_ms"].clone()
+    };
     assert_eq!(limit(""), 30_000);
     package.file("submissions/wrong_answer/b.sh", &wrong_on("1"));
     assert!(course.run("limits --json").exits(0).json()["problems"][0]["suggested_ms"].is_u64());
@@ -110,4 +125,18 @@ fn a_missing_time_limit_comes_from_the_solutions() {
     package.file("submissions/submissions.yaml", "'*/*': {use_for_time_limit: false}\n");
     course.run("verify").exits(2).says(&["no time limit", "--time-limit"]);
     assert_eq!(limit("--time-limit 7s"), 7000);
+}
+
+#[test]
+fn a_wrong_solution_may_use_the_safety_margin_and_an_accepted_one_may_not() {
+    let course = Course::new();
+    // Past the wall limit of 1.2 s, and far within that of the margin.
+    let slow = |answer| sh(&format!("sleep 1.6; echo {answer}"));
+    Package::kattis(&course, "limits: {time_safety_margin: 200}\n")
+        .file(".timelimit", "0.1")
+        .echo_tests(&["secret/1"])
+        .file("submissions/accepted/slow.sh", &slow(1))
+        .file("submissions/wrong_answer/slow.sh", &slow(2));
+    let report = course.run("verify --json").exits(1).says(&["only when given 20 s"]).json();
+    assert_eq!(solutions(&report, true), ["wrong_answer/slow.sh"]);
 }

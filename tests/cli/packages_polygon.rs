@@ -53,7 +53,10 @@ fn package<'a>(course: &'a Course, edits: &[(&str, &str)]) -> Package<'a> {
         .file("files/gen.py", "import sys\nprint(sys.argv[1])\n")
         .file("files/check.py", CHECKER)
         .file("files/verdicts.py", "WRONG = 1\n")
-        .file("files/val.py", "import sys\nassert (int(input()) <= 2) == (sys.argv[-2:] == ['--group', 'small'])\n")
+        .file(
+            "files/val.py",
+            "import sys\nassert (int(input()) <= 2) == (sys.argv[-2:] == ['--group', 'small'])\n",
+        )
         .file("solutions/main.py", "print(input())\n");
     package
 }
@@ -86,8 +89,14 @@ fn without_points_it_is_all_or_nothing_and_may_use_files() {
 fn the_checker_judges_what_the_interactor_wrote() {
     let course = Course::new();
     let interactor = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())\n";
-    package(&course, &[("<validators>", "<interactor><source path='files/i.py' type='python.3'/></interactor><validators>")])
-        .file("files/i.py", interactor);
+    package(
+        &course,
+        &[(
+            "<validators>",
+            "<interactor><source path='files/i.py' type='python.3'/></interactor><validators>",
+        )],
+    )
+    .file("files/i.py", interactor);
     assert_eq!(graded(&course, &[&echoes_but("9", ":"), &echoes_but("3", "echo no")]), ["AC:100", "WA:50"]);
 }
 
@@ -102,7 +111,9 @@ fn solutions_are_checked_against_their_tags() {
         ("do-not-run", "right.py", "python.3"),
         ("accepted", "old.pas", "pas.fpc"),
     ];
-    let listed = tagged.map(|(tag, name, kind)| format!("<solution tag='{tag}'><source path='solutions/{name}' type='{kind}'/></solution>"));
+    let listed = tagged.map(|(tag, name, kind)| {
+        format!("<solution tag='{tag}'><source path='solutions/{name}' type='{kind}'/></solution>")
+    });
     package(&course, &[("</solutions>", &(listed.concat() + "</solutions>"))])
         .file("solutions/wrong.py", "print(1)\n")
         .file("solutions/right.py", "print(int(input()))\n")
@@ -135,7 +146,11 @@ fn what_would_change_verdicts_is_refused_by_name() {
     let deep = "<a b='/>'>".repeat(50_000);
     for (from, to, said) in [
         ("run-count=\"1\"", "run-count='2'", "problem.xml:3: a `run-count` above 1"),
-        ("cmd=\"gen 3\"", "cmd='gen' from-file='3'", "problem.xml:10: test 3 is not in the package, and generators that write files"),
+        (
+            "cmd=\"gen 3\"",
+            "cmd='gen' from-file='3'",
+            "problem.xml:10: test 3 is not in the package, and generators that write files",
+        ),
         ("cmd=\"gen 3\"", "", "has no generator"),
         ("tag=\"main\"", "tag='accepted'", "no main solution"),
         ("check.py\" type=\"python.3", "check.py\" type=\"pas.fpc", "the checker cannot be run"),

@@ -51,8 +51,11 @@ impl<'a> Package<'a> {
 
     /// Moves it into a zip, with `prefix` before each name.
     pub fn zip(&self, to: &str, prefix: &str) {
-        let (folder, mut zip) = (self.course.path(&self.folder), zip::ZipWriter::new(std::io::Cursor::new(Vec::new())));
-        for entry in walkdir::WalkDir::new(&folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+        let (folder, mut zip) =
+            (self.course.path(&self.folder), zip::ZipWriter::new(std::io::Cursor::new(Vec::new())));
+        for entry in
+            walkdir::WalkDir::new(&folder).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
             let name = entry.path().strip_prefix(&folder).unwrap().display();
             zip.start_file(format!("{prefix}{name}"), SimpleFileOptions::default()).unwrap();
             zip.write_all(&std::fs::read(entry.path()).unwrap()).unwrap();
@@ -78,7 +81,8 @@ pub fn graded(course: &Course, scripts: &[&str]) -> Vec<String> {
         course.write(&format!("submissions/s{number}/p"), script);
     }
     let report = course.grade("");
-    let mark = |row: &Value| format!("{}:{}", row["verdict"].as_str().unwrap(), row["score"].as_f64().unwrap());
+    let mark =
+        |row: &Value| format!("{}:{}", row["verdict"].as_str().unwrap(), row["score"].as_f64().unwrap());
     items(&report, "results").iter().map(mark).collect()
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::generators::{self, Recipes};
 use super::yaml::Node;
 use super::{METADATA, Reader, Version, comparison};
 use crate::problem::package::{ensure_is_data, mistake};
@@ -91,17 +92,18 @@ impl Folder {
     }
 }
 
-#[derive(Default)]
 struct Walk {
+    recipes: Recipes,
     entries: usize,
     passed_over: Vec<String>,
 }
 
 impl Reader<'_> {
     pub(super) fn read_data(&mut self) -> Result<Folder> {
-        let (path, mut walk) = (self.root.join("data"), Walk::default());
+        let (path, recipes) = (self.root.join("data"), Recipes::read(self.root, &self.constants)?);
+        let mut walk = Walk { recipes, entries: 0, passed_over: Vec::new() };
         let data = self.read_folder(&path, String::new(), Settings(Vec::new()), &mut walk)?;
-        let has_generators = self.root.join("generators/generators.yaml").exists();
+        let has_generators = self.root.join(generators::FILE).exists();
         let help = match has_generators {
             true => "generators/generators.yaml is not run; make the tests with `bt generate`",
             false => "add pairs such as data/secret/1.in and data/secret/1.ans",
@@ -121,9 +123,17 @@ impl Reader<'_> {
         Ok(data)
     }
 
-    fn with_settings_file(&mut self, mut settings: Settings, path: &Path) -> Result<Settings> {
-        let file = Node::read(path, |text| self.constants.in_text(text))?;
-        self.problem.warnings.extend(file.unknown_keys(&self.relative(path), KEYS)?);
+    fn with_settings_file(
+        &mut self,
+        mut settings: Settings,
+        path: &Path,
+        ungenerated: Option<&Node>,
+    ) -> Result<Settings> {
+        let (file, name) = match ungenerated {
+            Some(node) => (node.clone(), generators::FILE.into()),
+            None => (Node::read(path, |text| self.constants.in_text(text))?, self.relative(path)),
+        };
+        self.problem.warnings.extend(file.unknown_keys(&name, KEYS)?);
         if let Some(node) = file.get("static_validation_score").or(file.get("static_validation")) {
             return Err(node.mistake("static validation is not supported", ""));
         }
@@ -137,8 +147,10 @@ impl Reader<'_> {
             return Err(mistake(path, "this has both test_group.yaml and testdata.yaml", "keep one of them"));
         }
         let file = if new.exists() { new } else { old };
-        let settings = self.with_settings_file(outer, &file)?;
-        let mut folder = Folder { name, settings, has_settings_file: file.exists(), items: Vec::new() };
+        let ungenerated = walk.recipes.settings_of(&name).filter(|_| !file.exists());
+        let has_settings_file = file.exists() || ungenerated.is_some();
+        let settings = self.with_settings_file(outer, &file, ungenerated)?;
+        let mut folder = Folder { name, settings, has_settings_file, items: Vec::new() };
         for (base, child) in self.members(path, folder.name.is_empty(), walk)? {
             let name = if folder.name.is_empty() { base } else { format!("{}/{base}", folder.name) };
             if !child.is_dir() {
@@ -217,7 +229,7 @@ impl Reader<'_> {
             None if self.metadata.is_interactive || self.metadata.is_multi_pass => {}
             None => return Err(mistake(&input, format!("test `{name}` has no answer"), "add its .ans file")),
         }
-        let settings = self.with_settings_file(outer.clone(), &input.with_extension("yaml"))?;
+        let settings = self.with_settings_file(outer.clone(), &input.with_extension("yaml"), None)?;
         let mut test = Test::new(name, Origin::File(input.clone()), answer);
         test.visible = match settings.inherited(&["full_feedback"]) {
             Some(node) => node.boolean()?,

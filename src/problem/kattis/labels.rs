@@ -64,6 +64,7 @@ impl<'a> Labels<'a> {
         if folder == "partially_accepted" && !is_tagged && problem.scoring.can_forgive() {
             expected.overall = ACCEPTED.into();
         }
+        expected.may_run_over = matches!(folder, "wrong_answer" | "run_time_error" | "partially_accepted");
         let mut own = expected.rules.pop().unwrap_or_default();
         if own.permitted == [Verdict::Ac] {
             own.permitted = ACCEPTED.into();

@@ -5,6 +5,7 @@
 mod comparison;
 mod constants;
 mod data;
+mod generators;
 mod labels;
 mod metadata;
 mod programs;

@@ -100,6 +100,11 @@ impl Node {
         }
     }
 
+    /// Those of a list; anything else has none.
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
     /// A key without a value counts as absent.
     pub fn get(&self, key: &str) -> Option<&Node> {
         let Value::Map(entries) = &self.value else { return None };
