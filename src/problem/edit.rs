@@ -38,7 +38,8 @@ pub fn set_time_limit(manifest: &Path, limit_ms: u64, factors: Option<&BTreeMap<
         file.write_all(if before.contains("\r\n") { after.replace('\n', "\r\n") } else { after }.as_bytes())?;
         let usual = std::os::unix::fs::PermissionsExt::from_mode(0o644);
         file.as_file().set_permissions(path.metadata().map_or(usual, |meta| meta.permissions()))?;
-        anyhow::Ok(drop(file.persist(&path)?))
+        file.persist(&path)?;
+        anyhow::Ok(())
     };
     edit().with_context(|| format!("cannot change {}", manifest.display()))
 }

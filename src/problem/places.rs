@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::program::{children, is_clutter};
 use super::{MANIFEST, kattis, polygon};
@@ -19,6 +19,8 @@ const MARKERS: [(&str, Format); 4] = [
     (kattis::DOMJUDGE_METADATA, Format::Kattis),
 ];
 const MOST_ZIP_ENTRIES: usize = 200_000;
+/// A contest's zip may hold a zip of each problem.
+const MOST_NESTED_ZIPS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -38,6 +40,11 @@ pub struct Place {
 
 /// The problems at `path`, and warnings about what lies beside them.
 pub fn find(path: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)> {
+    find_within(path, scratch, 0)
+}
+
+/// `zips` is the number of zips that `path` was unpacked from.
+fn find_within(path: &Path, scratch: &Scratch, zips: usize) -> Result<(Vec<Place>, Vec<String>)> {
     // A manifest's own path stands for its problem.
     if path.is_file() && MARKERS.iter().any(|(marker, _)| path.ends_with(marker)) {
         let folder = path.parent().filter(|folder| folder.exists()).unwrap_or(Path::new("."));
@@ -45,7 +52,7 @@ pub fn find(path: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)>
     }
     if !path.is_dir() {
         ensure!(is_zip(path), "{} is neither a problem's folder nor a zip", path.display());
-        return in_zip(path, scratch);
+        return in_zip(path, scratch, zips);
     }
     path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
     let is_member = |child: &PathBuf| {
@@ -53,7 +60,7 @@ pub fn find(path: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)>
     };
     let (members, others): (Vec<_>, Vec<_>) = children(path).into_iter().partition(is_member);
     if format_of(path).is_none() && path.join("contest.xml").is_file() && path.join("problems").is_dir() {
-        return find(&path.join("problems"), scratch);
+        return find_within(&path.join("problems"), scratch, zips);
     }
     if format_of(path).is_some() || members.is_empty() {
         return Ok((vec![Place::of_folder(path)?], Vec::new()));
@@ -73,7 +80,7 @@ pub fn find(path: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)>
         } else if members.contains(&member.with_extension("")) {
             warnings.push(format!("{} gives way to the folder of the same name", member.display()));
         } else {
-            places.extend(in_zip(member, scratch)?.0);
+            places.extend(in_zip(member, scratch, zips)?.0);
         }
     }
     Ok((places, warnings))
@@ -100,27 +107,38 @@ fn has_zip_extension(path: &Path) -> bool {
     })
 }
 
+/// None if it is no zip.
+fn entry_names(zip: &Path) -> Vec<PathBuf> {
+    let file = is_zip(zip).then(|| File::open(zip).ok()).flatten();
+    let archive = file.and_then(|file| Archive::open(file, MOST_ZIP_ENTRIES).ok());
+    archive.iter().flat_map(Archive::entries).map(|entry| entry.parts().collect()).collect()
+}
+
 /// Looks only at the names, since a zip beside problems may as well hold submissions, or the whole set.
 fn zips_one_problem(path: &Path) -> bool {
-    let file = (has_zip_extension(path) && is_zip(path)).then(|| File::open(path).ok()).flatten();
-    let Some(archive) = file.and_then(|file| Archive::open(file, MOST_ZIP_ENTRIES).ok()) else {
-        return false;
-    };
-    let marked = archive.entries().iter().filter_map(|entry| {
-        let parts: Vec<_> = entry.parts().collect();
-        let depth = parts.windows(2).position(|pair| pair == ["data", "secret"]);
-        let depth = depth.or_else(|| {
-            MARKERS.iter().any(|(marker, _)| parts.last() == Some(marker)).then(|| parts.len() - 1)
-        })?;
-        (!parts.iter().any(|part| is_clutter(part))).then(|| parts[..depth].to_vec())
-    });
-    let folders: BTreeSet<_> = marked.collect();
+    let names = if has_zip_extension(path) { entry_names(path) } else { Vec::new() };
+    let shown = names.iter().filter(|name| !name.iter().any(|part| is_clutter(&part.to_string_lossy())));
+    let folders: BTreeSet<_> = shown
+        .filter_map(|name| match name.ancestors().find(|above| above.ends_with("data/secret")) {
+            Some(secret) => secret.parent()?.parent(),
+            None => name.parent().filter(|_| MARKERS.iter().any(|(marker, _)| name.ends_with(marker))),
+        })
+        .collect();
     folders.first().is_some_and(|first| folders.iter().all(|folder| folder.starts_with(first)))
 }
 
-fn in_zip(zip: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)> {
+fn in_zip(zip: &Path, scratch: &Scratch, outer_zips: usize) -> Result<(Vec<Place>, Vec<String>)> {
+    let name = zip.file_name().unwrap_or_default().display();
+    ensure!(outer_zips < MOST_NESTED_ZIPS, "{name} lies in a zip within a zip; unpack the outer one");
     let unpacked = scratch.fresh_folder()?;
     unpack_package(zip, &unpacked)?;
+    // Unpacking drops a link that leads nowhere, and a test must not vanish with it.
+    let is_lost = |name: &PathBuf| {
+        name.extension().is_some_and(|extension| extension == "in") && !unpacked.join(name).exists()
+    };
+    if let Some(lost) = entry_names(zip).into_iter().find(is_lost) {
+        bail!("in {}, the link {} leads nowhere; zip the whole package again", zip.display(), lost.display());
+    }
     let mut top = unpacked.clone();
     while format_of(&top).is_none()
         && let [only] = &children(&top)[..]
@@ -130,10 +148,7 @@ fn in_zip(zip: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)> {
     {
         top = only.clone();
     }
-    let is_single = format_of(&top).is_some();
-    // Zips within a zip are opened only one level down, where each is known to be a problem.
-    let (mut places, warnings) =
-        if is_single { (vec![Place::of_folder(&top)?], Vec::new()) } else { find(&top, scratch)? };
+    let (mut places, warnings) = find_within(&top, scratch, outer_zips + 1)?;
     for place in &mut places {
         if place.folder == top {
             place.id = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -223,3 +223,19 @@ fn settings_that_were_never_generated_still_apply() {
         .file("generators/generators.yaml", recipes);
     assert_eq!(graded(&course, &[ECHOES, &sh("echo 2")]), ["AC:100", "WA:0"]);
 }
+
+#[test]
+fn a_link_to_a_test_that_is_elsewhere_or_nowhere_is_reported() {
+    let course = Course::new();
+    let package = Package::kattis(&course, "");
+    package.echo_tests(&["secret/1"]).file("data/secret/2.ans", "2\n");
+    let link = course.write("own.txt", "2\n").path("problems/p/data/secret/2.in");
+    symlink(course.path("own.txt"), &link).unwrap();
+    course.run("verify").exits(0).says(&["outside the package: secret/2"]);
+
+    package.remove("data/secret/2.in");
+    symlink("gone.in", &link).unwrap();
+    course.run("verify").exits(2).says(&["2.in: this leads to no file"]);
+    package.zip("problems/p.zip", "");
+    course.run("verify").exits(2).says(&["data/secret/2.in leads nowhere"]);
+}

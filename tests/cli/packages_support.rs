@@ -53,12 +53,14 @@ impl<'a> Package<'a> {
     pub fn zip(&self, to: &str, prefix: &str) {
         let (folder, mut zip) =
             (self.course.path(&self.folder), zip::ZipWriter::new(std::io::Cursor::new(Vec::new())));
-        for entry in
-            walkdir::WalkDir::new(&folder).into_iter().flatten().filter(|entry| entry.file_type().is_file())
-        {
-            let name = entry.path().strip_prefix(&folder).unwrap().display();
-            zip.start_file(format!("{prefix}{name}"), SimpleFileOptions::default()).unwrap();
-            zip.write_all(&std::fs::read(entry.path()).unwrap()).unwrap();
+        for entry in walkdir::WalkDir::new(&folder).into_iter().flatten() {
+            let name = format!("{prefix}{}", entry.path().strip_prefix(&folder).unwrap().display());
+            if let Ok(target) = entry.path().read_link() {
+                zip.add_symlink(name, target.display(), SimpleFileOptions::default()).unwrap();
+            } else if entry.file_type().is_file() {
+                zip.start_file(name, SimpleFileOptions::default()).unwrap();
+                zip.write_all(&std::fs::read(entry.path()).unwrap()).unwrap();
+            }
         }
         std::fs::remove_dir_all(folder).unwrap();
         self.course.write(to, zip.finish().unwrap().into_inner());

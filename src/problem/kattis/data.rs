@@ -120,7 +120,23 @@ impl Reader<'_> {
         if !walk.passed_over.is_empty() {
             self.warn(format!("these are not judged as tests: {}", listing(&walk.passed_over)));
         }
+        self.warn_of_outside_data()?;
         Ok(data)
+    }
+
+    /// Reports quote tests, so a link to one of the user's own files should not go unseen.
+    fn warn_of_outside_data(&mut self) -> Result<()> {
+        let root = self.root.canonicalize()?;
+        let is_outside = |file: &PathBuf| file.canonicalize().is_ok_and(|real| !real.starts_with(&root));
+        let leaves = |test: &&Test| {
+            matches!(&test.input, Origin::File(input) if is_outside(input))
+                || test.answer.iter().chain(test.files.iter().map(|file| &file.path)).any(is_outside)
+        };
+        let names: Vec<_> = self.problem.tests.iter().filter(leaves).map(|test| test.name.clone()).collect();
+        if !names.is_empty() {
+            self.warn(format!("these tests link to files outside the package: {}", listing(&names)));
+        }
+        Ok(())
     }
 
     fn with_settings_file(

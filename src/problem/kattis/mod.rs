@@ -51,6 +51,10 @@ pub fn read(mut problem: Problem, root: &Path, request: &Request) -> Result<Prob
     problem.languages.use_cpp23();
     if root.join(DOMJUDGE_METADATA).exists() {
         problem.languages.define_online_judge();
+    } else if !root.join(METADATA).exists() {
+        problem
+            .warnings
+            .push(format!("there is no {METADATA}, so data/ is judged by the legacy Kattis defaults"));
     }
     let metadata = Metadata::read(root, &mut problem)?;
     let constants = Constants::new(metadata.yaml.get("constants"), request.scratch)?;
