@@ -19,7 +19,7 @@ const LOCK: &str = "lock";
 pub struct Scratch {
     path: PathBuf,
     names: AtomicU64,
-    _lock: File,
+    lock: Option<File>,
 }
 
 impl Scratch {
@@ -42,7 +42,7 @@ impl Scratch {
             let lock = lock.persist(folder.path().join(LOCK))?;
             let path = folder.keep();
             live.push(path.clone());
-            Ok(Self { path, names: AtomicU64::new(0), _lock: lock })
+            Ok(Self { path, names: AtomicU64::new(0), lock: Some(lock) })
         };
         make().with_context(|| format!("cannot make a temporary folder in {}", parent.display()))
     }
@@ -65,6 +65,8 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
+        // NFS cannot remove a folder in which a file is open.
+        self.lock = None;
         let _ = remove(&self.path);
         live().retain(|path| *path != self.path);
     }

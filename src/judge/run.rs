@@ -9,6 +9,7 @@ use super::workers::Worker;
 use super::{Data, Judgement, Limits, Trial, WORK_QUOTA, crash};
 use crate::check::excerpt::Excerpt;
 use crate::check::{Blob, Content, Hint, Output};
+use crate::language::sources::BINARY;
 use crate::sandbox::{self, Command, Ending, MOST_FILES, MOST_TASKS, Outcome, Sandbox, Stop};
 use crate::text;
 use crate::units::{Size, show_duration};
@@ -131,6 +132,10 @@ impl Trial<'_> {
             Ending::Stopped(Stop::Tasks) => {
                 (Verdict::Rte, format!("started more than {MOST_TASKS} processes or threads"))
             }
+            Ending::NotStarted(_) if self.program.toolchain.language.id != BINARY => (
+                Verdict::Je,
+                format!("check the language's `run` command: {}", crash::describe(usage.ending, "")),
+            ),
             _ if usage.cpu > limits.time => too_slow("used"),
             _ if usage.memory > limits.memory => too_large(),
             Ending::Exited(0) => (Verdict::Ac, String::new()),

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use regex_lite::Regex;
 
 use super::sources::{BINARY, SourceFile, Sources};
-use super::toolchain::in_system_path;
+use super::toolchain::{in_system_path, stamp};
 use super::{Language, Languages, Toolchain, extension_of, java};
 use crate::digest::Digest;
 use crate::text;
@@ -71,7 +71,11 @@ fn interpreter_of(script: &Path) -> Option<String> {
     use std::io::Read;
     let mut start = Vec::new();
     std::fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
-    let start = text::decode(&start);
+    interpreter_in(text::decode(&start).as_bytes())
+}
+
+fn interpreter_in(script: &[u8]) -> Option<String> {
+    let start = String::from_utf8_lossy(&script[..script.len().min(256)]);
     let mut words = start.lines().next()?.strip_prefix("#!")?.split_whitespace();
     match words.next()? {
         env if env.ends_with("/env") => words.find(|word| !word.starts_with('-') && !word.contains('=')),
@@ -96,7 +100,12 @@ impl Recipe {
         let mut own_main = None;
         for file in &sources.files {
             let is_entry = Some(file.name.as_str()) == entry;
-            let name = recipe.add(file, is_entry, is_alone)?;
+            // A supplied file of the same name would leave nothing of the submission.
+            let is_shadowed =
+                sources.files.len() == 1 && supplied.iter().any(|other| other.name == file.name);
+            let renamed =
+                SourceFile { name: format!("solution.{}", extension_of(&file.name)), ..file.clone() };
+            let name = recipe.add(if is_shadowed { &renamed } else { file }, is_entry, is_alone)?;
             own_main = own_main.or(is_entry.then_some(name));
         }
         let own_main = own_main.or_else(|| recipe.likeliest_main(&recipe.sources));
@@ -151,7 +160,19 @@ impl Recipe {
     /// Equal for recipes that build the same program.
     pub fn key(&self) -> Digest {
         let files: Vec<_> = self.files.iter().map(|(name, bytes)| (name, Digest::of_bytes(bytes))).collect();
-        Digest::of(&(self.toolchain.identity, files, &self.main, &self.sources, self.has_build_script))
+        let interpreter = self
+            .files
+            .get(&self.main)
+            .and_then(|main| interpreter_in(main))
+            .and_then(|name| stamp(&in_system_path(&name)?));
+        Digest::of(&(
+            self.toolchain.identity,
+            interpreter,
+            files,
+            &self.main,
+            &self.sources,
+            self.has_build_script,
+        ))
     }
 
     /// Returns the name that the file gets.

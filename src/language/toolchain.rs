@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use regex_lite::Regex;
+use walkdir::WalkDir;
 
 use super::Language;
 use crate::digest::Digest;
@@ -58,15 +59,12 @@ impl Toolchain {
         };
         let links_statically = language.compile.iter().any(|word| word == "{static}")
             && language.static_libraries.iter().all(has_library);
-        let file =
-            path.metadata().ok().map(|meta| (meta.len(), meta.mtime(), meta.ctime(), meta.ctime_nsec()));
         let identity = Digest::of(&(
             language,
             path.as_os_str(),
             &version,
-            file,
             links_statically,
-            package_folders(&needed),
+            stamps(language, &path, &needed),
         ));
         Ok(Self { language: language.clone(), path, version, needed, identity, links_statically })
     }
@@ -157,19 +155,40 @@ fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, String, Vec<Pat
     Ok((real, version.into(), needed))
 }
 
-/// When Python's package folders last changed: installing a module can turn a crash into a pass.
-fn package_folders(needed: &[PathBuf]) -> BTreeSet<(i64, i64)> {
-    let libraries =
-        needed.iter().filter(|path| path.ends_with("lib")).cloned().chain(["/usr/local/lib".into()]);
+/// When each thing last changed that a result can depend on besides the tool's version: the tool,
+/// the system's libraries, Python's modules, and what the course adds.
+fn stamps(language: &Language, tool: &Path, needed: &[PathBuf]) -> Vec<Stamp> {
+    const MOST_ADDED_FILES: usize = 20_000;
+    let libraries = needed
+        .iter()
+        .filter(|path| path.ends_with("lib"))
+        .cloned()
+        .chain(["/usr/local/lib".into(), "/usr/lib".into()]);
     let is_python =
         |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"py"));
-    let versions = libraries.flat_map(|library| children(&library)).filter(is_python);
-    let folders =
-        versions.flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
-    folders
-        .filter_map(|folder| folder.metadata().ok())
-        .map(|meta| (meta.mtime(), meta.mtime_nsec()))
-        .collect()
+    let pythons = libraries
+        .filter(|_| is_python(&tool.into()))
+        .flat_map(|library| children(&library))
+        .filter(is_python);
+    let modules =
+        pythons.flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
+    let added = language.reads.iter().filter(|path| path.starts_with('/')).flat_map(WalkDir::new).flatten();
+    let added = added.map(|entry| entry.into_path()).take(MOST_ADDED_FILES);
+    let mut stamps: Vec<_> = [tool.into(), "/etc/ld.so.cache".into()]
+        .into_iter()
+        .chain(modules)
+        .chain(added)
+        .filter_map(|path| stamp(&path))
+        .collect();
+    stamps.sort();
+    stamps
+}
+
+type Stamp = (u64, i64, i64);
+
+/// The change time, which unlike the modification time cannot be set back.
+pub(super) fn stamp(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().map(|meta| (meta.len(), meta.ctime(), meta.ctime_nsec()))
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -8,7 +8,9 @@ use crate::support::{Course, GRADER, Ran, available, has_tool, repository};
 
 fn pages() -> Vec<PathBuf> {
     let docs = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md")).chain([repository().join("README.md")]).collect()
+    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([repository().join("README.md")])
+        .collect()
 }
 
 /// The bundled course, with the Moodle download that the pages speak of.
@@ -16,7 +18,11 @@ fn course() -> Course {
     let course = Course::new();
     course.run("init --example").exits(0);
     let mut download = zip::ZipWriter::new(fs::File::create(course.path("download.zip")).unwrap());
-    for (name, id, file) in [("Ada Quill", 101, "ada-quill/knights.py"), ("Bo Tinker", 102, "bo-tinker/knights.py"), ("Eli Ferris", 103, "eli-ferris/knights.rs")] {
+    for (name, id, file) in [
+        ("Ada Quill", 101, "ada-quill/knights.py"),
+        ("Bo Tinker", 102, "bo-tinker/knights.py"),
+        ("Eli Ferris", 103, "eli-ferris/knights.rs"),
+    ] {
         let entry = format!("{name}_{id}_assignsubmission_file/{}", file.rsplit('/').next().unwrap());
         download.start_file(entry, zip::write::SimpleFileOptions::default()).unwrap();
         download.write_all(course.read(&format!("submissions/{file}")).as_bytes()).unwrap();
@@ -27,17 +33,24 @@ fn course() -> Course {
 
 fn follow(page: &str) {
     let (course, text) = (course(), fs::read_to_string(repository().join(page)).unwrap());
-    let path = format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let pieces: Vec<_> = text.split("```").collect();
     for pair in pieces.chunks_exact(2) {
         let (kind, block) = pair[1].split_once('\n').unwrap();
-        let note = pair[0].trim_end().lines().last().and_then(|line| line.strip_prefix("<!-- ")?.strip_suffix(" -->")?.split_once(": "));
+        let note = pair[0]
+            .trim_end()
+            .lines()
+            .last()
+            .and_then(|line| line.strip_prefix("<!-- ")?.strip_suffix(" -->")?.split_once(": "));
         let runs = match note {
             Some(("file", name)) => {
                 course.write(name, block);
                 false
             }
-            Some(("needs", "slurm")) => available(std::env::var_os("GRADER_TEST_SLURM").is_some(), "a Slurm cluster"),
+            Some(("needs", "slurm")) => {
+                available(std::env::var_os("GRADER_TEST_SLURM").is_some(), "a Slurm cluster")
+            }
             Some(("needs", tool)) => has_tool(tool),
             Some(("in", "checkout")) => false,
             _ => {
@@ -47,7 +60,8 @@ fn follow(page: &str) {
         };
         for line in block.replace("\\\n", " ").lines().filter(|_| runs) {
             let status = line.rsplit_once("exits ").and_then(|(_, status)| status.parse().ok()).unwrap_or(0);
-            let ran = Ran::from(course.program("bash").args(["-c", line]).env("PATH", &path).output().unwrap());
+            let ran =
+                Ran::from(course.program("bash").args(["-c", line]).env("PATH", &path).output().unwrap());
             assert_eq!(ran.status, Some(status), "{page}: {line}\n{}\n{}", ran.stdout, ran.stderr);
         }
     }
@@ -89,15 +103,36 @@ fn no_page_has_commands_that_are_not_run_or_links_that_lead_nowhere() {
 fn imports_point_down_the_table_of_modules() {
     let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
     let table = page.split("## Modules").nth(1).unwrap().split("\n## ").next().unwrap();
-    let rows: Vec<_> = table.lines().filter(|line| line.starts_with("| `")).map(|line| line.split('|').nth(1).unwrap()).collect();
-    let row_of = |module: &str| rows.iter().position(|row| row.contains(&format!("`{module}`"))).unwrap_or_else(|| panic!("no row for {module}"));
+    let rows: Vec<_> = table
+        .lines()
+        .filter(|line| line.starts_with("| `"))
+        .map(|line| line.split('|').nth(1).unwrap())
+        .collect();
+    let row_of = |module: &str| {
+        rows.iter()
+            .position(|row| row.contains(&format!("`{module}`")))
+            .unwrap_or_else(|| panic!("no row for {module}"))
+    };
     let source = repository().join("src");
     let files = walkdir::WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path());
-    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "rs") && !file.ends_with("src/main.rs")) {
-        let own = file.strip_prefix(&source).unwrap().iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+    for file in files.filter(|file| {
+        file.extension().is_some_and(|extension| extension == "rs") && !file.ends_with("src/main.rs")
+    }) {
+        let own = file
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(".rs");
         let text = fs::read_to_string(&file).unwrap();
         for path in text.split("crate::").skip(1) {
-            let names = path.strip_prefix('{').map_or(path.split(|c: char| !c.is_alphabetic()).next(), |list| list.split('}').next()).unwrap();
+            let names = path
+                .strip_prefix('{')
+                .map_or(path.split(|c: char| !c.is_alphabetic()).next(), |list| list.split('}').next())
+                .unwrap();
             for used in names.split(", ").filter(|used| *used != own) {
                 assert!(row_of(used) > row_of(own), "{file:?} imports {used}");
             }
@@ -108,9 +143,19 @@ fn imports_point_down_the_table_of_modules() {
 #[test]
 fn every_help_has_an_example_and_the_manual_page_has_every_command() {
     let course = Course::new();
-    let (help, manual) = (course.run("--help").exits(0).says(&["Example"]).stdout, course.run("man").exits(0).stdout);
-    let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines().filter(|line| !line.starts_with("   "));
-    let commands: Vec<_> = listed.map(|line| line.split_whitespace().next().unwrap()).filter(|name| *name != "help").collect();
+    let (help, manual) =
+        (course.run("--help").exits(0).says(&["Example"]).stdout, course.run("man").exits(0).stdout);
+    let listed = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap()
+        .lines()
+        .filter(|line| !line.starts_with("   "));
+    let commands: Vec<_> =
+        listed.map(|line| line.split_whitespace().next().unwrap()).filter(|name| *name != "help").collect();
     assert!(commands.len() > 10);
     for command in commands {
         course.run(&format!("{command} --help")).exits(0).says(&["Example", &format!("grader {command}")]);

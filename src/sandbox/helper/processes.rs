@@ -13,9 +13,9 @@ pub struct Process {
     pub start_time: u64,
     pub threads: usize,
     pub is_dead: bool,
-    /// Some thread runs, waits for a core, or waits for the disk.
-    pub is_active: bool,
-    /// Some thread is in the uninterruptible sleep that vfork puts a parent in.
+    /// Some thread runs, or waits for a core.
+    pub is_runnable: bool,
+    /// Some thread sleeps uninterruptibly: on the disk, or on its child after vfork.
     pub is_suspended: bool,
     pub has_executed: bool,
     pub cpu: Duration,
@@ -52,6 +52,16 @@ pub fn descendants(most_tasks: usize) -> Vec<Process> {
     found
 }
 
+/// Whether any of them would get on with more cores or a faster disk.
+pub fn is_any_active(processes: &[Process]) -> bool {
+    let waits_for_child =
+        |index| processes.iter().any(|child| child.parent == Some(index) && !child.has_executed);
+    processes
+        .iter()
+        .enumerate()
+        .any(|(index, process)| process.is_runnable || process.is_suspended && !waits_for_child(index))
+}
+
 /// A `stat` file, whose fields are numbered as in proc(5).
 struct Stat(Vec<u8>);
 
@@ -84,7 +94,7 @@ fn read(pid: i32, parent: Option<usize>) -> Option<(Process, Vec<i32>)> {
         start_time: leader.number(22),
         threads: leader.number(20) as usize,
         is_dead: true,
-        is_active: false,
+        is_runnable: false,
         is_suspended: false,
         has_executed: leader.number(9) & FORKED_BUT_NOT_EXECUTED == 0,
         cpu: cpu_time(pid)?,
@@ -100,7 +110,7 @@ fn read(pid: i32, parent: Option<usize>) -> Option<(Process, Vec<i32>)> {
     // Every thread is asked, since the first may have exited and then shows no memory.
     for (path, stat) in threads {
         process.is_dead &= matches!(stat.state(), b'Z' | b'X');
-        process.is_active |= matches!(stat.state(), b'R' | b'D');
+        process.is_runnable |= stat.state() == b'R';
         process.is_suspended |= stat.state() == b'D';
         process.address_space = process.address_space.max(stat.number(23));
         process.resident =

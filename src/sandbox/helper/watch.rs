@@ -128,7 +128,7 @@ impl Watch<'_> {
         {
             let _ = self.tally.reap(orphan.pid, libc::WNOHANG);
         }
-        let is_active = living().any(|process| process.is_active);
+        let is_active = processes::is_any_active(&processes);
         let since_last = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
         if is_active || self.output.is_some_and(is_full) {
             self.active += since_last;
