@@ -1,7 +1,8 @@
 //! [`converse`]: two programs, each reading the other's output through a direct pipe.
 //!
-//! The grader keeps every pipe end. So neither program gets SIGPIPE, and neither sees the end of
-//! its input until the grader allows it, which is what makes the result free of races.
+//! The grader keeps both reading ends, so neither program gets SIGPIPE. It also keeps the solution's
+//! writing end, so the interactor sees its input end only when the grader allows it. That is what
+//! makes the result free of races.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -84,6 +85,8 @@ pub fn converse(
     let (interactor_input, solution_output) = shared_pipe()?;
     let mut interactor =
         Party::start(interactor_box, interactor_command, interactor_input, interactor_output)?;
+    // An interactor may close its output, to show a solution that there is no more input.
+    interactor.output = None;
     let mut solution = Party::start(solution_box, solution_command, solution_input, solution_output)?;
     let output_limit = solution_command.limits.output.as_bytes();
     let mut interactor_decided_alone = false;
@@ -114,9 +117,8 @@ pub fn converse(
                 None => solution.output = None,
                 Some(usage) => {
                     interactor_decided_alone = solution.output.is_some();
-                    match accepting(&interactor.outcome(usage)?) {
-                        true => interactor.output = None,
-                        false => solution.sandbox.send(&Request::Cancel)?,
+                    if !accepting(&interactor.outcome(usage)?) {
+                        solution.sandbox.send(&Request::Cancel)?;
                     }
                 }
             }

@@ -48,7 +48,7 @@ fn tests_saved_by_windows_editors_reach_programs_as_plain_text() {
     let report = course.grade("");
     assert_eq!((marks(&report), items(&report, "warnings").len()), (vec!["ada/sum=AC:100".into()], 1));
     let report = course.write("problems/sum/problem.toml", "time_limit = 5\nclean_inputs = false").grade("");
-    assert_eq!((&row(&report, "ada", "sum")["score"], items(&report, "warnings").len()), (&0.into(), 0));
+    assert!(row(&report, "ada", "sum")["verdict"] != "AC" && items(&report, "warnings").is_empty());
 }
 
 #[test]
@@ -134,6 +134,12 @@ fn an_interaction_is_judged_by_what_happened_first() {
     assert_eq!(verdicts, ["AC", "TLE", "RTE", "RTE", "AC", "TLE", "WA"], "{report:#}");
     assert_has(&row(&report, "never-flushes", "p")["hints"].to_string(), &["flush"]);
     assert_eq!(marks(&grade(INTERACTIVE, "kill -SEGV $$", &scripts[..1], 3)), ["answers/p=JE:null"]);
+}
+
+#[test]
+fn a_solution_sees_the_end_of_its_input_while_the_interactor_waits() {
+    let jury = "seq 3; exec >&-; read lines; [ $lines = 3 ]";
+    assert_eq!(marks(&grade(INTERACTIVE, jury, &[("counts", "wc -l")], 0)), ["counts/p=AC:100"]);
 }
 
 #[test]

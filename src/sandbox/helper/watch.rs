@@ -40,11 +40,13 @@ impl Helper {
         grader_reads_output: bool,
     ) -> Result<Reply> {
         let child = self.spawn(command, &stdio)?;
+        // Any other copy would keep the reader of the output from seeing it closed.
+        let output = stdio.into_iter().nth(1).filter(|_| grader_reads_output);
         let mut watch = Watch {
             helper: self,
             child: &child,
             limits: command.limits,
-            output: grader_reads_output.then_some(&stdio[1]),
+            output: output.as_ref(),
             tally: Tally::default(),
             last_sample: child.started,
             active: Duration::ZERO,
