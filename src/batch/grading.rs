@@ -233,6 +233,8 @@ impl<'a> Contestant<'a> {
             });
             let record: Option<BuildRecord> = match built.clone() {
                 Ok(warnings) => Some(Ok(warnings)),
+                // A header that is missing now may be installed by the next run.
+                Err(Obstacle::Rejected { reason, .. }) if reason.contains("No such file") => None,
                 Err(Obstacle::Rejected { reason, output }) => Some(Err((reason, output))),
                 Err(Obstacle::Unavailable(_)) => None,
             };

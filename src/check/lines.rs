@@ -39,6 +39,11 @@ pub fn first_difference(
             }
             continue;
         }
+        if answer.peek()? == Some(b'\r') || output.peek()? == Some(b'\r') {
+            answer.skip_while(|byte| byte == b'\r')?;
+            output.skip_while(|byte| byte == b'\r')?;
+            continue;
+        }
         answer.skip_while(is_blank)?;
         output.skip_while(is_blank)?;
         match (answer.peek()?, output.peek()?) {

@@ -37,7 +37,7 @@ fn verdicts() {
         (LINES, "3\n", "\u{FEFF}3\n", "AC"),
         (LINES, "3\n", "", "WA"),
         (LINES, "3\n", "\n3\n", "PE"),
-        (LINES, "12\n", "1\r2\n", "WA"),
+        (LINES, "4\n5\n", "4\n\r5\n\r", "AC"),
         (LINES, "1 2\n", "1  2\n", "PE"),
         (LINES, "1 2\n", "1\n2\n", "PE"),
         (LINES, "1 2\n", "12\n", "WA"),
@@ -123,7 +123,7 @@ fn plain_verdict(spacing: Spacing, answer: &str, output: &str) -> &'static str {
         Spacing::Lines => {
             let lines: Vec<_> =
                 text.split('\n').map(|line| line.trim_end_matches([' ', '\t', '\r'])).collect();
-            lines.join("\n").trim_end_matches('\n').to_owned()
+            lines.join("\n").replace('\r', "").trim_end_matches('\n').to_owned()
         }
         Spacing::Exact => text.replace("\r\n", "\n"),
         Spacing::Ignored => text.split_whitespace().collect::<Vec<_>>().join(" "),

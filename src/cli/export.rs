@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// For moodle and canvas: the worksheet or gradebook that you downloaded, to be filled in
-    #[arg(long, visible_alias = "roster", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     sheet: Option<PathBuf>,
     /// For canvas: the assignment's column, if there are several
     #[arg(long, value_name = "TITLE")]

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::{GlobBuilder, GlobMatcher};
 
 use super::{console, interrupt};
 use crate::batch::{Engine, Setup};
@@ -117,26 +117,39 @@ impl Running {
 }
 
 /// Globs on the command line. Without any, everything matches.
-pub struct Selection(Option<GlobSet>);
+pub struct Selection(Vec<(String, GlobMatcher)>);
 
 impl Selection {
     pub fn new(patterns: &[String]) -> Result<Self> {
-        let mut globs = GlobSetBuilder::new();
-        for pattern in patterns {
-            // A name such as `Lee [2]` should find itself, though it reads as a glob of something else.
-            for pattern in [globset::escape(pattern), pattern.clone()] {
-                globs.add(GlobBuilder::new(&pattern).case_insensitive(true).build()?);
-            }
-        }
-        Ok(Self((!patterns.is_empty()).then(|| globs.build()).transpose()?))
+        let compile = |pattern: &String| {
+            let glob = |pattern: &str| GlobBuilder::new(pattern).case_insensitive(true).build();
+            Ok((
+                pattern.clone(),
+                glob(pattern).or_else(|_| glob(&globset::escape(pattern)))?.compile_matcher(),
+            ))
+        };
+        patterns.iter().map(compile).collect::<Result<_>>().map(Self)
     }
 
     pub fn is_partial(&self) -> bool {
-        self.0.is_some()
+        !self.0.is_empty()
+    }
+
+    /// A name such as `Lee [2]` finds itself, though it reads as a glob of something else.
+    fn matches((pattern, glob): &(String, GlobMatcher), name: &str) -> bool {
+        pattern.to_lowercase() == name.to_lowercase() || glob.is_match(name)
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.as_ref().is_none_or(|globs| globs.is_match(name))
+        !self.is_partial() || self.0.iter().any(|pattern| Self::matches(pattern, name))
+    }
+
+    /// A pattern that matches none of the names, and so is most likely mistyped.
+    pub fn unmatched<'a>(&self, names: impl Iterator<Item = &'a String> + Clone) -> Option<&String> {
+        self.0
+            .iter()
+            .find(|pattern| !names.clone().any(|name| Self::matches(pattern, name)))
+            .map(|(pattern, _)| pattern)
     }
 
     pub fn has_problem(&self, problem: &Problem) -> bool {
@@ -176,17 +189,14 @@ impl Session {
         Ok(session)
     }
 
-    /// Checks that `--problem` chose some.
+    /// Checks that each `--problem` chose some.
     pub fn select(&self, patterns: &[String]) -> Result<Selection> {
         let selection = Selection::new(patterns)?;
         let ids: Vec<_> = self.problems.iter().map(|problem| problem.id.as_str()).collect();
-        let is_any = self.problems.iter().any(|problem| selection.has_problem(problem));
-        ensure!(
-            is_any,
-            "--problem {} matches none of {}",
-            patterns.join(", "),
-            text::shorten(&ids.join(", "), 300)
-        );
+        let names = self.problems.iter().flat_map(|problem| problem.aliases.iter().chain([&problem.id]));
+        if let Some(pattern) = selection.unmatched(names) {
+            bail!("--problem {pattern} matches none of {}", text::shorten(&ids.join(", "), 300));
+        }
         Ok(selection)
     }
 

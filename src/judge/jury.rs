@@ -33,6 +33,22 @@ const ANSWER: &str = "answer";
 pub const OUTPUT: &str = "output";
 const FEEDBACK: &str = "feedback/";
 
+/// Runtimes and shells also exit with testlib's 1 or 2 when they fail, and that must not cost a student a mark.
+const CRASH_SIGNS: &[&str] = &[
+    "Traceback (most recent call last)",
+    "\nSyntaxError: ",
+    "\nIndentationError: ",
+    "\nTabError: ",
+    "Exception in thread \"",
+    "\nNode.js v",
+    "Sanitizer:",
+    "\ngoroutine ",
+    ": syntax error",
+    ": Syntax error",
+    ": command not found",
+    ": not found\n",
+];
+
 const KATTIS_ACCEPT: i32 = 42;
 const KATTIS_REJECT: i32 = 43;
 
@@ -239,16 +255,10 @@ fn testlib(status: i32, said: &str) -> Decision {
     }
     match status {
         0 => Ok((Verdict::Ac, None)),
-        // Python and Java also exit with 1 when they crash, and that must not cost a student a mark.
-        1 if ["Traceback (most recent call last)", "Exception in thread \"", "\nNode.js v", "Sanitizer:"]
-            .iter()
-            .any(|sign| said.contains(sign))
-            && !said.starts_with("wrong ") =>
-        {
+        1 | 2 if !said.starts_with("wrong ") && CRASH_SIGNS.iter().any(|sign| said.contains(sign)) => {
             Err("crashed".into())
         }
         1 => Ok((Verdict::Wa, None)),
-        2 if said.contains("goroutine ") => Err("crashed".into()),
         2 | 4 | 8 => Ok((Verdict::Pe, None)),
         3 => Err("failed".into()),
         7 => Ok((

@@ -110,7 +110,7 @@ impl Trial<'_> {
         let mut command = self.load(sandbox, input, patient)?;
         if patient {
             // The submission waits while the interactor thinks, and that is not its idleness.
-            command.limits.wall *= 2;
+            command.limits.wall += hearing.time;
         }
         let interactor_command = hearing.load_interactor(jury, interactor, command.limits.wall, feedback)?;
         let dialogue = sandbox::converse((sandbox, &command), (jury, &interactor_command), |outcome| {

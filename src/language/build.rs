@@ -178,7 +178,7 @@ impl Executable {
         let (toolchain, main) = (recipe.toolchain.clone(), recipe.main.clone());
         let mut built =
             Self { folder, toolchain, main, first_args: Vec::new(), data_files: recipe.data_files() };
-        if built.toolchain.language.classes {
+        if built.toolchain.language.java_classes {
             let reason = "no class has a `public static void main(String[] args)` method".into();
             built.main = java::main_class(&built.folder, &built.main)
                 .ok_or(Obstacle::Rejected { reason, output: String::new() })?;

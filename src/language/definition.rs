@@ -23,7 +23,7 @@ pub struct Definition {
     /// A regular expression that matches a source in which a program can start.
     entry: Option<String>,
     /// Whether files are named after their public class, and `{main}` is a class, as in Java.
-    classes: Option<bool>,
+    java_classes: Option<bool>,
     /// The compiler or interpreter; of several, the first that is on PATH.
     tool: Option<Texts>,
     /// What to install when the tool is missing.
@@ -63,7 +63,7 @@ pub struct Language {
     pub precompiled_header: Option<String>,
     pub(super) rank: usize,
     pub(super) entry: Option<String>,
-    pub(super) classes: bool,
+    pub(super) java_classes: bool,
     pub(super) tools: Vec<String>,
     pub(super) install: Option<String>,
     pub(super) version: Vec<String>,
@@ -115,7 +115,7 @@ impl Definition {
         set(&mut language.extensions, extensions(self.extensions));
         set(&mut language.headers, extensions(self.headers));
         set(&mut language.entry, self.entry.map(Some));
-        set(&mut language.classes, self.classes);
+        set(&mut language.java_classes, self.java_classes);
         set(&mut language.tools, list(self.tool));
         set(&mut language.install, self.install.map(Some));
         set(&mut language.version, words(self.version));

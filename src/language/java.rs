@@ -5,7 +5,7 @@ use std::path::Path;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
-use super::recipe::without_comments_and_literals;
+use super::source_text::without_comments_and_literals;
 
 /// The name of the public top-level type, which javac wants to be the file's name too.
 pub fn public_type(source: &str) -> Option<String> {

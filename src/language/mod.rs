@@ -5,7 +5,9 @@ mod contest;
 mod definition;
 mod java;
 mod recipe;
+mod source_text;
 pub mod sources;
+mod supplied;
 mod toolchain;
 
 use std::collections::BTreeMap;
@@ -30,7 +32,7 @@ pub const COURSE_FILE: &str = "grader.toml";
 #[serde(deny_unknown_fields)]
 pub struct CourseSettings {
     /// New languages, and changes to the built-in ones, by id.
-    #[serde(default, alias = "languages")]
+    #[serde(default)]
     language: BTreeMap<String, Definition>,
 }
 

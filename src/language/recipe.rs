@@ -6,12 +6,16 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
+use super::source_text::{as_plain_text, without_comments_and_literals};
 use super::sources::{BINARY, SourceFile, Sources};
+use super::supplied::Supplied;
 use super::toolchain::{in_system_path, stamp};
 use super::{Language, Languages, Toolchain, extension_of, java};
 use crate::digest::Digest;
 use crate::text;
 
+/// The module as which supplied code can always import a submission.
+const SOLUTION: &str = "solution";
 const ELF: &[u8] = b"\x7fELF";
 
 /// Why a program cannot be run.
@@ -93,36 +97,49 @@ impl Recipe {
         problem: &str,
     ) -> Result<Self, Obstacle> {
         let language = &toolchain.language;
-        let is_alone = sources.files.len() == 1 && supplied.is_empty();
-        let entry =
-            sources.entry.as_deref().or((sources.files.len() == 1).then(|| sources.files[0].name.as_str()));
+        let (given, is_one_file) = (Supplied::new(language, supplied), sources.files.len() == 1);
+        let is_imported = given.has_code() && !language.compile.iter().any(|word| word == "{sources}");
+        let entry = sources.entry.as_deref().or(is_one_file.then(|| sources.files[0].name.as_str()));
         let mut recipe = Self::empty(toolchain.clone());
         let mut own_main = None;
         for file in &sources.files {
             let is_entry = Some(file.name.as_str()) == entry;
-            // A supplied file of the same name would leave nothing of the submission.
-            let is_shadowed =
-                sources.files.len() == 1 && supplied.iter().any(|other| other.name == file.name);
+            // Under its own name it would be replaced, or could hide a module of the standard library.
+            let is_renamed = is_one_file
+                && (given.has_file(&file.name) || is_imported && !given.uses(stem_of(&file.name)));
             let renamed =
-                SourceFile { name: format!("solution.{}", extension_of(&file.name)), ..file.clone() };
-            let name = recipe.add(if is_shadowed { &renamed } else { file }, is_entry, is_alone)?;
+                SourceFile { name: format!("{SOLUTION}.{}", extension_of(&file.name)), ..file.clone() };
+            let name = recipe.add(
+                if is_renamed { &renamed } else { file },
+                is_entry,
+                is_one_file && !given.has_code(),
+            )?;
             own_main = own_main.or(is_entry.then_some(name));
         }
         let own_main = own_main.or_else(|| recipe.likeliest_main(&recipe.sources));
+        let mut modules: Vec<_> = recipe.sources.iter().map(|name| stem_of(name).to_owned()).collect();
         // Supplied code must be able to import the student's, whatever the student called it.
-        if let (Some(own), Some(extension)) = (&own_main, language.extensions.first())
-            && !supplied.is_empty()
-            && !language.compile.iter().any(|word| word == "{sources}")
-        {
+        if let (Some(own), Some(extension), true) = (&own_main, language.extensions.first(), is_imported) {
             let content = recipe.files[own].clone();
-            for stem in ["solution", problem] {
-                recipe.files.entry(format!("{stem}.{extension}")).or_insert_with(|| content.clone());
+            for module in [SOLUTION, problem].into_iter().filter(|module| given.uses(module)) {
+                recipe.files.entry(format!("{module}.{extension}")).or_insert_with(|| content.clone());
+                modules.push(module.into());
             }
         }
-        let supplied_names =
-            supplied.iter().map(|file| recipe.add(file, false, false)).collect::<Result<Vec<_>, _>>()?;
+        let can_start_alone = own_main.as_ref().is_some_and(|own| recipe.can_start(own));
+        // A library may have a `main` of its own to show itself off, and that must not run.
+        let callers: Vec<_> = modules.iter().flat_map(|module| given.users_of(module)).collect();
+        let mut drivers = Vec::new();
+        for file in supplied {
+            let name = recipe.add(file, false, false)?;
+            if recipe.can_start(&name)
+                && (is_called_main(&name) || callers.contains(&file.name.as_str()) || !can_start_alone)
+            {
+                drivers.push(name);
+            }
+        }
         recipe.leave_included_sources_out();
-        let supplied_main = recipe.likeliest_main(&supplied_names).filter(|name| recipe.can_start(name));
+        let supplied_main = recipe.likeliest_main(&drivers);
         let reason = format!("it has no {} source file", language.name);
         recipe.main =
             supplied_main.or(own_main).ok_or(Obstacle::Rejected { reason, output: String::new() })?;
@@ -196,7 +213,8 @@ impl Recipe {
         }
         let written = Some(extension_of(name)).filter(|extension| language.extensions.contains(extension));
         let extension = written.or(language.extensions.first().cloned());
-        let class = language.classes.then(|| java::public_type(&String::from_utf8_lossy(&bytes))).flatten();
+        let class =
+            language.java_classes.then(|| java::public_type(&String::from_utf8_lossy(&bytes))).flatten();
         // A lone file's name says nothing, and without it equal sources are built once.
         let stem = class.or(is_alone.then(|| "main".into()));
         let path = Path::new(name);
@@ -234,10 +252,8 @@ impl Recipe {
     }
 
     fn can_start(&self, name: &str) -> bool {
-        match self.toolchain.language.entry_pattern() {
-            Some(entry) => entry.is_match(&String::from_utf8_lossy(&self.files[name])),
-            None => is_called_main(name),
-        }
+        let entry = self.toolchain.language.entry_pattern();
+        entry.is_none_or(|entry| entry.is_match(&String::from_utf8_lossy(&self.files[name])))
     }
 
     fn likeliest_main(&self, names: &[String]) -> Option<String> {
@@ -278,59 +294,10 @@ impl Recipe {
     }
 }
 
+fn stem_of(name: &str) -> &str {
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
+}
+
 fn is_called_main(name: &str) -> bool {
-    Path::new(name).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
-}
-
-/// UTF-8 with LF line ends and no mark, whatever the editor saved.
-fn as_plain_text(bytes: Vec<u8>) -> Vec<u8> {
-    static DECLARATION: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"^((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)").ok());
-    if bytes.is_ascii() && !bytes.contains(&0) && !bytes.contains(&b'\r') {
-        return bytes;
-    }
-    let mut text = text::decode(&bytes).into_owned();
-    // Python believes a declared encoding, which must then name the new one.
-    if let Some(declaration) = DECLARATION.as_ref() {
-        let declared = declaration
-            .captures(&text)
-            .and_then(|found| encoding_rs::Encoding::for_label(found[2].as_bytes()));
-        if let Some(encoding) =
-            declared.filter(|encoding| *encoding != encoding_rs::UTF_8 && str::from_utf8(&bytes).is_err())
-        {
-            text = encoding.decode(&bytes).0.into_owned();
-        }
-        text = declaration.replace(&text, "${1}utf-8").into_owned();
-    }
-    let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
-    text.replace(line_end, "\n").into_bytes()
-}
-
-/// For languages with C's comments and quotes. Each comment or literal becomes a space.
-pub(super) fn without_comments_and_literals(source: &str) -> String {
-    let (mut code, mut rest) = (String::new(), source);
-    while let Some(start) = rest.find(['/', '"', '\'']) {
-        code.push_str(&rest[..start]);
-        rest = &rest[start..];
-        let after =
-            |skip: usize, end: &str| rest[skip..].find(end).map_or(rest.len(), |at| skip + at + end.len());
-        let length = match rest.as_bytes() {
-            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => after(2, "*/"),
-            [b'"', b'"', b'"', ..] => after(3, "\"\"\""),
-            [b'/', ..] => 0,
-            bytes => {
-                let mut is_escaped = false;
-                let closes = |&byte: &u8| {
-                    let closes = !is_escaped && (byte == bytes[0] || byte == b'\n');
-                    is_escaped = !is_escaped && byte == b'\\';
-                    closes
-                };
-                bytes[1..].iter().position(closes).map_or(rest.len(), |at| at + 2)
-            }
-        };
-        code.push(if length == 0 { '/' } else { ' ' });
-        rest = &rest[length.max(1)..];
-    }
-    code + rest
+    matches!(stem_of(name).to_lowercase().as_str(), "main" | "__main__")
 }

@@ -174,7 +174,7 @@ fn stamps(language: &Language, tool: &Path, needed: &[PathBuf]) -> Vec<Stamp> {
         pythons.flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
     let added = language.reads.iter().filter(|path| path.starts_with('/')).flat_map(WalkDir::new).flatten();
     let added = added.map(|entry| entry.into_path()).take(MOST_ADDED_FILES);
-    let mut stamps: Vec<_> = [tool.into(), "/etc/ld.so.cache".into()]
+    let mut stamps: Vec<_> = [tool.into(), "/etc/ld.so.cache".into(), "/usr/local/include".into()]
         .into_iter()
         .chain(modules)
         .chain(added)

@@ -61,7 +61,7 @@ pub struct Manifest {
     #[serde(default)]
     pub(super) group: Vec<Group>,
     /// Changes to the course's languages, for this problem.
-    #[serde(default, alias = "languages")]
+    #[serde(default)]
     pub(super) language: BTreeMap<String, Definition>,
 }
 
@@ -99,7 +99,7 @@ pub struct Group {
     pub name: Option<String>,
     /// Globs of test names; by default the tests in the folder of the group's name.
     pub tests: Option<Texts>,
-    /// By default an even share of the points that the other groups leave.
+    /// If left out, an even share of what the problem's `points` leave; 0 for a group of samples.
     pub points: Option<Points>,
     pub scoring: Option<Scoring>,
     /// Groups that must be passed for this one to earn anything.

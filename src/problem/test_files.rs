@@ -14,6 +14,8 @@ const INPUT_WORDS: &[&str] = &["in", "input", "inputs", "stdin"];
 /// Where an input has several answers, the earliest here is taken.
 const ANSWER_WORDS: &[&str] =
     &["ans", "answer", "answers", "expected", "exp", "out", "output", "outputs", "stdout", "sol"];
+/// These mark an answer only as extensions, since folders and tests have such names too.
+const OTHER_ANSWER_EXTENSIONS: &[&str] = &["a", "ok", "res"];
 const DATA_EXTENSIONS: &[&str] = &["txt", "dat", "data"];
 
 #[derive(Default)]
@@ -58,6 +60,9 @@ impl TestFile {
         let (stem, by_extension) =
             match file.rsplit_once('.').map(|(stem, extension)| (stem, role(extension), extension)) {
                 Some((stem, Some(role), _)) => (stem, Some(role)),
+                Some((stem, None, extension)) if OTHER_ANSWER_EXTENSIONS.contains(&extension) => {
+                    (stem, Some(Some(usize::MAX)))
+                }
                 Some((_, None, extension))
                     if !extension.bytes().all(|b| b.is_ascii_digit()) && relative.ends_with(file) =>
                 {
@@ -182,6 +187,7 @@ mod tests {
             ),
             ("one/input.txt one/output.txt", &["one/input=one/output.txt"]),
             ("in-order.in in-order.ans order.in order.ans", &["in-order=in-order.ans", "order=order.ans"]),
+            ("a/1.in a/1.a", &["a/1=a/1.a"]),
             ("1.IN 1.OUT ._1.in 1.in~ README.md input.py", &["1=1.OUT"]),
         ];
         for (files, expected) in cases {

@@ -11,6 +11,7 @@ use crate::check::Hint;
 use crate::digest::Digest;
 use crate::judge::Judgement;
 use crate::language::Obstacle;
+use crate::language::sources::Sources;
 use crate::problem::{Code, Expectation, Program};
 use crate::score::{self, Mark};
 use crate::text;
@@ -117,11 +118,8 @@ impl<'a> Marker<'a> {
             Err(Obstacle::Unavailable(cause)) => (self.unrun(Verdict::Je, cause), Vec::new()),
         };
         grading.compiler_output += &graded.compiler_output;
-        if let Some(sources) =
-            code.sources().filter(|sources| self.suite.problem.supplied_for(&sources.language).is_empty())
-            && let [only] = &sources.files[..]
-        {
-            restore_file_name(&mut grading, &only.name);
+        if let Some(sources) = code.sources() {
+            self.account_for_supplied_files(report, &mut grading, sources);
         }
         grading.language = code.sources().map(|sources| sources.language.clone());
         for file in code.sources().iter().flat_map(|sources| &sources.files) {
@@ -158,6 +156,48 @@ impl<'a> Marker<'a> {
     pub fn add_references(&self, report: &mut Report) {
         for (program, graded) in self.suite.problem.references.iter().zip(&self.suite.references) {
             self.add_solution(report, program, &Expectation::accepted(), graded.clone());
+        }
+    }
+
+    fn account_for_supplied_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
+        let problem = self.suite.problem;
+        let code_for = |id: &str| {
+            let is_code = |name: &&String| {
+                problem
+                    .languages
+                    .get(id)
+                    .is_some_and(|language| language.has_source(name) || language.has_header(name))
+            };
+            problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
+        };
+        let own = code_for(&sources.language);
+        if let ([], [only]) = (&own[..], &sources.files[..]) {
+            restore_file_name(grading, &only.name);
+        }
+        let is_blamed = |name: &&&String| {
+            grading.verdict == Verdict::Ce && grading.message.starts_with(&format!("{name}:"))
+        };
+        let has_driver = |id: &String| {
+            problem
+                .languages
+                .get(id)
+                .is_some_and(|language| code_for(id).iter().any(|name| language.has_source(name)))
+        };
+        let warning = match own.iter().find(is_blamed) {
+            Some(name) => format!(
+                "{}: a first compile error lies in the supplied {name}; check that the file is sound",
+                problem.id
+            ),
+            None if own.is_empty() && problem.supplied.keys().any(has_driver) => {
+                format!(
+                    "{}: no code is supplied for {}, so such programs are graded by themselves",
+                    problem.id, sources.language
+                )
+            }
+            None => return,
+        };
+        if !report.warnings.contains(&warning) {
+            report.warnings.push(warning);
         }
     }
 

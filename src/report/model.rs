@@ -58,6 +58,9 @@ pub struct Report {
     /// Scores that differ from those of the report that this one replaced.
     #[serde(default)]
     pub changes: Vec<Change>,
+    /// The teacher's marks for rows that this report lacks. They apply again when the rows are back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waiting_overrides: Vec<Mark>,
     /// What `verify` found not to hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
@@ -249,6 +252,15 @@ pub struct Run {
     /// For failed runs, as far as the row's allowance of excerpts goes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+/// A score that the teacher has set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Mark {
+    pub student: String,
+    pub problem: String,
+    pub score: f64,
+    pub note: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

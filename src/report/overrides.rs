@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+pub use super::model::Mark;
 use super::model::{Override, Report};
 use crate::sheet::{self, Row, Sheet};
 use crate::text;
@@ -17,14 +18,6 @@ const HEADINGS: [&[&str]; 4] = [
     &["score", "points", "mark", "grade"],
     &["note", "notes", "comment", "comments", "reason"],
 ];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
-    pub student: String,
-    pub problem: String,
-    pub score: f64,
-    pub note: String,
-}
 
 /// Reads `student,problem,score,note`, reporting every bad row at once.
 pub fn read(path: &Path) -> Result<Vec<Mark>> {
@@ -75,7 +68,7 @@ pub fn held_in(report: &Report) -> Vec<Mark> {
             note,
         })
     });
-    marks.collect()
+    marks.chain(report.waiting_overrides.iter().cloned()).collect()
 }
 
 /// Makes `marks` the report's only overrides. A mark for a row that it lacks has no effect.

@@ -108,7 +108,8 @@ impl Earlier {
                 .filter(|mark| !graded.contains(&(mark.student.clone(), mark.problem.clone())))
             {
                 let Mark { student, problem, score, .. } = mark;
-                report.warnings.push(format!("the teacher's mark of {score} for {student} on {problem} is dropped, since that row is gone"));
+                report.warnings.push(format!("the teacher's mark of {score} for {student} on {problem} is kept aside until that row is graded again"));
+                report.waiting_overrides.push(mark.clone());
             }
         }
         overrides::apply(report, &marks.unwrap_or(earlier_marks));

@@ -85,6 +85,7 @@ fn a_checker_that_goes_wrong_is_a_judge_error_with_its_stderr() {
         ("testlib", "kill -SEGV $$"),
         ("testlib", "exit 3"),
         ("testlib", "exit 99"),
+        ("testlib", "\nif true; then"),
         ("testlib", "echo points 1.5 >&2; exit 7"),
         ("testlib", "echo 'Traceback (most recent call last):' >&2; exit 1"),
         ("testlib", "sleep 19"),
@@ -140,6 +141,43 @@ fn an_interaction_is_judged_by_what_happened_first() {
 fn a_solution_sees_the_end_of_its_input_while_the_interactor_waits() {
     let jury = "seq 3; exec >&-; read lines; [ $lines = 3 ]";
     assert_eq!(marks(&grade(INTERACTIVE, jury, &[("counts", "wc -l")], 0)), ["counts/p=AC:100"]);
+}
+
+#[test]
+fn the_time_that_an_interactor_thinks_is_not_the_solutions_idleness() {
+    let jury = "timeout 4.5 sh -c 'while :; do :; done'; echo ready; read n";
+    assert_eq!(
+        marks(&grade(INTERACTIVE, jury, &[("patient", "read word; echo 3")], 0)),
+        ["patient/p=AC:100"]
+    );
+}
+
+#[test]
+fn a_supplied_file_runs_only_if_it_drives_the_submission() {
+    let course = Course::new();
+    let programs = [
+        (
+            "fractions",
+            "helper.py",
+            "print('only a library')",
+            "from fractions import Fraction\nprint(Fraction(6, 2))",
+        ),
+        (
+            "triple",
+            "driver.py",
+            "from solution import triple\nprint(triple(1))",
+            "def triple(n): return 3 * n",
+        ),
+    ];
+    for (problem, name, supplied, own) in programs {
+        course.add_test(problem, "1", "", "3").write(&format!("problems/{problem}/{name}"), supplied);
+        course.write(
+            &format!("problems/{problem}/problem.toml"),
+            format!("time_limit = 5\nsupplied = '{name}'"),
+        );
+        course.write(&format!("submissions/ada/{problem}.py"), own);
+    }
+    assert_eq!(marks(&course.grade("")), ["ada/fractions=AC:100", "ada/triple=AC:100"]);
 }
 
 #[test]

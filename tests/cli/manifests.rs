@@ -24,6 +24,10 @@ fn a_mistake_is_given_with_its_line_and_a_suggestion() {
         ("time_limit = -1", &["problem.toml:1:", "at least 1 ms"]),
         ("time_limit = 1s", &["problem.toml:1:", "in quotes"]),
         ("time_limit = “1s”", &["problem.toml:1:", "straight quotes"]),
+        (
+            "time_limit = 1\n[[group]]\nname = 'secret'\npoints = 3\n[[group]]\nname = 'all'\ntests = '*'",
+            &["problem.toml:6:", "has no points"],
+        ),
         ("name = 'x'", &["no time limit", "--time-limit"]),
         ("time_limit = 1\nformat = 2", &["problem.toml:2:", "newer grader"]),
         ("time_limit = 1\n[checker]\nkind = 'token'", &["problem.toml:3:", "did you mean `tokens`?"]),

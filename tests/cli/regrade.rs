@@ -107,3 +107,15 @@ fn requiring_acceptance_fails_on_any_other_verdict() {
         course.run(&format!("grade --require-accepted --student {student} --out {student}")).exits(status);
     }
 }
+
+#[test]
+fn a_teachers_mark_outlasts_a_run_without_its_row() {
+    let course = Course::with_sum();
+    course.write("submissions/ada/sum", SUBTRACTS).write("late/bo/sum", ADDS);
+    course
+        .write("marks.csv", "student,problem,score,note\nada,sum,50,appeal\n")
+        .grade("--overrides marks.csv");
+    course.run("grade problems late").exits(0).says(&["kept aside"]);
+    assert_eq!(marks(&course.grade("")), ["ada/sum=WA:50"]);
+    course.run("grade --student ada --student typo").exits(2).says(&["--student typo matches no"]);
+}

@@ -195,7 +195,7 @@ pub fn available(is_there: bool, what: &str) -> bool {
         assert!(std::env::var_os("GRADER_TEST_ALL").is_none(), "this test needs {what}");
         // Past the test harness, which hides what passing tests print.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "skipped: {test} needs {what}").unwrap();
+        std::io::stderr().write_all(format!("skipped: {test} needs {what}\n").as_bytes()).unwrap();
     }
     is_there
 }

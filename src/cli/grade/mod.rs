@@ -8,7 +8,7 @@ mod spread;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use self::roll::Roll;
 use super::session::{LimitOverrides, Running, Selection, Session};
@@ -106,7 +106,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let class = session.find_class(&args.submissions, args.roster.as_deref())?;
     let (students, problems) = (Selection::new(&args.student)?, session.select(&args.problem)?);
     let mut roll = Roll::new(class, &session.problems, &students, &problems);
-    ensure!(!roll.rows.is_empty(), "--student {} matches no student's id or name", args.student.join(", "));
+    if let Some(pattern) =
+        students.unmatched(roll.students.iter().flat_map(|student| [&student.id, &student.name]))
+    {
+        bail!("--student {pattern} matches no student's id or name");
+    }
     let earlier = Earlier::read(&args.out, roll.is_selection)?;
     let marks =
         args.overrides.as_deref().map(|path| read_marks(path, &mut session, &roll, &earlier)).transpose()?;
@@ -146,6 +150,8 @@ impl Outcome {
         mut outbox: Outbox,
         out: &Path,
     ) -> Result<Exit> {
+        // Rows that are only kept have no say in it.
+        let exit = self.exit(&report);
         let earlier = earlier.brought_up_to_date(out)?;
         if let Some(damage) = &earlier.damage {
             let aside = format!("{REPORT_FILE}.old");
@@ -164,7 +170,7 @@ impl Outcome {
         }
         console::warn(&report.warnings);
         console::note(&format!("Wrote the reports; open {}", out.join(PAGE_FILE).display()));
-        Ok(self.exit(&report))
+        Ok(exit)
     }
 
     fn exit(&self, report: &Report) -> Exit {

@@ -55,18 +55,20 @@ impl Reader<'_> {
             );
             return None;
         };
-        let folder = || vec![format!("**/{}/**", globset::escape(&name))];
+        let is_at_top = self.problem.tests.iter().any(|test| test.name.starts_with(&format!("{name}/")));
+        let folder = || vec![format!("{}{}/**", if is_at_top { "" } else { "**/" }, globset::escape(&name))];
         let mut globs = GlobSetBuilder::new();
         for pattern in group.tests.map_or_else(folder, |tests| tests.into_list()) {
             let glob = GlobBuilder::new(pattern.trim_end_matches('/')).build();
             let glob = glob.map_err(|error| (error.to_string(), "write one such as \"large/*\"".into()));
             globs.add(self.noting(&["group", &position, "tests"], glob)?);
         }
+        let is_of_samples = is_sample(&name);
         Some(Draft {
             position,
             name,
             globs: globs.build().ok()?,
-            points: group.points.map(|points| points.0),
+            points: group.points.map(|points| points.0).or(is_of_samples.then_some(0.0)),
             aggregate: if group.scoring == Some(Scoring::Each) { Aggregate::Sum } else { Aggregate::Min },
             requires: list(group.requires),
             visible: group.visible,
@@ -166,6 +168,16 @@ impl Reader<'_> {
             let message =
                 format!("the groups' points add up to {}, which is not this total", decimal(stated, 2));
             self.mistake(&["points"], message, "remove this key, or change the groups' points");
+        }
+        if let Some(draft) =
+            drafts.iter().find(|draft| draft.points.is_none() && total.is_none() && stated > 0.0)
+        {
+            let message = format!("group `{}` has no points, though others have", draft.name);
+            self.mistake(
+                &["group", &draft.position, "name"],
+                message,
+                "give it `points`, or give the problem its total",
+            );
         }
         rest.max(0.0) / unstated.max(1) as f64
     }

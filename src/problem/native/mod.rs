@@ -198,7 +198,7 @@ impl Reader<'_> {
                 "add pairs such as tests/1.in and tests/1.ans",
             );
         }
-        self.require_answers(&tests);
+        self.require_answers(&tests, &found.strays);
 
         // A bare folder holds sources and statements too, so only what looks like data is remarked on.
         found.strays.retain(|name| own_folder.is_some() && !name.ends_with(".md") || name.ends_with(".txt"));
@@ -216,11 +216,15 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn require_answers(&mut self, tests: &[Test]) {
+    fn require_answers(&mut self, tests: &[Test], strays: &[String]) {
         let unanswered: Vec<_> = tests.iter().filter(|test| test.answer.is_none()).collect();
         let judging = &self.problem.judging;
-        let needs_none =
-            judging.interactor.is_some() || judging.checker.is_some() && unanswered.len() == tests.len();
+        // A file named like a test is most likely its answer, under an extension that is not known.
+        let namesakes: BTreeSet<_> =
+            strays.iter().filter_map(|name| Some(name.rsplit_once('.')?.0)).collect();
+        let has_no_answers = unanswered.len() == tests.len()
+            && tests.iter().all(|test| !namesakes.contains(test.name.as_str()));
+        let needs_none = judging.interactor.is_some() || judging.checker.is_some() && has_no_answers;
         if needs_none || self.attempts("reference") {
             return;
         }
