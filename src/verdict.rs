@@ -44,7 +44,7 @@ impl Verdict {
             Self::Ce => ("CE", "compile error"),
             Self::Je => ("JE", "judge error"),
             Self::Skip => ("SKIP", "not run"),
-            Self::Missing => ("MISSING", "nothing handed in"),
+            Self::Missing => ("MISSING", "nothing to grade"),
         }
     }
 

@@ -9,6 +9,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::batch::{Event, Listener};
+use crate::report::page::{Line, Page};
 use crate::text::{printable, printable_lines};
 
 static BAR: LazyLock<Option<ProgressBar>> =
@@ -16,8 +17,11 @@ static BAR: LazyLock<Option<ProgressBar>> =
 
 pub fn width() -> usize {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    let actual = || rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| usize::from(size.ws_col));
-    actual().into_iter().chain(asked).find(|columns| *columns > 0).unwrap_or(80)
+    columns_of(io::stdout()).or(asked.filter(|columns| *columns > 0)).unwrap_or(80)
+}
+
+fn columns_of(stream: impl std::os::fd::AsFd) -> Option<usize> {
+    rustix::termios::tcgetwinsize(stream).ok().map(|size| size.ws_col.into()).filter(|columns| *columns > 0)
 }
 
 /// Writes styled text, which loses its colours unless it goes to a terminal.
@@ -51,7 +55,14 @@ fn print_to<E: Into<anyhow::Error>>(
 
 fn say(label: &str, style: Style, text: &str) {
     clear_progress();
-    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", printable_lines(text));
+    let mut out = anstream::stderr();
+    // In a log a message stays one line; a terminal would break it in mid-word.
+    let _ = match columns_of(io::stderr()).filter(|_| !text.contains('\n')) {
+        Some(columns) => {
+            Page::terminal(&mut out, columns).hanging(Line::new(style, label), Style::new(), text)
+        }
+        None => writeln!(out, "{style}{label}{style:#}{}", printable_lines(text)),
+    };
 }
 
 pub fn note(text: &str) {

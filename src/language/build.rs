@@ -18,6 +18,8 @@ use crate::units::{Size, show_duration};
 const QUOTA: Size = Size::mib(512);
 const MOST_OUTPUT: Size = Size::mib(8);
 const KEPT_OUTPUT: usize = 6000;
+/// With a large header in memory, GCC otherwise spends much of its time looking for garbage.
+const LAZY_COLLECTION: &str = "--param=ggc-min-heapsize=400000";
 
 /// The filter refuses chmod, and every built file is made executable anyway.
 const BUILD_SCRIPT: &str = "mkdir .bin && ln -s /bin/true .bin/chmod && PATH=\"$PWD/.bin:$PATH\" && \
@@ -61,7 +63,9 @@ pub fn compile(
         recipe.files.iter().try_for_each(|(name, bytes)| save(into, name, &mut &bytes[..]))?;
         return Ok(Compiled::default());
     }
-    args.extend(headers.map(|folder| format!("-I{}", folder.display())));
+    args.extend(
+        headers.into_iter().flat_map(|folder| [format!("-I{}", folder.display()), LAZY_COLLECTION.into()]),
+    );
     let files = recipe.files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
     let compiled = run_compiler(args, toolchain.environment(&filling), files, limits, sandbox)?;
     if compiled.failure.is_none() {
@@ -79,9 +83,14 @@ pub fn compile(
 
 /// Precompiles the language's header with the same flags as its programs, and says whether it could.
 pub fn precompile_header(toolchain: &Toolchain, sandbox: &mut Sandbox, into: &Path) -> Result<bool> {
-    let Some(header) = &toolchain.language.precompiled_header else { return Ok(false) };
+    // Clang does not look for precompiled headers along the include path.
+    let Some(header) =
+        toolchain.language.precompiled_header.as_ref().filter(|_| !toolchain.version.contains("clang"))
+    else {
+        return Ok(false);
+    };
     let limits = BuildLimits::default();
-    let sources = ["-c", "-x", "c++-header", "wrapper.h"].map(String::from);
+    let sources = [LAZY_COLLECTION, "-c", "-x", "c++-header", "wrapper.h"].map(String::from);
     let filling = Filling { main: "", sources: &sources, memory: limits.memory };
     let args = toolchain.fill(&toolchain.language.compile, &filling);
     let wrapper = format!("#include <{header}>\n");

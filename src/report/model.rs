@@ -35,6 +35,9 @@ pub struct Report {
     /// Where the submissions were read from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submissions_path: Option<String>,
+    /// The class list that gave the students their ids.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roster_path: Option<String>,
     /// Present when this is only a part of a class, which `grader merge` makes whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,

@@ -21,6 +21,13 @@ const HEADINGS: [&[&str]; 4] = [
 
 /// Reads `student,problem,score,note`, reporting every bad row at once.
 pub fn read(path: &Path) -> Result<Vec<Mark>> {
+    // A save that went wrong must not withdraw every mark.
+    let is_empty = path.metadata().is_ok_and(|meta| meta.is_file() && meta.len() == 0);
+    anyhow::ensure!(
+        !is_empty,
+        "{} is empty; to withdraw all overrides, give it the header student,problem,score,note",
+        path.display()
+    );
     let sheet = Sheet::read(path, |heading| HEADINGS.iter().any(|known| known.contains(&heading)))?;
     marks(&sheet).with_context(|| format!("cannot use the overrides in {}", path.display()))
 }

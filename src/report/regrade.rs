@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::model::{Change, Grading, Identical, Problem, Report, Row};
 use super::overrides::{self, Mark};
@@ -70,6 +70,21 @@ impl Earlier {
         Ok(())
     }
 
+    /// Without its roster students may get other ids, and would then be in the report twice.
+    pub fn ensure_same_ids<'a>(
+        &self,
+        has_roster: bool,
+        mut ids: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
+        let known: BTreeSet<_> = self.kept_students().collect();
+        match self.report.roster_path.as_ref().filter(|_| self.is_kept && !has_roster) {
+            Some(roster) if ids.any(|id| !known.contains(id)) => {
+                bail!("the report was graded with --roster {roster}; pass it again")
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether rows of this problem will be kept, and so must be checked against it.
     pub fn keeps_rows_of(&self, problem: &str) -> bool {
         self.is_kept && self.report.problem(problem).is_some()
@@ -125,6 +140,7 @@ impl Earlier {
         };
         report.changes = report.results.iter().filter_map(change).collect();
         report.identical = identical(report);
+        report.warnings.extend(ungraded_files_warning(report));
         let gone: BTreeSet<_> =
             before.keys().filter(|row| !graded.contains(row)).map(|(student, _)| student).collect();
         if !gone.is_empty() {
@@ -175,6 +191,7 @@ impl Earlier {
         let mut solutions = earlier.solutions;
         solutions.retain(|row| report.problem(&row.grading.problem).is_none());
         let sources = earlier.sources.into_iter().filter(|(key, _)| used.contains(key)).collect();
+        report.roster_path = report.roster_path.take().or(earlier.roster_path.clone());
         report.absorb(Report {
             results: kept,
             solutions,
@@ -210,6 +227,16 @@ fn fill_gaps(report: &mut Report) {
     );
     let gaps: Vec<_> = gaps.collect();
     report.results.extend(gaps);
+}
+
+/// A zero for work under the wrong name looks like absence in a gradebook.
+fn ungraded_files_warning(report: &Report) -> Option<String> {
+    let has_gaps = report.results.iter().any(|row| row.grading.verdict == Verdict::Missing);
+    let paths: Vec<_> = report.unmatched.iter().map(|file| &file.path).collect();
+    (has_gaps && !paths.is_empty()).then(|| {
+        let (files, some) = (count(paths.len(), "file"), super::findings::list(&paths, 3));
+        format!("some rows are MISSING, with {files} not graded ({some}); look at those before giving a zero, and add names in use to the problem's `aliases`")
+    })
 }
 
 fn identical(report: &Report) -> Vec<Identical> {

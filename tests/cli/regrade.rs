@@ -119,3 +119,37 @@ fn a_teachers_mark_outlasts_a_run_without_its_row() {
     assert_eq!(marks(&course.grade("")), ["ada/sum=WA:50"]);
     course.run("grade --student ada --student typo").exits(2).says(&["--student typo matches no"]);
 }
+
+#[test]
+fn forgetting_the_roster_never_doubles_the_class() {
+    let course = Course::with_sum();
+    course
+        .write("submissions/Ada Quill/sum", ADDS)
+        .write("class.csv", "id,name\n7,Ada Quill\n")
+        .grade("--roster class.csv");
+    course.run("grade --problem sum").exits(2).says(&["class.csv", "pass it again"]);
+}
+
+#[test]
+fn likely_slips_that_would_cost_marks_are_warned_of() {
+    let course = Course::with_sum();
+    course
+        .add_test("other", "1", "1 1", "2")
+        .add_test("other", "2", "2 2", "")
+        .write("submissions/ada/q1", ADDS)
+        .write("submissions/bo/sum", ADDS);
+    course.run("grade --time-limit 5").exits(0).says(&[
+        "meant to be empty: problems/other/tests/2.ans",
+        "not graded (ada/q1)",
+        "`aliases`",
+    ]);
+    course
+        .write("marks.csv", "")
+        .run("grade --time-limit 5 --overrides marks.csv")
+        .exits(2)
+        .says(&["marks.csv is empty"]);
+    assert_eq!(
+        marks(&course.grade("problems submissions/ada/q1 --problem sum --time-limit 5 --out one")),
+        ["q1/sum=AC:100"]
+    );
+}

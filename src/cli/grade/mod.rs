@@ -13,6 +13,7 @@ use anyhow::{Result, bail};
 use self::roll::Roll;
 use super::session::{LimitOverrides, Running, Selection, Session};
 use super::{Exit, console};
+use crate::archive::is_zip;
 use crate::cluster::Part;
 use crate::report::model::Report;
 use crate::report::overrides::{self, Mark};
@@ -103,6 +104,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut session = Session::with_problems(&args.problems, &args.limits)?;
     session.hide([&args.out].into_iter().chain(&args.overrides).chain(&args.running.cache.path()));
     session.hide(&args.private);
+    // With one problem left, a lone file is taken for it whatever its name.
+    if args.submissions.is_file() && !is_zip(&args.submissions) {
+        session.keep_only(&args.problem)?;
+    }
     let class = session.find_class(&args.submissions, args.roster.as_deref())?;
     let (students, problems) = (Selection::new(&args.student)?, session.select(&args.problem)?);
     let mut roll = Roll::new(class, &session.problems, &students, &problems);
@@ -112,6 +117,10 @@ pub fn run(args: Args) -> Result<Exit> {
         bail!("--student {pattern} matches no student's id or name");
     }
     let earlier = Earlier::read(&args.out, roll.is_selection)?;
+    earlier.ensure_same_ids(
+        args.roster.is_some(),
+        roll.chosen_students.iter().map(|&index| roll.students[index].id.as_str()),
+    )?;
     let marks =
         args.overrides.as_deref().map(|path| read_marks(path, &mut session, &roll, &earlier)).transpose()?;
     if let Some(part) = args.shard {

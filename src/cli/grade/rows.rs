@@ -74,6 +74,8 @@ pub fn grade(args: &Args, session: &Session, roll: &mut Roll, earlier: &Earlier)
     report.students = roll.chosen_students.iter().map(|&index| roll.students[index].clone()).collect();
     report.unmatched = std::mem::take(&mut roll.unmatched);
     report.submissions_path = Some(std::path::absolute(&args.submissions)?.display().to_string());
+    report.roster_path =
+        args.roster.as_ref().map(std::path::absolute).transpose()?.map(|path| path.display().to_string());
     report.warnings.extend(session.finish(&engine));
     Ok(report)
 }

@@ -120,6 +120,6 @@ fn choose_column(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
             bail!("it has no assignment; create one in Canvas and export it again")
         }
         ([], Some(wanted)) => bail!("it has no assignment `{wanted}`; name one of {all}"),
-        _ => bail!("several assignments could be meant; name one of {all}"),
+        _ => bail!("several assignments could be meant; with --column, name one of {all}"),
     }
 }

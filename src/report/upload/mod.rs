@@ -5,19 +5,20 @@ mod moodle;
 #[cfg(test)]
 pub mod tests;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 pub use canvas::{canvas, canvas_fresh};
 pub use moodle::moodle;
 
-use super::model::{Report, Student};
+use super::model::{Report, Row, Student};
 use crate::sheet;
 use crate::submission::roster::{Match, Roster};
 use crate::submission::{Person, Site};
 use crate::units::decimal;
+use crate::verdict::Verdict;
 
 #[derive(Debug)]
 pub struct Filled {
@@ -28,6 +29,9 @@ pub struct Filled {
 struct Total {
     student: Student,
     points: f64,
+    /// Its zero says only that no files were found under this name.
+    is_absent: bool,
+    has_override: bool,
 }
 
 /// Turns totals into the numbers that a sheet wants.
@@ -59,7 +63,16 @@ fn totals(report: &Report) -> Result<Vec<Total>> {
     ensure!(!ids.is_empty(), "the report has no students; grade a class first");
     let students: HashMap<_, _> =
         report.students.iter().map(|student| (student.id.as_str(), student)).collect();
+    let with_a_row = |is_such: fn(&Row) -> bool| -> HashSet<_> {
+        report.results.iter().filter(|row| is_such(row)).map(|row| row.student.as_str()).collect()
+    };
+    let (present, overridden) = (
+        with_a_row(|row| row.grading.verdict != Verdict::Missing),
+        with_a_row(|row| row.overridden.is_some()),
+    );
     let total = |id: &str| Total {
+        is_absent: !present.contains(id) && !overridden.contains(id),
+        has_override: overridden.contains(id),
         student: students
             .get(id)
             .map_or_else(|| Student { id: id.into(), ..Student::default() }, |&student| student.clone()),
@@ -104,8 +117,24 @@ fn place(
     let people: Vec<_> = totals.iter().map(|total| total.person(site)).collect();
     let mut points = vec![None; roster.members.len()];
     let (mut groups, mut unlisted) = (Vec::new(), Vec::new());
-    for (total, matched) in totals.iter().zip(roster.identify(&people, |_, _| true)) {
+    let matches = roster.identify(&people, |_, _| true);
+    let is_astray = |(total, matched): (&Total, &Match)| {
+        !total.is_absent && matches!(matched, Match::Unclear(_) | Match::Unknown)
+    };
+    let has_unplaced_work = totals.iter().zip(&matches).any(is_astray);
+    for (total, matched) in totals.iter().zip(matches) {
         match matched {
+            Match::Member(_) if total.is_absent && has_unplaced_work => {
+                warnings.push(format!(
+                    "{} is not given 0, since work that matches no row could be theirs",
+                    total.label()
+                ));
+            }
+            Match::Unclear(_) if total.has_override => bail!(
+                "{} has an override, but their row in {} is not certain; grade with that file as --roster, and set the override there",
+                total.label(),
+                path.display()
+            ),
             Match::Member(member) => points[member] = Some(total.points),
             Match::Group(members) => groups.extend(members.into_iter().map(|member| (member, total.points))),
             Match::Unclear(doubt) => {

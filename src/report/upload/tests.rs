@@ -30,6 +30,22 @@ fn class() -> Report {
 }
 
 #[test]
+fn no_zero_is_given_for_absence_while_work_is_unplaced() {
+    let sheet =
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ada Lee,,100\nParticipant 12,Bo Fox,,100\n";
+    let mut class = report(&[
+        ("11", "Ada Lee", Some("11"), Some(50.0)),
+        ("12", "Bo Fox", Some("12"), Some(0.0)),
+        ("fox99", "", None, Some(90.0)),
+    ]);
+    class.results[1].grading.verdict = Verdict::Missing;
+    let (filled, warnings) = fill(sheet, |path| moodle(&class, path)).unwrap();
+    assert!(filled.contains("Bo Fox,,") && warnings.contains("is not given 0"), "{filled}{warnings}");
+    class.results.pop();
+    assert!(fill(sheet, |path| moodle(&class, path)).unwrap().0.contains("Bo Fox,0,"));
+}
+
+#[test]
 fn a_worksheet_changes_only_in_its_grades() {
     let english = "\u{FEFF}Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Feedback comments\n\
         Participant 12,Ada Lee,Submitted,{b},100.00,No,\"two\nlines\"\nParticipant 11,Ada Lee,Submitted,{a},100.00,Yes,\n\

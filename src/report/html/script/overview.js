@@ -5,13 +5,9 @@ function overviewView() {
   const warnings = report.warnings.map((warning) => el("li", {}, warning));
   return [
     el("div", { class: "tiles" }, report.problems.map(problemTile)),
+    warnings.length > 0 && card("Warnings", el("ul", {}, warnings)),
     report.students.length > 0 && card("Students", studentTable().parts),
-    el(
-      "div",
-      { class: "columns" },
-      warnings.length > 0 && card("Warnings", el("ul", {}, warnings)),
-      report.findings.map(findingsCard),
-    ),
+    el("div", { class: "columns" }, report.findings.map(findingsCard)),
   ];
 }
 
