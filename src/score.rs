@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Aggregate, Group, Member, VerdictRule};
+use crate::problem::{Group, Member, VerdictRule};
+use crate::units::rounded;
 use crate::verdict::Verdict;
 
 /// What a test earns.
@@ -69,16 +70,6 @@ pub fn score(root: &Group, marks: &[Mark]) -> Score {
     }
 }
 
-/// The score for passing every one of so many tests.
-pub fn best(root: &Group, tests: usize) -> f64 {
-    score(root, &vec![Mark::FULL; tests]).total.unwrap_or_default()
-}
-
-/// To two decimals, and never -0.
-pub fn rounded(points: f64) -> f64 {
-    (points * 100.0).round() / 100.0 + 0.0
-}
-
 struct Fold<'a> {
     marks: Vec<Mark>,
     passed: BTreeSet<&'a str>,
@@ -106,7 +97,11 @@ impl<'a> Fold<'a> {
             }
         }
         let is_unlocked = group.requires.iter().all(|name| self.passed.contains(name.as_str()));
-        let points = if is_unlocked { aggregate(group.aggregate, &counted) } else { 0.0 };
+        let points = if is_unlocked {
+            group.aggregate.of(counted.iter().map(|member| member.points).collect())
+        } else {
+            0.0
+        };
         let is_flawless = is_unlocked && counted.iter().all(|member| member.is_flawless);
         if is_flawless {
             self.passed.insert(&group.name);
@@ -128,17 +123,6 @@ impl<'a> Fold<'a> {
     }
 }
 
-fn aggregate(how: Aggregate, members: &[Folded]) -> f64 {
-    let points = members.iter().map(|member| member.points);
-    let combined = match how {
-        Aggregate::Sum | Aggregate::Average => points.reduce(|a, b| a + b),
-        Aggregate::Min => points.reduce(f64::min),
-        Aggregate::Max => points.reduce(f64::max),
-    };
-    combined
-        .map_or(0.0, |points| if how == Aggregate::Average { points / members.len() as f64 } else { points })
-}
-
 fn group_verdict(group: &Group, members: &[Folded]) -> Verdict {
     use Verdict::{Ac, Mle, Ole, Pe, Rte, Tle, Wa};
     let has = |verdict: &Verdict| members.iter().any(|member| member.verdict == *verdict);
@@ -154,6 +138,7 @@ fn group_verdict(group: &Group, members: &[Folded]) -> Verdict {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problem::Aggregate;
 
     /// Groups of two tests: `small` for 30 (all), `large` for 70 (each), which requires it.
     fn total(marks: &str) -> Option<f64> {

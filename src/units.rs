@@ -124,6 +124,11 @@ pub fn decimal(number: f64, places: usize) -> String {
     if short == "-0" { "0" } else { short }.to_owned()
 }
 
+/// Points to two decimals, and never -0.
+pub fn rounded(points: f64) -> f64 {
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
 /// `1 test`, `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

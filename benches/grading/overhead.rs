@@ -54,6 +54,11 @@ pub fn against_the_floor() {
     println!(
         "  4 C submissions on 500 tests: floor {floor_1:.3} s, -j1 {one:.3} s; two floors {floor_2:.3} s, -j2 {two:.3} s"
     );
+    against(
+        "the most memory reported for such a tiny program, in MiB",
+        most_memory(&course.report("report")),
+        ..=3.0,
+    );
     against("-j1 over the floor", one / floor_1, ..=1.5);
     against("-j1 over the floor, under landlock", landlock / floor_1, ..=1.5);
     against(
@@ -61,6 +66,14 @@ pub fn against_the_floor() {
         one / two,
         (floor_1 / floor_2).min(1.7)..,
     );
+}
+
+fn most_memory(report: &Value) -> f64 {
+    items(&report["results"][0], "tests")
+        .iter()
+        .filter_map(|run| run["memory_kib"].as_f64())
+        .fold(0.0, f64::max)
+        / 1024.0
 }
 
 pub fn grading_again() {

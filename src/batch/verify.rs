@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::{Engine, Event, Suite};
 use crate::problem::{Expectation, Problem, Rule};
 use crate::score::{self, Mark, Score};
+use crate::units::rounded;
 use crate::verdict::Verdict;
 
 impl Engine {
@@ -79,7 +80,7 @@ pub fn mismatch(
     if !expected.overall.is_empty() && !expected.overall.contains(&score.overall) {
         return Some(format!("it gets {}, not {}", score.overall, either(&expected.overall)));
     }
-    if expected.is_partial && score.total.is_none_or(|total| total >= score::rounded(problem.max_score)) {
+    if expected.is_partial && score.total.is_none_or(|total| total >= rounded(problem.max_score)) {
         return Some("it gets the full score".into());
     }
     for rule in &expected.rules {
@@ -110,7 +111,7 @@ pub fn mismatch(
 }
 
 fn score_mismatch(rule: &Rule, score: &Score) -> Option<String> {
-    let (low, high) = rule.score.map(|(low, high)| (score::rounded(low), score::rounded(high)))?;
+    let (low, high) = rule.score.map(|(low, high)| (rounded(low), rounded(high)))?;
     let groups = score.groups.iter().filter(|(name, _)| rule.groups.contains(name));
     let whole = rule.groups.is_empty().then(|| (String::new(), score.total));
     let mut scores = groups.map(|(name, points)| (format!(" in {name}"), *points)).chain(whole);

@@ -47,7 +47,30 @@ pub enum VerdictRule {
     AlwaysAccept,
 }
 
+impl Aggregate {
+    /// Zero for no points at all.
+    pub fn of(self, points: Vec<f64>) -> f64 {
+        let (count, points) = (points.len() as f64, points.into_iter());
+        match self {
+            Self::Sum => points.reduce(|a, b| a + b),
+            Self::Average => points.reduce(|a, b| a + b).map(|sum| sum / count),
+            Self::Min => points.reduce(f64::min),
+            Self::Max => points.reduce(f64::max),
+        }
+        .unwrap_or(0.0)
+    }
+}
+
 impl Group {
+    /// What passing every test earns.
+    pub(super) fn best_score(&self) -> f64 {
+        let best = |member: &Member| match member {
+            Member::Test { points, .. } => Some(*points),
+            Member::Group(group) => (!group.is_ignored).then(|| group.best_score()),
+        };
+        self.aggregate.of(self.members.iter().filter_map(best).collect())
+    }
+
     /// With `Min`, the worst test decides how much of `points` is earned; with `Sum`, they are spread evenly.
     pub(super) fn of_tests(name: &str, tests: &[usize], points: f64, aggregate: Aggregate) -> Self {
         let points = if aggregate == Aggregate::Sum { points / tests.len() as f64 } else { points };

@@ -15,7 +15,7 @@ use crate::language::sources::Sources;
 use crate::problem::{Code, Expectation, Program};
 use crate::score::{self, Mark};
 use crate::text;
-use crate::units::millis;
+use crate::units::{millis, rounded};
 use crate::verdict::Verdict;
 
 /// The bytes of excerpts that one row may hold, which bounds a report when everything fails.
@@ -90,7 +90,7 @@ impl<'a> Marker<'a> {
             time_limit_ms: millis(limits.time).round() as u64,
             memory_limit_kib: limits.memory.as_kib(),
             output_limit_kib: limits.output.as_kib(),
-            max_score: score::rounded(problem.max_score),
+            max_score: rounded(problem.max_score),
             time_factor: problem.time_factor.clone(),
             fingerprint: self.fingerprint.clone(),
             tests,
@@ -269,7 +269,7 @@ impl Grading {
             language: None,
             verdict,
             score: matches!(verdict, Verdict::Ce | Verdict::Missing).then_some(0.0),
-            max_score: score::rounded(max_score),
+            max_score: rounded(max_score),
             message,
             hints: Vec::new(),
             notes: Vec::new(),

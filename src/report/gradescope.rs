@@ -9,9 +9,8 @@ use super::feedback::Feedback;
 use super::model::{Report, Row};
 use super::page::{PLAIN, Page};
 use super::rules::score_of;
-use crate::score::rounded;
 use crate::text::printable;
-use crate::units::{Size, show_millis};
+use crate::units::{Size, rounded, show_millis};
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]

@@ -1,8 +1,7 @@
 //! Methods on [`Report`] and its rows: the figures and wording on which all formats must agree.
 
 use super::model::{Grading, Problem, Report, Row, Run};
-use crate::score::rounded;
-use crate::units::{Size, count, decimal, show_millis};
+use crate::units::{Size, count, decimal, rounded, show_millis};
 use crate::verdict::Verdict;
 
 impl Report {

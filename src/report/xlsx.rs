@@ -8,8 +8,8 @@ use rust_xlsxwriter::{ColNum, Format, FormatAlign, RowNum, Workbook, Worksheet};
 
 use super::model::Report;
 use super::tables::Sheet;
-use crate::score::rounded;
 use crate::text::{printable, shorten};
+use crate::units::rounded;
 use crate::verdict::Verdict;
 
 const GRADES: &str = "Grades";

@@ -80,6 +80,7 @@ pages_with_commands! {
     the_problems_page_runs: "docs/problems.md",
     the_manifest_page_runs: "docs/manifest.md",
     the_time_limits_page_runs: "docs/time-limits.md",
+    the_packages_page_runs: "docs/packages.md",
     the_sandbox_page_runs: "docs/sandbox.md",
     the_reports_page_runs: "docs/reports.md",
     the_clusters_page_runs: "docs/clusters.md",

@@ -7,7 +7,7 @@ use super::yaml::Node;
 use super::{Reader, Version};
 use crate::problem::package::mistake;
 use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, VerdictRule};
-use crate::score::{self, rounded};
+use crate::units::rounded;
 
 const LEGACY_KEYS: &[&str] = &["accept_score", "reject_score", "range", "grader_flags"];
 const NEW_KEYS: &[&str] = &["max_score", "score_aggregation", "require_pass", "scoring"];
@@ -53,7 +53,7 @@ impl Reader<'_> {
             .tests()
             .iter()
             .any(|(index, _)| self.problem.tests[*index].credit == CreditRule::Unbounded);
-        let reachable = (!is_open_ended).then(|| score::best(&scoring, self.problem.tests.len()));
+        let reachable = (!is_open_ended).then(|| rounded(scoring.best_score()));
         self.problem.scoring = scoring;
         self.problem.max_score = stated.or(reachable).unwrap_or(DEFAULT_POINTS);
         match (stated.map(rounded), reachable) {

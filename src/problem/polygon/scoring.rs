@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::xml::Element;
 use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, Problem};
-use crate::score;
+use crate::units::rounded;
 
 pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result<()> {
     let points = testset.all("tests/test").into_iter().map(|test| Ok(test.points()?.unwrap_or(0.0)));
@@ -39,7 +39,7 @@ pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result
         return Err(testset.required("groups")?.mistake(message, ""));
     }
     let scoring = Group { members: ordered.into_iter().map(Member::Group).collect(), ..Group::default() };
-    match score::best(&scoring, points.len()) {
+    match rounded(scoring.best_score()) {
         0.0 => {
             let all: Vec<_> = (0..points.len()).collect();
             problem.scoring = Group::of_tests("", &all, DEFAULT_POINTS, Aggregate::Min);

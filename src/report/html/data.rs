@@ -13,7 +13,7 @@ use crate::report::model::{
     Counterexample, Detail, Excerpt, File, GroupScore, Machine, Report, Run, Toolchain,
 };
 use crate::report::tables::{Author, Entry, Sheet};
-use crate::score::rounded;
+use crate::units::rounded;
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]

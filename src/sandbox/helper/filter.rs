@@ -47,6 +47,8 @@ impl Filter {
         }
         // A run stays one process group, which one call kills. These succeed without effect.
         let mut ignored = vec![(libc::SYS_setsid, vec![]), (libc::SYS_setpgid, vec![by_program])];
+        // `timeout` believes that it has a group of its own, and signals it as well as its child.
+        ignored.push((libc::SYS_kill, vec![(0, Eq, 0)]));
         ignored.push((libc::SYS_utimensat, vec![(1, Eq, 0)]));
         load(&compile(ignored, SeccompAction::Errno(0), SeccompAction::Allow)?, 0)?;
         load(&compile(refused(), SeccompAction::Errno(libc::EPERM as u32), SeccompAction::Allow)?, 0)?;
