@@ -51,7 +51,11 @@ fn find_within(path: &Path, scratch: &Scratch, zips: usize) -> Result<(Vec<Place
         return Ok((vec![Place::of_folder(folder)?], Vec::new()));
     }
     if !path.is_dir() {
-        ensure!(is_zip(path), "{} is neither a problem's folder nor a zip", path.display());
+        ensure!(
+            is_zip(path),
+            "{} is neither a problem's folder nor a zip; give the problems first, then the submissions",
+            path.display()
+        );
         return in_zip(path, scratch, zips);
     }
     path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;

@@ -53,7 +53,7 @@ impl Case {
     }
 
     fn has_toolchain(&self, account: Account) -> bool {
-        let tools = [("java", "javac"), ("js", "node"), ("go", "go"), ("rs", "rustc")];
+        let tools = [("java", "javac"), ("js", "node"), ("go", "go"), ("rs", "rustc"), ("py", "python3")];
         tools
             .iter()
             .filter(|(extension, _)| *extension == self.extension)
@@ -152,7 +152,7 @@ impl Drop for Targets {
 }
 
 fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<&str>) {
-    if !account.is_available() {
+    if !account.is_available() || !account.has_level(level) {
         return;
     }
     let (course, key) = (Course::new(), if level == "none" { "unconfined" } else { "expect" });

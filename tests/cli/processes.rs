@@ -7,7 +7,7 @@ use std::process::Command;
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 
-use crate::support::{Course, GRADER, available};
+use crate::support::{ADDS, Course, GRADER, available};
 
 const NOBODY: u32 = 65534;
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -22,6 +22,14 @@ pub enum Account {
 impl Account {
     pub fn is_available(self) -> bool {
         available(self == Self::Ordinary || geteuid().is_root(), "root")
+    }
+
+    /// Whether this machine's kernel and settings let the account use that sandbox level.
+    pub fn has_level(self, level: &str) -> bool {
+        let course = Course::with_sum();
+        let mut grader = self.grader(course.write("submissions/ada/sum", ADDS));
+        let stderr = grader.args(["grade", "--sandbox", level]).output().unwrap().stderr;
+        available(!String::from_utf8_lossy(&stderr).contains("that sandbox does not work here"), level)
     }
 
     fn is_nobody(self) -> bool {

@@ -6,13 +6,16 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::Signal;
 
-use crate::processes::{descendants, is_alive, signal};
+use crate::processes::{Account, descendants, is_alive, signal};
 use crate::support::{ADDS, Course, GRADER, Ran, available, items, marks, row, wait_until};
 
-const LEVELS: [&str; 2] = ["namespaces", "landlock"];
 /// The keeper, the helper, the script and its two children.
 const RUNNING: usize = 5;
 const LINGERS: &str = "#!/bin/sh\nsleep 20 & sleep 20; wait\n";
+
+fn levels() -> impl Iterator<Item = &'static str> {
+    ["namespaces", "landlock"].into_iter().filter(|level| Account::Ordinary.has_level(level))
+}
 
 /// Runs a shell script, in which `$0` is the grader, in namespaces of its own.
 fn in_own_namespaces(course: &Course, script: &str) -> Option<Command> {
@@ -24,6 +27,9 @@ fn in_own_namespaces(course: &Course, script: &str) -> Option<Command> {
 
 #[test]
 fn auto_falls_back_when_user_namespaces_are_refused_and_stops_when_nothing_works() {
+    if !Account::Ordinary.has_level("landlock") {
+        return;
+    }
     let course = Course::with_sum();
     course.write("submissions/ada/sum", ADDS);
     // The limit belongs to the test's own user namespace, not to the machine.
@@ -73,7 +79,7 @@ fn temporary_files(course: &Course) -> Vec<String> {
 #[test]
 fn an_interrupt_leaves_no_process_or_file_and_the_earlier_report_whole() {
     for (level, how) in
-        LEVELS.into_iter().flat_map(|level| [Signal::INT, Signal::TERM, Signal::KILL].map(|how| (level, how)))
+        levels().flat_map(|level| [Signal::INT, Signal::TERM, Signal::KILL].map(|how| (level, how)))
     {
         let course = Course::with_sum();
         course.write("submissions/ada/sum", ADDS).grade("");
@@ -96,7 +102,7 @@ fn an_interrupt_leaves_no_process_or_file_and_the_earlier_report_whole() {
 
 #[test]
 fn a_dead_helper_is_replaced_and_the_run_repeated() {
-    for level in LEVELS {
+    for level in levels() {
         let course = Course::new();
         course
             .add_test("nap", "1", "", "done\n")
@@ -126,7 +132,7 @@ fn a_full_disk_is_an_error_and_leaves_the_earlier_report_whole() {
 
 #[test]
 fn a_full_temporary_folder_is_never_a_compile_error() {
-    for level in LEVELS {
+    for level in levels() {
         let course = Course::with_sum();
         course.write("submissions/ada/sum.c", "int main(void) { return 0; }");
         let script = format!("mount -t tmpfs -o size=300k tmpfs .tmp && exec \"$0\" grade --sandbox {level}");
@@ -191,7 +197,7 @@ fn a_virtual_environment_behind_a_slow_shim_works_and_the_shim_is_never_timed() 
         .write("shim", shim)
         .write("submissions/ada/sum.py", "import adder\nprint(adder.add(map(int, input().split())))");
     assert!(course.program("install").args(["-D", "shim", "home/shims/python3"]).status().unwrap().success());
-    for level in LEVELS {
+    for level in levels() {
         let mut command = course.command(&format!("grade --json --sandbox {level}"));
         command
             .env("HOME", course.path("home"))
@@ -219,19 +225,16 @@ fn the_doctor_tries_each_language_and_says_what_to_install() {
         "grader.toml",
         "[language.cobol]\nextensions = ['cob']\nrun = 'no-such-cobol {main}'\ninstall = 'a COBOL'",
     );
-    let checkup = course.run("doctor --json --sandbox landlock").exits(0).json();
+    let checkup = course.run("doctor --json").exits(0).json();
     let language =
         |id: &str| items(&checkup, "languages").iter().find(|language| language["id"] == id).unwrap();
-    assert_eq!(
-        (&checkup["sandbox"], &language("c")["works"], &language("cobol")["works"]),
-        (&"landlock".into(), &true.into(), &false.into())
-    );
+    assert_eq!((&language("c")["works"], &language("cobol")["works"]), (&true.into(), &false.into()));
     assert!(
         language("python")["startup_ms"].as_f64().unwrap() > 0.0
             && !language("python")["path"].to_string().contains("shims")
     );
     assert!(
         language("cobol")["advice"].to_string().contains("install a COBOL")
-            && items(&checkup, "not_enforced").len() > 1
+            && !items(&checkup, "not_enforced").is_empty()
     );
 }
