@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Advice, Assessment, Passing, Survey, Timed};
 use crate::report::html::{STYLE, escape};
-use crate::report::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page};
+use crate::report::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, elide};
 use crate::units::show_millis;
 
 const LEGEND: &str = "The scale is logarithmic, and times are divided by their language's factor.";
@@ -34,7 +34,7 @@ impl Advice {
 
 pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Page::terminal(out, width);
-    let (name_width, time_width) = (page.width * 2 / 5, 12);
+    let (name_width, time_width) = (page.width / 2, 12);
     let bar_width = page.width.saturating_sub(name_width + time_width + 4).max(4);
     for advice in &survey.problems {
         let column = |ms: f64| (advice.position(ms) * (bar_width - 1) as f64).round() as usize;
@@ -55,7 +55,7 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
             let bar: String = (0..=end.max(limit)).map(mark).collect();
             page.line(
                 Line::new(PLAIN, "  ")
-                    .left(PLAIN, &timed.solution, name_width)
+                    .left(PLAIN, &elide(&timed.solution, name_width), name_width)
                     .right(PLAIN, &timed.time(), time_width)
                     .then(PLAIN, " ")
                     .then(style, &bar),
