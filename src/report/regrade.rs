@@ -172,6 +172,14 @@ impl Earlier {
                 count(stale, "row")
             ));
         }
+        let unread: BTreeSet<_> =
+            kept.iter().map(|row| &row.grading.problem).filter(|id| report.problem(id).is_none()).collect();
+        if !unread.is_empty() {
+            report.warnings.push(format!(
+                "kept the rows of {} unchecked: this run did not look at those tests and limits, which may have changed",
+                super::findings::list(&Vec::from_iter(unread), 5)
+            ));
+        }
         let was_hidden = |problem: &Problem, name: &String| {
             let own = earlier.problems.iter().filter(|own| own.id == problem.id);
             own.flat_map(|own| &own.tests).any(|test| test.name == *name && !test.visible)

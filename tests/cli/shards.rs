@@ -184,6 +184,14 @@ fn a_shard_never_passes_for_a_gradebook() {
 }
 
 #[test]
+fn merge_says_when_it_keeps_rows_that_no_shard_has_checked() {
+    let course = class();
+    course.grade("");
+    let shards = grade_shards(&course, 2, "--problem less");
+    course.run(&format!("merge {shards} --out report")).exits(0).says(&["kept the rows of sum unchecked"]);
+}
+
+#[test]
 fn merging_a_selection_keeps_the_other_rows_and_their_overrides() {
     let course = class();
     course.write("marks.csv", "bo,sum,80,Appeal\ndi,sum,10,Effort\n");

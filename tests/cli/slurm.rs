@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::shards::class;
 use crate::support::{
-    ADDS, Course, Ran, SUBTRACTS, assert_has, available, marks, wait_until, without_timings,
+    ADDS, Course, Ran, SUBTRACTS, assert_has, available, marks, row, wait_until, without_timings,
 };
 
 fn has_slurm() -> bool {
@@ -85,6 +85,20 @@ fn a_cluster_gives_what_a_local_run_gives() {
     let placed: Vec<_> = jobs(&course, "all", "%N,%k").into_iter().map(|(_, place)| place).collect();
     assert_eq!(placed, ["node2,a b"; 3]);
     assert!(!course.path("report/slurm-shards").exists());
+}
+
+#[test]
+fn kept_rows_of_a_problem_that_has_changed_are_flagged() {
+    if !has_slurm() {
+        return;
+    }
+    let course = class();
+    course.grade("");
+    course.grade("--out local");
+    course.add_test("sum", "secret/new", "2 2\n", "4\n");
+    let report = course.grade("--slurm 2 --problem less");
+    assert_eq!(row(&report, "ada", "sum")["stale"], true);
+    assert_equals_local_run(&course, report, "--problem less");
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub struct Inputs(BTreeMap<String, Digest>);
 
 impl Inputs {
     pub fn new(args: &Args, problems: &[Problem], roll: &Roll) -> Self {
-        let problems = roll.chosen_problems.iter().map(|&index| &problems[index]);
+        let problems = roll.prepared_problems().map(|index| &problems[index]);
         let problems = problems.map(|problem| (problem_kind(&problem.id), of_problem(problem)));
         let rows = roll.rows.iter().map(|row| {
             let code = row.code.as_ref().map(of_code).map_err(|(verdict, _)| verdict);

@@ -83,6 +83,9 @@ pub struct Args {
     /// For Slurm's shards: further paths that are no submissions, and that programs must not read
     #[arg(long, hide = true, requires = "shard")]
     private: Vec<PathBuf>,
+    /// For Slurm's shards: a problem whose rows in the earlier report will be kept
+    #[arg(long, hide = true, requires = "shard")]
+    recheck: Vec<String>,
     #[command(flatten)]
     limits: LimitOverrides,
     #[command(flatten)]
@@ -121,6 +124,9 @@ pub fn run(args: Args) -> Result<Exit> {
         args.roster.is_some(),
         roll.chosen_students.iter().map(|&index| roll.students[index].id.as_str()),
     )?;
+    let has_kept_rows = |id: &String| earlier.keeps_rows_of(id) || args.recheck.contains(id);
+    roll.rechecked_problems =
+        (0..session.problems.len()).filter(|&index| has_kept_rows(&session.problems[index].id)).collect();
     let marks =
         args.overrides.as_deref().map(|path| read_marks(path, &mut session, &roll, &earlier)).transpose()?;
     if let Some(part) = args.shard {
@@ -133,7 +139,7 @@ pub fn run(args: Args) -> Result<Exit> {
             args.outcome.publish(report, earlier, marks, outbox, &args.out)
         });
     }
-    let report = rows::grade(&args, &session, &mut roll, &earlier)?;
+    let report = rows::grade(&args, &session, &mut roll)?;
     args.outcome.publish(report, earlier, marks, outbox, &args.out)
 }
 

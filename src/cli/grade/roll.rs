@@ -18,6 +18,8 @@ pub struct Roll {
     /// Indices of the students and problems that were chosen.
     pub chosen_students: BTreeSet<usize>,
     pub chosen_problems: BTreeSet<usize>,
+    /// Problems that are prepared, chosen or not, since their kept rows must be checked against them.
+    pub rechecked_problems: BTreeSet<usize>,
     pub is_selection: bool,
 }
 
@@ -68,7 +70,12 @@ impl Roll {
             .into_iter()
             .map(|file| model::Unmatched { path: file.path, reason: file.reason })
             .collect();
-        Self { students, unmatched, rows, chosen_students, chosen_problems, is_selection }
+        let rechecked_problems = BTreeSet::new();
+        Self { students, unmatched, rows, chosen_students, chosen_problems, rechecked_problems, is_selection }
+    }
+
+    pub fn prepared_problems(&self) -> impl Iterator<Item = usize> {
+        self.chosen_problems.union(&self.rechecked_problems).copied()
     }
 
     /// Keeps one shard's rows. Problem and language are the best guess at what a row will cost.

@@ -12,18 +12,13 @@ use crate::cli::session::Session;
 use crate::problem::Program;
 use crate::report::assemble::Marker;
 use crate::report::model::{Grading, Report, Row};
-use crate::report::regrade::Earlier;
 use crate::verdict::Verdict;
 
 const SEARCH: Search =
     Search { seed: 1, budget: Duration::from_secs(3), max_size: 100, is_for_feedback: true };
 
-pub fn grade(args: &Args, session: &Session, roll: &mut Roll, earlier: &Earlier) -> Result<Report> {
-    // A problem that is not graded again is still prepared if its kept rows must be checked against it.
-    let problems = session.problems.iter().enumerate();
-    let problems: Vec<_> = problems
-        .filter(|(index, problem)| roll.chosen_problems.contains(index) || earlier.keeps_rows_of(&problem.id))
-        .collect();
+pub fn grade(args: &Args, session: &Session, roll: &mut Roll) -> Result<Report> {
+    let problems: Vec<_> = roll.prepared_problems().map(|index| (index, &session.problems[index])).collect();
     let own_languages = problems.iter().flat_map(|(_, problem)| {
         let programs =
             problem.jury_programs().chain(problem.stress_programs().filter(|_| args.counterexamples));

@@ -13,7 +13,6 @@ use crate::report::json;
 use crate::report::model::Shard;
 use crate::report::overrides::{self, Mark};
 use crate::report::publish::{GRADES_FILE, Outbox};
-use crate::report::regrade::Earlier;
 use crate::units::{count, millis};
 
 pub fn grade(
@@ -35,7 +34,7 @@ pub fn grade(
     );
     let mut outbox = Outbox::open(&args.out)?;
     roll.keep_share(part);
-    let mut report = rows::grade(args, session, &mut roll, &Earlier::default())?;
+    let mut report = rows::grade(args, session, &mut roll)?;
     let inputs = inputs.for_shard(&report, marks.as_deref());
     report.shard =
         Some(Shard { index: part.index, count: part.count, inputs, is_selection: roll.is_selection });

@@ -36,7 +36,9 @@ pub fn over_slurm(
             .cancel()
             .map_or_else(|error| console::error(&error), |()| console::note("cancelled the Slurm jobs"))
     };
-    console::note(&interrupt::cancellable(|| array.submit(&shard_args(args, inputs), &options), cancel)?);
+    let rechecked = roll.rechecked_problems.iter().map(|&index| session.problems[index].id.as_str());
+    let shard_args = shard_args(args, inputs, rechecked);
+    console::note(&interrupt::cancellable(|| array.submit(&shard_args, &options), cancel)?);
 
     let (progress, mut done) = (console::progress(), 0);
     progress(Event::Stage("shards", count));
@@ -63,7 +65,7 @@ pub fn over_slurm(
 }
 
 /// The teacher's marks are left out: they go in after merging.
-fn shard_args(args: &Args, inputs: Digest) -> Vec<OsString> {
+fn shard_args<'a>(args: &Args, inputs: Digest, rechecked: impl Iterator<Item = &'a str>) -> Vec<OsString> {
     let switches = [
         ("--fail-fast", args.fail_fast),
         ("--show-tests", args.show_tests),
@@ -76,6 +78,7 @@ fn shard_args(args: &Args, inputs: Digest) -> Vec<OsString> {
     words.extend(args.overrides.iter().chain([&args.out]).map(|path| flag("private", path)));
     words.extend(args.student.iter().map(|glob| flag("student", glob)));
     words.extend(args.problem.iter().map(|glob| flag("problem", glob)));
+    words.extend(rechecked.map(|id| flag("recheck", id)));
     words.extend(args.roster.iter().map(|roster| flag("roster", roster)));
     words.extend(args.limits.time_limit.map(|time| flag("time-limit", time.as_secs_f64().to_string())));
     words.extend(args.limits.memory_limit.map(|size| flag("memory-limit", format!("{}B", size.as_bytes()))));
