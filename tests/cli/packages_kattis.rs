@@ -64,6 +64,15 @@ fn a_legacy_validator_gives_points() {
 }
 
 #[test]
+fn a_validator_has_the_time_that_the_package_gives_it() {
+    let course = Course::new();
+    Package::kattis(&course, "validation: custom\nlimits: {validation_time: 1}\n")
+        .echo_tests(&["secret/1"])
+        .file("output_validators/v/run", &sh("sleep 8; exit 42"));
+    course.write("submissions/ada/p", ECHOES).run("grade").exits(3).says(&["the checker hung"]);
+}
+
+#[test]
 fn new_groups_have_requirements_and_multipliers() {
     let course = Course::new();
     let validator = "read x; read y < $2; [ $x = $y ] && exit 42; [ $x = half ] || exit 43\n\

@@ -130,6 +130,7 @@ impl Metadata {
                 "code" => problem.admission.code_size = Some(size("KiB")?),
                 "compilation_time" => problem.build_limits.time = time()?,
                 "compilation_memory" => problem.build_limits.memory = size("MiB")?,
+                "validation_time" => problem.judging.jury_time = Some(time()?),
                 "time_limit" => problem.time_limit = Some(time()?),
                 "time_resolution" => problem.time_rule.resolution = time()?,
                 "time_multiplier" | "ac_to_time_limit" => problem.time_rule.above_accepted = within(1000.0)?,
