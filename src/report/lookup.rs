@@ -5,12 +5,13 @@ use anyhow::{Error, Result, anyhow, bail};
 use super::findings::list;
 use super::model::{Grading, Report, Run};
 use super::tables::{Entry, Standing};
+use crate::sheet::loose_identifier;
 use crate::text::{nearest, printable};
 
 const CHOICES_NAMED: usize = 8;
 
 impl Report {
-    /// The results of `student`: an id, a name that only one student has, or one of the solutions.
+    /// The results of `student`: an id, a name or e-mail address that only one student has, or one of the solutions.
     pub fn find(&self, student: &str, problem: Option<&str>) -> Result<Vec<&Grading>> {
         Ok(self.find_entries(student, problem)?.iter().map(|entry| entry.grading).collect())
     }
@@ -43,7 +44,11 @@ impl Report {
         let mut names: Vec<_> = standings.iter().map(|standing| standing.id).collect();
         names.extend(self.solutions.iter().map(|row| row.solution.as_str()));
         names.extend(standings.iter().map(|standing| standing.name).filter(|name| !name.is_empty()));
-        standings.retain(|one| same_but_for_case(one.id, wanted) || same_but_for_case(one.name, wanted));
+        standings.retain(|one| {
+            let email = one.student.and_then(|student| student.email.as_deref()).unwrap_or_default();
+            loose_identifier(one.id) == loose_identifier(wanted)
+                || [one.name, email].iter().any(|known| same_but_for_case(known, wanted))
+        });
         if standings.len() > 1 {
             let ids: Vec<_> = standings.iter().map(|standing| printable(standing.id)).collect();
             bail!(
@@ -103,6 +108,20 @@ mod tests {
         assert_eq!(report.find("bo thistledown", Some("FIRE")).unwrap()[0].verdict, Verdict::Wa);
         assert_eq!(report.find("builtin:fire/two-pass", None).unwrap()[0].verdict, Verdict::Ac);
         assert_eq!(report.find("s2", None).unwrap()[0].find_run("mixed").unwrap().name, "secret/mixed");
+    }
+
+    #[test]
+    fn finds_by_e_mail_or_by_a_number_without_its_zeros() {
+        let mut report = fixture::class();
+        (report.students[1].id, report.students[1].email) = ("0042".into(), Some("bo@example.edu".into()));
+        report
+            .results
+            .iter_mut()
+            .filter(|row| row.student == "s2")
+            .for_each(|row| row.student = "0042".into());
+        for typed in ["42", "Bo@example.edu"] {
+            assert_eq!(report.find_student(typed).unwrap().id, "0042");
+        }
     }
 
     #[test]
