@@ -156,4 +156,17 @@ proptest! {
             prop_assert_eq!(check(rules, answer.as_bytes(), output.as_bytes()).0, plain_verdict(rules.spacing, &answer, &output));
         }
     }
+
+    #[test]
+    fn many_lines_with_untidy_ends_agree_with_the_plain_rules(
+        lines in prop::collection::vec(("[a1 ]{0,12}", "[ \t\r]{0,2}", "[ \t\r]{0,9}"), 0..8),
+        slip in prop::option::of((any::<prop::sample::Index>(), "[a \r\n]")),
+    ) {
+        let answer: String = lines.iter().map(|(text, end, _)| format!("{text}{end}\n")).collect();
+        let mut output: String = lines.iter().map(|(text, _, end)| format!("{text}{end}\n")).collect();
+        if let Some((place, text)) = slip {
+            output.insert_str(place.index(output.len() + 1), &text);
+        }
+        prop_assert_eq!(check(LINES, answer.as_bytes(), output.as_bytes()).0, plain_verdict(Spacing::Lines, &answer, &output));
+    }
 }
