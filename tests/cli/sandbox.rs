@@ -238,3 +238,28 @@ fn the_doctor_tries_each_language_and_says_what_to_install() {
             && !items(&checkup, "not_enforced").is_empty()
     );
 }
+
+#[test]
+fn the_graders_own_memory_is_never_charged_to_a_program() {
+    const BALLAST: &str = r#"
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        __attribute__((constructor)) static void weigh_down(void) {
+            unsetenv("LD_PRELOAD");
+            memset(malloc(300 << 20), 1, 300 << 20);
+            fputs("holding 300 MiB\n", stderr);
+        }"#;
+    let course = Course::new();
+    course.add_test("idle", "1", "", "").write("submissions/ada/idle.c", "int main(void) { return 0; }");
+    let mut compiler = course.write("ballast.c", BALLAST).program("gcc");
+    compiler.args(["-shared", "-fPIC", "-o", "ballast.so", "ballast.c"]);
+    Ran::from(compiler.output().unwrap()).exits(0);
+    for level in levels() {
+        let mut grader = course.command(&format!("grade --json --time-limit 5s --sandbox {level}"));
+        let ran = Ran::from(grader.env("LD_PRELOAD", "./ballast.so").output().unwrap());
+        let report = ran.exits(0).says(&["holding 300 MiB"]).json();
+        let memory = row(&report, "ada", "idle")["tests"][0]["memory_kib"].as_u64().unwrap();
+        assert!((500..8 * 1024).contains(&memory), "{memory} KiB under {level}");
+    }
+}
