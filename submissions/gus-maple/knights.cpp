@@ -12,7 +12,7 @@ int rows, cols;
 int *search(Cell start, Cell avoid) {
     int n = rows * cols, head = 0, tail = 0;
     int *dist = new int[n];
-    Cell *queue = new Cell[n * n];  // not sure how big it gets, this should be enough
+    Cell *queue = new Cell[2 * n * n];  // not sure how big it gets, this should be enough
     std::fill(dist, dist + n, INF);
     dist[start.row * cols + start.col] = 0;
     queue[tail++] = start;
