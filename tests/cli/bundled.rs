@@ -11,15 +11,9 @@ const NEED_LARGE_INPUTS: &[&str] = &[
     "board_too_small.c",
 ];
 
-fn example() -> Course {
-    let course = Course::new();
-    course.run("init --example").exits(0);
-    course
-}
-
 #[test]
 fn the_class_shows_every_verdict() {
-    let course = example();
+    let course = Course::example().with_shared_cache();
     let ran = course
         .run("grade")
         .exits(0)
@@ -59,7 +53,7 @@ fn the_class_shows_every_verdict() {
 
 #[test]
 fn the_problems_and_the_examples_verify() {
-    let course = example();
+    let course = Course::example().with_shared_cache();
     let report = course.copy_in("docs/examples", "problems").run("verify --json").exits(0).json();
     assert_eq!(items(&report, "problems").len(), 4);
     let remarks = items(&report, "warnings").iter().filter(|warning| {
@@ -70,7 +64,7 @@ fn the_problems_and_the_examples_verify() {
 
 #[test]
 fn each_mistake_comes_down_to_a_case_that_can_be_traced_by_hand() {
-    let course = example();
+    let course = Course::example().with_shared_cache();
     for problem in ["fire", "knights"] {
         for entry in
             repository().join(format!("problems/{problem}/solutions/wrong_answer")).read_dir().unwrap()

@@ -14,9 +14,9 @@ fn pages() -> Vec<PathBuf> {
 }
 
 /// The bundled course, with the Moodle download that the pages speak of.
-fn course() -> Course {
-    let course = Course::new();
-    course.run("init --example").exits(0);
+fn course(page: &str) -> Course {
+    // Only the README runs Fire, and another page clears its cache.
+    let course = if page == "README.md" { Course::example().with_shared_cache() } else { Course::example() };
     let mut download = zip::ZipWriter::new(fs::File::create(course.path("download.zip")).unwrap());
     for (name, id, file) in [
         ("Ada Quill", 101, "ada-quill/knights.py"),
@@ -32,7 +32,7 @@ fn course() -> Course {
 }
 
 fn follow(page: &str) {
-    let (course, text) = (course(), fs::read_to_string(repository().join(page)).unwrap());
+    let (course, text) = (course(page), fs::read_to_string(repository().join(page)).unwrap());
     let path =
         format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let pieces: Vec<_> = text.split("```").collect();

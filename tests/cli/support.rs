@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -33,6 +34,25 @@ impl Course {
             course.add_test("sum", name, &format!("{input}\n"), &format!("{answer}\n"));
         }
         course
+    }
+
+    /// What `init --example` writes.
+    pub fn example() -> Self {
+        let course = Self::new();
+        course.run("init --example").exits(0);
+        course
+    }
+
+    /// An unoptimised build is slow to make and solve the large mazes, so the tests that need them do it once.
+    pub fn with_shared_cache(self) -> Self {
+        static SHARED: LazyLock<PathBuf> = LazyLock::new(|| {
+            let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("example-cache");
+            let _ = fs::remove_dir_all(&folder);
+            fs::create_dir_all(&folder).unwrap();
+            folder
+        });
+        std::os::unix::fs::symlink(&*SHARED, self.path(".cache")).unwrap();
+        self
     }
 
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
