@@ -34,7 +34,7 @@ impl Advice {
 
 pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Page::terminal(out, width);
-    let (name_width, time_width) = (page.width / 2, 12);
+    let (name_width, time_width) = (page.width / 2, 13);
     let bar_width = page.width.saturating_sub(name_width + time_width + 4).max(4);
     for advice in &survey.problems {
         let column = |ms: f64| (advice.position(ms) * (bar_width - 1) as f64).round() as usize;
