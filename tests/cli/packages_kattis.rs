@@ -226,7 +226,7 @@ fn groups_that_do_not_add_up_are_refused() {
 #[test]
 fn settings_that_were_never_generated_still_apply() {
     let course = Course::new();
-    let recipes = "data:\n  secret:\n    data:\n    - loose:\n        test_group.yaml:\n          output_validator_args: [float_tolerance, 0.5]\n";
+    let recipes = "data:\n  secret:\n    data:\n    - loose:\n        test_group.yaml:\n          output_validator_args: [float_tolerance, 0.5]\n    - ~: nameless.py\n";
     Package::kattis(&course, NEW)
         .test("secret/1-loose/1", "1.1\n", "1\n")
         .file("generators/generators.yaml", recipes);

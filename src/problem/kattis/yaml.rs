@@ -226,6 +226,11 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Parsed, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Parsed::Map)
+        let mut entries = Vec::new();
+        // BAPCtools takes the key `~` for an empty name.
+        while let Some((key, value)) = map.next_entry::<Option<String>, _>()? {
+            entries.push((key.unwrap_or_default(), value));
+        }
+        Ok(Parsed::Map(entries))
     }
 }
