@@ -6,11 +6,11 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::model::{Change, Grading, Identical, Problem, Report, Row};
+use super::model::{Change, Grading, Identical, Problem, Report, Row, Student};
 use super::overrides::{self, Mark};
 use super::publish::REPORT_FILE;
 use super::{feedback, json};
-use crate::text::natural_order;
+use crate::text::{natural_order, printable};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -70,17 +70,26 @@ impl Earlier {
         Ok(())
     }
 
-    /// Without its roster students may get other ids, and would then be in the report twice.
-    pub fn ensure_same_ids<'a>(
+    /// With another roster, or none, students may get other ids, and would then be in the report twice.
+    pub fn ensure_same_ids(
         &self,
         has_roster: bool,
-        mut ids: impl Iterator<Item = &'a str>,
+        class: &[Student],
+        chosen: &BTreeSet<usize>,
     ) -> Result<()> {
-        let known: BTreeSet<_> = self.kept_students().collect();
-        match self.report.roster_path.as_ref().filter(|_| self.is_kept && !has_roster) {
-            Some(roster) if ids.any(|id| !known.contains(id)) => {
-                bail!("the report was graded with --roster {roster}; pass it again")
-            }
+        let mut known: BTreeSet<_> = self.kept_students().collect();
+        if known.is_empty() || chosen.iter().all(|&index| known.contains(class[index].id.as_str())) {
+            return Ok(());
+        }
+        for student in class {
+            known.remove(student.id.as_str());
+        }
+        match (&self.report.roster_path, has_roster, known.first()) {
+            (Some(roster), false, _) => bail!("the report was graded with --roster {roster}; pass it again"),
+            (_, true, Some(gone)) => bail!(
+                "with this roster the report's `{}` has another id, or is gone; grade everything, so that no one is in it twice",
+                printable(gone)
+            ),
             _ => Ok(()),
         }
     }
@@ -141,8 +150,10 @@ impl Earlier {
         report.changes = report.results.iter().filter_map(change).collect();
         report.identical = identical(report);
         report.warnings.extend(ungraded_files_warning(report));
-        let gone: BTreeSet<_> =
-            before.keys().filter(|row| !graded.contains(row)).map(|(student, _)| student).collect();
+        let gone = before.keys().filter(|row| !graded.contains(row));
+        let gone: BTreeSet<_> = gone
+            .map(|(student, problem)| if report.problem(problem).is_some() { student } else { problem })
+            .collect();
         if !gone.is_empty() {
             let names = super::findings::list(&Vec::from_iter(gone), 5);
             report.warnings.push(format!(

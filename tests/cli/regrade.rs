@@ -131,6 +131,16 @@ fn forgetting_the_roster_never_doubles_the_class() {
 }
 
 #[test]
+fn adding_a_roster_never_doubles_a_student() {
+    let course = Course::with_sum();
+    course.write("submissions/Ada Quill/sum", ADDS).write("class.csv", "id,name\n7,Ada Quill\n").grade("");
+    course.run("grade --roster class.csv --student 7").exits(2).says(&["Ada Quill", "grade everything"]);
+    course.grade("--roster class.csv");
+    course.write("class.csv", "id,name\n7,Ada Quill\n8,Bo Tinker\n");
+    assert_eq!(marks(&course.grade("--roster class.csv --student 8")), ["7/sum=AC:100", "8/sum=MISSING:0"]);
+}
+
+#[test]
 fn likely_slips_that_would_cost_marks_are_warned_of() {
     let course = Course::with_sum();
     course

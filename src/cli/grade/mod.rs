@@ -120,10 +120,7 @@ pub fn run(args: Args) -> Result<Exit> {
         bail!("--student {pattern} matches no student's id or name");
     }
     let earlier = Earlier::read(&args.out, roll.is_selection)?;
-    earlier.ensure_same_ids(
-        args.roster.is_some(),
-        roll.chosen_students.iter().map(|&index| roll.students[index].id.as_str()),
-    )?;
+    earlier.ensure_same_ids(args.roster.is_some(), &roll.students, &roll.chosen_students)?;
     let has_kept_rows = |id: &String| earlier.keeps_rows_of(id) || args.recheck.contains(id);
     roll.rechecked_problems =
         (0..session.problems.len()).filter(|&index| has_kept_rows(&session.problems[index].id)).collect();
