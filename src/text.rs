@@ -18,9 +18,14 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     legacy_encoding(bytes).decode(bytes).0
 }
 
+/// The code page that [`decode`] has to guess at, if it has to.
+pub fn guessed_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    (utf16_encoding(bytes).is_none() && str::from_utf8(bytes).is_err()).then(|| legacy_encoding(bytes))
+}
+
 /// Characters of coursework and of common surnames, which decide when the same bytes are words in
 /// several code pages.
-const FAMILIAR: &str = "作業业題题測测試试學学號号姓名程式序輸输入出答案第的是數数字組组課课驗验習习碼码\
+const FAMILIAR: &str = "作業业題题測测試试學学號号姓名程式序輸输入出答案第的是否數数字組组課课驗验習习碼码\
     王李張张劉刘陳陈楊杨黃黄趙赵吳吴周林蔡許许鄭郑謝谢郭김이박최정학번름과제문";
 
 /// The likeliest code page of text that is not Unicode.
@@ -32,9 +37,9 @@ pub fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     if bytes.iter().filter(|byte| !byte.is_ascii()).count() > 40 {
         return guess;
     }
-    let in_latin_words =
-        bytes.chunk_by(|a, b| a.is_ascii() == b.is_ascii()).all(|run| run[0].is_ascii() || run.len() <= 2)
-            && bytes.iter().all(|&byte| byte.is_ascii() || byte >= 0xC0);
+    let in_latin_words = touches_latin_letters(bytes)
+        && bytes.chunk_by(|a, b| a.is_ascii() == b.is_ascii()).all(|run| run[0].is_ascii() || run.len() <= 2)
+        && bytes.iter().all(|&byte| byte.is_ascii() || byte >= 0xC0);
     let everyday =
         [guess, GBK, BIG5, SHIFT_JIS, EUC_KR].into_iter().filter(|encoding| is_everyday_cjk(bytes, encoding));
     let familiar = |encoding: &&'static Encoding| {
@@ -47,6 +52,11 @@ pub fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
+/// An accented letter stands beside plain ones, and a lone Chinese character does not.
+fn touches_latin_letters(bytes: &[u8]) -> bool {
+    bytes.windows(2).any(|pair| !pair.is_ascii() && pair.iter().any(u8::is_ascii_alphabetic))
+}
+
 /// Whether `bytes` holds a word in `encoding`, and only characters from its table of common ones.
 fn is_everyday_cjk(mut bytes: &[u8], encoding: &'static Encoding) -> bool {
     let common = match encoding.name() {
@@ -57,10 +67,11 @@ fn is_everyday_cjk(mut bytes: &[u8], encoding: &'static Encoding) -> bool {
         _ => return false,
     };
     let lowest_trail = if encoding == GBK || encoding == EUC_KR { 0xA1 } else { 0x40 };
+    let shortest_word = if touches_latin_letters(bytes) { 2 } else { 1 };
     let (mut run, mut longest) = (0, 0);
     loop {
         (bytes, run) = match *bytes {
-            [] => return longest >= 2,
+            [] => return longest >= shortest_word,
             [byte, ..] if byte.is_ascii() => (&bytes[1..], 0),
             [lead, trail, ..]
                 if trail >= lowest_trail
@@ -183,12 +194,40 @@ mod tests {
     #[test]
     fn a_few_words_are_enough_to_tell_the_code_page() {
         let samples = [
-            (BIG5, &["作業1.cpp", "王小明", "// 測試", "學號,姓名", "1,陳大文", "// 許功蓋"][..]),
-            (GBK, &["作业1.cpp", "张三", "// 测试", "学号,姓名", "1,王小明"]),
+            (
+                BIG5,
+                &["作業1.cpp", "王小明", "// 測試", "學號,姓名", "1,陳大文", "// 許功蓋", "puts(\"是\")"][..],
+            ),
+            (
+                GBK,
+                &[
+                    "作业1.cpp",
+                    "张三",
+                    "// 测试",
+                    "学号,姓名",
+                    "1,王小明",
+                    "puts(\"是\")",
+                    "ok ? \"是\" : \"否\"",
+                ],
+            ),
             (SHIFT_JIS, &["課題1.cpp", "山田太郎", "// テスト", "学籍番号,氏名"]),
-            (WINDOWS_1252, &["Müller", "José", "Ärger", "Größe", "don’t", "François", "Søren Åsa"]),
+            (
+                WINDOWS_1252,
+                &[
+                    "Müller",
+                    "José",
+                    "Ärger",
+                    "Größe",
+                    "don’t",
+                    "François",
+                    "Søren Åsa",
+                    "// de 1 à 9",
+                    "puts(\"é\")",
+                    "5 °",
+                ],
+            ),
             (EUC_KR, &["학번,이름"]),
-            (encoding_rs::WINDOWS_1251, &["Иван Петров"]),
+            (encoding_rs::WINDOWS_1251, &["Иван Петров", "ok ? \"Да\" : \"Нет\""]),
         ];
         for (encoding, texts) in samples {
             for text in texts {

@@ -141,18 +141,11 @@ impl Engine {
             }
         };
         let made = self.cache.folder(Kind::Builds, self.key_of(plan), &folder, || {
-            let compile = |headers| {
-                self.workers.together(|worker| {
-                    language::compile(recipe, limits, headers, &mut worker.sandbox, &folder)
-                })
-            };
             let headers = self.toolchains.headers(&recipe.toolchain).get().and_then(Option::as_deref);
             let headers = headers.filter(|_| recipe.begins_with_precompiled_header());
-            let mut compiled = compile(headers)?;
-            // A precompiled header must not change what compiles, nor what the errors say.
-            if headers.is_some() && compiled.failure.is_some() {
-                compiled = compile(None)?;
-            }
+            let compiled = self.workers.together(|worker| {
+                language::compile(recipe, limits, headers, &mut worker.sandbox, &folder)
+            })?;
             if let Some(reason) = compiled.failure {
                 return Ok(Err(Obstacle::Rejected { reason, output: compiled.output }));
             }

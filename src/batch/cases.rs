@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::tools::Tool;
 use super::{Engine, Event, Suite};
 use crate::cache::Kind;
+use crate::check::Content;
 use crate::digest::Digest;
 use crate::judge::Data;
 use crate::language::Executable;
@@ -69,14 +70,27 @@ impl Engine {
             cleaned: AtomicUsize::new(0),
         };
         let make = |test| maker.make(test).inspect(|_| self.tell(Event::Advanced(1)));
-        let cases = self.pool.install(|| problem.tests.par_iter().map(make).collect());
+        let cases: Vec<_> =
+            self.pool.install(|| problem.tests.par_iter().map(make).collect::<Result<_>>())?;
         // Polygon's own judges convert line ends, and a package has no manifest in which to say otherwise.
         if let (cleaned @ 1.., Some(_)) = (maker.cleaned.into_inner(), &problem.manifest) {
             let files = count(cleaned, "input file");
             self.warn(format!("{}: programs get {files} as plain text, without the BOM, CRLF or UTF-16 in which it was saved; `clean_inputs = false` turns this off", problem.id));
         }
-        cases
+        let mut made = problem.tests.iter().zip(&cases);
+        if let Some((test, _)) =
+            made.find(|(_, case)| case.as_ref().is_ok_and(|case| is_in_a_code_page(&case.answer)))
+        {
+            self.warn(format!("{}: the answer of {} is not UTF-8, so a program that prints its letters from its own source fails; save the tests as UTF-8", problem.id, test.name));
+        }
+        Ok(cases)
     }
+}
+
+/// Judged by its start. Sources are converted to UTF-8, but answers cannot be: a program may echo its input.
+fn is_in_a_code_page(answer: &Data) -> bool {
+    let start = answer.open().ok().and_then(|blob| blob.slice(0, 16 * 1024).ok()).unwrap_or_default();
+    !start.contains(&0) && str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
 }
 
 struct CaseMaker<'a> {

@@ -33,7 +33,7 @@ impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::ReadsFile(name) => {
-                return write!(f, "Read from standard input: your program opens the file {name}, which is not there when it is graded.");
+                return write!(f, "Read from standard input: your program opens the file {name}, which does not hold the test when it is graded.");
             }
             Self::WriteFile(name) => return write!(f, "Write your answer to the file {name}, not to standard output."),
             Self::StoppedAfterCase(case) => {

@@ -215,7 +215,11 @@ impl Session {
         let names = |problem: &Problem| {
             let supplied: std::collections::BTreeSet<_> =
                 problem.supplied.values().flatten().map(|file| file.name.clone()).collect();
+            let imported = problem.languages.all().flat_map(|language| {
+                crate::language::imported_by(language, problem.supplied_for(&language.id))
+            });
             ProblemNames {
+                imported: imported.collect(),
                 id: problem.id.clone(),
                 aliases: problem.aliases.clone(),
                 supplied: supplied.into_iter().collect(),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
+use super::remedies::Remedy;
 use super::toolchain::Filling;
 use super::{Obstacle, Recipe, Toolchain, java};
 use crate::sandbox::{Command, Ending, Input, Limits, MOST_TASKS, Sandbox, Stop};
@@ -53,6 +54,28 @@ pub fn compile(
     sandbox: &mut Sandbox,
     into: &Path,
 ) -> Result<Compiled> {
+    let mut compiled = compile_once(recipe, limits, headers, sandbox, into)?;
+    // A precompiled header must not change what compiles, nor what the errors say.
+    if headers.is_some() && compiled.failure.is_some() {
+        compiled = compile_once(recipe, limits, None, sandbox, into)?;
+    }
+    if compiled.failure.is_some() {
+        for Remedy { recipe, note } in recipe.remedies(&compiled.output) {
+            if let Compiled { failure: None, output } = compile_once(&recipe, limits, None, sandbox, into)? {
+                return Ok(Compiled { failure: None, output: note + &output });
+            }
+        }
+    }
+    Ok(compiled)
+}
+
+fn compile_once(
+    recipe: &Recipe,
+    limits: BuildLimits,
+    headers: Option<&Path>,
+    sandbox: &mut Sandbox,
+    into: &Path,
+) -> Result<Compiled> {
     let toolchain = &recipe.toolchain;
     let filling = Filling { main: &recipe.main, sources: &recipe.sources, memory: limits.memory };
     let mut args = match recipe.has_build_script {
@@ -63,6 +86,8 @@ pub fn compile(
         recipe.files.iter().try_for_each(|(name, bytes)| save(into, name, &mut &bytes[..]))?;
         return Ok(Compiled::default());
     }
+    args.retain(|word| !recipe.avoids_static || word != "-static");
+    args.extend(recipe.options.iter().cloned());
     args.extend(
         headers.into_iter().flat_map(|folder| [format!("-I{}", folder.display()), LAZY_COLLECTION.into()]),
     );

@@ -5,7 +5,8 @@ mod contest;
 mod definition;
 mod java;
 mod recipe;
-mod source_text;
+mod remedies;
+pub mod source_text;
 pub mod sources;
 mod supplied;
 mod toolchain;
@@ -21,6 +22,7 @@ pub use self::build::{BuildLimits, Executable, compile, precompile_header};
 pub use self::definition::{Definition, Language};
 pub use self::recipe::{Obstacle, Recipe};
 use self::sources::FileKind;
+pub use self::supplied::imported_by;
 pub use self::toolchain::Toolchain;
 use crate::settings::{Diagnostics, SettingsFile};
 
@@ -117,6 +119,7 @@ impl Languages {
                 extensions: language.extensions.iter().filter(is_won).cloned().collect(),
                 headers: language.headers.clone(),
                 entry: language.entry_pattern(),
+                has_classes: language.java_classes,
             }
         };
         self.all().map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
@@ -125,7 +128,10 @@ impl Languages {
 
 /// In lower case, without the dot; empty if there is none.
 fn extension_of(name: &str) -> String {
-    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    let path = Path::new(name);
+    let [stem, extension] =
+        [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+    sources::folded_extension(&stem, &extension)
 }
 
 #[cfg(test)]

@@ -6,7 +6,9 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::source_text::{as_plain_text, without_comments_and_literals};
+use super::source_text::{
+    as_plain_text, quoted_include, without_comments_and_literals, without_switched_off_code,
+};
 use super::sources::{BINARY, SourceFile, Sources};
 use super::supplied::Supplied;
 use super::toolchain::{in_system_path, stamp};
@@ -35,6 +37,7 @@ impl Obstacle {
     }
 }
 
+#[derive(Clone)]
 pub struct Recipe {
     pub toolchain: Arc<Toolchain>,
     pub(super) files: BTreeMap<String, Vec<u8>>,
@@ -43,6 +46,10 @@ pub struct Recipe {
     pub(super) sources: Vec<String>,
     /// The program is built by its own script `build`, and started by `run`.
     pub(super) has_build_script: bool,
+    pub(super) has_supplied_code: bool,
+    /// These two are set only by a remedy for a failed build.
+    pub(super) options: Vec<String>,
+    pub(super) avoids_static: bool,
 }
 
 impl Languages {
@@ -100,7 +107,7 @@ impl Recipe {
         let (given, is_one_file) = (Supplied::new(language, supplied), sources.files.len() == 1);
         let is_imported = given.has_code() && !language.compile.iter().any(|word| word == "{sources}");
         let entry = sources.entry.as_deref().or(is_one_file.then(|| sources.files[0].name.as_str()));
-        let mut recipe = Self::empty(toolchain.clone());
+        let mut recipe = Self { has_supplied_code: given.has_code(), ..Self::empty(toolchain.clone()) };
         let mut own_main = None;
         for file in &sources.files {
             let is_entry = Some(file.name.as_str()) == entry;
@@ -171,6 +178,9 @@ impl Recipe {
             main: String::new(),
             sources: Vec::new(),
             has_build_script: false,
+            has_supplied_code: false,
+            options: Vec::new(),
+            avoids_static: false,
         }
     }
 
@@ -189,6 +199,7 @@ impl Recipe {
             &self.main,
             &self.sources,
             self.has_build_script,
+            self.has_supplied_code,
         ))
     }
 
@@ -239,12 +250,8 @@ impl Recipe {
     /// A source that another includes would otherwise be compiled twice.
     fn leave_included_sources_out(&mut self) {
         let texts: Vec<_> = self.files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
-        let directives = texts
-            .iter()
-            .flat_map(|text| text.lines())
-            .filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
-        let included: Vec<_> =
-            directives.filter_map(|rest| Path::new(rest.split('"').nth(1)?).file_name()).collect();
+        let paths = texts.iter().flat_map(|text| text.lines()).filter_map(quoted_include);
+        let included: Vec<_> = paths.filter_map(|path| Path::new(path).file_name()).collect();
         if self.sources.len() > 1 {
             self.sources
                 .retain(|name| Path::new(name).file_name().is_none_or(|name| !included.contains(&name)));
@@ -287,14 +294,14 @@ impl Recipe {
             Regex::new(&format!(r#"(?m)^(?:[^/#\n]|/[^/\n])*?{call}\s*[({{]\s*["']([^"'\n]{{1,80}})["']\s*(?:[)}}]|,\s*["']?(?:r|utf|ios|std|enc))"#)).ok()
         });
         self.sources.iter().find_map(|name| {
-            let source = String::from_utf8_lossy(&self.files[name]);
+            let source = without_switched_off_code(&String::from_utf8_lossy(&self.files[name]));
             let mut opened = OPENING.as_ref()?.captures_iter(&source).map(|found| found[1].to_owned());
             opened.find(|file| !file.starts_with("/dev/"))
         })
     }
 }
 
-fn stem_of(name: &str) -> &str {
+pub(super) fn stem_of(name: &str) -> &str {
     Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
 }
 

@@ -7,9 +7,13 @@ use regex_lite::Regex;
 use crate::text;
 
 /// UTF-8 with LF line ends and no mark, whatever the editor saved.
-pub fn as_plain_text(bytes: Vec<u8>) -> Vec<u8> {
+pub fn as_plain_text(mut bytes: Vec<u8>) -> Vec<u8> {
     static DECLARATION: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r#"^((?:.*\n)?[ \t]*#[^"\n]*?coding[:=][ \t]*)([-\w.]+)"#).ok());
+    // Old DOS editors end a file with Ctrl-Z.
+    if bytes.ends_with(b"\n\x1A") || bytes.ends_with(b"}\x1A") {
+        bytes.pop();
+    }
     if bytes.is_ascii() && !bytes.contains(&0) && !bytes.contains(&b'\r') {
         return bytes;
     }
@@ -57,4 +61,40 @@ pub fn without_comments_and_literals(source: &str) -> String {
         rest = &rest[length.max(1)..];
     }
     code + rest
+}
+
+/// Without what C's `#ifdef` and `#if 0` switch off: code for trying a program out at home.
+pub fn without_switched_off_code(source: &str) -> String {
+    // `off_from` is the depth of the outermost block that is off.
+    let (mut code, mut depth, mut off_from) = (String::new(), 0usize, None);
+    for line in source.lines() {
+        let directive =
+            line.trim_start().strip_prefix('#').map(|rest| words(rest).take(2).collect::<Vec<_>>());
+        match directive.as_deref() {
+            Some(&[keyword @ ("if" | "ifdef" | "ifndef"), name]) => {
+                depth += 1;
+                // The compiler's own names, and the judge's, may well be defined.
+                let is_own = !name.starts_with('_') && name != "ONLINE_JUDGE";
+                let is_off = keyword == "ifdef" && is_own || keyword == "if" && name == "0";
+                off_from = off_from.or(is_off.then_some(depth));
+            }
+            Some(&[keyword @ ("else" | "elif" | "endif"), ..]) => {
+                off_from = off_from.filter(|&from| from < depth);
+                depth = depth.saturating_sub(usize::from(keyword == "endif"));
+            }
+            _ if off_from.is_some() => {}
+            _ => code.extend([line, "\n"]),
+        }
+    }
+    code
+}
+
+/// The path in a line `#include "PATH"`.
+pub fn quoted_include(line: &str) -> Option<&str> {
+    line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.split('"').nth(1)
+}
+
+/// The identifiers and numbers of a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

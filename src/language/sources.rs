@@ -32,4 +32,14 @@ pub struct FileKind {
     pub headers: Vec<String>,
     /// Matches a source in which a program can start, such as one that defines `main`.
     pub entry: Option<regex_lite::Regex>,
+    /// Whether files are classes, which use each other by name even if each has an entry point.
+    pub has_classes: bool,
+}
+
+/// An extension in lower case. To compilers `.C` is C++, unless it comes of a name that is all capitals.
+pub fn folded_extension(stem: &str, extension: &str) -> String {
+    match extension {
+        "C" if stem.chars().any(char::is_lowercase) => "cpp".into(),
+        _ => extension.to_lowercase(),
+    }
 }

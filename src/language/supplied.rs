@@ -1,7 +1,7 @@
 //! [`Supplied`]: the code that a problem builds with each submission, and how the two fit together.
 
 use super::Language;
-use super::source_text::without_comments_and_literals;
+use super::source_text::{without_comments_and_literals, words};
 use super::sources::SourceFile;
 use crate::text;
 
@@ -36,17 +36,29 @@ impl<'a> Supplied<'a> {
 
     /// The names of the files that do.
     pub fn users_of(&self, module: &str) -> impl Iterator<Item = &'a str> {
-        let mentions = move |code: &str| {
-            code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == module)
-        };
-        let is_import = |line: &&str| {
-            !line.trim_start().starts_with(['#', '/'])
-                && (line.contains("import") || line.contains("require"))
-        };
+        let mentions = move |code: &str| words(code).any(|word| word == module);
         let uses = move |text: &str| match self.language.entry {
             Some(_) => mentions(&without_comments_and_literals(text)),
-            None => text.lines().filter(is_import).any(mentions),
+            None => import_lines(text).any(mentions),
         };
         self.code.iter().filter(move |(_, text)| uses(text)).map(|(name, _)| *name)
     }
+}
+
+/// The modules that a script language's supplied files import.
+pub fn imported_by(language: &Language, files: &[SourceFile]) -> Vec<String> {
+    let mut modules = Vec::new();
+    for (_, text) in Supplied::new(language, files).code.iter().filter(|_| language.entry.is_none()) {
+        for line in import_lines(text) {
+            let quoted = line.split(['"', '\'']).nth(1);
+            let after_from = line.trim_start().strip_prefix("from ").and_then(|rest| rest.split(' ').next());
+            modules.extend(words(quoted.or(after_from).unwrap_or(line)).map(str::to_owned));
+        }
+    }
+    modules
+}
+
+fn import_lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '/']));
+    lines.filter(|line| line.contains("import") || line.contains("require"))
 }

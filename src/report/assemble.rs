@@ -131,6 +131,15 @@ impl<'a> Marker<'a> {
                 let text = text::decode(&bytes[..]);
                 report.sources.insert(source.clone(), text::shorten(&text, LONGEST_SOURCE).into_owned());
             }
+            let could_matter =
+                matches!(grading.verdict, Verdict::Wa | Verdict::Ce) && report.sources.contains_key(&source);
+            if let Some(encoding) = could_matter.then(|| text::guessed_encoding(&bytes)).flatten() {
+                grading.notes.push(format!(
+                    "`{}` is not UTF-8, and was read as {}.",
+                    file.name,
+                    encoding.name()
+                ));
+            }
             let is_entry = code.sources().is_some_and(|sources| sources.entry.as_ref() == Some(&file.name));
             grading.files.push(model::File { name: file.name.clone(), source, is_entry });
         }
@@ -312,8 +321,12 @@ fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
     let failed =
         || runs.iter().filter(|run| run.verdict.is_failure()).filter_map(|run| run.remarks.as_deref());
     // Many sources open a file only when they are tested at home, and fail for other reasons.
-    let is_stuck_on_file =
-        runs.iter().all(|run| run.verdict != Verdict::Ac) && failed().any(|remarks| remarks.printed_nothing);
+    let outputs: Vec<_> = failed().filter_map(|remarks| remarks.detail.output.as_ref()).collect();
+    let ignores_input =
+        outputs.len() >= 2.max(runs.len().div_ceil(2)) && outputs.iter().all(|one| *one == outputs[0]);
+    let is_stuck_on_file = ignores_input
+        || runs.iter().all(|run| run.verdict != Verdict::Ac)
+            && failed().any(|remarks| remarks.printed_nothing);
     let mut hints = Vec::from_iter(file_it_reads.filter(|_| is_stuck_on_file).map(Hint::ReadsFile));
     for hint in failed().flat_map(|remarks| &remarks.hints) {
         if hints.iter().all(|known| discriminant(known) != discriminant(hint)) {

@@ -8,7 +8,7 @@ use super::layout::Context;
 use super::names;
 use super::scan::Scanner;
 use super::tree::{Flaw, Tree};
-use super::{Content, Unmatched, clutter, limits, program};
+use super::{Content, ProblemNames, Unmatched, clutter, limits, program};
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::text::natural_order;
 use crate::units::Size;
@@ -24,10 +24,11 @@ pub struct Outcome {
 }
 
 /// The choosing rule, step by step. The first step at which two candidates differ decides.
-const REASONS: [&str; 10] = [
+const REASONS: [&str; 11] = [
     "it is not in a build folder",
     "it fits the files that the course supplies",
     "its name does not mark it as a test or a draft",
+    "it does more than define things",
     "it is not imported by the other",
     "it is named after the problem",
     "its name is closest to the problem's",
@@ -128,7 +129,7 @@ impl Chooser<'_> {
         if !scanner.catalog.problems[problem].supplied.is_empty() {
             return sources;
         }
-        if !sources.iter().any(|&index| scanner.of(index).starts) {
+        if sources.iter().all(|&index| !scanner.of(index).starts || scanner.of(index).is_idle) {
             // `fire.c` may be a module of a `main.c` that names no problem.
             let beside = &items[sources[0]];
             sources.extend((0..items.len()).filter(|&index| {
@@ -170,7 +171,7 @@ impl Chooser<'_> {
                 *closest = closeness(item).min(*closest);
             }
         }
-        let supplied = &catalog.problems[problem].supplied;
+        let ProblemNames { supplied, imported, .. } = &catalog.problems[problem];
         let supplied_languages: Vec<_> = supplied.iter().filter_map(|name| catalog.language(name)).collect();
         let rank = |index: usize| {
             let item = &items[index];
@@ -179,14 +180,20 @@ impl Chooser<'_> {
             let foreign = !supplied_languages.is_empty()
                 && item.language().is_none_or(|language| !supplied_languages.contains(&language));
             let second_main = starts && !scripted && !supplied_languages.is_empty();
+            let is_passed_by =
+                scripted && !imported.is_empty() && !imported.iter().any(|module| module == item.stem());
+            let can_be_imported =
+                scripted || item.language().is_some_and(|language| catalog.kinds[language].has_classes);
             let importer = importers.get(&(item.language(), item.stem()));
             [
                 item.generated.into(),
                 usize::from(program::is_supplied(scanner, item, problem)) * 4
                     + usize::from(foreign) * 2
-                    + usize::from(second_main && closeness(item) >= MAIN),
+                    + usize::from(second_main && closeness(item) >= MAIN || is_passed_by),
                 item.is_aside(catalog).into(),
-                (scripted && importer.is_some_and(|&importer| importer <= closeness(item).max(MAIN))).into(),
+                (supplied.is_empty() && scanner.of(index).is_idle).into(),
+                (can_be_imported && importer.is_some_and(|&importer| importer <= closeness(item).max(MAIN)))
+                    .into(),
                 (!item.named).into(),
                 closeness(item),
                 (!starts).into(),

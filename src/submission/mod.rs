@@ -40,6 +40,8 @@ pub struct ProblemNames {
     pub aliases: Vec<String>,
     /// The files that the course adds to each build. With any, a submission needs no entry point.
     pub supplied: Vec<String>,
+    /// The modules that the supplied scripts may import.
+    pub imported: Vec<String>,
 }
 
 pub struct Search<'a> {

@@ -39,7 +39,7 @@ impl<'a> Program<'_, 'a> {
     fn neighbours(&self) -> Vec<usize> {
         let scanner = self.scanner;
         let near = (0..scanner.items.len())
-            .filter(|&index| self.can_join(index) && self.is_near(&scanner.items[index]));
+            .filter(|&index| self.can_join(index, false) && self.is_near(&scanner.items[index]));
         let (mut files, mut linked): (Vec<_>, Vec<_>) = near.partition(|&index| {
             scanner.is_scripted(self.language) || scanner.items[index].language().is_none()
         });
@@ -51,11 +51,13 @@ impl<'a> Program<'_, 'a> {
         files
     }
 
-    fn can_join(&self, index: usize) -> bool {
+    fn can_join(&self, index: usize, is_asked_for: bool) -> bool {
         let (scanner, item) = (self.scanner, &self.scanner.items[index]);
         let fits = match item.role {
             Role::Source(language) => {
-                language == self.language && (scanner.is_scripted(language) || !scanner.of(index).starts)
+                let may_start = scanner.is_scripted(language)
+                    || is_asked_for && scanner.catalog.kinds[language].has_classes;
+                language == self.language && (may_start || !scanner.of(index).starts)
             }
             Role::Header => {
                 scanner.catalog.kinds[self.language].headers.contains(&names::extension(&item.name))
@@ -139,12 +141,15 @@ impl<'a> Program<'_, 'a> {
                 .iter()
                 .filter(|&&stem| seen_stems.insert(stem))
                 .flat_map(|stem| scanner.with_stem(stem));
-            let mut wanted: Vec<_> = imported.copied().filter(|&other| self.can_join(other)).collect();
+            let mut wanted: Vec<_> = imported.copied().filter(|&other| self.can_join(other, true)).collect();
             for name in scan.quoted.iter().filter(|&name| seen_names.insert(name)) {
                 wanted.extend(scanner.with_stem(names::stem(name)).iter().filter(|&&other| {
                     let item = &items[other];
                     let is_data = matches!(item.role, Role::Other | Role::Header);
-                    item.name == *name && is_data && !is_supplied(scanner, item, self.problem)
+                    // Node's `require` adds this extension by itself.
+                    let is_named = item.name == *name
+                        || scan.imports.contains(item.stem()) && item.name == format!("{name}.json");
+                    is_named && is_data && !is_supplied(scanner, item, self.problem)
                 }));
             }
             let shared_depth =

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::gather::{Item, Role};
 use super::limits;
 use super::names::{self, Catalog};
+use crate::language::source_text::{self, without_switched_off_code};
 use crate::text;
 
 pub struct Scanner<'a> {
@@ -20,9 +21,11 @@ pub struct Scanner<'a> {
 pub struct Scan<'a> {
     /// Whether it matches its language's entry pattern, or the language has none.
     pub starts: bool,
+    /// Whether it is a script that only defines things, so that running it does nothing.
+    pub is_idle: bool,
     /// Anywhere in its code, which is how Java classes refer to each other.
     pub mentions: HashSet<&'a str>,
-    /// In an import, `mod`, `require` or quoted `#include`.
+    /// In an import, `mod`, `require` or quoted `#include`; or a class that it calls.
     pub imports: HashSet<&'a str>,
     /// Whole file names, in quotes.
     pub quoted: HashSet<String>,
@@ -64,20 +67,22 @@ impl<'a> Scanner<'a> {
     }
 
     fn scan(&self, item: &Item) -> Option<Scan<'a>> {
-        let entry = match item.role {
-            Role::Source(language) => self.catalog.kinds[language].entry.as_ref(),
+        let kind = match item.role {
+            Role::Source(language) => Some(&self.catalog.kinds[language]),
             Role::Header => None,
             _ => return None,
         };
+        let entry = kind.and_then(|kind| kind.entry.as_ref());
         let bytes = item.blob.as_ref()?.head(limits::SCANNED).ok()?;
         let text = text::decode(&bytes);
         let code = if entry.is_some() { without_comments(&text).into() } else { text };
-        let starts = item.language().is_some() && entry.is_none_or(|entry| entry.is_match(&code));
-        let mut scan = Scan { starts, ..Scan::default() };
+        let starts =
+            kind.is_some() && entry.is_none_or(|entry| entry.is_match(&without_switched_off_code(&code)));
+        let is_idle = starts && entry.is_none() && only_defines(&code);
+        let mut scan = Scan { starts, is_idle, ..Scan::default() };
         let known = |word: &str| self.by_stem.get_key_value(word).map(|(&stem, _)| stem);
         for line in code.lines().filter(|_| self.items.len() > 1) {
-            let words =
-                || line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+            let words = || source_text::words(line);
             let quotes =
                 line.split(['"', '\'']).skip(1).step_by(2).filter_map(|path| path.rsplit(['/', '\\']).next());
             let quotes: Vec<_> = quotes.filter_map(|name| Some((name, known(names::stem(name))?))).collect();
@@ -89,11 +94,37 @@ impl<'a> Scanner<'a> {
             if keyword == "include" || words().any(|word| matches!(word, "import" | "from" | "require")) {
                 scan.imports.extend(quotes.iter().map(|&(_, stem)| stem));
             }
+            if kind.is_some_and(|kind| kind.has_classes) {
+                let unquoted: String = line.split('"').step_by(2).collect();
+                let is_called = |class: &&str| {
+                    [format!("{class}."), format!("new {class}(")].iter().any(|call| unquoted.contains(call))
+                };
+                scan.imports.extend(
+                    source_text::words(&unquoted)
+                        .filter_map(known)
+                        .collect::<HashSet<_>>()
+                        .into_iter()
+                        .filter(is_called),
+                );
+            }
             scan.mentions.extend(words().filter_map(known).chain(quotes.iter().map(|&(_, stem)| stem)));
             scan.quoted.extend(quotes.iter().map(|&(name, _)| name.to_owned()));
         }
         Some(scan)
     }
+}
+
+/// Whether every line at the top level is an import, a definition, a constant or a remark.
+fn only_defines(script: &str) -> bool {
+    const KEYWORDS: [&str; 8] = ["def", "class", "import", "from", "function", "export", "exports", "module"];
+    let is_inert = |line: &str| {
+        line.starts_with(|c: char| c.is_whitespace() || "#/*@)]}".contains(c))
+            || source_text::words(line)
+                .next()
+                .is_none_or(|word| KEYWORDS.contains(&word) && !line.contains(';'))
+            || line.contains(" = ") && !line.contains('(')
+    };
+    script.split("\"\"\"").step_by(2).flat_map(str::lines).all(is_inert)
 }
 
 /// A helper often keeps a `main` for trying it out, commented away.

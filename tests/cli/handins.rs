@@ -164,5 +164,83 @@ fn reading_a_file_in_place_of_standard_input_gets_a_hint() {
     let source =
         ADDS_IN_C.replace("int a, b;", "int a, b; if (!freopen(\"in1.txt\", \"r\", stdin)) return 0;");
     course.write("submissions/ada/sum.c", source);
-    assert_has(&row(&course.grade(""), "ada", "sum")["hints"].to_string(), &["standard input", "in1.txt"]);
+    let reads_own = ADDS_IN_C.replace("int a, b;", "int a, b; freopen(\"in1.txt\", \"r\", stdin);");
+    course.write("submissions/bo/sum.c", reads_own).write("submissions/bo/in1.txt", "1 2\n");
+    let at_home = "int main(void) {\n#ifdef LOCAL\nfreopen(\"in1.txt\", \"r\", stdin);\n#endif\n}\n";
+    let report = course.write("submissions/cy/sum.c", at_home).grade("");
+    for student in ["ada", "bo"] {
+        assert_has(&row(&report, student, "sum")["hints"].to_string(), &["standard input", "in1.txt"]);
+    }
+    assert_eq!(items(row(&report, "cy", "sum"), "hints").len(), 0);
+}
+
+#[test]
+fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let course = Course::with_sum();
+    let calls = format!("#include \"add.h\"\n{}", ADDS_IN_C.replace("a + b", "add(a, b)"));
+    let (declared, defined) = ("int add(int, int);", "int add(int a, int b) { return a + b; }");
+    for (path, text) in [
+        ("stray/sum.c", ADDS_IN_C),
+        ("stray/list.c", "not finished"),
+        ("twice/sum.c", &calls),
+        ("twice/add.h", declared),
+        ("twice/add.c", defined),
+        ("twice/practice.c", defined),
+        ("folders/src/main.c", &calls),
+        ("folders/src/add.c", defined),
+        ("folders/include/add.h", declared),
+        ("vast/sum.c", &format!("int grid[30000][30000];\n{ADDS_IN_C}")),
+        ("windows/sum.c", &(calls.replace("add.h", "inc\\ADD.h") + "\x1A")),
+        ("windows/Inc/add.h", defined),
+        ("broken/sum.c", &calls),
+        ("broken/add.h", declared),
+        ("broken/add.c", "int add(int a, int b) { return a + ; }"),
+    ] {
+        course.write(&format!("submissions/{path}"), text);
+    }
+    let report = course.grade("");
+    assert_eq!(
+        marks(&report),
+        [
+            "broken/sum=CE:0",
+            "folders/sum=AC:100",
+            "stray/sum=AC:100",
+            "twice/sum=AC:100",
+            "vast/sum=AC:100",
+            "windows/sum=AC:100"
+        ]
+    );
+    assert_has(&row(&report, "broken", "sum")["message"].to_string(), &["add.c:1"]);
+    assert_has(&row(&report, "stray", "sum")["compiler_output"].to_string(), &["built without list.c"]);
+}
+
+#[test]
+fn supplied_code_reaches_the_module_or_class_that_it_names() {
+    if !has_tool("python3") || !has_tool("javac") {
+        return;
+    }
+    let course = Course::new();
+    course.add_test("two", "1", "\n", "2\n");
+    course.write("problems/two/problem.toml", "time_limit = 10\nsupplied = [\"main.py\", \"Main.java\"]\n");
+    course.write("problems/two/main.py", "from solution import two\nprint(two)\n");
+    let main = "public class Main { public static void main(String[] a) { System.out.println(Calc.two); } }";
+    course.write("problems/two/Main.java", main);
+    course.write("submissions/ada/solution.py", "two = 2\n").write("submissions/ada/two.py", "two = 3\n");
+    course.write("submissions/bo/Calc.java", "package hw;\npublic class Calc { public static int two = 2; }");
+    let report = course.grade("");
+    assert_all_accepted(&report, 2);
+    assert_has(&row(&report, "ada", "two")["notes"].to_string(), &["`solution.py` was graded"]);
+}
+
+#[test]
+fn code_pages_that_could_cost_a_mark_are_pointed_out() {
+    let course = Course::new();
+    let (answer, script) =
+        (WINDOWS_1252.encode("Größe\n").0, WINDOWS_1252.encode("#!/bin/sh\necho Größe\n").0);
+    course.write("problems/size/tests/1.in", "\n").write("problems/size/tests/1.ans", answer);
+    let ran = course.write("submissions/ada/size", script).run("grade --json --time-limit 5s");
+    ran.exits(0).says(&["the answer of 1 is not UTF-8", "was read as windows-1252"]);
 }

@@ -37,10 +37,10 @@ pub fn grade(args: &Args, session: &Session, roll: &mut Roll) -> Result<Report> 
         suites.iter().map(|(index, suite)| (*index, Marker::new(&engine, suite))).collect();
 
     let mut report = Report::new(&engine);
-    let row = |place: &Place, grading| {
+    let row = |place: &Place, grading: Grading| {
         Row::new(
             roll.students[place.student].id.clone(),
-            Grading { notes: place.notes.clone(), ..grading },
+            Grading { notes: [&place.notes[..], &grading.notes].concat(), ..grading },
             place.late,
         )
     };

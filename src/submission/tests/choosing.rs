@@ -15,6 +15,13 @@ fn helpers_come_along_and_other_programs_do_not() {
             &["s/fire.c", "s/knights.c=#include \"board.h\"\nmain()", "s/board.h=", "s/board.c="],
             "s: fire.c board.h, knights.c board.h board.c",
         ),
+        (
+            TWO,
+            &["s/Fire.java", "s/Knights.java=main() { new Fire(); }"],
+            "s: Fire.java, Knights.java Fire.java",
+        ),
+        (TWO, &["s/Fire.java", "s/Knights.java=main() { say(\"Fire.\"); }"], "s: Fire.java, Knights.java"),
+        (ONE, &["s/main.c", "s/add.c=#ifdef TEST\nint main() {}\n#endif"], "s: main.c add.c"),
         (TWO, &["s/fire.c=int burn();", "s/main.c"], "s: main.c fire.c, -"),
         (
             TWO,
@@ -56,6 +63,7 @@ fn rivals_are_settled_by_the_rule_and_the_row_says_so() {
         (&["s/x/fire.c", "s/fire.c"], "fire.c", "shallowest"),
         (&["s/fire.py", "s/test_fire.py=import fire"], "fire.py", "draft"),
         (&["s/fire.c=", "s/fire.py"], "fire.py", "entry point"),
+        (&["s/hw1.py", "s/utils.py=N = 5\ndef f():\n  pass"], "hw1.py", "more than define"),
     ] {
         let class = Course::new(ONE, &[specs, &["t/fire.c"]].concat()).class();
         assert_eq!(program(&class, 0).entry.as_deref(), Some(winner), "{specs:?}");
@@ -69,6 +77,8 @@ fn a_script_starts_from_the_file_that_imports_the_others() {
         (["s/fire.py=", "s/main.py=from fire import burn"], "main.py"),
         (["s/a.py=import z", "s/z.py="], "a.py"),
         (["s/fire.py=import helper", "s/helper.py="], "fire.py"),
+        (["s/fire.py=def burn(): pass", "s/run.py=import fire\nfire.burn()"], "run.py"),
+        (["s/A.java=main() { Z.go(); }", "s/Z.java"], "A.java"),
     ] {
         let class = Course::new(ONE, &specs).class();
         assert_eq!((program(&class, 0).entry.as_deref(), said(&class, 0).as_str()), (Some(entry), ""));
@@ -85,6 +95,10 @@ fn a_class_that_is_taken_for_one_student_draws_a_warning() {
 
 #[test]
 fn the_extension_decides_the_language_before_the_first_bytes() {
-    let class = Course::new(ONE, &["a.py=#!/usr/bin/python3", "b=#!/bin/sh", "c.CPP"]).class();
-    assert_eq!([0, 1, 2].map(|row| program(&class, row).language.as_str()), ["python", "binary", "cpp"]);
+    let class = Course::new(ONE, &["a.py=#!/usr/bin/python3", "b=#!/bin/sh", "c.CPP", "d.C", "E.C"]).class();
+    let language = |student: &str| {
+        let row = class.students.iter().position(|one| one.id == student).unwrap();
+        program(&class, row).language.clone()
+    };
+    assert_eq!(["a", "b", "c", "d", "E"].map(language), ["python", "binary", "cpp", "cpp", "c"]);
 }

@@ -57,6 +57,7 @@ fn kinds() -> Vec<FileKind> {
         extensions: vec![extension.into()],
         headers: headers.iter().map(|&header| header.into()).collect(),
         entry: entry.map(|entry| Regex::new(entry).unwrap()),
+        has_classes: language == "java",
     };
     let main = Some(r"\bmain\s*\(");
     vec![
@@ -75,6 +76,7 @@ impl Course {
             let (supplied, mut names): (Vec<_>, Vec<_>) =
                 spec.split(' ').map(str::to_owned).partition(|word| word.starts_with('+'));
             ProblemNames {
+                imported: Vec::new(),
                 id: names.remove(0),
                 aliases: names,
                 supplied: supplied.iter().map(|name| name[1..].into()).collect(),

@@ -1,0 +1,118 @@
+//! Other ways to build a [`Recipe`] that failed. A CE must be the program's fault, and never that of
+//! the grader's guess at its files and flags.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Recipe;
+use super::recipe::stem_of;
+use super::source_text::{quoted_include, words};
+
+/// The linker's words for arrays of over 2 GiB, which keep a static C library out of reach.
+const TOO_LARGE_FOR_STATIC: &str = "relocation truncated to fit";
+
+pub struct Remedy {
+    pub recipe: Recipe,
+    /// What was changed, for the compiler's output.
+    pub note: String,
+}
+
+impl Recipe {
+    /// In the order in which to try them. `output` is the compiler's.
+    pub(super) fn remedies(&self, output: &str) -> Vec<Remedy> {
+        let language = &self.toolchain.language;
+        if self.has_build_script || !language.compile.iter().any(|word| word == "{sources}") {
+            return Vec::new();
+        }
+        let (mut adjusted, mut changes) = (self.clone(), Vec::new());
+        if output.contains(TOO_LARGE_FOR_STATIC) {
+            adjusted.avoids_static = true;
+            changes.push("without -static, since its arrays are so large".to_owned());
+        }
+        let headers = self.files.keys().filter(|name| language.has_header(name));
+        let folders: BTreeSet<_> = headers.filter_map(|name| Some(name.rsplit_once('/')?.0)).collect();
+        adjusted.options = folders.iter().map(|folder| format!("-I./{folder}")).collect();
+        changes.extend(folders.iter().map(|folder| format!("with the headers in {folder}/")));
+        if adjusted.respell_includes() {
+            changes.push("with its `#include` lines spelt as its files are".into());
+        }
+        if language.java_classes && self.has_supplied_code && adjusted.drop_package_lines() {
+            changes.push("without its `package` lines".into());
+        }
+
+        let mut selections = vec![self.sources.clone()];
+        // A supplied `main` could otherwise find a library's function in place of the student's broken one.
+        if !self.has_supplied_code {
+            selections.extend([self.sources_in_use(), vec![self.main.clone()]]);
+        }
+        selections.dedup();
+        let remedy = |sources: Vec<String>| {
+            let kept: BTreeSet<_> = sources.iter().collect();
+            let spare = self.sources.iter().filter(|name| !kept.contains(name));
+            let changes: Vec<_> =
+                changes.iter().cloned().chain(spare.map(|name| format!("without {name}"))).collect();
+            let note = format!("note: it was built {}\n", changes.join(", and "));
+            (!changes.is_empty()).then(|| Remedy { recipe: Self { sources, ..adjusted.clone() }, note })
+        };
+        selections.into_iter().filter_map(remedy).collect()
+    }
+
+    /// The main file, and the sources whose names it mentions, directly or through other files.
+    fn sources_in_use(&self) -> Vec<String> {
+        let mut unused: HashMap<_, Vec<_>> = HashMap::new();
+        for name in self.files.keys() {
+            unused.entry(words(stem_of(name)).max_by_key(|word| word.len())).or_default().push(name);
+        }
+        let (mut used, mut pending) = (BTreeSet::new(), vec![&self.main]);
+        while let Some(name) = pending.pop() {
+            used.insert(name);
+            let text = str::from_utf8(&self.files[name]).unwrap_or_default();
+            pending.extend(words(text).filter_map(|word| unused.remove(&Some(word))).flatten());
+        }
+        self.sources.iter().filter(|name| used.contains(name)).cloned().collect()
+    }
+
+    /// Windows forgives `\` and the wrong letter case in a header's path. Says whether there were any.
+    fn respell_includes(&mut self) -> bool {
+        let language = &self.toolchain.language;
+        let base = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+        let mut headers: HashMap<_, Vec<_>> = HashMap::new();
+        for name in self.files.keys().filter(|name| language.has_header(name)) {
+            headers.entry(base(name)).or_default().push(name.clone());
+        }
+        let mut has_changed = false;
+        let code =
+            self.files.iter_mut().filter(|(name, _)| language.has_source(name) || language.has_header(name));
+        for (_, bytes) in code {
+            let respell = |line: &str| match quoted_include(line).map(|path| (path, headers.get(&base(path))))
+            {
+                Some((path, Some(alike)))
+                    if alike.len() == 1 && !alike[0].ends_with(path.trim_start_matches(['.', '/'])) =>
+                {
+                    has_changed = true;
+                    line.replacen(path, &alike[0], 1)
+                }
+                _ => line.to_owned(),
+            };
+            *bytes = String::from_utf8_lossy(bytes)
+                .split_inclusive('\n')
+                .map(respell)
+                .collect::<String>()
+                .into_bytes();
+        }
+        has_changed
+    }
+
+    /// A class in a package is out of the reach of a supplied class that is in none. Says whether there were any.
+    fn drop_package_lines(&mut self) -> bool {
+        let mut has_changed = false;
+        for (_, bytes) in self.files.iter_mut().filter(|(name, _)| self.sources.contains(name)) {
+            let text = String::from_utf8_lossy(bytes).into_owned();
+            let line = text.lines().map(str::trim_start).find(|line| line.starts_with("package "));
+            if let Some(declaration) = line.and_then(|line| line.split_inclusive(';').next()) {
+                *bytes = text.replacen(declaration, "", 1).into_bytes();
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
+}
