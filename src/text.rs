@@ -67,7 +67,8 @@ fn is_everyday_cjk(mut bytes: &[u8], encoding: &'static Encoding) -> bool {
         _ => return false,
     };
     let lowest_trail = if encoding == GBK || encoding == EUC_KR { 0xA1 } else { 0x40 };
-    let shortest_word = if touches_latin_letters(bytes) { 2 } else { 1 };
+    let has_lone_byte = bytes.split(u8::is_ascii).any(|run| run.len() % 2 == 1);
+    let shortest_word = if has_lone_byte || touches_latin_letters(bytes) { 2 } else { 1 };
     let (mut run, mut longest) = (0, 0);
     loop {
         (bytes, run) = match *bytes {
@@ -224,6 +225,7 @@ mod tests {
                     "// de 1 à 9",
                     "puts(\"é\")",
                     "5 °",
+                    "printf(\"%d ½\\n\")",
                 ],
             ),
             (EUC_KR, &["학번,이름"]),

@@ -216,7 +216,7 @@ impl Session {
             let supplied: std::collections::BTreeSet<_> =
                 problem.supplied.values().flatten().map(|file| file.name.clone()).collect();
             let imported = problem.languages.all().flat_map(|language| {
-                crate::language::imported_by(language, problem.supplied_for(&language.id))
+                crate::language::imported_by(language, problem.supplied_for(&language.id), &problem.id)
             });
             ProblemNames {
                 imported: imported.collect(),

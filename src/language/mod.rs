@@ -21,6 +21,7 @@ use serde::Deserialize;
 pub use self::build::{BuildLimits, Executable, compile, precompile_header};
 pub use self::definition::{Definition, Language};
 pub use self::recipe::{Obstacle, Recipe};
+pub use self::remedies::split_remedy;
 use self::sources::FileKind;
 pub use self::supplied::imported_by;
 pub use self::toolchain::Toolchain;
@@ -128,10 +129,7 @@ impl Languages {
 
 /// In lower case, without the dot; empty if there is none.
 fn extension_of(name: &str) -> String {
-    let path = Path::new(name);
-    let [stem, extension] =
-        [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
-    sources::folded_extension(&stem, &extension)
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use crate::digest::Digest;
 use crate::text;
 
 /// The module as which supplied code can always import a submission.
-const SOLUTION: &str = "solution";
+pub(super) const SOLUTION: &str = "solution";
 const ELF: &[u8] = b"\x7fELF";
 
 /// Why a program cannot be run.
@@ -47,6 +47,8 @@ pub struct Recipe {
     /// The program is built by its own script `build`, and started by `run`.
     pub(super) has_build_script: bool,
     pub(super) has_supplied_code: bool,
+    /// A source was handed in as `.C`, which is C to Windows and C++ to GCC.
+    pub(super) may_be_cpp: bool,
     /// These two are set only by a remedy for a failed build.
     pub(super) options: Vec<String>,
     pub(super) avoids_static: bool,
@@ -107,7 +109,11 @@ impl Recipe {
         let (given, is_one_file) = (Supplied::new(language, supplied), sources.files.len() == 1);
         let is_imported = given.has_code() && !language.compile.iter().any(|word| word == "{sources}");
         let entry = sources.entry.as_deref().or(is_one_file.then(|| sources.files[0].name.as_str()));
-        let mut recipe = Self { has_supplied_code: given.has_code(), ..Self::empty(toolchain.clone()) };
+        let mut recipe = Self {
+            may_be_cpp: sources.files.iter().any(|file| file.name.ends_with(".C")),
+            has_supplied_code: given.has_code(),
+            ..Self::empty(toolchain.clone())
+        };
         let mut own_main = None;
         for file in &sources.files {
             let is_entry = Some(file.name.as_str()) == entry;
@@ -179,6 +185,7 @@ impl Recipe {
             sources: Vec::new(),
             has_build_script: false,
             has_supplied_code: false,
+            may_be_cpp: false,
             options: Vec::new(),
             avoids_static: false,
         }
@@ -200,6 +207,7 @@ impl Recipe {
             &self.sources,
             self.has_build_script,
             self.has_supplied_code,
+            self.may_be_cpp,
         ))
     }
 

@@ -9,11 +9,25 @@ use super::source_text::{quoted_include, words};
 
 /// The linker's words for arrays of over 2 GiB, which keep a static C library out of reach.
 const TOO_LARGE_FOR_STATIC: &str = "relocation truncated to fit";
+const DEFINED_TWICE: [&str; 3] = ["multiple definition", "duplicate class", "redeclared in this block"];
+const NOTE_START: &str = "It compiles only ";
 
-pub struct Remedy {
+pub(super) struct Remedy {
     pub recipe: Recipe,
-    /// What was changed, for the compiler's output.
+    /// What was changed, as a first line for the compiler's output.
     pub note: String,
+}
+
+impl Remedy {
+    fn new(recipe: Recipe, changes: &[String]) -> Self {
+        Self { recipe, note: format!("{NOTE_START}{}, and was graded so.\n", changes.join(", and ")) }
+    }
+}
+
+/// The output of a build that worked, as the remedy's note if it has one, and the rest.
+pub fn split_remedy(output: &str) -> (Option<&str>, &str) {
+    let noted = output.split_once('\n').filter(|_| output.starts_with(NOTE_START));
+    noted.map_or((None, output), |(note, rest)| (Some(note), rest))
 }
 
 impl Recipe {
@@ -40,35 +54,58 @@ impl Recipe {
         }
 
         let mut selections = vec![self.sources.clone()];
-        // A supplied `main` could otherwise find a library's function in place of the student's broken one.
+        // A library could stand in for a broken file that is left out, so only those go that seem unused.
         if !self.has_supplied_code {
-            selections.extend([self.sources_in_use(), vec![self.main.clone()]]);
+            if !language.headers.is_empty() {
+                selections.push(self.sources_named_in(|line| quoted_include(line).unwrap_or_default()));
+            }
+            selections.push(self.sources_named_in(|line| line));
+            if DEFINED_TWICE.iter().any(|sign| output.contains(sign)) {
+                selections.push(vec![self.main.clone()]);
+            }
         }
         selections.dedup();
         let remedy = |sources: Vec<String>| {
             let kept: BTreeSet<_> = sources.iter().collect();
             let spare = self.sources.iter().filter(|name| !kept.contains(name));
             let changes: Vec<_> =
-                changes.iter().cloned().chain(spare.map(|name| format!("without {name}"))).collect();
-            let note = format!("note: it was built {}\n", changes.join(", and "));
-            (!changes.is_empty()).then(|| Remedy { recipe: Self { sources, ..adjusted.clone() }, note })
+                changes.iter().cloned().chain(spare.map(|name| format!("without `{name}`"))).collect();
+            (!changes.is_empty()).then(|| Remedy::new(Self { sources, ..adjusted.clone() }, &changes))
         };
-        selections.into_iter().filter_map(remedy).collect()
+        let mut remedies: Vec<_> = selections.into_iter().filter_map(remedy).collect();
+        remedies.extend(
+            (self.may_be_cpp && language.id == "c")
+                .then(|| Remedy::new(adjusted.into_cpp(), &["as C++".into()])),
+        );
+        remedies
     }
 
-    /// The main file, and the sources whose names it mentions, directly or through other files.
-    fn sources_in_use(&self) -> Vec<String> {
+    /// The main file, and the sources that it names in that part of a line, directly or through other files.
+    fn sources_named_in(&self, part: impl Fn(&str) -> &str) -> Vec<String> {
         let mut unused: HashMap<_, Vec<_>> = HashMap::new();
         for name in self.files.keys() {
-            unused.entry(words(stem_of(name)).max_by_key(|word| word.len())).or_default().push(name);
+            let word = words(stem_of(name)).max_by_key(|word| word.len()).unwrap_or_default();
+            unused.entry(word.to_lowercase()).or_default().push(name);
         }
         let (mut used, mut pending) = (BTreeSet::new(), vec![&self.main]);
         while let Some(name) = pending.pop() {
             used.insert(name);
-            let text = str::from_utf8(&self.files[name]).unwrap_or_default();
-            pending.extend(words(text).filter_map(|word| unused.remove(&Some(word))).flatten());
+            let named =
+                str::from_utf8(&self.files[name]).unwrap_or_default().lines().map(&part).flat_map(words);
+            pending.extend(named.filter_map(|word| unused.remove(&word.to_lowercase())).flatten());
         }
         self.sources.iter().filter(|name| used.contains(name)).cloned().collect()
+    }
+
+    /// The C compilers' drivers go by the extension, but link C++'s library only when told to.
+    fn into_cpp(mut self) -> Self {
+        for name in &mut self.sources {
+            let bytes = self.files[name].clone();
+            name.push_str("pp");
+            self.files.insert(name.clone(), bytes);
+        }
+        self.options.extend(["-lstdc++", "-lm", "-w"].map(String::from));
+        self
     }
 
     /// Windows forgives `\` and the wrong letter case in a header's path. Says whether there were any.

@@ -1,5 +1,6 @@
 //! Source code as text: in the encoding that compilers expect, and without its comments.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -67,14 +68,15 @@ pub fn without_comments_and_literals(source: &str) -> String {
 pub fn without_switched_off_code(source: &str) -> String {
     // `off_from` is the depth of the outermost block that is off.
     let (mut code, mut depth, mut off_from) = (String::new(), 0usize, None);
+    let mut defined = HashSet::from(["ONLINE_JUDGE"]);
     for line in source.lines() {
         let directive =
             line.trim_start().strip_prefix('#').map(|rest| words(rest).take(2).collect::<Vec<_>>());
         match directive.as_deref() {
             Some(&[keyword @ ("if" | "ifdef" | "ifndef"), name]) => {
                 depth += 1;
-                // The compiler's own names, and the judge's, may well be defined.
-                let is_own = !name.starts_with('_') && name != "ONLINE_JUDGE";
+                // The compiler's own names may well be defined.
+                let is_own = !name.starts_with('_') && !defined.contains(name);
                 let is_off = keyword == "ifdef" && is_own || keyword == "if" && name == "0";
                 off_from = off_from.or(is_off.then_some(depth));
             }
@@ -83,6 +85,7 @@ pub fn without_switched_off_code(source: &str) -> String {
                 depth = depth.saturating_sub(usize::from(keyword == "endif"));
             }
             _ if off_from.is_some() => {}
+            Some(&["define", name]) => drop(defined.insert(name)),
             _ => code.extend([line, "\n"]),
         }
     }

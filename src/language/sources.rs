@@ -35,11 +35,3 @@ pub struct FileKind {
     /// Whether files are classes, which use each other by name even if each has an entry point.
     pub has_classes: bool,
 }
-
-/// An extension in lower case. To compilers `.C` is C++, unless it comes of a name that is all capitals.
-pub fn folded_extension(stem: &str, extension: &str) -> String {
-    match extension {
-        "C" if stem.chars().any(char::is_lowercase) => "cpp".into(),
-        _ => extension.to_lowercase(),
-    }
-}

@@ -1,6 +1,7 @@
 //! [`Supplied`]: the code that a problem builds with each submission, and how the two fit together.
 
 use super::Language;
+use super::recipe::SOLUTION;
 use super::source_text::{without_comments_and_literals, words};
 use super::sources::SourceFile;
 use crate::text;
@@ -45,8 +46,8 @@ impl<'a> Supplied<'a> {
     }
 }
 
-/// The modules that a script language's supplied files import.
-pub fn imported_by(language: &Language, files: &[SourceFile]) -> Vec<String> {
+/// The modules that a script language's supplied files import, or only those that stand for a submission.
+pub fn imported_by(language: &Language, files: &[SourceFile], problem: &str) -> Vec<String> {
     let mut modules = Vec::new();
     for (_, text) in Supplied::new(language, files).code.iter().filter(|_| language.entry.is_none()) {
         for line in import_lines(text) {
@@ -54,6 +55,10 @@ pub fn imported_by(language: &Language, files: &[SourceFile]) -> Vec<String> {
             let after_from = line.trim_start().strip_prefix("from ").and_then(|rest| rest.split(' ').next());
             modules.extend(words(quoted.or(after_from).unwrap_or(line)).map(str::to_owned));
         }
+    }
+    let is_submission = |module: &String| module == SOLUTION || module == problem;
+    if modules.iter().any(is_submission) {
+        modules.retain(is_submission);
     }
     modules
 }

@@ -10,8 +10,8 @@ use crate::batch::{Engine, Graded, Suite, verify};
 use crate::check::Hint;
 use crate::digest::Digest;
 use crate::judge::Judgement;
-use crate::language::Obstacle;
 use crate::language::sources::Sources;
+use crate::language::{Obstacle, split_remedy};
 use crate::problem::{Code, Expectation, Program};
 use crate::score::{self, Mark};
 use crate::text;
@@ -117,7 +117,9 @@ impl<'a> Marker<'a> {
             }
             Err(Obstacle::Unavailable(cause)) => (self.unrun(Verdict::Je, cause), Vec::new()),
         };
-        grading.compiler_output += &graded.compiler_output;
+        let (remedy, warnings) = split_remedy(&graded.compiler_output);
+        grading.notes.extend(remedy.map(|note| text::shorten(note, LONGEST_MESSAGE).into_owned()));
+        grading.compiler_output += warnings;
         if let Some(sources) = code.sources() {
             self.account_for_supplied_files(report, &mut grading, sources);
         }
@@ -322,11 +324,10 @@ fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
         || runs.iter().filter(|run| run.verdict.is_failure()).filter_map(|run| run.remarks.as_deref());
     // Many sources open a file only when they are tested at home, and fail for other reasons.
     let outputs: Vec<_> = failed().filter_map(|remarks| remarks.detail.output.as_ref()).collect();
-    let ignores_input =
-        outputs.len() >= 2.max(runs.len().div_ceil(2)) && outputs.iter().all(|one| *one == outputs[0]);
-    let is_stuck_on_file = ignores_input
-        || runs.iter().all(|run| run.verdict != Verdict::Ac)
-            && failed().any(|remarks| remarks.printed_nothing);
+    let passes = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
+    // The file that it reads is often the sample, which it then passes.
+    let ignores_input = passes <= 1 && outputs.len() >= 2 && outputs.iter().all(|one| *one == outputs[0]);
+    let is_stuck_on_file = ignores_input || passes == 0 && failed().any(|remarks| remarks.printed_nothing);
     let mut hints = Vec::from_iter(file_it_reads.filter(|_| is_stuck_on_file).map(Hint::ReadsFile));
     for hint in failed().flat_map(|remarks| &remarks.hints) {
         if hints.iter().all(|known| discriminant(known) != discriminant(hint)) {

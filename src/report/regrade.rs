@@ -77,20 +77,31 @@ impl Earlier {
         class: &[Student],
         chosen: &BTreeSet<usize>,
     ) -> Result<()> {
-        let mut known: BTreeSet<_> = self.kept_students().collect();
-        if known.is_empty() || chosen.iter().all(|&index| known.contains(class[index].id.as_str())) {
+        let known: BTreeSet<_> = self.kept_students().collect();
+        let new: Vec<_> = chosen
+            .iter()
+            .map(|&index| &class[index])
+            .filter(|one| !known.contains(one.id.as_str()))
+            .collect();
+        if known.is_empty() || new.is_empty() {
             return Ok(());
         }
-        for student in class {
-            known.remove(student.id.as_str());
+        if let (Some(roster), false) = (&self.report.roster_path, has_roster) {
+            bail!("the report was graded with --roster {roster}; pass it again");
         }
-        match (&self.report.roster_path, has_roster, known.first()) {
-            (Some(roster), false, _) => bail!("the report was graded with --roster {roster}; pass it again"),
-            (_, true, Some(gone)) => bail!(
-                "with this roster the report's `{}` has another id, or is gone; grade everything, so that no one is in it twice",
-                printable(gone)
+        let ids: BTreeSet<_> = class.iter().map(|student| &student.id).collect();
+        let new_clues: BTreeSet<_> = new.into_iter().flat_map(clues_to).collect();
+        let could_be_new = |old: &&Student| {
+            self.report.roster_path.is_none() || clues_to(old).any(|clue| new_clues.contains(&clue))
+        };
+        let gone =
+            self.report.students.iter().filter(|old| has_roster && !ids.contains(&old.id)).find(could_be_new);
+        match gone {
+            Some(old) => bail!(
+                "with this roster the report's `{}` may have another id; grade everything, so that no one is in it twice",
+                printable(&old.id)
             ),
-            _ => Ok(()),
+            None => Ok(()),
         }
     }
 
@@ -221,6 +232,13 @@ impl Earlier {
         });
         fill_gaps(report);
     }
+}
+
+/// What a person is known by, whatever id a roster gives them.
+fn clues_to(student: &Student) -> impl Iterator<Item = String> {
+    let login = student.email.as_deref().and_then(|email| email.split('@').next());
+    let clues = [Some(student.id.as_str()), Some(&student.name), student.site_id.as_deref(), login];
+    clues.into_iter().flatten().filter(|clue| !clue.is_empty()).map(str::to_lowercase)
 }
 
 fn stamp_of(path: &Path) -> Option<(u64, i64, i64)> {

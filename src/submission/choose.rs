@@ -28,7 +28,7 @@ const REASONS: [&str; 11] = [
     "it is not in a build folder",
     "it fits the files that the course supplies",
     "its name does not mark it as a test or a draft",
-    "it does more than define things",
+    "it does more than define things or say hello",
     "it is not imported by the other",
     "it is named after the problem",
     "its name is closest to the problem's",
@@ -162,14 +162,17 @@ impl Chooser<'_> {
             ];
             steps.iter().position(|&holds| holds).unwrap_or(MAIN + 1)
         };
-        // `main.py` takes over from a `fire.py` that it imports; `plot.py` and `test_fire.py` do not.
-        let mut importers = HashMap::new();
+        // `main.py` takes over from a `fire.py` that it imports; `plot.py` and `fire_demo.py` do not.
+        let (mut importers, mut any_reads_input) = (HashMap::new(), false);
         for &index in candidates.iter().filter(|&&index| !items[index].is_aside(catalog)) {
             let item = &items[index];
+            let is_script = item.language().is_some_and(|language| scanner.is_scripted(language));
+            let claim = if is_script && closeness(item) == MAIN { 0 } else { closeness(item) };
             for &stem in scanner.of(index).imports.iter().filter(|&&stem| stem != item.stem()) {
                 let closest = importers.entry((item.language(), stem)).or_insert(usize::MAX);
-                *closest = closeness(item).min(*closest);
+                *closest = claim.min(*closest);
             }
+            any_reads_input |= scanner.of(index).reads_input;
         }
         let ProblemNames { supplied, imported, .. } = &catalog.problems[problem];
         let supplied_languages: Vec<_> = supplied.iter().filter_map(|name| catalog.language(name)).collect();
@@ -184,6 +187,7 @@ impl Chooser<'_> {
                 scripted && !imported.is_empty() && !imported.iter().any(|module| module == item.stem());
             let can_be_imported =
                 scripted || item.language().is_some_and(|language| catalog.kinds[language].has_classes);
+            let is_template = scanner.of(index).only_greets && any_reads_input && closeness(item) >= MAIN;
             let importer = importers.get(&(item.language(), item.stem()));
             [
                 item.generated.into(),
@@ -191,9 +195,8 @@ impl Chooser<'_> {
                     + usize::from(foreign) * 2
                     + usize::from(second_main && closeness(item) >= MAIN || is_passed_by),
                 item.is_aside(catalog).into(),
-                (supplied.is_empty() && scanner.of(index).is_idle).into(),
-                (can_be_imported && importer.is_some_and(|&importer| importer <= closeness(item).max(MAIN)))
-                    .into(),
+                (supplied.is_empty() && (scanner.of(index).is_idle || is_template)).into(),
+                (can_be_imported && importer.is_some_and(|&importer| importer <= closeness(item))).into(),
                 (!item.named).into(),
                 closeness(item),
                 (!starts).into(),
@@ -221,12 +224,13 @@ impl Chooser<'_> {
         let within: HashSet<_> = files.iter().copied().collect();
         let imported: HashSet<_> =
             files.iter().flat_map(|&index| scanner.of(index).imports.iter().copied()).collect();
+        let is_scripted = chosen.language().is_some_and(|language| scanner.is_scripted(language));
         let is_module = |index: usize| {
             let stem = items[index].stem();
             within.contains(&index)
                 && (!scanner.of(index).starts
                     || stem == "__init__"
-                    || (imported.contains(stem) && stem != chosen.stem()))
+                    || (is_scripted && imported.contains(stem) && stem != chosen.stem()))
         };
         let is_replaced = |index: usize| program::is_supplied(scanner, &items[index], problem);
         let rivals: Vec<_> = ranked[1..]

@@ -118,8 +118,7 @@ pub fn stem(name: &str) -> &str {
 
 /// In lower case, without the dot.
 pub fn extension(name: &str) -> String {
-    let (stem, extension) = split_extension(name);
-    crate::language::sources::folded_extension(stem, extension)
+    split_extension(name).1.to_ascii_lowercase()
 }
 
 /// Without the endings that mark a copy or a version: ` (1)`, ` - Copy`, ` 2`, `_v2`, `-final`.

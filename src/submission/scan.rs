@@ -23,6 +23,9 @@ pub struct Scan<'a> {
     pub starts: bool,
     /// Whether it is a script that only defines things, so that running it does nothing.
     pub is_idle: bool,
+    /// Whether it looks like the program with which an IDE starts a project.
+    pub only_greets: bool,
+    pub reads_input: bool,
     /// Anywhere in its code, which is how Java classes refer to each other.
     pub mentions: HashSet<&'a str>,
     /// In an import, `mod`, `require` or quoted `#include`; or a class that it calls.
@@ -78,8 +81,7 @@ impl<'a> Scanner<'a> {
         let code = if entry.is_some() { without_comments(&text).into() } else { text };
         let starts =
             kind.is_some() && entry.is_none_or(|entry| entry.is_match(&without_switched_off_code(&code)));
-        let is_idle = starts && entry.is_none() && only_defines(&code);
-        let mut scan = Scan { starts, is_idle, ..Scan::default() };
+        let mut scan = Scan { starts, reads_input: reads_input(&code), ..Scan::default() };
         let known = |word: &str| self.by_stem.get_key_value(word).map(|(&stem, _)| stem);
         for line in code.lines().filter(|_| self.items.len() > 1) {
             let words = || source_text::words(line);
@@ -110,21 +112,32 @@ impl<'a> Scanner<'a> {
             scan.mentions.extend(words().filter_map(known).chain(quotes.iter().map(|&(_, stem)| stem)));
             scan.quoted.extend(quotes.iter().map(|&(name, _)| name.to_owned()));
         }
+        if starts && scan.imports.iter().all(|&stem| stem == item.stem()) {
+            scan.is_idle = entry.is_none() && only_defines(&code);
+            scan.only_greets =
+                !scan.reads_input && ["Hello", "print_hi"].iter().any(|greeting| code.contains(greeting));
+        }
         Some(scan)
     }
 }
 
 /// Whether every line at the top level is an import, a definition, a constant or a remark.
 fn only_defines(script: &str) -> bool {
-    const KEYWORDS: [&str; 8] = ["def", "class", "import", "from", "function", "export", "exports", "module"];
+    const STARTS: [&str; 8] =
+        ["def ", "class ", "import ", "from ", "function ", "export ", "exports.", "module."];
+    let is_name = |text: &str| text.chars().all(|c| c.is_alphanumeric() || c == '_');
     let is_inert = |line: &str| {
-        line.starts_with(|c: char| c.is_whitespace() || "#/*@)]}".contains(c))
-            || source_text::words(line)
-                .next()
-                .is_none_or(|word| KEYWORDS.contains(&word) && !line.contains(';'))
-            || line.contains(" = ") && !line.contains('(')
+        line.chars().next().is_none_or(|c| c.is_whitespace() || "#/*@)]}".contains(c))
+            || STARTS.iter().any(|start| line.starts_with(start)) && !line.contains(';')
+            || line.split_once(" = ").is_some_and(|(name, value)| is_name(name) && !value.contains('('))
     };
-    script.split("\"\"\"").step_by(2).flat_map(str::lines).all(is_inert)
+    script.replace("'''", "\"\"\"").split("\"\"\"").step_by(2).flat_map(str::lines).all(is_inert)
+}
+
+fn reads_input(code: &str) -> bool {
+    const SIGNS: [&str; 9] =
+        ["input(", "stdin", "Stdin", "scanf", "cin", "getchar", "System.in", "Scan", "open("];
+    SIGNS.iter().any(|sign| code.contains(sign))
 }
 
 /// A helper often keeps a `main` for trying it out, commented away.

@@ -176,7 +176,7 @@ fn reading_a_file_in_place_of_standard_input_gets_a_hint() {
 
 #[test]
 fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
-    if !has_tool("gcc") {
+    if !has_tool("gcc") || !has_tool("g++") {
         return;
     }
     let course = Course::with_sum();
@@ -195,6 +195,13 @@ fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
         ("vast/sum.c", &format!("int grid[30000][30000];\n{ADDS_IN_C}")),
         ("windows/sum.c", &(calls.replace("add.h", "inc\\ADD.h") + "\x1A")),
         ("windows/Inc/add.h", defined),
+        (
+            "capital/sum.C",
+            "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }",
+        ),
+        ("library/sum.c", &format!("#include \"mine.h\"\n{}", ADDS_IN_C.replace("a + b", "abs(a + b)"))),
+        ("library/mine.h", "int abs(int);"),
+        ("library/mine.c", "int abs(int x) { return; not finished }"),
         ("broken/sum.c", &calls),
         ("broken/add.h", declared),
         ("broken/add.c", "int add(int a, int b) { return a + ; }"),
@@ -206,7 +213,9 @@ fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
         marks(&report),
         [
             "broken/sum=CE:0",
+            "capital/sum=AC:100",
             "folders/sum=AC:100",
+            "library/sum=CE:0",
             "stray/sum=AC:100",
             "twice/sum=AC:100",
             "vast/sum=AC:100",
@@ -214,7 +223,7 @@ fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
         ]
     );
     assert_has(&row(&report, "broken", "sum")["message"].to_string(), &["add.c:1"]);
-    assert_has(&row(&report, "stray", "sum")["compiler_output"].to_string(), &["built without list.c"]);
+    assert_has(&row(&report, "stray", "sum")["notes"].to_string(), &["only without `list.c`"]);
 }
 
 #[test]

@@ -138,6 +138,9 @@ fn adding_a_roster_never_doubles_a_student() {
     course.grade("--roster class.csv");
     course.write("class.csv", "id,name\n7,Ada Quill\n8,Bo Tinker\n");
     assert_eq!(marks(&course.grade("--roster class.csv --student 8")), ["7/sum=AC:100", "8/sum=MISSING:0"]);
+    course.write("class.csv", "id,name\n7,Ada Quill\n9,Bo Tinker\n");
+    course.run("grade --roster class.csv --student 9").exits(2).says(&["`8`"]);
+    course.write("class.csv", "id,name\n7,Ada Quill\n9,Cy Marsh\n").grade("--roster class.csv --student 9");
 }
 
 #[test]
