@@ -89,6 +89,16 @@ impl Language {
         self.headers.contains(&super::extension_of(name))
     }
 
+    /// Whether the file is one of its sources or headers, and not data.
+    pub fn has_code(&self, name: &str) -> bool {
+        self.has_source(name) || self.has_header(name)
+    }
+
+    /// Whether the compiler is given every source, where otherwise the main file imports the rest.
+    pub(super) fn compiles_all_sources(&self) -> bool {
+        self.compile.iter().any(|word| word == "{sources}")
+    }
+
     pub(super) fn entry_pattern(&self) -> Option<Regex> {
         Regex::new(self.entry.as_ref()?).ok()
     }
@@ -189,8 +199,7 @@ fn is_outside_path(tool: &str) -> bool {
 
 /// `compile = "clang++ ..."` means what it says, without a `tool` key as well.
 fn adopt_named_tool(language: &mut Language) {
-    let is_interpreted =
-        language.compile.is_empty() || language.compile.iter().all(|word| word != "{sources}");
+    let is_interpreted = !language.compiles_all_sources();
     let commands = [Some(&mut language.compile), Some(&mut language.run).filter(|_| is_interpreted)];
     let mut firsts = commands.into_iter().flatten().filter_map(|command| command.first_mut());
     if let Some(first) = firsts.find(|first| !first.contains('{')) {

@@ -107,7 +107,7 @@ impl Recipe {
     ) -> Result<Self, Obstacle> {
         let language = &toolchain.language;
         let (given, is_one_file) = (Supplied::new(language, supplied), sources.files.len() == 1);
-        let is_imported = given.has_code() && !language.compile.iter().any(|word| word == "{sources}");
+        let is_imported = given.has_code() && !language.compiles_all_sources();
         let entry = sources.entry.as_deref().or(is_one_file.then(|| sources.files[0].name.as_str()));
         let mut recipe = Self {
             may_be_cpp: sources.files.iter().any(|file| file.name.ends_with(".C")),
@@ -279,8 +279,8 @@ impl Recipe {
     /// The files that are no code, which the program expects beside it when it runs.
     pub(super) fn data_files(&self) -> Vec<String> {
         let language = &self.toolchain.language;
-        let is_code = |name: &String| language.has_source(name) || language.has_header(name);
-        let is_data = |name: &&String| !self.has_build_script && **name != self.main && !is_code(name);
+        let is_data =
+            |name: &&String| !self.has_build_script && **name != self.main && !language.has_code(name);
         self.files.keys().filter(is_data).cloned().collect()
     }
 

@@ -34,7 +34,7 @@ impl Recipe {
     /// In the order in which to try them. `output` is the compiler's.
     pub(super) fn remedies(&self, output: &str) -> Vec<Remedy> {
         let language = &self.toolchain.language;
-        if self.has_build_script || !language.compile.iter().any(|word| word == "{sources}") {
+        if self.has_build_script || !language.compiles_all_sources() {
             return Vec::new();
         }
         let (mut adjusted, mut changes) = (self.clone(), Vec::new());
@@ -117,8 +117,7 @@ impl Recipe {
             headers.entry(base(name)).or_default().push(name.clone());
         }
         let mut has_changed = false;
-        let code =
-            self.files.iter_mut().filter(|(name, _)| language.has_source(name) || language.has_header(name));
+        let code = self.files.iter_mut().filter(|(name, _)| language.has_code(name));
         for (_, bytes) in code {
             let respell = |line: &str| match quoted_include(line).map(|path| (path, headers.get(&base(path))))
             {

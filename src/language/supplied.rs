@@ -14,8 +14,7 @@ pub struct Supplied<'a> {
 
 impl<'a> Supplied<'a> {
     pub fn new(language: &'a Language, files: &'a [SourceFile]) -> Self {
-        let code =
-            files.iter().filter(|file| language.has_source(&file.name) || language.has_header(&file.name));
+        let code = files.iter().filter(|file| language.has_code(&file.name));
         let read = |file: &'a SourceFile| {
             (file.name.as_str(), text::decode(&std::fs::read(&file.path).unwrap_or_default()).into_owned())
         };

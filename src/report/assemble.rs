@@ -173,12 +173,8 @@ impl<'a> Marker<'a> {
     fn account_for_supplied_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
         let problem = self.suite.problem;
         let code_for = |id: &str| {
-            let is_code = |name: &&String| {
-                problem
-                    .languages
-                    .get(id)
-                    .is_some_and(|language| language.has_source(name) || language.has_header(name))
-            };
+            let is_code =
+                |name: &&String| problem.languages.get(id).is_some_and(|language| language.has_code(name));
             problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
         };
         let own = code_for(&sources.language);
@@ -322,11 +318,11 @@ fn restore_file_name(grading: &mut Grading, name: &str) {
 fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
     let failed =
         || runs.iter().filter(|run| run.verdict.is_failure()).filter_map(|run| run.remarks.as_deref());
-    // Many sources open a file only when they are tested at home, and fail for other reasons.
     let outputs: Vec<_> = failed().filter_map(|remarks| remarks.detail.output.as_ref()).collect();
     let passes = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
     // The file that it reads is often the sample, which it then passes.
     let ignores_input = passes <= 1 && outputs.len() >= 2 && outputs.iter().all(|one| *one == outputs[0]);
+    // Many sources open a file only when they are tested at home, and fail for other reasons.
     let is_stuck_on_file = ignores_input || passes == 0 && failed().any(|remarks| remarks.printed_nothing);
     let mut hints = Vec::from_iter(file_it_reads.filter(|_| is_stuck_on_file).map(Hint::ReadsFile));
     for hint in failed().flat_map(|remarks| &remarks.hints) {

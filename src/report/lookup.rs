@@ -44,9 +44,10 @@ impl Report {
         let mut names: Vec<_> = standings.iter().map(|standing| standing.id).collect();
         names.extend(self.solutions.iter().map(|row| row.solution.as_str()));
         names.extend(standings.iter().map(|standing| standing.name).filter(|name| !name.is_empty()));
+        let wanted_id = loose_identifier(wanted);
         standings.retain(|one| {
             let email = one.student.and_then(|student| student.email.as_deref()).unwrap_or_default();
-            loose_identifier(one.id) == loose_identifier(wanted)
+            loose_identifier(one.id) == wanted_id
                 || [one.name, email].iter().any(|known| same_but_for_case(known, wanted))
         });
         if standings.len() > 1 {

@@ -166,8 +166,7 @@ impl Chooser<'_> {
         let (mut importers, mut any_reads_input) = (HashMap::new(), false);
         for &index in candidates.iter().filter(|&&index| !items[index].is_aside(catalog)) {
             let item = &items[index];
-            let is_script = item.language().is_some_and(|language| scanner.is_scripted(language));
-            let claim = if is_script && closeness(item) == MAIN { 0 } else { closeness(item) };
+            let claim = if scanner.is_script(item) && closeness(item) == MAIN { 0 } else { closeness(item) };
             for &stem in scanner.of(index).imports.iter().filter(|&&stem| stem != item.stem()) {
                 let closest = importers.entry((item.language(), stem)).or_insert(usize::MAX);
                 *closest = claim.min(*closest);
@@ -179,7 +178,7 @@ impl Chooser<'_> {
         let rank = |index: usize| {
             let item = &items[index];
             let starts = scanner.of(index).starts;
-            let scripted = item.language().is_some_and(|language| scanner.is_scripted(language));
+            let scripted = scanner.is_script(item);
             let foreign = !supplied_languages.is_empty()
                 && item.language().is_none_or(|language| !supplied_languages.contains(&language));
             let second_main = starts && !scripted && !supplied_languages.is_empty();
@@ -224,13 +223,12 @@ impl Chooser<'_> {
         let within: HashSet<_> = files.iter().copied().collect();
         let imported: HashSet<_> =
             files.iter().flat_map(|&index| scanner.of(index).imports.iter().copied()).collect();
-        let is_scripted = chosen.language().is_some_and(|language| scanner.is_scripted(language));
         let is_module = |index: usize| {
             let stem = items[index].stem();
             within.contains(&index)
                 && (!scanner.of(index).starts
                     || stem == "__init__"
-                    || (is_scripted && imported.contains(stem) && stem != chosen.stem()))
+                    || (scanner.is_script(chosen) && imported.contains(stem) && stem != chosen.stem()))
         };
         let is_replaced = |index: usize| program::is_supplied(scanner, &items[index], problem);
         let rivals: Vec<_> = ranked[1..]

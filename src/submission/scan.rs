@@ -56,6 +56,10 @@ impl<'a> Scanner<'a> {
         self.catalog.kinds[language].entry.is_none()
     }
 
+    pub fn is_script(&self, item: &Item) -> bool {
+        item.language().is_some_and(|language| self.is_scripted(language))
+    }
+
     /// The stems that these files mention, directly or through headers and files with no entry point.
     pub fn reach(&self, mut pending: Vec<usize>) -> HashSet<&'a str> {
         let mut reached = HashSet::new();
