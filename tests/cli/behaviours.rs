@@ -18,7 +18,7 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::Child;
 
 use crate::processes::{Account, named};
-use crate::support::{Course, Ran, assert_has, available, repository, row};
+use crate::support::{Course, Ran, assert_has, available, repository, row, runs_slow_tests};
 
 struct Case {
     name: String,
@@ -152,7 +152,11 @@ impl Drop for Targets {
 }
 
 fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<&str>) {
-    if !account.is_available() || !account.has_level(level) {
+    // One account and one ABI are enough between full runs.
+    let is_quick = matches!(account, Account::Ordinary)
+        && landlock_abi.is_none()
+        && (folder, level) != ("limits", "landlock");
+    if !(is_quick || runs_slow_tests()) || !account.is_available() || !account.has_level(level) {
         return;
     }
     let (course, key) = (Course::new(), if level == "none" { "unconfined" } else { "expect" });

@@ -1,6 +1,6 @@
 //! The bundled problems, class and examples.
 
-use crate::support::{Course, items, repository, row};
+use crate::support::{Course, items, repository, row, runs_slow_tests};
 
 /// Mistakes of size, which no small case shows.
 const NEED_LARGE_INPUTS: &[&str] = &[
@@ -13,6 +13,9 @@ const NEED_LARGE_INPUTS: &[&str] = &[
 
 #[test]
 fn the_class_shows_every_verdict() {
+    if !runs_slow_tests() {
+        return;
+    }
     let course = Course::example().with_shared_cache();
     let ran = course
         .run("grade")
@@ -53,6 +56,9 @@ fn the_class_shows_every_verdict() {
 
 #[test]
 fn the_problems_and_the_examples_verify() {
+    if !runs_slow_tests() {
+        return;
+    }
     let course = Course::example().with_shared_cache();
     let report = course.copy_in("docs/examples", "problems").run("verify --json").exits(0).json();
     assert_eq!(items(&report, "problems").len(), 4);
@@ -64,6 +70,9 @@ fn the_problems_and_the_examples_verify() {
 
 #[test]
 fn each_mistake_comes_down_to_a_case_that_can_be_traced_by_hand() {
+    if !runs_slow_tests() {
+        return;
+    }
     let course = Course::example().with_shared_cache();
     for problem in ["fire", "knights"] {
         for entry in

@@ -11,7 +11,9 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::support::{ADDS, Course, Ran, SUBTRACTS, has_tool, items, marks, wait_until, without_timings};
+use crate::support::{
+    ADDS, Course, Ran, SUBTRACTS, has_tool, items, marks, runs_slow_tests, wait_until, without_timings,
+};
 
 /// Each is a file, a piece of it, and another piece of the same length that changes some mark.
 const EDITS: [(&str, &str, &str); 13] = [
@@ -93,7 +95,7 @@ proptest! {
     fn after_any_edits_a_cached_run_equals_an_uncached_one(
         steps in prop::collection::vec(prop::sample::subsequence(&EDITS[..], 1..4), 8),
     ) {
-        if !has_tool("gcc") {
+        if !runs_slow_tests() || !has_tool("gcc") {
             return Ok(());
         }
         let course = editable_course();

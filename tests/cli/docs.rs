@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Course, GRADER, Ran, available, has_tool, repository};
+use crate::support::{Course, GRADER, Ran, available, has_tool, repository, runs_slow_tests};
 
 fn pages() -> Vec<PathBuf> {
     let docs = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -32,6 +32,9 @@ fn course(page: &str) -> Course {
 }
 
 fn follow(page: &str) {
+    if !runs_slow_tests() {
+        return;
+    }
     let (course, text) = (course(page), fs::read_to_string(repository().join(page)).unwrap());
     let path =
         format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());

@@ -1,6 +1,6 @@
 //! `verify`, `limits`, `stress` and `init`.
 
-use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, marks, row};
+use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, marks, row, runs_slow_tests};
 
 #[test]
 fn a_new_course_and_a_new_problem_verify_as_they_stand() {
@@ -122,6 +122,9 @@ fn starter() -> Course {
 
 #[test]
 fn stress_shrinks_a_list_together_with_its_count() {
+    if !runs_slow_tests() {
+        return;
+    }
     let course = starter();
     course
         .run("stress problems/sum submissions/bo/sum.py --budget 60")

@@ -220,6 +220,11 @@ pub fn available(is_there: bool, what: &str) -> bool {
     is_there
 }
 
+/// Whether a slow test is to be run, which it is only under GRADER_TEST_ALL=1.
+pub fn runs_slow_tests() -> bool {
+    available(std::env::var_os("GRADER_TEST_ALL").is_some(), "GRADER_TEST_ALL=1, since it is slow")
+}
+
 pub fn has_tool(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     available(std::env::split_paths(&path).any(|folder| folder.join(name).is_file()), name)

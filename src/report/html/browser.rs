@@ -31,15 +31,15 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// `None` if Chromium is not installed, unless `GRADER_TEST_ALL=1` demands it.
+    /// `None` unless `GRADER_TEST_ALL=1` asks for the slow tests.
     pub fn open(report: &Report) -> Option<Self> {
-        let Some(chromium) = find_chromium() else {
-            assert!(env::var("GRADER_TEST_ALL").as_deref() != Ok("1"), "chromium is not on PATH");
+        if env::var_os("GRADER_TEST_ALL").is_none() {
             // Unlike `eprintln!`, this is not captured by the test runner.
             let test = thread::current().name().unwrap_or("a browser test").to_owned();
-            writeln!(std::io::stderr(), "skipped {test}: chromium is not on PATH").unwrap();
+            writeln!(std::io::stderr(), "skipped: {test} needs GRADER_TEST_ALL=1, since it is slow").unwrap();
             return None;
-        };
+        }
+        let chromium = find_chromium().expect("chromium is on PATH");
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("report.html");
         super::write(report, &mut fs::File::create(&file).unwrap()).unwrap();
