@@ -1,9 +1,11 @@
 //! [`SettingsFile`]: a TOML file that people write, read so that all its mistakes show at once.
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::de::{self, DeserializeOwned};
@@ -21,6 +23,7 @@ const MOST_MISTAKES: usize = 50;
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     file: PathBuf,
+    /// The number of its line, and that line as it is drawn.
     line: Option<(usize, String)>,
     message: String,
     help: String,
@@ -29,6 +32,10 @@ pub struct Diagnostic {
 impl Diagnostic {
     pub fn new(file: &Path, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { file: file.into(), line: None, message: message.into(), help: help.into() }
+    }
+
+    fn line_number(&self) -> Option<usize> {
+        self.line.as_ref().map(|(number, _)| *number)
     }
 
     /// The same, for a file below `from` that the user knows as being below `to`.
@@ -43,8 +50,8 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.line {
-            Some((number, line)) => {
-                write!(f, "{}:{number}: {}\n    {number} | {line}", self.file.display(), self.message)?
+            Some((number, drawn)) => {
+                write!(f, "{}:{number}: {}\n{drawn}", self.file.display(), self.message)?
             }
             None => write!(f, "{}: {}", self.file.display(), self.message)?,
         }
@@ -67,7 +74,7 @@ impl fmt::Display for Diagnostics {
             return only.fmt(f);
         }
         write!(f, "{} to mend", count(self.0.len(), "mistake"))?;
-        self.0.iter().try_for_each(|diagnostic| write!(f, "\n\n{diagnostic}"))
+        self.0.iter().take(MOST_MISTAKES).try_for_each(|diagnostic| write!(f, "\n\n{diagnostic}"))
     }
 }
 
@@ -76,6 +83,8 @@ impl std::error::Error for Diagnostics {}
 pub struct SettingsFile {
     path: PathBuf,
     text: String,
+    /// How many mistakes have been looked up, each of which parses the file again.
+    lookups: Cell<usize>,
 }
 
 impl SettingsFile {
@@ -92,35 +101,37 @@ impl SettingsFile {
     }
 
     pub fn new(path: &Path, text: &str) -> Self {
-        Self { path: path.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+        Self {
+            path: path.into(),
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            lookups: Cell::new(0),
+        }
     }
 
     /// Reads what can be read; each key that cannot is reported and left out. `None` if it is not TOML.
     pub fn parse<T: DeserializeOwned>(&self, mistakes: &mut Diagnostics) -> Option<T> {
         let (table, errors) = DeTable::parse_recoverable(&self.text);
-        let mut broken: Vec<_> =
-            errors.iter().take(MOST_MISTAKES).map(|error| self.explain_syntax(error)).collect();
-        broken.sort_by(|a, b| a.line.cmp(&b.line));
-        broken.dedup_by(|a, b| a.line == b.line);
+        let mut found: Vec<_> =
+            errors.iter().take(MOST_MISTAKES).map(|error| self.bad_syntax(error)).collect();
         let mut root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-        let (mut found, mut parsed) = (Vec::new(), None);
+        let mut parsed = None;
         while parsed.is_none() && found.len() < MOST_MISTAKES {
             match T::deserialize(ValueDeserializer::from(root.clone())) {
                 Ok(value) => parsed = Some(value),
                 Err(error) => {
-                    let span = error.span().unwrap_or(0..0);
-                    found.push(self.explain_value(error.message(), &span));
-                    if !remove_key_at(root.get_mut(), &span) {
+                    let key = remove_key_at(root.get_mut(), &error.span().unwrap_or(0..0));
+                    found.push(self.bad_value(&error, key.is_some() && key == error.span()));
+                    if key.is_none() {
                         break;
                     }
                 }
             }
         }
-        found.retain(|mistake| broken.iter().all(|syntax| syntax.line != mistake.line));
-        found.extend(broken);
-        found.sort_by(|a, b| a.line.cmp(&b.line));
+        // Only the first mistake on a line is sure.
+        found.sort_by_key(Diagnostic::line_number);
+        found.dedup_by_key(|mistake| mistake.line_number());
         mistakes.0.extend(found);
-        parsed.filter(|_| errors.is_empty())
+        if errors.is_empty() { parsed } else { None }
     }
 
     /// Whether the file has this top-level key, or a misspelling of it.
@@ -131,94 +142,82 @@ impl SettingsFile {
 
     /// A mistake at the key that `keys` leads to, or as near as the file has one. Numbers index arrays.
     pub fn mistake(&self, keys: &[&str], message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        if self.lookups.replace(self.lookups.get() + 1) >= MOST_MISTAKES {
+            return Diagnostic::new(&self.path, message, help);
+        }
         let root = DeValue::Table(DeTable::parse_recoverable(&self.text).0.into_inner());
-        let (mut value, mut offset) = (&root, 0);
+        let (mut value, mut span) = (&root, 0..0);
         for key in keys {
             let Some(next) = value.get(*key).or_else(|| value.get(key.parse::<usize>().ok()?)) else { break };
-            (value, offset) = (next.get_ref(), next.span().start);
+            (value, span) = (next.get_ref(), next.span());
         }
-        self.at(offset, message.into(), help.into())
-    }
-
-    fn at(&self, offset: usize, message: String, help: String) -> Diagnostic {
-        let number = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        self.on_line(number + 1, message, help)
+        self.at(span, message.into(), help.into())
     }
 
     /// Lines count from 1.
     pub fn on_line(&self, number: usize, message: String, help: String) -> Diagnostic {
-        let line = self.text.lines().nth(number.saturating_sub(1)).unwrap_or_default();
-        let line = Some((number, text::shorten(line, 100).into_owned()));
-        Diagnostic { file: self.path.clone(), line, message, help }
+        let start = self.text.split_inclusive('\n').take(number.saturating_sub(1)).map(str::len).sum();
+        self.at(start..self.text.len(), message, help)
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    fn explain_syntax(&self, error: &toml::de::Error) -> Diagnostic {
-        let mut mistake =
-            self.at(error.span().map_or(0, |span| span.start), error.message().into(), String::new());
-        let line = mistake.line.as_ref().map_or("", |(_, line)| line);
-        mistake.help = if line.contains(['“', '”', '‘', '’']) {
+    /// Underlines as much of `span` as lies on its first line.
+    fn at(&self, span: Range<usize>, message: String, help: String) -> Diagnostic {
+        let line = self.line_around(span.start);
+        let number = self.text[..line.start].matches('\n').count() + 1;
+        let underlined = span.start.min(line.end) - line.start..span.end.min(line.end) - line.start;
+        let snippet = Snippet::source(&self.text[line])
+            .line_start(number)
+            .annotation(AnnotationKind::Primary.span(underlined));
+        let drawn = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        Diagnostic { file: self.path.clone(), line: Some((number, drawn)), message, help }
+    }
+
+    fn line_around(&self, offset: usize) -> Range<usize> {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        before.rfind('\n').map_or(0, |at| at + 1)..before.len() + after.find('\n').unwrap_or(after.len())
+    }
+
+    fn bad_syntax(&self, error: &toml::de::Error) -> Diagnostic {
+        let span = error.span().unwrap_or(0..0);
+        let help = if self.text[self.line_around(span.start)].contains(['“', '”', '‘', '’']) {
             "use straight quotes (\"); an editor has made these curly"
-        } else if error.message().contains("duplicate") {
-            "keep only one of the two"
         } else {
-            "write `key = value` with text in quotes, as in `time_limit = \"1s\"`"
+            "write each `key = value` once, with text in quotes, as in `time_limit = \"1s\"`"
+        };
+        self.at(span, error.message().into(), help.into())
+    }
+
+    fn bad_value(&self, error: &toml::de::Error, is_about_key: bool) -> Diagnostic {
+        let (span, message) = (error.span().unwrap_or(0..0), error.message());
+        let written = self.text.get(span.clone()).unwrap_or_default().trim_matches(['"', '\'']);
+        let offered = message.split('`').skip(1).step_by(2).filter(|word| *word != written);
+        let suggestion = text::nearest(written, offered).map(|near| format!("did you mean `{near}`?"));
+        if is_about_key && message.contains(written) {
+            return self.at(span, format!("unknown key `{written}`"), suggestion.unwrap_or(message.into()));
         }
-        .into();
-        mistake
-    }
-
-    /// Rewords serde's messages. Our own have their advice after a semicolon.
-    fn explain_value(&self, message: &str, span: &Range<usize>) -> Diagnostic {
-        let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
-        let unknown = [("unknown field", "key"), ("unknown variant", "value")];
-        let (message, help) =
-            match (unknown.iter().find(|(start, _)| message.starts_with(start)), &quoted[..]) {
-                (Some((_, noun)), [written, known @ ..]) => {
-                    let help = match text::nearest(written, known.iter().copied()) {
-                        Some(near) if near != *written => format!("did you mean `{near}`?"),
-                        _ => format!("use one of: {}", known.join(", ")),
-                    };
-                    (format!("unknown {noun} `{written}`"), help)
-                }
-                _ => match (message.rsplit_once("; "), message.rsplit_once(", expected ")) {
-                    (Some((what, advice)), _) => (what.into(), advice.into()),
-                    (_, Some((what, wanted))) => (what.into(), format!("write {}", plain_type(wanted))),
-                    _ => (message.into(), String::new()),
-                },
-            };
-        self.at(span.start, message, help)
+        self.at(span, message.into(), suggestion.unwrap_or_default())
     }
 }
 
-fn plain_type(serde_name: &str) -> &str {
-    match serde_name {
-        "f64" => "a number",
-        "u64" | "usize" | "a nonzero u64" => "a whole number above zero",
-        "a boolean" => "true or false, without quotes",
-        "a string" => "text in quotes",
-        "a sequence" => "a list in [brackets], or [[double brackets]] around a repeated table's name",
-        name if name == "a map" || name.starts_with("struct") => "a table, with its name in [brackets]",
-        other => other,
-    }
-}
-
-/// Removes the innermost key whose name or value holds `span`.
-fn remove_key_at(value: &mut DeValue, span: &Range<usize>) -> bool {
+/// Removes the innermost key whose name or value holds `span`, and returns where its name stood.
+fn remove_key_at(value: &mut DeValue, span: &Range<usize>) -> Option<Range<usize>> {
     let holds = |outer: Range<usize>| outer.start <= span.start && span.end <= outer.end;
     match value {
-        DeValue::Array(items) => items.iter_mut().any(|item| remove_key_at(item.get_mut(), span)),
+        DeValue::Array(items) => items.iter_mut().find_map(|item| remove_key_at(item.get_mut(), span)),
         DeValue::Table(table) => {
-            if table.iter_mut().any(|(_, value)| remove_key_at(value.get_mut(), span)) {
-                return true;
+            let inner = table.iter_mut().find_map(|(_, value)| remove_key_at(value.get_mut(), span));
+            if inner.is_some() {
+                return inner;
             }
-            let culprit = table.iter().find(|(key, value)| holds(key.span()) || holds(value.span()));
-            culprit.map(|(key, _)| key.clone()).is_some_and(|key| table.remove(&key).is_some())
+            let key = table.iter().find(|(key, value)| holds(key.span()) || holds(value.span()))?.0.clone();
+            table.remove(&key);
+            Some(key.span())
         }
-        _ => false,
+        _ => None,
     }
 }
 

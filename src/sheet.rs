@@ -13,6 +13,11 @@ use crate::text;
 use crate::units::Size;
 
 const LARGEST: Size = Size::mib(64);
+/// Excel's own limit.
+const MOST_COLUMNS: usize = 16_384;
+/// Rows that hold nothing do not count towards these two.
+const MOST_ROWS: usize = 250_000;
+const MOST_CELLS: usize = 4_000_000;
 /// In order of preference: a comma is the likeliest to be part of a cell.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
 /// How many rows are searched for the header and the separator.
@@ -74,13 +79,22 @@ impl Sheet {
         if !text.trim_end().contains('\n') {
             text = text.replace('\r', "\n");
         }
+        for (index, line) in text.lines().enumerate().filter(|(_, line)| line.len() >= MOST_COLUMNS) {
+            let is_too_wide =
+                |&separator| memchr::memchr_iter(separator, line.as_bytes()).count() >= MOST_COLUMNS;
+            ensure!(
+                !SEPARATORS.iter().any(is_too_wide),
+                "line {} is over the limit of {MOST_COLUMNS} columns",
+                index + 1
+            );
+        }
         let headings = |row: &Row| row.filled().filter(|cell| is_heading(&key(cell))).count();
         let separator = match take_declared_separator(&mut text) {
             Some(separator) => separator,
             None => guess_separator(&text, headings),
         };
         let mut rows = split_whole(&text, separator)?;
-        rows.retain(|row| row.filled().next().is_some() && !is_ruling(row));
+
         let header = take_header(&mut rows, headings);
         Ok(Self { header, rows, separator, had_bom: bytes.starts_with(text::UTF8_BOM) })
     }
@@ -201,25 +215,37 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     })
 }
 
-/// Refuses a quote that is never closed, which would swallow every row after it.
+/// The rows that hold something. Refuses a quote that is never closed, which would swallow every row after it.
 fn split_whole(text: &str, separator: u8) -> Result<Vec<Row>> {
-    let marked = format!("{}\n\0", without_space_before_quotes(text, separator.into()));
-    let mut rows: Vec<_> = split(&marked, separator).collect();
-    match rows.pop() {
-        Some(last) if last.cells != ["\0"] => {
-            bail!("line {}: a quote is never closed; close or remove it", last.line)
+    let marked = without_space_before_quotes(text, separator.into()) + "\n\0";
+    let (mut rows, mut cells) = (Vec::new(), 0);
+    for row in split(&marked, separator) {
+        if row.cells == ["\0"] {
+            break;
         }
-        _ => Ok(rows),
+        let is_unclosed = row.cells.last().is_some_and(|cell| cell.ends_with('\0'));
+        ensure!(!is_unclosed, "line {}: a quote is never closed; close or remove it", row.line);
+        if row.filled().next().is_some() && !is_ruling(&row) {
+            cells += row.cells.len();
+            rows.push(row);
+        }
+        ensure!(
+            rows.len() <= MOST_ROWS && cells <= MOST_CELLS,
+            "it is over the limit of {MOST_ROWS} rows or {MOST_CELLS} cells"
+        );
     }
+    Ok(rows)
 }
 
 /// People type `1, "Lee, Ada"`, where CSV allows no space before the quote.
 fn without_space_before_quotes(text: &str, separator: char) -> String {
-    let pieces = text.split('"').enumerate().map(|(index, piece)| {
+    let mut tidy = String::with_capacity(text.len() + 2);
+    for (index, piece) in text.split('"').enumerate() {
         let trimmed = piece.trim_end_matches(' ');
-        if index % 2 == 0 && trimmed.ends_with(separator) { trimmed } else { piece }
-    });
-    pieces.collect::<Vec<_>>().join("\"")
+        tidy += if index == 0 { "" } else { "\"" };
+        tidy += if index % 2 == 0 && trimmed.ends_with(separator) { trimmed } else { piece };
+    }
+    tidy
 }
 
 /// Removes the header, its repeats, and any title above it.
@@ -278,6 +304,20 @@ mod tests {
         for (bytes, cause) in [(&b"PK\x03\x04"[..], "save as CSV"), (b"id,name\n1,\"Ada\n2,Bo\n", "line 2")] {
             assert!(parse(bytes).err().unwrap().to_string().contains(cause));
         }
+    }
+
+    #[test]
+    fn a_vast_table_is_refused_unless_it_is_empty_rows() {
+        let wide = format!("a{}\n", ",".repeat(MOST_COLUMNS - 1));
+        for (text, cause) in [
+            (",".repeat(MOST_COLUMNS), "16384 columns"),
+            ("a\n".repeat(MOST_ROWS + 1), "250000 rows"),
+            (wide.repeat(MOST_CELLS / MOST_COLUMNS + 1), "4000000 cells"),
+        ] {
+            assert!(parse(text.as_bytes()).err().unwrap().to_string().contains(cause));
+        }
+        let padded = format!("id,name\n7,Ada\n{}", ",\n".repeat(MOST_ROWS + 1));
+        assert_eq!(parse(padded.as_bytes()).unwrap().rows.len(), 1);
     }
 
     #[test]

@@ -12,6 +12,7 @@ mod toolchains;
 mod tools;
 pub mod verify;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -57,7 +58,7 @@ pub struct Engine {
     toolchains: Toolchains,
     /// Precompiled headers, which every sandbox can read.
     headers: PathBuf,
-    warnings: Mutex<Vec<String>>,
+    warnings: Mutex<BTreeSet<String>>,
     listener: Listener,
     scratch: Arc<Scratch>,
 }
@@ -106,18 +107,13 @@ impl Engine {
 
     /// Each warning is given once, however often it comes up.
     fn warn(&self, warning: String) {
-        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
     }
 
     /// Ends the work: trims the cache, and returns the warnings that came up.
     pub fn finish(&self) -> Vec<String> {
         self.cache.trim();
-        let mut warnings = std::mem::take(&mut *self.warnings.lock().unwrap_or_else(PoisonError::into_inner));
-        warnings.sort();
-        warnings.extend(self.cache.take_warnings());
-        warnings
+        let warnings = std::mem::take(&mut *self.warnings.lock().unwrap_or_else(PoisonError::into_inner));
+        warnings.into_iter().chain(self.cache.take_warnings()).collect()
     }
 }

@@ -1,7 +1,6 @@
 //! Filling a [`Report`] with what the engine found.
 
 use std::mem::discriminant;
-use std::time::SystemTime;
 
 use anyhow::Result;
 
@@ -46,7 +45,7 @@ impl Report {
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
-            graded_at: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            graded_at: format!("{:.0}", jiff::Timestamp::now()),
             sandbox: engine.level().to_string(),
             machines: vec![engine.machine.clone()],
             toolchains: toolchains.collect(),

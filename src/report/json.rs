@@ -5,14 +5,13 @@ use std::io::{self, BufReader, BufWriter, ErrorKind, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::{Deserialize, Serialize};
-use serde_json::ser::{Formatter, Serializer};
+use serde::Deserialize;
 
 use super::model::{FORMAT, Report};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::new(out);
-    report.serialize(&mut Serializer::with_formatter(&mut out, RunPerLine::default()))?;
+    serde_json::to_writer_pretty(&mut out, report)?;
     writeln!(out)?;
     out.flush()
 }
@@ -50,76 +49,6 @@ fn stated_format(file: &mut File) -> Option<u32> {
     }
     file.rewind().ok()?;
     serde_json::from_reader::<_, Header>(BufReader::new(file)).ok().map(|header| header.format)
-}
-
-/// Indents down to the lists of runs, and keeps whatever lies deeper on one line.
-#[derive(Default)]
-struct RunPerLine {
-    depth: usize,
-    has_items: bool,
-}
-
-/// The report, its results, one row, and that row's tests.
-const INDENTED_LEVELS: usize = 4;
-
-impl RunPerLine {
-    fn open<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
-        self.depth += 1;
-        self.has_items = false;
-        out.write_all(bracket)
-    }
-
-    fn item<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        self.has_items = true;
-        if !first {
-            out.write_all(b",")?;
-        }
-        if self.depth <= INDENTED_LEVELS { self.new_line(out) } else { Ok(()) }
-    }
-
-    fn close<W: Write + ?Sized>(&mut self, out: &mut W, bracket: &[u8]) -> io::Result<()> {
-        self.depth -= 1;
-        if self.has_items && self.depth < INDENTED_LEVELS {
-            self.new_line(out)?;
-        }
-        self.has_items = true;
-        out.write_all(bracket)
-    }
-
-    fn new_line<W: Write + ?Sized>(&self, out: &mut W) -> io::Result<()> {
-        out.write_all(b"\n")?;
-        out.write_all(&[b' '; 2 * INDENTED_LEVELS][..2 * self.depth])
-    }
-}
-
-impl Formatter for RunPerLine {
-    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.open(out, b"[")
-    }
-
-    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        self.item(out, first)
-    }
-
-    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.close(out, b"]")
-    }
-
-    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.open(out, b"{")
-    }
-
-    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        self.item(out, first)
-    }
-
-    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(if self.depth <= INDENTED_LEVELS { b": " } else { b":" })
-    }
-
-    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.close(out, b"}")
-    }
 }
 
 #[cfg(test)]

@@ -113,7 +113,7 @@ pub struct Problem {
     /// A digest of the tests, limits, checker and points.
     #[serde(default)]
     pub fingerprint: String,
-    #[serde(default)]
+    #[serde(default, serialize_with = "one_per_line")]
     pub tests: Vec<Test>,
 }
 
@@ -201,10 +201,10 @@ pub struct Grading {
     /// The compiler's errors, or its warnings.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub compiler_output: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     pub files: Vec<File>,
     /// Points per group, where the problem has groups.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     pub groups: Vec<GroupScore>,
     /// The name of the machine that timed every test of this row.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -213,6 +213,7 @@ pub struct Grading {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub fingerprint: String,
     /// Empty for CE and MISSING.
+    #[serde(serialize_with = "one_per_line")]
     pub tests: Vec<Run>,
 }
 
@@ -298,6 +299,12 @@ pub struct Change {
 
 fn is_false(flag: &bool) -> bool {
     !flag
+}
+
+/// Keeps each item on one line of an indented file, so that a report can be searched with grep.
+fn one_per_line<S: serde::Serializer>(items: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
+    let lines: Result<Vec<_>, _> = items.iter().map(serde_json::value::to_raw_value).collect();
+    lines.map_err(serde::ser::Error::custom)?.serialize(serializer)
 }
 
 /// Writes 100 as `100`, which scripts read more easily than `100.0`.

@@ -11,6 +11,8 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options, Spanned};
 use crate::problem::package::mistake_on_line;
 use crate::settings::SettingsFile;
 
+const UNKNOWN_KEYS_NAMED: usize = 20;
+
 #[derive(Clone)]
 pub struct Node {
     file: Rc<SettingsFile>,
@@ -48,23 +50,21 @@ impl Node {
                 let line = error.location().map_or(1, |place| place.line() as usize);
                 mistake_on_line(&file, line, format!("this is not YAML: {}", error.without_snippet()), "")
             })?;
-            root = Self::new(&file, &file.text().lines().collect::<Vec<_>>(), &root.key, parsed);
+            root = Self::new(&file, &root.key, parsed);
         }
         root.entries()?;
         Ok(root)
     }
 
-    fn new(file: &Rc<SettingsFile>, lines: &[&str], key: &str, parsed: Spanned<Parsed>) -> Self {
-        let child = |key: &str, parsed| Self::new(file, lines, key, parsed);
+    fn new(file: &Rc<SettingsFile>, key: &str, parsed: Spanned<Parsed>) -> Self {
+        let child = |key: &str, parsed| Self::new(file, key, parsed);
         let value = match parsed.value {
             Parsed::Null => Value::Null,
             Parsed::Text(text) => Value::Text(text),
             Parsed::Number(number, shown) => {
                 // An argument such as `007` or `1.50` must reach its program as it was written.
-                let [line, column] = [parsed.defined.line(), parsed.defined.column()]
-                    .map(|from_one| (from_one as usize).saturating_sub(1));
-                let rest = lines.get(line).and_then(|line| line.get(line.char_indices().nth(column)?.0..));
-                let written = rest.and_then(|rest| rest.split([' ', '\t', ',', ']', '}']).next());
+                let rest = parsed.defined.span().byte_offset().and_then(|at| file.text().get(at as usize..));
+                let written = rest.and_then(|rest| rest.split([' ', '\t', '\n', ',', ']', '}']).next());
                 Value::Text(written.filter(|text| text.parse() == Ok(number)).map_or(shown, str::to_owned))
             }
             Parsed::List(items) => Value::List(items.into_iter().map(|item| child(key, item)).collect()),
@@ -160,12 +160,17 @@ impl Node {
         }
     }
 
-    /// A warning for each key that is not among the space-separated `known`.
+    /// A warning for each of the first keys that are not among the space-separated `known`.
     pub fn unknown_keys(&self, file: &str, known: &str) -> Result<Vec<String>> {
-        let unknown = self.entries()?.iter().filter(|entry| !known.split(' ').any(|key| key == entry.key));
-        Ok(unknown
-            .map(|entry| format!("{file}:{}: the unknown key `{}` is ignored", entry.line, entry.key))
-            .collect())
+        let mut unknown =
+            self.entries()?.iter().filter(|entry| !known.split(' ').any(|key| key == entry.key));
+        let warning =
+            |entry: &Node| format!("{file}:{}: the unknown key `{}` is ignored", entry.line, entry.key);
+        let mut warnings: Vec<_> = unknown.by_ref().take(UNKNOWN_KEYS_NAMED).map(warning).collect();
+        if let more @ 1.. = unknown.count() {
+            warnings.push(format!("{file}: {more} more unknown keys are ignored"));
+        }
+        Ok(warnings)
     }
 }
 

@@ -1,5 +1,5 @@
 use super::browser::Browser;
-use super::escape;
+
 use crate::report::fixture::{self, assert_has};
 
 const STUDENTS: &str = ".results tbody tr:not(.solution) th";
@@ -10,11 +10,6 @@ fn ids(page: &mut Browser) -> Vec<String> {
 
 fn cell(row: usize, column: usize) -> String {
     format!(".results tbody tr:nth-child({row}) > :nth-child({column})")
-}
-
-#[test]
-fn escaped_text_is_no_markup() {
-    assert_eq!(escape("<a b=\"c\" d='&'>\x1b"), "&lt;a b=&quot;c&quot; d=&#39;&amp;&#39;&gt;\\x1B");
 }
 
 #[test]

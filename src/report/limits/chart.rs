@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
+use askama::Template;
+
 use super::{Advice, Assessment, Passing, Survey, Timed};
-use crate::report::html::{STYLE, escape};
 use crate::report::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, elide};
+use crate::text::printable;
 use crate::units::show_millis;
 
 const LEGEND: &str = "The scale is logarithmic, and times are divided by their language's factor.";
@@ -17,6 +19,25 @@ impl Advice {
         let (low, high) =
             (times().fold(f64::INFINITY, f64::min).max(1.0) / 3.0, times().fold(1.0, f64::max) * 1.3);
         ((ms / low).ln() / (high / low).ln()).clamp(0.0, 1.0)
+    }
+
+    fn percent(&self, ms: f64) -> String {
+        format!("{:.1}%", self.position(ms) * 100.0)
+    }
+
+    fn bar_width(&self, timed: &Timed) -> String {
+        self.percent(timed.scaled_ms())
+    }
+
+    /// Where the band of fitting limits begins and ends, and where the current limit lies.
+    fn band(&self) -> String {
+        let (from, to) = (self.lower_ms.unwrap_or(f64::INFINITY), self.upper_ms.unwrap_or(f64::INFINITY));
+        let [from, to, at] = [from, to.max(from), self.time_limit_ms as f64].map(|ms| self.percent(ms));
+        format!("--from:{from};--to:{to};--at:{at}")
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        self.reasons().into_iter().chain(self.class.iter().map(|passing| self.describe(passing))).collect()
     }
 
     fn describe(&self, passing: &Passing) -> String {
@@ -66,9 +87,7 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
             if advice.assessment == Assessment::Right { GOOD } else { BAD },
             &advice.headline(),
         )?;
-        for sentence in
-            advice.reasons().into_iter().chain(advice.class.iter().map(|passing| advice.describe(passing)))
-        {
+        for sentence in advice.sentences() {
             page.hanging(Line::new(PLAIN, "  - "), PLAIN, &sentence)?;
         }
         page.blank()?;
@@ -81,60 +100,26 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
     )
 }
 
+#[derive(Template)]
+#[template(path = "limits/page.html")]
+struct LimitsPage<'a> {
+    survey: &'a Survey,
+}
+
 pub fn html(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
-    let own_style = include_str!("chart.css");
-    writeln!(out, "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>Time limits</title>")?;
-    writeln!(
-        out,
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"><style>{STYLE}{own_style}</style>"
-    )?;
-    writeln!(
-        out,
-        "<h1>Time limits</h1><p class=\"muted\">The line is the current limit, and the band is where one fits. {LEGEND}</p>"
-    )?;
-    if survey.sandbox == "none" {
-        writeln!(out, "<p class=\"alert\">{UNSANDBOXED}</p>")?;
+    LimitsPage { survey }.write_into(out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::fixture::{assert_has, written};
+
+    #[test]
+    fn escaped_text_is_no_markup() {
+        let advice = Advice { id: "<a b=\"c\" d='&'>\x1b".into(), ..Advice::default() };
+        let survey =
+            Survey { format: 1, sandbox: "none".into(), problems: vec![advice], warnings: Vec::new() };
+        assert_has(&written(|out| html(&survey, out)), &["&#60;a b=&#34;c&#34; d=&#39;&#38;&#39;&#62;\\x1B"]);
     }
-    for advice in &survey.problems {
-        let percent = |ms: f64| advice.position(ms) * 100.0;
-        let (from, to) = (advice.lower_ms.map_or(100.0, percent), advice.upper_ms.map_or(100.0, percent));
-        let limit = percent(advice.time_limit_ms as f64);
-        writeln!(
-            out,
-            "<section class=\"card\"><h2>{}: {}</h2>",
-            escape(&advice.id),
-            escape(&advice.headline())
-        )?;
-        writeln!(
-            out,
-            "<table style=\"--from:{from:.1}%;--to:{:.1}%;--at:{limit:.1}%\"><thead><tr><th>Solution<th>Slowest test",
-            to.max(from)
-        )?;
-        writeln!(
-            out,
-            "<th class=\"number\">CPU time<th>Against the limit of {}<tbody>",
-            show_millis(advice.time_limit_ms as f64)
-        )?;
-        for timed in &advice.solutions {
-            let (solution, test, class) = (
-                escape(&timed.solution),
-                escape(&timed.test),
-                if timed.is_accepted { "fast" } else { "slow" },
-            );
-            write!(out, "<tr><td>{solution}<td class=\"muted\">{test}<td class=\"number\">{}", timed.time())?;
-            writeln!(
-                out,
-                "<td class=\"track\"><div class=\"{class}\" style=\"width:{:.1}%\"></div>",
-                percent(timed.scaled_ms())
-            )?;
-        }
-        writeln!(out, "</table><ul>")?;
-        for sentence in
-            advice.reasons().into_iter().chain(advice.class.iter().map(|passing| advice.describe(passing)))
-        {
-            writeln!(out, "<li>{}", escape(&sentence))?;
-        }
-        writeln!(out, "</ul></section>")?;
-    }
-    Ok(())
 }

@@ -4,8 +4,12 @@ use super::{Advice, Assessment, Timed};
 use crate::units::{count, decimal, show_millis};
 
 impl Advice {
+    pub(super) fn limit(&self) -> String {
+        show_millis(self.time_limit_ms as f64)
+    }
+
     pub(super) fn headline(&self) -> String {
-        let limit = show_millis(self.time_limit_ms as f64);
+        let limit = self.limit();
         let suggested = show_millis(self.suggested_ms.unwrap_or_default() as f64);
         match self.assessment {
             Assessment::Right => format!("The limit of {limit} is right."),

@@ -8,6 +8,8 @@ mod evidence;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use textwrap::core::Word;
+use textwrap::{WordSeparator, WordSplitter};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::text::{printable, printable_lines};
@@ -130,13 +132,14 @@ impl<'a> Page<'a> {
     /// Writes `text` after `lead`, broken at spaces into lines that all start in the same column.
     pub fn hanging(&mut self, lead: Line, style: Style, text: &str) -> io::Result<()> {
         let next = Line::default().gap(lead.width());
-        self.fold(lead, &next, style, &printable(text), true)
+        self.fold(lead, &next, style, &printable(text), WordSeparator::AsciiSpace)
     }
 
     /// Writes a program's text line by line, behind a bar that tells it from ours.
     pub fn verbatim(&mut self, text: &str) -> io::Result<()> {
+        let unbroken = WordSeparator::Custom(|line| Box::new([Word::from(line)].into_iter()));
         for line in printable_lines(text).split('\n') {
-            self.fold(Line::new(DIM, "  | "), &Line::new(DIM, "  : "), PLAIN, line, false)?;
+            self.fold(Line::new(DIM, "  | "), &Line::new(DIM, "  : "), PLAIN, line, unbroken)?;
         }
         Ok(())
     }
@@ -146,29 +149,16 @@ impl<'a> Page<'a> {
         mut lead: Line,
         next: &Line,
         style: Style,
-        mut text: &str,
-        at_spaces: bool,
+        text: &str,
+        words: WordSeparator,
     ) -> io::Result<()> {
-        let room = self.width.saturating_sub(lead.width());
-        loop {
-            let mut piece = start_of(text, room);
-            // However narrow the page, each line must take something.
-            if piece.is_empty() {
-                piece = &text[..text.ceil_char_boundary(1)];
-            }
-            let mut rest = &text[piece.len()..];
-            if at_spaces && !rest.is_empty() {
-                let space = if rest.starts_with(' ') { Some(piece.len()) } else { piece.rfind(' ') };
-                if let Some(space) = space.filter(|&space| space > 0) {
-                    (piece, rest) = (&text[..space], &text[space + 1..]);
-                }
-            }
-            self.line(lead.then(style, piece))?;
-            if rest.is_empty() {
-                return Ok(());
-            }
-            (lead, text) = (next.clone(), rest);
+        let room = self.width.saturating_sub(lead.width()).max(1);
+        let options =
+            textwrap::Options::new(room).word_separator(words).word_splitter(WordSplitter::NoHyphenation);
+        for piece in textwrap::wrap(text, options) {
+            self.line(std::mem::replace(&mut lead, next.clone()).then(style, &piece))?;
         }
+        Ok(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Gradescope: folders `submission_<id>`, and `submission_metadata.yml`, which says whose each is.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::{Duration, SystemTime};
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{Download, EARLIER_ATTEMPT, claim, latest_of};
@@ -101,14 +101,10 @@ fn read_records(metadata: &Node) -> Result<BTreeMap<String, Record>, String> {
     })
 }
 
-/// Reads Ruby's `2031-03-01 10:00:00.000000000 -08:00`.
-fn instant(text: &str) -> Option<SystemTime> {
-    let (clock, rest) = text.split_at_checked("2031-03-01 10:00:00".len())?;
-    let clock = humantime::parse_rfc3339_weak(clock).ok()?;
-    let Some((_, zone)) = rest.split_once(['+', '-']) else { return Some(clock) };
-    let zone = u64::from(zone.trim().replace(':', "").parse::<u16>().ok()?);
-    let offset = Duration::from_secs((zone / 100 * 60 + zone % 100) * 60);
-    if rest.contains('-') { clock.checked_add(offset) } else { clock.checked_sub(offset) }
+/// Reads Ruby's `2031-03-01 10:00:00.000000000 -08:00`. In YAML a time without a zone is UTC.
+fn instant(text: &str) -> Option<Timestamp> {
+    let joined = text.replacen(' ', "T", 1).replace(' ', "");
+    joined.parse().or_else(|_| format!("{joined}Z").parse()).ok()
 }
 
 impl Submitter {
