@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -39,4 +39,16 @@ impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))
     }
+}
+
+/// Serializes a file as its digest, so that no path goes into a hash. Grading reports a file that cannot be read.
+pub fn by_content<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    Digest::of_file(path).ok().serialize(serializer)
+}
+
+pub fn by_content_if_any<S: serde::Serializer>(
+    path: &Option<PathBuf>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(|path| Digest::of_file(path).ok()).serialize(serializer)
 }

@@ -52,19 +52,22 @@ pub fn physical_cores() -> usize {
     cores.map_or(usable, |cores| cores.len().clamp(1, usable))
 }
 
+pub fn thread_cpu_time() -> Duration {
+    Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default()
+}
+
 /// The CPU times of repeats of one fixed calculation, fastest first.
 pub fn calibrate(repeats: usize) -> Vec<Duration> {
-    let now = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let mut table = vec![1u32; 1 << 18];
     let mut once = || {
-        let (started, mut state) = (now(), 1u32);
+        let (started, mut state) = (thread_cpu_time(), 1u32);
         for _ in 0..2_000_000 {
             let slot = &mut table[(state >> 14) as usize];
             state = (state ^ *slot).wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             *slot = state;
         }
         std::hint::black_box(state);
-        now() - started
+        thread_cpu_time() - started
     };
     let mut times: Vec<_> = (0..repeats).map(|_| once()).collect();
     times.sort();

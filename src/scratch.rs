@@ -51,6 +51,18 @@ impl Scratch {
         &self.path
     }
 
+    /// Fails if its disk is all but full.
+    pub fn ensure_has_room(&self) -> Result<()> {
+        let disk = rustix::fs::statvfs(&self.path)?;
+        let has_room = disk.f_bavail * disk.f_frsize > 16 << 20 && (disk.f_files == 0 || disk.f_favail > 100);
+        anyhow::ensure!(
+            has_room,
+            "no space is left for {}; free some, or set TMPDIR to another disk",
+            self.path.display()
+        );
+        Ok(())
+    }
+
     /// A path inside that nothing has used yet.
     pub fn fresh_path(&self) -> PathBuf {
         self.path.join(self.names.fetch_add(1, Ordering::Relaxed).to_string())

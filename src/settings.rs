@@ -13,6 +13,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+use crate::encoding::{self, Encoding};
 use crate::text;
 use crate::units::{Size, count};
 
@@ -83,12 +84,14 @@ impl std::error::Error for Diagnostics {}
 pub struct SettingsFile {
     path: PathBuf,
     text: String,
+    /// The encoding in which it was read, if that is a guess.
+    pub guess: Option<Encoding>,
     /// How many mistakes have been looked up, each of which parses the file again.
     lookups: Cell<usize>,
 }
 
 impl SettingsFile {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, stated: Option<Encoding>) -> Result<Self> {
         let context = || format!("cannot read {}", path.display());
         let meta = path.metadata().with_context(context)?;
         ensure!(
@@ -97,13 +100,15 @@ impl SettingsFile {
             path.display()
         );
         let bytes = std::fs::read(path).with_context(context)?;
-        Ok(Self::new(path, &text::decode(&bytes)))
+        let decoded = encoding::decode(&bytes, stated);
+        Ok(Self { guess: decoded.guess, ..Self::new(path, &decoded.text) })
     }
 
     pub fn new(path: &Path, text: &str) -> Self {
         Self {
             path: path.into(),
             text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            guess: None,
             lookups: Cell::new(0),
         }
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::text;
+use crate::encoding::{self, Decoded, Encoding, UTF8_BOM};
 use crate::units::Size;
 
 const LARGEST: Size = Size::mib(64);
@@ -28,7 +28,9 @@ pub struct Sheet {
     /// The rows below the header that hold something.
     pub rows: Vec<Row>,
     pub separator: u8,
-    pub had_bom: bool,
+    /// The encoding in which it was read, if that is a guess.
+    pub guess: Option<Encoding>,
+    had_bom: bool,
 }
 
 #[derive(Clone)]
@@ -56,7 +58,7 @@ impl Row {
 
 impl Sheet {
     /// The header is the row with most cells whose [`key`] satisfies `is_heading`.
-    pub fn read(path: &Path, is_heading: fn(&str) -> bool) -> Result<Self> {
+    pub fn read(path: &Path, stated: Option<Encoding>, is_heading: fn(&str) -> bool) -> Result<Self> {
         let read = || {
             let mut bytes = Vec::new();
             File::open(path)?.take(LARGEST.as_bytes() + 1).read_to_end(&mut bytes)?;
@@ -64,16 +66,17 @@ impl Sheet {
                 bytes.len() as u64 <= LARGEST.as_bytes(),
                 "it is over the limit of {LARGEST} for a table"
             );
-            Self::parse(&bytes, is_heading)
+            Self::parse(&bytes, stated, is_heading)
         };
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub fn parse(bytes: &[u8], is_heading: fn(&str) -> bool) -> Result<Self> {
+    fn parse(bytes: &[u8], stated: Option<Encoding>, is_heading: fn(&str) -> bool) -> Result<Self> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             bail!("it is a workbook, not text; open it and save as CSV");
         }
-        let mut text = text::decode(bytes).replace(['\u{FEFF}', '\u{1A}'], "");
+        let Decoded { text, guess } = encoding::decode(bytes, stated);
+        let mut text = text.replace(['\u{FEFF}', '\u{1A}'], "");
         ensure!(!text.trim_end_matches('\0').contains('\0'), "it is not text; save as CSV");
         text.truncate(text.trim_end_matches('\0').len());
         if !text.trim_end().contains('\n') {
@@ -96,7 +99,11 @@ impl Sheet {
         let mut rows = split_whole(&text, separator)?;
 
         let header = take_header(&mut rows, headings);
-        Ok(Self { header, rows, separator, had_bom: bytes.starts_with(text::UTF8_BOM) })
+        Ok(Self { header, rows, separator, guess, had_bom: bytes.starts_with(UTF8_BOM) })
+    }
+
+    pub fn guess_warning(&self, path: &Path) -> Option<String> {
+        self.guess.map(|guess| guess.guess_about(path.file_name().unwrap_or_default().display()))
     }
 
     /// The first column under the earliest of `keys` that the header has.
@@ -116,7 +123,7 @@ impl Sheet {
 
     /// As UTF-8 CSV, from the header down.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let start = if self.had_bom { text::UTF8_BOM.to_vec() } else { Vec::new() };
+        let start = if self.had_bom { UTF8_BOM.to_vec() } else { Vec::new() };
         let mut writer =
             csv::WriterBuilder::new().delimiter(self.separator).flexible(true).from_writer(start);
         for row in self.header.iter().chain(&self.rows) {
@@ -280,7 +287,7 @@ mod tests {
     use super::*;
 
     fn parse(bytes: &[u8]) -> Result<Sheet> {
-        Sheet::parse(bytes, |heading| ["id", "name"].contains(&heading))
+        Sheet::parse(bytes, None, |heading| ["id", "name"].contains(&heading))
     }
 
     #[test]

@@ -11,13 +11,12 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::rc::Rc;
 
-use encoding_rs::Encoding;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 pub use package::unpack_package;
 
-use crate::text;
+use crate::encoding::{Encoding, decode_names};
 use crate::units::Size;
 
 const LONGEST_NAME: usize = 1024;
@@ -28,6 +27,8 @@ const INDEX_BYTES_PER_ENTRY: u64 = 512;
 pub struct Archive {
     zip: ZipArchive<Metered>,
     entries: Vec<Entry>,
+    /// The encoding in which the names that are not UTF-8 were read, if that is a guess.
+    pub guess: Option<Encoding>,
 }
 
 pub struct Entry {
@@ -48,7 +49,7 @@ pub enum EntryKind {
 
 /// Why a zip or an entry cannot be read. It displays as the rest of a sentence about the file.
 #[derive(Debug)]
-pub enum Fault {
+pub enum ArchiveError {
     Damaged(String),
     Encrypted,
     TooLarge(Size),
@@ -67,21 +68,23 @@ pub fn is_zip(path: &Path) -> bool {
 }
 
 impl Archive {
-    pub fn open(file: File, most_entries: usize) -> Result<Self, Fault> {
+    pub fn open(file: File, most_entries: usize, stated: Option<Encoding>) -> Result<Self, ArchiveError> {
         // The index is held in memory, so its size is bounded before its entries can be counted.
         let allowance = Rc::new(Cell::new((1 << 20) + most_entries as u64 * INDEX_BYTES_PER_ENTRY));
         let zip = match ZipArchive::new(Metered { file: BufReader::new(file), allowance: allowance.clone() })
         {
             Ok(zip) if zip.len() <= most_entries && allowance.get() > 0 => zip,
-            Ok(_) => return Err(Fault::TooMany(most_entries)),
+            Ok(_) => return Err(ArchiveError::TooMany(most_entries)),
             Err(_) if allowance.get() == 0 => {
-                return Err(Fault::Damaged(format!("it has no index of at most {most_entries} files")));
+                return Err(ArchiveError::Damaged(format!(
+                    "it has no index of at most {most_entries} files"
+                )));
             }
             Err(error) => return Err(error.into()),
         };
         allowance.set(u64::MAX);
-        let entries = read_index(&zip)?;
-        Ok(Self { zip, entries })
+        let (entries, guess) = read_index(&zip, stated)?;
+        Ok(Self { zip, entries, guess })
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -99,16 +102,16 @@ impl Archive {
     }
 
     /// Writes out an entry, stopping as soon as it proves larger than `limit`.
-    pub fn copy(&mut self, index: usize, to: &mut impl Write, limit: Size) -> Result<Size, Fault> {
+    pub fn copy(&mut self, index: usize, to: &mut impl Write, limit: Size) -> Result<Size, ArchiveError> {
         let mut entry = self.zip.by_index(index)?.take(limit.as_bytes().saturating_add(1));
         match Size::bytes(io::copy(&mut entry, to)?) {
-            size if size > limit => Err(Fault::TooLarge(limit)),
+            size if size > limit => Err(ArchiveError::TooLarge(limit)),
             size => Ok(size),
         }
     }
 
     /// The first bytes of an entry.
-    pub fn head(&mut self, index: usize, most: Size) -> Result<Vec<u8>, Fault> {
+    pub fn head(&mut self, index: usize, most: Size) -> Result<Vec<u8>, ArchiveError> {
         let mut bytes = Vec::new();
         self.zip.by_index(index)?.take(most.as_bytes()).read_to_end(&mut bytes)?;
         Ok(bytes)
@@ -140,16 +143,13 @@ impl Entry {
     }
 }
 
-fn read_index(zip: &ZipArchive<Metered>) -> Result<Vec<Entry>, Fault> {
-    let legacy: Vec<_> = zip.file_names_raw().filter(|name| str::from_utf8(name).is_err()).collect();
-    let code_page = code_page(&legacy);
-    let read = |index| {
+fn read_index(
+    zip: &ZipArchive<Metered>,
+    stated: Option<Encoding>,
+) -> Result<(Vec<Entry>, Option<Encoding>), ArchiveError> {
+    let (names, guess) = decode_names(&zip.file_names_raw().collect::<Vec<_>>(), stated);
+    let read = |(index, name): (usize, String)| {
         let entry = zip.by_index_data(index)?;
-        let name = match (str::from_utf8(entry.name_raw()), code_page) {
-            (Ok(name), _) => name.into(),
-            (_, Some(encoding)) => encoding.decode_without_bom_handling(entry.name_raw()).0,
-            (_, None) => entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw())),
-        };
         // Only after decoding: in Big5 and Shift-JIS a backslash can be half of a character.
         let name = name.replace('\\', "/");
         let kind = match (name.ends_with('/'), entry.is_symlink()) {
@@ -160,22 +160,7 @@ fn read_index(zip: &ZipArchive<Metered>) -> Result<Vec<Entry>, Fault> {
         let executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
         Ok(Entry { name, kind, size: Size::bytes(entry.size()), executable })
     };
-    (0..zip.len()).map(read).collect()
-}
-
-/// The encoding of names that are not UTF-8. `None` is the format's own default, code page 437.
-fn code_page(names: &[&[u8]]) -> Option<&'static Encoding> {
-    // A folder's name counts once, however many files lie in it.
-    let parts: std::collections::BTreeSet<_> =
-        names.iter().flat_map(|name| name.split(|&byte| byte == b'/')).collect();
-    let sample = Vec::from_iter(parts).join(&b'\n');
-    let guess = text::legacy_encoding(&sample);
-    let is_dos_letter = |byte: &u8| matches!(byte, 0x80..=0xA5 | 0xE1);
-    let accents_only = sample.split(u8::is_ascii).all(|run| run.len() <= 2 && run.iter().all(is_dos_letter));
-    let decoded = guess.decode_without_bom_handling(&sample).0;
-    let has_cjk_word =
-        !guess.is_single_byte() && decoded.split(|c: char| c.is_ascii()).any(|run| run.chars().count() > 1);
-    (has_cjk_word || !accents_only).then_some(guess)
+    Ok((names.into_iter().enumerate().map(read).collect::<Result<_, ArchiveError>>()?, guess))
 }
 
 /// A file that ends early once its allowance of bytes has been read.
@@ -202,7 +187,7 @@ impl Seek for Metered {
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for ArchiveError {
     fn from(error: io::Error) -> Self {
         // A bad offset in a zip shows as an invalid seek.
         if error.raw_os_error().is_some() && error.kind() != io::ErrorKind::InvalidInput {
@@ -213,7 +198,7 @@ impl From<io::Error> for Fault {
     }
 }
 
-impl From<ZipError> for Fault {
+impl From<ZipError> for ArchiveError {
     fn from(error: ZipError) -> Self {
         match error {
             ZipError::Io(error) => error.into(),
@@ -226,7 +211,7 @@ impl From<ZipError> for Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ArchiveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Damaged(cause) => write!(f, "is damaged ({cause})"),
@@ -245,27 +230,35 @@ mod tests {
 
     use super::*;
 
-    fn open(bytes: &[u8], most_entries: usize) -> Result<Archive, Fault> {
+    fn open_as(bytes: &[u8], most_entries: usize, stated: &str) -> Result<Archive, ArchiveError> {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(bytes).unwrap();
-        Archive::open(file, most_entries)
+        Archive::open(file, most_entries, stated.parse().ok())
     }
 
+    fn open(bytes: &[u8], most_entries: usize) -> Result<Archive, ArchiveError> {
+        open_as(bytes, most_entries, "")
+    }
+
+    /// The encoding is stated where one name is too little for the detector.
     #[test]
     fn reads_names_in_any_code_page() {
-        let name_of =
-            |raw: &[u8]| open(&fixture::with_raw_name(raw, b""), 9).unwrap().entries[0].name.clone();
-        assert_eq!(name_of(b"J\x81rgen M\x81ller\\fire.c"), "Jürgen Müller/fire.c");
-        assert_eq!(name_of(b"G\x82rard/Gr\x94\xE1e.c"), "Gérard/Größe.c");
-        for (encoding, name) in [
-            (BIG5, "許功蓋\\作業1.cpp"),
-            (GBK, "张三/作业1.cpp"),
-            (SHIFT_JIS, "ソース\\a.c"),
-            (IBM866, "Иван Петров/задача.c"),
-            (WINDOWS_1252, "Müller/a.c"),
-            (UTF_8, "Müller/作業.c"),
+        let name_of = |raw: &[u8], stated: &str| {
+            let zip = fixture::with_raw_name(raw, b"");
+            assert_eq!(open(&zip, 9).unwrap().guess.is_some(), str::from_utf8(raw).is_err());
+            open_as(&zip, 9, stated).unwrap().entries[0].name.clone()
+        };
+        assert_eq!(name_of(b"J\x81rgen M\x81ller\\fire.c", "cp437"), "Jürgen Müller/fire.c");
+        assert_eq!(name_of(b"G\x82rard/Gr\x94\xE1e.c", "cp437"), "Gérard/Größe.c");
+        for (encoding, name, stated) in [
+            (BIG5, "許功蓋\\作業1.cpp", "big5"),
+            (GBK, "张三/作业1.cpp", ""),
+            (SHIFT_JIS, "ソース\\a.c", ""),
+            (IBM866, "Иван Петров/задача.c", ""),
+            (WINDOWS_1252, "Müller/a.c", ""),
+            (UTF_8, "Müller/作業.c", ""),
         ] {
-            assert_eq!(name_of(&encoding.encode(name).0), name.replace('\\', "/"));
+            assert_eq!(name_of(&encoding.encode(name).0, stated), name.replace('\\', "/"));
         }
     }
 
@@ -275,8 +268,8 @@ mod tests {
         let mut written = Vec::new();
         assert!(open(&bomb, 1).unwrap().copy(0, &mut written, Size::kib(1)).is_err());
         assert!(written.len() <= 1025);
-        assert!(matches!(open(&fixture::zip(&[("a", ""), ("b", "")]), 1), Err(Fault::TooMany(1))));
-        assert!(matches!(open(&bomb[..bomb.len() - 30], 1), Err(Fault::Damaged(_))));
+        assert!(matches!(open(&fixture::zip(&[("a", ""), ("b", "")]), 1), Err(ArchiveError::TooMany(1))));
+        assert!(matches!(open(&bomb[..bomb.len() - 30], 1), Err(ArchiveError::Damaged(_))));
     }
 
     #[test]

@@ -8,7 +8,8 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Archive, EntryKind, Fault};
+use super::{Archive, ArchiveError, EntryKind};
+use crate::encoding::Encoding;
 use crate::text::shorten;
 use crate::units::Size;
 
@@ -17,17 +18,18 @@ const MOST_UNPACKED: Size = Size::mib(16 << 10);
 const LONGEST_LINK: Size = Size::kib(4);
 
 /// Unpacks into an empty or new folder, keeping executable bits and the links that stay inside it.
-pub fn unpack_package(zip: &Path, into: &Path) -> Result<()> {
-    unpack(zip, into).with_context(|| format!("cannot unpack {}", zip.display()))
+/// Returns the encoding of its names, if that is a guess.
+pub fn unpack_package(zip: &Path, into: &Path, stated: Option<Encoding>) -> Result<Option<Encoding>> {
+    unpack(zip, into, stated).with_context(|| format!("cannot unpack {}", zip.display()))
 }
 
-fn unpack(zip: &Path, into: &Path) -> Result<()> {
-    let mut archive = Archive::open(File::open(zip)?, MOST_ENTRIES)
+fn unpack(zip: &Path, into: &Path, stated: Option<Encoding>) -> Result<Option<Encoding>> {
+    let mut archive = Archive::open(File::open(zip)?, MOST_ENTRIES, stated)
         .map_err(|fault| anyhow!("it {fault}; fetch it again, or give the unpacked folder"))?;
     ensure!(
         archive.size() <= MOST_UNPACKED,
         "it {}; give the unpacked folder",
-        Fault::TooLarge(MOST_UNPACKED)
+        ArchiveError::TooLarge(MOST_UNPACKED)
     );
     if let Some((entry, hazard)) = archive.entries().iter().find_map(|entry| Some((entry, entry.hazard()?))) {
         bail!("`{}` has {hazard}; zip the problem's folder again", shorten(&entry.name, 80));
@@ -57,7 +59,7 @@ fn unpack(zip: &Path, into: &Path) -> Result<()> {
             }
         }
     }
-    create_links(&into, &links)
+    create_links(&into, &links).map(|()| archive.guess)
 }
 
 /// Every folder exists by now, so a link can neither replace one nor be written through.
@@ -105,8 +107,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let entries: Vec<_> = names.iter().map(|name| (*name, "data")).collect();
         fs::write(folder.path().join("p.zip"), fixture::zip(&entries)).unwrap();
-        let result = unpack_package(&folder.path().join("p.zip"), &folder.path().join("out"));
-        (folder, result)
+        let result = unpack_package(&folder.path().join("p.zip"), &folder.path().join("out"), None);
+        (folder, result.map(drop))
     }
 
     #[test]

@@ -1,187 +1,216 @@
 //! [`Plan`]: how a program will be made, and making it at most once.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Result;
-use walkdir::WalkDir;
+use serde::Serialize;
 
 use super::Engine;
+use super::graded::BuildLog;
+use super::toolchains::make_public;
 use crate::cache::Kind;
+use crate::data::Data;
 use crate::digest::Digest;
+use crate::fault::Fault;
+use crate::judge::{Limits, RunSpec, TestSpec, Worker};
 use crate::language::sources::SourceFile;
-use crate::language::{self, BuildLimits, Executable, Obstacle, Recipe, Toolchain};
+use crate::language::{self, Executable, Recipe, Setting, Toolchain};
 use crate::problem::{Code, Problem, Program};
-use crate::scratch::Scratch;
+use crate::units::Size;
+use crate::verdict::Verdict;
 
-/// Kept with a build, so that its warnings are the same when it comes from the cache.
-const COMPILER_OUTPUT: &str = ".compiler-output";
+/// Kept with a build, so that its log is the same when it comes from the cache.
+const LOG_FILE: &str = ".build-log";
 /// Precompiling a header costs about as much as it saves on this many sources.
 const WORTH_PRECOMPILING: usize = 3;
 
+#[derive(Serialize)]
 pub enum Plan {
-    Recipe(Recipe, BuildLimits),
+    Recipe(Recipe),
     /// A built-in solver, with the toolchain of ready executables.
     Solver(&'static str, Arc<Toolchain>),
 }
 
-pub struct Built {
-    pub program: Executable,
-    pub compiler_output: String,
-}
-
 impl Plan {
-    pub fn toolchain(&self) -> &Arc<Toolchain> {
-        match self {
-            Self::Recipe(recipe, _) => &recipe.toolchain,
-            Self::Solver(_, toolchain) => toolchain,
-        }
-    }
-
     pub fn recipe(&self) -> Option<&Recipe> {
         match self {
-            Self::Recipe(recipe, _) => Some(recipe),
+            Self::Recipe(recipe) => Some(recipe),
             Self::Solver(..) => None,
         }
     }
 }
 
-pub fn make_headers_folder(scratch: &Scratch) -> Result<PathBuf> {
-    let folder = scratch.fresh_folder()?;
-    make_public(&folder)?;
-    Ok(folder)
-}
-
-/// Compilers may run under another id, and the user's umask may be strict.
-fn make_public(tree: &Path) -> Result<()> {
-    WalkDir::new(tree)
-        .into_iter()
-        .try_for_each(|entry| Ok(fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?))
-}
-
 impl Engine {
     /// For a program that solves the problem, and so is built with its supplied files.
-    pub(super) fn plan_solver(&self, problem: &Problem, code: &Code) -> Result<Plan, Obstacle> {
-        if let Some(reason) = code.sources().and_then(|sources| problem.admission.objection(sources)) {
-            return Err(Obstacle::Rejected { reason, output: String::new() });
+    pub(super) fn plan_solver(&self, problem: &Problem, code: &Code) -> Result<Plan, Fault> {
+        let Some(sources) = code.sources() else { return self.plan(problem, code, &[]) };
+        match problem.admission.objection(sources) {
+            Some(reason) => Err(Fault::rejected(reason)),
+            None => self.plan(problem, code, problem.supplied_for(&sources.language)),
         }
-        self.plan(
-            problem,
-            code,
-            code.sources().map_or(&[], |sources| problem.supplied_for(&sources.language)),
-        )
     }
 
-    fn plan(&self, problem: &Problem, code: &Code, supplied: &[SourceFile]) -> Result<Plan, Obstacle> {
-        let toolchain = problem.language_of(code).and_then(|language| self.toolchain(language));
+    fn plan(&self, problem: &Problem, code: &Code, supplied: &[SourceFile]) -> Result<Plan, Fault> {
         let toolchain =
-            toolchain.inspect_err(|cause| self.warn(cause.clone())).map_err(Obstacle::Unavailable)?;
-        let recipe = match code {
-            Code::Solver(name) | Code::Kit(name) => return Ok(Plan::Solver(name, toolchain)),
-            Code::Sources(sources) => Recipe::new(toolchain, sources, supplied, &problem.id)?,
+            problem.language_of(code).map_err(Fault::machine).and_then(|language| self.toolchain(language));
+        let toolchain = toolchain.inspect_err(|fault| self.warn(fault.message.clone()))?;
+        let (limits, encoding) = (problem.build_limits, problem.encoding);
+        let setting = Setting { problem: &problem.id, supplied, limits, encoding, scratch: &self.scratch };
+        Ok(match code {
+            Code::Solver(name) | Code::Kit(name) => Plan::Solver(name, toolchain),
+            Code::Sources(sources) => Plan::Recipe(Recipe::new(toolchain, sources, &setting)?),
             Code::Scripted(sources) => {
-                Recipe::new(toolchain, sources, supplied, &problem.id)?.with_build_script()
+                Plan::Recipe(Recipe::new(toolchain, sources, &setting)?.with_build_script())
             }
-        };
-        Ok(Plan::Recipe(recipe, problem.build_limits))
+        })
     }
 
     /// Equal for plans that make the same program. What a compiler can include depends on the level.
     pub(super) fn key_of(&self, plan: &Plan) -> Digest {
-        match plan {
-            Plan::Recipe(recipe, limits) => {
-                Digest::of(&(recipe.key(), limits, self.level(), &self.machine.cpu))
-            }
-            Plan::Solver(name, _) => Digest::of(name),
-        }
+        Digest::of(&(plan, self.level(), &self.machine.cpu))
     }
 
-    /// Builds one of the problem's own programs, and returns it with its key. The error is in words.
+    /// Builds one of the problem's own programs. If it cannot be built, the problem cannot be used here.
     pub(super) fn build_own(
         &self,
         problem: &Problem,
         program: &Program,
         is_solver: bool,
-    ) -> Result<Result<(Executable, Digest), String>> {
-        let plan = if is_solver {
-            self.plan_solver(problem, &program.code)
-        } else {
-            self.plan(problem, &program.code, &[])
+    ) -> Result<Executable, Fault> {
+        let plan = match is_solver {
+            true => self.plan_solver(problem, &program.code),
+            false => self.plan(problem, &program.code, &[]),
         };
-        let built = match plan {
-            Ok(plan) => self.build(&plan)?.map(|built| (built.program, self.key_of(&plan))),
-            Err(obstacle) => Err(obstacle),
+        let fault = match plan.and_then(|plan| self.build(&plan)) {
+            Ok((built, _)) => return Ok(built),
+            Err(fault) => self.confine(fault)?,
         };
-        Ok(built.map_err(|obstacle| match obstacle {
-            Obstacle::Rejected { reason, .. } => format!("{} does not compile: {reason}", program.name),
-            Obstacle::Unavailable(cause) => format!("{} cannot be built: {cause}", program.name),
-        }))
+        let failure = if fault.is_submissions() { "does not compile" } else { "cannot be built" };
+        Err(Fault::problem(format!("{} {failure}: {fault}", program.name)))
     }
 
-    pub(super) fn build(&self, plan: &Plan) -> Result<Result<Built, Obstacle>> {
-        Ok(self.compile(plan)?.map_err(|obstacle| match &obstacle {
-            Obstacle::Rejected { .. } => {
-                self.defect_of(plan.toolchain()).cloned().map_or(obstacle, Obstacle::Unavailable)
+    /// A compile error is believed only if the toolchain works.
+    pub(super) fn build(&self, plan: &Plan) -> Result<(Executable, BuildLog), Fault> {
+        self.make(plan).map_err(|fault| match plan.recipe() {
+            Some(recipe) if fault.is_submissions() => {
+                self.defect_of(&recipe.toolchain).cloned().unwrap_or(fault)
             }
-            Obstacle::Unavailable(_) => obstacle,
-        }))
+            _ => fault,
+        })
     }
 
-    /// Builds without asking whose fault a failure is.
-    pub(super) fn compile(&self, plan: &Plan) -> Result<Result<Built, Obstacle>> {
-        let folder = self.scratch.fresh_folder()?;
-        let (recipe, limits) = match plan {
-            Plan::Recipe(recipe, limits) => (recipe, *limits),
+    fn make(&self, plan: &Plan) -> Result<(Executable, BuildLog), Fault> {
+        let (key, folder) = (self.key_of(plan), self.scratch.fresh_folder()?);
+        let recipe = match plan {
+            Plan::Recipe(recipe) => recipe,
             Plan::Solver(name, toolchain) => {
-                let program =
-                    Executable::own_binary(toolchain.clone(), folder, vec!["solve".into(), (*name).into()])?;
-                return Ok(Ok(Built { program, compiler_output: String::new() }));
+                return Ok((Executable::solver(name, toolchain.clone(), key, folder)?, BuildLog::default()));
             }
         };
-        let made = self.cache.folder(Kind::Builds, self.key_of(plan), &folder, || {
-            let headers = self.toolchains.headers(&recipe.toolchain).get().and_then(Option::as_deref);
-            let headers = headers.filter(|_| recipe.begins_with_precompiled_header());
-            let compiled = self.workers.together(|worker| {
-                language::compile(recipe, limits, headers, &mut worker.sandbox, &folder)
-            })?;
-            if let Some(reason) = compiled.failure {
-                return Ok(Err(Obstacle::Rejected { reason, output: compiled.output }));
+        let made = self.cache.folder(Kind::Builds, key, &folder, || {
+            let log = self.compile_somehow(recipe, &folder)?;
+            Ok(fs::write(folder.join(LOG_FILE), serde_json::to_vec(&log).map_err(std::io::Error::from)?)?)
+        });
+        // What a failed build left may be large, and the disk is shared with the rest of the class.
+        made.inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
+        let log = serde_json::from_slice(&fs::read(folder.join(LOG_FILE))?).map_err(std::io::Error::from)?;
+        Ok((Executable::new(recipe, key, folder)?, log))
+    }
+
+    /// Tries the recipe as it is, and then its remedies. If none works, the first errors are the ones shown.
+    fn compile_somehow(&self, recipe: &Recipe, into: &Path) -> Result<BuildLog, Fault> {
+        // A precompiled header must not change what compiles, nor what the errors say.
+        if let Some(Some(headers)) = self.toolchains.slot(&recipe.toolchain.language).headers.get()
+            && recipe.begins_with_precompiled_header()
+            && let Ok(warnings) = self
+                .workers
+                .together(|worker| language::compile(recipe, Some(headers), &mut worker.sandbox, into))?
+                .result
+        {
+            return Ok(BuildLog { warnings, remedy: None });
+        }
+        let fault = match self.compile_fairly(recipe, into) {
+            Err(fault) if fault.is_submissions() => fault,
+            compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: None }),
+        };
+        for remedy in recipe.remedies(&fault.compiler_output)? {
+            match self.compile_fairly(&remedy.recipe, into) {
+                Err(fault) if fault.is_submissions() => {}
+                compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: Some(remedy.note) }),
             }
-            if !compiled.output.is_empty() {
-                fs::write(folder.join(COMPILER_OUTPUT), compiled.output)?;
-            }
-            Ok(Ok(()))
-        })?;
-        let compiler_output = fs::read_to_string(folder.join(COMPILER_OUTPUT)).unwrap_or_default();
-        Ok(made
-            .and_then(|()| Executable::new(recipe, folder))
-            .map(|program| Built { program, compiler_output }))
+        }
+        Err(fault)
+    }
+
+    /// As with a run, a time-out counts only if it also happens with nothing else running.
+    fn compile_fairly(&self, recipe: &Recipe, into: &Path) -> Result<String, Fault> {
+        let compile = |worker: &mut Worker| language::compile(recipe, None, &mut worker.sandbox, into);
+        let first = self.workers.together(compile)?;
+        if first.is_doubtful { self.workers.alone(compile)?.result } else { first.result }
     }
 
     /// The toolchain whose precompiled header this plan could use, if it is still to be compiled.
     pub(super) fn wants_header<'a>(&self, plan: &'a Plan) -> Option<&'a Arc<Toolchain>> {
-        let recipe = plan.recipe().filter(|recipe| recipe.begins_with_precompiled_header())?;
-        (!self.cache.holds(Kind::Builds, self.key_of(plan))).then_some(&recipe.toolchain)
+        let recipe = plan.recipe()?;
+        let is_due = !self.cache.holds(Kind::Builds, self.key_of(plan));
+        (is_due && recipe.begins_with_precompiled_header()).then_some(&recipe.toolchain)
     }
 
     /// Makes the header ready if that pays off for so many sources. Failing only costs time.
     pub(super) fn precompile_header(&self, toolchain: &Toolchain, sources: usize) {
-        let key = Digest::of(&("header", toolchain.identity, &self.machine.cpu));
+        let key = Digest::of(&("header", toolchain, &self.machine.cpu));
         if sources < WORTH_PRECOMPILING && !self.cache.holds(Kind::Builds, key) {
             return;
         }
-        self.toolchains.headers(toolchain).get_or_init(|| {
+        self.toolchains.slot(&toolchain.language).headers.get_or_init(|| {
             let folder = self.headers.join(key.to_string());
             fs::create_dir(&folder).ok()?;
-            let made = self.cache.folder(Kind::Builds, key, &folder, || {
-                let is_made = self.workers.together(|worker| {
-                    language::precompile_header(toolchain, &mut worker.sandbox, &folder)
-                })?;
-                Ok(is_made.then_some(()).ok_or(()))
-            });
-            (matches!(made, Ok(Ok(()))) && make_public(&folder).is_ok()).then_some(folder)
+            let precompile =
+                |worker: &mut Worker| language::precompile_header(toolchain, &mut worker.sandbox, &folder);
+            self.cache.folder(Kind::Builds, key, &folder, || Ok(self.workers.together(precompile)?)).ok()?;
+            make_public(&folder).is_ok().then_some(folder)
         });
+    }
+
+    /// Asked before a compile error or a crash is believed: a broken toolchain would fail everyone.
+    pub(super) fn defect_of(&self, toolchain: &Arc<Toolchain>) -> Option<&Fault> {
+        let test = || {
+            let journal = self.cache.journal(toolchain.identity);
+            let key = Digest::of(&("works", self.level(), &self.machine.name));
+            if journal.holds(key) {
+                return None;
+            }
+            let defect = self.say_hello(toolchain).err();
+            match &defect {
+                Some(defect) => self.warn(defect.message.clone()),
+                None => journal.put(key, &()),
+            }
+            defect
+        };
+        self.toolchains.slot(&toolchain.language).defect.get_or_init(test).as_ref()
+    }
+
+    /// Builds and runs the language's own test program, and returns the CPU time of its start-up.
+    pub fn say_hello(&self, toolchain: &Arc<Toolchain>) -> Result<Option<Duration>, Fault> {
+        let Some(recipe) = Recipe::hello(toolchain) else { return Ok(None) };
+        let broken = |cause: &str| {
+            let language::Language { id, name, .. } = &toolchain.language;
+            let advice = format!("mend the installation, or `[language.{id}]` in grader.toml");
+            Fault::machine(format!(
+                "{name} does not work in the sandbox, where its hello program fails ({cause}); {advice}"
+            ))
+        };
+        let (program, _) = self.make(&Plan::Recipe(recipe)).map_err(|fault| broken(&fault.message))?;
+        let test = &TestSpec { answer: Data::from_bytes(b"hello\n"), ..TestSpec::default() };
+        let limits = Limits { time: Duration::from_secs(20), memory: Size::mib(1024), output: Size::mib(1) };
+        let spec = RunSpec { test, limits, checker: None, interactor: None };
+        let judgement = spec.judge_quickly(&program, &self.workers)?;
+        if judgement.verdict != Verdict::Ac {
+            let stderr = judgement.remarks.as_ref().and_then(|remarks| remarks.detail.stderr.lines().next());
+            return Err(broken(format!("{} {}", judgement.message(), stderr.unwrap_or_default()).trim_end()));
+        }
+        Ok(Some(judgement.cpu))
     }
 }

@@ -8,11 +8,13 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::builds::Plan;
-use super::{Engine, Event, Suite};
+use super::graded::BuildLog;
+use super::{Engine, Event, Graded, Suite};
 use crate::cache::Journal;
 use crate::digest::Digest;
-use crate::judge::{Judgement, Limits, Timing};
-use crate::language::{Executable, Obstacle};
+use crate::fault::Fault;
+use crate::judge::{Judgement, Limits, TestSpec, Timing};
+use crate::language::Executable;
 use crate::problem::Code;
 use crate::verdict::Verdict;
 
@@ -26,34 +28,16 @@ pub struct Entry<'a> {
     pub limits: Limits,
 }
 
-#[derive(Clone)]
-pub struct Graded {
-    /// A judgement for each test, not yet weighed.
-    pub outcome: Result<Vec<Judgement>, Obstacle>,
-    /// The warnings of a build that worked.
-    pub compiler_output: String,
-    /// A file that the source opens, looked for if a run failed.
-    pub file_it_reads: Option<String>,
-}
-
-impl Graded {
-    pub fn runs(&self) -> &[Judgement] {
-        self.outcome.as_deref().unwrap_or_default()
-    }
-}
-
-/// What the journal holds of a build, so that a program whose results are all there is never built.
-type BuildRecord = Result<String, (String, String)>;
-
 /// One distinct program under one set of limits.
 struct Contestant<'a> {
     entry: &'a Entry<'a>,
     plan: Plan,
     journal: Journal<'a>,
     program_key: Digest,
-    /// Of all that a result depends on besides the program and the test.
-    context: Digest,
-    build: Option<Result<String, Obstacle>>,
+    /// A hash of the machine and the sandbox level, on which a result depends besides the program and its spec.
+    host: Digest,
+    /// The journal holds this too, so that a program whose results are all there is never built.
+    build: Option<Result<BuildLog, Fault>>,
     program: Option<Executable>,
     runs: Vec<OnceLock<Judgement>>,
     fails_fast: bool,
@@ -76,13 +60,13 @@ impl Engine {
         fails_fast: bool,
         mut consume: impl FnMut(usize, Graded),
     ) -> Result<()> {
-        let steps = |entry: &Entry| entry.suite.cases.len() + 1;
+        let steps = |entry: &Entry| entry.suite.tests.len() + 1;
         let Some(most_steps) = entries.iter().map(steps).max() else { return Ok(()) };
         self.tell(Event::Stage(stage, entries.iter().map(steps).sum()));
         let jobs = self.pool.current_num_threads();
         let wave_size = (RUNS_PER_WAVE / most_steps).clamp(4 * jobs, ENTRIES_PER_JOB * jobs).min(256);
         for (number, wave) in entries.chunks(wave_size).enumerate() {
-            let (mut contestants, places) = self.pool.install(|| self.line_up(wave, fails_fast));
+            let (mut contestants, places) = self.pool.install(|| self.distinct_tasks(wave, fails_fast))?;
             let shared_steps = wave.iter().map(steps).sum::<usize>()
                 - contestants.iter().map(|c| steps(c.entry)).sum::<usize>();
             self.tell(Event::Advanced(shared_steps));
@@ -90,46 +74,45 @@ impl Engine {
                 .install(|| self.build_all(&mut contestants).and_then(|()| self.run_all(&contestants)))?;
             let results: Vec<_> = contestants.into_iter().map(Contestant::into_graded).collect();
             for (index, place) in places.into_iter().enumerate() {
-                let unbuilt = |obstacle| Graded {
-                    outcome: Err(obstacle),
-                    compiler_output: String::new(),
-                    file_it_reads: None,
-                };
                 consume(
                     number * wave_size + index,
-                    place.map_or_else(unbuilt, |place| results[place].clone()),
+                    place.map_or_else(Graded::from, |place| results[place].clone()),
                 );
             }
         }
         Ok(())
     }
 
-    /// The distinct contestants with what the cache knows of them, and which of them each entry is.
-    fn line_up<'a>(
+    /// A task for each distinct program, with what the cache knows of it, and the index of each entry's task.
+    fn distinct_tasks<'a>(
         &'a self,
         wave: &'a [Entry],
         fails_fast: bool,
-    ) -> (Vec<Contestant<'a>>, Vec<Result<usize, Obstacle>>) {
-        let enrol = |entry: &'a Entry| {
-            Ok(Contestant::new(self, entry, self.plan_solver(entry.suite.problem, entry.code)?, fails_fast))
+    ) -> Result<(Vec<Contestant<'a>>, Vec<Result<usize, Fault>>)> {
+        let plan = |entry: &'a Entry| {
+            let plan = self.plan_solver(entry.suite.problem, entry.code);
+            plan.map(|plan| Contestant::new(self, entry, plan, fails_fast))
         };
-        let (mut contestants, mut known) = (Vec::new(), HashMap::new());
-        let mut place = |contestant: Contestant<'a>| {
-            *known
-                .entry((contestant.program_key, contestant.context, &contestant.entry.suite.problem.id))
-                .or_insert_with(|| {
-                    contestants.push(contestant);
-                    contestants.len() - 1
-                })
-        };
-        let enrolled: Vec<Result<_, Obstacle>> = wave.par_iter().map(enrol).collect();
-        let places = enrolled.into_iter().map(|contestant| contestant.map(&mut place)).collect();
-        (contestants, places)
+        let (mut contestants, mut places, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+        for planned in wave.par_iter().map(plan).collect::<Vec<_>>() {
+            places.push(match planned {
+                Err(fault) => Err(self.confine(fault)?),
+                Ok(contestant) => {
+                    let Entry { suite, limits, .. } = contestant.entry;
+                    let key = Digest::of(&(contestant.program_key, limits, &suite.problem.id));
+                    Ok(*known.entry(key).or_insert_with(|| {
+                        contestants.push(contestant);
+                        contestants.len() - 1
+                    }))
+                }
+            });
+        }
+        Ok((contestants, places))
     }
 
     fn build_all(&self, contestants: &mut [Contestant]) -> Result<()> {
         let wants_header = |contestant: &Contestant| {
-            self.wants_header(&contestant.plan).filter(|_| contestant.needs_build()).cloned()
+            if contestant.needs_build() { self.wants_header(&contestant.plan).cloned() } else { None }
         };
         let (mut later, mut first, mut wanted) = (Vec::new(), Vec::new(), HashMap::new());
         for contestant in contestants {
@@ -164,26 +147,17 @@ impl Engine {
 impl<'a> Contestant<'a> {
     fn new(engine: &'a Engine, entry: &'a Entry, plan: Plan, fails_fast: bool) -> Self {
         let (program_key, machine) = (engine.key_of(&plan), &engine.machine);
-        let context = Digest::of(&(
-            entry.limits,
-            entry.suite.jury_key,
-            engine.level(),
-            &machine.name,
-            &machine.cpu,
-            &machine.kernel,
-        ));
+        let host = Digest::of(&(engine.level(), &machine.name, &machine.cpu, &machine.kernel));
         let journal = engine.cache.journal(program_key);
-        let build = journal.get::<BuildRecord>(program_key);
-        let build =
-            build.map(|record| record.map_err(|(reason, output)| Obstacle::Rejected { reason, output }));
-        let runs = entry.suite.cases.iter().map(|_| OnceLock::new()).collect();
+        let (build, runs) =
+            (journal.get(program_key), entry.suite.tests.iter().map(|_| OnceLock::new()).collect());
         let (first_failure, timing) = (AtomicUsize::new(usize::MAX), Timing::default());
         let contestant = Self {
             entry,
             plan,
             journal,
             program_key,
-            context,
+            host,
             build,
             program: None,
             runs,
@@ -191,14 +165,18 @@ impl<'a> Contestant<'a> {
             first_failure,
             timing,
         };
-        for (test, case) in entry.suite.cases.iter().enumerate() {
-            let known = match case {
-                Ok(case) => contestant.journal.get(Digest::of(&(context, case.key))),
-                Err(fault) => Some(Judgement::without_run(Verdict::Je, fault)),
+        for (index, test) in entry.suite.tests.iter().enumerate() {
+            let known = match test {
+                Ok(test) => contestant.journal.get(contestant.result_key(test)),
+                Err(fault) => Some(Judgement::of_fault(fault)),
             };
-            known.into_iter().for_each(|judgement| contestant.record(test, judgement));
+            known.into_iter().for_each(|judgement| contestant.record(index, judgement));
         }
         contestant
+    }
+
+    fn result_key(&self, test: &TestSpec) -> Digest {
+        Digest::of(&(self.host, self.entry.suite.run_spec(test, self.entry.limits)))
     }
 
     fn record(&self, test: usize, judgement: Judgement) {
@@ -227,70 +205,70 @@ impl<'a> Contestant<'a> {
 
     fn build(&mut self, engine: &Engine) -> Result<()> {
         if self.needs_build() {
-            let built = engine.build(&self.plan)?.map(|built| {
-                self.program = Some(built.program);
-                built.compiler_output
-            });
-            let record: Option<BuildRecord> = match built.clone() {
-                Ok(warnings) => Some(Ok(warnings)),
-                // A header that is missing now may be installed by the next run.
-                Err(Obstacle::Rejected { reason, .. }) if reason.contains("No such file") => None,
-                Err(Obstacle::Rejected { reason, output }) => Some(Err((reason, output))),
-                Err(Obstacle::Unavailable(_)) => None,
+            let build = match engine.build(&self.plan) {
+                Ok((program, log)) => {
+                    self.program = Some(program);
+                    Ok(log)
+                }
+                Err(fault) => Err(engine.confine(fault)?),
             };
-            if let Some(record) = record.filter(|_| self.build.is_none()) {
-                self.journal.put(self.program_key, &record);
+            let lasts = build.as_ref().err().is_none_or(|fault| fault.is_submissions() && !fault.may_go_away);
+            if lasts && self.build.is_none() {
+                self.journal.put(self.program_key, &build);
             }
-            self.build = Some(built);
+            self.build = Some(build);
         }
         engine.tell(Event::Advanced(1));
         Ok(())
     }
 
-    fn run(&self, engine: &Engine, test: usize) -> Result<()> {
+    fn run(&self, engine: &Engine, index: usize) -> Result<()> {
         let suite = self.entry.suite;
-        let (Some(program), Ok(case), true) = (&self.program, &suite.cases[test], self.is_due(test)) else {
+        let (Some(program), Ok(test), true) = (&self.program, &suite.tests[index], self.is_due(index)) else {
             return Ok(());
         };
-        if let Some(shared) = suite
-            .first_alike
-            .get(&case.key)
-            .filter(|&&first| suite.cases[first].is_ok())
-            .and_then(|&first| self.runs[first].get())
+        let first = suite.first_alike[index];
+        if suite.tests[first].is_ok()
+            && let Some(shared) = self.runs[first].get()
         {
-            self.record(test, shared.clone());
+            self.record(index, shared.clone());
             return Ok(());
         }
-        let trial = suite.trial(program, self.entry.limits, &suite.problem.tests[test], case);
-        let mut judgement = trial.judge(&engine.workers, &self.timing)?;
-        if judgement.verdict == Verdict::Rte
-            && let Some(defect) = engine.defect_of(&program.toolchain)
-        {
-            judgement = Judgement::without_run(Verdict::Je, defect);
-        }
+        let judgement =
+            match suite.run_spec(test, self.entry.limits).judge(program, &engine.workers, &self.timing) {
+                Ok(crashed) if crashed.verdict == Verdict::Rte => {
+                    engine.defect_of(&program.toolchain).map_or(crashed, Judgement::of_fault)
+                }
+                Ok(judgement) => judgement,
+                Err(error) => {
+                    // A test that can no longer be read would fail everyone.
+                    test.data().try_for_each(|data| data.open().map(drop))?;
+                    Judgement::of_fault(&engine.confine(error.into())?)
+                }
+            };
         if judgement.verdict != Verdict::Je {
-            self.journal.put(Digest::of(&(self.context, case.key)), &judgement);
+            self.journal.put(self.result_key(test), &judgement);
         }
-        self.record(test, judgement);
+        self.record(index, judgement);
         Ok(())
     }
 
     fn into_graded(mut self) -> Graded {
+        let build = match self.build.take().unwrap_or(Ok(BuildLog::default())) {
+            Ok(log) => log,
+            Err(fault) => return fault.into(),
+        };
         let runs = std::mem::take(&mut self.runs).into_iter().enumerate().map(|(test, run)| {
-            // What another worker had begun before the failure is dropped, so that the row is always the same.
-            run.into_inner()
-                .filter(|_| !self.is_skipped(test))
-                .unwrap_or_else(|| Judgement::without_run(Verdict::Skip, ""))
+            match run.into_inner() {
+                // What another worker had begun before the failure is dropped, so that the row is always the same.
+                Some(judgement) if !self.is_skipped(test) => judgement,
+                _ => Judgement::without_run(Verdict::Skip, ""),
+            }
         });
         let runs: Vec<_> = runs.collect();
         let has_failed = runs.iter().any(|run| run.verdict.is_failure());
         let file_it_reads =
-            self.plan.recipe().filter(|_| has_failed).and_then(|recipe| recipe.file_it_reads());
-        match self.build.take().unwrap_or(Ok(String::new())) {
-            Ok(compiler_output) => Graded { outcome: Ok(runs), compiler_output, file_it_reads },
-            Err(obstacle) => {
-                Graded { outcome: Err(obstacle), compiler_output: String::new(), file_it_reads: None }
-            }
-        }
+            if has_failed { self.plan.recipe().and_then(|recipe| recipe.file_it_reads()) } else { None };
+        Graded { outcome: Ok(runs), build, file_it_reads }
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{Engine, Event, Suite};
+use crate::fault::Fault;
 use crate::judge::{Judgement, Limits};
 use crate::language::Executable;
 use crate::problem::{Bound, Expectation, Program};
@@ -20,8 +21,8 @@ const REACH: f64 = 2.5;
 pub struct Measured<'a> {
     pub program: &'a Program,
     pub bound: Bound,
-    /// The error says why it sets no bound.
-    pub times: Result<Times, String>,
+    /// The fault says why it sets no bound.
+    pub times: Result<Times, Fault>,
 }
 
 pub struct Times {
@@ -42,9 +43,9 @@ impl Engine {
         let solutions = problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program));
         programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
         programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
-        self.tell(Event::Stage(&format!("{}: measuring", problem.id), programs.len() * suite.cases.len()));
+        self.tell(Event::Stage(&format!("{}: measuring", problem.id), programs.len() * suite.tests.len()));
         let build = |(program, _): &(&Program, Bound)| self.build_own(problem, program, true);
-        let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect::<Result<_>>())?;
+        let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect());
 
         let (mut all, mut reach) = (Vec::new(), suite.limits.time.mul_f64(gap * REACH));
         for ((program, bound), built) in programs.into_iter().zip(built) {
@@ -55,10 +56,11 @@ impl Engine {
             };
             let filed = problem.solutions.iter().find(|solution| solution.program == *program);
             let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
-            let times = match built {
-                Ok((built, _)) => self.time(suite, &built, limits, bound, &expected, repeats)?,
-                Err(reason) => Err(reason),
-            };
+            let times =
+                match built.and_then(|built| self.time(suite, &built, limits, bound, &expected, repeats)) {
+                    Ok(times) => Ok(times),
+                    Err(fault) => Err(fault.unless_machines()?),
+                };
             if let (Ok(times), Bound::MustPass) = (&times, bound) {
                 reach = reach.max(times.runs[0].mul_f64(gap * REACH / factor));
             }
@@ -75,11 +77,11 @@ impl Engine {
         bound: Bound,
         expected: &Expectation,
         repeats: usize,
-    ) -> Result<Result<Times, String>> {
+    ) -> Result<Times, Fault> {
         let tests = &suite.problem.tests;
-        let run = |index: usize| match &suite.cases[index] {
-            Ok(case) => suite.trial(program, limits, &tests[index], case).judge_alone(&self.workers),
-            Err(fault) => Ok(Judgement::without_run(Verdict::Je, fault)),
+        let run = |index: usize| match &suite.tests[index] {
+            Ok(test) => suite.run_spec(test, limits).judge_alone(program, &self.workers),
+            Err(fault) => Ok(Judgement::of_fault(fault)),
         };
         let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
         for (index, test) in tests.iter().enumerate().filter(|(index, _)| expected.is_timed_on(*index)) {
@@ -90,7 +92,7 @@ impl Engine {
                     self.tell(Event::Advanced(tests.len() - index - 1));
                     // One that sleeps runs out of wall time under any limit up to this one.
                     let runs = vec![judgement.cpu.max(limits.time)];
-                    return Ok(Ok(Times { test: test.name.clone(), runs, was_stopped: true }));
+                    return Ok(Times { test: test.name.clone(), runs, was_stopped: true });
                 }
                 (Verdict::Ac, _) => {}
                 (verdict, _)
@@ -98,7 +100,10 @@ impl Engine {
                 }
                 (verdict, Bound::MustTimeOut) if verdict != Verdict::Je => {}
                 (verdict, _) => {
-                    return Ok(Err(format!("it gets {verdict} on {}", judgement.message_about(&test.name))));
+                    return Err(Fault::problem(format!(
+                        "it gets {verdict} on {}",
+                        judgement.message_about(&test.name)
+                    )));
                 }
             }
             times.push((index, vec![judgement.cpu]));
@@ -117,8 +122,7 @@ impl Engine {
         let deciding =
             |runs: &[Duration]| if bound == Bound::MustPass { runs[runs.len() - 1] } else { runs[0] };
         let decisive = times.into_iter().max_by_key(|(_, runs)| deciding(runs));
-        Ok(decisive
-            .map(|(index, runs)| Times { test: tests[index].name.clone(), runs, was_stopped: false })
-            .ok_or("there are no tests".into()))
+        let (index, runs) = decisive.ok_or(Fault::problem("there are no tests"))?;
+        Ok(Times { test: tests[index].name.clone(), runs, was_stopped: false })
     }
 }

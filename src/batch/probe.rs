@@ -10,6 +10,15 @@ use crate::sandbox::{Command, Ending, Input, Level, Limits, PROGRAM_FOLDER};
 use crate::scratch::Scratch;
 use crate::units::Size;
 
+#[derive(Debug)]
+struct CannotExecute(std::path::PathBuf);
+
+impl std::fmt::Display for CannotExecute {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "cannot execute a program from {}", self.0.display())
+    }
+}
+
 /// Also returns why each stronger level was passed over.
 pub fn strongest(
     asked: Option<Level>,
@@ -22,7 +31,7 @@ pub fn strongest(
         match workers.together(|worker| try_out(worker, workers.scratch())) {
             Ok(()) => return Ok((workers, refusals)),
             Err(cause) => {
-                refusals.push(format!("{level}: {cause:#}. {}", remedy(level, &format!("{cause:#}"))))
+                refusals.push(format!("{level}: {cause:#}. {}", remedy(level, &cause, workers.scratch())))
             }
         }
     }
@@ -34,7 +43,7 @@ pub fn strongest(
 }
 
 /// The program is installed as a submission would be, which shows up a folder that forbids executing.
-fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
+pub fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
     let folder = scratch.fresh_folder()?;
     std::fs::write(folder.join("probe"), "#!/bin/sh\nexit 7\n")?;
     worker.sandbox.install(Some(&folder))?;
@@ -45,11 +54,8 @@ fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
     let command = Command { args: vec![format!("{PROGRAM_FOLDER}/probe")], env: Vec::new(), limits };
     let outcome = worker.sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut io::sink())?;
     if let Ending::NotStarted(code) = outcome.usage.ending {
-        bail!(
-            "cannot execute a program from {}: {}",
-            scratch.path().display(),
-            io::Error::from_raw_os_error(code)
-        );
+        return Err(anyhow::Error::from(io::Error::from_raw_os_error(code))
+            .context(CannotExecute(scratch.path().into())));
     }
     let said = String::from_utf8_lossy(&outcome.stderr);
     ensure!(
@@ -61,15 +67,13 @@ fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
     Ok(())
 }
 
-fn remedy(level: Level, cause: &str) -> &'static str {
+fn remedy(level: Level, cause: &anyhow::Error, scratch: &Scratch) -> &'static str {
     let setting = |name: &str| {
         std::fs::read_to_string(format!("/proc/sys/{name}")).unwrap_or_default().trim().to_owned()
     };
     match level {
-        _ if cause.contains("space") && !cause.contains("namespace") => {
-            "Free some space, or set TMPDIR to another disk."
-        }
-        _ if cause.contains("cannot execute") => "Set TMPDIR to a folder that is not mounted noexec.",
+        _ if scratch.ensure_has_room().is_err() => "Free some space, or set TMPDIR to another disk.",
+        _ if cause.is::<CannotExecute>() => "Set TMPDIR to a folder that is not mounted noexec.",
         Level::Namespaces if setting("user/max_user_namespaces") == "0" => {
             "Allow them with `sysctl user.max_user_namespaces=10000`."
         }

@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::cases::Case;
 use super::tools::Tool;
 use super::{Engine, Event, Suite, shrink};
+use crate::data::Data;
 use crate::digest::Digest;
-use crate::judge::{Data, Judgement, Limits, Timing};
+use crate::fault::Fault;
+use crate::judge::{Judgement, Limits, TestSpec, Timing};
 use crate::language::Executable;
 use crate::problem::{Code, Program, Test};
 use crate::text::from_output;
@@ -47,9 +48,7 @@ pub enum SearchEnd {
     /// After this many inputs.
     NoneFound(u64),
     /// The program does not compile.
-    Unbuilt(String),
-    /// The problem's own programs failed.
-    Fault(String),
+    Unbuilt(Fault),
 }
 
 /// A problem's programs, ready for any number of searches.
@@ -61,74 +60,64 @@ pub struct Hunt<'a> {
     generator: Tool,
     generator_args: &'a [String],
     validators: Vec<Tool>,
-    references: Vec<(&'a Program, Executable, Digest)>,
+    references: Vec<(&'a Program, Executable)>,
     hidden_inputs: HashSet<Digest>,
 }
 
 struct Failure {
     input: Vec<u8>,
     answer: Vec<u8>,
-    case: Case,
+    spec: TestSpec,
     judgement: Judgement,
 }
 
-/// The error is the problem's fault.
-type Tried = Result<Option<Failure>, String>;
-
 impl Engine {
-    /// The error says what the problem lacks, or which of its programs cannot be built.
-    pub fn hunt<'a>(&'a self, suite: &'a Suite) -> Result<Result<Hunt<'a>, String>> {
+    /// The fault says what the problem lacks, or which of its programs cannot be built.
+    pub fn hunt<'a>(&'a self, suite: &'a Suite) -> Result<Hunt<'a>, Fault> {
         let problem = suite.problem;
         let (Some(stress), Some(test), None) =
             (&problem.stress, problem.tests.last(), problem.lacks_for_stress())
         else {
-            return Ok(Err(problem.lacks_for_stress().unwrap_or("it has no tests").into()));
+            return Err(Fault::problem(problem.lacks_for_stress().unwrap_or("it has no tests")));
         };
-        let build_reference = |program: &'a Program| {
-            Ok(self.build_own(problem, program, true)?.map(|(built, key)| (program, built, key)))
-        };
+        suite.fault.clone().map_or(Ok(()), Err)?;
+        let build_reference = |program: &'a Program| Ok((program, self.build_own(problem, program, true)?));
+        let references = || problem.references.iter().map(build_reference).collect::<Result<_, Fault>>();
         let (generator, (validators, references)) = self.pool.join(
             || self.tool(problem, &stress.program),
-            || {
-                rayon::join(
-                    || self.validators(problem),
-                    || problem.references.iter().map(build_reference).collect::<Result<Vec<_>>>(),
-                )
-            },
+            || rayon::join(|| self.validators(problem), references),
         );
-        let (generator, validators, references) = (generator?, validators?, references?);
-        let hidden = problem.tests.iter().zip(&suite.cases).filter(|(test, _)| !test.visible);
-        let hidden_inputs = hidden.filter_map(|(_, case)| Some(case.as_ref().ok()?.input.digest)).collect();
-        let assemble = || {
-            let references = references.into_iter().collect::<Result<_, String>>()?;
-            Ok(Hunt {
-                engine: self,
-                suite,
-                test,
-                generator: generator?,
-                generator_args: &stress.args,
-                validators: validators?,
-                references,
-                hidden_inputs,
-            })
-        };
-        Ok(suite.fault.clone().map_or_else(assemble, Err))
+        let hidden = problem.tests.iter().zip(&suite.tests).filter(|(test, _)| !test.visible);
+        Ok(Hunt {
+            engine: self,
+            suite,
+            test,
+            references: references?,
+            generator: generator?,
+            generator_args: &stress.args,
+            validators: validators?,
+            hidden_inputs: hidden
+                .filter_map(|(_, spec)| Some(spec.as_ref().ok()?.invocation.input.digest))
+                .collect(),
+        })
     }
 }
 
 impl Hunt<'_> {
-    pub fn search(&self, subject: &Program, search: Search) -> Result<SearchEnd> {
+    /// A fault is that of the problem's own programs, or of the machine.
+    pub fn search(&self, subject: &Program, search: Search) -> Result<SearchEnd, Fault> {
         let (engine, code) = (self.engine, &subject.code);
-        let program_key = engine.plan_solver(self.suite.problem, code).map(|plan| engine.key_of(&plan));
-        let journal =
-            program_key.ok().filter(|_| search.is_for_feedback).map(|key| engine.cache.journal(key));
+        let journal = match engine.plan_solver(self.suite.problem, code) {
+            Ok(plan) if search.is_for_feedback => Some(engine.cache.journal(engine.key_of(&plan))),
+            _ => None,
+        };
         let key = self.key(code, search);
         if let Some(known) = journal.as_ref().and_then(|journal| journal.get(key)) {
             return Ok(known);
         }
-        let program = match engine.build_own(self.suite.problem, subject, true)? {
-            Ok((program, _)) => program,
-            Err(reason) => return Ok(SearchEnd::Unbuilt(reason)),
+        let program = match engine.build_own(self.suite.problem, subject, true) {
+            Ok(program) => program,
+            Err(fault) => return Ok(SearchEnd::Unbuilt(fault.unless_machines()?)),
         };
         engine.tell(Event::Stage(&format!("{}: searching for a counterexample", subject.name), 0));
         let pursuit = Pursuit {
@@ -139,7 +128,7 @@ impl Hunt<'_> {
             search,
         };
         let end = engine.pool.install(|| pursuit.run())?;
-        if let (Some(journal), SearchEnd::Found(_) | SearchEnd::NoneFound(_)) = (&journal, &end) {
+        if let Some(journal) = &journal {
             journal.put(key, &end);
         }
         Ok(end)
@@ -147,7 +136,7 @@ impl Hunt<'_> {
 
     fn key(&self, code: &Code, search: Search) -> Digest {
         let tools = self.validators.iter().chain([&self.generator]).map(|tool| tool.key);
-        let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, _, key)| *key)).collect();
+        let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, built)| built.key)).collect();
         Digest::of(&(
             "counterexample",
             programs,
@@ -161,7 +150,7 @@ impl Hunt<'_> {
     fn objection_to(&self, input: &Data) -> Result<Option<String>> {
         for (number, validator) in self.validators.iter().enumerate() {
             let args = self.test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
-            if let Err(objection) = validator.validate(self.engine, args, input)? {
+            if let Some(objection) = validator.objection(self.engine, args, input)? {
                 return Ok(Some(objection));
             }
         }
@@ -169,11 +158,16 @@ impl Hunt<'_> {
     }
 
     /// Runs a program for its output, in the jury's sandbox so that the suspect stays installed.
-    fn output_of(&self, program: &Executable, limits: Limits, case: &Case) -> Result<(Judgement, Vec<u8>)> {
+    fn output_of(
+        &self,
+        program: &Executable,
+        limits: Limits,
+        test: &TestSpec,
+    ) -> Result<(Judgement, Vec<u8>)> {
+        let spec = self.suite.run_spec(test, limits);
         self.engine.workers.together(|worker| {
             let mut output = Vec::new();
-            let trial = self.suite.trial(program, limits, self.test, case);
-            Ok((worker.with_roles_swapped(|worker| trial.produce(worker, &mut output))?, output))
+            Ok((worker.with_roles_swapped(|worker| spec.produce(program, worker, &mut output))?, output))
         })
     }
 }
@@ -188,7 +182,7 @@ struct Pursuit<'a> {
 }
 
 impl Pursuit<'_> {
-    fn run(&self) -> Result<SearchEnd> {
+    fn run(&self) -> Result<SearchEnd, Fault> {
         let (started, step) = (Instant::now(), 2 * rayon::current_num_threads() as u64);
         let mut tried = 0;
         let failure = loop {
@@ -196,11 +190,10 @@ impl Pursuit<'_> {
             let found = (tried..tried + step)
                 .into_par_iter()
                 .map(|number| self.try_generated(number))
-                .find_first(|tried| !matches!(tried, Ok(Ok(None))));
-            match found.transpose()? {
-                Some(Ok(Some(failure))) => break failure,
-                Some(Err(fault)) => return Ok(SearchEnd::Fault(fault)),
-                _ => tried += step,
+                .find_first(|tried| !matches!(tried, Ok(None)));
+            match found.transpose()?.flatten() {
+                Some(failure) => break failure,
+                None => tried += step,
             }
             self.hunt.engine.tell(Event::Advanced(step as usize));
             if started.elapsed() > self.search.budget {
@@ -221,51 +214,49 @@ impl Pursuit<'_> {
         sizes[(number / 4) as usize % sizes.len()]
     }
 
-    fn try_generated(&self, number: u64) -> Result<Tried> {
+    fn try_generated(&self, number: u64) -> Result<Option<Failure>, Fault> {
         // Small enough for a generator that reads its seed into an int.
         let seed = self.search.seed.wrapping_mul(1_000_003).wrapping_add(number) % (1 << 31);
         let fill = |arg: &String| {
             arg.replace("{size}", &self.size_of(number).to_string()).replace("{seed}", &seed.to_string())
         };
         let args: Vec<_> = self.hunt.generator_args.iter().map(fill).collect();
-        let input = match self.hunt.generator.generate(self.hunt.engine, &args, || Ok(Vec::new()))? {
-            Ok(input) => input,
-            Err(fault) => return Ok(Err(fault)),
-        };
+        let input = self.hunt.generator.generate(self.hunt.engine, &args, || Ok(Vec::new()))?;
         let tried = match self.hunt.objection_to(&Data::from_bytes(&input))? {
-            Some(objection) => Err(format!("the generator made an invalid input: {objection}")),
-            None => self.try_input(input)?,
+            Some(objection) => {
+                Err(Fault::problem(format!("the generator made an invalid input: {objection}")))
+            }
+            None => self.try_input(input),
         };
-        Ok(tried.map_err(|fault| format!("with the arguments `{}`, {fault}", args.join(" "))))
+        tried.map_err(|fault| fault.about(format!("with the arguments `{}`,", args.join(" "))))
     }
 
-    fn try_input(&self, input: Vec<u8>) -> Result<Tried> {
+    fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>, Fault> {
         let Hunt { engine, suite, test, references, hidden_inputs, .. } = self.hunt;
-        let unanswered = Case::new(test, Data::from_bytes(&input), Data::from_bytes(b""))?;
-        if self.search.is_for_feedback && hidden_inputs.contains(&unanswered.input.digest) {
-            return Ok(Ok(None));
+        let mut spec = suite.test_spec(test, Data::from_bytes(&input))?;
+        if self.search.is_for_feedback && hidden_inputs.contains(&spec.invocation.input.digest) {
+            return Ok(None);
         }
-        let (run, answer) = self.hunt.output_of(&references[0].1, suite.generous_limits(), &unanswered)?;
+        let (reference, built) = &references[0];
+        let (run, answer) = self.hunt.output_of(built, suite.generous_limits(), &spec)?;
         if run.verdict != Verdict::Ac {
-            return Ok(Err(format!(
+            return Err(Fault::problem(format!(
                 "the reference {} gets {}: {}",
-                references[0].0.name,
+                reference.name,
                 run.verdict,
                 run.message()
             )));
         }
-        let case = Case::new(test, unanswered.input, Data::from_bytes(&answer))?;
-        let judgement = suite
-            .trial(&self.program, self.limits, test, &case)
-            .judge(&engine.workers, &self.timing)?
-            .weighed(test.credit)
-            .0;
-        Ok(match judgement.verdict {
-            Verdict::Je => Err(judgement.message()),
+        spec.answer = Data::from_bytes(&answer);
+        let judgement =
+            suite.run_spec(&spec, self.limits).judge(&self.program, &engine.workers, &self.timing)?;
+        let (judgement, _) = judgement.weighed(test.credit);
+        match judgement.verdict {
+            Verdict::Je => Err(Fault::problem(judgement.message())),
             Verdict::Ac => Ok(None),
             Verdict::Tle | Verdict::Mle | Verdict::Ole if self.search.is_for_feedback => Ok(None),
-            _ => Ok(Some(Failure { input, answer, case, judgement })),
-        })
+            _ => Ok(Some(Failure { input, answer, spec, judgement })),
+        }
     }
 
     fn shrink(&self, mut best: Failure) -> Result<Failure> {
@@ -275,18 +266,15 @@ impl Pursuit<'_> {
         let (mut seen, mut resume_at) = (HashSet::new(), 0);
         'smaller: loop {
             let verdict = best.judgement.verdict;
-            let still_fails = |(position, input): (usize, Vec<u8>)| match self
-                .hunt
-                .objection_to(&Data::from_bytes(&input))?
-            {
-                Some(_) => Ok(None),
+            let still_fails = |(position, input): (usize, Vec<u8>)| {
+                if self.hunt.objection_to(&Data::from_bytes(&input))?.is_some() {
+                    return Ok(None);
+                }
                 // A reference may fail on an input that only a lax validator lets through.
-                None => Ok(self
-                    .try_input(input)?
-                    .ok()
-                    .flatten()
+                let failure = self.try_input(input).or_else(|fault| fault.unless_machines().map(|_| None))?;
+                Ok(failure
                     .filter(|failure| failure.judgement.verdict == verdict)
-                    .map(|failure| (position, failure))),
+                    .map(|failure| (position, failure)))
             };
             // Going on from the last success, and only then from the start, saves most of the tries.
             let all = || smaller(&best.input).enumerate();
@@ -315,25 +303,22 @@ impl Pursuit<'_> {
     }
 
     /// Every reference must pass the input before a program is blamed for it.
-    fn present(&self, failure: Failure) -> Result<SearchEnd> {
+    fn present(&self, failure: Failure) -> Result<SearchEnd, Fault> {
         let Hunt { engine, suite, test, references, .. } = self.hunt;
-        for (program, built, _) in references {
+        for (program, built) in references {
             let run = suite
-                .trial(built, suite.generous_limits(), test, &failure.case)
-                .judge_quickly(&engine.workers)?
-                .weighed(test.credit)
-                .0;
+                .run_spec(&failure.spec, suite.generous_limits())
+                .judge_quickly(built, &engine.workers)?;
+            let (run, _) = run.weighed(test.credit);
             if run.verdict != Verdict::Ac {
                 let input = crate::text::shorten(&from_output(&failure.input), 500).into_owned();
-                return Ok(SearchEnd::Fault(format!(
-                    "the reference {} gets {} ({}) on this input:\n{input}",
-                    program.name,
-                    run.verdict,
-                    run.message()
+                let (name, verdict, message) = (&program.name, run.verdict, run.message());
+                return Err(Fault::problem(format!(
+                    "the reference {name} gets {verdict} ({message}) on this input:\n{input}"
                 )));
             }
         }
-        let mut output = self.hunt.output_of(&self.program, self.limits, &failure.case)?.1;
+        let mut output = self.hunt.output_of(&self.program, self.limits, &failure.spec)?.1;
         output.truncate(LONGEST_OUTPUT);
         let [input, expected, output] =
             [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));

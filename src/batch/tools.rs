@@ -2,13 +2,15 @@
 
 use std::io::{self, Read, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Engine;
 use crate::builtin::{self, Kit};
-use crate::check::Content;
+
+use crate::data::Data;
 use crate::digest::Digest;
-use crate::judge::{Data, run_tool};
+use crate::fault::Fault;
+use crate::judge::run_tool;
 use crate::language::Executable;
 use crate::problem::{Code, Problem, Program};
 
@@ -25,24 +27,19 @@ enum Body {
 }
 
 impl Engine {
-    pub(super) fn tool(&self, problem: &Problem, program: &Program) -> Result<Result<Tool, String>> {
-        let tool = |body, key| Tool { name: program.name.clone(), key, body };
-        if let Code::Kit(name) = program.code
-            && let Some(kit) = builtin::kit(name)
+    pub(super) fn tool(&self, problem: &Problem, program: &Program) -> Result<Tool, Fault> {
+        let name = program.name.clone();
+        if let Code::Kit(kit) = program.code
+            && let Some(kit) = builtin::kit(kit)
         {
-            return Ok(Ok(tool(Body::Kit(kit), Digest::of(&name))));
+            return Ok(Tool { name, key: Digest::of(&kit.name), body: Body::Kit(kit) });
         }
-        Ok(self.build_own(problem, program, false)?.map(|(built, key)| tool(Body::Built(built), key)))
+        let built = self.build_own(problem, program, false)?;
+        Ok(Tool { name, key: built.key, body: Body::Built(built) })
     }
 
-    pub(super) fn validators(&self, problem: &Problem) -> Result<Result<Vec<Tool>, String>> {
-        Ok(problem
-            .validators
-            .iter()
-            .map(|program| self.tool(problem, program))
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .collect())
+    pub(super) fn validators(&self, problem: &Problem) -> Result<Vec<Tool>, Fault> {
+        problem.validators.iter().map(|program| self.tool(problem, program)).collect()
     }
 }
 
@@ -60,31 +57,30 @@ impl Tool {
         engine: &Engine,
         args: &[String],
         open: impl Fn() -> io::Result<W>,
-    ) -> Result<Result<W, String>> {
-        let generated = engine.workers.together(|worker| {
+    ) -> Result<W, Fault> {
+        let failed = |words: String| {
+            Fault::problem(format!("the generator {}, given `{}`, {words}", self.name, args.join(" ")))
+        };
+        Ok(engine.workers.together(|worker| {
             let mut output = open()?;
-            let failure = match &self.body {
-                Body::Kit(kit) => match (kit.generate)(args) {
-                    Ok(input) => output.write_all(&input).map(|()| None)?,
-                    Err(cause) => Some(format!("failed: {cause}")),
-                },
+            match &self.body {
+                Body::Kit(kit) => output
+                    .write_all(&(kit.generate)(args).map_err(|cause| failed(format!("failed: {cause}")))?)?,
                 Body::Built(program) => {
-                    let run = run_tool(worker, program, args, &Data::from_bytes(b""), &mut output)?;
-                    (run.status != Some(0)).then_some(run.words)
+                    let run = run_tool(worker, program, args, &Data::default(), &mut output)?;
+                    ensure!(run.status == Some(0), failed(run.words));
                 }
-            };
-            Ok(failure.map_or(Ok(output), Err))
-        })?;
-        Ok(generated
-            .map_err(|words| format!("the generator {}, given `{}`, {words}", self.name, args.join(" "))))
+            }
+            Ok(output)
+        })?)
     }
 
-    /// The error is the validator's objection.
-    pub fn validate(&self, engine: &Engine, args: &[String], input: &Data) -> Result<Result<(), String>> {
+    /// Why the validator rejects the input, if it does.
+    pub fn objection(&self, engine: &Engine, args: &[String], input: &Data) -> Result<Option<String>> {
         let objection = match &self.body {
             Body::Kit(kit) => {
                 let mut bytes = Vec::new();
-                input.open()?.reader().read_to_end(&mut bytes)?;
+                input.reader()?.read_to_end(&mut bytes)?;
                 (kit.validate)(&bytes).err().map(|error| format!("says: {error}"))
             }
             Body::Built(program) => {
@@ -94,6 +90,6 @@ impl Tool {
                 (!matches!(run.status, Some(0 | 42))).then_some(run.words)
             }
         };
-        Ok(objection.map_or(Ok(()), |words| Err(format!("the validator {} {words}", self.name))))
+        Ok(objection.map(|words| format!("the validator {} {words}", self.name)))
     }
 }

@@ -20,21 +20,17 @@ impl Engine {
             self.warn(format!("{}: there is no validator, so the inputs are not checked", problem.id));
         }
         self.tell(Event::Stage(&format!("{}: validating", problem.id), problem.tests.len()));
-        let validators = match self.validators(problem)? {
+        let validators = match self.validators(problem) {
             Ok(validators) => validators,
-            Err(fault) => return Ok(vec![format!("the validator {fault}")]),
+            Err(fault) => return Ok(vec![format!("the validator {}", fault.unless_machines()?)]),
         };
         let check = |index: usize| {
             let (test, mut objections) = (&problem.tests[index], Vec::new());
-            let Ok(case) = &suite.cases[index] else { return Ok(objections) };
+            let Ok(spec) = &suite.tests[index] else { return Ok(objections) };
             for (number, validator) in validators.iter().enumerate() {
                 let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
-                objections.extend(
-                    validator
-                        .validate(self, args, &case.input)?
-                        .err()
-                        .map(|why| format!("{} is not valid: {why}", test.name)),
-                );
+                let objection = validator.objection(self, args, &spec.invocation.input)?;
+                objections.extend(objection.map(|why| format!("{} is not valid: {why}", test.name)));
             }
             self.tell(Event::Advanced(1));
             Ok(objections)
@@ -46,11 +42,11 @@ impl Engine {
 
     fn warn_of_duplicates(&self, suite: &Suite) {
         let mut by_input: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-        for (test, case) in suite.problem.tests.iter().zip(&suite.cases) {
+        for (test, spec) in suite.problem.tests.iter().zip(&suite.tests) {
             // Packages share a test between groups on purpose.
             let shares = matches!(&test.input, crate::problem::Origin::File(path) if path.is_symlink());
-            if let Some(case) = case.as_ref().ok().filter(|_| !shares) {
-                by_input.entry((case.input.digest, &test.args)).or_default().push(&test.name);
+            if !shares && let Ok(spec) = spec {
+                by_input.entry((spec.invocation.input.digest, &test.args)).or_default().push(&test.name);
             }
         }
         for names in by_input.values().filter(|names| names.len() > 1) {

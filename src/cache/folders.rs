@@ -9,28 +9,29 @@ use walkdir::WalkDir;
 
 use super::{Cache, Kind, Store, touch};
 use crate::digest::Digest;
+use crate::fault::Fault;
 use crate::scratch;
 
 impl Cache {
     /// Fills the empty folder `into` from the cache, or else by `make`, whose success is stored.
     /// The caller gets files of its own, so that eviction cannot take them away.
-    pub fn folder<E>(
+    pub fn folder(
         &self,
         kind: Kind,
         key: Digest,
         into: &Path,
-        make: impl FnOnce() -> Result<Result<(), E>>,
-    ) -> Result<Result<(), E>> {
+        make: impl FnOnce() -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         if self.fetch(kind, key, into)? {
-            return Ok(Ok(()));
+            return Ok(());
         }
-        let made = make()?;
-        if let (Ok(()), Some(store)) = (&made, &self.store)
+        make()?;
+        if let Some(store) = &self.store
             && let Err(error) = store.keep(&store.entry(kind, key), into)
         {
             self.warn_unwritable(error);
         }
-        Ok(made)
+        Ok(())
     }
 
     pub fn holds(&self, kind: Kind, key: Digest) -> bool {

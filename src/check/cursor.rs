@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Content;
-use crate::text::UTF8_BOM;
+use crate::encoding::UTF8_BOM;
 
 const BLOCK: usize = 64 * 1024;
 

@@ -1,7 +1,7 @@
 //! The terminal: results on stdout; progress, warnings and errors on stderr.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -9,6 +9,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::batch::{Event, Listener};
+use crate::fault;
 use crate::report::page::{Line, Page};
 use crate::text::{printable, printable_lines};
 
@@ -74,21 +75,13 @@ pub fn warn(warnings: &[String]) {
 }
 
 pub fn error(error: &anyhow::Error) {
-    let is_disk_full = error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::StorageFull);
-    let advice = if is_disk_full {
-        "\nThe disk is full. Free some space, or point TMPDIR or --out at another disk."
-    } else {
-        ""
-    };
-    say("error: ", AnsiColor::Red.on_default().bold(), &format!("{error:#}{advice}"));
+    say("error: ", AnsiColor::Red.on_default().bold(), &fault::describe(error));
 }
 
 pub fn progress() -> Listener {
-    Box::new(|event| match (&*BAR, event) {
-        (None, _) => {}
+    Arc::new(|event| match (&*BAR, event) {
+        (_, Event::Note(text)) | (None, Event::Milestone(text)) => note(text),
+        (None, _) | (_, Event::Milestone(_)) => {}
         (Some(bar), Event::Advanced(steps)) => bar.inc(steps as u64),
         (Some(bar), Event::Stage(name, steps)) => {
             let template = if steps == 0 {

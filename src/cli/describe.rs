@@ -6,7 +6,7 @@ use clap_mangen::Man;
 use schemars::schema_for;
 
 use super::{Cli, Exit, console};
-use crate::language::CourseSettings;
+use crate::course::CourseSettings;
 use crate::problem::Manifest;
 use crate::report::model::Report;
 

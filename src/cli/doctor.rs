@@ -54,9 +54,9 @@ pub fn run(mut args: Args) -> Result<Exit> {
     let session = Session::new()?;
     // The point is to see each toolchain work now.
     args.running.no_cache = true;
-    let engine = session.start(&args.running, session.languages.all())?;
+    let engine = session.start(&args.running, session.course.languages.all())?;
     let languages =
-        session.languages.all().map(|language| examine(&engine, language)).collect::<Result<_>>()?;
+        session.course.languages.all().map(|language| examine(&engine, language)).collect::<Result<_>>()?;
     let times = machine::calibrate(21);
     let clock_noise_percent = ((times[18].div_duration_f64(times[2]) - 1.0) * 100.0).round();
     let mut warnings = session.finish(&engine);
@@ -86,12 +86,12 @@ fn examine(engine: &Engine, language: &Language) -> Result<LanguageCheckup> {
             let known = |text: String| Some(text).filter(|text| !text.is_empty());
             (checkup.path, checkup.version) =
                 (known(toolchain.path.display().to_string()), known(toolchain.version.clone()));
-            engine.say_hello(&toolchain)?
+            engine.say_hello(&toolchain)
         }
         Err(advice) => Err(advice),
     };
     (checkup.works, checkup.startup_ms, checkup.advice) =
-        (tried.is_ok(), tried.clone().ok().flatten().map(millis), tried.err());
+        (tried.is_ok(), tried.clone().ok().flatten().map(millis), tried.err().map(|fault| fault.message));
     Ok(checkup)
 }
 

@@ -13,7 +13,7 @@ use crate::problem::{self, Code, Problem};
 use crate::report::limits::{self, Advice, Assessment, Survey};
 use crate::report::model::FORMAT;
 use crate::report::publish::Outbox;
-use crate::submission::Content;
+
 use crate::units::{millis, show_millis};
 use crate::verdict::Verdict;
 
@@ -65,7 +65,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut handed_in: Vec<(String, Code)> = Vec::new();
     if let Some(path) = &args.submissions {
         for submission in session.find_class(path, None)?.submissions {
-            if let Content::Program(sources) = submission.content {
+            if let Ok(sources) = submission.program {
                 handed_in.push((session.problems[submission.problem].id.clone(), Code::Sources(sources)));
             }
         }
@@ -162,7 +162,7 @@ fn write(problem: &Problem, advice: &Advice, args: &Args) -> Result<bool> {
         return Ok(false);
     };
     if advice.assessment != Assessment::Right || args.limits.time_limit.is_some() {
-        problem::set_time_limit(manifest, limit, factors)?;
+        problem::set_time_limit(manifest, problem.encoding, limit, factors)?;
         let and_factors = if factors.is_some() { ", and the factors," } else { "" };
         console::note(&format!(
             "Wrote a limit of {}{and_factors} to {}",

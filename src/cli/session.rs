@@ -12,7 +12,8 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::{console, interrupt};
 use crate::batch::{Engine, Setup};
 use crate::cache::{self, Cache};
-use crate::language::{Language, Languages};
+use crate::course::Course;
+use crate::language::Language;
 use crate::problem::{self, Problem};
 use crate::sandbox::{self, Level};
 use crate::scratch::Scratch;
@@ -160,7 +161,7 @@ impl Selection {
 pub struct Session {
     pub problems: Vec<Problem>,
     pub warnings: Vec<String>,
-    pub languages: Languages,
+    pub course: Course,
     /// What programs must not read.
     secret: Vec<PathBuf>,
     pub scratch: Arc<Scratch>,
@@ -170,8 +171,8 @@ impl Session {
     pub fn new() -> Result<Self> {
         interrupt::watch()?;
         sandbox::raise_open_file_limit();
-        let (languages, scratch) = (Languages::for_working_directory()?, Arc::new(Scratch::new()?));
-        Ok(Self { problems: Vec::new(), warnings: Vec::new(), languages, secret: Vec::new(), scratch })
+        let (course, scratch) = (Course::read(None)?, Arc::new(Scratch::new()?));
+        Ok(Self { problems: Vec::new(), warnings: Vec::new(), course, secret: Vec::new(), scratch })
     }
 
     pub fn with_problems(path: &Path, limits: &LimitOverrides) -> Result<Self> {
@@ -179,7 +180,7 @@ impl Session {
         let LimitOverrides { time_limit, memory_limit } = *limits;
         let request = problem::Request {
             path,
-            languages: &session.languages,
+            course: &session.course,
             time_limit,
             memory_limit,
             scratch: &session.scratch,
@@ -226,7 +227,7 @@ impl Session {
             }
         };
         let problems: Vec<_> = self.problems.iter().map(names).collect();
-        let mut kinds = self.languages.file_kinds();
+        let mut kinds = self.course.languages.file_kinds();
         for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
             kind.extensions
                 .retain(|extension| kinds.iter().all(|known| !known.extensions.contains(extension)));
@@ -242,7 +243,8 @@ impl Session {
             .filter(|path| *path != real)
             .collect();
         let scratch = &self.scratch.fresh_folder()?;
-        let mut class = submission::discover(&submission::Search {
+        let mut class = submission::discover(&submission::Request {
+            encoding: self.course.encoding,
             path,
             problems: &problems,
             kinds: &kinds,
@@ -251,7 +253,7 @@ impl Session {
             exclude: &exclude,
         })?;
         for submission in &mut class.submissions {
-            if let submission::Content::Program(sources) = &mut submission.content {
+            if let Ok(sources) = &mut submission.program {
                 self.problems[submission.problem].settle_language(sources);
             }
         }

@@ -97,10 +97,10 @@ fn print_whole(args: &Args, report: &Report, grading: &Grading, test: &str, part
         .iter()
         .position(|own| own.name == test)
         .with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
-    let case = suite.cases[index].as_ref().map_err(|fault| anyhow!("{fault}"))?;
+    let case = suite.tests[index].as_ref().map_err(|fault| anyhow!("{fault}"))?;
     let whole = match (&code, part) {
         (Some(code), _) => engine.output_of(&suite, code, index)?,
-        (None, Part::Input) => case.input.open()?,
+        (None, Part::Input) => case.invocation.input.open()?,
         (None, _) => case.answer.open()?,
     };
     if io::IsTerminal::is_terminal(&io::stdout()) {

@@ -68,17 +68,16 @@ pub fn run(args: Args) -> Result<Exit> {
     let suite = engine.bare_suite(problem)?;
     let search =
         Search { seed: args.seed, budget: args.budget, max_size: args.max_size, is_for_feedback: false };
-    let end = engine
-        .hunt(&suite)?
-        .map_or_else(|fault| Ok(SearchEnd::Fault(fault)), |hunt| hunt.search(&subject, search))?;
+    let end = engine.hunt(&suite).and_then(|hunt| hunt.search(&subject, search));
     let warnings = session.finish(&engine);
     console::warn(&warnings);
 
     let (found, tried) = match end {
-        SearchEnd::Found(example) => (Some(example), None),
-        SearchEnd::NoneFound(tried) => (None, Some(tried)),
-        SearchEnd::Unbuilt(reason) => bail!(reason),
-        SearchEnd::Fault(fault) => {
+        Ok(SearchEnd::Found(example)) => (Some(example), None),
+        Ok(SearchEnd::NoneFound(tried)) => (None, Some(tried)),
+        Ok(SearchEnd::Unbuilt(reason)) => bail!(reason),
+        Err(fault) => {
+            let fault = fault.unless_machines()?;
             console::error(&anyhow!("this is the problem's fault, not the program's: {fault}"));
             return Ok(Exit::JudgeError);
         }

@@ -72,7 +72,7 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
     let suite = engine.suite(problem)?;
     let marker = Marker::new(engine, &suite);
     let test_faults: BTreeSet<_> =
-        suite.cases.iter().filter_map(|case| case.as_ref().err().cloned()).collect();
+        suite.tests.iter().filter_map(|test| Some(test.as_ref().err()?.message.clone())).collect();
     let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&suite)?).collect();
     marker.add_references(report);
     // A reference that is filed as a solution too is shown once, as that, under the real limits.

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::run::Attempt;
-use super::{Judgement, Trial, Workers};
+use super::run::{Judged, Runner};
+use super::{Judgement, RunSpec, Worker, Workers, kinds};
+use crate::language::Executable;
 use crate::sandbox::{Ending, HelperDied, Stop};
 use crate::verdict::Verdict;
 
@@ -31,10 +32,13 @@ impl Judgement {
     }
 }
 
-impl Trial<'_> {
-    pub fn judge(&self, workers: &Workers, timing: &Timing) -> Result<Judgement> {
+impl RunSpec<'_> {
+    pub fn judge(self, program: &Executable, workers: &Workers, timing: &Timing) -> Result<Judgement> {
+        let (limit, patiently) =
+            (self.limits.time, |worker: &mut Worker| self.judge_patiently(program, worker));
         let judge = || {
-            let first = workers.together(|worker| self.attempt(worker, false))?;
+            let first = workers
+                .together(|worker| kinds::judge(&Runner { program, spec: self, patient: false }, worker))?;
             if !self.is_doubtful(&first, timing) {
                 return Ok(first.judgement);
             }
@@ -43,18 +47,14 @@ impl Trial<'_> {
                 if !self.is_doubtful(&first, timing) {
                     return Ok(first.judgement.clone());
                 }
-                let mut best = self.attempt(worker, true)?.judgement;
+                let mut best = patiently(worker)?;
                 for _ in 1..MOST_RUNS_ALONE {
-                    if best.cpu > self.limits.time && best.cpu <= self.limits.time.mul_f64(NOISE) {
-                        best =
-                            std::cmp::min_by_key(best, self.attempt(worker, true)?.judgement, |judgement| {
-                                judgement.cpu
-                            });
+                    if best.cpu > limit && best.cpu <= limit.mul_f64(NOISE) {
+                        best = std::cmp::min_by_key(best, patiently(worker)?, |judgement| judgement.cpu);
                     }
                 }
-                timing
-                    .is_confirmed_too_slow
-                    .fetch_or(best.verdict == Verdict::Tle && best.cpu > self.limits.time, Ordering::Relaxed);
+                let is_too_slow = best.verdict == Verdict::Tle && best.cpu > limit;
+                timing.is_confirmed_too_slow.fetch_or(is_too_slow, Ordering::Relaxed);
                 Ok(Judgement { remeasured: true, ..best })
             })
         };
@@ -62,22 +62,26 @@ impl Trial<'_> {
     }
 
     /// One run with nothing beside it, whatever comes of it.
-    pub fn judge_alone(&self, workers: &Workers) -> Result<Judgement> {
-        workers.alone(|worker| Ok(self.attempt(worker, true)?.judgement)).or_else(blame_no_one)
+    pub fn judge_alone(self, program: &Executable, workers: &Workers) -> Result<Judgement> {
+        workers.alone(|worker| self.judge_patiently(program, worker)).or_else(blame_no_one)
     }
 
     /// One run beside others, for when a time-out is of no interest.
-    pub fn judge_quickly(&self, workers: &Workers) -> Result<Judgement> {
-        workers.together(|worker| Ok(self.attempt(worker, true)?.judgement))
+    pub fn judge_quickly(self, program: &Executable, workers: &Workers) -> Result<Judgement> {
+        workers.together(|worker| self.judge_patiently(program, worker))
     }
 
-    fn is_doubtful(&self, attempt: &Attempt, timing: &Timing) -> bool {
-        match attempt.ending {
+    fn judge_patiently(self, program: &Executable, worker: &mut Worker) -> Result<Judgement> {
+        Ok(kinds::judge(&Runner { program, spec: self, patient: true }, worker)?.judgement)
+    }
+
+    fn is_doubtful(self, judged: &Judged, timing: &Timing) -> bool {
+        match judged.ending {
             Ending::Stopped(Stop::Starved) => true,
             Ending::Stopped(Stop::Cpu) => !timing.is_confirmed_too_slow.load(Ordering::Relaxed),
             // The kernel sends this when the machine runs out of memory.
             Ending::Signalled(libc::SIGKILL) => true,
-            _ => attempt.judgement.verdict == Verdict::Tle && attempt.judgement.cpu > self.limits.time,
+            _ => judged.judgement.verdict == Verdict::Tle && judged.judgement.cpu > self.limits.time,
         }
     }
 }

@@ -1,174 +1,22 @@
-//! [`Trial`]: one program on one test. This is the only module that chooses a run's verdict.
+//! One program on one test. This is the only module that chooses a run's verdict.
+//!
+//! A [`RunSpec`] says what to run and what to expect. `kinds` has a file for each kind of test, and
+//! `protocols` one for each way of talking to a checker.
 
 mod crash;
-mod data;
 mod fair;
+mod inputs;
+mod judgement;
 mod jury;
-mod passes;
+mod kinds;
+mod protocols;
 mod run;
+mod spec;
+mod tool;
 mod workers;
 
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
-
-pub use self::data::{Data, Inputs};
 pub use self::fair::Timing;
-pub use self::jury::run_tool;
+pub use self::judgement::Judgement;
+pub use self::spec::{Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec, WORK_QUOTA};
+pub use self::tool::run_tool;
 pub use self::workers::{Worker, Workers};
-use crate::check::Hint;
-use crate::check::excerpt::Detail;
-use crate::language::Executable;
-use crate::problem::{CreditRule, Judging, Test};
-use crate::score::{Credit, Mark};
-use crate::units::{Size, decimal};
-use crate::verdict::Verdict;
-
-/// How much a program may write into its working folder.
-pub const WORK_QUOTA: Size = Size::mib(64);
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Limits {
-    pub time: Duration,
-    pub memory: Size,
-    pub output: Size,
-}
-
-/// A problem's built checker and interactor.
-#[derive(Default)]
-pub struct Jury {
-    pub checker: Option<Executable>,
-    pub interactor: Option<Executable>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Trial<'a> {
-    pub program: &'a Executable,
-    pub limits: Limits,
-    pub test: &'a Test,
-    pub input: &'a Data,
-    pub answer: &'a Data,
-    pub judging: &'a Judging,
-    pub jury: &'a Jury,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Judgement {
-    pub verdict: Verdict,
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: Size,
-    /// Everything but the figures, which most runs have none of.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub remarks: Option<Box<Remarks>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub given: Option<Given>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub remeasured: bool,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Remarks {
-    /// Where in the answer it went wrong, such as `case 17 of 200`.
-    pub place: Option<String>,
-    pub words: String,
-    pub hints: Vec<Hint>,
-    pub detail: Detail,
-    pub printed_nothing: bool,
-    /// The checker or interactor had to be stopped.
-    pub jury_is_stuck: bool,
-}
-
-/// A score as a checker gave it. It is weighed later, so that a change of points runs nothing.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Given {
-    Share(f64),
-    Points(f64),
-    /// testlib's `points`, which are on the problem's own scale.
-    OwnScale(f64),
-}
-
-impl Judgement {
-    /// For a test that was not run, or whose run says nothing.
-    pub fn without_run(verdict: Verdict, words: impl Into<String>) -> Self {
-        let (cpu, wall, memory) = (Duration::ZERO, Duration::ZERO, Size::default());
-        Self { verdict, cpu, wall, memory, remarks: None, given: None, remeasured: false }
-            .with(verdict, words)
-    }
-
-    fn with(mut self, verdict: Verdict, words: impl Into<String>) -> Self {
-        let words = words.into();
-        self.verdict = verdict;
-        if !words.is_empty() {
-            self.remarks().words = words;
-        }
-        self
-    }
-
-    fn remarks(&mut self) -> &mut Remarks {
-        self.remarks.get_or_insert_default()
-    }
-
-    pub fn message(&self) -> String {
-        match self.remarks.as_deref() {
-            Some(Remarks { place: Some(place), words, .. }) => format!("{place}: {words}"),
-            remarks => remarks.map(|remarks| remarks.words.clone()).unwrap_or_default(),
-        }
-    }
-
-    /// The message, after the name of its test.
-    pub fn message_about(&self, test: &str) -> String {
-        let has_place = self.remarks.as_ref().is_some_and(|remarks| remarks.place.is_some());
-        format!("{test}{} {}", if has_place { ',' } else { ':' }, self.message())
-    }
-
-    /// Settles what the checker's score means on this test, which may change the verdict.
-    pub fn weighed(self, rule: CreditRule) -> (Self, Mark) {
-        let (verdict, credit, judgement) = match credit_for(self.given, rule) {
-            _ if self.verdict != Verdict::Ac => (self.verdict, Credit::Share(0.0), self),
-            Ok(credit @ (Credit::Points(_) | Credit::Share(1.0))) => (Verdict::Ac, credit, self),
-            Ok(credit @ Credit::Share(share)) => {
-                let verdict = if share > 0.0 { Verdict::Pc } else { Verdict::Wa };
-                let said = Some(self.message())
-                    .filter(|said| !said.is_empty())
-                    .map_or(String::new(), |said| format!(": {said}"));
-                (
-                    verdict,
-                    credit,
-                    self.with(verdict, format!("{}% of the points{said}", decimal(share * 100.0, 2))),
-                )
-            }
-            Err(cause) => {
-                let words = format!("the checker {cause}. {}", self.message());
-                (Verdict::Je, Credit::Share(0.0), self.with(Verdict::Je, words.trim_end()))
-            }
-        };
-        (judgement, Mark { verdict, credit })
-    }
-}
-
-fn credit_for(given: Option<Given>, rule: CreditRule) -> Result<Credit, String> {
-    use CreditRule::{PassFail, Percent, PointsUpTo, Unbounded, UpTo};
-    let (score, most) = match (given, rule) {
-        (Some(Given::Points(points) | Given::OwnScale(points)), Unbounded) => {
-            return Ok(Credit::Points(points));
-        }
-        (_, Unbounded) => return Err("gave no number of points, which this test needs".into()),
-        (None, _) => return Ok(Credit::Share(1.0)),
-        (Some(_), PassFail) => return Err("gave a score on a test that is only passed or failed".into()),
-        (Some(Given::Share(share)), _) | (Some(Given::OwnScale(share)), UpTo(_)) => (share, 1.0),
-        (Some(Given::Points(percent) | Given::OwnScale(percent)), Percent) => (percent, 100.0),
-        // A test without points of its own, such as a sample, has no scale to measure by.
-        (Some(Given::Points(0.0..) | Given::OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => {
-            return Ok(Credit::Share(1.0));
-        }
-        (Some(Given::Points(points) | Given::OwnScale(points)), UpTo(most) | PointsUpTo(most)) => {
-            (points, most)
-        }
-    };
-    match score / most {
-        share if (share - 1.0).abs() < 1e-9 => Ok(Credit::Share(1.0)),
-        share @ 0.0..1.0 => Ok(Credit::Share(share)),
-        _ => Err(format!("gave a score of {score}, outside the range 0 to {}", decimal(most, 4))),
-    }
-}

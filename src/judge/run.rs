@@ -1,4 +1,4 @@
-//! Running a submission once, and the verdicts that follow from how it ended.
+//! [`Runner`]: runs a submission once, and gives the verdicts that follow from how it ended.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -6,20 +6,29 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::workers::Worker;
-use super::{Data, Judgement, Limits, Trial, WORK_QUOTA, crash};
+use super::{Judgement, Limits, RunSpec, WORK_QUOTA, crash};
 use crate::check::excerpt::Excerpt;
 use crate::check::{Blob, Content, Hint, Output};
+use crate::data::Data;
+use crate::language::Executable;
 use crate::language::sources::BINARY;
-use crate::sandbox::{self, Command, Ending, MOST_FILES, MOST_TASKS, Outcome, Sandbox, Stop};
+use crate::sandbox::{self, Command, Ending, MOST_TASKS, Outcome, Quota, Sandbox, Stop};
 use crate::text;
-use crate::units::{Size, show_duration};
+use crate::units::show_duration;
 use crate::verdict::Verdict;
 
 /// A run goes on to this many times the limit, so that a near miss can be told from a clear one.
 const OVERRUN: f64 = 1.5;
 
-/// A judgement, with what [`super::fair`] needs to decide whether to trust it.
-pub struct Attempt {
+pub struct Runner<'a> {
+    pub program: &'a Executable,
+    pub spec: RunSpec<'a>,
+    /// If set, time spent waiting for a core does not count against the wall limit.
+    pub patient: bool,
+}
+
+/// A judgement, with the ending by which fair timing decides whether to trust it.
+pub struct Judged {
     pub judgement: Judgement,
     pub ending: Ending,
 }
@@ -35,53 +44,64 @@ impl Limits {
     }
 }
 
-impl Trial<'_> {
+impl Runner<'_> {
     /// Readies the sandbox for the submission.
-    pub(super) fn load(&self, sandbox: &mut Sandbox, input: &Data, patient: bool) -> Result<Command> {
-        let Limits { time, memory, output } = self.limits;
+    pub fn load(&self, sandbox: &mut Sandbox, input: &Data) -> Result<Command> {
+        let (Limits { time, memory, output }, invocation) = (self.spec.limits, &self.spec.test.invocation);
         let cpu = time.mul_f64(OVERRUN).max(time + Duration::from_millis(20));
-        let limits = sandbox::Limits { cpu, wall: self.limits.wall(), patient, memory, output };
-        let mut room = WORK_QUOTA;
-        let mut files = Vec::new();
-        for file in &self.test.files {
-            files.push((&file.name, Blob::of_file(std::fs::File::open(&file.path)?)?));
-        }
-        files.extend(
-            self.judging.input_file.as_ref().map(|name| anyhow::Ok((name, input.open()?))).transpose()?,
-        );
-        for size in files
-            .iter()
-            .map(|(_, blob)| Size::bytes(blob.size()))
-            .chain(self.judging.output_file.as_ref().map(|_| output))
-        {
-            room = room + size;
-        }
-        let command = self.program.load(sandbox, room, &self.test.args, limits)?;
-        for (name, content) in files {
-            sandbox.stage(name, &mut content.reader())?;
+        let limits =
+            sandbox::Limits { cpu, wall: self.spec.limits.wall(), patient: self.patient, memory, output };
+        let given = invocation.files.iter().map(|(name, data)| (name.as_str(), data));
+        let files: Vec<_> = given.chain(invocation.input_file.as_deref().map(|name| (name, input))).collect();
+        let sizes = files.iter().map(|(name, data)| (*name, data.size));
+        let quota = WORK_QUOTA
+            .with_room_for(sizes.chain(invocation.output_file.as_deref().map(|name| (name, output))));
+        let command = self.program.load(sandbox, quota, &invocation.args, limits)?;
+        for (name, data) in files {
+            sandbox.stage(name, &mut data.reader()?)?;
         }
         Ok(command)
     }
 
-    /// Runs a submission that is not interactive. Its output, from either place, goes to `sink`.
-    pub(super) fn execute(
+    /// Runs the submission, and has `judge_output` decide if it ended well.
+    pub fn run_and_judge(
         &self,
         worker: &mut Worker,
         input: &Data,
-        patient: bool,
-        sink: &mut dyn Write,
-    ) -> Result<Outcome> {
-        let command = self.load(&mut worker.sandbox, input, patient)?;
-        let stdin = match self.judging.input_file {
-            Some(_) => worker.shared.inputs.open(&Data::from_bytes(&[]))?,
+        mut judge_output: impl FnMut(&mut Worker, Judgement, &Blob, &Output) -> Result<Judgement>,
+    ) -> Result<Judged> {
+        let (answer, shared) = (self.spec.test.answer.open()?, worker.shared.clone());
+        let mut output = Output::new(&answer, shared.scratch.path());
+        let outcome = self.execute(worker, input, &mut output)?;
+        let (mut judgement, ending) = (self.judge_ending(&outcome), outcome.usage.ending);
+        if judgement.verdict == Verdict::Ac {
+            judgement = judge_output(worker, judgement, &answer, &output)?;
+        } else if judgement.verdict == Verdict::Rte
+            && matches!(ending, Ending::Exited(_))
+            && output.size() > 0
+        {
+            let but_for_status =
+                judge_output(worker, judgement.clone().with(Verdict::Ac, ""), &answer, &output)?;
+            if but_for_status.verdict == Verdict::Ac {
+                judgement.remarks().hints.push(Hint::ReturnZero);
+            }
+        }
+        Ok(Judged { judgement: with_evidence(judgement, &outcome, Some((&answer, &output)))?, ending })
+    }
+
+    /// Runs a submission that is not interactive. Its output, from either place, goes to `sink`.
+    pub fn execute(&self, worker: &mut Worker, input: &Data, sink: &mut dyn Write) -> Result<Outcome> {
+        let (command, invocation) = (self.load(&mut worker.sandbox, input)?, &self.spec.test.invocation);
+        let stdin = match invocation.input_file {
+            Some(_) => worker.shared.inputs.open(&Data::default())?,
             None => worker.shared.inputs.open(input)?,
         };
-        let Some(name) = &self.judging.output_file else { return worker.sandbox.run(&command, &stdin, sink) };
+        let Some(name) = &invocation.output_file else { return worker.sandbox.run(&command, &stdin, sink) };
         let mut outcome = worker.sandbox.run(&command, &stdin, &mut io::sink())?;
-        if let Some(mut file) =
-            worker.sandbox.collect(name).filter(|_| !matches!(outcome.usage.ending, Ending::Stopped(_)))
+        if !matches!(outcome.usage.ending, Ending::Stopped(_))
+            && let Some(mut file) = worker.sandbox.collect(name)
         {
-            match file.metadata()?.len() > self.limits.output.as_bytes() {
+            match file.metadata()?.len() > self.spec.limits.output.as_bytes() {
                 true => outcome.usage.ending = Ending::Stopped(Stop::Output),
                 false => drop(io::copy(&mut file, sink)?),
             }
@@ -90,8 +110,8 @@ impl Trial<'_> {
     }
 
     /// AC if the run stayed within every limit and exited with 0; its output is then still to be judged.
-    pub(super) fn judge_ending(&self, outcome: &Outcome) -> Judgement {
-        let (usage, limits) = (outcome.usage, self.limits);
+    pub fn judge_ending(&self, outcome: &Outcome) -> Judgement {
+        let (usage, limits) = (outcome.usage, self.spec.limits);
         let stderr = text::from_output(&outcome.stderr);
         let too_slow = |took: &str| {
             (
@@ -125,10 +145,10 @@ impl Trial<'_> {
             Ending::Stopped(Stop::Output) => {
                 (Verdict::Ole, format!("printed more than the limit of {}", limits.output))
             }
-            Ending::Stopped(Stop::Disk) => (
-                Verdict::Ole,
-                format!("filled its working folder; the quota is {WORK_QUOTA} in {MOST_FILES} files"),
-            ),
+            Ending::Stopped(Stop::Disk) => {
+                let Quota { size, files } = WORK_QUOTA;
+                (Verdict::Ole, format!("filled its working folder; the quota is {size} in {files} files"))
+            }
             Ending::Stopped(Stop::Tasks) => {
                 (Verdict::Rte, format!("started more than {MOST_TASKS} processes or threads"))
             }
@@ -152,25 +172,6 @@ impl Trial<'_> {
         };
         figures.with(verdict, words)
     }
-
-    /// Judges the output by the test's own comparison.
-    pub(super) fn compare(&self, mut judgement: Judgement, output: &Output) -> Result<Judgement> {
-        let rules = &self.test.comparison;
-        let Some(difference) = rules.compare(output)? else { return Ok(judgement) };
-        let description = difference.describe(output, rules, self.judging.lines_per_case)?;
-        let remarks = judgement.remarks();
-        (remarks.place, remarks.hints) = (Some(description.place), description.hints);
-        (remarks.detail.expected, remarks.detail.output) =
-            (Some(description.expected), Some(description.output));
-        let words = match &self.judging.output_file {
-            Some(name) if output.size() == 0 => {
-                remarks.hints.push(Hint::WriteFile(name.clone()));
-                format!("nothing was written to {name}")
-            }
-            _ => description.words,
-        };
-        Ok(judgement.with(if difference.only_spacing { Verdict::Pe } else { Verdict::Wa }, words))
-    }
 }
 
 /// Adds to a run that did not earn full marks what is needed to see why.
@@ -184,7 +185,9 @@ pub fn with_evidence(
     }
     let remarks = judgement.remarks();
     remarks.detail.stderr = text::from_output(&outcome.stderr);
-    if let Some((answer, output)) = texts.filter(|_| remarks.detail.output.is_none()) {
+    if remarks.detail.output.is_none()
+        && let Some((answer, output)) = texts
+    {
         (remarks.detail.expected, remarks.detail.output) =
             (Some(Excerpt::start_of(answer)?), Some(Excerpt::start_of(output)?));
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use anyhow::Result;
 
-use super::Inputs;
+use super::inputs::Inputs;
 use crate::sandbox::{HelperDied, Level, Sandbox, View};
 use crate::scratch::Scratch;
 

@@ -13,7 +13,9 @@ impl Languages {
     /// Gives `.py` files to PyPy, if it is installed.
     pub fn prefer_pypy(&mut self) {
         let is_as_built_in = self.of_file("main.py") == Self::built_in().get("python");
-        if let Some(pypy) = self.0.get_mut("pypy").filter(|_| is_as_built_in && !on_path("pypy3").is_empty())
+        if is_as_built_in
+            && !on_path("pypy3").is_empty()
+            && let Some(pypy) = self.0.get_mut("pypy")
         {
             pypy.rank += 1;
             // Included code imports a submission under the first extension.

@@ -4,11 +4,19 @@ use regex_lite::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Author;
+use super::sources::extension_of;
 use crate::settings::{Texts, Words};
 
 const PLACEHOLDERS: &[&str] =
     &["tool", "bin", "sources", "main", "program", "static", "heap_mib", "stack_kib", "work"];
+
+/// Who wrote a definition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    User,
+    /// Problems come from strangers, so they may not run or expose anything outside the sandbox.
+    Problem,
+}
 
 /// A language. When a built-in one is changed, keys that are left out keep their values.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -82,11 +90,11 @@ impl Language {
     }
 
     pub fn has_source(&self, name: &str) -> bool {
-        self.extensions.contains(&super::extension_of(name))
+        self.extensions.contains(&extension_of(name))
     }
 
     pub fn has_header(&self, name: &str) -> bool {
-        self.headers.contains(&super::extension_of(name))
+        self.headers.contains(&extension_of(name))
     }
 
     /// Whether the file is one of its sources or headers, and not data.
@@ -97,6 +105,11 @@ impl Language {
     /// Whether the compiler is given every source, where otherwise the main file imports the rest.
     pub(super) fn compiles_all_sources(&self) -> bool {
         self.compile.iter().any(|word| word == "{sources}")
+    }
+
+    /// Whether any of its files can be started, so that it has no entry points.
+    pub fn is_script(&self) -> bool {
+        self.entry.is_none()
     }
 
     pub(super) fn entry_pattern(&self) -> Option<Regex> {
@@ -200,7 +213,7 @@ fn is_outside_path(tool: &str) -> bool {
 /// `compile = "clang++ ..."` means what it says, without a `tool` key as well.
 fn adopt_named_tool(language: &mut Language) {
     let is_interpreted = !language.compiles_all_sources();
-    let commands = [Some(&mut language.compile), Some(&mut language.run).filter(|_| is_interpreted)];
+    let commands = [Some(&mut language.compile), is_interpreted.then_some(&mut language.run)];
     let mut firsts = commands.into_iter().flatten().filter_map(|command| command.first_mut());
     if let Some(first) = firsts.find(|first| !first.contains('{')) {
         language.tools = vec![std::mem::replace(first, "{tool}".into())];

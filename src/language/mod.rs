@@ -1,162 +1,24 @@
-//! [`Languages`]: how programs are built and started. The built-in ones are in `languages.toml`.
+//! How programs are built and started. The built-in languages are in `languages.toml`.
 
+mod arrange;
 mod build;
+mod catalog;
 mod contest;
 mod definition;
+mod executable;
 mod java;
 mod recipe;
 mod remedies;
-pub mod source_text;
+mod script;
 pub mod sources;
 mod supplied;
 mod toolchain;
 
-use std::collections::BTreeMap;
-use std::path::Path;
-
-use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-pub use self::build::{BuildLimits, Executable, compile, precompile_header};
-pub use self::definition::{Definition, Language};
-pub use self::recipe::{Obstacle, Recipe};
-pub use self::remedies::split_remedy;
-use self::sources::FileKind;
+pub use self::arrange::Setting;
+pub use self::build::{compile, precompile_header};
+pub use self::catalog::Languages;
+pub use self::definition::{Author, Definition, Language};
+pub use self::executable::Executable;
+pub use self::recipe::{BuildLimits, Recipe};
 pub use self::supplied::imported_by;
 pub use self::toolchain::Toolchain;
-use crate::settings::{Diagnostics, SettingsFile};
-
-/// The course's own languages and overrides, in the working directory.
-pub const COURSE_FILE: &str = "grader.toml";
-
-/// Settings for a whole course.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CourseSettings {
-    /// New languages, and changes to the built-in ones, by id.
-    #[serde(default)]
-    language: BTreeMap<String, Definition>,
-}
-
-/// Who wrote a definition.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Author {
-    User,
-    /// Problems come from strangers, so they may not run or expose anything outside the sandbox.
-    Problem,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Languages(BTreeMap<String, Language>);
-
-impl Languages {
-    pub fn built_in() -> Self {
-        let file = SettingsFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
-        Self::default().with_course(&file).expect("the built-in languages are valid")
-    }
-
-    pub fn for_working_directory() -> Result<Self> {
-        match Path::new(COURSE_FILE) {
-            path if path.exists() => Self::built_in().with_course(&SettingsFile::read(path)?),
-            _ => Ok(Self::built_in()),
-        }
-    }
-
-    fn with_course(mut self, file: &SettingsFile) -> Result<Self> {
-        let mut mistakes = Diagnostics::default();
-        if let Some(settings) = file.parse::<CourseSettings>(&mut mistakes) {
-            self.extend(settings.language, Author::User, file, &mut mistakes);
-        }
-        mistakes.into_result().map(|()| self)
-    }
-
-    pub fn extend(
-        &mut self,
-        definitions: BTreeMap<String, Definition>,
-        author: Author,
-        file: &SettingsFile,
-        mistakes: &mut Diagnostics,
-    ) {
-        // Among languages that share an extension, the one that claimed it last wins.
-        let rank = self.all().map(|language| language.rank).max().map_or(0, |highest| highest + 1);
-        for (id, definition) in definitions {
-            let mut language = self.get(&id).cloned().unwrap_or_else(|| Language::new(&id));
-            match definition.apply(&mut language, author, rank) {
-                Ok(()) => drop(self.0.insert(id, language)),
-                Err((key, message, help)) => {
-                    mistakes.0.push(file.mistake(&["language", &id, key], message, help))
-                }
-            }
-        }
-    }
-
-    pub fn get(&self, id: &str) -> Option<&Language> {
-        self.0.get(id)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &Language> {
-        self.0.values()
-    }
-
-    /// The language of a file, by its extension. A language's first extension is most its own.
-    pub fn of_file(&self, name: &str) -> Option<&Language> {
-        let extension = extension_of(name);
-        let claims = self.all().filter_map(|language| {
-            let position = language.extensions.iter().position(|own| *own == extension)?;
-            Some(((language.rank, std::cmp::Reverse(position)), language))
-        });
-        claims.max_by_key(|(strength, _)| *strength).map(|(_, language)| language)
-    }
-
-    /// Each language with the extensions that it wins.
-    pub fn file_kinds(&self) -> Vec<FileKind> {
-        let kind = |language: &Language| {
-            let is_won = |extension: &&String| {
-                self.of_file(&format!("a.{extension}")).is_some_and(|l| l.id == language.id)
-            };
-            FileKind {
-                language: language.id.clone(),
-                extensions: language.extensions.iter().filter(is_won).cloned().collect(),
-                headers: language.headers.clone(),
-                entry: language.entry_pattern(),
-                has_classes: language.java_classes,
-            }
-        };
-        self.all().map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
-    }
-}
-
-/// In lower case, without the dot; empty if there is none.
-fn extension_of(name: &str) -> String {
-    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn course(text: &str) -> Result<Languages> {
-        Languages::built_in().with_course(&SettingsFile::new(Path::new(COURSE_FILE), text))
-    }
-
-    #[test]
-    fn a_course_can_give_an_extension_to_another_language() {
-        assert_eq!(Languages::built_in().of_file("A.PY").unwrap().id, "python");
-        let languages = course("[language.pypy]\nextensions = ['.py']").unwrap();
-        assert_eq!(languages.of_file("a.py").unwrap().id, "pypy");
-    }
-
-    #[test]
-    fn a_command_that_names_a_program_makes_it_the_tool() {
-        let languages = course("[language.cpp]\ncompile = 'clang++ -o main {sources}'").unwrap();
-        let cpp = languages.get("cpp").unwrap();
-        assert_eq!((&cpp.tools[..], &cpp.compile[0][..]), (&["clang++".to_owned()][..], "{tool}"));
-    }
-
-    #[test]
-    fn a_new_language_needs_a_way_to_run() {
-        let error = course("[language.ruby]\nextensions = ['rb']").unwrap_err().to_string();
-        assert!(error.starts_with("grader.toml:1:") && error.contains("`run`"), "{error}");
-    }
-}

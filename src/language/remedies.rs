@@ -3,39 +3,36 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use anyhow::Result;
+
 use super::Recipe;
-use super::recipe::stem_of;
-use super::source_text::{quoted_include, words};
+use super::sources::stem_of;
+use crate::data::Data;
+use crate::source::{Parser, Source, quoted_include, words};
 
 /// The linker's words for arrays of over 2 GiB, which keep a static C library out of reach.
 const TOO_LARGE_FOR_STATIC: &str = "relocation truncated to fit";
 const DEFINED_TWICE: [&str; 3] = ["multiple definition", "duplicate class", "redeclared in this block"];
-const NOTE_START: &str = "It compiles only ";
+const NOT_DEFINED: &str = "undefined reference";
 
-pub(super) struct Remedy {
+pub struct Remedy {
     pub recipe: Recipe,
-    /// What was changed, as a first line for the compiler's output.
+    /// What was changed, for the student's row.
     pub note: String,
 }
 
 impl Remedy {
     fn new(recipe: Recipe, changes: &[String]) -> Self {
-        Self { recipe, note: format!("{NOTE_START}{}, and was graded so.\n", changes.join(", and ")) }
+        Self { recipe, note: format!("It compiles only {}, and was graded so.", changes.join(", and ")) }
     }
-}
-
-/// The output of a build that worked, as the remedy's note if it has one, and the rest.
-pub fn split_remedy(output: &str) -> (Option<&str>, &str) {
-    let noted = output.split_once('\n').filter(|_| output.starts_with(NOTE_START));
-    noted.map_or((None, output), |(note, rest)| (Some(note), rest))
 }
 
 impl Recipe {
     /// In the order in which to try them. `output` is the compiler's.
-    pub(super) fn remedies(&self, output: &str) -> Vec<Remedy> {
-        let language = &self.toolchain.language;
+    pub fn remedies(&self, output: &str) -> Result<Vec<Remedy>> {
+        let (language, parser) = (&self.toolchain.language, &Parser::default());
         if self.has_build_script || !language.compiles_all_sources() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         let (mut adjusted, mut changes) = (self.clone(), Vec::new());
         if output.contains(TOO_LARGE_FOR_STATIC) {
@@ -46,109 +43,130 @@ impl Recipe {
         let folders: BTreeSet<_> = headers.filter_map(|name| Some(name.rsplit_once('/')?.0)).collect();
         adjusted.options = folders.iter().map(|folder| format!("-I./{folder}")).collect();
         changes.extend(folders.iter().map(|folder| format!("with the headers in {folder}/")));
-        if adjusted.respell_includes() {
+        if adjusted.respell_includes(parser)? {
             changes.push("with its `#include` lines spelt as its files are".into());
         }
-        if language.java_classes && self.has_supplied_code && adjusted.drop_package_lines() {
+        if language.java_classes && self.has_supplied_code && adjusted.edit_code(parser, without_package)? {
             changes.push("without its `package` lines".into());
         }
+        let remedy = |sources: Vec<String>| {
+            let (before, after) = (BTreeSet::from_iter(&self.sources), BTreeSet::from_iter(&sources));
+            let mut changes = changes.clone();
+            changes.extend(after.difference(&before).map(|name| format!("with `{name}`")));
+            changes.extend(
+                self.sources
+                    .iter()
+                    .filter(|name| !after.contains(name))
+                    .map(|name| format!("without `{name}`")),
+            );
+            (!changes.is_empty()).then(|| Remedy::new(Self { sources, ..adjusted.clone() }, &changes))
+        };
+        let mut remedies: Vec<_> = self.selections(parser, output)?.into_iter().filter_map(remedy).collect();
+        if self.may_be_cpp && language.id == "c" {
+            remedies.push(Remedy::new(adjusted.into_cpp(), &["as C++".into()]));
+        }
+        Ok(remedies)
+    }
 
+    /// The sets of sources that may be the ones to compile.
+    fn selections(&self, parser: &Parser, output: &str) -> Result<Vec<Vec<String>>> {
+        let language = &self.toolchain.language;
+        let is_defined_twice = DEFINED_TWICE.iter().any(|sign| output.contains(sign));
         let mut selections = vec![self.sources.clone()];
+        // Only the compiler knows for certain which `#include` lines it reads.
+        if is_defined_twice {
+            selections.push(self.without_included(parser, &self.sources, false)?);
+        } else if output.contains(NOT_DEFINED) {
+            selections.push(self.files.keys().filter(|name| language.has_source(name)).cloned().collect());
+        }
         // A library could stand in for a broken file that is left out, so only those go that seem unused.
         if !self.has_supplied_code {
             if !language.headers.is_empty() {
-                selections.push(self.sources_named_in(|line| quoted_include(line).unwrap_or_default()));
+                selections.push(self.sources_named_by(parser, true)?);
             }
-            selections.push(self.sources_named_in(|line| line));
-            if DEFINED_TWICE.iter().any(|sign| output.contains(sign)) {
+            selections.push(self.sources_named_by(parser, false)?);
+            if is_defined_twice {
                 selections.push(vec![self.main.clone()]);
             }
         }
-        selections.dedup();
-        let remedy = |sources: Vec<String>| {
-            let kept: BTreeSet<_> = sources.iter().collect();
-            let spare = self.sources.iter().filter(|name| !kept.contains(name));
-            let changes: Vec<_> =
-                changes.iter().cloned().chain(spare.map(|name| format!("without `{name}`"))).collect();
-            (!changes.is_empty()).then(|| Remedy::new(Self { sources, ..adjusted.clone() }, &changes))
-        };
-        let mut remedies: Vec<_> = selections.into_iter().filter_map(remedy).collect();
-        remedies.extend(
-            (self.may_be_cpp && language.id == "c")
-                .then(|| Remedy::new(adjusted.into_cpp(), &["as C++".into()])),
-        );
-        remedies
+        let mut seen = BTreeSet::new();
+        selections.retain(|sources| seen.insert(BTreeSet::from_iter(sources.clone())));
+        Ok(selections)
     }
 
-    /// The main file, and the sources that it names in that part of a line, directly or through other files.
-    fn sources_named_in(&self, part: impl Fn(&str) -> &str) -> Vec<String> {
+    /// The main file, and the sources that it names, directly or through other files.
+    fn sources_named_by(&self, parser: &Parser, only_includes: bool) -> Result<Vec<String>> {
         let mut unused: HashMap<_, Vec<_>> = HashMap::new();
-        for name in self.files.keys() {
+        for name in self.code_files() {
             let word = words(stem_of(name)).max_by_key(|word| word.len()).unwrap_or_default();
             unused.entry(word.to_lowercase()).or_default().push(name);
         }
         let (mut used, mut pending) = (BTreeSet::new(), vec![&self.main]);
         while let Some(name) = pending.pop() {
             used.insert(name);
+            let source = self.source(parser, name)?;
+            // Comments count here, since leaving a file out is the riskier mistake.
+            let lines = source.text().lines();
             let named =
-                str::from_utf8(&self.files[name]).unwrap_or_default().lines().map(&part).flat_map(words);
-            pending.extend(named.filter_map(|word| unused.remove(&word.to_lowercase())).flatten());
+                lines.filter_map(|line| if only_includes { quoted_include(line) } else { Some(line) });
+            pending.extend(
+                named.flat_map(words).filter_map(|word| unused.remove(&word.to_lowercase())).flatten(),
+            );
         }
-        self.sources.iter().filter(|name| used.contains(name)).cloned().collect()
+        Ok(self.sources.iter().filter(|name| used.contains(name)).cloned().collect())
     }
 
     /// The C compilers' drivers go by the extension, but link C++'s library only when told to.
     fn into_cpp(mut self) -> Self {
         for name in &mut self.sources {
-            let bytes = self.files[name].clone();
+            let data = self.files[name].clone();
             name.push_str("pp");
-            self.files.insert(name.clone(), bytes);
+            self.files.insert(name.clone(), data);
         }
         self.options.extend(["-lstdc++", "-lm", "-w"].map(String::from));
         self
     }
 
     /// Windows forgives `\` and the wrong letter case in a header's path. Says whether there were any.
-    fn respell_includes(&mut self) -> bool {
-        let language = &self.toolchain.language;
+    fn respell_includes(&mut self, parser: &Parser) -> Result<bool> {
         let base = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
         let mut headers: HashMap<_, Vec<_>> = HashMap::new();
-        for name in self.files.keys().filter(|name| language.has_header(name)) {
+        for name in self.files.keys().filter(|name| self.toolchain.language.has_header(name)) {
             headers.entry(base(name)).or_default().push(name.clone());
         }
-        let mut has_changed = false;
-        let code = self.files.iter_mut().filter(|(name, _)| language.has_code(name));
-        for (_, bytes) in code {
-            let respell = |line: &str| match quoted_include(line).map(|path| (path, headers.get(&base(path))))
-            {
-                Some((path, Some(alike)))
-                    if alike.len() == 1 && !alike[0].ends_with(path.trim_start_matches(['.', '/'])) =>
-                {
-                    has_changed = true;
-                    line.replacen(path, &alike[0], 1)
-                }
-                _ => line.to_owned(),
-            };
-            *bytes = String::from_utf8_lossy(bytes)
+        let respell = |line: &str| {
+            let path = quoted_include(line)?;
+            let [header] = &headers.get(&base(path))?[..] else { return None };
+            (!header.ends_with(path.trim_start_matches(['.', '/']))).then(|| line.replacen(path, header, 1))
+        };
+        self.edit_code(parser, |source| {
+            source
+                .text()
                 .split_inclusive('\n')
-                .map(respell)
-                .collect::<String>()
-                .into_bytes();
-        }
-        has_changed
+                .map(|line| respell(line).unwrap_or_else(|| line.into()))
+                .collect()
+        })
     }
 
-    /// A class in a package is out of the reach of a supplied class that is in none. Says whether there were any.
-    fn drop_package_lines(&mut self) -> bool {
-        let mut has_changed = false;
-        for (_, bytes) in self.files.iter_mut().filter(|(name, _)| self.sources.contains(name)) {
-            let text = String::from_utf8_lossy(bytes).into_owned();
-            let line = text.lines().map(str::trim_start).find(|line| line.starts_with("package "));
-            if let Some(declaration) = line.and_then(|line| line.split_inclusive(';').next()) {
-                *bytes = text.replacen(declaration, "", 1).into_bytes();
-                has_changed = true;
+    /// Says whether `edit` changed any source or header.
+    fn edit_code(&mut self, parser: &Parser, edit: impl Fn(&Source) -> String) -> Result<bool> {
+        let mut edited = Vec::new();
+        for name in self.code_files() {
+            let source = self.source(parser, name)?;
+            let text = edit(&source);
+            if text != source.text() {
+                edited.push((name.clone(), Data::from_bytes(text.as_bytes())));
             }
         }
-        has_changed
+        let has_changed = !edited.is_empty();
+        self.files.extend(edited);
+        Ok(has_changed)
     }
+}
+
+/// A class in a package is out of the reach of a supplied class that is in none.
+fn without_package(source: &Source) -> String {
+    let mut text = source.text().to_owned();
+    text.replace_range(source.package_declaration().unwrap_or(0..0), "");
+    text
 }

@@ -1,11 +1,15 @@
 //! [`Sources`]: the files of one program, before it is built.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::digest;
 
 /// The id of the language whose programs are ready to run: ELF and `#!` files.
 pub const BINARY: &str = "binary";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Sources {
     pub language: String,
     /// Everything that is copied to the build: sources, headers and data.
@@ -14,11 +18,12 @@ pub struct Sources {
     pub entry: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SourceFile {
     /// The path within the program, with `/` between folders, as its author named it.
     pub name: String,
     /// Where the bytes are: a regular file, never a link.
+    #[serde(serialize_with = "digest::by_content")]
     pub path: PathBuf,
 }
 
@@ -34,4 +39,13 @@ pub struct FileKind {
     pub entry: Option<regex_lite::Regex>,
     /// Whether files are classes, which use each other by name even if each has an entry point.
     pub has_classes: bool,
+}
+
+/// In lower case, without the dot; empty if there is none.
+pub(super) fn extension_of(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn stem_of(name: &str) -> &str {
+    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
 }

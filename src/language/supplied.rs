@@ -1,28 +1,35 @@
 //! [`Supplied`]: the code that a problem builds with each submission, and how the two fit together.
 
 use super::Language;
-use super::recipe::SOLUTION;
-use super::source_text::{without_comments_and_literals, words};
 use super::sources::SourceFile;
-use crate::text;
+use crate::source::{self, Parser, Source, words};
+
+/// The module as which supplied code can always import a submission.
+pub const SOLUTION: &str = "solution";
 
 pub struct Supplied<'a> {
     language: &'a Language,
-    /// The name and text of each source and header. Data files play no part here.
-    code: Vec<(&'a str, String)>,
+    /// Each source and header by its name. Data files play no part here.
+    code: Vec<(&'a str, Source<'a>)>,
 }
 
 impl<'a> Supplied<'a> {
-    pub fn new(language: &'a Language, files: &'a [SourceFile]) -> Self {
-        let code = files.iter().filter(|file| language.has_code(&file.name));
+    pub fn new(language: &'a Language, files: &'a [SourceFile], parser: &'a Parser) -> Self {
         let read = |file: &'a SourceFile| {
-            (file.name.as_str(), text::decode(&std::fs::read(&file.path).unwrap_or_default()).into_owned())
+            let bytes = std::fs::read(&file.path).unwrap_or_default();
+            let text = source::plain_text(&bytes, None).text.into();
+            (file.name.as_str(), Source::new(parser, &file.name, text, language.is_script()))
         };
-        Self { language, code: code.map(read).collect() }
+        Self { language, code: files.iter().filter(|file| language.has_code(&file.name)).map(read).collect() }
     }
 
     pub fn has_code(&self) -> bool {
         !self.code.is_empty()
+    }
+
+    /// Whether it reaches a submission by importing it, where otherwise the two are linked.
+    pub fn imports_it(&self) -> bool {
+        self.has_code() && !self.language.compiles_all_sources()
     }
 
     pub fn has_file(&self, name: &str) -> bool {
@@ -36,33 +43,27 @@ impl<'a> Supplied<'a> {
 
     /// The names of the files that do.
     pub fn users_of(&self, module: &str) -> impl Iterator<Item = &'a str> {
-        let mentions = move |code: &str| words(code).any(|word| word == module);
-        let uses = move |text: &str| match self.language.entry {
-            Some(_) => mentions(&without_comments_and_literals(text)),
-            None => import_lines(text).any(mentions),
+        let uses = move |source: &Source| match self.language.is_script() {
+            true => source.imports().any(|import| words(import.line).any(|word| word == module)),
+            false => source.has_identifier(module),
         };
-        self.code.iter().filter(move |(_, text)| uses(text)).map(|(name, _)| *name)
+        let mentioning = self.code.iter().filter(move |(_, source)| source.text().contains(module));
+        mentioning.filter(move |(_, source)| uses(source)).map(|(name, _)| *name)
     }
 }
 
 /// The modules that a script language's supplied files import, or only those that stand for a submission.
 pub fn imported_by(language: &Language, files: &[SourceFile], problem: &str) -> Vec<String> {
-    let mut modules = Vec::new();
-    for (_, text) in Supplied::new(language, files).code.iter().filter(|_| language.entry.is_none()) {
-        for line in import_lines(text) {
-            let quoted = line.split(['"', '\'']).nth(1);
-            let after_from = line.trim_start().strip_prefix("from ").and_then(|rest| rest.split(' ').next());
-            modules.extend(words(quoted.or(after_from).unwrap_or(line)).map(str::to_owned));
-        }
+    if !language.is_script() {
+        return Vec::new();
     }
+    let parser = Parser::default();
+    let supplied = Supplied::new(language, files, &parser);
+    let imports = supplied.code.iter().flat_map(|(_, source)| source.imports());
+    let mut modules: Vec<_> = imports.flat_map(|import| words(import.target())).map(str::to_owned).collect();
     let is_submission = |module: &String| module == SOLUTION || module == problem;
     if modules.iter().any(is_submission) {
         modules.retain(is_submission);
     }
     modules
-}
-
-fn import_lines(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with(['#', '/']));
-    lines.filter(|line| line.contains("import") || line.contains("require"))
 }

@@ -29,6 +29,12 @@ pub struct Toolchain {
     links_statically: bool,
 }
 
+impl serde::Serialize for Toolchain {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.identity.serialize(serializer)
+    }
+}
+
 /// The values of the placeholders that depend on the program and its limits.
 pub(super) struct Filling<'a> {
     pub main: &'a str,
@@ -166,12 +172,12 @@ fn stamps(language: &Language, tool: &Path, needed: &[PathBuf]) -> Vec<Stamp> {
         .chain(["/usr/local/lib".into(), "/usr/lib".into()]);
     let is_python =
         |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"py"));
-    let pythons = libraries
-        .filter(|_| is_python(&tool.into()))
-        .flat_map(|library| children(&library))
-        .filter(is_python);
+    let mut pythons = Vec::new();
+    if is_python(&tool.into()) {
+        pythons.extend(libraries.flat_map(|library| children(&library)).filter(is_python));
+    }
     let modules =
-        pythons.flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
+        pythons.iter().flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
     let added = language.reads.iter().filter(|path| path.starts_with('/')).flat_map(WalkDir::new).flatten();
     let added = added.map(|entry| entry.into_path()).take(MOST_ADDED_FILES);
     let mut stamps: Vec<_> = [tool.into(), "/etc/ld.so.cache".into(), "/usr/local/include".into()]
@@ -184,7 +190,7 @@ fn stamps(language: &Language, tool: &Path, needed: &[PathBuf]) -> Vec<Stamp> {
     stamps
 }
 
-type Stamp = (u64, i64, i64);
+pub(super) type Stamp = (u64, i64, i64);
 
 /// The change time, which unlike the modification time cannot be set back.
 pub(super) fn stamp(path: &Path) -> Option<Stamp> {

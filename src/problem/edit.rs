@@ -8,13 +8,18 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
-use crate::text;
+use crate::encoding::{self, Encoding};
 
 /// `factors`, if given, replace the manifest's. A manifest that does not exist is made.
-pub fn set_time_limit(manifest: &Path, limit_ms: u64, factors: Option<&BTreeMap<String, f64>>) -> Result<()> {
+pub fn set_time_limit(
+    manifest: &Path,
+    stated: Option<Encoding>,
+    limit_ms: u64,
+    factors: Option<&BTreeMap<String, f64>>,
+) -> Result<()> {
     let edit = || {
         let (path, before) = match manifest.canonicalize() {
-            Ok(real) => (real, text::decode(&fs::read(manifest)?).into_owned()),
+            Ok(real) => (real, encoding::decode(&fs::read(manifest)?, stated).text.into_owned()),
             Err(_) => (std::path::absolute(manifest)?, String::new()),
         };
         let mut document: DocumentMut = before.parse()?;

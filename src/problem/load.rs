@@ -8,14 +8,14 @@ use anyhow::{Context, Result};
 
 use super::places::{self, Format, Place};
 use super::{Problem, kattis, native, polygon};
-use crate::language::Languages;
+use crate::course::Course;
 use crate::scratch::Scratch;
 use crate::settings::{Diagnostic, Diagnostics};
 use crate::units::Size;
 
 pub struct Request<'a> {
     pub path: &'a Path,
-    pub languages: &'a Languages,
+    pub course: &'a Course,
     /// Replaces the problems' own.
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<Size>,
@@ -27,7 +27,7 @@ pub struct Request<'a> {
 pub fn load(request: &Request) -> Result<(Vec<Problem>, Vec<String>)> {
     let path = request.path;
     path.metadata().with_context(|| format!("cannot read the problems in {}", path.display()))?;
-    let (places, warnings) = places::find(path, request.scratch)?;
+    let (places, warnings) = places::find(path, request.scratch, request.course.encoding)?;
     let (mut problems, mut mistakes) = (Vec::<Problem>::new(), Diagnostics::default());
     for place in places {
         let found = match read(&place, request).map_err(anyhow::Error::downcast::<Diagnostics>) {
@@ -50,7 +50,7 @@ pub fn load(request: &Request) -> Result<(Vec<Problem>, Vec<String>)> {
 
 fn read(place: &Place, request: &Request) -> Result<Problem> {
     let folder = &place.folder;
-    let blank = Problem::new(place.id.clone(), folder.clone(), request.languages.clone());
+    let blank = Problem::new(place.id.clone(), folder.clone(), request.course);
     let mut problem = match place.format {
         Format::Native => native::read(blank, folder, request.time_limit.is_some())?,
         Format::Kattis => kattis::read(blank, folder, request)?,

@@ -30,6 +30,9 @@ pub use self::load::{Request, load};
 pub use self::manifest::Manifest;
 pub use self::program::{Code, Program};
 use crate::check::Comparison;
+use crate::course::Course;
+use crate::digest;
+use crate::encoding::Encoding;
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::language::{BuildLimits, Language, Languages};
 use crate::units::Size;
@@ -41,14 +44,17 @@ const DEFAULT_POINTS: f64 = 100.0;
 /// How many names a message lists.
 const LISTED: usize = 5;
 
-#[derive(Debug)]
+/// It serializes with its files by content and without paths, so that its digest is the same on every machine.
+#[derive(Debug, Serialize)]
 pub struct Problem {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
     /// The folder or zip that it was read from.
+    #[serde(skip)]
     pub path: PathBuf,
     /// Where its manifest is, or would be; `None` for a package.
+    #[serde(skip)]
     pub manifest: Option<PathBuf>,
     /// `None` if it is to be derived from the solutions, by `time_rule`.
     pub time_limit: Option<Duration>,
@@ -59,6 +65,8 @@ pub struct Problem {
     pub output_limit: Option<Size>,
     pub build_limits: BuildLimits,
     pub languages: Languages,
+    /// Of sources that are not Unicode.
+    pub encoding: Option<Encoding>,
     /// Per language, the files that are built with each submission.
     pub supplied: BTreeMap<String, Vec<SourceFile>>,
     pub admission: Admission,
@@ -73,12 +81,15 @@ pub struct Problem {
     pub validators: Vec<Program>,
     /// A generator whose arguments hold `{size}` and `{seed}`, for finding counterexamples.
     pub stress: Option<Call>,
+    /// Those that a machine cannot run are left out, so they differ between machines.
+    #[serde(skip)]
     pub solutions: Vec<Solution>,
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
 /// How a time limit should relate to the solutions' times.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct TimeRule {
     /// The limit is at least this many times the slowest accepted run.
     pub above_accepted: f64,
@@ -95,12 +106,10 @@ impl Default for TimeRule {
 }
 
 /// How a submission is run and its output judged. With neither program, each test's comparison decides.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Judging {
-    #[serde(skip)]
     pub interactor: Option<Program>,
     /// After an interactor, it judges what the interactor wrote.
-    #[serde(skip)]
     pub checker: Option<Program>,
     pub protocol: Protocol,
     /// How many more times the checker or interactor may ask for the submission to be run.
@@ -122,11 +131,12 @@ pub enum Protocol {
     Cms,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Test {
     pub name: String,
     pub input: Origin,
     /// Without one, the first reference's output is taken; without that too, an empty file.
+    #[serde(serialize_with = "digest::by_content_if_any")]
     pub answer: Option<PathBuf>,
     /// Its scoring group, or else its folder.
     pub group: String,
@@ -143,13 +153,13 @@ pub struct Test {
     pub files: Vec<SourceFile>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub enum Origin {
-    File(PathBuf),
+    File(#[serde(serialize_with = "digest::by_content")] PathBuf),
     Generated(Call),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Call {
     pub program: Program,
     pub args: Vec<String>,
@@ -172,7 +182,7 @@ pub enum CreditRule {
 
 impl Problem {
     /// One with every default and no tests, for a reader to fill in.
-    fn new(id: String, path: PathBuf, languages: Languages) -> Self {
+    fn new(id: String, path: PathBuf, course: &Course) -> Self {
         Self {
             name: id.clone(),
             id,
@@ -185,7 +195,8 @@ impl Problem {
             memory_limit: DEFAULT_MEMORY_LIMIT,
             output_limit: None,
             build_limits: BuildLimits::default(),
-            languages,
+            languages: course.languages.clone(),
+            encoding: course.encoding,
             supplied: BTreeMap::new(),
             admission: Admission::default(),
             judging: Judging::default(),
@@ -201,17 +212,34 @@ impl Problem {
         }
     }
 
+    /// What can change a mark besides the tests and the limits. Every field is named, so that a new one
+    /// cannot be left out by mistake.
+    pub fn rules(&self) -> impl Serialize {
+        #[rustfmt::skip]
+        let Self {
+            time_factor, build_limits, languages, supplied, admission, judging, scoring,
+            // These count by the tests and limits that come of them.
+            tests: _, references: _, solutions: _, cleans_inputs: _,
+            time_limit: _, time_rule: _, memory_limit: _, output_limit: _, max_score: _,
+            // This is part of how a hand-in is read, like the choice among its files.
+            encoding: _,
+            // These change no mark.
+            id: _, name: _, aliases: _, path: _, manifest: _, validators: _, stress: _, warnings: _,
+        } = self;
+        (time_factor, build_limits, languages, supplied, admission, judging, scoring)
+    }
+
     /// The programs that grading needs.
     pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
         let generators = self.tests.iter().filter_map(|test| match &test.input {
             Origin::Generated(call) => Some(&call.program),
             Origin::File(_) => None,
         });
+        // Without a time limit, these solutions set one.
         let timed = self
             .solutions
             .iter()
-            .filter(|_| self.time_limit.is_none())
-            .filter(|solution| solution.expected.bound == Some(Bound::MustPass));
+            .filter(|solution| self.time_limit.is_none() && solution.expected.bound == Some(Bound::MustPass));
         let judging = self.judging.interactor.iter().chain(&self.judging.checker);
         judging.chain(&self.references).chain(generators).chain(timed.map(|solution| &solution.program))
     }
@@ -290,12 +318,6 @@ impl Problem {
     }
 }
 
-impl Default for Test {
-    fn default() -> Self {
-        Self::new(String::new(), Origin::File(PathBuf::new()), None)
-    }
-}
-
 impl Test {
     fn new(name: String, input: Origin, answer: Option<PathBuf>) -> Self {
         Self {
@@ -322,8 +344,5 @@ fn is_sample(test: &str) -> bool {
 }
 
 fn listing(names: &[String]) -> String {
-    match names.split_at_checked(LISTED) {
-        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
+    crate::text::list(names, LISTED)
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::program::{children, is_clutter};
 use super::{MANIFEST, kattis, polygon};
 use crate::archive::{Archive, is_zip, unpack_package};
+use crate::encoding::Encoding;
 use crate::scratch::Scratch;
 
 /// The files by which a problem's folder is known. Of several, the first decides.
@@ -39,12 +40,17 @@ pub struct Place {
 }
 
 /// The problems at `path`, and warnings about what lies beside them.
-pub fn find(path: &Path, scratch: &Scratch) -> Result<(Vec<Place>, Vec<String>)> {
-    find_within(path, scratch, 0)
+pub fn find(path: &Path, scratch: &Scratch, stated: Option<Encoding>) -> Result<(Vec<Place>, Vec<String>)> {
+    find_within(path, scratch, stated, 0)
 }
 
 /// `zips` is the number of zips that `path` was unpacked from.
-fn find_within(path: &Path, scratch: &Scratch, zips: usize) -> Result<(Vec<Place>, Vec<String>)> {
+fn find_within(
+    path: &Path,
+    scratch: &Scratch,
+    stated: Option<Encoding>,
+    zips: usize,
+) -> Result<(Vec<Place>, Vec<String>)> {
     // A manifest's own path stands for its problem.
     if path.is_file() && MARKERS.iter().any(|(marker, _)| path.ends_with(marker)) {
         let folder = path.parent().filter(|folder| folder.exists()).unwrap_or(Path::new("."));
@@ -56,7 +62,7 @@ fn find_within(path: &Path, scratch: &Scratch, zips: usize) -> Result<(Vec<Place
             "{} is neither a problem's folder nor a zip; give the problems first, then the submissions",
             path.display()
         );
-        return in_zip(path, scratch, zips);
+        return in_zip(path, scratch, stated, zips);
     }
     path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
     let is_member = |child: &PathBuf| {
@@ -64,7 +70,7 @@ fn find_within(path: &Path, scratch: &Scratch, zips: usize) -> Result<(Vec<Place
     };
     let (members, others): (Vec<_>, Vec<_>) = children(path).into_iter().partition(is_member);
     if format_of(path).is_none() && path.join("contest.xml").is_file() && path.join("problems").is_dir() {
-        return find_within(&path.join("problems"), scratch, zips);
+        return find_within(&path.join("problems"), scratch, stated, zips);
     }
     if format_of(path).is_some() || members.is_empty() {
         return Ok((vec![Place::of_folder(path)?], Vec::new()));
@@ -84,7 +90,7 @@ fn find_within(path: &Path, scratch: &Scratch, zips: usize) -> Result<(Vec<Place
         } else if members.contains(&member.with_extension("")) {
             warnings.push(format!("{} gives way to the folder of the same name", member.display()));
         } else {
-            places.extend(in_zip(member, scratch, zips)?.0);
+            places.extend(in_zip(member, scratch, stated, zips)?.0);
         }
     }
     Ok((places, warnings))
@@ -112,15 +118,15 @@ fn has_zip_extension(path: &Path) -> bool {
 }
 
 /// None if it is no zip.
-fn entry_names(zip: &Path) -> Vec<PathBuf> {
+fn entry_names(zip: &Path, stated: Option<Encoding>) -> Vec<PathBuf> {
     let file = is_zip(zip).then(|| File::open(zip).ok()).flatten();
-    let archive = file.and_then(|file| Archive::open(file, MOST_ZIP_ENTRIES).ok());
+    let archive = file.and_then(|file| Archive::open(file, MOST_ZIP_ENTRIES, stated).ok());
     archive.iter().flat_map(Archive::entries).map(|entry| entry.parts().collect()).collect()
 }
 
 /// Looks only at the names, since a zip beside problems may as well hold submissions, or the whole set.
 fn zips_one_problem(path: &Path) -> bool {
-    let names = if has_zip_extension(path) { entry_names(path) } else { Vec::new() };
+    let names = if has_zip_extension(path) { entry_names(path, None) } else { Vec::new() };
     let shown = names.iter().filter(|name| !name.iter().any(|part| is_clutter(&part.to_string_lossy())));
     let folders: BTreeSet<_> = shown
         .filter_map(|name| match name.ancestors().find(|above| above.ends_with("data/secret")) {
@@ -131,16 +137,21 @@ fn zips_one_problem(path: &Path) -> bool {
     folders.first().is_some_and(|first| folders.iter().all(|folder| folder.starts_with(first)))
 }
 
-fn in_zip(zip: &Path, scratch: &Scratch, outer_zips: usize) -> Result<(Vec<Place>, Vec<String>)> {
+fn in_zip(
+    zip: &Path,
+    scratch: &Scratch,
+    stated: Option<Encoding>,
+    outer_zips: usize,
+) -> Result<(Vec<Place>, Vec<String>)> {
     let name = zip.file_name().unwrap_or_default().display();
     ensure!(outer_zips < MOST_NESTED_ZIPS, "{name} lies in a zip within a zip; unpack the outer one");
     let unpacked = scratch.fresh_folder()?;
-    unpack_package(zip, &unpacked)?;
+    let guess = unpack_package(zip, &unpacked, stated)?;
     // Unpacking drops a link that leads nowhere, and a test must not vanish with it.
     let is_lost = |name: &PathBuf| {
         name.extension().is_some_and(|extension| extension == "in") && !unpacked.join(name).exists()
     };
-    if let Some(lost) = entry_names(zip).into_iter().find(is_lost) {
+    if let Some(lost) = entry_names(zip, stated).into_iter().find(is_lost) {
         bail!("in {}, the link {} leads nowhere; zip the whole package again", zip.display(), lost.display());
     }
     let mut top = unpacked.clone();
@@ -152,7 +163,8 @@ fn in_zip(zip: &Path, scratch: &Scratch, outer_zips: usize) -> Result<(Vec<Place
     {
         top = only.clone();
     }
-    let (mut places, warnings) = find_within(&top, scratch, outer_zips + 1)?;
+    let (mut places, mut warnings) = find_within(&top, scratch, stated, outer_zips + 1)?;
+    warnings.extend(guess.map(|guess| guess.guess_about(format!("a name in {name}"))));
     for place in &mut places {
         if place.folder == top {
             place.id = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use walkdir::WalkDir;
 
 use crate::builtin;
 use crate::language::Languages;
 use crate::language::sources::{BINARY, SourceFile, Sources};
+use crate::source::{self, Parser, Source};
 use crate::text;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Program {
     /// What reports call it.
     pub name: String,
     pub code: Code,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Code {
     /// The name of a built-in solver.
     Solver(&'static str),
@@ -151,31 +153,27 @@ fn file_sources(path: &Path, languages: &Languages) -> Option<Sources> {
     let mut neighbours: Vec<_> = neighbours
         .map(|entry| SourceFile { name: entry.file_name().to_string_lossy().into(), path: entry.path() })
         .collect();
-    neighbours.retain(|file| file.name != name && file.path.is_file());
+    neighbours.retain(|file| file.name != name && language.has_code(&file.name) && file.path.is_file());
     neighbours.sort_by(|a, b| a.name.cmp(&b.name));
-    let mut next = 0;
-    while let Some(file) = files.get(next) {
-        let source = text::decode(&std::fs::read(&file.path).unwrap_or_default()).into_owned();
+    let (mut next, parser) = (0, Parser::default());
+    while !neighbours.is_empty()
+        && let Some(file) = files.get(next)
+    {
+        let text = source::plain_text(&std::fs::read(&file.path).unwrap_or_default(), None).text.into();
+        let source = Source::new(&parser, &file.name, text, language.is_script());
         files.extend(neighbours.extract_if(.., |neighbour| {
             let (stem, extension) = neighbour.name.rsplit_once('.').unwrap_or_default();
             let is_in = |extensions: &[String]| extensions.iter().any(|own| own == extension);
-            is_in(&language.headers) && source.contains(&neighbour.name)
-                || is_in(&language.extensions) && imports(&source, stem)
+            let is_imported = || {
+                source.text().contains(stem)
+                    && source.imports().any(|import| import.modules().contains(&stem))
+            };
+            is_in(&language.headers) && source.text().contains(&neighbour.name)
+                || is_in(&language.extensions) && is_imported()
         }));
         next += 1;
     }
     Some(Sources { language: language.id.clone(), files, entry: Some(name) })
-}
-
-fn imports(source: &str, module: &str) -> bool {
-    source.lines().any(|line| {
-        let mut words = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
-        match words.next() {
-            Some("import") => words.any(|word| word == module),
-            Some("from" | "mod") => words.next() == Some(module),
-            _ => false,
-        }
-    })
 }
 
 /// Sorts files out by language: each gets its own sources, and the files that are in no language.

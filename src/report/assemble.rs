@@ -1,5 +1,6 @@
 //! Filling a [`Report`] with what the engine found.
 
+use std::io::{self, Read};
 use std::mem::discriminant;
 
 use anyhow::Result;
@@ -8,11 +9,12 @@ use super::model::{self, Excerpt, FORMAT, Grading, GroupScore, Report, Run, Solu
 use crate::batch::{Engine, Graded, Suite, verify};
 use crate::check::Hint;
 use crate::digest::Digest;
+use crate::fault::Fault;
 use crate::judge::Judgement;
-use crate::language::sources::Sources;
-use crate::language::{Obstacle, split_remedy};
+use crate::language::sources::{SourceFile, Sources};
 use crate::problem::{Code, Expectation, Program};
 use crate::score::{self, Mark};
+use crate::source;
 use crate::text;
 use crate::units::{millis, rounded};
 use crate::verdict::Verdict;
@@ -20,6 +22,10 @@ use crate::verdict::Verdict;
 /// The bytes of excerpts that one row may hold, which bounds a report when everything fails.
 const EXCERPT_ALLOWANCE: usize = 16 * 1024;
 const LONGEST_SOURCE: usize = 64 * 1024;
+/// The bytes of sources that one row may add to a report.
+const SOURCE_ALLOWANCE: usize = 2 << 20;
+/// No source is larger, and of a data file only the start is shown.
+const MOST_READ: u64 = 16 << 20;
 const LONGEST_MESSAGE: usize = 300;
 
 /// Makes the rows of one problem.
@@ -61,8 +67,8 @@ impl<'a> Marker<'a> {
 
     /// Adds the problem, once its rows are in the report.
     pub fn describe_problem(&self, report: &mut Report, shows_tests: bool) -> Result<()> {
-        let Suite { problem, limits, cases, .. } = self.suite;
-        let mut has_failure = vec![false; cases.len()];
+        let Suite { problem, limits, tests: specs, .. } = self.suite;
+        let mut has_failure = vec![false; specs.len()];
         for grading in report.gradings().filter(|grading| grading.problem == problem.id) {
             has_failure
                 .iter_mut()
@@ -70,9 +76,9 @@ impl<'a> Marker<'a> {
                 .for_each(|(has, run)| *has |= run.verdict.is_failure());
         }
         let mut tests = Vec::new();
-        for ((test, case), has_failure) in problem.tests.iter().zip(cases).zip(has_failure) {
-            let input = match case {
-                Ok(case) if has_failure => Some(Excerpt::start_of(&case.input.open()?)?),
+        for ((test, spec), has_failure) in problem.tests.iter().zip(specs).zip(has_failure) {
+            let input = match spec {
+                Ok(spec) if has_failure => Some(Excerpt::start_of(&spec.invocation.input.open()?)?),
                 _ => None,
             };
             tests.push(model::Test {
@@ -97,8 +103,13 @@ impl<'a> Marker<'a> {
         Ok(())
     }
 
-    /// A row without tests.
-    pub fn unrun(&self, verdict: Verdict, message: String) -> Grading {
+    /// The one place where a fault becomes a row.
+    pub fn of_fault(&self, fault: Fault) -> Grading {
+        let verdict = fault.verdict();
+        Grading { compiler_output: fault.compiler_output, ..self.unrun(verdict, fault.message) }
+    }
+
+    fn unrun(&self, verdict: Verdict, message: String) -> Grading {
         let problem = self.suite.problem;
         Grading {
             machine: self.machine.into(),
@@ -111,40 +122,47 @@ impl<'a> Marker<'a> {
     pub fn grading(&self, report: &mut Report, code: &Code, graded: Graded) -> (Grading, Vec<Mark>) {
         let (mut grading, marks) = match graded.outcome {
             Ok(runs) => self.of_runs(code, runs, graded.file_it_reads),
-            Err(Obstacle::Rejected { reason, output }) => {
-                (Grading { compiler_output: output, ..self.unrun(Verdict::Ce, reason) }, Vec::new())
-            }
-            Err(Obstacle::Unavailable(cause)) => (self.unrun(Verdict::Je, cause), Vec::new()),
+            Err(fault) => (self.of_fault(fault), Vec::new()),
         };
-        let (remedy, warnings) = split_remedy(&graded.compiler_output);
-        grading.notes.extend(remedy.map(|note| text::shorten(note, LONGEST_MESSAGE).into_owned()));
-        grading.compiler_output += warnings;
+        grading
+            .notes
+            .extend(graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned()));
+        grading.compiler_output += &graded.build.warnings;
         if let Some(sources) = code.sources() {
+            grading.language = Some(sources.language.clone());
             self.account_for_supplied_files(report, &mut grading, sources);
-        }
-        grading.language = code.sources().map(|sources| sources.language.clone());
-        for file in code.sources().iter().flat_map(|sources| &sources.files) {
-            let Ok(bytes) = std::fs::read(&file.path) else { continue };
-            let source = Digest::of_bytes(&bytes).to_string();
-            if !report.sources.contains_key(&source)
-                && (text::utf16_encoding(&bytes).is_some() || !bytes.contains(&0))
-            {
-                let text = text::decode(&bytes[..]);
-                report.sources.insert(source.clone(), text::shorten(&text, LONGEST_SOURCE).into_owned());
-            }
-            let could_matter =
-                matches!(grading.verdict, Verdict::Wa | Verdict::Ce) && report.sources.contains_key(&source);
-            if let Some(encoding) = could_matter.then(|| text::guessed_encoding(&bytes)).flatten() {
-                grading.notes.push(format!(
-                    "`{}` is not UTF-8, and was read as {}.",
-                    file.name,
-                    encoding.name()
-                ));
-            }
-            let is_entry = code.sources().is_some_and(|sources| sources.entry.as_ref() == Some(&file.name));
-            grading.files.push(model::File { name: file.name.clone(), source, is_entry });
+            self.add_files(report, &mut grading, sources);
         }
         (grading, marks)
+    }
+
+    /// Lists the files, keeps their text, and says where their encoding was a guess.
+    fn add_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
+        let problem = self.suite.problem;
+        let (mut allowance, mut guesses) = (SOURCE_ALLOWANCE, Vec::new());
+        for file in &sources.files {
+            let Ok((source, bytes)) = read_start(file) else { continue };
+            let is_entry = sources.entry.as_ref() == Some(&file.name);
+            let is_code =
+                problem.languages.get(&sources.language).is_some_and(|own| own.has_code(&file.name));
+            let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
+            if is_code || is_marked || !bytes.contains(&0) {
+                let decoded = source::decode(&bytes, problem.encoding);
+                if is_code || is_entry {
+                    guesses.extend(decoded.guess.map(|guess| (&file.name, guess)));
+                }
+                let text = text::shorten(&decoded.text, LONGEST_SOURCE);
+                if text.len() <= allowance && !text.contains('\0') {
+                    allowance -= text.len();
+                    report.sources.entry(source.clone()).or_insert_with(|| text.into_owned());
+                }
+            }
+            grading.files.push(model::File { name: file.name.clone(), source, is_entry });
+        }
+        for (name, guess) in guesses.into_iter().take(8) {
+            grading.notes.push(guess.guess_about(format!("`{name}` is not UTF-8, and")) + ".");
+            report.warn_once(guess.guess_about(format!("{}: a source that is not UTF-8", problem.id)));
+        }
     }
 
     /// Adds the row of one of the problem's own programs, and returns why it is not as expected.
@@ -202,9 +220,7 @@ impl<'a> Marker<'a> {
             }
             None => return,
         };
-        if !report.warnings.contains(&warning) {
-            report.warnings.push(warning);
-        }
+        report.warn_once(warning);
     }
 
     fn of_runs(
@@ -234,10 +250,9 @@ impl<'a> Marker<'a> {
         let tests = runs.into_iter().zip(&problem.tests).map(|(judgement, test)| {
             let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
             let close_to_limit = judgement.is_close_to(limit);
-            let detail = judgement
-                .remarks
-                .filter(|_| judgement.verdict.is_failure() && allowance > 0)
-                .map(|remarks| Box::new(remarks.detail));
+            let is_shown = judgement.verdict.is_failure() && allowance > 0;
+            let detail =
+                if is_shown { judgement.remarks.map(|remarks| Box::new(remarks.detail)) } else { None };
             allowance = allowance.saturating_sub(detail.as_ref().map_or(0, |detail| detail.weight()));
             Run {
                 name: test.name.clone(),
@@ -299,9 +314,22 @@ impl Report {
         self.sources.get(&file.source).filter(|text| text.chars().count() <= LONGEST_SOURCE)
     }
 
+    pub fn warn_once(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     pub fn has_judge_error(&self) -> bool {
         self.gradings().any(|grading| grading.verdict == Verdict::Je)
     }
+}
+
+/// A file's digest, and its first bytes.
+fn read_start(file: &SourceFile) -> io::Result<(String, Vec<u8>)> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(&file.path)?.take(MOST_READ).read_to_end(&mut bytes)?;
+    Ok((Digest::of_file(&file.path)?.to_string(), bytes))
 }
 
 /// A lone source is built as `main`, but its author knows it by its own name.
@@ -323,7 +351,10 @@ fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
     let ignores_input = passes <= 1 && outputs.len() >= 2 && outputs.iter().all(|one| *one == outputs[0]);
     // Many sources open a file only when they are tested at home, and fail for other reasons.
     let is_stuck_on_file = ignores_input || passes == 0 && failed().any(|remarks| remarks.printed_nothing);
-    let mut hints = Vec::from_iter(file_it_reads.filter(|_| is_stuck_on_file).map(Hint::ReadsFile));
+    let mut hints = Vec::new();
+    if is_stuck_on_file {
+        hints.extend(file_it_reads.map(Hint::ReadsFile));
+    }
     for hint in failed().flat_map(|remarks| &remarks.hints) {
         if hints.iter().all(|known| discriminant(known) != discriminant(hint)) {
             hints.push(hint.clone());

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::model::{Report, Run};
 use super::rules::show_score;
-use crate::text::{UTF8_BOM, printable};
+use crate::encoding::UTF8_BOM;
+use crate::text::printable;
 use crate::units::decimal;
 
 /// A row per student.

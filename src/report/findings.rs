@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::model::Report;
 use super::rules::show_score;
 use super::tables::{Column, Sheet};
+use crate::text::list;
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -116,15 +117,6 @@ impl<'a> Sheet<'a> {
             (!names.is_empty()).then_some(Finding { text, problem: "", names })
         });
         Findings { title: "Which tests catch which solutions", items: items.collect() }
-    }
-}
-
-/// `a, b, c and 4 more`.
-pub fn list(names: &[impl AsRef<str>], most: usize) -> String {
-    let shown = names.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    match names.len().saturating_sub(most) {
-        0 => shown,
-        rest => format!("{shown} and {rest} more"),
     }
 }
 

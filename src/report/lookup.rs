@@ -2,10 +2,10 @@
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::findings::list;
 use super::model::{Grading, Report, Run};
 use super::tables::{Entry, Standing};
 use crate::sheet::loose_identifier;
+use crate::text::list;
 use crate::text::{nearest, printable};
 
 const CHOICES_NAMED: usize = 8;

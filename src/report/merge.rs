@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::findings::list;
 use super::json;
 use super::model::{Report, Shard};
 use super::publish::REPORT_FILE;
+use crate::text::list;
 use crate::text::natural_order;
 
 /// A machine that is slower than another by this factor can turn a verdict that is not marked as close.
@@ -86,10 +86,8 @@ fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<Str
     let mut warnings = Vec::new();
     let mut warn_if_several = |what: &str, kinds: BTreeSet<&String>| {
         if kinds.len() > 1 {
-            warnings.push(format!(
-                "the shards had different {what}, which can affect marks: {}",
-                list(&Vec::from_iter(kinds), 5)
-            ));
+            warnings
+                .push(format!("the shards had different {what}, which can affect marks: {}", list(kinds, 5)));
         }
     };
     let machines = || reports.clone().flat_map(|report| &report.machines);

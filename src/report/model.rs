@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
 pub use crate::machine::Machine;
+pub use crate::submission::{Student, Unmatched};
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
@@ -128,22 +129,6 @@ pub struct Test {
     /// The start of the input; present if some run failed on this test.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Student {
-    /// The roster's id, else the course site's, else the name of the folder or file.
-    pub id: String,
-    #[serde(default)]
-    pub name: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub email: Option<String>,
-    /// The course site's id, by which a gradebook for upload is filled in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub site_id: Option<String>,
-    /// Handed something in, but is not on the roster.
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub stranger: bool,
 }
 
 /// One student's result on one problem.
@@ -273,12 +258,6 @@ pub struct Override {
     #[serde(serialize_with = "optional_number")]
     pub graded_score: Option<f64>,
     pub note: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Unmatched {
-    pub path: String,
-    pub reason: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -28,7 +28,7 @@ pub fn read(path: &Path) -> Result<Vec<Mark>> {
         "{} is empty; to withdraw all overrides, give it the header student,problem,score,note",
         path.display()
     );
-    let sheet = Sheet::read(path, |heading| HEADINGS.iter().any(|known| known.contains(&heading)))?;
+    let sheet = Sheet::read(path, None, |heading| HEADINGS.iter().any(|known| known.contains(&heading)))?;
     marks(&sheet).with_context(|| format!("cannot use the overrides in {}", path.display()))
 }
 

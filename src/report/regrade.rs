@@ -10,7 +10,7 @@ use super::model::{Change, Grading, Identical, Problem, Report, Row, Student};
 use super::overrides::{self, Mark};
 use super::publish::REPORT_FILE;
 use super::{feedback, json};
-use crate::text::{natural_order, printable};
+use crate::text::{list, natural_order, printable};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -166,7 +166,7 @@ impl Earlier {
             .map(|(student, problem)| if report.problem(problem).is_some() { student } else { problem })
             .collect();
         if !gone.is_empty() {
-            let names = super::findings::list(&Vec::from_iter(gone), 5);
+            let names = list(gone, 5);
             report.warnings.push(format!(
                 "the report that this one replaces had rows for {names} that this one has not"
             ));
@@ -199,7 +199,7 @@ impl Earlier {
         if !unread.is_empty() {
             report.warnings.push(format!(
                 "kept the rows of {} unchecked: this run did not look at those tests and limits, which may have changed",
-                super::findings::list(&Vec::from_iter(unread), 5)
+                list(unread, 5)
             ));
         }
         let was_hidden = |problem: &Problem, name: &String| {
@@ -271,7 +271,7 @@ fn ungraded_files_warning(report: &Report) -> Option<String> {
     let has_gaps = report.results.iter().any(|row| row.grading.verdict == Verdict::Missing);
     let paths: Vec<_> = report.unmatched.iter().map(|file| &file.path).collect();
     (has_gaps && !paths.is_empty()).then(|| {
-        let (files, some) = (count(paths.len(), "file"), super::findings::list(&paths, 3));
+        let (files, some) = (count(paths.len(), "file"), list(&paths, 3));
         format!("some rows are MISSING, with {files} not graded ({some}); look at those before giving a zero, and add names in use to the problem's `aliases`")
     })
 }

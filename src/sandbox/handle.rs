@@ -18,9 +18,8 @@ use walkdir::WalkDir;
 use super::capture::{CHUNK, Ends, Pipe, wait_for};
 use super::protocol::{Channel, Reply, Request, Setup};
 use super::registry::Registration;
-use super::{Command, Ending, Level, Outcome, Stop, Usage, View, helper};
+use super::{Command, Ending, Level, Outcome, Quota, Stop, Usage, View, helper};
 use crate::scratch::{self, Scratch};
-use crate::units::Size;
 
 /// The run has no result, and the sandbox must be replaced.
 #[derive(Debug)]
@@ -42,7 +41,7 @@ pub struct Sandbox {
     /// The helper's folder as programs see it, which is cut out of their messages.
     seen_as: String,
     installed: Option<PathBuf>,
-    quota: Size,
+    quota: Quota,
     has_files: bool,
     _registration: Registration,
 }
@@ -76,7 +75,7 @@ impl Sandbox {
             work,
             seen_as,
             installed: None,
-            quota: Size::default(),
+            quota: Quota::default(),
             has_files: false,
             _registration: registration,
         })
@@ -101,7 +100,7 @@ impl Sandbox {
     }
 
     /// Empties the working folder, and sets how much it may hold. Every run begins with this.
-    pub fn clear(&mut self, quota: Size) -> Result<()> {
+    pub fn clear(&mut self, quota: Quota) -> Result<()> {
         if self.has_files {
             self.work.empty().context("cannot empty the sandbox's working folder")?;
             self.has_files = false;

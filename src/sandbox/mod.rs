@@ -28,6 +28,7 @@ mod view;
 use std::fmt;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::dialogue::converse;
@@ -42,14 +43,41 @@ pub const PROGRAM_FOLDER: &str = "../program";
 
 /// Processes and threads together.
 pub const MOST_TASKS: usize = 256;
-/// Files and folders in the working folder.
+/// The files and folders that a program may add to its working folder.
 pub const MOST_FILES: u64 = 4096;
 
-/// Weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// How much the working folder may hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Quota {
+    pub size: Size,
+    pub files: u64,
+}
+
+impl Quota {
+    pub const fn of(size: Size) -> Self {
+        Self { size, files: MOST_FILES }
+    }
+
+    /// Adds room for files that the grader itself puts there, and for their folders.
+    pub fn with_room_for<'a>(mut self, files: impl IntoIterator<Item = (&'a str, Size)>) -> Self {
+        let mut folders = std::collections::HashSet::new();
+        for (name, size) in files {
+            folders.extend(name.match_indices('/').map(|(at, _)| &name[..at]));
+            self.size =
+                self.size + Size::bytes(size.as_bytes().next_multiple_of(rustix::param::page_size() as u64));
+            self.files += 1;
+        }
+        Self { files: self.files + folders.len() as u64, ..self }
+    }
+}
+
+/// How programs are contained, weakest first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Level {
     None,
     Landlock,
+    #[default]
     Namespaces,
 }
 
@@ -76,7 +104,7 @@ pub struct Command {
 pub struct Limits {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Whether time spent waiting for a core is left out of `wall`, as far as patience goes.
+    /// If set, time spent waiting for a core does not count against the wall limit, up to a bound.
     pub patient: bool,
     pub memory: Size,
     pub output: Size,

@@ -11,8 +11,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Level, Usage, View};
-use crate::units::Size;
+use super::{Command, Level, Quota, Usage, View};
 
 /// The first message to a helper.
 #[derive(Serialize, Deserialize)]
@@ -27,7 +26,7 @@ pub struct Setup {
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Sets how much the working folder may hold.
-    Quota(Size),
+    Quota(Quota),
     /// Comes with standard input, output and error.
     Run {
         command: Command,

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::attempt::{Attempt, Intake, Person};
 use super::choose::{self, Outcome, listed};
-use super::handin::{Handin, Intake, Person};
-use super::layout::Context;
+use super::context::Context;
 use super::roster::{Match, Member, Roster};
-use super::{Class, Content, Student, Submission};
+use super::{Class, Student, Submission};
+use crate::fault::Fault;
 use crate::text::natural_order;
 
 /// So many programs for one problem suggest a class that was taken for one student.
@@ -15,20 +16,20 @@ const SUSPICIOUS_RIVALS: usize = 4;
 /// A student with the hand-ins that count for them, their own before their group's.
 struct Seat {
     student: Student,
-    handins: Vec<usize>,
+    attempts: Vec<usize>,
     late: bool,
 }
 
 /// Each hand-in, with its outcome for each problem.
-type Work = [(Handin, Vec<Outcome>)];
+type Work = [(Attempt, Vec<Outcome>)];
 
 pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
-    let Intake { handins, mut unmatched, mut warnings, unseen } = intake;
-    let with_outcomes = |handin: Handin| {
-        let outcomes = choose::outcomes(context, &handin, &mut unmatched);
-        (handin, outcomes)
+    let Intake { attempts, mut unmatched, mut warnings, unseen } = intake;
+    let with_outcomes = |attempt: Attempt| {
+        let outcomes = choose::outcomes(context, &attempt, &mut unmatched);
+        (attempt, outcomes)
     };
-    let work: Vec<_> = handins.into_iter().map(with_outcomes).collect();
+    let work: Vec<_> = attempts.into_iter().map(with_outcomes).collect();
     let (people, theirs) = authors(&work);
     let mut seats = match context.roster {
         Some(roster) => seat_by_roster(roster, &people, theirs, &work, &mut warnings),
@@ -37,22 +38,38 @@ pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
             people
                 .iter()
                 .zip(theirs)
-                .map(|(person, handins)| Seat::of_person(person, handins, false))
+                .map(|(person, attempts)| Seat::of_person(person, attempts, false))
                 .collect()
         }
     };
     make_ids_unique(&mut seats, &mut warnings);
     seats.sort_by(|a, b| natural_order(&a.student.id, &b.student.id));
-    let mut submissions = Vec::new();
+    let (mut submissions, mut students_of) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+    for (student, seat) in seats.iter().enumerate() {
+        seat.attempts.iter().for_each(|&attempt| students_of.entry(attempt).or_default().push(student));
+    }
     for (student, seat) in seats.iter().enumerate() {
         for (problem, names) in context.catalog.problems.iter().enumerate() {
-            let (mut content, notes, late) = seat.best(problem, &names.id, &work, &mut warnings);
-            if let (Content::Missing(_), Some((_, why))) =
-                (&content, unseen.iter().find(|(other, _)| *other == problem))
-            {
-                content = Content::Unreadable(why.clone());
+            let program = Err(Fault::missing("nothing was handed in"));
+
+            let mut submission = Submission {
+                student,
+                problem,
+                authors: Vec::new(),
+                time: None,
+                late: false,
+                notes: Vec::new(),
+                program,
+            };
+            if let Some(index) = seat.best(problem, &work) {
+                seat.fill(&mut submission, index, &names.id, &work, &mut warnings);
+                submission.authors.clone_from(&students_of[&index]);
             }
-            submissions.push(Submission { student, problem, late, notes, content });
+            let is_missing = submission.program.as_ref().is_err_and(Fault::is_submissions);
+            if is_missing && let Some((_, why)) = unseen.iter().find(|(other, _)| *other == problem) {
+                submission.program = Err(Fault::machine(why));
+            }
+            submissions.push(submission);
         }
     }
     unmatched.sort();
@@ -63,8 +80,8 @@ pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
 /// The different people, and the hand-ins of each.
 fn authors(work: &Work) -> (Vec<Person>, Vec<Vec<usize>>) {
     let mut people = BTreeMap::new();
-    for (index, (handin, _)) in work.iter().enumerate() {
-        for author in &handin.authors {
+    for (index, (attempt, _)) in work.iter().enumerate() {
+        for author in &attempt.authors {
             people.entry(&author.key).or_insert_with(|| (author.clone(), Vec::new())).1.push(index);
         }
     }
@@ -79,7 +96,7 @@ fn seat_by_roster(
     warnings: &mut Vec<String>,
 ) -> Vec<Seat> {
     let attempted = |person: usize| {
-        let outcomes = theirs[person].iter().flat_map(|&handin| work[handin].1.iter().enumerate());
+        let outcomes = theirs[person].iter().flat_map(|&attempt| work[attempt].1.iter().enumerate());
         outcomes.filter(|(_, outcome)| outcome.attempted).map(|(problem, _)| problem)
     };
     // One person may be `fire/Ada.c` and `knights/1001.c`, but has one account and one answer each.
@@ -90,26 +107,26 @@ fn seat_by_roster(
     let matches = roster.identify(people, are_distinct);
     let mut seats: Vec<_> = roster.members.iter().map(Seat::of_member).collect();
     let (mut group_work, mut strangers) = (Vec::new(), Vec::new());
-    for ((person, handins), matched) in people.iter().zip(theirs).zip(matches) {
+    for ((person, attempts), matched) in people.iter().zip(theirs).zip(matches) {
         match matched {
-            Match::Member(member) => seats[member].join(person, handins),
-            Match::Group(members) => group_work.push((members, handins)),
+            Match::Member(member) => seats[member].join(person, attempts),
+            Match::Group(members) => group_work.push((members, attempts)),
             Match::Unclear(doubt) => {
                 warnings.push(format!(
                     "{} {doubt}, and so has a row of their own; name the submission by the roster's id, or use \
                      the course site's own export as the roster",
                     person.label()
                 ));
-                seats.push(Seat::of_person(person, handins, true));
+                seats.push(Seat::of_person(person, attempts, true));
             }
             Match::Unknown => {
                 strangers.push(person.label());
-                seats.push(Seat::of_person(person, handins, true));
+                seats.push(Seat::of_person(person, attempts, true));
             }
         }
     }
-    for (members, handins) in group_work {
-        members.into_iter().for_each(|member| seats[member].handins.extend(&handins));
+    for (members, attempts) in group_work {
+        members.into_iter().for_each(|member| seats[member].attempts.extend(&attempts));
     }
     if !strangers.is_empty() {
         warnings.push(format!("not on the roster, but graded: {}", listed(strangers.into_iter(), ", ")));
@@ -145,10 +162,10 @@ fn make_ids_unique(seats: &mut [Seat], warnings: &mut Vec<String>) {
 }
 
 impl Seat {
-    fn of_person(person: &Person, handins: Vec<usize>, stranger: bool) -> Self {
+    fn of_person(person: &Person, attempts: Vec<usize>, stranger: bool) -> Self {
         let Person { id, name, email, .. } = person.clone();
         let site_id = person.site.map(|_| id.clone());
-        Self { student: Student { id, name, email, site_id, stranger }, handins, late: false }
+        Self { student: Student { id, name, email, site_id, stranger }, attempts, late: false }
     }
 
     fn of_member(member: &Member) -> Self {
@@ -161,52 +178,63 @@ impl Seat {
             site_id: given(&member.site_id),
             stranger: false,
         };
-        Self { student, handins: Vec::new(), late: member.late }
+        Self { student, attempts: Vec::new(), late: member.late }
     }
 
     /// What the roster leaves out, the download may know.
-    fn join(&mut self, person: &Person, handins: Vec<usize>) {
+    fn join(&mut self, person: &Person, attempts: Vec<usize>) {
         let student = &mut self.student;
         if student.name.is_empty() {
             student.name.clone_from(&person.name);
         }
         student.email = student.email.take().or(person.email.clone());
         student.site_id = student.site_id.take().or(person.site.map(|_| person.id.clone()));
-        self.handins.extend(handins);
+        self.attempts.extend(attempts);
     }
 
-    /// The content, notes and late mark of this student's row for a problem.
-    fn best(
+    /// The attempt that counts for a problem.
+    fn best(&self, problem: usize, work: &Work) -> Option<usize> {
+        self.attempts.iter().copied().min_by_key(|&index| {
+            let (attempt, outcome) = (&work[index].0, &work[index].1[problem]);
+            match &outcome.program {
+                Err(fault) if !fault.is_submissions() => 0,
+                Ok(_) => 1,
+                Err(_) if outcome.attempted => 2,
+                Err(_) => 3 + usize::from(attempt.default_problem.is_some_and(|other| other != problem)),
+            }
+        })
+    }
+
+    /// Fills a submission in from the attempt at `index`. `id` is its problem's.
+    fn fill(
         &self,
-        problem: usize,
+        submission: &mut Submission,
+        index: usize,
         id: &str,
         work: &Work,
         warnings: &mut Vec<String>,
-    ) -> (Content, Vec<String>, bool) {
-        let offers = || self.handins.iter().map(|&handin| (&work[handin].0, &work[handin].1[problem]));
-        let best = offers().min_by_key(|(handin, outcome)| match outcome.content {
-            Content::Unreadable(_) => 0,
-            Content::Program(_) => 1,
-            Content::Missing(_) if outcome.attempted => 2,
-            Content::Missing(_) => {
-                3 + usize::from(handin.default_problem.is_some_and(|other| other != problem))
-            }
-        });
-        let Some((handin, outcome)) = best else {
-            return (Content::Missing("nothing was handed in".into()), Vec::new(), false);
-        };
-        let mut notes = [handin.notes.as_slice(), &outcome.notes].concat();
-        let is_program = |outcome: &Outcome| matches!(outcome.content, Content::Program(_));
-        if is_program(outcome) && offers().filter(|(_, outcome)| is_program(outcome)).count() > 1 {
-            let places = offers()
-                .filter(|(_, outcome)| is_program(outcome))
-                .filter_map(|(handin, _)| handin.nodes.first());
+    ) {
+        let (attempt, outcome) = (&work[index].0, &work[index].1[submission.problem]);
+        submission.program = outcome.program.clone();
+        submission.notes = [attempt.notes.as_slice(), &outcome.notes].concat();
+        if outcome.attempted {
+            (submission.time, submission.late) = (attempt.time, attempt.late || self.late);
+        }
+        let offers: Vec<_> = self
+            .attempts
+            .iter()
+            .filter(|&&other| work[other].1[submission.problem].program.is_ok())
+            .collect();
+        if outcome.program.is_ok() && offers.len() > 1 {
+            let places = offers.iter().filter_map(|&&other| work[other].0.nodes.first());
             let places = listed(places.map(|node| format!("`{}`", node.origin)), ", ");
             warnings.push(format!(
                 "{} handed in {id} in several places, of which the first was graded: {places}",
                 self.student.id
             ));
-            notes.push("This problem was handed in in several places; the first was graded.".into());
+            submission
+                .notes
+                .push("This problem was handed in in several places; the first was graded.".into());
         }
         if outcome.rivals >= SUSPICIOUS_RIVALS {
             warnings.push(format!(
@@ -215,6 +243,5 @@ impl Seat {
                 outcome.rivals + 1
             ));
         }
-        (outcome.content.clone(), notes, outcome.attempted && (handin.late || self.late))
     }
 }

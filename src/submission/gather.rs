@@ -1,10 +1,12 @@
 //! [`Item`]: one file of a hand-in, with what it is and which problem it is for.
 
-use super::handin::Handin;
-use super::layout::Context;
+use super::attempt::Attempt;
+use super::context::Context;
 use super::names::{self, Catalog};
-use super::tree::{Blob, Body, Flaw, Node, Owner, without_clutter};
+use super::tree::{Blob, Body, Node, Owner, without_clutter};
 use super::{clutter, limits};
+use crate::encoding::Encoding;
+use crate::fault::Fault;
 use crate::units::Size;
 
 pub struct Item {
@@ -32,7 +34,7 @@ pub enum Role {
     Leftover,
     /// `vital` if it could have been, or held, part of a program.
     Flawed {
-        flaw: Flaw,
+        fault: Fault,
         vital: bool,
     },
 }
@@ -44,6 +46,7 @@ struct Gatherer<'a> {
     entries: usize,
     zips: usize,
     source_bytes: Size,
+    guess: Option<Encoding>,
 }
 
 impl Item {
@@ -76,22 +79,30 @@ impl Item {
     }
 }
 
-/// Lists a hand-in's files. It fails when there is too much to list, since a part would mislead.
+/// Lists an attempt's files, and gives the encoding of their names if that is a guess.
+/// It fails when there is too much to list, since a part would mislead.
 pub fn gather<'a>(
     context: &'a Context<'a>,
-    handin: &Handin,
+    attempt: &Attempt,
     room: &'a mut Size,
-) -> Result<Vec<Item>, String> {
-    let mut gatherer =
-        Gatherer { context, room, items: Vec::new(), entries: 0, zips: 0, source_bytes: Size::default() };
-    for node in &handin.nodes {
+) -> Result<(Vec<Item>, Option<Encoding>), String> {
+    let mut gatherer = Gatherer {
+        context,
+        room,
+        items: Vec::new(),
+        entries: 0,
+        zips: 0,
+        source_bytes: Size::default(),
+        guess: None,
+    };
+    for node in &attempt.nodes {
         if !clutter::is_system_clutter(&node.name) {
             gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
         }
     }
     let mut items = gatherer.items;
-    assign_problems(&context.catalog, &mut items, handin.default_problem);
-    Ok(items)
+    assign_problems(&context.catalog, &mut items, attempt.default_problem);
+    Ok((items, gatherer.guess))
 }
 
 impl Gatherer<'_> {
@@ -103,6 +114,7 @@ impl Gatherer<'_> {
         zips_above: usize,
     ) -> Result<(), String> {
         self.entries += 1;
+        self.guess = self.guess.or(node.guess);
         if self.entries > limits::STUDENT_ENTRIES {
             return Err(format!("it holds more than the limit of {} files", limits::STUDENT_ENTRIES));
         }
@@ -113,11 +125,11 @@ impl Gatherer<'_> {
             || catalog.language(&node.name).is_some()
             || catalog.is_header(&node.name);
         let (role, blob) = match &node.body {
-            Body::Flawed(flaw) => (Err(flaw.clone()), None),
+            Body::Flawed(fault) => (Err(fault.clone()), None),
             Body::File(blob) => (self.role(&node.name, blob), Some(blob.clone())),
             _ => match self.open(node, folders.len(), zips_above) {
                 Ok(children) => return self.visit_all(node, &children, problem, folders, zips_above),
-                Err(flaw) => (Err(flaw), None),
+                Err(fault) => (Err(fault), None),
             },
         };
         if self.source_bytes > limits::STUDENT_UNPACKED {
@@ -127,7 +139,7 @@ impl Gatherer<'_> {
             folders: folders.clone(),
             name: node.name.clone(),
             origin: node.origin.clone(),
-            role: role.unwrap_or_else(|flaw| Role::Flawed { flaw, vital }),
+            role: role.unwrap_or_else(|fault| Role::Flawed { fault, vital }),
             blob,
             problem,
             named: problem.is_some(),
@@ -156,9 +168,9 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    fn open(&mut self, node: &Node, depth: usize, zips_above: usize) -> Result<Vec<Node>, Flaw> {
+    fn open(&mut self, node: &Node, depth: usize, zips_above: usize) -> Result<Vec<Node>, Fault> {
         let refuse =
-            |limit: usize, what: &str| Err(Flaw::Refused(format!("is past the limit of {limit} {what}")));
+            |limit: usize, what: &str| Err(Fault::missing(format!("is past the limit of {limit} {what}")));
         if depth >= limits::FOLDER_NESTING {
             return refuse(limits::FOLDER_NESTING, "folders within folders");
         }
@@ -174,7 +186,7 @@ impl Gatherer<'_> {
         self.context.tree.children(node, Owner::Student, self.room).map(without_clutter)
     }
 
-    fn role(&mut self, name: &str, blob: &Blob) -> Result<Role, Flaw> {
+    fn role(&mut self, name: &str, blob: &Blob) -> Result<Role, Fault> {
         let catalog = &self.context.catalog;
         if clutter::is_leftover(name) && catalog.language(name).is_none() {
             return Ok(Role::Leftover);
@@ -189,7 +201,7 @@ impl Gatherer<'_> {
         };
         let size = blob.size()?;
         if size > limit {
-            return Err(Flaw::Refused(format!("is {size}, over the limit of {limit}")));
+            return Err(Fault::missing(format!("is {size}, over the limit of {limit}")));
         }
         if !matches!(role, Role::Executable) {
             self.source_bytes = self.source_bytes + size;

@@ -2,19 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::handin::{Handin, Intake, Person};
-use super::names::{self, Catalog};
-use super::roster::Roster;
+use super::attempt::{Attempt, Intake, Person};
+use super::context::Context;
 use super::shape::{self, Shape};
-use super::tree::{Body, Flaw, Node, Tree};
-use super::{clutter, limits, sites};
-
-/// What every step of discovery looks things up in.
-pub struct Context<'a> {
-    pub tree: Tree<'a>,
-    pub catalog: Catalog<'a>,
-    pub roster: Option<&'a Roster>,
-}
+use super::tree::{Body, Node};
+use super::{clutter, limits, names, sites};
+use crate::fault::Fault;
 
 /// What the folders above say about a folder of students.
 #[derive(Clone, Copy)]
@@ -33,7 +26,7 @@ struct Reader<'a> {
     downloads: usize,
 }
 
-pub fn read<'a>(context: &'a Context<'a>, root: &Node) -> Result<Intake, Flaw> {
+pub fn read<'a>(context: &'a Context<'a>, root: &Node) -> Result<Intake, Fault> {
     let catalog = &context.catalog;
     let default = (catalog.problems.len() == 1).then_some(0);
     let mut reader = Reader { context, intake: Intake::default(), downloads: 0 };
@@ -46,59 +39,12 @@ pub fn read<'a>(context: &'a Context<'a>, root: &Node) -> Result<Intake, Flaw> {
     Ok(reader.intake)
 }
 
-impl Context<'_> {
-    pub fn is_enrolled(&self, label: &str) -> bool {
-        self.roster.is_some_and(|roster| roster.knows(label))
-    }
-
-    /// Whether it is, or may hold, a program. What cannot be looked at counts, so that it gets a row.
-    pub fn is_submission(&self, node: &Node) -> bool {
-        let is_source = self.catalog.language(&node.name).is_some();
-        let extension = names::extension(&node.name);
-        match &node.body {
-            Body::File(_) if is_source => true,
-            Body::File(_) if clutter::is_leftover(&node.name) => false,
-            Body::File(blob) => blob.is_executable().unwrap_or(extension.is_empty()),
-            Body::Flawed(_) => {
-                !node.name.contains('/') && (is_source || extension.is_empty() || extension == "zip")
-            }
-            _ => true,
-        }
-    }
-
-    /// Whether it is what a student hands in by mistake, such as `ada.pdf`, and not the course's own paper.
-    pub fn is_misplaced_work(&self, node: &Node) -> bool {
-        const PAPERS: [&str; 16] = [
-            "readme",
-            "statement",
-            "notes",
-            "assignment",
-            "problem",
-            "problems",
-            "handout",
-            "instructions",
-            "rubric",
-            "syllabus",
-            "roster",
-            "grades",
-            "report",
-            "homework",
-            "hw",
-            "index",
-        ];
-        let is_paper = names::words(node.stem()).iter().any(|word| PAPERS.contains(&word.as_str()));
-        clutter::describe(&names::extension(&node.name)).is_some()
-            && !is_paper
-            && self.catalog.named(node.stem()).is_none()
-    }
-}
-
 impl Reader<'_> {
     fn read_one_file(&mut self, file: &Node, level: Level) {
         let catalog = &self.context.catalog;
         if !self.read_site(file, std::slice::from_ref(file), level) {
-            let split =
-                catalog.split_student(file.stem(), false).filter(|_| catalog.named(file.stem()).is_none());
+            let is_problems = catalog.named(file.stem()).is_some();
+            let split = if is_problems { None } else { catalog.split_student(file.stem(), false) };
             let problem =
                 split.map(|(_, problem)| problem).or(catalog.mentioned(file.stem())).or(level.default);
             if problem.is_none() {
@@ -106,7 +52,7 @@ impl Reader<'_> {
             }
             let student = split.map_or(file.stem(), |(student, _)| student);
             let nodes = vec![Node { problem, ..file.clone() }];
-            self.add(Handin { nodes, ..Handin::by(Person::labelled(student)) }, level);
+            self.add(Attempt { nodes, ..Attempt::by(Person::labelled(student)) }, level);
         }
     }
 
@@ -126,7 +72,7 @@ impl Reader<'_> {
                 }
             }
         } else if level.depth == 0 && Shape::of(context, &children, level.default).is_surely_one_student() {
-            self.add(Handin { nodes: children, ..Handin::by(Person::labelled(folder.stem())) }, level);
+            self.add(Attempt { nodes: children, ..Attempt::by(Person::labelled(folder.stem())) }, level);
         } else {
             self.read_plain(children, level);
         }
@@ -143,26 +89,29 @@ impl Reader<'_> {
         }
         let mut has_classmates = false;
         let as_download = |node: &'n Node| {
-            let inner =
-                context.tree.list(node).ok().filter(|_| context.catalog.exact(node.stem()).is_none())?;
-            let handins = sites::recognise(context, node, &inner)?.intake.handins;
+            if context.catalog.exact(node.stem()).is_some() {
+                return None;
+            }
+            let inner = context.tree.list(node).ok()?;
+            let attempts = sites::recognise(context, node, &inner)?.intake.attempts;
             // Every student's folder may hold a `lab_3_1_fire.c`, which reads as one Canvas upload.
             has_classmates |=
-                handins.windows(2).any(|pair| pair[0].authors[0].name != pair[1].authors[0].name);
+                attempts.windows(2).any(|pair| pair[0].authors[0].name != pair[1].authors[0].name);
             Some(node)
         };
         let candidates = children.iter().filter(|node| context.is_submission(node));
-        candidates.map(as_download).collect::<Option<_>>().filter(|_| has_classmates).unwrap_or_default()
+        let downloads = candidates.map(as_download).collect::<Option<_>>().unwrap_or_default();
+        if has_classmates { downloads } else { Vec::new() }
     }
 
     fn descend(&mut self, folder: &Node, level: Level) {
         match self.context.tree.list(folder) {
             Ok(children) => self.read_class(folder, children, Level { depth: level.depth + 1, ..level }),
-            Err(flaw) => {
-                let message = format!("`{}` {}", folder.origin, flaw.reason());
+            Err(fault) => {
+                let message = format!("`{}` {}", folder.origin, fault.message);
                 self.intake.warnings.push(message.clone());
                 self.intake.unseen.extend(level.problem.map(|problem| (problem, message)));
-                self.intake.pass_over(folder, flaw.reason());
+                self.intake.pass_over(folder, fault.message);
             }
         }
     }
@@ -173,9 +122,9 @@ impl Reader<'_> {
         // A download is usually called after its assignment.
         let titled = folder.is_container().then(|| self.context.catalog.mentioned(folder.stem())).flatten();
         let titled = titled.filter(|&problem| !names::is_short(&self.context.catalog.problems[problem].id));
-        for mut handin in download.intake.handins {
-            handin.authors.iter_mut().for_each(|author| author.download = self.downloads);
-            self.add(handin, Level { default: level.default.or(titled), ..level });
+        for mut attempt in download.intake.attempts {
+            attempt.authors.iter_mut().for_each(|author| author.download = self.downloads);
+            self.add(attempt, Level { default: level.default.or(titled), ..level });
         }
         self.intake.unmatched.extend(download.intake.unmatched);
         self.intake.warnings.extend(download.intake.warnings);
@@ -210,7 +159,7 @@ impl Reader<'_> {
             }
         }
         for (student, nodes) in students {
-            self.add(Handin { nodes, ..Handin::by(Person::labelled(&student)) }, level);
+            self.add(Attempt { nodes, ..Attempt::by(Person::labelled(&student)) }, level);
         }
     }
 
@@ -218,7 +167,10 @@ impl Reader<'_> {
     fn problem_of_folder(&self, node: &Node, level: Level, among_students: bool) -> Option<usize> {
         let context = self.context;
         let is_link = matches!(node.body, Body::Flawed(_)) && names::extension(&node.name).is_empty();
-        let problem = context.catalog.exact(node.stem()).filter(|_| node.is_container() || is_link)?;
+        if !node.is_container() && !is_link {
+            return None;
+        }
+        let problem = context.catalog.exact(node.stem())?;
         let is_nested_too_far =
             level.depth >= limits::WRAPPERS || level.problem.is_some_and(|outer| outer != problem);
         // With problems `1` and `2`, `1/` may also be student 1.
@@ -258,13 +210,14 @@ impl Reader<'_> {
             Some((student, problem)) => Some((student, Some(problem))),
             None if may_hold_several => Some((stem, None)),
             None if enrolled => Some((stem, level.default)),
-            None => level.default.filter(|_| is_work).map(|problem| (stem, Some(problem))),
+            None if is_work => level.default.map(|problem| (stem, Some(problem))),
+            None => None,
         }
     }
 
     fn why_stray(&self, node: &Node) -> String {
         match &node.body {
-            Body::Flawed(flaw) => flaw.reason().into(),
+            Body::Flawed(fault) => fault.message.clone(),
             _ if !self.context.is_submission(node) => "is not a program, and belongs to no student".into(),
             _ if self.context.catalog.named(node.stem()).is_some() => {
                 "names no student; call it STUDENT_PROBLEM".into()
@@ -273,9 +226,9 @@ impl Reader<'_> {
         }
     }
 
-    fn add(&mut self, mut handin: Handin, level: Level) {
-        handin.default_problem = level.problem.or(handin.default_problem).or(level.default);
-        handin.nodes.iter_mut().for_each(|node| node.problem = level.problem.or(node.problem));
-        self.intake.handins.push(handin);
+    fn add(&mut self, mut attempt: Attempt, level: Level) {
+        attempt.default_problem = level.problem.or(attempt.default_problem).or(level.default);
+        attempt.nodes.iter_mut().for_each(|node| node.problem = level.problem.or(node.problem));
+        self.intake.attempts.push(attempt);
     }
 }

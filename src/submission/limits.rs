@@ -18,6 +18,8 @@ pub const STUDENT_UNPACKED: Size = Size::mib(256);
 pub const SOURCE_FILE: Size = Size::mib(16);
 /// An executable, or a data file that a source names.
 pub const OTHER_FILE: Size = Size::mib(128);
+/// All the files that are built and run together.
+pub const PROGRAM: Size = Size::mib(512);
 /// How much of a source is searched for its entry point and its imports.
 pub const SCANNED: Size = Size::mib(1);
 /// A course site's own list of submissions.

@@ -6,14 +6,16 @@ use std::collections::{HashMap, HashSet};
 use super::gather::{Item, Role};
 use super::limits;
 use super::names::{self, Catalog};
-use crate::language::source_text::{self, without_switched_off_code};
-use crate::text;
+use crate::encoding::Encoding;
+use crate::source::{self, Parser, Source};
 
 pub struct Scanner<'a> {
     pub catalog: &'a Catalog<'a>,
     pub items: &'a [Item],
     by_stem: HashMap<&'a str, Vec<usize>>,
     scans: Vec<OnceCell<Scan<'a>>>,
+    parser: Parser,
+    encoding: Option<Encoding>,
 }
 
 /// What one file holds. Each set has only stems of files in the same hand-in.
@@ -35,12 +37,19 @@ pub struct Scan<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(catalog: &'a Catalog<'a>, items: &'a [Item]) -> Self {
+    pub fn new(catalog: &'a Catalog<'a>, items: &'a [Item], encoding: Option<Encoding>) -> Self {
         let mut by_stem = HashMap::<_, Vec<_>>::new();
         for (index, item) in items.iter().enumerate() {
             by_stem.entry(item.stem()).or_default().push(index);
         }
-        Self { catalog, items, by_stem, scans: items.iter().map(|_| OnceCell::new()).collect() }
+        Self {
+            catalog,
+            items,
+            by_stem,
+            scans: items.iter().map(|_| OnceCell::new()).collect(),
+            parser: Parser::default(),
+            encoding,
+        }
     }
 
     pub fn of(&self, index: usize) -> &Scan<'a> {
@@ -79,95 +88,49 @@ impl<'a> Scanner<'a> {
             Role::Header => None,
             _ => return None,
         };
-        let entry = kind.and_then(|kind| kind.entry.as_ref());
-        let bytes = item.blob.as_ref()?.head(limits::SCANNED).ok()?;
-        let text = text::decode(&bytes);
-        let code = if entry.is_some() { without_comments(&text).into() } else { text };
-        let starts =
-            kind.is_some() && entry.is_none_or(|entry| entry.is_match(&without_switched_off_code(&code)));
-        let mut scan = Scan { starts, reads_input: reads_input(&code), ..Scan::default() };
-        let known = |word: &str| self.by_stem.get_key_value(word).map(|(&stem, _)| stem);
-        for line in code.lines().filter(|_| self.items.len() > 1) {
-            let words = || source_text::words(line);
-            let quotes =
-                line.split(['"', '\'']).skip(1).step_by(2).filter_map(|path| path.rsplit(['/', '\\']).next());
-            let quotes: Vec<_> = quotes.filter_map(|name| Some((name, known(names::stem(name))?))).collect();
-            let keyword = words().find(|&word| word != "pub").unwrap_or_default();
-            let commented = line.trim_start().starts_with(['#', '/']);
-            if matches!(keyword, "import" | "from" | "mod") && !commented {
-                scan.imports.extend(words().filter_map(known));
-            }
-            if keyword == "include" || words().any(|word| matches!(word, "import" | "from" | "require")) {
-                scan.imports.extend(quotes.iter().map(|&(_, stem)| stem));
-            }
-            if kind.is_some_and(|kind| kind.has_classes) {
-                let unquoted: String = line.split('"').step_by(2).collect();
-                let is_called = |class: &&str| {
-                    [format!("{class}."), format!("new {class}(")].iter().any(|call| unquoted.contains(call))
-                };
-                scan.imports.extend(
-                    source_text::words(&unquoted)
-                        .filter_map(known)
-                        .collect::<HashSet<_>>()
-                        .into_iter()
-                        .filter(is_called),
-                );
-            }
-            scan.mentions.extend(words().filter_map(known).chain(quotes.iter().map(|&(_, stem)| stem)));
-            scan.quoted.extend(quotes.iter().map(|&(name, _)| name.to_owned()));
+        // A lone file is the program whatever it holds, unless the course supplies the rest.
+        if self.items.len() == 1 && self.catalog.problems.iter().all(|problem| problem.supplied.is_empty()) {
+            return Some(Scan { starts: kind.is_some(), ..Scan::default() });
         }
-        if starts && scan.imports.iter().all(|&stem| stem == item.stem()) {
-            scan.is_idle = entry.is_none() && only_defines(&code);
-            scan.only_greets =
-                !scan.reads_input && ["Hello", "print_hi"].iter().any(|greeting| code.contains(greeting));
+        let entry = kind.and_then(|kind| kind.entry.as_ref());
+        let is_script = kind.is_some() && entry.is_none();
+        let bytes = item.blob.as_ref()?.head(limits::SCANNED).ok()?;
+        let source = Source::new(
+            &self.parser,
+            &item.name,
+            source::plain_text(&bytes, self.encoding).text.into(),
+            is_script,
+        );
+
+        let stem = |word: &str| self.by_stem.get_key_value(word).map(|(&stem, _)| stem);
+        let stem_of_file = |name: &str| stem(names::stem(name));
+        let mut scan = Scan {
+            starts: is_script || entry.is_some_and(|entry| source.has_entry_point(entry)),
+            reads_input: source.reads_input(),
+            mentions: source
+                .words()
+                .filter_map(stem)
+                .chain(source.quoted_files().filter_map(stem_of_file))
+                .collect(),
+            quoted: source
+                .quoted_files()
+                .filter(|name| stem_of_file(name).is_some())
+                .map(str::to_owned)
+                .collect(),
+            ..Scan::default()
+        };
+        for import in source.imports() {
+            scan.imports.extend(
+                import.names().filter_map(stem).chain(import.quoted_files().filter_map(stem_of_file)),
+            );
+        }
+        if kind.is_some_and(|kind| kind.has_classes) {
+            scan.imports.extend(source.classes_used().filter_map(stem));
+        }
+        if scan.starts && scan.imports.iter().all(|&stem| stem == item.stem()) {
+            scan.is_idle = is_script && source.only_defines();
+            scan.only_greets = !scan.reads_input && source.greets();
         }
         Some(scan)
     }
-}
-
-/// Whether every line at the top level is an import, a definition, a constant or a remark.
-fn only_defines(script: &str) -> bool {
-    const STARTS: [&str; 8] =
-        ["def ", "class ", "import ", "from ", "function ", "export ", "exports.", "module."];
-    let is_name = |text: &str| text.chars().all(|c| c.is_alphanumeric() || c == '_');
-    let is_inert = |line: &str| {
-        line.chars().next().is_none_or(|c| c.is_whitespace() || "#/*@)]}".contains(c))
-            || STARTS.iter().any(|start| line.starts_with(start)) && !line.contains(';')
-            || line.split_once(" = ").is_some_and(|(name, value)| is_name(name) && !value.contains('('))
-    };
-    script.replace("'''", "\"\"\"").split("\"\"\"").step_by(2).flat_map(str::lines).all(is_inert)
-}
-
-fn reads_input(code: &str) -> bool {
-    const SIGNS: [&str; 9] =
-        ["input(", "stdin", "Stdin", "scanf", "cin", "getchar", "System.in", "Scan", "open("];
-    SIGNS.iter().any(|sign| code.contains(sign))
-}
-
-/// A helper often keeps a `main` for trying it out, commented away.
-fn without_comments(text: &str) -> String {
-    let mut code = String::with_capacity(text.len());
-    for line in text.split_inclusive('\n').scan(false, |in_block, line| Some(code_of_line(line, in_block))) {
-        code.push_str(&line);
-    }
-    code
-}
-
-fn code_of_line(line: &str, in_block: &mut bool) -> String {
-    let (mut code, mut in_string) = (String::new(), false);
-    let mut chars = line.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '*' if *in_block && chars.next_if_eq(&'/').is_some() => *in_block = false,
-            _ if *in_block => code.push(if c == '\n' { c } else { ' ' }),
-            '\\' if in_string => code.extend([c].into_iter().chain(chars.next())),
-            '/' if !in_string && chars.next_if_eq(&'/').is_some() => return code + "\n",
-            '/' if !in_string && chars.next_if_eq(&'*').is_some() => *in_block = true,
-            _ => {
-                in_string ^= c == '"';
-                code.push(c);
-            }
-        }
-    }
-    code
 }

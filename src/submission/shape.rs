@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use super::layout::Context;
+use super::context::Context;
 use super::tree::Node;
 use super::{clutter, names, sites};
 use crate::sheet::key;

@@ -1,10 +1,12 @@
 //! [`Node`]: folders and zips as one tree, opened only as far as needed and never through a link.
 //!
+//! The message of a fault here is the rest of a sentence about the file.
+//!
 //! Nothing is unpacked until it is known to be part of a program, and then to a numbered file, so
 //! no name in a zip ever reaches the file system.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -15,7 +17,9 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 
 use super::{clutter, limits, names};
-use crate::archive::{Archive, Entry, EntryKind, Fault};
+use crate::archive::{Archive, ArchiveError, Entry, EntryKind};
+use crate::encoding::{Encoding, decode_names};
+use crate::fault::Fault;
 use crate::text;
 use crate::units::Size;
 
@@ -30,15 +34,27 @@ pub struct Node {
     pub body: Body,
     /// The problem that the class's layout gives it to.
     pub problem: Option<usize>,
+    /// The encoding in which its name was read, if that is a guess.
+    pub guess: Option<Encoding>,
 }
 
 #[derive(Clone)]
 pub enum Body {
     Directory(PathBuf),
-    ZippedFolder(Rc<[Node]>),
+    ZippedFolder(ZippedFolder),
     Zip(Blob),
     File(Blob),
-    Flawed(Flaw),
+    Flawed(Fault),
+}
+
+/// Its nodes are made when it is opened, since a small zip can name millions of folders.
+#[derive(Clone)]
+pub struct ZippedFolder {
+    archive: Rc<RefCell<Archive>>,
+    owner: Owner,
+    /// The entries below it.
+    entries: Rc<[usize]>,
+    depth: usize,
 }
 
 #[derive(Clone)]
@@ -54,20 +70,15 @@ pub enum Owner {
     Student,
 }
 
-/// Why a file cannot be used, as the rest of a sentence about it.
-#[derive(Clone)]
-pub enum Flaw {
-    /// Because of what was handed in.
-    Refused(String),
-    /// Because of something on our side.
-    Unreadable(String),
-}
-
 /// Opens nodes, and holds what must be written out.
 pub struct Tree<'a> {
     scratch: &'a Path,
     excluded: Vec<PathBuf>,
     written: Cell<u64>,
+    /// The encoding that the teacher stated.
+    pub encoding: Option<Encoding>,
+    /// A warning for each encoding that was guessed for names.
+    pub guesses: RefCell<BTreeSet<String>>,
 }
 
 impl Node {
@@ -77,7 +88,11 @@ impl Node {
             Body::File(blob) if names::extension(name) == "zip" => Body::Zip(blob),
             body => body,
         };
-        Self { name: name.nfc().collect(), origin, body, problem: None }
+        Self { name: name.nfc().collect(), origin, body, problem: None, guess: None }
+    }
+
+    fn named_by(self, guess: Option<Encoding>) -> Self {
+        if self.name.is_ascii() { self } else { Self { guess, ..self } }
     }
 
     pub fn is_folder(&self) -> bool {
@@ -98,88 +113,90 @@ impl Node {
     }
 }
 
-impl Flaw {
-    pub fn reason(&self) -> &str {
-        let (Self::Refused(reason) | Self::Unreadable(reason)) = self;
-        reason
-    }
-
-    fn of(fault: Fault, owner: Owner) -> Self {
-        match (&fault, owner) {
-            (Fault::System(_) | Fault::Unsupported, _)
-            | (Fault::Damaged(_) | Fault::Encrypted, Owner::Course) => Self::Unreadable(fault.to_string()),
-            _ => Self::Refused(fault.to_string()),
+/// Damage in a student's own zip is theirs. Damage in the class's zip must not cost anyone marks.
+fn blame(error: ArchiveError, owner: Owner) -> Fault {
+    match (&error, owner) {
+        (ArchiveError::System(_) | ArchiveError::Unsupported, _)
+        | (ArchiveError::Damaged(_) | ArchiveError::Encrypted, Owner::Course) => {
+            Fault::machine(error.to_string())
         }
+        _ => Fault::missing(error.to_string()),
     }
 }
 
-impl From<io::Error> for Flaw {
-    fn from(error: io::Error) -> Self {
-        Self::Unreadable(format!("cannot be read: {error}"))
-    }
+fn unreadable(error: io::Error) -> Fault {
+    Fault::machine(format!("cannot be read: {error}"))
 }
 
 impl Blob {
-    pub fn size(&self) -> Result<Size, Flaw> {
+    pub fn size(&self) -> Result<Size, Fault> {
         match self {
-            Self::Disk(path) => Ok(Size::bytes(path.symlink_metadata()?.len())),
+            Self::Disk(path) => Ok(Size::bytes(path.symlink_metadata().map_err(unreadable)?.len())),
             Self::Zipped { archive, index, .. } => Ok(archive.borrow().entries()[*index].size),
         }
     }
 
-    pub fn head(&self, most: Size) -> Result<Vec<u8>, Flaw> {
+    pub fn head(&self, most: Size) -> Result<Vec<u8>, Fault> {
         match self {
             Self::Disk(path) => {
                 let mut bytes = Vec::new();
-                open_regular(path)?.take(most.as_bytes()).read_to_end(&mut bytes)?;
+                open_regular(path)?.take(most.as_bytes()).read_to_end(&mut bytes).map_err(unreadable)?;
                 Ok(bytes)
             }
             Self::Zipped { archive, index, owner } => {
-                archive.borrow_mut().head(*index, most).map_err(|fault| Flaw::of(fault, *owner))
+                archive.borrow_mut().head(*index, most).map_err(|fault| blame(fault, *owner))
             }
         }
     }
 
     /// Whether it is an ELF or `#!` file.
-    pub fn is_executable(&self) -> Result<bool, Flaw> {
+    pub fn is_executable(&self) -> Result<bool, Fault> {
         let head = self.head(Size::bytes(4))?;
         Ok(head.starts_with(b"\x7FELF") || head.starts_with(b"#!"))
     }
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(scratch: &'a Path, excluded: Vec<PathBuf>) -> Self {
-        Self { scratch, excluded, written: Cell::new(0) }
+    pub fn new(scratch: &'a Path, excluded: Vec<PathBuf>, encoding: Option<Encoding>) -> Self {
+        Self { scratch, excluded, written: Cell::new(0), encoding, guesses: RefCell::default() }
     }
 
     /// What a class's folder or zip holds, in order of name and without clutter.
-    pub fn list(&self, node: &Node) -> Result<Vec<Node>, Flaw> {
+    pub fn list(&self, node: &Node) -> Result<Vec<Node>, Fault> {
         self.children(node, Owner::Course, &mut limits::NESTED_DOWNLOAD.clone()).map(without_clutter)
     }
 
     /// Everything directly in a folder or zip. What must be written out is taken from `room`.
-    pub fn children(&self, node: &Node, owner: Owner, room: &mut Size) -> Result<Vec<Node>, Flaw> {
+    pub fn children(&self, node: &Node, owner: Owner, room: &mut Size) -> Result<Vec<Node>, Fault> {
         let most = if owner == Owner::Course { limits::CLASS_ENTRIES } else { limits::STUDENT_ENTRIES };
-        match &node.body {
-            Body::Directory(path) => self.read_directory(path, &node.origin, most),
-            Body::ZippedFolder(children) => Ok(children.to_vec()),
+        let nodes = match &node.body {
+            Body::Directory(path) => self.read_directory(path, &node.origin, most)?,
+            Body::ZippedFolder(folder) => folder.children(&node.origin),
             Body::Zip(blob) => {
                 let path = self.store(blob, room)?;
                 let file = open_regular(&path)?;
                 if matches!(blob, Blob::Zipped { .. }) {
-                    fs::remove_file(path)?;
+                    fs::remove_file(path).map_err(unreadable)?;
                 }
-                let archive = Archive::open(file, most).map_err(|fault| Flaw::of(fault, owner))?;
+                let archive =
+                    Archive::open(file, most, self.encoding).map_err(|fault| blame(fault, owner))?;
                 admit(&archive, owner)?;
-                Ok(zip_contents(archive, &node.origin, owner))
+                let entries = (0..archive.entries().len()).collect();
+                ZippedFolder { archive: Rc::new(archive.into()), owner, entries, depth: 0 }
+                    .children(&node.origin)
             }
-            Body::File(_) => Ok(Vec::new()),
-            Body::Flawed(flaw) => Err(flaw.clone()),
-        }
+            Body::File(_) => Vec::new(),
+            Body::Flawed(fault) => return Err(fault.clone()),
+        };
+        let guess = nodes.iter().find_map(|node| node.guess);
+        self.guesses
+            .borrow_mut()
+            .extend(guess.map(|guess| guess.guess_about("a file's name that is not UTF-8")));
+        Ok(nodes)
     }
 
     /// A regular file with these bytes. What must be written out is taken from `room`.
-    pub fn store(&self, blob: &Blob, room: &mut Size) -> Result<PathBuf, Flaw> {
+    pub fn store(&self, blob: &Blob, room: &mut Size) -> Result<PathBuf, Fault> {
         let (archive, index, owner) = match blob {
             Blob::Disk(path) => return Ok(path.clone()),
             Blob::Zipped { archive, index, owner } => (archive, *index, *owner),
@@ -187,46 +204,50 @@ impl<'a> Tree<'a> {
         // Stopping at the claimed size keeps the checks that were made on it true.
         let claimed = blob.size()?;
         let left = room.as_bytes().checked_sub(claimed.as_bytes());
-        let left = left.ok_or_else(|| Flaw::of(Fault::TooLarge(*room), owner))?;
+        let left = left.ok_or_else(|| blame(ArchiveError::TooLarge(*room), owner))?;
         *room = Size::bytes(left);
         let path = self.scratch.join(self.written.replace(self.written.get() + 1).to_string());
-        let mut file = File::options().write(true).create_new(true).mode(0o755).open(&path)?;
+        let mut file =
+            File::options().write(true).create_new(true).mode(0o755).open(&path).map_err(unreadable)?;
         let fault = match archive.borrow_mut().copy(index, &mut file, claimed) {
             Ok(_) => return Ok(path),
-            Err(Fault::TooLarge(_)) => Fault::Damaged("it is larger than its zip says".into()),
+            Err(ArchiveError::TooLarge(_)) => ArchiveError::Damaged("it is larger than its zip says".into()),
             Err(fault) => fault,
         };
-        fs::remove_file(path)?;
-        Err(Flaw::of(fault, owner))
+        fs::remove_file(path).map_err(unreadable)?;
+        Err(blame(fault, owner))
     }
 
-    fn read_directory(&self, path: &Path, origin: &str, most: usize) -> Result<Vec<Node>, Flaw> {
+    fn read_directory(&self, path: &Path, origin: &str, most: usize) -> Result<Vec<Node>, Fault> {
         let mut entries = Vec::new();
         for entry in WalkDir::new(path).min_depth(1).max_depth(1) {
             match entry {
                 Ok(_) if entries.len() == most => {
-                    return Err(Flaw::Refused(Fault::TooMany(most).to_string()));
+                    return Err(Fault::missing(ArchiveError::TooMany(most).to_string()));
                 }
                 Ok(entry) => entries.push((entry.file_type(), entry.into_path())),
-                Err(error) => return Err(io::Error::from(io::Error::from(error).kind()).into()),
+                Err(error) => return Err(unreadable(io::Error::from(error).kind().into())),
             }
         }
         entries.retain(|(_, path)| !self.excluded.contains(path));
         entries.sort_by(|a, b| a.1.cmp(&b.1));
-        let node = |(kind, path): (walkdir::FileType, PathBuf)| {
-            let name = file_name(&path);
+        // Unpacking a legacy zip by hand leaves names that are not UTF-8.
+        let raw_names: Vec<_> =
+            entries.iter().map(|(_, path)| path.file_name().unwrap_or_default().as_encoded_bytes()).collect();
+        let (names, guess) = decode_names(&raw_names, self.encoding);
+        let node = |((kind, path), name): ((walkdir::FileType, PathBuf), String)| {
             let body = if kind.is_symlink() {
-                Body::Flawed(Flaw::Refused(LINK.into()))
+                Body::Flawed(Fault::missing(LINK))
             } else if kind.is_dir() {
                 Body::Directory(path)
             } else if kind.is_file() {
                 Body::File(Blob::Disk(path))
             } else {
-                Body::Flawed(Flaw::Refused("is a pipe, socket or device, which is never opened".into()))
+                Body::Flawed(Fault::missing("is a pipe, socket or device, which is never opened"))
             };
-            Node::new(&name, origin, body)
+            Node::new(&name, origin, body).named_by(guess)
         };
-        Ok(entries.into_iter().map(node).collect())
+        Ok(entries.into_iter().zip(names).map(node).collect())
     }
 }
 
@@ -235,31 +256,28 @@ pub fn without_clutter(mut nodes: Vec<Node>) -> Vec<Node> {
     nodes
 }
 
-/// Unpacking a legacy zip by hand leaves names that are not UTF-8.
-pub fn file_name(path: &Path) -> String {
-    text::decode(path.file_name().unwrap_or_default().as_encoded_bytes()).into_owned()
-}
-
 /// Neither follows nor waits, even if the file was swapped after it was listed.
-fn open_regular(path: &Path) -> io::Result<File> {
-    File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
+fn open_regular(path: &Path) -> Result<File, Fault> {
+    File::options()
+        .read(true)
+        .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+        .open(path)
+        .map_err(unreadable)
 }
 
 /// A student's zip is refused whole. A class's is not, since the others' marks are in it too.
-fn admit(archive: &Archive, owner: Owner) -> Result<(), Flaw> {
+fn admit(archive: &Archive, owner: Owner) -> Result<(), Fault> {
     if owner == Owner::Course {
         return match archive.repeats_names() {
-            true => {
-                Err(Flaw::Unreadable("holds several files of one name, of which one would be lost".into()))
-            }
+            true => Err(Fault::machine("holds several files of one name, of which one would be lost")),
             false => Ok(()),
         };
     }
     if archive.size() > limits::STUDENT_UNPACKED {
-        return Err(Flaw::of(Fault::TooLarge(limits::STUDENT_UNPACKED), owner));
+        return Err(blame(ArchiveError::TooLarge(limits::STUDENT_UNPACKED), owner));
     }
     match archive.entries().iter().find_map(|entry| Some((entry, entry.hazard()?))) {
-        Some((entry, hazard)) => Err(Flaw::Refused(format!(
+        Some((entry, hazard)) => Err(Fault::missing(format!(
             "is unsafe to unpack: `{}` has {hazard}",
             text::shorten(&entry.name, 80)
         ))),
@@ -267,51 +285,40 @@ fn admit(archive: &Archive, owner: Owner) -> Result<(), Flaw> {
     }
 }
 
-/// A folder in a zip while its entries are being sorted into place.
-#[derive(Default)]
-struct Branch {
-    folders: BTreeMap<String, Branch>,
-    files: Vec<(String, Body)>,
-}
-
-impl Branch {
-    fn into_nodes(self, origin: &str) -> Vec<Node> {
-        let mut nodes: Vec<_> =
-            self.files.into_iter().map(|(name, body)| Node::new(&name, origin, body)).collect();
-        for (name, branch) in self.folders {
-            let mut folder = Node::new(&name, origin, Body::ZippedFolder(Rc::new([])));
-            folder.body = Body::ZippedFolder(branch.into_nodes(&folder.origin).into());
-            nodes.push(folder);
+impl ZippedFolder {
+    fn children(&self, origin: &str) -> Vec<Node> {
+        let archive = self.archive.borrow();
+        let node = |name: &str, body| Node::new(name, origin, body).named_by(archive.guess);
+        let (mut nodes, mut folders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for &index in self.entries.iter() {
+            let entry = &archive.entries()[index];
+            let (hazard, mut rest) = (entry.hazard(), entry.parts().skip(self.depth));
+            if let Some(hazard) = hazard
+                && self.depth >= safe_depth(entry)
+            {
+                let fault = Fault::missing(format!("is unsafe to unpack: it has {hazard}"));
+                nodes.push(node(&text::shorten(&entry.name, 80), Body::Flawed(fault)));
+                continue;
+            }
+            match (rest.next(), rest.next(), entry.kind) {
+                (None, ..) => {}
+                (Some(name), None, EntryKind::Link) => {
+                    nodes.push(node(name, Body::Flawed(Fault::missing(LINK))))
+                }
+                (Some(name), None, EntryKind::File) => {
+                    let blob = Blob::Zipped { archive: self.archive.clone(), index, owner: self.owner };
+                    nodes.push(node(name, Body::File(blob)));
+                }
+                (Some(folder), ..) => folders.entry(folder).or_default().push(index),
+            }
+        }
+        for (name, entries) in folders {
+            let folder = Self { entries: entries.into(), depth: self.depth + 1, ..self.clone() };
+            nodes.push(node(name, Body::ZippedFolder(folder)));
         }
         nodes.sort_by(|a, b| a.origin.cmp(&b.origin));
         nodes
     }
-}
-
-fn zip_contents(archive: Archive, origin: &str, owner: Owner) -> Vec<Node> {
-    let archive = Rc::new(RefCell::new(archive));
-    let mut top = Branch::default();
-    for (index, entry) in archive.borrow().entries().iter().enumerate() {
-        let mut folders: Vec<_> = entry.parts().collect();
-        let file = match (entry.hazard(), entry.kind) {
-            (Some(hazard), _) => {
-                folders.truncate(safe_depth(entry));
-                let flaw = Flaw::Refused(format!("is unsafe to unpack: it has {hazard}"));
-                Some((text::shorten(&entry.name, 80).into_owned(), Body::Flawed(flaw)))
-            }
-            (None, EntryKind::Folder) => None,
-            (None, EntryKind::Link) => {
-                folders.pop().map(|name| (name.into(), Body::Flawed(Flaw::Refused(LINK.into()))))
-            }
-            (None, EntryKind::File) => folders.pop().map(|name| {
-                (name.into(), Body::File(Blob::Zipped { archive: archive.clone(), index, owner }))
-            }),
-        };
-        let branch =
-            folders.into_iter().fold(&mut top, |branch, name| branch.folders.entry(name.into()).or_default());
-        branch.files.extend(file);
-    }
-    top.into_nodes(origin)
 }
 
 /// How many folders of an unsafe name still say whose it is.

@@ -21,7 +21,7 @@ impl Inputs {
         let problems = roll.prepared_problems().map(|index| &problems[index]);
         let problems = problems.map(|problem| (problem_kind(&problem.id), of_problem(problem)));
         let rows = roll.rows.iter().map(|row| {
-            let code = row.code.as_ref().map(of_code).map_err(|(verdict, _)| verdict);
+            let code = row.code.as_ref().map(of_code).map_err(|fault| fault.verdict());
             (row.student, row.problem, row.late, code)
         });
         let flags = (args.fail_fast, args.show_tests, args.counterexamples, roll.is_selection);

@@ -6,8 +6,7 @@ use crate::cli::session::Selection;
 use crate::cluster::Part;
 use crate::problem::{Code, Problem};
 use crate::report::model;
-use crate::submission::{Class, Content};
-use crate::verdict::Verdict;
+use crate::submission::Class;
 
 pub struct Roll {
     /// The whole class, chosen or not.
@@ -29,7 +28,7 @@ pub struct Place {
     pub late: bool,
     pub notes: Vec<String>,
     /// Without a program: the row's verdict and message.
-    pub code: Result<Code, (Verdict, String)>,
+    pub code: Result<Code, crate::fault::Fault>,
 }
 
 impl Roll {
@@ -50,11 +49,7 @@ impl Roll {
             .into_iter()
             .filter(|row| chosen_students.contains(&row.student) && chosen_problems.contains(&row.problem));
         let rows = submissions.map(|submission| {
-            let code = match submission.content {
-                Content::Program(sources) => Ok(Code::Sources(sources)),
-                Content::Missing(found) => Err((Verdict::Missing, found)),
-                Content::Unreadable(cause) => Err((Verdict::Je, cause)),
-            };
+            let code = submission.program.map(Code::Sources);
             Place {
                 student: submission.student,
                 problem: submission.problem,

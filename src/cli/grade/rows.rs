@@ -57,10 +57,8 @@ pub fn grade(args: &Args, session: &Session, roll: &mut Roll) -> Result<Report> 
     for marker in markers.values().filter(|_| args.counterexamples) {
         add_counterexamples(&engine, marker, &entries, &mut report)?;
     }
-    for (place, (verdict, message)) in
-        roll.rows.iter().filter_map(|place| Some((place, place.code.as_ref().err()?)))
-    {
-        report.results.push(row(place, markers[&place.problem].unrun(*verdict, message.clone())));
+    for (place, fault) in roll.rows.iter().filter_map(|place| Some((place, place.code.as_ref().err()?))) {
+        report.results.push(row(place, markers[&place.problem].of_fault(fault.clone())));
     }
     for marker in markers.values() {
         marker.add_references(&mut report);
@@ -99,19 +97,17 @@ fn add_counterexamples(
         return Ok(());
     }
     let mut fault = None;
-    match engine.hunt(marker.suite)? {
+    match engine.hunt(marker.suite) {
         Err(cause) => fault = Some(cause),
         Ok(hunt) => {
             for (row, entry) in wrong {
                 match hunt.search(
                     &Program { name: format!("{id}, {}", row.student), code: entry.code.clone() },
                     SEARCH,
-                )? {
-                    SearchEnd::Found(example) => row.counterexample = Some(example),
-                    SearchEnd::Fault(cause) => fault = fault.or(Some(cause)),
-                    SearchEnd::NoneFound(_) | SearchEnd::Unbuilt(_) => {
-                        row.grading.notes.push("no small failing input was found".into())
-                    }
+                ) {
+                    Ok(SearchEnd::Found(example)) => row.counterexample = Some(example),
+                    Err(cause) => fault = fault.or(Some(cause)),
+                    Ok(_) => row.grading.notes.push("no small failing input was found".into()),
                 }
             }
         }

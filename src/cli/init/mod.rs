@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use super::{Exit, console};
-use crate::language::COURSE_FILE;
+use crate::course::COURSE_FILE;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/init/starter");
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");

@@ -147,8 +147,9 @@ impl Metadata {
     }
 
     fn read_domjudge_files(&mut self, root: &Path, problem: &mut Problem) -> Result<()> {
-        let read =
-            |name: &str| root.join(name).exists().then(|| SettingsFile::read(&root.join(name))).transpose();
+        let read = |name: &str| {
+            root.join(name).exists().then(|| SettingsFile::read(&root.join(name), None)).transpose()
+        };
         let seconds = |file: &SettingsFile, line: usize, text: &str| {
             parse_duration(text).map_err(|why| mistake_on_line(file, line, why, ""))
         };

@@ -58,7 +58,7 @@ pub fn read(mut problem: Problem, root: &Path, request: &Request) -> Result<Prob
     }
     let metadata = Metadata::read(root, &mut problem)?;
     let constants = Constants::new(metadata.yaml.get("constants"), request.scratch)?;
-    let mut reader = Reader { problem, root, metadata, constants, jury_languages: request.languages };
+    let mut reader = Reader { problem, root, metadata, constants, jury_languages: &request.course.languages };
     reader.read_output_validator()?;
     reader.read_input_validators()?;
     reader.read_included_code()?;

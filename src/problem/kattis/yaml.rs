@@ -34,7 +34,7 @@ impl Node {
     /// The map in a file, after `edit` has changed its text. A file that is not there is an empty map.
     pub fn read(path: &Path, edit: impl FnOnce(&str) -> String) -> Result<Self> {
         let text = match path.symlink_metadata() {
-            Ok(_) => edit(SettingsFile::read(path)?.text()),
+            Ok(_) => edit(SettingsFile::read(path, None)?.text()),
             Err(_) => String::new(),
         };
         let file = Rc::new(SettingsFile::new(path, &text));

@@ -31,8 +31,12 @@ struct Reader<'a> {
 /// Fills in `problem` from `folder`. `has_time_limit` says that one comes from elsewhere.
 pub fn read(problem: Problem, folder: &Path, has_time_limit: bool) -> Result<Problem> {
     let path = folder.join(MANIFEST);
-    let file = path.symlink_metadata().is_ok().then(|| SettingsFile::read(&path)).transpose()?;
-    let problem = Problem { manifest: Some(path), ..problem };
+    let file =
+        path.symlink_metadata().is_ok().then(|| SettingsFile::read(&path, problem.encoding)).transpose()?;
+    let mut problem = Problem { manifest: Some(path), ..problem };
+    problem
+        .warnings
+        .extend(file.as_ref().and_then(|file| file.guess).map(|guess| guess.guess_about(MANIFEST)));
     let mut reader = Reader { problem, folder, file, mistakes: Diagnostics::default() };
     let manifest = match &reader.file {
         Some(file) => file.parse::<Manifest>(&mut reader.mistakes),

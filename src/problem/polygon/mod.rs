@@ -18,7 +18,7 @@ pub const DESCRIPTOR: &str = "problem.xml";
 
 /// Fills in `problem` from the package in `root`.
 pub fn read(mut problem: Problem, root: &Path) -> Result<Problem> {
-    let file = SettingsFile::read(&root.join(DESCRIPTOR))?;
+    let file = SettingsFile::read(&root.join(DESCRIPTOR), None)?;
     let document = xml::parse(&file)?;
     let top = Element::top(&document, &file, root);
     problem.languages.use_cpp23();

@@ -6,11 +6,11 @@ use std::io;
 use anstyle::Style;
 
 use super::summary::{name_cell, name_width};
-use crate::report::findings::list;
 use crate::report::model::{Grading, Run};
 use crate::report::page::{BAD, BOLD, CAUTION, DIM, Line, PLAIN, Page, style_of, width_of};
 use crate::report::rules::show_score;
 use crate::report::tables::{Author, Entry, Sheet};
+use crate::text::list;
 use crate::text::shorten;
 use crate::units::{count, show_millis};
 use crate::verdict::Verdict;

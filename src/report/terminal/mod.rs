@@ -9,10 +9,11 @@ mod tests;
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::findings::{Findings, list};
+use super::findings::Findings;
 use super::model::{Counterexample, Report};
 use super::page::{BAD, DIM, GOOD, Line, PLAIN, Page};
 use super::tables::Sheet;
+use crate::text::list;
 use crate::units::count;
 pub use show::show;
 

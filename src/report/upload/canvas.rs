@@ -28,7 +28,7 @@ const ABOUT_STUDENTS: [&str; 11] = [
 /// `column` is an assignment's title, its id, or its whole heading.
 pub fn canvas(report: &Report, gradebook: &Path, column: Option<&str>) -> Result<Filled> {
     let shown = gradebook.display();
-    let roster = Roster::read(gradebook)?;
+    let roster = Roster::read(gradebook, None)?;
     ensure!(
         roster.site == Some(Site::Canvas),
         "{shown} lacks Canvas's columns Student, ID and Section; choose Export in the course's Grades"

@@ -15,7 +15,7 @@ const LOCKED: [&str; 7] = ["no", "nein", "non", "nao", "nee", "否", "いいえ"
 
 pub fn moodle(report: &Report, worksheet: &Path) -> Result<Filled> {
     let shown = worksheet.display();
-    let roster = Roster::read(worksheet)?;
+    let roster = Roster::read(worksheet, None)?;
     let advice = "choose \"Download grading worksheet\" in the assignment";
     ensure!(roster.site == Some(Site::Moodle), "{shown} has no column of Moodle's participants; {advice}");
     let (grade, maximum_column) = moodle_grade_columns(&roster.sheet).with_context(|| {

@@ -1,6 +1,5 @@
 //! The root folder of the `namespaces` level: the view, read-only, and one writable tmpfs.
 
-use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::OwnedFd;
@@ -11,8 +10,8 @@ use anyhow::{Context, Result};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::checked;
+use crate::sandbox::View;
 use crate::sandbox::view::DEVICES;
-use crate::sandbox::{MOST_FILES, View};
 use crate::units::Size;
 
 pub const HOME: &str = "/.sandbox";
@@ -55,14 +54,15 @@ pub fn enter_new_root(view: &View, home: &Path) -> Result<OwnedFd> {
     mount::unmount(".", UnmountFlags::DETACH)?;
     rustix::process::chdir("/")?;
     make_all_read_only().context("cannot make mounts read-only, which needs Linux 5.12")?;
-    let options = CString::new(format!("mode=777,size=1m,nr_inodes={}", MOST_FILES + 16))?;
-    mount::mount("tmpfs", &work, "tmpfs", INERT, options.as_c_str())?;
+
+    mount::mount("tmpfs", &work, "tmpfs", INERT, c"mode=777,size=1m,nr_inodes=16")?;
     rustix::system::sethostname(b"sandbox")?;
     Ok(program)
 }
 
-pub fn resize_tmpfs(path: &Path, size: Size) -> io::Result<()> {
-    Ok(mount::mount_remount(path, INERT, format!("size={}", size.as_bytes()))?)
+pub fn resize_tmpfs(path: &Path, size: Size, files: u64) -> io::Result<()> {
+    // A few more, so that a program that ran into the quota is seen to be over it.
+    Ok(mount::mount_remount(path, INERT, format!("size={},nr_inodes={}", size.as_bytes(), files + 16))?)
 }
 
 fn bind(source: &Path, target: &Path) -> io::Result<()> {

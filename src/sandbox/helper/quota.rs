@@ -10,7 +10,7 @@ use rustix::fs::{RawDir, SeekFrom, fstatvfs};
 
 use super::mounts;
 use super::processes::Process;
-use crate::sandbox::MOST_FILES;
+use crate::sandbox::Quota;
 use crate::units::Size;
 
 /// Deeper trees count as over the quota, which keeps counting and removing them cheap.
@@ -21,24 +21,24 @@ pub struct WorkFolder {
     folder: File,
     /// A file system of its own enforces the quota; otherwise it can only be watched.
     is_tmpfs: bool,
-    quota: Size,
+    quota: Quota,
 }
 
 impl WorkFolder {
     /// Makes it the helper's working folder, which programs inherit.
     pub fn enter(path: PathBuf, is_tmpfs: bool) -> Result<Self> {
         std::env::set_current_dir(&path)?;
-        Ok(Self { folder: File::open(&path)?, path, is_tmpfs, quota: Size::default() })
+        Ok(Self { folder: File::open(&path)?, path, is_tmpfs, quota: Quota::default() })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn set_quota(&mut self, quota: Size) -> Result<()> {
+    pub fn set_quota(&mut self, quota: Quota) -> Result<()> {
         self.quota = quota;
         if self.is_tmpfs {
-            mounts::resize_tmpfs(&self.path, self.hard_limit())
+            mounts::resize_tmpfs(&self.path, self.hard_limit(), quota.files)
                 .context("cannot resize the working folder")?;
         }
         Ok(())
@@ -46,7 +46,7 @@ impl WorkFolder {
 
     /// A little above the quota, so that a program that ran into it is seen to be over.
     pub fn hard_limit(&self) -> Size {
-        self.quota + Size::mib(1)
+        self.quota.size + Size::mib(1)
     }
 
     pub fn is_empty(&self) -> Result<bool> {
@@ -63,7 +63,7 @@ impl WorkFolder {
 
     pub fn is_over_quota(&self, processes: &[Process]) -> bool {
         let used = if self.is_tmpfs { self.mounted_use() } else { self.counted_use(processes) };
-        used.is_none_or(|(bytes, files)| bytes > self.quota.as_bytes() || files > MOST_FILES)
+        used.is_none_or(|(bytes, files)| bytes > self.quota.size.as_bytes() || files > self.quota.files)
     }
 
     fn mounted_use(&self) -> Option<(u64, u64)> {
@@ -75,7 +75,9 @@ impl WorkFolder {
     fn counted_use(&self, processes: &[Process]) -> Option<(u64, u64)> {
         let (mut bytes, mut files) = (0, 0);
         let mut folders = vec![(self.path.clone(), 0)];
-        while let Some((folder, depth)) = folders.pop().filter(|_| files <= MOST_FILES) {
+        while files <= self.quota.files
+            && let Some((folder, depth)) = folders.pop()
+        {
             let entries = match fs::read_dir(&folder) {
                 Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => return None,
                 _ if depth > DEEPEST => return None,

@@ -13,6 +13,7 @@ pub use columns::moodle_grade_columns;
 pub use matching::Match;
 
 use super::{Site, names};
+use crate::encoding::Encoding;
 use crate::sheet::{self, Row, Sheet};
 use columns::Columns;
 
@@ -40,8 +41,8 @@ pub struct Member {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Self> {
-        let sheet = Sheet::read(path, columns::is_heading)?;
+    pub fn read(path: &Path, stated: Option<Encoding>) -> Result<Self> {
+        let sheet = Sheet::read(path, stated, columns::is_heading)?;
         Self::from_sheet(sheet)
             .with_context(|| format!("cannot use {} as a list of students", path.display()))
     }

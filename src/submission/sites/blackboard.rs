@@ -3,22 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::LazyLock;
 
+use jiff::civil::DateTime;
 use regex_lite::Regex;
 
-use super::{Download, EARLIER_ATTEMPT, claim, latest_of};
-use crate::submission::handin::{Handin, Intake, Person};
-use crate::submission::layout::Context;
+use super::download::{Download, claim, keep_latest, shared_prefix};
+use crate::encoding::{self, Decoded, Encoding};
+use crate::submission::attempt::{Attempt, Intake, Person, Time};
+use crate::submission::context::Context;
 use crate::submission::tree::{Body, Node};
 use crate::submission::{limits, names};
-use crate::text;
 
 /// The word before the time is `attempt` in the course's language.
 static NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(.+?_.+?)_[^_\d]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$").expect("the pattern is valid")
 });
 
+/// What the download has under one user and time.
 #[derive(Default)]
-struct Attempt<'a> {
+struct Upload<'a> {
     receipt: Receipt,
     files: Vec<(&'a str, &'a Node)>,
 }
@@ -30,6 +32,7 @@ struct Receipt {
     late: bool,
     /// From the name in the download to the name that the student gave.
     originals: HashMap<String, String>,
+    guess: Option<Encoding>,
 }
 
 pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> {
@@ -39,45 +42,44 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
             .and_then(|name| NAME.captures(name))?;
         Some((parts.get(1)?.as_str(), parts.get(2)?.as_str(), parts.get(3).map(|file| file.as_str())))
     });
-    let mut prefixes = BTreeMap::<_, BTreeMap<_, Attempt>>::new();
+    let mut prefixes = BTreeMap::<_, BTreeMap<_, Upload>>::new();
     for ((prefix, time, file), node) in claimed {
         let attempt = prefixes.entry(prefix).or_default().entry(time).or_default();
         match file {
             Some(file) => attempt.files.push((file, node)),
-            None => attempt.receipt = Receipt::read(node).unwrap_or_default(),
+            None => attempt.receipt = Receipt::read(node, context).unwrap_or_default(),
         }
     }
     let titles = titles(&prefixes);
     let mut intake = Intake::default();
-    for (prefix, mut attempts) in prefixes {
+    for (prefix, uploads) in prefixes {
         let (title, user) = split_prefix(prefix, &titles);
-        let notes = Vec::from_iter(latest_of(attempts.len()));
-        let (_, Attempt { receipt, files }) = attempts.pop_last()?;
-        for (_, node) in attempts.values().flat_map(|attempt| &attempt.files) {
-            intake.pass_over(node, EARLIER_ATTEMPT);
-        }
-        let as_named = |&(file, node): &(&str, &Node)| {
-            node.renamed(receipt.originals.get(&node.name).map_or(file, String::as_str))
+        let attempt = |(time, Upload { receipt, files }): (&str, Upload)| {
+            let as_named = |&(file, node): &(&str, &Node)| {
+                node.renamed(receipt.originals.get(&node.name).map_or(file, String::as_str))
+            };
+            Attempt {
+                nodes: files.iter().map(as_named).collect(),
+                time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok().map(Time::Local),
+                late: receipt.late,
+                default_problem: context.catalog.mentioned(title),
+                notes: Vec::from_iter(receipt.guess.map(|guess| guess.guess_about("The receipt") + ".")),
+                authors: vec![Person { name: receipt.name, ..Person::labelled(user) }],
+            }
         };
-        intake.handins.push(Handin {
-            nodes: files.iter().map(as_named).collect(),
-            late: receipt.late,
-            default_problem: context.catalog.mentioned(title),
-            notes,
-            authors: vec![Person { name: receipt.name, ..Person::labelled(user) }],
-        });
+        keep_latest(uploads.into_iter().map(attempt).collect(), &mut intake);
     }
     Some(Download { intake, rest })
 }
 
 /// Titles and user names may both hold `_`. Receipts tell them apart, or else what all names share.
-fn titles<'a>(prefixes: &BTreeMap<&'a str, BTreeMap<&str, Attempt>>) -> BTreeSet<&'a str> {
+fn titles<'a>(prefixes: &BTreeMap<&'a str, BTreeMap<&str, Upload>>) -> BTreeSet<&'a str> {
     let stated = prefixes.iter().flat_map(|(prefix, attempts)| {
         attempts.values().filter_map(|attempt| prefix.strip_suffix(&attempt.receipt.user)?.strip_suffix('_'))
     });
     let mut titles: BTreeSet<_> = stated.collect();
     if titles.is_empty() {
-        titles.extend(super::shared_prefix(prefixes.keys().copied(), '_'));
+        titles.extend(shared_prefix(prefixes.keys().copied(), '_'));
     }
     titles
 }
@@ -88,11 +90,16 @@ fn split_prefix<'a>(prefix: &'a str, titles: &BTreeSet<&str>) -> (&'a str, &'a s
 }
 
 impl Receipt {
-    fn read(node: &Node) -> Option<Self> {
+    fn read(node: &Node, context: &Context) -> Option<Self> {
         let Body::File(blob) = &node.body else { return None };
         let bytes = blob.head(limits::SCANNED).ok()?;
-        let text = text::decode(&bytes);
-        let mut receipt = Self::default();
+        let Decoded { text, guess } = encoding::decode(&bytes, context.tree.encoding);
+        context
+            .tree
+            .guesses
+            .borrow_mut()
+            .extend(guess.map(|guess| guess.guess_about("a receipt that is not UTF-8")));
+        let mut receipt = Self { guess, ..Self::default() };
         let (mut original, mut dated) = (None, false);
         // Only the first of each heading counts: the student's own comments come further down.
         for (index, line) in text.trim_start().lines().enumerate() {

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Download, claim};
+use super::download::{Download, claim};
 use crate::sheet::is_digits;
-use crate::submission::handin::{Handin, Intake, Person, Site};
-use crate::submission::layout::Context;
+use crate::submission::attempt::{Attempt, Intake, Person, Site};
+use crate::submission::context::Context;
 use crate::submission::names::{self, Catalog};
 use crate::submission::tree::Node;
 
@@ -20,7 +20,7 @@ struct Upload<'a> {
 }
 
 pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> {
-    let (claimed, rest) = claim(children, |node| parse(&node.name).filter(|_| !node.is_folder()));
+    let (claimed, rest) = claim(children, |node| if node.is_folder() { None } else { parse(&node.name) });
     let mut users = BTreeMap::<_, Vec<_>>::new();
     for (upload, node) in claimed {
         users.entry(upload.user).or_default().push((upload, node));
@@ -33,25 +33,25 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
     }
     let mut intake = Intake::default();
     for (user, mut files) in users {
-        let mut handin = Handin::by(Person::numbered(Site::Canvas, user, &files[0].0.author));
-        handin.late = files.iter().any(|(upload, _)| upload.late);
+        let mut attempt = Attempt::by(Person::numbered(Site::Canvas, user, &files[0].0.author));
+        attempt.late = files.iter().any(|(upload, _)| upload.late);
         // The newest upload of a name gets that name back.
         files.sort_by_key(|(upload, _)| Reverse(upload.attachment));
         let mut taken = HashSet::new();
         for (upload, node) in &files {
             let names = [without_repeat_mark(&upload.file, &context.catalog), upload.file.clone()];
             match names.into_iter().find(|name| taken.insert(name.clone())) {
-                Some(name) => handin.nodes.push(node.renamed(&name)),
+                Some(name) => attempt.nodes.push(node.renamed(&name)),
                 None => {
                     intake.pass_over(node, "was uploaded again later");
-                    handin.notes.push(format!(
+                    attempt.notes.push(format!(
                         "`{}` was uploaded more than once; the last upload counts.",
                         upload.file
                     ));
                 }
             }
         }
-        intake.handins.push(handin);
+        intake.attempts.push(attempt);
     }
     Some(Download { intake, rest })
 }

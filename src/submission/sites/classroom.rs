@@ -1,9 +1,9 @@
 //! GitHub Classroom: clones named `<slug>-<login>`, usually in a folder `<slug>-submissions`.
 
-use super::{Download, claim, shared_prefix};
+use super::download::{Download, claim, shared_prefix};
 use crate::sheet::is_digits;
-use crate::submission::handin::{Handin, Intake, Person};
-use crate::submission::layout::Context;
+use crate::submission::attempt::{Attempt, Intake, Person};
+use crate::submission::context::Context;
 use crate::submission::tree::{Node, Owner};
 use crate::units::Size;
 
@@ -13,12 +13,12 @@ pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Downl
     let slug = stated.or_else(|| inferred_slug(context, children))?;
     let (claimed, rest) = claim(children, |node| login(node, slug));
     let default_problem = context.catalog.mentioned(slug);
-    let handins = claimed.into_iter().map(|(login, node)| Handin {
+    let attempts = claimed.into_iter().map(|(login, node)| Attempt {
         nodes: vec![node.renamed("")],
         default_problem,
-        ..Handin::by(Person::labelled(login))
+        ..Attempt::by(Person::labelled(login))
     });
-    Some(Download { intake: Intake { handins: handins.collect(), ..Intake::default() }, rest })
+    Some(Download { intake: Intake { attempts: attempts.collect(), ..Intake::default() }, rest })
 }
 
 fn login<'n>(node: &'n Node, slug: &str) -> Option<&'n str> {

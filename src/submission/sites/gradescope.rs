@@ -1,16 +1,17 @@
 //! Gradescope: folders `submission_<id>`, and `submission_metadata.yml`, which says whose each is.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Download, EARLIER_ATTEMPT, claim, latest_of};
-use crate::submission::handin::{Handin, Intake, Person};
-use crate::submission::layout::Context;
+use super::download::{Download, claim, keep_latest};
+use crate::encoding;
+use crate::fault::Fault;
+use crate::submission::attempt::{Attempt, Intake, Person, Time};
+use crate::submission::context::Context;
 use crate::submission::limits;
-use crate::submission::tree::{Body, Flaw, Node};
-use crate::text;
+use crate::submission::tree::{Body, Node};
 
 const METADATA: &str = "submission_metadata.yml";
 
@@ -46,40 +47,26 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     let mut folders: BTreeMap<_, _> =
         claimed.into_iter().map(|((), node)| (node.name.as_str(), node)).collect();
     folders.remove(METADATA);
-    let mut attempts: Vec<_> = records.iter().filter(|(_, record)| !record.submitters.is_empty()).collect();
-    attempts.sort_by_cached_key(|(name, record)| {
-        (record.created_at.as_deref().and_then(instant), name.len(), *name)
-    });
-    let authors = |name: &str, record: &Record| -> Vec<_> {
-        record.submitters.iter().enumerate().map(|(place, submitter)| submitter.person(name, place)).collect()
-    };
-    let mut history = HashMap::<_, Vec<_>>::new();
-    for (name, record) in &attempts {
-        for author in authors(name, record) {
-            history.entry(author.key).or_default().push(*name);
-        }
-    }
-    for (name, record) in attempts {
-        let mut authors = authors(name, record);
-        authors.retain(|author| history[&author.key].last() == Some(&name));
-        let folder = folders.remove(name.as_str());
-        let Some(tries) = authors.iter().map(|author| history[&author.key].len()).min() else {
-            folder.into_iter().for_each(|node| intake.pass_over(node, EARLIER_ATTEMPT));
-            continue;
-        };
-        let nodes = vec![match folder {
+    let mut records: Vec<_> = records.iter().filter(|(_, record)| !record.submitters.is_empty()).collect();
+    // Ids rise with time, and so order attempts whose times are equal or absent.
+    records.sort_by_key(|(name, _)| (name.len(), *name));
+    let attempt = |(name, record): (&String, &Record)| {
+        let authors =
+            record.submitters.iter().enumerate().map(|(place, submitter)| submitter.person(name, place));
+        let node = match folders.remove(name.as_str()) {
             Some(node) if node.is_folder() => node.renamed(""),
             Some(node) => node.clone(),
             None => Node::new(name, "", Body::Flawed(absent())),
-        }];
-        let notes = Vec::from_iter(latest_of(tries));
-        intake.handins.push(Handin { authors, nodes, late: false, default_problem: None, notes });
-    }
+        };
+        let time = record.created_at.as_deref().and_then(instant).map(Time::Instant);
+        Attempt { authors: authors.collect(), nodes: vec![node], time, ..Attempt::by(Person::default()) }
+    };
+    keep_latest(records.into_iter().map(attempt).collect(), &mut intake);
     for node in folders.into_values() {
         if node.is_folder() {
             intake
-                .handins
-                .push(Handin { nodes: vec![node.renamed("")], ..Handin::by(Person::labelled(&node.name)) });
+                .attempts
+                .push(Attempt { nodes: vec![node.renamed("")], ..Attempt::by(Person::labelled(&node.name)) });
         } else {
             rest.push(node.clone());
         }
@@ -87,16 +74,16 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     Some(Download { intake, rest })
 }
 
-fn absent() -> Flaw {
-    Flaw::Unreadable(format!("is named in {METADATA}, but is not in the download"))
+fn absent() -> Fault {
+    Fault::machine(format!("is named in {METADATA}, but is not in the download"))
 }
 
 fn read_records(metadata: &Node) -> Result<BTreeMap<String, Record>, String> {
     let Body::File(blob) = &metadata.body else { return Err("is not a regular file".into()) };
-    let bytes = blob.head(limits::METADATA).map_err(|flaw| flaw.reason().to_owned())?;
+    let bytes = blob.head(limits::METADATA).map_err(|fault| fault.message.clone())?;
     // A large class's results exceed the parser's default count of nodes; the size is bounded above.
     let options = serde_saphyr::options! { budget: None };
-    serde_saphyr::from_str_with_options(&text::decode(&bytes), options).map_err(|error| {
+    serde_saphyr::from_str_with_options(&encoding::decode(&bytes, None).text, options).map_err(|error| {
         format!("cannot be understood ({})", error.to_string().lines().next().unwrap_or_default())
     })
 }

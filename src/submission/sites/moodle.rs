@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Download, claim};
+use super::download::{Download, claim};
 use crate::sheet::is_digits;
-use crate::submission::handin::{Handin, Intake, Person, Site};
-use crate::submission::layout::Context;
+use crate::submission::attempt::{Attempt, Intake, Person, Site};
+use crate::submission::context::Context;
 use crate::submission::tree::Node;
 
 pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     let (claimed, rest) = claim(children, |node| node.name.split_once("_assignsubmission_"));
-    let mut handins = BTreeMap::new();
+    let mut attempts = BTreeMap::new();
     for ((prefix, plugin_and_name), node) in claimed {
         let name = match plugin_and_name.split_once('_') {
             Some((_, name)) => name,
@@ -18,13 +18,16 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
             None => plugin_and_name,
         };
         let author = author(prefix);
-        handins
+        attempts
             .entry(author.key.clone())
-            .or_insert_with(|| Handin::by(author))
+            .or_insert_with(|| Attempt::by(author))
             .nodes
             .push(node.renamed(name));
     }
-    Some(Download { intake: Intake { handins: handins.into_values().collect(), ..Intake::default() }, rest })
+    Some(Download {
+        intake: Intake { attempts: attempts.into_values().collect(), ..Intake::default() },
+        rest,
+    })
 }
 
 fn author(prefix: &str) -> Person {

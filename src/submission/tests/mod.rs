@@ -6,14 +6,18 @@ mod layouts;
 mod rosters;
 mod sites;
 
+use std::fs;
 use std::os::unix::fs::symlink;
+use std::path::PathBuf;
 use std::rc::Rc;
 
+use anyhow::Result;
 use regex_lite::Regex;
 use tempfile::TempDir;
 
 use super::*;
 use crate::archive::fixture;
+use crate::language::sources::FileKind;
 
 const ONE: &[&str] = &["fire"];
 const TWO: &[&str] = &["fire 11624", "knights"];
@@ -114,7 +118,8 @@ impl Course {
         let scratch = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
         let roster = Some(self.path("roster.csv")).filter(|path| path.exists());
         let (path, exclude) = (self.path(name), [self.path("in/report")]);
-        let class = discover(&Search {
+        let class = discover(&Request {
+            encoding: None,
             path: &path,
             problems: &self.problems,
             kinds: &kinds(),
@@ -138,14 +143,14 @@ fn both_ways(problems: &[&str], specs: &[&str]) -> [Found; 2] {
 
 /// Such as `ada: fire.c util.h, - | bo: -, ?`, where `-` is missing, `?` unreadable and `!` late.
 fn table(class: &Class) -> String {
-    let cell = |row: &Submission| match &row.content {
-        Content::Program(sources) => {
+    let cell = |row: &Submission| match &row.program {
+        Ok(sources) => {
             assert!(sources.files.iter().all(|file| file.path.symlink_metadata().unwrap().is_file()));
             let names: Vec<_> = sources.files.iter().map(|file| file.name.as_str()).collect();
             names.join(" ") + if row.late { "!" } else { "" }
         }
-        Content::Missing(_) => "-".into(),
-        Content::Unreadable(_) => "?".into(),
+        Err(fault) if fault.is_submissions() => "-".into(),
+        Err(_) => "?".into(),
     };
     let line = |(student, rows): (&Student, &[Submission])| {
         let cells: Vec<_> = rows.iter().map(cell).collect();
@@ -167,8 +172,8 @@ fn assert_tables(cases: &[(&[&str], &[&str], &str)]) {
 }
 
 fn program(class: &Class, row: usize) -> &Sources {
-    match &class.submissions[row].content {
-        Content::Program(sources) => sources,
+    match &class.submissions[row].program {
+        Ok(sources) => sources,
         other => panic!("row {row} is {other:?}"),
     }
 }
@@ -180,9 +185,7 @@ fn text_of(class: &Class, row: usize) -> String {
 /// Everything that a row tells its student.
 fn said(class: &Class, row: usize) -> String {
     match &class.submissions[row] {
-        Submission { content: Content::Missing(message) | Content::Unreadable(message), .. } => {
-            message.clone()
-        }
+        Submission { program: Err(fault), .. } => fault.message.clone(),
         Submission { notes, .. } => notes.join(" "),
     }
 }

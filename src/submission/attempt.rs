@@ -1,16 +1,36 @@
-//! [`Handin`]: the files that one student or group handed in together, and the [`Intake`] of all.
+//! [`Attempt`]: what one student or group handed in at one time, and the [`Intake`] of them all.
+
+use std::fmt;
 
 use super::Unmatched;
 use super::tree::Node;
 
-pub struct Handin {
+pub struct Attempt {
     /// Several for group work.
     pub authors: Vec<Person>,
     pub nodes: Vec<Node>,
+    /// When the course site received it.
+    pub time: Option<Time>,
     pub late: bool,
     /// The problem of files that name none.
     pub default_problem: Option<usize>,
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Time {
+    Instant(jiff::Timestamp),
+    /// By the course's own clock, from a site that names no zone.
+    Local(jiff::civil::DateTime),
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Instant(time) => time.fmt(f),
+            Self::Local(time) => time.fmt(f),
+        }
+    }
 }
 
 /// Someone as a download or a report knows them, before the roster is asked.
@@ -38,18 +58,19 @@ pub enum Site {
 
 #[derive(Default)]
 pub struct Intake {
-    pub handins: Vec<Handin>,
+    pub attempts: Vec<Attempt>,
     pub unmatched: Vec<Unmatched>,
     pub warnings: Vec<String>,
     /// Problems whose folder could not be read, so that nobody is known to be absent, and why.
     pub unseen: Vec<(usize, String)>,
 }
 
-impl Handin {
+impl Attempt {
     pub fn by(author: Person) -> Self {
         Self {
             authors: vec![author],
             nodes: Vec::new(),
+            time: None,
             late: false,
             default_problem: None,
             notes: Vec::new(),

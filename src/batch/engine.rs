@@ -1,0 +1,129 @@
+//! [`Engine`]: the workers, toolchains and cache that all work shares. Progress goes out as [`Event`]s.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+
+use super::probe;
+use super::toolchains::{Toolchains, make_public};
+use crate::cache::Cache;
+use crate::fault::{Blame, Fault};
+use crate::judge::Workers;
+use crate::language::{Language, Toolchain};
+use crate::machine::Machine;
+use crate::sandbox::{Level, View};
+use crate::scratch::Scratch;
+
+pub enum Event<'a> {
+    /// A new part of the work, with its number of steps.
+    Stage(&'a str, usize),
+    Advanced(usize),
+    /// Something that the user should know at once.
+    Note(&'a str),
+    /// Progress in words, for a log, where no bar is drawn.
+    Milestone(&'a str),
+}
+
+pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+pub struct Setup {
+    pub jobs: usize,
+    /// `None` for the strongest that works.
+    pub level: Option<Level>,
+    pub cache: Cache,
+    pub scratch: Arc<Scratch>,
+    /// What programs must not read, even if it lies among a toolchain's files.
+    pub secret: Vec<PathBuf>,
+    pub listener: Listener,
+}
+
+pub struct Engine {
+    pub machine: Machine,
+    /// Why stronger levels were passed over.
+    pub fallbacks: Vec<String>,
+    pub(super) pool: rayon::ThreadPool,
+    pub(super) workers: Workers,
+    pub(super) cache: Cache,
+    pub(super) toolchains: Toolchains,
+    /// Precompiled headers, which every sandbox can read.
+    pub(super) headers: PathBuf,
+    warnings: Mutex<BTreeSet<String>>,
+    listener: Listener,
+    pub(super) scratch: Arc<Scratch>,
+}
+
+impl Engine {
+    /// Only these languages can be used, since what a sandbox shows is fixed when it starts.
+    pub fn start<'a>(setup: Setup, languages: impl IntoIterator<Item = &'a Language>) -> Result<Self> {
+        let Setup { jobs, level, cache, scratch, mut secret, listener } = setup;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
+        let toolchains = Toolchains::find(languages.into_iter().collect(), &pool);
+        let headers = scratch.fresh_folder()?;
+        make_public(&headers)?;
+        let needed: Vec<_> = toolchains
+            .found()
+            .flat_map(|toolchain| toolchain.needed.clone())
+            .chain([headers.clone()])
+            .collect();
+        // Some system accounts have a folder of programs for a home.
+        secret.extend(std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin")));
+        // The whole temporary folder, since other graders work there too.
+        secret.extend(scratch.path().parent().map(PathBuf::from));
+        let (workers, fallbacks) = probe::strongest(level, |level| {
+            Workers::new(jobs, level, View::new(&needed, &secret), scratch.clone())
+        })?;
+        let (machine, warnings) = (Machine::this(), Mutex::default());
+        Ok(Self {
+            machine,
+            fallbacks,
+            pool,
+            workers,
+            cache,
+            toolchains,
+            headers,
+            warnings,
+            listener,
+            scratch,
+        })
+    }
+
+    pub fn level(&self) -> Level {
+        self.workers.level()
+    }
+
+    pub fn toolchains(&self) -> impl Iterator<Item = &Arc<Toolchain>> {
+        self.toolchains.found()
+    }
+
+    pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, Fault> {
+        self.toolchains.slot(language).found.clone().map_err(Fault::machine)
+    }
+
+    /// Lets a fault that came up with one program cost only that program's row. If the machine itself has
+    /// stopped working, every later row would fail too, and so the command stops.
+    pub(super) fn confine(&self, fault: Fault) -> Result<Fault> {
+        if fault.blame == Blame::Machine {
+            self.scratch.ensure_has_room()?;
+            self.workers.together(|worker| probe::try_out(worker, &self.scratch))?;
+        }
+        Ok(fault)
+    }
+
+    pub fn tell(&self, event: Event) {
+        (self.listener)(event);
+    }
+
+    /// Each warning is given once, however often it comes up.
+    pub(super) fn warn(&self, warning: String) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
+    }
+
+    /// Ends the work: trims the cache, and returns the warnings that came up.
+    pub fn finish(&self) -> Vec<String> {
+        self.cache.trim();
+        let warnings = std::mem::take(&mut *self.warnings.lock().unwrap_or_else(PoisonError::into_inner));
+        warnings.into_iter().chain(self.cache.take_warnings()).collect()
+    }
+}

@@ -1,0 +1,35 @@
+//! [`Graded`]: what building one program and running it on every test gave.
+
+use serde::{Deserialize, Serialize};
+
+use crate::fault::Fault;
+use crate::judge::Judgement;
+
+#[derive(Clone)]
+pub struct Graded {
+    /// A judgement for each test, not yet weighed.
+    pub outcome: Result<Vec<Judgement>, Fault>,
+    pub build: BuildLog,
+    /// A file that the source opens, looked for if a run failed.
+    pub file_it_reads: Option<String>,
+}
+
+/// What there is to say about a build that worked.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct BuildLog {
+    pub warnings: String,
+    /// What had to be changed before the program would compile.
+    pub remedy: Option<String>,
+}
+
+impl Graded {
+    pub fn runs(&self) -> &[Judgement] {
+        self.outcome.as_deref().unwrap_or_default()
+    }
+}
+
+impl From<Fault> for Graded {
+    fn from(fault: Fault) -> Self {
+        Self { outcome: Err(fault), build: BuildLog::default(), file_it_reads: None }
+    }
+}

@@ -1,0 +1,172 @@
+//! Making a [`Suite`] of a problem: building its jury, making its tests and checking them by its references.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::suite::TIME_WITHOUT_LIMIT;
+use super::{Engine, Entry, Event, Graded, Suite};
+use crate::check::Blob;
+use crate::digest::Digest;
+use crate::fault::Fault;
+use crate::judge::Limits;
+use crate::problem::{Bound, Code, Problem, Program};
+use crate::units::{Size, show_duration};
+use crate::verdict::Verdict;
+
+const DEFAULT_OUTPUT_LIMIT: Size = Size::mib(64);
+
+impl Engine {
+    /// With the checker and interactor built, but without tests.
+    pub fn bare_suite<'a>(&self, problem: &'a Problem) -> Result<Suite<'a>> {
+        let build = |program: &Option<Program>| {
+            program.as_ref().map(|program| self.build_own(problem, program, false)).transpose()
+        };
+        let (checker, interactor) =
+            self.pool.join(|| build(&problem.judging.checker), || build(&problem.judging.interactor));
+        let fault = checker.as_ref().err().or(interactor.as_ref().err()).cloned();
+        let fault = fault.map(Fault::unless_machines).transpose()?;
+        let [checker, interactor] = [checker, interactor].map(|built| built.ok().flatten());
+        let limits = Limits {
+            time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
+            memory: problem.memory_limit,
+            output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
+        };
+        let (tests, first_alike, references) = Default::default();
+        Ok(Suite { problem, limits, tests, first_alike, references, checker, interactor, fault })
+    }
+
+    pub fn suite<'a>(&self, problem: &'a Problem) -> Result<Suite<'a>> {
+        problem.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", problem.id)));
+        self.tell(Event::Stage(&format!("{}: tests", problem.id), problem.tests.len()));
+        let mut suite = self.bare_suite(problem)?;
+        suite.tests = match &suite.fault {
+            Some(fault) => vec![Err(fault.clone()); problem.tests.len()],
+            None => self.make_tests(&suite)?,
+        };
+        let mut firsts = HashMap::new();
+        let first = |(index, test): (usize, &Result<_, _>)| *firsts.entry(Digest::of(test)).or_insert(index);
+        suite.first_alike = suite.tests.iter().enumerate().map(first).collect();
+        let largest_answer =
+            suite.tests.iter().flatten().map(|spec| spec.answer.size).max().unwrap_or_default();
+        suite.limits.output =
+            problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
+        if largest_answer > suite.limits.output {
+            self.warn(format!("{}: an answer of {largest_answer} is over the output limit", problem.id));
+        }
+        if problem.time_limit.is_none() {
+            self.derive_time_limit(&mut suite)?;
+        }
+        self.cross_check(&mut suite)?;
+        for fault in suite.tests.iter().filter_map(|spec| spec.as_ref().err()).take(5) {
+            self.warn(format!("{}: {fault}", problem.id));
+        }
+        Ok(suite)
+    }
+
+    /// All that a program prints on one test.
+    pub fn output_of(&self, suite: &Suite, code: &Code, test: usize) -> Result<Blob> {
+        let program = Program { name: "the program".into(), code: code.clone() };
+        let built = self.build_own(suite.problem, &program, true)?;
+        let spec = suite.run_spec(suite.tests[test].as_ref().map_err(Fault::clone)?, suite.limits_for(code));
+        self.workers.together(|worker| {
+            let mut file = tempfile::tempfile_in(self.scratch.path())?;
+            spec.produce(&built, worker, &mut file)?;
+            Ok(Blob::of_file(file)?)
+        })
+    }
+
+    fn grade_generously<'p>(
+        &self,
+        suite: &Suite,
+        stage: &str,
+        programs: impl Iterator<Item = &'p Program>,
+    ) -> Result<Vec<Graded>> {
+        let entries: Vec<_> = programs
+            .map(|program| Entry { suite, code: &program.code, limits: suite.generous_limits() })
+            .collect();
+        self.grade_all(&format!("{}: {stage}", suite.problem.id), &entries)
+    }
+
+    fn derive_time_limit(&self, suite: &mut Suite) -> Result<()> {
+        let problem = suite.problem;
+        let solutions =
+            problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
+        let (whole, partial): (Vec<_>, Vec<_>) =
+            solutions.partition(|solution| solution.expected.timed_tests.is_none());
+        let stage = "timing solutions";
+        let mut graded =
+            self.grade_generously(suite, stage, whole.iter().map(|solution| &solution.program))?;
+        for solution in partial {
+            // On its other tests it may run for as long as it is let, so they are put aside.
+            let all = suite.tests.clone();
+            let others =
+                suite.tests.iter_mut().enumerate().filter(|(test, _)| !solution.expected.is_timed_on(*test));
+            others.for_each(|(_, spec)| *spec = Err(Fault::problem("not timed")));
+            graded.extend(self.grade_generously(suite, stage, [&solution.program].into_iter())?);
+            suite.tests = all;
+        }
+        let runs = graded
+            .iter()
+            .flat_map(|graded| graded.runs())
+            .filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je));
+        let Some(slowest) = runs.map(|run| run.cpu).max() else {
+            let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
+            suite
+                .tests
+                .iter_mut()
+                .filter(|spec| spec.is_ok())
+                .for_each(|spec| *spec = Err(Fault::problem(fault)));
+            return Ok(());
+        };
+        let rule = problem.time_rule;
+        suite.limits.time = rule
+            .resolution
+            .mul_f64(slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution).ceil().max(1.0));
+        let (limit, factor) = (show_duration(suite.limits.time), rule.above_accepted);
+        self.warn(format!("{}: no time limit is stated, so it is {limit}: {factor} times the slowest accepted run, rounded up", problem.id));
+        Ok(())
+    }
+
+    /// A test on which a reference fails cannot be trusted to mark anyone.
+    fn cross_check(&self, suite: &mut Suite) -> Result<()> {
+        let problem = suite.problem;
+        suite.references = self.grade_generously(suite, "references", problem.references.iter())?;
+        let mut faults = vec![None; problem.tests.len()];
+        for (program, graded) in problem.references.iter().zip(&suite.references) {
+            let name = &program.name;
+            let slowest = graded.runs().iter().zip(&problem.tests).max_by_key(|(run, _)| run.cpu);
+            if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > suite.limits_for(&program.code).time)
+            {
+                self.warn(format!(
+                    "{}: the reference {name} is slower than the time limit on {}",
+                    problem.id, test.name
+                ));
+            }
+            if graded.runs().iter().any(|run| run.memory > suite.limits.memory) {
+                self.warn(format!("{}: the reference {name} needs more than the memory limit", problem.id));
+            }
+            for (index, (test, fault)) in problem.tests.iter().zip(&mut faults).enumerate() {
+                let found = match &graded.outcome {
+                    Ok(runs) => Some(runs[index].clone().weighed(test.credit).0)
+                        .filter(|run| run.verdict != Verdict::Ac)
+                        .map(|run| {
+                            format!(
+                                "the reference {name} gets {} on {}",
+                                run.verdict,
+                                run.message_about(&test.name)
+                            )
+                        }),
+                    Err(fault) => Some(format!("the reference {name} cannot be built: {fault}")),
+                };
+                *fault = fault.take().or(found);
+            }
+        }
+        for (spec, fault) in suite.tests.iter_mut().zip(faults).filter(|(spec, _)| spec.is_ok()) {
+            if let Some(fault) = fault {
+                *spec = Err(Fault::problem(fault));
+            }
+        }
+        Ok(())
+    }
+}

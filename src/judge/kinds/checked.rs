@@ -1,0 +1,17 @@
+//! A test whose output the problem's checker judges.
+
+use anyhow::{Context, Result};
+
+use crate::judge::jury::{Pass, in_passes};
+use crate::judge::run::{Judged, Runner};
+use crate::judge::{JuryCall, Worker};
+
+pub fn judge(runner: &Runner, worker: &mut Worker, call: &JuryCall) -> Result<Judged> {
+    let checker = runner.spec.checker.context("the checker is not built")?;
+    in_passes(call, &runner.spec.test.invocation.input, |input, feedback| {
+        runner.run_and_judge(worker, input, |worker, judgement, answer, output| {
+            let pass = Pass { call, input: &input.open()?, answer };
+            Ok(pass.check(worker.both()?.1, checker, output, feedback)?.apply_to(judgement))
+        })
+    })
+}

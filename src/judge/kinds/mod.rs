@@ -1,0 +1,40 @@
+//! Each kind of test has a file here, which runs the program and judges it.
+
+mod checked;
+mod compared;
+mod interactive;
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::run::{Judged, Runner, with_evidence};
+use super::{Judgement, Kind, RunSpec, Worker};
+use crate::language::Executable;
+
+pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
+    match &runner.spec.test.kind {
+        Kind::Compared { comparison, lines_per_case } => {
+            compared::judge(runner, worker, comparison, *lines_per_case)
+        }
+        Kind::Checked(call) => checked::judge(runner, worker, call),
+        Kind::Interactive(call) => interactive::judge(runner, worker, call),
+    }
+}
+
+impl RunSpec<'_> {
+    /// Runs the program for its output alone. The judgement is AC if it ended well.
+    pub fn produce(
+        self,
+        program: &Executable,
+        worker: &mut Worker,
+        sink: &mut dyn Write,
+    ) -> Result<Judgement> {
+        let runner = Runner { program, spec: self, patient: true };
+        if let Kind::Interactive(call) = &self.test.kind {
+            return interactive::produce(&runner, worker, call, sink);
+        }
+        let outcome = runner.execute(worker, &self.test.invocation.input, sink)?;
+        with_evidence(runner.judge_ending(&outcome), &outcome, None)
+    }
+}

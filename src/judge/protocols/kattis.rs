@@ -1,0 +1,40 @@
+//! Kattis: the exit status is 42 or 43, and scores and messages are files in the feedback folder.
+
+use super::reply::{ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, Reading, Reply, number};
+use crate::judge::judgement::Given;
+use crate::text::from_output;
+use crate::verdict::Verdict;
+
+pub const CONVENTION: Convention = Convention { files: [INPUT, ANSWER, FEEDBACK], read };
+pub const NEXT_INPUT: &str = "nextpass.in";
+const ACCEPT: i32 = 42;
+const REJECT: i32 = 43;
+
+fn read(reply: &Reply) -> (Reading, String) {
+    let reading = verdict(reply.status, reply.feedback);
+    let files = ["judgemessage.txt", "teammessage.txt"].iter().filter_map(|name| reply.feedback.get(*name));
+    let mut said: Vec<_> =
+        files.map(|bytes| from_output(&bytes[..bytes.len().min(LONGEST_MESSAGE)])).collect();
+    if reading.is_err() {
+        said.push(reply.stderr.into());
+    }
+    (reading, said.join("\n"))
+}
+
+fn verdict(status: i32, feedback: &Feedback) -> Reading {
+    let score = |name: &str| feedback.get(name).map(|bytes| number(&from_output(bytes))).transpose();
+    let given = match (score("score.txt")?, score("score_multiplier.txt")?) {
+        (Some(_), Some(_)) => return Err("wrote both score.txt and score_multiplier.txt".into()),
+        (points, share) => points.map(Given::Points).or(share.map(Given::Share)),
+    };
+    match status {
+        ACCEPT => Ok((Verdict::Ac, given)),
+        REJECT if feedback.contains_key(NEXT_INPUT) => Err("rejected, yet asked for another pass".into()),
+        // Real validators write a score of 0 with a rejection, which contradicts nothing.
+        REJECT if matches!(given, None | Some(Given::Points(0.0) | Given::Share(0.0))) => {
+            Ok((Verdict::Wa, None))
+        }
+        REJECT => Err("rejected, yet gave a score".into()),
+        _ => Err(format!("exited with status {status} rather than {ACCEPT} or {REJECT}")),
+    }
+}

@@ -1,0 +1,216 @@
+//! Arranging a program's files and the supplied ones into a [`Recipe`].
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::recipe::{BuildLimits, Recipe};
+use super::script::interpreter_of;
+use super::sources::{BINARY, SourceFile, Sources, extension_of, stem_of};
+use super::supplied::{SOLUTION, Supplied};
+use super::toolchain::{Toolchain, in_system_path, stamp};
+use crate::data::Data;
+use crate::digest::Digest;
+use crate::encoding::Encoding;
+use crate::fault::Fault;
+use crate::scratch::Scratch;
+use crate::source::{self, Parser, Source};
+
+const ELF: &[u8] = b"\x7fELF";
+/// Linux allows a name 255 bytes, and tools add endings to it. Windows allows as many characters.
+const LONGEST_NAME: usize = 200;
+
+/// What a problem brings to the build of a program.
+pub struct Setting<'a> {
+    pub problem: &'a str,
+    /// They replace the program's own files of the same name.
+    pub supplied: &'a [SourceFile],
+    pub limits: BuildLimits,
+    pub encoding: Option<Encoding>,
+    /// Where converted sources are kept.
+    pub scratch: &'a Scratch,
+}
+
+struct Arrangement<'a> {
+    recipe: Recipe,
+    setting: &'a Setting<'a>,
+    parser: &'a Parser,
+    /// What stands for each name that is too long, in paths and in the code that refers to them.
+    short_names: BTreeMap<&'a str, String>,
+}
+
+impl Recipe {
+    pub fn new(toolchain: Arc<Toolchain>, sources: &Sources, setting: &Setting) -> Result<Self, Fault> {
+        let (language, parser) = (&toolchain.language, &Parser::default());
+        let supplied = Supplied::new(language, setting.supplied, parser);
+        let recipe = Self {
+            may_be_cpp: sources.files.iter().any(|file| file.name.ends_with(".C")),
+            has_supplied_code: supplied.has_code(),
+            ..Self::empty(toolchain.clone(), setting.limits)
+        };
+        let mut arrangement =
+            Arrangement { recipe, setting, parser, short_names: short_names(&sources.files) };
+        let own_main = arrangement.add_own(sources, &supplied)?;
+        let supplied_main = arrangement.add_supplied(own_main.as_deref(), &supplied)?;
+        let mut recipe = arrangement.recipe;
+        let no_source = || Fault::rejected(format!("it has no {} source file", language.name));
+        recipe.main = supplied_main.or(own_main).ok_or_else(no_source)?;
+        let interpreter = interpreter_of(recipe.files[&recipe.main].reader()?);
+        recipe.interpreter = interpreter.and_then(|name| stamp(&in_system_path(&name)?));
+        Ok(recipe)
+    }
+
+    /// The language's own test program.
+    pub fn hello(toolchain: &Arc<Toolchain>) -> Option<Self> {
+        let text = toolchain.language.hello.as_ref().filter(|hello| !hello.is_empty())?;
+        let mut recipe = Self::empty(toolchain.clone(), BuildLimits::default());
+        recipe.main = recipe.source_name(&Parser::default(), "main", text, true);
+        recipe.sources.push(recipe.main.clone());
+        recipe
+            .files
+            .insert(recipe.main.clone(), Data::from_bytes(with_interpreter(&recipe, text.into()).as_bytes()));
+        Some(recipe)
+    }
+
+    /// The name under which the toolchain can use a source.
+    fn source_name(&self, parser: &Parser, name: &str, text: &str, is_alone: bool) -> String {
+        let language = &self.toolchain.language;
+        let written = Some(extension_of(name)).filter(|extension| language.extensions.contains(extension));
+        let extension = written.or(language.extensions.first().cloned());
+        // javac wants a file to be named after its public type.
+        let class =
+            language.java_classes.then(|| Source::new(parser, ".java", text.into(), false).public_type());
+        // A lone file's name says nothing, and without it equal sources are built once.
+        let stem =
+            class.flatten().filter(|class| class.len() <= LONGEST_NAME).or(is_alone.then(|| "main".into()));
+        let path = Path::new(name);
+        let name = match (stem, extension) {
+            (Some(stem), extension) if is_alone => {
+                Path::new(&stem).with_extension(extension.unwrap_or_default())
+            }
+            (Some(stem), Some(extension)) => path.with_file_name(stem).with_extension(extension),
+            (_, Some(extension)) => path.with_extension(extension),
+            (_, None) => path.into(),
+        };
+        let name = name.to_string_lossy().into_owned();
+        // A compiler would take these for an option, or a file of options.
+        if name.starts_with(['-', '@']) { format!("x{name}") } else { name }
+    }
+}
+
+impl Arrangement<'_> {
+    /// Returns the file in which the program would start by itself.
+    fn add_own(&mut self, sources: &Sources, supplied: &Supplied) -> Result<Option<String>> {
+        let is_one_file = sources.files.len() == 1;
+        let entry = sources.entry.as_deref().or(is_one_file.then(|| sources.files[0].name.as_str()));
+        let mut main = None;
+        for file in &sources.files {
+            let is_entry = Some(file.name.as_str()) == entry;
+            // Under its own name it would be replaced, or could hide a module of the standard library.
+            let is_renamed = is_one_file
+                && (supplied.has_file(&file.name)
+                    || supplied.imports_it() && !supplied.uses(stem_of(&file.name)));
+            let name = if is_renamed {
+                format!("{SOLUTION}.{}", extension_of(&file.name))
+            } else {
+                file.name.clone()
+            };
+            let name = self.add(&name, &file.path, is_entry, is_one_file && !supplied.has_code())?;
+            main = main.or(is_entry.then_some(name));
+        }
+        Ok(main.or_else(|| self.likeliest_main(&self.recipe.sources)))
+    }
+
+    /// Returns the supplied file in which the program starts, if it starts in one.
+    fn add_supplied(&mut self, own_main: Option<&str>, supplied: &Supplied) -> Result<Option<String>> {
+        let mut modules: Vec<_> = self.recipe.sources.iter().map(|name| stem_of(name).to_owned()).collect();
+        // Supplied code must be able to import the student's, whatever the student called it.
+        let extension = self.recipe.toolchain.language.extensions.first().cloned();
+        if supplied.imports_it()
+            && let (Some(own), Some(extension)) = (own_main, extension)
+        {
+            let content = self.recipe.files[own].clone();
+            for module in [SOLUTION, self.setting.problem].into_iter().filter(|module| supplied.uses(module))
+            {
+                self.recipe.files.entry(format!("{module}.{extension}")).or_insert_with(|| content.clone());
+                modules.push(module.into());
+            }
+        }
+        let can_start_alone = supplied.has_code() && own_main.is_some_and(|own| self.can_start(own));
+        // A library may have a `main` of its own to show itself off, and that must not run.
+        let callers: Vec<_> = modules.iter().flat_map(|module| supplied.users_of(module)).collect();
+        let mut drivers = Vec::new();
+        for file in self.setting.supplied {
+            let name = self.add(&file.name, &file.path, false, false)?;
+            let takes_over =
+                is_called_main(&name) || callers.contains(&file.name.as_str()) || !can_start_alone;
+            if takes_over && self.recipe.sources.contains(&name) && self.can_start(&name) {
+                drivers.push(name);
+            }
+        }
+        self.recipe.sources = self.recipe.without_included(self.parser, &self.recipe.sources, true)?;
+        Ok(self.likeliest_main(&drivers))
+    }
+
+    /// Returns the name that the file gets.
+    fn add(&mut self, name: &str, path: &Path, is_entry: bool, is_alone: bool) -> Result<String> {
+        let language = &self.recipe.toolchain.language;
+        let is_source = is_entry || language.has_source(name);
+        let mut name = self.shortened(name.into());
+        let mut data = Data::of_file(path)?;
+        if is_source || language.has_header(&name) {
+            let bytes = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
+            let mut text = String::new();
+            if !bytes.starts_with(ELF) {
+                text = self.shortened(source::plain_text(&bytes, self.setting.encoding).text.into());
+                text = with_interpreter(&self.recipe, text);
+                if text.as_bytes() != bytes {
+                    data = Data::stored(text.as_bytes(), self.setting.scratch)?;
+                }
+            }
+            if is_source {
+                name = self.recipe.source_name(self.parser, &name, &text, is_alone);
+            }
+        }
+        let replaces = self.recipe.files.insert(name.clone(), data).is_some();
+        if is_source && !(replaces && self.recipe.sources.contains(&name)) {
+            self.recipe.sources.push(name.clone());
+        }
+        Ok(name)
+    }
+
+    fn shortened(&self, text: String) -> String {
+        self.short_names.iter().rev().fold(text, |text, (long, short)| text.replace(long, short))
+    }
+
+    fn can_start(&self, name: &str) -> bool {
+        let Some(entry) = self.recipe.toolchain.language.entry_pattern() else { return true };
+        self.recipe.source(self.parser, name).is_ok_and(|source| source.has_entry_point(&entry))
+    }
+
+    fn likeliest_main(&self, names: &[String]) -> Option<String> {
+        let sources: std::collections::HashSet<_> = self.recipe.sources.iter().collect();
+        let candidates = names.iter().filter(|name| sources.contains(name));
+        candidates.min_by_key(|name| (!self.can_start(name), !is_called_main(name), *name)).cloned()
+    }
+}
+
+/// A script without a `#!` line is a shell script.
+fn with_interpreter(recipe: &Recipe, text: String) -> String {
+    let lacks_one = recipe.toolchain.language.id == BINARY && !text.starts_with("#!");
+    if lacks_one { format!("#!/usr/bin/env bash\n{text}") } else { text }
+}
+
+/// A short stand-in for each long stem. There is a limit, since each costs a pass over all the code.
+fn short_names(files: &[SourceFile]) -> BTreeMap<&str, String> {
+    let stems = files.iter().flat_map(|file| file.name.split('/')).map(stem_of);
+    let long: std::collections::BTreeSet<_> = stems.filter(|stem| stem.len() > LONGEST_NAME).collect();
+    let short = |stem: &str| format!("{}_{}", &stem[..stem.floor_char_boundary(60)], Digest::of(&stem));
+    long.into_iter().take(100).map(|stem| (stem, short(stem))).collect()
+}
+
+fn is_called_main(name: &str) -> bool {
+    matches!(stem_of(name).to_lowercase().as_str(), "main" | "__main__")
+}

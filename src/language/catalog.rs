@@ -1,0 +1,115 @@
+//! [`Languages`]: the languages of a course or a problem, and which file is in which.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::definition::{Author, Definition, Language};
+use super::sources::{FileKind, extension_of};
+use crate::settings::{Diagnostics, SettingsFile};
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Languages(pub(super) BTreeMap<String, Language>);
+
+impl Languages {
+    pub fn built_in() -> Self {
+        let file = SettingsFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
+        Self::default().with_file(&file).expect("the built-in languages are valid")
+    }
+
+    /// Adds a file that holds nothing but `[language.ID]` tables.
+    fn with_file(mut self, file: &SettingsFile) -> Result<Self> {
+        let mut mistakes = Diagnostics::default();
+        let tables = file.parse::<BTreeMap<String, _>>(&mut mistakes).unwrap_or_default();
+        tables
+            .into_values()
+            .for_each(|definitions| self.extend(definitions, Author::User, file, &mut mistakes));
+        mistakes.into_result().map(|()| self)
+    }
+
+    pub fn extend(
+        &mut self,
+        definitions: BTreeMap<String, Definition>,
+        author: Author,
+        file: &SettingsFile,
+        mistakes: &mut Diagnostics,
+    ) {
+        // If two languages list one extension, the one defined later gets it.
+        let rank = self.all().map(|language| language.rank).max().map_or(0, |highest| highest + 1);
+        for (id, definition) in definitions {
+            let mut language = self.get(&id).cloned().unwrap_or_else(|| Language::new(&id));
+            match definition.apply(&mut language, author, rank) {
+                Ok(()) => drop(self.0.insert(id, language)),
+                Err((key, message, help)) => {
+                    mistakes.0.push(file.mistake(&["language", &id, key], message, help))
+                }
+            }
+        }
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Language> {
+        self.0.get(id)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Language> {
+        self.0.values()
+    }
+
+    /// The language of a file, by its extension. A language's first extension is most its own.
+    pub fn of_file(&self, name: &str) -> Option<&Language> {
+        let extension = extension_of(name);
+        let claims = self.all().filter_map(|language| {
+            let position = language.extensions.iter().position(|own| *own == extension)?;
+            Some(((language.rank, std::cmp::Reverse(position)), language))
+        });
+        claims.max_by_key(|(strength, _)| *strength).map(|(_, language)| language)
+    }
+
+    /// Each language with the extensions that it wins.
+    pub fn file_kinds(&self) -> Vec<FileKind> {
+        let kind = |language: &Language| {
+            let is_won = |extension: &&String| {
+                self.of_file(&format!("a.{extension}")).is_some_and(|l| l.id == language.id)
+            };
+            FileKind {
+                language: language.id.clone(),
+                extensions: language.extensions.iter().filter(is_won).cloned().collect(),
+                headers: language.headers.clone(),
+                entry: language.entry_pattern(),
+                has_classes: language.java_classes,
+            }
+        };
+        self.all().map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn course(text: &str) -> Result<Languages> {
+        Languages::built_in().with_file(&SettingsFile::new(Path::new("grader.toml"), text))
+    }
+
+    #[test]
+    fn a_course_can_give_an_extension_to_another_language() {
+        assert_eq!(Languages::built_in().of_file("A.PY").unwrap().id, "python");
+        let languages = course("[language.pypy]\nextensions = ['.py']").unwrap();
+        assert_eq!(languages.of_file("a.py").unwrap().id, "pypy");
+    }
+
+    #[test]
+    fn a_command_that_names_a_program_makes_it_the_tool() {
+        let languages = course("[language.cpp]\ncompile = 'clang++ -o main {sources}'").unwrap();
+        let cpp = languages.get("cpp").unwrap();
+        assert_eq!((&cpp.tools[..], &cpp.compile[0][..]), (&["clang++".to_owned()][..], "{tool}"));
+    }
+
+    #[test]
+    fn a_new_language_needs_a_way_to_run() {
+        let error = course("[language.ruby]\nextensions = ['rb']").unwrap_err().to_string();
+        assert!(error.starts_with("grader.toml:1:") && error.contains("`run`"), "{error}");
+    }
+}

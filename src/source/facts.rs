@@ -1,0 +1,177 @@
+//! [`Source`]: one file's text, and what can be told from it.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::import::{Import, quoted_files};
+use super::preprocessor::{lines_at, quoted_include, switched_off};
+use super::syntax::{Parser, grammar_of};
+use super::text::words;
+
+/// It is parsed when a question first needs that.
+pub struct Source<'p> {
+    text: String,
+    grammar: Option<tree_sitter::Language>,
+    parser: &'p Parser,
+    views: OnceCell<Views>,
+}
+
+/// The text with more and more of it turned into spaces, so that an offset means the same in each.
+struct Views {
+    /// Without comments.
+    code: String,
+    /// Also without literals.
+    bare: String,
+    /// Also without the lines that the preprocessor switches off.
+    live: String,
+}
+
+fn blanked(text: &str, ranges: &[Range<usize>]) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for range in ranges {
+        bytes[range.clone()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    String::from_utf8(bytes).unwrap_or_else(|_| text.into())
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+impl<'p> Source<'p> {
+    /// The grammar goes by the file's extension. A script is in a language in which any file can be started.
+    pub fn new(parser: &'p Parser, file: &str, text: String, is_script: bool) -> Self {
+        Self { text, grammar: grammar_of(file, is_script), parser, views: OnceCell::new() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    fn views(&self) -> &Views {
+        self.views.get_or_init(|| {
+            let outline = self.grammar.as_ref().map(|grammar| self.parser.outline(&self.text, grammar));
+            let outline = outline.unwrap_or_default();
+            let code = blanked(&self.text, &outline.comments);
+            let bare = blanked(&code, &outline.literals);
+            Views { live: blanked(&bare, &switched_off(&bare)), code, bare }
+        })
+    }
+
+    /// Whether the compiler reads this byte as code.
+    fn is_live(&self, offset: usize) -> bool {
+        self.views().live.as_bytes().get(offset) == self.text.as_bytes().get(offset)
+    }
+
+    /// Whether a match of `entry` starts in live code.
+    pub fn has_entry_point(&self, entry: &Regex) -> bool {
+        entry.find_iter(&self.views().code).any(|found| self.is_live(found.start()))
+    }
+
+    /// Those in switched-off code too, since a file that is not needed does no harm.
+    pub fn imports(&self) -> impl Iterator<Item = Import<'_>> {
+        let Views { code, bare, .. } = self.views();
+        code.lines().zip(bare.lines()).filter_map(|(line, bare)| Import::of(line, bare))
+    }
+
+    /// The paths of its live `#include "PATH"` lines.
+    pub fn includes(&self) -> impl Iterator<Item = &str> {
+        let live = lines_at(&self.views().code)
+            .filter(|(at, line)| line.find('#').is_some_and(|hash| self.is_live(at + hash)));
+        live.filter_map(|(_, line)| quoted_include(line))
+    }
+
+    /// Whether nothing but comments comes before `#include <header>`.
+    pub fn begins_by_including(&self, header: &str) -> bool {
+        let first_line = || self.views().code.trim_start().lines().next().unwrap_or_default();
+        self.text.contains(header) && first_line().replace([' ', '\t'], "") == format!("#include<{header}>")
+    }
+
+    /// The words of its code and literals.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        words(&self.views().code)
+    }
+
+    pub fn has_identifier(&self, name: &str) -> bool {
+        words(&self.views().bare).any(|word| word == name)
+    }
+
+    /// The last part of every quoted text, which may be a file's name.
+    pub fn quoted_files(&self) -> impl Iterator<Item = &str> {
+        self.views().code.lines().flat_map(quoted_files)
+    }
+
+    /// The names that it uses as classes, in `Name.member` or `new Name(`.
+    pub fn classes_used(&self) -> impl Iterator<Item = &str> {
+        let bare = &self.views().bare;
+        let qualifiers = bare.match_indices('.').filter_map(|(at, _)| bare[..at].rsplit(is_separator).next());
+        let made = bare.split("new ").skip(1).filter_map(|rest| Some(rest.split_once('(')?.0));
+        qualifiers.chain(made)
+    }
+
+    /// The name of Java's public top-level type.
+    pub fn public_type(&self) -> Option<String> {
+        static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"\bpublic\s+(?:[a-z-]+\s+)*?(?:class|interface|enum|record)\s+([^\s<({}/]+)")
+        });
+        let (mut top_level, mut depth) = (self.views().bare.clone(), 0usize);
+        top_level.retain(|c| {
+            depth = if c == '}' { depth.saturating_sub(1) } else { depth + usize::from(c == '{') };
+            depth == 0
+        });
+        Some(DECLARATION.captures(&top_level)?[1].to_owned())
+    }
+
+    /// Where Java's `package` declaration stands.
+    pub fn package_declaration(&self) -> Option<Range<usize>> {
+        static DECLARATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bpackage\s[^;]*;"));
+        DECLARATION.find(&self.views().bare).map(|found| found.range())
+    }
+
+    /// Whether every line at the top level is an import, a definition or a constant, so that running it does nothing.
+    pub fn only_defines(&self) -> bool {
+        const STARTS: [&str; 8] =
+            ["def ", "class ", "import ", "from ", "function ", "export ", "exports.", "module."];
+        let is_inert = |line: &str| {
+            line.chars().next().is_none_or(|c| c.is_whitespace() || "#/*@)]}".contains(c))
+                || STARTS.iter().any(|start| line.starts_with(start)) && !line.contains(';')
+                || line
+                    .split_once(" = ")
+                    .is_some_and(|(name, value)| !name.contains(is_separator) && !value.contains('('))
+        };
+        self.views().bare.lines().all(is_inert)
+    }
+
+    pub fn reads_input(&self) -> bool {
+        const SIGNS: [&str; 9] =
+            ["input(", "stdin", "Stdin", "scanf", "cin", "getchar", "System.in", "Scan", "open("];
+        SIGNS.iter().any(|sign| self.views().code.contains(sign))
+    }
+
+    /// Whether it has the greeting with which an IDE starts a project.
+    pub fn greets(&self) -> bool {
+        ["Hello", "print_hi"].iter().any(|greeting| self.views().code.contains(greeting))
+    }
+
+    /// The name of a file that it opens for reading, if it plainly does.
+    pub fn file_it_reads(&self) -> Option<String> {
+        static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+            let call = r"(?:\b(?:f|fre)?open|\bOpen|\bi?fstream(?:\s+\w+)?|\bFile(?:Reader|InputStream)?|readFileSync|read_to_string)";
+            pattern(&format!(
+                r#"(?m)^(?:[^/#\n]|/[^/\n])*?({call})\s*[({{]\s*["']([^"'\n]{{1,80}})["']\s*(?:[)}}]|,\s*["']?(?:r|utf|ios|std|enc))"#
+            ))
+        });
+        // Most sources open nothing, and need not be parsed to show it.
+        OPENING.find(&self.text)?;
+        let opened = OPENING.captures_iter(&self.views().code);
+        let live = opened.filter(|found| found.get(1).is_some_and(|call| self.is_live(call.start())));
+        live.map(|found| found[2].to_owned()).find(|file| !file.starts_with("/dev/"))
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    !c.is_alphanumeric() && c != '_'
+}

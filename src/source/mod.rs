@@ -1,0 +1,18 @@
+//! The one reader of source code. It says what a file imports, mentions and defines.
+//!
+//! tree-sitter's grammars tell code from comments and literals. The rest is read from the lines that
+//! remain, so that a file with a syntax error, or in a language without a grammar, still gives answers.
+
+mod facts;
+mod import;
+mod preprocessor;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use self::facts::Source;
+
+pub use self::preprocessor::quoted_include;
+pub use self::syntax::Parser;
+pub use self::text::{decode, plain_text, words};

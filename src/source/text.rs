@@ -1,0 +1,43 @@
+//! A source file as compilers expect it: UTF-8 with LF line ends, whatever the editor saved.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::encoding::{self, Decoded, Encoding};
+
+/// The comment in its first two lines by which a Python source states its encoding.
+static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^((?:.*\n)?[ \t]*#[^"\n]*?coding[:=][ \t]*)([-\w.]+)"#).expect("the pattern is valid")
+});
+
+/// The text as its author saw it.
+pub fn decode(bytes: &[u8], stated: Option<Encoding>) -> Decoded<'_> {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
+    let declared = DECLARATION.captures(&start).and_then(|found| found[2].parse().ok());
+    // Editors declare UTF-8 by habit, whatever they then save.
+    let declared = declared.filter(|declared| *declared != Encoding::Web(encoding_rs::UTF_8));
+    encoding::decode(bytes, declared.or(stated))
+}
+
+pub fn plain_text(mut bytes: &[u8], stated: Option<Encoding>) -> Decoded<'_> {
+    // Old DOS editors end a file with Ctrl-Z.
+    if bytes.ends_with(b"\n\x1A") || bytes.ends_with(b"}\x1A") {
+        bytes = &bytes[..bytes.len() - 1];
+    }
+    let mut decoded = decode(bytes, stated);
+    // Python believes the declaration, which must therefore name the new encoding.
+    if !bytes.is_ascii() {
+        decoded.text = DECLARATION.replace(&decoded.text, "${1}utf-8").into_owned().into();
+    }
+    if decoded.text.contains('\r') {
+        let line_end = if decoded.text.contains('\n') { "\r\n" } else { "\r" };
+        decoded.text = decoded.text.replace(line_end, "\n").into();
+    }
+    decoded
+}
+
+/// The identifiers and numbers of a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}

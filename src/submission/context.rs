@@ -1,0 +1,59 @@
+//! [`Context`]: what every step of discovery looks things up in.
+
+use super::clutter;
+use super::names::{self, Catalog};
+use super::roster::Roster;
+use super::tree::{Body, Node, Tree};
+
+pub struct Context<'a> {
+    pub tree: Tree<'a>,
+    pub catalog: Catalog<'a>,
+    pub roster: Option<&'a Roster>,
+}
+
+impl Context<'_> {
+    pub fn is_enrolled(&self, label: &str) -> bool {
+        self.roster.is_some_and(|roster| roster.knows(label))
+    }
+
+    /// Whether it is, or may hold, a program. What cannot be looked at counts, so that it gets a row.
+    pub fn is_submission(&self, node: &Node) -> bool {
+        let is_source = self.catalog.language(&node.name).is_some();
+        let extension = names::extension(&node.name);
+        match &node.body {
+            Body::File(_) if is_source => true,
+            Body::File(_) if clutter::is_leftover(&node.name) => false,
+            Body::File(blob) => blob.is_executable().unwrap_or(extension.is_empty()),
+            Body::Flawed(_) => {
+                !node.name.contains('/') && (is_source || extension.is_empty() || extension == "zip")
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether it is what a student hands in by mistake, such as `ada.pdf`, and not the course's own paper.
+    pub fn is_misplaced_work(&self, node: &Node) -> bool {
+        const PAPERS: [&str; 16] = [
+            "readme",
+            "statement",
+            "notes",
+            "assignment",
+            "problem",
+            "problems",
+            "handout",
+            "instructions",
+            "rubric",
+            "syllabus",
+            "roster",
+            "grades",
+            "report",
+            "homework",
+            "hw",
+            "index",
+        ];
+        let is_paper = names::words(node.stem()).iter().any(|word| PAPERS.contains(&word.as_str()));
+        clutter::describe(&names::extension(&node.name)).is_some()
+            && !is_paper
+            && self.catalog.named(node.stem()).is_none()
+    }
+}

@@ -1,0 +1,88 @@
+//! [`discover`]: the class in a folder, a zip or one file.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, anyhow, bail};
+
+use super::context::Context;
+use super::names::{self, Catalog};
+use super::roster::Roster;
+use super::tree::{Blob, Body, Node, Tree};
+use super::{Class, ProblemNames, class, clutter, layout};
+use crate::archive;
+use crate::encoding::{self, Encoding};
+use crate::language::sources::FileKind;
+
+pub struct Request<'a> {
+    /// A folder, a zip or one file.
+    pub path: &'a Path,
+    pub problems: &'a [ProblemNames],
+    /// Of two languages with one extension, the first is taken.
+    pub kinds: &'a [FileKind],
+    pub roster: Option<&'a Path>,
+    /// Of names, sources and the roster, where they are not Unicode.
+    pub encoding: Option<Encoding>,
+    /// An empty private folder to unpack into, which must outlive the use of the result.
+    pub scratch: &'a Path,
+    /// Canonical folders to pass over if they lie inside `path`.
+    pub exclude: &'a [PathBuf],
+}
+
+/// Fails only when nothing sensible can be graded. One student's fault ends in that student's row.
+pub fn discover(request: &Request) -> Result<Class> {
+    let shown = request.path.display();
+    let path =
+        request.path.canonicalize().with_context(|| format!("cannot find the submissions at {shown}"))?;
+    let roster = request.roster.map(|path| Roster::read(path, request.encoding)).transpose()?;
+    let ours =
+        request.roster.into_iter().chain([request.scratch]).filter_map(|path| path.canonicalize().ok());
+    let context = Context {
+        tree: Tree::new(
+            request.scratch,
+            ours.chain(request.exclude.iter().cloned()).collect(),
+            request.encoding,
+        ),
+        catalog: Catalog::new(request.problems, request.kinds),
+        roster: roster.as_ref(),
+    };
+    let root = root(request.path, path, request.encoding).with_context(|| format!("cannot read {shown}"))?;
+    let intake = layout::read(&context, &root)
+        .map_err(|fault| anyhow!("{shown} {fault}; check it or fetch it again, or give an unpacked copy"))?;
+    if intake.attempts.is_empty() {
+        let example = intake.unmatched.first().map(|file| format!(" (`{}` {})", file.path, file.reason));
+        let problem = request.problems.first().map_or("PROBLEM", |problem| &problem.id);
+        bail!(
+            "no submissions were found in {shown}{}; give a course site's download, or files named as in \
+             STUDENT/{problem}.cpp, {problem}/STUDENT.cpp or STUDENT_{problem}.cpp",
+            example.unwrap_or_default()
+        );
+    }
+    let mut class = class::assemble(&context, intake);
+    class.warnings.extend(context.tree.guesses.take());
+    class
+        .warnings
+        .extend(roster.zip(request.roster).and_then(|(roster, path)| roster.sheet.guess_warning(path)));
+    Ok(class)
+}
+
+/// The path that the user typed is the one link that is followed.
+fn root(typed: &Path, real: PathBuf, stated: Option<Encoding>) -> Result<Node> {
+    let name = typed.file_name().or(real.file_name()).unwrap_or_default().as_encoded_bytes();
+    let name = encoding::decode(name, stated).text.into_owned();
+    let kind = fs::metadata(&real)?.file_type();
+    let body = if kind.is_dir() {
+        Body::Directory(real)
+    } else if !kind.is_file() {
+        bail!("it is neither a folder nor a regular file; save it as a file first");
+    } else if archive::is_zip(&real) && clutter::describe(&names::extension(&name)).is_none() {
+        Body::Zip(Blob::Disk(real))
+    } else {
+        Body::File(Blob::Disk(real))
+    };
+    let mut root = Node::new(&name, "", body);
+    if root.is_container() {
+        root.origin.clear();
+    }
+    Ok(root)
+}
