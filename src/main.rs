@@ -6,17 +6,19 @@ mod builtin;
 mod cache;
 mod check;
 mod cli;
-mod cluster;
+
 mod course;
 mod data;
 mod digest;
 mod encoding;
+mod export;
 mod fault;
+mod gradebook;
 mod judge;
 mod language;
 mod machine;
 mod problem;
-mod report;
+mod results;
 mod sandbox;
 mod score;
 mod scratch;
@@ -27,6 +29,7 @@ mod submission;
 mod text;
 mod units;
 mod verdict;
+mod workflow;
 
 fn main() -> std::process::ExitCode {
     match std::env::args_os().next() {

@@ -18,12 +18,12 @@ pub enum Credit {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Mark {
+pub struct TestScore {
     pub verdict: Verdict,
     pub credit: Credit,
 }
 
-impl Mark {
+impl TestScore {
     pub const FULL: Self = Self { verdict: Verdict::Ac, credit: Credit::Share(1.0) };
     const NONE: Self = Self { verdict: Verdict::Wa, credit: Credit::Share(0.0) };
 }
@@ -38,7 +38,7 @@ pub struct Score {
 }
 
 /// The verdict of a submission: JE if any test is, else that of its first failed test.
-pub fn verdict(marks: &[Mark]) -> Verdict {
+pub fn verdict(marks: &[TestScore]) -> Verdict {
     let verdicts = || marks.iter().map(|mark| mark.verdict);
     verdicts()
         .find(|verdict| *verdict == Verdict::Je)
@@ -47,19 +47,22 @@ pub fn verdict(marks: &[Mark]) -> Verdict {
 }
 
 /// A score is known if it comes out the same whether the open tests pass or fail.
-pub fn score(root: &Group, marks: &[Mark]) -> Score {
-    let is_open = |mark: &Mark| matches!(mark.verdict, Verdict::Skip | Verdict::Je);
-    let supposing = |supposed: Mark| {
+pub fn score(root: &Group, marks: &[TestScore]) -> Score {
+    let is_open = |mark: &TestScore| matches!(mark.verdict, Verdict::Skip | Verdict::Je);
+    let supposing = |supposed: TestScore| {
         let marks = marks.iter().map(|mark| if is_open(mark) { supposed } else { *mark }).collect();
         let mut fold = Fold { marks, passed: BTreeSet::new(), groups: Vec::new() };
         let top = fold.group(root);
         (top, fold.groups)
     };
-    let (low, low_groups) = supposing(Mark::NONE);
+    let (low, low_groups) = supposing(TestScore::NONE);
     // A test that is scored in points could have earned any number of them.
     let has_points = marks.iter().any(|mark| matches!(mark.credit, Credit::Points(_)));
-    let (high, high_groups) =
-        supposing(if has_points { Mark { credit: Credit::Points(1e9), ..Mark::FULL } } else { Mark::FULL });
+    let (high, high_groups) = supposing(if has_points {
+        TestScore { credit: Credit::Points(1e9), ..TestScore::FULL }
+    } else {
+        TestScore::FULL
+    });
     let known = |low: f64, high: f64| (rounded(low) == rounded(high)).then(|| rounded(low));
     let has_error = verdict(marks) == Verdict::Je;
     let groups = low_groups.into_iter().zip(high_groups).filter(|((name, _), _)| *name != root.name);
@@ -71,7 +74,7 @@ pub fn score(root: &Group, marks: &[Mark]) -> Score {
 }
 
 struct Fold<'a> {
-    marks: Vec<Mark>,
+    marks: Vec<TestScore>,
     passed: BTreeSet<&'a str>,
     groups: Vec<(&'a str, f64)>,
 }
@@ -113,7 +116,7 @@ impl<'a> Fold<'a> {
     }
 
     fn test(&self, index: usize, worth: f64, group: &Group) -> Folded {
-        let Mark { verdict, credit } = self.marks[index];
+        let TestScore { verdict, credit } = self.marks[index];
         let (verdict, points) = match (verdict, credit) {
             (Verdict::Ac | Verdict::Pc, Credit::Share(share)) => (Verdict::Ac, worth * share),
             (Verdict::Ac | Verdict::Pc, Credit::Points(points)) => (Verdict::Ac, points),
@@ -149,11 +152,11 @@ mod tests {
         let large = Group { requires: vec!["small".into()], ..group("large", 2, 35.0, Aggregate::Sum) };
         let members = [group("small", 0, 30.0, Aggregate::Min), large].map(Member::Group).into();
         let mark = |letter| match letter {
-            '.' => Mark::FULL,
-            'P' => Mark { verdict: Verdict::Pc, credit: Credit::Share(1.0 / 3.0) },
-            'S' => Mark { verdict: Verdict::Skip, ..Mark::NONE },
-            'J' => Mark { verdict: Verdict::Je, ..Mark::NONE },
-            _ => Mark::NONE,
+            '.' => TestScore::FULL,
+            'P' => TestScore { verdict: Verdict::Pc, credit: Credit::Share(1.0 / 3.0) },
+            'S' => TestScore { verdict: Verdict::Skip, ..TestScore::NONE },
+            'J' => TestScore { verdict: Verdict::Je, ..TestScore::NONE },
+            _ => TestScore::NONE,
         };
         score(&Group { members, ..Group::default() }, &marks.chars().map(mark).collect::<Vec<_>>()).total
     }

@@ -103,7 +103,7 @@ impl Engine {
 
     /// Lets a fault that came up with one program cost only that program's row. If the machine itself has
     /// stopped working, every later row would fail too, and so the command stops.
-    pub(super) fn confine(&self, fault: Fault) -> Result<Fault> {
+    pub fn confine(&self, fault: Fault) -> Result<Fault> {
         if fault.blame == Blame::Machine {
             self.scratch.ensure_has_room()?;
             self.workers.together(|worker| probe::try_out(worker, &self.scratch))?;

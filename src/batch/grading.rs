@@ -28,6 +28,13 @@ pub struct Entry<'a> {
     pub limits: Limits,
 }
 
+impl<'a> Entry<'a> {
+    /// Under the problem's own limits.
+    pub fn new(suite: &'a Suite<'a>, code: &'a Code) -> Self {
+        Self { suite, code, limits: suite.limits_for(code) }
+    }
+}
+
 /// One distinct program under one set of limits.
 struct Contestant<'a> {
     entry: &'a Entry<'a>,

@@ -33,7 +33,7 @@ pub struct Counterexample {
     pub output: String,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Search {
     pub seed: u64,
     pub budget: Duration,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::{Engine, Event, Suite};
 use crate::problem::{Expectation, Problem, Rule};
-use crate::score::{self, Mark, Score};
+use crate::score::{self, Score, TestScore};
 use crate::units::rounded;
 use crate::verdict::Verdict;
 
@@ -64,7 +64,7 @@ pub fn mismatch(
     problem: &Problem,
     expected: &Expectation,
     verdict: Verdict,
-    marks: &[Mark],
+    marks: &[TestScore],
     messages: &[String],
 ) -> Option<String> {
     let either =

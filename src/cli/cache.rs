@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::session::CacheFolder;
+use super::flags::CacheFolder;
 use super::{Exit, console};
 use crate::cache::{self, Kind};
 use crate::text::printable;
@@ -30,8 +30,13 @@ enum Action {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (folder, limit) =
-        (args.cache.path().context("there is no home folder; pass --cache DIR")?, args.cache.limit());
+    let (folder, limit) = (
+        args.cache
+            .path()
+            .or_else(cache::default_folder)
+            .context("there is no home folder; pass --cache DIR")?,
+        args.cache.limit(),
+    );
     if args.action == Action::Clear {
         cache::clear(&folder)?;
     }

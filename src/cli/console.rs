@@ -1,4 +1,4 @@
-//! The terminal: results on stdout; progress, warnings and errors on stderr.
+//! The terminal: results on stdout; progress, warnings and errors on stderr; and the exit status.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::{Arc, LazyLock};
@@ -9,9 +9,17 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::batch::{Event, Listener};
+use crate::export::page::{Line, Page};
 use crate::fault;
-use crate::report::page::{Line, Page};
 use crate::text::{printable, printable_lines};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    DoesNotHold = 1,
+    BadInput = 2,
+    JudgeError = 3,
+}
 
 static BAR: LazyLock<Option<ProgressBar>> =
     LazyLock::new(|| io::stderr().is_terminal().then(|| ProgressBar::new(0)));
@@ -58,11 +66,11 @@ fn say(label: &str, style: Style, text: &str) {
     clear_progress();
     let mut out = anstream::stderr();
     // In a log a message stays one line; a terminal would break it in mid-word.
-    let _ = match columns_of(io::stderr()).filter(|_| !text.contains('\n')) {
-        Some(columns) => {
+    let _ = match columns_of(io::stderr()) {
+        Some(columns) if !text.contains('\n') => {
             Page::terminal(&mut out, columns).hanging(Line::new(style, label), Style::new(), text)
         }
-        None => writeln!(out, "{style}{label}{style:#}{}", printable_lines(text)),
+        _ => writeln!(out, "{style}{label}{style:#}{}", printable_lines(text)),
     };
 }
 
@@ -103,12 +111,5 @@ pub fn progress() -> Listener {
 pub fn clear_progress() {
     if let Some(bar) = BAR.as_ref().filter(|bar| !bar.is_finished()) {
         bar.finish_and_clear();
-    }
-}
-
-/// For long waits, where there is no terminal to draw a bar on.
-pub fn log_progress(text: &str) {
-    if BAR.is_none() {
-        note(text);
     }
 }

@@ -1,14 +1,14 @@
 //! `grader schema`, `completions` and `man`: the grader described to other programs.
 
 use anyhow::Result;
-use clap::CommandFactory;
+
 use clap_mangen::Man;
 use schemars::schema_for;
 
-use super::{Cli, Exit, console};
+use super::{Exit, console};
 use crate::course::CourseSettings;
 use crate::problem::Manifest;
-use crate::report::model::Report;
+use crate::results::StoredReport;
 
 /// Print a JSON Schema, for editors and scripts
 #[derive(clap::Args)]
@@ -43,22 +43,22 @@ pub struct ManArgs {}
 pub fn schema(args: SchemaArgs) -> Result<Exit> {
     let schema = match args.of {
         Document::Manifest => schema_for!(Manifest),
-        Document::Report => schema_for!(Report),
+        Document::Report => schema_for!(StoredReport),
         Document::Course => schema_for!(CourseSettings),
     };
     console::print_json(&schema).map(|()| Exit::Done)
 }
 
-pub fn completions(args: CompletionArgs) -> Result<Exit> {
+pub fn completions(args: CompletionArgs, mut root: clap::Command) -> Result<Exit> {
     // clap_complete panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "grader", &mut script);
+    clap_complete::generate(args.shell, &mut root, "grader", &mut script);
     console::print_raw(|out| out.write_all(&script)).map(|()| Exit::Done)
 }
 
 /// One page with a section for each command, so that there is one file to install.
-pub fn man(_: ManArgs) -> Result<Exit> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+pub fn man(root: clap::Command) -> Result<Exit> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     let (page, mut roff) = (Man::new(root.clone()), Vec::new());
     page.render_title(&mut roff)?;

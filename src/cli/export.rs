@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 
-use super::show::read_report;
-use super::{Exit, console, interrupt};
-use crate::report::model::Report;
-use crate::report::publish::{Outbox, PAGE_FILE, REPORT_FILE};
-use crate::report::{gradescope, html, junit, markdown, upload, xlsx};
+use super::flags::Text;
+use super::{Exit, console};
+use crate::results::REPORT_FILE;
 use crate::units::count;
+use crate::workflow::export::{self, Options, Target};
 
 /// Write another format from the last report, without grading again
 #[derive(clap::Args)]
@@ -32,6 +31,8 @@ pub struct Args {
     /// For gradescope: whose results, if the report has several students
     #[arg(long, value_name = "ID")]
     student: Option<String>,
+    #[command(flatten)]
+    text: Text,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -60,63 +61,33 @@ enum Format {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    interrupt::watch()?;
-    let beside_output = args.out.clone().filter(|out| out.join(REPORT_FILE).exists());
-    let source = args.report.clone().or(beside_output).unwrap_or("report".into());
-    let report = read_report(&source)?;
-    ensure!(
-        report.shard.is_none(),
-        "{} is only a shard of a class; join the shards with `grader merge` first",
-        source.display()
-    );
-    let out = args.out.clone().unwrap_or("report/export".into());
-    let mut outbox = Outbox::open(&out)?;
-    let mut add_filled = |name, filled: upload::Filled| {
-        console::warn(&filled.warnings);
-        outbox.add_bytes(name, &filled.bytes)
-    };
-    match args.format {
-        Format::Moodle => {
-            let sheet = args.sheet.context(
+    let target = match args.format {
+        Format::Json => Target::Json,
+        Format::Csv => Target::Csv,
+        Format::Html => Target::Html,
+        Format::Feedback => Target::Feedback,
+        Format::Xlsx => Target::Xlsx,
+        Format::Markdown => Target::Markdown,
+        Format::Junit => Target::Junit,
+        Format::Gradescope => Target::Gradescope { student: args.student },
+        Format::Canvas => Target::Canvas { sheet: args.sheet, column: args.column },
+        Format::Moodle => Target::Moodle {
+            sheet: args.sheet.context(
                 "download the assignment's grading worksheet from Moodle, and pass it with --sheet FILE",
-            )?;
-            add_filled("moodle.csv", upload::moodle(&report, &sheet)?)
-        }
-        Format::Canvas => match (&args.sheet, args.column.as_deref()) {
-            (Some(sheet), column) => add_filled("canvas.csv", upload::canvas(&report, sheet, column)?),
-            (None, column) => add_filled("canvas.csv", upload::canvas_fresh(&report, column)?),
+            )?,
         },
-        Format::Json => outbox.add_report(&report),
-        Format::Csv => outbox.add_tables(&report),
-        Format::Html => outbox.add(PAGE_FILE, |out| html::write(&report, out)),
-        Format::Feedback => outbox.add_feedback(&report),
-        Format::Xlsx => outbox.add("report.xlsx", |out| xlsx::write(&report, out)),
-        Format::Markdown => outbox.add("report.md", |out| markdown::write(&report, out)),
-        Format::Junit => outbox.add("junit.xml", |out| junit::write(&report, out)),
-        Format::Gradescope => {
-            let student = args.student.map_or_else(|| only_student(&report), Ok)?;
-            outbox.add("results.json", |out| gradescope::write(&report, &student, out))
-        }
-    }?;
-    console::warn(&Vec::from_iter(report.sandbox_warning().map(String::from)));
-    if let stale @ 1.. = report.results.iter().filter(|row| row.stale).count() {
-        let rows = count(stale, "row");
-        console::warn(&[format!(
-            "this holds {rows} graded under other tests or limits; grade everything first"
-        )]);
-    }
-    match &outbox.deliver()?[..] {
-        few @ ([_] | [_, _]) => {
-            few.iter().for_each(|path| console::note(&format!("Wrote {}", path.display())))
-        }
-        many => console::note(&format!("Wrote {} to {}", count(many.len(), "file"), out.display())),
+    };
+    let beside_output = args.out.clone().filter(|out| out.join(REPORT_FILE).exists());
+    let (report, out) = (
+        args.report.or(beside_output).unwrap_or("report".into()),
+        args.out.unwrap_or("report/export".into()),
+    );
+    let options = Options { target, report, out, encoding: args.text.encoding };
+    let (written, warnings) = export::run(&options, &console::progress())?;
+    console::warn(&warnings);
+    match &written[..] {
+        [_] | [_, _] => written.iter().for_each(|path| console::note(&format!("Wrote {}", path.display()))),
+        _ => console::note(&format!("Wrote {} to {}", count(written.len(), "file"), options.out.display())),
     }
     Ok(Exit::Done)
-}
-
-fn only_student(report: &Report) -> Result<String> {
-    match report.results.first().map(|row| &row.student) {
-        Some(first) if report.results.iter().all(|row| row.student == *first) => Ok(first.clone()),
-        _ => bail!("Gradescope takes one student's results at a time; choose with --student ID"),
-    }
 }

@@ -4,13 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::grade::Outcome;
-use super::{Exit, interrupt};
-use crate::report::merge::merge;
-use crate::report::model::Shard;
-use crate::report::overrides;
-use crate::report::publish::Outbox;
-use crate::report::regrade::Earlier;
+use super::grade::Showing;
+use super::{Exit, console};
+use crate::workflow::shard;
 
 /// Join the reports of shards into that of the whole class
 #[derive(clap::Args)]
@@ -23,17 +19,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "report/merge")]
     out: PathBuf,
     #[command(flatten)]
-    outcome: Outcome,
+    showing: Showing,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    interrupt::watch()?;
-    let (report, shard) = merge(&args.shards)?;
-    let earlier = Earlier::read(&args.out, shard.is_selection)?;
-    // The shards carry the teacher's marks only for their own rows.
-    let marks = shard
-        .inputs
-        .contains_key(Shard::OVERRIDES)
-        .then(|| [overrides::held_in(&report), earlier.marks_kept_beside(&report)].concat());
-    args.outcome.publish(report, earlier, marks, Outbox::open(&args.out)?, &args.out)
+    args.showing.show(&shard::merge(&args.shards, &args.out, &console::progress())?, &args.out)
 }

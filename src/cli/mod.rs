@@ -1,16 +1,17 @@
-//! The command line: one file per command. This is the only code that knows clap, or prints.
+//! The command line: one file per command. Each parses its flags, calls one workflow and prints.
 
 mod cache;
 mod console;
 mod describe;
 mod doctor;
 mod export;
+mod flags;
 mod grade;
 mod init;
-mod interrupt;
+
 mod limits;
 mod merge;
-mod session;
+
 mod show;
 mod solve;
 mod stress;
@@ -18,7 +19,10 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::console::Exit;
+use crate::workflow::interrupt;
 
 /// Grades programs against tests in a sandbox, and helps to set problems.
 #[derive(Parser)]
@@ -60,15 +64,6 @@ enum Command {
     Man(describe::ManArgs),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Done = 0,
-    DoesNotHold = 1,
-    BadInput = 2,
-    JudgeError = 3,
-    Interrupted = 130,
-}
-
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Grade(args) => grade::run(args),
@@ -83,8 +78,8 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Cache(args) => cache::run(args),
         Command::Schema(args) => describe::schema(args),
-        Command::Completions(args) => describe::completions(args),
-        Command::Man(args) => describe::man(args),
+        Command::Completions(args) => describe::completions(args, Cli::command()),
+        Command::Man(_) => describe::man(Cli::command()),
     };
     interrupt::yield_if_interrupted();
     let exit = result.unwrap_or_else(|error| {

@@ -1,19 +1,19 @@
 //! `grader show`.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::Result;
 
-use super::session::{LimitOverrides, Running, Session};
+use super::flags::Running;
 use super::{Exit, console};
-use crate::check::Content;
-use crate::language::sources::{SourceFile, Sources};
-use crate::problem::Code;
-use crate::report::model::{Grading, Report};
-use crate::report::publish::REPORT_FILE;
-use crate::report::{json, terminal};
-use crate::units::Size;
+use crate::check::{Blob, Content};
+use crate::export::terminal;
+use crate::gradebook::{Gradebook, TableRow};
+use crate::results::Grading;
+use crate::text::{from_output, printable_lines};
+use crate::workflow::export::read_report;
+use crate::workflow::rerun;
 
 /// Show a student's verdicts from the last report, or one test's input, diff and stderr
 #[derive(clap::Args)]
@@ -49,83 +49,35 @@ enum Part {
     Output,
 }
 
-/// The report in a folder, or that file itself.
-pub fn read_report(path: &Path) -> Result<Report> {
-    let file = if path.is_file() { path.into() } else { path.join(REPORT_FILE) };
-    anyhow::ensure!(
-        file.exists(),
-        "there is no report in {}; run `grader grade` first, or pass --report DIR",
-        path.display()
-    );
-    json::read(&file)
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     let report = read_report(&args.report)?;
-    let (problem, test) = (args.problem.as_deref(), args.test.as_deref());
-    let gradings = report.find(&args.student, problem)?;
-    match (&gradings[..], test, args.part) {
-        ([grading], Some(test), Some(part)) => {
-            print_whole(&args, &report, grading, &grading.find_run(test)?.name, part)
+    let (book, problem, test) = (Gradebook::of(&report), args.problem.as_deref(), args.test.as_deref());
+    let found = book.find(&args.student, problem)?;
+    let with_mark = |entry: &TableRow| Grading { score: entry.score, ..entry.grading.clone() };
+    match (&found[..], test, args.part) {
+        ([TableRow { grading, .. }], Some(test), Some(part)) => {
+            let part = match part {
+                Part::Input => rerun::Part::Input,
+                Part::Answer => rerun::Part::Answer,
+                Part::Output => rerun::Part::Output,
+            };
+            let request = rerun::Request { report: &report, report_path: &args.report, grading, test, part };
+            let (whole, warnings) = rerun::run(&request, &args.running.into(), &console::progress())?;
+            console::warn(&warnings);
+            print_whole(&whole)
         }
-        ([grading], Some(test), None) if args.json => console::print_json(grading.find_run(test)?),
-        _ if args.json => console::print_json(&gradings),
-        _ => {
-            console::print(|out| terminal::show(&report, &args.student, problem, test, console::width(), out))
-        }
+        ([entry], Some(test), None) if args.json => console::print_json(entry.grading.find_run(test)?),
+        _ if args.json => console::print_json(&Vec::from_iter(found.iter().map(with_mark))),
+        _ => console::print(|out| terminal::show(&book, &args.student, problem, test, console::width(), out)),
     }
     .map(|()| Exit::Done)
 }
 
-/// A report holds only excerpts, so the problem is read again.
-fn print_whole(args: &Args, report: &Report, grading: &Grading, test: &str, part: Part) -> Result<()> {
-    let recorded = report.problem(&grading.problem).context("the report lacks this problem")?;
-    let time_limit = Some(std::time::Duration::from_millis(recorded.time_limit_ms));
-    let limits = LimitOverrides { time_limit, memory_limit: Some(Size::kib(recorded.memory_limit_kib)) };
-    let mut session = Session::with_problems(recorded.path.as_ref(), &limits)?;
-    session.hide([&args.report].into_iter().chain(&report.submissions_path.as_ref().map(PathBuf::from)));
-    let problem = &session.problems[0];
-    let code = (part == Part::Output).then(|| recorded_code(report, grading, &session)).transpose()?;
-    let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
-    let engine = session.start(&args.running, codes.filter_map(|code| problem.language_of(code).ok()))?;
-    let suite = engine.suite(problem)?;
-    if suite.fingerprint().to_string() != grading.fingerprint {
-        console::warn(&[format!("{} has changed since this row was graded", recorded.path)]);
-    }
-    let index = problem
-        .tests
-        .iter()
-        .position(|own| own.name == test)
-        .with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
-    let case = suite.tests[index].as_ref().map_err(|fault| anyhow!("{fault}"))?;
-    let whole = match (&code, part) {
-        (Some(code), _) => engine.output_of(&suite, code, index)?,
-        (None, Part::Input) => case.invocation.input.open()?,
-        (None, _) => case.answer.open()?,
-    };
-    if io::IsTerminal::is_terminal(&io::stdout()) {
-        let text = crate::text::from_output(&whole.slice(0, usize::MAX)?);
-        return console::print(|out: &mut dyn Write| {
-            writeln!(out, "{}", crate::text::printable_lines(&text))
-        });
+/// A file gets the bytes as they are, and a terminal gets them made safe.
+fn print_whole(whole: &Blob) -> Result<()> {
+    if io::stdout().is_terminal() {
+        let text = printable_lines(&from_output(&whole.slice(0, usize::MAX)?));
+        return console::print(|out| writeln!(out, "{text}"));
     }
     console::print_raw(|out| io::copy(&mut whole.reader(), out).map(drop))
-}
-
-/// The program as it was graded: from the report's own copy, which the download may no longer match.
-fn recorded_code(report: &Report, grading: &Grading, session: &Session) -> Result<Code> {
-    let Some(language) = grading.language.clone() else {
-        bail!("this row has no source to run; for a built-in, use `grader solve`")
-    };
-    let mut files = Vec::new();
-    for file in &grading.files {
-        let text = report.whole_source(file).with_context(|| {
-            format!("the report does not hold all of {}, so it cannot be run again", file.name)
-        })?;
-        let path = session.scratch.fresh_path();
-        std::fs::write(&path, text)?;
-        files.push(SourceFile { name: file.name.clone(), path });
-    }
-    let entry = grading.files.iter().find(|file| file.is_entry).map(|file| file.name.clone());
-    Ok(Code::Sources(Sources { language, files, entry }))
 }

@@ -3,19 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use serde_json::json;
 
-use super::session::{LimitOverrides, Running, Session};
+use super::flags::{LimitOverrides, Running};
 use super::{Exit, console};
 use crate::batch::{Search, SearchEnd};
-use crate::problem::Program;
-use crate::report::model::FORMAT;
-use crate::report::publish::Outbox;
-use crate::report::terminal;
+use crate::export::terminal;
+use crate::results::FORMAT;
 use crate::units::parse_duration;
-
-const FILES: [&str; 3] = ["counterexample.in", "counterexample.ans", "counterexample.out"];
+use crate::workflow::stress::{self, Finished, Options};
 
 /// Find a smallest input on which a program fails
 #[derive(clap::Args)]
@@ -47,64 +44,32 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let by_id = PathBuf::from("problems").join(&args.problem);
-    let mut session = Session::with_problems(
-        if !args.problem.exists() && by_id.exists() { &by_id } else { &args.problem },
-        &args.limits,
-    )?;
-    session.hide([&args.out]);
-    let [problem] = &session.problems[..] else {
-        bail!("{} holds several problems; name one of them", args.problem.display())
-    };
-    if let Some(lack) = problem.lacks_for_stress() {
-        bail!("{} cannot be searched: {lack}", problem.path.display());
-    }
-    let subject = Program::at(&args.source, args.source.display().to_string(), &problem.languages)
-        .map_err(|cause| anyhow!(cause))?;
-    let programs = problem.jury_programs().chain(problem.stress_programs()).chain([&subject]);
-    let mut outbox = Outbox::open(&args.out)?;
-    let engine = session
-        .start(&args.running, programs.filter_map(|program| problem.language_of(&program.code).ok()))?;
-    let suite = engine.bare_suite(problem)?;
     let search =
         Search { seed: args.seed, budget: args.budget, max_size: args.max_size, is_for_feedback: false };
-    let end = engine.hunt(&suite).and_then(|hunt| hunt.search(&subject, search));
-    let warnings = session.finish(&engine);
+    let (problems, running) = (args.limits.on(args.problem, Vec::new()), args.running.into());
+    let options = Options { problems, source: args.source, out: args.out, search, running };
+    let Finished { problem, sandbox, end, written, warnings } = stress::run(options, &console::progress())?;
     console::warn(&warnings);
-
     let (found, tried) = match end {
         Ok(SearchEnd::Found(example)) => (Some(example), None),
         Ok(SearchEnd::NoneFound(tried)) => (None, Some(tried)),
-        Ok(SearchEnd::Unbuilt(reason)) => bail!(reason),
+        Ok(SearchEnd::Unbuilt(fault)) => return Err(fault.into()),
         Err(fault) => {
-            let fault = fault.unless_machines()?;
             console::error(&anyhow!("this is the problem's fault, not the program's: {fault}"));
             return Ok(Exit::JudgeError);
         }
     };
-    FILES.iter().for_each(|name| outbox.withdraw(name));
-    if let Some(example) = &found {
-        FILES
-            .iter()
-            .zip([&example.input, &example.expected, &example.output])
-            .try_for_each(|(name, text)| outbox.add_bytes(name, text.as_bytes()))?;
-    }
-    let written = outbox.deliver()?;
     match &found {
-        _ if args.json => {
-            let sandbox = engine.level().to_string();
-            console::print_json(
-                &json!({ "format": FORMAT, "sandbox": sandbox, "problem": problem.id, "counterexample": found, "inputs_passed": tried, "warnings": warnings }),
-            )?;
-        }
-        Some(example) => console::print(|out| terminal::counterexample(example, console::width(), out))?,
+        _ if args.json => console::print_json(
+            &json!({ "format": FORMAT, "sandbox": sandbox, "problem": problem, "counterexample": found, "inputs_passed": tried, "warnings": warnings }),
+        ),
+        Some(example) => console::print(|out| terminal::counterexample(example, console::width(), out)),
         None => console::print(|out| {
             writeln!(out, "No counterexample: none found in {} inputs.", tried.unwrap_or_default())
-        })?,
+        }),
+    }?;
+    if let Some(input) = written.first() {
+        console::note(&format!("Wrote {}, with .ans and .out beside it", input.display()));
     }
-    written
-        .first()
-        .into_iter()
-        .for_each(|input| console::note(&format!("Wrote {}, with .ans and .out beside it", input.display())));
     Ok(if found.is_some() { Exit::DoesNotHold } else { Exit::Done })
 }

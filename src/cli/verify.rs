@@ -1,22 +1,14 @@
 //! `grader verify`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::session::{LimitOverrides, Running, Session};
+use super::flags::{LimitOverrides, Running};
 use super::{Exit, console};
-use crate::batch::{Engine, Entry, Graded};
-use crate::judge::Limits;
-use crate::problem::{Problem, Solution};
-use crate::report::assemble::Marker;
-use crate::report::model::Report;
-use crate::report::publish::{Outbox, PAGE_FILE};
-use crate::report::regrade::Earlier;
-use crate::report::{html, json, terminal};
-use crate::units::show_duration;
-use crate::verdict::Verdict;
+use crate::export::{json, terminal};
+use crate::gradebook::Gradebook;
+use crate::workflow::verify;
 
 /// Check that inputs are valid, and that each solution gets the verdict it is filed under
 #[derive(clap::Args)]
@@ -41,23 +33,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut session = Session::with_problems(&args.problems, &args.limits)?;
-    session.keep_only(&args.problem)?;
-    session.hide([&args.out]);
-    Earlier::read(&args.out, false)?.ensure_no_marks(&args.out, "verify")?;
-    let mut outbox = Outbox::open(&args.out)?;
-    let engine = session.start(&args.running, session.problems.iter().flat_map(Problem::all_languages))?;
-    let mut report = Report::new(&engine);
-    for problem in &session.problems {
-        verify(&engine, problem, &mut report)?;
-    }
-    report.warnings.extend(session.finish(&engine));
-    outbox.add(PAGE_FILE, |out| html::write(&report, out))?;
-    outbox.add_report(&report)?;
-    outbox.deliver()?;
+    let problems = args.limits.on(args.problems, args.problem);
+    let report = verify::run(&problems, &args.out, &args.running.into(), &console::progress())?;
+    let book = &Gradebook::of(&report);
     match args.json {
-        true => console::print_raw(|out| json::write(&report, out))?,
-        false => console::print(|out| terminal::solutions(&report, console::width(), out))?,
+        true => console::print_raw(|out| json::write(book, out))?,
+        false => console::print(|out| terminal::solutions(book, console::width(), out))?,
     }
     console::warn(&report.warnings);
     report.faults.iter().for_each(|fault| console::error(&anyhow::anyhow!("{fault}")));
@@ -66,88 +47,4 @@ pub fn run(args: Args) -> Result<Exit> {
         _ if report.has_judge_error() => Exit::JudgeError,
         _ => Exit::Done,
     })
-}
-
-fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
-    let suite = engine.suite(problem)?;
-    let marker = Marker::new(engine, &suite);
-    let test_faults: BTreeSet<_> =
-        suite.tests.iter().filter_map(|test| Some(test.as_ref().err()?.message.clone())).collect();
-    let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&suite)?).collect();
-    marker.add_references(report);
-    // A reference that is filed as a solution too is shown once, as that, under the real limits.
-    report.solutions.retain(|row| row.grading.problem != problem.id || !problem.is_filed(&row.solution));
-
-    let entries = problem.solutions.iter().map(|solution| Entry {
-        suite: &suite,
-        code: &solution.program.code,
-        limits: suite.limits_for(&solution.program.code),
-    });
-    let graded = engine.grade_all(&format!("{}: solutions", problem.id), &entries.collect::<Vec<_>>())?;
-    for (solution, graded) in problem.solutions.iter().zip(graded) {
-        let (name, expected) = (&solution.program.name, &solution.expected);
-        let mismatch = add_solution(engine, &marker, report, solution, graded)?;
-        let Some(grading) =
-            report.solutions.last().map(|row| &row.grading).filter(|grading| grading.verdict != Verdict::Je)
-        else {
-            continue;
-        };
-        let stray =
-            grading.tests.iter().enumerate().find(|(test, run)| !expected.permits(*test, run.verdict));
-        if let (None, Some((_, run))) = (&mismatch, stray) {
-            let (id, label) = (&problem.id, &expected.label);
-            report.warnings.push(format!(
-                "{id}: {name} counts as {label}, though it gets {} on {}",
-                run.verdict, run.name
-            ));
-        }
-        match (mismatch, &grading.failures().collect::<Vec<_>>()[..]) {
-            (Some(why), _) => faults.push(format!("{name} is filed as {}, but {why}", expected.label)),
-            (None, [only]) if expected.label != "accepted" && problem.tests.len() > 1 => {
-                report.warnings.push(format!("{}: only one test, {}, catches {name}", problem.id, only.name));
-            }
-            _ => {}
-        }
-    }
-    if problem.solutions.is_empty() && problem.references.is_empty() {
-        report.warnings.push(format!(
-            "{}: there is no reference or solution, so the answers are not checked",
-            problem.id
-        ));
-    }
-    report.faults.extend(faults.into_iter().map(|fault| format!("{}: {fault}", problem.id)));
-    marker.describe_problem(report, true)
-}
-
-/// Adds its row, and returns why it is not as expected. A wrong solution that was quick enough on its
-/// author's machine may not be on this one, so it gets a second try with more time.
-fn add_solution(
-    engine: &Engine,
-    marker: &Marker,
-    report: &mut Report,
-    solution: &Solution,
-    graded: Graded,
-) -> Result<Option<String>> {
-    let (Solution { program, expected }, suite) = (solution, marker.suite);
-    let has_timed_out = graded.runs().iter().any(|run| run.verdict == Verdict::Tle);
-    let mismatch = marker.add_solution(report, program, expected, graded);
-    if mismatch.is_none() || !has_timed_out || !expected.may_run_over {
-        return Ok(mismatch);
-    }
-    let (id, usual) = (&suite.problem.id, suite.limits_for(&program.code));
-    let limits = Limits { time: usual.time.mul_f64(suite.problem.time_rule.below_too_slow), ..usual };
-    let again = engine
-        .grade_all(&format!("{id}: with more time"), &[Entry { suite, code: &program.code, limits }])?;
-    let first_try = report.solutions.pop();
-    if again.into_iter().any(|graded| marker.add_solution(report, program, expected, graded).is_some()) {
-        report.solutions.pop();
-        report.solutions.extend(first_try);
-        return Ok(mismatch);
-    }
-    let [limit, longer] = [usual.time, limits.time].map(show_duration);
-    report.warnings.push(format!(
-        "{id}: {} is {} only when given {longer}; at the limit of {limit} it times out",
-        program.name, expected.label
-    ));
-    Ok(None)
 }

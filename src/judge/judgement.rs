@@ -8,7 +8,7 @@ use crate::check::Hint;
 use crate::check::excerpt::Detail;
 use crate::fault::Fault;
 use crate::problem::CreditRule;
-use crate::score::{Credit, Mark};
+use crate::score::{Credit, TestScore};
 use crate::units::{Size, decimal};
 use crate::verdict::Verdict;
 
@@ -87,7 +87,7 @@ impl Judgement {
     }
 
     /// Settles what the checker's score means on this test, which may change the verdict.
-    pub fn weighed(self, rule: CreditRule) -> (Self, Mark) {
+    pub fn weighed(self, rule: CreditRule) -> (Self, TestScore) {
         let (verdict, credit, judgement) = match credit_for(self.given, rule) {
             _ if self.verdict != Verdict::Ac => (self.verdict, Credit::Share(0.0), self),
             Ok(credit @ (Credit::Points(_) | Credit::Share(1.0))) => (Verdict::Ac, credit, self),
@@ -107,7 +107,7 @@ impl Judgement {
                 (Verdict::Je, Credit::Share(0.0), self.with(Verdict::Je, words.trim_end()))
             }
         };
-        (judgement, Mark { verdict, credit })
+        (judgement, TestScore { verdict, credit })
     }
 }
 

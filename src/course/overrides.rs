@@ -1,0 +1,268 @@
+//! [`Override`]: a score that the teacher set by hand, which outlives regrading.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::encoding::Encoding;
+use crate::sheet::{self, Row, Sheet};
+use crate::text;
+use crate::units::decimal;
+
+/// The headings of each column, in the order that a file without a header has them.
+const HEADINGS: [&[&str]; 4] = [
+    &["student", "studentid", "id"],
+    &["problem", "problemid", "task"],
+    &["score", "points", "mark", "grade"],
+    &["note", "notes", "comment", "comments", "reason"],
+];
+
+/// A score that the teacher has set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Mark")]
+pub struct Override {
+    pub student: String,
+    pub problem: String,
+    pub score: f64,
+    pub note: String,
+}
+
+impl Override {
+    pub fn key(&self) -> (String, String) {
+        (self.student.clone(), self.problem.clone())
+    }
+}
+
+impl fmt::Display for Override {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the teacher's mark of {} for {} on {}", self.score, self.student, self.problem)
+    }
+}
+
+/// Reads `student,problem,score,note`, reporting every bad row at once.
+pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -> Result<Vec<Override>> {
+    // A save that went wrong must not withdraw every mark.
+    let is_empty = path.metadata().is_ok_and(|meta| meta.is_file() && meta.len() == 0);
+    anyhow::ensure!(
+        !is_empty,
+        "{} is empty; to withdraw all overrides, give it the header student,problem,score,note",
+        path.display()
+    );
+    let sheet = Sheet::read(path, stated, |heading| HEADINGS.iter().any(|known| known.contains(&heading)))?;
+    warnings.extend(sheet.guess_warning(path));
+    marks(&sheet).with_context(|| format!("cannot use the overrides in {}", path.display()))
+}
+
+/// Fails on an unknown student or problem, and warns of scores above the maximum.
+pub fn check(marks: &[Override], students: &[&str], problems: &[(&str, f64)]) -> Result<Vec<String>> {
+    let known_students = Names::new(students.iter().copied());
+    let known_problems = Names::new(problems.iter().map(|&(id, _)| id));
+    let (mut errors, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+    for mark in marks {
+        match (known_students.resolve(&mark.student), known_problems.resolve(&mark.problem)) {
+            (Some(student), Some(problem)) => {
+                if let Some(other) = seen.insert((student, problem), &mark.student) {
+                    errors.push(format!(
+                        "`{other}` and `{}` both set {student}'s {problem}; keep one",
+                        mark.student
+                    ));
+                }
+                if let Some(&(_, most)) =
+                    problems.iter().find(|&&(id, most)| id == problem && mark.score > most)
+                {
+                    let (score, most) = (decimal(mark.score, 2), decimal(most, 2));
+                    warnings.push(format!(
+                        "the override gives {student} {score} for {problem}, above its maximum of {most}"
+                    ));
+                }
+            }
+            (None, _) => errors.push(known_students.unknown("student", &mark.student)),
+            (_, None) => errors.push(known_problems.unknown("problem", &mark.problem)),
+        }
+    }
+    errors.dedup();
+    ensure!(errors.is_empty(), "the overrides do not fit this class:\n{}", errors.join("\n"));
+    Ok(warnings)
+}
+
+/// The same overrides, with each id that is among these spelt as it is there.
+pub fn with_ids<'a>(
+    overrides: Vec<Override>,
+    students: impl Iterator<Item = &'a String>,
+    problems: impl Iterator<Item = &'a String>,
+) -> Vec<Override> {
+    let (students, problems) =
+        (Names::new(students.map(String::as_str)), Names::new(problems.map(String::as_str)));
+    let mut by_row = BTreeMap::new();
+    for mut one in overrides {
+        one.student = students.resolve(&one.student).map_or(one.student, str::to_owned);
+        one.problem = problems.resolve(&one.problem).map_or(one.problem, str::to_owned);
+        by_row.insert(one.key(), one);
+    }
+    by_row.into_values().collect()
+}
+
+/// Ids, also as a spreadsheet leaves them: in another case, or without leading zeros.
+struct Names<'a>(HashMap<String, Vec<&'a str>>);
+
+impl<'a> Names<'a> {
+    fn new(ids: impl Iterator<Item = &'a str>) -> Self {
+        let mut names = HashMap::<_, Vec<_>>::new();
+        for id in ids {
+            let alike = names.entry(sheet::loose_identifier(id)).or_default();
+            if !alike.contains(&id) {
+                alike.push(id);
+            }
+        }
+        Self(names)
+    }
+
+    fn resolve(&self, written: &str) -> Option<&'a str> {
+        match self.0.get(&sheet::loose_identifier(written))?.as_slice() {
+            [only] => Some(only),
+            alike => alike.iter().copied().find(|&id| id == written),
+        }
+    }
+
+    fn unknown(&self, what: &str, written: &str) -> String {
+        let mut ids: Vec<_> = self.0.values().flatten().copied().collect();
+        ids.sort_unstable();
+        match text::nearest(written, ids) {
+            Some(id) => format!("there is no {what} `{written}`; did you mean `{id}`?"),
+            None => format!("there is no {what} `{written}`; use the id that grades.csv shows"),
+        }
+    }
+}
+
+fn marks(sheet: &Sheet) -> Result<Vec<Override>> {
+    let columns = match &sheet.header {
+        None => [0, 1, 2, 3].map(Some),
+        Some(_) => HEADINGS.map(|headings| sheet.column(headings)),
+    };
+    let [Some(student), Some(problem), Some(score), note] = columns else {
+        bail!("its header lacks a column; write `student,problem,score,note`");
+    };
+    let (mut marks, mut errors, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
+    for row in sheet.rows.iter().filter(|row| !row.cell(0).starts_with("# ")) {
+        let read = read_mark(sheet, row, [student, problem, score], note).and_then(|mark| {
+            match lines.insert((mark.student.clone(), mark.problem.to_lowercase()), row.line) {
+                Some(line) => {
+                    Err(anyhow!("line {line} already sets {}'s {}; keep one", mark.student, mark.problem))
+                }
+                None => Ok(mark),
+            }
+        });
+        match read {
+            Ok(mark) => marks.push(mark),
+            Err(error) => errors.push(format!("line {}: {error}", row.line)),
+        }
+    }
+    ensure!(errors.is_empty(), "{}", errors.join("\n"));
+    Ok(marks)
+}
+
+fn read_mark(
+    sheet: &Sheet,
+    row: &Row,
+    [student, problem, score]: [usize; 3],
+    note: Option<usize>,
+) -> Result<Override> {
+    let (student, problem) = (sheet::identifier(row.cell(student)), sheet::identifier(row.cell(problem)));
+    ensure!(
+        !student.is_empty() && !problem.is_empty(),
+        "it lacks a student or a problem; write `student,problem,score,note`"
+    );
+    let (written, next) = (row.cell(score), row.cell(score + 1));
+    let value = sheet::number(written).filter(|value| (0.0..1e9).contains(value));
+    let value = value.with_context(|| {
+        format!("`{written}` is not a score; write a number of points from 0 up, such as 87.5")
+    })?;
+    let width = sheet.header.as_ref().map_or(HEADINGS.len(), |header| header.cells.len());
+    let spills = note == Some(score + 1) || row.cells.len() > width;
+    ensure!(
+        !(sheet.separator == b','
+            && spills
+            && sheet::is_digits(written)
+            && sheet::is_digits(next)
+            && next.len() <= 2),
+        "`{written},{next}` may be one score or a score and a note; write {written}.{next}, or put words in the note"
+    );
+    let grouping = if sheet.separator == b';' { &['.', ','][..] } else { &[','] };
+    let is_grouped =
+        written.split_once(grouping).is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3);
+    ensure!(
+        !is_grouped,
+        "`{written}` may have a decimal mark or a thousands mark; write at most two decimals"
+    );
+    // A note that was typed without quotes runs on over its commas.
+    let note = match note {
+        Some(note) if note + 1 >= width => {
+            row.cells.get(note..).unwrap_or_default().join(&char::from(sheet.separator).to_string())
+        }
+        note => note.map_or("", |note| row.cell(note)).to_owned(),
+    };
+    let note = note.trim_end_matches(char::from(sheet.separator)).trim().replace("\r\n", "\n");
+    Ok(Override { student, problem, score: (value * 100.0).round().abs() / 100.0, note })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_text(text: &str) -> Result<Vec<Override>, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        read(file.path(), None, &mut Vec::new()).map_err(|error| format!("{error:#}"))
+    }
+
+    fn mark(student: &str, problem: &str, score: f64) -> Override {
+        Override { student: student.into(), problem: problem.into(), score, note: "late, but ill".into() }
+    }
+
+    #[test]
+    fn reads_marks_as_spreadsheets_save_them() {
+        for text in [
+            "student,problem,score,note\n1001,fire,7.5,\"late, but ill\"\n",
+            "1001,fire,7.5,late, but ill",
+            "\u{FEFF}Appeals\r\nNote;Score;Problem;Student\r\n;;;\r\nlate, but ill;7,5;fire;1001,0\r\n",
+            "1001,fire,\"7,50\",\"late, but ill\",,\n",
+        ] {
+            assert_eq!(read_text(text), Ok(vec![mark("1001", "fire", 7.5)]), "{text}");
+        }
+    }
+
+    #[test]
+    fn bad_rows_are_named_by_line() {
+        let rows = [
+            "a,fire,lots",
+            "b,fire,-1",
+            "c,fire,NaN",
+            "d,fire,",
+            "e,fire,7,5",
+            "f,fire,\"1,250\"",
+            ",fire,1",
+            "z,FIRE,2",
+        ];
+        let error =
+            read_text(&format!("student,problem,score,note\nz,fire,1\n{}", rows.join("\n"))).unwrap_err();
+        assert!((3..3 + rows.len()).all(|line| error.contains(&format!("line {line}: "))), "{error}");
+        assert!(error.contains("line 2 already"), "{error}");
+        assert!(read_text("student,score\na,1").unwrap_err().contains("lacks a column"));
+    }
+
+    #[test]
+    fn checks_marks_against_the_class() {
+        let check = |marks: &[Override]| {
+            check(marks, &["ada", "007"], &[("fire", 100.0)]).map_err(|error| error.to_string())
+        };
+        assert_eq!(check(&[mark("7", "Fire", 100.0)]), Ok(vec![]));
+        assert!(check(&[mark("ada", "fire", 101.0)]).unwrap()[0].contains("above its maximum of 100"));
+        assert!(check(&[mark("adda", "fire", 1.0)]).unwrap_err().contains("did you mean `ada`"));
+        assert!(check(&[mark("ada", "fier", 1.0)]).unwrap_err().contains("did you mean `fire`"));
+        assert!(check(&[mark("7", "fire", 1.0), mark("007", "fire", 2.0)]).unwrap_err().contains("keep one"));
+    }
+}

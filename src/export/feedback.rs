@@ -1,0 +1,246 @@
+//! [`Feedback`]: what a student may read, and the files in `feedback/` that are made of it.
+//!
+//! This is the one place that keeps hidden tests hidden. It never quotes `Grading::message` where
+//! tests were run, since that may come from any of them.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::page::{PLAIN, Page};
+use crate::gradebook::Gradebook;
+use crate::gradebook::{Mark, Standing};
+use crate::results::score_of;
+use crate::results::{Grading, Run, Test};
+use crate::text::printable;
+use crate::units::count;
+use crate::verdict::Verdict;
+
+const NOT_YOUR_FAULT: &str =
+    "The grader could not judge this. It is not your fault; your teacher will look into it.";
+/// Past so many failures, an input without the output that went with it is not worth showing.
+const FAILURES_EXPLAINED: usize = 10;
+/// In bytes, well below any file system's limit.
+const LONGEST_STEM: usize = 120;
+
+/// A file name and a text for each student.
+pub fn files<'a>(book: &'a Gradebook<'a>) -> impl Iterator<Item = (String, String)> {
+    let feedback = Feedback::new(book);
+    let mut taken = HashSet::new();
+    book.standings.iter().map(move |standing| {
+        (file_name(standing.id, &mut taken), Page::text(|page| feedback.letter(page, standing)))
+    })
+}
+
+/// The names alone.
+pub fn names(book: &Gradebook) -> Vec<String> {
+    let mut taken = HashSet::new();
+    book.standings.iter().map(|standing| file_name(standing.id, &mut taken)).collect()
+}
+
+pub(super) struct Feedback<'a> {
+    book: &'a Gradebook<'a>,
+    /// By problem and name. A test that is not known to be visible is hidden.
+    visible: HashMap<(&'a str, &'a str), &'a Test>,
+}
+
+impl<'a> Feedback<'a> {
+    pub fn new(book: &'a Gradebook<'a>) -> Self {
+        let visible = book.report.problems.iter().flat_map(|problem| {
+            let tests = problem.tests.iter().filter(|test| test.visible);
+            tests.map(|test| ((problem.id.as_str(), test.name.as_str()), test))
+        });
+        Self { book, visible: visible.collect() }
+    }
+
+    /// The verdict, the first failure and the advice.
+    pub fn summary(&self, page: &mut Page, standing: &Standing, mark: Mark) -> io::Result<()> {
+        let grading = &mark.row.grading;
+        page.prose(2, PLAIN, &standing.entry(mark).outcome())?;
+        let headline = self.headline(grading);
+        if !headline.is_empty() {
+            page.prose(2, PLAIN, &headline)?;
+        }
+        page.circumstances(&mark.remarks(), grading)?;
+        page.advice(grading, mark.row.counterexample.as_ref())
+    }
+
+    /// What may be said of a run besides its verdict, time and memory.
+    pub fn comment(&self, grading: &Grading, run: &Run) -> String {
+        match self.shown_test(grading, run) {
+            _ if run.verdict == Verdict::Je => "not your fault".to_owned(),
+            Some(_) => run.message.clone(),
+            None if run.verdict.is_failure() => "hidden test".to_owned(),
+            None => String::new(),
+        }
+    }
+
+    /// The data of a failed run, if it may be shown.
+    pub fn excerpts(&self, page: &mut Page, grading: &Grading, run: &Run) -> io::Result<()> {
+        match self.shown_test(grading, run) {
+            Some(test) if run.verdict.is_failure() => {
+                page.excerpts(test.input.as_ref(), run.detail.as_deref())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A judge error quotes the checker or the reference, so even a visible test's stays private.
+    fn shown_test(&self, grading: &Grading, run: &Run) -> Option<&Test> {
+        let test = self.visible.get(&(grading.problem.as_str(), run.name.as_str()));
+        if run.verdict == Verdict::Je { None } else { test.copied() }
+    }
+
+    fn headline(&self, grading: &Grading) -> String {
+        if grading.verdict == Verdict::Je {
+            return NOT_YOUR_FAULT.to_owned();
+        }
+        if grading.tests.is_empty() {
+            return grading.message.clone();
+        }
+        let passed = format!("Passed {} of {}.", grading.passed(), count(grading.tests.len(), "test"));
+        let Some(run) = grading.first_failure() else { return passed };
+        let comment = self.comment(grading, run);
+        let comment = if comment.is_empty() { comment } else { format!(" ({comment})") };
+        format!("{passed} First failure: {}, {}{comment}", run.name, run.verdict.in_words())
+    }
+
+    fn letter(&self, page: &mut Page, standing: &Standing) -> io::Result<()> {
+        page.prose(0, PLAIN, &format!("Feedback for {}", standing.label()))?;
+        page.prose(
+            0,
+            PLAIN,
+            &format!("Total: {}", score_of(standing.total(), self.book.report.max_total())),
+        )?;
+        if let Some(warning) = self.book.report.sandbox_warning() {
+            page.prose(0, PLAIN, warning)?;
+        }
+        for (problem, mark) in self.book.report.problems.iter().zip(&standing.marks) {
+            let Some(mark) = *mark else { continue };
+            page.heading(&format!("== {} ({}) ==", problem.title(), problem.terms()))?;
+            self.summary(page, standing, mark)?;
+            self.runs(page, &mark.row.grading)?;
+        }
+        Ok(())
+    }
+
+    fn runs(&self, page: &mut Page, grading: &Grading) -> io::Result<()> {
+        if grading.tests.is_empty() {
+            return Ok(());
+        }
+        page.heading("Tests")?;
+        page.runs(&grading.tests, |run| self.comment(grading, run))?;
+        let has_data = |run: &&Run| {
+            self.shown_test(grading, run).is_some_and(|test| test.input.is_some() || run.detail.is_some())
+        };
+        let failures = grading.failures().filter(has_data).enumerate();
+        for (_, run) in failures.filter(|(index, run)| *index < FAILURES_EXPLAINED || run.detail.is_some()) {
+            page.heading(&format!("-- {}: {} --", run.name, run.verdict.in_words()))?;
+            self.excerpts(page, grading, run)?;
+        }
+        Ok(())
+    }
+}
+
+/// `ID.txt` where that is safe on any system. Otherwise a digest of the id is added, so that the
+/// name cannot be taken for another student's.
+fn file_name(id: &str, taken: &mut HashSet<String>) -> String {
+    let mut stem = printable(id).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
+    if stem.is_empty() || stem.starts_with(['.', '-', ' ']) || is_windows_device(&stem) {
+        stem.insert(0, '_');
+    }
+    stem.truncate(stem.floor_char_boundary(LONGEST_STEM));
+    let mut claim = |stem: &str| taken.insert(stem.to_uppercase().to_lowercase().nfd().collect());
+    if stem == id && claim(&stem) {
+        return format!("{stem}.txt");
+    }
+    let mut digest = blake3::hash(id.as_bytes());
+    loop {
+        let unique = format!("{stem}~{}", &digest.to_hex()[..8]);
+        if claim(&unique) {
+            return format!("{unique}.txt");
+        }
+        digest = blake3::hash(digest.as_bytes());
+    }
+}
+
+fn is_windows_device(stem: &str) -> bool {
+    let base = stem.split('.').next().unwrap_or(stem).trim_end().to_ascii_lowercase();
+    matches!(
+        base.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::export::fixture::{self, assert_has};
+    use crate::results::Report;
+
+    fn letter(report: &Report, id: &str) -> String {
+        files(&Gradebook::of(report)).find(|(name, _)| *name == format!("{id}.txt")).unwrap().1
+    }
+
+    #[test]
+    fn hidden_tests_show_only_verdict_time_and_memory() {
+        let mut report = fixture::class();
+        for (name, text) in files(&Gradebook::of(&report)) {
+            assert!(fixture::SECRETS.iter().all(|secret| !text.contains(secret)), "{name}: {text}");
+        }
+        assert_has(&letter(&report, "s2"), &["secret/mixed   WA     4.5 ms    3.5 MiB  hidden test"]);
+        report.problems[0].tests.iter_mut().for_each(|test| test.visible = true);
+        assert_has(&letter(&report, "s2"), &fixture::SECRETS);
+        report.problems[0].tests.clear();
+        assert!(fixture::SECRETS.iter().all(|secret| !letter(&report, "s2").contains(secret)));
+    }
+
+    #[test]
+    fn a_letter_has_what_helps_its_student() {
+        let report = fixture::class();
+        assert_has(&letter(&report, "s2"), &["Total: 150 of 200", fixture::HINT, "Counterexample", "late"]);
+        assert_has(&letter(&report, "s3"), &["First failure: sample/1", "+ 1 | 3 ·steps"]);
+        assert_has(&letter(&report, "s4"), &["expected ';'", "marked by reading", "only essay.pdf"]);
+    }
+
+    #[test]
+    fn a_letter_names_no_other_student() {
+        let report = fixture::class();
+        for (student, (_, text)) in report.students.iter().zip(files(&Gradebook::of(&report))) {
+            for other in &report.students {
+                assert_eq!(
+                    text.contains(&other.id) || text.contains(&other.name),
+                    other == student,
+                    "{text}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_judge_error_is_neither_a_zero_nor_explained() {
+        let text = letter(&fixture::class(), "s5");
+        assert_has(&text, &["Total: no score yet", "JE (judge error), no score yet", "not your fault"]);
+        assert!(!text.contains("checker"), "{text}");
+    }
+
+    #[test]
+    fn file_names_are_safe_and_distinct_on_any_disk() {
+        let long = "蟲".repeat(200);
+        let ids =
+            ["a/b", "a_b", "Ann", "ann", "é", "e\u{301}", "../up", "", "NUL", "-rf", "\n", &long, &long[3..]];
+        let taken = &mut HashSet::new();
+        let names = ids.map(|id| file_name(id, taken));
+        assert_eq!([&names[1], &names[2], &names[4]], ["a_b.txt", "Ann.txt", "é.txt"]);
+        let folded: HashSet<String> = names.iter().map(|name| name.to_lowercase().nfc().collect()).collect();
+        assert_eq!(folded.len(), ids.len());
+        assert!(!folded.contains("nul.txt"));
+        for name in names {
+            assert!(
+                name.len() < 140 && !name.contains(['/', '\\', '\n']) && !name.starts_with(['.', '-']),
+                "{name}"
+            );
+        }
+    }
+}

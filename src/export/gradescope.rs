@@ -1,0 +1,128 @@
+//! [`Results`]: Gradescope's `results.json` for one student, who will read it.
+
+use std::io::Write;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::feedback::Feedback;
+use super::page::{PLAIN, Page};
+use crate::gradebook::Gradebook;
+use crate::gradebook::{Mark, Standing};
+use crate::results::score_of;
+use crate::text::printable;
+use crate::units::{Size, rounded, show_millis};
+use crate::verdict::Verdict;
+
+#[derive(Serialize)]
+struct Results {
+    score: f64,
+    output: String,
+    /// Gradescope renders HTML unless it is told that this is text.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    stdout_visibility: &'static str,
+    tests: Vec<Item>,
+}
+
+/// A problem, which carries the points, or one run.
+#[derive(Serialize)]
+struct Item {
+    name: String,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<f64>,
+    output: String,
+}
+
+impl Item {
+    fn new(name: &str, verdict: Verdict, output: String) -> Self {
+        let status = if verdict == Verdict::Ac { "passed" } else { "failed" };
+        Self { name: printable(name).into_owned(), status, score: None, max_score: None, output }
+    }
+}
+
+pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()> {
+    let standing = book.find_student(student)?;
+    let Some(score) = standing.total() else {
+        let unknown = book.report.problems.iter().zip(standing.scores()).filter(|(_, score)| score.is_none());
+        let problems: Vec<_> = unknown.map(|(problem, _)| printable(&problem.id)).collect();
+        bail!(
+            "`{}` has no score on {}; grade that again in full, or set a mark with --overrides",
+            printable(standing.id),
+            problems.join(", ")
+        );
+    };
+    let feedback = &Feedback::new(book);
+    let total = format!("Total: {}", score_of(Some(score), book.report.max_total()));
+    let results = Results {
+        score,
+        output: book.report.sandbox_warning().map_or(total.clone(), |warning| format!("{total}\n{warning}")),
+        output_format: "text",
+        test_output_format: "text",
+        test_name_format: "text",
+        // The grader's own tables quote hidden tests.
+        stdout_visibility: "hidden",
+        tests: standing.graded().flat_map(|mark| items(feedback, standing, mark)).collect(),
+    };
+    Ok(writeln!(out, "{}", serde_json::to_string_pretty(&results)?)?)
+}
+
+fn items(feedback: &Feedback, standing: &Standing, mark: Mark) -> impl Iterator<Item = Item> {
+    let grading = &mark.row.grading;
+    let problem = Item {
+        score: mark.score.map(rounded),
+        max_score: Some(rounded(grading.max_score)),
+        ..Item::new(
+            &grading.problem,
+            grading.verdict,
+            Page::text(|page| feedback.summary(page, standing, mark)),
+        )
+    };
+    let runs = grading.tests.iter().map(move |run| {
+        let mut facts = vec![run.verdict.in_words().to_owned()];
+        if run.was_run() {
+            facts.extend([show_millis(run.cpu_ms), Size::kib(run.memory_kib).to_string()]);
+        }
+        facts.extend(Some(feedback.comment(grading, run)).filter(|comment| !comment.is_empty()));
+        let output = Page::text(|page| {
+            page.prose(0, PLAIN, &facts.join(", "))?;
+            feedback.excerpts(page, grading, run)
+        });
+        Item::new(&format!("{}: {}", grading.problem, run.name), run.verdict, output)
+    });
+    [problem].into_iter().chain(runs)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::export::fixture::{self, assert_has, written};
+
+    #[test]
+    fn gives_the_score_and_keeps_hidden_tests_hidden() {
+        let text = written(|out| write(&Gradebook::of(&fixture::class()), "s2", out));
+        assert!(fixture::SECRETS.iter().all(|secret| !text.contains(secret)), "{text}");
+        let results: serde_json::Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(results["score"], 150.0);
+        assert_eq!(results["output_format"], "text");
+        assert_eq!(results["tests"][0]["score"], 50.0);
+        assert_eq!(results["tests"][3]["name"], "fire: secret/mixed");
+        assert_eq!(results["tests"][3]["output"], "wrong answer, 4.5 ms, 3.5 MiB, hidden test\n");
+        assert_has(
+            &written(|out| write(&Gradebook::of(&fixture::class()), "s3", out)),
+            &["#JF#", "3 ·steps"],
+        );
+    }
+
+    #[test]
+    fn refuses_an_unknown_score_before_writing_anything() {
+        let mut out = Vec::new();
+        let error = write(&Gradebook::of(&fixture::class()), "s5", &mut out).unwrap_err();
+        assert_has(&error.to_string(), &["`s5` has no score on fire"]);
+        assert!(out.is_empty());
+    }
+}

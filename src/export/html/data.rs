@@ -1,0 +1,244 @@
+//! [`Data`]: the report as the page's script reads it. `script/data.js` has the same types.
+//!
+//! Totals, diffs and findings are worked out here, so that the script repeats no rule. Runs are
+//! arrays rather than objects, because there may be a hundred thousand of them.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use crate::export::diff::{self, Pair, SIGNS};
+use crate::gradebook::Findings;
+use crate::gradebook::Gradebook;
+use crate::gradebook::{Author, ProblemTable, TableRow};
+use crate::results::{Counterexample, Detail, Excerpt, File, GroupScore, Machine, Run, Toolchain};
+use crate::sandbox::Level;
+use crate::units::rounded;
+use crate::verdict::Verdict;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Data<'a> {
+    version: &'a str,
+    graded_at: &'a str,
+    sandbox: Level,
+    machines: &'a [Machine],
+    toolchains: &'a [Toolchain],
+    warnings: &'a [String],
+    sources: &'a BTreeMap<String, String>,
+    verdicts: BTreeMap<Verdict, &'static str>,
+    signs: [(char, &'static str); 3],
+    max_total: f64,
+    students: Vec<Student<'a>>,
+    findings: Vec<Findings<'a>>,
+    problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+struct Student<'a> {
+    id: &'a str,
+    name: &'a str,
+    stranger: bool,
+    total: Option<f64>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Problem<'a> {
+    id: &'a str,
+    title: String,
+    terms: String,
+    memory_limit_kib: u64,
+    tests: Vec<Test<'a>>,
+    catches: Findings<'a>,
+    #[serde(serialize_with = "entries")]
+    entries: ProblemTable<'a>,
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    name: &'a str,
+    group: &'a str,
+    visible: bool,
+    input: Option<&'a Excerpt>,
+    judged: usize,
+    passed: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Program<'a> {
+    id: &'a str,
+    name: &'a str,
+    /// Present for the problem's own programs.
+    filed: Option<Filed<'a>>,
+    language: Option<&'a str>,
+    verdict: Verdict,
+    score: Option<f64>,
+    outcome: String,
+    message: &'a str,
+    slowest_ms: Option<f64>,
+    limit_ms: f64,
+    peak_kib: Option<u64>,
+    flags: Vec<&'static str>,
+    notes: Vec<String>,
+    hints: &'a [String],
+    groups: &'a [GroupScore],
+    compiler_output: &'a str,
+    files: &'a [File],
+    counterexample: Option<Example<'a>>,
+    runs: Vec<Option<Cell<'a>>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Filed<'a> {
+    expected: &'a str,
+    as_expected: bool,
+}
+
+#[derive(Serialize)]
+struct Example<'a> {
+    verdict: Verdict,
+    message: &'a str,
+    input: &'a str,
+    diff: Vec<Pair>,
+}
+
+/// A run's verdict, CPU time, wall time and memory, then whatever else there is to say.
+#[derive(Serialize)]
+struct Cell<'a>(Verdict, f64, f64, u64, #[serde(skip_serializing_if = "Option::is_none")] Option<More<'a>>);
+
+#[derive(Serialize)]
+struct More<'a> {
+    message: &'a str,
+    close: bool,
+    remeasured: bool,
+    #[serde(flatten)]
+    excerpts: Option<Excerpts<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Excerpts<'a> {
+    Compared {
+        diff: Vec<Pair>,
+        stderr: &'a str,
+    },
+    /// With only one side there is nothing to compare.
+    Plain(&'a Detail),
+}
+
+pub fn of<'a>(book: &'a Gradebook) -> Data<'a> {
+    let tables = book.tables();
+    let mut verdicts = BTreeMap::new();
+    for grading in tables.iter().flat_map(ProblemTable::entries).map(|entry| entry.grading) {
+        let used = grading.tests.iter().map(|run| run.verdict).chain([grading.verdict]);
+        verdicts.extend(used.map(|verdict| (verdict, verdict.in_words())));
+    }
+    for example in book.report.results.iter().filter_map(|row| row.counterexample.as_ref()) {
+        verdicts.insert(example.verdict, example.verdict.in_words());
+    }
+    let students = book.standings.iter().map(|standing| Student {
+        id: standing.id,
+        name: standing.name,
+        stranger: standing.is_stranger(),
+        total: standing.total(),
+    });
+    Data {
+        version: &book.report.version,
+        graded_at: &book.report.graded_at,
+        sandbox: book.report.sandbox,
+        machines: &book.report.machines,
+        toolchains: &book.report.toolchains,
+        warnings: &book.report.warnings,
+        sources: &book.report.sources,
+        verdicts,
+        signs: SIGNS,
+        max_total: book.report.max_total(),
+        students: students.collect(),
+        findings: book.findings(&tables),
+        problems: tables.into_iter().map(problem).collect(),
+    }
+}
+
+fn problem(table: ProblemTable<'_>) -> Problem<'_> {
+    let tests = table.columns.iter().map(|column| Test {
+        name: column.name,
+        group: column.group,
+        visible: column.test.is_some_and(|test| test.visible),
+        input: column.test.and_then(|test| test.input.as_ref()),
+        judged: column.judged,
+        passed: column.passed,
+    });
+    Problem {
+        id: &table.problem.id,
+        title: table.problem.title(),
+        terms: table.problem.terms(),
+        memory_limit_kib: table.problem.memory_limit_kib,
+        tests: tests.collect(),
+        catches: table.catches(),
+        entries: table,
+    }
+}
+
+/// Works out one program at a time, so that the class's diffs are never all in memory.
+fn entries<S: Serializer>(table: &ProblemTable, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(table.entries().map(|entry| program(table, entry)))
+}
+
+fn program<'a>(table: &ProblemTable<'a>, entry: &TableRow<'a>) -> Program<'a> {
+    let grading = entry.grading;
+    let (filed, flags) = match entry.author {
+        Author::Setter(row) => {
+            (Some(Filed { expected: &row.expected, as_expected: row.as_expected }), Vec::new())
+        }
+        Author::Student { mark, .. } => {
+            let flags = [
+                (mark.row.submitted.late, "late"),
+                (mark.row.stale, "stale"),
+                (mark.overridden.is_some(), "overridden"),
+            ];
+            (None, flags.into_iter().filter_map(|(applies, flag)| applies.then_some(flag)).collect())
+        }
+    };
+    Program {
+        id: entry.id,
+        name: entry.name,
+        filed,
+        language: grading.language.as_deref(),
+        verdict: grading.verdict,
+        score: entry.score.map(rounded),
+        outcome: entry.outcome(),
+        message: &grading.message,
+        slowest_ms: grading.slowest().map(|run| run.cpu_ms),
+        limit_ms: table.problem.time_limit_for(grading.language.as_deref()),
+        peak_kib: grading.peak().map(|size| size.as_kib()),
+        flags,
+        notes: [entry.remarks(), grading.notes.clone()].concat(),
+        hints: &grading.hints,
+        groups: &grading.groups,
+        compiler_output: &grading.compiler_output,
+        files: &grading.files,
+        counterexample: entry.row().and_then(|row| row.counterexample.as_ref()).map(example),
+        runs: table.cells(entry).into_iter().map(|run| run.map(cell)).collect(),
+    }
+}
+
+fn example(example: &Counterexample) -> Example<'_> {
+    let diff = diff::compare_whole(&example.expected, &example.output);
+    Example { verdict: example.verdict, message: &example.message, input: &example.input, diff }
+}
+
+fn cell(run: &Run) -> Cell<'_> {
+    let excerpts = run.detail.as_deref().map(|detail| match (&detail.expected, &detail.output) {
+        (Some(expected), Some(output)) => {
+            Excerpts::Compared { diff: diff::compare(expected, output), stderr: &detail.stderr }
+        }
+        _ => Excerpts::Plain(detail),
+    });
+    let has_more = !run.message.is_empty() || run.close_to_limit || run.remeasured || excerpts.is_some();
+    let more =
+        More { message: &run.message, close: run.close_to_limit, remeasured: run.remeasured, excerpts };
+    Cell(run.verdict, run.cpu_ms, run.wall_ms, run.memory_kib, has_more.then_some(more))
+}

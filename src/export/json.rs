@@ -1,0 +1,83 @@
+//! `report.json`: the results, with each row's mark as its `score`.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::gradebook::{Gradebook, Mark};
+use crate::results::{Grading, Row, StoredOverride, StoredRow};
+
+pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let waiting = book.waiting_overrides().cloned().collect();
+    serde_json::to_writer_pretty(&mut *out, &book.report.with(Rows(book), waiting))?;
+    writeln!(out)
+}
+
+/// They are made one at a time, so that the class's runs are never in memory twice.
+struct Rows<'a>(&'a Gradebook<'a>);
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.marks.iter().map(stored))
+    }
+}
+
+fn stored(mark: &Mark) -> StoredRow {
+    let Row { student, grading, submitted, stale, counterexample } = mark.row.clone();
+    let overridden =
+        mark.overridden.map(|own| StoredOverride { graded_score: grading.score, note: own.note.clone() });
+    StoredRow {
+        student,
+        grading: Grading { score: mark.score, ..grading },
+        submitted,
+        stale,
+        overridden,
+        counterexample,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::Result;
+
+    use super::*;
+    use crate::export::fixture::{self, written};
+    use crate::results::{Report, read};
+
+    fn read_text(text: &str) -> Result<Report> {
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("marks.json");
+        std::fs::write(&path, text)?;
+        read(&path)
+    }
+
+    #[test]
+    fn what_is_written_reads_back_the_same() {
+        for report in [fixture::class(), fixture::hostile(), fixture::verification()] {
+            assert_eq!(read_text(&written(|out| write(&Gradebook::of(&report), out))).unwrap(), report);
+        }
+    }
+
+    #[test]
+    fn each_run_has_one_line() {
+        let text = written(|out| write(&Gradebook::of(&fixture::large(3, 7)), out));
+        let runs = text.lines().filter(|line| line.contains("cpu_ms"));
+        let whole = runs.filter_map(|line| serde_json::from_str(line.trim_end_matches(',')).ok());
+        assert_eq!(whole.collect::<Vec<crate::results::Run>>().len(), 21);
+    }
+
+    #[test]
+    fn refusals_name_the_file_and_the_reason() {
+        let whole = written(|out| write(&Gradebook::of(&fixture::class()), out));
+        for (text, reason) in [
+            (r#"{"results": "laid out anew", "format": 2}"#, "has format 2"),
+            (&whole.replacen("\"format\": 1", "\"format\": 7", 1), "has format 7"),
+            (&whole.replacen("\"id\": \"fire\"", "\"id\": \"ice\"", 1), "not among its problems"),
+            (&whole[..100], "EOF"),
+            ("student,name", "as a report"),
+        ] {
+            let error = format!("{:#}", read_text(text).unwrap_err());
+            assert!(error.contains("marks.json") && error.contains(reason), "{error}");
+        }
+    }
+}

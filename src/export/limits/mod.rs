@@ -1,0 +1,127 @@
+//! The solutions' times drawn against the limit, in the terminal and in HTML.
+
+mod words;
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use crate::export::page::{BAD, BOLD, DIM, GOOD, Line, PLAIN, Page, elide};
+use crate::results::limits::{Advice, Assessment, Passing, Survey, Timed};
+use crate::sandbox::Level;
+use crate::text::printable;
+use crate::units::show_millis;
+
+const LEGEND: &str = "The scale is logarithmic, and times are divided by their language's factor.";
+const UNSANDBOXED: &str = "These programs ran without a sandbox.";
+
+impl Advice {
+    /// Where a time lies along the chart, from 0 to 1.
+    fn position(&self, ms: f64) -> f64 {
+        let times = || self.solutions.iter().map(Timed::scaled_ms).chain([self.time_limit_ms as f64]);
+        let (low, high) =
+            (times().fold(f64::INFINITY, f64::min).max(1.0) / 3.0, times().fold(1.0, f64::max) * 1.3);
+        ((ms / low).ln() / (high / low).ln()).clamp(0.0, 1.0)
+    }
+
+    fn percent(&self, ms: f64) -> String {
+        format!("{:.1}%", self.position(ms) * 100.0)
+    }
+
+    fn bar_width(&self, timed: &Timed) -> String {
+        self.percent(timed.scaled_ms())
+    }
+
+    /// Where the band of fitting limits begins and ends, and where the current limit lies.
+    fn band(&self) -> String {
+        let (from, to) = (self.lower_ms.unwrap_or(f64::INFINITY), self.upper_ms.unwrap_or(f64::INFINITY));
+        let [from, to, at] = [from, to.max(from), self.time_limit_ms as f64].map(|ms| self.percent(ms));
+        format!("--from:{from};--to:{to};--at:{at}")
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        self.reasons().into_iter().chain(self.class.iter().map(|passing| self.describe(passing))).collect()
+    }
+
+    fn describe(&self, passing: &Passing) -> String {
+        let is = |limit: Option<u64>, word| if limit == Some(passing.time_limit_ms) { word } else { "" };
+        let (current, suggested) =
+            (is(Some(self.time_limit_ms), " (current)"), is(self.suggested_ms, " (suggested)"));
+        format!(
+            "{} of {} students pass at {}{current}{suggested}",
+            passing.passing,
+            passing.submitted,
+            show_millis(passing.time_limit_ms as f64)
+        )
+    }
+}
+
+pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Result<()> {
+    let mut page = Page::terminal(out, width);
+    let (name_width, time_width) = (page.width / 2, 13);
+    let bar_width = page.width.saturating_sub(name_width + time_width + 4).max(4);
+    for advice in &survey.problems {
+        let column = |ms: f64| (advice.position(ms) * (bar_width - 1) as f64).round() as usize;
+        let limit = column(advice.time_limit_ms as f64);
+        page.line(Line::new(BOLD, &advice.id))?;
+        for timed in &advice.solutions {
+            let (fill, style) = if timed.is_accepted { ('=', GOOD) } else { ('#', BAD) };
+            let end = column(timed.scaled_ms());
+            let mark = |at| {
+                if at == limit {
+                    '|'
+                } else if at <= end {
+                    fill
+                } else {
+                    ' '
+                }
+            };
+            let bar: String = (0..=end.max(limit)).map(mark).collect();
+            page.line(
+                Line::new(PLAIN, "  ")
+                    .left(PLAIN, &elide(&timed.solution, name_width), name_width)
+                    .right(PLAIN, &timed.time(), time_width)
+                    .then(PLAIN, " ")
+                    .then(style, &bar),
+            )?;
+        }
+        page.hanging(
+            Line::new(PLAIN, "  "),
+            if advice.assessment == Assessment::Right { GOOD } else { BAD },
+            &advice.headline(),
+        )?;
+        for sentence in advice.sentences() {
+            page.hanging(Line::new(PLAIN, "  - "), PLAIN, &sentence)?;
+        }
+        page.blank()?;
+    }
+    let unsandboxed = if survey.sandbox == Level::None { UNSANDBOXED } else { "" };
+    page.hanging(
+        Line::default(),
+        DIM,
+        &format!("= accepted, # too slow, | the limit. {LEGEND} {unsandboxed}"),
+    )
+}
+
+#[derive(Template)]
+#[template(path = "limits/page.html")]
+struct LimitsPage<'a> {
+    survey: &'a Survey,
+}
+
+pub fn html(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
+    LimitsPage { survey }.write_into(out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::export::fixture::{assert_has, written};
+
+    #[test]
+    fn escaped_text_is_no_markup() {
+        let advice = Advice { id: "<a b=\"c\" d='&'>\x1b".into(), ..Advice::default() };
+        let survey = Survey { format: 1, sandbox: Level::None, problems: vec![advice], warnings: Vec::new() };
+        assert_has(&written(|out| html(&survey, out)), &["&#60;a b=&#34;c&#34; d=&#39;&#38;&#39;&#62;\\x1B"]);
+    }
+}

@@ -1,0 +1,83 @@
+//! The advice in sentences, with its arithmetic.
+
+use crate::results::limits::{Advice, Assessment, Timed};
+use crate::units::{count, decimal, show_millis};
+
+impl Advice {
+    pub(super) fn limit(&self) -> String {
+        show_millis(self.time_limit_ms as f64)
+    }
+
+    pub(super) fn headline(&self) -> String {
+        let limit = self.limit();
+        let suggested = show_millis(self.suggested_ms.unwrap_or_default() as f64);
+        match self.assessment {
+            Assessment::Right => format!("The limit of {limit} is right."),
+            Assessment::TooTight => format!("The limit of {limit} is too tight. Suggested: {suggested}."),
+            Assessment::TooLoose => format!("The limit of {limit} is too loose. Suggested: {suggested}."),
+            Assessment::NoneFits => format!(
+                "No limit fits, {limit} included: the accepted and too-slow solutions are too close. Add larger tests."
+            ),
+            Assessment::Unknown => format!(
+                "The limit of {limit} cannot be judged: there is no reference or accepted solution that passes."
+            ),
+        }
+    }
+
+    pub(super) fn reasons(&self) -> Vec<String> {
+        let mut reasons = Vec::new();
+        if let (Some(timed), Some(lower)) = (self.slowest_accepted(), self.lower_ms) {
+            reasons.push(format!(
+                "At least {} = {} × {}",
+                show_millis(lower),
+                self.accepted_margin,
+                timed.account()
+            ));
+        }
+        reasons.push(match (self.fastest_too_slow(), self.upper_ms) {
+            (Some(timed), Some(upper)) => {
+                format!("At most {} = 1/{} × {}", show_millis(upper), self.too_slow_margin, timed.account())
+            }
+            _ => "No upper bound: there is no solution under time_limit_exceeded.".into(),
+        });
+        if let Some(fitted) = &self.with_factors {
+            let factors: Vec<_> = fitted
+                .time_factor
+                .iter()
+                .map(|(language, factor)| format!("{language} = {factor}"))
+                .collect();
+            reasons.push(format!(
+                "With factors, {} fits: {}.",
+                show_millis(fitted.time_limit_ms as f64),
+                factors.join(", ")
+            ));
+        }
+        reasons.extend(self.unusable.iter().cloned());
+        reasons
+    }
+}
+
+impl Timed {
+    pub(super) fn time(&self) -> String {
+        format!("{}{}", if self.was_stopped { "over " } else { "" }, show_millis(self.cpu_ms))
+    }
+
+    fn account(&self) -> String {
+        let factor = if self.time_factor == 1.0 {
+            String::new()
+        } else {
+            format!(" ÷ its factor {}", self.time_factor)
+        };
+        let (least, most) = (self.runs_ms[0], self.runs_ms[self.runs_ms.len() - 1]);
+        let noise = match self.runs_ms.len() {
+            _ if self.was_stopped => "stopped there".into(),
+            1 => "one run".into(),
+            runs => format!(
+                "noise {}% over {}",
+                decimal((most / least.max(0.01) - 1.0) * 100.0, 0),
+                count(runs, "run")
+            ),
+        };
+        format!("{}{factor}, from {} on {} ({noise}).", self.time(), self.solution, self.test)
+    }
+}

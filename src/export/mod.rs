@@ -1,0 +1,20 @@
+//! One file or folder per format. Each draws what it is given, and works nothing out.
+
+pub mod csv;
+mod diff;
+pub mod feedback;
+#[cfg(test)]
+mod fixture;
+pub mod gradescope;
+pub mod html;
+pub mod json;
+pub mod junit;
+pub mod limits;
+pub mod markdown;
+pub mod outbox;
+pub mod page;
+pub mod terminal;
+#[cfg(test)]
+mod tests;
+pub mod upload;
+pub mod xlsx;

@@ -1,0 +1,93 @@
+//! The tables that commands print. Each reads without colour, and no line is wider than `width`.
+
+mod grid;
+mod show;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use super::page::{BAD, DIM, GOOD, Line, PLAIN, Page};
+use crate::gradebook::Findings;
+use crate::gradebook::Gradebook;
+use crate::gradebook::ProblemTable;
+use crate::results::Counterexample;
+use crate::text::list;
+use crate::units::count;
+pub use show::show;
+
+/// A longer list of students or tests is left to the other formats.
+const NAMES_LISTED: usize = 12;
+
+/// What `grader grade` prints: a grid per problem, the totals and the class summary.
+pub fn class(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<()> {
+    let page = &mut Page::terminal(out, width);
+    let (tables, standings) = (book.tables(), &book.standings);
+    for table in &tables {
+        grid::draw(page, table)?;
+        if let ([_], [entry]) = (&standings[..], &table.students[..]) {
+            page.advice(entry.grading, entry.row().and_then(|row| row.counterexample.as_ref()))?;
+        }
+        page.blank()?;
+    }
+    grid::legend(page, &tables)?;
+    summary::draw(page, book)?;
+    book.findings(&tables).iter().try_for_each(|findings| draw_findings(page, findings))?;
+    warn_of_sandbox(page, book)
+}
+
+/// What `grader verify` prints: each problem's own programs, and the tests that catch the wrong ones.
+pub fn solutions(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<()> {
+    let page = &mut Page::terminal(out, width);
+    let tables = book.tables();
+    for table in &tables {
+        grid::draw(page, table)?;
+        draw_catches(page, table)?;
+        page.blank()?;
+    }
+    grid::legend(page, &tables)?;
+    let as_expected = book.report.solutions.iter().filter(|row| row.as_expected).count();
+    let style = if as_expected == book.report.solutions.len() { GOOD } else { BAD };
+    page.prose(
+        0,
+        style,
+        &format!("{as_expected} of {} as expected", count(book.report.solutions.len(), "solution")),
+    )?;
+    warn_of_sandbox(page, book)
+}
+
+/// What `grader stress` prints when it finds an input.
+pub fn counterexample(example: &Counterexample, width: usize, out: &mut dyn Write) -> io::Result<()> {
+    Page::terminal(out, width).counterexample(example)
+}
+
+fn draw_findings(page: &mut Page, findings: &Findings) -> io::Result<()> {
+    page.heading(findings.title)?;
+    findings
+        .items
+        .iter()
+        .try_for_each(|item| page.hanging(Line::new(DIM, "  - "), PLAIN, &item.sentence(NAMES_LISTED)))
+}
+
+fn draw_catches(page: &mut Page, table: &ProblemTable) -> io::Result<()> {
+    let catches = table.catches();
+    if catches.items.is_empty() {
+        return Ok(());
+    }
+    draw_findings(page, &catches)?;
+    let useful: HashSet<_> = catches.items.iter().flat_map(|item| &item.names).collect();
+    let idle: Vec<_> =
+        table.columns.iter().map(|test| test.name).filter(|name| !useful.contains(name)).collect();
+    if idle.is_empty() {
+        return Ok(());
+    }
+    page.hanging(Line::new(DIM, "  - "), DIM, &format!("None is caught by {}", list(&idle, NAMES_LISTED)))
+}
+
+fn warn_of_sandbox(page: &mut Page, book: &Gradebook) -> io::Result<()> {
+    let Some(warning) = book.report.sandbox_warning() else { return Ok(()) };
+    page.blank()?;
+    page.prose(0, BAD.bold(), warning)
+}

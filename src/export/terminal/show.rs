@@ -1,0 +1,106 @@
+//! [`show`]: one student's runs, or the excerpts of one run.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use super::warn_of_sandbox;
+use crate::export::page::{BOLD, DIM, PLAIN, Page, style_of};
+use crate::gradebook::Gradebook;
+use crate::gradebook::TableRow;
+use crate::results::Run;
+use crate::units::{Size, show_millis};
+
+/// What `grader show` prints. `student` is whatever [`Gradebook::find`] takes.
+pub fn show(
+    book: &Gradebook,
+    student: &str,
+    problem: Option<&str>,
+    test: Option<&str>,
+    width: usize,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let page = &mut Page::terminal(out, width);
+    for (index, entry) in book.find(student, problem)?.iter().enumerate() {
+        // Without runs there is no test to show, and the overview says why.
+        let test = if entry.grading.tests.is_empty() { None } else { test };
+        let run = test.map(|test| entry.grading.find_run(test)).transpose()?;
+        if index > 0 {
+            page.blank()?;
+        }
+        let name = if entry.name.is_empty() { String::new() } else { format!(" ({})", entry.name) };
+        let language = entry.grading.language.as_ref().map(|id| format!(", in {id}")).unwrap_or_default();
+        page.prose(0, BOLD, &format!("{}{name} on {}{language}", entry.id, entry.grading.problem))?;
+        match run {
+            Some(run) => one_run(page, book, entry, run)?,
+            None => overview(page, entry)?,
+        }
+    }
+    Ok(warn_of_sandbox(page, book)?)
+}
+
+fn overview(page: &mut Page, entry: &TableRow) -> io::Result<()> {
+    let grading = entry.grading;
+    page.prose(2, style_of(grading.verdict), &entry.outcome())?;
+    if !grading.message.is_empty() {
+        page.prose(2, PLAIN, &grading.message)?;
+    }
+    if !grading.files.is_empty() {
+        let names: Vec<_> = grading.files.iter().map(|file| file.name.as_str()).collect();
+        page.prose(2, PLAIN, &format!("Files: {}", names.join(", ")))?;
+    }
+    page.circumstances(&entry.remarks(), grading)?;
+    if !grading.tests.is_empty() {
+        page.blank()?;
+        page.runs(&grading.tests, comment)?;
+    }
+    if !grading.hints.is_empty() {
+        page.blank()?;
+    }
+    page.advice(grading, entry.row().and_then(|row| row.counterexample.as_ref()))?;
+    let Some(run) = grading.first_failure() else { return Ok(()) };
+    page.blank()?;
+    page.prose(0, DIM, "For the first failure:")?;
+    page.prose(2, PLAIN, &command(entry, run))
+}
+
+fn one_run(page: &mut Page, book: &Gradebook, entry: &TableRow, run: &Run) -> io::Result<()> {
+    page.prose(
+        2,
+        style_of(run.verdict),
+        &format!("{}: {} ({})", run.name, run.verdict, run.verdict.in_words()),
+    )?;
+    let problem = book.report.problem(&entry.grading.problem);
+    if run.was_run()
+        && let Some(problem) = problem
+    {
+        let limit = problem.time_limit_for(entry.grading.language.as_deref());
+        let [cpu, limit, wall] = [run.cpu_ms, limit, run.wall_ms].map(show_millis);
+        let [memory, most] = [run.memory_kib, problem.memory_limit_kib].map(Size::kib);
+        page.prose(2, PLAIN, &format!("CPU {cpu} of {limit}, wall {wall}, memory {memory} of {most}"))?;
+    }
+    let comment = comment(run);
+    if !comment.is_empty() {
+        page.prose(2, PLAIN, &comment)?;
+    }
+    page.circumstances(&entry.remarks(), entry.grading)?;
+    let test = problem.and_then(|problem| problem.tests.iter().find(|test| test.name == run.name));
+    page.excerpts(test.and_then(|test| test.input.as_ref()), run.detail.as_deref())?;
+    page.blank()?;
+    let lack = if run.detail.is_none() { "The report holds no excerpt of this run. " } else { "" };
+    page.prose(0, DIM, &format!("{lack}For the whole data:"))?;
+    page.prose(2, PLAIN, &format!("{} --part input|answer|output", command(entry, run)))
+}
+
+fn comment(run: &Run) -> String {
+    let close = run.close_to_limit.then_some("close to the time limit");
+    let again = run.remeasured.then_some("measured again, alone");
+    let message = Some(run.message.as_str()).filter(|message| !message.is_empty());
+    [message, close, again].into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// Quoted, because it will be pasted into a shell and a student may have chosen the name.
+fn command(entry: &TableRow, run: &Run) -> String {
+    let words = [entry.id, &entry.grading.problem, &run.name];
+    format!("grader show {}", shlex::try_join(words).unwrap_or_else(|_| "STUDENT PROBLEM TEST".to_owned()))
+}

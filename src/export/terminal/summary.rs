@@ -1,0 +1,131 @@
+//! The student-by-problem table. Its [`Column`]s are dealt into as many blocks as the width needs.
+
+use std::io;
+
+use crate::gradebook::Gradebook;
+
+use crate::export::page::{BOLD, CAUTION, DIM, Line, PLAIN, Page, elide, start_of, style_of, width_of};
+use crate::gradebook::{Mark, Standing};
+use crate::results::show_score;
+use crate::text::printable;
+use crate::units::count;
+
+const LONGEST_NAME: usize = 36;
+const LONGEST_HEADING: usize = 14;
+const STRANGER: &str = "+";
+
+struct Flag {
+    sign: &'static str,
+    meaning: &'static str,
+    applies: fn(&Mark) -> bool,
+}
+
+const FLAGS: [Flag; 3] = [
+    Flag { sign: "L", meaning: "late", applies: |mark| mark.row.submitted.late },
+    Flag { sign: "S", meaning: "stale", applies: |mark| mark.row.stale },
+    Flag { sign: "O", meaning: "overridden", applies: |mark| mark.overridden.is_some() },
+];
+
+/// A heading and then a cell per student.
+struct Column(Vec<Line>);
+
+impl Column {
+    fn width(&self) -> usize {
+        self.0.iter().map(Line::width).max().unwrap_or(0)
+    }
+}
+
+pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
+    let standings = &book.standings;
+    let sizes = (count(standings.len(), "student"), count(book.report.problems.len(), "problem"));
+    page.heading(&format!(
+        "Summary ({}, {}, out of {})",
+        sizes.0,
+        sizes.1,
+        show_score(Some(book.report.max_total()))
+    ))?;
+    let names = names(standings, (page.width * 2 / 5).min(LONGEST_NAME));
+    let problems =
+        book.report.problems.iter().enumerate().map(|(at, problem)| scores(&problem.id, standings, at));
+    let mut block = names.0.clone();
+    let mut used = names.width();
+    for (index, column) in problems.chain([totals(standings)]).enumerate() {
+        let width = column.width();
+        if index > 0 && used + 2 + width > page.width {
+            std::mem::replace(&mut block, names.0.clone())
+                .into_iter()
+                .try_for_each(|line| page.line(line))?;
+            page.blank()?;
+            used = names.width();
+        }
+        let extended = block.into_iter().zip(column.0).map(|(line, cell)| {
+            let padding = used + 2 - line.width().min(used);
+            line.gap(padding).join(cell)
+        });
+        block = extended.collect();
+        used += 2 + width;
+    }
+    block.into_iter().try_for_each(|line| page.line(line))?;
+    legend(page, book)
+}
+
+pub fn name_width(id: &str, name: &str) -> usize {
+    width_of(id) + usize::from(!name.is_empty()) + width_of(name)
+}
+
+/// The id, and as much of the name as there is room for, padded to `width`.
+pub fn name_cell(id: &str, name: &str, width: usize) -> Line {
+    let mut cell = Line::new(PLAIN, &elide(id, width));
+    let (name, room) = (printable(name), width.saturating_sub(cell.width() + 1));
+    if width_of(&name) <= room && !name.is_empty() {
+        cell = cell.gap(1).then(DIM, &name);
+    } else if width_of(&name) > room && room > 3 {
+        cell = cell.gap(1).then(DIM, start_of(&name, room - 1)).then(DIM, "…");
+    }
+    let padding = width.saturating_sub(cell.width());
+    cell.gap(padding)
+}
+
+fn names(standings: &[Standing], most: usize) -> Column {
+    let longest = standings.iter().map(|one| name_width(one.id, one.name)).max().unwrap_or(0);
+    let cells = standings.iter().map(|one| {
+        name_cell(one.id, one.name, longest.min(most))
+            .then(CAUTION, if one.is_stranger() { STRANGER } else { "" })
+    });
+    Column([Line::new(DIM, "student")].into_iter().chain(cells).collect())
+}
+
+fn scores(id: &str, standings: &[Standing], problem: usize) -> Column {
+    let marks = || standings.iter().map(|standing| standing.marks[problem].as_ref());
+    let widest = |text: fn(&Mark) -> usize| marks().flatten().map(text).max().unwrap_or(0);
+    let verdicts = widest(|mark| mark.row.grading.verdict.code().len());
+    let digits = widest(|mark| show_score(mark.score).len());
+    let cell = |mark: &Mark| {
+        let verdict = mark.row.grading.verdict;
+        let flags: String = FLAGS.iter().filter(|flag| (flag.applies)(mark)).map(|flag| flag.sign).collect();
+        let line = Line::default().left(style_of(verdict), verdict.code(), verdicts).gap(1);
+        line.right(PLAIN, &show_score(mark.score), digits).gap(flags.len().min(1)).then(CAUTION, &flags)
+    };
+    let cells = marks().map(|mark| mark.map_or_else(|| Line::new(DIM, "?"), cell));
+    Column([Line::new(DIM, &elide(id, LONGEST_HEADING))].into_iter().chain(cells).collect())
+}
+
+fn totals(standings: &[Standing]) -> Column {
+    let totals: Vec<_> = standings.iter().map(|standing| show_score(standing.total())).collect();
+    let width = totals.iter().map(String::len).fold("total".len(), usize::max);
+    let cells = totals.iter().map(|total| Line::default().right(BOLD, total, width));
+    Column([Line::default().right(DIM, "total", width)].into_iter().chain(cells).collect())
+}
+
+fn legend(page: &mut Page, book: &Gradebook) -> io::Result<()> {
+    let standings = &book.standings;
+    let flags = FLAGS.iter().filter(|flag| book.marks.iter().any(flag.applies));
+    let mut keys: Vec<_> = flags.map(|flag| format!("{} {}", flag.sign, flag.meaning)).collect();
+    if standings.iter().any(Standing::is_stranger) {
+        keys.push(format!("{STRANGER} not on the roster"));
+    }
+    if standings.iter().any(|standing| standing.total().is_none()) {
+        keys.push("? no score yet".to_owned());
+    }
+    if keys.is_empty() { Ok(()) } else { page.prose(0, DIM, &keys.join("   ")) }
+}

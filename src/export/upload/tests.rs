@@ -1,0 +1,167 @@
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::*;
+use crate::gradebook::Gradebook;
+use crate::results::Report;
+use crate::results::fixture::of_scores as report;
+use crate::submission::roster::Roster;
+use crate::verdict::Verdict;
+
+/// The filled sheet and its warnings, or the error.
+fn fill(sheet: &str, how: impl Fn(&Path) -> Result<Filled>) -> Result<(String, String), String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, sheet).unwrap();
+    let filled = how(file.path()).map_err(|error| format!("{error:#}"))?;
+    Ok((String::from_utf8(filled.bytes).unwrap(), filled.warnings.join("\n")))
+}
+
+fn class() -> Report {
+    report(&[
+        ("11", "Ada Lee", Some("11"), Some(87.5)),
+        ("12", "Ada Lee", Some("12"), Some(0.0)),
+        ("Cy Doe", "Cy Doe", None, Some(120.0)),
+        ("zed", "", None, Some(1.0)),
+    ])
+}
+
+#[test]
+fn no_zero_is_given_for_absence_while_work_is_unplaced() {
+    let sheet =
+        "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ada Lee,,100\nParticipant 12,Bo Fox,,100\n";
+    let mut class = report(&[
+        ("11", "Ada Lee", Some("11"), Some(50.0)),
+        ("12", "Bo Fox", Some("12"), Some(0.0)),
+        ("fox99", "", None, Some(90.0)),
+    ]);
+    class.results[1].grading.verdict = Verdict::Missing;
+    let (filled, warnings) =
+        fill(sheet, |path| moodle(&Gradebook::of(&class), Roster::read(path, None)?, path)).unwrap();
+    assert!(filled.contains("Bo Fox,,") && warnings.contains("is not given 0"), "{filled}{warnings}");
+    class.results.pop();
+    assert!(
+        fill(sheet, |path| moodle(&Gradebook::of(&class), Roster::read(path, None)?, path))
+            .unwrap()
+            .0
+            .contains("Bo Fox,0,")
+    );
+}
+
+#[test]
+fn a_worksheet_changes_only_in_its_grades() {
+    let english = "\u{FEFF}Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Feedback comments\n\
+        Participant 12,Ada Lee,Submitted,{b},100.00,No,\"two\nlines\"\nParticipant 11,Ada Lee,Submitted,{a},100.00,Yes,\n\
+        Participant 13,Cy Doe,Submitted,{c},100.00,Yes,\nParticipant 14,Di Fox,No submission,5.00,100.00,Yes,\n";
+    let finnish = "Tunniste,Koko nimi,Tila,Arviointi,Enintään,Muutettavissa,Muokattu\n\
+        Osallistuja 12,Ada Lee,-,{b},\"10,00\",Kyllä,-\nOsallistuja 11,Ada Lee,-,{a},\"10,00\",Kyllä,-\n\
+        Osallistuja 13,Cy Doe,-,{c},\"10,00\",Kyllä,-\n";
+    for (sheet, grades, expected) in [
+        (
+            english,
+            ["87.5", "0", "100"],
+            &["locked", "120 was lowered", "not uploaded: zed", "as they were: 14 (Di Fox)"][..],
+        ),
+        (finnish, ["\"8,75\"", "0", "10"], &["out of 100 and the sheet's maximum is 10"]),
+    ] {
+        let with = |[a, b, c]: [&str; 3]| sheet.replace("{a}", a).replace("{b}", b).replace("{c}", c);
+        let (filled, warnings) =
+            fill(&with([""; 3]), |path| moodle(&Gradebook::of(&class()), Roster::read(path, None)?, path))
+                .unwrap();
+        assert_eq!(filled, with(grades));
+        assert!(expected.iter().all(|warning| warnings.contains(warning)), "{warnings}");
+    }
+}
+
+#[test]
+fn a_groups_grade_goes_to_its_members_and_not_to_the_holder_of_its_number() {
+    let sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,Ada Lee,Owls,,100.00\n\
+        Participant 2,Bo Wu,Bats,,100.00\nParticipant 3,Cy Doe,Bats,,100.00\n";
+    let (filled, _) = fill(sheet, |path| {
+        moodle(
+            &Gradebook::of(&report(&[("1", "Bats", Some("1"), Some(9.0))])),
+            Roster::read(path, None)?,
+            path,
+        )
+    })
+    .unwrap();
+    assert_eq!(filled, sheet.replace("Bats,,", "Bats,9,"));
+}
+
+const GRADEBOOK: &str = "Student,ID,SIS User ID,Section,Quiz (5),Fire (77),Final Score\n,,,,Manual Posting,,\n\
+    Points Possible,,,,10.00,50.00,(read only)\n\"Lee, Ada\",11,12,A,3,{a},30\n\"Lee, Ada\",12,11,A,4,EX,40\n\
+    \"Doe, Cy\",13,,A,5,{c},50\n\"Student, Test\",99,,A,,,\n";
+
+#[test]
+fn a_gradebook_changes_only_in_the_chosen_column() {
+    let with = |a, c| GRADEBOOK.replace("{a}", a).replace("{c}", c);
+    for column in ["fire", "Fire (77)", "77"] {
+        let (filled, warnings) = fill(&with("", "1"), |path| {
+            canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, Some(column))
+        })
+        .unwrap();
+        assert_eq!(filled, with("43.75", "60"));
+        assert!(
+            warnings.contains("scaled") && warnings.contains("excused") && !warnings.contains("Test"),
+            "{warnings}"
+        );
+    }
+    for column in [None, Some("Ice")] {
+        let error =
+            fill(GRADEBOOK, |path| canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, column))
+                .unwrap_err();
+        assert!(error.ends_with("name one of `Quiz (5)`, `Fire (77)`"), "{error}");
+    }
+    let single = "Student;ID;Section;Fire (77);Current Score\nLee, Ada;11;A;;\n";
+    assert_eq!(
+        fill(single, |path| canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, None))
+            .unwrap()
+            .0,
+        single.replace("A;;", "A;87.5;")
+    );
+}
+
+#[test]
+fn a_fresh_gradebook_has_those_with_a_canvas_id() {
+    let filled = canvas_fresh(
+        &Gradebook::of(&report(&[("a", "=Ada", Some("11"), Some(7.0)), ("bo", "", None, Some(1.0))])),
+        None,
+    )
+    .unwrap();
+    assert_eq!(filled.bytes, b"Student,ID,Section,fire\nPoints Possible,,,100\nAda,11,,7\n");
+    assert!(filled.warnings[0].ends_with("bo"));
+}
+
+#[test]
+fn refuses_what_would_upload_wrongly() {
+    let unknown = report(&[("11", "Ada Lee", Some("11"), None)]);
+    let others = report(&[("7", "Bo Wu", Some("7"), Some(1.0))]);
+    let worksheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ada Lee,,100.00\n";
+    for (result, cause) in [
+        (
+            fill(worksheet, |path| moodle(&Gradebook::of(&unknown), Roster::read(path, None)?, path)),
+            "without a score: 11",
+        ),
+        (
+            fill(GRADEBOOK, |path| {
+                canvas(&Gradebook::of(&unknown), Roster::read(path, None)?, path, Some("Fire"))
+            }),
+            "without a score: 11",
+        ),
+        (fill("", |_| canvas_fresh(&Gradebook::of(&unknown), None)), "without a score: 11"),
+        (
+            fill(worksheet, |path| moodle(&Gradebook::of(&others), Roster::read(path, None)?, path)),
+            "none of the report's students",
+        ),
+        (
+            fill(GRADEBOOK, |path| moodle(&Gradebook::of(&class()), Roster::read(path, None)?, path)),
+            "Download grading worksheet",
+        ),
+        (
+            fill(worksheet, |path| canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, None)),
+            "choose Export",
+        ),
+    ] {
+        assert!(result.as_ref().is_err_and(|error| error.contains(cause)), "{result:?}");
+    }
+}

@@ -1,0 +1,157 @@
+//! [`Findings`]: the class summary, which is what a teacher should look at besides the marks.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Gradebook;
+use super::tables::{Column, ProblemTable};
+use crate::results::show_score;
+use crate::text::list;
+use crate::units::count;
+use crate::verdict::Verdict;
+
+/// Among fewer students, a test that all of them fail is no surprise.
+const SMALLEST_TELLING_CLASS: usize = 3;
+const NEARLY_EVERYONE_PERCENT: usize = 80;
+const HARD_TESTS_NAMED: usize = 5;
+
+/// Findings of one kind.
+#[derive(Serialize)]
+pub struct Findings<'a> {
+    pub title: &'static str,
+    pub items: Vec<Finding<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Finding<'a> {
+    pub text: String,
+    /// Empty if it is about no problem.
+    pub problem: &'a str,
+    /// The students or the tests that it concerns.
+    pub names: Vec<&'a str>,
+}
+
+impl Finding<'_> {
+    /// The finding as one sentence, which lists at most `most` names.
+    pub fn sentence(&self, most: usize) -> String {
+        let problem = if self.problem.is_empty() { String::new() } else { format!("{}: ", self.problem) };
+        let names =
+            if self.names.is_empty() { String::new() } else { format!(" {}", list(&self.names, most)) };
+        format!("{problem}{}{names}", self.text)
+    }
+}
+
+impl<'a> Gradebook<'a> {
+    /// Every kind of finding that applies, given this report's tables.
+    pub fn findings(&self, tables: &[ProblemTable<'a>]) -> Vec<Findings<'a>> {
+        let identical = self.report.identical.iter().map(|same| Finding {
+            text: "the same bytes from".to_owned(),
+            problem: &same.problem,
+            names: same.students.iter().map(String::as_str).collect(),
+        });
+        let changes = self.report.changes.iter().map(|change| Finding {
+            text: format!("{} -> {} for", show_score(change.before), show_score(change.after)),
+            problem: &change.problem,
+            names: vec![&change.student],
+        });
+        let unmatched = self.report.unmatched.iter().map(|file| Finding {
+            text: format!("{}: {}", file.path, file.reason),
+            problem: "",
+            names: Vec::new(),
+        });
+        let kinds = [
+            ("Hints given", tables.iter().flat_map(shared_hints).collect::<Vec<_>>()),
+            ("Tests that nearly everyone fails", tables.iter().filter_map(hard_tests).collect()),
+            ("Identical submissions", identical.collect()),
+            ("Scores that changed", changes.collect()),
+            ("Files that match no student or problem", unmatched.collect()),
+        ];
+        let found = kinds.into_iter().filter(|(_, items)| !items.is_empty());
+        found.map(|(title, items)| Findings { title, items }).collect()
+    }
+}
+
+/// Each hint with who got it, the commonest first. One student is no class to sum up.
+fn shared_hints<'a>(table: &ProblemTable<'a>) -> Vec<Finding<'a>> {
+    let mut receivers = BTreeMap::<&str, Vec<&str>>::new();
+    if table.students.len() <= 1 {
+        return Vec::new();
+    }
+    for entry in &table.students {
+        for hint in &entry.grading.hints {
+            receivers.entry(hint).or_default().push(entry.id);
+        }
+    }
+    let finding = |(hint, names): (&str, Vec<&'a str>)| Finding {
+        text: format!("\"{hint}\" to {}:", count(names.len(), "student")),
+        problem: &table.problem.id,
+        names,
+    };
+    let mut findings: Vec<_> = receivers.into_iter().map(finding).collect();
+    findings.sort_by_key(|finding| Reverse(finding.names.len()));
+    findings
+}
+
+fn hard_tests<'a>(table: &ProblemTable<'a>) -> Option<Finding<'a>> {
+    let failed = |test: &Column| test.judged - test.passed;
+    let is_hard = |test: &&Column| {
+        test.judged >= SMALLEST_TELLING_CLASS && failed(test) * 100 >= test.judged * NEARLY_EVERYONE_PERCENT
+    };
+    let hard = table.columns.iter().filter(is_hard);
+    let hard: Vec<_> =
+        hard.map(|test| format!("{} ({} of {} fail)", test.name, failed(test), test.judged)).collect();
+    (!hard.is_empty()).then(|| Finding {
+        text: format!("{}. Check the answer, the limit and the statement.", list(&hard, HARD_TESTS_NAMED)),
+        problem: &table.problem.id,
+        names: Vec::new(),
+    })
+}
+
+impl<'a> ProblemTable<'a> {
+    /// For each of the problem's own solutions that fails, the tests that catch it.
+    pub fn catches(&self) -> Findings<'a> {
+        let items = self.solutions.iter().filter_map(|entry| {
+            let caught = entry.grading.failures().filter(|run| run.verdict != Verdict::Je);
+            let names: Vec<_> = caught.map(|run| run.name.as_str()).collect();
+            let only = if names.len() == 1 { "only " } else { "" };
+            let text = format!("{} is caught by {only}{}:", entry.id, count(names.len(), "test"));
+            (!names.is_empty()).then_some(Finding { text, problem: "", names })
+        });
+        Findings { title: "Which tests catch which solutions", items: items.collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::{Report, fixture};
+
+    fn sentences(report: &Report, title: &str) -> Vec<String> {
+        let book = Gradebook::of(report);
+        let findings = book.findings(&book.tables());
+        let items = findings.iter().filter(|kind| kind.title.starts_with(title)).flat_map(|kind| &kind.items);
+        items.map(|item| item.sentence(1)).collect()
+    }
+
+    #[test]
+    fn a_hint_is_listed_once_with_who_got_it() {
+        let expected = format!("fire: \"{}\" to 2 students: s2 and 1 more", fixture::HINT);
+        assert_eq!(sentences(&fixture::class(), "Hints"), [expected]);
+    }
+
+    #[test]
+    fn a_test_is_hard_when_four_in_five_fail_it() {
+        let mut report = fixture::large(5, 2);
+        for (failing, is_hard) in [(3, false), (4, true)] {
+            for (index, row) in report.results.iter_mut().enumerate() {
+                row.grading.tests[0].verdict = Verdict::Je;
+                row.grading.tests[1].verdict = if index < failing { Verdict::Wa } else { Verdict::Ac };
+            }
+            let found = sentences(&report, "Tests");
+            assert_eq!(found.len(), usize::from(is_hard));
+            assert!(found.iter().all(|text| text.starts_with("sum: part1/2 (4 of 5 fail).")), "{found:?}");
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! [`Gradebook::find`]: from the names that a user types to rows and runs.
+
+use anyhow::{Error, Result, anyhow, bail};
+
+use super::{Gradebook, Standing, TableRow};
+use crate::results::{Grading, Run};
+use crate::sheet::loose_identifier;
+use crate::text::list;
+use crate::text::{nearest, printable};
+
+const CHOICES_NAMED: usize = 8;
+
+impl<'a> Gradebook<'a> {
+    /// The results of `student`: an id, a name or e-mail address that only one student has, or one of the solutions.
+    pub fn find(&self, student: &str, problem: Option<&str>) -> Result<Vec<TableRow<'a>>> {
+        let solutions = self.report.solutions.iter().filter(|row| row.solution == student);
+        let mut entries: Vec<_> = solutions.map(TableRow::of_solution).collect();
+        if entries.is_empty() || self.report.results.iter().any(|row| row.student == student) {
+            entries = self.find_student(student)?.entries().collect();
+        }
+        if let Some(problem) = problem {
+            let ids = || self.report.problems.iter().map(|problem| problem.id.as_str());
+            let id =
+                ids().find(|&id| id == problem).or_else(|| ids().find(|id| same_but_for_case(id, problem)));
+            let id = id.ok_or_else(|| unknown("problem", problem, &ids().collect::<Vec<_>>()))?;
+            entries.retain(|entry| entry.grading.problem == id);
+        }
+        if entries.is_empty() {
+            let problem = printable(problem.unwrap_or("any problem"));
+            bail!("the report has no result of `{}` on {problem}", printable(student));
+        }
+        Ok(entries)
+    }
+
+    pub fn find_student(&self, wanted: &str) -> Result<&Standing<'a>> {
+        let mut standings: Vec<_> = self.standings.iter().collect();
+        if let Some(position) = standings.iter().position(|standing| standing.id == wanted) {
+            return Ok(standings.swap_remove(position));
+        }
+        let mut names: Vec<_> = standings.iter().map(|standing| standing.id).collect();
+        names.extend(self.report.solutions.iter().map(|row| row.solution.as_str()));
+        names.extend(standings.iter().map(|standing| standing.name).filter(|name| !name.is_empty()));
+        let wanted_id = loose_identifier(wanted);
+        standings.retain(|one| {
+            let email = one.student.and_then(|student| student.email.as_deref()).unwrap_or_default();
+            loose_identifier(one.id) == wanted_id
+                || [one.name, email].iter().any(|known| same_but_for_case(known, wanted))
+        });
+        if standings.len() > 1 {
+            let ids: Vec<_> = standings.iter().map(|standing| printable(standing.id)).collect();
+            bail!(
+                "several students are called `{}`; give an id: {}",
+                printable(wanted),
+                list(&ids, CHOICES_NAMED)
+            );
+        }
+        standings.pop().ok_or_else(|| unknown("student", wanted, &names))
+    }
+}
+
+impl Grading {
+    /// The run on `test`: its full name, or the end of it if only one test ends so.
+    pub fn find_run(&self, test: &str) -> Result<&Run> {
+        if let Some(run) = self.tests.iter().find(|run| run.name == test) {
+            return Ok(run);
+        }
+        if self.tests.is_empty() {
+            bail!("no test was run on {}: {}", printable(&self.problem), self.verdict.in_words());
+        }
+        let ending = format!("/{test}");
+        let ending_so: Vec<_> = self.tests.iter().filter(|run| run.name.ends_with(&ending)).collect();
+        match ending_so[..] {
+            [run] => Ok(run),
+            [] => Err(unknown("test", test, &self.tests.iter().map(|run| &*run.name).collect::<Vec<_>>())),
+            _ => {
+                let names: Vec<_> = ending_so.iter().map(|run| printable(&run.name)).collect();
+                bail!("`{}` could be {}", printable(test), list(&names, CHOICES_NAMED))
+            }
+        }
+    }
+}
+
+fn same_but_for_case(known: &str, typed: &str) -> bool {
+    !known.is_empty() && known.to_lowercase() == typed.to_lowercase()
+}
+
+fn unknown(kind: &str, name: &str, known: &[&str]) -> Error {
+    let advice = match nearest(name, known.iter().copied()) {
+        Some(near) => format!("; did you mean `{near}`?"),
+        None if known.is_empty() => String::new(),
+        None => format!("; it has {}", list(known, CHOICES_NAMED)),
+    };
+    anyhow!("the report has no {kind} `{}`{}", printable(name), printable(&advice))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::fixture;
+    use crate::verdict::Verdict;
+
+    #[test]
+    fn finds_by_id_name_or_solution() {
+        let report = fixture::class();
+        assert_eq!(Gradebook::of(&report).find("s2", None).unwrap().len(), 2);
+        assert_eq!(
+            Gradebook::of(&report).find("bo thistledown", Some("FIRE")).unwrap()[0].grading.verdict,
+            Verdict::Wa
+        );
+        assert_eq!(
+            Gradebook::of(&report).find("builtin:fire/two-pass", None).unwrap()[0].grading.verdict,
+            Verdict::Ac
+        );
+        assert_eq!(
+            Gradebook::of(&report).find("s2", None).unwrap()[0].grading.find_run("mixed").unwrap().name,
+            "secret/mixed"
+        );
+    }
+
+    #[test]
+    fn finds_by_e_mail_or_by_a_number_without_its_zeros() {
+        let mut report = fixture::class();
+        (report.students[1].id, report.students[1].email) = ("0042".into(), Some("bo@example.edu".into()));
+        report
+            .results
+            .iter_mut()
+            .filter(|row| row.student == "s2")
+            .for_each(|row| row.student = "0042".into());
+        for typed in ["42", "Bo@example.edu"] {
+            assert_eq!(Gradebook::of(&report).find_student(typed).unwrap().id, "0042");
+        }
+    }
+
+    #[test]
+    fn mistakes_come_with_a_way_out() {
+        let mut report = fixture::class();
+        report.students[2].name = "Ada Quill".into();
+        for (student, problem, advice) in [
+            ("Bo Thistledwn", None, "did you mean `Bo Thistledown`?"),
+            ("Ada Quill", None, "give an id: s1, s3"),
+            ("s1", Some("fier"), "did you mean `fire`?"),
+            ("s1", Some("zzz"), "it has fire, knights"),
+            ("builtin:fire/two-pass", Some("knights"), "no result of"),
+            ("", None, "no student"),
+        ] {
+            let error = Gradebook::of(&report).find(student, problem).err().unwrap().to_string();
+            assert!(error.contains(advice), "{error}");
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What can be read off a [`Report`] and its rows, in the wording on which all formats must agree.
+
+use super::model::{File, Grading, Problem, Report, Run};
+use crate::sandbox::Level;
+use crate::units::{Size, count, decimal, rounded, show_millis};
+use crate::verdict::Verdict;
+
+/// A report keeps so many characters of a source.
+pub const LONGEST_SOURCE: usize = 64 * 1024;
+
+impl Report {
+    pub fn gradings(&self) -> impl Iterator<Item = &Grading> {
+        self.results.iter().map(|row| &row.grading).chain(self.solutions.iter().map(|row| &row.grading))
+    }
+
+    /// `None` for a file that is not text, or was too long to keep whole.
+    pub fn whole_source(&self, file: &File) -> Option<&String> {
+        self.sources.get(&file.source).filter(|text| text.chars().count() <= LONGEST_SOURCE)
+    }
+
+    pub fn warn_once(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.gradings().any(|grading| grading.verdict == Verdict::Je)
+    }
+
+    pub fn max_total(&self) -> f64 {
+        rounded(self.problems.iter().map(|problem| problem.max_score).sum())
+    }
+
+    pub fn problem(&self, id: &str) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.id == id)
+    }
+
+    /// What every format must say if programs were not contained.
+    pub fn sandbox_warning(&self) -> Option<&'static str> {
+        (self.sandbox == Level::None)
+            .then_some("Graded without a sandbox: programs could read the answers and affect each other.")
+    }
+}
+
+impl Problem {
+    /// Whether a row with this fingerprint was graded under the problem as it is here.
+    pub fn matches(&self, fingerprint: &str) -> bool {
+        self.fingerprint == fingerprint || self.fingerprint_of_1_0.as_deref() == Some(fingerprint)
+    }
+
+    /// The id, and the name if that says more.
+    pub fn title(&self) -> String {
+        if self.name.is_empty() || self.name == self.id {
+            return self.id.clone();
+        }
+        format!("{}: {}", self.id, self.name)
+    }
+
+    pub fn time_limit_for(&self, language: Option<&str>) -> f64 {
+        let factor = language.and_then(|language| self.time_factor.get(language));
+        self.time_limit_ms as f64 * factor.unwrap_or(&1.0)
+    }
+
+    /// `12 tests, 1 s (python x3), 256 MiB, 100 points`.
+    pub fn terms(&self) -> String {
+        let factors =
+            self.time_factor.iter().map(|(name, factor)| format!("{name} x{}", decimal(*factor, 2)));
+        let factors = factors.collect::<Vec<_>>().join(", ");
+        format!(
+            "{}, {}{}, {}, {} {}",
+            count(self.tests.len(), "test"),
+            show_millis(self.time_limit_ms as f64),
+            if factors.is_empty() { factors } else { format!(" ({factors})") },
+            Size::kib(self.memory_limit_kib),
+            decimal(self.max_score, 2),
+            if self.max_score == 1.0 { "point" } else { "points" },
+        )
+    }
+}
+
+impl Grading {
+    pub(super) fn unrun(problem: &str, max_score: f64, verdict: Verdict, message: String) -> Self {
+        Self {
+            problem: problem.into(),
+            language: None,
+            verdict,
+            score: matches!(verdict, Verdict::Ce | Verdict::Missing).then_some(0.0),
+            max_score: rounded(max_score),
+            message,
+            hints: Vec::new(),
+            notes: Vec::new(),
+            compiler_output: String::new(),
+            files: Vec::new(),
+            groups: Vec::new(),
+            machine: String::new(),
+            fingerprint: String::new(),
+            tests: Vec::new(),
+        }
+    }
+
+    /// The run that took the most CPU time.
+    pub fn slowest(&self) -> Option<&Run> {
+        self.measured().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
+    }
+
+    /// The most memory that any run took.
+    pub fn peak(&self) -> Option<Size> {
+        self.measured().map(|run| Size::kib(run.memory_kib)).max()
+    }
+
+    pub fn first_failure(&self) -> Option<&Run> {
+        self.failures().next()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &Run> {
+        self.tests.iter().filter(|run| run.verdict.is_failure())
+    }
+
+    pub fn passed(&self) -> usize {
+        self.tests.iter().filter(|run| run.verdict == Verdict::Ac).count()
+    }
+
+    fn measured(&self) -> impl Iterator<Item = &Run> {
+        self.tests.iter().filter(|run| run.was_run())
+    }
+}
+
+impl Run {
+    /// Whether its time and memory mean anything.
+    pub fn was_run(&self) -> bool {
+        self.verdict != Verdict::Skip
+    }
+}
+
+/// A score for a table. An unknown one is `?`, never 0.
+pub fn show_score(score: Option<f64>) -> String {
+    score.map_or("?".to_owned(), |score| decimal(rounded(score), 2))
+}
+
+/// A score for a sentence: `30 of 100`.
+pub fn score_of(score: Option<f64>, most: f64) -> String {
+    match score {
+        Some(_) => format!("{} of {}", show_score(score), decimal(most, 2)),
+        None => "no score yet".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::fixture;
+
+    #[test]
+    fn skipped_tests_are_not_measurements() {
+        let mut grading = fixture::class().results.remove(0).grading;
+        grading.tests.iter_mut().for_each(|run| run.verdict = Verdict::Skip);
+        assert_eq!((grading.slowest(), grading.peak(), grading.first_failure()), (None, None, None));
+    }
+}

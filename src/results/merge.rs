@@ -1,0 +1,158 @@
+//! Joining the reports of shards into the one that a single run would have written.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::model::{Override, Report, Shard};
+use super::stored;
+use crate::text::list;
+use crate::text::natural_order;
+
+/// A machine that is slower than another by this factor can turn a verdict that is not marked as close.
+const NOTICEABLY_SLOWER: f64 = 1.15;
+
+impl Shard {
+    /// The kind of input that is there only if `--overrides` was given.
+    pub const OVERRIDES: &str = "overrides";
+}
+
+/// Returns the whole report, and the first shard's account of what was graded.
+pub fn merge(folders: &[PathBuf]) -> Result<(Report, Shard)> {
+    let mut shards: BTreeMap<usize, (&PathBuf, Shard, Report)> = BTreeMap::new();
+    for folder in folders {
+        let mut report = stored::read(folder)?;
+        let shard = report.shard.take().with_context(|| {
+            format!("{} is not a shard: it was not graded with --shard", folder.display())
+        })?;
+        if let Some((first_folder, first, _)) = shards.values().next() {
+            let (one, other) = (first_folder.display(), folder.display());
+            ensure!(
+                first.count == shard.count,
+                "{one} is one of {} shards, but {other} is one of {}",
+                first.count,
+                shard.count
+            );
+            let differing: Vec<_> = first
+                .inputs
+                .keys()
+                .chain(shard.inputs.keys())
+                .filter(|kind| first.inputs.get(*kind) != shard.inputs.get(*kind))
+                .collect();
+            let differing = Vec::from_iter(BTreeSet::from_iter(differing));
+            ensure!(
+                differing.is_empty(),
+                "the shards {one} and {other} are of different inputs: they differ in {}",
+                list(&differing, 5)
+            );
+        }
+        if let Some((twin, ..)) = shards.get(&shard.index) {
+            bail!(
+                "shard {}/{} is given twice: in {} and in {}",
+                shard.index,
+                shard.count,
+                twin.display(),
+                folder.display()
+            );
+        }
+        shards.insert(shard.index, (folder, shard, report));
+    }
+    let first = shards.values().next().context("there are no shards to merge")?.1.clone();
+    let count = first.count;
+    let missing: Vec<_> = (1..=count)
+        .filter(|index| !shards.contains_key(index))
+        .take(1000)
+        .map(|index| format!("{index}/{count}"))
+        .collect();
+    ensure!(missing.is_empty(), "missing shard {}: without it the class is not whole", list(&missing, 10));
+
+    let warnings = differences(shards.values().map(|(_, _, report)| report));
+    let mut reports = shards.into_values().map(|(_, _, report)| report);
+    let mut whole = reports.next().context("there are no shards to merge")?;
+    // Every shard runs the references, and one set of their rows is enough.
+    reports.for_each(|report| whole.absorb(Report { solutions: Vec::new(), ..report }));
+    whole.warnings.extend(warnings);
+    if let [only] = &mut whole.machines[..] {
+        only.calibration_ms = None;
+    }
+    Ok((whole, first))
+}
+
+/// What differs between the shards' machines enough to affect marks.
+fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let mut warn_if_several = |what: &str, kinds: BTreeSet<String>| {
+        if kinds.len() > 1 {
+            warnings
+                .push(format!("the shards had different {what}, which can affect marks: {}", list(kinds, 5)));
+        }
+    };
+    let machines = || reports.clone().flat_map(|report| &report.machines);
+    warn_if_several("processors", machines().map(|machine| machine.cpu.clone()).collect());
+    warn_if_several("sandboxes", reports.clone().map(|report| report.sandbox.to_string()).collect());
+    let toolchains = || reports.clone().flat_map(|report| &report.toolchains);
+    for language in toolchains().map(|toolchain| &toolchain.language).collect::<BTreeSet<_>>() {
+        let versions = toolchains()
+            .filter(|toolchain| toolchain.language == *language)
+            .map(|toolchain| toolchain.version.clone());
+        warn_if_several(&format!("{language} toolchains"), versions.collect());
+    }
+    let mut best_times: BTreeMap<&String, f64> = BTreeMap::new();
+    for (name, time) in machines().filter_map(|machine| Some((&machine.name, machine.calibration_ms?))) {
+        best_times.entry(name).and_modify(|best| *best = best.min(time)).or_insert(time);
+    }
+    let by_time = |a: &(&&String, &f64), b: &(&&String, &f64)| a.1.total_cmp(b.1);
+    if let (Some((fast, least)), Some((slow, most))) =
+        (best_times.iter().min_by(by_time), best_times.iter().max_by(by_time))
+        && most / least > NOTICEABLY_SLOWER
+    {
+        warnings.push(format!(
+            "the machine {slow} is {:.2} times as slow as {fast}, which can affect marks near the time limit",
+            most / least
+        ));
+    }
+    warnings
+}
+
+impl Report {
+    /// Adds the rows of `other`. Where both describe the same thing, this one's description stands.
+    pub(super) fn absorb(&mut self, other: Report) {
+        fn add_new<T, K: Ord>(own: &mut Vec<T>, others: Vec<T>, key: impl Fn(&T) -> K) {
+            let mut known: BTreeSet<_> = own.iter().map(&key).collect();
+            own.extend(others.into_iter().filter(|item| known.insert(key(item))));
+        }
+        self.sandbox = self.sandbox.min(other.sandbox);
+        for problem in other.problems {
+            match self.problems.iter_mut().find(|own| own.id == problem.id) {
+                Some(own) if own.matches(&problem.fingerprint) => {
+                    own.tests
+                        .iter_mut()
+                        .zip(problem.tests)
+                        .for_each(|(own, test)| own.input = own.input.take().or(test.input));
+                }
+                Some(_) => {}
+                None => self.problems.push(problem),
+            }
+        }
+        add_new(&mut self.machines, other.machines, |machine| machine.name.clone());
+        add_new(&mut self.toolchains, other.toolchains, |toolchain| format!("{toolchain:?}"));
+        add_new(&mut self.students, other.students, |student| student.id.clone());
+        add_new(&mut self.unmatched, other.unmatched, |file| file.path.clone());
+        add_new(&mut self.warnings, other.warnings, String::clone);
+        add_new(&mut self.overrides, other.overrides, Override::key);
+        self.results.extend(other.results);
+        self.solutions.extend(other.solutions);
+        self.sources.extend(other.sources);
+    }
+
+    pub fn put_in_order(&mut self) {
+        self.problems.sort_by(|a, b| natural_order(&a.id, &b.id));
+        self.students.sort_by(|a, b| a.id.cmp(&b.id));
+        self.results.sort_by(|a, b| (&a.student, &a.grading.problem).cmp(&(&b.student, &b.grading.problem)));
+        self.solutions.sort_by(|a, b| natural_order(&a.grading.problem, &b.grading.problem));
+        self.toolchains
+            .sort_by(|a, b| (&a.language, &a.compile, &a.run).cmp(&(&b.language, &b.compile, &b.run)));
+        self.warnings.sort();
+    }
+}

@@ -1,0 +1,18 @@
+//! What grading gave, as `report.json` holds it. A result never changes once it is graded; marks are
+//! derived from results in `gradebook`.
+
+mod figures;
+#[cfg(test)]
+pub mod fixture;
+pub mod limits;
+mod merge;
+mod model;
+mod regrade;
+mod rows;
+mod stored;
+
+pub use self::figures::{score_of, show_score};
+pub use self::merge::merge;
+pub use self::model::*;
+pub use self::rows::RowBuilder;
+pub use self::stored::{Damaged, REPORT_FILE, StoredOverride, StoredReport, StoredRow, read};

@@ -1,0 +1,301 @@
+//! [`Report`]: the results of a class, with the teacher's overrides beside them.
+//!
+//! Stored reports must open in every later release, so a new key needs a default and no key is
+//! ever renamed. The comments here are the descriptions in the JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use crate::batch::Counterexample;
+pub use crate::check::excerpt::{Detail, Excerpt};
+pub use crate::course::Override;
+pub use crate::machine::Machine;
+use crate::sandbox::Level;
+pub use crate::submission::{Student, Unmatched};
+use crate::verdict::Verdict;
+
+pub const FORMAT: u32 = 1;
+
+/// The result of grading a class or of verifying problems.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Report")]
+pub struct Report<Rows = Vec<Row>> {
+    /// The version of this layout.
+    pub format: u32,
+    /// The version of the grader that wrote it.
+    #[serde(default)]
+    pub version: String,
+    /// When it was written, in RFC 3339.
+    #[serde(default)]
+    pub graded_at: String,
+    /// The weakest level under which a row was graded.
+    pub sandbox: Level,
+    #[serde(default)]
+    pub machines: Vec<Machine>,
+    #[serde(default)]
+    pub toolchains: Vec<Toolchain>,
+    /// Where the submissions were read from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submissions_path: Option<String>,
+    /// The class list that gave the students their ids.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roster_path: Option<String>,
+    /// Present when this is only a part of a class, which `grader merge` makes whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub problems: Vec<Problem>,
+    #[serde(default)]
+    pub students: Vec<Student>,
+    /// One row per student and problem, sorted by student and then by problem.
+    pub results: Rows,
+    /// The problems' own programs.
+    #[serde(default)]
+    pub solutions: Vec<SolutionRow>,
+    /// The text of each source file, under the key that rows refer to it by.
+    #[serde(default)]
+    pub sources: BTreeMap<String, String>,
+    /// Files that were handed in but belong to no row.
+    #[serde(default)]
+    pub unmatched: Vec<Unmatched>,
+    /// Students who handed in the same bytes.
+    #[serde(default)]
+    pub identical: Vec<Identical>,
+    /// Scores that differ from those of the report that this one replaced.
+    #[serde(default)]
+    pub changes: Vec<Change>,
+    /// The teacher's marks. In the file, one whose row is there stands in that row, and these wait for theirs.
+    #[serde(default, rename = "waiting_overrides", skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Override>,
+    /// What `verify` found not to hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<String>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Toolchain {
+    pub language: String,
+    pub path: String,
+    pub version: String,
+    /// The command that builds a program, with its flags.
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A digest of each kind of input. Shards belong together only if all are equal.
+    pub inputs: BTreeMap<String, String>,
+    /// Whether `--student` or `--problem` chose the rows, so that merging keeps the others.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_selection: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Problem {
+    pub id: String,
+    #[serde(default)]
+    pub name: String,
+    /// Where it was read from.
+    #[serde(default)]
+    pub path: String,
+    pub time_limit_ms: u64,
+    pub memory_limit_kib: u64,
+    #[serde(default)]
+    pub output_limit_kib: u64,
+    #[serde(serialize_with = "number")]
+    pub max_score: f64,
+    /// What the time limit is multiplied by, per language.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub time_factor: BTreeMap<String, f64>,
+    /// A digest of the tests, limits, checker and points.
+    #[serde(default)]
+    pub fingerprint: String,
+    /// What the fingerprint would be in a report of version 1.0, if the problem was read in this run.
+    #[serde(skip)]
+    pub fingerprint_of_1_0: Option<String>,
+    #[serde(default, serialize_with = "one_per_line")]
+    pub tests: Vec<Test>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Test {
+    pub name: String,
+    /// The scoring group that it is in, or else its folder.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    /// Whether feedback may show its data.
+    pub visible: bool,
+    /// The start of the input; present if some run failed on this test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+}
+
+/// One student's result on one problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub student: String,
+    pub grading: Grading,
+    pub submitted: Submitted,
+    /// Kept from an earlier report, which had other tests or limits.
+    pub stale: bool,
+    pub counterexample: Option<Counterexample>,
+}
+
+/// Who handed a program in, and when.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Submitted {
+    /// For group work: every student for whom it counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub authors: Vec<String>,
+    /// When the course site received it, in RFC 3339. It has no offset if the site gives none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submitted_at: Option<String>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub late: bool,
+}
+
+/// The result of one of a problem's own programs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SolutionRow {
+    /// A built-in's name, or the path below the solutions folder.
+    pub solution: String,
+    #[serde(flatten)]
+    pub grading: Grading,
+    /// What it is filed under, in words.
+    #[serde(default)]
+    pub expected: String,
+    pub as_expected: bool,
+}
+
+/// What grading one program gave.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Grading {
+    pub problem: String,
+    #[serde(default)]
+    pub language: Option<String>,
+    pub verdict: Verdict,
+    /// Null for JE, and where skipped tests leave it unknown.
+    #[serde(default, serialize_with = "optional_number")]
+    pub score: Option<f64>,
+    #[serde(default, serialize_with = "number")]
+    pub max_score: f64,
+    /// The first failure in words. It may quote a hidden test.
+    #[serde(default)]
+    pub message: String,
+    /// Advice for the student. A hint never quotes a test or an output.
+    #[serde(default)]
+    pub hints: Vec<String>,
+    /// How the files were read, such as which of several was chosen. Never names another student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// The compiler's errors, or its warnings.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub compiler_output: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
+    pub files: Vec<File>,
+    /// Points per group, where the problem has groups.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
+    pub groups: Vec<GroupScore>,
+    /// The name of the machine that timed every test of this row.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub machine: String,
+    /// The problem's fingerprint when this row was graded.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub fingerprint: String,
+    /// Empty for CE and MISSING.
+    #[serde(serialize_with = "one_per_line")]
+    pub tests: Vec<Run>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct File {
+    pub name: String,
+    /// A digest of its bytes, and its key in `sources` if it is text.
+    pub source: String,
+    /// Whether the program starts in this file.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_entry: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GroupScore {
+    pub name: String,
+    #[serde(serialize_with = "optional_number")]
+    pub score: Option<f64>,
+    #[serde(serialize_with = "number")]
+    pub max_score: f64,
+}
+
+/// One program on one test.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Run {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    /// It may quote the test and the output.
+    #[serde(default)]
+    pub message: String,
+    /// The CPU time is within 15% of the limit, on either side.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub close_to_limit: bool,
+    /// Measured again with nothing else running.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub remeasured: bool,
+    /// For failed runs, as far as the row's allowance of excerpts goes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Identical {
+    pub problem: String,
+    pub students: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Change {
+    pub student: String,
+    pub problem: String,
+    #[serde(serialize_with = "optional_number")]
+    pub before: Option<f64>,
+    #[serde(serialize_with = "optional_number")]
+    pub after: Option<f64>,
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+/// Keeps each item on one line of an indented file, so that a report can be searched with grep.
+fn one_per_line<S: serde::Serializer>(items: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
+    let lines: Result<Vec<_>, _> = items.iter().map(serde_json::value::to_raw_value).collect();
+    lines.map_err(serde::ser::Error::custom)?.serialize(serializer)
+}
+
+/// Writes 100 as `100`, which scripts read more easily than `100.0`.
+fn number<S: serde::Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if value.fract() == 0.0 && value.abs() < 1e15 {
+        serializer.serialize_i64(*value as i64)
+    } else {
+        serializer.serialize_f64(*value)
+    }
+}
+
+pub(super) fn optional_number<S: serde::Serializer>(
+    value: &Option<f64>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => number(value, serializer),
+        None => serializer.serialize_none(),
+    }
+}

@@ -1,0 +1,216 @@
+//! What a new report takes over from the one that it replaces.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+
+use super::model::{Grading, Identical, Override, Problem, Report, Row, Student, Submitted};
+use crate::course::overrides;
+use crate::text::{list, natural_order, printable};
+use crate::units::count;
+use crate::verdict::Verdict;
+
+impl Row {
+    pub fn new(student: String, grading: Grading) -> Self {
+        Self { student, grading, submitted: Submitted::default(), stale: false, counterexample: None }
+    }
+
+    pub fn key(&self) -> (String, String) {
+        (self.student.clone(), self.grading.problem.clone())
+    }
+}
+
+impl Report {
+    /// Makes this the successor of `earlier`. With `keeps_rows`, the rows that were not graded again stay.
+    /// Without new `overrides`, the teacher's earlier ones stand.
+    pub fn succeed(&mut self, mut earlier: Report, keeps_rows: bool, overrides: Option<Vec<Override>>) {
+        let before: BTreeSet<_> = earlier.results.iter().map(Row::key).collect();
+        let earlier_overrides = std::mem::take(&mut earlier.overrides);
+        if keeps_rows {
+            self.keep_other_rows(earlier);
+        }
+        self.set_overrides(earlier_overrides);
+        if let Some(overrides) = overrides {
+            let replaced = std::mem::take(&mut self.overrides);
+            self.set_overrides(overrides);
+            let standing: BTreeSet<_> = self.overrides.iter().map(Override::key).collect();
+            let withdrawn = replaced.iter().filter(|old| !standing.contains(&old.key()));
+            self.warnings
+                .extend(withdrawn.map(|old| format!("{old} is withdrawn, since the new overrides lack it")));
+        }
+        let now: BTreeSet<_> = self.results.iter().map(Row::key).collect();
+        let waiting = self.overrides.iter().filter(|own| !now.contains(&own.key()));
+        self.warnings
+            .extend(waiting.map(|own| format!("{own} is kept aside until that row is graded again")));
+        self.put_in_order();
+        self.identical = identical(self);
+        self.warnings.extend(ungraded_files_warning(self));
+        let gone = before.difference(&now);
+        let gone: BTreeSet<_> = gone
+            .map(|(student, problem)| if self.problem(problem).is_some() { student } else { problem })
+            .collect();
+        if !gone.is_empty() {
+            let names = list(gone, 5);
+            self.warnings.push(format!(
+                "the report that this one replaces had rows for {names} that this one has not"
+            ));
+        }
+    }
+
+    /// Makes these the only overrides, under the ids that this report uses.
+    pub fn set_overrides(&mut self, overrides: Vec<Override>) {
+        let students =
+            self.results.iter().map(|row| &row.student).chain(self.students.iter().map(|one| &one.id));
+        self.overrides =
+            overrides::with_ids(overrides, students, self.problems.iter().map(|problem| &problem.id));
+    }
+
+    /// With another roster, or none, students may get other ids, and would then be in the report twice.
+    pub fn ensure_same_ids(
+        &self,
+        has_roster: bool,
+        class: &[Student],
+        chosen: &BTreeSet<usize>,
+    ) -> Result<()> {
+        let known: BTreeSet<_> = self.students.iter().map(|student| student.id.as_str()).collect();
+        let new: Vec<_> = chosen
+            .iter()
+            .map(|&index| &class[index])
+            .filter(|one| !known.contains(one.id.as_str()))
+            .collect();
+        if known.is_empty() || new.is_empty() {
+            return Ok(());
+        }
+        if let (Some(roster), false) = (&self.roster_path, has_roster) {
+            bail!("the report was graded with --roster {roster}; pass it again");
+        }
+        let ids: BTreeSet<_> = class.iter().map(|student| &student.id).collect();
+        let new_clues: BTreeSet<_> = new.into_iter().flat_map(clues_to).collect();
+        let could_be_new = |old: &&Student| {
+            self.roster_path.is_none() || clues_to(old).any(|clue| new_clues.contains(&clue))
+        };
+        let gone = self.students.iter().filter(|old| has_roster && !ids.contains(&old.id)).find(could_be_new);
+        match gone {
+            Some(old) => bail!(
+                "with this roster the report's `{}` may have another id; grade everything, so that no one is in it twice",
+                printable(&old.id)
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn keep_other_rows(&mut self, earlier: Report) {
+        let graded: BTreeSet<_> = self.results.iter().map(Row::key).collect();
+        let mut kept = earlier.results;
+        kept.retain(|row| !graded.contains(&row.key()));
+        if kept.is_empty() {
+            return;
+        }
+        for row in &mut kept {
+            let (was_run, problem) =
+                (row.grading.verdict != Verdict::Skip, self.problem(&row.grading.problem));
+            row.stale =
+                problem.map_or(row.stale, |problem| was_run && !problem.matches(&row.grading.fingerprint));
+        }
+        if let stale @ 1.. = kept.iter().filter(|row| row.stale).count() {
+            self.warnings.push(format!(
+                "kept {} graded under other tests or limits; grade everything to renew them",
+                count(stale, "row")
+            ));
+        }
+        let unread: BTreeSet<_> =
+            kept.iter().map(|row| &row.grading.problem).filter(|id| self.problem(id).is_none()).collect();
+        if !unread.is_empty() {
+            self.warnings.push(format!(
+                "kept the rows of {} unchecked: this run did not look at those tests and limits, which may have changed",
+                list(unread, 5)
+            ));
+        }
+        let was_hidden = |problem: &Problem, name: &String| {
+            let own = earlier.problems.iter().filter(|own| own.id == problem.id);
+            own.flat_map(|own| &own.tests).any(|test| test.name == *name && !test.visible)
+        };
+        for problem in &self.problems {
+            if kept.iter().any(|row| row.grading.problem == problem.id)
+                && problem.tests.iter().any(|test| test.visible && was_hidden(problem, &test.name))
+            {
+                self.warnings.push(format!(
+                    "{}: tests that were hidden are now shown in every student's feedback, not only in that of the chosen ones",
+                    problem.id
+                ));
+            }
+        }
+        let used: BTreeSet<_> =
+            kept.iter().flat_map(|row| &row.grading.files).map(|file| file.source.clone()).collect();
+        let mut solutions = earlier.solutions;
+        solutions.retain(|row| self.problem(&row.grading.problem).is_none());
+        let sources = earlier.sources.into_iter().filter(|(key, _)| used.contains(key)).collect();
+        self.roster_path = self.roster_path.take().or(earlier.roster_path.clone());
+        self.absorb(Report {
+            results: kept,
+            solutions,
+            sources,
+            unmatched: Vec::new(),
+            warnings: Vec::new(),
+            ..earlier
+        });
+        fill_gaps(self);
+    }
+}
+
+/// What a person is known by, whatever id a roster gives them.
+fn clues_to(student: &Student) -> impl Iterator<Item = String> {
+    let login = student.email.as_deref().and_then(|email| email.split('@').next());
+    let clues = [Some(student.id.as_str()), Some(&student.name), student.site_id.as_deref(), login];
+    clues.into_iter().flatten().filter(|clue| !clue.is_empty()).map(str::to_lowercase)
+}
+
+/// A student who is new to the report has rows for its other problems too.
+fn fill_gaps(report: &mut Report) {
+    let present: BTreeSet<_> =
+        report.results.iter().map(|row| (&row.student, &row.grading.problem)).collect();
+    let pairs = report
+        .students
+        .iter()
+        .flat_map(|student| report.problems.iter().map(move |problem| (student, problem)));
+    let gaps = pairs.filter(|(student, problem)| !present.contains(&(&student.id, &problem.id))).map(
+        |(student, problem)| {
+            Row::new(
+                student.id.clone(),
+                Grading::unrun(&problem.id, problem.max_score, Verdict::Skip, "not graded yet".into()),
+            )
+        },
+    );
+    let gaps: Vec<_> = gaps.collect();
+    report.results.extend(gaps);
+}
+
+/// A zero for work under the wrong name looks like absence in a gradebook.
+fn ungraded_files_warning(report: &Report) -> Option<String> {
+    let has_gaps = report.results.iter().any(|row| row.grading.verdict == Verdict::Missing);
+    let paths: Vec<_> = report.unmatched.iter().map(|file| &file.path).collect();
+    (has_gaps && !paths.is_empty()).then(|| {
+        let (files, some) = (count(paths.len(), "file"), list(&paths, 3));
+        format!("some rows are MISSING, with {files} not graded ({some}); look at those before giving a zero, and add names in use to the problem's `aliases`")
+    })
+}
+
+/// The members of a group hand in the same bytes by right, so it takes two different attempts.
+fn identical(report: &Report) -> Vec<Identical> {
+    let mut by_content: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
+    for row in report.results.iter().filter(|row| !row.grading.files.is_empty()) {
+        let content: BTreeSet<_> = row.grading.files.iter().map(|file| &file.source).collect();
+        by_content.entry((&row.grading.problem, content)).or_default().push(row);
+    }
+    let mut groups = Vec::new();
+    for ((problem, _), rows) in by_content {
+        if rows[1..].iter().any(|row| !rows[0].submitted.authors.contains(&row.student)) {
+            groups.push(Identical {
+                problem: problem.clone(),
+                students: rows.iter().map(|row| row.student.clone()).collect(),
+            });
+        }
+    }
+    groups.sort_by(|a, b| natural_order(&a.problem, &b.problem).then_with(|| a.students.cmp(&b.students)));
+    groups
+}

@@ -1,0 +1,324 @@
+//! [`RowBuilder`]: fills a [`Report`] with what the engine found.
+
+use std::io::{self, Read};
+use std::mem::discriminant;
+
+use anyhow::Result;
+
+use super::figures::LONGEST_SOURCE;
+use super::model::{self, Excerpt, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
+use crate::batch::{Engine, Graded, Suite, verify};
+use crate::check::Hint;
+use crate::digest::Digest;
+use crate::fault::Fault;
+use crate::judge::Judgement;
+use crate::language::sources::{SourceFile, Sources};
+use crate::problem::{Code, Expectation, Program};
+use crate::score::{self, TestScore};
+use crate::source;
+use crate::text;
+use crate::units::{millis, rounded};
+use crate::verdict::Verdict;
+
+/// The bytes of excerpts that one row may hold, which bounds a report when everything fails.
+const EXCERPT_ALLOWANCE: usize = 16 * 1024;
+
+/// The bytes of sources that one row may add to a report.
+const SOURCE_ALLOWANCE: usize = 2 << 20;
+/// No source is larger, and of a data file only the start is shown.
+const MOST_READ: u64 = 16 << 20;
+const LONGEST_MESSAGE: usize = 300;
+
+/// Makes the rows of one problem.
+pub struct RowBuilder<'a> {
+    pub suite: &'a Suite<'a>,
+    pub fingerprint: String,
+    machine: &'a str,
+}
+
+impl Report {
+    pub fn new(engine: &Engine) -> Self {
+        let toolchains =
+            engine.toolchains().filter(|toolchain| !toolchain.path.as_os_str().is_empty()).map(|toolchain| {
+                let ([compile, run], path) = (toolchain.commands(), toolchain.path.display().to_string());
+                model::Toolchain {
+                    language: toolchain.language.id.clone(),
+                    path,
+                    version: toolchain.version.clone(),
+                    compile,
+                    run,
+                }
+            });
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            graded_at: format!("{:.0}", jiff::Timestamp::now()),
+            sandbox: engine.level(),
+            machines: vec![engine.machine.clone()],
+            toolchains: toolchains.collect(),
+            ..Self::default()
+        }
+    }
+}
+
+impl<'a> RowBuilder<'a> {
+    pub fn new(engine: &'a Engine, suite: &'a Suite) -> Self {
+        Self { suite, fingerprint: suite.fingerprint().to_string(), machine: &engine.machine.name }
+    }
+
+    /// Adds the problem, once its rows are in the report.
+    pub fn describe_problem(&self, report: &mut Report, shows_tests: bool) -> Result<()> {
+        let Suite { problem, limits, tests: specs, .. } = self.suite;
+        let mut has_failure = vec![false; specs.len()];
+        for grading in report.gradings().filter(|grading| grading.problem == problem.id) {
+            has_failure
+                .iter_mut()
+                .zip(&grading.tests)
+                .for_each(|(has, run)| *has |= run.verdict.is_failure());
+        }
+        let mut tests = Vec::new();
+        for ((test, spec), has_failure) in problem.tests.iter().zip(specs).zip(has_failure) {
+            let input = match spec {
+                Ok(spec) if has_failure => Some(Excerpt::start_of(&spec.invocation.input.open()?)?),
+                _ => None,
+            };
+            tests.push(model::Test {
+                name: test.name.clone(),
+                group: test.group.clone(),
+                visible: test.visible || shows_tests,
+                input,
+            });
+        }
+        report.problems.push(model::Problem {
+            id: problem.id.clone(),
+            name: problem.name.clone(),
+            path: std::path::absolute(&problem.path)?.display().to_string(),
+            time_limit_ms: millis(limits.time).round() as u64,
+            memory_limit_kib: limits.memory.as_kib(),
+            output_limit_kib: limits.output.as_kib(),
+            max_score: rounded(problem.max_score),
+            time_factor: problem.time_factor.clone(),
+            fingerprint: self.fingerprint.clone(),
+            fingerprint_of_1_0: Some(self.suite.fingerprint_of_1_0().to_string()),
+            tests,
+        });
+        Ok(())
+    }
+
+    /// The one place where a fault becomes a row.
+    pub fn of_fault(&self, fault: Fault) -> Grading {
+        let verdict = fault.verdict();
+        Grading { compiler_output: fault.compiler_output, ..self.unrun(verdict, fault.message) }
+    }
+
+    fn unrun(&self, verdict: Verdict, message: String) -> Grading {
+        let problem = self.suite.problem;
+        Grading {
+            machine: self.machine.into(),
+            fingerprint: self.fingerprint.clone(),
+            ..Grading::unrun(&problem.id, problem.max_score, verdict, message)
+        }
+    }
+
+    /// Also puts the program's sources into the report.
+    pub fn grading(&self, report: &mut Report, code: &Code, graded: Graded) -> (Grading, Vec<TestScore>) {
+        let (mut grading, marks) = match graded.outcome {
+            Ok(runs) => self.of_runs(code, runs, graded.file_it_reads),
+            Err(fault) => (self.of_fault(fault), Vec::new()),
+        };
+        grading
+            .notes
+            .extend(graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned()));
+        grading.compiler_output += &graded.build.warnings;
+        if let Some(sources) = code.sources() {
+            grading.language = Some(sources.language.clone());
+            self.account_for_supplied_files(report, &mut grading, sources);
+            self.add_files(report, &mut grading, sources);
+        }
+        (grading, marks)
+    }
+
+    /// Lists the files, keeps their text, and says where their encoding was a guess.
+    fn add_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
+        let problem = self.suite.problem;
+        let (mut allowance, mut guesses) = (SOURCE_ALLOWANCE, Vec::new());
+        for file in &sources.files {
+            let Ok((source, bytes)) = read_start(file) else { continue };
+            let is_entry = sources.entry.as_ref() == Some(&file.name);
+            let is_code =
+                problem.languages.get(&sources.language).is_some_and(|own| own.has_code(&file.name));
+            let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
+            if is_code || is_marked || !bytes.contains(&0) {
+                let decoded = source::decode(&bytes, problem.encoding);
+                if is_code || is_entry {
+                    guesses.extend(decoded.guess.map(|guess| (&file.name, guess)));
+                }
+                let text = text::shorten(&decoded.text, LONGEST_SOURCE);
+                if text.len() <= allowance && !text.contains('\0') {
+                    allowance -= text.len();
+                    report.sources.entry(source.clone()).or_insert_with(|| text.into_owned());
+                }
+            }
+            grading.files.push(model::File { name: file.name.clone(), source, is_entry });
+        }
+        for (name, guess) in guesses.into_iter().take(8) {
+            grading.notes.push(guess.guess_about(format!("`{name}` is not UTF-8, and")) + ".");
+            report.warn_once(guess.guess_about(format!("{}: a source that is not UTF-8", problem.id)));
+        }
+    }
+
+    /// Adds the row of one of the problem's own programs, and returns why it is not as expected.
+    pub fn add_solution(
+        &self,
+        report: &mut Report,
+        program: &Program,
+        expected: &Expectation,
+        graded: Graded,
+    ) -> Option<String> {
+        let messages: Vec<_> = graded.runs().iter().map(Judgement::message).collect();
+        let (grading, marks) = self.grading(report, &program.code, graded);
+        let mismatch = verify::mismatch(self.suite.problem, expected, grading.verdict, &marks, &messages);
+        let (solution, expected) = (program.name.clone(), expected.label.clone());
+        report.solutions.push(SolutionRow { solution, grading, expected, as_expected: mismatch.is_none() });
+        mismatch
+    }
+
+    pub fn add_references(&self, report: &mut Report) {
+        for (program, graded) in self.suite.problem.references.iter().zip(&self.suite.references) {
+            self.add_solution(report, program, &Expectation::accepted(), graded.clone());
+        }
+    }
+
+    fn account_for_supplied_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
+        let problem = self.suite.problem;
+        let code_for = |id: &str| {
+            let is_code =
+                |name: &&String| problem.languages.get(id).is_some_and(|language| language.has_code(name));
+            problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
+        };
+        let own = code_for(&sources.language);
+        if let ([], [only]) = (&own[..], &sources.files[..]) {
+            restore_file_name(grading, &only.name);
+        }
+        let is_blamed = |name: &&&String| {
+            grading.verdict == Verdict::Ce && grading.message.starts_with(&format!("{name}:"))
+        };
+        let has_driver = |id: &String| {
+            problem
+                .languages
+                .get(id)
+                .is_some_and(|language| code_for(id).iter().any(|name| language.has_source(name)))
+        };
+        let warning = match own.iter().find(is_blamed) {
+            Some(name) => format!(
+                "{}: a first compile error lies in the supplied {name}; check that the file is sound",
+                problem.id
+            ),
+            None if own.is_empty() && problem.supplied.keys().any(has_driver) => {
+                format!(
+                    "{}: no code is supplied for {}, so such programs are graded by themselves",
+                    problem.id, sources.language
+                )
+            }
+            None => return,
+        };
+        report.warn_once(warning);
+    }
+
+    fn of_runs(
+        &self,
+        code: &Code,
+        runs: Vec<Judgement>,
+        file_it_reads: Option<String>,
+    ) -> (Grading, Vec<TestScore>) {
+        let problem = self.suite.problem;
+        let (runs, marks): (Vec<_>, Vec<_>) =
+            runs.into_iter().zip(&problem.tests).map(|(run, test)| run.weighed(test.credit)).unzip();
+        let verdict = score::verdict(&marks);
+        let deciding =
+            runs.iter().zip(&problem.tests).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
+        let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
+        let score = score::score(&problem.scoring, &marks);
+        let best = score::score(&problem.scoring, &vec![TestScore::FULL; marks.len()]);
+        let groups = score.groups.into_iter().zip(best.groups).map(|((name, score), (_, most))| GroupScore {
+            name,
+            score,
+            max_score: most.unwrap_or(0.0),
+        });
+        let hints =
+            hints(&runs, file_it_reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
+
+        let (limit, mut allowance) = (self.suite.limits_for(code).time, EXCERPT_ALLOWANCE);
+        let tests = runs.into_iter().zip(&problem.tests).map(|(judgement, test)| {
+            let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
+            let close_to_limit = judgement.is_close_to(limit);
+            let is_shown = judgement.verdict.is_failure() && allowance > 0;
+            let detail =
+                if is_shown { judgement.remarks.map(|remarks| Box::new(remarks.detail)) } else { None };
+            allowance = allowance.saturating_sub(detail.as_ref().map_or(0, |detail| detail.weight()));
+            Run {
+                name: test.name.clone(),
+                verdict: judgement.verdict,
+                cpu_ms: millis(judgement.cpu),
+                wall_ms: millis(judgement.wall),
+                memory_kib: judgement.memory.as_kib(),
+                message: if judgement.verdict == Verdict::Je {
+                    message
+                } else {
+                    text::shorten(&message, LONGEST_MESSAGE).into()
+                },
+                close_to_limit,
+                remeasured: judgement.remeasured,
+                detail,
+            }
+        });
+        (
+            Grading {
+                score: score.total,
+                groups: groups.collect(),
+                hints,
+                tests: tests.collect(),
+                ..self.unrun(verdict, message)
+            },
+            marks,
+        )
+    }
+}
+
+/// A file's digest, and its first bytes.
+fn read_start(file: &SourceFile) -> io::Result<(String, Vec<u8>)> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(&file.path)?.take(MOST_READ).read_to_end(&mut bytes)?;
+    Ok((Digest::of_file(&file.path)?.to_string(), bytes))
+}
+
+/// A lone source is built as `main`, but its author knows it by its own name.
+fn restore_file_name(grading: &mut Grading, name: &str) {
+    let built_as = format!("main.{}:", name.rsplit('.').next().unwrap_or_default().to_lowercase());
+    if grading.verdict == Verdict::Ce {
+        grading.message = grading.message.replace(&built_as, &format!("{name}:"));
+    }
+    grading.compiler_output = grading.compiler_output.replace(&built_as, &format!("{name}:"));
+}
+
+/// One of each kind, in the order of the tests.
+fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
+    let failed =
+        || runs.iter().filter(|run| run.verdict.is_failure()).filter_map(|run| run.remarks.as_deref());
+    let outputs: Vec<_> = failed().filter_map(|remarks| remarks.detail.output.as_ref()).collect();
+    let passes = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
+    // The file that it reads is often the sample, which it then passes.
+    let ignores_input = passes <= 1 && outputs.len() >= 2 && outputs.iter().all(|one| *one == outputs[0]);
+    // Many sources open a file only when they are tested at home, and fail for other reasons.
+    let is_stuck_on_file = ignores_input || passes == 0 && failed().any(|remarks| remarks.printed_nothing);
+    let mut hints = Vec::new();
+    if is_stuck_on_file {
+        hints.extend(file_it_reads.map(Hint::ReadsFile));
+    }
+    for hint in failed().flat_map(|remarks| &remarks.hints) {
+        if hints.iter().all(|known| discriminant(known) != discriminant(hint)) {
+            hints.push(hint.clone());
+        }
+    }
+    hints.iter().map(Hint::to_string).collect()
+}

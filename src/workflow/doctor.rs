@@ -1,0 +1,94 @@
+//! Finding out which sandbox and languages work on this machine.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::options::Running;
+use super::session::Session;
+use crate::batch::{Engine, Listener};
+use crate::language::Language;
+use crate::machine::{self, Machine};
+use crate::sandbox::{self, Level};
+use crate::units::millis;
+
+/// Beyond this, the same run can fall on either side of the band that is marked as close.
+const NOISY_PERCENT: f64 = 10.0;
+
+#[derive(Serialize)]
+pub struct Checkup {
+    pub sandbox: Level,
+    /// Why stronger levels were passed over, with the fix.
+    pub unavailable: Vec<String>,
+    pub not_enforced: Vec<String>,
+    pub machine: Machine,
+    pub clock_noise_percent: f64,
+    pub languages: Vec<LanguageCheckup>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+pub struct LanguageCheckup {
+    pub id: String,
+    pub works: bool,
+    pub path: Option<String>,
+    pub version: Option<String>,
+    pub startup_ms: Option<f64>,
+    pub advice: Option<String>,
+}
+
+pub fn run(running: Running, listener: &Listener) -> Result<Checkup> {
+    // The point is to see each toolchain work now.
+    let session = Session::new(&Running { no_cache: true, ..running }, listener)?;
+    let engine = session.start(session.course.languages.all())?;
+    let languages = session.course.languages.all().map(|language| examine(&engine, language)).collect();
+    let times = machine::calibrate(21);
+    let clock_noise_percent = ((times[18].div_duration_f64(times[2]) - 1.0) * 100.0).round();
+    let mut warnings = session.finish(&engine);
+    if clock_noise_percent > NOISY_PERCENT {
+        warnings.push(format!("the clock is noisy: the same work varies by {clock_noise_percent}%; close other programs, plug in a laptop, and keep time limits wide"));
+    }
+    let (sandbox, unavailable, machine) = (engine.level(), engine.fallbacks.clone(), engine.machine.clone());
+    Ok(Checkup {
+        sandbox,
+        unavailable,
+        not_enforced: not_enforced(sandbox),
+        machine,
+        clock_noise_percent,
+        languages,
+        warnings,
+    })
+}
+
+fn examine(engine: &Engine, language: &Language) -> LanguageCheckup {
+    let mut checkup = LanguageCheckup { id: language.id.clone(), ..LanguageCheckup::default() };
+    let tried = match engine.toolchain(language) {
+        Ok(toolchain) => {
+            let known = |text: String| Some(text).filter(|text| !text.is_empty());
+            (checkup.path, checkup.version) =
+                (known(toolchain.path.display().to_string()), known(toolchain.version.clone()));
+            engine.say_hello(&toolchain)
+        }
+        Err(advice) => Err(advice),
+    };
+    (checkup.works, checkup.startup_ms, checkup.advice) =
+        (tried.is_ok(), tried.clone().ok().flatten().map(millis), tried.err().map(|fault| fault.message));
+    checkup
+}
+
+fn not_enforced(level: Level) -> Vec<String> {
+    let mut gaps = vec![
+        "Memory that a program hides in shared mappings or kernel buffers is bounded only by its time limit."
+            .to_owned(),
+    ];
+    match level {
+        Level::Namespaces => {}
+        Level::None => gaps = vec!["Nothing is contained: programs can do all that you can. Only their limits are watched.".into()],
+        Level::Landlock => gaps.extend([
+            "The working folder's quota is checked every few milliseconds, so a program can overshoot it.".into(),
+            "Programs can learn whether a path exists and its size, though not what it holds.".into(),
+            "If the grader, its helper and their keeper are all killed at once, a program's children can survive.".into(),
+            format!("/tmp and /dev/shm cannot be written; TMPDIR can. (Landlock ABI {})", sandbox::landlock_abi()),
+        ]),
+    }
+    gaps
+}

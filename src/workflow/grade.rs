@@ -1,0 +1,151 @@
+//! Grading a class on this machine.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::options::Grade;
+use super::previous::Previous;
+use super::worklist::Worklist;
+use crate::batch::{Engine, Entry, Listener, Search, SearchEnd, Suite};
+use crate::export::outbox::Outbox;
+use crate::fault::Fault;
+use crate::problem::{Code, Program};
+use crate::results::{Grading, Report, Row, RowBuilder, Submitted};
+use crate::submission::Submission;
+use crate::verdict::Verdict;
+
+const SEARCH: Search =
+    Search { seed: 1, budget: Duration::from_secs(3), max_size: 100, is_for_feedback: true };
+
+/// The report as it was written. Rows that were only kept have no say in the two flags.
+pub struct Finished {
+    pub report: Report,
+    pub has_judge_error: bool,
+    pub is_all_accepted: bool,
+}
+
+impl From<Report> for Finished {
+    fn from(report: Report) -> Self {
+        let is_all_accepted = report.results.iter().all(|row| row.grading.verdict == Verdict::Ac);
+        Self { has_judge_error: report.has_judge_error(), is_all_accepted, report }
+    }
+}
+
+pub fn run(options: &Grade, listener: &Listener) -> Result<Finished> {
+    let (work, previous) = Worklist::read(options, &[], listener)?;
+    let outbox = Outbox::open(&options.out)?;
+    let report = grade_rows(&work)?;
+    publish(report, work, previous, outbox)
+}
+
+pub(super) fn publish(
+    report: Report,
+    work: Worklist,
+    previous: Previous,
+    mut outbox: Outbox,
+) -> Result<Finished> {
+    let mut finished = Finished::from(report);
+    let previous = previous.locked(&mut outbox)?;
+    work.ensure_same_ids(&previous)?;
+    previous.replace_by(&mut finished.report, work.overrides, outbox)?;
+    Ok(finished)
+}
+
+pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
+    let Worklist { options, session, class, .. } = work;
+    let code_of = |submission: &Submission| submission.program.clone().map(Code::Sources);
+    let (mut programs, mut faults) = (Vec::new(), Vec::new());
+    for submission in &class.submissions {
+        match code_of(submission) {
+            Ok(code) => programs.push((submission, code)),
+            Err(fault) => faults.push((submission, fault)),
+        }
+    }
+    let engine = start_engine(work, &programs)?;
+    let prepare = |&index: &usize| Ok((index, engine.suite(&session.problems[index])?));
+    let suites: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
+    let builders: BTreeMap<_, _> =
+        suites.iter().map(|(index, suite)| (*index, RowBuilder::new(&engine, suite))).collect();
+
+    let mut report = Report::new(&engine);
+    let entries = programs.iter().map(|(submission, code)| Entry::new(&suites[&submission.problem], code));
+    let entries: Vec<_> = entries.collect();
+    engine.grade("grading", &entries, options.rows.fail_fast, |index, graded| {
+        let (submission, code) = &programs[index];
+        let (grading, _) = builders[&submission.problem].grading(&mut report, code, graded);
+        report.results.push(row(work, submission, grading));
+    })?;
+    if options.rows.counterexamples {
+        suites.values().try_for_each(|suite| add_counterexamples(&engine, suite, &entries, &mut report))?;
+    }
+    for (submission, fault) in faults {
+        report.results.push(row(work, submission, builders[&submission.problem].of_fault(fault)));
+    }
+    for builder in builders.values() {
+        builder.add_references(&mut report);
+        builder.describe_problem(&mut report, options.rows.show_tests)?;
+    }
+
+    let absolute = |path: &Path| std::path::absolute(path).map(|path| path.display().to_string());
+    report.students = work.students.iter().map(|&index| class.students[index].clone()).collect();
+    report.unmatched.clone_from(&class.unmatched);
+    report.submissions_path = Some(absolute(&options.submissions)?);
+    report.roster_path = options.roster.as_deref().map(absolute).transpose()?;
+    report.warnings.extend(session.finish(&engine));
+    Ok(report)
+}
+
+fn start_engine(work: &Worklist, programs: &[(&Submission, Code)]) -> Result<Engine> {
+    let problems = &work.session.problems;
+    let mut codes: Vec<_> =
+        programs.iter().map(|(submission, code)| (&problems[submission.problem], code)).collect();
+    for problem in work.problems.iter().map(|&index| &problems[index]) {
+        codes.extend(problem.jury_programs().map(|program| (problem, &program.code)));
+        if work.options.rows.counterexamples {
+            codes.extend(problem.stress_programs().map(|program| (problem, &program.code)));
+        }
+    }
+    work.session.start(codes.into_iter().filter_map(|(problem, code)| problem.language_of(code).ok()))
+}
+
+fn row(work: &Worklist, submission: &Submission, grading: Grading) -> Row {
+    let id = |&student: &usize| work.class.students[student].id.clone();
+    let authors =
+        if submission.authors.len() > 1 { submission.authors.iter().map(id).collect() } else { Vec::new() };
+    let submitted = Submitted {
+        authors,
+        submitted_at: submission.time.map(|time| time.to_string()),
+        late: submission.late,
+    };
+    let notes = [&submission.notes[..], &grading.notes].concat();
+    Row { submitted, ..Row::new(id(&submission.student), Grading { notes, ..grading }) }
+}
+
+/// The report's first rows are those of `entries`.
+fn add_counterexamples(engine: &Engine, suite: &Suite, entries: &[Entry], report: &mut Report) -> Result<()> {
+    let id = &suite.problem.id;
+    let is_wrong = |verdict| matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Pc | Verdict::Rte);
+    let mut wrong: Vec<_> = report.results.iter_mut().zip(entries).collect();
+    wrong.retain(|(row, _)| {
+        row.grading.problem == *id && row.grading.tests.iter().any(|run| is_wrong(run.verdict))
+    });
+    if wrong.is_empty() {
+        return Ok(());
+    }
+    let (hunt, mut first_fault) = (engine.hunt(suite), None);
+    for (row, entry) in wrong {
+        let subject = Program { name: format!("{id}, {}", row.student), code: entry.code.clone() };
+        match hunt.as_ref().map_err(Fault::clone).and_then(|hunt| hunt.search(&subject, SEARCH)) {
+            Ok(SearchEnd::Found(example)) => row.counterexample = Some(example),
+            Ok(_) => row.grading.notes.push("no small failing input was found".into()),
+            Err(fault) => first_fault = first_fault.or(Some(engine.confine(fault)?)),
+        }
+    }
+    report.warnings.extend(
+        first_fault.map(|fault| format!("{id}: no counterexamples, by the problem's fault: {fault}")),
+    );
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! Timing a problem's solutions, to judge its time limit and suggest one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::options::{Problems, Running};
+use super::session::Session;
+use crate::batch::{Engine, Entry, Listener, Suite};
+use crate::export::{self, outbox::Outbox};
+use crate::judge::Limits;
+use crate::problem::{self, Code, Problem};
+use crate::results::FORMAT;
+use crate::results::limits::{Advice, Assessment, Survey};
+use crate::units::{millis, show_millis};
+use crate::verdict::Verdict;
+
+#[derive(Serialize, Deserialize)]
+pub struct Options {
+    pub problems: Problems,
+    /// A class, to count how many would pass at each limit.
+    pub submissions: Option<PathBuf>,
+    pub out: PathBuf,
+    /// Whether the suggested limit goes into the manifest.
+    pub write: bool,
+    pub runs: u8,
+    pub accepted_margin: Option<f64>,
+    pub too_slow_margin: Option<f64>,
+    pub running: Running,
+}
+
+pub struct Finished {
+    pub survey: Survey,
+    /// What was written to manifests, in words.
+    pub changes: Vec<String>,
+    /// Whether every problem now has a limit that fits.
+    pub holds: bool,
+}
+
+pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
+    let mut session = Session::with_problems(&options.problems, &options.running, listener)?;
+    session.hide([&options.out]);
+    let mut handed_in = Vec::new();
+    if let Some(path) = &options.submissions {
+        for submission in session.find_class(path, None)?.submissions {
+            let id = &session.problems[submission.problem].id;
+            handed_in.extend(submission.program.map(|sources| (id.clone(), Code::Sources(sources))));
+        }
+    }
+    session.keep_only(&options.problems.only)?;
+    for Problem { manifest, path, .. } in &session.problems {
+        let path = path.display();
+        ensure!(
+            !options.write || manifest.is_some(),
+            "{path} is a package, whose limit --write cannot change; set it there by hand"
+        );
+    }
+    let mut outbox = Outbox::open(&options.out)?;
+    let class_of = |problem: &Problem| {
+        Vec::from_iter(handed_in.iter().filter(|(id, _)| *id == problem.id).map(|(_, code)| code))
+    };
+    let engine = session.start(session.problems.iter().flat_map(|problem| {
+        problem
+            .all_languages()
+            .chain(class_of(problem).into_iter().filter_map(|code| problem.language_of(code).ok()))
+    }))?;
+
+    let advice = session.problems.iter().map(|problem| advise(&engine, problem, &class_of(problem), options));
+    let problems = advice.collect::<Result<_>>()?;
+    let survey =
+        Survey { format: FORMAT, sandbox: engine.level(), problems, warnings: session.finish(&engine) };
+    outbox.add("limits.json", |out| serde_json::to_writer_pretty(out, &survey))?;
+    outbox.add("limits.html", |out| export::limits::html(&survey, out))?;
+    outbox.deliver()?;
+
+    let (mut changes, mut holds) = (Vec::new(), true);
+    for (problem, advice) in session.problems.iter().zip(&survey.problems) {
+        holds &= advice.unusable.is_empty()
+            && if options.write {
+                write(problem, advice, options, &mut changes)?
+            } else {
+                advice.assessment == Assessment::Right
+            };
+    }
+    Ok(Finished { survey, changes, holds })
+}
+
+fn advise(engine: &Engine, problem: &Problem, class: &[&Code], options: &Options) -> Result<Advice> {
+    let suite = engine.suite(problem)?;
+    let accepted = options.accepted_margin.unwrap_or(problem.time_rule.above_accepted);
+    let too_slow = options.too_slow_margin.unwrap_or(problem.time_rule.below_too_slow);
+    let measured = engine.measure(&suite, options.runs.into(), accepted * too_slow)?;
+    let mut advice = Advice::new(&suite, measured, accepted, too_slow);
+    if options.submissions.is_some() {
+        let longest =
+            Duration::from_millis(advice.candidates().last().copied().unwrap_or(advice.time_limit_ms));
+        advice.count_class(&needed_by(engine, &suite, class, longest)?);
+    }
+    Ok(advice)
+}
+
+/// The limit that each program needs, or `None` if it fails even at `longest`.
+fn needed_by(engine: &Engine, suite: &Suite, class: &[&Code], longest: Duration) -> Result<Vec<Option<f64>>> {
+    let problem = suite.problem;
+    let limits = |code| Limits { time: longest.mul_f64(problem.time_factor_of(code)), ..suite.limits };
+    let entries: Vec<_> = class.iter().map(|code| Entry { suite, code, limits: limits(code) }).collect();
+    let mut needed = Vec::new();
+    engine.grade(&format!("{}: the class", problem.id), &entries, true, |index, graded| {
+        let mut runs = graded.runs().iter().zip(&problem.tests);
+        let passes = runs.all(|(run, test)| run.clone().weighed(test.credit).0.verdict == Verdict::Ac);
+        let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };
+        needed.push(slowest.map(|cpu| millis(cpu) / problem.time_factor_of(class[index])));
+    })?;
+    Ok(needed)
+}
+
+/// Says whether the manifest now has a limit that fits.
+fn write(problem: &Problem, advice: &Advice, options: &Options, changes: &mut Vec<String>) -> Result<bool> {
+    let with_factors =
+        advice.with_factors.as_ref().map(|fitted| (fitted.time_limit_ms, Some(&fitted.time_factor)));
+    let fitting = advice.suggested_ms.map(|limit| (limit, None)).or(with_factors);
+    let (Some(manifest), Some((limit, factors))) = (&problem.manifest, fitting) else { return Ok(false) };
+    if advice.assessment != Assessment::Right || options.problems.time_limit.is_some() {
+        problem::set_time_limit(manifest, problem.encoding, limit, factors)?;
+        let (limit, and_factors) =
+            (show_millis(limit as f64), if factors.is_some() { ", and the factors," } else { "" });
+        changes.push(format!("Wrote a limit of {limit}{and_factors} to {}", manifest.display()));
+    }
+    Ok(true)
+}

@@ -1,0 +1,17 @@
+//! One workflow per command: plain options in, a result out. None knows clap, or prints.
+
+pub mod doctor;
+pub mod export;
+pub mod grade;
+pub mod interrupt;
+pub mod limits;
+pub mod options;
+mod previous;
+pub mod rerun;
+mod selection;
+mod session;
+pub mod shard;
+pub mod slurm;
+pub mod stress;
+pub mod verify;
+mod worklist;

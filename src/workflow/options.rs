@@ -1,0 +1,93 @@
+//! The options that workflows share. They serialize, so that a job on a cluster gets exactly the same.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::cache;
+use crate::encoding::Encoding;
+use crate::sandbox::Level;
+use crate::units::Size;
+
+/// How files are read and programs run. What is `None` is settled on the machine that does the work.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Running {
+    pub jobs: Option<usize>,
+    pub sandbox: Option<Level>,
+    #[serde(with = "any_path::optional")]
+    pub cache: Option<PathBuf>,
+    pub cache_size: Size,
+    pub no_cache: bool,
+    pub encoding: Option<Encoding>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Problems {
+    #[serde(with = "any_path")]
+    pub path: PathBuf,
+    /// Globs that choose among them. Without any, all are chosen.
+    pub only: Vec<String>,
+    /// These two replace the manifests' own.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<Size>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Grade {
+    pub problems: Problems,
+    #[serde(with = "any_path")]
+    pub submissions: PathBuf,
+    /// Globs that choose among the students. Without any, all are chosen.
+    pub students: Vec<String>,
+    #[serde(with = "any_path::optional")]
+    pub roster: Option<PathBuf>,
+    #[serde(with = "any_path::optional")]
+    pub overrides: Option<PathBuf>,
+    #[serde(with = "any_path")]
+    pub out: PathBuf,
+    pub rows: RowOptions,
+    pub running: Running,
+}
+
+/// The options that change what a row holds, and on which all shards must therefore agree.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct RowOptions {
+    pub fail_fast: bool,
+    pub show_tests: bool,
+    pub counterexamples: bool,
+}
+
+impl Running {
+    pub fn cache_folder(&self) -> Option<PathBuf> {
+        self.cache.clone().or_else(cache::default_folder)
+    }
+}
+
+/// serde refuses a path that is not UTF-8, but takes any `OsString`.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(deserializer).map(PathBuf::from)
+    }
+
+    pub mod optional {
+        use super::*;
+
+        pub fn serialize<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+            path.as_deref().map(Path::as_os_str).serialize(serializer)
+        }
+
+        pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<PathBuf>, D::Error> {
+            Ok(Option::<OsString>::deserialize(deserializer)?.map(PathBuf::from))
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! [`Previous`]: the report in the output folder, whose marks no run may lose.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::export::feedback;
+use crate::export::outbox::{GRADES_FILE, Outbox};
+use crate::gradebook::Gradebook;
+use crate::results::{self, Damaged, Override, REPORT_FILE, Report};
+
+pub struct Previous {
+    folder: PathBuf,
+    /// Empty if there is none.
+    pub report: Report,
+    /// Whether its rows that are not graded again go into the new report.
+    pub is_kept: bool,
+    /// Whether the teacher gives all overrides anew.
+    has_new_overrides: bool,
+    /// Why it cannot be read. It is then set aside rather than replaced.
+    damage: Option<String>,
+    /// The inode, size and time of the file that was read.
+    stamp: Option<(u64, u64, i64, i64)>,
+}
+
+impl Previous {
+    pub fn read(folder: &Path, is_kept: bool, has_new_overrides: bool) -> Result<Self> {
+        let path = folder.join(REPORT_FILE);
+        let (stamp, mut report, mut damage) = (stamp_of(&path), Report::default(), None);
+        match stamp.map(|_| results::read(&path)) {
+            Some(Ok(read)) if read.shard.is_none() => report = read,
+            Some(Err(error)) if !error.is::<Damaged>() => return Err(error),
+            Some(Err(error)) if is_kept => {
+                return Err(
+                    error.context("the other rows cannot be kept; grade everything, or choose another --out")
+                );
+            }
+            Some(Err(error)) if !has_new_overrides && may_hold_overrides(folder) => {
+                return Err(error.context(
+                    "any marks that you set with --overrides would be lost; pass that file again, or delete the \
+                     damaged report if you set none",
+                ));
+            }
+            Some(Err(error)) => damage = Some(format!("{error:#}")),
+            _ => {}
+        }
+        if !is_kept {
+            // Only the scores are needed, and a large class's runs take much memory.
+            report.results.iter_mut().for_each(|row| row.grading.tests = Vec::new());
+            report.sources.clear();
+        }
+        Ok(Self { folder: folder.into(), report, is_kept, has_new_overrides, damage, stamp })
+    }
+
+    /// For a command that writes a report of another kind.
+    pub fn ensure_none(folder: &Path, command: &str) -> Result<()> {
+        let Report { results, overrides, .. } = Self::read(folder, false, false)?.report;
+        ensure!(
+            results.is_empty() && overrides.is_empty(),
+            "{} holds a class's marks, which {command} would replace; choose another --out",
+            folder.display()
+        );
+        Ok(())
+    }
+
+    /// Locks the folder. Grading can take hours, so what another run wrote meanwhile is read first.
+    pub fn locked(self, outbox: &mut Outbox) -> Result<Self> {
+        outbox.lock()?;
+        if stamp_of(&self.folder.join(REPORT_FILE)) == self.stamp {
+            return Ok(self);
+        }
+        Self::read(&self.folder, self.is_kept, self.has_new_overrides)
+    }
+
+    /// Writes `report` and all that is drawn from it in this one's place. Call [`Self::locked`] first.
+    pub fn replace_by(
+        self,
+        report: &mut Report,
+        overrides: Option<Vec<Override>>,
+        mut outbox: Outbox,
+    ) -> Result<()> {
+        if let Some(damage) = self.damage {
+            let aside = outbox.set_report_aside()?;
+            report.warnings.push(format!(
+                "the earlier report is kept as {aside}, and no teacher's marks are taken over from it: {damage}"
+            ));
+        }
+        let before = Gradebook::of(&self.report);
+        let (scores, old_feedback) = (before.scores(), feedback::names(&before));
+        report.succeed(self.report, self.is_kept, overrides);
+        report.changes = Gradebook::of(report).changes_since(&scores);
+        outbox.add_class(&Gradebook::of(report), old_feedback)?;
+        outbox.deliver().map(drop)
+    }
+}
+
+/// What is lost of a report cannot be told from what is left, so any folder into which a class was graded counts.
+fn may_hold_overrides(folder: &Path) -> bool {
+    let left = fs::read(folder.join(REPORT_FILE)).unwrap_or_default();
+    folder.join(GRADES_FILE).exists() || memchr::memmem::find(&left, b"\"override\"").is_some()
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, u64, i64, i64)> {
+    path.metadata().ok().map(|meta| (meta.ino(), meta.len(), meta.mtime(), meta.mtime_nsec()))
+}

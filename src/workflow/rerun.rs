@@ -1,0 +1,83 @@
+//! The whole input, answer or output of one run. A report holds only excerpts, so the problem is read again.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::options::{Problems, Running};
+use super::session::Session;
+use crate::batch::Listener;
+use crate::check::Blob;
+use crate::fault::Fault;
+use crate::language::sources::{SourceFile, Sources};
+use crate::problem::Code;
+use crate::results::{Grading, Report};
+use crate::units::Size;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Input,
+    Answer,
+    Output,
+}
+
+pub struct Request<'a> {
+    pub report: &'a Report,
+    pub report_path: &'a PathBuf,
+    pub grading: &'a Grading,
+    pub test: &'a str,
+    pub part: Part,
+}
+
+/// Also returns warnings.
+pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<(Blob, Vec<String>)> {
+    let Request { report, report_path, grading, test, part } = *request;
+    let test = &grading.find_run(test)?.name;
+    let recorded = report.problem(&grading.problem).context("the report lacks this problem")?;
+    let problems = Problems {
+        path: recorded.path.clone().into(),
+        only: Vec::new(),
+        time_limit: Some(Duration::from_millis(recorded.time_limit_ms)),
+        memory_limit: Some(Size::kib(recorded.memory_limit_kib)),
+    };
+    let mut session = Session::with_problems(&problems, running, listener)?;
+    session.hide([report_path].into_iter().chain(&report.submissions_path.as_ref().map(PathBuf::from)));
+    let problem = &session.problems[0];
+    let code = (part == Part::Output).then(|| recorded_code(report, grading, &session)).transpose()?;
+    let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
+    let engine = session.start(codes.filter_map(|code| problem.language_of(code).ok()))?;
+    let suite = engine.suite(problem)?;
+    let is_same = [suite.fingerprint(), suite.fingerprint_of_1_0()]
+        .iter()
+        .any(|own| own.to_string() == grading.fingerprint);
+    let warning = (!is_same).then(|| format!("{} has changed since this row was graded", recorded.path));
+
+    let index = problem.tests.iter().position(|own| own.name == *test);
+    let index = index.with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
+    let spec = suite.tests[index].as_ref().map_err(Fault::clone)?;
+    let whole = match (&code, part) {
+        (Some(code), _) => engine.output_of(&suite, code, index)?,
+        (None, Part::Input) => spec.invocation.input.open()?,
+        (None, _) => spec.answer.open()?,
+    };
+    Ok((whole, Vec::from_iter(warning)))
+}
+
+/// The program as it was graded: from the report's own copy, which the download may no longer match.
+fn recorded_code(report: &Report, grading: &Grading, session: &Session) -> Result<Code> {
+    let Some(language) = grading.language.clone() else {
+        bail!("this row has no source to run; for a built-in, use `grader solve`")
+    };
+    let mut files = Vec::new();
+    for file in &grading.files {
+        let text = report.whole_source(file).with_context(|| {
+            format!("the report does not hold all of {}, so it cannot be run again", file.name)
+        })?;
+        let path = session.scratch.fresh_path();
+        std::fs::write(&path, text)?;
+        files.push(SourceFile { name: file.name.clone(), path });
+    }
+    let entry = grading.files.iter().find(|file| file.is_entry).map(|file| file.name.clone());
+    Ok(Code::Sources(Sources { language, files, entry }))
+}

@@ -1,0 +1,164 @@
+//! [`Session`]: the first and last steps of every workflow that runs programs.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::interrupt;
+use super::options::{Problems, Running};
+use super::selection::Selection;
+use crate::batch::{Engine, Listener, Setup};
+use crate::cache::{self, Cache};
+use crate::course::Course;
+use crate::language::Language;
+use crate::problem::{self, Problem};
+use crate::sandbox::{self, Level};
+use crate::scratch::Scratch;
+use crate::submission::{self, Class, ProblemNames};
+use crate::{machine, text};
+
+pub struct Session {
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<String>,
+    pub course: Course,
+    /// What programs must not read.
+    secret: Vec<PathBuf>,
+    pub scratch: Arc<Scratch>,
+    running: Running,
+    listener: Listener,
+}
+
+impl Session {
+    pub fn new(running: &Running, listener: &Listener) -> Result<Self> {
+        interrupt::watch(listener)?;
+        sandbox::raise_open_file_limit();
+        let (course, scratch) = (Course::read(running.encoding)?, Arc::new(Scratch::new()?));
+        let (problems, warnings, secret) = (Vec::new(), Vec::new(), Vec::from_iter(running.cache_folder()));
+        Ok(Self {
+            problems,
+            warnings,
+            course,
+            secret,
+            scratch,
+            running: running.clone(),
+            listener: listener.clone(),
+        })
+    }
+
+    /// Reads all of them. [`Self::keep_only`] then drops those that are not chosen.
+    pub fn with_problems(problems: &Problems, running: &Running, listener: &Listener) -> Result<Self> {
+        let mut session = Self::new(running, listener)?;
+        let Problems { ref path, time_limit, memory_limit, .. } = *problems;
+        let request = problem::Request {
+            path,
+            course: &session.course,
+            time_limit,
+            memory_limit,
+            scratch: &session.scratch,
+        };
+        (session.problems, session.warnings) = problem::load(&request)?;
+        session.secret.extend(session.problems.iter().flat_map(Problem::secret_paths).chain([path.into()]));
+        Ok(session)
+    }
+
+    /// Checks that each `--problem` chose some.
+    pub fn select(&self, patterns: &[String]) -> Result<Selection> {
+        let selection = Selection::new(patterns)?;
+        let ids: Vec<_> = self.problems.iter().map(|problem| problem.id.as_str()).collect();
+        let names = self.problems.iter().flat_map(|problem| problem.aliases.iter().chain([&problem.id]));
+        if let Some(pattern) = selection.unmatched(names) {
+            bail!("--problem {pattern} matches none of {}", text::shorten(&ids.join(", "), 300));
+        }
+        Ok(selection)
+    }
+
+    pub fn keep_only(&mut self, patterns: &[String]) -> Result<()> {
+        let selection = self.select(patterns)?;
+        self.problems.retain(|problem| selection.has_problem(problem));
+        Ok(())
+    }
+
+    pub fn hide<'a>(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>) {
+        self.secret.extend(paths.into_iter().cloned());
+    }
+
+    /// Call [`Self::hide`] first with the folders that may lie among the submissions but are none.
+    pub fn find_class(&mut self, path: &Path, roster: Option<&Path>) -> Result<Class> {
+        let names = |problem: &Problem| {
+            let supplied: std::collections::BTreeSet<_> =
+                problem.supplied.values().flatten().map(|file| file.name.clone()).collect();
+            let imported = problem.languages.all().flat_map(|language| {
+                crate::language::imported_by(language, problem.supplied_for(&language.id), &problem.id)
+            });
+            ProblemNames {
+                imported: imported.collect(),
+                id: problem.id.clone(),
+                aliases: problem.aliases.clone(),
+                supplied: supplied.into_iter().collect(),
+            }
+        };
+        let problems: Vec<_> = self.problems.iter().map(names).collect();
+        let mut kinds = self.course.languages.file_kinds();
+        for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
+            kind.extensions
+                .retain(|extension| kinds.iter().all(|known| !known.extensions.contains(extension)));
+            kinds.extend((!kind.extensions.is_empty()).then_some(kind));
+        }
+        let real = path
+            .canonicalize()
+            .with_context(|| format!("cannot read the submissions in {}", path.display()))?;
+        let exclude: Vec<_> = self
+            .secret
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .filter(|path| *path != real)
+            .collect();
+        let scratch = &self.scratch.fresh_folder()?;
+        let mut class = submission::discover(&submission::Request {
+            encoding: self.course.encoding,
+            path,
+            problems: &problems,
+            kinds: &kinds,
+            roster,
+            scratch,
+            exclude: &exclude,
+        })?;
+        for submission in &mut class.submissions {
+            if let Ok(sources) = &mut submission.program {
+                self.problems[submission.problem].settle_language(sources);
+            }
+        }
+        self.secret.extend([real].into_iter().chain(roster.map(Path::to_owned)));
+        self.warnings.append(&mut class.warnings);
+        Ok(class)
+    }
+
+    pub fn start<'a>(&self, languages: impl IntoIterator<Item = &'a Language>) -> Result<Engine> {
+        let running = &self.running;
+        let cache = match running.cache_folder() {
+            Some(folder) if !running.no_cache => Cache::open(&folder, running.cache_size),
+            _ => Cache::default(),
+        };
+        // Not every cluster confines a job to the cores that it was given.
+        let allotted = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|cpus| cpus.parse().ok());
+        let cores = || machine::physical_cores().min(allotted.filter(|cpus| *cpus > 0).unwrap_or(usize::MAX));
+        let setup = Setup {
+            jobs: running.jobs.unwrap_or_else(cores),
+            level: running.sandbox,
+            cache,
+            scratch: self.scratch.clone(),
+            secret: self.secret.iter().cloned().chain(cache::default_folder()).collect(),
+            listener: self.listener.clone(),
+        };
+        Engine::start(setup, languages)
+    }
+
+    /// Ends the engine's work, and returns every warning of the session.
+    pub fn finish(&self, engine: &Engine) -> Vec<String> {
+        interrupt::yield_if_interrupted();
+        let unsandboxed =
+            (engine.level() == Level::None).then(|| "programs ran with no sandbox (--sandbox none)".into());
+        self.warnings.iter().cloned().chain(engine.finish()).chain(unsandboxed).collect()
+    }
+}

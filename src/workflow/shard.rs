@@ -1,0 +1,101 @@
+//! Grading one part of a class, and merging the parts. A shard has no gradebook that could pass for the whole.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Result, ensure};
+
+use super::grade::{Finished, grade_rows};
+use super::interrupt;
+use super::options::Grade;
+use super::previous::Previous;
+use super::worklist::{Worklist, problem_kind};
+use crate::batch::Listener;
+use crate::digest::Digest;
+use crate::export::outbox::{GRADES_FILE, Outbox};
+use crate::gradebook::Gradebook;
+use crate::machine;
+use crate::results::{self, Shard};
+use crate::units::millis;
+
+const MOST_PARTS: usize = 100_000;
+
+/// Part `index` of `count`, from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub index: usize,
+    pub count: usize,
+}
+
+impl FromStr for Part {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers =
+            text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let part = numbers.filter(|(index, count)| (1..=*count).contains(index) && *count <= MOST_PARTS);
+        part.map(|(index, count)| Self { index, count })
+            .ok_or(format!("write I/N, such as 2/8, with I from 1 to N and N at most {MOST_PARTS}"))
+    }
+}
+
+pub fn run(options: &Grade, part: Part, listener: &Listener) -> Result<Finished> {
+    grade_part(Worklist::read(options, &[], listener)?.0, part)
+}
+
+pub(super) fn grade_part(mut work: Worklist, part: Part) -> Result<Finished> {
+    let out = &work.options.out;
+    Previous::ensure_none(out, "a shard")?;
+    ensure!(
+        !out.join(GRADES_FILE).exists(),
+        "{} holds a {GRADES_FILE}, which would pass for this run's; choose another --out",
+        out.display()
+    );
+    let (mut inputs, mut outbox) = (work.inputs(), Outbox::open(out)?);
+    // Rows are dealt out in turn. Problem and language are the best guess at what a row will cost.
+    let mut rows = std::mem::take(&mut work.class.submissions);
+    rows.sort_by_cached_key(|row| {
+        (row.program.is_err(), row.problem, row.program.as_ref().ok().map(|own| own.language.clone()))
+    });
+    work.class.submissions = rows.into_iter().skip(part.index - 1).step_by(part.count).collect();
+    let mut report = grade_rows(&work)?;
+
+    // Only grading shows some inputs, such as the tests that a generator made on this machine.
+    for problem in &report.problems {
+        inputs
+            .entry(problem_kind(&problem.id))
+            .and_modify(|digest| *digest = Digest::of(&(*digest, &problem.fingerprint)));
+    }
+    if let Some(overrides) = work.overrides {
+        inputs.insert(Shard::OVERRIDES.into(), Digest::of(&overrides));
+        report.set_overrides(overrides);
+    }
+    let inputs = inputs.into_iter().map(|(kind, digest)| (kind, digest.to_string())).collect();
+    report.shard =
+        Some(Shard { index: part.index, count: part.count, inputs, is_selection: work.is_selection });
+    report.machines[0].calibration_ms = Some(millis(machine::calibrate(5)[0]));
+    report.put_in_order();
+
+    outbox.lock()?;
+    Previous::ensure_none(out, "a shard")?;
+    outbox.add_report(&Gradebook::of(&report))?;
+    outbox.deliver()?;
+    Ok(report.into())
+}
+
+pub fn merge(shards: &[PathBuf], out: &Path, listener: &Listener) -> Result<Finished> {
+    interrupt::watch(listener)?;
+    let (mut report, shard) = results::merge(shards)?;
+    let has_overrides = shard.inputs.contains_key(Shard::OVERRIDES);
+    let previous = Previous::read(out, shard.is_selection, has_overrides)?;
+    let mut outbox = Outbox::open(out)?;
+    let previous = previous.locked(&mut outbox)?;
+    // Shards know nothing of the rows that are kept, so their overrides do not withdraw those rows' own.
+    let graded: std::collections::HashSet<_> = report.results.iter().map(results::Row::key).collect();
+    let kept =
+        previous.report.overrides.iter().filter(|own| previous.is_kept && !graded.contains(&own.key()));
+    let overrides = has_overrides.then(|| kept.cloned().chain(report.overrides.drain(..)).collect());
+    let mut finished = Finished::from(report);
+    previous.replace_by(&mut finished.report, overrides, outbox)?;
+    Ok(finished)
+}

@@ -1,0 +1,290 @@
+//! [`Array`]: the shards of one class as a Slurm job array.
+//!
+//! All state is on the shared file system and in Slurm's queue: a shard is done when its report
+//! exists, and the array is found by its name. So the same command can always pick up the work.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::digest::Digest;
+use crate::results::REPORT_FILE;
+use crate::units::count;
+
+/// The states that a job never leaves. A requeued one is pending again instead.
+const ENDED: &[&str] = &[
+    "BOOT_FAIL",
+    "CANCELLED",
+    "COMPLETED",
+    "DEADLINE",
+    "FAILED",
+    "NODE_FAIL",
+    "OUT_OF_MEMORY",
+    "PREEMPTED",
+    "REVOKED",
+    "TIMEOUT",
+];
+/// How long the controller may be out of reach, as it is during a restart.
+const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+/// By default Slurm gives a cancelled job 30 seconds between SIGTERM and SIGKILL.
+const LONGEST_ENDING: Duration = Duration::from_secs(40);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+/// With any of these, the array would not be where, or what, the grader looks for afterwards.
+const RESERVED_OPTIONS: &[&str] = &[
+    "--array",
+    "-a",
+    "--job-name",
+    "-J",
+    "--clusters",
+    "--cluster",
+    "-M",
+    "--wait",
+    "-W",
+    "--test-only",
+    "--wrap",
+];
+
+pub fn check_options(sbatch_options: &[String]) -> Result<()> {
+    for option in sbatch_options {
+        let name = if option.starts_with("--") { option.split('=').next() } else { option.get(..2) };
+        if let Some(name) = name.filter(|name| RESERVED_OPTIONS.contains(name)) {
+            bail!(
+                "--sbatch cannot take {name}: the grader submits one array to this cluster, and follows it by name"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone)]
+pub struct Array {
+    /// Holds a folder for each set of inputs, so that a shard of older ones can never be mistaken for new.
+    root: PathBuf,
+    folder: PathBuf,
+    name: String,
+    count: usize,
+}
+
+impl Array {
+    /// `inputs` is a digest of everything that the shards' results depend on.
+    pub fn new(out: &Path, count: usize, inputs: Digest) -> Result<Self> {
+        let root = out.canonicalize()?.join("slurm-shards");
+        let name = format!("grader-{:.12}", Digest::of_bytes(root.as_os_str().as_bytes()).to_string());
+        Ok(Self {
+            folder: root.join(format!("{:.12}", Digest::of(&(inputs, count)).to_string())),
+            root,
+            name,
+            count,
+        })
+    }
+
+    pub fn shard_folders(&self) -> Vec<PathBuf> {
+        (1..=self.count).map(|index| self.folder.join(index.to_string())).collect()
+    }
+
+    fn unfinished(&self) -> Vec<usize> {
+        // Listing a folder makes an NFS client look at it afresh.
+        let has_report = |folder: &Path| {
+            fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() == REPORT_FILE)
+        };
+        let _ = fs::read_dir(&self.folder);
+        (1..)
+            .zip(self.shard_folders())
+            .filter(|(_, folder)| !has_report(folder))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// Submits the shards that are neither done nor queued, and says what it did.
+    pub fn submit(&self, job: &[u8], sbatch_options: &[String]) -> Result<String> {
+        let mut queued = BTreeMap::new();
+        if self.folder.exists() {
+            queued = self.live_states()?;
+        } else if self.root.exists() {
+            // The inputs have changed, so the earlier work is of no use.
+            self.cancel()?;
+            self.live_states()?;
+            self.discard();
+        }
+        let unfinished = self.unfinished();
+        let due: Vec<_> = unfinished.iter().copied().filter(|index| !queued.contains_key(index)).collect();
+        let before = format!(
+            "{} of {} done, {} in the queue",
+            self.count - unfinished.len(),
+            count(self.count, "shard"),
+            unfinished.len() - due.len()
+        );
+        if due.is_empty() {
+            return Ok(before);
+        }
+        let is_new = !self.folder.exists();
+        fs::create_dir_all(&self.folder)?;
+        // Shards of an earlier submission may be reading the job's file, so it is replaced in one step.
+        let (script, draft, job_file) =
+            (self.folder.join("job.sh"), self.folder.join("draft"), self.folder.join("job.json"));
+        let text = self.script(&job_file)?;
+        let write = || {
+            fs::write(&draft, job)
+                .and_then(|()| fs::rename(&draft, &job_file))
+                .and_then(|()| fs::write(&script, text))
+        };
+        write().with_context(|| format!("cannot write in {}", self.folder.display()))?;
+        let mut output = OsString::from("--output=");
+        // Slurm would read these two as patterns. The script logs by itself; this adds Slurm's own remarks.
+        let is_literal = !self.folder.as_os_str().as_bytes().iter().any(|byte| b"%\\".contains(byte));
+        output.push(if is_literal { self.folder.join("%a.log") } else { "/dev/null".into() });
+        let mut sbatch = Command::new("sbatch");
+        sbatch.env_remove("SBATCH_WAIT").env_remove("SBATCH_CLUSTERS");
+        sbatch.arg(output).args(["--open-mode=append", "--requeue"]).args(sbatch_options);
+        sbatch
+            .args(["--parsable", &format!("--job-name={}", self.name), &format!("--array={}", ranges(&due))])
+            .arg(script);
+        let job = answer_of(&mut sbatch).inspect_err(|_| {
+            if is_new {
+                self.discard();
+            }
+        })?;
+        Ok(format!("{before}; submitted {} as Slurm job {}", count(due.len(), "shard"), job.trim()))
+    }
+
+    fn script(&self, job: &Path) -> Result<Vec<u8>> {
+        let quoted =
+            |path: &Path| shlex::bytes::try_quote(path.as_os_str().as_bytes()).map(|word| word.into_owned());
+        let shard = [quoted(&self.folder)?, b"/\"$SLURM_ARRAY_TASK_ID\"".into()].concat();
+        let (here, grader, job) =
+            (quoted(&std::env::current_dir()?)?, quoted(&std::env::current_exe()?)?, quoted(job)?);
+        let part = format!(" --shard \"$SLURM_ARRAY_TASK_ID/{}\"\n", self.count);
+        let log = [b"#!/bin/sh\nexec >>", &shard[..], b".log 2>&1\ncd ", &here, b" || exit 2\n"].concat();
+        Ok([&log[..], b"exec ", &grader, b" grade --job ", &job, b" --out ", &shard, part.as_bytes()]
+            .concat())
+    }
+
+    /// A command about this user's jobs of this name, free of the defaults that the user's shell may set.
+    fn about_array(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        let prefix = format!("{}_", program.to_uppercase());
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.as_bytes().starts_with(prefix.as_bytes()))
+        {
+            command.env_remove(name);
+        }
+        command.args([
+            format!("--user={}", rustix::process::getuid().as_raw()),
+            format!("--name={}", self.name),
+        ]);
+        command
+    }
+
+    /// The state of each shard that Slurm remembers; of several tries, the live or else the last one.
+    fn states(&self) -> Result<BTreeMap<usize, String>> {
+        let listing = answer_of(self.about_array("squeue").args([
+            "--noheader",
+            "--all",
+            "--array",
+            "--states=all",
+            "--format=%F %K %T",
+        ]))?;
+        let jobs = listing.lines().filter_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [job, index, state] => Some((
+                !ENDED.contains(&state),
+                job.parse::<u64>().ok()?,
+                index.parse().ok()?,
+                state.to_owned(),
+            )),
+            _ => None,
+        });
+        let jobs: std::collections::BTreeSet<(bool, u64, usize, String)> = jobs.collect();
+        Ok(jobs.into_iter().map(|(_, _, index, state)| (index, state)).collect())
+    }
+
+    /// Of the shards that are queued or running. One that is being killed is waited for, since it
+    /// would pass for running and so not be submitted again.
+    fn live_states(&self) -> Result<BTreeMap<usize, String>> {
+        let started = Instant::now();
+        loop {
+            let mut states = self.states()?;
+            states.retain(|_, state| !ENDED.contains(&state.as_str()));
+            if states.values().all(|state| state != "COMPLETING") || started.elapsed() > LONGEST_ENDING {
+                return Ok(states);
+            }
+            std::thread::sleep(Duration::from_secs(1));
+        }
+    }
+
+    /// Waits until Slurm has nothing more to run, telling `progress` how many shards are done.
+    pub fn wait(&self, mut progress: impl FnMut(usize)) -> Result<()> {
+        let (started, mut last_answer) = (Instant::now(), Instant::now());
+        let states = loop {
+            progress(self.count - self.unfinished().len());
+            match self.states() {
+                Ok(states) if states.values().all(|state| ENDED.contains(&state.as_str())) => break states,
+                Ok(_) => last_answer = Instant::now(),
+                Err(error) if last_answer.elapsed() > LONGEST_SILENCE => {
+                    return Err(error.context("the jobs go on; run the same command to pick them up"));
+                }
+                Err(_) => {}
+            }
+            // Slurm's manual asks scripts to go easy on the controller.
+            std::thread::sleep((started.elapsed() / 20).clamp(Duration::from_millis(500), LONGEST_PAUSE));
+        };
+        let describe = |index: &usize| {
+            let log = self.folder.join(format!("{index}.log"));
+            let last_words = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default())
+                .lines()
+                .last()
+                .map(|line| format!(": {line}"));
+            let state = states.get(index).map_or("gone", String::as_str);
+            format!(
+                "\n  shard {index}/{} ({state}), log {}{}",
+                self.count,
+                log.display(),
+                last_words.unwrap_or_default()
+            )
+        };
+        let failed = self.unfinished();
+        progress(self.count - failed.len());
+        let details: String = failed.iter().take(10).map(describe).collect();
+        ensure!(
+            failed.is_empty(),
+            "{} did not finish, so no marks are written{details}\nRun the same command again to submit only what is missing.",
+            count(failed.len(), "shard")
+        );
+        Ok(())
+    }
+
+    pub fn cancel(&self) -> Result<()> {
+        answer_of(&mut self.about_array("scancel")).map(drop)
+    }
+
+    /// Removes the shards, once they are merged or out of date.
+    pub fn discard(&self) {
+        let _ = fs::remove_dir_all(&self.root);
+    }
+}
+
+/// The error is Slurm's own message.
+fn answer_of(command: &mut Command) -> Result<String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let output = command.stdin(Stdio::null()).output();
+    let output = output.with_context(|| {
+        format!("cannot run {program}; --slurm needs Slurm's commands on PATH, as on a login node")
+    })?;
+    if !output.status.success() {
+        bail!("{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// `1-3,7` for 1, 2, 3 and 7.
+fn ranges(indices: &[usize]) -> String {
+    let range = |run: &[usize]| {
+        if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
+    };
+    indices.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,83 @@
+//! Grading a class as shards on a Slurm cluster, and merging them.
+
+mod array;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use self::array::{Array, check_options};
+use super::grade::{Finished, publish};
+use super::interrupt;
+use super::options::Grade;
+use super::shard::{Part, grade_part};
+use super::worklist::Worklist;
+use crate::batch::{Event, Listener};
+use crate::digest::Digest;
+use crate::export::outbox::Outbox;
+use crate::results;
+
+/// What the login node hands to each shard.
+#[derive(Serialize, Deserialize)]
+struct Job {
+    options: Grade,
+    /// The ids of the problems to prepare, which depend on the report that will be replaced.
+    problems: Vec<String>,
+    /// The digest that the inputs had when the job was submitted.
+    inputs: String,
+}
+
+/// `sbatch` has lines of sbatch's own options.
+pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener) -> Result<Finished> {
+    let (work, previous) = Worklist::read(options, &[], listener)?;
+    let outbox = Outbox::open(&options.out)?;
+    let split =
+        |line: &String| shlex::split(line).with_context(|| format!("--sbatch {line} has an open quote"));
+    let sbatch = sbatch.iter().map(split).collect::<Result<Vec<_>>>()?.concat();
+    check_options(&sbatch)?;
+
+    let inputs = Digest::of(&work.inputs());
+    let problems = work.problems.iter().map(|&index| work.session.problems[index].id.clone()).collect();
+    let job = serde_json::to_vec(&Job { options: options.clone(), problems, inputs: inputs.to_string() })?;
+    let array = Array::new(&options.out, count, inputs)?;
+    let (to_cancel, to_tell) = (array.clone(), listener.clone());
+    let cancel = move || match to_cancel.cancel() {
+        Ok(()) => to_tell(Event::Note("cancelled the Slurm jobs")),
+        Err(error) => to_tell(Event::Note(&format!("error: {error:#}"))),
+    };
+    listener(Event::Note(&interrupt::cancellable(|| array.submit(&job, &sbatch), cancel)?));
+
+    listener(Event::Stage("shards", count));
+    let mut done = 0;
+    array.wait(|now_done| {
+        if now_done > done {
+            listener(Event::Advanced(now_done - done));
+            listener(Event::Milestone(&format!("{now_done} of {count} shards done")));
+            done = now_done;
+        }
+    })?;
+    // Shards that do not belong together never will, so they are not kept either.
+    let (mut report, _) = results::merge(&array.shard_folders())
+        .inspect_err(|_| array.discard())
+        .context("the shards cannot be merged, so they are dropped and no marks are written")?;
+    work.session.warnings.iter().for_each(|warning| report.warn_once(warning.clone()));
+    publish(report, work, previous, outbox).inspect(|_| array.discard())
+}
+
+/// One shard of the job in this file, on a node of the cluster.
+pub fn run_job(file: &Path, part: Part, out: PathBuf, listener: &Listener) -> Result<Finished> {
+    let job: Job = serde_json::from_slice(
+        &std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?,
+    )?;
+    // The teacher's marks go in after merging.
+    let options = Grade { out, overrides: None, ..job.options.clone() };
+    let private = Vec::from_iter(job.options.overrides.into_iter().chain([job.options.out]));
+    let (mut work, _) = Worklist::read(&options, &private, listener)?;
+    work.also_prepare(&job.problems);
+    ensure!(
+        Digest::of(&work.inputs()).to_string() == job.inputs,
+        "the problems, submissions or roster have changed since this job was submitted"
+    );
+    grade_part(work, part)
+}

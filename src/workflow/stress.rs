@@ -1,0 +1,80 @@
+//! Searching for a smallest input on which one program fails.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use serde::{Deserialize, Serialize};
+
+use super::options::{Problems, Running};
+use super::session::Session;
+use crate::batch::{Listener, Search, SearchEnd};
+use crate::export::outbox::Outbox;
+use crate::fault::Fault;
+use crate::problem::Program;
+use crate::sandbox::Level;
+
+const FILES: [&str; 3] = ["counterexample.in", "counterexample.ans", "counterexample.out"];
+
+#[derive(Serialize, Deserialize)]
+pub struct Options {
+    /// One problem, by its path or by its id in `problems`.
+    pub problems: Problems,
+    pub source: PathBuf,
+    pub out: PathBuf,
+    pub search: Search,
+    pub running: Running,
+}
+
+pub struct Finished {
+    pub problem: String,
+    pub sandbox: Level,
+    /// The fault is the problem's.
+    pub end: Result<SearchEnd, Fault>,
+    pub written: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+pub fn run(
+    Options { mut problems, source, out, search, running }: Options,
+    listener: &Listener,
+) -> Result<Finished> {
+    let by_id = Path::new("problems").join(&problems.path);
+    if !problems.path.exists() && by_id.exists() {
+        problems.path = by_id;
+    }
+    let mut session = Session::with_problems(&problems, &running, listener)?;
+    session.hide([&out]);
+    let [problem] = &session.problems[..] else {
+        bail!("{} holds several problems; name one of them", problems.path.display())
+    };
+    if let Some(lack) = problem.lacks_for_stress() {
+        bail!("{} cannot be searched: {lack}", problem.path.display());
+    }
+    let subject = Program::at(&source, source.display().to_string(), &problem.languages)
+        .map_err(|cause| anyhow!(cause))?;
+    let programs = problem.jury_programs().chain(problem.stress_programs()).chain([&subject]);
+    let mut outbox = Outbox::open(&out)?;
+    let engine = session.start(programs.filter_map(|program| problem.language_of(&program.code).ok()))?;
+    let suite = engine.bare_suite(problem)?;
+    let end = match engine.hunt(&suite).and_then(|hunt| hunt.search(&subject, search)) {
+        Err(fault) => Err(fault.unless_machines()?),
+        end => end,
+    };
+    let warnings = session.finish(&engine);
+
+    match &end {
+        Ok(SearchEnd::Found(example)) => {
+            let texts = [&example.input, &example.expected, &example.output];
+            FILES.iter().zip(texts).try_for_each(|(name, text)| outbox.add_bytes(name, text.as_bytes()))?;
+        }
+        Ok(SearchEnd::NoneFound(_)) => FILES.iter().for_each(|name| outbox.withdraw(name)),
+        _ => {}
+    }
+    Ok(Finished {
+        problem: problem.id.clone(),
+        sandbox: engine.level(),
+        end,
+        written: outbox.deliver()?,
+        warnings,
+    })
+}

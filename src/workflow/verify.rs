@@ -1,0 +1,121 @@
+//! Checking a problem: are its inputs valid, and does each solution get the verdict that it is filed under?
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::options::{Problems, Running};
+use super::previous::Previous;
+use super::session::Session;
+use crate::batch::{Engine, Entry, Graded, Listener};
+use crate::export::html;
+use crate::export::outbox::{Outbox, PAGE_FILE};
+use crate::gradebook::Gradebook;
+use crate::judge::Limits;
+use crate::problem::{Problem, Solution};
+use crate::results::{Report, RowBuilder};
+use crate::units::show_duration;
+use crate::verdict::Verdict;
+
+pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listener) -> Result<Report> {
+    let mut session = Session::with_problems(problems, running, listener)?;
+    session.keep_only(&problems.only)?;
+    session.hide([&out.into()]);
+    Previous::ensure_none(out, "verify")?;
+    let mut outbox = Outbox::open(out)?;
+    let engine = session.start(session.problems.iter().flat_map(Problem::all_languages))?;
+    let mut report = Report::new(&engine);
+    for problem in &session.problems {
+        verify(&engine, problem, &mut report)?;
+    }
+    report.warnings.extend(session.finish(&engine));
+
+    outbox.lock()?;
+    Previous::ensure_none(out, "verify")?;
+    let book = &Gradebook::of(&report);
+    outbox.add(PAGE_FILE, |out| html::write(book, out))?;
+    outbox.add_report(book)?;
+    outbox.deliver()?;
+    Ok(report)
+}
+
+fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
+    let suite = engine.suite(problem)?;
+    let builder = RowBuilder::new(engine, &suite);
+    let test_faults: BTreeSet<_> =
+        suite.tests.iter().filter_map(|test| Some(test.as_ref().err()?.message.clone())).collect();
+    let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&suite)?).collect();
+    builder.add_references(report);
+    // A reference that is filed as a solution too is shown once, as that, under the real limits.
+    report.solutions.retain(|row| row.grading.problem != problem.id || !problem.is_filed(&row.solution));
+
+    let entries = problem.solutions.iter().map(|solution| Entry::new(&suite, &solution.program.code));
+    let graded = engine.grade_all(&format!("{}: solutions", problem.id), &entries.collect::<Vec<_>>())?;
+    for (solution, graded) in problem.solutions.iter().zip(graded) {
+        let (name, expected) = (&solution.program.name, &solution.expected);
+        let mismatch = add_solution(engine, &builder, report, solution, graded)?;
+        let Some(grading) =
+            report.solutions.last().map(|row| &row.grading).filter(|grading| grading.verdict != Verdict::Je)
+        else {
+            continue;
+        };
+        let stray =
+            grading.tests.iter().enumerate().find(|(test, run)| !expected.permits(*test, run.verdict));
+        if let (None, Some((_, run))) = (&mismatch, stray) {
+            let (id, label) = (&problem.id, &expected.label);
+            report.warnings.push(format!(
+                "{id}: {name} counts as {label}, though it gets {} on {}",
+                run.verdict, run.name
+            ));
+        }
+        match (mismatch, &grading.failures().collect::<Vec<_>>()[..]) {
+            (Some(why), _) => faults.push(format!("{name} is filed as {}, but {why}", expected.label)),
+            (None, [only]) if expected.label != "accepted" && problem.tests.len() > 1 => {
+                report.warnings.push(format!("{}: only one test, {}, catches {name}", problem.id, only.name));
+            }
+            _ => {}
+        }
+    }
+    if problem.solutions.is_empty() && problem.references.is_empty() {
+        report.warnings.push(format!(
+            "{}: there is no reference or solution, so the answers are not checked",
+            problem.id
+        ));
+    }
+    report.faults.extend(faults.into_iter().map(|fault| format!("{}: {fault}", problem.id)));
+    builder.describe_problem(report, true)
+}
+
+/// Adds its row, and returns why it is not as expected. A wrong solution that was quick enough on its
+/// author's machine may not be on this one, so it gets a second try with more time.
+fn add_solution(
+    engine: &Engine,
+    builder: &RowBuilder,
+    report: &mut Report,
+    solution: &Solution,
+    graded: Graded,
+) -> Result<Option<String>> {
+    let (Solution { program, expected }, suite) = (solution, builder.suite);
+    let has_timed_out = graded.runs().iter().any(|run| run.verdict == Verdict::Tle);
+    let mismatch = builder.add_solution(report, program, expected, graded);
+    if mismatch.is_none() || !has_timed_out || !expected.may_run_over {
+        return Ok(mismatch);
+    }
+    let (id, usual) = (&suite.problem.id, suite.limits_for(&program.code));
+    let limits = Limits { time: usual.time.mul_f64(suite.problem.time_rule.below_too_slow), ..usual };
+    let again = engine
+        .grade_all(&format!("{id}: with more time"), &[Entry { suite, code: &program.code, limits }])?;
+    let first_try = report.solutions.pop();
+    if again.into_iter().any(|graded| builder.add_solution(report, program, expected, graded).is_some()) {
+        report.solutions.pop();
+        report.solutions.extend(first_try);
+        return Ok(mismatch);
+    }
+    let [limit, longer] = [usual.time, limits.time].map(show_duration);
+    report.warnings.push(format!(
+        "{id}: {} is {} only when given {longer}; at the limit of {limit} it times out",
+        program.name, expected.label
+    ));
+    Ok(None)
+}
