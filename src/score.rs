@@ -1,4 +1,4 @@
-//! Adding the marks of tests up to a [`Score`], by a problem's tree of groups.
+//! Adding what tests earn up to a [`Score`], by a problem's tree of groups.
 
 use std::collections::BTreeSet;
 
@@ -38,8 +38,8 @@ pub struct Score {
 }
 
 /// The verdict of a submission: JE if any test is, else that of its first failed test.
-pub fn verdict(marks: &[TestScore]) -> Verdict {
-    let verdicts = || marks.iter().map(|mark| mark.verdict);
+pub fn verdict(earned: &[TestScore]) -> Verdict {
+    let verdicts = || earned.iter().map(|one| one.verdict);
     verdicts()
         .find(|verdict| *verdict == Verdict::Je)
         .or(verdicts().find(|verdict| verdict.is_failure()))
@@ -47,24 +47,24 @@ pub fn verdict(marks: &[TestScore]) -> Verdict {
 }
 
 /// A score is known if it comes out the same whether the open tests pass or fail.
-pub fn score(root: &Group, marks: &[TestScore]) -> Score {
-    let is_open = |mark: &TestScore| matches!(mark.verdict, Verdict::Skip | Verdict::Je);
+pub fn score(root: &Group, earned: &[TestScore]) -> Score {
+    let is_open = |one: &TestScore| matches!(one.verdict, Verdict::Skip | Verdict::Je);
     let supposing = |supposed: TestScore| {
-        let marks = marks.iter().map(|mark| if is_open(mark) { supposed } else { *mark }).collect();
-        let mut fold = Fold { marks, passed: BTreeSet::new(), groups: Vec::new() };
+        let earned = earned.iter().map(|one| if is_open(one) { supposed } else { *one }).collect();
+        let mut fold = Fold { earned, passed: BTreeSet::new(), groups: Vec::new() };
         let top = fold.group(root);
         (top, fold.groups)
     };
     let (low, low_groups) = supposing(TestScore::NONE);
     // A test that is scored in points could have earned any number of them.
-    let has_points = marks.iter().any(|mark| matches!(mark.credit, Credit::Points(_)));
+    let has_points = earned.iter().any(|one| matches!(one.credit, Credit::Points(_)));
     let (high, high_groups) = supposing(if has_points {
         TestScore { credit: Credit::Points(1e9), ..TestScore::FULL }
     } else {
         TestScore::FULL
     });
     let known = |low: f64, high: f64| (rounded(low) == rounded(high)).then(|| rounded(low));
-    let has_error = verdict(marks) == Verdict::Je;
+    let has_error = verdict(earned) == Verdict::Je;
     let groups = low_groups.into_iter().zip(high_groups).filter(|((name, _), _)| *name != root.name);
     Score {
         total: known(low.points, high.points).filter(|_| !has_error),
@@ -74,7 +74,7 @@ pub fn score(root: &Group, marks: &[TestScore]) -> Score {
 }
 
 struct Fold<'a> {
-    marks: Vec<TestScore>,
+    earned: Vec<TestScore>,
     passed: BTreeSet<&'a str>,
     groups: Vec<(&'a str, f64)>,
 }
@@ -116,13 +116,13 @@ impl<'a> Fold<'a> {
     }
 
     fn test(&self, index: usize, worth: f64, group: &Group) -> Folded {
-        let TestScore { verdict, credit } = self.marks[index];
+        let TestScore { verdict, credit } = self.earned[index];
         let (verdict, points) = match (verdict, credit) {
             (Verdict::Ac | Verdict::Pc, Credit::Share(share)) => (Verdict::Ac, worth * share),
             (Verdict::Ac | Verdict::Pc, Credit::Points(points)) => (Verdict::Ac, points),
             _ => (verdict, group.points_for_failure),
         };
-        Folded { verdict, points, is_flawless: self.marks[index].verdict == Verdict::Ac }
+        Folded { verdict, points, is_flawless: self.earned[index].verdict == Verdict::Ac }
     }
 }
 
@@ -144,29 +144,29 @@ mod tests {
     use crate::problem::Aggregate;
 
     /// Groups of two tests: `small` for 30 (all), `large` for 70 (each), which requires it.
-    fn total(marks: &str) -> Option<f64> {
+    fn total(earned: &str) -> Option<f64> {
         let group = |name: &str, first, points, aggregate| {
             let members = [first, first + 1].map(|index| Member::Test { index, points }).into();
             Group { name: name.into(), members, aggregate, ..Group::default() }
         };
         let large = Group { requires: vec!["small".into()], ..group("large", 2, 35.0, Aggregate::Sum) };
         let members = [group("small", 0, 30.0, Aggregate::Min), large].map(Member::Group).into();
-        let mark = |letter| match letter {
+        let one = |letter| match letter {
             '.' => TestScore::FULL,
             'P' => TestScore { verdict: Verdict::Pc, credit: Credit::Share(1.0 / 3.0) },
             'S' => TestScore { verdict: Verdict::Skip, ..TestScore::NONE },
             'J' => TestScore { verdict: Verdict::Je, ..TestScore::NONE },
             _ => TestScore::NONE,
         };
-        score(&Group { members, ..Group::default() }, &marks.chars().map(mark).collect::<Vec<_>>()).total
+        score(&Group { members, ..Group::default() }, &earned.chars().map(one).collect::<Vec<_>>()).total
     }
 
     #[test]
     fn groups_add_up() {
-        for (marks, expected) in
+        for (earned, expected) in
             [("....", 100.0), ("...W", 65.0), ("...P", 76.67), ("W...", 0.0), ("P...", 10.0)]
         {
-            assert_eq!(total(marks), Some(expected), "{marks}");
+            assert_eq!(total(earned), Some(expected), "{earned}");
         }
     }
 

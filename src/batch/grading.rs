@@ -1,4 +1,4 @@
-//! Grading many programs: each [`Entry`] is built once and run on every test that has no result yet.
+//! Grading many programs: each [`Subject`] is built once and run on every test that has no result yet.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::builds::Plan;
 use super::graded::BuildLog;
-use super::{Engine, Event, Graded, Suite};
+use super::{Engine, Event, Graded, Prepared};
 use crate::cache::Journal;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -18,26 +18,27 @@ use crate::language::Executable;
 use crate::problem::Code;
 use crate::verdict::Verdict;
 
-/// Entries are graded a wave at a time, which bounds the builds on disk and the excerpts in memory.
+/// Subjects are graded a wave at a time, which bounds the builds on disk and the excerpts in memory.
 const RUNS_PER_WAVE: usize = 10_000;
-const ENTRIES_PER_JOB: usize = 24;
+const SUBJECTS_PER_JOB: usize = 24;
 
-pub struct Entry<'a> {
-    pub suite: &'a Suite<'a>,
+/// A program to grade, on a problem and under limits.
+pub struct Subject<'a> {
+    pub prepared: &'a Prepared<'a>,
     pub code: &'a Code,
     pub limits: Limits,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Subject<'a> {
     /// Under the problem's own limits.
-    pub fn new(suite: &'a Suite<'a>, code: &'a Code) -> Self {
-        Self { suite, code, limits: suite.limits_for(code) }
+    pub fn new(prepared: &'a Prepared<'a>, code: &'a Code) -> Self {
+        Self { prepared, code, limits: prepared.limits_for(code) }
     }
 }
 
 /// One distinct program under one set of limits.
-struct Contestant<'a> {
-    entry: &'a Entry<'a>,
+struct Task<'a> {
+    subject: &'a Subject<'a>,
     plan: Plan,
     journal: Journal<'a>,
     program_key: Digest,
@@ -53,33 +54,32 @@ struct Contestant<'a> {
 }
 
 impl Engine {
-    pub fn grade_all(&self, stage: &str, entries: &[Entry]) -> Result<Vec<Graded>> {
+    pub fn grade_all(&self, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
         let mut all = Vec::new();
-        self.grade(stage, entries, false, |_, graded| all.push(graded))?;
+        self.grade(stage, subjects, false, |_, graded| all.push(graded))?;
         Ok(all)
     }
 
-    /// Hands each entry's index and result to `consume`, in order.
+    /// Hands each subject's index and result to `consume`, in order.
     pub fn grade(
         &self,
         stage: &str,
-        entries: &[Entry],
+        subjects: &[Subject],
         fails_fast: bool,
         mut consume: impl FnMut(usize, Graded),
     ) -> Result<()> {
-        let steps = |entry: &Entry| entry.suite.tests.len() + 1;
-        let Some(most_steps) = entries.iter().map(steps).max() else { return Ok(()) };
-        self.tell(Event::Stage(stage, entries.iter().map(steps).sum()));
+        let steps = |subject: &Subject| subject.prepared.tests.len() + 1;
+        let Some(most_steps) = subjects.iter().map(steps).max() else { return Ok(()) };
+        self.tell(Event::Stage(stage, subjects.iter().map(steps).sum()));
         let jobs = self.pool.current_num_threads();
-        let wave_size = (RUNS_PER_WAVE / most_steps).clamp(4 * jobs, ENTRIES_PER_JOB * jobs).min(256);
-        for (number, wave) in entries.chunks(wave_size).enumerate() {
-            let (mut contestants, places) = self.pool.install(|| self.distinct_tasks(wave, fails_fast))?;
-            let shared_steps = wave.iter().map(steps).sum::<usize>()
-                - contestants.iter().map(|c| steps(c.entry)).sum::<usize>();
+        let wave_size = (RUNS_PER_WAVE / most_steps).clamp(4 * jobs, SUBJECTS_PER_JOB * jobs).min(256);
+        for (number, wave) in subjects.chunks(wave_size).enumerate() {
+            let (mut tasks, places) = self.pool.install(|| self.distinct_tasks(wave, fails_fast))?;
+            let shared_steps =
+                wave.iter().map(steps).sum::<usize>() - tasks.iter().map(|c| steps(c.subject)).sum::<usize>();
             self.tell(Event::Advanced(shared_steps));
-            self.pool
-                .install(|| self.build_all(&mut contestants).and_then(|()| self.run_all(&contestants)))?;
-            let results: Vec<_> = contestants.into_iter().map(Contestant::into_graded).collect();
+            self.pool.install(|| self.build_all(&mut tasks).and_then(|()| self.run_all(&tasks)))?;
+            let results: Vec<_> = tasks.into_iter().map(Task::into_graded).collect();
             for (index, place) in places.into_iter().enumerate() {
                 consume(
                     number * wave_size + index,
@@ -90,50 +90,49 @@ impl Engine {
         Ok(())
     }
 
-    /// A task for each distinct program, with what the cache knows of it, and the index of each entry's task.
+    /// A task for each distinct program, with what the cache knows of it, and the index of each subject's task.
     fn distinct_tasks<'a>(
         &'a self,
-        wave: &'a [Entry],
+        wave: &'a [Subject],
         fails_fast: bool,
-    ) -> Result<(Vec<Contestant<'a>>, Vec<Result<usize, Fault>>)> {
-        let plan = |entry: &'a Entry| {
-            let plan = self.plan_solver(entry.suite.problem, entry.code);
-            plan.map(|plan| Contestant::new(self, entry, plan, fails_fast))
+    ) -> Result<(Vec<Task<'a>>, Vec<Result<usize, Fault>>)> {
+        let plan = |subject: &'a Subject| {
+            let plan = self.plan_solver(subject.prepared.problem, subject.code);
+            plan.map(|plan| Task::new(self, subject, plan, fails_fast))
         };
-        let (mut contestants, mut places, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut tasks, mut places, mut known) = (Vec::new(), Vec::new(), HashMap::new());
         for planned in wave.par_iter().map(plan).collect::<Vec<_>>() {
             places.push(match planned {
                 Err(fault) => Err(self.confine(fault)?),
-                Ok(contestant) => {
-                    let Entry { suite, limits, .. } = contestant.entry;
-                    let key = Digest::of(&(contestant.program_key, limits, &suite.problem.id));
+                Ok(task) => {
+                    let Subject { prepared, limits, .. } = task.subject;
+                    let key = Digest::of(&(task.program_key, limits, &prepared.problem.id));
                     Ok(*known.entry(key).or_insert_with(|| {
-                        contestants.push(contestant);
-                        contestants.len() - 1
+                        tasks.push(task);
+                        tasks.len() - 1
                     }))
                 }
             });
         }
-        Ok((contestants, places))
+        Ok((tasks, places))
     }
 
-    fn build_all(&self, contestants: &mut [Contestant]) -> Result<()> {
-        let wants_header = |contestant: &Contestant| {
-            if contestant.needs_build() { self.wants_header(&contestant.plan).cloned() } else { None }
+    fn build_all(&self, tasks: &mut [Task]) -> Result<()> {
+        let wants_header = |task: &Task| {
+            if task.needs_build() { self.wants_header(&task.plan).cloned() } else { None }
         };
         let (mut later, mut first, mut wanted) = (Vec::new(), Vec::new(), HashMap::new());
-        for contestant in contestants {
-            match wants_header(contestant) {
+        for task in tasks {
+            match wants_header(task) {
                 Some(toolchain) => {
                     wanted.entry(toolchain.identity).or_insert((toolchain, 0)).1 += 1;
-                    later.push(contestant);
+                    later.push(task);
                 }
-                None => first.push(contestant),
+                None => first.push(task),
             }
         }
-        let build = |some: Vec<&mut Contestant>| {
-            some.into_iter().par_bridge().try_for_each(|contestant| contestant.build(self))
-        };
+        let build =
+            |some: Vec<&mut Task>| some.into_iter().par_bridge().try_for_each(|task| task.build(self));
         let precompile =
             || wanted.values().for_each(|(toolchain, sources)| self.precompile_header(toolchain, *sources));
         rayon::join(precompile, || build(first)).1?;
@@ -141,26 +140,23 @@ impl Engine {
     }
 
     /// In order, so that a worker keeps its installed program, and failing fast skips the most.
-    fn run_all(&self, contestants: &[Contestant]) -> Result<()> {
-        let all = contestants
-            .iter()
-            .flat_map(|contestant| (0..contestant.runs.len()).map(move |test| (contestant, test)));
-        all.par_bridge().try_for_each(|(contestant, test)| {
-            contestant.run(self, test).inspect(|()| self.tell(Event::Advanced(1)))
-        })
+    fn run_all(&self, tasks: &[Task]) -> Result<()> {
+        let all = tasks.iter().flat_map(|task| (0..task.runs.len()).map(move |test| (task, test)));
+        all.par_bridge()
+            .try_for_each(|(task, test)| task.run(self, test).inspect(|()| self.tell(Event::Advanced(1))))
     }
 }
 
-impl<'a> Contestant<'a> {
-    fn new(engine: &'a Engine, entry: &'a Entry, plan: Plan, fails_fast: bool) -> Self {
+impl<'a> Task<'a> {
+    fn new(engine: &'a Engine, subject: &'a Subject, plan: Plan, fails_fast: bool) -> Self {
         let (program_key, machine) = (engine.key_of(&plan), &engine.machine);
         let host = Digest::of(&(engine.level(), &machine.name, &machine.cpu, &machine.kernel));
         let journal = engine.cache.journal(program_key);
         let (build, runs) =
-            (journal.get(program_key), entry.suite.tests.iter().map(|_| OnceLock::new()).collect());
+            (journal.get(program_key), subject.prepared.tests.iter().map(|_| OnceLock::new()).collect());
         let (first_failure, timing) = (AtomicUsize::new(usize::MAX), Timing::default());
-        let contestant = Self {
-            entry,
+        let task = Self {
+            subject,
             plan,
             journal,
             program_key,
@@ -172,22 +168,22 @@ impl<'a> Contestant<'a> {
             first_failure,
             timing,
         };
-        for (index, test) in entry.suite.tests.iter().enumerate() {
+        for (index, test) in subject.prepared.tests.iter().enumerate() {
             let known = match test {
-                Ok(test) => contestant.journal.get(contestant.result_key(test)),
+                Ok(test) => task.journal.get(task.result_key(test)),
                 Err(fault) => Some(Judgement::of_fault(fault)),
             };
-            known.into_iter().for_each(|judgement| contestant.record(index, judgement));
+            known.into_iter().for_each(|judgement| task.record(index, judgement));
         }
-        contestant
+        task
     }
 
     fn result_key(&self, test: &TestSpec) -> Digest {
-        Digest::of(&(self.host, self.entry.suite.run_spec(test, self.entry.limits)))
+        Digest::of(&(self.host, self.subject.prepared.run_spec(test, self.subject.limits)))
     }
 
     fn record(&self, test: usize, judgement: Judgement) {
-        let rule = self.entry.suite.problem.tests[test].credit;
+        let rule = self.subject.prepared.problem.tests[test].credit;
         // The row is JE by now, and waiting for a hanging checker on every test would take hours.
         let is_hopeless = judgement.remarks.as_ref().is_some_and(|remarks| remarks.jury_is_stuck);
         if is_hopeless || self.fails_fast && judgement.clone().weighed(rule).1.verdict.is_failure() {
@@ -230,29 +226,33 @@ impl<'a> Contestant<'a> {
     }
 
     fn run(&self, engine: &Engine, index: usize) -> Result<()> {
-        let suite = self.entry.suite;
-        let (Some(program), Ok(test), true) = (&self.program, &suite.tests[index], self.is_due(index)) else {
+        let prepared = self.subject.prepared;
+        let (Some(program), Ok(test), true) = (&self.program, &prepared.tests[index], self.is_due(index))
+        else {
             return Ok(());
         };
-        let first = suite.first_alike[index];
-        if suite.tests[first].is_ok()
+        let first = prepared.first_alike[index];
+        if prepared.tests[first].is_ok()
             && let Some(shared) = self.runs[first].get()
         {
             self.record(index, shared.clone());
             return Ok(());
         }
-        let judgement =
-            match suite.run_spec(test, self.entry.limits).judge(program, &engine.workers, &self.timing) {
-                Ok(crashed) if crashed.verdict == Verdict::Rte => {
-                    engine.defect_of(&program.toolchain).map_or(crashed, Judgement::of_fault)
-                }
-                Ok(judgement) => judgement,
-                Err(error) => {
-                    // A test that can no longer be read would fail everyone.
-                    test.data().try_for_each(|data| data.open().map(drop))?;
-                    Judgement::of_fault(&engine.confine(error.into())?)
-                }
-            };
+        let judgement = match prepared.run_spec(test, self.subject.limits).judge(
+            program,
+            &engine.workers,
+            &self.timing,
+        ) {
+            Ok(crashed) if crashed.verdict == Verdict::Rte => {
+                engine.defect_of(&program.toolchain).map_or(crashed, Judgement::of_fault)
+            }
+            Ok(judgement) => judgement,
+            Err(error) => {
+                // A test that can no longer be read would fail everyone.
+                test.data().try_for_each(|data| data.open().map(drop))?;
+                Judgement::of_fault(&engine.confine(error.into())?)
+            }
+        };
         if judgement.verdict != Verdict::Je {
             self.journal.put(self.result_key(test), &judgement);
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Engine, Event, Suite};
+use super::{Engine, Event, Prepared};
 use crate::fault::Fault;
 use crate::judge::{Judgement, Limits};
 use crate::language::Executable;
@@ -36,31 +36,39 @@ pub struct Times {
 
 impl Engine {
     /// The references and accepted solutions, then the too-slow ones, which should be `gap` times as slow.
-    pub fn measure<'a>(&self, suite: &Suite<'a>, repeats: usize, gap: f64) -> Result<Vec<Measured<'a>>> {
-        let problem = suite.problem;
+    pub fn measure<'a>(
+        &self,
+        prepared: &Prepared<'a>,
+        repeats: usize,
+        gap: f64,
+    ) -> Result<Vec<Measured<'a>>> {
+        let problem = prepared.problem;
         let mut programs: Vec<_> =
             problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
         let solutions = problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program));
         programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
         programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
-        self.tell(Event::Stage(&format!("{}: measuring", problem.id), programs.len() * suite.tests.len()));
+        self.tell(Event::Stage(&format!("{}: measuring", problem.id), programs.len() * prepared.tests.len()));
         let build = |(program, _): &(&Program, Bound)| self.build_own(problem, program, true);
         let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect());
 
-        let (mut all, mut reach) = (Vec::new(), suite.limits.time.mul_f64(gap * REACH));
+        let (mut all, mut reach) = (Vec::new(), prepared.limits.time.mul_f64(gap * REACH));
         for ((program, bound), built) in programs.into_iter().zip(built) {
             let factor = problem.time_factor_of(&program.code);
             let limits = match bound {
-                Bound::MustPass => Limits { time: suite.generous_limits().time, ..suite.limits },
-                Bound::MustTimeOut => Limits { time: reach.mul_f64(factor), ..suite.limits }.stopping_there(),
+                Bound::MustPass => Limits { time: prepared.generous_limits().time, ..prepared.limits },
+                Bound::MustTimeOut => {
+                    Limits { time: reach.mul_f64(factor), ..prepared.limits }.stopping_there()
+                }
             };
             let filed = problem.solutions.iter().find(|solution| solution.program == *program);
             let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
-            let times =
-                match built.and_then(|built| self.time(suite, &built, limits, bound, &expected, repeats)) {
-                    Ok(times) => Ok(times),
-                    Err(fault) => Err(fault.unless_machines()?),
-                };
+            let times = match built
+                .and_then(|built| self.time(prepared, &built, limits, bound, &expected, repeats))
+            {
+                Ok(times) => Ok(times),
+                Err(fault) => Err(fault.unless_machines()?),
+            };
             if let (Ok(times), Bound::MustPass) = (&times, bound) {
                 reach = reach.max(times.runs[0].mul_f64(gap * REACH / factor));
             }
@@ -71,16 +79,16 @@ impl Engine {
 
     fn time(
         &self,
-        suite: &Suite,
+        prepared: &Prepared,
         program: &Executable,
         limits: Limits,
         bound: Bound,
         expected: &Expectation,
         repeats: usize,
     ) -> Result<Times, Fault> {
-        let tests = &suite.problem.tests;
-        let run = |index: usize| match &suite.tests[index] {
-            Ok(test) => suite.run_spec(test, limits).judge_alone(program, &self.workers),
+        let tests = &prepared.problem.tests;
+        let run = |index: usize| match &prepared.tests[index] {
+            Ok(test) => prepared.run_spec(test, limits).judge_alone(program, &self.workers),
             Err(fault) => Ok(Judgement::of_fault(fault)),
         };
         let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();

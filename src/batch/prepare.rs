@@ -1,11 +1,11 @@
-//! Making a [`Suite`] of a problem: building its jury, making its tests and checking them by its references.
+//! Making a [`Prepared`] of a problem: building its jury, making its tests and checking them by its references.
 
 use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::suite::TIME_WITHOUT_LIMIT;
-use super::{Engine, Entry, Event, Graded, Suite};
+use super::prepared::TIME_WITHOUT_LIMIT;
+use super::{Engine, Event, Graded, Prepared, Subject};
 use crate::check::Blob;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -18,7 +18,7 @@ const DEFAULT_OUTPUT_LIMIT: Size = Size::mib(64);
 
 impl Engine {
     /// With the checker and interactor built, but without tests.
-    pub fn bare_suite<'a>(&self, problem: &'a Problem) -> Result<Suite<'a>> {
+    pub fn prepare_jury<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
         let build = |program: &Option<Program>| {
             program.as_ref().map(|program| self.build_own(problem, program, false)).transpose()
         };
@@ -33,42 +33,43 @@ impl Engine {
             output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
         };
         let (tests, first_alike, references) = Default::default();
-        Ok(Suite { problem, limits, tests, first_alike, references, checker, interactor, fault })
+        Ok(Prepared { problem, limits, tests, first_alike, references, checker, interactor, fault })
     }
 
-    pub fn suite<'a>(&self, problem: &'a Problem) -> Result<Suite<'a>> {
+    pub fn prepare<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
         problem.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", problem.id)));
         self.tell(Event::Stage(&format!("{}: tests", problem.id), problem.tests.len()));
-        let mut suite = self.bare_suite(problem)?;
-        suite.tests = match &suite.fault {
+        let mut prepared = self.prepare_jury(problem)?;
+        prepared.tests = match &prepared.fault {
             Some(fault) => vec![Err(fault.clone()); problem.tests.len()],
-            None => self.make_tests(&suite)?,
+            None => self.make_tests(&prepared)?,
         };
         let mut firsts = HashMap::new();
         let first = |(index, test): (usize, &Result<_, _>)| *firsts.entry(Digest::of(test)).or_insert(index);
-        suite.first_alike = suite.tests.iter().enumerate().map(first).collect();
+        prepared.first_alike = prepared.tests.iter().enumerate().map(first).collect();
         let largest_answer =
-            suite.tests.iter().flatten().map(|spec| spec.answer.size).max().unwrap_or_default();
-        suite.limits.output =
+            prepared.tests.iter().flatten().map(|spec| spec.answer.size).max().unwrap_or_default();
+        prepared.limits.output =
             problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
-        if largest_answer > suite.limits.output {
+        if largest_answer > prepared.limits.output {
             self.warn(format!("{}: an answer of {largest_answer} is over the output limit", problem.id));
         }
         if problem.time_limit.is_none() {
-            self.derive_time_limit(&mut suite)?;
+            self.derive_time_limit(&mut prepared)?;
         }
-        self.cross_check(&mut suite)?;
-        for fault in suite.tests.iter().filter_map(|spec| spec.as_ref().err()).take(5) {
+        self.cross_check(&mut prepared)?;
+        for fault in prepared.tests.iter().filter_map(|spec| spec.as_ref().err()).take(5) {
             self.warn(format!("{}: {fault}", problem.id));
         }
-        Ok(suite)
+        Ok(prepared)
     }
 
     /// All that a program prints on one test.
-    pub fn output_of(&self, suite: &Suite, code: &Code, test: usize) -> Result<Blob> {
+    pub fn output_of(&self, prepared: &Prepared, code: &Code, test: usize) -> Result<Blob> {
         let program = Program { name: "the program".into(), code: code.clone() };
-        let built = self.build_own(suite.problem, &program, true)?;
-        let spec = suite.run_spec(suite.tests[test].as_ref().map_err(Fault::clone)?, suite.limits_for(code));
+        let built = self.build_own(prepared.problem, &program, true)?;
+        let spec = prepared
+            .run_spec(prepared.tests[test].as_ref().map_err(Fault::clone)?, prepared.limits_for(code));
         self.workers.together(|worker| {
             let mut file = tempfile::tempfile_in(self.scratch.path())?;
             spec.produce(&built, worker, &mut file)?;
@@ -78,33 +79,36 @@ impl Engine {
 
     fn grade_generously<'p>(
         &self,
-        suite: &Suite,
+        prepared: &Prepared,
         stage: &str,
         programs: impl Iterator<Item = &'p Program>,
     ) -> Result<Vec<Graded>> {
-        let entries: Vec<_> = programs
-            .map(|program| Entry { suite, code: &program.code, limits: suite.generous_limits() })
+        let subjects: Vec<_> = programs
+            .map(|program| Subject { prepared, code: &program.code, limits: prepared.generous_limits() })
             .collect();
-        self.grade_all(&format!("{}: {stage}", suite.problem.id), &entries)
+        self.grade_all(&format!("{}: {stage}", prepared.problem.id), &subjects)
     }
 
-    fn derive_time_limit(&self, suite: &mut Suite) -> Result<()> {
-        let problem = suite.problem;
+    fn derive_time_limit(&self, prepared: &mut Prepared) -> Result<()> {
+        let problem = prepared.problem;
         let solutions =
             problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
         let (whole, partial): (Vec<_>, Vec<_>) =
             solutions.partition(|solution| solution.expected.timed_tests.is_none());
         let stage = "timing solutions";
         let mut graded =
-            self.grade_generously(suite, stage, whole.iter().map(|solution| &solution.program))?;
+            self.grade_generously(prepared, stage, whole.iter().map(|solution| &solution.program))?;
         for solution in partial {
             // On its other tests it may run for as long as it is let, so they are put aside.
-            let all = suite.tests.clone();
-            let others =
-                suite.tests.iter_mut().enumerate().filter(|(test, _)| !solution.expected.is_timed_on(*test));
+            let all = prepared.tests.clone();
+            let others = prepared
+                .tests
+                .iter_mut()
+                .enumerate()
+                .filter(|(test, _)| !solution.expected.is_timed_on(*test));
             others.for_each(|(_, spec)| *spec = Err(Fault::problem("not timed")));
-            graded.extend(self.grade_generously(suite, stage, [&solution.program].into_iter())?);
-            suite.tests = all;
+            graded.extend(self.grade_generously(prepared, stage, [&solution.program].into_iter())?);
+            prepared.tests = all;
         }
         let runs = graded
             .iter()
@@ -112,7 +116,7 @@ impl Engine {
             .filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je));
         let Some(slowest) = runs.map(|run| run.cpu).max() else {
             let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
-            suite
+            prepared
                 .tests
                 .iter_mut()
                 .filter(|spec| spec.is_ok())
@@ -120,30 +124,31 @@ impl Engine {
             return Ok(());
         };
         let rule = problem.time_rule;
-        suite.limits.time = rule
+        prepared.limits.time = rule
             .resolution
             .mul_f64(slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution).ceil().max(1.0));
-        let (limit, factor) = (show_duration(suite.limits.time), rule.above_accepted);
+        let (limit, factor) = (show_duration(prepared.limits.time), rule.above_accepted);
         self.warn(format!("{}: no time limit is stated, so it is {limit}: {factor} times the slowest accepted run, rounded up", problem.id));
         Ok(())
     }
 
     /// A test on which a reference fails cannot be trusted to mark anyone.
-    fn cross_check(&self, suite: &mut Suite) -> Result<()> {
-        let problem = suite.problem;
-        suite.references = self.grade_generously(suite, "references", problem.references.iter())?;
+    fn cross_check(&self, prepared: &mut Prepared) -> Result<()> {
+        let problem = prepared.problem;
+        prepared.references = self.grade_generously(prepared, "references", problem.references.iter())?;
         let mut faults = vec![None; problem.tests.len()];
-        for (program, graded) in problem.references.iter().zip(&suite.references) {
+        for (program, graded) in problem.references.iter().zip(&prepared.references) {
             let name = &program.name;
             let slowest = graded.runs().iter().zip(&problem.tests).max_by_key(|(run, _)| run.cpu);
-            if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > suite.limits_for(&program.code).time)
+            if let Some((_, test)) =
+                slowest.filter(|(run, _)| run.cpu > prepared.limits_for(&program.code).time)
             {
                 self.warn(format!(
                     "{}: the reference {name} is slower than the time limit on {}",
                     problem.id, test.name
                 ));
             }
-            if graded.runs().iter().any(|run| run.memory > suite.limits.memory) {
+            if graded.runs().iter().any(|run| run.memory > prepared.limits.memory) {
                 self.warn(format!("{}: the reference {name} needs more than the memory limit", problem.id));
             }
             for (index, (test, fault)) in problem.tests.iter().zip(&mut faults).enumerate() {
@@ -162,7 +167,7 @@ impl Engine {
                 *fault = fault.take().or(found);
             }
         }
-        for (spec, fault) in suite.tests.iter_mut().zip(faults).filter(|(spec, _)| spec.is_ok()) {
+        for (spec, fault) in prepared.tests.iter_mut().zip(faults).filter(|(spec, _)| spec.is_ok()) {
             if let Some(fault) = fault {
                 *spec = Err(Fault::problem(fault));
             }

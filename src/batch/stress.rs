@@ -1,4 +1,4 @@
-//! [`Hunt`]: searching for a small input on which a program fails, and shrinking it.
+//! [`Searcher`]: searching for a small input on which a program fails, and shrinking it.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tools::Tool;
-use super::{Engine, Event, Suite, shrink};
+use super::{Engine, Event, Prepared, shrink};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -34,7 +34,7 @@ pub struct Counterexample {
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Search {
+pub struct SearchOptions {
     pub seed: u64,
     pub budget: Duration,
     pub max_size: u64,
@@ -52,9 +52,9 @@ pub enum SearchEnd {
 }
 
 /// A problem's programs, ready for any number of searches.
-pub struct Hunt<'a> {
+pub struct Searcher<'a> {
     engine: &'a Engine,
-    suite: &'a Suite<'a>,
+    prepared: &'a Prepared<'a>,
     /// Lends its comparison and its arguments to every generated input.
     test: &'a Test,
     generator: Tool,
@@ -73,24 +73,24 @@ struct Failure {
 
 impl Engine {
     /// The fault says what the problem lacks, or which of its programs cannot be built.
-    pub fn hunt<'a>(&'a self, suite: &'a Suite) -> Result<Hunt<'a>, Fault> {
-        let problem = suite.problem;
+    pub fn searcher<'a>(&'a self, prepared: &'a Prepared) -> Result<Searcher<'a>, Fault> {
+        let problem = prepared.problem;
         let (Some(stress), Some(test), None) =
             (&problem.stress, problem.tests.last(), problem.lacks_for_stress())
         else {
             return Err(Fault::problem(problem.lacks_for_stress().unwrap_or("it has no tests")));
         };
-        suite.fault.clone().map_or(Ok(()), Err)?;
+        prepared.fault.clone().map_or(Ok(()), Err)?;
         let build_reference = |program: &'a Program| Ok((program, self.build_own(problem, program, true)?));
         let references = || problem.references.iter().map(build_reference).collect::<Result<_, Fault>>();
         let (generator, (validators, references)) = self.pool.join(
             || self.tool(problem, &stress.program),
             || rayon::join(|| self.validators(problem), references),
         );
-        let hidden = problem.tests.iter().zip(&suite.tests).filter(|(test, _)| !test.visible);
-        Ok(Hunt {
+        let hidden = problem.tests.iter().zip(&prepared.tests).filter(|(test, _)| !test.visible);
+        Ok(Searcher {
             engine: self,
-            suite,
+            prepared,
             test,
             references: references?,
             generator: generator?,
@@ -103,47 +103,47 @@ impl Engine {
     }
 }
 
-impl Hunt<'_> {
+impl Searcher<'_> {
     /// A fault is that of the problem's own programs, or of the machine.
-    pub fn search(&self, subject: &Program, search: Search) -> Result<SearchEnd, Fault> {
+    pub fn search(&self, subject: &Program, options: SearchOptions) -> Result<SearchEnd, Fault> {
         let (engine, code) = (self.engine, &subject.code);
-        let journal = match engine.plan_solver(self.suite.problem, code) {
-            Ok(plan) if search.is_for_feedback => Some(engine.cache.journal(engine.key_of(&plan))),
+        let journal = match engine.plan_solver(self.prepared.problem, code) {
+            Ok(plan) if options.is_for_feedback => Some(engine.cache.journal(engine.key_of(&plan))),
             _ => None,
         };
-        let key = self.key(code, search);
+        let key = self.key(code, options);
         if let Some(known) = journal.as_ref().and_then(|journal| journal.get(key)) {
             return Ok(known);
         }
-        let program = match engine.build_own(self.suite.problem, subject, true) {
+        let program = match engine.build_own(self.prepared.problem, subject, true) {
             Ok(program) => program,
             Err(fault) => return Ok(SearchEnd::Unbuilt(fault.unless_machines()?)),
         };
         engine.tell(Event::Stage(&format!("{}: searching for a counterexample", subject.name), 0));
-        let pursuit = Pursuit {
-            hunt: self,
+        let search = Search {
+            searcher: self,
             program,
-            limits: self.suite.limits_for(code),
+            limits: self.prepared.limits_for(code),
             timing: Timing::default(),
-            search,
+            options,
         };
-        let end = engine.pool.install(|| pursuit.run())?;
+        let end = engine.pool.install(|| search.run())?;
         if let Some(journal) = &journal {
             journal.put(key, &end);
         }
         Ok(end)
     }
 
-    fn key(&self, code: &Code, search: Search) -> Digest {
+    fn key(&self, code: &Code, options: SearchOptions) -> Digest {
         let tools = self.validators.iter().chain([&self.generator]).map(|tool| tool.key);
         let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, built)| built.key)).collect();
         Digest::of(&(
             "counterexample",
             programs,
             self.generator_args,
-            self.suite.fingerprint(),
-            self.suite.limits_for(code),
-            search,
+            self.prepared.fingerprint(),
+            self.prepared.limits_for(code),
+            options,
         ))
     }
 
@@ -164,7 +164,7 @@ impl Hunt<'_> {
         limits: Limits,
         test: &TestSpec,
     ) -> Result<(Judgement, Vec<u8>)> {
-        let spec = self.suite.run_spec(test, limits);
+        let spec = self.prepared.run_spec(test, limits);
         self.engine.workers.together(|worker| {
             let mut output = Vec::new();
             Ok((worker.with_roles_swapped(|worker| spec.produce(program, worker, &mut output))?, output))
@@ -173,15 +173,15 @@ impl Hunt<'_> {
 }
 
 /// One search, for one program.
-struct Pursuit<'a> {
-    hunt: &'a Hunt<'a>,
+struct Search<'a> {
+    searcher: &'a Searcher<'a>,
     program: Executable,
     limits: Limits,
     timing: Timing,
-    search: Search,
+    options: SearchOptions,
 }
 
-impl Pursuit<'_> {
+impl Search<'_> {
     fn run(&self) -> Result<SearchEnd, Fault> {
         let (started, step) = (Instant::now(), 2 * rayon::current_num_threads() as u64);
         let mut tried = 0;
@@ -195,18 +195,18 @@ impl Pursuit<'_> {
                 Some(failure) => break failure,
                 None => tried += step,
             }
-            self.hunt.engine.tell(Event::Advanced(step as usize));
-            if started.elapsed() > self.search.budget {
+            self.searcher.engine.tell(Event::Advanced(step as usize));
+            if started.elapsed() > self.options.budget {
                 return Ok(SearchEnd::NoneFound(tried));
             }
         };
-        let failure = if self.hunt.validators.is_empty() { failure } else { self.shrink(failure)? };
+        let failure = if self.searcher.validators.is_empty() { failure } else { self.shrink(failure)? };
         self.present(failure)
     }
 
     /// Sizes rise by one every four inputs, then by a quarter, and start again once they are too large.
     fn size_of(&self, number: u64) -> u64 {
-        let largest = self.search.max_size;
+        let largest = self.options.max_size;
         let sizes: Vec<_> = std::iter::successors(Some(1), |&size| {
             (size < largest).then(|| (size + (size / 4).max(1)).min(largest))
         })
@@ -216,13 +216,13 @@ impl Pursuit<'_> {
 
     fn try_generated(&self, number: u64) -> Result<Option<Failure>, Fault> {
         // Small enough for a generator that reads its seed into an int.
-        let seed = self.search.seed.wrapping_mul(1_000_003).wrapping_add(number) % (1 << 31);
+        let seed = self.options.seed.wrapping_mul(1_000_003).wrapping_add(number) % (1 << 31);
         let fill = |arg: &String| {
             arg.replace("{size}", &self.size_of(number).to_string()).replace("{seed}", &seed.to_string())
         };
-        let args: Vec<_> = self.hunt.generator_args.iter().map(fill).collect();
-        let input = self.hunt.generator.generate(self.hunt.engine, &args, || Ok(Vec::new()))?;
-        let tried = match self.hunt.objection_to(&Data::from_bytes(&input))? {
+        let args: Vec<_> = self.searcher.generator_args.iter().map(fill).collect();
+        let input = self.searcher.generator.generate(self.searcher.engine, &args, || Ok(Vec::new()))?;
+        let tried = match self.searcher.objection_to(&Data::from_bytes(&input))? {
             Some(objection) => {
                 Err(Fault::problem(format!("the generator made an invalid input: {objection}")))
             }
@@ -232,13 +232,13 @@ impl Pursuit<'_> {
     }
 
     fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>, Fault> {
-        let Hunt { engine, suite, test, references, hidden_inputs, .. } = self.hunt;
-        let mut spec = suite.test_spec(test, Data::from_bytes(&input))?;
-        if self.search.is_for_feedback && hidden_inputs.contains(&spec.invocation.input.digest) {
+        let Searcher { engine, prepared, test, references, hidden_inputs, .. } = self.searcher;
+        let mut spec = prepared.test_spec(test, Data::from_bytes(&input))?;
+        if self.options.is_for_feedback && hidden_inputs.contains(&spec.invocation.input.digest) {
             return Ok(None);
         }
         let (reference, built) = &references[0];
-        let (run, answer) = self.hunt.output_of(built, suite.generous_limits(), &spec)?;
+        let (run, answer) = self.searcher.output_of(built, prepared.generous_limits(), &spec)?;
         if run.verdict != Verdict::Ac {
             return Err(Fault::problem(format!(
                 "the reference {} gets {}: {}",
@@ -249,25 +249,25 @@ impl Pursuit<'_> {
         }
         spec.answer = Data::from_bytes(&answer);
         let judgement =
-            suite.run_spec(&spec, self.limits).judge(&self.program, &engine.workers, &self.timing)?;
+            prepared.run_spec(&spec, self.limits).judge(&self.program, &engine.workers, &self.timing)?;
         let (judgement, _) = judgement.weighed(test.credit);
         match judgement.verdict {
             Verdict::Je => Err(Fault::problem(judgement.message())),
             Verdict::Ac => Ok(None),
-            Verdict::Tle | Verdict::Mle | Verdict::Ole if self.search.is_for_feedback => Ok(None),
+            Verdict::Tle | Verdict::Mle | Verdict::Ole if self.options.is_for_feedback => Ok(None),
             _ => Ok(Some(Failure { input, answer, spec, judgement })),
         }
     }
 
     fn shrink(&self, mut best: Failure) -> Result<Failure> {
-        let kit = self.hunt.validators.iter().find_map(Tool::kit);
+        let kit = self.searcher.validators.iter().find_map(Tool::kit);
         let smaller = kit.map_or(shrink::smaller as fn(&[u8]) -> _, |kit| kit.smaller);
-        let deadline = Instant::now() + self.search.budget * SHRINKING_ALLOWANCE;
+        let deadline = Instant::now() + self.options.budget * SHRINKING_ALLOWANCE;
         let (mut seen, mut resume_at) = (HashSet::new(), 0);
         'smaller: loop {
             let verdict = best.judgement.verdict;
             let still_fails = |(position, input): (usize, Vec<u8>)| {
-                if self.hunt.objection_to(&Data::from_bytes(&input))?.is_some() {
+                if self.searcher.objection_to(&Data::from_bytes(&input))?.is_some() {
                     return Ok(None);
                 }
                 // A reference may fail on an input that only a lax validator lets through.
@@ -304,10 +304,10 @@ impl Pursuit<'_> {
 
     /// Every reference must pass the input before a program is blamed for it.
     fn present(&self, failure: Failure) -> Result<SearchEnd, Fault> {
-        let Hunt { engine, suite, test, references, .. } = self.hunt;
+        let Searcher { engine, prepared, test, references, .. } = self.searcher;
         for (program, built) in references {
-            let run = suite
-                .run_spec(&failure.spec, suite.generous_limits())
+            let run = prepared
+                .run_spec(&failure.spec, prepared.generous_limits())
                 .judge_quickly(built, &engine.workers)?;
             let (run, _) = run.weighed(test.credit);
             if run.verdict != Verdict::Ac {
@@ -318,7 +318,7 @@ impl Pursuit<'_> {
                 )));
             }
         }
-        let mut output = self.hunt.output_of(&self.program, self.limits, &failure.spec)?.1;
+        let mut output = self.searcher.output_of(&self.program, self.limits, &failure.spec)?.1;
         output.truncate(LONGEST_OUTPUT);
         let [input, expected, output] =
             [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));

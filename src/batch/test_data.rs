@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::cleaning::read_cleaned;
 use super::tools::Tool;
-use super::{Engine, Event, Suite};
+use super::{Engine, Event, Prepared};
 use crate::cache;
 use crate::check::Content;
 use crate::data::Data;
@@ -22,8 +22,8 @@ use crate::units::count;
 use crate::verdict::Verdict;
 
 impl Engine {
-    pub(super) fn make_tests(&self, suite: &Suite) -> Result<Vec<Result<TestSpec, Fault>>> {
-        let problem = suite.problem;
+    pub(super) fn make_tests(&self, prepared: &Prepared) -> Result<Vec<Result<TestSpec, Fault>>> {
+        let problem = prepared.problem;
         let mut generators: Vec<&Program> = Vec::new();
         for test in &problem.tests {
             if let Origin::Generated(call) = &test.input
@@ -38,7 +38,7 @@ impl Engine {
             || generators.into_par_iter().map(|program| (program, self.tool(problem, program))).collect(),
             || reference.map(|program| self.build_own(problem, program, true)),
         );
-        let maker = TestMaker { engine: self, suite, generators, reference, cleaned: AtomicUsize::new(0) };
+        let maker = TestMaker { engine: self, prepared, generators, reference, cleaned: AtomicUsize::new(0) };
         let make = |test| {
             let made = maker.make(test);
             self.tell(Event::Advanced(1));
@@ -72,7 +72,7 @@ fn is_utf8_text(answer: &Data) -> bool {
 
 struct TestMaker<'a> {
     engine: &'a Engine,
-    suite: &'a Suite<'a>,
+    prepared: &'a Prepared<'a>,
     generators: Vec<(&'a Program, Result<Tool, Fault>)>,
     reference: Option<Result<Executable, Fault>>,
     cleaned: AtomicUsize,
@@ -80,9 +80,9 @@ struct TestMaker<'a> {
 
 impl TestMaker<'_> {
     fn make(&self, test: &Test) -> Result<TestSpec, Fault> {
-        let (input, was_cleaned) = self.read(&self.input_file(test)?, self.suite.problem.cleans_inputs)?;
+        let (input, was_cleaned) = self.read(&self.input_file(test)?, self.prepared.problem.cleans_inputs)?;
         self.cleaned.fetch_add(was_cleaned.into(), Ordering::Relaxed);
-        let mut spec = self.suite.test_spec(test, input)?;
+        let mut spec = self.prepared.test_spec(test, input)?;
         if let Some(path) = &test.answer {
             spec.answer = self.read(path, !test.comparison.keeps_bom)?.0;
         } else if let Some(reference) = &self.reference {
@@ -114,7 +114,8 @@ impl TestMaker<'_> {
         if !matches!(spec.kind, Kind::Interactive(_)) {
             spec.kind = Kind::default();
         }
-        let spec = RunSpec { checker: None, ..self.suite.run_spec(&spec, self.suite.generous_limits()) };
+        let spec =
+            RunSpec { checker: None, ..self.prepared.run_spec(&spec, self.prepared.generous_limits()) };
         self.cached_file(Digest::of(&("answer", reference, spec)), |path| {
             let run = self
                 .engine
@@ -123,7 +124,7 @@ impl TestMaker<'_> {
             if run.verdict == Verdict::Ac {
                 return Ok(());
             }
-            let name = &self.suite.problem.references[0].name;
+            let name = &self.prepared.problem.references[0].name;
             Err(Fault::problem(format!(
                 "the reference {name} gets {} on {}",
                 run.verdict,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Engine, Event, Suite};
+use super::{Engine, Event, Prepared};
 use crate::problem::{Expectation, Problem, Rule};
 use crate::score::{self, Score, TestScore};
 use crate::units::rounded;
@@ -13,9 +13,9 @@ use crate::verdict::Verdict;
 
 impl Engine {
     /// Runs the validators on every input, warns of duplicate tests, and returns what does not hold.
-    pub fn check_inputs(&self, suite: &Suite) -> Result<Vec<String>> {
-        let problem = suite.problem;
-        self.warn_of_duplicates(suite);
+    pub fn check_inputs(&self, prepared: &Prepared) -> Result<Vec<String>> {
+        let problem = prepared.problem;
+        self.warn_of_duplicates(prepared);
         if problem.validators.is_empty() {
             self.warn(format!("{}: there is no validator, so the inputs are not checked", problem.id));
         }
@@ -26,7 +26,7 @@ impl Engine {
         };
         let check = |index: usize| {
             let (test, mut objections) = (&problem.tests[index], Vec::new());
-            let Ok(spec) = &suite.tests[index] else { return Ok(objections) };
+            let Ok(spec) = &prepared.tests[index] else { return Ok(objections) };
             for (number, validator) in validators.iter().enumerate() {
                 let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
                 let objection = validator.objection(self, args, &spec.invocation.input)?;
@@ -40,9 +40,9 @@ impl Engine {
         Ok(objections?.concat())
     }
 
-    fn warn_of_duplicates(&self, suite: &Suite) {
+    fn warn_of_duplicates(&self, prepared: &Prepared) {
         let mut by_input: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-        for (test, spec) in suite.problem.tests.iter().zip(&suite.tests) {
+        for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
             // Packages share a test between groups on purpose.
             let shares = matches!(&test.input, crate::problem::Origin::File(path) if path.is_symlink());
             if !shares && let Ok(spec) = spec {
@@ -52,27 +52,27 @@ impl Engine {
         for names in by_input.values().filter(|names| names.len() > 1) {
             self.warn(format!(
                 "{}: duplicate tests, with the same input: {}",
-                suite.problem.id,
+                prepared.problem.id,
                 names.join(", ")
             ));
         }
     }
 }
 
-/// Why a solution is not what it is filed as, if it is not. `marks` is empty if it did not compile.
+/// Why a solution is not what it is filed as, if it is not. `earned` is empty if it did not compile.
 pub fn mismatch(
     problem: &Problem,
     expected: &Expectation,
     verdict: Verdict,
-    marks: &[TestScore],
+    earned: &[TestScore],
     messages: &[String],
 ) -> Option<String> {
     let either =
         |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
-    if marks.is_empty() || verdict == Verdict::Je {
+    if earned.is_empty() || verdict == Verdict::Je {
         return (!expected.overall.contains(&verdict)).then(|| format!("it gets {verdict}"));
     }
-    let score = score::score(&problem.scoring, marks);
+    let score = score::score(&problem.scoring, earned);
     if !expected.overall.is_empty() && !expected.overall.contains(&score.overall) {
         return Some(format!("it gets {}, not {}", score.overall, either(&expected.overall)));
     }
@@ -80,14 +80,14 @@ pub fn mismatch(
         return Some("it gets the full score".into());
     }
     for rule in &expected.rules {
-        let tests = rule.tests.clone().unwrap_or_else(|| (0..marks.len()).collect());
+        let tests = rule.tests.clone().unwrap_or_else(|| (0..earned.len()).collect());
         let is_forbidden =
-            |test: &&usize| !rule.permitted.is_empty() && !rule.permitted.contains(&marks[**test].verdict);
+            |test: &&usize| !rule.permitted.is_empty() && !rule.permitted.contains(&earned[**test].verdict);
         if let Some(&test) = tests.iter().find(is_forbidden) {
-            return Some(format!("it gets {} on {}", marks[test].verdict, problem.tests[test].name));
+            return Some(format!("it gets {} on {}", earned[test].verdict, problem.tests[test].name));
         }
         if !rule.required.is_empty()
-            && !tests.iter().any(|&test| rule.required.contains(&marks[test].verdict))
+            && !tests.iter().any(|&test| rule.required.contains(&earned[test].verdict))
         {
             return Some(format!("no test gives it {}", rule.required[0]));
         }

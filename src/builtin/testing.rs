@@ -41,7 +41,12 @@ pub struct Counterexample {
     pub tries: usize,
 }
 
-pub fn hunt(kit: &Kit, first_size: usize, seed: u64, fails: impl Fn(&[u8]) -> bool) -> Counterexample {
+pub fn first_failure(
+    kit: &Kit,
+    first_size: usize,
+    seed: u64,
+    fails: impl Fn(&[u8]) -> bool,
+) -> Counterexample {
     let inputs =
         (first_size..first_size + 100).map(|size| generate(kit, &format!("random {size} {seed}")).unwrap());
     let (searched, mut input) = (1..).zip(inputs).find(|(_, input)| fails(input)).expect("no input fails");

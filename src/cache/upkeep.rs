@@ -17,18 +17,18 @@ const GROWTH: &str = "growth";
 /// Results are small and slow to make again, so they outlast builds that are this much newer.
 const RESULTS_GRACE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-struct Entry {
+struct Stored {
     path: PathBuf,
     bytes: u64,
     last_used: SystemTime,
 }
 
-fn entries(root: &Path, kind: Kind) -> Vec<Entry> {
+fn entries(root: &Path, kind: Kind) -> Vec<Stored> {
     let grace = if kind == Kind::Results { RESULTS_GRACE } else { Duration::ZERO };
     let measure = |path: PathBuf| {
         let files = WalkDir::new(&path).into_iter().flatten().filter(|entry| entry.file_type().is_file());
         let bytes = files.filter_map(|file| file.metadata().ok()).map(|meta| meta.len()).sum();
-        Some(Entry { last_used: fs::metadata(&path).ok()?.modified().ok()? + grace, path, bytes })
+        Some(Stored { last_used: fs::metadata(&path).ok()?.modified().ok()? + grace, path, bytes })
     };
     let listed = fs::read_dir(root.join(kind.name())).into_iter().flatten().flatten();
     listed.filter_map(|entry| measure(entry.path())).collect()

@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let report = read_report(&args.report)?;
     let (book, problem, test) = (Gradebook::of(&report), args.problem.as_deref(), args.test.as_deref());
     let found = book.find(&args.student, problem)?;
-    let with_mark = |entry: &TableRow| Grading { score: entry.score, ..entry.grading.clone() };
+    let with_mark = |table_row: &TableRow| Grading { score: table_row.score, ..table_row.grading.clone() };
     match (&found[..], test, args.part) {
         ([TableRow { grading, .. }], Some(test), Some(part)) => {
             let part = match part {
@@ -66,7 +66,9 @@ pub fn run(args: Args) -> Result<Exit> {
             console::warn(&warnings);
             print_whole(&whole)
         }
-        ([entry], Some(test), None) if args.json => console::print_json(entry.grading.find_run(test)?),
+        ([table_row], Some(test), None) if args.json => {
+            console::print_json(table_row.grading.find_run(test)?)
+        }
         _ if args.json => console::print_json(&Vec::from_iter(found.iter().map(with_mark))),
         _ => console::print(|out| terminal::show(&book, &args.student, problem, test, console::width(), out)),
     }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::flags::{LimitOverrides, Running};
 use super::{Exit, console};
-use crate::batch::{Search, SearchEnd};
+use crate::batch::{SearchEnd, SearchOptions};
 use crate::export::terminal;
 use crate::results::FORMAT;
 use crate::units::parse_duration;
@@ -44,8 +44,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let search =
-        Search { seed: args.seed, budget: args.budget, max_size: args.max_size, is_for_feedback: false };
+    let search = SearchOptions {
+        seed: args.seed,
+        budget: args.budget,
+        max_size: args.max_size,
+        is_for_feedback: false,
+    };
     let (problems, running) = (args.limits.on(args.problem, Vec::new()), args.running.into());
     let options = Options { problems, source: args.source, out: args.out, search, running };
     let Finished { problem, sandbox, end, written, warnings } = stress::run(options, &console::progress())?;

@@ -54,34 +54,34 @@ pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -
     );
     let sheet = Sheet::read(path, stated, |heading| HEADINGS.iter().any(|known| known.contains(&heading)))?;
     warnings.extend(sheet.guess_warning(path));
-    marks(&sheet).with_context(|| format!("cannot use the overrides in {}", path.display()))
+    read_rows(&sheet).with_context(|| format!("cannot use the overrides in {}", path.display()))
 }
 
 /// Fails on an unknown student or problem, and warns of scores above the maximum.
-pub fn check(marks: &[Override], students: &[&str], problems: &[(&str, f64)]) -> Result<Vec<String>> {
+pub fn check(overrides: &[Override], students: &[&str], problems: &[(&str, f64)]) -> Result<Vec<String>> {
     let known_students = Names::new(students.iter().copied());
     let known_problems = Names::new(problems.iter().map(|&(id, _)| id));
     let (mut errors, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
-    for mark in marks {
-        match (known_students.resolve(&mark.student), known_problems.resolve(&mark.problem)) {
+    for one in overrides {
+        match (known_students.resolve(&one.student), known_problems.resolve(&one.problem)) {
             (Some(student), Some(problem)) => {
-                if let Some(other) = seen.insert((student, problem), &mark.student) {
+                if let Some(other) = seen.insert((student, problem), &one.student) {
                     errors.push(format!(
                         "`{other}` and `{}` both set {student}'s {problem}; keep one",
-                        mark.student
+                        one.student
                     ));
                 }
                 if let Some(&(_, most)) =
-                    problems.iter().find(|&&(id, most)| id == problem && mark.score > most)
+                    problems.iter().find(|&&(id, most)| id == problem && one.score > most)
                 {
-                    let (score, most) = (decimal(mark.score, 2), decimal(most, 2));
+                    let (score, most) = (decimal(one.score, 2), decimal(most, 2));
                     warnings.push(format!(
                         "the override gives {student} {score} for {problem}, above its maximum of {most}"
                     ));
                 }
             }
-            (None, _) => errors.push(known_students.unknown("student", &mark.student)),
-            (_, None) => errors.push(known_problems.unknown("problem", &mark.problem)),
+            (None, _) => errors.push(known_students.unknown("student", &one.student)),
+            (_, None) => errors.push(known_problems.unknown("problem", &one.problem)),
         }
     }
     errors.dedup();
@@ -138,7 +138,7 @@ impl<'a> Names<'a> {
     }
 }
 
-fn marks(sheet: &Sheet) -> Result<Vec<Override>> {
+fn read_rows(sheet: &Sheet) -> Result<Vec<Override>> {
     let columns = match &sheet.header {
         None => [0, 1, 2, 3].map(Some),
         Some(_) => HEADINGS.map(|headings| sheet.column(headings)),
@@ -146,26 +146,26 @@ fn marks(sheet: &Sheet) -> Result<Vec<Override>> {
     let [Some(student), Some(problem), Some(score), note] = columns else {
         bail!("its header lacks a column; write `student,problem,score,note`");
     };
-    let (mut marks, mut errors, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut overrides, mut errors, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
     for row in sheet.rows.iter().filter(|row| !row.cell(0).starts_with("# ")) {
-        let read = read_mark(sheet, row, [student, problem, score], note).and_then(|mark| {
-            match lines.insert((mark.student.clone(), mark.problem.to_lowercase()), row.line) {
+        let read = read_row(sheet, row, [student, problem, score], note).and_then(|one| {
+            match lines.insert((one.student.clone(), one.problem.to_lowercase()), row.line) {
                 Some(line) => {
-                    Err(anyhow!("line {line} already sets {}'s {}; keep one", mark.student, mark.problem))
+                    Err(anyhow!("line {line} already sets {}'s {}; keep one", one.student, one.problem))
                 }
-                None => Ok(mark),
+                None => Ok(one),
             }
         });
         match read {
-            Ok(mark) => marks.push(mark),
+            Ok(one) => overrides.push(one),
             Err(error) => errors.push(format!("line {}: {error}", row.line)),
         }
     }
     ensure!(errors.is_empty(), "{}", errors.join("\n"));
-    Ok(marks)
+    Ok(overrides)
 }
 
-fn read_mark(
+fn read_row(
     sheet: &Sheet,
     row: &Row,
     [student, problem, score]: [usize; 3],
@@ -219,7 +219,7 @@ mod tests {
         read(file.path(), None, &mut Vec::new()).map_err(|error| format!("{error:#}"))
     }
 
-    fn mark(student: &str, problem: &str, score: f64) -> Override {
+    fn override_of(student: &str, problem: &str, score: f64) -> Override {
         Override { student: student.into(), problem: problem.into(), score, note: "late, but ill".into() }
     }
 
@@ -231,7 +231,7 @@ mod tests {
             "\u{FEFF}Appeals\r\nNote;Score;Problem;Student\r\n;;;\r\nlate, but ill;7,5;fire;1001,0\r\n",
             "1001,fire,\"7,50\",\"late, but ill\",,\n",
         ] {
-            assert_eq!(read_text(text), Ok(vec![mark("1001", "fire", 7.5)]), "{text}");
+            assert_eq!(read_text(text), Ok(vec![override_of("1001", "fire", 7.5)]), "{text}");
         }
     }
 
@@ -256,13 +256,17 @@ mod tests {
 
     #[test]
     fn checks_marks_against_the_class() {
-        let check = |marks: &[Override]| {
-            check(marks, &["ada", "007"], &[("fire", 100.0)]).map_err(|error| error.to_string())
+        let check = |overrides: &[Override]| {
+            check(overrides, &["ada", "007"], &[("fire", 100.0)]).map_err(|error| error.to_string())
         };
-        assert_eq!(check(&[mark("7", "Fire", 100.0)]), Ok(vec![]));
-        assert!(check(&[mark("ada", "fire", 101.0)]).unwrap()[0].contains("above its maximum of 100"));
-        assert!(check(&[mark("adda", "fire", 1.0)]).unwrap_err().contains("did you mean `ada`"));
-        assert!(check(&[mark("ada", "fier", 1.0)]).unwrap_err().contains("did you mean `fire`"));
-        assert!(check(&[mark("7", "fire", 1.0), mark("007", "fire", 2.0)]).unwrap_err().contains("keep one"));
+        assert_eq!(check(&[override_of("7", "Fire", 100.0)]), Ok(vec![]));
+        assert!(check(&[override_of("ada", "fire", 101.0)]).unwrap()[0].contains("above its maximum of 100"));
+        assert!(check(&[override_of("adda", "fire", 1.0)]).unwrap_err().contains("did you mean `ada`"));
+        assert!(check(&[override_of("ada", "fier", 1.0)]).unwrap_err().contains("did you mean `fire`"));
+        assert!(
+            check(&[override_of("7", "fire", 1.0), override_of("007", "fire", 2.0)])
+                .unwrap_err()
+                .contains("keep one")
+        );
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Feedback<'a> {
     /// The verdict, the first failure and the advice.
     pub fn summary(&self, page: &mut Page, standing: &Standing, mark: Mark) -> io::Result<()> {
         let grading = &mark.row.grading;
-        page.prose(2, PLAIN, &standing.entry(mark).outcome())?;
+        page.prose(2, PLAIN, &standing.table_row(mark).outcome())?;
         let headline = self.headline(grading);
         if !headline.is_empty() {
             page.prose(2, PLAIN, &headline)?;

@@ -17,21 +17,21 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
     let name = if book.report.sandbox_warning().is_some() { "grader (without a sandbox)" } else { "grader" };
     let mut document = quick_junit::Report::new(name);
     for table in book.tables() {
-        document.add_test_suites(table.entries().map(|entry| suite(book, entry)));
+        document.add_test_suites(table.table_rows().map(|table_row| suite(book, table_row)));
     }
     Ok(document.serialize(out)?)
 }
 
-fn suite(book: &Gradebook, entry: &TableRow) -> TestSuite {
-    let grading = entry.grading;
-    let name = printable(&format!("{}/{}", grading.problem, entry.id)).into_owned();
+fn suite(book: &Gradebook, table_row: &TableRow) -> TestSuite {
+    let grading = table_row.grading;
+    let name = printable(&format!("{}/{}", grading.problem, table_row.id)).into_owned();
     let mut suite = TestSuite::new(&name);
     suite.add_property(("sandbox", &*book.report.sandbox.to_string()));
-    suite.add_property(("score", &*show_score(entry.score)));
+    suite.add_property(("score", &*show_score(table_row.score)));
     if let Some(warning) = book.report.sandbox_warning() {
         suite.set_system_err(warning);
     }
-    let cases = match entry.author {
+    let cases = match table_row.author {
         // A wrong solution is meant to fail its tests, so only a surprise may turn a CI job red.
         Author::Setter(row) => {
             let message =

@@ -43,23 +43,24 @@ fn totals(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
 
 fn problem(table: &ProblemTable, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n## {}\n\n{}", escape(&table.problem.title()), escape(&table.problem.terms()))?;
-    for (who, entries) in [("Student", &table.students), ("Solution", &table.solutions)] {
-        if !entries.is_empty() {
+    for (who, table_rows) in [("Student", &table.students), ("Solution", &table.solutions)] {
+        if !table_rows.is_empty() {
             let headings = [who, "Verdict", "Score", "Passed", "Time", "Memory", "Remarks"];
-            write_table(&headings, entries.iter().map(cells), out)?;
+            write_table(&headings, table_rows.iter().map(cells), out)?;
         }
     }
     list_findings("###", &table.catches(), out)
 }
 
-fn cells(entry: &TableRow) -> Vec<String> {
-    let grading = entry.grading;
+fn cells(table_row: &TableRow) -> Vec<String> {
+    let grading = table_row.grading;
     let message = Some(grading.message.clone()).filter(|message| !message.is_empty());
-    let remarks: Vec<_> = message.into_iter().chain(entry.remarks()).chain(grading.notes.clone()).collect();
+    let remarks: Vec<_> =
+        message.into_iter().chain(table_row.remarks()).chain(grading.notes.clone()).collect();
     vec![
-        entry.id.to_owned(),
+        table_row.id.to_owned(),
         grading.verdict.to_string(),
-        show_score(entry.score),
+        show_score(table_row.score),
         if grading.tests.is_empty() {
             String::new()
         } else {

@@ -54,18 +54,19 @@ fn runs(sheet: &ProblemTable, worksheet: &mut Worksheet) -> Result<()> {
     let tests = sheet.columns.iter().map(|test| test.name);
     let mut table =
         Table::new(worksheet, RUN_HEADINGS.into_iter().chain(tests).chain(["message", "remarks"]))?;
-    for entry in sheet.entries() {
-        let grading = entry.grading;
-        table.start_row(entry.id, if entry.row().is_some() { entry.name } else { "(solution)" })?;
+    for table_row in sheet.table_rows() {
+        let grading = table_row.grading;
+        table
+            .start_row(table_row.id, if table_row.row().is_some() { table_row.name } else { "(solution)" })?;
         table.put(Value::Text(grading.verdict.code()), Some(grading.verdict))?;
-        table.put(Value::Number(entry.score), None)?;
+        table.put(Value::Number(table_row.score), None)?;
         table.put(Value::Number(grading.slowest().map(|run| run.cpu_ms)), None)?;
         table.put(Value::Number(grading.peak().map(|size| size.as_kib() as f64)), None)?;
-        for verdict in sheet.cells(entry).into_iter().map(|run| run.map(|run| run.verdict)) {
+        for verdict in sheet.cells(table_row).into_iter().map(|run| run.map(|run| run.verdict)) {
             table.put(Value::Text(verdict.map_or("", Verdict::code)), verdict)?;
         }
         table.put(Value::Text(&grading.message), None)?;
-        table.put(Value::Text(&[entry.remarks(), grading.notes.clone()].concat().join("; ")), None)?;
+        table.put(Value::Text(&[table_row.remarks(), grading.notes.clone()].concat().join("; ")), None)?;
     }
     table.finish()
 }

@@ -79,9 +79,9 @@ fn shared_hints<'a>(table: &ProblemTable<'a>) -> Vec<Finding<'a>> {
     if table.students.len() <= 1 {
         return Vec::new();
     }
-    for entry in &table.students {
-        for hint in &entry.grading.hints {
-            receivers.entry(hint).or_default().push(entry.id);
+    for table_row in &table.students {
+        for hint in &table_row.grading.hints {
+            receivers.entry(hint).or_default().push(table_row.id);
         }
     }
     let finding = |(hint, names): (&str, Vec<&'a str>)| Finding {
@@ -112,11 +112,11 @@ fn hard_tests<'a>(table: &ProblemTable<'a>) -> Option<Finding<'a>> {
 impl<'a> ProblemTable<'a> {
     /// For each of the problem's own solutions that fails, the tests that catch it.
     pub fn catches(&self) -> Findings<'a> {
-        let items = self.solutions.iter().filter_map(|entry| {
-            let caught = entry.grading.failures().filter(|run| run.verdict != Verdict::Je);
+        let items = self.solutions.iter().filter_map(|table_row| {
+            let caught = table_row.grading.failures().filter(|run| run.verdict != Verdict::Je);
             let names: Vec<_> = caught.map(|run| run.name.as_str()).collect();
             let only = if names.len() == 1 { "only " } else { "" };
-            let text = format!("{} is caught by {only}{}:", entry.id, count(names.len(), "test"));
+            let text = format!("{} is caught by {only}{}:", table_row.id, count(names.len(), "test"));
             (!names.is_empty()).then_some(Finding { text, problem: "", names })
         });
         Findings { title: "Which tests catch which solutions", items: items.collect() }

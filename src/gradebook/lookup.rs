@@ -14,22 +14,22 @@ impl<'a> Gradebook<'a> {
     /// The results of `student`: an id, a name or e-mail address that only one student has, or one of the solutions.
     pub fn find(&self, student: &str, problem: Option<&str>) -> Result<Vec<TableRow<'a>>> {
         let solutions = self.report.solutions.iter().filter(|row| row.solution == student);
-        let mut entries: Vec<_> = solutions.map(TableRow::of_solution).collect();
-        if entries.is_empty() || self.report.results.iter().any(|row| row.student == student) {
-            entries = self.find_student(student)?.entries().collect();
+        let mut table_rows: Vec<_> = solutions.map(TableRow::of_solution).collect();
+        if table_rows.is_empty() || self.report.results.iter().any(|row| row.student == student) {
+            table_rows = self.find_student(student)?.table_rows().collect();
         }
         if let Some(problem) = problem {
             let ids = || self.report.problems.iter().map(|problem| problem.id.as_str());
             let id =
                 ids().find(|&id| id == problem).or_else(|| ids().find(|id| same_but_for_case(id, problem)));
             let id = id.ok_or_else(|| unknown("problem", problem, &ids().collect::<Vec<_>>()))?;
-            entries.retain(|entry| entry.grading.problem == id);
+            table_rows.retain(|table_row| table_row.grading.problem == id);
         }
-        if entries.is_empty() {
+        if table_rows.is_empty() {
             let problem = printable(problem.unwrap_or("any problem"));
             bail!("the report has no result of `{}` on {problem}", printable(student));
         }
-        Ok(entries)
+        Ok(table_rows)
     }
 
     pub fn find_student(&self, wanted: &str) -> Result<&Standing<'a>> {

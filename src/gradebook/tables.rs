@@ -7,11 +7,11 @@ use crate::results::{Grading, Problem, Row, Run, SolutionRow, Test, score_of};
 use crate::verdict::Verdict;
 
 impl<'a> Standing<'a> {
-    pub fn entries(&self) -> impl Iterator<Item = TableRow<'a>> {
-        self.graded().map(|mark| self.entry(mark))
+    pub fn table_rows(&self) -> impl Iterator<Item = TableRow<'a>> {
+        self.graded().map(|mark| self.table_row(mark))
     }
 
-    pub fn entry(&self, mark: Mark<'a>) -> TableRow<'a> {
+    pub fn table_row(&self, mark: Mark<'a>) -> TableRow<'a> {
         let author = Author::Student { mark, stranger: self.is_stranger() };
         TableRow { id: self.id, name: self.name, grading: &mark.row.grading, score: mark.score, author }
     }
@@ -96,13 +96,13 @@ impl<'a> ProblemTable<'a> {
         let mut columns: Vec<_> =
             problem.tests.iter().map(|test| column(&test.name, &test.group, Some(test))).collect();
         let mut positions: HashMap<_, _> = columns.iter().map(|column| column.name).zip(0..).collect();
-        for entry in students.iter().chain(&solutions) {
-            for run in &entry.grading.tests {
+        for table_row in students.iter().chain(&solutions) {
+            for run in &table_row.grading.tests {
                 let position = *positions.entry(&run.name).or_insert_with(|| {
                     columns.push(column(&run.name, "earlier tests", None));
                     columns.len() - 1
                 });
-                if entry.row().is_some() && run.was_run() && run.verdict != Verdict::Je {
+                if table_row.row().is_some() && run.was_run() && run.verdict != Verdict::Je {
                     columns[position].judged += 1;
                     columns[position].passed += usize::from(run.verdict == Verdict::Ac);
                 }
@@ -111,14 +111,14 @@ impl<'a> ProblemTable<'a> {
         Self { problem, columns, students, solutions, positions }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &TableRow<'a>> {
+    pub fn table_rows(&self) -> impl Iterator<Item = &TableRow<'a>> {
         self.students.iter().chain(&self.solutions)
     }
 
-    /// The runs of one of this table's entries, each under its column.
-    pub fn cells(&self, entry: &TableRow<'a>) -> Vec<Option<&'a Run>> {
+    /// The runs of one of this table's rows, each under its column.
+    pub fn cells(&self, table_row: &TableRow<'a>) -> Vec<Option<&'a Run>> {
         let mut cells = vec![None; self.columns.len()];
-        for run in &entry.grading.tests {
+        for run in &table_row.grading.tests {
             cells[self.positions[run.name.as_str()]] = Some(run);
         }
         cells
@@ -129,7 +129,7 @@ impl<'a> Gradebook<'a> {
     pub fn tables(&self) -> Vec<ProblemTable<'a>> {
         let table = |(index, problem): (usize, &'a Problem)| {
             let students =
-                self.standings.iter().filter_map(|standing| Some(standing.entry(standing.marks[index]?)));
+                self.standings.iter().filter_map(|standing| Some(standing.table_row(standing.marks[index]?)));
             let solutions = self.report.solutions.iter().filter(|row| row.grading.problem == problem.id);
             ProblemTable::new(problem, students.collect(), solutions.map(TableRow::of_solution).collect())
         };

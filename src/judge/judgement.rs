@@ -22,7 +22,7 @@ pub struct Judgement {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remarks: Option<Box<Remarks>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub given: Option<Given>,
+    pub checker_score: Option<CheckerScore>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub remeasured: bool,
 }
@@ -41,7 +41,7 @@ pub struct Remarks {
 
 /// A score as a checker gave it. It is weighed later, so that a change of points runs nothing.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Given {
+pub enum CheckerScore {
     Share(f64),
     Points(f64),
     /// testlib's `points`, which are on the problem's own scale.
@@ -52,7 +52,7 @@ impl Judgement {
     /// For a test that was not run, or whose run says nothing.
     pub fn without_run(verdict: Verdict, words: impl Into<String>) -> Self {
         let (cpu, wall, memory) = (Duration::ZERO, Duration::ZERO, Size::default());
-        Self { verdict, cpu, wall, memory, remarks: None, given: None, remeasured: false }
+        Self { verdict, cpu, wall, memory, remarks: None, checker_score: None, remeasured: false }
             .with(verdict, words)
     }
 
@@ -88,7 +88,7 @@ impl Judgement {
 
     /// Settles what the checker's score means on this test, which may change the verdict.
     pub fn weighed(self, rule: CreditRule) -> (Self, TestScore) {
-        let (verdict, credit, judgement) = match credit_for(self.given, rule) {
+        let (verdict, credit, judgement) = match credit_for(self.checker_score, rule) {
             _ if self.verdict != Verdict::Ac => (self.verdict, Credit::Share(0.0), self),
             Ok(credit @ (Credit::Points(_) | Credit::Share(1.0))) => (Verdict::Ac, credit, self),
             Ok(credit @ Credit::Share(share)) => {
@@ -111,24 +111,27 @@ impl Judgement {
     }
 }
 
-fn credit_for(given: Option<Given>, rule: CreditRule) -> Result<Credit, String> {
+fn credit_for(checker_score: Option<CheckerScore>, rule: CreditRule) -> Result<Credit, String> {
     use CreditRule::{PassFail, Percent, PointsUpTo, Unbounded, UpTo};
-    let (score, most) = match (given, rule) {
-        (Some(Given::Points(points) | Given::OwnScale(points)), Unbounded) => {
+    let (score, most) = match (checker_score, rule) {
+        (Some(CheckerScore::Points(points) | CheckerScore::OwnScale(points)), Unbounded) => {
             return Ok(Credit::Points(points));
         }
         (_, Unbounded) => return Err("gave no number of points, which this test needs".into()),
         (None, _) => return Ok(Credit::Share(1.0)),
         (Some(_), PassFail) => return Err("gave a score on a test that is only passed or failed".into()),
-        (Some(Given::Share(share)), _) | (Some(Given::OwnScale(share)), UpTo(_)) => (share, 1.0),
-        (Some(Given::Points(percent) | Given::OwnScale(percent)), Percent) => (percent, 100.0),
+        (Some(CheckerScore::Share(share)), _) | (Some(CheckerScore::OwnScale(share)), UpTo(_)) => {
+            (share, 1.0)
+        }
+        (Some(CheckerScore::Points(percent) | CheckerScore::OwnScale(percent)), Percent) => (percent, 100.0),
         // A test without points of its own, such as a sample, has no scale to measure by.
-        (Some(Given::Points(0.0..) | Given::OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => {
+        (Some(CheckerScore::Points(0.0..) | CheckerScore::OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => {
             return Ok(Credit::Share(1.0));
         }
-        (Some(Given::Points(points) | Given::OwnScale(points)), UpTo(most) | PointsUpTo(most)) => {
-            (points, most)
-        }
+        (
+            Some(CheckerScore::Points(points) | CheckerScore::OwnScale(points)),
+            UpTo(most) | PointsUpTo(most),
+        ) => (points, most),
     };
     match score / most {
         share if (share - 1.0).abs() < 1e-9 => Ok(Credit::Share(1.0)),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::judgement::Given;
+use super::judgement::CheckerScore;
 use super::protocols::{
     ANSWER, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, OUTPUT, Reply, convention, kattis,
 };
@@ -54,7 +54,7 @@ pub struct Pass<'a> {
 
 pub struct Decision {
     pub verdict: Verdict,
-    given: Option<Given>,
+    checker_score: Option<CheckerScore>,
     words: String,
     /// The checker or interactor ran into one of its limits.
     pub is_stuck: bool,
@@ -62,7 +62,7 @@ pub struct Decision {
 
 impl Decision {
     pub fn apply_to(self, mut judgement: Judgement) -> Judgement {
-        (judgement.remarks, judgement.given) = (None, self.given.or(judgement.given));
+        (judgement.remarks, judgement.checker_score) = (None, self.checker_score.or(judgement.checker_score));
         if self.is_stuck {
             judgement.remarks().jury_is_stuck = true;
         }
@@ -170,14 +170,19 @@ impl Pass<'_> {
         };
         let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
         let said = shorten(&printable(&said), LONGEST_MESSAGE).into_owned();
-        let (verdict, given, words) = match reading {
-            Ok((Verdict::Wa, given)) if said.is_empty() => {
-                (Verdict::Wa, given, format!("the {role} rejected it"))
+        let (verdict, checker_score, words) = match reading {
+            Ok((Verdict::Wa, checker_score)) if said.is_empty() => {
+                (Verdict::Wa, checker_score, format!("the {role} rejected it"))
             }
-            Ok((verdict, given)) => (verdict, given, said),
+            Ok((verdict, checker_score)) => (verdict, checker_score, said),
             Err(cause) => (Verdict::Je, None, format!("the {role} {cause}. {said}").trim_end().into()),
         };
-        Decision { verdict, given, words, is_stuck: matches!(outcome.usage.ending, Ending::Stopped(_)) }
+        Decision {
+            verdict,
+            checker_score,
+            words,
+            is_stuck: matches!(outcome.usage.ending, Ending::Stopped(_)),
+        }
     }
 }
 

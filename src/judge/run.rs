@@ -180,7 +180,7 @@ pub fn with_evidence(
     outcome: &Outcome,
     texts: Option<(&dyn Content, &Output)>,
 ) -> Result<Judgement> {
-    if judgement.verdict == Verdict::Ac && judgement.given.is_none() {
+    if judgement.verdict == Verdict::Ac && judgement.checker_score.is_none() {
         return Ok(judgement);
     }
     let remarks = judgement.remarks();

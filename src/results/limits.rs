@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::batch::Suite;
+use crate::batch::Prepared;
 use crate::batch::limits::Measured;
 use crate::problem::Bound;
 use crate::sandbox::Level;
@@ -87,8 +87,13 @@ impl Timed {
 }
 
 impl Advice {
-    pub fn new(suite: &Suite, measured: Vec<Measured>, accepted_margin: f64, too_slow_margin: f64) -> Self {
-        let (id, time_limit_ms) = (suite.problem.id.clone(), millis(suite.limits.time).round() as u64);
+    pub fn new(
+        prepared: &Prepared,
+        measured: Vec<Measured>,
+        accepted_margin: f64,
+        too_slow_margin: f64,
+    ) -> Self {
+        let (id, time_limit_ms) = (prepared.problem.id.clone(), millis(prepared.limits.time).round() as u64);
         let mut advice = Self { id, time_limit_ms, accepted_margin, too_slow_margin, ..Self::default() };
         for Measured { program, bound, times } in measured {
             let is_accepted = bound == Bound::MustPass;
@@ -102,7 +107,7 @@ impl Advice {
                     cpu_ms: millis(times.runs[if is_accepted { times.runs.len() - 1 } else { 0 }]),
                     runs_ms: times.runs.into_iter().map(millis).collect(),
                     was_stopped: times.was_stopped,
-                    time_factor: suite.problem.time_factor_of(&program.code),
+                    time_factor: prepared.problem.time_factor_of(&program.code),
                 }),
             }
         }

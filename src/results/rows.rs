@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::figures::LONGEST_SOURCE;
 use super::model::{self, Excerpt, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
-use crate::batch::{Engine, Graded, Suite, verify};
+use crate::batch::{Engine, Graded, Prepared, verify};
 use crate::check::Hint;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -31,7 +31,7 @@ const LONGEST_MESSAGE: usize = 300;
 
 /// Makes the rows of one problem.
 pub struct RowBuilder<'a> {
-    pub suite: &'a Suite<'a>,
+    pub prepared: &'a Prepared<'a>,
     pub fingerprint: String,
     machine: &'a str,
 }
@@ -62,13 +62,13 @@ impl Report {
 }
 
 impl<'a> RowBuilder<'a> {
-    pub fn new(engine: &'a Engine, suite: &'a Suite) -> Self {
-        Self { suite, fingerprint: suite.fingerprint().to_string(), machine: &engine.machine.name }
+    pub fn new(engine: &'a Engine, prepared: &'a Prepared) -> Self {
+        Self { prepared, fingerprint: prepared.fingerprint().to_string(), machine: &engine.machine.name }
     }
 
     /// Adds the problem, once its rows are in the report.
     pub fn describe_problem(&self, report: &mut Report, shows_tests: bool) -> Result<()> {
-        let Suite { problem, limits, tests: specs, .. } = self.suite;
+        let Prepared { problem, limits, tests: specs, .. } = self.prepared;
         let mut has_failure = vec![false; specs.len()];
         for grading in report.gradings().filter(|grading| grading.problem == problem.id) {
             has_failure
@@ -99,7 +99,7 @@ impl<'a> RowBuilder<'a> {
             max_score: rounded(problem.max_score),
             time_factor: problem.time_factor.clone(),
             fingerprint: self.fingerprint.clone(),
-            fingerprint_of_1_0: Some(self.suite.fingerprint_of_1_0().to_string()),
+            fingerprint_of_1_0: Some(self.prepared.fingerprint_of_1_0().to_string()),
             tests,
         });
         Ok(())
@@ -112,7 +112,7 @@ impl<'a> RowBuilder<'a> {
     }
 
     fn unrun(&self, verdict: Verdict, message: String) -> Grading {
-        let problem = self.suite.problem;
+        let problem = self.prepared.problem;
         Grading {
             machine: self.machine.into(),
             fingerprint: self.fingerprint.clone(),
@@ -122,7 +122,7 @@ impl<'a> RowBuilder<'a> {
 
     /// Also puts the program's sources into the report.
     pub fn grading(&self, report: &mut Report, code: &Code, graded: Graded) -> (Grading, Vec<TestScore>) {
-        let (mut grading, marks) = match graded.outcome {
+        let (mut grading, earned) = match graded.outcome {
             Ok(runs) => self.of_runs(code, runs, graded.file_it_reads),
             Err(fault) => (self.of_fault(fault), Vec::new()),
         };
@@ -135,12 +135,12 @@ impl<'a> RowBuilder<'a> {
             self.account_for_supplied_files(report, &mut grading, sources);
             self.add_files(report, &mut grading, sources);
         }
-        (grading, marks)
+        (grading, earned)
     }
 
     /// Lists the files, keeps their text, and says where their encoding was a guess.
     fn add_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
-        let problem = self.suite.problem;
+        let problem = self.prepared.problem;
         let (mut allowance, mut guesses) = (SOURCE_ALLOWANCE, Vec::new());
         for file in &sources.files {
             let Ok((source, bytes)) = read_start(file) else { continue };
@@ -176,21 +176,21 @@ impl<'a> RowBuilder<'a> {
         graded: Graded,
     ) -> Option<String> {
         let messages: Vec<_> = graded.runs().iter().map(Judgement::message).collect();
-        let (grading, marks) = self.grading(report, &program.code, graded);
-        let mismatch = verify::mismatch(self.suite.problem, expected, grading.verdict, &marks, &messages);
+        let (grading, earned) = self.grading(report, &program.code, graded);
+        let mismatch = verify::mismatch(self.prepared.problem, expected, grading.verdict, &earned, &messages);
         let (solution, expected) = (program.name.clone(), expected.label.clone());
         report.solutions.push(SolutionRow { solution, grading, expected, as_expected: mismatch.is_none() });
         mismatch
     }
 
     pub fn add_references(&self, report: &mut Report) {
-        for (program, graded) in self.suite.problem.references.iter().zip(&self.suite.references) {
+        for (program, graded) in self.prepared.problem.references.iter().zip(&self.prepared.references) {
             self.add_solution(report, program, &Expectation::accepted(), graded.clone());
         }
     }
 
     fn account_for_supplied_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
-        let problem = self.suite.problem;
+        let problem = self.prepared.problem;
         let code_for = |id: &str| {
             let is_code =
                 |name: &&String| problem.languages.get(id).is_some_and(|language| language.has_code(name));
@@ -231,15 +231,15 @@ impl<'a> RowBuilder<'a> {
         runs: Vec<Judgement>,
         file_it_reads: Option<String>,
     ) -> (Grading, Vec<TestScore>) {
-        let problem = self.suite.problem;
-        let (runs, marks): (Vec<_>, Vec<_>) =
+        let problem = self.prepared.problem;
+        let (runs, earned): (Vec<_>, Vec<_>) =
             runs.into_iter().zip(&problem.tests).map(|(run, test)| run.weighed(test.credit)).unzip();
-        let verdict = score::verdict(&marks);
+        let verdict = score::verdict(&earned);
         let deciding =
             runs.iter().zip(&problem.tests).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
         let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
-        let score = score::score(&problem.scoring, &marks);
-        let best = score::score(&problem.scoring, &vec![TestScore::FULL; marks.len()]);
+        let score = score::score(&problem.scoring, &earned);
+        let best = score::score(&problem.scoring, &vec![TestScore::FULL; earned.len()]);
         let groups = score.groups.into_iter().zip(best.groups).map(|((name, score), (_, most))| GroupScore {
             name,
             score,
@@ -248,7 +248,7 @@ impl<'a> RowBuilder<'a> {
         let hints =
             hints(&runs, file_it_reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
 
-        let (limit, mut allowance) = (self.suite.limits_for(code).time, EXCERPT_ALLOWANCE);
+        let (limit, mut allowance) = (self.prepared.limits_for(code).time, EXCERPT_ALLOWANCE);
         let tests = runs.into_iter().zip(&problem.tests).map(|(judgement, test)| {
             let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
             let close_to_limit = judgement.is_close_to(limit);
@@ -280,7 +280,7 @@ impl<'a> RowBuilder<'a> {
                 tests: tests.collect(),
                 ..self.unrun(verdict, message)
             },
-            marks,
+            earned,
         )
     }
 }

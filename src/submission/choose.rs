@@ -1,4 +1,4 @@
-//! [`Outcome`]: what one attempt holds for one problem, and the notes that say how it was chosen.
+//! [`Choice`]: what one attempt holds for one problem, and the notes that say how it was chosen.
 
 use std::collections::HashSet;
 
@@ -16,7 +16,7 @@ use crate::fault::Fault;
 use crate::units::Size;
 
 #[derive(Clone)]
-pub struct Outcome {
+pub struct Choice {
     pub program: Result<Sources, Fault>,
     pub notes: Vec<String>,
     /// Whether anything at all was meant for this problem.
@@ -33,12 +33,12 @@ struct Chooser<'a> {
     unused: Vec<Option<String>>,
 }
 
-/// One outcome per problem. Files that end in no program are added to `unmatched`.
-pub fn outcomes<'a>(
+/// One choice per problem. Files that end in no program are added to `unmatched`.
+pub fn choices<'a>(
     context: &'a Context<'a>,
     attempt: &Attempt,
     unmatched: &mut Vec<Unmatched>,
-) -> Vec<Outcome> {
+) -> Vec<Choice> {
     let problems = 0..context.catalog.problems.len();
     let mut room = limits::STUDENT_UNPACKED;
     let (items, guess) = match gather::gather(context, attempt, &mut room) {
@@ -52,25 +52,25 @@ pub fn outcomes<'a>(
                     .map(|node| Unmatched { path: node.origin.clone(), reason: reason.clone() }),
             );
             let program = Err(Fault::missing(format!("the submission {reason}")));
-            return vec![Outcome { program, notes: Vec::new(), attempted: false, rivals: 0 }; problems.len()];
+            return vec![Choice { program, notes: Vec::new(), attempted: false, rivals: 0 }; problems.len()];
         }
     };
     let scanner = Scanner::new(&context.catalog, &items, context.tree.encoding);
     let mut chooser =
         Chooser { tree: &context.tree, scanner, room, unused: items.iter().map(why_unused).collect() };
-    let mut outcomes: Vec<_> = problems.map(|problem| chooser.outcome(problem)).collect();
+    let mut choices: Vec<_> = problems.map(|problem| chooser.choice(problem)).collect();
     if let Some(guess) = guess {
-        outcomes.iter_mut().for_each(|outcome| outcome.notes.push(guess.guess_about("A file's name") + "."));
+        choices.iter_mut().for_each(|choice| choice.notes.push(guess.guess_about("A file's name") + "."));
     }
     let unused = items.iter().zip(chooser.unused);
     unmatched.extend(
         unused.filter_map(|(item, reason)| Some(Unmatched { path: item.origin.clone(), reason: reason? })),
     );
-    outcomes
+    choices
 }
 
 impl Chooser<'_> {
-    fn outcome(&mut self, problem: usize) -> Outcome {
+    fn choice(&mut self, problem: usize) -> Choice {
         let items = self.scanner.items;
         let attempted = items.iter().any(|item| item.problem == Some(problem));
         let candidates = candidates(&self.scanner, problem);
@@ -80,7 +80,7 @@ impl Chooser<'_> {
             match &item.role {
                 Role::Flawed { fault, vital: true } if !fault.is_submissions() => {
                     let program = Err(Fault::machine(describe(item)));
-                    return Outcome { program, notes: Vec::new(), attempted, rivals: 0 };
+                    return Choice { program, notes: Vec::new(), attempted, rivals: 0 };
                 }
                 Role::Flawed { .. } if !candidates.is_empty() => notes.push(describe(item)),
                 _ => {}
@@ -98,7 +98,7 @@ impl Chooser<'_> {
                 self.write_out(&files, problem)
             }
         };
-        Outcome { program, notes, attempted, rivals }
+        Choice { program, notes, attempted, rivals }
     }
 
     /// Notes what was passed over, and counts the rival programs.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::attempt::{Attempt, Intake, Person};
-use super::choose::{self, Outcome, listed};
+use super::choose::{self, Choice, listed};
 use super::context::Context;
 use super::roster::{Match, Member, Roster};
 use super::{Class, Student, Submission};
@@ -14,41 +14,41 @@ use crate::text::natural_order;
 const SUSPICIOUS_RIVALS: usize = 4;
 
 /// A student with the hand-ins that count for them, their own before their group's.
-struct Seat {
+struct StudentWork {
     student: Student,
     attempts: Vec<usize>,
     late: bool,
 }
 
-/// Each hand-in, with its outcome for each problem.
-type Work = [(Attempt, Vec<Outcome>)];
+/// Each hand-in, with its choice for each problem.
+type Attempts = [(Attempt, Vec<Choice>)];
 
 pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
     let Intake { attempts, mut unmatched, mut warnings, unseen } = intake;
-    let with_outcomes = |attempt: Attempt| {
-        let outcomes = choose::outcomes(context, &attempt, &mut unmatched);
-        (attempt, outcomes)
+    let with_choices = |attempt: Attempt| {
+        let choices = choose::choices(context, &attempt, &mut unmatched);
+        (attempt, choices)
     };
-    let work: Vec<_> = attempts.into_iter().map(with_outcomes).collect();
-    let (people, theirs) = authors(&work);
-    let mut seats = match context.roster {
-        Some(roster) => seat_by_roster(roster, &people, theirs, &work, &mut warnings),
+    let found: Vec<_> = attempts.into_iter().map(with_choices).collect();
+    let (people, theirs) = authors(&found);
+    let mut students = match context.roster {
+        Some(roster) => match_to_roster(roster, &people, theirs, &found, &mut warnings),
         None => {
             warnings.extend(namesakes(&people));
             people
                 .iter()
                 .zip(theirs)
-                .map(|(person, attempts)| Seat::of_person(person, attempts, false))
+                .map(|(person, attempts)| StudentWork::of_person(person, attempts, false))
                 .collect()
         }
     };
-    make_ids_unique(&mut seats, &mut warnings);
-    seats.sort_by(|a, b| natural_order(&a.student.id, &b.student.id));
+    make_ids_unique(&mut students, &mut warnings);
+    students.sort_by(|a, b| natural_order(&a.student.id, &b.student.id));
     let (mut submissions, mut students_of) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-    for (student, seat) in seats.iter().enumerate() {
-        seat.attempts.iter().for_each(|&attempt| students_of.entry(attempt).or_default().push(student));
+    for (student, own) in students.iter().enumerate() {
+        own.attempts.iter().for_each(|&attempt| students_of.entry(attempt).or_default().push(student));
     }
-    for (student, seat) in seats.iter().enumerate() {
+    for (student, own) in students.iter().enumerate() {
         for (problem, names) in context.catalog.problems.iter().enumerate() {
             let program = Err(Fault::missing("nothing was handed in"));
 
@@ -61,8 +61,8 @@ pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
                 notes: Vec::new(),
                 program,
             };
-            if let Some(index) = seat.best(problem, &work) {
-                seat.fill(&mut submission, index, &names.id, &work, &mut warnings);
+            if let Some(index) = own.best(problem, &found) {
+                own.fill(&mut submission, index, &names.id, &found, &mut warnings);
                 submission.authors.clone_from(&students_of[&index]);
             }
             let is_missing = submission.program.as_ref().is_err_and(Fault::is_submissions);
@@ -74,13 +74,18 @@ pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
     }
     unmatched.sort();
     unmatched.dedup();
-    Class { students: seats.into_iter().map(|seat| seat.student).collect(), submissions, unmatched, warnings }
+    Class {
+        students: students.into_iter().map(|own| own.student).collect(),
+        submissions,
+        unmatched,
+        warnings,
+    }
 }
 
 /// The different people, and the hand-ins of each.
-fn authors(work: &Work) -> (Vec<Person>, Vec<Vec<usize>>) {
+fn authors(found: &Attempts) -> (Vec<Person>, Vec<Vec<usize>>) {
     let mut people = BTreeMap::new();
-    for (index, (attempt, _)) in work.iter().enumerate() {
+    for (index, (attempt, _)) in found.iter().enumerate() {
         for author in &attempt.authors {
             people.entry(&author.key).or_insert_with(|| (author.clone(), Vec::new())).1.push(index);
         }
@@ -88,16 +93,16 @@ fn authors(work: &Work) -> (Vec<Person>, Vec<Vec<usize>>) {
     people.into_values().unzip()
 }
 
-fn seat_by_roster(
+fn match_to_roster(
     roster: &Roster,
     people: &[Person],
     theirs: Vec<Vec<usize>>,
-    work: &Work,
+    found: &Attempts,
     warnings: &mut Vec<String>,
-) -> Vec<Seat> {
+) -> Vec<StudentWork> {
     let attempted = |person: usize| {
-        let outcomes = theirs[person].iter().flat_map(|&attempt| work[attempt].1.iter().enumerate());
-        outcomes.filter(|(_, outcome)| outcome.attempted).map(|(problem, _)| problem)
+        let choices = theirs[person].iter().flat_map(|&attempt| found[attempt].1.iter().enumerate());
+        choices.filter(|(_, choice)| choice.attempted).map(|(problem, _)| problem)
     };
     // One person may be `fire/Ada.c` and `knights/1001.c`, but has one account and one answer each.
     let are_distinct = |a: usize, b: usize| {
@@ -105,33 +110,33 @@ fn seat_by_roster(
             || attempted(a).any(|problem| attempted(b).any(|other| other == problem))
     };
     let matches = roster.identify(people, are_distinct);
-    let mut seats: Vec<_> = roster.members.iter().map(Seat::of_member).collect();
-    let (mut group_work, mut strangers) = (Vec::new(), Vec::new());
+    let mut students: Vec<_> = roster.members.iter().map(StudentWork::of_member).collect();
+    let (mut group_attempts, mut strangers) = (Vec::new(), Vec::new());
     for ((person, attempts), matched) in people.iter().zip(theirs).zip(matches) {
         match matched {
-            Match::Member(member) => seats[member].join(person, attempts),
-            Match::Group(members) => group_work.push((members, attempts)),
+            Match::Member(member) => students[member].join(person, attempts),
+            Match::Group(members) => group_attempts.push((members, attempts)),
             Match::Unclear(doubt) => {
                 warnings.push(format!(
                     "{} {doubt}, and so has a row of their own; name the submission by the roster's id, or use \
                      the course site's own export as the roster",
                     person.label()
                 ));
-                seats.push(Seat::of_person(person, attempts, true));
+                students.push(StudentWork::of_person(person, attempts, true));
             }
             Match::Unknown => {
                 strangers.push(person.label());
-                seats.push(Seat::of_person(person, attempts, true));
+                students.push(StudentWork::of_person(person, attempts, true));
             }
         }
     }
-    for (members, attempts) in group_work {
-        members.into_iter().for_each(|member| seats[member].attempts.extend(&attempts));
+    for (members, attempts) in group_attempts {
+        members.into_iter().for_each(|member| students[member].attempts.extend(&attempts));
     }
     if !strangers.is_empty() {
         warnings.push(format!("not on the roster, but graded: {}", listed(strangers.into_iter(), ", ")));
     }
-    seats
+    students
 }
 
 fn namesakes(people: &[Person]) -> Option<String> {
@@ -143,11 +148,11 @@ fn namesakes(people: &[Person]) -> Option<String> {
         .then(|| format!("these share a name with another student, and are kept apart from them: {names}"))
 }
 
-/// The roster's seats come first, and so keep their ids.
-fn make_ids_unique(seats: &mut [Seat], warnings: &mut Vec<String>) {
-    let mut taken: HashSet<_> = seats.iter().map(|seat| seat.student.id.clone()).collect();
+/// The roster's students come first, and so keep their ids.
+fn make_ids_unique(students: &mut [StudentWork], warnings: &mut Vec<String>) {
+    let mut taken: HashSet<_> = students.iter().map(|own| own.student.id.clone()).collect();
     let mut counts = HashMap::new();
-    for Seat { student, .. } in seats {
+    for StudentWork { student, .. } in students {
         let count = counts.entry(student.id.clone()).or_insert(0);
         *count += 1;
         if *count > 1 {
@@ -161,7 +166,7 @@ fn make_ids_unique(seats: &mut [Seat], warnings: &mut Vec<String>) {
     }
 }
 
-impl Seat {
+impl StudentWork {
     fn of_person(person: &Person, attempts: Vec<usize>, stranger: bool) -> Self {
         let Person { id, name, email, .. } = person.clone();
         let site_id = person.site.map(|_| id.clone());
@@ -193,13 +198,13 @@ impl Seat {
     }
 
     /// The attempt that counts for a problem.
-    fn best(&self, problem: usize, work: &Work) -> Option<usize> {
+    fn best(&self, problem: usize, found: &Attempts) -> Option<usize> {
         self.attempts.iter().copied().min_by_key(|&index| {
-            let (attempt, outcome) = (&work[index].0, &work[index].1[problem]);
-            match &outcome.program {
+            let (attempt, choice) = (&found[index].0, &found[index].1[problem]);
+            match &choice.program {
                 Err(fault) if !fault.is_submissions() => 0,
                 Ok(_) => 1,
-                Err(_) if outcome.attempted => 2,
+                Err(_) if choice.attempted => 2,
                 Err(_) => 3 + usize::from(attempt.default_problem.is_some_and(|other| other != problem)),
             }
         })
@@ -211,22 +216,22 @@ impl Seat {
         submission: &mut Submission,
         index: usize,
         id: &str,
-        work: &Work,
+        found: &Attempts,
         warnings: &mut Vec<String>,
     ) {
-        let (attempt, outcome) = (&work[index].0, &work[index].1[submission.problem]);
-        submission.program = outcome.program.clone();
-        submission.notes = [attempt.notes.as_slice(), &outcome.notes].concat();
-        if outcome.attempted {
+        let (attempt, choice) = (&found[index].0, &found[index].1[submission.problem]);
+        submission.program = choice.program.clone();
+        submission.notes = [attempt.notes.as_slice(), &choice.notes].concat();
+        if choice.attempted {
             (submission.time, submission.late) = (attempt.time, attempt.late || self.late);
         }
         let offers: Vec<_> = self
             .attempts
             .iter()
-            .filter(|&&other| work[other].1[submission.problem].program.is_ok())
+            .filter(|&&other| found[other].1[submission.problem].program.is_ok())
             .collect();
-        if outcome.program.is_ok() && offers.len() > 1 {
-            let places = offers.iter().filter_map(|&&other| work[other].0.nodes.first());
+        if choice.program.is_ok() && offers.len() > 1 {
+            let places = offers.iter().filter_map(|&&other| found[other].0.nodes.first());
             let places = listed(places.map(|node| format!("`{}`", node.origin)), ", ");
             warnings.push(format!(
                 "{} handed in {id} in several places, of which the first was graded: {places}",
@@ -236,11 +241,11 @@ impl Seat {
                 .notes
                 .push("This problem was handed in in several places; the first was graded.".into());
         }
-        if outcome.rivals >= SUSPICIOUS_RIVALS {
+        if choice.rivals >= SUSPICIOUS_RIVALS {
             warnings.push(format!(
                 "{} has {} programs for {id}; if that folder or zip is a whole class, give it by itself",
                 self.student.id,
-                outcome.rivals + 1
+                choice.rivals + 1
             ));
         }
     }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::options::Grade;
 use super::previous::Previous;
 use super::worklist::Worklist;
-use crate::batch::{Engine, Entry, Listener, Search, SearchEnd, Suite};
+use crate::batch::{Engine, Listener, Prepared, SearchEnd, SearchOptions, Subject};
 use crate::export::outbox::Outbox;
 use crate::fault::Fault;
 use crate::problem::{Code, Program};
@@ -17,8 +17,8 @@ use crate::results::{Grading, Report, Row, RowBuilder, Submitted};
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 
-const SEARCH: Search =
-    Search { seed: 1, budget: Duration::from_secs(3), max_size: 100, is_for_feedback: true };
+const SEARCH: SearchOptions =
+    SearchOptions { seed: 1, budget: Duration::from_secs(3), max_size: 100, is_for_feedback: true };
 
 /// The report as it was written. Rows that were only kept have no say in the two flags.
 pub struct Finished {
@@ -65,21 +65,24 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
         }
     }
     let engine = start_engine(work, &programs)?;
-    let prepare = |&index: &usize| Ok((index, engine.suite(&session.problems[index])?));
-    let suites: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
+    let prepare = |&index: &usize| Ok((index, engine.prepare(&session.problems[index])?));
+    let all_prepared: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
     let builders: BTreeMap<_, _> =
-        suites.iter().map(|(index, suite)| (*index, RowBuilder::new(&engine, suite))).collect();
+        all_prepared.iter().map(|(index, prepared)| (*index, RowBuilder::new(&engine, prepared))).collect();
 
     let mut report = Report::new(&engine);
-    let entries = programs.iter().map(|(submission, code)| Entry::new(&suites[&submission.problem], code));
-    let entries: Vec<_> = entries.collect();
-    engine.grade("grading", &entries, options.rows.fail_fast, |index, graded| {
+    let subjects =
+        programs.iter().map(|(submission, code)| Subject::new(&all_prepared[&submission.problem], code));
+    let subjects: Vec<_> = subjects.collect();
+    engine.grade("grading", &subjects, options.rows.fail_fast, |index, graded| {
         let (submission, code) = &programs[index];
         let (grading, _) = builders[&submission.problem].grading(&mut report, code, graded);
         report.results.push(row(work, submission, grading));
     })?;
     if options.rows.counterexamples {
-        suites.values().try_for_each(|suite| add_counterexamples(&engine, suite, &entries, &mut report))?;
+        all_prepared
+            .values()
+            .try_for_each(|prepared| add_counterexamples(&engine, prepared, &subjects, &mut report))?;
     }
     for (submission, fault) in faults {
         report.results.push(row(work, submission, builders[&submission.problem].of_fault(fault)));
@@ -124,21 +127,26 @@ fn row(work: &Worklist, submission: &Submission, grading: Grading) -> Row {
     Row { submitted, ..Row::new(id(&submission.student), Grading { notes, ..grading }) }
 }
 
-/// The report's first rows are those of `entries`.
-fn add_counterexamples(engine: &Engine, suite: &Suite, entries: &[Entry], report: &mut Report) -> Result<()> {
-    let id = &suite.problem.id;
+/// The report's first rows are those of `subjects`.
+fn add_counterexamples(
+    engine: &Engine,
+    prepared: &Prepared,
+    subjects: &[Subject],
+    report: &mut Report,
+) -> Result<()> {
+    let id = &prepared.problem.id;
     let is_wrong = |verdict| matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Pc | Verdict::Rte);
-    let mut wrong: Vec<_> = report.results.iter_mut().zip(entries).collect();
+    let mut wrong: Vec<_> = report.results.iter_mut().zip(subjects).collect();
     wrong.retain(|(row, _)| {
         row.grading.problem == *id && row.grading.tests.iter().any(|run| is_wrong(run.verdict))
     });
     if wrong.is_empty() {
         return Ok(());
     }
-    let (hunt, mut first_fault) = (engine.hunt(suite), None);
-    for (row, entry) in wrong {
-        let subject = Program { name: format!("{id}, {}", row.student), code: entry.code.clone() };
-        match hunt.as_ref().map_err(Fault::clone).and_then(|hunt| hunt.search(&subject, SEARCH)) {
+    let (searcher, mut first_fault) = (engine.searcher(prepared), None);
+    for (row, subject) in wrong {
+        let program = Program { name: format!("{id}, {}", row.student), code: subject.code.clone() };
+        match searcher.as_ref().map_err(Fault::clone).and_then(|searcher| searcher.search(&program, SEARCH)) {
             Ok(SearchEnd::Found(example)) => row.counterexample = Some(example),
             Ok(_) => row.grading.notes.push("no small failing input was found".into()),
             Err(fault) => first_fault = first_fault.or(Some(engine.confine(fault)?)),

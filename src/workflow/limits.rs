@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Problems, Running};
 use super::session::Session;
-use crate::batch::{Engine, Entry, Listener, Suite};
+use crate::batch::{Engine, Listener, Prepared, Subject};
 use crate::export::{self, outbox::Outbox};
 use crate::judge::Limits;
 use crate::problem::{self, Code, Problem};
@@ -88,26 +88,32 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
 }
 
 fn advise(engine: &Engine, problem: &Problem, class: &[&Code], options: &Options) -> Result<Advice> {
-    let suite = engine.suite(problem)?;
+    let prepared = engine.prepare(problem)?;
     let accepted = options.accepted_margin.unwrap_or(problem.time_rule.above_accepted);
     let too_slow = options.too_slow_margin.unwrap_or(problem.time_rule.below_too_slow);
-    let measured = engine.measure(&suite, options.runs.into(), accepted * too_slow)?;
-    let mut advice = Advice::new(&suite, measured, accepted, too_slow);
+    let measured = engine.measure(&prepared, options.runs.into(), accepted * too_slow)?;
+    let mut advice = Advice::new(&prepared, measured, accepted, too_slow);
     if options.submissions.is_some() {
         let longest =
             Duration::from_millis(advice.candidates().last().copied().unwrap_or(advice.time_limit_ms));
-        advice.count_class(&needed_by(engine, &suite, class, longest)?);
+        advice.count_class(&needed_by(engine, &prepared, class, longest)?);
     }
     Ok(advice)
 }
 
 /// The limit that each program needs, or `None` if it fails even at `longest`.
-fn needed_by(engine: &Engine, suite: &Suite, class: &[&Code], longest: Duration) -> Result<Vec<Option<f64>>> {
-    let problem = suite.problem;
-    let limits = |code| Limits { time: longest.mul_f64(problem.time_factor_of(code)), ..suite.limits };
-    let entries: Vec<_> = class.iter().map(|code| Entry { suite, code, limits: limits(code) }).collect();
+fn needed_by(
+    engine: &Engine,
+    prepared: &Prepared,
+    class: &[&Code],
+    longest: Duration,
+) -> Result<Vec<Option<f64>>> {
+    let problem = prepared.problem;
+    let limits = |code| Limits { time: longest.mul_f64(problem.time_factor_of(code)), ..prepared.limits };
+    let subjects: Vec<_> =
+        class.iter().map(|code| Subject { prepared, code, limits: limits(code) }).collect();
     let mut needed = Vec::new();
-    engine.grade(&format!("{}: the class", problem.id), &entries, true, |index, graded| {
+    engine.grade(&format!("{}: the class", problem.id), &subjects, true, |index, graded| {
         let mut runs = graded.runs().iter().zip(&problem.tests);
         let passes = runs.all(|(run, test)| run.clone().weighed(test.credit).0.verdict == Verdict::Ac);
         let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };

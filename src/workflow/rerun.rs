@@ -47,17 +47,17 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let code = (part == Part::Output).then(|| recorded_code(report, grading, &session)).transpose()?;
     let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
     let engine = session.start(codes.filter_map(|code| problem.language_of(code).ok()))?;
-    let suite = engine.suite(problem)?;
-    let is_same = [suite.fingerprint(), suite.fingerprint_of_1_0()]
+    let prepared = engine.prepare(problem)?;
+    let is_same = [prepared.fingerprint(), prepared.fingerprint_of_1_0()]
         .iter()
         .any(|own| own.to_string() == grading.fingerprint);
     let warning = (!is_same).then(|| format!("{} has changed since this row was graded", recorded.path));
 
     let index = problem.tests.iter().position(|own| own.name == *test);
     let index = index.with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
-    let spec = suite.tests[index].as_ref().map_err(Fault::clone)?;
+    let spec = prepared.tests[index].as_ref().map_err(Fault::clone)?;
     let whole = match (&code, part) {
-        (Some(code), _) => engine.output_of(&suite, code, index)?,
+        (Some(code), _) => engine.output_of(&prepared, code, index)?,
         (None, Part::Input) => spec.invocation.input.open()?,
         (None, _) => spec.answer.open()?,
     };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Problems, Running};
 use super::session::Session;
-use crate::batch::{Listener, Search, SearchEnd};
+use crate::batch::{Listener, SearchEnd, SearchOptions};
 use crate::export::outbox::Outbox;
 use crate::fault::Fault;
 use crate::problem::Program;
@@ -21,7 +21,7 @@ pub struct Options {
     pub problems: Problems,
     pub source: PathBuf,
     pub out: PathBuf,
-    pub search: Search,
+    pub search: SearchOptions,
     pub running: Running,
 }
 
@@ -55,8 +55,8 @@ pub fn run(
     let programs = problem.jury_programs().chain(problem.stress_programs()).chain([&subject]);
     let mut outbox = Outbox::open(&out)?;
     let engine = session.start(programs.filter_map(|program| problem.language_of(&program.code).ok()))?;
-    let suite = engine.bare_suite(problem)?;
-    let end = match engine.hunt(&suite).and_then(|hunt| hunt.search(&subject, search)) {
+    let prepared = engine.prepare_jury(problem)?;
+    let end = match engine.searcher(&prepared).and_then(|searcher| searcher.search(&subject, search)) {
         Err(fault) => Err(fault.unless_machines()?),
         end => end,
     };

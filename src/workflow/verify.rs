@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::options::{Problems, Running};
 use super::previous::Previous;
 use super::session::Session;
-use crate::batch::{Engine, Entry, Graded, Listener};
+use crate::batch::{Engine, Graded, Listener, Subject};
 use crate::export::html;
 use crate::export::outbox::{Outbox, PAGE_FILE};
 use crate::gradebook::Gradebook;
@@ -41,17 +41,17 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
 }
 
 fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
-    let suite = engine.suite(problem)?;
-    let builder = RowBuilder::new(engine, &suite);
+    let prepared = engine.prepare(problem)?;
+    let builder = RowBuilder::new(engine, &prepared);
     let test_faults: BTreeSet<_> =
-        suite.tests.iter().filter_map(|test| Some(test.as_ref().err()?.message.clone())).collect();
-    let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&suite)?).collect();
+        prepared.tests.iter().filter_map(|test| Some(test.as_ref().err()?.message.clone())).collect();
+    let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&prepared)?).collect();
     builder.add_references(report);
     // A reference that is filed as a solution too is shown once, as that, under the real limits.
     report.solutions.retain(|row| row.grading.problem != problem.id || !problem.is_filed(&row.solution));
 
-    let entries = problem.solutions.iter().map(|solution| Entry::new(&suite, &solution.program.code));
-    let graded = engine.grade_all(&format!("{}: solutions", problem.id), &entries.collect::<Vec<_>>())?;
+    let subjects = problem.solutions.iter().map(|solution| Subject::new(&prepared, &solution.program.code));
+    let graded = engine.grade_all(&format!("{}: solutions", problem.id), &subjects.collect::<Vec<_>>())?;
     for (solution, graded) in problem.solutions.iter().zip(graded) {
         let (name, expected) = (&solution.program.name, &solution.expected);
         let mismatch = add_solution(engine, &builder, report, solution, graded)?;
@@ -96,16 +96,16 @@ fn add_solution(
     solution: &Solution,
     graded: Graded,
 ) -> Result<Option<String>> {
-    let (Solution { program, expected }, suite) = (solution, builder.suite);
+    let (Solution { program, expected }, prepared) = (solution, builder.prepared);
     let has_timed_out = graded.runs().iter().any(|run| run.verdict == Verdict::Tle);
     let mismatch = builder.add_solution(report, program, expected, graded);
     if mismatch.is_none() || !has_timed_out || !expected.may_run_over {
         return Ok(mismatch);
     }
-    let (id, usual) = (&suite.problem.id, suite.limits_for(&program.code));
-    let limits = Limits { time: usual.time.mul_f64(suite.problem.time_rule.below_too_slow), ..usual };
+    let (id, usual) = (&prepared.problem.id, prepared.limits_for(&program.code));
+    let limits = Limits { time: usual.time.mul_f64(prepared.problem.time_rule.below_too_slow), ..usual };
     let again = engine
-        .grade_all(&format!("{id}: with more time"), &[Entry { suite, code: &program.code, limits }])?;
+        .grade_all(&format!("{id}: with more time"), &[Subject { prepared, code: &program.code, limits }])?;
     let first_try = report.solutions.pop();
     if again.into_iter().any(|graded| builder.add_solution(report, program, expected, graded).is_some()) {
         report.solutions.pop();

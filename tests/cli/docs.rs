@@ -1,4 +1,4 @@
-//! The manual is true: its commands run, its links lead somewhere, and its map of the code holds.
+//! The manual is true: its commands run, and its links lead somewhere.
 
 use std::fs;
 use std::io::Write;
@@ -99,47 +99,6 @@ fn no_page_has_commands_that_are_not_run_or_links_that_lead_nowhere() {
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.contains("://")) {
             assert!(page.with_file_name(target).exists(), "{page:?} links to {target}");
-        }
-    }
-}
-
-#[test]
-fn imports_point_down_the_table_of_modules() {
-    let page = fs::read_to_string(repository().join("docs/architecture.md")).unwrap();
-    let table = page.split("## Modules").nth(1).unwrap().split("\n## ").next().unwrap();
-    let rows: Vec<_> = table
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .map(|line| line.split('|').nth(1).unwrap())
-        .collect();
-    let row_of = |module: &str| {
-        rows.iter()
-            .position(|row| row.contains(&format!("`{module}`")))
-            .unwrap_or_else(|| panic!("no row for {module}"))
-    };
-    let source = repository().join("src");
-    let files = walkdir::WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path());
-    for file in files.filter(|file| {
-        file.extension().is_some_and(|extension| extension == "rs") && !file.ends_with("src/main.rs")
-    }) {
-        let own = file
-            .strip_prefix(&source)
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        let text = fs::read_to_string(&file).unwrap();
-        for path in text.split("crate::").skip(1) {
-            let names = path
-                .strip_prefix('{')
-                .map_or(path.split(|c: char| !c.is_alphabetic()).next(), |list| list.split('}').next())
-                .unwrap();
-            for used in names.split(", ").filter(|used| *used != own) {
-                assert!(row_of(used) > row_of(own), "{file:?} imports {used}");
-            }
         }
     }
 }

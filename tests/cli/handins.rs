@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::class::zip;
 use crate::support::{ADDS, Course, assert_has, has_tool, items, marks, row};
 
-const ADDS_IN_C: &str =
+pub const ADDS_IN_C: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 
 #[track_caller]

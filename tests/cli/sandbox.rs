@@ -13,7 +13,7 @@ use crate::support::{ADDS, Course, GRADER, Ran, available, items, marks, row, wa
 const RUNNING: usize = 5;
 const LINGERS: &str = "#!/bin/sh\nsleep 20 & sleep 20; wait\n";
 
-fn levels() -> impl Iterator<Item = &'static str> {
+pub fn levels() -> impl Iterator<Item = &'static str> {
     ["namespaces", "landlock"].into_iter().filter(|level| Account::Ordinary.has_level(level))
 }
 

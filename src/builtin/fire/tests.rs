@@ -4,7 +4,7 @@ use super::maze::{FIRE, FLOOR, JOE, Maze, WALL, answer_each, write_input};
 use super::shrinker::spread;
 use super::simulation::{MISTAKES, play, stale_array};
 use super::validator::{read_valid, validate};
-use crate::builtin::testing::{damaged, digest, file, generate, hunt, seeded};
+use crate::builtin::testing::{damaged, digest, file, first_failure, generate, seeded};
 use crate::builtin::{InputError, Kit, kit, solver};
 
 fn fire() -> &'static Kit {
@@ -205,7 +205,7 @@ fn each_mistake_shrinks_to_one_tiny_maze() {
         for (seed, first_size) in (0..12).zip([1, 1, 15].into_iter().cycle()) {
             let fails =
                 |input: &[u8]| solve(input).unwrap() != answers(input, |maze| play(maze, Some(mistake)));
-            let found = hunt(fire(), first_size, seed, fails);
+            let found = first_failure(fire(), first_size, seed, fails);
             let [cases, squares, ..] = complexity(&found.input);
             let (searched, tries) = (found.searched, found.tries);
             assert!(
@@ -219,7 +219,8 @@ fn each_mistake_shrinks_to_one_tiny_maze() {
 #[test]
 fn a_fault_that_needs_two_cases_keeps_two() {
     for seed in 0..12 {
-        let found = hunt(fire(), 1, seed, |input| solve(input).unwrap() != answers(input, stale_array()));
+        let found =
+            first_failure(fire(), 1, seed, |input| solve(input).unwrap() != answers(input, stale_array()));
         let [cases, squares, ..] = complexity(&found.input);
         assert!(
             cases == 2 && squares <= 100 && found.searched <= 48,

@@ -4,7 +4,7 @@ use super::board::{Board, answer_each, write_input};
 use super::simulation::{MISTAKES, add_up, play};
 use super::solver::fewest_jumps;
 use super::validator::{read_valid, validate};
-use crate::builtin::testing::{damaged, digest, file, generate, hunt, seeded};
+use crate::builtin::testing::{damaged, digest, file, first_failure, generate, seeded};
 use crate::builtin::{InputError, Kit, kit, solver};
 
 fn knights() -> &'static Kit {
@@ -170,7 +170,7 @@ fn generated_inputs_never_change() {
 fn assert_shrinks_to_one_tiny_board(mistake: &str, wrong: impl Fn(&[u8]) -> String) {
     // A search in parallel may well come upon a larger input first.
     for (seed, first_size) in (0..12).zip([1, 1, 15].into_iter().cycle()) {
-        let found = hunt(knights(), first_size, seed, |input| solve(input).unwrap() != wrong(input));
+        let found = first_failure(knights(), first_size, seed, |input| solve(input).unwrap() != wrong(input));
         let [cases, squares, ..] = complexity(&found.input);
         let (searched, tries) = (found.searched, found.tries);
         assert!(
@@ -207,7 +207,7 @@ fn a_fault_that_needs_two_cases_keeps_two() {
         })
     };
     for seed in 0..12 {
-        let found = hunt(knights(), 1, seed, |input| solve(input).unwrap() != keeps_its_best(input));
+        let found = first_failure(knights(), 1, seed, |input| solve(input).unwrap() != keeps_its_best(input));
         assert_eq!(complexity(&found.input)[..2], [2, 18], "seed {seed}");
     }
 }

@@ -51,8 +51,8 @@ struct Problem<'a> {
     memory_limit_kib: u64,
     tests: Vec<Test<'a>>,
     catches: Findings<'a>,
-    #[serde(serialize_with = "entries")]
-    entries: ProblemTable<'a>,
+    #[serde(rename = "entries", serialize_with = "table_rows")]
+    table_rows: ProblemTable<'a>,
 }
 
 #[derive(Serialize)]
@@ -132,7 +132,7 @@ enum Excerpts<'a> {
 pub fn of<'a>(book: &'a Gradebook) -> Data<'a> {
     let tables = book.tables();
     let mut verdicts = BTreeMap::new();
-    for grading in tables.iter().flat_map(ProblemTable::entries).map(|entry| entry.grading) {
+    for grading in tables.iter().flat_map(ProblemTable::table_rows).map(|table_row| table_row.grading) {
         let used = grading.tests.iter().map(|run| run.verdict).chain([grading.verdict]);
         verdicts.extend(used.map(|verdict| (verdict, verdict.in_words())));
     }
@@ -178,18 +178,18 @@ fn problem(table: ProblemTable<'_>) -> Problem<'_> {
         memory_limit_kib: table.problem.memory_limit_kib,
         tests: tests.collect(),
         catches: table.catches(),
-        entries: table,
+        table_rows: table,
     }
 }
 
 /// Works out one program at a time, so that the class's diffs are never all in memory.
-fn entries<S: Serializer>(table: &ProblemTable, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(table.entries().map(|entry| program(table, entry)))
+fn table_rows<S: Serializer>(table: &ProblemTable, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(table.table_rows().map(|table_row| program(table, table_row)))
 }
 
-fn program<'a>(table: &ProblemTable<'a>, entry: &TableRow<'a>) -> Program<'a> {
-    let grading = entry.grading;
-    let (filed, flags) = match entry.author {
+fn program<'a>(table: &ProblemTable<'a>, table_row: &TableRow<'a>) -> Program<'a> {
+    let grading = table_row.grading;
+    let (filed, flags) = match table_row.author {
         Author::Setter(row) => {
             (Some(Filed { expected: &row.expected, as_expected: row.as_expected }), Vec::new())
         }
@@ -203,25 +203,25 @@ fn program<'a>(table: &ProblemTable<'a>, entry: &TableRow<'a>) -> Program<'a> {
         }
     };
     Program {
-        id: entry.id,
-        name: entry.name,
+        id: table_row.id,
+        name: table_row.name,
         filed,
         language: grading.language.as_deref(),
         verdict: grading.verdict,
-        score: entry.score.map(rounded),
-        outcome: entry.outcome(),
+        score: table_row.score.map(rounded),
+        outcome: table_row.outcome(),
         message: &grading.message,
         slowest_ms: grading.slowest().map(|run| run.cpu_ms),
         limit_ms: table.problem.time_limit_for(grading.language.as_deref()),
         peak_kib: grading.peak().map(|size| size.as_kib()),
         flags,
-        notes: [entry.remarks(), grading.notes.clone()].concat(),
+        notes: [table_row.remarks(), grading.notes.clone()].concat(),
         hints: &grading.hints,
         groups: &grading.groups,
         compiler_output: &grading.compiler_output,
         files: &grading.files,
-        counterexample: entry.row().and_then(|row| row.counterexample.as_ref()).map(example),
-        runs: table.cells(entry).into_iter().map(|run| run.map(cell)).collect(),
+        counterexample: table_row.row().and_then(|row| row.counterexample.as_ref()).map(example),
+        runs: table.cells(table_row).into_iter().map(|run| run.map(cell)).collect(),
     }
 }
 

@@ -45,16 +45,17 @@ pub fn draw(page: &mut Page, table: &ProblemTable) -> io::Result<()> {
     let who = if table.students.is_empty() { "solution" } else { "student" };
     let headings = grid.with_figures(Line::default().left(DIM, who, grid.name_width), DIM, DIM, HEADINGS);
     page.line(headings.gap(2).then(DIM, if grid.signs_beside { "tests" } else { "" }))?;
-    table.students.iter().try_for_each(|entry| grid.entry(page, entry))?;
+    table.students.iter().try_for_each(|table_row| grid.table_row(page, table_row))?;
     if !table.students.is_empty() && !table.solutions.is_empty() {
         page.line(Line::new(DIM, "reference"))?;
     }
-    table.solutions.iter().try_for_each(|entry| grid.entry(page, entry))
+    table.solutions.iter().try_for_each(|table_row| grid.table_row(page, table_row))
 }
 
 /// Explains the signs that the grids have used.
 pub fn legend(page: &mut Page, tables: &[ProblemTable]) -> io::Result<()> {
-    let runs = || tables.iter().flat_map(ProblemTable::entries).flat_map(|entry| &entry.grading.tests);
+    let runs =
+        || tables.iter().flat_map(ProblemTable::table_rows).flat_map(|table_row| &table_row.grading.tests);
     let mut used = BTreeSet::new();
     used.extend(runs().map(|run| (run.verdict, sign(run))));
     let mut keys: Vec<_> =
@@ -83,15 +84,15 @@ impl<'a> Grid<'a> {
     fn fitted(table: &'a ProblemTable<'a>, groups: usize, width: usize) -> Self {
         let mut figure_widths = HEADINGS.map(str::len);
         let (mut ids, mut names) = ("reference".len(), 0);
-        for entry in table.entries() {
-            for (width, figure) in figure_widths.iter_mut().zip(figures(entry)) {
+        for table_row in table.table_rows() {
+            for (width, figure) in figure_widths.iter_mut().zip(figures(table_row)) {
                 *width = figure.len().max(*width);
             }
             // Beside a class, a long reference gets a line of its own rather than moving everyone's signs.
-            if entry.row().is_some() || table.students.is_empty() {
-                ids = ids.max(width_of(entry.id));
+            if table_row.row().is_some() || table.students.is_empty() {
+                ids = ids.max(width_of(table_row.id));
             }
-            names = names.max(name_width(entry.id, entry.name));
+            names = names.max(name_width(table_row.id, table_row.name));
         }
         let wanted = names.max(ids).min(LONG_NAME);
         let room = width.saturating_sub(figure_widths.iter().map(|width| width + 2).sum());
@@ -106,40 +107,40 @@ impl<'a> Grid<'a> {
         (1..4).fold(line, |line, at| line.gap(2).right(style, cells[at], self.figure_widths[at]))
     }
 
-    fn entry(&self, page: &mut Page, entry: &TableRow<'a>) -> io::Result<()> {
-        let grading = entry.grading;
-        let figures = figures(entry);
-        let mut name = name_cell(entry.id, entry.name, self.name_width);
-        if entry.row().is_none() && width_of(entry.id) > self.name_width {
-            page.prose(0, PLAIN, entry.id)?;
+    fn table_row(&self, page: &mut Page, table_row: &TableRow<'a>) -> io::Result<()> {
+        let grading = table_row.grading;
+        let figures = figures(table_row);
+        let mut name = name_cell(table_row.id, table_row.name, self.name_width);
+        if table_row.row().is_none() && width_of(table_row.id) > self.name_width {
+            page.prose(0, PLAIN, table_row.id)?;
             name = Line::default().gap(self.name_width);
         }
         let line =
             self.with_figures(name, style_of(grading.verdict), PLAIN, figures.each_ref().map(String::as_str));
         if self.signs_beside && !grading.tests.is_empty() {
-            page.line(line.gap(2).join(self.signs(&self.table.cells(entry), 0, usize::MAX).0))?;
+            page.line(line.gap(2).join(self.signs(&self.table.cells(table_row), 0, usize::MAX).0))?;
         } else {
             page.line(line)?;
-            self.signs_below(page, entry)?;
+            self.signs_below(page, table_row)?;
         }
         if !grading.message.is_empty() {
             page.prose(4, PLAIN, &shorten(&grading.message, LONGEST_MESSAGE))?;
         }
         let mut style = CAUTION;
-        match entry.author {
+        match table_row.author {
             Author::Setter(row) if !row.as_expected => style = BAD.bold(),
             Author::Setter(row) if self.table.students.is_empty() => {
                 page.prose(4, DIM, &format!("as expected: {}", row.expected))?;
             }
             _ => {}
         }
-        entry.remarks().iter().chain(&grading.notes).try_for_each(|note| page.prose(4, style, note))
+        table_row.remarks().iter().chain(&grading.notes).try_for_each(|note| page.prose(4, style, note))
     }
 
-    fn signs_below(&self, page: &mut Page, entry: &TableRow<'a>) -> io::Result<()> {
-        let runs = &entry.grading.tests;
+    fn signs_below(&self, page: &mut Page, table_row: &TableRow<'a>) -> io::Result<()> {
+        let runs = &table_row.grading.tests;
         let Some(first) = runs.first() else { return Ok(()) };
-        let cells = self.table.cells(entry);
+        let cells = self.table.cells(table_row);
         let room = page.width.saturating_sub(4);
         let (signs, end) = self.signs(&cells, 0, room);
         if end == cells.len() {
@@ -180,13 +181,13 @@ impl<'a> Grid<'a> {
     }
 }
 
-fn figures(entry: &TableRow) -> [String; 4] {
-    let grading = entry.grading;
+fn figures(table_row: &TableRow) -> [String; 4] {
+    let grading = table_row.grading;
     let flag = |sign, applies: fn(&Run) -> bool| if grading.tests.iter().any(applies) { sign } else { "" };
     let (close, again) = (flag("~", |run| run.close_to_limit), flag("*", |run| run.remeasured));
     [
         grading.verdict.code().to_owned(),
-        show_score(entry.score),
+        show_score(table_row.score),
         grading.slowest().map(|run| format!("{again}{close}{}", show_millis(run.cpu_ms))).unwrap_or_default(),
         grading.peak().map(|size| size.to_string()).unwrap_or_default(),
     ]

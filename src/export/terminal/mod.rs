@@ -27,8 +27,8 @@ pub fn class(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<
     let (tables, standings) = (book.tables(), &book.standings);
     for table in &tables {
         grid::draw(page, table)?;
-        if let ([_], [entry]) = (&standings[..], &table.students[..]) {
-            page.advice(entry.grading, entry.row().and_then(|row| row.counterexample.as_ref()))?;
+        if let ([_], [table_row]) = (&standings[..], &table.students[..]) {
+            page.advice(table_row.grading, table_row.row().and_then(|row| row.counterexample.as_ref()))?;
         }
         page.blank()?;
     }

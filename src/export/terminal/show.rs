@@ -21,27 +21,27 @@ pub fn show(
     out: &mut dyn Write,
 ) -> Result<()> {
     let page = &mut Page::terminal(out, width);
-    for (index, entry) in book.find(student, problem)?.iter().enumerate() {
+    for (index, table_row) in book.find(student, problem)?.iter().enumerate() {
         // Without runs there is no test to show, and the overview says why.
-        let test = if entry.grading.tests.is_empty() { None } else { test };
-        let run = test.map(|test| entry.grading.find_run(test)).transpose()?;
+        let test = if table_row.grading.tests.is_empty() { None } else { test };
+        let run = test.map(|test| table_row.grading.find_run(test)).transpose()?;
         if index > 0 {
             page.blank()?;
         }
-        let name = if entry.name.is_empty() { String::new() } else { format!(" ({})", entry.name) };
-        let language = entry.grading.language.as_ref().map(|id| format!(", in {id}")).unwrap_or_default();
-        page.prose(0, BOLD, &format!("{}{name} on {}{language}", entry.id, entry.grading.problem))?;
+        let name = if table_row.name.is_empty() { String::new() } else { format!(" ({})", table_row.name) };
+        let language = table_row.grading.language.as_ref().map(|id| format!(", in {id}")).unwrap_or_default();
+        page.prose(0, BOLD, &format!("{}{name} on {}{language}", table_row.id, table_row.grading.problem))?;
         match run {
-            Some(run) => one_run(page, book, entry, run)?,
-            None => overview(page, entry)?,
+            Some(run) => one_run(page, book, table_row, run)?,
+            None => overview(page, table_row)?,
         }
     }
     Ok(warn_of_sandbox(page, book)?)
 }
 
-fn overview(page: &mut Page, entry: &TableRow) -> io::Result<()> {
-    let grading = entry.grading;
-    page.prose(2, style_of(grading.verdict), &entry.outcome())?;
+fn overview(page: &mut Page, table_row: &TableRow) -> io::Result<()> {
+    let grading = table_row.grading;
+    page.prose(2, style_of(grading.verdict), &table_row.outcome())?;
     if !grading.message.is_empty() {
         page.prose(2, PLAIN, &grading.message)?;
     }
@@ -49,7 +49,7 @@ fn overview(page: &mut Page, entry: &TableRow) -> io::Result<()> {
         let names: Vec<_> = grading.files.iter().map(|file| file.name.as_str()).collect();
         page.prose(2, PLAIN, &format!("Files: {}", names.join(", ")))?;
     }
-    page.circumstances(&entry.remarks(), grading)?;
+    page.circumstances(&table_row.remarks(), grading)?;
     if !grading.tests.is_empty() {
         page.blank()?;
         page.runs(&grading.tests, comment)?;
@@ -57,24 +57,24 @@ fn overview(page: &mut Page, entry: &TableRow) -> io::Result<()> {
     if !grading.hints.is_empty() {
         page.blank()?;
     }
-    page.advice(grading, entry.row().and_then(|row| row.counterexample.as_ref()))?;
+    page.advice(grading, table_row.row().and_then(|row| row.counterexample.as_ref()))?;
     let Some(run) = grading.first_failure() else { return Ok(()) };
     page.blank()?;
     page.prose(0, DIM, "For the first failure:")?;
-    page.prose(2, PLAIN, &command(entry, run))
+    page.prose(2, PLAIN, &command(table_row, run))
 }
 
-fn one_run(page: &mut Page, book: &Gradebook, entry: &TableRow, run: &Run) -> io::Result<()> {
+fn one_run(page: &mut Page, book: &Gradebook, table_row: &TableRow, run: &Run) -> io::Result<()> {
     page.prose(
         2,
         style_of(run.verdict),
         &format!("{}: {} ({})", run.name, run.verdict, run.verdict.in_words()),
     )?;
-    let problem = book.report.problem(&entry.grading.problem);
+    let problem = book.report.problem(&table_row.grading.problem);
     if run.was_run()
         && let Some(problem) = problem
     {
-        let limit = problem.time_limit_for(entry.grading.language.as_deref());
+        let limit = problem.time_limit_for(table_row.grading.language.as_deref());
         let [cpu, limit, wall] = [run.cpu_ms, limit, run.wall_ms].map(show_millis);
         let [memory, most] = [run.memory_kib, problem.memory_limit_kib].map(Size::kib);
         page.prose(2, PLAIN, &format!("CPU {cpu} of {limit}, wall {wall}, memory {memory} of {most}"))?;
@@ -83,13 +83,13 @@ fn one_run(page: &mut Page, book: &Gradebook, entry: &TableRow, run: &Run) -> io
     if !comment.is_empty() {
         page.prose(2, PLAIN, &comment)?;
     }
-    page.circumstances(&entry.remarks(), entry.grading)?;
+    page.circumstances(&table_row.remarks(), table_row.grading)?;
     let test = problem.and_then(|problem| problem.tests.iter().find(|test| test.name == run.name));
     page.excerpts(test.and_then(|test| test.input.as_ref()), run.detail.as_deref())?;
     page.blank()?;
     let lack = if run.detail.is_none() { "The report holds no excerpt of this run. " } else { "" };
     page.prose(0, DIM, &format!("{lack}For the whole data:"))?;
-    page.prose(2, PLAIN, &format!("{} --part input|answer|output", command(entry, run)))
+    page.prose(2, PLAIN, &format!("{} --part input|answer|output", command(table_row, run)))
 }
 
 fn comment(run: &Run) -> String {
@@ -100,7 +100,7 @@ fn comment(run: &Run) -> String {
 }
 
 /// Quoted, because it will be pasted into a shell and a student may have chosen the name.
-fn command(entry: &TableRow, run: &Run) -> String {
-    let words = [entry.id, &entry.grading.problem, &run.name];
+fn command(table_row: &TableRow, run: &Run) -> String {
+    let words = [table_row.id, &table_row.grading.problem, &run.name];
     format!("grader show {}", shlex::try_join(words).unwrap_or_else(|_| "STUDENT PROBLEM TEST".to_owned()))
 }

@@ -1,7 +1,7 @@
 //! CMS: the share of the points is on standard output, and the message on standard error.
 
 use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reading, Reply, number};
-use crate::judge::judgement::Given;
+use crate::judge::judgement::CheckerScore;
 use crate::verdict::Verdict;
 
 pub const CONVENTION: Convention = Convention { files: [INPUT, ANSWER, OUTPUT], read };
@@ -16,5 +16,5 @@ fn read(reply: &Reply) -> (Reading, String) {
         .replace("translate:wrong", "output is not correct")
         .replace("translate:partial", "output is partly correct");
     let share = number(reply.stdout.lines().next().unwrap_or_default());
-    (share.map(|share| (Verdict::Ac, Some(Given::Share(share)))), said)
+    (share.map(|share| (Verdict::Ac, Some(CheckerScore::Share(share)))), said)
 }

@@ -1,7 +1,7 @@
 //! Kattis: the exit status is 42 or 43, and scores and messages are files in the feedback folder.
 
 use super::reply::{ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, Reading, Reply, number};
-use crate::judge::judgement::Given;
+use crate::judge::judgement::CheckerScore;
 use crate::text::from_output;
 use crate::verdict::Verdict;
 
@@ -23,15 +23,17 @@ fn read(reply: &Reply) -> (Reading, String) {
 
 fn verdict(status: i32, feedback: &Feedback) -> Reading {
     let score = |name: &str| feedback.get(name).map(|bytes| number(&from_output(bytes))).transpose();
-    let given = match (score("score.txt")?, score("score_multiplier.txt")?) {
+    let checker_score = match (score("score.txt")?, score("score_multiplier.txt")?) {
         (Some(_), Some(_)) => return Err("wrote both score.txt and score_multiplier.txt".into()),
-        (points, share) => points.map(Given::Points).or(share.map(Given::Share)),
+        (points, share) => points.map(CheckerScore::Points).or(share.map(CheckerScore::Share)),
     };
     match status {
-        ACCEPT => Ok((Verdict::Ac, given)),
+        ACCEPT => Ok((Verdict::Ac, checker_score)),
         REJECT if feedback.contains_key(NEXT_INPUT) => Err("rejected, yet asked for another pass".into()),
         // Real validators write a score of 0 with a rejection, which contradicts nothing.
-        REJECT if matches!(given, None | Some(Given::Points(0.0) | Given::Share(0.0))) => {
+        REJECT
+            if matches!(checker_score, None | Some(CheckerScore::Points(0.0) | CheckerScore::Share(0.0))) =>
+        {
             Ok((Verdict::Wa, None))
         }
         REJECT => Err("rejected, yet gave a score".into()),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::judge::judgement::Given;
+use crate::judge::judgement::CheckerScore;
 use crate::text::{printable, shorten};
 use crate::verdict::Verdict;
 
@@ -31,7 +31,7 @@ pub struct Reply<'a> {
 }
 
 /// The error says how the checker broke its protocol.
-pub type Reading = Result<(Verdict, Option<Given>), String>;
+pub type Reading = Result<(Verdict, Option<CheckerScore>), String>;
 
 pub fn number(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());

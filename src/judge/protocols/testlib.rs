@@ -1,7 +1,7 @@
 //! testlib: the exit status is the verdict.
 
 use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reading, Reply, number};
-use crate::judge::judgement::Given;
+use crate::judge::judgement::CheckerScore;
 use crate::verdict::Verdict;
 
 pub const CONVENTION: Convention = Convention { files: [INPUT, OUTPUT, ANSWER], read };
@@ -33,7 +33,7 @@ fn verdict(status: i32, said: &str) -> Reading {
     if let Some(rest) = after("partially correct (") {
         return Ok((
             Verdict::Ac,
-            Some(Given::Share(number(rest.split(')').next().unwrap_or_default())? / 100.0)),
+            Some(CheckerScore::Share(number(rest.split(')').next().unwrap_or_default())? / 100.0)),
         ));
     }
     match status {
@@ -46,7 +46,7 @@ fn verdict(status: i32, said: &str) -> Reading {
         3 => Err("failed".into()),
         7 => Ok((
             Verdict::Ac,
-            Some(Given::OwnScale(number(
+            Some(CheckerScore::OwnScale(number(
                 after("points ").unwrap_or(said).split_whitespace().next().unwrap_or_default(),
             )?)),
         )),

@@ -1,4 +1,4 @@
-//! [`Suite`]: a problem made ready to judge, with its programs built and its tests made and checked.
+//! [`Prepared`]: a problem made ready to judge, with its programs built and its tests made and checked.
 
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ pub const TIME_WITHOUT_LIMIT: Duration = Duration::from_secs(60);
 const GENEROUS_MEMORY: Size = Size::mib(2048);
 const GENEROUS_OUTPUT: Size = Size::mib(1024);
 
-pub struct Suite<'a> {
+pub struct Prepared<'a> {
     pub problem: &'a Problem,
     pub limits: Limits,
     /// One for each of the problem's tests. A fault makes that test JE for everyone.
@@ -33,7 +33,7 @@ pub struct Suite<'a> {
     pub(super) fault: Option<Fault>,
 }
 
-impl Suite<'_> {
+impl Prepared<'_> {
     pub fn limits_for(&self, code: &Code) -> Limits {
         Limits { time: self.limits.time.mul_f64(self.problem.time_factor_of(code)), ..self.limits }
     }
