@@ -1,8 +1,7 @@
 //! [`Data`]: the bytes of a test or a source, fixed by their digest and kept on disk unless they are few.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,6 +10,7 @@ use serde::Serialize;
 
 use crate::check::Blob;
 use crate::digest::Digest;
+use crate::files::{Stamp, stamp};
 use crate::scratch::Scratch;
 use crate::units::Size;
 
@@ -33,12 +33,6 @@ enum Place {
     Memory(Arc<[u8]>),
     /// With the stamp that the file had when its digest was taken.
     File(PathBuf, Stamp),
-}
-
-type Stamp = (u64, u64, i64, i64);
-
-fn stamp(meta: &Metadata) -> Stamp {
-    (meta.ino(), meta.len(), meta.mtime(), meta.mtime_nsec())
 }
 
 impl Default for Data {
@@ -76,11 +70,9 @@ impl Data {
                 inspect(&block);
                 hasher.update(&block);
             }
-            let place = if meta.len() <= TINY {
-                Place::Memory(block.into())
-            } else {
-                Place::File(path.into(), stamp(&meta))
-            };
+            let is_tiny = meta.len() <= TINY;
+            let place =
+                if is_tiny { Place::Memory(block.into()) } else { Place::File(path.into(), stamp(&meta)) };
             io::Result::Ok(Self { digest: hasher.finalize().into(), size: Size::bytes(meta.len()), place })
         };
         read().with_context(|| format!("cannot read {}", path.display()))
@@ -92,11 +84,8 @@ impl Data {
             Place::File(path, before) => (path, before),
         };
         let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        ensure!(
-            stamp(&file.metadata()?) == *before,
-            "{} changed while it was in use; grade again",
-            path.display()
-        );
+        let is_unchanged = stamp(&file.metadata()?) == *before;
+        ensure!(is_unchanged, "{} changed while it was in use; grade again", path.display());
         Ok(Blob::File(file, self.size.as_bytes()))
     }
 

@@ -1,13 +1,14 @@
 //! [`Digest`]: a hash of content, by which work is recognised as already done.
 
-use std::fmt;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use derive_more::Display;
+use serde::{Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display)]
+#[display("{:032x}", u128::from_be_bytes(*_0))]
 pub struct Digest([u8; 16]);
 
 impl Digest {
@@ -35,20 +36,11 @@ impl From<blake3::Hash> for Digest {
     }
 }
 
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", u128::from_be_bytes(self.0))
-    }
-}
-
 /// Serializes a file as its digest, so that no path goes into a hash. Grading reports a file that cannot be read.
-pub fn by_content<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn by_content<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     Digest::of_file(path).ok().serialize(serializer)
 }
 
-pub fn by_content_if_any<S: serde::Serializer>(
-    path: &Option<PathBuf>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
+pub fn by_content_if_any<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
     path.as_deref().map(|path| Digest::of_file(path).ok()).serialize(serializer)
 }

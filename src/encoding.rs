@@ -6,17 +6,19 @@ use std::fmt;
 use std::str::FromStr;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use derive_more::Display;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use oem_cp::code_table::DECODING_TABLE_CP_MAP as DOS_TABLES;
-use serde::{Deserialize, Serialize};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, SerializeDisplay, DeserializeFromStr)]
 pub enum Encoding {
+    #[display("{}", _0.name())]
     Web(&'static encoding_rs::Encoding),
     /// Windows still writes the names in a zip in a DOS code page, which encoding_rs lacks.
+    #[display("cp{_0}")]
     Dos(u16),
 }
 
@@ -78,29 +80,6 @@ impl FromStr for Encoding {
         web.or(dos).ok_or(format!(
             "`{label}` is not a known encoding; write one such as big5, gbk, shift_jis, windows-1252 or cp850"
         ))
-    }
-}
-
-impl fmt::Display for Encoding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Web(encoding) => f.write_str(encoding.name()),
-            Self::Dos(number) => write!(f, "cp{number}"),
-        }
-    }
-}
-
-impl TryFrom<String> for Encoding {
-    type Error = String;
-
-    fn try_from(label: String) -> Result<Self, String> {
-        label.parse()
-    }
-}
-
-impl From<Encoding> for String {
-    fn from(encoding: Encoding) -> Self {
-        encoding.to_string()
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::{fmt, io};
 
+use derive_more::{Display, Error};
 use serde::{Deserialize, Serialize};
 
 use crate::verdict::Verdict;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Display, Error)]
+#[display("{message}")]
 pub struct Fault {
     pub blame: Blame,
     pub message: String,
@@ -70,14 +72,6 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Fault {}
-
 impl From<anyhow::Error> for Fault {
     fn from(error: anyhow::Error) -> Self {
         error.downcast().unwrap_or_else(|error| Self::machine(describe(&error)))
@@ -94,9 +88,8 @@ impl From<io::Error> for Fault {
 pub fn describe(error: &anyhow::Error) -> String {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     if causes.any(|cause| cause.kind() == io::ErrorKind::StorageFull) {
-        return format!(
-            "{error:#}\nThe disk is full. Free some space, or point TMPDIR or --out at another disk."
-        );
+        let advice = "Free some space, or point TMPDIR or --out at another disk.";
+        return format!("{error:#}\nThe disk is full. {advice}");
     }
     format!("{error:#}")
 }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::time::Duration;
 
+use itertools::Itertools;
 use rustix::thread::{CpuSet, sched_getaffinity};
 use rustix::time::{ClockId, clock_gettime};
 use schemars::JsonSchema;
@@ -26,9 +27,8 @@ impl Machine {
     pub fn this() -> Self {
         let system = rustix::system::uname();
         let lines = File::open("/proc/cpuinfo").map(BufReader::new).into_iter().flat_map(BufRead::lines);
-        let model = lines
-            .map_while(Result::ok)
-            .find(|line| line.starts_with("model name") || line.starts_with("CPU part"));
+        let is_model = |line: &String| line.starts_with("model name") || line.starts_with("CPU part");
+        let model = lines.map_while(Result::ok).find(is_model);
         let model = model.and_then(|line| Some(line.split_once(':')?.1.trim().to_owned()));
         Self {
             name: system.nodename().to_string_lossy().into(),
@@ -69,7 +69,5 @@ pub fn calibrate(repeats: usize) -> Vec<Duration> {
         std::hint::black_box(state);
         thread_cpu_time() - started
     };
-    let mut times: Vec<_> = (0..repeats).map(|_| once()).collect();
-    times.sort();
-    times
+    (0..repeats).map(|_| once()).sorted().collect()
 }

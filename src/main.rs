@@ -13,6 +13,7 @@ mod digest;
 mod encoding;
 mod export;
 mod fault;
+mod files;
 mod gradebook;
 mod judge;
 mod language;

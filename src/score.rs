@@ -40,10 +40,8 @@ pub struct Score {
 /// The verdict of a submission: JE if any test is, else that of its first failed test.
 pub fn verdict(earned: &[TestScore]) -> Verdict {
     let verdicts = || earned.iter().map(|one| one.verdict);
-    verdicts()
-        .find(|verdict| *verdict == Verdict::Je)
-        .or(verdicts().find(|verdict| verdict.is_failure()))
-        .unwrap_or(Verdict::Ac)
+    let judge_error = verdicts().find(|verdict| *verdict == Verdict::Je);
+    judge_error.or(verdicts().find(|verdict| verdict.is_failure())).unwrap_or(Verdict::Ac)
 }
 
 /// A score is known if it comes out the same whether the open tests pass or fail.
@@ -58,16 +56,13 @@ pub fn score(root: &Group, earned: &[TestScore]) -> Score {
     let (low, low_groups) = supposing(TestScore::NONE);
     // A test that is scored in points could have earned any number of them.
     let has_points = earned.iter().any(|one| matches!(one.credit, Credit::Points(_)));
-    let (high, high_groups) = supposing(if has_points {
-        TestScore { credit: Credit::Points(1e9), ..TestScore::FULL }
-    } else {
-        TestScore::FULL
-    });
+    let credit = if has_points { Credit::Points(1e9) } else { Credit::Share(1.0) };
+    let (high, high_groups) = supposing(TestScore { credit, ..TestScore::FULL });
     let known = |low: f64, high: f64| (rounded(low) == rounded(high)).then(|| rounded(low));
     let has_error = verdict(earned) == Verdict::Je;
     let groups = low_groups.into_iter().zip(high_groups).filter(|((name, _), _)| *name != root.name);
     Score {
-        total: known(low.points, high.points).filter(|_| !has_error),
+        total: if has_error { None } else { known(low.points, high.points) },
         groups: groups.map(|((name, low), (_, high))| (name.to_owned(), known(low, high))).collect(),
         overall: if has_error { Verdict::Je } else { low.verdict },
     }
@@ -100,11 +95,8 @@ impl<'a> Fold<'a> {
             }
         }
         let is_unlocked = group.requires.iter().all(|name| self.passed.contains(name.as_str()));
-        let points = if is_unlocked {
-            group.aggregate.of(counted.iter().map(|member| member.points).collect())
-        } else {
-            0.0
-        };
+        let earned = counted.iter().map(|member| member.points).collect();
+        let points = if is_unlocked { group.aggregate.of(earned) } else { 0.0 };
         let is_flawless = is_unlocked && counted.iter().all(|member| member.is_flawless);
         if is_flawless {
             self.passed.insert(&group.name);

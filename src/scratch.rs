@@ -55,11 +55,8 @@ impl Scratch {
     pub fn ensure_has_room(&self) -> Result<()> {
         let disk = rustix::fs::statvfs(&self.path)?;
         let has_room = disk.f_bavail * disk.f_frsize > 16 << 20 && (disk.f_files == 0 || disk.f_favail > 100);
-        anyhow::ensure!(
-            has_room,
-            "no space is left for {}; free some, or set TMPDIR to another disk",
-            self.path.display()
-        );
+        let path = self.path.display();
+        anyhow::ensure!(has_room, "no space is left for {path}; free some, or set TMPDIR to another disk");
         Ok(())
     }
 
@@ -112,13 +109,8 @@ fn remove_abandoned(parent: &Path, prefix: &str) {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         let ours = entry.file_name().to_string_lossy().starts_with(prefix)
             && entry.metadata().is_ok_and(|meta| meta.is_dir() && meta.uid() == owner);
-        let is_free = || {
-            File::options()
-                .write(true)
-                .open(entry.path().join(LOCK))
-                .is_ok_and(|lock| lock.try_lock().is_ok())
-        };
-        if ours && is_free() {
+        let lock = || File::options().write(true).open(entry.path().join(LOCK));
+        if ours && lock().is_ok_and(|lock| lock.try_lock().is_ok()) {
             let _ = remove(&entry.path());
         }
     }

@@ -50,11 +50,10 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (file, message) = (self.file.display(), &self.message);
         match &self.line {
-            Some((number, drawn)) => {
-                write!(f, "{}:{number}: {}\n{drawn}", self.file.display(), self.message)?
-            }
-            None => write!(f, "{}: {}", self.file.display(), self.message)?,
+            Some((number, drawn)) => write!(f, "{file}:{number}: {message}\n{drawn}")?,
+            None => write!(f, "{file}: {message}")?,
         }
         if self.help.is_empty() { Ok(()) } else { write!(f, "\n    help: {}", self.help) }
     }
@@ -94,23 +93,16 @@ impl SettingsFile {
     pub fn read(path: &Path, stated: Option<Encoding>) -> Result<Self> {
         let context = || format!("cannot read {}", path.display());
         let meta = path.metadata().with_context(context)?;
-        ensure!(
-            meta.is_file() && meta.len() <= LARGEST.as_bytes(),
-            "{} must be a file of at most {LARGEST}",
-            path.display()
-        );
+        let is_small_file = meta.is_file() && meta.len() <= LARGEST.as_bytes();
+        ensure!(is_small_file, "{} must be a file of at most {LARGEST}", path.display());
         let bytes = std::fs::read(path).with_context(context)?;
         let decoded = encoding::decode(&bytes, stated);
         Ok(Self { guess: decoded.guess, ..Self::new(path, &decoded.text) })
     }
 
     pub fn new(path: &Path, text: &str) -> Self {
-        Self {
-            path: path.into(),
-            text: text.replace("\r\n", "\n").replace('\r', "\n"),
-            guess: None,
-            lookups: Cell::new(0),
-        }
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Self { path: path.into(), text, guess: None, lookups: Cell::new(0) }
     }
 
     /// Reads what can be read; each key that cannot is reported and left out. `None` if it is not TOML.

@@ -1,8 +1,6 @@
 //! [`Sheet`]: a table as spreadsheets save it as text, in any encoding and with any separator.
 
 use std::cmp::Reverse;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::encoding::{self, Decoded, Encoding, UTF8_BOM};
+use crate::files;
 use crate::units::Size;
 
 const LARGEST: Size = Size::mib(64);
@@ -60,12 +59,8 @@ impl Sheet {
     /// The header is the row with most cells whose [`key`] satisfies `is_heading`.
     pub fn read(path: &Path, stated: Option<Encoding>, is_heading: fn(&str) -> bool) -> Result<Self> {
         let read = || {
-            let mut bytes = Vec::new();
-            File::open(path)?.take(LARGEST.as_bytes() + 1).read_to_end(&mut bytes)?;
-            ensure!(
-                bytes.len() as u64 <= LARGEST.as_bytes(),
-                "it is over the limit of {LARGEST} for a table"
-            );
+            let (most, bytes) = (LARGEST.as_bytes(), files::start_of(path, LARGEST.as_bytes() + 1)?);
+            ensure!(bytes.len() as u64 <= most, "it is over the limit of {LARGEST} for a table");
             Self::parse(&bytes, stated, is_heading)
         };
         read().with_context(|| format!("cannot read {}", path.display()))
@@ -82,20 +77,16 @@ impl Sheet {
         if !text.trim_end().contains('\n') {
             text = text.replace('\r', "\n");
         }
-        for (index, line) in text.lines().enumerate().filter(|(_, line)| line.len() >= MOST_COLUMNS) {
-            let is_too_wide =
-                |&separator| memchr::memchr_iter(separator, line.as_bytes()).count() >= MOST_COLUMNS;
-            ensure!(
-                !SEPARATORS.iter().any(is_too_wide),
-                "line {} is over the limit of {MOST_COLUMNS} columns",
-                index + 1
-            );
+        let is_too_wide = |line: &str| {
+            let count = |separator| memchr::memchr_iter(separator, line.as_bytes()).count();
+            line.len() >= MOST_COLUMNS && SEPARATORS.into_iter().any(|mark| count(mark) >= MOST_COLUMNS)
+        };
+        if let Some(index) = text.lines().position(is_too_wide) {
+            bail!("line {} is over the limit of {MOST_COLUMNS} columns", index + 1);
         }
         let headings = |row: &Row| row.filled().filter(|cell| is_heading(&key(cell))).count();
-        let separator = match take_declared_separator(&mut text) {
-            Some(separator) => separator,
-            None => guess_separator(&text, headings),
-        };
+        let separator =
+            take_declared_separator(&mut text).unwrap_or_else(|| guess_separator(&text, headings));
         let mut rows = split_whole(&text, separator)?;
 
         let header = take_header(&mut rows, headings);
@@ -106,10 +97,10 @@ impl Sheet {
         self.guess.map(|guess| guess.guess_about(path.file_name().unwrap_or_default().display()))
     }
 
-    /// The first column under the earliest of `keys` that the header has.
-    pub fn column(&self, keys: &[&str]) -> Option<usize> {
+    /// The first column under the earliest of `keys`, which has spaces between them, that the header has.
+    pub fn column(&self, keys: &str) -> Option<usize> {
         let headings: Vec<_> = self.header.as_ref()?.cells.iter().map(|cell| key(cell)).collect();
-        keys.iter().find_map(|wanted| headings.iter().position(|heading| heading == wanted))
+        keys.split(' ').find_map(|wanted| headings.iter().position(|heading| heading == wanted))
     }
 
     pub fn width(&self) -> usize {
@@ -195,20 +186,16 @@ fn guess_separator(text: &str, headings: impl Fn(&Row) -> usize) -> u8 {
     let fit = |&separator: &u8| {
         let rows: Vec<_> = split(text, separator).take(SAMPLE_ROWS).collect();
         let named = rows.iter().map(&headings).max().filter(|&count| count > 1);
-        let mut widths: Vec<_> = rows.iter().map(|row| row.cells.len()).filter(|&width| width > 1).collect();
-        widths.sort_unstable();
-        (named, widths.len(), widths.first().copied())
+        let widths = || rows.iter().map(|row| row.cells.len()).filter(|&width| width > 1);
+        (named, widths().count(), widths().min())
     };
     let best = SEPARATORS.into_iter().min_by_key(|separator| Reverse(fit(separator)));
     best.filter(|separator| fit(separator).1 > 0).unwrap_or(b',')
 }
 
 fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
+    let mut builder = csv::ReaderBuilder::new();
+    let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut counted, mut line) = (0, 1);
     // Reading valid UTF-8 from memory with rows of any width cannot fail.
     reader.into_records().map_while(Result::ok).map(move |record| {
@@ -236,10 +223,8 @@ fn split_whole(text: &str, separator: u8) -> Result<Vec<Row>> {
             cells += row.cells.len();
             rows.push(row);
         }
-        ensure!(
-            rows.len() <= MOST_ROWS && cells <= MOST_CELLS,
-            "it is over the limit of {MOST_ROWS} rows or {MOST_CELLS} cells"
-        );
+        let fits = rows.len() <= MOST_ROWS && cells <= MOST_CELLS;
+        ensure!(fits, "it is over the limit of {MOST_ROWS} rows or {MOST_CELLS} cells");
     }
     Ok(rows)
 }
@@ -269,11 +254,8 @@ fn take_header(rows: &mut Vec<Row>, headings: impl Fn(&Row) -> usize) -> Option<
         }
     }
     let Some((index, _)) = best else {
-        let is_title = |row: &&Row| {
-            is_table
-                && width(row) == 1
-                && row.filled().all(|cell| cell.contains(' ') || !cell.contains(|c: char| c.is_ascii_digit()))
-        };
+        let is_words = |cell: &str| cell.contains(' ') || !cell.contains(|c: char| c.is_ascii_digit());
+        let is_title = |row: &&Row| is_table && width(row) == 1 && row.filled().all(is_words);
         rows.drain(..rows.iter().take_while(is_title).count());
         return None;
     };

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write;
 
+use itertools::Itertools;
+
 /// A program's bytes as a string. Bytes that are not UTF-8 become `\xFF`; all else is kept.
 pub fn from_output(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
@@ -35,9 +37,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Like [`printable`] for text of several lines: line breaks stay, and tabs become spaces.
 pub fn printable_lines(text: &str) -> String {
-    let lines: Vec<_> =
-        text.lines().map(|line| printable(&line.replace('\t', "    ")).into_owned()).collect();
-    lines.join("\n")
+    text.lines().map(|line| printable(&line.replace('\t', "    ")).into_owned()).join("\n")
 }
 
 fn is_invisible(c: char) -> bool {
@@ -81,6 +81,11 @@ pub fn join_first(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize,
         0 => shown.join(separator),
         more => format!("{} and {more} more", shown.join(separator)),
     }
+}
+
+/// Whether `word` is one of `known`, which has spaces between its words.
+pub fn is_among(word: &str, known: &str) -> bool {
+    known.split(' ').any(|other| other == word)
 }
 
 /// The candidate that `word` is most likely a misspelling of.

@@ -5,7 +5,6 @@ pub mod fixture;
 mod package;
 
 use std::cell::Cell;
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -14,9 +13,11 @@ use std::rc::Rc;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use derive_more::Display;
 pub use package::unpack_package;
 
 use crate::encoding::{Encoding, decode_names};
+use crate::files;
 use crate::units::Size;
 
 const LONGEST_NAME: usize = 1024;
@@ -48,23 +49,25 @@ pub enum EntryKind {
 }
 
 /// Why a zip or an entry cannot be read. It displays as the rest of a sentence about the file.
-#[derive(Debug)]
+#[derive(Debug, Display)]
 pub enum ArchiveError {
+    #[display("is damaged ({_0})")]
     Damaged(String),
+    #[display("is protected by a password")]
     Encrypted,
+    #[display("unpacks to more than the limit of {_0}")]
     TooLarge(Size),
+    #[display("holds more than the limit of {_0} files")]
     TooMany(usize),
-    /// The zip may be sound, but uses a method that this reader lacks.
+    #[display("is compressed by a method other than deflate; unpack it by hand")]
     Unsupported,
+    #[display("cannot be read or unpacked: {_0}")]
     System(io::Error),
 }
-
 /// Whether `path` is a regular file that starts as a zip does.
 pub fn is_zip(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && matches!(&magic, b"PK\x03\x04" | b"PK\x05\x06" | b"PK\x07\x08")
+    let is_magic = |start: Vec<u8>| matches!(&start[..], b"PK\x03\x04" | b"PK\x05\x06" | b"PK\x07\x08");
+    path.is_file() && files::start_of(path, 4).is_ok_and(is_magic)
 }
 
 impl Archive {
@@ -76,9 +79,8 @@ impl Archive {
             Ok(zip) if zip.len() <= most_entries && allowance.get() > 0 => zip,
             Ok(_) => return Err(ArchiveError::TooMany(most_entries)),
             Err(_) if allowance.get() == 0 => {
-                return Err(ArchiveError::Damaged(format!(
-                    "it has no index of at most {most_entries} files"
-                )));
+                let cause = format!("it has no index of at most {most_entries} files");
+                return Err(ArchiveError::Damaged(cause));
             }
             Err(error) => return Err(error.into()),
         };
@@ -143,10 +145,10 @@ impl Entry {
     }
 }
 
-fn read_index(
-    zip: &ZipArchive<Metered>,
-    stated: Option<Encoding>,
-) -> Result<(Vec<Entry>, Option<Encoding>), ArchiveError> {
+/// The entries, and the encoding of their names if that is a guess.
+type Index = (Vec<Entry>, Option<Encoding>);
+
+fn read_index(zip: &ZipArchive<Metered>, stated: Option<Encoding>) -> Result<Index, ArchiveError> {
     let (names, guess) = decode_names(&zip.file_names_raw().collect::<Vec<_>>(), stated);
     let read = |(index, name): (usize, String)| {
         let entry = zip.by_index_data(index)?;
@@ -207,19 +209,6 @@ impl From<ZipError> for ArchiveError {
             }
             ZipError::CompressionMethodNotSupported(_) => Self::Unsupported,
             error => Self::Damaged(error.to_string()),
-        }
-    }
-}
-
-impl fmt::Display for ArchiveError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Damaged(cause) => write!(f, "is damaged ({cause})"),
-            Self::Encrypted => write!(f, "is protected by a password"),
-            Self::TooLarge(limit) => write!(f, "unpacks to more than the limit of {limit}"),
-            Self::TooMany(limit) => write!(f, "holds more than the limit of {limit} files"),
-            Self::Unsupported => write!(f, "is compressed by a method other than deflate; unpack it by hand"),
-            Self::System(error) => write!(f, "cannot be read or unpacked: {error}"),
         }
     }
 }

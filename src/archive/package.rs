@@ -26,11 +26,8 @@ pub fn unpack_package(zip: &Path, into: &Path, stated: Option<Encoding>) -> Resu
 fn unpack(zip: &Path, into: &Path, stated: Option<Encoding>) -> Result<Option<Encoding>> {
     let mut archive = Archive::open(File::open(zip)?, MOST_ENTRIES, stated)
         .map_err(|fault| anyhow!("it {fault}; fetch it again, or give the unpacked folder"))?;
-    ensure!(
-        archive.size() <= MOST_UNPACKED,
-        "it {}; give the unpacked folder",
-        ArchiveError::TooLarge(MOST_UNPACKED)
-    );
+    let too_large = ArchiveError::TooLarge(MOST_UNPACKED);
+    ensure!(archive.size() <= MOST_UNPACKED, "it {too_large}; give the unpacked folder");
     if let Some((entry, hazard)) = archive.entries().iter().find_map(|entry| Some((entry, entry.hazard()?))) {
         bail!("`{}` has {hazard}; zip the problem's folder again", shorten(&entry.name, 80));
     }

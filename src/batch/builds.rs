@@ -58,12 +58,11 @@ impl Engine {
         let toolchain = toolchain.inspect_err(|fault| self.warn(fault.message.clone()))?;
         let (limits, encoding) = (problem.build_limits, problem.encoding);
         let setting = Setting { problem: &problem.id, supplied, limits, encoding, scratch: &self.scratch };
+        let recipe = |sources| Recipe::new(toolchain.clone(), sources, &setting);
         Ok(match code {
-            Code::Solver(name) | Code::Kit(name) => Plan::Solver(name, toolchain),
-            Code::Sources(sources) => Plan::Recipe(Recipe::new(toolchain, sources, &setting)?),
-            Code::Scripted(sources) => {
-                Plan::Recipe(Recipe::new(toolchain, sources, &setting)?.with_build_script())
-            }
+            Code::Solver(name) | Code::Kit(name) => Plan::Solver(name, toolchain.clone()),
+            Code::Sources(sources) => Plan::Recipe(recipe(sources)?),
+            Code::Scripted(sources) => Plan::Recipe(recipe(sources)?.with_build_script()),
         })
     }
 
@@ -122,12 +121,12 @@ impl Engine {
     /// Tries the recipe as it is, and then its remedies. If none works, the first errors are the ones shown.
     fn compile_somehow(&self, recipe: &Recipe, into: &Path) -> Result<BuildLog, Fault> {
         // A precompiled header must not change what compiles, nor what the errors say.
-        if let Some(Some(headers)) = self.toolchains.slot(&recipe.toolchain.language).headers.get()
+        let headers =
+            self.toolchains.slot(&recipe.toolchain.language).headers.get().and_then(Option::as_deref);
+        let compile = |worker: &mut Worker| language::compile(recipe, headers, &mut worker.sandbox, into);
+        if headers.is_some()
             && recipe.begins_with_precompiled_header()
-            && let Ok(warnings) = self
-                .workers
-                .together(|worker| language::compile(recipe, Some(headers), &mut worker.sandbox, into))?
-                .result
+            && let Ok(warnings) = self.workers.together(compile)?.result
         {
             return Ok(BuildLog { warnings, remedy: None });
         }

@@ -62,11 +62,8 @@ impl Engine {
         let toolchains = Toolchains::find(languages.into_iter().collect(), &pool);
         let headers = scratch.fresh_folder()?;
         make_public(&headers)?;
-        let needed: Vec<_> = toolchains
-            .found()
-            .flat_map(|toolchain| toolchain.needed.clone())
-            .chain([headers.clone()])
-            .collect();
+        let mut needed: Vec<_> = toolchains.found().flat_map(|toolchain| toolchain.needed.clone()).collect();
+        needed.push(headers.clone());
         // Some system accounts have a folder of programs for a home.
         secret.extend(std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin")));
         // The whole temporary folder, since other graders work there too.

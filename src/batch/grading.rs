@@ -81,10 +81,8 @@ impl Engine {
             self.pool.install(|| self.build_all(&mut tasks).and_then(|()| self.run_all(&tasks)))?;
             let results: Vec<_> = tasks.into_iter().map(Task::into_graded).collect();
             for (index, place) in places.into_iter().enumerate() {
-                consume(
-                    number * wave_size + index,
-                    place.map_or_else(Graded::from, |place| results[place].clone()),
-                );
+                let graded = place.map_or_else(Graded::from, |place| results[place].clone());
+                consume(number * wave_size + index, graded);
             }
         }
         Ok(())
@@ -118,12 +116,9 @@ impl Engine {
     }
 
     fn build_all(&self, tasks: &mut [Task]) -> Result<()> {
-        let wants_header = |task: &Task| {
-            if task.needs_build() { self.wants_header(&task.plan).cloned() } else { None }
-        };
         let (mut later, mut first, mut wanted) = (Vec::new(), Vec::new(), HashMap::new());
         for task in tasks {
-            match wants_header(task) {
+            match task.needs_build().then(|| self.wants_header(&task.plan).cloned()).flatten() {
                 Some(toolchain) => {
                     wanted.entry(toolchain.identity).or_insert((toolchain, 0)).1 += 1;
                     later.push(task);
@@ -201,9 +196,8 @@ impl<'a> Task<'a> {
     }
 
     fn needs_build(&self) -> bool {
-        self.build
-            .as_ref()
-            .is_none_or(|build| build.is_ok() && (0..self.runs.len()).any(|test| self.is_due(test)))
+        let has_work = (0..self.runs.len()).any(|test| self.is_due(test));
+        self.build.as_ref().is_none_or(|build| build.is_ok() && has_work)
     }
 
     fn build(&mut self, engine: &Engine) -> Result<()> {
@@ -238,11 +232,8 @@ impl<'a> Task<'a> {
             self.record(index, shared.clone());
             return Ok(());
         }
-        let judgement = match prepared.run_spec(test, self.subject.limits).judge(
-            program,
-            &engine.workers,
-            &self.timing,
-        ) {
+        let spec = prepared.run_spec(test, self.subject.limits);
+        let judgement = match spec.judge(program, &engine.workers, &self.timing) {
             Ok(crashed) if crashed.verdict == Verdict::Rte => {
                 engine.defect_of(&program.toolchain).map_or(crashed, Judgement::of_fault)
             }

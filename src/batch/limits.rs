@@ -63,9 +63,9 @@ impl Engine {
             };
             let filed = problem.solutions.iter().find(|solution| solution.program == *program);
             let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
-            let times = match built
-                .and_then(|built| self.time(prepared, &built, limits, bound, &expected, repeats))
-            {
+            let times =
+                built.and_then(|built| self.time(prepared, &built, limits, bound, &expected, repeats));
+            let times = match times {
                 Ok(times) => Ok(times),
                 Err(fault) => Err(fault.unless_machines()?),
             };
@@ -95,7 +95,9 @@ impl Engine {
         for (index, test) in tests.iter().enumerate().filter(|(index, _)| expected.is_timed_on(*index)) {
             let judgement = run(index)?;
             self.tell(Event::Advanced(1));
-            match (judgement.verdict, bound) {
+            let (verdict, message) = (judgement.verdict, judgement.message_about(&test.name));
+            let failure = || Fault::problem(format!("it gets {verdict} on {message}"));
+            match (verdict, bound) {
                 (Verdict::Tle, Bound::MustTimeOut) => {
                     self.tell(Event::Advanced(tests.len() - index - 1));
                     // One that sleeps runs out of wall time under any limit up to this one.
@@ -103,16 +105,9 @@ impl Engine {
                     return Ok(Times { test: test.name.clone(), runs, was_stopped: true });
                 }
                 (Verdict::Ac, _) => {}
-                (verdict, _)
-                    if !matches!(verdict, Verdict::Tle | Verdict::Je) && expected.permits(index, verdict) => {
-                }
-                (verdict, Bound::MustTimeOut) if verdict != Verdict::Je => {}
-                (verdict, _) => {
-                    return Err(Fault::problem(format!(
-                        "it gets {verdict} on {}",
-                        judgement.message_about(&test.name)
-                    )));
-                }
+                (Verdict::Je | Verdict::Tle, _) => return Err(failure()),
+                (verdict, Bound::MustPass) if !expected.permits(index, verdict) => return Err(failure()),
+                _ => {}
             }
             times.push((index, vec![judgement.cpu]));
         }

@@ -83,9 +83,9 @@ impl Engine {
         stage: &str,
         programs: impl Iterator<Item = &'p Program>,
     ) -> Result<Vec<Graded>> {
-        let subjects: Vec<_> = programs
-            .map(|program| Subject { prepared, code: &program.code, limits: prepared.generous_limits() })
-            .collect();
+        let limits = prepared.generous_limits();
+        let subjects: Vec<_> =
+            programs.map(|program| Subject { prepared, code: &program.code, limits }).collect();
         self.grade_all(&format!("{}: {stage}", prepared.problem.id), &subjects)
     }
 
@@ -101,32 +101,23 @@ impl Engine {
         for solution in partial {
             // On its other tests it may run for as long as it is let, so they are put aside.
             let all = prepared.tests.clone();
-            let others = prepared
-                .tests
-                .iter_mut()
-                .enumerate()
-                .filter(|(test, _)| !solution.expected.is_timed_on(*test));
-            others.for_each(|(_, spec)| *spec = Err(Fault::problem("not timed")));
+            for test in (0..all.len()).filter(|test| !solution.expected.is_timed_on(*test)) {
+                prepared.tests[test] = Err(Fault::problem("not timed"));
+            }
             graded.extend(self.grade_generously(prepared, stage, [&solution.program].into_iter())?);
             prepared.tests = all;
         }
-        let runs = graded
-            .iter()
-            .flat_map(|graded| graded.runs())
-            .filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je));
+        let runs = graded.iter().flat_map(Graded::runs);
+        let runs = runs.filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je));
         let Some(slowest) = runs.map(|run| run.cpu).max() else {
             let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
-            prepared
-                .tests
-                .iter_mut()
-                .filter(|spec| spec.is_ok())
-                .for_each(|spec| *spec = Err(Fault::problem(fault)));
+            let sound = prepared.tests.iter_mut().filter(|spec| spec.is_ok());
+            sound.for_each(|spec| *spec = Err(Fault::problem(fault)));
             return Ok(());
         };
         let rule = problem.time_rule;
-        prepared.limits.time = rule
-            .resolution
-            .mul_f64(slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution).ceil().max(1.0));
+        let steps = slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution);
+        prepared.limits.time = rule.resolution.mul_f64(steps.ceil().max(1.0));
         let (limit, factor) = (show_duration(prepared.limits.time), rule.above_accepted);
         self.warn(format!("{}: no time limit is stated, so it is {limit}: {factor} times the slowest accepted run, rounded up", problem.id));
         Ok(())
@@ -136,40 +127,27 @@ impl Engine {
     fn cross_check(&self, prepared: &mut Prepared) -> Result<()> {
         let problem = prepared.problem;
         prepared.references = self.grade_generously(prepared, "references", problem.references.iter())?;
-        let mut faults = vec![None; problem.tests.len()];
         for (program, graded) in problem.references.iter().zip(&prepared.references) {
-            let name = &program.name;
+            let (id, name, limits) = (&problem.id, &program.name, prepared.limits_for(&program.code));
             let slowest = graded.runs().iter().zip(&problem.tests).max_by_key(|(run, _)| run.cpu);
-            if let Some((_, test)) =
-                slowest.filter(|(run, _)| run.cpu > prepared.limits_for(&program.code).time)
-            {
+            if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > limits.time) {
                 self.warn(format!(
-                    "{}: the reference {name} is slower than the time limit on {}",
-                    problem.id, test.name
+                    "{id}: the reference {name} is slower than the time limit on {}",
+                    test.name
                 ));
             }
-            if graded.runs().iter().any(|run| run.memory > prepared.limits.memory) {
-                self.warn(format!("{}: the reference {name} needs more than the memory limit", problem.id));
+            if graded.runs().iter().any(|run| run.memory > limits.memory) {
+                self.warn(format!("{id}: the reference {name} needs more than the memory limit"));
             }
-            for (index, (test, fault)) in problem.tests.iter().zip(&mut faults).enumerate() {
-                let found = match &graded.outcome {
-                    Ok(runs) => Some(runs[index].clone().weighed(test.credit).0)
-                        .filter(|run| run.verdict != Verdict::Ac)
-                        .map(|run| {
-                            format!(
-                                "the reference {name} gets {} on {}",
-                                run.verdict,
-                                run.message_about(&test.name)
-                            )
-                        }),
-                    Err(fault) => Some(format!("the reference {name} cannot be built: {fault}")),
-                };
-                *fault = fault.take().or(found);
-            }
-        }
-        for (spec, fault) in prepared.tests.iter_mut().zip(faults).filter(|(spec, _)| spec.is_ok()) {
-            if let Some(fault) = fault {
-                *spec = Err(Fault::problem(fault));
+            for (index, test) in problem.tests.iter().enumerate() {
+                let failure =
+                    match graded.outcome.as_ref().map(|runs| runs[index].clone().weighed(test.credit).0) {
+                        _ if prepared.tests[index].is_err() => continue,
+                        Ok(run) if run.verdict == Verdict::Ac => continue,
+                        Ok(run) => format!("gets {} on {}", run.verdict, run.message_about(&test.name)),
+                        Err(fault) => format!("cannot be built: {fault}"),
+                    };
+                prepared.tests[index] = Err(Fault::problem(format!("the reference {name} {failure}")));
             }
         }
         Ok(())

@@ -40,43 +40,26 @@ impl Prepared<'_> {
 
     /// For the problem's own solvers, which should finish even if the limits are set too low.
     pub fn generous_limits(&self) -> Limits {
-        let time = self
-            .problem
-            .time_limit
-            .map_or(TIME_WITHOUT_LIMIT, |limit| (limit * 10).max(Duration::from_secs(20)));
-        Limits {
-            time,
-            memory: self.limits.memory.max(GENEROUS_MEMORY),
-            output: self.limits.output.max(GENEROUS_OUTPUT),
-        }
+        let Limits { memory, output, .. } = self.limits;
+        let time = self.problem.time_limit.map(|limit| (limit * 10).max(Duration::from_secs(20)));
+        let time = time.unwrap_or(TIME_WITHOUT_LIMIT);
+        Limits { time, memory: memory.max(GENEROUS_MEMORY), output: output.max(GENEROUS_OUTPUT) }
     }
 
     /// How the problem has `test` run and judged on this input. The answer is left empty.
     pub(super) fn test_spec(&self, test: &Test, input: Data) -> Result<TestSpec> {
-        let Judging {
-            interactor,
-            checker,
-            protocol,
-            extra_passes,
-            jury_time,
-            input_file,
-            output_file,
-            lines_per_case,
-        } = self.problem.judging.clone();
-        let call = JuryCall { protocol, args: test.checker_args.clone(), time: jury_time, extra_passes };
-        let kind = match (interactor, checker) {
+        let judging = &self.problem.judging;
+        let Judging { protocol, extra_passes, jury_time: time, lines_per_case, .. } = *judging;
+        let call = JuryCall { protocol, args: test.checker_args.clone(), time, extra_passes };
+        let kind = match (&judging.interactor, &judging.checker) {
             (Some(_), _) => Kind::Interactive(call),
             (None, Some(_)) => Kind::Checked(call),
             (None, None) => Kind::Compared { comparison: test.comparison, lines_per_case },
         };
         let files = test.files.iter().map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)));
-        let invocation = Invocation {
-            args: test.args.clone(),
-            input,
-            input_file,
-            output_file,
-            files: files.collect::<Result<_>>()?,
-        };
+        let files = files.collect::<Result<_>>()?;
+        let (input_file, output_file) = (judging.input_file.clone(), judging.output_file.clone());
+        let invocation = Invocation { args: test.args.clone(), input, input_file, output_file, files };
         Ok(TestSpec { invocation, answer: Data::default(), kind })
     }
 
@@ -95,14 +78,8 @@ impl Prepared<'_> {
     pub fn fingerprint_of_1_0(&self) -> Digest {
         let (problem, judging) = (self.problem, &self.problem.judging);
         let key = |test: &Test, TestSpec { invocation, answer, .. }: &TestSpec| {
-            Digest::of(&(
-                &invocation.input,
-                answer,
-                test.comparison,
-                &test.args,
-                &test.checker_args,
-                &invocation.files,
-            ))
+            let Invocation { input, files, .. } = invocation;
+            Digest::of(&(input, answer, test.comparison, &test.args, &test.checker_args, files))
         };
         let tests = problem.tests.iter().zip(&self.tests);
         let tests = tests

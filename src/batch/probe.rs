@@ -3,22 +3,16 @@
 use std::io;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::judge::{WORK_QUOTA, Worker, Workers};
 use crate::sandbox::{Command, Ending, Input, Level, Limits, PROGRAM_FOLDER};
 use crate::scratch::Scratch;
 use crate::units::Size;
 
-#[derive(Debug)]
+#[derive(Debug, derive_more::Display)]
+#[display("cannot execute a program from {}", _0.display())]
 struct CannotExecute(std::path::PathBuf);
-
-impl std::fmt::Display for CannotExecute {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "cannot execute a program from {}", self.0.display())
-    }
-}
-
 /// Also returns why each stronger level was passed over.
 pub fn strongest(
     asked: Option<Level>,
@@ -53,17 +47,11 @@ pub fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
         Limits { cpu: time, wall: time, patient: true, memory: Size::mib(64), output: Size::kib(64) };
     let command = Command { args: vec![format!("{PROGRAM_FOLDER}/probe")], env: Vec::new(), limits };
     let outcome = worker.sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut io::sink())?;
-    if let Ending::NotStarted(code) = outcome.usage.ending {
-        return Err(anyhow::Error::from(io::Error::from_raw_os_error(code))
-            .context(CannotExecute(scratch.path().into())));
+    let (ending, said) = (outcome.usage.ending, String::from_utf8_lossy(&outcome.stderr));
+    if let Ending::NotStarted(code) = ending {
+        return Err(io::Error::from_raw_os_error(code)).context(CannotExecute(scratch.path().into()));
     }
-    let said = String::from_utf8_lossy(&outcome.stderr);
-    ensure!(
-        outcome.usage.ending == Ending::Exited(7),
-        "/bin/sh does not run ({:?}) {}",
-        outcome.usage.ending,
-        said.trim()
-    );
+    ensure!(ending == Ending::Exited(7), "/bin/sh does not run ({ending:?}) {}", said.trim());
     Ok(())
 }
 

@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use itertools::{Itertools, iproduct};
+
 type Lines = Vec<Vec<String>>;
 /// A line and a token on it.
 type Spot = (usize, usize);
@@ -16,10 +18,8 @@ pub fn smaller(input: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>>> {
     let lines: Rc<Lines> =
         Rc::new(text.lines().map(|line| line.split_whitespace().map(String::from).collect()).collect());
     let candidates = fewer_lines(lines.clone()).chain(narrower(lines.clone())).chain(lower_numbers(lines));
-    Box::new(
-        candidates
-            .map(|lines| lines.iter().map(|line| line.join(" ") + "\n").collect::<String>().into_bytes()),
-    )
+    let text_of = |lines: Lines| lines.iter().map(|line| line.join(" ") + "\n").collect::<String>();
+    Box::new(candidates.map(text_of).map(String::into_bytes))
 }
 
 /// Halves, quarters and so on; then every run of up to four, since a record is often that long.
@@ -28,11 +28,8 @@ fn cuts(length: usize) -> impl Iterator<Item = Range<usize>> {
     let aligned = sizes.flat_map(move |size| {
         (1..=length / size).map(move |nth| length - nth * size..length - (nth - 1) * size)
     });
-    aligned.chain(
-        (1..=length.min(4))
-            .rev()
-            .flat_map(move |size| (0..=length - size).rev().map(move |start| start..start + size)),
-    )
+    let runs_of = move |size| (0..=length - size).rev().map(move |start| start..start + size);
+    aligned.chain((1..=length.min(4)).rev().flat_map(runs_of))
 }
 
 fn number_at(lines: &Lines, (line, token): Spot) -> Option<i128> {
@@ -43,12 +40,9 @@ fn number_at(lines: &Lines, (line, token): Spot) -> Option<i128> {
 fn counts_before(lines: &Lines, line: usize) -> Vec<Spot> {
     let shape = |index: usize| lines.get(index).map(Vec::len);
     let header = (0..line).rev().find(|&index| shape(index) != shape(line));
-    let mut near: Vec<_> =
-        header.into_iter().chain(line.checked_sub(1)).chain([0, 1]).filter(|&index| index < line).collect();
-    near.sort();
-    near.dedup();
-    let spots =
-        near.into_iter().flat_map(|index| (0..lines[index].len().min(4)).map(move |token| (index, token)));
+    let near = header.into_iter().chain(line.checked_sub(1)).chain([0, 1]);
+    let near = near.filter(|&index| index < line).sorted().dedup();
+    let spots = near.flat_map(|index| (0..lines[index].len().min(4)).map(move |token| (index, token)));
     spots.filter(|&spot| number_at(lines, spot).is_some_and(|number| number > 0)).collect()
 }
 
@@ -66,17 +60,12 @@ fn fewer_lines(lines: Rc<Lines>) -> impl Iterator<Item = Lines> {
         rest.drain(cut.clone());
         let size = cut.len();
         // The lines may be as many items, pairs of lines, or one whole case.
-        let mut amounts = vec![size, size.div_ceil(2), 1];
-        amounts.dedup();
+        let amounts = [size, size.div_ceil(2), 1].into_iter().dedup();
         let is_plausible =
             |spot: &Spot| number_at(&lines, *spot).is_some_and(|count| count <= lines.len() as i128);
         let counts: Vec<_> = counts_before(&lines, cut.start).into_iter().filter(is_plausible).collect();
-        let changes: Vec<_> = amounts
-            .into_iter()
-            .flat_map(|by| counts.iter().map(move |&spot| (Some(spot), by)))
-            .chain([(None, 0)])
-            .collect();
-        changes.into_iter().filter_map(move |(count, by)| lowered(rest.clone(), count, by))
+        let changes = iproduct!(amounts, counts).map(|(by, spot)| (Some(spot), by)).chain([(None, 0)]);
+        changes.filter_map(move |(count, by)| lowered(rest.clone(), count, by))
     })
 }
 
@@ -90,49 +79,33 @@ fn narrower(lines: Rc<Lines>) -> impl Iterator<Item = Lines> {
         let (is_word, columns) = width(&lines[first]);
         let alike = lines[first..].iter().take_while(|line| width(line) == (is_word, columns)).count();
         let starts_block = alike > 1 && (first == 0 || width(&lines[first - 1]) != (is_word, columns));
-        let blocks: Vec<_> = starts_block
-            .then_some(first..first + alike)
-            .into_iter()
-            .chain(std::iter::once(first..first + 1))
-            .collect();
-        let mut counts: Vec<_> = counts_before(&lines, first)
-            .into_iter()
-            .filter(|&spot| number_at(&lines, spot) == Some(columns as i128))
-            .map(Some)
-            .collect();
+        let mut blocks = Vec::from_iter(starts_block.then_some(first..first + alike));
+        blocks.push(first..first + 1);
+        let is_count = |&spot: &Spot| number_at(&lines, spot) == Some(columns as i128);
+        let mut counts: Vec<_> =
+            counts_before(&lines, first).into_iter().filter(is_count).map(Some).collect();
         if !is_word && columns > 1 && number_at(&lines, (first, 0)) == Some(columns as i128 - 1) {
             counts.push(Some((first, 0)));
         }
         counts.push(None);
         let lines = lines.clone();
-        let choices = cuts(columns).filter(move |cut| cut.len() < columns).flat_map(move |cut| {
-            let pairs = blocks
-                .iter()
-                .flat_map(|block| counts.iter().map(|count| (block.clone(), *count, cut.clone())));
-            pairs.collect::<Vec<_>>()
-        });
-        choices.filter(move |(_, count, cut)| *count != Some((first, 0)) || cut.start > 0).filter_map(
-            move |(block, count, cut)| {
-                let mut rest = (*lines).clone();
-                for line in &mut rest[block] {
-                    if is_word {
-                        line[0].replace_range(cut.clone(), "")
-                    } else {
-                        drop(line.drain(cut.clone()))
-                    }
+        let choices = iproduct!(cuts(columns).filter(move |cut| cut.len() < columns), blocks, counts);
+        let choices = choices.filter(move |(cut, _, count)| *count != Some((first, 0)) || cut.start > 0);
+        choices.filter_map(move |(cut, block, count)| {
+            let mut rest = (*lines).clone();
+            for line in &mut rest[block] {
+                match is_word {
+                    true => line[0].replace_range(cut.clone(), ""),
+                    false => drop(line.drain(cut.clone())),
                 }
-                lowered(rest, count, cut.len())
-            },
-        )
+            }
+            lowered(rest, count, cut.len())
+        })
     })
 }
-
 fn lower_numbers(lines: Rc<Lines>) -> impl Iterator<Item = Lines> {
-    let spots: Vec<Spot> = lines
-        .iter()
-        .enumerate()
-        .flat_map(|(line, tokens)| (0..tokens.len()).map(move |token| (line, token)))
-        .collect();
+    let spots_on = |line: usize| (0..lines[line].len()).map(move |token| (line, token));
+    let spots: Vec<Spot> = (0..lines.len()).flat_map(spots_on).collect();
     spots.into_iter().flat_map(move |spot| {
         let number = number_at(&lines, spot).unwrap_or(0);
         // Steps that halve, as in a binary search for the least number that still fails.

@@ -13,7 +13,7 @@ use super::{Engine, Event, Prepared, shrink};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::judge::{Judgement, Limits, TestSpec, Timing};
+use crate::judge::{Judgement, Limits, RunSpec, TestSpec, Timing};
 use crate::language::Executable;
 use crate::problem::{Code, Program, Test};
 use crate::text::from_output;
@@ -75,10 +75,9 @@ impl Engine {
     /// The fault says what the problem lacks, or which of its programs cannot be built.
     pub fn searcher<'a>(&'a self, prepared: &'a Prepared) -> Result<Searcher<'a>, Fault> {
         let problem = prepared.problem;
-        let (Some(stress), Some(test), None) =
-            (&problem.stress, problem.tests.last(), problem.lacks_for_stress())
-        else {
-            return Err(Fault::problem(problem.lacks_for_stress().unwrap_or("it has no tests")));
+        let lack = problem.lacks_for_stress();
+        let (Some(stress), Some(test), None) = (&problem.stress, problem.tests.last(), lack) else {
+            return Err(Fault::problem(lack.unwrap_or("it has no tests")));
         };
         prepared.fault.clone().map_or(Ok(()), Err)?;
         let build_reference = |program: &'a Program| Ok((program, self.build_own(problem, program, true)?));
@@ -88,6 +87,7 @@ impl Engine {
             || rayon::join(|| self.validators(problem), references),
         );
         let hidden = problem.tests.iter().zip(&prepared.tests).filter(|(test, _)| !test.visible);
+        let hidden = hidden.filter_map(|(_, spec)| Some(spec.as_ref().ok()?.invocation.input.digest));
         Ok(Searcher {
             engine: self,
             prepared,
@@ -96,9 +96,7 @@ impl Engine {
             generator: generator?,
             generator_args: &stress.args,
             validators: validators?,
-            hidden_inputs: hidden
-                .filter_map(|(_, spec)| Some(spec.as_ref().ok()?.invocation.input.digest))
-                .collect(),
+            hidden_inputs: hidden.collect(),
         })
     }
 }
@@ -120,13 +118,8 @@ impl Searcher<'_> {
             Err(fault) => return Ok(SearchEnd::Unbuilt(fault.unless_machines()?)),
         };
         engine.tell(Event::Stage(&format!("{}: searching for a counterexample", subject.name), 0));
-        let search = Search {
-            searcher: self,
-            program,
-            limits: self.prepared.limits_for(code),
-            timing: Timing::default(),
-            options,
-        };
+        let limits = self.prepared.limits_for(code);
+        let search = Search { searcher: self, program, limits, timing: Timing::default(), options };
         let end = engine.pool.install(|| search.run())?;
         if let Some(journal) = &journal {
             journal.put(key, &end);
@@ -137,14 +130,8 @@ impl Searcher<'_> {
     fn key(&self, code: &Code, options: SearchOptions) -> Digest {
         let tools = self.validators.iter().chain([&self.generator]).map(|tool| tool.key);
         let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, built)| built.key)).collect();
-        Digest::of(&(
-            "counterexample",
-            programs,
-            self.generator_args,
-            self.prepared.fingerprint(),
-            self.prepared.limits_for(code),
-            options,
-        ))
+        let (fingerprint, limits) = (self.prepared.fingerprint(), self.prepared.limits_for(code));
+        Digest::of(&("counterexample", programs, self.generator_args, fingerprint, limits, options))
     }
 
     fn objection_to(&self, input: &Data) -> Result<Option<String>> {
@@ -158,13 +145,7 @@ impl Searcher<'_> {
     }
 
     /// Runs a program for its output, in the jury's sandbox so that the suspect stays installed.
-    fn output_of(
-        &self,
-        program: &Executable,
-        limits: Limits,
-        test: &TestSpec,
-    ) -> Result<(Judgement, Vec<u8>)> {
-        let spec = self.prepared.run_spec(test, limits);
+    fn output_of(&self, program: &Executable, spec: RunSpec) -> Result<(Judgement, Vec<u8>)> {
         self.engine.workers.together(|worker| {
             let mut output = Vec::new();
             Ok((worker.with_roles_swapped(|worker| spec.produce(program, worker, &mut output))?, output))
@@ -187,10 +168,8 @@ impl Search<'_> {
         let mut tried = 0;
         let failure = loop {
             // The first in order is taken, so the result does not depend on the number of jobs.
-            let found = (tried..tried + step)
-                .into_par_iter()
-                .map(|number| self.try_generated(number))
-                .find_first(|tried| !matches!(tried, Ok(None)));
+            let tries = (tried..tried + step).into_par_iter().map(|number| self.try_generated(number));
+            let found = tries.find_first(|tried| !matches!(tried, Ok(None)));
             match found.transpose()?.flatten() {
                 Some(failure) => break failure,
                 None => tried += step,
@@ -207,10 +186,8 @@ impl Search<'_> {
     /// Sizes rise by one every four inputs, then by a quarter, and start again once they are too large.
     fn size_of(&self, number: u64) -> u64 {
         let largest = self.options.max_size;
-        let sizes: Vec<_> = std::iter::successors(Some(1), |&size| {
-            (size < largest).then(|| (size + (size / 4).max(1)).min(largest))
-        })
-        .collect();
+        let next = |&size: &u64| (size < largest).then(|| (size + (size / 4).max(1)).min(largest));
+        let sizes: Vec<_> = std::iter::successors(Some(1), next).collect();
         sizes[(number / 4) as usize % sizes.len()]
     }
 
@@ -223,9 +200,7 @@ impl Search<'_> {
         let args: Vec<_> = self.searcher.generator_args.iter().map(fill).collect();
         let input = self.searcher.generator.generate(self.searcher.engine, &args, || Ok(Vec::new()))?;
         let tried = match self.searcher.objection_to(&Data::from_bytes(&input))? {
-            Some(objection) => {
-                Err(Fault::problem(format!("the generator made an invalid input: {objection}")))
-            }
+            Some(why) => Err(Fault::problem(format!("the generator made an invalid input: {why}"))),
             None => self.try_input(input),
         };
         tried.map_err(|fault| fault.about(format!("with the arguments `{}`,", args.join(" "))))
@@ -238,14 +213,11 @@ impl Search<'_> {
             return Ok(None);
         }
         let (reference, built) = &references[0];
-        let (run, answer) = self.searcher.output_of(built, prepared.generous_limits(), &spec)?;
+        let (run, answer) =
+            self.searcher.output_of(built, prepared.run_spec(&spec, prepared.generous_limits()))?;
         if run.verdict != Verdict::Ac {
-            return Err(Fault::problem(format!(
-                "the reference {} gets {}: {}",
-                reference.name,
-                run.verdict,
-                run.message()
-            )));
+            let (name, verdict) = (&reference.name, run.verdict);
+            return Err(Fault::problem(format!("the reference {name} gets {verdict}: {}", run.message())));
         }
         spec.answer = Data::from_bytes(&answer);
         let judgement =
@@ -272,16 +244,13 @@ impl Search<'_> {
                 }
                 // A reference may fail on an input that only a lax validator lets through.
                 let failure = self.try_input(input).or_else(|fault| fault.unless_machines().map(|_| None))?;
-                Ok(failure
-                    .filter(|failure| failure.judgement.verdict == verdict)
-                    .map(|failure| (position, failure)))
+                let same_failure = failure.filter(|failure| failure.judgement.verdict == verdict);
+                Ok(same_failure.map(|failure| (position, failure)))
             };
             // Going on from the last success, and only then from the start, saves most of the tries.
             let all = || smaller(&best.input).enumerate();
-            let mut candidates = all()
-                .skip(resume_at)
-                .chain(all().take(resume_at))
-                .filter(|(_, input)| !seen.contains(&Digest::of_bytes(input)));
+            let is_new = |(_, input): &(usize, Vec<u8>)| !seen.contains(&Digest::of_bytes(input));
+            let mut candidates = all().skip(resume_at).chain(all().take(resume_at)).filter(is_new);
             let mut rejected = Vec::new();
             while Instant::now() < deadline
                 && let batch @ [_, ..] =
@@ -306,10 +275,8 @@ impl Search<'_> {
     fn present(&self, failure: Failure) -> Result<SearchEnd, Fault> {
         let Searcher { engine, prepared, test, references, .. } = self.searcher;
         for (program, built) in references {
-            let run = prepared
-                .run_spec(&failure.spec, prepared.generous_limits())
-                .judge_quickly(built, &engine.workers)?;
-            let (run, _) = run.weighed(test.credit);
+            let spec = prepared.run_spec(&failure.spec, prepared.generous_limits());
+            let (run, _) = spec.judge_quickly(built, &engine.workers)?.weighed(test.credit);
             if run.verdict != Verdict::Ac {
                 let input = crate::text::shorten(&from_output(&failure.input), 500).into_owned();
                 let (name, verdict, message) = (&program.name, run.verdict, run.message());
@@ -318,16 +285,12 @@ impl Search<'_> {
                 )));
             }
         }
-        let mut output = self.searcher.output_of(&self.program, self.limits, &failure.spec)?.1;
+        let mut output =
+            self.searcher.output_of(&self.program, prepared.run_spec(&failure.spec, self.limits))?.1;
         output.truncate(LONGEST_OUTPUT);
         let [input, expected, output] =
             [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));
-        Ok(SearchEnd::Found(Counterexample {
-            verdict: failure.judgement.verdict,
-            message: failure.judgement.message(),
-            input,
-            expected,
-            output,
-        }))
+        let (verdict, message) = (failure.judgement.verdict, failure.judgement.message());
+        Ok(SearchEnd::Found(Counterexample { verdict, message, input, expected, output }))
     }
 }

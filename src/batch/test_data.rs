@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cleaning::read_cleaned;
@@ -15,7 +16,7 @@ use crate::check::Content;
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::judge::{Kind, RunSpec, TestSpec};
+use crate::judge::{Kind, RunSpec, TestSpec, Worker};
 use crate::language::Executable;
 use crate::problem::{Origin, Program, Test};
 use crate::units::count;
@@ -24,14 +25,7 @@ use crate::verdict::Verdict;
 impl Engine {
     pub(super) fn make_tests(&self, prepared: &Prepared) -> Result<Vec<Result<TestSpec, Fault>>> {
         let problem = prepared.problem;
-        let mut generators: Vec<&Program> = Vec::new();
-        for test in &problem.tests {
-            if let Origin::Generated(call) = &test.input
-                && !generators.contains(&&call.program)
-            {
-                generators.push(&call.program);
-            }
-        }
+        let generators: Vec<_> = problem.generators().unique_by(|program| &program.name).collect();
         let needs_answers = problem.tests.iter().any(|test| test.answer.is_none());
         let reference = if needs_answers { problem.references.first() } else { None };
         let (generators, reference) = self.pool.join(
@@ -104,7 +98,7 @@ impl TestMaker<'_> {
         let (_, tool) =
             self.generators.iter().find(|(program, _)| **program == call.program).context("no generator")?;
         let tool = tool.as_ref().map_err(|fault| fault.clone().about("the generator"))?;
-        self.cached_file(Digest::of(&("input", tool.key, &call.args)), |path| {
+        self.cached(Digest::of(&("input", tool.key, &call.args)), |path| {
             tool.generate(self.engine, &call.args, || File::create(path)).map(drop)
         })
     }
@@ -116,28 +110,18 @@ impl TestMaker<'_> {
         }
         let spec =
             RunSpec { checker: None, ..self.prepared.run_spec(&spec, self.prepared.generous_limits()) };
-        self.cached_file(Digest::of(&("answer", reference, spec)), |path| {
-            let run = self
-                .engine
-                .workers
-                .together(|worker| spec.produce(reference, worker, &mut File::create(path)?))?;
+        self.cached(Digest::of(&("answer", reference, spec)), |path| {
+            let produce = |worker: &mut Worker| spec.produce(reference, worker, &mut File::create(path)?);
+            let run = self.engine.workers.together(produce)?;
             if run.verdict == Verdict::Ac {
                 return Ok(());
             }
-            let name = &self.prepared.problem.references[0].name;
-            Err(Fault::problem(format!(
-                "the reference {name} gets {} on {}",
-                run.verdict,
-                run.message_about(test)
-            )))
+            let (name, message) = (&self.prepared.problem.references[0].name, run.message_about(test));
+            Err(Fault::problem(format!("the reference {name} gets {} on {message}", run.verdict)))
         })
     }
 
-    fn cached_file(
-        &self,
-        key: Digest,
-        make: impl FnOnce(&Path) -> Result<(), Fault>,
-    ) -> Result<PathBuf, Fault> {
+    fn cached(&self, key: Digest, make: impl FnOnce(&Path) -> Result<(), Fault>) -> Result<PathBuf, Fault> {
         let folder = self.engine.scratch.fresh_folder()?;
         let path = folder.join("data");
         self.engine.cache.folder(cache::Kind::Tests, key, &folder, || make(&path))?;

@@ -44,16 +44,13 @@ impl Toolchains {
     }
 
     pub fn slot(&self, language: &Language) -> &Slot {
-        self.0
-            .iter()
-            .find(|slot| slot.language == *language)
-            .expect("the engine was started with every language in use")
+        let slot = self.0.iter().find(|slot| slot.language == *language);
+        slot.expect("the engine was started with every language in use")
     }
 }
 
 /// For what sandboxes read. Compilers may run under another id, and the user's umask may be strict.
 pub fn make_public(tree: &Path) -> Result<()> {
-    WalkDir::new(tree)
-        .into_iter()
-        .try_for_each(|entry| Ok(fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?))
+    let mut entries = WalkDir::new(tree).into_iter();
+    entries.try_for_each(|entry| Ok(fs::set_permissions(entry?.path(), Permissions::from_mode(0o755))?))
 }

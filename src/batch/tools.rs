@@ -84,9 +84,8 @@ impl Tool {
                 (kit.validate)(&bytes).err().map(|error| format!("says: {error}"))
             }
             Body::Built(program) => {
-                let run = engine
-                    .workers
-                    .together(|worker| run_tool(worker, program, args, input, &mut io::sink()))?;
+                let validate = |worker: &mut _| run_tool(worker, program, args, input, &mut io::sink());
+                let run = engine.workers.together(validate)?;
                 (!matches!(run.status, Some(0 | 42))).then_some(run.words)
             }
         };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Engine, Event, Prepared};
@@ -50,11 +51,8 @@ impl Engine {
             }
         }
         for names in by_input.values().filter(|names| names.len() > 1) {
-            self.warn(format!(
-                "{}: duplicate tests, with the same input: {}",
-                prepared.problem.id,
-                names.join(", ")
-            ));
+            let id = &prepared.problem.id;
+            self.warn(format!("{id}: duplicate tests, with the same input: {}", names.join(", ")));
         }
     }
 }
@@ -67,14 +65,12 @@ pub fn mismatch(
     earned: &[TestScore],
     messages: &[String],
 ) -> Option<String> {
-    let either =
-        |verdicts: &[Verdict]| verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
     if earned.is_empty() || verdict == Verdict::Je {
         return (!expected.overall.contains(&verdict)).then(|| format!("it gets {verdict}"));
     }
     let score = score::score(&problem.scoring, earned);
     if !expected.overall.is_empty() && !expected.overall.contains(&score.overall) {
-        return Some(format!("it gets {}, not {}", score.overall, either(&expected.overall)));
+        return Some(format!("it gets {}, not {}", score.overall, expected.overall.iter().join(" or ")));
     }
     if expected.is_partial && score.total.is_none_or(|total| total >= rounded(problem.max_score)) {
         return Some("it gets the full score".into());
@@ -86,17 +82,14 @@ pub fn mismatch(
         if let Some(&test) = tests.iter().find(is_forbidden) {
             return Some(format!("it gets {} on {}", earned[test].verdict, problem.tests[test].name));
         }
-        if !rule.required.is_empty()
-            && !tests.iter().any(|&test| rule.required.contains(&earned[test].verdict))
-        {
+        let gets_required = |&test: &usize| rule.required.contains(&earned[test].verdict);
+        if !rule.required.is_empty() && !tests.iter().any(gets_required) {
             return Some(format!("no test gives it {}", rule.required[0]));
         }
         // A checker's message is kept with its spacing collapsed.
-        let wanted =
-            rule.message.as_ref().map(|message| message.split_whitespace().collect::<Vec<_>>().join(" "));
-        if let Some(wanted) =
-            wanted.filter(|wanted| !tests.iter().any(|&test| messages[test].contains(wanted)))
-        {
+        let wanted = rule.message.as_ref().map(|message| message.split_whitespace().join(" "));
+        let is_unsaid = |wanted: &String| !tests.iter().any(|&test| messages[test].contains(wanted));
+        if let Some(wanted) = wanted.filter(is_unsaid) {
             return Some(format!("the checker never says `{wanted}`"));
         }
         if let Some(why) = score_mismatch(rule, &score) {

@@ -10,22 +10,8 @@ mod shrink;
 #[cfg(test)]
 mod testing;
 
-use std::fmt;
-
-/// What is wrong with an input, and where. Lines count from 1.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct InputError {
-    pub line: usize,
-    pub message: String,
-}
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-impl std::error::Error for InputError {}
+pub use self::reader::InputError;
+use self::shrink::Candidates;
 
 /// A reference solution. It forgives CRLF, a BOM, blank lines and extra spaces.
 pub struct Solver {
@@ -49,8 +35,6 @@ pub struct Kit {
     /// Valid inputs that are strictly simpler than the given one, boldest first; none if that one is not valid.
     pub smaller: fn(&[u8]) -> Candidates<Vec<u8>>,
 }
-
-type Candidates<T> = Box<dyn Iterator<Item = T>>;
 
 pub const KITS: &[Kit] = &[
     Kit {

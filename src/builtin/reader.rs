@@ -4,10 +4,18 @@
 use std::io::BufRead;
 use std::ops::RangeInclusive;
 
-use super::InputError;
+use derive_more::{Display, Error};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 const LONGEST_QUOTE: usize = 24;
+
+/// What is wrong with an input, and where. Lines count from 1.
+#[derive(Debug, Clone, PartialEq, Eq, Display, Error)]
+#[display("line {line}: {message}")]
+pub struct InputError {
+    pub line: usize,
+    pub message: String,
+}
 
 pub struct Reader<'a> {
     rest: &'a [u8],

@@ -9,7 +9,7 @@ use std::iter;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Candidates;
+pub type Candidates<T> = Box<dyn Iterator<Item = T>>;
 
 /// One way to make a case strictly simpler.
 pub type Step<Case> = fn(Rc<Case>) -> Candidates<Case>;

@@ -39,11 +39,8 @@ impl Cache {
     }
 
     fn fetch(&self, kind: Kind, key: Digest, into: &Path) -> Result<bool> {
-        let Some(entry) =
-            self.store.as_ref().map(|store| store.entry(kind, key)).filter(|entry| entry.exists())
-        else {
-            return Ok(false);
-        };
+        let entry = self.store.as_ref().map(|store| store.entry(kind, key));
+        let Some(entry) = entry.filter(|entry| entry.exists()) else { return Ok(false) };
         let fetch = || -> Result<()> {
             let (digest, _) = mirror(&entry.join("files"), into)?;
             ensure!(fs::read_to_string(entry.join("digest"))? == digest.to_string(), "damaged");

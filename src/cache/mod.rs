@@ -82,20 +82,16 @@ impl Cache {
         let root = folder.join(STORE);
         let make_private = |path: &Path| DirBuilder::new().recursive(true).mode(0o700).create(path);
         make_private(&root)?;
-        ensure!(
-            fs::metadata(&root)?.uid() == rustix::process::geteuid().as_raw(),
-            "it belongs to another user"
-        );
+        let owner = fs::metadata(&root)?.uid();
+        ensure!(owner == rustix::process::geteuid().as_raw(), "it belongs to another user");
         fs::set_permissions(&root, Permissions::from_mode(0o700))?;
         let staging = Scratch::inside(&root)?;
         // Looked at before the version, which a grader that starts at the same time writes first.
         let was_used = root.join(Kind::Results.name()).exists();
         if fs::read(root.join("version")).ok().as_deref() != Some(VERSION.as_bytes()) {
             if was_used {
-                self.warn(format!(
-                    "the cache in {} is damaged or of another version, so it is rebuilt",
-                    folder.display()
-                ));
+                let shown = folder.display();
+                self.warn(format!("the cache in {shown} is damaged or of another version, so it is rebuilt"));
                 clear(folder)?;
             }
             let version = staging.fresh_path();

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::{Cache, Kind, STORE, Store};
+use crate::files;
 use crate::scratch::{self, Scratch};
 use crate::units::Size;
 
@@ -30,8 +31,7 @@ fn entries(root: &Path, kind: Kind) -> Vec<Stored> {
         let bytes = files.filter_map(|file| file.metadata().ok()).map(|meta| meta.len()).sum();
         Some(Stored { last_used: fs::metadata(&path).ok()?.modified().ok()? + grace, path, bytes })
     };
-    let listed = fs::read_dir(root.join(kind.name())).into_iter().flatten().flatten();
-    listed.filter_map(|entry| measure(entry.path())).collect()
+    files::children(&root.join(kind.name())).filter_map(measure).collect()
 }
 
 /// How many entries of a kind the cache in `folder` has, and their size.

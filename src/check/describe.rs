@@ -43,11 +43,8 @@ impl Difference {
         let show = |text: &str| shorten(&printable(text.trim()), QUOTED).into_owned();
         let words = match () {
             _ if self.only_spacing && expected.line.is_some() && got.line.is_some() && left != right => {
-                format!(
-                    "only the spacing differs: expected \"{}\", got \"{}\"",
-                    printable(left),
-                    printable(right)
-                )
+                let (left, right) = (printable(left), printable(right));
+                format!("only the spacing differs: expected \"{left}\", got \"{right}\"")
             }
             _ if self.only_spacing => "only the spacing or the line breaks differ".into(),
             _ if output.size() == 0 => {
@@ -58,27 +55,17 @@ impl Difference {
             _ if expected.token.is_empty() || got.token.is_empty() => "the spacing differs".into(),
             _ => format!("expected {}, got {}", show(left), show(right)),
         };
-        let hints = match self.only_spacing {
-            true => vec![Hint::Spacing],
-            false
-                if got.is_end && last_token_offset(output)? == 0 && Spot::at(output, 0)?.token.is_empty() =>
-            {
-                Vec::new()
-            }
-            false if got.is_end => vec![match case_of(answer_line) {
-                Some(case) if case > 1 => Hint::StoppedAfterCase(case - 1),
-                _ => Hint::StoppedEarly,
-            }],
-            false => hints::for_wrong_output(output, rules, &expected.token, &got.token)?,
+        let is_blank = got.is_end && last_token_offset(output)? == 0 && Spot::at(output, 0)?.token.is_empty();
+        let hints = match case_of(answer_line) {
+            _ if self.only_spacing => vec![Hint::Spacing],
+            _ if is_blank => Vec::new(),
+            Some(case @ 2..) if got.is_end => vec![Hint::StoppedAfterCase(case - 1)],
+            _ if got.is_end => vec![Hint::StoppedEarly],
+            _ => hints::for_wrong_output(output, rules, &expected.token, &got.token)?,
         };
         let expected = Excerpt::around(answer, self.answer, answer_line)?;
-        Ok(Description {
-            place,
-            words,
-            expected,
-            output: Excerpt::around(output, self.output, output_line)?,
-            hints,
-        })
+        let output = Excerpt::around(output, self.output, output_line)?;
+        Ok(Description { place, words, expected, output, hints })
     }
 }
 

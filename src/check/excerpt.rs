@@ -81,7 +81,8 @@ impl Excerpt {
         }
         let continues = start + (bytes.len() as u64) < content.size();
         // Half a character at the cut is our doing, and must not be shown as the program's.
-        if let Some(last) = bytes.utf8_chunks().last().filter(|_| continues && !bytes.ends_with(b"\n")) {
+        let is_mid_line = continues && !bytes.ends_with(b"\n");
+        if is_mid_line && let Some(last) = bytes.utf8_chunks().last() {
             bytes.truncate(bytes.len() - last.invalid().len());
         }
         Ok(Self { text: crate::text::from_output(&bytes), line, starts_mid_line, continues })

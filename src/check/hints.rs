@@ -101,10 +101,8 @@ fn has_extra_output(answer: &[u8], output: &[u8]) -> bool {
     let is_prompt = |text: &[u8]| {
         let ends_word =
             text.last().is_some_and(|&byte| !byte.is_ascii_alphanumeric() && !b"-.".contains(&byte));
-        ends_word
-            && text
-                .iter()
-                .any(|&byte| byte.is_ascii_alphabetic() || !byte.is_ascii() || b">:?".contains(&byte))
+        let is_wordy = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii() || b">:?".contains(byte);
+        ends_word && text.iter().any(is_wordy)
     };
     let mut printed = lines(output);
     lines(answer).all(|wanted| {

@@ -2,6 +2,7 @@
 //!
 //! Both may be far larger than memory, so they are only ever read a block at a time.
 
+mod comparison;
 mod content;
 mod cursor;
 mod describe;
@@ -12,48 +13,11 @@ mod tokens;
 
 use std::io;
 
-use serde::Serialize;
+pub use self::comparison::{Comparison, Difference, Spacing, Tolerance};
 
 pub use self::content::{Blob, Content, Output};
 use self::cursor::Cursor;
 pub use self::hints::Hint;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Comparison {
-    pub spacing: Spacing,
-    pub ignore_case: bool,
-    /// With a tolerance, tokens that are numbers in the answer are compared by value.
-    pub tolerance: Option<Tolerance>,
-    /// Whether a byte-order mark counts as part of the text.
-    pub keeps_bom: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub enum Spacing {
-    /// Spaces at the end of a line and blank lines at the end do not count.
-    #[default]
-    Lines,
-    /// Only CRLF against LF does not count.
-    Exact,
-    Ignored,
-    /// Every byte of it counts, and a difference is a wrong answer like any other.
-    Strict,
-}
-
-/// Either is enough.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Tolerance {
-    pub absolute: f64,
-    pub relative: f64,
-}
-
-/// The offsets at which two texts part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Difference {
-    answer: u64,
-    output: u64,
-    pub only_spacing: bool,
-}
 
 impl Comparison {
     /// `None` if the output is right.
@@ -62,12 +26,8 @@ impl Comparison {
             return Ok(None);
         }
         let start = output.shared_lines()?;
-        let cursors = |keeps_bom| {
-            io::Result::Ok((
-                Cursor::new(output.answer, start, keeps_bom)?,
-                Cursor::new(output, start, keeps_bom)?,
-            ))
-        };
+        let cursor = |content, keeps_bom| Cursor::new(content, start, keeps_bom);
+        let cursors = |bom| io::Result::Ok((cursor(output.answer, bom)?, cursor(output, bom)?));
         let spacing = match self.spacing {
             Spacing::Lines | Spacing::Exact => {
                 let (answer, output) = cursors(self.spacing == Spacing::Exact)?;

@@ -30,26 +30,18 @@ enum Action {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (folder, limit) = (
-        args.cache
-            .path()
-            .or_else(cache::default_folder)
-            .context("there is no home folder; pass --cache DIR")?,
-        args.cache.limit(),
-    );
+    let (folder, limit) = (args.cache.path().or_else(cache::default_folder), args.cache.limit());
+    let folder = folder.context("there is no home folder; pass --cache DIR")?;
     if args.action == Action::Clear {
         cache::clear(&folder)?;
     }
     let kinds = Kind::ALL.map(|kind| (kind.name(), cache::survey(&folder, kind)));
     let path = folder.to_string_lossy();
     if args.json {
-        let kinds = kinds.map(
-            |(name, (entries, size))| json!({ "kind": name, "entries": entries, "bytes": size.as_bytes() }),
-        );
-        return console::print_json(
-            &json!({ "path": path, "limit_bytes": limit.as_bytes(), "kinds": kinds }),
-        )
-        .map(|()| Exit::Done);
+        let kinds =
+            kinds.map(|(kind, (n, size))| json!({ "kind": kind, "entries": n, "bytes": size.as_bytes() }));
+        let figures = json!({ "path": path, "limit_bytes": limit.as_bytes(), "kinds": kinds });
+        return console::print_json(&figures).map(|()| Exit::Done);
     }
     console::print(|out| {
         writeln!(out, "{}, at most {limit}", printable(&path))?;

@@ -21,6 +21,8 @@ pub enum Exit {
     JudgeError = 3,
 }
 
+const SPINNER: &str = "{spinner} {msg}, {pos} tried";
+const BAR_WITH_COUNT: &str = "{msg} {wide_bar} {pos}/{len} {elapsed}";
 static BAR: LazyLock<Option<ProgressBar>> =
     LazyLock::new(|| io::stderr().is_terminal().then(|| ProgressBar::new(0)));
 
@@ -92,14 +94,8 @@ pub fn progress() -> Listener {
         (None, _) | (_, Event::Milestone(_)) => {}
         (Some(bar), Event::Advanced(steps)) => bar.inc(steps as u64),
         (Some(bar), Event::Stage(name, steps)) => {
-            let template = if steps == 0 {
-                "{spinner} {msg}, {pos} tried"
-            } else {
-                "{msg} {wide_bar} {pos}/{len} {elapsed}"
-            };
-            bar.set_style(
-                ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-            );
+            let template = if steps == 0 { SPINNER } else { BAR_WITH_COUNT };
+            bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
             bar.set_message(printable(name).into_owned());
             bar.set_length(steps as u64);
             bar.reset();

@@ -66,19 +66,13 @@ pub fn man(root: clap::Command) -> Result<Exit> {
     page.render_synopsis_section(&mut roff)?;
     page.render_options_section(&mut roff)?;
     let mut roff = String::from_utf8(roff)?;
-    let verbatim = |text: String| {
-        text.lines()
-            .map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-")))
-            .collect::<String>()
-    };
-    roff += &format!(
-        ".SH DESCRIPTION\n.nf\n{}.fi\n",
-        verbatim(root.get_after_help().map(ToString::to_string).unwrap_or_default())
-    );
+    let escaped = |line: &str| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"));
+    let verbatim = |text: String| format!(".nf\n{}.fi\n", String::from_iter(text.lines().map(escaped)));
+    let description = root.get_after_help().map(ToString::to_string).unwrap_or_default();
+    roff += &format!(".SH DESCRIPTION\n{}", verbatim(description));
     for command in root.get_subcommands() {
         let help = command.clone().term_width(70).next_line_help(true).render_long_help().to_string();
-        roff +=
-            &format!(".SH \"GRADER {}\"\n.nf\n{}.fi\n", command.get_name().to_uppercase(), verbatim(help));
+        roff += &format!(".SH \"GRADER {}\"\n{}", command.get_name().to_uppercase(), verbatim(help));
     }
     console::print_raw(|out| out.write_all(roff.as_bytes())).map(|()| Exit::Done)
 }

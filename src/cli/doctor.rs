@@ -2,6 +2,9 @@
 
 use std::io::{self, Write};
 
+use anyhow::Result;
+use itertools::Itertools;
+
 use super::flags::Running;
 use super::{Exit, console};
 use crate::export::page::{BAD, BOLD, CAUTION, GOOD, Line, PLAIN, Page};
@@ -9,7 +12,6 @@ use crate::machine::Machine;
 use crate::sandbox::Level;
 use crate::units::{count, show_millis};
 use crate::workflow::doctor::{self, Checkup};
-use anyhow::Result;
 
 /// Say which sandbox and languages work on this machine, and how to get the others
 #[derive(clap::Args)]
@@ -32,33 +34,21 @@ pub fn run(args: Args) -> Result<Exit> {
 fn draw(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Page::terminal(out, console::width());
     let bullet = |text: &str| Line::new(PLAIN, "  ").then(CAUTION, text);
-    page.line(
-        Line::new(BOLD, "Sandbox: ")
-            .then(if checkup.sandbox == Level::None { BAD } else { GOOD }, &checkup.sandbox.to_string()),
-    )?;
+    let style = if checkup.sandbox == Level::None { BAD } else { GOOD };
+    page.line(Line::new(BOLD, "Sandbox: ").then(style, &checkup.sandbox.to_string()))?;
     checkup.unavailable.iter().try_for_each(|why| page.hanging(bullet("not available: "), PLAIN, why))?;
     checkup.not_enforced.iter().try_for_each(|gap| page.hanging(bullet("caveat: "), PLAIN, gap))?;
     let Machine { cpu, cores, kernel, .. } = &checkup.machine;
-    let facts = format!(
-        "{cpu}, {}, Linux {kernel}; clock noise {}%",
-        count(*cores, "core"),
-        checkup.clock_noise_percent
-    );
+    let (cores, noise) = (count(*cores, "core"), checkup.clock_noise_percent);
+    let facts = format!("{cpu}, {cores}, Linux {kernel}; clock noise {noise}%");
     page.hanging(Line::new(BOLD, "Machine: "), PLAIN, &facts)?;
     page.line(Line::new(BOLD, "Languages:"))?;
     for language in &checkup.languages {
         let (style, state) = if language.works { (GOOD, "works") } else { (BAD, "fails") };
         let startup = language.startup_ms.map(|ms| format!("starts in {}", show_millis(ms)));
-        let facts: Vec<_> = [&startup, &language.path, &language.version, &language.advice]
-            .into_iter()
-            .flatten()
-            .cloned()
-            .collect();
-        page.hanging(
-            Line::new(PLAIN, "  ").left(PLAIN, &language.id, 11).left(style, state, 7),
-            PLAIN,
-            &facts.join("; "),
-        )?;
+        let facts = [&startup, &language.path, &language.version, &language.advice];
+        let lead = Line::new(PLAIN, "  ").left(PLAIN, &language.id, 11).left(style, state, 7);
+        page.hanging(lead, PLAIN, &facts.into_iter().flatten().join("; "))?;
     }
     Ok(())
 }

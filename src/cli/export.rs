@@ -10,6 +10,9 @@ use crate::results::REPORT_FILE;
 use crate::units::count;
 use crate::workflow::export::{self, Options, Target};
 
+const NO_WORKSHEET: &str =
+    "download the assignment's grading worksheet from Moodle, and pass it with --sheet FILE";
+
 /// Write another format from the last report, without grading again
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader export xlsx\n  grader export moodle --sheet worksheet.csv")]
@@ -71,17 +74,11 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Junit => Target::Junit,
         Format::Gradescope => Target::Gradescope { student: args.student },
         Format::Canvas => Target::Canvas { sheet: args.sheet, column: args.column },
-        Format::Moodle => Target::Moodle {
-            sheet: args.sheet.context(
-                "download the assignment's grading worksheet from Moodle, and pass it with --sheet FILE",
-            )?,
-        },
+        Format::Moodle => Target::Moodle { sheet: args.sheet.context(NO_WORKSHEET)? },
     };
     let beside_output = args.out.clone().filter(|out| out.join(REPORT_FILE).exists());
-    let (report, out) = (
-        args.report.or(beside_output).unwrap_or("report".into()),
-        args.out.unwrap_or("report/export".into()),
-    );
+    let report = args.report.or(beside_output).unwrap_or("report".into());
+    let out = args.out.unwrap_or("report/export".into());
     let options = Options { target, report, out, encoding: args.text.encoding };
     let (written, warnings) = export::run(&options, &console::progress())?;
     console::warn(&warnings);

@@ -55,28 +55,29 @@ pub struct Args {
     /// Add a smallest failing input to each wrong submission's feedback
     #[arg(long)]
     counterexamples: bool,
-    /// Grade part I of N, for `grader merge`
-    #[arg(long, value_name = "I/N", help_heading = "Clusters")]
-    shard: Option<Part>,
-    /// Spread N shards over a Slurm cluster, and merge them
-    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = clap::value_parser!(u16).range(1..), help_heading = "Clusters")]
-    slurm: Option<u16>,
-    /// Options for sbatch, such as --sbatch="--partition=short --exclusive"
-    #[arg(
-        long,
-        value_name = "OPTIONS",
-        requires = "slurm",
-        allow_hyphen_values = true,
-        help_heading = "Clusters"
-    )]
-    sbatch: Vec<String>,
-    /// For Slurm's shards: the file that holds the options of the command that submitted them
-    #[arg(long, hide = true, requires = "shard")]
-    job: Option<PathBuf>,
+    #[command(flatten)]
+    clusters: Clusters,
     #[command(flatten)]
     limits: LimitOverrides,
     #[command(flatten)]
     running: Running,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Clusters")]
+struct Clusters {
+    /// Grade part I of N, for `grader merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Part>,
+    /// Spread N shards over a Slurm cluster, and merge them
+    #[arg(long, value_name = "N", conflicts_with = "shard", value_parser = clap::value_parser!(u16).range(1..))]
+    slurm: Option<u16>,
+    /// Options for sbatch, such as --sbatch="--partition=short --exclusive"
+    #[arg(long, value_name = "OPTIONS", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+    /// For Slurm's shards: the file that holds the options of the command that submitted them
+    #[arg(long, hide = true, requires = "shard")]
+    job: Option<PathBuf>,
 }
 
 /// How a class's result is shown, and what the exit status says of it.
@@ -102,11 +103,11 @@ pub fn run(args: Args) -> Result<Exit> {
         rows: RowOptions { fail_fast, show_tests, counterexamples },
         running: args.running.into(),
     };
-    let listener = &console::progress();
-    let finished = match (args.shard, args.job, args.slurm) {
+    let (Clusters { shard, slurm, sbatch, job }, listener) = (args.clusters, &console::progress());
+    let finished = match (shard, job, slurm) {
         (Some(part), Some(job), _) => slurm::run_job(&job, part, options.out.clone(), listener),
         (Some(part), None, _) => shard::run(&options, part, listener),
-        (None, _, Some(shards)) => slurm::run(&options, shards.into(), &args.sbatch, listener),
+        (None, _, Some(shards)) => slurm::run(&options, shards.into(), &sbatch, listener),
         (None, _, None) => grade::run(&options, listener),
     }?;
     args.showing.show(&finished, &options.out)
@@ -121,12 +122,10 @@ impl Showing {
             console::print(|out| terminal::class(book, console::width(), out))?;
         }
         console::warn(&report.warnings);
-        let rows = count(report.results.len(), "row");
+        let (rows, page, out) = (count(report.results.len(), "row"), out.join(PAGE_FILE), out.display());
         console::note(&match report.shard {
-            Some(_) => {
-                format!("Wrote a shard of {rows} to {}; `grader merge` joins the shards.", out.display())
-            }
-            None => format!("Wrote the reports; open {}", out.join(PAGE_FILE).display()),
+            Some(_) => format!("Wrote a shard of {rows} to {out}; `grader merge` joins the shards."),
+            None => format!("Wrote the reports; open {}", page.display()),
         });
         Ok(match () {
             _ if finished.has_judge_error => Exit::JudgeError,

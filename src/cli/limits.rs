@@ -1,7 +1,8 @@
 //! `grader limits`.
 
-use anyhow::Result;
 use std::path::PathBuf;
+
+use anyhow::Result;
 
 use super::flags::{LimitOverrides, Running};
 use super::{Exit, console};

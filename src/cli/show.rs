@@ -66,9 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
             console::warn(&warnings);
             print_whole(&whole)
         }
-        ([table_row], Some(test), None) if args.json => {
-            console::print_json(table_row.grading.find_run(test)?)
-        }
+        ([row], Some(test), None) if args.json => console::print_json(row.grading.find_run(test)?),
         _ if args.json => console::print_json(&Vec::from_iter(found.iter().map(with_mark))),
         _ => console::print(|out| terminal::show(&book, &args.student, problem, test, console::width(), out)),
     }

@@ -44,12 +44,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let search = SearchOptions {
-        seed: args.seed,
-        budget: args.budget,
-        max_size: args.max_size,
-        is_for_feedback: false,
-    };
+    let Args { seed, budget, max_size, .. } = args;
+    let search = SearchOptions { seed, budget, max_size, is_for_feedback: false };
     let (problems, running) = (args.limits.on(args.problem, Vec::new()), args.running.into());
     let options = Options { problems, source: args.source, out: args.out, search, running };
     let Finished { problem, sandbox, end, written, warnings } = stress::run(options, &console::progress())?;

@@ -1,10 +1,11 @@
 //! [`Override`]: a score that the teacher set by hand, which outlives regrading.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use derive_more::Display;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,15 +15,16 @@ use crate::text;
 use crate::units::decimal;
 
 /// The headings of each column, in the order that a file without a header has them.
-const HEADINGS: [&[&str]; 4] = [
-    &["student", "studentid", "id"],
-    &["problem", "problemid", "task"],
-    &["score", "points", "mark", "grade"],
-    &["note", "notes", "comment", "comments", "reason"],
+const HEADINGS: [&str; 4] = [
+    "student studentid id",
+    "problem problemid task",
+    "score points mark grade",
+    "note notes comment comments reason",
 ];
 
 /// A score that the teacher has set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Display)]
+#[display("the teacher's mark of {score} for {student} on {problem}")]
 #[schemars(rename = "Mark")]
 pub struct Override {
     pub student: String,
@@ -37,22 +39,14 @@ impl Override {
     }
 }
 
-impl fmt::Display for Override {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the teacher's mark of {} for {} on {}", self.score, self.student, self.problem)
-    }
-}
-
 /// Reads `student,problem,score,note`, reporting every bad row at once.
 pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -> Result<Vec<Override>> {
     // A save that went wrong must not withdraw every mark.
     let is_empty = path.metadata().is_ok_and(|meta| meta.is_file() && meta.len() == 0);
-    anyhow::ensure!(
-        !is_empty,
-        "{} is empty; to withdraw all overrides, give it the header student,problem,score,note",
-        path.display()
-    );
-    let sheet = Sheet::read(path, stated, |heading| HEADINGS.iter().any(|known| known.contains(&heading)))?;
+    let advice = "to withdraw all overrides, give it the header student,problem,score,note";
+    ensure!(!is_empty, "{} is empty; {advice}", path.display());
+    let sheet =
+        Sheet::read(path, stated, |heading| HEADINGS.iter().any(|known| text::is_among(heading, known)))?;
     warnings.extend(sheet.guess_warning(path));
     read_rows(&sheet).with_context(|| format!("cannot use the overrides in {}", path.display()))
 }
@@ -62,26 +56,21 @@ pub fn check(overrides: &[Override], students: &[&str], problems: &[(&str, f64)]
     let known_students = Names::new(students.iter().copied());
     let known_problems = Names::new(problems.iter().map(|&(id, _)| id));
     let (mut errors, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
-    for one in overrides {
-        match (known_students.resolve(&one.student), known_problems.resolve(&one.problem)) {
-            (Some(student), Some(problem)) => {
-                if let Some(other) = seen.insert((student, problem), &one.student) {
-                    errors.push(format!(
-                        "`{other}` and `{}` both set {student}'s {problem}; keep one",
-                        one.student
-                    ));
-                }
-                if let Some(&(_, most)) =
-                    problems.iter().find(|&&(id, most)| id == problem && one.score > most)
-                {
-                    let (score, most) = (decimal(one.score, 2), decimal(most, 2));
-                    warnings.push(format!(
-                        "the override gives {student} {score} for {problem}, above its maximum of {most}"
-                    ));
-                }
-            }
-            (None, _) => errors.push(known_students.unknown("student", &one.student)),
-            (_, None) => errors.push(known_problems.unknown("problem", &one.problem)),
+    for Override { student: written, problem, score, .. } in overrides {
+        let Some(student) = known_students.resolve(written) else {
+            errors.push(known_students.unknown("student", written));
+            continue;
+        };
+        let Some(problem) = known_problems.resolve(problem) else {
+            errors.push(known_problems.unknown("problem", problem));
+            continue;
+        };
+        if let Some(other) = seen.insert((student, problem), written) {
+            errors.push(format!("`{other}` and `{written}` both set {student}'s {problem}; keep one"));
+        }
+        if let Some(&(_, most)) = problems.iter().find(|&&(id, most)| id == problem && *score > most) {
+            let given = format!("{student} {} for {problem}", decimal(*score, 2));
+            warnings.push(format!("the override gives {given}, above its maximum of {}", decimal(most, 2)));
         }
     }
     errors.dedup();
@@ -111,14 +100,7 @@ struct Names<'a>(HashMap<String, Vec<&'a str>>);
 
 impl<'a> Names<'a> {
     fn new(ids: impl Iterator<Item = &'a str>) -> Self {
-        let mut names = HashMap::<_, Vec<_>>::new();
-        for id in ids {
-            let alike = names.entry(sheet::loose_identifier(id)).or_default();
-            if !alike.contains(&id) {
-                alike.push(id);
-            }
-        }
-        Self(names)
+        Self(ids.unique().into_group_map_by(|id| sheet::loose_identifier(id)))
     }
 
     fn resolve(&self, written: &str) -> Option<&'a str> {
@@ -129,9 +111,7 @@ impl<'a> Names<'a> {
     }
 
     fn unknown(&self, what: &str, written: &str) -> String {
-        let mut ids: Vec<_> = self.0.values().flatten().copied().collect();
-        ids.sort_unstable();
-        match text::nearest(written, ids) {
+        match text::nearest(written, self.0.values().flatten().copied().sorted()) {
             Some(id) => format!("there is no {what} `{written}`; did you mean `{id}`?"),
             None => format!("there is no {what} `{written}`; use the id that grades.csv shows"),
         }
@@ -149,10 +129,9 @@ fn read_rows(sheet: &Sheet) -> Result<Vec<Override>> {
     let (mut overrides, mut errors, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
     for row in sheet.rows.iter().filter(|row| !row.cell(0).starts_with("# ")) {
         let read = read_row(sheet, row, [student, problem, score], note).and_then(|one| {
-            match lines.insert((one.student.clone(), one.problem.to_lowercase()), row.line) {
-                Some(line) => {
-                    Err(anyhow!("line {line} already sets {}'s {}; keep one", one.student, one.problem))
-                }
+            let Override { student, problem, .. } = &one;
+            match lines.insert((student.clone(), problem.to_lowercase()), row.line) {
+                Some(line) => bail!("line {line} already sets {student}'s {problem}; keep one"),
                 None => Ok(one),
             }
         });
@@ -165,17 +144,11 @@ fn read_rows(sheet: &Sheet) -> Result<Vec<Override>> {
     Ok(overrides)
 }
 
-fn read_row(
-    sheet: &Sheet,
-    row: &Row,
-    [student, problem, score]: [usize; 3],
-    note: Option<usize>,
-) -> Result<Override> {
+fn read_row(sheet: &Sheet, row: &Row, columns: [usize; 3], note: Option<usize>) -> Result<Override> {
+    let [student, problem, score] = columns;
     let (student, problem) = (sheet::identifier(row.cell(student)), sheet::identifier(row.cell(problem)));
-    ensure!(
-        !student.is_empty() && !problem.is_empty(),
-        "it lacks a student or a problem; write `student,problem,score,note`"
-    );
+    let is_whole = !student.is_empty() && !problem.is_empty();
+    ensure!(is_whole, "it lacks a student or a problem; write `student,problem,score,note`");
     let (written, next) = (row.cell(score), row.cell(score + 1));
     let value = sheet::number(written).filter(|value| (0.0..1e9).contains(value));
     let value = value.with_context(|| {
@@ -183,21 +156,16 @@ fn read_row(
     })?;
     let width = sheet.header.as_ref().map_or(HEADINGS.len(), |header| header.cells.len());
     let spills = note == Some(score + 1) || row.cells.len() > width;
+    let may_be_one_number = sheet::is_digits(written) && sheet::is_digits(next) && next.len() <= 2;
     ensure!(
-        !(sheet.separator == b','
-            && spills
-            && sheet::is_digits(written)
-            && sheet::is_digits(next)
-            && next.len() <= 2),
+        !(sheet.separator == b',' && spills && may_be_one_number),
         "`{written},{next}` may be one score or a score and a note; write {written}.{next}, or put words in the note"
     );
     let grouping = if sheet.separator == b';' { &['.', ','][..] } else { &[','] };
     let is_grouped =
         written.split_once(grouping).is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3);
-    ensure!(
-        !is_grouped,
-        "`{written}` may have a decimal mark or a thousands mark; write at most two decimals"
-    );
+    let advice = "write at most two decimals";
+    ensure!(!is_grouped, "`{written}` may have a decimal mark or a thousands mark; {advice}");
     // A note that was typed without quotes runs on over its commas.
     let note = match note {
         Some(note) if note + 1 >= width => {

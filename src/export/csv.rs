@@ -7,8 +7,7 @@ use anyhow::Result;
 
 use crate::encoding::UTF8_BOM;
 use crate::gradebook::Gradebook;
-use crate::results::Run;
-use crate::results::show_score;
+use crate::results::{Run, show_score};
 use crate::text::printable;
 use crate::units::decimal;
 

@@ -9,10 +9,8 @@ use std::io;
 use unicode_normalization::UnicodeNormalization;
 
 use super::page::{PLAIN, Page};
-use crate::gradebook::Gradebook;
-use crate::gradebook::{Mark, Standing};
-use crate::results::score_of;
-use crate::results::{Grading, Run, Test};
+use crate::gradebook::{Gradebook, Mark, Standing};
+use crate::results::{Grading, Run, Test, score_of};
 use crate::text::printable;
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -58,10 +56,7 @@ impl<'a> Feedback<'a> {
     pub fn summary(&self, page: &mut Page, standing: &Standing, mark: Mark) -> io::Result<()> {
         let grading = &mark.row.grading;
         page.prose(2, PLAIN, &standing.table_row(mark).outcome())?;
-        let headline = self.headline(grading);
-        if !headline.is_empty() {
-            page.prose(2, PLAIN, &headline)?;
-        }
+        page.prose_if_any(2, &self.headline(grading))?;
         page.circumstances(&mark.remarks(), grading)?;
         page.advice(grading, mark.row.counterexample.as_ref())
     }
@@ -108,14 +103,9 @@ impl<'a> Feedback<'a> {
 
     fn letter(&self, page: &mut Page, standing: &Standing) -> io::Result<()> {
         page.prose(0, PLAIN, &format!("Feedback for {}", standing.label()))?;
-        page.prose(
-            0,
-            PLAIN,
-            &format!("Total: {}", score_of(standing.total(), self.book.report.max_total())),
-        )?;
-        if let Some(warning) = self.book.report.sandbox_warning() {
-            page.prose(0, PLAIN, warning)?;
-        }
+        let total = score_of(standing.total(), self.book.report.max_total());
+        page.prose(0, PLAIN, &format!("Total: {total}"))?;
+        page.prose_if_any(0, self.book.report.sandbox_warning().unwrap_or_default())?;
         for (problem, mark) in self.book.report.problems.iter().zip(&standing.marks) {
             let Some(mark) = *mark else { continue };
             page.heading(&format!("== {} ({}) ==", problem.title(), problem.terms()))?;
@@ -167,10 +157,9 @@ fn file_name(id: &str, taken: &mut HashSet<String>) -> String {
 
 fn is_windows_device(stem: &str) -> bool {
     let base = stem.split('.').next().unwrap_or(stem).trim_end().to_ascii_lowercase();
-    matches!(
-        base.as_bytes(),
-        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    )
+    let is_port =
+        matches!(base.as_bytes(), [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']);
+    is_port || matches!(base.as_str(), "con" | "prn" | "aux" | "nul")
 }
 
 #[cfg(test)]

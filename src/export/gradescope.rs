@@ -7,8 +7,7 @@ use serde::Serialize;
 
 use super::feedback::Feedback;
 use super::page::{PLAIN, Page};
-use crate::gradebook::Gradebook;
-use crate::gradebook::{Mark, Standing};
+use crate::gradebook::{Gradebook, Mark, Standing};
 use crate::results::score_of;
 use crate::text::printable;
 use crate::units::{Size, rounded, show_millis};
@@ -50,11 +49,8 @@ pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()>
     let Some(score) = standing.total() else {
         let unknown = book.report.problems.iter().zip(standing.scores()).filter(|(_, score)| score.is_none());
         let problems: Vec<_> = unknown.map(|(problem, _)| printable(&problem.id)).collect();
-        bail!(
-            "`{}` has no score on {}; grade that again in full, or set a mark with --overrides",
-            printable(standing.id),
-            problems.join(", ")
-        );
+        let advice = "grade that again in full, or set a mark with --overrides";
+        bail!("`{}` has no score on {}; {advice}", printable(standing.id), problems.join(", "));
     };
     let feedback = &Feedback::new(book);
     let total = format!("Total: {}", score_of(Some(score), book.report.max_total()));
@@ -73,15 +69,9 @@ pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()>
 
 fn items(feedback: &Feedback, standing: &Standing, mark: Mark) -> impl Iterator<Item = Item> {
     let grading = &mark.row.grading;
-    let problem = Item {
-        score: mark.score.map(rounded),
-        max_score: Some(rounded(grading.max_score)),
-        ..Item::new(
-            &grading.problem,
-            grading.verdict,
-            Page::text(|page| feedback.summary(page, standing, mark)),
-        )
-    };
+    let summary = Page::text(|page| feedback.summary(page, standing, mark));
+    let (score, max_score) = (mark.score.map(rounded), Some(rounded(grading.max_score)));
+    let problem = Item { score, max_score, ..Item::new(&grading.problem, grading.verdict, summary) };
     let runs = grading.tests.iter().map(move |run| {
         let mut facts = vec![run.verdict.in_words().to_owned()];
         if run.was_run() {

@@ -26,14 +26,8 @@ fn stored(mark: &Mark) -> StoredRow {
     let Row { student, grading, submitted, stale, counterexample } = mark.row.clone();
     let overridden =
         mark.overridden.map(|own| StoredOverride { graded_score: grading.score, note: own.note.clone() });
-    StoredRow {
-        student,
-        grading: Grading { score: mark.score, ..grading },
-        submitted,
-        stale,
-        overridden,
-        counterexample,
-    }
+    let grading = Grading { score: mark.score, ..grading };
+    StoredRow { student, grading, submitted, stale, overridden, counterexample }
 }
 
 #[cfg(test)]

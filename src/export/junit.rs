@@ -6,10 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use crate::gradebook::Gradebook;
-use crate::gradebook::{Author, TableRow};
-use crate::results::Run;
-use crate::results::show_score;
+use crate::gradebook::{Author, Gradebook, TableRow};
+use crate::results::{Run, show_score};
 use crate::text::{printable, printable_lines};
 use crate::verdict::Verdict;
 
@@ -36,18 +34,12 @@ fn suite(book: &Gradebook, table_row: &TableRow) -> TestSuite {
         Author::Setter(row) => {
             let message =
                 format!("filed under {}, got {}. {}", row.expected, grading.verdict, grading.message);
-            let status = if row.as_expected {
-                TestCaseStatus::success()
-            } else {
-                failure(grading.verdict, &message, "")
-            };
-            vec![TestCase::new("as expected", status)]
+            let (success, failure) = (TestCaseStatus::success(), failure(grading.verdict, &message, ""));
+            vec![TestCase::new("as expected", if row.as_expected { success } else { failure })]
         }
         Author::Student { .. } if grading.tests.is_empty() => {
-            vec![TestCase::new(
-                "submission",
-                status(grading.verdict, &grading.message, &grading.compiler_output),
-            )]
+            let status = status(grading.verdict, &grading.message, &grading.compiler_output);
+            vec![TestCase::new("submission", status)]
         }
         Author::Student { .. } => grading.tests.iter().map(case).collect(),
     };

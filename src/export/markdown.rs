@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::gradebook::Findings;
-use crate::gradebook::Gradebook;
-use crate::gradebook::{ProblemTable, TableRow};
+use crate::gradebook::Mark;
+use crate::gradebook::{Findings, Gradebook, ProblemTable, TableRow};
 use crate::results::show_score;
 use crate::text::printable;
 use crate::units::show_millis;
@@ -24,21 +23,18 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     for findings in book.findings(&tables) {
         list_findings("##", &findings, out)?;
     }
-    bullets("## Warnings", book.report.warnings.iter().cloned(), out)
+    bullets("## Warnings", &book.report.warnings, out)
 }
 
 fn totals(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let problems = book.report.problems.iter().map(|problem| problem.id.as_str());
     let headings: Vec<_> = ["Student"].into_iter().chain(problems).chain(["Total"]).collect();
     let rows = book.standings.iter().map(|standing| {
-        let cells = standing.marks.iter().map(|mark| {
-            mark.map_or(String::new(), |mark| {
-                format!("{} {}", mark.row.grading.verdict, show_score(mark.score))
-            })
-        });
+        let cell = |mark: Mark| format!("{} {}", mark.row.grading.verdict, show_score(mark.score));
+        let cells = standing.marks.iter().map(|mark| mark.map(cell).unwrap_or_default());
         [standing.label()].into_iter().chain(cells).chain([show_score(standing.total())]).collect()
     });
-    write_table(&headings, rows, out)
+    write_table(&headings, rows.collect(), out)
 }
 
 fn problem(table: &ProblemTable, out: &mut dyn Write) -> io::Result<()> {
@@ -46,7 +42,7 @@ fn problem(table: &ProblemTable, out: &mut dyn Write) -> io::Result<()> {
     for (who, table_rows) in [("Student", &table.students), ("Solution", &table.solutions)] {
         if !table_rows.is_empty() {
             let headings = [who, "Verdict", "Score", "Passed", "Time", "Memory", "Remarks"];
-            write_table(&headings, table_rows.iter().map(cells), out)?;
+            write_table(&headings, table_rows.iter().map(cells).collect(), out)?;
         }
     }
     list_findings("###", &table.catches(), out)
@@ -57,26 +53,19 @@ fn cells(table_row: &TableRow) -> Vec<String> {
     let message = Some(grading.message.clone()).filter(|message| !message.is_empty());
     let remarks: Vec<_> =
         message.into_iter().chain(table_row.remarks()).chain(grading.notes.clone()).collect();
+    let passed = format!("{}/{}", grading.passed(), grading.tests.len());
     vec![
         table_row.id.to_owned(),
         grading.verdict.to_string(),
         show_score(table_row.score),
-        if grading.tests.is_empty() {
-            String::new()
-        } else {
-            format!("{}/{}", grading.passed(), grading.tests.len())
-        },
+        if grading.tests.is_empty() { String::new() } else { passed },
         grading.slowest().map(|run| show_millis(run.cpu_ms)).unwrap_or_default(),
         grading.peak().map(|size| size.to_string()).unwrap_or_default(),
         remarks.join("; "),
     ]
 }
 
-fn write_table(
-    headings: &[&str],
-    rows: impl Iterator<Item = Vec<String>>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+fn write_table(headings: &[&str], rows: Vec<Vec<String>>, out: &mut dyn Write) -> io::Result<()> {
     fn line(cells: &[impl AsRef<str>]) -> String {
         format!("| {} |", cells.iter().map(|cell| escape(cell.as_ref())).collect::<Vec<_>>().join(" | "))
     }
@@ -86,18 +75,14 @@ fn write_table(
 
 fn list_findings(level: &str, findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
     let sentences = findings.items.iter().map(|item| item.sentence(usize::MAX));
-    bullets(&format!("{level} {}", findings.title), sentences, out)
+    bullets(&format!("{level} {}", findings.title), &Vec::from_iter(sentences), out)
 }
 
-fn bullets(
-    heading: &str,
-    items: impl ExactSizeIterator<Item = String>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    if items.len() > 0 {
+fn bullets(heading: &str, items: &[String], out: &mut dyn Write) -> io::Result<()> {
+    if !items.is_empty() {
         writeln!(out, "\n{heading}\n")?;
     }
-    items.into_iter().try_for_each(|item| writeln!(out, "- {}", escape_start(escape(item.trim()))))
+    items.iter().try_for_each(|item| writeln!(out, "- {}", escape_start(escape(item.trim()))))
 }
 
 /// One line that renders as itself, even where addresses, `@names` and `$maths$` are markup.

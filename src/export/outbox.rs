@@ -1,5 +1,6 @@
 //! [`Outbox`]: files for the output folder, all written before any replaces an earlier one.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -28,13 +29,8 @@ impl Outbox {
     /// Opened before the long work, so that a folder that cannot be written is found out first.
     pub fn open(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        Ok(Self {
-            folder: folder.into(),
-            staging: Scratch::inside(folder)?,
-            lock: None,
-            staged: Vec::new(),
-            outdated: Vec::new(),
-        })
+        let (staging, staged, outdated) = (Scratch::inside(folder)?, Vec::new(), Vec::new());
+        Ok(Self { folder: folder.into(), staging, lock: None, staged, outdated })
     }
 
     /// Waits until no other grader writes to the folder, and keeps them out until delivery. Call it before
@@ -73,11 +69,9 @@ impl Outbox {
             }
             anyhow::Ok(())
         };
+        let target = self.folder.join(name);
         stage().with_context(|| {
-            format!(
-                "cannot write {}, so the files there are left as they were",
-                self.folder.join(name).display()
-            )
+            format!("cannot write {}, so the files there are left as they were", target.display())
         })?;
         self.staged.push((path, name.into()));
         Ok(())
@@ -121,11 +115,10 @@ impl Outbox {
         self.lock()?;
         let paths: Vec<_> = self.staged.iter().map(|(_, name)| self.folder.join(name)).collect();
         let deliver = || -> io::Result<()> {
-            let parents: std::collections::BTreeSet<_> =
-                paths.iter().filter_map(|path| path.parent()).collect();
+            let parents: BTreeSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
             parents.into_iter().try_for_each(fs::create_dir_all)?;
             self.staged.iter().zip(&paths).try_for_each(|((staged, _), path)| fs::rename(staged, path))?;
-            let written: std::collections::BTreeSet<_> = self.staged.iter().map(|(_, name)| name).collect();
+            let written: BTreeSet<_> = self.staged.iter().map(|(_, name)| name).collect();
             for name in self.outdated.iter().filter(|name| !written.contains(name)) {
                 let _ = fs::remove_file(self.folder.join(name));
             }

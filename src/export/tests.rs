@@ -2,8 +2,7 @@
 
 use super::{csv, feedback, fixture, gradescope, html, json, junit, markdown, terminal, xlsx};
 use crate::gradebook::Gradebook;
-use crate::results::Report;
-use crate::results::StoredReport;
+use crate::results::{Report, StoredReport};
 use crate::sandbox::Level;
 use fixture::written;
 

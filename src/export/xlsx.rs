@@ -6,8 +6,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use rust_xlsxwriter::{ColNum, Format, FormatAlign, RowNum, Workbook, Worksheet};
 
-use crate::gradebook::Gradebook;
-use crate::gradebook::ProblemTable;
+use crate::gradebook::{Gradebook, ProblemTable};
 use crate::text::{printable, shorten};
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -91,12 +90,7 @@ impl<'a> Table<'a> {
         let bold = Format::new().set_bold();
         let mut column = 0;
         for heading in headings {
-            worksheet.write_string_with_format(
-                0,
-                column,
-                shorten(&printable(heading), LONGEST_TEXT),
-                &bold,
-            )?;
+            worksheet.write_string_with_format(0, column, cell_text(heading), &bold)?;
             // Names are wider than their headings, and a filter's button needs room.
             let width = if column < 2 { 22 } else { heading.len().clamp(5, 30) + 4 };
             worksheet.set_column_width(column, width as f64)?;
@@ -113,18 +107,13 @@ impl<'a> Table<'a> {
 
     fn put(&mut self, value: Value, colour: Option<Verdict>) -> Result<()> {
         let format = self.formats.entry(colour).or_insert_with(|| colour.map_or_else(Format::new, format_of));
-        let (row, column) = (self.row, self.column);
+        let (sheet, row, column) = (&mut self.worksheet, self.row, self.column);
         match value {
-            Value::Text(text) => self.worksheet.write_string_with_format(
-                row,
-                column,
-                shorten(&printable(text), LONGEST_TEXT),
-                format,
-            ),
+            Value::Text(text) => sheet.write_string_with_format(row, column, cell_text(text), format),
             Value::Number(Some(number)) => {
-                self.worksheet.write_number_with_format(row, column, rounded(number), format)
+                sheet.write_number_with_format(row, column, rounded(number), format)
             }
-            Value::Number(None) => self.worksheet.write_blank(row, column, format),
+            Value::Number(None) => sheet.write_blank(row, column, format),
         }?;
         self.column += 1;
         Ok(())
@@ -134,6 +123,10 @@ impl<'a> Table<'a> {
         self.worksheet.set_freeze_panes(1, 2)?.autofilter(0, 0, self.row, self.last_column)?;
         Ok(())
     }
+}
+
+fn cell_text(text: &str) -> String {
+    shorten(&printable(text), LONGEST_TEXT).into()
 }
 
 fn format_of(verdict: Verdict) -> Format {
@@ -157,62 +150,6 @@ fn sheet_name(id: &str, taken: &mut HashSet<String>) -> String {
         units <= LONGEST_SHEET_NAME
     });
     let stem: String = fitting.collect();
-    let mut name = stem.clone();
-    let mut number = 1;
-    while name.is_empty() || !taken.insert(name.to_lowercase()) {
-        number += 1;
-        name = format!("{stem} {number}");
-    }
-    name
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::{Cursor, read_to_string};
-
-    use super::*;
-    use crate::export::fixture::{self, assert_has};
-    use crate::results::Report;
-
-    fn part(report: &Report, name: &str) -> String {
-        let mut bytes = Vec::new();
-        write(&Gradebook::of(report), &mut bytes).unwrap();
-        read_to_string(zip::ZipArchive::new(Cursor::new(bytes)).unwrap().by_name(name).unwrap()).unwrap()
-    }
-
-    /// The style and the value of a cell, with a shared string looked up.
-    fn cell(report: &Report, sheet: usize, at: &str) -> (Option<String>, String) {
-        let (sheet, strings) = (format!("xl/worksheets/sheet{sheet}.xml"), "xl/sharedStrings.xml");
-        let (sheet, strings) = (part(report, &sheet), part(report, strings));
-        let [sheet, strings] = [&sheet, &strings].map(|text| roxmltree::Document::parse(text).unwrap());
-        let Some(cell) = sheet.descendants().find(|node| node.attribute("r") == Some(at)) else {
-            return Default::default();
-        };
-        let mut value = cell.first_child().and_then(|value| value.text());
-        if cell.attribute("t") == Some("s") {
-            let mut texts = strings.descendants().filter(|node| node.has_tag_name("t"));
-            value = texts.nth(value.unwrap().parse().unwrap()).unwrap().text();
-        }
-        (cell.attribute("s").map(String::from), value.unwrap_or_default().to_owned())
-    }
-
-    #[test]
-    fn holds_the_grades_and_a_coloured_cell_per_run() {
-        let report = fixture::class();
-        assert_eq!(
-            ["B4", "C4", "E4", "C6", "E6"].map(|at| cell(&report, 1, at).1),
-            ["林小蟲", "25", "75", "", ""]
-        );
-        let [passed, failed, broken] = ["H3", "I3", "C5"].map(|at| cell(&report, 2, at));
-        assert_eq!([passed.1, failed.1, broken.1], ["AC", "WA", "CE"]);
-        assert_ne!(passed.0, failed.0);
-    }
-
-    #[test]
-    fn hostile_text_is_neither_a_formula_nor_a_bad_sheet_name() {
-        let report = fixture::hostile();
-        assert!(cell(&report, 1, "A2").1.starts_with("=1+1"));
-        assert!(!part(&report, "xl/worksheets/sheet1.xml").contains("<f>"));
-        assert_has(&cell(&report, 1, "G1").1, &["without a sandbox"]);
-    }
+    let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
+    names.find(|name| !name.is_empty() && taken.insert(name.to_lowercase())).unwrap_or_default()
 }

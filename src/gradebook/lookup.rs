@@ -5,8 +5,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use super::{Gradebook, Standing, TableRow};
 use crate::results::{Grading, Run};
 use crate::sheet::loose_identifier;
-use crate::text::list;
-use crate::text::{nearest, printable};
+use crate::text::{list, nearest, printable};
 
 const CHOICES_NAMED: usize = 8;
 
@@ -48,11 +47,8 @@ impl<'a> Gradebook<'a> {
         });
         if standings.len() > 1 {
             let ids: Vec<_> = standings.iter().map(|standing| printable(standing.id)).collect();
-            bail!(
-                "several students are called `{}`; give an id: {}",
-                printable(wanted),
-                list(&ids, CHOICES_NAMED)
-            );
+            let wanted = printable(wanted);
+            bail!("several students are called `{wanted}`; give an id: {}", list(&ids, CHOICES_NAMED));
         }
         standings.pop().ok_or_else(|| unknown("student", wanted, &names))
     }

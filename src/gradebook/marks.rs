@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::results::{Change, Override, Report, Row, Student};
 use crate::units::{decimal, rounded};
 
+pub const FLAGS: [&str; 3] = ["late", "stale", "overridden"];
+
 pub struct Gradebook<'a> {
     pub report: &'a Report,
     /// In the order of the report's rows.
@@ -85,6 +87,11 @@ fn standings<'a>(report: &'a Report, marks: &[Mark<'a>]) -> Vec<Standing<'a>> {
 }
 
 impl Mark<'_> {
+    /// What sets it apart from a plain result, each in one of [`FLAGS`].
+    pub fn flags(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let applies = [self.row.submitted.late, self.row.stale, self.overridden.is_some()];
+        FLAGS.into_iter().zip(applies).filter_map(|(flag, applies)| applies.then_some(flag))
+    }
     /// What sets it apart from a plain result, in words that the student may read.
     pub fn remarks(&self) -> Vec<String> {
         let late = self.row.submitted.late.then(|| "handed in late".to_owned());

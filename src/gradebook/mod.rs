@@ -7,5 +7,5 @@ mod tables;
 pub mod upload;
 
 pub use self::findings::Findings;
-pub use self::marks::{Gradebook, Mark, Standing};
+pub use self::marks::{FLAGS, Gradebook, Mark, Standing};
 pub use self::tables::{Author, ProblemTable, TableRow};

@@ -36,13 +36,8 @@ pub enum Author<'a> {
 
 impl<'a> TableRow<'a> {
     pub fn of_solution(row: &'a SolutionRow) -> Self {
-        Self {
-            id: &row.solution,
-            name: "",
-            grading: &row.grading,
-            score: row.grading.score,
-            author: Author::Setter(row),
-        }
+        let (grading, author) = (&row.grading, Author::Setter(row));
+        Self { id: &row.solution, name: "", grading, score: grading.score, author }
     }
 
     pub fn row(&self) -> Option<&'a Row> {

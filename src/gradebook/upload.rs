@@ -32,16 +32,11 @@ pub fn totals(book: &Gradebook) -> Result<Vec<Total>> {
     ensure!(graded().next().is_some(), "the report has no students; grade a class first");
     let total = |standing: &Standing| {
         let has_override = standing.graded().any(|mark| mark.overridden.is_some());
-        Total {
-            student: standing
-                .student
-                .cloned()
-                .unwrap_or(Student { id: standing.id.into(), ..Student::default() }),
-            points: standing.total().unwrap_or_default(),
-            is_absent: !has_override
-                && standing.graded().all(|mark| mark.row.grading.verdict == Verdict::Missing),
-            has_override,
-        }
+        let student =
+            standing.student.cloned().unwrap_or(Student { id: standing.id.into(), ..Student::default() });
+        let is_absent =
+            !has_override && standing.graded().all(|mark| mark.row.grading.verdict == Verdict::Missing);
+        Total { student, points: standing.total().unwrap_or_default(), is_absent, has_override }
     };
     Ok(graded().map(total).collect())
 }
@@ -51,14 +46,8 @@ impl Total {
         let Student { id, name, email, site_id, .. } = self.student.clone();
         // Without a roster the id is the site's number, which must not be taken for a student number.
         let handles = Vec::from_iter(Some(id.clone()).filter(|id| Some(id) != site_id.as_ref()));
-        Person {
-            site: site_id.as_ref().map(|_| site),
-            id: site_id.unwrap_or(id),
-            name,
-            email,
-            handles,
-            ..Person::default()
-        }
+        let site = site_id.as_ref().map(|_| site);
+        Person { site, id: site_id.unwrap_or(id), name, email, handles, ..Person::default() }
     }
 
     pub fn label(&self) -> String {
@@ -83,35 +72,28 @@ pub fn place(
         !total.is_absent && matches!(matched, Match::Unclear(_) | Match::Unknown)
     };
     let has_unplaced_work = totals.iter().zip(&matches).any(is_astray);
+    let path = path.display();
     for (total, matched) in totals.iter().zip(matches) {
+        let who = total.label();
         match matched {
             Match::Member(_) if total.is_absent && has_unplaced_work => {
-                warnings.push(format!(
-                    "{} is not given 0, since work that matches no row could be theirs",
-                    total.label()
-                ));
+                warnings
+                    .push(format!("{who} is not given 0, since work that matches no row could be theirs"));
             }
             Match::Unclear(_) if total.has_override => bail!(
-                "{} has an override, but their row in {} is not certain; grade with that file as --roster, and set the override there",
-                total.label(),
-                path.display()
+                "{who} has an override, but their row in {path} is not certain; grade with that file as --roster, and set the override there"
             ),
             Match::Member(member) => points[member] = Some(total.points),
             Match::Group(members) => groups.extend(members.into_iter().map(|member| (member, total.points))),
-            Match::Unclear(doubt) => {
-                warnings.push(format!("{} {doubt}; enter that grade by hand", total.label()))
-            }
-            Match::Unknown => unlisted.push(total.label()),
+            Match::Unclear(doubt) => warnings.push(format!("{who} {doubt}; enter that grade by hand")),
+            Match::Unknown => unlisted.push(who),
         }
     }
     for (member, shared) in groups {
         points[member].get_or_insert(shared);
     }
-    let path = path.display();
-    ensure!(
-        points.iter().any(Option::is_some),
-        "none of the report's students is in {path}; download it from this assignment"
-    );
+    let has_any = points.iter().any(Option::is_some);
+    ensure!(has_any, "none of the report's students is in {path}; download it from this assignment");
     if !unlisted.is_empty() {
         warnings.push(format!("graded, but not in {path}, so not uploaded: {}", unlisted.join(", ")));
     }

@@ -93,14 +93,9 @@ impl Judgement {
             Ok(credit @ (Credit::Points(_) | Credit::Share(1.0))) => (Verdict::Ac, credit, self),
             Ok(credit @ Credit::Share(share)) => {
                 let verdict = if share > 0.0 { Verdict::Pc } else { Verdict::Wa };
-                let said = Some(self.message())
-                    .filter(|said| !said.is_empty())
-                    .map_or(String::new(), |said| format!(": {said}"));
-                (
-                    verdict,
-                    credit,
-                    self.with(verdict, format!("{}% of the points{said}", decimal(share * 100.0, 2))),
-                )
+                let (percent, said) = (decimal(share * 100.0, 2), self.message());
+                let separator = if said.is_empty() { "" } else { ": " };
+                (verdict, credit, self.with(verdict, format!("{percent}% of the points{separator}{said}")))
             }
             Err(cause) => {
                 let words = format!("the checker {cause}. {}", self.message());
@@ -112,26 +107,20 @@ impl Judgement {
 }
 
 fn credit_for(checker_score: Option<CheckerScore>, rule: CreditRule) -> Result<Credit, String> {
+    use CheckerScore::{OwnScale, Points, Share};
     use CreditRule::{PassFail, Percent, PointsUpTo, Unbounded, UpTo};
     let (score, most) = match (checker_score, rule) {
-        (Some(CheckerScore::Points(points) | CheckerScore::OwnScale(points)), Unbounded) => {
-            return Ok(Credit::Points(points));
-        }
+        (Some(Points(points) | OwnScale(points)), Unbounded) => return Ok(Credit::Points(points)),
         (_, Unbounded) => return Err("gave no number of points, which this test needs".into()),
         (None, _) => return Ok(Credit::Share(1.0)),
         (Some(_), PassFail) => return Err("gave a score on a test that is only passed or failed".into()),
-        (Some(CheckerScore::Share(share)), _) | (Some(CheckerScore::OwnScale(share)), UpTo(_)) => {
-            (share, 1.0)
-        }
-        (Some(CheckerScore::Points(percent) | CheckerScore::OwnScale(percent)), Percent) => (percent, 100.0),
+        (Some(Share(share)), _) | (Some(OwnScale(share)), UpTo(_)) => (share, 1.0),
+        (Some(Points(percent) | OwnScale(percent)), Percent) => (percent, 100.0),
         // A test without points of its own, such as a sample, has no scale to measure by.
-        (Some(CheckerScore::Points(0.0..) | CheckerScore::OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => {
+        (Some(Points(0.0..) | OwnScale(0.0..)), UpTo(0.0) | PointsUpTo(0.0)) => {
             return Ok(Credit::Share(1.0));
         }
-        (
-            Some(CheckerScore::Points(points) | CheckerScore::OwnScale(points)),
-            UpTo(most) | PointsUpTo(most),
-        ) => (points, most),
+        (Some(Points(points) | OwnScale(points)), UpTo(most) | PointsUpTo(most)) => (points, most),
     };
     match score / most {
         share if (share - 1.0).abs() < 1e-9 => Ok(Credit::Share(1.0)),

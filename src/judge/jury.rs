@@ -137,12 +137,8 @@ impl Pass<'_> {
     /// Whether an interactor that ended so may have accepted. testlib's partial scores are any status.
     pub fn may_have_accepted(&self, interactor: &Outcome) -> bool {
         let Ending::Exited(status) = interactor.usage.ending else { return false };
-        let reply = Reply {
-            status,
-            stdout: "",
-            stderr: &from_output(&interactor.stderr),
-            feedback: &Feedback::new(),
-        };
+        let stderr = &from_output(&interactor.stderr);
+        let reply = Reply { status, stdout: "", stderr, feedback: &Feedback::new() };
         matches!((convention(self.call.protocol).read)(&reply).0, Ok((Verdict::Ac, _)))
     }
 
@@ -159,30 +155,21 @@ impl Pass<'_> {
         if self.files().contains(&FEEDBACK) {
             *feedback = collect_feedback(sandbox);
         }
-        let (reading, said) = match outcome.usage.ending {
-            Ending::Exited(status) => (convention(self.call.protocol).read)(&Reply {
-                status,
-                stdout: &stdout,
-                stderr: &stderr,
-                feedback,
-            }),
+        let (ending, read) = (outcome.usage.ending, convention(self.call.protocol).read);
+        let (reading, said) = match ending {
+            Ending::Exited(status) => read(&Reply { status, stdout: &stdout, stderr: &stderr, feedback }),
             _ => (Err(how_it_failed(outcome)), if stderr.trim().is_empty() { stdout } else { stderr }),
         };
         let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
         let said = shorten(&printable(&said), LONGEST_MESSAGE).into_owned();
         let (verdict, checker_score, words) = match reading {
-            Ok((Verdict::Wa, checker_score)) if said.is_empty() => {
-                (Verdict::Wa, checker_score, format!("the {role} rejected it"))
+            Ok((Verdict::Wa, score)) if said.is_empty() => {
+                (Verdict::Wa, score, format!("the {role} rejected it"))
             }
-            Ok((verdict, checker_score)) => (verdict, checker_score, said),
+            Ok((verdict, score)) => (verdict, score, said),
             Err(cause) => (Verdict::Je, None, format!("the {role} {cause}. {said}").trim_end().into()),
         };
-        Decision {
-            verdict,
-            checker_score,
-            words,
-            is_stuck: matches!(outcome.usage.ending, Ending::Stopped(_)),
-        }
+        Decision { verdict, checker_score, words, is_stuck: matches!(ending, Ending::Stopped(_)) }
     }
 }
 

@@ -12,13 +12,15 @@ use crate::check::{Blob, Content, Hint, Output};
 use crate::data::Data;
 use crate::language::Executable;
 use crate::language::sources::BINARY;
-use crate::sandbox::{self, Command, Ending, MOST_TASKS, Outcome, Quota, Sandbox, Stop};
+use crate::sandbox::{self, Command, Ending, MOST_TASKS, Outcome, Quota, Sandbox, Stop, Usage};
 use crate::text;
 use crate::units::show_duration;
 use crate::verdict::Verdict;
 
 /// A run goes on to this many times the limit, so that a near miss can be told from a clear one.
 const OVERRUN: f64 = 1.5;
+
+const TOO_BUSY: &str = "the machine is too busy to time this run; grade again when it is quieter";
 
 pub struct Runner<'a> {
     pub program: &'a Executable,
@@ -113,16 +115,9 @@ impl Runner<'_> {
     pub fn judge_ending(&self, outcome: &Outcome) -> Judgement {
         let (usage, limits) = (outcome.usage, self.spec.limits);
         let stderr = text::from_output(&outcome.stderr);
-        let too_slow = |took: &str| {
-            (
-                Verdict::Tle,
-                format!(
-                    "{took} {} of CPU time; the limit is {}",
-                    show_duration(usage.cpu),
-                    show_duration(limits.time)
-                ),
-            )
-        };
+        let [cpu, limit] = [usage.cpu, limits.time].map(|time| move || show_duration(time));
+        let too_slow =
+            |took| (Verdict::Tle, format!("{took} {} of CPU time; the limit is {}", cpu(), limit()));
         let too_large =
             || (Verdict::Mle, format!("used {} of memory; the limit is {}", usage.memory, limits.memory));
         let ran_out_of_heap =
@@ -131,16 +126,11 @@ impl Runner<'_> {
             Ending::Stopped(Stop::Cpu) => too_slow("stopped after"),
             Ending::Stopped(Stop::Wall) if usage.cpu > limits.time => too_slow("stopped after"),
             Ending::Stopped(Stop::Wall) => {
-                let (wall, cpu) = (show_duration(usage.wall), show_duration(usage.cpu));
-                (
-                    Verdict::Tle,
-                    format!("idle (sleeping or waiting): still running after {wall}, with {cpu} of CPU time"),
-                )
+                let figures =
+                    format!("still running after {}, with {} of CPU time", show_duration(usage.wall), cpu());
+                (Verdict::Tle, format!("idle (sleeping or waiting): {figures}"))
             }
-            Ending::Stopped(Stop::Starved) => (
-                Verdict::Je,
-                "the machine is too busy to time this run; grade again when it is quieter".into(),
-            ),
+            Ending::Stopped(Stop::Starved) => (Verdict::Je, TOO_BUSY.into()),
             Ending::Stopped(Stop::Memory) => too_large(),
             Ending::Stopped(Stop::Output) => {
                 (Verdict::Ole, format!("printed more than the limit of {}", limits.output))
@@ -164,16 +154,10 @@ impl Runner<'_> {
             }
             ending => (Verdict::Rte, crash::describe(ending, &stderr)),
         };
-        let figures = Judgement {
-            cpu: usage.cpu,
-            wall: usage.wall,
-            memory: usage.memory,
-            ..Judgement::without_run(verdict, "")
-        };
-        figures.with(verdict, words)
+        let Usage { cpu, wall, memory, .. } = usage;
+        Judgement { cpu, wall, memory, ..Judgement::without_run(verdict, words) }
     }
 }
-
 /// Adds to a run that did not earn full marks what is needed to see why.
 pub fn with_evidence(
     mut judgement: Judgement,

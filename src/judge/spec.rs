@@ -84,8 +84,7 @@ impl Default for Kind {
 
 impl TestSpec {
     pub fn data(&self) -> impl Iterator<Item = &Data> {
-        [&self.invocation.input, &self.answer]
-            .into_iter()
-            .chain(self.invocation.files.iter().map(|(_, data)| data))
+        let Invocation { input, files, .. } = &self.invocation;
+        [input, &self.answer].into_iter().chain(files.iter().map(|(_, data)| data))
     }
 }

@@ -56,8 +56,6 @@ pub fn run_tool(
     let stderr = from_output(&outcome.stderr);
     let said = printable(stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default());
     let status = if let Ending::Exited(status) = outcome.usage.ending { Some(status) } else { None };
-    Ok(ToolRun {
-        status,
-        words: format!("{}. {}", how_it_failed(&outcome), shorten(&said, 300)).trim_end().into(),
-    })
+    let words = format!("{}. {}", how_it_failed(&outcome), shorten(&said, 300));
+    Ok(ToolRun { status, words: words.trim_end().into() })
 }

@@ -68,9 +68,8 @@ impl Recipe {
         let mut recipe = Self::empty(toolchain.clone(), BuildLimits::default());
         recipe.main = recipe.source_name(&Parser::default(), "main", text, true);
         recipe.sources.push(recipe.main.clone());
-        recipe
-            .files
-            .insert(recipe.main.clone(), Data::from_bytes(with_interpreter(&recipe, text.into()).as_bytes()));
+        let data = Data::from_bytes(with_interpreter(&recipe, text.into()).as_bytes());
+        recipe.files.insert(recipe.main.clone(), data);
         Some(recipe)
     }
 
@@ -112,12 +111,9 @@ impl Arrangement<'_> {
             let is_renamed = is_one_file
                 && (supplied.has_file(&file.name)
                     || supplied.imports_it() && !supplied.uses(stem_of(&file.name)));
-            let name = if is_renamed {
-                format!("{SOLUTION}.{}", extension_of(&file.name))
-            } else {
-                file.name.clone()
-            };
-            let name = self.add(&name, &file.path, is_entry, is_one_file && !supplied.has_code())?;
+            let renamed = format!("{SOLUTION}.{}", extension_of(&file.name));
+            let name = if is_renamed { &renamed } else { &file.name };
+            let name = self.add(name, &file.path, is_entry, is_one_file && !supplied.has_code())?;
             main = main.or(is_entry.then_some(name));
         }
         Ok(main.or_else(|| self.likeliest_main(&self.recipe.sources)))
@@ -150,7 +146,7 @@ impl Arrangement<'_> {
                 drivers.push(name);
             }
         }
-        self.recipe.sources = self.recipe.without_included(self.parser, &self.recipe.sources, true)?;
+        self.recipe.sources = self.recipe.without_included(self.parser, true)?;
         Ok(self.likeliest_main(&drivers))
     }
 

@@ -144,11 +144,8 @@ fn first_error(output: &str) -> Fault {
     // The kernel tells only the compiler that its assembler or linker wrote too much. An error in the
     // program has a line number, and this one has none.
     let has_line_number = line.split(':').any(|part| part.parse::<u32>().is_ok());
-    if !has_line_number
-        && ["File size limit exceeded", "File too large", "No space left"]
-            .iter()
-            .any(|sign| line.contains(sign))
-    {
+    let signs = ["File size limit exceeded", "File too large", "No space left"];
+    if !has_line_number && signs.iter().any(|sign| line.contains(sign)) {
         return exceeded(format!("file size limit of {}", QUOTA.size));
     }
     let lacks_file = ["No such file", "file not found"].iter().any(|sign| line.contains(sign));

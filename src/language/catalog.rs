@@ -23,9 +23,9 @@ impl Languages {
     fn with_file(mut self, file: &SettingsFile) -> Result<Self> {
         let mut mistakes = Diagnostics::default();
         let tables = file.parse::<BTreeMap<String, _>>(&mut mistakes).unwrap_or_default();
-        tables
-            .into_values()
-            .for_each(|definitions| self.extend(definitions, Author::User, file, &mut mistakes));
+        for definitions in tables.into_values() {
+            self.extend(definitions, Author::User, file, &mut mistakes);
+        }
         mistakes.into_result().map(|()| self)
     }
 

@@ -158,11 +158,8 @@ impl Definition {
             return Err(("run", format!("language `{}` has no `run` command", language.id), help.into()));
         }
         if author == Author::Problem && language.tools.iter().any(|tool| is_outside_path(tool)) {
-            return Err((
-                "tool",
-                "a problem cannot name a tool by its path".into(),
-                "use a name that is on PATH".into(),
-            ));
+            let help = "use a name that is on PATH";
+            return Err(("tool", "a problem cannot name a tool by its path".into(), help.into()));
         }
         Ok(())
     }
@@ -174,19 +171,13 @@ impl Definition {
             ("reads", self.reads.is_some()),
         ];
         if let Some((key, _)) = outside.into_iter().find(|(_, is_set)| *is_set && author == Author::Problem) {
-            return Err((
-                key,
-                format!("`{key}` reaches outside the sandbox, so a problem cannot set it"),
-                "move it to grader.toml".into(),
-            ));
+            let message = format!("`{key}` reaches outside the sandbox, so a problem cannot set it");
+            return Err((key, message, "move it to grader.toml".into()));
         }
         for (key, pattern) in [("entry", &self.entry), ("locate_pattern", &self.locate_pattern)] {
             if let Some(Err(error)) = pattern.as_deref().map(Regex::new) {
-                return Err((
-                    key,
-                    format!("bad regular expression: {error}"),
-                    "write it between 'single quotes'".into(),
-                ));
+                let help = "write it between 'single quotes'";
+                return Err((key, format!("bad regular expression: {error}"), help.into()));
             }
         }
         for (key, command) in [("compile", &self.compile), ("run", &self.run)] {
@@ -195,11 +186,8 @@ impl Definition {
             let looks_like_one =
                 |name: &str| !name.is_empty() && name.bytes().all(|b| b.is_ascii_lowercase() || b == b'_');
             if let Some(name) = names.find(|name| looks_like_one(name) && !PLACEHOLDERS.contains(name)) {
-                return Err((
-                    key,
-                    format!("unknown placeholder {{{name}}}"),
-                    format!("use one of: {}", PLACEHOLDERS.join(", ")),
-                ));
+                let help = format!("use one of: {}", PLACEHOLDERS.join(", "));
+                return Err((key, format!("unknown placeholder {{{name}}}"), help));
             }
         }
         Ok(())

@@ -71,12 +71,8 @@ impl Recipe {
     pub(super) fn source<'p>(&self, parser: &'p Parser, name: &str) -> Result<Source<'p>> {
         let mut bytes = Vec::new();
         self.files.get(name).context("a source is missing")?.reader()?.read_to_end(&mut bytes)?;
-        Ok(Source::new(
-            parser,
-            name,
-            String::from_utf8_lossy(&bytes).into(),
-            self.toolchain.language.is_script(),
-        ))
+        let text = String::from_utf8_lossy(&bytes).into();
+        Ok(Source::new(parser, name, text, self.toolchain.language.is_script()))
     }
 
     pub(super) fn code_files(&self) -> impl Iterator<Item = &String> {
@@ -85,23 +81,15 @@ impl Recipe {
 
     /// The files that are no code, which the program expects beside it when it runs.
     pub(super) fn data_files(&self) -> Vec<(String, Size)> {
-        let is_data = |name: &str| {
-            !self.has_build_script && name != self.main && !self.toolchain.language.has_code(name)
-        };
-        self.files
-            .iter()
-            .filter(|(name, _)| is_data(name))
-            .map(|(name, data)| (name.clone(), data.size))
-            .collect()
+        let is_code =
+            |name: &str| self.has_build_script || name == self.main || self.toolchain.language.has_code(name);
+        let data = self.files.iter().filter(|(name, _)| !is_code(name));
+        data.map(|(name, data)| (name.clone(), data.size)).collect()
     }
 
     /// A source that another includes would be compiled twice. With `if_live`, only live code counts.
-    pub(super) fn without_included(
-        &self,
-        parser: &Parser,
-        sources: &[String],
-        if_live: bool,
-    ) -> Result<Vec<String>> {
+    pub(super) fn without_included(&self, parser: &Parser, if_live: bool) -> Result<Vec<String>> {
+        let sources = &self.sources;
         let base = |path: &str| Path::new(path).file_name().unwrap_or_default().to_owned();
         let mut compiled: std::collections::HashSet<_> = sources.iter().map(|name| base(name)).collect();
         let searched =

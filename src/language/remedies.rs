@@ -1,9 +1,10 @@
 //! Other ways to build a [`Recipe`] that failed. A CE must be the program's fault, and never that of
 //! the grader's guess at its files and flags.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::Recipe;
 use super::sources::stem_of;
@@ -53,12 +54,8 @@ impl Recipe {
             let (before, after) = (BTreeSet::from_iter(&self.sources), BTreeSet::from_iter(&sources));
             let mut changes = changes.clone();
             changes.extend(after.difference(&before).map(|name| format!("with `{name}`")));
-            changes.extend(
-                self.sources
-                    .iter()
-                    .filter(|name| !after.contains(name))
-                    .map(|name| format!("without `{name}`")),
-            );
+            let left_out = self.sources.iter().filter(|name| !after.contains(name));
+            changes.extend(left_out.map(|name| format!("without `{name}`")));
             (!changes.is_empty()).then(|| Remedy::new(Self { sources, ..adjusted.clone() }, &changes))
         };
         let mut remedies: Vec<_> = self.selections(parser, output)?.into_iter().filter_map(remedy).collect();
@@ -75,7 +72,7 @@ impl Recipe {
         let mut selections = vec![self.sources.clone()];
         // Only the compiler knows for certain which `#include` lines it reads.
         if is_defined_twice {
-            selections.push(self.without_included(parser, &self.sources, false)?);
+            selections.push(self.without_included(parser, false)?);
         } else if output.contains(NOT_DEFINED) {
             selections.push(self.files.keys().filter(|name| language.has_source(name)).cloned().collect());
         }
@@ -89,18 +86,15 @@ impl Recipe {
                 selections.push(vec![self.main.clone()]);
             }
         }
-        let mut seen = BTreeSet::new();
-        selections.retain(|sources| seen.insert(BTreeSet::from_iter(sources.clone())));
-        Ok(selections)
+        Ok(selections.into_iter().unique_by(|sources| BTreeSet::from_iter(sources.clone())).collect())
     }
 
     /// The main file, and the sources that it names, directly or through other files.
     fn sources_named_by(&self, parser: &Parser, only_includes: bool) -> Result<Vec<String>> {
-        let mut unused: HashMap<_, Vec<_>> = HashMap::new();
-        for name in self.code_files() {
-            let word = words(stem_of(name)).max_by_key(|word| word.len()).unwrap_or_default();
-            unused.entry(word.to_lowercase()).or_default().push(name);
-        }
+        let longest_word = |name: &&String| {
+            words(stem_of(name)).max_by_key(|word| word.len()).unwrap_or_default().to_lowercase()
+        };
+        let mut unused = self.code_files().into_group_map_by(longest_word);
         let (mut used, mut pending) = (BTreeSet::new(), vec![&self.main]);
         while let Some(name) = pending.pop() {
             used.insert(name);
@@ -109,9 +103,8 @@ impl Recipe {
             let lines = source.text().lines();
             let named =
                 lines.filter_map(|line| if only_includes { quoted_include(line) } else { Some(line) });
-            pending.extend(
-                named.flat_map(words).filter_map(|word| unused.remove(&word.to_lowercase())).flatten(),
-            );
+            let named = named.flat_map(words).filter_map(|word| unused.remove(&word.to_lowercase()));
+            pending.extend(named.flatten());
         }
         Ok(self.sources.iter().filter(|name| used.contains(name)).cloned().collect())
     }
@@ -130,22 +123,15 @@ impl Recipe {
     /// Windows forgives `\` and the wrong letter case in a header's path. Says whether there were any.
     fn respell_includes(&mut self, parser: &Parser) -> Result<bool> {
         let base = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-        let mut headers: HashMap<_, Vec<_>> = HashMap::new();
-        for name in self.files.keys().filter(|name| self.toolchain.language.has_header(name)) {
-            headers.entry(base(name)).or_default().push(name.clone());
-        }
+        let headers = self.files.keys().filter(|name| self.toolchain.language.has_header(name));
+        let headers = headers.cloned().into_group_map_by(|name| base(name));
         let respell = |line: &str| {
             let path = quoted_include(line)?;
             let [header] = &headers.get(&base(path))?[..] else { return None };
             (!header.ends_with(path.trim_start_matches(['.', '/']))).then(|| line.replacen(path, header, 1))
         };
-        self.edit_code(parser, |source| {
-            source
-                .text()
-                .split_inclusive('\n')
-                .map(|line| respell(line).unwrap_or_else(|| line.into()))
-                .collect()
-        })
+        let respelt = |line: &str| respell(line).unwrap_or_else(|| line.into());
+        self.edit_code(parser, |source| source.text().split_inclusive('\n').map(respelt).collect())
     }
 
     /// Says whether `edit` changed any source or header.

@@ -12,9 +12,8 @@ impl Languages {
     /// The language that runs these sources. A script whose interpreter lies outside the system's
     /// folders is run by the language that has that tool.
     pub fn running(&self, sources: &Sources) -> Result<&Language, String> {
-        let language = self
-            .get(&sources.language)
-            .ok_or(format!("this problem has no language `{}`", sources.language))?;
+        let id = &sources.language;
+        let language = self.get(id).ok_or(format!("this problem has no language `{id}`"))?;
         if language.id != BINARY {
             return Ok(language);
         }

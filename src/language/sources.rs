@@ -27,6 +27,13 @@ pub struct SourceFile {
     pub path: PathBuf,
 }
 
+impl SourceFile {
+    /// Under its own name, without a folder.
+    pub fn at(path: PathBuf) -> Self {
+        Self { name: crate::files::name_of(&path), path }
+    }
+}
+
 /// What is needed of a language to recognise its files.
 #[derive(Clone, Debug)]
 pub struct FileKind {

@@ -5,11 +5,13 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use itertools::Itertools;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
 use super::Language;
 use crate::digest::Digest;
+use crate::files::{self, children};
 use crate::sandbox::{SYSTEM_PATH, is_in_system_folder};
 use crate::units::Size;
 
@@ -65,13 +67,8 @@ impl Toolchain {
         };
         let links_statically = language.compile.iter().any(|word| word == "{static}")
             && language.static_libraries.iter().all(has_library);
-        let identity = Digest::of(&(
-            language,
-            path.as_os_str(),
-            &version,
-            links_statically,
-            stamps(language, &path, &needed),
-        ));
+        let stamps = stamps(language, &path, &needed);
+        let identity = Digest::of(&(language, path.as_os_str(), &version, links_statically, stamps));
         Ok(Self { language: language.clone(), path, version, needed, identity, links_statically })
     }
 
@@ -82,9 +79,8 @@ impl Toolchain {
 
     fn with_tool(&self, command: &[String]) -> impl Iterator<Item = String> {
         let bin = self.path.parent().unwrap_or(&self.path).to_string_lossy();
-        command.iter().filter(|word| self.links_statically || *word != "{static}").map(move |word| match word
-            .as_str()
-        {
+        let words = command.iter().filter(|word| self.links_statically || *word != "{static}");
+        words.map(move |word| match word.as_str() {
             "{static}" => "-static".into(),
             _ => word.replace("{tool}", &self.path.to_string_lossy()).replace("{bin}", &bin),
         })
@@ -165,13 +161,9 @@ fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, String, Vec<Pat
 /// the system's libraries, Python's modules, and what the course adds.
 fn stamps(language: &Language, tool: &Path, needed: &[PathBuf]) -> Vec<Stamp> {
     const MOST_ADDED_FILES: usize = 20_000;
-    let libraries = needed
-        .iter()
-        .filter(|path| path.ends_with("lib"))
-        .cloned()
-        .chain(["/usr/local/lib".into(), "/usr/lib".into()]);
-    let is_python =
-        |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"py"));
+    let libraries = needed.iter().filter(|path| path.ends_with("lib")).cloned();
+    let libraries = libraries.chain(["/usr/local/lib".into(), "/usr/lib".into()]);
+    let is_python = |path: &PathBuf| files::name_of(path).starts_with("py");
     let mut pythons = Vec::new();
     if is_python(&tool.into()) {
         pythons.extend(libraries.flat_map(|library| children(&library)).filter(is_python));
@@ -180,14 +172,8 @@ fn stamps(language: &Language, tool: &Path, needed: &[PathBuf]) -> Vec<Stamp> {
         pythons.iter().flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
     let added = language.reads.iter().filter(|path| path.starts_with('/')).flat_map(WalkDir::new).flatten();
     let added = added.map(|entry| entry.into_path()).take(MOST_ADDED_FILES);
-    let mut stamps: Vec<_> = [tool.into(), "/etc/ld.so.cache".into(), "/usr/local/include".into()]
-        .into_iter()
-        .chain(modules)
-        .chain(added)
-        .filter_map(|path| stamp(&path))
-        .collect();
-    stamps.sort();
-    stamps
+    let system = [tool.into(), "/etc/ld.so.cache".into(), "/usr/local/include".into()];
+    system.into_iter().chain(modules).chain(added).filter_map(|path| stamp(&path)).sorted().collect()
 }
 
 pub(super) type Stamp = (u64, i64, i64);
@@ -195,10 +181,6 @@ pub(super) type Stamp = (u64, i64, i64);
 /// The change time, which unlike the modification time cannot be set back.
 pub(super) fn stamp(path: &Path) -> Option<Stamp> {
     path.metadata().ok().map(|meta| (meta.len(), meta.ctime(), meta.ctime_nsec()))
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// Runs the user's own tool outside the sandbox, and returns all that it prints.
@@ -210,17 +192,14 @@ fn ask(tool: &Path, args: &[String]) -> Result<String, String> {
 }
 
 pub(super) fn on_path(tool: &str) -> Vec<PathBuf> {
-    let candidates = match tool.contains('/') {
-        true => std::path::absolute(tool).into_iter().collect(),
-        false => {
-            let path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
-            // ccache's stand-ins would want the user's cache inside the sandbox.
-            let folders = std::env::split_paths(&path)
-                .filter(|folder| folder.is_absolute() && !folder.to_string_lossy().contains("ccache"));
-            folders.map(|folder| folder.join(tool)).collect::<Vec<_>>()
-        }
-    };
-    candidates.into_iter().filter(|file| is_executable(file)).collect()
+    if tool.contains('/') {
+        return std::path::absolute(tool).into_iter().filter(|file| is_executable(file)).collect();
+    }
+    let path = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.into());
+    // ccache's stand-ins would want the user's cache inside the sandbox.
+    let is_usable = |folder: &PathBuf| folder.is_absolute() && !folder.to_string_lossy().contains("ccache");
+    let candidates = std::env::split_paths(&path).filter(is_usable).map(|folder| folder.join(tool));
+    candidates.filter(|file| is_executable(file)).collect()
 }
 
 /// Where a program of this name is for a script inside the sandbox.

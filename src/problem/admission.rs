@@ -16,12 +16,9 @@ pub struct Admission {
 impl Admission {
     /// Why the submission is turned away, if it is.
     pub fn objection(&self, sources: &Sources) -> Option<String> {
-        if let Some(permitted) = self.languages.as_ref().filter(|ids| !ids.contains(&sources.language)) {
-            return Some(format!(
-                "this problem permits only {}, not {}",
-                permitted.join(", "),
-                sources.language
-            ));
+        let language = &sources.language;
+        if let Some(permitted) = self.languages.as_ref().filter(|ids| !ids.contains(language)) {
+            return Some(format!("this problem permits only {}, not {language}", permitted.join(", ")));
         }
         let limit = self.code_size?;
         let size =

@@ -23,12 +23,9 @@ pub fn set_time_limit(
             Err(_) => (std::path::absolute(manifest)?, String::new()),
         };
         let mut document: DocumentMut = before.parse()?;
-        let limit = if limit_ms.is_multiple_of(1000) {
-            format!("{}s", limit_ms / 1000)
-        } else {
-            format!("{limit_ms}ms")
-        };
-        set(document.as_table_mut(), "time_limit", limit.into());
+        let (amount, unit) =
+            if limit_ms.is_multiple_of(1000) { (limit_ms / 1000, "s") } else { (limit_ms, "ms") };
+        set(document.as_table_mut(), "time_limit", format!("{amount}{unit}").into());
         if let Some(factors) = factors {
             let table =
                 document.entry("time_factor").or_insert(Item::Table(Table::new())).as_table_like_mut();

@@ -87,14 +87,11 @@ impl Expectation {
 
     /// What a folder of solutions stands for.
     pub fn of_folder(folder: &str) -> Option<Self> {
+        let plain = Self { label: folder.into(), ..Self::default() };
         let failures = match folder {
             "accepted" => return Some(Self::accepted()),
-            "partially_accepted" => {
-                return Some(Self { label: folder.into(), is_partial: true, ..Self::default() });
-            }
-            "compile_error" => {
-                return Some(Self { label: folder.into(), overall: vec![Ce], ..Self::default() });
-            }
+            "partially_accepted" => return Some(Self { is_partial: true, ..plain }),
+            "compile_error" => return Some(Self { overall: vec![Ce], ..plain }),
             "wrong_answer" => WRONG.into(),
             "time_limit_exceeded" => TOO_SLOW.into(),
             "run_time_error" => CRASHED.into(),

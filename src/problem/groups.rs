@@ -94,3 +94,14 @@ impl Group {
         self.members.iter().flat_map(below).collect()
     }
 }
+
+/// Takes out of `waiting` each item after those that it requires. What is left requires itself, or what is not there.
+pub fn in_required_order<T>(waiting: &mut Vec<T>, parts: fn(&T) -> (&str, &[String])) -> Vec<T> {
+    let mut ordered = Vec::new();
+    let is_done = |name: &str, ordered: &[T]| ordered.iter().any(|done| parts(done).0 == name);
+    let is_ready = |item: &T, ordered: &[T]| parts(item).1.iter().all(|name| is_done(name, ordered));
+    while let Some(next) = waiting.iter().position(|item| is_ready(item, &ordered)) {
+        ordered.push(waiting.remove(next));
+    }
+    ordered
+}

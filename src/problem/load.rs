@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use super::places::{self, Format, Place};
 use super::{Problem, kattis, native, polygon};
@@ -27,7 +28,7 @@ pub struct Request<'a> {
 pub fn load(request: &Request) -> Result<(Vec<Problem>, Vec<String>)> {
     let path = request.path;
     path.metadata().with_context(|| format!("cannot read the problems in {}", path.display()))?;
-    let (places, warnings) = places::find(path, request.scratch, request.course.encoding)?;
+    let (places, warnings) = places::find(path, request.scratch, request.course.encoding, 0)?;
     let (mut problems, mut mistakes) = (Vec::<Problem>::new(), Diagnostics::default());
     for place in places {
         let found = match read(&place, request).map_err(anyhow::Error::downcast::<Diagnostics>) {
@@ -53,7 +54,7 @@ fn read(place: &Place, request: &Request) -> Result<Problem> {
     let blank = Problem::new(place.id.clone(), folder.clone(), request.course);
     let mut problem = match place.format {
         Format::Native => native::read(blank, folder, request.time_limit.is_some())?,
-        Format::Kattis => kattis::read(blank, folder, request)?,
+        Format::Kattis => kattis::read(blank, folder, request.time_limit.is_some(), request.scratch)?,
         Format::Polygon => polygon::read(blank, folder)?,
     };
     if let Some((zip, _)) = &place.zip {
@@ -66,10 +67,8 @@ fn read(place: &Place, request: &Request) -> Result<Problem> {
 
 /// Packages from two contests may both have been problem A, which is nobody's mistake.
 fn drop_shared_package_aliases(problems: &mut [Problem]) {
-    let mut uses = BTreeMap::new();
-    for name in problems.iter().flat_map(|problem| problem.aliases.iter().chain([&problem.id])) {
-        *uses.entry(name.to_lowercase()).or_insert(0) += 1;
-    }
+    let names = problems.iter().flat_map(|problem| problem.aliases.iter().chain([&problem.id]));
+    let uses = names.counts_by(|name| name.to_lowercase());
     for problem in problems.iter_mut().filter(|problem| problem.manifest.is_none()) {
         problem.aliases.retain(|alias| uses[&alias.to_lowercase()] == 1);
     }
@@ -84,11 +83,8 @@ fn shared_names(problems: &[Problem]) -> Vec<Diagnostic> {
             let owner: &Problem = owners.entry(name.to_lowercase()).or_insert(problem);
             if !std::ptr::eq(owner, problem) {
                 let message = format!("the name `{name}` also belongs to {}", owner.path.display());
-                mistakes.push(Diagnostic::new(
-                    &problem.path,
-                    message,
-                    "give each problem its own folder name and aliases",
-                ));
+                let help = "give each problem its own folder name and aliases";
+                mistakes.push(Diagnostic::new(&problem.path, message, help));
             }
         }
     }

@@ -158,11 +158,9 @@ pub struct Points(pub f64);
 
 impl<'de> Deserialize<'de> for Points {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match f64::deserialize(deserializer)? {
-            points @ 0.0..=1e9 => Ok(Self(points)),
-            points => {
-                Err(D::Error::custom(format!("{points} points are out of range; write a number from 0 up")))
-            }
-        }
+        let points = f64::deserialize(deserializer)?;
+        let wrong =
+            || D::Error::custom(format!("{points} points are out of range; write a number from 0 up"));
+        (0.0..=1e9).contains(&points).then_some(Self(points)).ok_or_else(wrong)
     }
 }

@@ -45,7 +45,7 @@ const DEFAULT_POINTS: f64 = 100.0;
 const LISTED: usize = 5;
 
 /// It serializes with its files by content and without paths, so that its digest is the same on every machine.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Problem {
     pub id: String,
     pub name: String,
@@ -186,29 +186,20 @@ impl Problem {
         Self {
             name: id.clone(),
             id,
-            aliases: Vec::new(),
             path,
-            manifest: None,
-            time_limit: None,
-            time_rule: TimeRule::default(),
-            time_factor: BTreeMap::new(),
             memory_limit: DEFAULT_MEMORY_LIMIT,
-            output_limit: None,
-            build_limits: BuildLimits::default(),
             languages: course.languages.clone(),
             encoding: course.encoding,
-            supplied: BTreeMap::new(),
-            admission: Admission::default(),
-            judging: Judging::default(),
             cleans_inputs: true,
-            tests: Vec::new(),
-            scoring: Group::default(),
             max_score: DEFAULT_POINTS,
-            references: Vec::new(),
-            validators: Vec::new(),
-            stress: None,
-            solutions: Vec::new(),
-            warnings: Vec::new(),
+            ..Self::default()
+        }
+    }
+
+    /// Warns of these names, if there are any.
+    fn warn_of(&mut self, remark: &str, names: &[String]) {
+        if !names.is_empty() {
+            self.warnings.push(format!("{remark}: {}", crate::text::list(names, LISTED)));
         }
     }
 
@@ -229,19 +220,25 @@ impl Problem {
         (time_factor, build_limits, languages, supplied, admission, judging, scoring)
     }
 
-    /// The programs that grading needs.
-    pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
-        let generators = self.tests.iter().filter_map(|test| match &test.input {
+    /// That of each generated test.
+    pub fn generators(&self) -> impl Iterator<Item = &Program> {
+        self.tests.iter().filter_map(|test| match &test.input {
             Origin::Generated(call) => Some(&call.program),
             Origin::File(_) => None,
-        });
+        })
+    }
+
+    /// The programs that grading needs.
+    pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
         // Without a time limit, these solutions set one.
-        let timed = self
-            .solutions
-            .iter()
-            .filter(|solution| self.time_limit.is_none() && solution.expected.bound == Some(Bound::MustPass));
+        let sets_limit =
+            |expected: &Expectation| self.time_limit.is_none() && expected.bound == Some(Bound::MustPass);
+        let timed = self.solutions.iter().filter(move |solution| sets_limit(&solution.expected));
         let judging = self.judging.interactor.iter().chain(&self.judging.checker);
-        judging.chain(&self.references).chain(generators).chain(timed.map(|solution| &solution.program))
+        judging
+            .chain(&self.references)
+            .chain(self.generators())
+            .chain(timed.map(|solution| &solution.program))
     }
 
     pub fn supplied_for(&self, language: &str) -> &[SourceFile] {
@@ -267,21 +264,18 @@ impl Problem {
 
     /// Why no counterexample can be searched for, if none can.
     pub fn lacks_for_stress(&self) -> Option<&'static str> {
-        match () {
-            _ if self.stress.is_none() => {
-                Some("its manifest needs a `generator`, and `stress` arguments such as \"{size} {seed}\"")
-            }
-            _ if self.references.is_empty() => Some("its manifest needs a `reference`"),
-            _ => None,
+        if self.stress.is_none() {
+            return Some(
+                "its manifest needs a `generator`, and `stress` arguments such as \"{size} {seed}\"",
+            );
         }
+        self.references.is_empty().then_some("its manifest needs a `reference`")
     }
 
     /// Whether the reference of this name is among the solutions too.
     pub fn is_filed(&self, reference: &str) -> bool {
         let reference = self.references.iter().find(|program| program.name == reference);
-        self.solutions
-            .iter()
-            .any(|solution| Some(&solution.program.code) == reference.map(|program| &program.code))
+        reference.is_some_and(|reference| self.solutions.iter().any(|own| own.program.code == reference.code))
     }
 
     /// Gives a submission the language that its extension has in this problem, which may not be the course's.
@@ -295,14 +289,16 @@ impl Problem {
     }
 
     /// Those of all its own programs.
-    pub fn all_languages(&self) -> impl Iterator<Item = &Language> {
+    pub fn all_languages(&self) -> Vec<&Language> {
         let solutions = self.solutions.iter().map(|solution| &solution.program);
-        self.jury_programs()
-            .chain(self.stress_programs())
-            .chain(solutions)
-            .filter_map(|program| self.language_of(&program.code).ok())
+        let programs = self.jury_programs().chain(self.stress_programs()).chain(solutions);
+        self.languages_of(programs.map(|program| &program.code))
     }
 
+    /// Those that run this code, as far as there are any.
+    pub fn languages_of<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> Vec<&Language> {
+        codes.into_iter().filter_map(|code| self.language_of(code).ok()).collect()
+    }
     pub fn stress_programs(&self) -> impl Iterator<Item = &Program> {
         self.validators.iter().chain(self.stress.as_ref().map(|call| &call.program))
     }
@@ -341,8 +337,4 @@ fn is_sample(test: &str) -> bool {
     let test = test.to_lowercase();
     let (folders, name) = test.rsplit_once('/').unwrap_or(("", &test));
     name.starts_with("sample") || folders.split('/').any(|folder| matches!(folder, "sample" | "samples"))
-}
-
-fn listing(names: &[String]) -> String {
-    crate::text::list(names, LISTED)
 }

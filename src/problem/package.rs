@@ -1,12 +1,11 @@
 //! What the readers of packages share: their errors, and the checks on a package's files.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Error, Result};
 
 use super::{Code, Program};
+use crate::files;
 use crate::language::Languages;
 use crate::language::sources::{SourceFile, Sources};
 use crate::settings::{Diagnostic, Diagnostics, SettingsFile};
@@ -21,9 +20,7 @@ pub fn mistake_on_line(file: &SettingsFile, line: usize, message: impl Into<Stri
 
 /// The first bytes of a file, as text.
 pub fn start_of(path: &Path, most: u64) -> String {
-    let mut start = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut start));
-    read.map(|_| String::from_utf8_lossy(&start).into_owned()).unwrap_or_default()
+    String::from_utf8_lossy(&files::start_of(path, most).unwrap_or_default()).into_owned()
 }
 
 /// Fails for what a careless checkout leaves in place of a test file, which would be judged as data.
@@ -36,10 +33,8 @@ pub fn ensure_is_data(path: &Path) -> Result<()> {
         return Err(mistake(path, "this is a Git LFS pointer, not the test's data", "run `git lfs pull`"));
     }
     let target = Path::new(&start);
-    if target.extension().is_some()
-        && target.extension() == path.extension()
-        && path.with_file_name(target).is_file()
-    {
+    let is_same_kind = target.extension().is_some() && target.extension() == path.extension();
+    if is_same_kind && path.with_file_name(target).is_file() {
         let help = "check the package out, or unpack it, on a system that keeps links";
         return Err(mistake(path, format!("this was a link to {start}, and now only holds that path"), help));
     }
@@ -48,8 +43,7 @@ pub fn ensure_is_data(path: &Path) -> Result<()> {
 
 /// A program that is this file and nothing beside it.
 pub fn lone_file(path: &Path, name: String, language: &str) -> Program {
-    let file =
-        SourceFile { name: path.file_name().unwrap_or_default().to_string_lossy().into(), path: path.into() };
+    let file = SourceFile::at(path.into());
     let sources = Sources { language: language.into(), entry: Some(file.name.clone()), files: vec![file] };
     Program { name, code: Code::Sources(sources) }
 }

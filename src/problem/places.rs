@@ -10,6 +10,7 @@ use super::program::{children, is_clutter};
 use super::{MANIFEST, kattis, polygon};
 use crate::archive::{Archive, is_zip, unpack_package};
 use crate::encoding::Encoding;
+use crate::files;
 use crate::scratch::Scratch;
 
 /// The files by which a problem's folder is known. Of several, the first decides.
@@ -39,29 +40,19 @@ pub struct Place {
     pub zip: Option<(PathBuf, PathBuf)>,
 }
 
-/// The problems at `path`, and warnings about what lies beside them.
-pub fn find(path: &Path, scratch: &Scratch, stated: Option<Encoding>) -> Result<(Vec<Place>, Vec<String>)> {
-    find_within(path, scratch, stated, 0)
-}
+/// Problems, and warnings about what lies beside them.
+type Found = (Vec<Place>, Vec<String>);
 
 /// `zips` is the number of zips that `path` was unpacked from.
-fn find_within(
-    path: &Path,
-    scratch: &Scratch,
-    stated: Option<Encoding>,
-    zips: usize,
-) -> Result<(Vec<Place>, Vec<String>)> {
+pub fn find(path: &Path, scratch: &Scratch, stated: Option<Encoding>, zips: usize) -> Result<Found> {
     // A manifest's own path stands for its problem.
     if path.is_file() && MARKERS.iter().any(|(marker, _)| path.ends_with(marker)) {
         let folder = path.parent().filter(|folder| folder.exists()).unwrap_or(Path::new("."));
         return Ok((vec![Place::of_folder(folder)?], Vec::new()));
     }
     if !path.is_dir() {
-        ensure!(
-            is_zip(path),
-            "{} is neither a problem's folder nor a zip; give the problems first, then the submissions",
-            path.display()
-        );
+        let (shown, advice) = (path.display(), "give the problems first, then the submissions");
+        ensure!(is_zip(path), "{shown} is neither a problem's folder nor a zip; {advice}");
         return in_zip(path, scratch, stated, zips);
     }
     path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
@@ -70,19 +61,15 @@ fn find_within(
     };
     let (members, others): (Vec<_>, Vec<_>) = children(path).into_iter().partition(is_member);
     if format_of(path).is_none() && path.join("contest.xml").is_file() && path.join("problems").is_dir() {
-        return find_within(&path.join("problems"), scratch, stated, zips);
+        return find(&path.join("problems"), scratch, stated, zips);
     }
     if format_of(path).is_some() || members.is_empty() {
         return Ok((vec![Place::of_folder(path)?], Vec::new()));
     }
     let passed_over = others.iter().filter(|other| other.is_dir() || has_zip_extension(other));
-    let warning = |other: &PathBuf| match other.is_dir() {
-        true => format!(
-            "{} is not graded: it has neither {MANIFEST} nor a tests folder, and is no package",
-            other.display()
-        ),
-        false => format!("{} is not graded: it is not a zip of one problem", other.display()),
-    };
+    let why = format!("it has neither {MANIFEST} nor a tests folder, and is no package");
+    let why = |other: &Path| if other.is_dir() { &why } else { "it is not a zip of one problem" };
+    let warning = |other: &PathBuf| format!("{} is not graded: {}", other.display(), why(other));
     let (mut places, mut warnings) = (Vec::new(), passed_over.map(warning).collect::<Vec<_>>());
     for member in &members {
         if member.is_dir() {
@@ -99,7 +86,7 @@ fn find_within(
 impl Place {
     fn of_folder(folder: &Path) -> Result<Self> {
         let named = if folder.file_name().is_some() { folder.into() } else { folder.canonicalize()? };
-        let id = named.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let id = files::name_of(&named);
         Ok(Self { id, format: format_of(folder).unwrap_or(Format::Native), folder: folder.into(), zip: None })
     }
 }
@@ -112,9 +99,7 @@ fn format_of(folder: &Path) -> Option<Format> {
 }
 
 fn has_zip_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| {
-        extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
-    })
+    ["zip", "kpp"].iter().any(|known| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)))
 }
 
 /// None if it is no zip.
@@ -137,12 +122,7 @@ fn zips_one_problem(path: &Path) -> bool {
     folders.first().is_some_and(|first| folders.iter().all(|folder| folder.starts_with(first)))
 }
 
-fn in_zip(
-    zip: &Path,
-    scratch: &Scratch,
-    stated: Option<Encoding>,
-    outer_zips: usize,
-) -> Result<(Vec<Place>, Vec<String>)> {
+fn in_zip(zip: &Path, scratch: &Scratch, stated: Option<Encoding>, outer_zips: usize) -> Result<Found> {
     let name = zip.file_name().unwrap_or_default().display();
     ensure!(outer_zips < MOST_NESTED_ZIPS, "{name} lies in a zip within a zip; unpack the outer one");
     let unpacked = scratch.fresh_folder()?;
@@ -163,7 +143,7 @@ fn in_zip(
     {
         top = only.clone();
     }
-    let (mut places, mut warnings) = find_within(&top, scratch, stated, outer_zips + 1)?;
+    let (mut places, mut warnings) = find(&top, scratch, stated, outer_zips + 1)?;
     warnings.extend(guess.map(|guess| guess.guess_about(format!("a name in {name}"))));
     for place in &mut places {
         if place.folder == top {

@@ -1,13 +1,13 @@
 //! [`Program`]: one of a problem's own, as a built-in or as files.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use crate::builtin;
+use crate::files;
 use crate::language::Languages;
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::source::{self, Parser, Source};
@@ -42,46 +42,22 @@ impl Program {
         code.ok_or(format!("`{name}` is in no known language")).map(|code| Self { name, code })
     }
 
-    /// A manifest's solver: `builtin:NAME` or a path. The error comes with advice.
-    pub(super) fn solver(
-        written: &str,
-        folder: &Path,
-        languages: &Languages,
-    ) -> Result<Self, (String, String)> {
-        let built_in = builtin::SOLVERS.iter().map(|solver| (solver.name, Code::Solver(solver.name)));
-        Self::named(written, folder, languages, built_in.collect())
-    }
-
-    pub(super) fn generator_or_validator(
-        written: &str,
-        folder: &Path,
-        languages: &Languages,
-    ) -> Result<Self, (String, String)> {
-        Self::named(
-            written,
-            folder,
-            languages,
-            builtin::KITS.iter().map(|kit| (kit.name, Code::Kit(kit.name))).collect(),
-        )
-    }
-
+    /// A manifest's program: a path, or `builtin:NAME` for one of `built_in`. The error comes with advice.
     pub(super) fn named(
         written: &str,
         folder: &Path,
         languages: &Languages,
-        mut built_in: BTreeMap<&str, Code>,
+        built_in: Vec<(&str, Code)>,
     ) -> Result<Self, (String, String)> {
         let Some(name) = written.strip_prefix("builtin:") else {
             let advice = "give the path of a source or an executable, from the problem's folder";
             return Self::at(&folder.join(written.replace('\\', "/")), written.into(), languages)
                 .map_err(|cause| (cause, advice.into()));
         };
-        let known: Vec<_> =
-            built_in.keys().map(|name| format!("builtin:{name}")).chain(["a path".into()]).collect();
-        let code = built_in.remove(name).ok_or((
-            format!("`{written}` is not built in for this use"),
-            format!("use {}", known.join(" or ")),
-        ))?;
+        let Some((_, code)) = built_in.iter().find(|(known, _)| *known == name).cloned() else {
+            let known: String = built_in.iter().map(|(name, _)| format!("builtin:{name} or ")).collect();
+            return Err((format!("`{written}` is not built in for this use"), format!("use {known}a path")));
+        };
         Ok(Self { name: written.into(), code })
     }
 }
@@ -101,20 +77,16 @@ pub fn files_below(folder: &Path) -> Vec<SourceFile> {
     let shown =
         walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()));
     let paths = shown.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
-    paths
-        .filter_map(|path| {
-            Some(SourceFile { name: path.strip_prefix(folder).ok()?.to_string_lossy().into(), path })
-        })
-        .collect()
+    let named = |path: PathBuf| {
+        Some(SourceFile { name: path.strip_prefix(folder).ok()?.to_string_lossy().into(), path })
+    };
+    paths.filter_map(named).collect()
 }
 
 /// What a folder holds besides clutter, in natural order.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy()));
-    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
-    paths.sort_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-    paths
+    let shown = files::children(folder).filter(|path| !is_clutter(&files::name_of(path)));
+    shown.sorted_by(|a, b| text::natural_order(&a.to_string_lossy(), &b.to_string_lossy())).collect()
 }
 
 pub fn is_clutter(name: &str) -> bool {
@@ -130,12 +102,10 @@ fn folder_code(files: Vec<SourceFile>, languages: &Languages) -> Option<Code> {
         let code = if has("build") { Code::Scripted } else { Code::Sources };
         return Some(code(Sources { language: BINARY.into(), files, entry }));
     }
-    let mut counts = BTreeMap::new();
-    for language in files.iter().filter_map(|file| languages.of_file(&file.name)) {
-        *counts.entry(&language.id).or_insert(0) += 1;
-    }
+    let counts =
+        files.iter().filter_map(|file| languages.of_file(&file.name)).counts_by(|language| &language.id);
     // A C++ compiler can take C files along, but not the other way round.
-    let (language, _) = counts.into_iter().max_by_key(|(id, count)| (*count, *id == "cpp"))?;
+    let (language, _) = counts.into_iter().max_by_key(|(id, count)| (*count, *id == "cpp", *id))?;
     Some(Code::Sources(Sources { language: language.clone(), files, entry: None }))
 }
 
@@ -144,15 +114,11 @@ fn file_sources(path: &Path, languages: &Languages) -> Option<Sources> {
     let name = path.file_name()?.to_string_lossy().into_owned();
     let mut files = vec![SourceFile { name: name.clone(), path: path.into() }];
     let Some(language) = languages.of_file(&name) else {
-        let mut start = [0; 4];
-        std::fs::File::open(path).ok()?.read_exact(&mut start).ok()?;
-        let is_executable = start.starts_with(b"#!") || &start == b"\x7fELF";
+        let start = files::start_of(path, 4).ok().filter(|start| start.len() == 4)?;
+        let is_executable = start.starts_with(b"#!") || start == b"\x7fELF";
         return is_executable.then(|| Sources { language: BINARY.into(), files, entry: Some(name) });
     };
-    let neighbours = path.parent()?.read_dir().into_iter().flatten().flatten();
-    let mut neighbours: Vec<_> = neighbours
-        .map(|entry| SourceFile { name: entry.file_name().to_string_lossy().into(), path: entry.path() })
-        .collect();
+    let mut neighbours: Vec<_> = files::children(path.parent()?).map(SourceFile::at).collect();
     neighbours.retain(|file| file.name != name && language.has_code(&file.name) && file.path.is_file());
     neighbours.sort_by(|a, b| a.name.cmp(&b.name));
     let (mut next, parser) = (0, Parser::default());

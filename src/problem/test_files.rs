@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use super::program::is_clutter;
@@ -57,19 +58,16 @@ impl TestFile {
         // Windows hides extensions, so `1.in` is often `1.in.txt`.
         let file =
             file.rsplit_once('.').filter(|(_, extension)| is_data(extension)).map_or(file, |(stem, _)| stem);
-        let (stem, by_extension) =
-            match file.rsplit_once('.').map(|(stem, extension)| (stem, role(extension), extension)) {
-                Some((stem, Some(role), _)) => (stem, Some(role)),
-                Some((stem, None, extension)) if OTHER_ANSWER_EXTENSIONS.contains(&extension) => {
-                    (stem, Some(Some(usize::MAX)))
-                }
-                Some((_, None, extension))
-                    if !extension.bytes().all(|b| b.is_ascii_digit()) && relative.ends_with(file) =>
-                {
-                    return None;
-                }
-                _ => (file, None),
-            };
+        let (stem, by_extension) = match file.rsplit_once('.') {
+            Some((stem, extension)) if role(extension).is_some() => (stem, role(extension)),
+            Some((stem, extension)) if OTHER_ANSWER_EXTENSIONS.contains(&extension) => {
+                (stem, Some(Some(usize::MAX)))
+            }
+            Some((_, end)) if !end.bytes().all(|b| b.is_ascii_digit()) && relative.ends_with(file) => {
+                return None;
+            }
+            _ => (file, None),
+        };
         let words = || stem.split(|c: char| !c.is_alphabetic());
         let folders = || folders.split('/').filter(|folder| !folder.is_empty());
         let by_folder = folders().rev().find_map(role);
@@ -101,17 +99,14 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
             entry.depth() == 0 || !(is_clutter(&name) || entry.depth() == 1 && passed_over.contains(&&*name))
         });
     for (seen, entry) in walk.enumerate() {
-        ensure!(
-            seen < MOST_FILES,
-            "{} holds more than {MOST_FILES} files; is it the right folder?",
-            folder.display()
-        );
-        let entry = entry.with_context(|| format!("cannot read the tests in {}", folder.display()))?;
+        let shown = folder.display();
+        ensure!(seen < MOST_FILES, "{shown} holds more than {MOST_FILES} files; is it the right folder?");
+        let entry = entry.with_context(|| format!("cannot read the tests in {shown}"))?;
         if !entry.file_type().is_dir() {
             let relative = entry.path().strip_prefix(folder)?.to_string_lossy().into_owned();
-            match TestFile::new(&relative).filter(|_| entry.file_type().is_file()) {
-                Some(file) => files.push(file),
-                None => found.strays.push(relative),
+            match TestFile::new(&relative) {
+                Some(file) if entry.file_type().is_file() => files.push(file),
+                _ => found.strays.push(relative),
             }
         }
     }
@@ -121,15 +116,11 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
     let mut paired: Vec<Option<usize>> = vec![None; inputs.len()];
     let mut taken = BTreeSet::new();
     // The closer likeness goes first, so that `in-order.in` and `order.in` keep their own answers.
-    for likeness in [
-        |file: &TestFile| file.name.clone(),
-        |file: &TestFile| file.short_name.clone(),
-        |file: &TestFile| file.key.clone(),
-    ] {
-        let mut waiting: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (index, input) in inputs.iter().enumerate().filter(|(index, _)| paired[*index].is_none()) {
-            waiting.entry(likeness(input)).or_default().push(index);
-        }
+    let likenesses: [fn(&TestFile) -> &String; 3] =
+        [|file| &file.name, |file| &file.short_name, |file| &file.key];
+    for likeness in likenesses {
+        let waiting =
+            paired.iter().positions(Option::is_none).into_group_map_by(|&index| likeness(&inputs[index]));
         for (index, answer) in answers.iter().enumerate() {
             if let Some(&[input]) = waiting.get(&likeness(answer)).map(Vec::as_slice)
                 && taken.insert(index)
@@ -147,11 +138,8 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
         let answer = answer.map(|index| &answers[index]);
         let is_beside = answer.is_none_or(|answer| answer.name == input.name);
         let name = if is_beside { input.name } else { input.short_name };
-        found.tests.push((
-            name,
-            folder.join(input.relative),
-            answer.map(|answer| folder.join(&answer.relative)),
-        ));
+        let answer = answer.map(|answer| folder.join(&answer.relative));
+        found.tests.push((name, folder.join(input.relative), answer));
     }
     for (_, answer) in answers.into_iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
         found.spare_answers.entry(answer.name).or_insert(folder.join(answer.relative));

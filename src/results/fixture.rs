@@ -75,22 +75,10 @@ fn graded(problem: &Problem, verdicts: &[Verdict]) -> Grading {
 
 fn not_run(problem: &Problem, verdict: Verdict, message: &str) -> Grading {
     let file = File { name: format!("{}.cpp", problem.id), source: "digest".into(), is_entry: true };
-    Grading {
-        problem: problem.id.clone(),
-        language: (verdict != Missing).then(|| "cpp".into()),
-        verdict,
-        score: Some(0.0),
-        max_score: problem.max_score,
-        message: message.into(),
-        hints: Vec::new(),
-        notes: Vec::new(),
-        compiler_output: String::new(),
-        files: if verdict == Missing { Vec::new() } else { vec![file] },
-        groups: Vec::new(),
-        machine: String::new(),
-        fingerprint: String::new(),
-        tests: Vec::new(),
-    }
+    let (language, files) =
+        if verdict == Missing { (None, vec![]) } else { (Some("cpp".into()), vec![file]) };
+    let unrun = Grading::unrun(&problem.id, problem.max_score, verdict, message.into());
+    Grading { language, files, score: Some(0.0), ..unrun }
 }
 
 fn row(student: &str, grading: Grading) -> Row {

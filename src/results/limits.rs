@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::batch::Prepared;
@@ -116,19 +117,12 @@ impl Advice {
     }
 
     pub fn slowest_accepted(&self) -> Option<&Timed> {
-        self.solutions
-            .iter()
-            .filter(|timed| timed.is_accepted)
-            .max_by(|a, b| a.scaled_ms().total_cmp(&b.scaled_ms()))
+        self.solutions.iter().filter(|timed| timed.is_accepted).max_by(by_time)
     }
 
     pub fn fastest_too_slow(&self) -> Option<&Timed> {
-        self.solutions
-            .iter()
-            .filter(|timed| !timed.is_accepted)
-            .min_by(|a, b| a.scaled_ms().total_cmp(&b.scaled_ms()))
+        self.solutions.iter().filter(|timed| !timed.is_accepted).min_by(by_time)
     }
-
     fn conclude(&mut self) {
         let hundredths = |ms: f64| (ms * 100.0).round() / 100.0;
         self.lower_ms =
@@ -157,10 +151,8 @@ impl Advice {
         let named = needs.iter().filter(|(language, _)| language.is_some()).map(|(_, need)| *need);
         let least = named.reduce(f64::min)?.max(needs.get(&None).copied().unwrap_or(0.0));
         let too_slow = || self.solutions.iter().filter(|timed| !timed.is_accepted);
-        let limit = round_between(
-            least,
-            too_slow().map(|timed| timed.cpu_ms / self.too_slow_margin).fold(f64::INFINITY, f64::min),
-        )?;
+        let most = too_slow().map(|timed| timed.cpu_ms / self.too_slow_margin).fold(f64::INFINITY, f64::min);
+        let limit = round_between(least, most)?;
         let factor = |need: f64| (2.0 * need / limit as f64).ceil() / 2.0;
         let factors =
             needs.into_iter().filter_map(|(language, need)| Some((language?.clone(), factor(need))));
@@ -177,11 +169,8 @@ impl Advice {
     pub fn candidates(&self) -> Vec<u64> {
         let own = [self.time_limit_ms, self.suggested_ms.unwrap_or(self.time_limit_ms)];
         let (low, high) = (own[0].min(own[1]) / 4, own[0].max(own[1]) * 3);
-        let mut all: Vec<_> =
-            round_numbers(&[10, 20, 30, 50]).filter(|ms| (low..=high).contains(ms)).chain(own).collect();
-        all.sort();
-        all.dedup();
-        all
+        let near = round_numbers(&[10, 20, 30, 50]).filter(|ms| (low..=high).contains(ms));
+        near.chain(own).sorted().dedup().collect()
     }
 
     /// `needed_ms` has, for each submission, the limit that it needs; `None` if it fails anyway.
@@ -194,6 +183,10 @@ impl Advice {
     }
 }
 
+fn by_time(a: &&Timed, b: &&Timed) -> std::cmp::Ordering {
+    a.scaled_ms().total_cmp(&b.scaled_ms())
+}
+
 /// These two-digit numbers times each power of ten, rising.
 fn round_numbers(digits: &[u64]) -> impl Iterator<Item = u64> {
     (0..7).flat_map(move |power| digits.iter().map(move |digits| digits * 10u64.pow(power)))
@@ -204,11 +197,8 @@ fn round_between(lower: f64, upper: f64) -> Option<u64> {
     let any_two_digits: Vec<_> = (10..100).collect();
     let ladders = [&[10, 20, 30, 50][..], &[15, 25, 40, 60, 80], &any_two_digits];
     let floors = [lower.max(LEAST_COMFORTABLE_MS), lower];
-    floors.into_iter().find_map(|floor| {
-        ladders
-            .iter()
-            .find_map(|digits| round_numbers(digits).find(|&ms| (floor..=upper).contains(&(ms as f64))))
-    })
+    let fitting = |(floor, digits)| round_numbers(digits).find(|&ms| (floor..=upper).contains(&(ms as f64)));
+    floors.into_iter().cartesian_product(ladders).find_map(fitting)
 }
 
 #[cfg(test)]

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use super::model::{Override, Report, Shard};
 use super::stored;
-use crate::text::list;
-use crate::text::natural_order;
+use crate::text::{list, natural_order};
 
 /// A machine that is slower than another by this factor can turn a verdict that is not marked as close.
 const NOTICEABLY_SLOWER: f64 = 1.15;
@@ -23,48 +23,32 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Report, Shard)> {
     let mut shards: BTreeMap<usize, (&PathBuf, Shard, Report)> = BTreeMap::new();
     for folder in folders {
         let mut report = stored::read(folder)?;
-        let shard = report.shard.take().with_context(|| {
-            format!("{} is not a shard: it was not graded with --shard", folder.display())
-        })?;
-        if let Some((first_folder, first, _)) = shards.values().next() {
-            let (one, other) = (first_folder.display(), folder.display());
+        let shown = folder.display();
+        let no_shard = || format!("{shown} is not a shard: it was not graded with --shard");
+        let shard = report.shard.take().with_context(no_shard)?;
+        let Shard { index, count, inputs, .. } = &shard;
+        if let Some((one, first, _)) = shards.values().next() {
+            let (one, first_count) = (one.display(), first.count);
             ensure!(
-                first.count == shard.count,
-                "{one} is one of {} shards, but {other} is one of {}",
-                first.count,
-                shard.count
+                first_count == *count,
+                "{one} is one of {first_count} shards, but {shown} is one of {count}"
             );
-            let differing: Vec<_> = first
-                .inputs
-                .keys()
-                .chain(shard.inputs.keys())
-                .filter(|kind| first.inputs.get(*kind) != shard.inputs.get(*kind))
-                .collect();
-            let differing = Vec::from_iter(BTreeSet::from_iter(differing));
+            let kinds = first.inputs.keys().merge(inputs.keys()).dedup();
+            let differing = list(kinds.filter(|kind| first.inputs.get(*kind) != inputs.get(*kind)), 5);
             ensure!(
                 differing.is_empty(),
-                "the shards {one} and {other} are of different inputs: they differ in {}",
-                list(&differing, 5)
+                "the shards {one} and {shown} are of different inputs: they differ in {differing}"
             );
         }
-        if let Some((twin, ..)) = shards.get(&shard.index) {
-            bail!(
-                "shard {}/{} is given twice: in {} and in {}",
-                shard.index,
-                shard.count,
-                twin.display(),
-                folder.display()
-            );
+        if let Some((twin, ..)) = shards.get(index) {
+            bail!("shard {index}/{count} is given twice: in {} and in {shown}", twin.display());
         }
         shards.insert(shard.index, (folder, shard, report));
     }
     let first = shards.values().next().context("there are no shards to merge")?.1.clone();
     let count = first.count;
-    let missing: Vec<_> = (1..=count)
-        .filter(|index| !shards.contains_key(index))
-        .take(1000)
-        .map(|index| format!("{index}/{count}"))
-        .collect();
+    let missing = (1..=count).filter(|index| !shards.contains_key(index)).take(1000);
+    let missing: Vec<_> = missing.map(|index| format!("{index}/{count}")).collect();
     ensure!(missing.is_empty(), "missing shard {}: without it the class is not whole", list(&missing, 10));
 
     let warnings = differences(shards.values().map(|(_, _, report)| report));
@@ -91,26 +75,22 @@ fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<Str
     let machines = || reports.clone().flat_map(|report| &report.machines);
     warn_if_several("processors", machines().map(|machine| machine.cpu.clone()).collect());
     warn_if_several("sandboxes", reports.clone().map(|report| report.sandbox.to_string()).collect());
-    let toolchains = || reports.clone().flat_map(|report| &report.toolchains);
-    for language in toolchains().map(|toolchain| &toolchain.language).collect::<BTreeSet<_>>() {
-        let versions = toolchains()
-            .filter(|toolchain| toolchain.language == *language)
-            .map(|toolchain| toolchain.version.clone());
+    let by_language =
+        reports.clone().flat_map(|report| &report.toolchains).into_group_map_by(|own| &own.language);
+    for (language, toolchains) in BTreeMap::from_iter(by_language) {
+        let versions = toolchains.iter().map(|toolchain| toolchain.version.clone());
         warn_if_several(&format!("{language} toolchains"), versions.collect());
     }
     let mut best_times: BTreeMap<&String, f64> = BTreeMap::new();
     for (name, time) in machines().filter_map(|machine| Some((&machine.name, machine.calibration_ms?))) {
         best_times.entry(name).and_modify(|best| *best = best.min(time)).or_insert(time);
     }
-    let by_time = |a: &(&&String, &f64), b: &(&&String, &f64)| a.1.total_cmp(b.1);
-    if let (Some((fast, least)), Some((slow, most))) =
-        (best_times.iter().min_by(by_time), best_times.iter().max_by(by_time))
+    if let Some(((fast, least), (slow, most))) =
+        best_times.iter().minmax_by(|a, b| a.1.total_cmp(b.1)).into_option()
         && most / least > NOTICEABLY_SLOWER
     {
-        warnings.push(format!(
-            "the machine {slow} is {:.2} times as slow as {fast}, which can affect marks near the time limit",
-            most / least
-        ));
+        let gap = format!("the machine {slow} is {:.2} times as slow as {fast}", most / least);
+        warnings.push(format!("{gap}, which can affect marks near the time limit"));
     }
     warnings
 }
@@ -126,10 +106,8 @@ impl Report {
         for problem in other.problems {
             match self.problems.iter_mut().find(|own| own.id == problem.id) {
                 Some(own) if own.matches(&problem.fingerprint) => {
-                    own.tests
-                        .iter_mut()
-                        .zip(problem.tests)
-                        .for_each(|(own, test)| own.input = own.input.take().or(test.input));
+                    let tests = own.tests.iter_mut().zip(problem.tests);
+                    tests.for_each(|(own, test)| own.input = own.input.take().or(test.input));
                 }
                 Some(_) => {}
                 None => self.problems.push(problem),

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
@@ -276,13 +276,13 @@ fn is_false(flag: &bool) -> bool {
 }
 
 /// Keeps each item on one line of an indented file, so that a report can be searched with grep.
-fn one_per_line<S: serde::Serializer>(items: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
+fn one_per_line<S: Serializer>(items: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
     let lines: Result<Vec<_>, _> = items.iter().map(serde_json::value::to_raw_value).collect();
     lines.map_err(serde::ser::Error::custom)?.serialize(serializer)
 }
 
 /// Writes 100 as `100`, which scripts read more easily than `100.0`.
-fn number<S: serde::Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     if value.fract() == 0.0 && value.abs() < 1e15 {
         serializer.serialize_i64(*value as i64)
     } else {
@@ -290,10 +290,7 @@ fn number<S: serde::Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::
     }
 }
 
-pub(super) fn optional_number<S: serde::Serializer>(
-    value: &Option<f64>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
+pub fn optional_number<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
     match value {
         Some(value) => number(value, serializer),
         None => serializer.serialize_none(),

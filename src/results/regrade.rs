@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::model::{Grading, Identical, Override, Problem, Report, Row, Student, Submitted};
 use crate::course::overrides;
@@ -46,17 +47,14 @@ impl Report {
         self.identical = identical(self);
         self.warnings.extend(ungraded_files_warning(self));
         let gone = before.difference(&now);
-        let gone: BTreeSet<_> = gone
-            .map(|(student, problem)| if self.problem(problem).is_some() { student } else { problem })
-            .collect();
+        let gone =
+            gone.map(|(student, problem)| if self.problem(problem).is_some() { student } else { problem });
+        let gone = list(BTreeSet::from_iter(gone), 5);
         if !gone.is_empty() {
-            let names = list(gone, 5);
-            self.warnings.push(format!(
-                "the report that this one replaces had rows for {names} that this one has not"
-            ));
+            self.warnings
+                .push(format!("the report that this one replaces had rows for {gone} that this one has not"));
         }
     }
-
     /// Makes these the only overrides, under the ids that this report uses.
     pub fn set_overrides(&mut self, overrides: Vec<Override>) {
         let students =
@@ -66,18 +64,9 @@ impl Report {
     }
 
     /// With another roster, or none, students may get other ids, and would then be in the report twice.
-    pub fn ensure_same_ids(
-        &self,
-        has_roster: bool,
-        class: &[Student],
-        chosen: &BTreeSet<usize>,
-    ) -> Result<()> {
+    pub fn ensure_same_ids(&self, has_roster: bool, class: &[Student], chosen: &[&Student]) -> Result<()> {
         let known: BTreeSet<_> = self.students.iter().map(|student| student.id.as_str()).collect();
-        let new: Vec<_> = chosen
-            .iter()
-            .map(|&index| &class[index])
-            .filter(|one| !known.contains(one.id.as_str()))
-            .collect();
+        let new: Vec<_> = chosen.iter().copied().filter(|one| !known.contains(one.id.as_str())).collect();
         if known.is_empty() || new.is_empty() {
             return Ok(());
         }
@@ -90,15 +79,10 @@ impl Report {
             self.roster_path.is_none() || clues_to(old).any(|clue| new_clues.contains(&clue))
         };
         let gone = self.students.iter().filter(|old| has_roster && !ids.contains(&old.id)).find(could_be_new);
-        match gone {
-            Some(old) => bail!(
-                "with this roster the report's `{}` may have another id; grade everything, so that no one is in it twice",
-                printable(&old.id)
-            ),
-            None => Ok(()),
-        }
+        let Some(id) = gone.map(|old| printable(&old.id)) else { return Ok(()) };
+        let advice = "grade everything, so that no one is in it twice";
+        bail!("with this roster the report's `{id}` may have another id; {advice}")
     }
-
     fn keep_other_rows(&mut self, earlier: Report) {
         let graded: BTreeSet<_> = self.results.iter().map(Row::key).collect();
         let mut kept = earlier.results;
@@ -113,18 +97,14 @@ impl Report {
                 problem.map_or(row.stale, |problem| was_run && !problem.matches(&row.grading.fingerprint));
         }
         if let stale @ 1.. = kept.iter().filter(|row| row.stale).count() {
-            self.warnings.push(format!(
-                "kept {} graded under other tests or limits; grade everything to renew them",
-                count(stale, "row")
-            ));
+            let kept = format!("kept {} graded under other tests or limits", count(stale, "row"));
+            self.warnings.push(format!("{kept}; grade everything to renew them"));
         }
         let unread: BTreeSet<_> =
             kept.iter().map(|row| &row.grading.problem).filter(|id| self.problem(id).is_none()).collect();
         if !unread.is_empty() {
-            self.warnings.push(format!(
-                "kept the rows of {} unchecked: this run did not look at those tests and limits, which may have changed",
-                list(unread, 5)
-            ));
+            let reason = "this run did not look at those tests and limits, which may have changed";
+            self.warnings.push(format!("kept the rows of {} unchecked: {reason}", list(unread, 5)));
         }
         let was_hidden = |problem: &Problem, name: &String| {
             let own = earlier.problems.iter().filter(|own| own.id == problem.id);
@@ -134,10 +114,8 @@ impl Report {
             if kept.iter().any(|row| row.grading.problem == problem.id)
                 && problem.tests.iter().any(|test| test.visible && was_hidden(problem, &test.name))
             {
-                self.warnings.push(format!(
-                    "{}: tests that were hidden are now shown in every student's feedback, not only in that of the chosen ones",
-                    problem.id
-                ));
+                let place = "in every student's feedback, not only in that of the chosen ones";
+                self.warnings.push(format!("{}: tests that were hidden are now shown {place}", problem.id));
             }
         }
         let used: BTreeSet<_> =
@@ -146,14 +124,8 @@ impl Report {
         solutions.retain(|row| self.problem(&row.grading.problem).is_none());
         let sources = earlier.sources.into_iter().filter(|(key, _)| used.contains(key)).collect();
         self.roster_path = self.roster_path.take().or(earlier.roster_path.clone());
-        self.absorb(Report {
-            results: kept,
-            solutions,
-            sources,
-            unmatched: Vec::new(),
-            warnings: Vec::new(),
-            ..earlier
-        });
+        let (unmatched, warnings) = Default::default();
+        self.absorb(Report { results: kept, solutions, sources, unmatched, warnings, ..earlier });
         fill_gaps(self);
     }
 }
@@ -169,19 +141,14 @@ fn clues_to(student: &Student) -> impl Iterator<Item = String> {
 fn fill_gaps(report: &mut Report) {
     let present: BTreeSet<_> =
         report.results.iter().map(|row| (&row.student, &row.grading.problem)).collect();
-    let pairs = report
-        .students
-        .iter()
-        .flat_map(|student| report.problems.iter().map(move |problem| (student, problem)));
-    let gaps = pairs.filter(|(student, problem)| !present.contains(&(&student.id, &problem.id))).map(
-        |(student, problem)| {
-            Row::new(
-                student.id.clone(),
-                Grading::unrun(&problem.id, problem.max_score, Verdict::Skip, "not graded yet".into()),
-            )
-        },
-    );
-    let gaps: Vec<_> = gaps.collect();
+    let mut gaps = Vec::new();
+    for (student, problem) in report.students.iter().cartesian_product(&report.problems) {
+        if !present.contains(&(&student.id, &problem.id)) {
+            let grading =
+                Grading::unrun(&problem.id, problem.max_score, Verdict::Skip, "not graded yet".into());
+            gaps.push(Row::new(student.id.clone(), grading));
+        }
+    }
     report.results.extend(gaps);
 }
 
@@ -205,10 +172,8 @@ fn identical(report: &Report) -> Vec<Identical> {
     let mut groups = Vec::new();
     for ((problem, _), rows) in by_content {
         if rows[1..].iter().any(|row| !rows[0].submitted.authors.contains(&row.student)) {
-            groups.push(Identical {
-                problem: problem.clone(),
-                students: rows.iter().map(|row| row.student.clone()).collect(),
-            });
+            let students = rows.iter().map(|row| row.student.clone()).collect();
+            groups.push(Identical { problem: problem.clone(), students });
         }
     }
     groups.sort_by(|a, b| natural_order(&a.problem, &b.problem).then_with(|| a.students.cmp(&b.students)));

@@ -1,9 +1,9 @@
 //! [`RowBuilder`]: fills a [`Report`] with what the engine found.
 
-use std::io::{self, Read};
 use std::mem::discriminant;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::figures::LONGEST_SOURCE;
 use super::model::{self, Excerpt, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
@@ -11,8 +11,10 @@ use crate::batch::{Engine, Graded, Prepared, verify};
 use crate::check::Hint;
 use crate::digest::Digest;
 use crate::fault::Fault;
+use crate::files;
 use crate::judge::Judgement;
-use crate::language::sources::{SourceFile, Sources};
+use crate::language::Language;
+use crate::language::sources::Sources;
 use crate::problem::{Code, Expectation, Program};
 use crate::score::{self, TestScore};
 use crate::source;
@@ -38,17 +40,12 @@ pub struct RowBuilder<'a> {
 
 impl Report {
     pub fn new(engine: &Engine) -> Self {
-        let toolchains =
-            engine.toolchains().filter(|toolchain| !toolchain.path.as_os_str().is_empty()).map(|toolchain| {
-                let ([compile, run], path) = (toolchain.commands(), toolchain.path.display().to_string());
-                model::Toolchain {
-                    language: toolchain.language.id.clone(),
-                    path,
-                    version: toolchain.version.clone(),
-                    compile,
-                    run,
-                }
-            });
+        let installed = engine.toolchains().filter(|toolchain| !toolchain.path.as_os_str().is_empty());
+        let toolchains = installed.map(|toolchain| {
+            let ([compile, run], path) = (toolchain.commands(), toolchain.path.display().to_string());
+            let (language, version) = (toolchain.language.id.clone(), toolchain.version.clone());
+            model::Toolchain { language, path, version, compile, run }
+        });
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -71,10 +68,8 @@ impl<'a> RowBuilder<'a> {
         let Prepared { problem, limits, tests: specs, .. } = self.prepared;
         let mut has_failure = vec![false; specs.len()];
         for grading in report.gradings().filter(|grading| grading.problem == problem.id) {
-            has_failure
-                .iter_mut()
-                .zip(&grading.tests)
-                .for_each(|(has, run)| *has |= run.verdict.is_failure());
+            let runs = has_failure.iter_mut().zip(&grading.tests);
+            runs.for_each(|(has, run)| *has |= run.verdict.is_failure());
         }
         let mut tests = Vec::new();
         for ((test, spec), has_failure) in problem.tests.iter().zip(specs).zip(has_failure) {
@@ -82,12 +77,8 @@ impl<'a> RowBuilder<'a> {
                 Ok(spec) if has_failure => Some(Excerpt::start_of(&spec.invocation.input.open()?)?),
                 _ => None,
             };
-            tests.push(model::Test {
-                name: test.name.clone(),
-                group: test.group.clone(),
-                visible: test.visible || shows_tests,
-                input,
-            });
+            let (name, group) = (test.name.clone(), test.group.clone());
+            tests.push(model::Test { name, group, visible: test.visible || shows_tests, input });
         }
         report.problems.push(model::Problem {
             id: problem.id.clone(),
@@ -113,11 +104,8 @@ impl<'a> RowBuilder<'a> {
 
     fn unrun(&self, verdict: Verdict, message: String) -> Grading {
         let problem = self.prepared.problem;
-        Grading {
-            machine: self.machine.into(),
-            fingerprint: self.fingerprint.clone(),
-            ..Grading::unrun(&problem.id, problem.max_score, verdict, message)
-        }
+        let unrun = Grading::unrun(&problem.id, problem.max_score, verdict, message);
+        Grading { machine: self.machine.into(), fingerprint: self.fingerprint.clone(), ..unrun }
     }
 
     /// Also puts the program's sources into the report.
@@ -126,9 +114,8 @@ impl<'a> RowBuilder<'a> {
             Ok(runs) => self.of_runs(code, runs, graded.file_it_reads),
             Err(fault) => (self.of_fault(fault), Vec::new()),
         };
-        grading
-            .notes
-            .extend(graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned()));
+        let remedy = graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned());
+        grading.notes.extend(remedy);
         grading.compiler_output += &graded.build.warnings;
         if let Some(sources) = code.sources() {
             grading.language = Some(sources.language.clone());
@@ -143,7 +130,8 @@ impl<'a> RowBuilder<'a> {
         let problem = self.prepared.problem;
         let (mut allowance, mut guesses) = (SOURCE_ALLOWANCE, Vec::new());
         for file in &sources.files {
-            let Ok((source, bytes)) = read_start(file) else { continue };
+            let Ok(bytes) = files::start_of(&file.path, MOST_READ) else { continue };
+            let Ok(source) = Digest::of_file(&file.path).map(|digest| digest.to_string()) else { continue };
             let is_entry = sources.entry.as_ref() == Some(&file.name);
             let is_code =
                 problem.languages.get(&sources.language).is_some_and(|own| own.has_code(&file.name));
@@ -203,34 +191,22 @@ impl<'a> RowBuilder<'a> {
         let is_blamed = |name: &&&String| {
             grading.verdict == Verdict::Ce && grading.message.starts_with(&format!("{name}:"))
         };
-        let has_driver = |id: &String| {
-            problem
-                .languages
-                .get(id)
-                .is_some_and(|language| code_for(id).iter().any(|name| language.has_source(name)))
-        };
+        let has_driver =
+            |language: &Language| code_for(&language.id).iter().any(|name| language.has_source(name));
+        let (id, language) = (&problem.id, &sources.language);
         let warning = match own.iter().find(is_blamed) {
             Some(name) => format!(
-                "{}: a first compile error lies in the supplied {name}; check that the file is sound",
-                problem.id
+                "{id}: a first compile error lies in the supplied {name}; check that the file is sound"
             ),
-            None if own.is_empty() && problem.supplied.keys().any(has_driver) => {
-                format!(
-                    "{}: no code is supplied for {}, so such programs are graded by themselves",
-                    problem.id, sources.language
-                )
+            None if own.is_empty() && problem.languages.all().any(has_driver) => {
+                format!("{id}: no code is supplied for {language}, so such programs are graded by themselves")
             }
             None => return,
         };
         report.warn_once(warning);
     }
 
-    fn of_runs(
-        &self,
-        code: &Code,
-        runs: Vec<Judgement>,
-        file_it_reads: Option<String>,
-    ) -> (Grading, Vec<TestScore>) {
+    fn of_runs(&self, code: &Code, runs: Vec<Judgement>, reads: Option<String>) -> (Grading, Vec<TestScore>) {
         let problem = self.prepared.problem;
         let (runs, earned): (Vec<_>, Vec<_>) =
             runs.into_iter().zip(&problem.tests).map(|(run, test)| run.weighed(test.credit)).unzip();
@@ -240,17 +216,18 @@ impl<'a> RowBuilder<'a> {
         let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
         let score = score::score(&problem.scoring, &earned);
         let best = score::score(&problem.scoring, &vec![TestScore::FULL; earned.len()]);
-        let groups = score.groups.into_iter().zip(best.groups).map(|((name, score), (_, most))| GroupScore {
+        let group = |((name, score), (_, most)): (_, (_, Option<f64>))| GroupScore {
             name,
             score,
             max_score: most.unwrap_or(0.0),
-        });
-        let hints =
-            hints(&runs, file_it_reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
+        };
+        let groups = score.groups.into_iter().zip(best.groups).map(group).collect();
+        let hints = hints(&runs, reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
 
         let (limit, mut allowance) = (self.prepared.limits_for(code).time, EXCERPT_ALLOWANCE);
         let tests = runs.into_iter().zip(&problem.tests).map(|(judgement, test)| {
             let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
+            let longest = if judgement.verdict == Verdict::Je { usize::MAX } else { LONGEST_MESSAGE };
             let close_to_limit = judgement.is_close_to(limit);
             let is_shown = judgement.verdict.is_failure() && allowance > 0;
             let detail =
@@ -262,34 +239,15 @@ impl<'a> RowBuilder<'a> {
                 cpu_ms: millis(judgement.cpu),
                 wall_ms: millis(judgement.wall),
                 memory_kib: judgement.memory.as_kib(),
-                message: if judgement.verdict == Verdict::Je {
-                    message
-                } else {
-                    text::shorten(&message, LONGEST_MESSAGE).into()
-                },
+                message: text::shorten(&message, longest).into(),
                 close_to_limit,
                 remeasured: judgement.remeasured,
                 detail,
             }
         });
-        (
-            Grading {
-                score: score.total,
-                groups: groups.collect(),
-                hints,
-                tests: tests.collect(),
-                ..self.unrun(verdict, message)
-            },
-            earned,
-        )
+        let tests = tests.collect();
+        (Grading { score: score.total, groups, hints, tests, ..self.unrun(verdict, message) }, earned)
     }
-}
-
-/// A file's digest, and its first bytes.
-fn read_start(file: &SourceFile) -> io::Result<(String, Vec<u8>)> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(&file.path)?.take(MOST_READ).read_to_end(&mut bytes)?;
-    Ok((Digest::of_file(&file.path)?.to_string(), bytes))
 }
 
 /// A lone source is built as `main`, but its author knows it by its own name.
@@ -315,10 +273,6 @@ fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
     if is_stuck_on_file {
         hints.extend(file_it_reads.map(Hint::ReadsFile));
     }
-    for hint in failed().flat_map(|remarks| &remarks.hints) {
-        if hints.iter().all(|known| discriminant(known) != discriminant(hint)) {
-            hints.push(hint.clone());
-        }
-    }
-    hints.iter().map(Hint::to_string).collect()
+    hints.extend(failed().flat_map(|remarks| remarks.hints.clone()));
+    hints.iter().unique_by(|hint| discriminant(*hint)).map(Hint::to_string).collect()
 }

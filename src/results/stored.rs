@@ -2,12 +2,12 @@
 //!
 //! In the file a row's `score` is the mark that counts, and the tests' own score moves into `override`.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{BufReader, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -76,16 +76,11 @@ impl<Rows> Report<Rows> {
 impl From<StoredReport> for Report {
     fn from(mut stored: StoredReport) -> Self {
         let (mut rows, mut overrides) = (Vec::new(), Vec::new());
-        for StoredRow { student, mut grading, submitted, stale, overridden, counterexample } in
-            stored.results.drain(..)
-        {
+        for row in stored.results.drain(..) {
+            let StoredRow { student, mut grading, submitted, stale, overridden, counterexample } = row;
             if let (Some(StoredOverride { graded_score, note }), Some(score)) = (overridden, grading.score) {
-                overrides.push(Override {
-                    student: student.clone(),
-                    problem: grading.problem.clone(),
-                    score,
-                    note,
-                });
+                let (student, problem) = (student.clone(), grading.problem.clone());
+                overrides.push(Override { student, problem, score, note });
                 grading.score = graded_score;
             }
             rows.push(Row { student, grading, submitted, stale, counterexample });
@@ -96,14 +91,9 @@ impl From<StoredReport> for Report {
 }
 
 /// The context of an error about a file that could be read, but is no sound report.
-#[derive(Debug)]
+#[derive(Debug, Display)]
+#[display("cannot read {} as a report", _0.display())]
 pub struct Damaged(PathBuf);
-
-impl fmt::Display for Damaged {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot read {} as a report", self.0.display())
-    }
-}
 
 /// `path` is the file, or its folder.
 pub fn read(path: &Path) -> Result<Report> {
@@ -118,10 +108,8 @@ pub fn read(path: &Path) -> Result<Report> {
     // A newer layout may not parse at all, and its number explains that better than the parser does.
     let format = stored.as_ref().map_or_else(|_| stated_format(&mut file), |report| Some(report.format));
     let format = format.unwrap_or(FORMAT);
-    ensure!(
-        format <= FORMAT,
-        "{name} has format {format}, and this grader reads up to {FORMAT}; use a newer one"
-    );
+    let is_known = format <= FORMAT;
+    ensure!(is_known, "{name} has format {format}, and this grader reads up to {FORMAT}; use a newer one");
     let report: Report = match stored {
         Err(error) if error.is_io() => return Err(error).with_context(|| format!("cannot read {name}")),
         stored => stored.context(Damaged(path.clone()))?.into(),

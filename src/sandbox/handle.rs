@@ -6,10 +6,10 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::{fmt, process};
+use std::process::{self, Stdio};
 
 use anyhow::{Context, Result, bail};
+use derive_more::{Display, Error};
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{Mode, OFlags};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
@@ -22,17 +22,9 @@ use super::{Command, Ending, Level, Outcome, Quota, Stop, Usage, View, helper};
 use crate::scratch::{self, Scratch};
 
 /// The run has no result, and the sandbox must be replaced.
-#[derive(Debug)]
+#[derive(Debug, Display, Error)]
+#[display("the sandbox's helper process died")]
 pub struct HelperDied;
-
-impl fmt::Display for HelperDied {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the sandbox's helper process died")
-    }
-}
-
-impl std::error::Error for HelperDied {}
-
 pub struct Sandbox {
     pub(super) channel: Channel,
     pub(super) buffer: Vec<u8>,

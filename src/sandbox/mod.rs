@@ -25,7 +25,6 @@ mod protocol;
 mod registry;
 mod view;
 
-use std::fmt;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -72,23 +71,27 @@ impl Quota {
 }
 
 /// How programs are contained, weakest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    derive_more::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Level {
     None,
     Landlock,
     #[default]
     Namespaces,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::None => "none",
-            Self::Landlock => "landlock",
-            Self::Namespaces => "namespaces",
-        })
-    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,6 +9,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::files::{self, children};
+
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 const SYSTEM_FOLDERS: &[&str] =
@@ -32,10 +34,9 @@ impl View {
     pub fn new(needed: &[PathBuf], secret: &[PathBuf]) -> Self {
         let mut view = Self::default();
         let secret: BTreeSet<_> = secret.iter().filter_map(|path| Self::default().resolve(path)).collect();
-        let settings = children(Path::new("/etc")).filter(|path| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            SETTINGS.iter().any(|start| name.starts_with(start))
-        });
+        let is_setting =
+            |path: &PathBuf| SETTINGS.iter().any(|start| files::name_of(path).starts_with(start));
+        let settings = children(Path::new("/etc")).filter(is_setting);
         let system = SYSTEM_FOLDERS.iter().chain(OPENSSL_SETTINGS).map(PathBuf::from).chain(settings);
         for path in system.chain(needed.iter().cloned()).filter(|path| path.exists()) {
             if let Some(real) = view.resolve(&path) {
@@ -91,10 +92,6 @@ impl View {
 /// Whether every sandbox can read this path without being told to.
 pub fn is_in_system_folder(path: &Path) -> bool {
     path.canonicalize().is_ok_and(|real| SYSTEM_FOLDERS.iter().any(|folder| real.starts_with(folder)))
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 #[cfg(test)]

@@ -135,12 +135,11 @@ impl<'p> Source<'p> {
     pub fn only_defines(&self) -> bool {
         const STARTS: [&str; 8] =
             ["def ", "class ", "import ", "from ", "function ", "export ", "exports.", "module."];
+        let is_constant = |(name, value): (&str, &str)| !name.contains(is_separator) && !value.contains('(');
         let is_inert = |line: &str| {
             line.chars().next().is_none_or(|c| c.is_whitespace() || "#/*@)]}".contains(c))
                 || STARTS.iter().any(|start| line.starts_with(start)) && !line.contains(';')
-                || line
-                    .split_once(" = ")
-                    .is_some_and(|(name, value)| !name.contains(is_separator) && !value.contains('('))
+                || line.split_once(" = ").is_some_and(is_constant)
         };
         self.views().bare.lines().all(is_inert)
     }

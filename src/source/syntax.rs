@@ -7,23 +7,15 @@ use std::time::Duration;
 use tree_sitter::{Language, ParseOptions, ParseState, Tree};
 
 use crate::machine::thread_cpu_time;
+use crate::text::is_among;
 
 /// The rest of a longer file counts as code.
 const PARSED_BYTES: usize = 1 << 20;
 /// Enough for megabytes of honest code. Some garbage takes a parser far longer than its size suggests.
 const TIME_PER_HANDIN: Duration = Duration::from_secs(5);
 
-const LITERALS: [&str; 9] = [
-    "char_literal",
-    "character_literal",
-    "interpreted_string_literal",
-    "raw_string_literal",
-    "regex",
-    "rune_literal",
-    "string",
-    "string_literal",
-    "template_string",
-];
+const LITERALS: &str = "char_literal character_literal interpreted_string_literal raw_string_literal regex \
+    rune_literal string string_literal template_string";
 
 /// Serves the files of one hand-in. Once its time is used up, they are read as if they had no grammar.
 #[derive(Default)]
@@ -66,7 +58,7 @@ impl Parser {
             let node = cursor.node();
             if node.is_named() && node.kind().ends_with("comment") {
                 outline.comments.push(node.byte_range());
-            } else if node.is_named() && LITERALS.contains(&node.kind()) {
+            } else if node.is_named() && is_among(node.kind(), LITERALS) {
                 outline.literals.push(node.byte_range());
             } else if cursor.goto_first_child() {
                 continue;

@@ -1,10 +1,12 @@
 //! [`Attempt`]: what one student or group handed in at one time, and the [`Intake`] of them all.
 
-use std::fmt;
+use derive_more::Display;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::Unmatched;
 use super::tree::Node;
 
+#[derive(Default)]
 pub struct Attempt {
     /// Several for group work.
     pub authors: Vec<Person>,
@@ -17,20 +19,11 @@ pub struct Attempt {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
 pub enum Time {
     Instant(jiff::Timestamp),
     /// By the course's own clock, from a site that names no zone.
     Local(jiff::civil::DateTime),
-}
-
-impl fmt::Display for Time {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Instant(time) => time.fmt(f),
-            Self::Local(time) => time.fmt(f),
-        }
-    }
 }
 
 /// Someone as a download or a report knows them, before the roster is asked.
@@ -56,6 +49,13 @@ pub enum Site {
     Canvas,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Unmatched {
+    /// Relative to the submissions, as handed in.
+    pub path: String,
+    pub reason: String,
+}
+
 #[derive(Default)]
 pub struct Intake {
     pub attempts: Vec<Attempt>,
@@ -67,30 +67,16 @@ pub struct Intake {
 
 impl Attempt {
     pub fn by(author: Person) -> Self {
-        Self {
-            authors: vec![author],
-            nodes: Vec::new(),
-            time: None,
-            late: false,
-            default_problem: None,
-            notes: Vec::new(),
-        }
+        Self { authors: vec![author], ..Self::default() }
     }
 }
 
 impl Person {
     /// Known by one word, which may be a student number, a login, an address or a name.
     pub fn labelled(label: &str) -> Self {
-        let label = label.to_owned();
-        Self {
-            key: label.clone(),
-            id: label.clone(),
-            name: label.clone(),
-            handles: vec![label],
-            ..Self::default()
-        }
+        let [key, id, name, handle] = [label; 4].map(String::from);
+        Self { key, id, name, handles: vec![handle], ..Self::default() }
     }
-
     pub fn numbered(site: Site, number: &str, name: &str) -> Self {
         let key = format!("{site:?}/{number}");
         Self { key, id: number.into(), name: name.into(), site: Some(site), ..Self::default() }
@@ -98,11 +84,8 @@ impl Person {
 
     /// For messages to the teacher.
     pub fn label(&self) -> String {
-        if self.name.is_empty() || self.name == self.id {
-            self.id.clone()
-        } else {
-            format!("{} ({})", self.id, self.name)
-        }
+        let Self { id, name, .. } = self;
+        if name.is_empty() || name == id { id.clone() } else { format!("{id} ({name})") }
     }
 }
 

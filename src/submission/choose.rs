@@ -8,11 +8,10 @@ use super::gather::{self, Item, Role};
 use super::names;
 use super::rank::{REASONS, Rank, candidates, ranked};
 use super::scan::Scanner;
-use super::tree::Tree;
+use super::tree::{Node, Tree};
 use super::{Unmatched, clutter, limits, program};
-use crate::language::sources::{BINARY, SourceFile, Sources};
-
 use crate::fault::Fault;
+use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::units::Size;
 
 #[derive(Clone)]
@@ -45,12 +44,8 @@ pub fn choices<'a>(
         Ok(gathered) => gathered,
         Err(excess) => {
             let reason = format!("was not opened: {excess}");
-            unmatched.extend(
-                attempt
-                    .nodes
-                    .iter()
-                    .map(|node| Unmatched { path: node.origin.clone(), reason: reason.clone() }),
-            );
+            let unopened = |node: &Node| Unmatched { path: node.origin.clone(), reason: reason.clone() };
+            unmatched.extend(attempt.nodes.iter().map(unopened));
             let program = Err(Fault::missing(format!("the submission {reason}")));
             return vec![Choice { program, notes: Vec::new(), attempted: false, rivals: 0 }; problems.len()];
         }
@@ -62,10 +57,9 @@ pub fn choices<'a>(
     if let Some(guess) = guess {
         choices.iter_mut().for_each(|choice| choice.notes.push(guess.guess_about("A file's name") + "."));
     }
-    let unused = items.iter().zip(chooser.unused);
-    unmatched.extend(
-        unused.filter_map(|(item, reason)| Some(Unmatched { path: item.origin.clone(), reason: reason? })),
-    );
+    for (item, reason) in items.iter().zip(chooser.unused) {
+        unmatched.extend(reason.map(|reason| Unmatched { path: item.origin.clone(), reason }));
+    }
     choices
 }
 
@@ -78,11 +72,11 @@ impl Chooser<'_> {
         let concerns = |item: &&Item| item.problem.is_none_or(|other| other == problem) && !item.generated;
         for item in items.iter().filter(concerns) {
             match &item.role {
-                Role::Flawed { fault, vital: true } if !fault.is_submissions() => {
+                Role::Flawed(fault, true) if !fault.is_submissions() => {
                     let program = Err(Fault::machine(describe(item)));
                     return Choice { program, notes: Vec::new(), attempted, rivals: 0 };
                 }
-                Role::Flawed { .. } if !candidates.is_empty() => notes.push(describe(item)),
+                Role::Flawed(..) if !candidates.is_empty() => notes.push(describe(item)),
                 _ => {}
             }
         }
@@ -122,12 +116,9 @@ impl Chooser<'_> {
                     || (scanner.is_script(chosen) && imported.contains(stem) && stem != chosen.stem()))
         };
         let is_replaced = |index: usize| program::is_supplied(scanner, &items[index], problem);
-        let rivals: Vec<_> = ranked[1..]
-            .iter()
-            .filter(|&&(_, index)| {
-                !is_module(index) && !is_replaced(index) && items[index].generated == chosen.generated
-            })
-            .collect();
+        let is_rival =
+            |index| !is_module(index) && !is_replaced(index) && items[index].generated == chosen.generated;
+        let rivals: Vec<_> = ranked[1..].iter().filter(|&&(_, index)| is_rival(index)).collect();
         let quoted = |index: usize| format!("`{}`", items[index].path());
         if let Some((runner_up, _)) = rivals.first() {
             let step = best.iter().zip(runner_up).take_while(|(a, b)| a == b).count();
@@ -159,10 +150,7 @@ impl Chooser<'_> {
     fn write_out(&mut self, files: &[usize], problem: usize) -> Result<Sources, Fault> {
         let (items, catalog) = (self.scanner.items, self.scanner.catalog);
         let chosen = &items[files[0]];
-        let shared_depth = |&index: &usize| {
-            items[index].folders.iter().zip(&chosen.folders).take_while(|(a, b)| a == b).count()
-        };
-        let depth = files.iter().map(shared_depth).min().unwrap_or(0);
+        let depth = files.iter().map(|&index| items[index].shared_depth(chosen)).min().unwrap_or(0);
         let (mut written, mut total) = (Vec::new(), Size::default());
         for &index in files {
             let item = &items[index];
@@ -173,10 +161,9 @@ impl Chooser<'_> {
             }
             total = total + blob.size().unwrap_or_default();
             if total > limits::PROGRAM {
-                return Err(Fault::missing(format!(
-                    "the program's files come to more than the limit of {}",
-                    limits::PROGRAM
-                )));
+                let message =
+                    format!("the program's files come to more than the limit of {}", limits::PROGRAM);
+                return Err(Fault::missing(message));
             }
             let path = self.tree.store(blob, &mut self.room).map_err(|fault| {
                 self.unused[index] = Some(fault.message.clone());
@@ -203,14 +190,12 @@ impl Chooser<'_> {
             found.retain(is_notable);
         }
         found.sort_by_key(|item| {
-            (!matches!(item.role, Role::Flawed { .. } | Role::Source(_)), item.problem.is_none())
+            (!matches!(item.role, Role::Flawed(..) | Role::Source(_)), item.problem.is_none())
         });
+        let paths = items.iter().map(|item| format!("`{}`", item.path()));
         match found.len() {
             0 if items.is_empty() => "the submission is empty: it holds no files".into(),
-            0 => format!(
-                "nothing was handed in for {id}; found only {}",
-                listed(items.iter().map(|item| format!("`{}`", item.path())), ", ")
-            ),
+            0 => format!("nothing was handed in for {id}; found only {}", listed(paths, ", ")),
             _ => format!("no program for {id} was found: {}", listed(found.into_iter().map(describe), "; ")),
         }
     }
@@ -224,7 +209,7 @@ fn why_unused(item: &Item) -> Option<String> {
 
 fn what_it_is(item: &Item) -> String {
     match (&item.role, clutter::describe(&names::extension(&item.name))) {
-        (Role::Flawed { fault, .. }, _) => fault.message.clone(),
+        (Role::Flawed(fault, _), _) => fault.message.clone(),
         (Role::Source(_) | Role::Executable, _) if item.problem.is_none() => "names no problem".into(),
         (Role::Source(_), _) => "is no part of the program that was graded".into(),
         (Role::Executable, _) => "is an executable, and another file was graded".into(),

@@ -35,11 +35,8 @@ pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
         Some(roster) => match_to_roster(roster, &people, theirs, &found, &mut warnings),
         None => {
             warnings.extend(namesakes(&people));
-            people
-                .iter()
-                .zip(theirs)
-                .map(|(person, attempts)| StudentWork::of_person(person, attempts, false))
-                .collect()
+            let own_work = |(person, attempts)| StudentWork::of_person(person, attempts, false);
+            people.iter().zip(theirs).map(own_work).collect()
         }
     };
     make_ids_unique(&mut students, &mut warnings);
@@ -50,17 +47,10 @@ pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
     }
     for (student, own) in students.iter().enumerate() {
         for (problem, names) in context.catalog.problems.iter().enumerate() {
-            let program = Err(Fault::missing("nothing was handed in"));
-
-            let mut submission = Submission {
-                student,
-                problem,
-                authors: Vec::new(),
-                time: None,
-                late: false,
-                notes: Vec::new(),
-                program,
-            };
+            let (authors, notes, program) =
+                (Vec::new(), Vec::new(), Err(Fault::missing("nothing was handed in")));
+            let mut submission =
+                Submission { student, problem, authors, time: None, late: false, notes, program };
             if let Some(index) = own.best(problem, &found) {
                 own.fill(&mut submission, index, &names.id, &found, &mut warnings);
                 submission.authors.clone_from(&students_of[&index]);
@@ -74,12 +64,8 @@ pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
     }
     unmatched.sort();
     unmatched.dedup();
-    Class {
-        students: students.into_iter().map(|own| own.student).collect(),
-        submissions,
-        unmatched,
-        warnings,
-    }
+    let students = students.into_iter().map(|own| own.student).collect();
+    Class { students, submissions, unmatched, warnings }
 }
 
 /// The different people, and the hand-ins of each.
@@ -176,13 +162,8 @@ impl StudentWork {
     fn of_member(member: &Member) -> Self {
         let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
         let (id, name) = (member.best_id().into(), member.name.clone());
-        let student = Student {
-            id,
-            name,
-            email: given(&member.email),
-            site_id: given(&member.site_id),
-            stranger: false,
-        };
+        let (email, site_id) = (given(&member.email), given(&member.site_id));
+        let student = Student { id, name, email, site_id, stranger: false };
         Self { student, attempts: Vec::new(), late: member.late }
     }
 
@@ -225,28 +206,20 @@ impl StudentWork {
         if choice.attempted {
             (submission.time, submission.late) = (attempt.time, attempt.late || self.late);
         }
-        let offers: Vec<_> = self
-            .attempts
-            .iter()
-            .filter(|&&other| found[other].1[submission.problem].program.is_ok())
-            .collect();
+        let has_program = |other: &&usize| found[**other].1[submission.problem].program.is_ok();
+        let (offers, student) = (Vec::from_iter(self.attempts.iter().filter(has_program)), &self.student.id);
         if choice.program.is_ok() && offers.len() > 1 {
             let places = offers.iter().filter_map(|&&other| found[other].0.nodes.first());
             let places = listed(places.map(|node| format!("`{}`", node.origin)), ", ");
-            warnings.push(format!(
-                "{} handed in {id} in several places, of which the first was graded: {places}",
-                self.student.id
-            ));
+            let remark = "in several places, of which the first was graded";
+            warnings.push(format!("{student} handed in {id} {remark}: {places}"));
             submission
                 .notes
                 .push("This problem was handed in in several places; the first was graded.".into());
         }
         if choice.rivals >= SUSPICIOUS_RIVALS {
-            warnings.push(format!(
-                "{} has {} programs for {id}; if that folder or zip is a whole class, give it by itself",
-                self.student.id,
-                choice.rivals + 1
-            ));
+            let advice = "if that folder or zip is a whole class, give it by itself";
+            warnings.push(format!("{student} has {} programs for {id}; {advice}", choice.rivals + 1));
         }
     }
 }

@@ -1,48 +1,36 @@
 //! Names that systems, editors and build tools leave beside a student's work.
 
+use crate::text::is_among;
+
 /// Never looked into, at any level.
 pub fn is_system_clutter(name: &str) -> bool {
-    const NAMES: [&str; 9] = [
-        "__macosx",
-        "thumbs.db",
-        "desktop.ini",
-        "node_modules",
-        "__pycache__",
-        "site-packages",
-        "venv",
-        "cmakefiles",
-        "lost+found",
-    ];
+    const NAMES: &str = "__macosx thumbs.db desktop.ini node_modules __pycache__ site-packages venv \
+        cmakefiles lost+found";
     let name = name.to_lowercase();
     // Sites show a student who has only one name as `. Name`. A slash marks an unsafe zip entry.
     let hidden = name.starts_with('.') && !name.starts_with(". ") && !name.contains('/');
-    hidden || NAMES.contains(&name.as_str()) || name.ends_with(".dsym") || name.starts_with("~$")
+    hidden || is_among(&name, NAMES) || name.ends_with(".dsym") || name.starts_with("~$")
 }
 
 /// An editor's backup or a compiler's by-product. It is mentioned only when there is nothing else.
 pub fn is_leftover(name: &str) -> bool {
-    const EXTENSIONS: [&str; 18] = [
-        "bak", "orig", "swp", "swo", "tmp", "save", "o", "obj", "so", "d", "gch", "pch", "pdb", "ilk",
-        "class", "pyc", "rlib", "iml",
-    ];
+    const EXTENSIONS: &str = "bak orig swp swo tmp save o obj so d gch pch pdb ilk class pyc rlib iml";
     name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
-        || EXTENSIONS.contains(&super::names::extension(name).as_str())
+        || is_among(&super::names::extension(name), EXTENSIONS)
 }
 
 /// Whether a path within a student's work passes through a build tool's folder.
 ///
 /// These names count only there, since a student may be called Bin.
 pub fn is_build_output(folders: &[String], is_problem: impl Fn(&str) -> bool) -> bool {
-    const NAMES: [&str; 8] = ["build", "target", "out", "bin", "obj", "debug", "release", "dist"];
+    const NAMES: &str = "build target out bin obj debug release dist";
     let mut parent = "";
     folders.iter().any(|folder| {
         let name = folder.to_lowercase();
         // Cargo keeps programs in `src/bin`.
         let in_sources = std::mem::replace(&mut parent, folder) == "src";
-        (NAMES.contains(&name.as_str()) || name.starts_with("cmake-build-"))
-            && !in_sources
-            && !is_problem(folder)
+        (is_among(&name, NAMES) || name.starts_with("cmake-build-")) && !in_sources && !is_problem(folder)
     })
 }
 

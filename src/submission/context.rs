@@ -4,6 +4,7 @@ use super::clutter;
 use super::names::{self, Catalog};
 use super::roster::Roster;
 use super::tree::{Body, Node, Tree};
+use crate::text::is_among;
 
 pub struct Context<'a> {
     pub tree: Tree<'a>,
@@ -33,25 +34,9 @@ impl Context<'_> {
 
     /// Whether it is what a student hands in by mistake, such as `ada.pdf`, and not the course's own paper.
     pub fn is_misplaced_work(&self, node: &Node) -> bool {
-        const PAPERS: [&str; 16] = [
-            "readme",
-            "statement",
-            "notes",
-            "assignment",
-            "problem",
-            "problems",
-            "handout",
-            "instructions",
-            "rubric",
-            "syllabus",
-            "roster",
-            "grades",
-            "report",
-            "homework",
-            "hw",
-            "index",
-        ];
-        let is_paper = names::words(node.stem()).iter().any(|word| PAPERS.contains(&word.as_str()));
+        const PAPERS: &str = "readme statement notes assignment problem problems handout instructions \
+            rubric syllabus roster grades report homework hw index";
+        let is_paper = names::words(node.stem()).iter().any(|word| is_among(word, PAPERS));
         clutter::describe(&names::extension(&node.name)).is_some()
             && !is_paper
             && self.catalog.named(node.stem()).is_none()

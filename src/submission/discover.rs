@@ -37,15 +37,10 @@ pub fn discover(request: &Request) -> Result<Class> {
     let roster = request.roster.map(|path| Roster::read(path, request.encoding)).transpose()?;
     let ours =
         request.roster.into_iter().chain([request.scratch]).filter_map(|path| path.canonicalize().ok());
-    let context = Context {
-        tree: Tree::new(
-            request.scratch,
-            ours.chain(request.exclude.iter().cloned()).collect(),
-            request.encoding,
-        ),
-        catalog: Catalog::new(request.problems, request.kinds),
-        roster: roster.as_ref(),
-    };
+    let excluded = ours.chain(request.exclude.iter().cloned()).collect();
+    let tree = Tree::new(request.scratch, excluded, request.encoding);
+    let catalog = Catalog::new(request.problems, request.kinds);
+    let context = Context { tree, catalog, roster: roster.as_ref() };
     let root = root(request.path, path, request.encoding).with_context(|| format!("cannot read {shown}"))?;
     let intake = layout::read(&context, &root)
         .map_err(|fault| anyhow!("{shown} {fault}; check it or fetch it again, or give an unpacked copy"))?;
@@ -60,9 +55,8 @@ pub fn discover(request: &Request) -> Result<Class> {
     }
     let mut class = class::assemble(&context, intake);
     class.warnings.extend(context.tree.guesses.take());
-    class
-        .warnings
-        .extend(roster.zip(request.roster).and_then(|(roster, path)| roster.sheet.guess_warning(path)));
+    let guess = roster.zip(request.roster).and_then(|(roster, path)| roster.sheet.guess_warning(path));
+    class.warnings.extend(guess);
     Ok(class)
 }
 

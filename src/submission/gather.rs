@@ -1,5 +1,7 @@
 //! [`Item`]: one file of a hand-in, with what it is and which problem it is for.
 
+use itertools::Itertools;
+
 use super::attempt::Attempt;
 use super::context::Context;
 use super::names::{self, Catalog};
@@ -32,13 +34,9 @@ pub enum Role {
     Executable,
     Other,
     Leftover,
-    /// `vital` if it could have been, or held, part of a program.
-    Flawed {
-        fault: Fault,
-        vital: bool,
-    },
+    /// With whether it could have been, or held, part of a program.
+    Flawed(Fault, bool),
 }
-
 struct Gatherer<'a> {
     context: &'a Context<'a>,
     room: &'a mut Size,
@@ -60,7 +58,12 @@ impl Item {
     }
 
     pub fn path_below(&self, depth: usize) -> String {
-        self.folders[depth..].iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join("/")
+        self.folders[depth..].iter().chain([&self.name]).join("/")
+    }
+
+    /// How many folders it has in common with `other`.
+    pub fn shared_depth(&self, other: &Self) -> usize {
+        self.folders.iter().zip(&other.folders).take_while(|(a, b)| a == b).count()
     }
 
     pub fn language(&self) -> Option<usize> {
@@ -86,15 +89,8 @@ pub fn gather<'a>(
     attempt: &Attempt,
     room: &'a mut Size,
 ) -> Result<(Vec<Item>, Option<Encoding>), String> {
-    let mut gatherer = Gatherer {
-        context,
-        room,
-        items: Vec::new(),
-        entries: 0,
-        zips: 0,
-        source_bytes: Size::default(),
-        guess: None,
-    };
+    let (items, source_bytes) = Default::default();
+    let mut gatherer = Gatherer { context, room, items, entries: 0, zips: 0, source_bytes, guess: None };
     for node in &attempt.nodes {
         if !clutter::is_system_clutter(&node.name) {
             gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
@@ -128,7 +124,13 @@ impl Gatherer<'_> {
             Body::Flawed(fault) => (Err(fault.clone()), None),
             Body::File(blob) => (self.role(&node.name, blob), Some(blob.clone())),
             _ => match self.open(node, folders.len(), zips_above) {
-                Ok(children) => return self.visit_all(node, &children, problem, folders, zips_above),
+                Ok(children) => {
+                    let (depth, zips) = (folders.len(), zips_above + usize::from(!node.is_folder()));
+                    folders.extend(Some(node.name.clone()).filter(|name| !name.is_empty()));
+                    children.iter().try_for_each(|child| self.visit(child, problem, folders, zips))?;
+                    folders.truncate(depth);
+                    return Ok(());
+                }
                 Err(fault) => (Err(fault), None),
             },
         };
@@ -139,32 +141,13 @@ impl Gatherer<'_> {
             folders: folders.clone(),
             name: node.name.clone(),
             origin: node.origin.clone(),
-            role: role.unwrap_or_else(|fault| Role::Flawed { fault, vital }),
+            role: role.unwrap_or_else(|fault| Role::Flawed(fault, vital)),
             blob,
             problem,
             named: problem.is_some(),
             home: None,
-            generated: clutter::is_build_output(folders, |folder| {
-                self.context.catalog.exact(folder).is_some()
-            }),
+            generated: clutter::is_build_output(folders, |folder| catalog.exact(folder).is_some()),
         });
-        Ok(())
-    }
-
-    fn visit_all(
-        &mut self,
-        parent: &Node,
-        children: &[Node],
-        problem: Option<usize>,
-        folders: &mut Vec<String>,
-        zips_above: usize,
-    ) -> Result<(), String> {
-        let depth = folders.len();
-        folders.extend(Some(parent.name.clone()).filter(|name| !name.is_empty()));
-        for child in children {
-            self.visit(child, problem, folders, zips_above + usize::from(!parent.is_folder()))?;
-        }
-        folders.truncate(depth);
         Ok(())
     }
 
@@ -218,11 +201,8 @@ fn folder_stem(folder: &str) -> &str {
 fn assign_problems(catalog: &Catalog, items: &mut [Item], default: Option<usize>) {
     for item in items.iter_mut().filter(|item| item.problem.is_none()) {
         let by_folder = |find: &dyn Fn(&str) -> Option<usize>| {
-            item.folders
-                .iter()
-                .enumerate()
-                .rev()
-                .find_map(|(depth, folder)| Some((find(folder_stem(folder))?, Some(depth + 1))))
+            let mut inner_first = item.folders.iter().enumerate().rev();
+            inner_first.find_map(|(depth, folder)| Some((find(folder_stem(folder))?, Some(depth + 1))))
         };
         // The compiler chose this name, so it does not mean problem A.
         let stem = if matches!(item.name.as_str(), "a.out" | "a.exe") { "" } else { item.stem() };

@@ -187,15 +187,13 @@ impl Reader<'_> {
         let (context, stem) = (self.context, node.stem());
         let enrolled = context.is_enrolled(stem);
         let is_work = context.is_submission(node) || context.is_misplaced_work(node);
-        if node.name.contains('/')
-            || (!is_work && (context.catalog.is_header(&node.name) || clutter::is_leftover(&node.name)))
-        {
+        let is_by_product = context.catalog.is_header(&node.name) || clutter::is_leftover(&node.name);
+        if node.name.contains('/') || !is_work && is_by_product {
             return None;
         }
-        let may_hold_several = node.is_container()
-            || (matches!(node.body, Body::Flawed(_))
-                && is_work
-                && context.catalog.language(&node.name).is_none());
+        let is_unopened =
+            matches!(node.body, Body::Flawed(_)) && context.catalog.language(&node.name).is_none();
+        let may_hold_several = node.is_container() || is_unopened && is_work;
         let split = context.catalog.split_student(stem, level.default.is_none() && !may_hold_several);
         // `student_1/` is far likelier a student than a student's answer to problem 1.
         let split = split.filter(|&(student, problem)| {

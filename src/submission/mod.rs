@@ -26,20 +26,11 @@ mod tree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::attempt::{Person, Site, Time};
+pub use self::attempt::{Person, Site, Time, Unmatched};
 pub use self::discover::{Request, discover};
+pub use self::names::ProblemNames;
 use crate::fault::Fault;
 use crate::language::sources::Sources;
-
-#[derive(Clone, Debug)]
-pub struct ProblemNames {
-    pub id: String,
-    pub aliases: Vec<String>,
-    /// The files that the course adds to each build. With any, a submission needs no entry point.
-    pub supplied: Vec<String>,
-    /// The modules that the supplied scripts may import.
-    pub imported: Vec<String>,
-}
 
 #[derive(Debug)]
 pub struct Class {
@@ -65,13 +56,6 @@ pub struct Student {
     /// Handed something in, but is not on the roster.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stranger: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-pub struct Unmatched {
-    /// Relative to the submissions, as handed in.
-    pub path: String,
-    pub reason: String,
 }
 
 /// What counts for one student on one problem. Students and problems are given by their index.

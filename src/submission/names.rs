@@ -1,15 +1,26 @@
 //! [`Catalog`]: what a file's name says about its problem, its language and its author.
 
 use std::collections::HashMap;
+use std::iter::repeat;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::ProblemNames;
 use crate::language::sources::FileKind;
 use crate::sheet::{is_digits, key};
+use crate::text::is_among;
 
 /// The most words that a problem's name is looked for as, within a longer name.
 const LONGEST_PHRASE: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct ProblemNames {
+    pub id: String,
+    pub aliases: Vec<String>,
+    /// The files that the course adds to each build. With any, a submission needs no entry point.
+    pub supplied: Vec<String>,
+    /// The modules that the supplied scripts may import.
+    pub imported: Vec<String>,
+}
 
 pub struct Catalog<'a> {
     pub problems: &'a [ProblemNames],
@@ -23,10 +34,7 @@ impl<'a> Catalog<'a> {
     pub fn new(problems: &'a [ProblemNames], kinds: &'a [FileKind]) -> Self {
         let (mut literal, mut worded) = (HashMap::new(), HashMap::new());
         let ids = problems.iter().map(|problem| &problem.id).zip(0..);
-        let aliases = problems
-            .iter()
-            .zip(0..)
-            .flat_map(|(problem, index)| problem.aliases.iter().map(move |alias| (alias, index)));
+        let aliases = problems.iter().zip(0..).flat_map(|(own, index)| own.aliases.iter().zip(repeat(index)));
         for (name, index) in ids.chain(aliases) {
             let name: String = name.nfc().collect();
             literal.entry(name.to_lowercase()).or_insert(index);
@@ -83,12 +91,11 @@ impl<'a> Catalog<'a> {
         let student_first =
             |(student, problem): (&'s str, &str)| Some((trimmed(student), self.named(problem)?));
         let problem_first = |(problem, student): (&str, &'s str)| {
-            Some((trimmed(student), self.exact(problem).filter(|_| !is_short(problem))?))
+            if is_short(problem) { None } else { Some((trimmed(student), self.exact(problem)?)) }
         };
-        let split = cuts(&['_']).find_map(student_first).or_else(|| {
-            let free = || cuts(&['_', '-', ' ', '.']).filter(|_| freely);
-            free().find_map(student_first).or_else(|| free().rev().find_map(problem_first))
-        });
+        let free = || cuts(if freely { &['_', '-', ' ', '.'] } else { &[] });
+        let split = cuts(&['_']).chain(free()).find_map(student_first);
+        let split = split.or_else(|| free().rev().find_map(problem_first));
         split.filter(|(student, _)| !student.is_empty())
     }
 
@@ -123,13 +130,10 @@ pub fn extension(name: &str) -> String {
 
 /// Without the endings that mark a copy or a version: ` (1)`, ` - Copy`, ` 2`, `_v2`, `-final`.
 pub fn undecorated(mut stem: &str) -> &str {
-    const MARKS: [&str; 10] =
-        ["copy", "kopie", "copie", "copia", "副本", "複製", "コピー", "final", "new", "fixed"];
+    const MARKS: &str = "copy kopie copie copia 副本 複製 コピー final new fixed";
     loop {
-        let numbered = stem
-            .strip_suffix(')')
-            .and_then(|rest| rest.rsplit_once('('))
-            .filter(|(_, number)| is_digits(number));
+        let bracketed = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        let numbered = bracketed.filter(|(_, number)| is_digits(number));
         let spaced = || {
             stem.rsplit_once(' ').filter(|(rest, number)| {
                 number.len() == 1 && is_digits(number) && !introduces_problem(&key(rest))
@@ -137,8 +141,7 @@ pub fn undecorated(mut stem: &str) -> &str {
         };
         let marked = || {
             stem.rsplit_once([' ', '_', '-', '.']).filter(|(_, mark)| {
-                MARKS.contains(&mark.to_lowercase().as_str())
-                    || mark.strip_prefix(['v', 'V']).is_some_and(is_digits)
+                is_among(&mark.to_lowercase(), MARKS) || mark.strip_prefix(['v', 'V']).is_some_and(is_digits)
             })
         };
         match numbered.or_else(spaced).or_else(marked).map(|(rest, _)| rest.trim_end_matches([' ', '_', '-']))
@@ -156,30 +159,9 @@ pub fn is_main(stem: &str) -> bool {
 
 /// A name that marks a draft or a tool, and not the work itself.
 pub fn is_aside(stem: &str) -> bool {
-    const WORDS: [&str; 21] = [
-        "test",
-        "tests",
-        "testing",
-        "tester",
-        "old",
-        "backup",
-        "bak",
-        "draft",
-        "scratch",
-        "tmp",
-        "temp",
-        "gen",
-        "generator",
-        "brute",
-        "example",
-        "examples",
-        "template",
-        "starter",
-        "setup",
-        "build",
-        "unused",
-    ];
-    words(stem).iter().any(|word| WORDS.contains(&word.as_str()))
+    const WORDS: &str = "test tests testing tester old backup bak draft scratch tmp temp gen generator \
+        brute example examples template starter setup build unused";
+    words(stem).iter().any(|word| is_among(word, WORDS))
 }
 
 /// A name so short that it says little when it is only a part of another.
@@ -188,31 +170,9 @@ pub fn is_short(name: &str) -> bool {
 }
 
 fn introduces_problem(word: &str) -> bool {
-    const WORDS: [&str; 22] = [
-        "problem",
-        "prob",
-        "p",
-        "q",
-        "question",
-        "task",
-        "ex",
-        "exercise",
-        "part",
-        "hw",
-        "homework",
-        "lab",
-        "assignment",
-        "aufgabe",
-        "exercice",
-        "ejercicio",
-        "作業",
-        "作业",
-        "課題",
-        "問題",
-        "问题",
-        "第",
-    ];
-    WORDS.contains(&word)
+    const WORDS: &str = "problem prob p q question task ex exercise part hw homework lab assignment aufgabe \
+        exercice ejercicio 作業 作业 課題 問題 问题 第";
+    is_among(word, WORDS)
 }
 
 /// Splits at punctuation, and where digits, capitals or another script begin.
@@ -225,11 +185,8 @@ pub fn words(name: &str) -> Vec<String> {
             && (*a < '\u{2E80}') == (*b < '\u{2E80}')
             && !(a.is_lowercase() && b.is_uppercase())
     };
-    letters
-        .chunk_by(joined)
-        .map(|word| key(&String::from_iter(word)))
-        .filter(|word| !word.is_empty())
-        .collect()
+    let words = letters.chunk_by(joined).map(|word| key(&String::from_iter(word)));
+    words.filter(|word| !word.is_empty()).collect()
 }
 
 /// Joins words, keeping numbers apart so that `1-2` is not `12`, and `01` is `1`.

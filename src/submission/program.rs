@@ -31,7 +31,8 @@ pub fn is_supplied(scanner: &Scanner, item: &Item, problem: usize) -> bool {
     let supplied = &scanner.catalog.problems[problem].supplied;
     supplied
         .iter()
-        .any(|path| path.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case(&item.name)))
+        .filter_map(|path| path.rsplit('/').next())
+        .any(|name| name.eq_ignore_ascii_case(&item.name))
 }
 
 impl<'a> Program<'_, 'a> {
@@ -69,11 +70,7 @@ impl<'a> Program<'_, 'a> {
 
     fn is_near(&self, item: &Item) -> bool {
         let chosen = &self.scanner.items[self.chosen];
-        let within = match chosen.home {
-            Some(depth) => item.folders.starts_with(&chosen.folders[..depth]),
-            None => true,
-        };
-        within
+        item.folders.starts_with(&chosen.folders[..chosen.home.unwrap_or(0)])
             && item.problem.is_none_or(|problem| problem == self.problem)
             && item.generated == chosen.generated
     }
@@ -115,11 +112,8 @@ impl<'a> Program<'_, 'a> {
         let mut best = HashMap::new();
         for index in linked.into_iter().filter(|&index| original(index) != original(self.chosen)) {
             let kept = best.entry(original(index)).or_insert(index);
-            if is_plain(index)
-                .cmp(&is_plain(*kept))
-                .then(natural_order(&items[index].name, &items[*kept].name))
-                .is_gt()
-            {
+            let by_name = natural_order(&items[index].name, &items[*kept].name);
+            if is_plain(index).cmp(&is_plain(*kept)).then(by_name).is_gt() {
                 *kept = index;
             }
         }
@@ -136,11 +130,8 @@ impl<'a> Program<'_, 'a> {
         while let Some(&index) = files.get(next) {
             next += 1;
             let scan = scanner.of(index);
-            let imported = scan
-                .imports
-                .iter()
-                .filter(|&&stem| seen_stems.insert(stem))
-                .flat_map(|stem| scanner.with_stem(stem));
+            let new_stems = scan.imports.iter().filter(|&&stem| seen_stems.insert(stem));
+            let imported = new_stems.flat_map(|stem| scanner.with_stem(stem));
             let mut wanted: Vec<_> = imported.copied().filter(|&other| self.can_join(other, true)).collect();
             for name in scan.quoted.iter().filter(|&name| seen_names.insert(name)) {
                 wanted.extend(scanner.with_stem(names::stem(name)).iter().filter(|&&other| {
@@ -152,9 +143,7 @@ impl<'a> Program<'_, 'a> {
                     is_named && is_data && !is_supplied(scanner, item, self.problem)
                 }));
             }
-            let shared_depth =
-                |item: &Item| item.folders.iter().zip(&chosen.folders).take_while(|(a, b)| a == b).count();
-            wanted.sort_by_key(|&other| (std::cmp::Reverse(shared_depth(&items[other])), other));
+            wanted.sort_by_key(|&other| (std::cmp::Reverse(items[other].shared_depth(chosen)), other));
             files.extend(wanted.into_iter().filter(|&other| {
                 let item = &items[other];
                 let reachable = item.problem.is_none_or(|problem| problem == self.problem)

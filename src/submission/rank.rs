@@ -57,15 +57,10 @@ pub fn ranked(scanner: &Scanner, candidates: Vec<usize>, problem: usize) -> Vec<
     let (items, catalog) = (scanner.items, scanner.catalog);
     const MAIN: usize = 3;
     let closeness = |item: &Item| {
-        let is_it = |found| found == Some(problem);
         let stem = item.stem();
-        let steps = [
-            is_it(catalog.exact(stem)),
-            is_it(catalog.named(stem)),
-            is_it(catalog.mentioned(stem)),
-            names::is_main(stem),
-        ];
-        steps.iter().position(|&holds| holds).unwrap_or(MAIN + 1)
+        let named = [catalog.exact(stem), catalog.named(stem), catalog.mentioned(stem)];
+        let closest = named.iter().position(|&found| found == Some(problem));
+        closest.unwrap_or(if names::is_main(stem) { MAIN } else { MAIN + 1 })
     };
     // `main.py` takes over from a `fire.py` that it imports; `plot.py` and `fire_demo.py` do not.
     let (mut importers, mut any_reads_input) = (HashMap::new(), false);

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::gather::{Item, Role};
 use super::limits;
 use super::names::{self, Catalog};
@@ -38,18 +40,9 @@ pub struct Scan<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(catalog: &'a Catalog<'a>, items: &'a [Item], encoding: Option<Encoding>) -> Self {
-        let mut by_stem = HashMap::<_, Vec<_>>::new();
-        for (index, item) in items.iter().enumerate() {
-            by_stem.entry(item.stem()).or_default().push(index);
-        }
-        Self {
-            catalog,
-            items,
-            by_stem,
-            scans: items.iter().map(|_| OnceCell::new()).collect(),
-            parser: Parser::default(),
-            encoding,
-        }
+        let by_stem = (0..items.len()).into_group_map_by(|&index| items[index].stem());
+        let scans = items.iter().map(|_| OnceCell::new()).collect();
+        Self { catalog, items, by_stem, scans, parser: Parser::default(), encoding }
     }
 
     pub fn of(&self, index: usize) -> &Scan<'a> {
@@ -95,34 +88,22 @@ impl<'a> Scanner<'a> {
         let entry = kind.and_then(|kind| kind.entry.as_ref());
         let is_script = kind.is_some() && entry.is_none();
         let bytes = item.blob.as_ref()?.head(limits::SCANNED).ok()?;
-        let source = Source::new(
-            &self.parser,
-            &item.name,
-            source::plain_text(&bytes, self.encoding).text.into(),
-            is_script,
-        );
+        let text = source::plain_text(&bytes, self.encoding).text.into();
+        let source = Source::new(&self.parser, &item.name, text, is_script);
 
         let stem = |word: &str| self.by_stem.get_key_value(word).map(|(&stem, _)| stem);
         let stem_of_file = |name: &str| stem(names::stem(name));
+        let quoted = || source.quoted_files().filter(|name| stem_of_file(name).is_some());
         let mut scan = Scan {
             starts: is_script || entry.is_some_and(|entry| source.has_entry_point(entry)),
             reads_input: source.reads_input(),
-            mentions: source
-                .words()
-                .filter_map(stem)
-                .chain(source.quoted_files().filter_map(stem_of_file))
-                .collect(),
-            quoted: source
-                .quoted_files()
-                .filter(|name| stem_of_file(name).is_some())
-                .map(str::to_owned)
-                .collect(),
+            mentions: source.words().filter_map(stem).chain(quoted().filter_map(stem_of_file)).collect(),
+            quoted: quoted().map(str::to_owned).collect(),
             ..Scan::default()
         };
         for import in source.imports() {
-            scan.imports.extend(
-                import.names().filter_map(stem).chain(import.quoted_files().filter_map(stem_of_file)),
-            );
+            scan.imports.extend(import.names().filter_map(stem));
+            scan.imports.extend(import.quoted_files().filter_map(stem_of_file));
         }
         if kind.is_some_and(|kind| kind.has_classes) {
             scan.imports.extend(source.classes_used().filter_map(stem));

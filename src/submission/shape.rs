@@ -8,6 +8,7 @@ use super::context::Context;
 use super::tree::Node;
 use super::{clutter, names, sites};
 use crate::sheet::key;
+use crate::text::is_among;
 
 /// Counts of what a folder holds.
 #[derive(Default)]
@@ -34,31 +35,22 @@ impl Shape {
         let catalog = &context.catalog;
         let mut shape = Self::default();
         let mut students = HashSet::new();
-        for node in
-            children.iter().filter(|node| node.is_container() || catalog.language(&node.name).is_some())
-        {
+        let counts = |node: &&Node| node.is_container() || catalog.language(&node.name).is_some();
+        for node in children.iter().filter(counts) {
             let stem = node.stem();
             if context.is_enrolled(stem) {
                 students.insert(stem);
-            } else if node.is_container() {
-                match catalog.exact(stem) {
-                    Some(_) if descend => {
-                        let inner =
-                            Self::measure(context, &context.tree.list(node).unwrap_or_default(), true, false);
-                        match inner.problem_named + inner.project_parts > 0
-                            && inner.folders + inner.students == 0
-                            && inner.either < 2
-                        {
-                            true => shape.problem_named += 1,
-                            false => {
-                                shape.either +=
-                                    inner.either + inner.folders + inner.students + inner.project_parts
-                            }
-                        }
-                    }
-                    _ if is_project_part(stem) => shape.project_parts += 1,
-                    _ => shape.folders += 1,
+            } else if node.is_container() && descend && catalog.exact(stem).is_some() {
+                let inner = Self::measure(context, &context.tree.list(node).unwrap_or_default(), true, false);
+                let (own, others) =
+                    (inner.problem_named + inner.project_parts, inner.folders + inner.students);
+                match own > 0 && others == 0 && inner.either < 2 {
+                    true => shape.problem_named += 1,
+                    false => shape.either += inner.either + others + inner.project_parts,
                 }
+            } else if node.is_container() {
+                shape.project_parts += usize::from(is_project_part(stem));
+                shape.folders += usize::from(!is_project_part(stem));
             } else if catalog.named(stem).is_some() {
                 shape.problem_named += 1;
             } else if let Some((student, _)) = catalog.split_student(stem, !any_source) {
@@ -85,7 +77,7 @@ pub fn is_wrapper(
     folder: &Node,
     default: Option<usize>,
     zipped: bool,
-    depth: usize,
+    room: usize,
 ) -> bool {
     let Ok(children) = context.tree.list(folder) else { return false };
     if sites::recognise(context, folder, &children).is_some() {
@@ -102,8 +94,8 @@ pub fn is_wrapper(
     // Zipping a folder adds a level, so in a zip the doubt goes to the class.
     let likely = zipped || is_class_name(folder.stem());
     let wraps_another = || {
-        let inner = only_container(context, &children).filter(|_| depth > 0);
-        inner.is_some_and(|inner| is_wrapper(context, inner, default, false, depth - 1))
+        let wraps = |inner| is_wrapper(context, inner, default, false, room - 1);
+        room > 0 && only_container(context, &children).is_some_and(wraps)
     };
     others > 1 || (likely && others + shape.either > 0) || wraps_another()
 }
@@ -116,12 +108,9 @@ pub fn only_container<'n>(context: &Context, children: &'n [Node]) -> Option<&'n
 }
 
 fn is_project_part(stem: &str) -> bool {
-    const NAMES: [&str; 13] = [
-        "src", "source", "include", "lib", "doc", "docs", "util", "utils", "helper", "helpers", "common",
-        "new", "final",
-    ];
+    const NAMES: &str = "src source include lib doc docs util utils helper helpers common new final";
     let name = key(stem);
-    NAMES.contains(&name.as_str())
+    is_among(&name, NAMES)
         || name.strip_prefix('v').is_some_and(crate::sheet::is_digits)
         || names::is_main(stem)
         || (names::words(stem).len() == 1 && names::is_aside(stem))
@@ -129,18 +118,7 @@ fn is_project_part(stem: &str) -> bool {
 }
 
 fn is_class_name(stem: &str) -> bool {
-    const WORDS: [&str; 11] = [
-        "submissions",
-        "students",
-        "class",
-        "download",
-        "export",
-        "handins",
-        "abgaben",
-        "hw",
-        "homework",
-        "assignment",
-        "lab",
-    ];
-    names::words(stem).iter().any(|word| WORDS.contains(&word.as_str()))
+    const WORDS: &str = "submissions students class download export handins abgaben hw homework assignment \
+        lab";
+    names::words(stem).iter().any(|word| is_among(word, WORDS))
 }

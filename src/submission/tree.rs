@@ -188,13 +188,13 @@ impl<'a> Tree<'a> {
             Body::File(_) => Vec::new(),
             Body::Flawed(fault) => return Err(fault.clone()),
         };
-        let guess = nodes.iter().find_map(|node| node.guess);
-        self.guesses
-            .borrow_mut()
-            .extend(guess.map(|guess| guess.guess_about("a file's name that is not UTF-8")));
+        self.warn_of(nodes.iter().find_map(|node| node.guess), "a file's name that is not UTF-8");
         Ok(nodes)
     }
 
+    pub fn warn_of(&self, guess: Option<Encoding>, what: &str) {
+        self.guesses.borrow_mut().extend(guess.map(|guess| guess.guess_about(what)));
+    }
     /// A regular file with these bytes. What must be written out is taken from `room`.
     pub fn store(&self, blob: &Blob, room: &mut Size) -> Result<PathBuf, Fault> {
         let (archive, index, owner) = match blob {
@@ -258,11 +258,8 @@ pub fn without_clutter(mut nodes: Vec<Node>) -> Vec<Node> {
 
 /// Neither follows nor waits, even if the file was swapped after it was listed.
 fn open_regular(path: &Path) -> Result<File, Fault> {
-    File::options()
-        .read(true)
-        .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
-        .open(path)
-        .map_err(unreadable)
+    let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
+    File::options().read(true).custom_flags(flags).open(path).map_err(unreadable)
 }
 
 /// A student's zip is refused whole. A class's is not, since the others' marks are in it too.
@@ -276,15 +273,10 @@ fn admit(archive: &Archive, owner: Owner) -> Result<(), Fault> {
     if archive.size() > limits::STUDENT_UNPACKED {
         return Err(blame(ArchiveError::TooLarge(limits::STUDENT_UNPACKED), owner));
     }
-    match archive.entries().iter().find_map(|entry| Some((entry, entry.hazard()?))) {
-        Some((entry, hazard)) => Err(Fault::missing(format!(
-            "is unsafe to unpack: `{}` has {hazard}",
-            text::shorten(&entry.name, 80)
-        ))),
-        None => Ok(()),
-    }
+    let first_unsafe = archive.entries().iter().find_map(|entry| Some((&entry.name, entry.hazard()?)));
+    let Some((name, hazard)) = first_unsafe else { return Ok(()) };
+    Err(Fault::missing(format!("is unsafe to unpack: `{}` has {hazard}", text::shorten(name, 80))))
 }
-
 impl ZippedFolder {
     fn children(&self, origin: &str) -> Vec<Node> {
         let archive = self.archive.borrow();

@@ -48,38 +48,27 @@ pub fn run(running: Running, listener: &Listener) -> Result<Checkup> {
         warnings.push(format!("the clock is noisy: the same work varies by {clock_noise_percent}%; close other programs, plug in a laptop, and keep time limits wide"));
     }
     let (sandbox, unavailable, machine) = (engine.level(), engine.fallbacks.clone(), engine.machine.clone());
-    Ok(Checkup {
-        sandbox,
-        unavailable,
-        not_enforced: not_enforced(sandbox),
-        machine,
-        clock_noise_percent,
-        languages,
-        warnings,
-    })
+    let not_enforced = not_enforced(sandbox);
+    Ok(Checkup { sandbox, unavailable, not_enforced, machine, clock_noise_percent, languages, warnings })
 }
 
 fn examine(engine: &Engine, language: &Language) -> LanguageCheckup {
     let mut checkup = LanguageCheckup { id: language.id.clone(), ..LanguageCheckup::default() };
-    let tried = match engine.toolchain(language) {
-        Ok(toolchain) => {
-            let known = |text: String| Some(text).filter(|text| !text.is_empty());
-            (checkup.path, checkup.version) =
-                (known(toolchain.path.display().to_string()), known(toolchain.version.clone()));
-            engine.say_hello(&toolchain)
-        }
-        Err(advice) => Err(advice),
-    };
+    let tried = engine.toolchain(language).and_then(|toolchain| {
+        let known = |text: String| Some(text).filter(|text| !text.is_empty());
+        checkup.path = known(toolchain.path.display().to_string());
+        checkup.version = known(toolchain.version.clone());
+        engine.say_hello(&toolchain)
+    });
     (checkup.works, checkup.startup_ms, checkup.advice) =
         (tried.is_ok(), tried.clone().ok().flatten().map(millis), tried.err().map(|fault| fault.message));
     checkup
 }
 
 fn not_enforced(level: Level) -> Vec<String> {
-    let mut gaps = vec![
-        "Memory that a program hides in shared mappings or kernel buffers is bounded only by its time limit."
-            .to_owned(),
-    ];
+    let hidden =
+        "Memory that a program hides in shared mappings or kernel buffers is bounded only by its time limit.";
+    let mut gaps = vec![hidden.to_owned()];
     match level {
         Level::Namespaces => {}
         Level::None => gaps = vec!["Nothing is contained: programs can do all that you can. Only their limits are watched.".into()],

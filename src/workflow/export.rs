@@ -41,11 +41,8 @@ pub enum Target {
 /// The report in a folder, or that file itself.
 pub fn read_report(path: &Path) -> Result<Report> {
     let is_there = path.is_file() || path.join(REPORT_FILE).exists();
-    ensure!(
-        is_there,
-        "there is no report in {}; run `grader grade` first, or pass --report DIR",
-        path.display()
-    );
+    let shown = path.display();
+    ensure!(is_there, "there is no report in {shown}; run `grader grade` first, or pass --report DIR");
     results::read(path)
 }
 
@@ -53,11 +50,8 @@ pub fn read_report(path: &Path) -> Result<Report> {
 pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<String>)> {
     interrupt::watch(listener)?;
     let report = read_report(&options.report)?;
-    ensure!(
-        report.shard.is_none(),
-        "{} is only a shard of a class; join the shards with `grader merge` first",
-        options.report.display()
-    );
+    let (is_whole, shown) = (report.shard.is_none(), options.report.display());
+    ensure!(is_whole, "{shown} is only a shard of a class; join the shards with `grader merge` first");
     let (book, mut outbox, mut warnings) = (&Gradebook::of(&report), Outbox::open(&options.out)?, Vec::new());
     let read_sheet = |path: &Path| Roster::read(path, Course::read(options.encoding)?.encoding);
     let mut add_filled = |name, filled: upload::Filled| {
@@ -91,10 +85,9 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
     }?;
     warnings.extend(report.sandbox_warning().map(String::from));
     if let stale @ 1.. = report.results.iter().filter(|row| row.stale).count() {
-        warnings.push(format!(
-            "this holds {} graded under other tests or limits; grade everything first",
-            count(stale, "row")
-        ));
+        let rows = count(stale, "row");
+        warnings
+            .push(format!("this holds {rows} graded under other tests or limits; grade everything first"));
     }
     Ok((outbox.deliver()?, warnings))
 }
@@ -103,18 +96,13 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
 fn keep_other_marks(report: &Report, out: &Path, outbox: &mut Outbox) -> Result<Option<String>> {
     outbox.lock()?;
     let loses_nothing = |other: Report| other.overrides.iter().all(|own| report.overrides.contains(own));
-    if ![GRADES_FILE, REPORT_FILE].iter().all(|name| out.join(name).exists())
-        || results::read(out).is_ok_and(loses_nothing)
-    {
+    let holds_class = out.join(GRADES_FILE).exists() && out.join(REPORT_FILE).exists();
+    if !holds_class || results::read(out).is_ok_and(loses_nothing) {
         return Ok(None);
     }
-    let aside = outbox.set_report_aside()?;
-    Ok(Some(format!(
-        "the report in {} may have other teacher's marks, so it is kept as {aside}",
-        out.display()
-    )))
+    let (aside, out) = (outbox.set_report_aside()?, out.display());
+    Ok(Some(format!("the report in {out} may have other teacher's marks, so it is kept as {aside}")))
 }
-
 fn only_student(report: &Report) -> Result<&str> {
     match report.results.first().map(|row| &row.student) {
         Some(first) if report.results.iter().all(|row| row.student == *first) => Ok(first),

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::{Either, Itertools};
 
 use super::options::Grade;
 use super::previous::Previous;
@@ -41,12 +42,7 @@ pub fn run(options: &Grade, listener: &Listener) -> Result<Finished> {
     publish(report, work, previous, outbox)
 }
 
-pub(super) fn publish(
-    report: Report,
-    work: Worklist,
-    previous: Previous,
-    mut outbox: Outbox,
-) -> Result<Finished> {
+pub fn publish(report: Report, work: Worklist, previous: Previous, mut outbox: Outbox) -> Result<Finished> {
     let mut finished = Finished::from(report);
     let previous = previous.locked(&mut outbox)?;
     work.ensure_same_ids(&previous)?;
@@ -56,14 +52,11 @@ pub(super) fn publish(
 
 pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let Worklist { options, session, class, .. } = work;
-    let code_of = |submission: &Submission| submission.program.clone().map(Code::Sources);
-    let (mut programs, mut faults) = (Vec::new(), Vec::new());
-    for submission in &class.submissions {
-        match code_of(submission) {
-            Ok(code) => programs.push((submission, code)),
-            Err(fault) => faults.push((submission, fault)),
-        }
-    }
+    let (programs, faults): (Vec<_>, Vec<_>) =
+        class.submissions.iter().partition_map(|submission| match submission.program.clone() {
+            Ok(sources) => Either::Left((submission, Code::Sources(sources))),
+            Err(fault) => Either::Right((submission, fault)),
+        });
     let engine = start_engine(work, &programs)?;
     let prepare = |&index: &usize| Ok((index, engine.prepare(&session.problems[index])?));
     let all_prepared: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
@@ -118,11 +111,8 @@ fn row(work: &Worklist, submission: &Submission, grading: Grading) -> Row {
     let id = |&student: &usize| work.class.students[student].id.clone();
     let authors =
         if submission.authors.len() > 1 { submission.authors.iter().map(id).collect() } else { Vec::new() };
-    let submitted = Submitted {
-        authors,
-        submitted_at: submission.time.map(|time| time.to_string()),
-        late: submission.late,
-    };
+    let submitted_at = submission.time.map(|time| time.to_string());
+    let submitted = Submitted { authors, submitted_at, late: submission.late };
     let notes = [&submission.notes[..], &grading.notes].concat();
     Row { submitted, ..Row::new(id(&submission.student), Grading { notes, ..grading }) }
 }
@@ -152,8 +142,7 @@ fn add_counterexamples(
             Err(fault) => first_fault = first_fault.or(Some(engine.confine(fault)?)),
         }
     }
-    report.warnings.extend(
-        first_fault.map(|fault| format!("{id}: no counterexamples, by the problem's fault: {fault}")),
-    );
+    let warning = |fault| format!("{id}: no counterexamples, by the problem's fault: {fault}");
+    report.warnings.extend(first_fault.map(warning));
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::options::{Problems, Running};
@@ -50,22 +50,22 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
         }
     }
     session.keep_only(&options.problems.only)?;
-    for Problem { manifest, path, .. } in &session.problems {
-        let path = path.display();
-        ensure!(
-            !options.write || manifest.is_some(),
-            "{path} is a package, whose limit --write cannot change; set it there by hand"
+    if options.write
+        && let Some(package) = session.problems.iter().find(|problem| problem.manifest.is_none())
+    {
+        bail!(
+            "{} is a package, whose limit --write cannot change; set it there by hand",
+            package.path.display()
         );
     }
     let mut outbox = Outbox::open(&options.out)?;
     let class_of = |problem: &Problem| {
         Vec::from_iter(handed_in.iter().filter(|(id, _)| *id == problem.id).map(|(_, code)| code))
     };
-    let engine = session.start(session.problems.iter().flat_map(|problem| {
-        problem
-            .all_languages()
-            .chain(class_of(problem).into_iter().filter_map(|code| problem.language_of(code).ok()))
-    }))?;
+    let engine =
+        session.start(session.problems.iter().flat_map(|problem| {
+            [problem.all_languages(), problem.languages_of(class_of(problem))].concat()
+        }))?;
 
     let advice = session.problems.iter().map(|problem| advise(&engine, problem, &class_of(problem), options));
     let problems = advice.collect::<Result<_>>()?;
@@ -77,12 +77,9 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
 
     let (mut changes, mut holds) = (Vec::new(), true);
     for (problem, advice) in session.problems.iter().zip(&survey.problems) {
+        let is_right = advice.assessment == Assessment::Right;
         holds &= advice.unusable.is_empty()
-            && if options.write {
-                write(problem, advice, options, &mut changes)?
-            } else {
-                advice.assessment == Assessment::Right
-            };
+            && if options.write { write(problem, advice, options, &mut changes)? } else { is_right };
     }
     Ok(Finished { survey, changes, holds })
 }

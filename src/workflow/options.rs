@@ -1,21 +1,26 @@
 //! The options that workflows share. They serialize, so that a job on a cluster gets exactly the same.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_with::{As, FromInto};
 
 use crate::cache;
 use crate::encoding::Encoding;
 use crate::sandbox::Level;
 use crate::units::Size;
 
+/// serde refuses a path that is not UTF-8, but takes any `OsString`.
+type AnyPath = FromInto<OsString>;
+
 /// How files are read and programs run. What is `None` is settled on the machine that does the work.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Running {
     pub jobs: Option<usize>,
     pub sandbox: Option<Level>,
-    #[serde(with = "any_path::optional")]
+    #[serde(with = "As::<Option<AnyPath>>")]
     pub cache: Option<PathBuf>,
     pub cache_size: Size,
     pub no_cache: bool,
@@ -24,7 +29,7 @@ pub struct Running {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Problems {
-    #[serde(with = "any_path")]
+    #[serde(with = "As::<AnyPath>")]
     pub path: PathBuf,
     /// Globs that choose among them. Without any, all are chosen.
     pub only: Vec<String>,
@@ -36,15 +41,15 @@ pub struct Problems {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Grade {
     pub problems: Problems,
-    #[serde(with = "any_path")]
+    #[serde(with = "As::<AnyPath>")]
     pub submissions: PathBuf,
     /// Globs that choose among the students. Without any, all are chosen.
     pub students: Vec<String>,
-    #[serde(with = "any_path::optional")]
+    #[serde(with = "As::<Option<AnyPath>>")]
     pub roster: Option<PathBuf>,
-    #[serde(with = "any_path::optional")]
+    #[serde(with = "As::<Option<AnyPath>>")]
     pub overrides: Option<PathBuf>,
-    #[serde(with = "any_path")]
+    #[serde(with = "As::<AnyPath>")]
     pub out: PathBuf,
     pub rows: RowOptions,
     pub running: Running,
@@ -61,33 +66,5 @@ pub struct RowOptions {
 impl Running {
     pub fn cache_folder(&self) -> Option<PathBuf> {
         self.cache.clone().or_else(cache::default_folder)
-    }
-}
-
-/// serde refuses a path that is not UTF-8, but takes any `OsString`.
-mod any_path {
-    use std::ffi::OsString;
-    use std::path::{Path, PathBuf};
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-        path.as_os_str().serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
-        OsString::deserialize(deserializer).map(PathBuf::from)
-    }
-
-    pub mod optional {
-        use super::*;
-
-        pub fn serialize<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-            path.as_deref().map(Path::as_os_str).serialize(serializer)
-        }
-
-        pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<PathBuf>, D::Error> {
-            Ok(Option::<OsString>::deserialize(deserializer)?.map(PathBuf::from))
-        }
     }
 }

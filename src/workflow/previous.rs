@@ -1,13 +1,13 @@
 //! [`Previous`]: the report in the output folder, whose marks no run may lose.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::export::feedback;
 use crate::export::outbox::{GRADES_FILE, Outbox};
+use crate::files::{self, Stamp};
 use crate::gradebook::Gradebook;
 use crate::results::{self, Damaged, Override, REPORT_FILE, Report};
 
@@ -21,8 +21,8 @@ pub struct Previous {
     has_new_overrides: bool,
     /// Why it cannot be read. It is then set aside rather than replaced.
     damage: Option<String>,
-    /// The inode, size and time of the file that was read.
-    stamp: Option<(u64, u64, i64, i64)>,
+    /// Of the file that was read.
+    stamp: Option<Stamp>,
 }
 
 impl Previous {
@@ -33,9 +33,8 @@ impl Previous {
             Some(Ok(read)) if read.shard.is_none() => report = read,
             Some(Err(error)) if !error.is::<Damaged>() => return Err(error),
             Some(Err(error)) if is_kept => {
-                return Err(
-                    error.context("the other rows cannot be kept; grade everything, or choose another --out")
-                );
+                let advice = "the other rows cannot be kept; grade everything, or choose another --out";
+                return Err(error.context(advice));
             }
             Some(Err(error)) if !has_new_overrides && may_hold_overrides(folder) => {
                 return Err(error.context(
@@ -57,10 +56,10 @@ impl Previous {
     /// For a command that writes a report of another kind.
     pub fn ensure_none(folder: &Path, command: &str) -> Result<()> {
         let Report { results, overrides, .. } = Self::read(folder, false, false)?.report;
+        let (is_free, folder) = (results.is_empty() && overrides.is_empty(), folder.display());
         ensure!(
-            results.is_empty() && overrides.is_empty(),
-            "{} holds a class's marks, which {command} would replace; choose another --out",
-            folder.display()
+            is_free,
+            "{folder} holds a class's marks, which {command} would replace; choose another --out"
         );
         Ok(())
     }
@@ -102,6 +101,6 @@ fn may_hold_overrides(folder: &Path) -> bool {
     folder.join(GRADES_FILE).exists() || memchr::memmem::find(&left, b"\"override\"").is_some()
 }
 
-fn stamp_of(path: &Path) -> Option<(u64, u64, i64, i64)> {
-    path.metadata().ok().map(|meta| (meta.ino(), meta.len(), meta.mtime(), meta.mtime_nsec()))
+fn stamp_of(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().as_ref().map(files::stamp)
 }

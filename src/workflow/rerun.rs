@@ -46,11 +46,10 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let problem = &session.problems[0];
     let code = (part == Part::Output).then(|| recorded_code(report, grading, &session)).transpose()?;
     let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
-    let engine = session.start(codes.filter_map(|code| problem.language_of(code).ok()))?;
+    let engine = session.start(problem.languages_of(codes))?;
     let prepared = engine.prepare(problem)?;
-    let is_same = [prepared.fingerprint(), prepared.fingerprint_of_1_0()]
-        .iter()
-        .any(|own| own.to_string() == grading.fingerprint);
+    let fingerprints = [prepared.fingerprint(), prepared.fingerprint_of_1_0()];
+    let is_same = fingerprints.iter().any(|own| own.to_string() == grading.fingerprint);
     let warning = (!is_same).then(|| format!("{} has changed since this row was graded", recorded.path));
 
     let index = problem.tests.iter().position(|own| own.name == *test);

@@ -11,10 +11,8 @@ impl Selection {
     pub fn new(patterns: &[String]) -> Result<Self> {
         let compile = |pattern: &String| {
             let glob = |pattern: &str| GlobBuilder::new(pattern).case_insensitive(true).build();
-            Ok((
-                pattern.clone(),
-                glob(pattern).or_else(|_| glob(&globset::escape(pattern)))?.compile_matcher(),
-            ))
+            let glob = glob(pattern).or_else(|_| glob(&globset::escape(pattern)))?;
+            Ok((pattern.clone(), glob.compile_matcher()))
         };
         patterns.iter().map(compile).collect::<Result<_>>().map(Self)
     }
@@ -34,10 +32,8 @@ impl Selection {
 
     /// A pattern that matches none of the names, and so is most likely mistyped.
     pub fn unmatched<'a>(&self, names: impl Iterator<Item = &'a String> + Clone) -> Option<&String> {
-        self.0
-            .iter()
-            .find(|pattern| !names.clone().any(|name| Self::matches(pattern, name)))
-            .map(|(pattern, _)| pattern)
+        let idle = self.0.iter().find(|pattern| !names.clone().any(|name| Self::matches(pattern, name)));
+        idle.map(|(pattern, _)| pattern)
     }
 
     pub fn has_problem(&self, problem: &Problem) -> bool {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
 use super::interrupt;
 use super::options::{Problems, Running};
@@ -11,7 +12,7 @@ use super::selection::Selection;
 use crate::batch::{Engine, Listener, Setup};
 use crate::cache::{self, Cache};
 use crate::course::Course;
-use crate::language::Language;
+use crate::language::{Language, imported_by};
 use crate::problem::{self, Problem};
 use crate::sandbox::{self, Level};
 use crate::scratch::Scratch;
@@ -35,28 +36,16 @@ impl Session {
         sandbox::raise_open_file_limit();
         let (course, scratch) = (Course::read(running.encoding)?, Arc::new(Scratch::new()?));
         let (problems, warnings, secret) = (Vec::new(), Vec::new(), Vec::from_iter(running.cache_folder()));
-        Ok(Self {
-            problems,
-            warnings,
-            course,
-            secret,
-            scratch,
-            running: running.clone(),
-            listener: listener.clone(),
-        })
+        let (running, listener) = (running.clone(), listener.clone());
+        Ok(Self { problems, warnings, course, secret, scratch, running, listener })
     }
 
     /// Reads all of them. [`Self::keep_only`] then drops those that are not chosen.
     pub fn with_problems(problems: &Problems, running: &Running, listener: &Listener) -> Result<Self> {
         let mut session = Self::new(running, listener)?;
         let Problems { ref path, time_limit, memory_limit, .. } = *problems;
-        let request = problem::Request {
-            path,
-            course: &session.course,
-            time_limit,
-            memory_limit,
-            scratch: &session.scratch,
-        };
+        let (course, scratch) = (&session.course, &session.scratch);
+        let request = problem::Request { path, course, time_limit, memory_limit, scratch };
         (session.problems, session.warnings) = problem::load(&request)?;
         session.secret.extend(session.problems.iter().flat_map(Problem::secret_paths).chain([path.into()]));
         Ok(session)
@@ -86,44 +75,31 @@ impl Session {
     /// Call [`Self::hide`] first with the folders that may lie among the submissions but are none.
     pub fn find_class(&mut self, path: &Path, roster: Option<&Path>) -> Result<Class> {
         let names = |problem: &Problem| {
-            let supplied: std::collections::BTreeSet<_> =
-                problem.supplied.values().flatten().map(|file| file.name.clone()).collect();
-            let imported = problem.languages.all().flat_map(|language| {
-                crate::language::imported_by(language, problem.supplied_for(&language.id), &problem.id)
-            });
+            let supplied = problem.supplied.values().flatten().map(|file| file.name.clone());
+            let imported =
+                |language: &Language| imported_by(language, problem.supplied_for(&language.id), &problem.id);
             ProblemNames {
-                imported: imported.collect(),
                 id: problem.id.clone(),
                 aliases: problem.aliases.clone(),
-                supplied: supplied.into_iter().collect(),
+                supplied: supplied.sorted().dedup().collect(),
+                imported: problem.languages.all().flat_map(imported).collect(),
             }
         };
-        let problems: Vec<_> = self.problems.iter().map(names).collect();
+        let problems = &Vec::from_iter(self.problems.iter().map(names));
         let mut kinds = self.course.languages.file_kinds();
         for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
             kind.extensions
                 .retain(|extension| kinds.iter().all(|known| !known.extensions.contains(extension)));
             kinds.extend((!kind.extensions.is_empty()).then_some(kind));
         }
-        let real = path
-            .canonicalize()
-            .with_context(|| format!("cannot read the submissions in {}", path.display()))?;
-        let exclude: Vec<_> = self
-            .secret
-            .iter()
-            .filter_map(|path| path.canonicalize().ok())
-            .filter(|path| *path != real)
-            .collect();
-        let scratch = &self.scratch.fresh_folder()?;
-        let mut class = submission::discover(&submission::Request {
-            encoding: self.course.encoding,
-            path,
-            problems: &problems,
-            kinds: &kinds,
-            roster,
-            scratch,
-            exclude: &exclude,
-        })?;
+        let unreadable = || format!("cannot read the submissions in {}", path.display());
+        let real = path.canonicalize().with_context(unreadable)?;
+        let secret = self.secret.iter().filter_map(|path| path.canonicalize().ok());
+        let exclude = &Vec::from_iter(secret.filter(|path| *path != real));
+        let (scratch, encoding) = (&self.scratch.fresh_folder()?, self.course.encoding);
+        let request =
+            submission::Request { path, problems, kinds: &kinds, roster, encoding, scratch, exclude };
+        let mut class = submission::discover(&request)?;
         for submission in &mut class.submissions {
             if let Ok(sources) = &mut submission.program {
                 self.problems[submission.problem].settle_language(sources);

@@ -46,11 +46,8 @@ pub fn run(options: &Grade, part: Part, listener: &Listener) -> Result<Finished>
 pub(super) fn grade_part(mut work: Worklist, part: Part) -> Result<Finished> {
     let out = &work.options.out;
     Previous::ensure_none(out, "a shard")?;
-    ensure!(
-        !out.join(GRADES_FILE).exists(),
-        "{} holds a {GRADES_FILE}, which would pass for this run's; choose another --out",
-        out.display()
-    );
+    let (is_free, shown) = (!out.join(GRADES_FILE).exists(), out.display());
+    ensure!(is_free, "{shown} holds a {GRADES_FILE}, which would pass for this run's; choose another --out");
     let (mut inputs, mut outbox) = (work.inputs(), Outbox::open(out)?);
     // Rows are dealt out in turn. Problem and language are the best guess at what a row will cost.
     let mut rows = std::mem::take(&mut work.class.submissions);
@@ -62,9 +59,8 @@ pub(super) fn grade_part(mut work: Worklist, part: Part) -> Result<Finished> {
 
     // Only grading shows some inputs, such as the tests that a generator made on this machine.
     for problem in &report.problems {
-        inputs
-            .entry(problem_kind(&problem.id))
-            .and_modify(|digest| *digest = Digest::of(&(*digest, &problem.fingerprint)));
+        let add_tests = |digest: &mut Digest| *digest = Digest::of(&(*digest, &problem.fingerprint));
+        inputs.entry(problem_kind(&problem.id)).and_modify(add_tests);
     }
     if let Some(overrides) = work.overrides {
         inputs.insert(Shard::OVERRIDES.into(), Digest::of(&overrides));

@@ -34,10 +34,8 @@ pub struct Finished {
     pub warnings: Vec<String>,
 }
 
-pub fn run(
-    Options { mut problems, source, out, search, running }: Options,
-    listener: &Listener,
-) -> Result<Finished> {
+pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
+    let Options { mut problems, source, out, search, running } = options;
     let by_id = Path::new("problems").join(&problems.path);
     if !problems.path.exists() && by_id.exists() {
         problems.path = by_id;
@@ -54,7 +52,7 @@ pub fn run(
         .map_err(|cause| anyhow!(cause))?;
     let programs = problem.jury_programs().chain(problem.stress_programs()).chain([&subject]);
     let mut outbox = Outbox::open(&out)?;
-    let engine = session.start(programs.filter_map(|program| problem.language_of(&program.code).ok()))?;
+    let engine = session.start(problem.languages_of(programs.map(|program| &program.code)))?;
     let prepared = engine.prepare_jury(problem)?;
     let end = match engine.searcher(&prepared).and_then(|searcher| searcher.search(&subject, search)) {
         Err(fault) => Err(fault.unless_machines()?),
@@ -70,11 +68,6 @@ pub fn run(
         Ok(SearchEnd::NoneFound(_)) => FILES.iter().for_each(|name| outbox.withdraw(name)),
         _ => {}
     }
-    Ok(Finished {
-        problem: problem.id.clone(),
-        sandbox: engine.level(),
-        end,
-        written: outbox.deliver()?,
-        warnings,
-    })
+    let written = outbox.deliver()?;
+    Ok(Finished { problem: problem.id.clone(), sandbox: engine.level(), end, written, warnings })
 }

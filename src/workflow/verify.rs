@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::options::{Problems, Running};
 use super::previous::Previous;
@@ -41,7 +42,7 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
 }
 
 fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
-    let prepared = engine.prepare(problem)?;
+    let (prepared, id) = (engine.prepare(problem)?, &problem.id);
     let builder = RowBuilder::new(engine, &prepared);
     let test_faults: BTreeSet<_> =
         prepared.tests.iter().filter_map(|test| Some(test.as_ref().err()?.message.clone())).collect();
@@ -53,35 +54,30 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
     let subjects = problem.solutions.iter().map(|solution| Subject::new(&prepared, &solution.program.code));
     let graded = engine.grade_all(&format!("{}: solutions", problem.id), &subjects.collect::<Vec<_>>())?;
     for (solution, graded) in problem.solutions.iter().zip(graded) {
-        let (name, expected) = (&solution.program.name, &solution.expected);
+        let (name, expected, label) = (&solution.program.name, &solution.expected, &solution.expected.label);
         let mismatch = add_solution(engine, &builder, report, solution, graded)?;
-        let Some(grading) =
-            report.solutions.last().map(|row| &row.grading).filter(|grading| grading.verdict != Verdict::Je)
-        else {
+        let grading = report.solutions.last().map(|row| &row.grading);
+        let Some(grading) = grading.filter(|grading| grading.verdict != Verdict::Je) else { continue };
+        if let Some(why) = mismatch {
+            faults.push(format!("{name} is filed as {label}, but {why}"));
             continue;
-        };
-        let stray =
-            grading.tests.iter().enumerate().find(|(test, run)| !expected.permits(*test, run.verdict));
-        if let (None, Some((_, run))) = (&mismatch, stray) {
-            let (id, label) = (&problem.id, &expected.label);
-            report.warnings.push(format!(
-                "{id}: {name} counts as {label}, though it gets {} on {}",
-                run.verdict, run.name
-            ));
         }
-        match (mismatch, &grading.failures().collect::<Vec<_>>()[..]) {
-            (Some(why), _) => faults.push(format!("{name} is filed as {}, but {why}", expected.label)),
-            (None, [only]) if expected.label != "accepted" && problem.tests.len() > 1 => {
-                report.warnings.push(format!("{}: only one test, {}, catches {name}", problem.id, only.name));
-            }
-            _ => {}
+        let mut runs = grading.tests.iter().enumerate();
+        if let Some((_, run)) = runs.find(|(test, run)| !expected.permits(*test, run.verdict)) {
+            let stray = format!("{} on {}", run.verdict, run.name);
+            report.warnings.push(format!("{id}: {name} counts as {label}, though it gets {stray}"));
+        }
+        if label != "accepted"
+            && problem.tests.len() > 1
+            && let Ok(only) = grading.failures().exactly_one()
+        {
+            report.warnings.push(format!("{id}: only one test, {}, catches {name}", only.name));
         }
     }
     if problem.solutions.is_empty() && problem.references.is_empty() {
-        report.warnings.push(format!(
-            "{}: there is no reference or solution, so the answers are not checked",
-            problem.id
-        ));
+        report
+            .warnings
+            .push(format!("{id}: there is no reference or solution, so the answers are not checked"));
     }
     report.faults.extend(faults.into_iter().map(|fault| format!("{}: {fault}", problem.id)));
     builder.describe_problem(report, true)

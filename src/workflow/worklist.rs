@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
 use super::options::Grade;
 use super::previous::Previous;
@@ -13,7 +14,7 @@ use crate::archive::is_zip;
 use crate::batch::Listener;
 use crate::course::{Override, overrides};
 use crate::digest::Digest;
-use crate::submission::Class;
+use crate::submission::{Class, Student};
 
 pub struct Worklist<'a> {
     pub options: &'a Grade,
@@ -55,13 +56,9 @@ impl<'a> Worklist<'a> {
         if let Some(pattern) = by_name.unmatched(class.students.iter().flat_map(|one| [&one.id, &one.name])) {
             bail!("--student {pattern} matches no student's id or name");
         }
-        let is_chosen = |index: &usize| {
-            by_name.has(&class.students[*index].id) || by_name.has(&class.students[*index].name)
-        };
-        let students: BTreeSet<_> = (0..class.students.len()).filter(is_chosen).collect();
-        let problems: BTreeSet<_> = (0..session.problems.len())
-            .filter(|&index| by_id.has_problem(&session.problems[index]))
-            .collect();
+        let is_chosen = |student: &Student| by_name.has(&student.id) || by_name.has(&student.name);
+        let students: BTreeSet<_> = class.students.iter().positions(is_chosen).collect();
+        let problems: BTreeSet<_> = session.problems.iter().positions(|one| by_id.has_problem(one)).collect();
         class.submissions.retain(|row| students.contains(&row.student) && problems.contains(&row.problem));
         class.submissions.sort_by_key(|row| (row.problem, row.student));
         let is_selection = by_name.is_partial() || by_id.is_partial();
@@ -77,7 +74,8 @@ impl<'a> Worklist<'a> {
         if !previous.is_kept {
             return Ok(());
         }
-        previous.report.ensure_same_ids(self.options.roster.is_some(), &self.class.students, &self.students)
+        let chosen: Vec<_> = self.students.iter().map(|&index| &self.class.students[index]).collect();
+        previous.report.ensure_same_ids(self.options.roster.is_some(), &self.class.students, &chosen)
     }
 
     fn read_overrides(&mut self, previous: &Previous) -> Result<()> {

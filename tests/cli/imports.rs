@@ -66,7 +66,11 @@ fn expand(tree: &str) -> Vec<Module> {
 }
 
 /// The code of each file, without its comments and its tests.
-struct Crate(BTreeMap<Module, String>);
+struct Crate {
+    code: BTreeMap<Module, String>,
+    /// What each file imports from the crate at its top level.
+    imports: BTreeMap<Module, Vec<Module>>,
+}
 
 impl Crate {
     fn new(files: impl IntoIterator<Item = (String, String)>) -> Self {
@@ -77,7 +81,10 @@ impl Crate {
             let code = comment.replace_all(text.split("#[cfg(test)]\nmod tests {").next().unwrap(), "");
             (parts.map(String::from).collect::<Module>(), code.into_owned())
         };
-        Self(files.into_iter().map(file).filter(|(module, _)| !module.contains(&"tests".into())).collect())
+        let code: BTreeMap<_, _> =
+            files.into_iter().map(file).filter(|(module, _)| !module.contains(&"tests".into())).collect();
+        let imports = |text: &String| uses(text, r"(?m)^(?:pub )?use ((?:self|super|crate)[^;]*);");
+        Self { imports: code.iter().map(|(module, text)| (module.clone(), imports(text))).collect(), code }
     }
 
     /// The file that defines what `path` means in the file `from`, through any re-exports.
@@ -89,9 +96,9 @@ impl Crate {
                 "crate" => module.clear(),
                 "super" => drop(module.pop()),
                 "self" => {}
-                _ if self.0.contains_key(&child) => module = child,
+                _ if self.code.contains_key(&child) => module = child,
                 _ => {
-                    let imported = uses(&self.0[&module], r"(?m)^(?:pub )?use ((?:self|super|crate)[^;]*);");
+                    let imported = &self.imports[&module];
                     let named = imported.iter().find(|path| path.last() == Some(part));
                     let all = imported.iter().find(|path| path.last().unwrap() == "*" && module != *from);
                     return match (named, all) {
@@ -121,7 +128,7 @@ impl Crate {
             }));
             paths.iter().map(|path| self.resolve(module, path)).filter(|other| other != module).collect()
         };
-        self.0.iter().map(|file| (file.0, used(file))).collect()
+        self.code.iter().map(|file| (file.0, used(file))).collect()
     }
 
     /// Each import that leads back to the file that makes it.

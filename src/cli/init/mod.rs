@@ -36,10 +36,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let (problems, submissions) = (args.dir.join("problems"), args.dir.join("submissions"));
     let mut files = Files::new();
     let id = args.problem.as_deref().unwrap_or("sum");
-    ensure!(
-        !id.is_empty() && !id.starts_with('.') && !id.contains('/'),
-        "`{id}` cannot be a problem's id, which is a folder's name"
-    );
+    let is_plain = !id.is_empty() && !id.starts_with('.') && !id.contains('/');
+    ensure!(is_plain, "`{id}` cannot be a problem's id, which is a folder's name");
     if args.example {
         add(&PROBLEMS, &problems, &mut files);
         add(&SUBMISSIONS, &submissions, &mut files);
@@ -50,17 +48,11 @@ pub fn run(args: Args) -> Result<Exit> {
         files.push((args.dir.join(COURSE_FILE), include_bytes!("course.toml")));
     }
     if args.problem.is_none() && !args.example && !submissions.exists() {
-        files.push((
-            submissions.join("example-student/sum.py"),
-            include_bytes!("starter/solutions/accepted/sum.py"),
-        ));
+        let solution = include_bytes!("starter/solutions/accepted/sum.py");
+        files.push((submissions.join("example-student/sum.py"), solution));
     }
-    for (path, _) in &files {
-        ensure!(
-            path.symlink_metadata().is_err(),
-            "{} already exists, so nothing was written",
-            path.display()
-        );
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        anyhow::bail!("{} already exists, so nothing was written", path.display());
     }
     files.iter().try_for_each(|(path, content)| {
         create(path, content).with_context(|| format!("cannot write {}", path.display()))

@@ -42,7 +42,7 @@ impl Browser {
         }
         let chromium = find_chromium().expect("chromium is on PATH");
         let folder = tempfile::tempdir().unwrap();
-        let file = folder.path().join("book.report.html");
+        let file = folder.path().join("report.html");
         super::write(&Gradebook::of(report), &mut fs::File::create(&file).unwrap()).unwrap();
 
         let mut browser = Self::start(chromium, folder);

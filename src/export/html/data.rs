@@ -8,9 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use crate::export::diff::{self, Pair, SIGNS};
-use crate::gradebook::Findings;
-use crate::gradebook::Gradebook;
-use crate::gradebook::{Author, ProblemTable, TableRow};
+use crate::gradebook::{Author, Findings, Gradebook, ProblemTable, TableRow};
 use crate::results::{Counterexample, Detail, Excerpt, File, GroupScore, Machine, Run, Toolchain};
 use crate::sandbox::Level;
 use crate::units::rounded;
@@ -191,16 +189,9 @@ fn program<'a>(table: &ProblemTable<'a>, table_row: &TableRow<'a>) -> Program<'a
     let grading = table_row.grading;
     let (filed, flags) = match table_row.author {
         Author::Setter(row) => {
-            (Some(Filed { expected: &row.expected, as_expected: row.as_expected }), Vec::new())
+            (Some(Filed { expected: &row.expected, as_expected: row.as_expected }), vec![])
         }
-        Author::Student { mark, .. } => {
-            let flags = [
-                (mark.row.submitted.late, "late"),
-                (mark.row.stale, "stale"),
-                (mark.overridden.is_some(), "overridden"),
-            ];
-            (None, flags.into_iter().filter_map(|(applies, flag)| applies.then_some(flag)).collect())
-        }
+        Author::Student { mark, .. } => (None, mark.flags().collect()),
     };
     Program {
         id: table_row.id,

@@ -13,6 +13,8 @@ use std::io::{self, Write};
 
 use askama::Template;
 
+use crate::gradebook::Gradebook;
+
 /// The files share one scope. `main.js` starts the page, so it comes last.
 const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
@@ -36,4 +38,3 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     ReportPage { alert: book.report.sandbox_warning().unwrap_or_default(), data: data::of(book) }
         .write_into(out)
 }
-use crate::gradebook::Gradebook;

@@ -47,12 +47,8 @@ impl Advice {
         let is = |limit: Option<u64>, word| if limit == Some(passing.time_limit_ms) { word } else { "" };
         let (current, suggested) =
             (is(Some(self.time_limit_ms), " (current)"), is(self.suggested_ms, " (suggested)"));
-        format!(
-            "{} of {} students pass at {}{current}{suggested}",
-            passing.passing,
-            passing.submitted,
-            show_millis(passing.time_limit_ms as f64)
-        )
+        let limit = show_millis(passing.time_limit_ms as f64);
+        format!("{} of {} students pass at {limit}{current}{suggested}", passing.passing, passing.submitted)
     }
 }
 
@@ -67,40 +63,21 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
         for timed in &advice.solutions {
             let (fill, style) = if timed.is_accepted { ('=', GOOD) } else { ('#', BAD) };
             let end = column(timed.scaled_ms());
-            let mark = |at| {
-                if at == limit {
-                    '|'
-                } else if at <= end {
-                    fill
-                } else {
-                    ' '
-                }
-            };
-            let bar: String = (0..=end.max(limit)).map(mark).collect();
+            let mut bar: Vec<_> = (0..=end.max(limit)).map(|at| if at <= end { fill } else { ' ' }).collect();
+            bar[limit] = '|';
+            let name = Line::new(PLAIN, "  ").left(PLAIN, &elide(&timed.solution, name_width), name_width);
             page.line(
-                Line::new(PLAIN, "  ")
-                    .left(PLAIN, &elide(&timed.solution, name_width), name_width)
-                    .right(PLAIN, &timed.time(), time_width)
-                    .then(PLAIN, " ")
-                    .then(style, &bar),
+                name.right(PLAIN, &timed.time(), time_width).gap(1).then(style, &String::from_iter(bar)),
             )?;
         }
-        page.hanging(
-            Line::new(PLAIN, "  "),
-            if advice.assessment == Assessment::Right { GOOD } else { BAD },
-            &advice.headline(),
-        )?;
+        page.prose(2, if advice.assessment == Assessment::Right { GOOD } else { BAD }, &advice.headline())?;
         for sentence in advice.sentences() {
             page.hanging(Line::new(PLAIN, "  - "), PLAIN, &sentence)?;
         }
         page.blank()?;
     }
     let unsandboxed = if survey.sandbox == Level::None { UNSANDBOXED } else { "" };
-    page.hanging(
-        Line::default(),
-        DIM,
-        &format!("= accepted, # too slow, | the limit. {LEGEND} {unsandboxed}"),
-    )
+    page.prose(0, DIM, &format!("= accepted, # too slow, | the limit. {LEGEND} {unsandboxed}"))
 }
 
 #[derive(Template)]

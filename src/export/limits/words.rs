@@ -1,5 +1,7 @@
 //! The advice in sentences, with its arithmetic.
 
+use itertools::Itertools;
+
 use crate::results::limits::{Advice, Assessment, Timed};
 use crate::units::{count, decimal, show_millis};
 
@@ -27,12 +29,8 @@ impl Advice {
     pub(super) fn reasons(&self) -> Vec<String> {
         let mut reasons = Vec::new();
         if let (Some(timed), Some(lower)) = (self.slowest_accepted(), self.lower_ms) {
-            reasons.push(format!(
-                "At least {} = {} × {}",
-                show_millis(lower),
-                self.accepted_margin,
-                timed.account()
-            ));
+            let margin = self.accepted_margin;
+            reasons.push(format!("At least {} = {margin} × {}", show_millis(lower), timed.account()));
         }
         reasons.push(match (self.fastest_too_slow(), self.upper_ms) {
             (Some(timed), Some(upper)) => {
@@ -41,16 +39,10 @@ impl Advice {
             _ => "No upper bound: there is no solution under time_limit_exceeded.".into(),
         });
         if let Some(fitted) = &self.with_factors {
-            let factors: Vec<_> = fitted
-                .time_factor
-                .iter()
-                .map(|(language, factor)| format!("{language} = {factor}"))
-                .collect();
-            reasons.push(format!(
-                "With factors, {} fits: {}.",
-                show_millis(fitted.time_limit_ms as f64),
-                factors.join(", ")
-            ));
+            let mut factors =
+                fitted.time_factor.iter().map(|(language, factor)| format!("{language} = {factor}"));
+            let limit = show_millis(fitted.time_limit_ms as f64);
+            reasons.push(format!("With factors, {limit} fits: {}.", factors.join(", ")));
         }
         reasons.extend(self.unusable.iter().cloned());
         reasons
@@ -63,20 +55,14 @@ impl Timed {
     }
 
     fn account(&self) -> String {
-        let factor = if self.time_factor == 1.0 {
-            String::new()
-        } else {
-            format!(" ÷ its factor {}", self.time_factor)
-        };
+        let factor = self.time_factor;
+        let factor = if factor == 1.0 { String::new() } else { format!(" ÷ its factor {factor}") };
         let (least, most) = (self.runs_ms[0], self.runs_ms[self.runs_ms.len() - 1]);
+        let spread = decimal((most / least.max(0.01) - 1.0) * 100.0, 0);
         let noise = match self.runs_ms.len() {
             _ if self.was_stopped => "stopped there".into(),
             1 => "one run".into(),
-            runs => format!(
-                "noise {}% over {}",
-                decimal((most / least.max(0.01) - 1.0) * 100.0, 0),
-                count(runs, "run")
-            ),
+            runs => format!("noise {spread}% over {}", count(runs, "run")),
         };
         format!("{}{factor}, from {} on {} ({noise}).", self.time(), self.solution, self.test)
     }

@@ -6,8 +6,7 @@ use anstyle::Style;
 
 use super::{BAD, BOLD, CAUTION, DIM, GOOD, Line, PLAIN, Page, elide, end_of, style_of, width_of};
 use crate::export::diff::{self, Likeness, Pair, SIGNS, Side};
-use crate::results::score_of;
-use crate::results::{Counterexample, Detail, Excerpt, Grading, Run};
+use crate::results::{Counterexample, Detail, Excerpt, Grading, Run, score_of};
 use crate::units::{Size, show_millis};
 
 /// The indent, verdict, time and memory around a test's name.
@@ -45,11 +44,8 @@ impl Page<'_> {
             self.hanging(Line::new(CAUTION, "  Note: "), PLAIN, note)?;
         }
         for group in &grading.groups {
-            self.prose(
-                2,
-                PLAIN,
-                &format!("Group {}: {}", group.name, score_of(group.score, group.max_score)),
-            )?;
+            let points = score_of(group.score, group.max_score);
+            self.prose(2, PLAIN, &format!("Group {}: {points}", group.name))?;
         }
         Ok(())
     }
@@ -68,14 +64,9 @@ impl Page<'_> {
     }
 
     pub fn counterexample(&mut self, example: &Counterexample) -> io::Result<()> {
-        self.prose(
-            0,
-            BOLD,
-            &format!("Counterexample: {} ({})", example.verdict, example.verdict.in_words()),
-        )?;
-        if !example.message.is_empty() {
-            self.prose(2, PLAIN, &example.message)?;
-        }
+        let verdict = example.verdict;
+        self.prose(0, BOLD, &format!("Counterexample: {verdict} ({})", verdict.in_words()))?;
+        self.prose_if_any(2, &example.message)?;
         self.heading("Input")?;
         self.contents(&example.input)?;
         self.comparison(&diff::compare_whole(&example.expected, &example.output))

@@ -129,25 +129,28 @@ impl<'a> Page<'a> {
         self.hanging(Line::default().gap(indent), style, text)
     }
 
+    pub fn prose_if_any(&mut self, indent: usize, text: &str) -> io::Result<()> {
+        if text.is_empty() { Ok(()) } else { self.prose(indent, PLAIN, text) }
+    }
+
     /// Writes `text` after `lead`, broken at spaces into lines that all start in the same column.
     pub fn hanging(&mut self, lead: Line, style: Style, text: &str) -> io::Result<()> {
         let next = Line::default().gap(lead.width());
-        self.fold(lead, &next, style, &printable(text), WordSeparator::AsciiSpace)
+        self.fold([lead, next], style, &printable(text), WordSeparator::AsciiSpace)
     }
 
     /// Writes a program's text line by line, behind a bar that tells it from ours.
     pub fn verbatim(&mut self, text: &str) -> io::Result<()> {
         let unbroken = WordSeparator::Custom(|line| Box::new([Word::from(line)].into_iter()));
         for line in printable_lines(text).split('\n') {
-            self.fold(Line::new(DIM, "  | "), &Line::new(DIM, "  : "), PLAIN, line, unbroken)?;
+            self.fold([Line::new(DIM, "  | "), Line::new(DIM, "  : ")], PLAIN, line, unbroken)?;
         }
         Ok(())
     }
 
     fn fold(
         &mut self,
-        mut lead: Line,
-        next: &Line,
+        [mut lead, next]: [Line; 2],
         style: Style,
         text: &str,
         words: WordSeparator,

@@ -8,10 +8,8 @@ use anstyle::Style;
 use super::summary::{name_cell, name_width};
 use crate::export::page::{BAD, BOLD, CAUTION, DIM, Line, PLAIN, Page, style_of, width_of};
 use crate::gradebook::{Author, ProblemTable, TableRow};
-use crate::results::Run;
-use crate::results::show_score;
-use crate::text::list;
-use crate::text::shorten;
+use crate::results::{Run, show_score};
+use crate::text::{list, shorten};
 use crate::units::{count, show_millis};
 use crate::verdict::Verdict;
 
@@ -56,8 +54,7 @@ pub fn draw(page: &mut Page, table: &ProblemTable) -> io::Result<()> {
 pub fn legend(page: &mut Page, tables: &[ProblemTable]) -> io::Result<()> {
     let runs =
         || tables.iter().flat_map(ProblemTable::table_rows).flat_map(|table_row| &table_row.grading.tests);
-    let mut used = BTreeSet::new();
-    used.extend(runs().map(|run| (run.verdict, sign(run))));
+    let used: BTreeSet<_> = runs().map(|run| (run.verdict, sign(run))).collect();
     let mut keys: Vec<_> =
         used.into_iter().map(|(verdict, sign)| (style_of(verdict), sign, meaning(verdict, sign))).collect();
     if runs().any(|run| run.close_to_limit) {
@@ -123,9 +120,7 @@ impl<'a> Grid<'a> {
             page.line(line)?;
             self.signs_below(page, table_row)?;
         }
-        if !grading.message.is_empty() {
-            page.prose(4, PLAIN, &shorten(&grading.message, LONGEST_MESSAGE))?;
-        }
+        page.prose_if_any(4, &shorten(&grading.message, LONGEST_MESSAGE))?;
         let mut style = CAUTION;
         match table_row.author {
             Author::Setter(row) if !row.as_expected => style = BAD.bold(),

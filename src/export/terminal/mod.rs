@@ -10,9 +10,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::page::{BAD, DIM, GOOD, Line, PLAIN, Page};
-use crate::gradebook::Findings;
-use crate::gradebook::Gradebook;
-use crate::gradebook::ProblemTable;
+use crate::gradebook::{Findings, Gradebook, ProblemTable};
 use crate::results::Counterexample;
 use crate::text::list;
 use crate::units::count;
@@ -50,11 +48,8 @@ pub fn solutions(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Res
     grid::legend(page, &tables)?;
     let as_expected = book.report.solutions.iter().filter(|row| row.as_expected).count();
     let style = if as_expected == book.report.solutions.len() { GOOD } else { BAD };
-    page.prose(
-        0,
-        style,
-        &format!("{as_expected} of {} as expected", count(book.report.solutions.len(), "solution")),
-    )?;
+    let all = count(book.report.solutions.len(), "solution");
+    page.prose(0, style, &format!("{as_expected} of {all} as expected"))?;
     warn_of_sandbox(page, book)
 }
 
@@ -65,10 +60,8 @@ pub fn counterexample(example: &Counterexample, width: usize, out: &mut dyn Writ
 
 fn draw_findings(page: &mut Page, findings: &Findings) -> io::Result<()> {
     page.heading(findings.title)?;
-    findings
-        .items
-        .iter()
-        .try_for_each(|item| page.hanging(Line::new(DIM, "  - "), PLAIN, &item.sentence(NAMES_LISTED)))
+    let mut sentences = findings.items.iter().map(|item| item.sentence(NAMES_LISTED));
+    sentences.try_for_each(|sentence| page.hanging(Line::new(DIM, "  - "), PLAIN, &sentence))
 }
 
 fn draw_catches(page: &mut Page, table: &ProblemTable) -> io::Result<()> {

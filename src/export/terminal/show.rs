@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use super::warn_of_sandbox;
 use crate::export::page::{BOLD, DIM, PLAIN, Page, style_of};
-use crate::gradebook::Gradebook;
-use crate::gradebook::TableRow;
+use crate::gradebook::{Gradebook, TableRow};
 use crate::results::Run;
 use crate::units::{Size, show_millis};
 
@@ -42,9 +41,7 @@ pub fn show(
 fn overview(page: &mut Page, table_row: &TableRow) -> io::Result<()> {
     let grading = table_row.grading;
     page.prose(2, style_of(grading.verdict), &table_row.outcome())?;
-    if !grading.message.is_empty() {
-        page.prose(2, PLAIN, &grading.message)?;
-    }
+    page.prose_if_any(2, &grading.message)?;
     if !grading.files.is_empty() {
         let names: Vec<_> = grading.files.iter().map(|file| file.name.as_str()).collect();
         page.prose(2, PLAIN, &format!("Files: {}", names.join(", ")))?;
@@ -65,11 +62,8 @@ fn overview(page: &mut Page, table_row: &TableRow) -> io::Result<()> {
 }
 
 fn one_run(page: &mut Page, book: &Gradebook, table_row: &TableRow, run: &Run) -> io::Result<()> {
-    page.prose(
-        2,
-        style_of(run.verdict),
-        &format!("{}: {} ({})", run.name, run.verdict, run.verdict.in_words()),
-    )?;
+    let outcome = format!("{}: {} ({})", run.name, run.verdict, run.verdict.in_words());
+    page.prose(2, style_of(run.verdict), &outcome)?;
     let problem = book.report.problem(&table_row.grading.problem);
     if run.was_run()
         && let Some(problem) = problem
@@ -79,10 +73,7 @@ fn one_run(page: &mut Page, book: &Gradebook, table_row: &TableRow, run: &Run) -
         let [memory, most] = [run.memory_kib, problem.memory_limit_kib].map(Size::kib);
         page.prose(2, PLAIN, &format!("CPU {cpu} of {limit}, wall {wall}, memory {memory} of {most}"))?;
     }
-    let comment = comment(run);
-    if !comment.is_empty() {
-        page.prose(2, PLAIN, &comment)?;
-    }
+    page.prose_if_any(2, &comment(run))?;
     page.circumstances(&table_row.remarks(), table_row.grading)?;
     let test = problem.and_then(|problem| problem.tests.iter().find(|test| test.name == run.name));
     page.excerpts(test.and_then(|test| test.input.as_ref()), run.detail.as_deref())?;

@@ -2,10 +2,8 @@
 
 use std::io;
 
-use crate::gradebook::Gradebook;
-
 use crate::export::page::{BOLD, CAUTION, DIM, Line, PLAIN, Page, elide, start_of, style_of, width_of};
-use crate::gradebook::{Mark, Standing};
+use crate::gradebook::{FLAGS, Gradebook, Mark, Standing};
 use crate::results::show_score;
 use crate::text::printable;
 use crate::units::count;
@@ -14,18 +12,9 @@ const LONGEST_NAME: usize = 36;
 const LONGEST_HEADING: usize = 14;
 const STRANGER: &str = "+";
 
-struct Flag {
-    sign: &'static str,
-    meaning: &'static str,
-    applies: fn(&Mark) -> bool,
+fn sign(flag: &str) -> String {
+    flag[..1].to_uppercase()
 }
-
-const FLAGS: [Flag; 3] = [
-    Flag { sign: "L", meaning: "late", applies: |mark| mark.row.submitted.late },
-    Flag { sign: "S", meaning: "stale", applies: |mark| mark.row.stale },
-    Flag { sign: "O", meaning: "overridden", applies: |mark| mark.overridden.is_some() },
-];
-
 /// A heading and then a cell per student.
 struct Column(Vec<Line>);
 
@@ -37,13 +26,10 @@ impl Column {
 
 pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     let standings = &book.standings;
-    let sizes = (count(standings.len(), "student"), count(book.report.problems.len(), "problem"));
-    page.heading(&format!(
-        "Summary ({}, {}, out of {})",
-        sizes.0,
-        sizes.1,
-        show_score(Some(book.report.max_total()))
-    ))?;
+    let (students, problems) =
+        (count(standings.len(), "student"), count(book.report.problems.len(), "problem"));
+    let most = show_score(Some(book.report.max_total()));
+    page.heading(&format!("Summary ({students}, {problems}, out of {most})"))?;
     let names = names(standings, (page.width * 2 / 5).min(LONGEST_NAME));
     let problems =
         book.report.problems.iter().enumerate().map(|(at, problem)| scores(&problem.id, standings, at));
@@ -52,9 +38,8 @@ pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     for (index, column) in problems.chain([totals(standings)]).enumerate() {
         let width = column.width();
         if index > 0 && used + 2 + width > page.width {
-            std::mem::replace(&mut block, names.0.clone())
-                .into_iter()
-                .try_for_each(|line| page.line(line))?;
+            block.drain(..).try_for_each(|line| page.line(line))?;
+            block.clone_from(&names.0);
             page.blank()?;
             used = names.width();
         }
@@ -102,7 +87,7 @@ fn scores(id: &str, standings: &[Standing], problem: usize) -> Column {
     let digits = widest(|mark| show_score(mark.score).len());
     let cell = |mark: &Mark| {
         let verdict = mark.row.grading.verdict;
-        let flags: String = FLAGS.iter().filter(|flag| (flag.applies)(mark)).map(|flag| flag.sign).collect();
+        let flags: String = mark.flags().map(sign).collect();
         let line = Line::default().left(style_of(verdict), verdict.code(), verdicts).gap(1);
         line.right(PLAIN, &show_score(mark.score), digits).gap(flags.len().min(1)).then(CAUTION, &flags)
     };
@@ -119,8 +104,9 @@ fn totals(standings: &[Standing]) -> Column {
 
 fn legend(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     let standings = &book.standings;
-    let flags = FLAGS.iter().filter(|flag| book.marks.iter().any(flag.applies));
-    let mut keys: Vec<_> = flags.map(|flag| format!("{} {}", flag.sign, flag.meaning)).collect();
+    let flags =
+        FLAGS.iter().filter(|flag| book.marks.iter().any(|mark| mark.flags().any(|own| own == **flag)));
+    let mut keys: Vec<_> = flags.map(|flag| format!("{} {flag}", sign(flag))).collect();
     if standings.iter().any(Standing::is_stranger) {
         keys.push(format!("{STRANGER} not on the roster"));
     }

@@ -10,30 +10,18 @@ use crate::gradebook::upload::{place, totals};
 use crate::sheet::{self, Row, Sheet};
 use crate::submission::Site;
 use crate::submission::roster::Roster;
+use crate::text::is_among;
 use crate::units::decimal;
 
-const ABOUT_STUDENTS: [&str; 11] = [
-    "student",
-    "lastname",
-    "firstname",
-    "id",
-    "sisuserid",
-    "sisloginid",
-    "integrationid",
-    "rootaccount",
-    "section",
-    "notes",
-    "",
-];
+const ABOUT_STUDENTS: &str =
+    "student lastname firstname id sisuserid sisloginid integrationid rootaccount section notes";
 
 /// `column` is an assignment's title, its id, or its whole heading.
 pub fn canvas(book: &Gradebook, roster: Roster, gradebook: &Path, column: Option<&str>) -> Result<Filled> {
     let shown = gradebook.display();
 
-    ensure!(
-        roster.site == Some(Site::Canvas),
-        "{shown} lacks Canvas's columns Student, ID and Section; choose Export in the course's Grades"
-    );
+    let (is_canvas, advice) = (roster.site == Some(Site::Canvas), "choose Export in the course's Grades");
+    ensure!(is_canvas, "{shown} lacks Canvas's columns Student, ID and Section; {advice}");
     let column = choose_column(&roster.sheet, column).with_context(|| format!("cannot fill in {shown}"))?;
     let mut warnings = Vec::from_iter(roster.sheet.guess_warning(gradebook));
     let placed = place(book, &roster, Site::Canvas, gradebook, &mut warnings)?;
@@ -64,10 +52,8 @@ pub fn canvas_fresh(book: &Gradebook, column: Option<&str>) -> Result<Filled> {
     };
     let (known, unknown): (Vec<_>, Vec<_>) =
         totals(book)?.into_iter().partition(|total| total.student.site_id.is_some());
-    ensure!(
-        !known.is_empty(),
-        "no student has a Canvas id; give a gradebook exported from Canvas to fill in"
-    );
+    let advice = "give a gradebook exported from Canvas to fill in";
+    ensure!(!known.is_empty(), "no student has a Canvas id; {advice}");
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["Student", "ID", "Section", title])?;
     writer.write_record(["Points Possible", "", "", &decimal(book.report.max_total(), 2)])?;
@@ -80,10 +66,8 @@ pub fn canvas_fresh(book: &Gradebook, column: Option<&str>) -> Result<Filled> {
     let labels: Vec<_> = unknown.iter().map(|total| total.label()).collect();
     let warning =
         (!labels.is_empty()).then(|| format!("without a Canvas id, so not uploaded: {}", labels.join(", ")));
-    Ok(Filled {
-        bytes: writer.into_inner().map_err(csv::IntoInnerError::into_error)?,
-        warnings: Vec::from_iter(warning),
-    })
+    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
+    Ok(Filled { bytes, warnings: Vec::from_iter(warning) })
 }
 
 fn points_possible(sheet: &Sheet) -> Option<&Row> {
@@ -103,8 +87,8 @@ fn choose_column(sheet: &Sheet, wanted: Option<&str>) -> Result<usize> {
             ["current", "final", "override"].iter().any(|when| key.ends_with(&format!("{when}{what}")))
         });
         let is_read_only = maxima.is_some_and(|row| row.cell(column).starts_with('('));
-        title_and_id(heading).is_some()
-            || !(ABOUT_STUDENTS.contains(&key.as_str()) || is_computed || is_read_only)
+        let is_about_students = key.is_empty() || is_among(&key, ABOUT_STUDENTS);
+        title_and_id(heading).is_some() || !(is_about_students || is_computed || is_read_only)
     };
     let headings = sheet.header.iter().flat_map(|header| &header.cells).map(|heading| heading.trim());
     let assignments: Vec<_> = headings.enumerate().filter(is_assignment).collect();

@@ -32,16 +32,13 @@ pub fn moodle(book: &Gradebook, roster: Roster, worksheet: &Path) -> Result<Fill
     let scale = Scale::new(book.report, &written, &mut warnings);
     for (row, points) in placed {
         let row = &mut sheet.rows[row];
-        let (line, scaled) = (row.line, points * scale.factor);
+        let (place, scaled) = (format!("{shown}, line {}", row.line), points * scale.factor);
         // Moodle skips both kinds of row without a word.
         if scaled >= maximum + 0.005 {
-            warnings
-                .push(format!("{shown}, line {line}: {} was lowered to the maximum", scale.write(scaled)));
+            warnings.push(format!("{place}: {} was lowered to the maximum", scale.write(scaled)));
         }
         if LOCKED.contains(&sheet::key(row.cell(maximum_column + 1)).as_str()) {
-            warnings.push(format!(
-                "{shown}, line {line}: the grade is locked; unlock it in Moodle before the upload"
-            ));
+            warnings.push(format!("{place}: the grade is locked; unlock it in Moodle before the upload"));
         }
         row.set(grade, scale.write(scaled.min(maximum)));
     }

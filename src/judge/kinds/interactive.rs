@@ -9,7 +9,7 @@ use crate::data::Data;
 use crate::judge::jury::{Pass, in_passes};
 use crate::judge::protocols::{Feedback, OUTPUT};
 use crate::judge::run::{Judged, Runner, with_evidence};
-use crate::judge::{Judgement, JuryCall, Worker};
+use crate::judge::{JuryCall, Worker};
 use crate::sandbox::{self, Ending, Stop};
 use crate::verdict::Verdict;
 
@@ -20,14 +20,9 @@ pub fn judge(runner: &Runner, worker: &mut Worker, call: &JuryCall) -> Result<Ju
 }
 
 /// The output of an interaction is what the interactor wrote.
-pub fn produce(
-    runner: &Runner,
-    worker: &mut Worker,
-    call: &JuryCall,
-    sink: &mut dyn Write,
-) -> Result<Judgement> {
+pub fn produce(runner: &Runner, worker: &mut Worker, call: &JuryCall, to: &mut dyn Write) -> Result<Judged> {
     let input = &runner.spec.test.invocation.input;
-    Ok(converse(runner, worker, call, input, &mut Feedback::default(), Some(sink))?.judgement)
+    converse(runner, worker, call, input, &mut Feedback::default(), Some(to))
 }
 
 /// With a `sink`, what the interactor wrote goes there in place of the checker.

@@ -32,7 +32,7 @@ impl RunSpec<'_> {
     ) -> Result<Judgement> {
         let runner = Runner { program, spec: self, patient: true };
         if let Kind::Interactive(call) = &self.test.kind {
-            return interactive::produce(&runner, worker, call, sink);
+            return Ok(interactive::produce(&runner, worker, call, sink)?.judgement);
         }
         let outcome = runner.execute(worker, &self.test.invocation.input, sink)?;
         with_evidence(runner.judge_ending(&outcome), &outcome, None)

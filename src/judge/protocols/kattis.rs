@@ -27,15 +27,12 @@ fn verdict(status: i32, feedback: &Feedback) -> Reading {
         (Some(_), Some(_)) => return Err("wrote both score.txt and score_multiplier.txt".into()),
         (points, share) => points.map(CheckerScore::Points).or(share.map(CheckerScore::Share)),
     };
+    let is_zero = matches!(checker_score, None | Some(CheckerScore::Points(0.0) | CheckerScore::Share(0.0)));
     match status {
         ACCEPT => Ok((Verdict::Ac, checker_score)),
         REJECT if feedback.contains_key(NEXT_INPUT) => Err("rejected, yet asked for another pass".into()),
         // Real validators write a score of 0 with a rejection, which contradicts nothing.
-        REJECT
-            if matches!(checker_score, None | Some(CheckerScore::Points(0.0) | CheckerScore::Share(0.0))) =>
-        {
-            Ok((Verdict::Wa, None))
-        }
+        REJECT if is_zero => Ok((Verdict::Wa, None)),
         REJECT => Err("rejected, yet gave a score".into()),
         _ => Err(format!("exited with status {status} rather than {ACCEPT} or {REJECT}")),
     }

@@ -31,10 +31,8 @@ fn verdict(status: i32, said: &str) -> Reading {
     let after = |prefix: &str| said.lines().find_map(|line| line.strip_prefix(prefix));
     // A partial result exits with its own percentage, which can be any of the other statuses.
     if let Some(rest) = after("partially correct (") {
-        return Ok((
-            Verdict::Ac,
-            Some(CheckerScore::Share(number(rest.split(')').next().unwrap_or_default())? / 100.0)),
-        ));
+        let percent = number(rest.split(')').next().unwrap_or_default())?;
+        return Ok((Verdict::Ac, Some(CheckerScore::Share(percent / 100.0))));
     }
     match status {
         0 => Ok((Verdict::Ac, None)),
@@ -44,12 +42,10 @@ fn verdict(status: i32, said: &str) -> Reading {
         1 => Ok((Verdict::Wa, None)),
         2 | 4 | 8 => Ok((Verdict::Pe, None)),
         3 => Err("failed".into()),
-        7 => Ok((
-            Verdict::Ac,
-            Some(CheckerScore::OwnScale(number(
-                after("points ").unwrap_or(said).split_whitespace().next().unwrap_or_default(),
-            )?)),
-        )),
+        7 => {
+            let points = after("points ").unwrap_or(said).split_whitespace().next().unwrap_or_default();
+            Ok((Verdict::Ac, Some(CheckerScore::OwnScale(number(points)?))))
+        }
         _ => Err(format!("exited with the unknown status {status}")),
     }
 }

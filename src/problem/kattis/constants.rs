@@ -66,8 +66,8 @@ impl<'a> Constants<'a> {
 
     /// Points each file that names a constant at a copy that has its value.
     pub fn in_files(&self, files: &mut [SourceFile]) -> Result<()> {
-        for file in files.iter_mut().filter(|_| !self.values.is_empty()) {
-            if file.path.metadata()?.len() <= LARGEST_SOURCE.as_bytes() {
+        for file in files {
+            if !self.values.is_empty() && file.path.metadata()?.len() <= LARGEST_SOURCE.as_bytes() {
                 let before = fs::read(&file.path)?;
                 let after = self.in_bytes(&before);
                 if after != before && !before.contains(&0) {

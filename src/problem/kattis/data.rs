@@ -7,9 +7,10 @@ use anyhow::Result;
 use super::generators::{self, Recipes};
 use super::yaml::Node;
 use super::{METADATA, Reader, Version, comparison};
+use crate::files;
 use crate::problem::package::{ensure_is_data, mistake};
 use crate::problem::program::{children, files_below};
-use crate::problem::{Origin, Test, listing};
+use crate::problem::{Origin, Test};
 
 /// Links to folders can make the tree endless.
 const DEEPEST: usize = 16;
@@ -60,7 +61,7 @@ impl Settings {
             _ if !node.is_map() => Some(node),
             Some(flags) => {
                 let name = node.read_key("name", Node::text)?;
-                Some(flags).filter(|_| program.is_empty() || name.is_none_or(|name| names.contains(&name)))
+                (program.is_empty() || name.is_none_or(|name| names.contains(&name))).then_some(flags)
             }
             None => names.iter().find_map(|name| node.get(name)),
         };
@@ -113,13 +114,12 @@ impl Reader<'_> {
         } else if data.subfolder("secret").is_none_or(|secret| secret.tests().is_empty()) {
             self.warn(format!("data/secret has no tests, so only the samples are judged; {help}"));
         } else if has_generators {
-            self.warn(
-                "generators/generators.yaml is not run, so only the tests that are in data/ are judged",
-            );
+            self.warn(format!(
+                "{} is not run, so only the tests that are in data/ are judged",
+                generators::FILE
+            ));
         }
-        if !walk.passed_over.is_empty() {
-            self.warn(format!("these are not judged as tests: {}", listing(&walk.passed_over)));
-        }
+        self.problem.warn_of("these are not judged as tests", &walk.passed_over);
         self.warn_of_outside_data()?;
         Ok(data)
     }
@@ -133,13 +133,11 @@ impl Reader<'_> {
                 || test.answer.iter().chain(test.files.iter().map(|file| &file.path)).any(is_outside)
         };
         let names: Vec<_> = self.problem.tests.iter().filter(leaves).map(|test| test.name.clone()).collect();
-        if !names.is_empty() {
-            self.warn(format!("these tests link to files outside the package: {}", listing(&names)));
-        }
+        self.problem.warn_of("these tests link to files outside the package", &names);
         Ok(())
     }
 
-    fn with_settings_file(
+    fn with_file(
         &mut self,
         mut settings: Settings,
         path: &Path,
@@ -163,9 +161,9 @@ impl Reader<'_> {
             return Err(mistake(path, "this has both test_group.yaml and testdata.yaml", "keep one of them"));
         }
         let file = if new.exists() { new } else { old };
-        let ungenerated = walk.recipes.settings_of(&name).filter(|_| !file.exists());
+        let ungenerated = if file.exists() { None } else { walk.recipes.settings_of(&name) };
         let has_settings_file = file.exists() || ungenerated.is_some();
-        let settings = self.with_settings_file(outer, &file, ungenerated)?;
+        let settings = self.with_file(outer, &file, ungenerated)?;
         let mut folder = Folder { name, settings, has_settings_file, items: Vec::new() };
         for (base, child) in self.members(path, folder.name.is_empty(), walk)? {
             let name = if folder.name.is_empty() { base } else { format!("{}/{base}", folder.name) };
@@ -174,18 +172,11 @@ impl Reader<'_> {
                 folder.items.push(Item::Test(self.problem.tests.len()));
                 self.problem.tests.push(test);
             } else if folder.settings.0.len() < DEEPEST {
-                folder.items.push(Item::Folder(self.read_folder(
-                    &child,
-                    name,
-                    folder.settings.clone(),
-                    walk,
-                )?));
+                let inner = self.read_folder(&child, name, folder.settings.clone(), walk)?;
+                folder.items.push(Item::Folder(inner));
             } else {
-                return Err(mistake(
-                    &child,
-                    "the folders nest too deeply",
-                    "look for a link that leads in a circle",
-                ));
+                let help = "look for a link that leads in a circle";
+                return Err(mistake(&child, "the folders nest too deeply", help));
             }
         }
         Ok(folder)
@@ -193,20 +184,19 @@ impl Reader<'_> {
 
     /// The inputs and subfolders, with their base names and in the order of those.
     fn members(&self, folder: &Path, is_top: bool, walk: &mut Walk) -> Result<Vec<(String, PathBuf)>> {
-        if let Some(error) = folder.read_dir().err().filter(|_| folder.exists()) {
+        if folder.exists()
+            && let Err(error) = folder.read_dir()
+        {
             return Err(mistake(folder, format!("cannot read this: {error}"), ""));
         }
         let mut members = Vec::new();
         for path in children(folder) {
             walk.entries += 1;
             if walk.entries > MOST_ENTRIES {
-                return Err(mistake(
-                    folder,
-                    format!("there are more than {MOST_ENTRIES} files in data/"),
-                    "",
-                ));
+                let message = format!("there are more than {MOST_ENTRIES} files in data/");
+                return Err(mistake(folder, message, ""));
             }
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let name = files::name_of(&path);
             let has_input = || path.with_extension("in").symlink_metadata().is_ok();
             let base = match name.strip_suffix(".in") {
                 _ if path.is_dir() && name.ends_with(".files") && has_input() => continue,
@@ -245,7 +235,7 @@ impl Reader<'_> {
             None if self.metadata.is_interactive || self.metadata.is_multi_pass => {}
             None => return Err(mistake(&input, format!("test `{name}` has no answer"), "add its .ans file")),
         }
-        let settings = self.with_settings_file(outer.clone(), &input.with_extension("yaml"), None)?;
+        let settings = self.with_file(outer.clone(), &input.with_extension("yaml"), None)?;
         let mut test = Test::new(name, Origin::File(input.clone()), answer);
         test.visible = match settings.inherited(&["full_feedback"]) {
             Some(node) => node.boolean()?,
@@ -266,11 +256,8 @@ impl Reader<'_> {
         } else {
             test.comparison = comparison::of_flags(&flags).map_err(|why| {
                 let is_global = comparison::of_flags(&self.metadata.validator_flags).is_err();
-                match if is_global {
-                    self.metadata.yaml.get("validator_flags")
-                } else {
-                    settings.inherited(&keys)
-                } {
+                let global = self.metadata.yaml.get("validator_flags");
+                match if is_global { global } else { settings.inherited(&keys) } {
                     Some(node) => node.mistake(why, ""),
                     None => mistake(&self.root.join(METADATA), why, ""),
                 }

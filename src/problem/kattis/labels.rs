@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::Version;
 use super::yaml::Node;
 use crate::problem::expectation::{ACCEPTED, CRASHED, Rule, TOO_SLOW, WRONG};
 use crate::problem::{Bound, Expectation, Problem};
+use crate::text::is_among;
 use crate::verdict::Verdict;
 
 const STANDARD_FOLDERS: &[&str] = &["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
-const RULE_KEYS: &[&str] = &["permitted", "required", "score", "message", "use_for_time_limit"];
-const PROGRAM_KEYS: &[&str] = &["language", "entrypoint", "authors", "model_solution"];
+const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
+const PROGRAM_KEYS: &str = "language entrypoint authors model_solution";
 
 pub struct Labels<'a> {
     /// The entries of `submissions.yaml`.
@@ -51,7 +53,7 @@ impl<'a> Labels<'a> {
         problem: &mut Problem,
     ) -> Result<Option<Expectation>> {
         let folder = solution.split_once('/').map_or("", |(folder, _)| folder);
-        let tagged = tagged(source).filter(|_| !STANDARD_FOLDERS.contains(&folder));
+        let tagged = if STANDARD_FOLDERS.contains(&folder) { None } else { tagged(source) };
         let is_tagged = tagged.is_some();
         let usual = tagged.or_else(|| Expectation::of_folder(folder));
         if usual.is_none() && self.matching(solution).next().is_none() {
@@ -89,7 +91,7 @@ impl<'a> Labels<'a> {
                 clauses.push(clause(Some(entry), Rule::default())?);
             }
             let is_about_tests =
-                |node: &&Node| !RULE_KEYS.contains(&node.key()) && !PROGRAM_KEYS.contains(&node.key());
+                |node: &&Node| !is_among(node.key(), RULE_KEYS) && !is_among(node.key(), PROGRAM_KEYS);
             for part in entry.entries()?.iter().filter(is_about_tests) {
                 clauses.extend(clause_on_tests(part, problem)?);
             }
@@ -143,29 +145,21 @@ fn clause(entry: Option<&Node>, mut rule: Rule) -> Result<Clause> {
 }
 
 fn clause_on_tests(part: &Node, problem: &mut Problem) -> Result<Option<Clause>> {
-    let glob = glob(part)?;
-    let tests: Vec<_> =
-        (0..problem.tests.len()).filter(|&index| glob.is_match(&problem.tests[index].name)).collect();
+    let (glob, key) = (glob(part)?, part.key());
+    let tests: Vec<_> = problem.tests.iter().positions(|test| glob.is_match(&test.name)).collect();
     if tests.is_empty() {
-        problem
-            .warnings
-            .push(format!("submissions.yaml: `{}` is no known key, and matches no test", part.key()));
+        problem.warnings.push(format!("submissions.yaml: `{key}` is no known key, and matches no test"));
         return Ok(None);
     }
-    problem.warnings.extend(part.unknown_keys("submissions.yaml", &RULE_KEYS.join(" "))?);
+    problem.warnings.extend(part.unknown_keys("submissions.yaml", RULE_KEYS)?);
     let groups: BTreeSet<_> = tests.iter().map(|&index| &problem.tests[index].group).collect();
     // The score of `secret` is the total, for which a rule names no group.
-    let groups = groups
-        .into_iter()
-        .filter(|group| glob.is_match(group) && !glob.is_match("secret"))
-        .cloned()
-        .collect();
+    let is_named = |group: &&String| glob.is_match(group) && !glob.is_match("secret");
+    let groups = groups.into_iter().filter(is_named).cloned().collect();
     let mut clause = clause(Some(part), Rule { tests: Some(tests), groups, ..Rule::default() })?;
     if clause.rule.groups.is_empty() && !glob.is_match("secret") && clause.rule.score.take().is_some() {
-        problem.warnings.push(format!(
-            "submissions.yaml: the score of `{}` is not checked, since it is no group",
-            part.key()
-        ));
+        let warning = format!("submissions.yaml: the score of `{key}` is not checked, since it is no group");
+        problem.warnings.push(warning);
     }
     Ok(Some(clause))
 }

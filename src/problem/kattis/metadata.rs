@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::programs::language_ids;
 use super::yaml::Node;
-use super::{DOMJUDGE_METADATA, METADATA, Version};
+
 use crate::language::BuildLimits;
+use crate::language::sources::BINARY;
 use crate::problem::package::mistake_on_line;
 use crate::problem::{Problem, Protocol, TimeRule};
 use crate::settings::SettingsFile;
@@ -26,6 +26,27 @@ const KEYS: &str = "problem_format_version type name uuid version author credits
 const LIMIT_KEYS: &str = "memory output code compilation_time compilation_memory validation_time \
     validation_memory validation_output validation_passes time_multiplier time_safety_margin time_limit \
     time_resolution time_multipliers";
+
+pub const METADATA: &str = "problem.yaml";
+pub const DOMJUDGE_METADATA: &str = "domjudge-problem.ini";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    Legacy,
+    /// 2023-07, of which problemtools reads a part.
+    Draft,
+    /// 2025-09.
+    Final,
+}
+
+/// Our languages that one of the format's codes stands for.
+pub fn language_ids(code: &str) -> Vec<String> {
+    match code {
+        "python3" => vec!["python".into(), "pypy".into()],
+        "bash" => vec![BINARY.into()],
+        _ => vec![code.into()],
+    }
+}
 
 pub struct Metadata {
     pub yaml: Node,
@@ -120,6 +141,7 @@ impl Metadata {
             let size =
                 |unit| parse_size(&format!("{}{unit}", node.number()?)).map_err(|why| node.mistake(why, ""));
             let time = || parse_duration(&node.number()?.to_string()).map_err(|why| node.mistake(why, ""));
+            let rule = &mut problem.time_rule;
             let within = |most: f64| match node.number()? {
                 number if (1.0..=most).contains(&number) => Ok(number),
                 _ => Err(node.must_be(&format!("from 1 to {most}"))),
@@ -132,11 +154,9 @@ impl Metadata {
                 "compilation_memory" => problem.build_limits.memory = size("MiB")?,
                 "validation_time" => problem.judging.jury_time = Some(time()?),
                 "time_limit" => problem.time_limit = Some(time()?),
-                "time_resolution" => problem.time_rule.resolution = time()?,
-                "time_multiplier" | "ac_to_time_limit" => problem.time_rule.above_accepted = within(1000.0)?,
-                "time_safety_margin" | "time_limit_to_tle" => {
-                    problem.time_rule.below_too_slow = within(1000.0)?
-                }
+                "time_resolution" => rule.resolution = time()?,
+                "time_multiplier" | "ac_to_time_limit" => rule.above_accepted = within(1000.0)?,
+                "time_safety_margin" | "time_limit_to_tle" => rule.below_too_slow = within(1000.0)?,
                 "validation_passes" if self.is_multi_pass => {
                     problem.judging.extra_passes = within(MOST_PASSES)? as usize - 1;
                 }
@@ -191,9 +211,9 @@ fn version(node: &Node) -> Result<Version> {
         "legacy" | "legacy-icpc" => Ok(Version::Legacy),
         "2023-07" | "2023-07-draft" => Ok(Version::Draft),
         "2025-09" | "2025-09-draft" => Ok(Version::Final),
-        other => Err(node.mistake(
-            format!("the format version `{other}` is not supported"),
-            "legacy, 2023-07-draft and 2025-09 are",
-        )),
+        other => {
+            let help = "legacy, 2023-07-draft and 2025-09 are";
+            Err(node.mistake(format!("the format version `{other}` is not supported"), help))
+        }
     }
 }

@@ -18,22 +18,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use self::constants::Constants;
-use self::metadata::Metadata;
+pub use self::metadata::{DOMJUDGE_METADATA, METADATA};
+use self::metadata::{Metadata, Version, language_ids};
 use super::package::mistake;
-use super::{Bound, Problem, Request};
+use super::{Bound, Problem};
 use crate::language::Languages;
-
-pub const METADATA: &str = "problem.yaml";
-pub const DOMJUDGE_METADATA: &str = "domjudge-problem.ini";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Version {
-    Legacy,
-    /// 2023-07, of which problemtools reads a part.
-    Draft,
-    /// 2025-09.
-    Final,
-}
+use crate::scratch::Scratch;
 
 struct Reader<'a> {
     problem: Problem,
@@ -44,21 +34,21 @@ struct Reader<'a> {
     jury_languages: &'a Languages,
 }
 
-/// Fills in `problem` from the package in `root`.
-pub fn read(mut problem: Problem, root: &Path, request: &Request) -> Result<Problem> {
+/// Fills in `problem` from the package in `root`. `has_time_limit` says that one comes from elsewhere.
+pub fn read(mut problem: Problem, root: &Path, has_time_limit: bool, scratch: &Scratch) -> Result<Problem> {
+    let jury_languages = problem.languages.clone();
     problem.cleans_inputs = false;
     problem.languages.prefer_pypy();
     problem.languages.use_cpp23();
     if root.join(DOMJUDGE_METADATA).exists() {
         problem.languages.define_online_judge();
     } else if !root.join(METADATA).exists() {
-        problem
-            .warnings
-            .push(format!("there is no {METADATA}, so data/ is judged by the legacy Kattis defaults"));
+        let warning = format!("there is no {METADATA}, so data/ is judged by the legacy Kattis defaults");
+        problem.warnings.push(warning);
     }
     let metadata = Metadata::read(root, &mut problem)?;
-    let constants = Constants::new(metadata.yaml.get("constants"), request.scratch)?;
-    let mut reader = Reader { problem, root, metadata, constants, jury_languages: &request.course.languages };
+    let constants = Constants::new(metadata.yaml.get("constants"), scratch)?;
+    let mut reader = Reader { problem, root, metadata, constants, jury_languages: &jury_languages };
     reader.read_output_validator()?;
     reader.read_input_validators()?;
     reader.read_included_code()?;
@@ -69,7 +59,7 @@ pub fn read(mut problem: Problem, root: &Path, request: &Request) -> Result<Prob
     let problem = reader.problem;
     let can_derive =
         problem.solutions.iter().any(|solution| solution.expected.bound == Some(Bound::MustPass));
-    if problem.time_limit.or(request.time_limit).is_none() && !can_derive {
+    if problem.time_limit.is_none() && !has_time_limit && !can_derive {
         let message = "there is no time limit, and no accepted solution that can be run to derive one";
         return Err(mistake(root, message, "pass --time-limit 1s, or put the seconds in a file .timelimit"));
     }

@@ -4,43 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{METADATA, Reader, Version};
+use super::{METADATA, Reader, Version, language_ids};
 use crate::language::Languages;
 use crate::language::sources::{BINARY, Sources};
 use crate::problem::package::{lone_file, mistake, runnable, start_of};
 use crate::problem::program::{by_language, children, files_below};
 use crate::problem::{Code, Program};
 
-/// The format's codes for the languages that are not built in, by extension.
-const OTHER_LANGUAGES: &[(&str, &str)] = &[
-    ("cl", "lisp"),
-    ("cs", "csharp"),
-    ("ctd", "checktestdata"),
-    ("hs", "haskell"),
-    ("kt", "kotlin"),
-    ("lisp", "lisp"),
-    ("lua", "lua"),
-    ("ml", "ocaml"),
-    ("pas", "pascal"),
-    ("php", "php"),
-    ("pl", "prolog"),
-    ("pm", "perl"),
-    ("py2", "python2"),
-    ("rb", "ruby"),
-    ("scala", "scala"),
-    ("ts", "typescript"),
-    ("viva", "viva"),
-];
-
-/// Our languages that one of the format's codes stands for.
-pub fn language_ids(code: &str) -> Vec<String> {
-    match code {
-        "python3" => vec!["python".into(), "pypy".into()],
-        "bash" => vec![BINARY.into()],
-        _ => vec![code.into()],
-    }
-}
-
+/// The format's codes for the languages that are not built in, each after its extension.
+const OTHER_LANGUAGES: &str = "cl:lisp cs:csharp ctd:checktestdata hs:haskell kt:kotlin lisp:lisp lua:lua \
+    ml:ocaml pas:pascal php:php pl:prolog pm:perl py2:python2 rb:ruby scala:scala ts:typescript viva:viva";
 /// The id that a file's language has or would have. `None` for a file that is no source.
 fn language_of(path: &Path, languages: &Languages) -> Option<String> {
     let start = || start_of(path, 200);
@@ -51,7 +24,8 @@ fn language_of(path: &Path, languages: &Languages) -> Option<String> {
         "" => (start().starts_with("#!") || start().starts_with("\x7fELF")).then(|| BINARY.into()),
         extension => {
             let own = languages.of_file(&path.to_string_lossy()).map(|language| language.id.as_str());
-            let other = OTHER_LANGUAGES.iter().find(|(known, _)| *known == extension).map(|(_, code)| *code);
+            let other =
+                OTHER_LANGUAGES.split(' ').find_map(|pair| pair.strip_prefix(extension)?.strip_prefix(':'));
             own.or(other).or((extension == "sh").then_some(BINARY)).map(str::to_owned)
         }
     }
@@ -62,14 +36,9 @@ fn has_script(folder: &Path) -> bool {
 }
 
 /// A file or a folder, which may be in a language that we lack. `None` if it holds no source.
-pub fn program(
-    path: &Path,
-    name: String,
-    language: Option<String>,
-    languages: &Languages,
-) -> Option<Program> {
+pub fn program(path: &Path, name: String, stated: Option<String>, languages: &Languages) -> Option<Program> {
     if path.is_file() {
-        return Some(lone_file(path, name, &language.or_else(|| language_of(path, languages))?));
+        return Some(lone_file(path, name, &stated.or_else(|| language_of(path, languages))?));
     }
     if has_script(path) {
         return Program::at(path, name, languages).ok();
@@ -80,7 +49,7 @@ pub fn program(
     let weight = |id: &&String| {
         (*id != BINARY, found.iter().filter(|other| other == id).count(), *id == "cpp", *id == "c")
     };
-    let language = language.or(found.iter().max_by_key(weight).cloned())?;
+    let language = stated.or(found.iter().max_by_key(weight).cloned())?;
     let is_known_by_extension =
         |name: &str| languages.get(&language).is_some_and(|language| language.has_source(name));
     let entry = files.iter().find(|file| {
@@ -114,10 +83,8 @@ impl Reader<'_> {
 
     /// The programs in a folder, but for those that are only a module of another.
     fn validators_in(&self, folder: &Path) -> Vec<Program> {
-        let found: Vec<(PathBuf, _)> = children(folder)
-            .into_iter()
-            .filter_map(|path| self.validator(&path).map(|program| (path, program)))
-            .collect();
+        let with_program = |path: PathBuf| self.validator(&path).map(|program| (path, program));
+        let found: Vec<_> = children(folder).into_iter().filter_map(with_program).collect();
         let is_module = |path: &PathBuf| {
             let others =
                 found.iter().filter(|(own, _)| own != path).filter_map(|(_, other)| other.code.sources());
@@ -136,7 +103,7 @@ impl Reader<'_> {
             true => Vec::from_iter(self.validator(&folder)),
             false => self.validators_in(&folder),
         };
-        let metadata = &self.metadata;
+        let (metadata, domjudge) = (&self.metadata, self.root.join(super::DOMJUDGE_METADATA));
         let is_there = !children(&folder).is_empty();
         let is_implied = is_there
             && (is_new_layout || metadata.version != Version::Legacy || metadata.server_program.is_some());
@@ -144,8 +111,7 @@ impl Reader<'_> {
         if !is_needed && !metadata.is_custom.unwrap_or(is_implied) {
             if let Some(key) = &metadata.server_program {
                 let message = format!("`{key}` is not supported: it names a program on a DOMjudge server");
-                let help = "put that program in output_validator/";
-                return Err(mistake(&self.root.join(super::DOMJUDGE_METADATA), message, help));
+                return Err(mistake(&domjudge, message, "put that program in output_validator/"));
             }
             if is_there {
                 let folder = self.relative(&folder);
@@ -157,21 +123,14 @@ impl Reader<'_> {
         }
         if metadata.server_program.as_deref() == Some("special_run") && !metadata.is_interactive {
             let help = format!("if the problem is interactive, say so in {METADATA}");
-            return Err(mistake(
-                &self.root.join(super::DOMJUDGE_METADATA),
-                "`special_run` is not supported",
-                &help,
-            ));
+            return Err(mistake(&domjudge, "`special_run` is not supported", &help));
         }
         let validator = match <[Program; 1]>::try_from(found) {
             Ok([only]) => runnable(only, &self.problem.languages)
                 .map_err(|why| mistake(&folder, format!("the output validator cannot be run: {why}"), ""))?,
             Err(found) if found.is_empty() => {
-                return Err(mistake(
-                    &folder,
-                    "the problem needs an output validator, and there is none here",
-                    "",
-                ));
+                let message = "the problem needs an output validator, and there is none here";
+                return Err(mistake(&folder, message, ""));
             }
             Err(found) => {
                 let names: Vec<_> = found.into_iter().map(|program| program.name).collect();

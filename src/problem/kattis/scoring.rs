@@ -49,10 +49,9 @@ impl Reader<'_> {
             true => (self.legacy_group(data)?, highest_score(data)?),
             false => self.new_tree(data)?,
         };
-        let is_open_ended = scoring
-            .tests()
-            .iter()
-            .any(|(index, _)| self.problem.tests[*index].credit == CreditRule::Unbounded);
+        let is_unbounded =
+            |(index, _): (usize, f64)| self.problem.tests[index].credit == CreditRule::Unbounded;
+        let is_open_ended = scoring.tests().into_iter().any(is_unbounded);
         let reachable = (!is_open_ended).then(|| rounded(scoring.best_score()));
         self.problem.scoring = scoring;
         self.problem.max_score = stated.or(reachable).unwrap_or(DEFAULT_POINTS);
@@ -60,11 +59,8 @@ impl Reader<'_> {
             (Some(stated), Some(reachable)) if reachable > stated => {
                 let message =
                     format!("the groups add up to {reachable}, which is over the full score of {stated}");
-                return Err(mistake(
-                    &self.root.join("data"),
-                    message,
-                    "correct the groups' scores, or the total",
-                ));
+                let help = "correct the groups' scores, or the total";
+                return Err(mistake(&self.root.join("data"), message, help));
             }
             (Some(stated), Some(reachable)) if reachable < stated => {
                 self.warn(format!("passing every test earns only {reachable} of the {stated} points"));
@@ -82,9 +78,8 @@ impl Reader<'_> {
         let number = |key| folder.settings.inherited(&[key]).map(Node::number).transpose();
         let (mut points, mut credit) = (number("accept_score")?.unwrap_or(1.0), CreditRule::PassFail);
         if !self.metadata.is_scoring {
-            if let (VerdictRule::AlwaysAccept, Some(node)) =
-                (group.verdict_rule, folder.settings.inherited(&["grader_flags"]))
-            {
+            let flags = folder.settings.inherited(&["grader_flags"]);
+            if let (VerdictRule::AlwaysAccept, Some(node)) = (group.verdict_rule, flags) {
                 return Err(node.mistake("`always_accept` is not supported in a pass-fail problem", ""));
             }
             points = DEFAULT_POINTS;
@@ -122,29 +117,23 @@ impl Reader<'_> {
         };
         let groups: Vec<_> = secret.subfolders().filter(|folder| folder.has_settings_file).collect();
         let mut others = data.all();
-        others.retain(|folder| {
-            !["sample", "secret"].contains(&&*folder.name)
-                && groups.iter().all(|group| group.name != folder.name)
-        });
+        others.retain(|folder| !["sample", "secret"].contains(&&*folder.name));
+        others.retain(|folder| groups.iter().all(|group| group.name != folder.name));
         if let Some(node) = any_key(&others, NEW_KEYS) {
             let help = "only data/secret and the folders directly in it are scored";
             return Err(node.mistake(format!("`{}` is not supported here", node.key()), help));
         }
-        if !groups.is_empty()
-            && groups.iter().map(|group| group.tests().len()).sum::<usize>() < secret.tests().len()
-        {
-            let help = "put each test in a folder that has a test_group.yaml";
-            return Err(mistake(
-                &self.root.join("data/secret"),
-                "this has groups, and tests that are in none",
-                help,
-            ));
+        let grouped: usize = groups.iter().map(|group| group.tests().len()).sum();
+        if !groups.is_empty() && grouped < secret.tests().len() {
+            let (path, help) =
+                (self.root.join("data/secret"), "put each test in a folder that has a test_group.yaml");
+            return Err(mistake(&path, "this has groups, and tests that are in none", help));
         }
         let samples = data.subfolder("sample").map(Folder::tests).unwrap_or_default();
         samples.iter().for_each(|&index| self.problem.tests[index].credit = CreditRule::UpTo(0.0));
         let mut earlier = vec!["sample".to_owned()];
         let most = max_score(secret, Some(DEFAULT_POINTS))?;
-        let mut top = self.new_group(secret, most, "sum", &earlier)?;
+        let mut top = self.group(secret, most, "sum", &earlier)?;
         let is_all_or_nothing = aggregation(secret, "sum")? == "pass-fail";
         if !groups.is_empty() && !is_all_or_nothing {
             top.members.clear();
@@ -153,18 +142,16 @@ impl Reader<'_> {
                 if own.is_none() && most.is_some() {
                     return Err(folder.settings.own().mistake("this group needs a `max_score`", ""));
                 }
-                top.members.push(Member::Group(self.new_group(folder, own, "pass-fail", &earlier)?));
+                top.members.push(Member::Group(self.group(folder, own, "pass-fail", &earlier)?));
                 earlier.push(folder.name.clone());
             }
         }
-        let sample = Group {
-            is_ignored: samples.is_empty(),
-            ..Group::of_tests("sample", &samples, 0.0, Aggregate::Min)
-        };
+        let sample = Group::of_tests("sample", &samples, 0.0, Aggregate::Min);
+        let sample = Group { is_ignored: samples.is_empty(), ..sample };
         Ok((Group { members: vec![Member::Group(sample), Member::Group(top)], ..Group::default() }, most))
     }
 
-    fn new_group(
+    fn group(
         &mut self,
         folder: &Folder,
         most: Option<f64>,
@@ -185,11 +172,8 @@ impl Reader<'_> {
                 None => CreditRule::Unbounded,
             };
         }
-        if let Some(node) = new_key(folder, "require_pass", "require_pass").or(new_key(
-            folder,
-            "require_pass",
-            "require-pass",
-        )) {
+        let required = |in_drafts| new_key(folder, "require_pass", in_drafts);
+        if let Some(node) = required("require_pass").or(required("require-pass")) {
             group.requires = node.words()?;
             if let Some(name) = group.requires.iter().find(|name| !earlier.contains(name)) {
                 let help = format!("name one of: {}", earlier.join(", "));

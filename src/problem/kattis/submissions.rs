@@ -1,16 +1,16 @@
 //! A package's example submissions, as the problem's solutions.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Reader;
 use super::labels::Labels;
-use super::programs::{language_ids, program};
+use super::programs::program;
 use super::yaml::Node;
+use super::{Reader, language_ids};
 use crate::problem::package::{mistake, runnable, start_of};
 use crate::problem::program::children;
-use crate::problem::{Code, Program, Solution, listing};
+use crate::problem::{Code, Program, Solution};
 
 const LABELS: &str = "submissions.yaml";
 /// How much of each source is searched for tags.
@@ -21,9 +21,8 @@ impl Reader<'_> {
         let top = self.root.join("submissions");
         let file = Node::read(&top.join(LABELS), str::to_owned)?;
         let labels = Labels::new(&file, self.metadata.version, has_full_score)?;
-        let paths = children(&top)
-            .into_iter()
-            .flat_map(|path| if path.is_dir() { children(&path) } else { vec![path] });
+        let programs_in = |path: PathBuf| if path.is_dir() { children(&path) } else { vec![path] };
+        let paths = children(&top).into_iter().flat_map(programs_in);
         let (mut unlabelled, mut strays) = (Vec::new(), Vec::new());
         for path in paths.filter(|path| *path != top.join(LABELS)) {
             let name = path.strip_prefix(&top)?.to_string_lossy().into_owned();
@@ -44,13 +43,8 @@ impl Reader<'_> {
                 Err(why) => self.warn(format!("the solution {name} is not run: {why}")),
             }
         }
-        for (names, remark) in
-            [(strays, "are in no known language"), (unlabelled, "have no expected verdict")]
-        {
-            if !names.is_empty() {
-                self.warn(format!("these solutions {remark}, and are not run: {}", listing(&names)));
-            }
-        }
+        self.problem.warn_of("these solutions are in no known language, and are not run", &strays);
+        self.problem.warn_of("these solutions have no expected verdict, and are not run", &unlabelled);
         Ok(())
     }
 
@@ -67,13 +61,11 @@ impl Reader<'_> {
         {
             // For Java it is a class, perhaps with its package.
             let class = entry.rsplit('.').next().map(|class| format!("{class}.java")).unwrap_or_default();
-            let file = sources
-                .files
-                .iter()
-                .find(|file| file.name == entry || Path::new(&file.name).ends_with(&class));
-            let file = file.ok_or_else(|| {
-                mistake(path, format!("this has no `{entry}`, which {LABELS} makes its entry point"), "")
-            })?;
+            let is_entry = |name: &str| name == entry || Path::new(name).ends_with(&class);
+            let Some(file) = sources.files.iter().find(|file| is_entry(&file.name)) else {
+                let message = format!("this has no `{entry}`, which {LABELS} makes its entry point");
+                return Err(mistake(path, message, ""));
+            };
             sources.entry = Some(file.name.clone());
         }
         Ok(program)

@@ -10,6 +10,7 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options, Spanned};
 
 use crate::problem::package::mistake_on_line;
 use crate::settings::SettingsFile;
+use crate::text::is_among;
 
 const UNKNOWN_KEYS_NAMED: usize = 20;
 
@@ -112,11 +113,7 @@ impl Node {
     }
 
     /// The value of `key`, if there is one, as `read` understands it.
-    pub fn read_key<'a, T>(
-        &'a self,
-        key: &str,
-        read: impl FnOnce(&'a Node) -> Result<T>,
-    ) -> Result<Option<T>> {
+    pub fn read_key<'a, T>(&'a self, key: &str, read: fn(&'a Node) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }
 
@@ -162,8 +159,7 @@ impl Node {
 
     /// A warning for each of the first keys that are not among the space-separated `known`.
     pub fn unknown_keys(&self, file: &str, known: &str) -> Result<Vec<String>> {
-        let mut unknown =
-            self.entries()?.iter().filter(|entry| !known.split(' ').any(|key| key == entry.key));
+        let mut unknown = self.entries()?.iter().filter(|entry| !is_among(&entry.key, known));
         let warning =
             |entry: &Node| format!("{file}:{}: the unknown key `{}` is ignored", entry.line, entry.key);
         let mut warnings: Vec<_> = unknown.by_ref().take(UNKNOWN_KEYS_NAMED).map(warning).collect();

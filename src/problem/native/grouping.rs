@@ -1,8 +1,10 @@
 //! A manifest's `[[group]]` tables: which tests each has, their order and their points.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use itertools::Itertools;
 
-use super::{Reader, list, listing, suggestion};
+use super::{Reader, list, suggestion};
+use crate::problem::groups::in_required_order;
 use crate::problem::manifest::{self, Scoring};
 use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, is_sample};
 use crate::units::decimal;
@@ -32,11 +34,8 @@ impl Reader<'_> {
             self.problem.max_score = points.unwrap_or(DEFAULT_POINTS);
             self.problem.scoring = Group::of_tests("", &all, self.problem.max_score, Aggregate::Sum);
         } else {
-            let drafts = written
-                .into_iter()
-                .enumerate()
-                .filter_map(|(position, group)| self.draft(position, group))
-                .collect();
+            let drafts =
+                (0..).zip(written).filter_map(|(position, group)| self.draft(position, group)).collect();
             let drafts = self.in_required_order(drafts);
             self.assign_tests(drafts, points);
         }
@@ -45,14 +44,15 @@ impl Reader<'_> {
         }
     }
 
+    fn group_mistake(&mut self, draft: &Draft, key: &str, message: String, help: impl Into<String>) {
+        self.mistake(&["group", &draft.position, key], message, help);
+    }
+
     fn draft(&mut self, position: usize, group: manifest::Group) -> Option<Draft> {
         let position = position.to_string();
         let Some(name) = group.name else {
-            self.mistake(
-                &["group", &position],
-                "this group has no name",
-                "add `name = \"small\"`, after the folder of its tests",
-            );
+            let help = "add `name = \"small\"`, after the folder of its tests";
+            self.mistake(&["group", &position], "this group has no name", help);
             return None;
         };
         let is_at_top = self.problem.tests.iter().any(|test| test.name.starts_with(&format!("{name}/")));
@@ -80,30 +80,18 @@ impl Reader<'_> {
         let known: Vec<_> = names.iter().map(String::as_str).collect();
         for (index, draft) in waiting.iter_mut().enumerate() {
             if names[..index].contains(&draft.name) {
-                self.mistake(
-                    &["group", &draft.position, "name"],
-                    format!("two groups are called `{}`", draft.name),
-                    "rename one of them",
-                );
+                let message = format!("two groups are called `{}`", draft.name);
+                self.group_mistake(draft, "name", message, "rename one of them");
             }
-            for unknown in draft.requires.extract_if(.., |name| !names.contains(name)) {
-                self.mistake(
-                    &["group", &draft.position, "requires"],
-                    format!("there is no group `{unknown}`"),
-                    suggestion(&unknown, &known),
-                );
+            for unknown in draft.requires.extract_if(.., |name| !names.contains(name)).collect_vec() {
+                let help = suggestion(&unknown, &known);
+                self.group_mistake(draft, "requires", format!("there is no group `{unknown}`"), help);
             }
         }
-        let mut ordered: Vec<Draft> = Vec::new();
-        while let Some(next) = waiting
-            .iter()
-            .position(|draft| draft.requires.iter().all(|name| ordered.iter().any(|done| done.name == *name)))
-        {
-            ordered.push(waiting.remove(next));
-        }
+        let mut ordered = in_required_order(&mut waiting, |draft| (&draft.name, &draft.requires));
         if let Some(draft) = waiting.first() {
             let message = format!("the groups that `{}` requires form a circle", draft.name);
-            self.mistake(&["group", &draft.position, "requires"], message, "remove one of the requirements");
+            self.group_mistake(draft, "requires", message, "remove one of the requirements");
         }
         ordered.extend(waiting);
         ordered
@@ -112,33 +100,19 @@ impl Reader<'_> {
     fn assign_tests(&mut self, drafts: Vec<Draft>, total: Option<f64>) {
         let first_group = |name: &str| drafts.iter().position(|draft| draft.has(name));
         // The tests are in natural order, which a stable sort keeps within each group.
-        self.problem.tests.sort_by_cached_key(|test| {
-            (
-                !is_sample(&test.name),
-                first_group(&test.name).filter(|_| !is_sample(&test.name)).unwrap_or(usize::MAX),
-            )
-        });
+        let rank = |name: &str| (!is_sample(name)).then(|| first_group(name).unwrap_or(usize::MAX));
+        self.problem.tests.sort_by_cached_key(|test| rank(&test.name));
         let share = self.share_of_rest(&drafts, total);
         for draft in &drafts {
-            let tests = &mut self.problem.tests;
-            let indices: Vec<_> = (0..tests.len()).filter(|&index| draft.has(&tests[index].name)).collect();
+            let Draft { name, requires, points, aggregate, .. } = draft;
+            let indices: Vec<_> = self.problem.tests.iter().positions(|test| draft.has(&test.name)).collect();
             if indices.is_empty() {
-                let help = format!(
-                    "put its tests in a folder `{}`, or name them with `tests = [\"glob\"]`",
-                    draft.name
-                );
-                self.mistake(
-                    &["group", &draft.position, "name"],
-                    format!("group `{}` has no tests", draft.name),
-                    help,
-                );
+                let help =
+                    format!("put its tests in a folder `{name}`, or name them with `tests = [\"glob\"]`");
+                self.group_mistake(draft, "name", format!("group `{name}` has no tests"), help);
             }
-            let group =
-                Group::of_tests(&draft.name, &indices, draft.points.unwrap_or(share), draft.aggregate);
-            self.problem
-                .scoring
-                .members
-                .push(Member::Group(Group { requires: draft.requires.clone(), ..group }));
+            let group = Group::of_tests(name, &indices, points.unwrap_or(share), *aggregate);
+            self.problem.scoring.members.push(Member::Group(Group { requires: requires.clone(), ..group }));
         }
         self.problem.max_score = drafts.iter().map(|draft| draft.points.unwrap_or(share)).sum();
 
@@ -154,9 +128,7 @@ impl Reader<'_> {
                 None => {}
             }
         }
-        if !outside.is_empty() {
-            self.problem.warnings.push(format!("tests in no group earn nothing: {}", listing(&outside)));
-        }
+        self.problem.warn_of("tests in no group earn nothing", &outside);
     }
 
     /// The points of each group that states none.
@@ -169,15 +141,10 @@ impl Reader<'_> {
                 format!("the groups' points add up to {}, which is not this total", decimal(stated, 2));
             self.mistake(&["points"], message, "remove this key, or change the groups' points");
         }
-        if let Some(draft) =
-            drafts.iter().find(|draft| draft.points.is_none() && total.is_none() && stated > 0.0)
-        {
+        let lacking = drafts.iter().find(|draft| draft.points.is_none());
+        if let (Some(draft), None, true) = (lacking, total, stated > 0.0) {
             let message = format!("group `{}` has no points, though others have", draft.name);
-            self.mistake(
-                &["group", &draft.position, "name"],
-                message,
-                "give it `points`, or give the problem its total",
-            );
+            self.group_mistake(draft, "name", message, "give it `points`, or give the problem its total");
         }
         rest.max(0.0) / unstated.max(1) as f64
     }

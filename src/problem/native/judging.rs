@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::check::{Comparison, Spacing, Tolerance};
 use crate::problem::manifest::{Kind, Manifest};
-use crate::problem::{Judging, Program, Protocol};
+use crate::problem::{Judging, Protocol};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
@@ -15,67 +15,44 @@ impl Reader<'_> {
             checker.program.as_ref().map(|_| Kind::Program).or(checker.tolerance.map(|_| Kind::Float));
         let kind = checker.kind.or(implied).unwrap_or_default();
         let has_program = matches!(kind, Kind::Program | Kind::Interactive);
+        let (programs, comparisons) =
+            (r#""program" or "interactive""#, r#""lines", "exact", "tokens" or "float""#);
         let misplaced = [
-            ("tolerance", checker.tolerance.is_some() && kind != Kind::Float, "\"float\""),
-            ("program", checker.program.is_some() && !has_program, "\"program\" or \"interactive\""),
-            ("time_limit", checker.time_limit.is_some() && !has_program, "\"program\" or \"interactive\""),
-            ("protocol", checker.protocol.is_some() && !has_program, "\"program\" or \"interactive\""),
-            (
-                "ignore_case",
-                checker.ignore_case.is_some() && has_program,
-                "\"lines\", \"exact\", \"tokens\" or \"float\"",
-            ),
+            ("tolerance", checker.tolerance.is_some() && kind != Kind::Float, r#""float""#),
+            ("program", checker.program.is_some() && !has_program, programs),
+            ("time_limit", checker.time_limit.is_some() && !has_program, programs),
+            ("protocol", checker.protocol.is_some() && !has_program, programs),
+            ("ignore_case", checker.ignore_case.is_some() && has_program, comparisons),
         ];
+        let mut mistake = |key, message: &str, help: &str| self.mistake(&["checker", key], message, help);
         for (key, _, kinds) in misplaced.into_iter().filter(|(_, is_misplaced, _)| *is_misplaced) {
-            self.mistake(
-                &["checker", key],
-                format!("`{key}` has no effect on this kind of checker"),
-                format!("remove it, or set `kind` to {kinds}"),
-            );
+            let help = format!("remove it, or set `kind` to {kinds}");
+            mistake(key, &format!("`{key}` has no effect on this kind of checker"), &help);
         }
         let tolerance = checker.tolerance.unwrap_or(DEFAULT_TOLERANCE);
         if !(0.0..f64::INFINITY).contains(&tolerance) {
-            self.mistake(
-                &["checker", "tolerance"],
-                format!("a tolerance of {tolerance} is out of range"),
-                "write one such as 1e-6",
-            );
+            let message = format!("a tolerance of {tolerance} is out of range");
+            mistake("tolerance", &message, "write one such as 1e-6");
         }
         let protocol = checker.protocol.unwrap_or_default();
         if kind == Kind::Interactive && protocol == Protocol::Cms {
-            self.mistake(
-                &["checker", "protocol"],
-                "the cms protocol has no interactors",
-                "use \"testlib\" or \"kattis\"",
-            );
+            mistake("protocol", "the cms protocol has no interactors", "use \"testlib\" or \"kattis\"");
         }
         if has_program && checker.program.is_none() {
-            self.mistake(
-                &["checker", "kind"],
-                "this kind of checker needs a program",
-                "add `program = \"check.cpp\"`",
-            );
+            mistake("kind", "this kind of checker needs a program", "add `program = \"check.cpp\"`");
         }
-        let program = checker.program.map(|written| {
-            Program::named(&written, self.folder, &self.problem.languages, Default::default())
-        });
-        let program = program.and_then(|program| self.noting(&["checker", "program"], program));
+        let program =
+            checker.program.and_then(|path| self.program(&["checker", "program"], &path, Vec::new()));
         let (interactor, program) = if kind == Kind::Interactive { (program, None) } else { (None, program) };
 
         let (input_file, output_file) = (manifest.input_file.take(), manifest.output_file.take());
         for (key, name) in [("input_file", &input_file), ("output_file", &output_file)] {
-            match name.as_deref() {
-                Some(_) if kind == Kind::Interactive => {
-                    self.mistake(&[key], "an interactive problem has no files", "remove this key")
-                }
-                Some(name) if name.contains(['/', '\0']) || matches!(name, "" | "." | "..") => {
-                    self.mistake(
-                        &[key],
-                        format!("`{name}` is not a plain file name"),
-                        "write one such as \"input.txt\"",
-                    );
-                }
-                _ => {}
+            let Some(name) = name.as_deref() else { continue };
+            if kind == Kind::Interactive {
+                self.mistake(&[key], "an interactive problem has no files", "remove this key");
+            } else if name.contains(['/', '\0']) || matches!(name, "" | "." | "..") {
+                let help = "write one such as \"input.txt\"";
+                self.mistake(&[key], format!("`{name}` is not a plain file name"), help);
             }
         }
         let lines_per_case = manifest.lines_per_case;

@@ -10,10 +10,12 @@ use anyhow::Result;
 
 use super::expectation::FOLDERS;
 use super::manifest::{FORMAT, Manifest};
-use super::program::{by_language, files_below, is_clutter};
+use super::program::{by_language, children, files_below};
 use super::{
-    Call, Expectation, MANIFEST, Origin, Problem, Program, Solution, Test, is_sample, listing, test_files,
+    Call, Code, Expectation, MANIFEST, Origin, Problem, Program, Solution, Test, is_sample, test_files,
 };
+use crate::builtin::{KITS, SOLVERS};
+use crate::files;
 use crate::language::Author;
 use crate::language::sources::SourceFile;
 use crate::settings::{Diagnostic, Diagnostics, SettingsFile, Texts};
@@ -34,9 +36,8 @@ pub fn read(problem: Problem, folder: &Path, has_time_limit: bool) -> Result<Pro
     let file =
         path.symlink_metadata().is_ok().then(|| SettingsFile::read(&path, problem.encoding)).transpose()?;
     let mut problem = Problem { manifest: Some(path), ..problem };
-    problem
-        .warnings
-        .extend(file.as_ref().and_then(|file| file.guess).map(|guess| guess.guess_about(MANIFEST)));
+    let guess = file.as_ref().and_then(|file| file.guess);
+    problem.warnings.extend(guess.map(|guess| guess.guess_about(MANIFEST)));
     let mut reader = Reader { problem, folder, file, mistakes: Diagnostics::default() };
     let manifest = match &reader.file {
         Some(file) => file.parse::<Manifest>(&mut reader.mistakes),
@@ -69,13 +70,14 @@ impl Reader<'_> {
         result.map_err(|(message, help)| self.mistake(keys, message, help)).ok()
     }
 
+    fn program(&mut self, keys: &[&str], written: &str, built_in: Vec<(&str, Code)>) -> Option<Program> {
+        self.noting(keys, Program::named(written, self.folder, &self.problem.languages, built_in))
+    }
+
     fn apply(&mut self, mut manifest: Manifest) -> Result<()> {
         if let Some(format) = manifest.format.filter(|format| *format != FORMAT) {
-            self.mistake(
-                &["format"],
-                format!("this grader reads format {FORMAT}, not {format}"),
-                "install a newer grader",
-            );
+            let message = format!("this grader reads format {FORMAT}, not {format}");
+            self.mistake(&["format"], message, "install a newer grader");
         }
         if let Some(file) = &self.file {
             let definitions = std::mem::take(&mut manifest.language);
@@ -106,11 +108,8 @@ impl Reader<'_> {
                 let help = suggestion(id, &ids);
                 self.mistake(&["time_factor", id], format!("unknown language `{id}`"), help);
             } else if !(0.01..=1000.0).contains(&factor) {
-                self.mistake(
-                    &["time_factor", id],
-                    format!("a factor of {factor} is out of range"),
-                    "write one from 0.01 to 1000",
-                );
+                let message = format!("a factor of {factor} is out of range");
+                self.mistake(&["time_factor", id], message, "write one from 0.01 to 1000");
             }
         }
         self.problem.time_factor = manifest.time_factor.clone();
@@ -118,31 +117,25 @@ impl Reader<'_> {
 
     /// Returns the generator.
     fn read_programs(&mut self, manifest: &mut Manifest) -> Option<Program> {
+        let solvers = || SOLVERS.iter().map(|solver| (solver.name, Code::Solver(solver.name))).collect();
+        let kits = || KITS.iter().map(|kit| (kit.name, Code::Kit(kit.name))).collect();
         for written in list(manifest.reference.take()) {
-            let program =
-                self.noting(&["reference"], Program::solver(&written, self.folder, &self.problem.languages));
+            let program = self.program(&["reference"], &written, solvers());
             self.problem.references.extend(program);
         }
         for written in list(manifest.validator.take()) {
-            let program = Program::generator_or_validator(&written, self.folder, &self.problem.languages);
-            let program = self.noting(&["validator"], program);
+            let program = self.program(&["validator"], &written, kits());
             self.problem.validators.extend(program);
         }
         let users = [("generate", !manifest.generate.is_empty()), ("stress", manifest.stress.is_some())];
         let Some(written) = &manifest.generator else {
             for (key, _) in users.into_iter().filter(|(_, is_set)| *is_set) {
-                self.mistake(
-                    &[key],
-                    format!("`{key}` needs a generator"),
-                    "add `generator = \"gen.py\"` above the first table",
-                );
+                let help = "add `generator = \"gen.py\"` above the first table";
+                self.mistake(&[key], format!("`{key}` needs a generator"), help);
             }
             return None;
         };
-        let generator = self.noting(
-            &["generator"],
-            Program::generator_or_validator(written, self.folder, &self.problem.languages),
-        )?;
+        let generator = self.program(&["generator"], written, kits())?;
         self.problem.stress =
             manifest.stress.take().map(|args| Call { program: generator.clone(), args: args.0 });
         Some(generator)
@@ -150,20 +143,12 @@ impl Reader<'_> {
 
     fn read_supplied(&mut self, written: Vec<String>) {
         let mut files = Vec::new();
+        let help = "give its path from the problem's folder";
         for name in written {
             match self.folder.join(&name) {
                 path if path.is_dir() => files.extend(files_below(&path)),
-                path if path.is_file() => {
-                    files.push(SourceFile {
-                        name: path.file_name().unwrap_or_default().to_string_lossy().into(),
-                        path,
-                    });
-                }
-                _ => self.mistake(
-                    &["supplied"],
-                    format!("there is no file `{name}`"),
-                    "give its path from the problem's folder",
-                ),
+                path if path.is_file() => files.push(SourceFile::at(path)),
+                _ => self.mistake(&["supplied"], format!("there is no file `{name}`"), help),
             }
         }
         self.problem.supplied = by_language(&files, &self.problem.languages);
@@ -175,11 +160,8 @@ impl Reader<'_> {
             Some(folder) => test_files::find(folder, &[])?,
             None => test_files::find(self.folder, &[SOLUTIONS, "submissions", "report"])?,
         };
-        let mut tests: Vec<_> = found
-            .tests
-            .into_iter()
-            .map(|(name, input, answer)| Test::new(name, Origin::File(input), answer))
-            .collect();
+        let from_files = |(name, input, answer)| Test::new(name, Origin::File(input), answer);
+        let mut tests: Vec<_> = found.tests.into_iter().map(from_files).collect();
         for (name, args) in &manifest.generate {
             let call = generator.clone().map(|program| Call { program, args: args.0.clone() });
             tests.extend(call.map(|call| {
@@ -196,27 +178,18 @@ impl Reader<'_> {
         }
         if tests.is_empty() && manifest.generate.is_empty() {
             let place = own_folder.as_deref().unwrap_or(self.folder).display();
-            self.mistake(
-                &[],
-                format!("there are no tests in {place}"),
-                "add pairs such as tests/1.in and tests/1.ans",
-            );
+            let help = "add pairs such as tests/1.in and tests/1.ans";
+            self.mistake(&[], format!("there are no tests in {place}"), help);
         }
         self.require_answers(&tests, &found.strays);
         self.warn_of_empty_files(&tests);
 
         // A bare folder holds sources and statements too, so only what looks like data is remarked on.
         found.strays.retain(|name| own_folder.is_some() && !name.ends_with(".md") || name.ends_with(".txt"));
-        let spare = found.spare_answers.values().map(|path| path.display().to_string()).collect();
-        for (names, remark) in [
-            (spare, "answers without an input"),
-            (found.strays, "files that are neither input nor answer"),
-            (found.outranked, "second answers"),
-        ] {
-            if !names.is_empty() {
-                self.problem.warnings.push(format!("{remark} are not used: {}", listing(&names)));
-            }
-        }
+        let spare: Vec<_> = found.spare_answers.values().map(|path| path.display().to_string()).collect();
+        self.problem.warn_of("answers without an input are not used", &spare);
+        self.problem.warn_of("files that are neither input nor answer are not used", &found.strays);
+        self.problem.warn_of("second answers are not used", &found.outranked);
         self.problem.tests = tests;
         Ok(())
     }
@@ -226,14 +199,13 @@ impl Reader<'_> {
         let input =
             |test: &Test| if let Origin::File(path) = &test.input { Some(path.clone()) } else { None };
         let is_compared = self.problem.judging.checker.is_none() && self.problem.judging.interactor.is_none();
-        let answers = tests.iter().filter_map(|test| test.answer.clone()).filter(|_| is_compared).collect();
+        let answers =
+            tests.iter().filter_map(|test| if is_compared { test.answer.clone() } else { None }).collect();
         for files in [tests.iter().filter_map(input).collect::<Vec<_>>(), answers] {
             let empty = files.iter().filter(|path| path.metadata().is_ok_and(|meta| meta.len() == 0));
             let empty: Vec<_> = empty.map(|path| path.display().to_string()).collect();
             if (1..files.len()).contains(&empty.len()) {
-                self.problem
-                    .warnings
-                    .push(format!("check that these are meant to be empty: {}", listing(&empty)));
+                self.problem.warn_of("check that these are meant to be empty", &empty);
             }
         }
     }
@@ -251,10 +223,8 @@ impl Reader<'_> {
             return;
         }
         for test in unanswered.iter().take(20) {
-            let help = format!(
-                "add {}.ans beside the input, or a `reference` to {MANIFEST}",
-                test.name.rsplit('/').next().unwrap_or_default()
-            );
+            let stem = test.name.rsplit('/').next().unwrap_or_default();
+            let help = format!("add {stem}.ans beside the input, or a `reference` to {MANIFEST}");
             let message = format!("test `{}` has no answer", test.name);
             match &test.input {
                 Origin::File(input) => self.mistakes.0.push(Diagnostic::new(input, message, help)),
@@ -264,24 +234,15 @@ impl Reader<'_> {
     }
 
     fn read_solutions(&mut self) {
-        let children = |folder: &Path| {
-            let entries = folder.read_dir().into_iter().flatten().flatten();
-            let mut names: Vec<_> = entries
-                .map(|entry| entry.file_name().to_string_lossy().into_owned())
-                .filter(|name| !is_clutter(name))
-                .collect();
-            names.sort_by(|a, b| natural_order(a, b));
-            names
-        };
+        let names_in = |folder: &Path| children(folder).into_iter().map(|path| files::name_of(&path));
         let (root, problem) = (self.folder.join(SOLUTIONS), &mut self.problem);
-        for folder in children(&root).into_iter().filter(|name| root.join(name).is_dir()) {
+        for folder in names_in(&root).filter(|name| root.join(name).is_dir()) {
             let Some(expected) = Expectation::of_folder(&folder) else {
-                problem
-                    .warnings
-                    .push(format!("{SOLUTIONS}/{folder} is not run; the known folders are {FOLDERS}"));
+                let warning = format!("{SOLUTIONS}/{folder} is not run; the known folders are {FOLDERS}");
+                problem.warnings.push(warning);
                 continue;
             };
-            for name in children(&root.join(&folder)).into_iter().map(|name| format!("{folder}/{name}")) {
+            for name in names_in(&root.join(&folder)).map(|name| format!("{folder}/{name}")) {
                 let is_header = problem.languages.all().any(|language| language.has_header(&name));
                 match Program::at(&root.join(&name), name, &problem.languages) {
                     Ok(program) => problem.solutions.push(Solution { program, expected: expected.clone() }),

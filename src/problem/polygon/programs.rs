@@ -1,8 +1,10 @@
 //! A Polygon package's programs: checker, interactor, validators, solutions, and what is built with them.
 
-use anyhow::Result;
+use anyhow::{Error, Result, ensure};
 
 use super::xml::Element;
+use crate::fault::Fault;
+use crate::files;
 use crate::language::Languages;
 use crate::language::sources::SourceFile;
 use crate::problem::expectation::{ACCEPTED, CRASHED, Rule, TOO_SLOW, WRONG};
@@ -16,8 +18,9 @@ const SEARCHED_BYTES: u64 = 1 << 20;
 pub fn read(top: Element, problem: &mut Problem) -> Result<()> {
     let needed = |asset: Element, role: &str| {
         let source = asset.required("source")?;
-        jury_program(top, source, &problem.languages)?
-            .map_err(|why| source.mistake(format!("the {role} cannot be run: {why}"), ""))
+        let refusal = |why| source.mistake(format!("the {role} cannot be run: {why}"), "");
+        jury_program(top, source, &problem.languages)
+            .map_err(|error| unrunnable(error).map_or_else(|error| error, refusal))
     };
     let checker = top.required("assets/checker")?;
     if let Some(kind) = checker.attribute("type").filter(|kind| *kind != "testlib") {
@@ -34,9 +37,12 @@ pub fn read(top: Element, problem: &mut Problem) -> Result<()> {
     }
     for source in [top.all("assets/validators/validator/source"), top.all("assets/validator/source")].concat()
     {
-        match jury_program(top, source, &problem.languages)? {
+        let name = name_of(source);
+        match jury_program(top, source, &problem.languages) {
             Ok(validator) => problem.validators.push(validator),
-            Err(why) => problem.warnings.push(format!("the validator {} is not run: {why}", name_of(source))),
+            Err(error) => {
+                problem.warnings.push(format!("the validator {name} is not run: {}", unrunnable(error)?))
+            }
         }
     }
     read_graders(top, problem)?;
@@ -57,34 +63,36 @@ fn language_of_type(kind: &str) -> &str {
     }
 }
 
-/// The inner error says why it cannot be run here.
-fn program(source: Element, name: &str, languages: &Languages) -> Result<Result<Program, String>> {
-    let path = source.file()?;
-    let by_extension = || languages.of_file(name).map(|language| language.id.as_str());
-    Ok(match source.attribute("type").map(language_of_type).or_else(by_extension) {
-        _ if !path.is_file() => Err(format!("the package has no file {}", name_of(source))),
-        Some(language) => runnable(lone_file(&path, name.into(), language), languages),
-        None => Err("it is in no known language".into()),
-    })
+/// The [`Fault`] of a program that cannot be run here. Any other error is a mistake in the package.
+pub fn unrunnable(error: Error) -> Result<Fault> {
+    error.downcast()
 }
 
+fn program(source: Element, name: &str, languages: &Languages) -> Result<Program> {
+    let path = source.file()?;
+    ensure!(path.is_file(), Fault::problem(format!("the package has no file {}", name_of(source))));
+    let by_extension = || languages.of_file(name).map(|language| language.id.as_str());
+    let language = source.attribute("type").map(language_of_type).or_else(by_extension);
+    let language = language.ok_or(Fault::problem("it is in no known language"))?;
+    Ok(runnable(lone_file(&path, name.into(), language), languages).map_err(Fault::problem)?)
+}
 /// With every header among the resources, and the other resources that it names.
-pub fn jury_program(top: Element, source: Element, languages: &Languages) -> Result<Result<Program, String>> {
+pub fn jury_program(top: Element, source: Element, languages: &Languages) -> Result<Program> {
     let mut built = program(source, name_of(source), languages)?;
-    if let Ok(Program { code: Code::Sources(sources), .. }) = &mut built
+    if let Code::Sources(sources) = &mut built.code
         && let Some(language) = languages.get(&sources.language)
     {
         let text = start_of(&source.file()?, SEARCHED_BYTES);
         // Some packages leave testlib.h out of the list.
         let mut resources = vec![source.resolve("files/testlib.h")?];
-        resources.extend(
-            top.all("files/resources/file").into_iter().map(Element::file).collect::<Result<Vec<_>>>()?,
-        );
+        for resource in top.all("files/resources/file") {
+            resources.push(resource.file()?);
+        }
         for path in resources.into_iter().filter(|path| path.is_file()) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let is_imported = name
-                .strip_suffix(".py")
-                .is_some_and(|module| language.has_source(&name) && text.contains(module));
+            let name = files::name_of(&path);
+            let module = name.strip_suffix(".py");
+            let is_imported =
+                language.has_source(&name) && module.is_some_and(|module| text.contains(module));
             let is_used = language.has_header(&name) || is_imported || text.contains(&name);
             if is_used && sources.files.iter().all(|file| file.name != name) {
                 sources.files.push(SourceFile { name, path });
@@ -101,7 +109,7 @@ fn read_graders(top: Element, problem: &mut Problem) -> Result<()> {
             continue;
         }
         let path = resource.file()?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = files::name_of(&path);
         let types = resource.attribute("for-types").unwrap_or("*");
         let families: Vec<_> =
             types.split([';', ',']).map(|kind| language_of_type(kind.trim().trim_end_matches('*'))).collect();
@@ -127,13 +135,15 @@ fn read_solution(solution: Element, problem: &mut Problem) -> Result<()> {
     let found = match expectation(tag) {
         _ if tag == "do-not-run" => return Ok(()),
         Some(expected) => {
-            program(source, name, &problem.languages)?.map(|program| Solution { program, expected })
+            program(source, name, &problem.languages).map(|program| Solution { program, expected })
         }
-        None => Err(format!("its tag `{tag}` is not known")),
+        None => Err(Fault::problem(format!("its tag `{tag}` is not known")).into()),
     };
     match found {
         Ok(found) => problem.solutions.push(found),
-        Err(why) => problem.warnings.push(format!("the solution {name} is not run: {why}")),
+        Err(error) => {
+            problem.warnings.push(format!("the solution {name} is not run: {}", unrunnable(error)?))
+        }
     }
     if solution.first("extra-tags/extra-tag").is_some() {
         problem.warnings.push(format!("the tags of {name} for single groups are not checked"));

@@ -1,8 +1,10 @@
 //! A Polygon testset's points and groups, as a scoring tree.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::xml::Element;
+use crate::problem::groups::in_required_order;
 use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, Problem};
 use crate::units::rounded;
 
@@ -10,16 +12,8 @@ pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result
     let points = testset.all("tests/test").into_iter().map(|test| Ok(test.points()?.unwrap_or(0.0)));
     let points = points.collect::<Result<Vec<_>>>()?;
     let declared = testset.all("groups/group");
-    let mut names: Vec<&str> = Vec::new();
-    for name in declared
-        .iter()
-        .filter_map(|group| group.attribute("name"))
-        .chain(problem.tests.iter().map(|test| &*test.group))
-    {
-        if !names.contains(&name) {
-            names.push(name);
-        }
-    }
+    let names = declared.iter().filter_map(|group| group.attribute("name"));
+    let names = names.chain(problem.tests.iter().map(|test| &*test.group)).unique();
     let mut credits = vec![CreditRule::PassFail; points.len()];
     let mut waiting = Vec::new();
     for name in names {
@@ -27,13 +21,7 @@ pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result
         let element = declared.iter().copied().find(|group| group.attribute("name") == Some(name));
         waiting.push(group(name, element, &tests, &points, &mut credits)?);
     }
-    let mut ordered: Vec<Group> = Vec::new();
-    let is_ready = |group: &Group, ordered: &[Group]| {
-        group.requires.iter().all(|name| ordered.iter().any(|done| done.name == *name))
-    };
-    while let Some(next) = waiting.iter().position(|group| is_ready(group, &ordered)) {
-        ordered.push(waiting.remove(next));
-    }
+    let ordered = in_required_order(&mut waiting, |group| (&group.name, &group.requires));
     if let Some(stuck) = waiting.first() {
         let message = format!("group `{}` depends on a group that is not there, or on itself", stuck.name);
         return Err(testset.required("groups")?.mistake(message, ""));
@@ -52,9 +40,8 @@ pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result
     if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
         problem.tests.iter_mut().for_each(|test| test.credit = CreditRule::Percent);
         if declared.iter().any(|group| group.attribute("points-policy") == Some("complete-group")) {
-            problem
-                .warnings
-                .push("a complete group earns the lowest percentage that the checker gives in it".into());
+            let warning = "a complete group earns the lowest percentage that the checker gives in it";
+            problem.warnings.push(warning.into());
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::programs::jury_program;
+use super::programs::{jury_program, unrunnable};
 use super::xml::Element;
 use crate::problem::package::ensure_is_data;
 use crate::problem::{Call, Origin, Problem, Program, Test};
@@ -81,9 +81,10 @@ fn generator_call(
         };
         let source = top.all("files/executables/executable/source").into_iter().find(is_named);
         let source = source.ok_or_else(|| refusal(&format!("there is no generator `{name}`")))?;
-        let program = jury_program(top, source, &problem.languages)?;
-        generators
-            .insert(name.clone(), program.map_err(|why| refusal(&format!("`{name}` cannot be run: {why}")))?);
+        match jury_program(top, source, &problem.languages) {
+            Ok(program) => generators.insert(name.clone(), program),
+            Err(error) => return Err(refusal(&format!("`{name}` cannot be run: {}", unrunnable(error)?))),
+        };
     }
     Ok(Call { program: generators[name].clone(), args: args.into() })
 }

@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Error, Result};
+use quick_xml::events::Event;
 use roxmltree::{Document, Node};
 
 use crate::problem::package::mistake_on_line;
@@ -20,33 +21,18 @@ pub struct Element<'a> {
 
 /// The parser refuses a DTD, and with it every entity that could expand.
 pub fn parse(file: &SettingsFile) -> Result<Document<'_>> {
-    let (mut depth, mut rest) = (0, file.text());
-    while let Some((_, tag)) = rest.split_once('<') {
-        let skipped = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")]
-            .into_iter()
-            .find(|(start, _)| tag.starts_with(start));
-        if let Some((start, end)) = skipped {
-            rest = tag[start.len()..].split_once(end).map_or("", |(_, after)| after);
-            continue;
-        }
-        let mut quote = None;
-        let end = tag.find(|letter| {
-            if matches!(letter, '"' | '\'') && quote.is_none_or(|open| open == letter) {
-                quote = quote.xor(Some(letter));
-            }
-            letter == '>' && quote.is_none()
-        });
-        let (inside, after) = tag.split_at(end.unwrap_or(tag.len()));
-        depth = if inside.starts_with('/') {
-            depth.max(1) - 1
-        } else {
-            depth + usize::from(!inside.ends_with('/'))
-        };
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(file.text()), 0usize);
+    // What this lenient reader refuses, the parser refuses no later.
+    reader.config_mut().check_end_names = false;
+    while let Ok(event) = reader.read_event()
+        && event != Event::Eof
+    {
+        depth += usize::from(matches!(event, Event::Start(_)));
+        depth = depth.saturating_sub(matches!(event, Event::End(_)).into());
         if depth > DEEPEST {
-            let line = file.text()[..file.text().len() - tag.len()].lines().count();
+            let line = file.text()[..reader.buffer_position() as usize].lines().count();
             return Err(mistake_on_line(file, line, "the elements nest too deeply", ""));
         }
-        rest = after;
     }
     Document::parse(file.text()).map_err(|error| {
         mistake_on_line(file, error.pos().row as usize, format!("this is not XML: {error}"), "")

@@ -13,7 +13,7 @@ use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp};
 use seccompiler::{SeccompCondition, SeccompFilter, SeccompRule};
 
-use super::checked;
+use super::kernel::checked;
 use super::landlock::SCOPED_ABI;
 use super::syscalls::{ALLOWED, ALLOWED_ON_THIS_CPU, FOR_MOUNTS, SIGNALLING};
 use crate::sandbox::Level;

@@ -77,17 +77,15 @@ impl Identity {
             thread::set_thread_res_uid(user, user, user)?;
         }
         if let Some(kept) = self.kept {
-            thread::set_capabilities(
-                None,
-                CapabilitySets { effective: kept, permitted: kept, inheritable: kept },
-            )?;
+            let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: kept };
+            thread::set_capabilities(None, sets)?;
         }
         Ok(())
     }
 
     /// Reads a program's private /proc files, which root in a container may not do as itself.
     pub fn as_program<T>(&self, read: impl FnOnce() -> T) -> T {
-        let Some(id) = self.separate.filter(|_| self.kept.is_some()) else { return read() };
+        let (Some(id), Some(_)) = (self.separate, self.kept) else { return read() };
         // SAFETY: these calls take and return plain numbers.
         let switch = |user, group| unsafe { (libc::setfsuid(user), libc::setfsgid(group)) };
         switch(id, id);

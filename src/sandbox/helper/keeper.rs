@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
 use super::identity::Identity;
-use super::{checked, processes};
+use super::kernel::checked;
+use super::processes;
 use crate::sandbox::Level;
 
 const NAMESPACES: libc::c_int = libc::CLONE_NEWUSER

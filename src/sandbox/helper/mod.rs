@@ -4,6 +4,7 @@ mod filter;
 mod footprint;
 mod identity;
 mod keeper;
+mod kernel;
 mod landlock;
 mod mounts;
 mod processes;
@@ -19,11 +20,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use rustix::process::{self, DumpableBehavior, Resource, Rlimit};
+use rustix::process::{self, DumpableBehavior, Resource};
 
 use self::filter::Filter;
 use self::footprint::Footprint;
 use self::identity::Identity;
+use self::kernel::{close_inherited_descriptors, lower_limit, reset_signals};
 use self::landlock::Rules;
 use self::quota::WorkFolder;
 use super::protocol::{Channel, Reply, Request, Setup};
@@ -127,31 +129,4 @@ fn task_backstop(level: Level, identity: &Identity) -> u64 {
     let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
     let on_machine = load.split([' ', '/']).nth(4).and_then(|tasks| tasks.parse().ok());
     on_machine.unwrap_or(4096) + 2048
-}
-
-fn lower_limit(resource: Resource, value: u64) -> rustix::io::Result<()> {
-    let value = Some(value.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    process::setrlimit(resource, Rlimit { current: value, maximum: value })
-}
-
-/// Whoever started the grader may have left descriptors open, and programs must not get them.
-fn close_inherited_descriptors() {
-    // SAFETY: this runs first, so nothing in the process owns a descriptor above standard error.
-    unsafe { libc::syscall(libc::SYS_close_range, 3u32, u32::MAX, 0u32) };
-}
-
-/// Programs inherit ignored and blocked signals. And with no handler, PID 1 takes none from them.
-fn reset_signals() {
-    // SAFETY: a zeroed set is empty, the default action runs no code of ours, and there is one thread.
-    unsafe {
-        for signal in 1..=libc::SIGRTMAX() {
-            libc::signal(signal, libc::SIG_DFL);
-        }
-        libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
-    }
-}
-
-/// The result of a raw system call.
-fn checked(result: libc::c_long) -> std::io::Result<libc::c_long> {
-    if result < 0 { Err(std::io::Error::last_os_error()) } else { Ok(result) }
 }

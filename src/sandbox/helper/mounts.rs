@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
-use super::checked;
+use super::kernel::checked;
 use crate::sandbox::View;
 use crate::sandbox::view::DEVICES;
 use crate::units::Size;

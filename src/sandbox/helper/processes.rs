@@ -56,10 +56,8 @@ pub fn descendants(most_tasks: usize) -> Vec<Process> {
 pub fn is_any_active(processes: &[Process]) -> bool {
     let waits_for_child =
         |index| processes.iter().any(|child| child.parent == Some(index) && !child.has_executed);
-    processes
-        .iter()
-        .enumerate()
-        .any(|(index, process)| process.is_runnable || process.is_suspended && !waits_for_child(index))
+    let mut all = processes.iter().enumerate();
+    all.any(|(index, process)| process.is_runnable || process.is_suspended && !waits_for_child(index))
 }
 
 /// A `stat` file, whose fields are numbered as in proc(5).

@@ -111,11 +111,8 @@ impl WorkFolder {
     pub fn ensure_disk_has_room(&self) -> Result<()> {
         let has_room = self.is_tmpfs
             || fstatvfs(&self.folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize > 16 << 20);
-        ensure!(
-            has_room,
-            "no space is left for {}; free some, or set TMPDIR to another disk",
-            self.path.display()
-        );
+        let path = self.path.display();
+        ensure!(has_room, "no space is left for {path}; free some, or set TMPDIR to another disk");
         Ok(())
     }
 }

@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use rustix::process::{self, Resource, Rlimit, Signal};
 use rustix::time::{ClockId, clock_gettime};
 
-use super::{Helper, MOST_OPEN_FILES, checked, lower_limit};
+use super::kernel::{checked, lower_limit};
+use super::{Helper, MOST_OPEN_FILES};
 use crate::sandbox::{Command, SYSTEM_PATH};
 
 const ENVIRONMENT: &[&str] = &[

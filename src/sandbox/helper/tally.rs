@@ -36,7 +36,7 @@ impl Tally {
             let mut usage: libc::rusage = std::mem::zeroed();
             (libc::wait4(pid, &mut status, options | libc::__WALL, &mut usage), usage)
         };
-        if super::checked(reaped.into())? == 0 {
+        if super::kernel::checked(reaped.into())? == 0 {
             return Ok(None);
         }
         for time in [usage.ru_utime, usage.ru_stime] {

@@ -40,8 +40,10 @@ impl Helper {
         grader_reads_output: bool,
     ) -> Result<Reply> {
         let child = self.spawn(command, &stdio)?;
+        let [input, output, errors] = stdio;
+        drop((input, errors));
         // Any other copy would keep the reader of the output from seeing it closed.
-        let output = stdio.into_iter().nth(1).filter(|_| grader_reads_output);
+        let output = grader_reads_output.then_some(output);
         let mut watch = Watch {
             helper: self,
             child: &child,

@@ -1,110 +1,28 @@
 //! [`Columns`]: which column of a class list holds what, by its heading or else by its contents.
 
+use itertools::Itertools;
+
 use crate::sheet::{Sheet, identifier, is_digits, key, number};
 use crate::submission::Site;
+use crate::text::is_among;
 
 // Headings as `sheet::key` leaves them, the most telling first.
-const ID: &[&str] = &[
-    "studentid",
-    "studentnumber",
-    "studentno",
-    "studentnr",
-    "studentnum",
-    "studentidnumber",
-    "idnumber",
-    "sisuserid",
-    "sid",
-    "matrikelnummer",
-    "matrikelnr",
-    "matrnr",
-    "idnummer",
-    "matricula",
-    "matricule",
-    "numerodidentification",
-    "numerodeid",
-    "numeroetudiant",
-    "studentnummer",
-    "rollno",
-    "rollnumber",
-    "學號",
-    "学号",
-    "学籍番号",
-    "学生番号",
-    "idナンバー",
-    "학번",
-    "id",
-    "identifier",
-    "userid",
-    "uid",
-];
-const LOGIN: &[&str] = &[
-    "githubusername",
-    "sisloginid",
-    "username",
-    "login",
-    "loginid",
-    "netid",
-    "github",
-    "user",
-    "account",
-    "anmeldename",
-    "benutzername",
-    "帳號",
-    "账号",
-    "用户名",
-];
-const EMAIL: &[&str] = &[
-    "email",
-    "emailaddress",
-    "mail",
-    "studentemail",
-    "emailadresse",
-    "adressedecourriel",
-    "courriel",
-    "correo",
-    "direcciondecorreo",
-    "電子郵件",
-    "電子郵件信箱",
-    "电子邮件",
-    "邮箱",
-    "メールアドレス",
-];
-const NAME: &[&str] = &[
-    "fullname",
-    "studentname",
-    "name",
-    "vollstandigername",
-    "nomcomplet",
-    "nombrecompleto",
-    "nomecompleto",
-    "姓名",
-    "全名",
-    "氏名",
-    "이름",
-    "nom",
-    "nombre",
-    "nome",
-    "naam",
-];
-const FIRST: &[&str] =
-    &["firstname", "first", "givenname", "givennames", "forename", "vorname", "prenom", "名字", "名"];
-const LAST: &[&str] = &[
-    "lastname",
-    "last",
-    "surname",
-    "familyname",
-    "nachname",
-    "nomdefamille",
-    "apellido",
-    "apellidos",
-    "姓氏",
-    "姓",
-];
-const GROUP: &[&str] = &["group", "groups", "groupname", "team", "teamname", "gruppe", "groupe", "grupo"];
-const GRADE: &[&str] =
-    &["grade", "bewertung", "note", "calificacion", "nota", "valutazione", "cijfer", "成績", "成绩", "評点"];
-const MAXIMUM: &[&str] = &["maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima", "notamaxima"];
-const OTHER: &[&str] = &["student", "section", "status", "githubid"];
+const ID: &str = "studentid studentnumber studentno studentnr studentnum studentidnumber idnumber sisuserid \
+    sid matrikelnummer matrikelnr matrnr idnummer matricula matricule numerodidentification numerodeid \
+    numeroetudiant studentnummer rollno rollnumber 學號 学号 学籍番号 学生番号 idナンバー 학번 id \
+    identifier userid uid";
+const LOGIN: &str = "githubusername sisloginid username login loginid netid github user account anmeldename \
+    benutzername 帳號 账号 用户名";
+const EMAIL: &str = "email emailaddress mail studentemail emailadresse adressedecourriel courriel correo \
+    direcciondecorreo 電子郵件 電子郵件信箱 电子邮件 邮箱 メールアドレス";
+const NAME: &str = "fullname studentname name vollstandigername nomcomplet nombrecompleto nomecompleto 姓名 \
+    全名 氏名 이름 nom nombre nome naam";
+const FIRST: &str = "firstname first givenname givennames forename vorname prenom 名字 名";
+const LAST: &str = "lastname last surname familyname nachname nomdefamille apellido apellidos 姓氏 姓";
+const GROUP: &str = "group groups groupname team teamname gruppe groupe grupo";
+const GRADE: &str = "grade bewertung note calificacion nota valutazione cijfer 成績 成绩 評点";
+const MAXIMUM: &str = "maximumgrade bestwertung notemaximale calificacionmaxima notamaxima";
+const OTHER: &str = "student section status githubid";
 
 #[derive(Default)]
 pub struct Columns {
@@ -120,9 +38,8 @@ pub struct Columns {
 }
 
 pub fn is_heading(heading: &str) -> bool {
-    [ID, LOGIN, EMAIL, NAME, FIRST, LAST, GROUP, GRADE, MAXIMUM, OTHER]
-        .iter()
-        .any(|known| known.contains(&heading))
+    let all = [ID, LOGIN, EMAIL, NAME, FIRST, LAST, GROUP, GRADE, MAXIMUM, OTHER];
+    all.iter().any(|known| is_among(heading, known))
 }
 
 /// The columns of the grade and of its maximum in a Moodle worksheet.
@@ -148,8 +65,8 @@ impl Columns {
         adopt_unknown_header(sheet);
         let site = site_column(sheet);
         let is_free = |&column: &usize| site.is_none_or(|(_, taken)| taken != column);
-        let filled = |keys: &[&str]| -> Vec<_> {
-            let columns = keys.iter().filter_map(|key| sheet.column(&[key]));
+        let filled = |keys: &str| -> Vec<_> {
+            let columns = keys.split(' ').filter_map(|key| sheet.column(key));
             columns.filter(|&column| is_free(&column) && sheet.values(column).next().is_some()).collect()
         };
         let first_of = |keys| filled(keys).first().copied();
@@ -160,16 +77,9 @@ impl Columns {
             (None, Some(last), Some(first)) if !contains(sheet, first, last) => vec![first, last],
             (first, last, whole) => Vec::from_iter(whole.or(first).or(last)),
         };
-        let mut columns = Self {
-            id: first_of(ID),
-            site,
-            logins: filled(LOGIN),
-            email: first_of(EMAIL),
-            name,
-            group: first_of(GROUP),
-            status: first_of(&["status"]),
-        };
-        if let Some(student) = first_of(&["student"]) {
+        let [id, email, group, status] = [ID, EMAIL, GROUP, "status"].map(first_of);
+        let mut columns = Self { id, site, logins: filled(LOGIN), email, name, group, status };
+        if let Some(student) = first_of("student") {
             let has_id = columns.id.is_some() || site.is_some();
             match columns.name.is_empty() && (has_id || mostly(sheet, student, |cell| cell.contains(' '))) {
                 true => columns.name.push(student),
@@ -183,9 +93,8 @@ impl Columns {
     fn infer_the_rest(&mut self, sheet: &Sheet) {
         let named =
             |column: usize| sheet.header.as_ref().is_some_and(|header| is_heading(&key(header.cell(column))));
-        let mut free: Vec<_> = (0..sheet.width().min(16))
-            .filter(|&column| !named(column) && sheet.values(column).next().is_some())
-            .collect();
+        let is_free = |&column: &usize| !named(column) && sheet.values(column).next().is_some();
+        let mut free: Vec<_> = (0..sheet.width().min(16)).filter(is_free).collect();
         free.retain(|&column| self.site.is_none_or(|(_, taken)| taken != column));
         let mut take = |fits: &dyn Fn(usize) -> bool| {
             free.iter().position(|&column| fits(column)).map(|at| free.remove(at))
@@ -193,36 +102,24 @@ impl Columns {
         self.email = self.email.or_else(|| take(&|column| mostly(sheet, column, |cell| cell.contains('@'))));
         if self.id.is_none() && self.site.is_none() && self.logins.is_empty() {
             let is_numbered = |column| column < 3 && mostly(sheet, column, looks_like_id);
-            let counts_rows = |column| {
-                sheet
-                    .values(column)
-                    .filter(|cell| is_digits(cell))
-                    .zip(1..)
-                    .all(|(cell, row)| cell.parse() == Ok(row))
-            };
-            let is_login = |column| {
-                column < 3
-                    && mostly(sheet, column, |cell| {
-                        cell.chars().all(|c| c.is_ascii_lowercase() || "._-".contains(c))
-                    })
-            };
+            let numbers = |column| sheet.values(column).filter(|cell| is_digits(cell));
+            let counts_rows = |column| numbers(column).zip(1..).all(|(cell, row)| cell.parse() == Ok(row));
+            let is_plain = |cell: &str| cell.chars().all(|c| c.is_ascii_lowercase() || "._-".contains(c));
+            let is_login = |column| column < 3 && mostly(sheet, column, is_plain);
             self.id = take(&|column| is_numbered(column) && !counts_rows(column))
                 .or_else(|| take(&is_login))
                 .or_else(|| take(&|column| is_numbered(column) && sheet.header.is_none()));
         }
         let is_words =
             |column| column < 4 && mostly(sheet, column, |cell| !cell.contains(|c: char| c.is_ascii_digit()));
-        if let Some(first) = take(&is_words).filter(|_| self.name.is_empty()) {
+        if self.name.is_empty()
+            && let Some(first) = take(&is_words)
+        {
             let is_whole =
                 mostly(sheet, first, |cell| cell.contains(' ') || cell.chars().all(|c| c >= '\u{2E80}'));
-            let varies = |column| {
-                sheet.rows.len() < 2
-                    || sheet.values(column).any(|cell| Some(cell) != sheet.values(column).next())
-            };
-            self.name.push(first);
-            self.name.extend(take(&|column| {
-                column == first + 1 && !is_whole && is_words(column) && varies(column)
-            }));
+            let varies = |column| sheet.rows.len() < 2 || !sheet.values(column).all_equal();
+            let last = take(&|column| column == first + 1 && !is_whole && is_words(column) && varies(column));
+            self.name.extend([first].into_iter().chain(last));
         }
     }
 }
@@ -253,13 +150,13 @@ fn adopt_unknown_header(sheet: &mut Sheet) {
 }
 
 fn site_column(sheet: &Sheet) -> Option<(Site, usize)> {
-    let has = |keys: &[&str]| sheet.column(keys).is_some();
-    let starts_as_canvas = has(&["student", "lastname"]) && has(&["sisuserid", "sisloginid"])
-        || sheet.column(&["student"]) == Some(0) && sheet.column(&["id"]) == Some(1) && has(&["section"]);
-    if starts_as_canvas && let Some(column) = sheet.column(&["id"]) {
+    let has = |keys: &str| sheet.column(keys).is_some();
+    let starts_as_canvas = has("student lastname") && has("sisuserid sisloginid")
+        || sheet.column("student") == Some(0) && sheet.column("id") == Some(1) && has("section");
+    if starts_as_canvas && let Some(column) = sheet.column("id") {
         return Some((Site::Canvas, column));
     }
-    let column = sheet.column(&["identifier"]).unwrap_or(0);
+    let column = sheet.column("identifier").unwrap_or(0);
     let prefix = |cell: &str| {
         Some(key(cell.strip_suffix(trailing_number(cell)?)?)).filter(|prefix| !prefix.is_empty())
     };

@@ -1,7 +1,8 @@
 //! [`Match`]: who on the roster a person is. Doubt is reported, never settled by a guess.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use super::index::Clue;
 use super::{Member, Roster};
 use crate::sheet::{identifier, key, loose_identifier};
 use crate::submission::names::undecorated;
@@ -17,63 +18,6 @@ pub enum Match {
     Unknown,
 }
 
-/// What a match can rest on, the surest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Clue {
-    SiteId,
-    Id,
-    Login,
-    Email,
-    LooseId,
-    Mailbox,
-    Name,
-    /// The name's letters, with any of its words first: Canvas writes Ada Lee as `leeada`.
-    Letters,
-    /// `Ada Lee (1)`, which may as well be a namesake's.
-    Copy,
-    Group,
-}
-
-pub struct Index(HashMap<(Clue, String), Vec<usize>>);
-
-impl Index {
-    pub fn of(members: &[Member]) -> Self {
-        let mut index = HashMap::<_, Vec<_>>::new();
-        for (place, member) in members.iter().enumerate() {
-            let email = member.email.to_lowercase();
-            let mut clues = vec![
-                (Clue::SiteId, member.site_id.clone()),
-                (Clue::Id, member.id.clone()),
-                (Clue::LooseId, loose_identifier(&member.id)),
-                (Clue::Mailbox, email.split('@').next().unwrap_or_default().into()),
-                (Clue::Email, email),
-                (Clue::Name, member.name.to_lowercase()),
-            ];
-            clues.extend(member.logins.iter().map(|login| (Clue::Login, login.to_lowercase())));
-            let words: Vec<_> = member.name.split([' ', ',']).take(12).map(key).collect();
-            clues.extend(
-                (0..words.len())
-                    .map(|first| (Clue::Letters, words[first..].concat() + &words[..first].concat())),
-            );
-            for group in &member.groups {
-                // Older Moodle puts the group's name before each member's.
-                clues.extend([(Clue::Group, key(group)), (Clue::Letters, key(group) + &words.concat())]);
-            }
-            for clue in clues.into_iter().filter(|(_, text)| !text.is_empty()) {
-                let holders = index.entry(clue).or_default();
-                if holders.last() != Some(&place) {
-                    holders.push(place);
-                }
-            }
-        }
-        Self(index)
-    }
-
-    fn get(&self, clue: Clue, text: &str) -> &[usize] {
-        self.0.get(&(clue, text.to_owned())).map_or(&[], Vec::as_slice)
-    }
-}
-
 impl Roster {
     /// Whether a folder or file of this name would be someone's on the list.
     pub fn knows(&self, label: &str) -> bool {
@@ -83,16 +27,12 @@ impl Roster {
     /// Matches everyone at once. Two people become one member only if `are_distinct` allows it.
     pub fn identify(&self, people: &[Person], are_distinct: impl Fn(usize, usize) -> bool) -> Vec<Match> {
         let is_listed = |person: &&Person| {
-            person.site == self.site
-                && person.site.is_some()
-                && !self.index.get(Clue::SiteId, &person.id).is_empty()
+            self.shares_site(person) && !self.index.get(Clue::SiteId, &person.id).is_empty()
         };
         let same_numbering: HashSet<_> =
             people.iter().filter(is_listed).map(|person| person.download).collect();
-        let mut found: Vec<_> = people
-            .iter()
-            .map(|person| self.find(person, same_numbering.contains(&person.download)))
-            .collect();
+        let find = |person: &Person| self.find(person, same_numbering.contains(&person.download));
+        let mut found: Vec<_> = people.iter().map(find).collect();
         let mut claims = vec![Vec::new(); self.members.len()];
         for (person, (matched, clue)) in found.iter().enumerate() {
             if let Match::Member(member) = matched {
@@ -105,15 +45,17 @@ impl Roster {
                     other != person && theirs <= clue && are_distinct(person, other)
                 });
                 if let Some(&(other, _)) = rival {
-                    found[person].0 = Match::Unclear(format!(
-                        "could be {}, but so could {}",
-                        member.label(),
-                        people[other].label()
-                    ));
+                    let doubt =
+                        format!("could be {}, but so could {}", member.label(), people[other].label());
+                    found[person].0 = Match::Unclear(doubt);
                 }
             }
         }
         found.into_iter().map(|(matched, _)| matched).collect()
+    }
+
+    fn shares_site(&self, person: &Person) -> bool {
+        self.site.is_some() && person.site == self.site
     }
 
     /// With `same_numbering`, the person's site number would be on the list if they were.
@@ -122,10 +64,8 @@ impl Roster {
         let namesakes = index.get(Clue::Letters, &key(&person.name));
         let group = index.get(Clue::Group, &key(&person.name));
         // A group's number can equal a participant's.
-        if !group.is_empty()
-            && namesakes.is_empty()
-            && (person.site.is_some() || self.by_handle(person, namesakes).is_none())
-        {
+        let has_own_handle = || person.site.is_none() && self.by_handle(person, namesakes).is_some();
+        if !group.is_empty() && namesakes.is_empty() && !has_own_handle() {
             return (Match::Group(group.to_vec()), Clue::Group);
         }
         let email = person.email.as_deref().unwrap_or_default().to_lowercase();
@@ -150,15 +90,10 @@ impl Roster {
         let Some((clue, hits)) = by_name.into_iter().find(|(_, hits)| !hits.is_empty()) else {
             return (Match::Unknown, Clue::Name);
         };
-        let renumbered = |member: &Member| {
-            same_numbering && person.site == self.site && person.site.is_some() && !member.site_id.is_empty()
-        };
-        let other_id = |member: &Member| {
-            person.email.is_some()
-                && !member.email.is_empty()
-                && !person.handles.is_empty()
-                && !member.id.is_empty()
-        };
+        let renumbered =
+            |member: &Member| same_numbering && self.shares_site(person) && !member.site_id.is_empty();
+        let has_ids = person.email.is_some() && !person.handles.is_empty();
+        let other_id = |member: &Member| has_ids && !member.email.is_empty() && !member.id.is_empty();
         let matched = match *hits {
             [member] if renumbered(&self.members[member]) || other_id(&self.members[member]) => {
                 Match::Unclear(format!("has the name of {}, but another id", self.members[member].label()))
@@ -173,7 +108,7 @@ impl Roster {
     fn by_handle(&self, person: &Person, namesakes: &[usize]) -> Option<(Clue, Vec<usize>)> {
         let index = &self.index;
         let mut clues = Vec::new();
-        if person.site.is_some() && person.site == self.site {
+        if self.shares_site(person) {
             clues.push((Clue::SiteId, person.id.clone()));
         }
         for handle in person.handles.iter().chain(&person.email).map(|handle| identifier(handle)) {
@@ -193,15 +128,8 @@ impl Roster {
                 namesakes.contains(member)
                     || (person.site == Some(Site::Canvas) && self.members[*member].name.is_empty())
             };
-            (
-                Clue::LooseId,
-                index
-                    .get(Clue::LooseId, &loose_identifier(id))
-                    .iter()
-                    .copied()
-                    .filter(agrees)
-                    .collect::<Vec<_>>(),
-            )
+            let holders = index.get(Clue::LooseId, &loose_identifier(id));
+            (Clue::LooseId, holders.iter().copied().filter(agrees).collect::<Vec<_>>())
         };
         let cuts = [
             person.name.split_once(['_', '-', ' ']),

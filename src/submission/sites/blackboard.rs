@@ -37,9 +37,8 @@ struct Receipt {
 
 pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     let (claimed, rest) = claim(children, |node| {
-        let parts = Some(&node.name)
-            .filter(|name| name.matches('-').count() >= 5)
-            .and_then(|name| NAME.captures(name))?;
+        let has_time = node.name.matches('-').count() >= 5;
+        let parts = if has_time { NAME.captures(&node.name)? } else { return None };
         Some((parts.get(1)?.as_str(), parts.get(2)?.as_str(), parts.get(3).map(|file| file.as_str())))
     });
     let mut prefixes = BTreeMap::<_, BTreeMap<_, Upload>>::new();
@@ -94,11 +93,7 @@ impl Receipt {
         let Body::File(blob) = &node.body else { return None };
         let bytes = blob.head(limits::SCANNED).ok()?;
         let Decoded { text, guess } = encoding::decode(&bytes, context.tree.encoding);
-        context
-            .tree
-            .guesses
-            .borrow_mut()
-            .extend(guess.map(|guess| guess.guess_about("a receipt that is not UTF-8")));
+        context.tree.warn_of(guess, "a receipt that is not UTF-8");
         let mut receipt = Self { guess, ..Self::default() };
         let (mut original, mut dated) = (None, false);
         // Only the first of each heading counts: the student's own comments come further down.

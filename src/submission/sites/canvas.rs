@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::Itertools;
+
 use super::download::{Download, claim};
 use crate::sheet::is_digits;
 use crate::submission::attempt::{Attempt, Intake, Person, Site};
@@ -21,13 +23,9 @@ struct Upload<'a> {
 
 pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     let (claimed, rest) = claim(children, |node| if node.is_folder() { None } else { parse(&node.name) });
-    let mut users = BTreeMap::<_, Vec<_>>::new();
-    for (upload, node) in claimed {
-        users.entry(upload.user).or_default().push((upload, node));
-    }
+    let users = BTreeMap::from_iter(claimed.into_iter().into_group_map_by(|(upload, _)| upload.user));
     // In `ada_2031_1_fire.c` and `ada_11624_2_final.c` the number is a year or a problem.
-    let shared =
-        users.values().any(|files| files.iter().any(|(upload, _)| upload.author != files[0].0.author));
+    let shared = users.values().any(|files| !files.iter().map(|(upload, _)| &upload.author).all_equal());
     if shared || users.keys().all(|user| context.catalog.exact(user).is_some()) {
         return None;
     }
@@ -44,10 +42,9 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
                 Some(name) => attempt.nodes.push(node.renamed(&name)),
                 None => {
                     intake.pass_over(node, "was uploaded again later");
-                    attempt.notes.push(format!(
-                        "`{}` was uploaded more than once; the last upload counts.",
-                        upload.file
-                    ));
+                    let note =
+                        format!("`{}` was uploaded more than once; the last upload counts.", upload.file);
+                    attempt.notes.push(note);
                 }
             }
         }
@@ -87,9 +84,8 @@ fn without_repeat_mark(name: &str, catalog: &Catalog) -> String {
     // In `lab-1.c` the number may be what names the problem.
     let keeps_problem =
         |bare: &str| catalog.mentioned(stem).is_none_or(|problem| catalog.mentioned(bare) == Some(problem));
-    match by_uuid
-        .or_else(|| by_count().filter(|(bare, _)| keeps_problem(bare) && catalog.exact(stem).is_none()))
-    {
+    let is_mark = |(bare, _): &(&str, &str)| keeps_problem(bare) && catalog.exact(stem).is_none();
+    match by_uuid.or_else(|| by_count().filter(is_mark)) {
         Some((bare, _)) if !bare.is_empty() => format!("{bare}{}", &name[stem.len()..]),
         _ => name.to_owned(),
     }

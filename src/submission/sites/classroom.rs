@@ -30,17 +30,14 @@ fn login<'n>(node: &'n Node, slug: &str) -> Option<&'n str> {
 fn inferred_slug<'n>(context: &Context, children: &'n [Node]) -> Option<&'n str> {
     let folders: Vec<_> = children.iter().filter(|node| node.is_folder()).collect();
     let mut slug = shared_prefix(folders.iter().map(|node| node.name.as_str()), '-')?;
-    if folders
-        .iter()
-        .any(|node| context.is_enrolled(&node.name) || context.catalog.exact(&node.name).is_some())
-    {
+    let is_known =
+        |node: &&Node| context.is_enrolled(&node.name) || context.catalog.exact(&node.name).is_some();
+    if folders.iter().any(is_known) {
         return None;
     }
     let is_clone = |node: &&Node| {
         let children = context.tree.children(node, Owner::Student, &mut Size::default());
-        children.is_ok_and(|children| {
-            children.iter().any(|child| child.name == ".git" || child.name == ".github")
-        })
+        children.iter().flatten().any(|child| child.name == ".git" || child.name == ".github")
     };
     let numbered = folders.iter().all(|node| login(node, slug).is_none_or(is_digits));
     let by_clones = (folders.len() > 1 && !numbered && folders.iter().all(is_clone)).then_some(slug);
@@ -50,9 +47,7 @@ fn inferred_slug<'n>(context: &Context, children: &'n [Node]) -> Option<&'n str>
         if enrolled.count() * 2 > folders.len() {
             return Some(slug);
         }
-        match slug.rsplit_once('-') {
-            Some((shorter, _)) => slug = shorter,
-            None => return by_clones,
-        }
+        let Some((shorter, _)) = slug.rsplit_once('-') else { return by_clones };
+        slug = shorter;
     }
 }

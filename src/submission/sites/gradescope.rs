@@ -38,10 +38,8 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     let (claimed, mut rest) = claim(children, |node| node.name.starts_with("submission_").then_some(()));
     let mut intake = Intake::default();
     let records = read_records(metadata).unwrap_or_else(|cause| {
-        let path = &metadata.origin;
-        intake
-            .warnings
-            .push(format!("{path} {cause}, so students go by their folders' names; export it again"));
+        let consequence = "so students go by their folders' names; export it again";
+        intake.warnings.push(format!("{} {cause}, {consequence}", metadata.origin));
         BTreeMap::new()
     });
     let mut folders: BTreeMap<_, _> =
@@ -59,14 +57,13 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
             None => Node::new(name, "", Body::Flawed(absent())),
         };
         let time = record.created_at.as_deref().and_then(instant).map(Time::Instant);
-        Attempt { authors: authors.collect(), nodes: vec![node], time, ..Attempt::by(Person::default()) }
+        Attempt { authors: authors.collect(), nodes: vec![node], time, ..Attempt::default() }
     };
     keep_latest(records.into_iter().map(attempt).collect(), &mut intake);
     for node in folders.into_values() {
         if node.is_folder() {
-            intake
-                .attempts
-                .push(Attempt { nodes: vec![node.renamed("")], ..Attempt::by(Person::labelled(&node.name)) });
+            let by_name = Attempt::by(Person::labelled(&node.name));
+            intake.attempts.push(Attempt { nodes: vec![node.renamed("")], ..by_name });
         } else {
             rest.push(node.clone());
         }

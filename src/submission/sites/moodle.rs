@@ -18,16 +18,11 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
             None => plugin_and_name,
         };
         let author = author(prefix);
-        attempts
-            .entry(author.key.clone())
-            .or_insert_with(|| Attempt::by(author))
-            .nodes
-            .push(node.renamed(name));
+        let attempt = attempts.entry(author.key.clone()).or_insert_with(|| Attempt::by(author));
+        attempt.nodes.push(node.renamed(name));
     }
-    Some(Download {
-        intake: Intake { attempts: attempts.into_values().collect(), ..Intake::default() },
-        rest,
-    })
+    let intake = Intake { attempts: attempts.into_values().collect(), ..Intake::default() };
+    Some(Download { intake, rest })
 }
 
 fn author(prefix: &str) -> Person {

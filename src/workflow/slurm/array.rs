@@ -12,51 +12,32 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::digest::Digest;
+use crate::files;
 use crate::results::REPORT_FILE;
+use crate::text::is_among;
 use crate::units::count;
 
 /// The states that a job never leaves. A requeued one is pending again instead.
-const ENDED: &[&str] = &[
-    "BOOT_FAIL",
-    "CANCELLED",
-    "COMPLETED",
-    "DEADLINE",
-    "FAILED",
-    "NODE_FAIL",
-    "OUT_OF_MEMORY",
-    "PREEMPTED",
-    "REVOKED",
-    "TIMEOUT",
-];
+const ENDED: &str = "BOOT_FAIL CANCELLED COMPLETED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED \
+    REVOKED TIMEOUT";
 /// How long the controller may be out of reach, as it is during a restart.
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 /// By default Slurm gives a cancelled job 30 seconds between SIGTERM and SIGKILL.
 const LONGEST_ENDING: Duration = Duration::from_secs(40);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// With any of these, the array would not be where, or what, the grader looks for afterwards.
-const RESERVED_OPTIONS: &[&str] = &[
-    "--array",
-    "-a",
-    "--job-name",
-    "-J",
-    "--clusters",
-    "--cluster",
-    "-M",
-    "--wait",
-    "-W",
-    "--test-only",
-    "--wrap",
-];
+const RESERVED_OPTIONS: &str = "--array -a --job-name -J --clusters --cluster -M --wait -W --test-only \
+    --wrap";
 
 pub fn check_options(sbatch_options: &[String]) -> Result<()> {
     for option in sbatch_options {
         let name = if option.starts_with("--") { option.split('=').next() } else { option.get(..2) };
         if let Some(name) = name.filter(|name| RESERVED_OPTIONS.contains(name)) {
-            bail!(
-                "--sbatch cannot take {name}: the grader submits one array to this cluster, and follows it by name"
-            );
+            let reason = "the grader submits one array to this cluster, and follows it by name";
+            bail!("--sbatch cannot take {name}: {reason}");
         }
     }
     Ok(())
@@ -76,12 +57,8 @@ impl Array {
     pub fn new(out: &Path, count: usize, inputs: Digest) -> Result<Self> {
         let root = out.canonicalize()?.join("slurm-shards");
         let name = format!("grader-{:.12}", Digest::of_bytes(root.as_os_str().as_bytes()).to_string());
-        Ok(Self {
-            folder: root.join(format!("{:.12}", Digest::of(&(inputs, count)).to_string())),
-            root,
-            name,
-            count,
-        })
+        let folder = root.join(format!("{:.12}", Digest::of(&(inputs, count)).to_string()));
+        Ok(Self { root, folder, name, count })
     }
 
     pub fn shard_folders(&self) -> Vec<PathBuf> {
@@ -90,15 +67,9 @@ impl Array {
 
     fn unfinished(&self) -> Vec<usize> {
         // Listing a folder makes an NFS client look at it afresh.
-        let has_report = |folder: &Path| {
-            fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() == REPORT_FILE)
-        };
+        let has_report = |folder: &Path| files::children(folder).any(|path| path.ends_with(REPORT_FILE));
         let _ = fs::read_dir(&self.folder);
-        (1..)
-            .zip(self.shard_folders())
-            .filter(|(_, folder)| !has_report(folder))
-            .map(|(index, _)| index)
-            .collect()
+        (1..=self.count).filter(|index| !has_report(&self.folder.join(index.to_string()))).collect()
     }
 
     /// Submits the shards that are neither done nor queued, and says what it did.
@@ -114,12 +85,8 @@ impl Array {
         }
         let unfinished = self.unfinished();
         let due: Vec<_> = unfinished.iter().copied().filter(|index| !queued.contains_key(index)).collect();
-        let before = format!(
-            "{} of {} done, {} in the queue",
-            self.count - unfinished.len(),
-            count(self.count, "shard"),
-            unfinished.len() - due.len()
-        );
+        let (done, waiting) = (self.count - unfinished.len(), unfinished.len() - due.len());
+        let before = format!("{done} of {} done, {waiting} in the queue", count(self.count, "shard"));
         if due.is_empty() {
             return Ok(before);
         }
@@ -129,12 +96,9 @@ impl Array {
         let (script, draft, job_file) =
             (self.folder.join("job.sh"), self.folder.join("draft"), self.folder.join("job.json"));
         let text = self.script(&job_file)?;
-        let write = || {
-            fs::write(&draft, job)
-                .and_then(|()| fs::rename(&draft, &job_file))
-                .and_then(|()| fs::write(&script, text))
-        };
-        write().with_context(|| format!("cannot write in {}", self.folder.display()))?;
+        let written = fs::write(&draft, job).and_then(|()| fs::rename(&draft, &job_file));
+        let written = written.and_then(|()| fs::write(&script, text));
+        written.with_context(|| format!("cannot write in {}", self.folder.display()))?;
         let mut output = OsString::from("--output=");
         // Slurm would read these two as patterns. The script logs by itself; this adds Slurm's own remarks.
         let is_literal = !self.folder.as_os_str().as_bytes().iter().any(|byte| b"%\\".contains(byte));
@@ -142,15 +106,16 @@ impl Array {
         let mut sbatch = Command::new("sbatch");
         sbatch.env_remove("SBATCH_WAIT").env_remove("SBATCH_CLUSTERS");
         sbatch.arg(output).args(["--open-mode=append", "--requeue"]).args(sbatch_options);
-        sbatch
-            .args(["--parsable", &format!("--job-name={}", self.name), &format!("--array={}", ranges(&due))])
-            .arg(script);
-        let job = answer_of(&mut sbatch).inspect_err(|_| {
-            if is_new {
-                self.discard();
-            }
-        })?;
-        Ok(format!("{before}; submitted {} as Slurm job {}", count(due.len(), "shard"), job.trim()))
+        sbatch.args([
+            "--parsable",
+            &format!("--job-name={}", self.name),
+            &format!("--array={}", ranges(&due)),
+        ]);
+        let job = answer_of(sbatch.arg(script));
+        if job.is_err() && is_new {
+            self.discard();
+        }
+        Ok(format!("{before}; submitted {} as Slurm job {}", count(due.len(), "shard"), job?.trim()))
     }
 
     fn script(&self, job: &Path) -> Result<Vec<u8>> {
@@ -169,38 +134,24 @@ impl Array {
     fn about_array(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let prefix = format!("{}_", program.to_uppercase());
-        for (name, _) in
-            std::env::vars_os().filter(|(name, _)| name.as_bytes().starts_with(prefix.as_bytes()))
-        {
+        let names = std::env::vars_os().map(|(name, _)| name);
+        for name in names.filter(|name| name.as_bytes().starts_with(prefix.as_bytes())) {
             command.env_remove(name);
         }
-        command.args([
-            format!("--user={}", rustix::process::getuid().as_raw()),
-            format!("--name={}", self.name),
-        ]);
+        let user = rustix::process::getuid().as_raw();
+        command.args([format!("--user={user}"), format!("--name={}", self.name)]);
         command
     }
 
     /// The state of each shard that Slurm remembers; of several tries, the live or else the last one.
     fn states(&self) -> Result<BTreeMap<usize, String>> {
-        let listing = answer_of(self.about_array("squeue").args([
-            "--noheader",
-            "--all",
-            "--array",
-            "--states=all",
-            "--format=%F %K %T",
-        ]))?;
-        let jobs = listing.lines().filter_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [job, index, state] => Some((
-                !ENDED.contains(&state),
-                job.parse::<u64>().ok()?,
-                index.parse().ok()?,
-                state.to_owned(),
-            )),
-            _ => None,
+        let options = ["--noheader", "--all", "--array", "--states=all", "--format=%F %K %T"];
+        let listing = answer_of(self.about_array("squeue").args(options))?;
+        let jobs = listing.lines().filter_map(|line| {
+            let (job, index, state) = line.split_whitespace().collect_tuple()?;
+            Some((!is_among(state, ENDED), job.parse::<u64>().ok()?, index.parse::<usize>().ok()?, state))
         });
-        let jobs: std::collections::BTreeSet<(bool, u64, usize, String)> = jobs.collect();
-        Ok(jobs.into_iter().map(|(_, _, index, state)| (index, state)).collect())
+        Ok(jobs.sorted().map(|(_, _, index, state)| (index, state.to_owned())).collect())
     }
 
     /// Of the shards that are queued or running. One that is being killed is waited for, since it
@@ -209,7 +160,7 @@ impl Array {
         let started = Instant::now();
         loop {
             let mut states = self.states()?;
-            states.retain(|_, state| !ENDED.contains(&state.as_str()));
+            states.retain(|_, state| !is_among(&state, ENDED));
             if states.values().all(|state| state != "COMPLETING") || started.elapsed() > LONGEST_ENDING {
                 return Ok(states);
             }
@@ -223,7 +174,7 @@ impl Array {
         let states = loop {
             progress(self.count - self.unfinished().len());
             match self.states() {
-                Ok(states) if states.values().all(|state| ENDED.contains(&state.as_str())) => break states,
+                Ok(states) if states.values().all(|state| is_among(&state, ENDED)) => break states,
                 Ok(_) => last_answer = Instant::now(),
                 Err(error) if last_answer.elapsed() > LONGEST_SILENCE => {
                     return Err(error.context("the jobs go on; run the same command to pick them up"));
@@ -235,26 +186,17 @@ impl Array {
         };
         let describe = |index: &usize| {
             let log = self.folder.join(format!("{index}.log"));
-            let last_words = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default())
-                .lines()
-                .last()
-                .map(|line| format!(": {line}"));
+            let text = String::from_utf8_lossy(&fs::read(&log).unwrap_or_default()).into_owned();
+            let last_words = text.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
             let state = states.get(index).map_or("gone", String::as_str);
-            format!(
-                "\n  shard {index}/{} ({state}), log {}{}",
-                self.count,
-                log.display(),
-                last_words.unwrap_or_default()
-            )
+            format!("\n  shard {index}/{} ({state}), log {}{last_words}", self.count, log.display())
         };
         let failed = self.unfinished();
         progress(self.count - failed.len());
         let details: String = failed.iter().take(10).map(describe).collect();
-        ensure!(
-            failed.is_empty(),
-            "{} did not finish, so no marks are written{details}\nRun the same command again to submit only what is missing.",
-            count(failed.len(), "shard")
-        );
+        let (shards, advice) =
+            (count(failed.len(), "shard"), "Run the same command again to submit only what is missing.");
+        ensure!(failed.is_empty(), "{shards} did not finish, so no marks are written{details}\n{advice}");
         Ok(())
     }
 
@@ -286,5 +228,5 @@ fn ranges(indices: &[usize]) -> String {
     let range = |run: &[usize]| {
         if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
     };
-    indices.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
+    indices.chunk_by(|a, b| a + 1 == *b).map(range).join(",")
 }

@@ -67,17 +67,14 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
 
 /// One shard of the job in this file, on a node of the cluster.
 pub fn run_job(file: &Path, part: Part, out: PathBuf, listener: &Listener) -> Result<Finished> {
-    let job: Job = serde_json::from_slice(
-        &std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?,
-    )?;
+    let job = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let job: Job = serde_json::from_slice(&job)?;
     // The teacher's marks go in after merging.
     let options = Grade { out, overrides: None, ..job.options.clone() };
     let private = Vec::from_iter(job.options.overrides.into_iter().chain([job.options.out]));
     let (mut work, _) = Worklist::read(&options, &private, listener)?;
     work.also_prepare(&job.problems);
-    ensure!(
-        Digest::of(&work.inputs()).to_string() == job.inputs,
-        "the problems, submissions or roster have changed since this job was submitted"
-    );
+    let is_unchanged = Digest::of(&work.inputs()).to_string() == job.inputs;
+    ensure!(is_unchanged, "the problems, submissions or roster have changed since this job was submitted");
     grade_part(work, part)
 }

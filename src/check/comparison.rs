@@ -1,0 +1,40 @@
+//! [`Comparison`]: the rules by which an output must match an answer, and the [`Difference`] if it does not.
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Comparison {
+    pub spacing: Spacing,
+    pub ignore_case: bool,
+    /// With a tolerance, tokens that are numbers in the answer are compared by value.
+    pub tolerance: Option<Tolerance>,
+    /// Whether a byte-order mark counts as part of the text.
+    pub keeps_bom: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Spacing {
+    /// Spaces at the end of a line and blank lines at the end do not count.
+    #[default]
+    Lines,
+    /// Only CRLF against LF does not count.
+    Exact,
+    Ignored,
+    /// Every byte of it counts, and a difference is a wrong answer like any other.
+    Strict,
+}
+
+/// Either is enough.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+/// The offsets at which two texts part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub(super) answer: u64,
+    pub(super) output: u64,
+    pub only_spacing: bool,
+}

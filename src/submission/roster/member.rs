@@ -1,0 +1,63 @@
+//! [`Member`]: one student of a roster.
+
+use anyhow::{Result, ensure};
+use unicode_normalization::UnicodeNormalization;
+
+use super::columns::{self, Columns};
+use crate::sheet::{self, Row};
+use crate::submission::{Person, names};
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Member {
+    /// The student number; empty if the list has none.
+    pub id: String,
+    pub site_id: String,
+    pub logins: Vec<String>,
+    pub email: String,
+    pub name: String,
+    pub groups: Vec<String>,
+    /// Moodle's worksheet says so; its download does not.
+    pub late: bool,
+    /// Their index in the sheet's rows.
+    pub row: usize,
+}
+
+impl Member {
+    /// What they are called in reports.
+    pub fn best_id(&self) -> &str {
+        let ids = [&self.id, &self.site_id].into_iter().chain(&self.logins).chain([&self.email, &self.name]);
+        ids.map(String::as_str).find(|id| !id.is_empty()).unwrap_or_default()
+    }
+
+    /// For messages to the teacher.
+    pub fn label(&self) -> String {
+        Person { id: self.best_id().into(), name: self.name.clone(), ..Default::default() }.label()
+    }
+
+    pub(super) fn read(row: &Row, columns: &Columns) -> Result<Self> {
+        let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
+        let name: Vec<_> =
+            columns.name.iter().flat_map(|&column| row.cell(column).split_whitespace()).collect();
+        let site_id = sheet::identifier(cell(columns.site.map(|(_, column)| column)));
+        let member = Self {
+            id: sheet::identifier(cell(columns.id)),
+            site_id: columns::trailing_number(&site_id).unwrap_or_default().into(),
+            logins: columns.logins.iter().map(|&column| sheet::identifier(row.cell(column))).collect(),
+            email: cell(columns.email).into(),
+            name: name.join(" ").nfc().collect(),
+            groups: cell(columns.group).split(',').map(|group| group.trim().into()).collect(),
+            late: names::words(cell(columns.status)).contains(&"late".into()),
+            row: 0,
+        };
+        let best_id = member.best_id();
+        ensure!(!best_id.is_empty(), "it has neither an id nor a name; fill one in or remove the row");
+        ensure!(!best_id.contains('\n'), "an id runs over several lines; check the quotes around it");
+        for id in [&member.id, &site_id] {
+            ensure!(
+                !(id.to_lowercase().contains("e+") && sheet::number(id).is_some()),
+                "a spreadsheet has rounded the id to `{id}`; format that column as text and enter the ids again"
+            );
+        }
+        Ok(member)
+    }
+}
