@@ -8,9 +8,9 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -33,7 +33,7 @@ impl Scratch {
             // Locks may not reach across a network file system, so each host minds its own.
             let prefix = format!(".grader-{}-", rustix::system::uname().nodename().to_string_lossy());
             remove_abandoned(&parent, &prefix);
-            let mut live = live();
+            let mut live = LIVE.lock();
             let private = Permissions::from_mode(0o700);
             let folder = tempfile::Builder::new().prefix(&prefix).permissions(private).tempdir_in(&parent)?;
             // The lock gets its name only once it is held, or a sweep could take it first.
@@ -77,23 +77,19 @@ impl Drop for Scratch {
         // NFS cannot remove a folder in which a file is open.
         self.lock = None;
         let _ = remove(&self.path);
-        live().retain(|path| *path != self.path);
+        LIVE.lock().retain(|path| *path != self.path);
     }
-}
-
-fn live() -> MutexGuard<'static, Vec<PathBuf>> {
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `step` to its end even if an interrupt comes meanwhile. It must not make or drop a scratch.
 pub fn uninterrupted<T>(step: impl FnOnce() -> T) -> T {
-    let _live = live();
+    let _live = LIVE.lock();
     step()
 }
 
 /// Removes every scratch folder and ends the process.
 pub fn remove_all_and_exit(code: i32) -> ! {
-    let live = live();
+    let live = LIVE.lock();
     for path in live.iter() {
         // Other threads may still be adding files; under a new name they can add no more.
         let mut doomed = path.clone().into_os_string();

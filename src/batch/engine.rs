@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use super::probe;
 use super::toolchains::{Toolchains, make_public};
@@ -114,13 +115,13 @@ impl Engine {
 
     /// Each warning is given once, however often it comes up.
     pub(super) fn warn(&self, warning: String) {
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
+        self.warnings.lock().insert(warning);
     }
 
     /// Ends the work: trims the cache, and returns the warnings that came up.
     pub fn finish(&self) -> Vec<String> {
         self.cache.trim();
-        let warnings = std::mem::take(&mut *self.warnings.lock().unwrap_or_else(PoisonError::into_inner));
+        let warnings = std::mem::take(&mut *self.warnings.lock());
         warnings.into_iter().chain(self.cache.take_warnings()).collect()
     }
 }

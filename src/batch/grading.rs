@@ -53,6 +53,9 @@ struct Task<'a> {
     timing: Timing,
 }
 
+/// The index of a subject's task, or why it has none.
+type Place = Result<usize, Fault>;
+
 impl Engine {
     pub fn grade_all(&self, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
         let mut all = Vec::new();
@@ -88,12 +91,12 @@ impl Engine {
         Ok(())
     }
 
-    /// A task for each distinct program, with what the cache knows of it, and the index of each subject's task.
+    /// A task for each distinct program, with what the cache knows of it, and each subject's place.
     fn distinct_tasks<'a>(
         &'a self,
         wave: &'a [Subject],
         fails_fast: bool,
-    ) -> Result<(Vec<Task<'a>>, Vec<Result<usize, Fault>>)> {
+    ) -> Result<(Vec<Task<'a>>, Vec<Place>)> {
         let plan = |subject: &'a Subject| {
             let plan = self.plan_solver(subject.prepared.problem, subject.code);
             plan.map(|plan| Task::new(self, subject, plan, fails_fast))

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use itertools::Itertools;
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Cache, Kind, touch};
 use crate::digest::Digest;
+use crate::files;
 
 /// Each line is `CHECKSUM KEY JSON`.
 pub struct Journal<'a> {
@@ -26,12 +28,8 @@ impl Cache {
         let folder = self.store.as_ref().map(|store| store.entry(Kind::Results, key));
         let mut journal =
             Journal { cache: self, folder, records: HashMap::new(), own_file: Mutex::default() };
-        if let Some(folder) = journal.folder.clone()
-            && let Ok(entries) = fs::read_dir(&folder)
-        {
-            let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-            files.sort();
-            files.iter().for_each(|file| journal.load(file));
+        if let Some(folder) = journal.folder.clone() {
+            files::children(&folder).sorted().for_each(|file| journal.load(&file));
             touch(&folder);
         }
         journal
@@ -66,7 +64,7 @@ impl Journal<'_> {
         let append = || -> io::Result<()> {
             let body = format!("{key} {}\n", serde_json::to_string(record)?);
             let line = format!("{} {body}", Digest::of_bytes(body.as_bytes()));
-            let mut own_file = self.own_file.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut own_file = self.own_file.lock();
             let file = match &mut *own_file {
                 Some(file) => file,
                 empty => {
@@ -84,7 +82,7 @@ impl Journal<'_> {
 
 impl Drop for Journal<'_> {
     fn drop(&mut self) {
-        let file = self.own_file.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let file = self.own_file.get_mut();
         if let (Some(store), Some(Ok(meta))) = (&self.cache.store, file.as_ref().map(File::metadata)) {
             store.record_growth(meta.len());
         }

@@ -12,9 +12,9 @@ use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 
 pub use self::journal::Journal;
 pub use self::upkeep::{clear, survey};
@@ -103,7 +103,7 @@ impl Cache {
     }
 
     fn warn(&self, warning: String) {
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
+        self.warnings.lock().insert(warning);
     }
 
     fn warn_of_damage(&self) {
@@ -115,7 +115,7 @@ impl Cache {
     }
 
     pub fn take_warnings(&self) -> BTreeSet<String> {
-        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.warnings.lock())
     }
 }
 

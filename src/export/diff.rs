@@ -1,7 +1,7 @@
 //! [`Pair`]: a line of the answer beside the line of output that stands for it.
 
 use serde::Serialize;
-use similar::{Algorithm, capture_diff_slices};
+use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::results::Excerpt;
 use crate::text::printable;
@@ -91,10 +91,8 @@ fn align<'a>(expected: &[Line<'a>], output: &[Line<'a>]) -> Vec<Match<'a>> {
     }
     let keys = |lines: &[Line<'a>]| lines.iter().map(|line| line.text.trim_ascii_end()).collect::<Vec<_>>();
     let steps = capture_diff_slices(Algorithm::Myers, &keys(expected), &keys(output));
-    let by_diff: Vec<_> = steps
-        .iter()
-        .flat_map(|step| side_by_side(&expected[step.old_range()], &output[step.new_range()]))
-        .collect();
+    let matches_of = |step: &DiffOp| side_by_side(&expected[step.old_range()], &output[step.new_range()]);
+    let by_diff: Vec<_> = steps.iter().flat_map(matches_of).collect();
     if cost(&by_diff) < cost(&by_position) { by_diff } else { by_position }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Gradebook;
 use super::tables::{Column, ProblemTable};
-use crate::results::show_score;
+use crate::results::{Change, Report, show_score};
 use crate::text::list;
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -33,7 +33,10 @@ pub struct Finding<'a> {
     pub names: Vec<&'a str>,
 }
 
-impl Finding<'_> {
+impl<'a> Finding<'a> {
+    fn new(problem: &'a str, text: String, names: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { text, problem, names: names.into_iter().collect() }
+    }
     /// The finding as one sentence, which lists at most `most` names.
     pub fn sentence(&self, most: usize) -> String {
         let problem = if self.problem.is_empty() { String::new() } else { format!("{}: ", self.problem) };
@@ -46,21 +49,23 @@ impl Finding<'_> {
 impl<'a> Gradebook<'a> {
     /// Every kind of finding that applies, given this report's tables.
     pub fn findings(&self, tables: &[ProblemTable<'a>]) -> Vec<Findings<'a>> {
-        let identical = self.report.identical.iter().map(|same| Finding {
-            text: "the same bytes from".to_owned(),
-            problem: &same.problem,
-            names: same.students.iter().map(String::as_str).collect(),
+        let Report { identical, changes, unmatched, .. } = self.report;
+        let identical = identical.iter().map(|same| {
+            Finding::new(
+                &same.problem,
+                "the same bytes from".into(),
+                same.students.iter().map(String::as_str),
+            )
         });
-        let changes = self.report.changes.iter().map(|change| Finding {
-            text: format!("{} -> {} for", show_score(change.before), show_score(change.after)),
-            problem: &change.problem,
-            names: vec![&change.student],
+        let changes = changes.iter().map(|Change { student, problem, before, after }| {
+            Finding::new(
+                problem,
+                format!("{} -> {} for", show_score(*before), show_score(*after)),
+                [&**student],
+            )
         });
-        let unmatched = self.report.unmatched.iter().map(|file| Finding {
-            text: format!("{}: {}", file.path, file.reason),
-            problem: "",
-            names: Vec::new(),
-        });
+        let unmatched =
+            unmatched.iter().map(|file| Finding::new("", format!("{}: {}", file.path, file.reason), []));
         let kinds = [
             ("Hints given", tables.iter().flat_map(shared_hints).collect::<Vec<_>>()),
             ("Tests that nearly everyone fails", tables.iter().filter_map(hard_tests).collect()),
@@ -84,10 +89,8 @@ fn shared_hints<'a>(table: &ProblemTable<'a>) -> Vec<Finding<'a>> {
             receivers.entry(hint).or_default().push(table_row.id);
         }
     }
-    let finding = |(hint, names): (&str, Vec<&'a str>)| Finding {
-        text: format!("\"{hint}\" to {}:", count(names.len(), "student")),
-        problem: &table.problem.id,
-        names,
+    let finding = |(hint, names): (&str, Vec<&'a str>)| {
+        Finding::new(&table.problem.id, format!("\"{hint}\" to {}:", count(names.len(), "student")), names)
     };
     let mut findings: Vec<_> = receivers.into_iter().map(finding).collect();
     findings.sort_by_key(|finding| Reverse(finding.names.len()));
@@ -102,11 +105,8 @@ fn hard_tests<'a>(table: &ProblemTable<'a>) -> Option<Finding<'a>> {
     let hard = table.columns.iter().filter(is_hard);
     let hard: Vec<_> =
         hard.map(|test| format!("{} ({} of {} fail)", test.name, failed(test), test.judged)).collect();
-    (!hard.is_empty()).then(|| Finding {
-        text: format!("{}. Check the answer, the limit and the statement.", list(&hard, HARD_TESTS_NAMED)),
-        problem: &table.problem.id,
-        names: Vec::new(),
-    })
+    let text = format!("{}. Check the answer, the limit and the statement.", list(&hard, HARD_TESTS_NAMED));
+    (!hard.is_empty()).then(|| Finding::new(&table.problem.id, text, []))
 }
 
 impl<'a> ProblemTable<'a> {

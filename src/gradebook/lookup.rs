@@ -98,19 +98,11 @@ mod tests {
     #[test]
     fn finds_by_id_name_or_solution() {
         let report = fixture::class();
-        assert_eq!(Gradebook::of(&report).find("s2", None).unwrap().len(), 2);
-        assert_eq!(
-            Gradebook::of(&report).find("bo thistledown", Some("FIRE")).unwrap()[0].grading.verdict,
-            Verdict::Wa
-        );
-        assert_eq!(
-            Gradebook::of(&report).find("builtin:fire/two-pass", None).unwrap()[0].grading.verdict,
-            Verdict::Ac
-        );
-        assert_eq!(
-            Gradebook::of(&report).find("s2", None).unwrap()[0].grading.find_run("mixed").unwrap().name,
-            "secret/mixed"
-        );
+        let book = Gradebook::of(&report);
+        assert_eq!(book.find("s2", None).unwrap().len(), 2);
+        assert_eq!(book.find("bo thistledown", Some("FIRE")).unwrap()[0].grading.verdict, Verdict::Wa);
+        assert_eq!(book.find("builtin:fire/two-pass", None).unwrap()[0].grading.verdict, Verdict::Ac);
+        assert_eq!(book.find("s2", None).unwrap()[0].grading.find_run("mixed").unwrap().name, "secret/mixed");
     }
 
     #[test]

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::fs::File;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use crate::check::Blob;
 use crate::data::Data;
@@ -28,7 +29,7 @@ impl Inputs {
 
     /// A descriptor of its own, at the start of the data.
     pub fn open(&self, data: &Data) -> Result<File> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || self.0.lock();
         let known = lock().by_digest.get(&data.digest).cloned();
         if let Some(input) = known {
             return Ok(input.open()?);

@@ -1,8 +1,9 @@
 //! [`Workers`]: a warm sandbox for each thread, and the gate that lets one run go alone.
 
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::{Mutex, RwLock};
 
 use super::inputs::Inputs;
 use crate::sandbox::{HelperDied, Level, Sandbox, View};
@@ -72,19 +73,19 @@ impl Workers {
 
     /// Does `work` beside whatever else is running. It must not start parallel work of its own.
     pub fn together<T>(&self, work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
-        let _open = self.gate.read().unwrap_or_else(PoisonError::into_inner);
+        let _open = self.gate.read();
         self.with_worker(work)
     }
 
     /// Does `work` once every other worker has finished its run, and keeps them waiting meanwhile.
     pub fn alone<T>(&self, work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
-        let _shut = self.gate.write().unwrap_or_else(PoisonError::into_inner);
+        let _shut = self.gate.write();
         self.with_worker(work)
     }
 
     fn with_worker<T>(&self, mut work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
         let slot = &self.slots[rayon::current_thread_index().unwrap_or(0) % self.slots.len()];
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = slot.lock();
         let mut attempt = || {
             let start = || {
                 self.shared.start().map(|sandbox| Worker { sandbox, jury: None, shared: self.shared.clone() })

@@ -235,10 +235,8 @@ impl Problem {
             |expected: &Expectation| self.time_limit.is_none() && expected.bound == Some(Bound::MustPass);
         let timed = self.solutions.iter().filter(move |solution| sets_limit(&solution.expected));
         let judging = self.judging.interactor.iter().chain(&self.judging.checker);
-        judging
-            .chain(&self.references)
-            .chain(self.generators())
-            .chain(timed.map(|solution| &solution.program))
+        let timed = timed.map(|solution| &solution.program);
+        judging.chain(&self.references).chain(self.generators()).chain(timed)
     }
 
     pub fn supplied_for(&self, language: &str) -> &[SourceFile] {

@@ -113,12 +113,13 @@ fn entry_names(zip: &Path, stated: Option<Encoding>) -> Vec<PathBuf> {
 fn zips_one_problem(path: &Path) -> bool {
     let names = if has_zip_extension(path) { entry_names(path, None) } else { Vec::new() };
     let shown = names.iter().filter(|name| !name.iter().any(|part| is_clutter(&part.to_string_lossy())));
-    let folders: BTreeSet<_> = shown
-        .filter_map(|name| match name.ancestors().find(|above| above.ends_with("data/secret")) {
+    let is_marker = |name: &Path| MARKERS.iter().any(|(marker, _)| name.ends_with(marker));
+    let folders =
+        shown.filter_map(|name| match name.ancestors().find(|above| above.ends_with("data/secret")) {
             Some(secret) => secret.parent()?.parent(),
-            None => name.parent().filter(|_| MARKERS.iter().any(|(marker, _)| name.ends_with(marker))),
-        })
-        .collect();
+            None => is_marker(name).then(|| name.parent())?,
+        });
+    let folders: BTreeSet<_> = folders.collect();
     folders.first().is_some_and(|first| folders.iter().all(|folder| folder.starts_with(first)))
 }
 

@@ -216,12 +216,8 @@ impl<'a> RowBuilder<'a> {
         let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
         let score = score::score(&problem.scoring, &earned);
         let best = score::score(&problem.scoring, &vec![TestScore::FULL; earned.len()]);
-        let group = |((name, score), (_, most)): (_, (_, Option<f64>))| GroupScore {
-            name,
-            score,
-            max_score: most.unwrap_or(0.0),
-        };
-        let groups = score.groups.into_iter().zip(best.groups).map(group).collect();
+        let groups = score.groups.into_iter().zip(best.groups.iter().map(|(_, most)| most.unwrap_or(0.0)));
+        let groups = groups.map(|((name, score), max_score)| GroupScore { name, score, max_score }).collect();
         let hints = hints(&runs, reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
 
         let (limit, mut allowance) = (self.prepared.limits_for(code).time, EXCERPT_ALLOWANCE);

@@ -3,18 +3,14 @@
 use std::os::fd::{AsFd, OwnedFd};
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{Shutdown, shutdown};
 
 static HELPERS: Mutex<Vec<(Child, OwnedFd)>> = Mutex::new(Vec::new());
 static SHUTTING_DOWN: AtomicBool = AtomicBool::new(false);
-
-fn helpers() -> MutexGuard<'static, Vec<(Child, OwnedFd)>> {
-    HELPERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Ends its helper when dropped, and waits until nothing of it is left.
 pub struct Registration(u32);
@@ -22,7 +18,7 @@ pub struct Registration(u32);
 impl Registration {
     pub fn spawn(command: &mut Command, socket: impl AsFd) -> std::io::Result<Self> {
         let socket = socket.as_fd().try_clone_to_owned()?;
-        let mut helpers = helpers();
+        let mut helpers = HELPERS.lock();
         let keeper = command.spawn()?;
         let id = keeper.id();
         helpers.push((keeper, socket));
@@ -32,7 +28,7 @@ impl Registration {
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        let mut helpers = helpers();
+        let mut helpers = HELPERS.lock();
         let own = helpers.extract_if(.., |(keeper, _)| keeper.id() == self.0).collect();
         end(own, Duration::from_secs(10));
     }
@@ -56,7 +52,7 @@ fn end(helpers: Vec<(Child, OwnedFd)>, patience: Duration) {
 /// Kills every run and lets no other start. The process must exit afterwards.
 pub fn shut_down() {
     SHUTTING_DOWN.store(true, Ordering::SeqCst);
-    let mut helpers = helpers();
+    let mut helpers = HELPERS.lock();
     end(std::mem::take(&mut *helpers), Duration::from_millis(600));
     // Threads that would start or end a helper now wait for the exit.
     std::mem::forget(helpers);

@@ -29,10 +29,8 @@ pub fn files_of(scanner: &Scanner, chosen: usize, problem: usize) -> Vec<usize> 
 /// Whether the course's file of this name takes its place.
 pub fn is_supplied(scanner: &Scanner, item: &Item, problem: usize) -> bool {
     let supplied = &scanner.catalog.problems[problem].supplied;
-    supplied
-        .iter()
-        .filter_map(|path| path.rsplit('/').next())
-        .any(|name| name.eq_ignore_ascii_case(&item.name))
+    let mut names = supplied.iter().filter_map(|path| path.rsplit('/').next());
+    names.any(|name| name.eq_ignore_ascii_case(&item.name))
 }
 
 impl<'a> Program<'_, 'a> {

@@ -1,8 +1,7 @@
 //! Ctrl-C, SIGTERM and a hang-up: every run is killed and every temporary file removed.
 
-use std::sync::{Mutex, PoisonError};
-
 use anyhow::Result;
+use parking_lot::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
@@ -24,7 +23,7 @@ pub fn watch(listener: &Listener) -> Result<()> {
         sandbox::shut_down();
         listener(Event::Note("interrupted"));
         // A lost login must not cost a cluster's work.
-        if let Some(cancel) = CANCEL.lock().unwrap_or_else(PoisonError::into_inner).take()
+        if let Some(cancel) = CANCEL.lock().take()
             && signal != SIGHUP
         {
             cancel();
@@ -36,7 +35,7 @@ pub fn watch(listener: &Listener) -> Result<()> {
 
 /// Does `start`, and has `cancel` undo it if the user interrupts, even meanwhile.
 pub fn cancellable<T>(start: impl FnOnce() -> T, cancel: impl FnOnce() + Send + 'static) -> T {
-    let mut slot = CANCEL.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut slot = CANCEL.lock();
     *slot = Some(Box::new(cancel));
     start()
 }

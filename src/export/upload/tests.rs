@@ -17,6 +17,14 @@ fn fill(sheet: &str, how: impl Fn(&Path) -> Result<Filled>) -> Result<(String, S
     Ok((String::from_utf8(filled.bytes).unwrap(), filled.warnings.join("\n")))
 }
 
+fn to_moodle(sheet: &str, report: &Report) -> Result<(String, String), String> {
+    fill(sheet, |path| moodle(&Gradebook::of(report), Roster::read(path, None)?, path))
+}
+
+fn to_canvas(sheet: &str, report: &Report, column: Option<&str>) -> Result<(String, String), String> {
+    fill(sheet, |path| canvas(&Gradebook::of(report), Roster::read(path, None)?, path, column))
+}
+
 fn class() -> Report {
     report(&[
         ("11", "Ada Lee", Some("11"), Some(87.5)),
@@ -36,16 +44,10 @@ fn no_zero_is_given_for_absence_while_work_is_unplaced() {
         ("fox99", "", None, Some(90.0)),
     ]);
     class.results[1].grading.verdict = Verdict::Missing;
-    let (filled, warnings) =
-        fill(sheet, |path| moodle(&Gradebook::of(&class), Roster::read(path, None)?, path)).unwrap();
+    let (filled, warnings) = to_moodle(sheet, &class).unwrap();
     assert!(filled.contains("Bo Fox,,") && warnings.contains("is not given 0"), "{filled}{warnings}");
     class.results.pop();
-    assert!(
-        fill(sheet, |path| moodle(&Gradebook::of(&class), Roster::read(path, None)?, path))
-            .unwrap()
-            .0
-            .contains("Bo Fox,0,")
-    );
+    assert!(to_moodle(sheet, &class,).unwrap().0.contains("Bo Fox,0,"));
 }
 
 #[test]
@@ -65,9 +67,7 @@ fn a_worksheet_changes_only_in_its_grades() {
         (finnish, ["\"8,75\"", "0", "10"], &["out of 100 and the sheet's maximum is 10"]),
     ] {
         let with = |[a, b, c]: [&str; 3]| sheet.replace("{a}", a).replace("{b}", b).replace("{c}", c);
-        let (filled, warnings) =
-            fill(&with([""; 3]), |path| moodle(&Gradebook::of(&class()), Roster::read(path, None)?, path))
-                .unwrap();
+        let (filled, warnings) = to_moodle(&with([""; 3]), &class()).unwrap();
         assert_eq!(filled, with(grades));
         assert!(expected.iter().all(|warning| warnings.contains(warning)), "{warnings}");
     }
@@ -77,14 +77,7 @@ fn a_worksheet_changes_only_in_its_grades() {
 fn a_groups_grade_goes_to_its_members_and_not_to_the_holder_of_its_number() {
     let sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,Ada Lee,Owls,,100.00\n\
         Participant 2,Bo Wu,Bats,,100.00\nParticipant 3,Cy Doe,Bats,,100.00\n";
-    let (filled, _) = fill(sheet, |path| {
-        moodle(
-            &Gradebook::of(&report(&[("1", "Bats", Some("1"), Some(9.0))])),
-            Roster::read(path, None)?,
-            path,
-        )
-    })
-    .unwrap();
+    let (filled, _) = to_moodle(sheet, &report(&[("1", "Bats", Some("1"), Some(9.0))])).unwrap();
     assert_eq!(filled, sheet.replace("Bats,,", "Bats,9,"));
 }
 
@@ -96,10 +89,7 @@ const GRADEBOOK: &str = "Student,ID,SIS User ID,Section,Quiz (5),Fire (77),Final
 fn a_gradebook_changes_only_in_the_chosen_column() {
     let with = |a, c| GRADEBOOK.replace("{a}", a).replace("{c}", c);
     for column in ["fire", "Fire (77)", "77"] {
-        let (filled, warnings) = fill(&with("", "1"), |path| {
-            canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, Some(column))
-        })
-        .unwrap();
+        let (filled, warnings) = to_canvas(&with("", "1"), &class(), Some(column)).unwrap();
         assert_eq!(filled, with("43.75", "60"));
         assert!(
             warnings.contains("scaled") && warnings.contains("excused") && !warnings.contains("Test"),
@@ -107,18 +97,11 @@ fn a_gradebook_changes_only_in_the_chosen_column() {
         );
     }
     for column in [None, Some("Ice")] {
-        let error =
-            fill(GRADEBOOK, |path| canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, column))
-                .unwrap_err();
+        let error = to_canvas(GRADEBOOK, &class(), column).unwrap_err();
         assert!(error.ends_with("name one of `Quiz (5)`, `Fire (77)`"), "{error}");
     }
     let single = "Student;ID;Section;Fire (77);Current Score\nLee, Ada;11;A;;\n";
-    assert_eq!(
-        fill(single, |path| canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, None))
-            .unwrap()
-            .0,
-        single.replace("A;;", "A;87.5;")
-    );
+    assert_eq!(to_canvas(single, &class(), None).unwrap().0, single.replace("A;;", "A;87.5;"));
 }
 
 #[test]
@@ -138,29 +121,12 @@ fn refuses_what_would_upload_wrongly() {
     let others = report(&[("7", "Bo Wu", Some("7"), Some(1.0))]);
     let worksheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 11,Ada Lee,,100.00\n";
     for (result, cause) in [
-        (
-            fill(worksheet, |path| moodle(&Gradebook::of(&unknown), Roster::read(path, None)?, path)),
-            "without a score: 11",
-        ),
-        (
-            fill(GRADEBOOK, |path| {
-                canvas(&Gradebook::of(&unknown), Roster::read(path, None)?, path, Some("Fire"))
-            }),
-            "without a score: 11",
-        ),
+        (to_moodle(worksheet, &unknown), "without a score: 11"),
+        (to_canvas(GRADEBOOK, &unknown, Some("Fire")), "without a score: 11"),
         (fill("", |_| canvas_fresh(&Gradebook::of(&unknown), None)), "without a score: 11"),
-        (
-            fill(worksheet, |path| moodle(&Gradebook::of(&others), Roster::read(path, None)?, path)),
-            "none of the report's students",
-        ),
-        (
-            fill(GRADEBOOK, |path| moodle(&Gradebook::of(&class()), Roster::read(path, None)?, path)),
-            "Download grading worksheet",
-        ),
-        (
-            fill(worksheet, |path| canvas(&Gradebook::of(&class()), Roster::read(path, None)?, path, None)),
-            "choose Export",
-        ),
+        (to_moodle(worksheet, &others), "none of the report's students"),
+        (to_moodle(GRADEBOOK, &class()), "Download grading worksheet"),
+        (to_canvas(worksheet, &class(), None), "choose Export"),
     ] {
         assert!(result.as_ref().is_err_and(|error| error.contains(cause)), "{result:?}");
     }

@@ -114,10 +114,8 @@ impl Reader<'_> {
         } else if data.subfolder("secret").is_none_or(|secret| secret.tests().is_empty()) {
             self.warn(format!("data/secret has no tests, so only the samples are judged; {help}"));
         } else if has_generators {
-            self.warn(format!(
-                "{} is not run, so only the tests that are in data/ are judged",
-                generators::FILE
-            ));
+            let file = generators::FILE;
+            self.warn(format!("{file} is not run, so only the tests that are in data/ are judged"));
         }
         self.problem.warn_of("these are not judged as tests", &walk.passed_over);
         self.warn_of_outside_data()?;

@@ -56,7 +56,8 @@ impl Reader<'_> {
         });
         let mut program = program(path, name.into(), language, languages);
         if let Some(Program { code: Code::Sources(sources), .. }) = &mut program
-            && let Some(entry) = labels.setting(name, "entrypoint")?.filter(|_| path.is_dir())
+            && let Some(entry) = labels.setting(name, "entrypoint")?
+            && path.is_dir()
             && languages.get(&sources.language).is_some()
         {
             // For Java it is a class, perhaps with its package.

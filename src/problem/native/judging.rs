@@ -2,8 +2,8 @@
 
 use super::Reader;
 use crate::check::{Comparison, Spacing, Tolerance};
+use crate::problem::Protocol;
 use crate::problem::manifest::{Kind, Manifest};
-use crate::problem::{Judging, Protocol};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
@@ -55,27 +55,19 @@ impl Reader<'_> {
                 self.mistake(&[key], format!("`{name}` is not a plain file name"), help);
             }
         }
-        let lines_per_case = manifest.lines_per_case;
-        self.problem.judging = Judging {
-            interactor,
-            checker: program,
-            protocol,
-            extra_passes: 0,
-            jury_time: checker.time_limit.map(|time| time.0),
-            input_file,
-            output_file,
-            lines_per_case,
+        let judging = &mut self.problem.judging;
+        (judging.interactor, judging.checker, judging.protocol) = (interactor, program, protocol);
+        (judging.input_file, judging.output_file) = (input_file, output_file);
+        judging.jury_time = checker.time_limit.map(|time| time.0);
+        judging.lines_per_case = manifest.lines_per_case;
+
+        let spacing = match kind {
+            Kind::Tokens | Kind::Float => Spacing::Ignored,
+            Kind::Exact => Spacing::Exact,
+            _ => Spacing::Lines,
         };
-        Comparison {
-            spacing: match kind {
-                Kind::Tokens | Kind::Float => Spacing::Ignored,
-                Kind::Exact => Spacing::Exact,
-                _ => Spacing::Lines,
-            },
-            ignore_case: checker.ignore_case.unwrap_or(false),
-            tolerance: (kind == Kind::Float)
-                .then_some(Tolerance { absolute: tolerance, relative: tolerance }),
-            keeps_bom: false,
-        }
+        let tolerance =
+            (kind == Kind::Float).then_some(Tolerance { absolute: tolerance, relative: tolerance });
+        Comparison { spacing, ignore_case: checker.ignore_case.unwrap_or(false), tolerance, keeps_bom: false }
     }
 }

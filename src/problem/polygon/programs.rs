@@ -18,9 +18,9 @@ const SEARCHED_BYTES: u64 = 1 << 20;
 pub fn read(top: Element, problem: &mut Problem) -> Result<()> {
     let needed = |asset: Element, role: &str| {
         let source = asset.required("source")?;
-        let refusal = |why| source.mistake(format!("the {role} cannot be run: {why}"), "");
-        jury_program(top, source, &problem.languages)
-            .map_err(|error| unrunnable(error).map_or_else(|error| error, refusal))
+        jury_program(top, source, &problem.languages).or_else(|error| {
+            Err(source.mistake(format!("the {role} cannot be run: {}", unrunnable(error)?), ""))
+        })
     };
     let checker = top.required("assets/checker")?;
     if let Some(kind) = checker.attribute("type").filter(|kind| *kind != "testlib") {

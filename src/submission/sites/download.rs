@@ -1,6 +1,6 @@
 //! [`Download`]: a folder as a course site laid it out, and what the sites' readers share.
 
-use std::collections::HashMap;
+use itertools::{Either, Itertools};
 
 use crate::submission::attempt::{Attempt, Intake};
 use crate::submission::tree::{Body, Node};
@@ -16,23 +16,19 @@ pub fn claim<'n, T>(
     children: &'n [Node],
     parse: impl Fn(&'n Node) -> Option<T>,
 ) -> (Vec<(T, &'n Node)>, Vec<Node>) {
-    let (mut claimed, mut rest) = (Vec::new(), Vec::new());
-    for node in children {
-        match parse(node) {
-            Some(parsed) => claimed.push((parsed, node)),
-            None => rest.push(node.clone()),
-        }
-    }
-    (claimed, rest)
+    children.iter().partition_map(|node| match parse(node) {
+        Some(parsed) => Either::Left((parsed, node)),
+        None => Either::Right(node.clone()),
+    })
 }
 
 /// Of the attempts at one assignment, each author's latest counts. Equal times keep their order.
 pub fn keep_latest(mut attempts: Vec<Attempt>, intake: &mut Intake) {
     attempts.sort_by_key(|attempt| attempt.time);
-    let mut history = HashMap::<_, Vec<_>>::new();
-    for (index, attempt) in attempts.iter().enumerate() {
-        attempt.authors.iter().for_each(|author| history.entry(author.key.clone()).or_default().push(index));
-    }
+    let keys = |(attempt, index): (&Attempt, usize)| {
+        attempt.authors.iter().map(|author| (author.key.clone(), index)).collect_vec()
+    };
+    let history = attempts.iter().zip(0..).flat_map(keys).into_group_map();
     for (index, mut attempt) in attempts.into_iter().enumerate() {
         attempt.authors.retain(|author| history[&author.key].last() == Some(&index));
         match attempt.authors.iter().map(|author| history[&author.key].len()).min() {

@@ -160,7 +160,7 @@ impl Array {
         let started = Instant::now();
         loop {
             let mut states = self.states()?;
-            states.retain(|_, state| !is_among(&state, ENDED));
+            states.retain(|_, state| !is_among(state, ENDED));
             if states.values().all(|state| state != "COMPLETING") || started.elapsed() > LONGEST_ENDING {
                 return Ok(states);
             }
@@ -174,7 +174,7 @@ impl Array {
         let states = loop {
             progress(self.count - self.unfinished().len());
             match self.states() {
-                Ok(states) if states.values().all(|state| is_among(&state, ENDED)) => break states,
+                Ok(states) if states.values().all(|state| is_among(state, ENDED)) => break states,
                 Ok(_) => last_answer = Instant::now(),
                 Err(error) if last_answer.elapsed() > LONGEST_SILENCE => {
                     return Err(error.context("the jobs go on; run the same command to pick them up"));
