@@ -7,6 +7,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Deserializer, Serializer};
+use serde_transcode::transcode;
 
 use crate::batch::{Event, Listener};
 use crate::export::page::{Line, Page};
@@ -45,8 +47,11 @@ pub fn print_raw<E: Into<anyhow::Error>>(write: impl FnOnce(&mut dyn Write) -> R
     print_to(io::stdout().lock(), write)
 }
 
+/// Indented throughout, also where `report.json` has an item on each line.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    print_raw(|out| writeln!(out, "{}", serde_json::to_string_pretty(value)?))
+    let (compact, mut indented) = (serde_json::to_vec(value)?, Vec::new());
+    transcode(&mut Deserializer::from_slice(&compact), &mut Serializer::pretty(&mut indented))?;
+    print_raw(|out| out.write_all(&indented).and_then(|()| writeln!(out)))
 }
 
 fn print_to<E: Into<anyhow::Error>>(
