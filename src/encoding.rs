@@ -31,13 +31,16 @@ pub struct Decoded<'a> {
 
 /// `stated` is for files that are not Unicode, so UTF-8 and a byte-order mark both outrank it.
 pub fn decode(bytes: &[u8], stated: Option<Encoding>) -> Decoded<'_> {
-    // UTF-16 without its mark can be valid UTF-8 too, but no text holds NULs.
-    let has_nul = bytes.contains(&0);
-    let is_wide =
-        has_nul && stated.is_some_and(|stated| [UTF_16LE, UTF_16BE].map(Encoding::Web).contains(&stated));
+    // The detector does not know UTF-16, which can be valid UTF-8 too. Its first letter shows it by a NUL.
+    let wide = match bytes {
+        [1..=255, 0, ..] => Some(Encoding::Web(UTF_16LE)),
+        [0, 1..=255, ..] => Some(Encoding::Web(UTF_16BE)),
+        _ => None,
+    };
     let (encoding, is_guess) = match (encoding_rs::Encoding::for_bom(bytes), stated) {
         (Some((marked, _)), _) => (Encoding::Web(marked), false),
-        _ if str::from_utf8(bytes).is_ok() && !is_wide => (Encoding::Web(UTF_8), has_nul),
+        _ if let Some(wide) = wide => (wide, stated != Some(wide)),
+        _ if str::from_utf8(bytes).is_ok() => (Encoding::Web(UTF_8), false),
         (None, Some(stated)) => (stated, false),
         (None, None) => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -92,8 +95,10 @@ mod tests {
     #[test]
     fn decodes_what_editors_save() {
         let utf16: Vec<u8> = "id,名\r\n1,a\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        assert_eq!(decode(&utf16, "utf-16le".parse().ok()).text, "id,名\r\n1,a\r\n");
-        assert!(decode(&utf16, None).guess.is_some());
+        assert_eq!(decode(&utf16, None).text, "id,名\r\n1,a\r\n");
+        assert!(
+            decode(&utf16, None).guess.is_some() && decode(&utf16, "utf-16le".parse().ok()).guess.is_none()
+        );
         assert_eq!(decode(&[b"\xFF\xFE", &utf16[..]].concat(), None).text, "id,名\r\n1,a\r\n");
         assert_eq!(decode(b"\xEF\xBB\xBFid", None).text, "id");
         assert_eq!(decode(b"// J\xFCrgen M\xFCller", None).text, "// Jürgen Müller");

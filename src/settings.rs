@@ -194,7 +194,8 @@ impl SettingsFile {
         let offered = message.split('`').skip(1).step_by(2).filter(|word| *word != written);
         let suggestion = text::nearest(written, offered).map(|near| format!("did you mean `{near}`?"));
         if is_about_key && message.contains(written) {
-            return self.at(span, format!("unknown key `{written}`"), suggestion.unwrap_or(message.into()));
+            let known = message.split_once(", ").map_or("", |(_, known)| known);
+            return self.at(span, format!("unknown key `{written}`"), suggestion.unwrap_or(known.into()));
         }
         self.at(span, message.into(), suggestion.unwrap_or_default())
     }

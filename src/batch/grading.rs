@@ -77,7 +77,7 @@ impl Engine {
         let jobs = self.pool.current_num_threads();
         let wave_size = (RUNS_PER_WAVE / most_steps).clamp(4 * jobs, SUBJECTS_PER_JOB * jobs).min(256);
         for (number, wave) in subjects.chunks(wave_size).enumerate() {
-            let (mut tasks, places) = self.pool.install(|| self.distinct_tasks(wave, fails_fast))?;
+            let (mut tasks, places) = self.pool.install(|| self.tasks(wave, fails_fast))?;
             let shared_steps =
                 wave.iter().map(steps).sum::<usize>() - tasks.iter().map(|c| steps(c.subject)).sum::<usize>();
             self.tell(Event::Advanced(shared_steps));
@@ -92,11 +92,7 @@ impl Engine {
     }
 
     /// A task for each distinct program, with what the cache knows of it, and each subject's place.
-    fn distinct_tasks<'a>(
-        &'a self,
-        wave: &'a [Subject],
-        fails_fast: bool,
-    ) -> Result<(Vec<Task<'a>>, Vec<Place>)> {
+    fn tasks<'a>(&'a self, wave: &'a [Subject], fails_fast: bool) -> Result<(Vec<Task<'a>>, Vec<Place>)> {
         let plan = |subject: &'a Subject| {
             let plan = self.plan_solver(subject.prepared.problem, subject.code);
             plan.map(|plan| Task::new(self, subject, plan, fails_fast))

@@ -36,12 +36,7 @@ pub struct Times {
 
 impl Engine {
     /// The references and accepted solutions, then the too-slow ones, which should be `gap` times as slow.
-    pub fn measure<'a>(
-        &self,
-        prepared: &Prepared<'a>,
-        repeats: usize,
-        gap: f64,
-    ) -> Result<Vec<Measured<'a>>> {
+    pub fn measure<'a>(&self, prepared: &Prepared<'a>, runs: usize, gap: f64) -> Result<Vec<Measured<'a>>> {
         let problem = prepared.problem;
         let mut programs: Vec<_> =
             problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
@@ -63,8 +58,7 @@ impl Engine {
             };
             let filed = problem.solutions.iter().find(|solution| solution.program == *program);
             let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
-            let times =
-                built.and_then(|built| self.time(prepared, &built, limits, bound, &expected, repeats));
+            let times = built.and_then(|built| self.time(prepared, &built, limits, bound, &expected, runs));
             let times = match times {
                 Ok(times) => Ok(times),
                 Err(fault) => Err(fault.unless_machines()?),

@@ -131,10 +131,8 @@ impl Engine {
             let (id, name, limits) = (&problem.id, &program.name, prepared.limits_for(&program.code));
             let slowest = graded.runs().iter().zip(&problem.tests).max_by_key(|(run, _)| run.cpu);
             if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > limits.time) {
-                self.warn(format!(
-                    "{id}: the reference {name} is slower than the time limit on {}",
-                    test.name
-                ));
+                let test = &test.name;
+                self.warn(format!("{id}: the reference {name} is slower than the time limit on {test}"));
             }
             if graded.runs().iter().any(|run| run.memory > limits.memory) {
                 self.warn(format!("{id}: the reference {name} needs more than the memory limit"));

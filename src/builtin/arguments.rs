@@ -6,11 +6,12 @@ use super::rng::Rng;
 
 /// A named kind of input. `make` gets one number for each parameter, and a random source seeded by all of them.
 pub struct Shape<Case> {
-    pub name: &'static str,
-    pub parameters: &'static [Parameter],
-    pub make: fn(&[usize], &mut Rng) -> Vec<Case>,
+    name: &'static str,
+    parameters: &'static [Parameter],
+    make: Make<Case>,
 }
 
+type Make<Case> = fn(&[usize], &mut Rng) -> Vec<Case>;
 pub struct Parameter {
     name: &'static str,
     range: RangeInclusive<u64>,
@@ -39,6 +40,9 @@ impl Parameter {
 }
 
 impl<Case> Shape<Case> {
+    pub const fn new(name: &'static str, parameters: &'static [Parameter], make: Make<Case>) -> Self {
+        Self { name, parameters, make }
+    }
     fn usage(&self) -> String {
         self.parameters.iter().fold(self.name.to_owned(), |usage, Parameter { name, default, .. }| {
             match default {
@@ -52,11 +56,8 @@ impl<Case> Shape<Case> {
         if let Some(extra) = words.get(self.parameters.len()) {
             return Err(format!("{extra:?} is one argument too many"));
         }
-        self.parameters
-            .iter()
-            .enumerate()
-            .map(|(index, parameter)| parameter.read(words.get(index)))
-            .collect()
+        let parameters = self.parameters.iter().enumerate();
+        parameters.map(|(index, parameter)| parameter.read(words.get(index))).collect()
     }
 }
 

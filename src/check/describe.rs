@@ -61,7 +61,7 @@ impl Difference {
             _ if is_blank => Vec::new(),
             Some(case @ 2..) if got.is_end => vec![Hint::StoppedAfterCase(case - 1)],
             _ if got.is_end => vec![Hint::StoppedEarly],
-            _ => hints::for_wrong_output(output, rules, &expected.token, &got.token)?,
+            _ => hints::for_wrong(output, rules, &expected.token, &got.token)?,
         };
         let expected = Excerpt::around(answer, self.answer, answer_line)?;
         let output = Excerpt::around(output, self.output, output_line)?;

@@ -52,12 +52,7 @@ impl fmt::Display for Hint {
 }
 
 /// `expected` and `got` are the first tokens that differ.
-pub fn for_wrong_output(
-    output: &Output,
-    rules: &Comparison,
-    expected: &str,
-    got: &str,
-) -> io::Result<Vec<Hint>> {
+pub fn for_wrong(output: &Output, rules: &Comparison, expected: &str, got: &str) -> io::Result<Vec<Hint>> {
     if let (Ok(expected), Ok(got)) = (expected.parse::<i128>(), got.parse::<i128>())
         && expected != got
         && expected as u32 == got as u32

@@ -60,11 +60,8 @@ fn verdicts() {
         (FLOAT, "1e999\n", "2e999", "WA"),
     ];
     for (rules, answer, output, verdict) in cases {
-        assert_eq!(
-            check(*rules, answer.as_bytes(), output.as_bytes()).0,
-            *verdict,
-            "{answer:?} {output:?} {rules:?}"
-        );
+        let found = check(*rules, answer.as_bytes(), output.as_bytes()).0;
+        assert_eq!(found, *verdict, "{answer:?} {output:?} {rules:?}");
     }
 }
 
@@ -99,11 +96,8 @@ fn hints_follow_their_signs() {
         ("3000000000\n", "-1294967296\n", Some(Hint::Overflow)),
     ];
     for (answer, output, hint) in cases {
-        assert_eq!(
-            check(LINES, answer.as_bytes(), output.as_bytes()).1.unwrap().hints.first(),
-            hint.as_ref(),
-            "{output:?}"
-        );
+        let hints = check(LINES, answer.as_bytes(), output.as_bytes()).1.unwrap().hints;
+        assert_eq!(hints.first(), hint.as_ref(), "{output:?}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! [`Override`]: a score that the teacher set by hand, which outlives regrading.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -78,20 +78,23 @@ pub fn check(overrides: &[Override], students: &[&str], problems: &[(&str, f64)]
     Ok(warnings)
 }
 
-/// The same overrides, with each id that is among these spelt as it is there.
+/// The same overrides, with each id that is among these spelt as it is there. None takes another's place.
 pub fn with_ids<'a>(
-    overrides: Vec<Override>,
+    mut overrides: Vec<Override>,
     students: impl Iterator<Item = &'a String>,
     problems: impl Iterator<Item = &'a String>,
 ) -> Vec<Override> {
     let (students, problems) =
         (Names::new(students.map(String::as_str)), Names::new(problems.map(String::as_str)));
-    let mut by_row = BTreeMap::new();
-    for mut one in overrides {
-        one.student = students.resolve(&one.student).map_or(one.student, str::to_owned);
-        one.problem = problems.resolve(&one.problem).map_or(one.problem, str::to_owned);
-        by_row.insert(one.key(), one);
+    let mut taken: HashSet<_> = overrides.iter().map(Override::key).collect();
+    for one in &mut overrides {
+        let student = students.resolve(&one.student).unwrap_or(&one.student).to_owned();
+        let problem = problems.resolve(&one.problem).unwrap_or(&one.problem).to_owned();
+        if taken.insert((student.clone(), problem.clone())) {
+            (one.student, one.problem) = (student, problem);
+        }
     }
+    let by_row: BTreeMap<_, _> = overrides.into_iter().map(|one| (one.key(), one)).collect();
     by_row.into_values().collect()
 }
 
@@ -231,10 +234,7 @@ mod tests {
         assert!(check(&[override_of("ada", "fire", 101.0)]).unwrap()[0].contains("above its maximum of 100"));
         assert!(check(&[override_of("adda", "fire", 1.0)]).unwrap_err().contains("did you mean `ada`"));
         assert!(check(&[override_of("ada", "fier", 1.0)]).unwrap_err().contains("did you mean `fire`"));
-        assert!(
-            check(&[override_of("7", "fire", 1.0), override_of("007", "fire", 2.0)])
-                .unwrap_err()
-                .contains("keep one")
-        );
+        let twice = [override_of("7", "fire", 1.0), override_of("007", "fire", 2.0)];
+        assert!(check(&twice).unwrap_err().contains("keep one"));
     }
 }

@@ -198,11 +198,8 @@ mod tests {
         let report = fixture::class();
         for (student, (_, text)) in report.students.iter().zip(files(&Gradebook::of(&report))) {
             for other in &report.students {
-                assert_eq!(
-                    text.contains(&other.id) || text.contains(&other.name),
-                    other == student,
-                    "{text}"
-                );
+                let is_named = text.contains(&other.id) || text.contains(&other.name);
+                assert_eq!(is_named, other == student, "{text}");
             }
         }
     }
@@ -226,10 +223,8 @@ mod tests {
         assert_eq!(folded.len(), ids.len());
         assert!(!folded.contains("nul.txt"));
         for name in names {
-            assert!(
-                name.len() < 140 && !name.contains(['/', '\\', '\n']) && !name.starts_with(['.', '-']),
-                "{name}"
-            );
+            let is_plain = !name.contains(['/', '\\', '\n']) && !name.starts_with(['.', '-']);
+            assert!(name.len() < 140 && is_plain, "{name}");
         }
     }
 }

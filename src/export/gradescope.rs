@@ -102,10 +102,8 @@ mod tests {
         assert_eq!(results["tests"][0]["score"], 50.0);
         assert_eq!(results["tests"][3]["name"], "fire: secret/mixed");
         assert_eq!(results["tests"][3]["output"], "wrong answer, 4.5 ms, 3.5 MiB, hidden test\n");
-        assert_has(
-            &written(|out| write(&Gradebook::of(&fixture::class()), "s3", out)),
-            &["#JF#", "3 ·steps"],
-        );
+        let text = written(|out| write(&Gradebook::of(&fixture::class()), "s3", out));
+        assert_has(&text, &["#JF#", "3 ·steps"]);
     }
 
     #[test]

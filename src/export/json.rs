@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::gradebook::{Gradebook, Mark};
-use crate::results::{Grading, Row, StoredOverride, StoredRow};
+use crate::results::{StoredOverride, StoredRow};
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let waiting = book.waiting_overrides().cloned().collect();
@@ -23,11 +23,10 @@ impl Serialize for Rows<'_> {
 }
 
 fn stored(mark: &Mark) -> StoredRow {
-    let Row { student, grading, submitted, stale, counterexample } = mark.row.clone();
-    let overridden =
-        mark.overridden.map(|own| StoredOverride { graded_score: grading.score, note: own.note.clone() });
-    let grading = Grading { score: mark.score, ..grading };
-    StoredRow { student, grading, submitted, stale, overridden, counterexample }
+    let mut row = mark.row.clone();
+    let graded_score = std::mem::replace(&mut row.grading.score, mark.score);
+    let overridden = mark.overridden.map(|own| StoredOverride { graded_score, note: own.note.clone() });
+    StoredRow { row, overridden }
 }
 
 #[cfg(test)]

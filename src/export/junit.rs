@@ -93,10 +93,8 @@ mod tests {
     #[test]
     fn failures_errors_and_skips_are_told_apart_whatever_the_text() {
         for report in [fixture::class(), fixture::hostile()] {
-            assert_eq!(
-                found(&report, "failure"),
-                ["WA", "TLE", "PE", "RTE", "MLE", "CE", "TLE", "MISSING", "RTE"]
-            );
+            let failures = ["WA", "TLE", "PE", "RTE", "MLE", "CE", "TLE", "MISSING", "RTE"];
+            assert_eq!(found(&report, "failure"), failures);
             assert_eq!(found(&report, "error"), ["JE"]);
             assert_eq!(found(&report, "skipped").len(), 1);
         }

@@ -114,8 +114,9 @@ mod tests {
 
     #[test]
     fn every_kind_of_row_is_in_the_tables() {
+        let text = written(|out| write(&Gradebook::of(&fixture::class()), out));
         assert_has(
-            &written(|out| write(&Gradebook::of(&fixture::class()), out)),
+            &text,
             &[
                 "| Student | fire | knights | Total |\n|---|---|---|---|\n",
                 "| s4 (Dee Marmalade) | CE 40 | MISSING 0 | 40 |",
@@ -131,12 +132,8 @@ mod tests {
         let text = written(|out| write(&Gradebook::of(&fixture::hostile()), out));
         let unescaped = regex_lite::Regex::new(r"\\.").unwrap().replace_all(&text, "");
         assert!(!unescaped.contains(['<', '[', '&', '\x1b']) && !unescaped.contains("*a"), "{unescaped}");
-        assert!(
-            unescaped
-                .lines()
-                .filter(|line| line.starts_with('|'))
-                .all(|line| [5, 8].contains(&line.matches('|').count()))
-        );
+        let mut rows = unescaped.lines().filter(|line| line.starts_with('|'));
+        assert!(rows.all(|line| [5, 8].contains(&line.matches('|').count())));
         assert_eq!(escape_start(escape("1. see https://a")), "1\\. see https:\\//a");
     }
 }

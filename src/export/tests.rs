@@ -22,12 +22,8 @@ fn grading_without_a_sandbox_is_flagged() {
             feedback::files(book).next().unwrap().1,
         ];
         assert_eq!(texts.map(|text| text.contains("Graded without a sandbox")), [is_flagged; 8]);
-        assert!(
-            written(|out| csv::tests(book, out))
-                .lines()
-                .skip(1)
-                .all(|line| line.ends_with(&sandbox.to_string()))
-        );
+        let runs = written(|out| csv::tests(book, out));
+        assert!(runs.lines().skip(1).all(|line| line.ends_with(&sandbox.to_string())));
     }
 }
 

@@ -153,3 +153,54 @@ fn sheet_name(id: &str, taken: &mut HashSet<String>) -> String {
     let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
     names.find(|name| !name.is_empty() && taken.insert(name.to_lowercase())).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Cursor, read_to_string};
+
+    use super::*;
+    use crate::export::fixture::{self, assert_has};
+    use crate::results::Report;
+
+    fn part(report: &Report, name: &str) -> String {
+        let mut bytes = Vec::new();
+        write(&Gradebook::of(report), &mut bytes).unwrap();
+        read_to_string(zip::ZipArchive::new(Cursor::new(bytes)).unwrap().by_name(name).unwrap()).unwrap()
+    }
+
+    /// The style and the value of a cell, with a shared string looked up.
+    fn cell(report: &Report, sheet: usize, at: &str) -> (Option<String>, String) {
+        let (sheet, strings) = (format!("xl/worksheets/sheet{sheet}.xml"), "xl/sharedStrings.xml");
+        let (sheet, strings) = (part(report, &sheet), part(report, strings));
+        let [sheet, strings] = [&sheet, &strings].map(|text| roxmltree::Document::parse(text).unwrap());
+        let Some(cell) = sheet.descendants().find(|node| node.attribute("r") == Some(at)) else {
+            return Default::default();
+        };
+        let mut value = cell.first_child().and_then(|value| value.text());
+        if cell.attribute("t") == Some("s") {
+            let mut texts = strings.descendants().filter(|node| node.has_tag_name("t"));
+            value = texts.nth(value.unwrap().parse().unwrap()).unwrap().text();
+        }
+        (cell.attribute("s").map(String::from), value.unwrap_or_default().to_owned())
+    }
+
+    #[test]
+    fn holds_the_grades_and_a_coloured_cell_per_run() {
+        let report = fixture::class();
+        assert_eq!(
+            ["B4", "C4", "E4", "C6", "E6"].map(|at| cell(&report, 1, at).1),
+            ["林小蟲", "25", "75", "", ""]
+        );
+        let [passed, failed, broken] = ["H3", "I3", "C5"].map(|at| cell(&report, 2, at));
+        assert_eq!([passed.1, failed.1, broken.1], ["AC", "WA", "CE"]);
+        assert_ne!(passed.0, failed.0);
+    }
+
+    #[test]
+    fn hostile_text_is_neither_a_formula_nor_a_bad_sheet_name() {
+        let report = fixture::hostile();
+        assert!(cell(&report, 1, "A2").1.starts_with("=1+1"));
+        assert!(!part(&report, "xl/worksheets/sheet1.xml").contains("<f>"));
+        assert_has(&cell(&report, 1, "G1").1, &["without a sandbox"]);
+    }
+}

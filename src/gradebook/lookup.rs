@@ -109,11 +109,8 @@ mod tests {
     fn finds_by_e_mail_or_by_a_number_without_its_zeros() {
         let mut report = fixture::class();
         (report.students[1].id, report.students[1].email) = ("0042".into(), Some("bo@example.edu".into()));
-        report
-            .results
-            .iter_mut()
-            .filter(|row| row.student == "s2")
-            .for_each(|row| row.student = "0042".into());
+        let rows = report.results.iter_mut().filter(|row| row.student == "s2");
+        rows.for_each(|row| row.student = "0042".into());
         for typed in ["42", "Bo@example.edu"] {
             assert_eq!(Gradebook::of(&report).find_student(typed).unwrap().id, "0042");
         }

@@ -163,12 +163,9 @@ mod tests {
 
     #[test]
     fn new_marks_replace_old_ones_and_keep_the_graded_score() {
-        let mark = |student: &str, score| Override {
-            student: student.into(),
-            problem: "fire".into(),
-            score,
-            note: String::new(),
-        };
+        let blank =
+            Override { student: String::new(), problem: "fire".into(), score: 0.0, note: String::new() };
+        let mark = |student: &str, score| Override { student: student.into(), score, ..blank.clone() };
         let scores =
             |report: &Report| Gradebook::of(report).marks.iter().map(|mark| mark.score).collect::<Vec<_>>();
         let graded = fixture::of_scores(&[("007", "Ada Lee", None, Some(30.0)), ("bo", "Bo Wu", None, None)]);

@@ -172,8 +172,8 @@ pub fn with_evidence(
     if remarks.detail.output.is_none()
         && let Some((answer, output)) = texts
     {
-        (remarks.detail.expected, remarks.detail.output) =
-            (Some(Excerpt::start_of(answer)?), Some(Excerpt::start_of(output)?));
+        remarks.detail.expected = Some(Excerpt::start_of(answer)?);
+        remarks.detail.output = Some(Excerpt::start_of(output)?);
     }
     remarks.printed_nothing = texts.is_some_and(|(_, output)| output.size() == 0);
     Ok(judgement)

@@ -146,7 +146,9 @@ impl Arrangement<'_> {
                 drivers.push(name);
             }
         }
-        self.recipe.sources = self.recipe.without_included(self.parser, true)?;
+        // A file that is written to be included seldom builds by itself, so it stays out even if that line is
+        // switched off. If the program needs it after all, a remedy brings it back.
+        self.recipe.sources = self.recipe.without_included(self.parser, &self.recipe.sources, false)?;
         Ok(self.likeliest_main(&drivers))
     }
 

@@ -88,12 +88,11 @@ impl Recipe {
     }
 
     /// A source that another includes would be compiled twice. With `if_live`, only live code counts.
-    pub(super) fn without_included(&self, parser: &Parser, if_live: bool) -> Result<Vec<String>> {
-        let sources = &self.sources;
+    pub fn without_included(&self, parser: &Parser, all: &[String], if_live: bool) -> Result<Vec<String>> {
         let base = |path: &str| Path::new(path).file_name().unwrap_or_default().to_owned();
-        let mut compiled: std::collections::HashSet<_> = sources.iter().map(|name| base(name)).collect();
+        let mut compiled: std::collections::HashSet<_> = all.iter().map(|name| base(name)).collect();
         let searched =
-            self.files.keys().filter(|name| sources.len() > 1 && self.files[*name].size <= Size::mib(16));
+            self.files.keys().filter(|name| all.len() > 1 && self.files[*name].size <= Size::mib(16));
         for name in searched {
             let source = self.source(parser, name)?;
             let mut included: Vec<_> = source.text().lines().filter_map(quoted_include).map(base).collect();
@@ -102,7 +101,7 @@ impl Recipe {
             }
             included.iter().for_each(|name| _ = compiled.remove(name));
         }
-        Ok(sources.iter().filter(|name| compiled.contains(&base(name))).cloned().collect())
+        Ok(all.iter().filter(|name| compiled.contains(&base(name))).cloned().collect())
     }
 
     /// Whether the precompiled header can stand in. Even a macro before it could change its meaning,

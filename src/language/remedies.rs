@@ -14,7 +14,6 @@ use crate::source::{Parser, Source, quoted_include, words};
 /// The linker's words for arrays of over 2 GiB, which keep a static C library out of reach.
 const TOO_LARGE_FOR_STATIC: &str = "relocation truncated to fit";
 const DEFINED_TWICE: [&str; 3] = ["multiple definition", "duplicate class", "redeclared in this block"];
-const NOT_DEFINED: &str = "undefined reference";
 
 pub struct Remedy {
     pub recipe: Recipe,
@@ -69,12 +68,11 @@ impl Recipe {
     fn selections(&self, parser: &Parser, output: &str) -> Result<Vec<Vec<String>>> {
         let language = &self.toolchain.language;
         let is_defined_twice = DEFINED_TWICE.iter().any(|sign| output.contains(sign));
+        let all: Vec<_> = self.files.keys().filter(|name| language.has_source(name)).cloned().collect();
         let mut selections = vec![self.sources.clone()];
         // Only the compiler knows for certain which `#include` lines it reads.
-        if is_defined_twice {
-            selections.push(self.without_included(parser, false)?);
-        } else if output.contains(NOT_DEFINED) {
-            selections.push(self.files.keys().filter(|name| language.has_source(name)).cloned().collect());
+        if all.len() > self.sources.len() {
+            selections.extend([self.without_included(parser, &all, true)?, all]);
         }
         // A library could stand in for a broken file that is left out, so only those go that seem unused.
         if !self.has_supplied_code {

@@ -159,16 +159,12 @@ pub fn class() -> Report {
         student("s4", "Dee Marmalade"),
         Student { stranger: true, ..student("s5", "Eli Foxglove") },
     ];
+    let (before, after) = (None, Some(50.0));
     Report {
         solutions: vec![solution("builtin:fire/two-pass", graded(&fire, &[Ac; 4]), Ac)],
         unmatched: vec![Unmatched { path: "notes.docx".into(), reason: "names no problem".into() }],
         identical: vec![Identical { problem: "knights".into(), students: vec!["s1".into(), "s2".into()] }],
-        changes: vec![Change {
-            student: "s2".into(),
-            problem: "fire".into(),
-            before: None,
-            after: Some(50.0),
-        }],
+        changes: vec![Change { student: "s2".into(), problem: fire.id.clone(), before, after }],
         warnings: vec!["secret/edges has CRLF line ends".into()],
         overrides: vec![Override {
             student: "s4".into(),

@@ -88,12 +88,8 @@ impl Timed {
 }
 
 impl Advice {
-    pub fn new(
-        prepared: &Prepared,
-        measured: Vec<Measured>,
-        accepted_margin: f64,
-        too_slow_margin: f64,
-    ) -> Self {
+    pub fn new(prepared: &Prepared, measured: Vec<Measured>, margins: [f64; 2]) -> Self {
+        let [accepted_margin, too_slow_margin] = margins;
         let (id, time_limit_ms) = (prepared.problem.id.clone(), millis(prepared.limits.time).round() as u64);
         let mut advice = Self { id, time_limit_ms, accepted_margin, too_slow_margin, ..Self::default() };
         for Measured { program, bound, times } in measured {

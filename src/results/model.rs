@@ -138,16 +138,19 @@ pub struct Test {
 }
 
 /// One student's result on one problem.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Row {
     pub student: String,
+    #[serde(flatten)]
     pub grading: Grading,
+    #[serde(flatten)]
     pub submitted: Submitted,
     /// Kept from an earlier report, which had other tests or limits.
+    #[serde(default, skip_serializing_if = "is_false")]
     pub stale: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
 }
-
 /// Who handed a program in, and when.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Submitted {

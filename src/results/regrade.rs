@@ -26,11 +26,12 @@ impl Report {
     /// Without new `overrides`, the teacher's earlier ones stand.
     pub fn succeed(&mut self, mut earlier: Report, keeps_rows: bool, overrides: Option<Vec<Override>>) {
         let before: BTreeSet<_> = earlier.results.iter().map(Row::key).collect();
-        let earlier_overrides = std::mem::take(&mut earlier.overrides);
+        let stored = std::mem::take(&mut earlier.overrides);
+        let known: BTreeSet<_> = earlier.student_ids().cloned().collect();
         if keeps_rows {
             self.keep_other_rows(earlier);
         }
-        self.set_overrides(earlier_overrides);
+        self.take_over(stored, &known);
         if let Some(overrides) = overrides {
             let replaced = std::mem::take(&mut self.overrides);
             self.set_overrides(overrides);
@@ -55,14 +56,29 @@ impl Report {
                 .push(format!("the report that this one replaces had rows for {gone} that this one has not"));
         }
     }
-    /// Makes these the only overrides, under the ids that this report uses.
-    pub fn set_overrides(&mut self, overrides: Vec<Override>) {
-        let students =
-            self.results.iter().map(|row| &row.student).chain(self.students.iter().map(|one| &one.id));
-        self.overrides =
-            overrides::with_ids(overrides, students, self.problems.iter().map(|problem| &problem.id));
+    fn student_ids(&self) -> impl Iterator<Item = &String> {
+        self.results.iter().map(|row| &row.student).chain(self.students.iter().map(|one| &one.id))
     }
 
+    /// Makes these the only overrides, under the ids that this report uses.
+    pub fn set_overrides(&mut self, overrides: Vec<Override>) {
+        let problems = self.problems.iter().map(|problem| &problem.id);
+        self.overrides = overrides::with_ids(overrides, self.student_ids(), problems);
+    }
+
+    /// A stored override follows its student to a new spelling of their id, as from `007` to `7`. An id that was
+    /// `known` before is somebody else's.
+    fn take_over(&mut self, stored: Vec<Override>, known: &BTreeSet<String>) {
+        let owners: BTreeSet<_> = stored.iter().map(|own| own.student.clone()).collect();
+        let present: BTreeSet<_> = self.student_ids().collect();
+        let (placed, astray) = stored.into_iter().partition(|own| present.contains(&own.student));
+        let newcomers = present.into_iter().filter(|id| !known.contains(*id) && !owners.contains(*id));
+        let problems = || self.problems.iter().map(|problem| &problem.id);
+        let placed = overrides::with_ids(placed, std::iter::empty(), problems());
+        self.overrides = [placed, overrides::with_ids(astray, newcomers, problems())].concat();
+        let moved = self.overrides.iter().filter(|own| !owners.contains(&own.student));
+        self.warnings.extend(moved.map(|own| format!("{own} was set under another spelling of that id")));
+    }
     /// With another roster, or none, students may get other ids, and would then be in the report twice.
     pub fn ensure_same_ids(&self, has_roster: bool, class: &[Student], chosen: &[&Student]) -> Result<()> {
         let known: BTreeSet<_> = self.students.iter().map(|student| student.id.as_str()).collect();

@@ -11,7 +11,7 @@ use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::model::{Counterexample, FORMAT, Grading, Override, Report, Row, Submitted, optional_number};
+use super::model::{FORMAT, Override, Report, Row, optional_number};
 
 pub const REPORT_FILE: &str = "report.json";
 
@@ -21,19 +21,11 @@ pub type StoredReport = Report<Vec<StoredRow>>;
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Row")]
 pub struct StoredRow {
-    pub student: String,
     #[serde(flatten)]
-    pub grading: Grading,
-    #[serde(flatten)]
-    pub submitted: Submitted,
-    /// Kept from an earlier report, which had other tests or limits.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub stale: bool,
+    pub row: Row,
     /// Present when `score` is the teacher's own mark.
     #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<StoredOverride>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub counterexample: Option<Counterexample>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -76,14 +68,15 @@ impl<Rows> Report<Rows> {
 impl From<StoredReport> for Report {
     fn from(mut stored: StoredReport) -> Self {
         let (mut rows, mut overrides) = (Vec::new(), Vec::new());
-        for row in stored.results.drain(..) {
-            let StoredRow { student, mut grading, submitted, stale, overridden, counterexample } = row;
-            if let (Some(StoredOverride { graded_score, note }), Some(score)) = (overridden, grading.score) {
-                let (student, problem) = (student.clone(), grading.problem.clone());
+        for StoredRow { mut row, overridden } in stored.results.drain(..) {
+            if let (Some(StoredOverride { graded_score, note }), Some(score)) =
+                (overridden, row.grading.score)
+            {
+                let (student, problem) = row.key();
                 overrides.push(Override { student, problem, score, note });
-                grading.score = graded_score;
+                row.grading.score = graded_score;
             }
-            rows.push(Row { student, grading, submitted, stale, counterexample });
+            rows.push(row);
         }
         overrides.append(&mut stored.overrides);
         stored.with(rows, overrides)

@@ -33,11 +33,7 @@ struct Chooser<'a> {
 }
 
 /// One choice per problem. Files that end in no program are added to `unmatched`.
-pub fn choices<'a>(
-    context: &'a Context<'a>,
-    attempt: &Attempt,
-    unmatched: &mut Vec<Unmatched>,
-) -> Vec<Choice> {
+pub fn choices(context: &Context, attempt: &Attempt, unmatched: &mut Vec<Unmatched>) -> Vec<Choice> {
     let problems = 0..context.catalog.problems.len();
     let mut room = limits::STUDENT_UNPACKED;
     let (items, guess) = match gather::gather(context, attempt, &mut room) {

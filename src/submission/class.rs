@@ -23,7 +23,7 @@ struct StudentWork {
 /// Each hand-in, with its choice for each problem.
 type Attempts = [(Attempt, Vec<Choice>)];
 
-pub fn assemble<'a>(context: &'a Context<'a>, intake: Intake) -> Class {
+pub fn assemble(context: &Context, intake: Intake) -> Class {
     let Intake { attempts, mut unmatched, mut warnings, unseen } = intake;
     let with_choices = |attempt: Attempt| {
         let choices = choose::choices(context, &attempt, &mut unmatched);

@@ -72,13 +72,7 @@ impl Shape {
 }
 
 /// Whether the only folder of a download holds the class, and is not the class's only student.
-pub fn is_wrapper(
-    context: &Context,
-    folder: &Node,
-    default: Option<usize>,
-    zipped: bool,
-    room: usize,
-) -> bool {
+pub fn is_wrapper(context: &Context, folder: &Node, usual: Option<usize>, zipped: bool, room: usize) -> bool {
     let Ok(children) = context.tree.list(folder) else { return false };
     if sites::recognise(context, folder, &children).is_some() {
         return true;
@@ -86,7 +80,7 @@ pub fn is_wrapper(
     if context.is_enrolled(folder.stem()) || context.catalog.exact(folder.stem()).is_some() {
         return false;
     }
-    let shape = Shape::of(context, &children, default);
+    let shape = Shape::of(context, &children, usual);
     let (own, others) = (shape.problem_named + shape.project_parts, shape.folders + shape.students);
     if own > 0 && own >= others && (shape.either < 3 || shape.problem_named > 0) {
         return false;
@@ -94,7 +88,7 @@ pub fn is_wrapper(
     // Zipping a folder adds a level, so in a zip the doubt goes to the class.
     let likely = zipped || is_class_name(folder.stem());
     let wraps_another = || {
-        let wraps = |inner| is_wrapper(context, inner, default, false, room - 1);
+        let wraps = |inner| is_wrapper(context, inner, usual, false, room - 1);
         room > 0 && only_container(context, &children).is_some_and(wraps)
     };
     others > 1 || (likely && others + shape.either > 0) || wraps_another()

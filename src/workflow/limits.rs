@@ -89,7 +89,7 @@ fn advise(engine: &Engine, problem: &Problem, class: &[&Code], options: &Options
     let accepted = options.accepted_margin.unwrap_or(problem.time_rule.above_accepted);
     let too_slow = options.too_slow_margin.unwrap_or(problem.time_rule.below_too_slow);
     let measured = engine.measure(&prepared, options.runs.into(), accepted * too_slow)?;
-    let mut advice = Advice::new(&prepared, measured, accepted, too_slow);
+    let mut advice = Advice::new(&prepared, measured, [accepted, too_slow]);
     if options.submissions.is_some() {
         let longest =
             Duration::from_millis(advice.candidates().last().copied().unwrap_or(advice.time_limit_ms));

@@ -176,7 +176,7 @@ fn show_gives_verdicts_a_diff_and_whole_data() {
     course.run("show bo").exits(0).says(&["sample/1", "secret/zero", "WA"]);
     course.run("show bo sum big").exits(0).says(&["9 4", "expected 13, got 5"]);
     assert_eq!(course.run("show bo sum zero --json").json()["verdict"], "AC");
-    course.run("show bo sum --json").says(&["\n        \"name\": \"", "\"tests\": [\n      {\n"]);
+    assert!(course.run("show bo sum --json").stdout.contains("\"tests\": [\n      {\n        \"name\": "));
     for (part, whole) in [("input", &input[..]), ("answer", "13\n"), ("output", "5\n")] {
         let ran = course.run(&format!("show bo sum big --part {part}")).exits(0);
         assert_eq!((&ran.stdout[..], &ran.stderr[..]), (whole, ""));

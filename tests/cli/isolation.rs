@@ -106,7 +106,24 @@ fn a_source_is_left_out_only_if_the_compiler_includes_it() {
         marks(&report),
         Vec::from_iter((0..starts.len()).map(|student| format!("s{student}/sum=AC:100")))
     );
-    assert!(row(&report, "s0", "sum")["notes"].is_null());
+    assert_has(&row(&report, "s0", "sum")["notes"].to_string(), &["with `util.c`"]);
+    assert!(row(&report, "s6", "sum")["notes"].is_null());
+}
+
+#[test]
+fn a_file_that_is_included_only_at_home_stays_out() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let course = Course::with_sum();
+    let noisy =
+        "#include <stdio.h>\n__attribute__((constructor)) static void hello(void) { puts(\"debug\"); }";
+    for (student, debug) in [("ada", "void dump(void) { only_main_declares_this = 1; }"), ("bo", noisy)] {
+        let main = format!("#ifdef LOCAL\n#include \"debug.c\"\n#endif\n{}\n{ADD}", calling_add());
+        course.write(&format!("submissions/{student}/sum.c"), main);
+        course.write(&format!("submissions/{student}/debug.c"), debug);
+    }
+    assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=AC:100"]);
 }
 
 #[test]

@@ -103,3 +103,28 @@ fn rows_of_version_1_0_are_stale_only_if_their_problem_has_changed() {
     course.add_test("sum", "small/9", "1 1\n", "2\n");
     assert_ne!(stale_rows(), 0);
 }
+
+#[test]
+fn a_mark_follows_its_student_and_never_goes_to_a_classmate_with_a_like_id() {
+    let course = Course::with_sum();
+    for student in ["007", "7", "Ann", "ann", "003"] {
+        course.write(&format!("submissions/{student}/sum"), ADDS);
+    }
+    course
+        .write("marks.csv", "007,sum,20\n7,sum,90\nAnn,sum,10\n003,sum,30\n")
+        .grade("--overrides marks.csv");
+    let rename = |from: &str, to: &str| fs::rename(course.path(from), course.path(to)).unwrap();
+    rename("submissions/7", "7");
+    rename("submissions/Ann", "Ann");
+    rename("submissions/003", "submissions/3");
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["007/sum=AC:20", "3/sum=AC:30", "ann/sum=AC:100"]);
+    assert_has(
+        &report["warnings"].to_string(),
+        &["for 7 on sum is kept aside", "for 3 on sum was set under"],
+    );
+    rename("7", "submissions/7");
+    rename("Ann", "submissions/Ann");
+    let all = ["007/sum=AC:20", "3/sum=AC:30", "7/sum=AC:90", "Ann/sum=AC:10", "ann/sum=AC:100"];
+    assert_eq!(marks(&course.grade("")), all);
+}

@@ -13,42 +13,24 @@ const SERIES: &[Parameter] =
     &[SIDE, Parameter::required("CASES", 1, MAX_SQUARES / MAX_SIDE.pow(2)).or(1), SEED];
 
 const SHAPES: &[Shape<Maze>] = &[
-    Shape { name: "random", parameters: &[SIZE, SEED], make: |numbers, rng| random(numbers[0], rng) },
-    Shape {
-        name: "mixed",
-        parameters: &[Parameter::required("SIDE", 3, (MAX_SQUARES / MAX_CASES).isqrt()), CASES, SEED],
-        make: |numbers, rng| (0..numbers[1]).map(|_| any_maze(numbers[0], rng)).collect(),
-    },
-    Shape {
-        name: "thin",
-        parameters: &[SIDE, CASES, SEED],
-        make: |numbers, rng| (0..numbers[1]).map(|case| thin(1 + case % 7, numbers[0], rng)).collect(),
-    },
-    Shape {
-        name: "spiral",
-        parameters: SERIES,
-        make: |numbers, rng| series(numbers, rng, |side, _| spiral(side)),
-    },
-    Shape {
-        name: "zigzag",
-        parameters: SERIES,
-        make: |numbers, rng| series(numbers, rng, |side, _| zigzag(side)),
-    },
-    Shape {
-        name: "labyrinth",
-        parameters: SERIES,
-        make: |numbers, rng| series(numbers, rng, |side, rng| labyrinth(side, side, rng)),
-    },
-    Shape {
-        name: "open",
-        parameters: SERIES,
-        make: |numbers, rng| series(numbers, rng, |side, rng| hall(side, side, 0, rng)),
-    },
-    Shape {
-        name: "inferno",
-        parameters: SERIES,
-        make: |numbers, rng| (0..numbers[1]).map(|case| inferno(numbers[0], case, rng)).collect(),
-    },
+    Shape::new("random", &[SIZE, SEED], |numbers, rng| random(numbers[0], rng)),
+    Shape::new(
+        "mixed",
+        &[Parameter::required("SIDE", 3, (MAX_SQUARES / MAX_CASES).isqrt()), CASES, SEED],
+        |numbers, rng| (0..numbers[1]).map(|_| any_maze(numbers[0], rng)).collect(),
+    ),
+    Shape::new("thin", &[SIDE, CASES, SEED], |numbers, rng| {
+        (0..numbers[1]).map(|case| thin(1 + case % 7, numbers[0], rng)).collect()
+    }),
+    Shape::new("spiral", SERIES, |numbers, rng| series(numbers, rng, |side, _| spiral(side))),
+    Shape::new("zigzag", SERIES, |numbers, rng| series(numbers, rng, |side, _| zigzag(side))),
+    Shape::new("labyrinth", SERIES, |numbers, rng| {
+        series(numbers, rng, |side, rng| labyrinth(side, side, rng))
+    }),
+    Shape::new("open", SERIES, |numbers, rng| series(numbers, rng, |side, rng| hall(side, side, 0, rng))),
+    Shape::new("inferno", SERIES, |numbers, rng| {
+        (0..numbers[1]).map(|case| inferno(numbers[0], case, rng)).collect()
+    }),
 ];
 
 pub fn generate(arguments: &[String]) -> Result<Vec<u8>, String> {

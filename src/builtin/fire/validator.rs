@@ -23,10 +23,8 @@ pub fn read_valid(input: &[u8]) -> Result<Vec<Maze>, InputError> {
         let maze = Maze::read(&mut reader)?;
         squares += maze.squares.len();
         if squares > MAX_SQUARES {
-            return Err(InputError {
-                line,
-                message: format!("this maze takes the file past {MAX_SQUARES} squares"),
-            });
+            let message = format!("this maze takes the file past {MAX_SQUARES} squares");
+            return Err(InputError { line, message });
         }
         mazes.push(maze);
     }

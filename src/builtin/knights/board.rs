@@ -32,10 +32,8 @@ impl Board {
         reader.within(rows, MIN_SIDE..=MAX_SIDE, "the number of rows")?;
         reader.within(columns, MIN_SIDE..=MAX_SIDE, "the number of columns")?;
         let square = |reader: &Reader, &[row, column]: &[usize; 2]| {
-            Ok((
-                reader.within(row, 1..=rows, "a row")? - 1,
-                reader.within(column, 1..=columns, "a column")? - 1,
-            ))
+            let row = reader.within(row, 1..=rows, "a row")?;
+            Ok((row - 1, reader.within(column, 1..=columns, "a column")? - 1))
         };
 
         let numbers: [_; 8] = reader.numbers("a row and a column for each of four knights")?;

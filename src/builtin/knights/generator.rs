@@ -10,16 +10,12 @@ const SERIES: &[Parameter] =
     &[Parameter::required("SIDE", MIN_SIDE, MAX_SIDE), Parameter::required("CASES", 1, MAX_CASES), SEED];
 
 const SHAPES: &[Shape<Board>] = &[
-    Shape { name: "random", parameters: &[SIZE, SEED], make: |numbers, rng| random(numbers[0], rng) },
-    Shape { name: "mixed", parameters: SERIES, make: |numbers, rng| series(numbers, rng, any_size) },
-    Shape {
-        name: "full",
-        parameters: SERIES,
-        make: |numbers, rng| series(numbers, rng, |side, rng| any_board(side, side, rng)),
-    },
-    Shape { name: "thin", parameters: SERIES, make: |numbers, rng| series(numbers, rng, thin) },
-    Shape { name: "far", parameters: SERIES, make: |numbers, rng| series(numbers, rng, far) },
-    Shape { name: "every-size", parameters: &[SEED], make: |_, rng| every_size(rng) },
+    Shape::new("random", &[SIZE, SEED], |numbers, rng| random(numbers[0], rng)),
+    Shape::new("mixed", SERIES, |numbers, rng| series(numbers, rng, any_size)),
+    Shape::new("full", SERIES, |numbers, rng| series(numbers, rng, |side, rng| any_board(side, side, rng))),
+    Shape::new("thin", SERIES, |numbers, rng| series(numbers, rng, thin)),
+    Shape::new("far", SERIES, |numbers, rng| series(numbers, rng, far)),
+    Shape::new("every-size", &[SEED], |_, rng| every_size(rng)),
 ];
 
 /// Squares tried for the monster, in the hope of one where it is in the way.

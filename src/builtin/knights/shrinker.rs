@@ -54,13 +54,8 @@ fn cut(board: &Board, gone_rows: Range<usize>, gone_columns: Range<usize>) -> Bo
         if line < gone.end { line.min(gone.start).min(left - 1) } else { line - gone.len() }
     };
     let moved = |(row, column): Square| (new(row, &gone_rows, rows), new(column, &gone_columns, columns));
-    Board {
-        label: board.label.clone(),
-        rows,
-        columns,
-        knights: board.knights.map(moved),
-        monster: moved(board.monster),
-    }
+    let (knights, monster) = (board.knights.map(moved), moved(board.monster));
+    Board { label: board.label.clone(), rows, columns, knights, monster }
 }
 
 /// Fresh tiny boards. A fault usually shows on one of those, even if no part of this board shows it.

@@ -1,5 +1,4 @@
 use super::browser::Browser;
-
 use crate::export::fixture::{self, assert_has};
 
 const STUDENTS: &str = ".results tbody tr:not(.solution) th";
@@ -16,10 +15,8 @@ fn cell(row: usize, column: usize) -> String {
 fn clicks_lead_from_the_overview_to_a_diff() {
     let Some(mut page) = Browser::open(&fixture::class()) else { return };
     assert_eq!(page.texts(".total"), ["200", "150", "75", "40", "?"]);
-    assert_has(
-        &page.text("main"),
-        &[fixture::HINT, "notes.docx", "CRLF", "same bytes", "? -> 50", "MISSING"],
-    );
+    let text = page.text("main");
+    assert_has(&text, &[fixture::HINT, "notes.docx", "CRLF", "same bytes", "? -> 50", "MISSING"]);
     page.click(&cell(4, 2));
     assert_has(&page.text("dialog[open]"), &["expected ';'", "marked by reading", "int main()"]);
     page.click("dialog header button");
@@ -66,14 +63,10 @@ fn hostile_text_stays_text() {
     let Some(mut page) = Browser::open(&fixture::hostile()) else { return };
     assert_has(&page.text("#alert"), &["without a sandbox"]);
     let check = |page: &mut Browser, part: &str| {
-        assert_has(
-            &page.text(part),
-            &["</script><script>window.broken=1</script><img", "\\x1B[2J\\x07\\u{202E}"],
-        );
-        assert_eq!(
-            page.eval("[window.broken, document.images.length, document.scripts.length]").to_string(),
-            "[null,0,2]"
-        );
+        let text = page.text(part);
+        assert_has(&text, &["</script><script>window.broken=1</script><img", "\\x1B[2J\\x07\\u{202E}"]);
+        let harm = page.eval("[window.broken, document.images.length, document.scripts.length]");
+        assert_eq!(harm.to_string(), "[null,0,2]");
     };
     check(&mut page, "main");
     page.click("nav a[href='#problem-1']");
@@ -100,8 +93,6 @@ fn a_verification_shows_solutions_in_place_of_students() {
     assert_has(&page.text(".tiles"), &["2 of 3 as expected"]);
     page.click(".tiles a");
     assert_eq!(ids(&mut page).len(), 3);
-    assert_has(
-        &page.text("main"),
-        &["✗ expected time limit exceeded", "caught by only 1 test: secret/mixed"],
-    );
+    let text = page.text("main");
+    assert_has(&text, &["✗ expected time limit exceeded", "caught by only 1 test: secret/mixed"]);
 }

@@ -82,8 +82,9 @@ fn a_single_student_gets_the_advice_at_once() {
 
 #[test]
 fn verifying_says_what_is_unexpected_and_what_catches_it() {
+    let text = unstyled(|out| solutions(&Gradebook::of(&fixture::verification()), 100, out));
     assert_has(
-        &unstyled(|out| solutions(&Gradebook::of(&fixture::verification()), 100, out)),
+        &text,
         &[
             "as expected: wrong answer",
             "NOT AS EXPECTED: filed under time limit exceeded",
@@ -97,10 +98,8 @@ fn verifying_says_what_is_unexpected_and_what_catches_it() {
 #[test]
 fn a_test_shows_its_input_diff_and_stderr() {
     let diff = "    16 | 7\n  - 17 | 31337\n  + 17 | IMPOSSIBLE\n    18 | 4\n";
-    assert_has(
-        &shown("s2", "fire", Some("mixed")),
-        &["Input (the start)", "| #.JF.#", diff, "| queue size 0"],
-    );
+    let text = shown("s2", "fire", Some("mixed"));
+    assert_has(&text, &["Input (the start)", "| #.JF.#", diff, "| queue size 0"]);
     assert_has(&shown("s3", "fire", Some("sample/1")), &["  + 1 | 3 ·steps\n          ^\n", "· is a space"]);
 }
 

@@ -24,17 +24,12 @@ pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
 
 impl RunSpec<'_> {
     /// Runs the program for its output alone. The judgement is AC if it ended well.
-    pub fn produce(
-        self,
-        program: &Executable,
-        worker: &mut Worker,
-        sink: &mut dyn Write,
-    ) -> Result<Judgement> {
+    pub fn produce(self, program: &Executable, worker: &mut Worker, to: &mut dyn Write) -> Result<Judgement> {
         let runner = Runner { program, spec: self, patient: true };
         if let Kind::Interactive(call) = &self.test.kind {
-            return Ok(interactive::produce(&runner, worker, call, sink)?.judgement);
+            return Ok(interactive::produce(&runner, worker, call, to)?.judgement);
         }
-        let outcome = runner.execute(worker, &self.test.invocation.input, sink)?;
+        let outcome = runner.execute(worker, &self.test.invocation.input, to)?;
         with_evidence(runner.judge_ending(&outcome), &outcome, None)
     }
 }

@@ -35,7 +35,7 @@ const RESERVED_OPTIONS: &str = "--array -a --job-name -J --clusters --cluster -M
 pub fn check_options(sbatch_options: &[String]) -> Result<()> {
     for option in sbatch_options {
         let name = if option.starts_with("--") { option.split('=').next() } else { option.get(..2) };
-        if let Some(name) = name.filter(|name| RESERVED_OPTIONS.contains(name)) {
+        if let Some(name) = name.filter(|name| is_among(name, RESERVED_OPTIONS)) {
             let reason = "the grader submits one array to this cluster, and follows it by name";
             bail!("--sbatch cannot take {name}: {reason}");
         }
@@ -229,4 +229,14 @@ fn ranges(indices: &[usize]) -> String {
         if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
     };
     indices.chunk_by(|a, b| a + 1 == *b).map(range).join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_options_that_move_the_array_are_refused() {
+        let is_taken = |option: &str| super::check_options(&[option.into()]).is_ok();
+        assert!(["-c", "-t30", "-w", "-o", "--time=30", "--wait-all-nodes=1"].into_iter().all(is_taken));
+        assert!(!["-a1-3", "-J", "--wait", "--array=1"].into_iter().any(is_taken));
+    }
 }
