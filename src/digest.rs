@@ -14,7 +14,9 @@ pub struct Digest([u8; 16]);
 impl Digest {
     /// Of any value. The encoding gives every part its length, so parts cannot run together.
     pub fn of(value: &impl Serialize) -> Self {
-        Self::of_bytes(&postcard::to_stdvec(value).expect("keys hold only plain data"))
+        // Most keys fit, which saves growing the buffer for every run.
+        let bytes = postcard::to_extend(value, Vec::with_capacity(256));
+        Self::of_bytes(&bytes.expect("keys hold only plain data"))
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Self {

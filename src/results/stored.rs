@@ -2,8 +2,7 @@
 //!
 //! In the file a row's `score` is the mark that counts, and the tests' own score moves into `override`.
 
-use std::fs::File;
-use std::io::{BufReader, ErrorKind, Seek};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -93,20 +92,17 @@ pub fn read(path: &Path) -> Result<Report> {
     let path =
         if path.is_file() || path.ends_with(REPORT_FILE) { path.into() } else { path.join(REPORT_FILE) };
     let name = path.display();
-    let mut file = File::open(&path).map_err(|error| match error.kind() {
+    let bytes = std::fs::read(&path).map_err(|error| match error.kind() {
         ErrorKind::NotFound => anyhow!("there is no report at {name}; `grader grade` writes one"),
         _ => anyhow!("cannot read {name}: {error}"),
     })?;
-    let stored = serde_json::from_reader::<_, StoredReport>(BufReader::new(&file));
+    let stored = serde_json::from_slice::<StoredReport>(&bytes);
     // A newer layout may not parse at all, and its number explains that better than the parser does.
-    let format = stored.as_ref().map_or_else(|_| stated_format(&mut file), |report| Some(report.format));
+    let format = stored.as_ref().map_or_else(|_| stated_format(&bytes), |report| Some(report.format));
     let format = format.unwrap_or(FORMAT);
     let is_known = format <= FORMAT;
     ensure!(is_known, "{name} has format {format}, and this grader reads up to {FORMAT}; use a newer one");
-    let report: Report = match stored {
-        Err(error) if error.is_io() => return Err(error).with_context(|| format!("cannot read {name}")),
-        stored => stored.context(Damaged(path.clone()))?.into(),
-    };
+    let report: Report = stored.context(Damaged(path.clone()))?.into();
     if let Some(stray) = report.gradings().find(|grading| report.problem(&grading.problem).is_none()) {
         let error = anyhow!("it has a result on {:?}, which is not among its problems", stray.problem);
         return Err(error.context(Damaged(path)));
@@ -114,11 +110,10 @@ pub fn read(path: &Path) -> Result<Report> {
     Ok(report)
 }
 
-fn stated_format(file: &mut File) -> Option<u32> {
+fn stated_format(bytes: &[u8]) -> Option<u32> {
     #[derive(Deserialize)]
     struct Header {
         format: u32,
     }
-    file.rewind().ok()?;
-    serde_json::from_reader::<_, Header>(BufReader::new(file)).ok().map(|header| header.format)
+    serde_json::from_slice::<Header>(bytes).ok().map(|header| header.format)
 }
