@@ -78,7 +78,9 @@ impl From<StoredReport> for Report {
             rows.push(row);
         }
         overrides.append(&mut stored.overrides);
-        stored.with(rows, overrides)
+        // The sources are most of a report, so they are moved and not copied.
+        let sources = std::mem::take(&mut stored.sources);
+        Self { sources, ..stored.with(rows, overrides) }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
+use crate::files;
 use crate::units::Size;
 
 pub struct Process {
@@ -119,8 +120,7 @@ fn read(pid: i32, parent: Option<usize>) -> Option<(Process, Vec<i32>)> {
 }
 
 fn thread_paths(pid: i32) -> impl Iterator<Item = String> {
-    let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path().to_string_lossy().into_owned())
+    files::children(format!("/proc/{pid}/task").as_ref()).map(|path| path.to_string_lossy().into_owned())
 }
 
 /// Of all its threads, to the nanosecond; /proc has only hundredths of a second.
