@@ -9,12 +9,14 @@ mod cli;
 
 mod course;
 mod data;
+mod diagnosis;
 mod digest;
 mod encoding;
 mod export;
 mod fault;
 mod files;
 mod gradebook;
+mod hint;
 mod judge;
 mod language;
 mod machine;

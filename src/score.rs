@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Group, Member, VerdictRule};
+use crate::fault::Fault;
+use crate::problem::{CustomGrading, Group, Member, VerdictRule};
 use crate::units::rounded;
 use crate::verdict::Verdict;
 
@@ -35,7 +36,19 @@ pub struct Score {
     pub groups: Vec<(String, Option<f64>)>,
     /// The top group's verdict, in which partial credit is a pass.
     pub overall: Verdict,
+    /// What it was added up from.
+    pub earned: Vec<TestScore>,
 }
+
+/// What a test or a group hands to the group above it.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub points: f64,
+}
+
+/// Has a package's own grader fold a group's members.
+pub type Grader<'a> = &'a dyn Fn(&CustomGrading, &[Outcome]) -> Result<Outcome, Fault>;
 
 /// The verdict of a submission: JE if any test is, else that of its first failed test.
 pub fn verdict(earned: &[TestScore]) -> Verdict {
@@ -45,31 +58,54 @@ pub fn verdict(earned: &[TestScore]) -> Verdict {
 }
 
 /// A score is known if it comes out the same whether the open tests pass or fail.
-pub fn score(root: &Group, earned: &[TestScore]) -> Score {
+pub fn score(root: &Group, earned: &[TestScore], grader: Grader) -> Result<Score, Fault> {
     let is_open = |one: &TestScore| matches!(one.verdict, Verdict::Skip | Verdict::Je);
     let supposing = |supposed: TestScore| {
         let earned = earned.iter().map(|one| if is_open(one) { supposed } else { *one }).collect();
-        let mut fold = Fold { earned, passed: BTreeSet::new(), groups: Vec::new() };
-        let top = fold.group(root);
-        (top, fold.groups)
+        let mut fold = Fold { earned, grader, passed: BTreeSet::new(), groups: Vec::new() };
+        fold.group(root).map(|top| (top, fold.groups))
     };
-    let (low, low_groups) = supposing(TestScore::NONE);
-    // A test that is scored in points could have earned any number of them.
+    let (low, low_groups) = supposing(TestScore::NONE)?;
+    // A test that is scored in points could have earned any number of them, which a grader may refuse.
     let has_points = earned.iter().any(|one| matches!(one.credit, Credit::Points(_)));
     let credit = if has_points { Credit::Points(1e9) } else { Credit::Share(1.0) };
-    let (high, high_groups) = supposing(TestScore { credit, ..TestScore::FULL });
-    let known = |low: f64, high: f64| (rounded(low) == rounded(high)).then(|| rounded(low));
+    let high = supposing(TestScore { credit, ..TestScore::FULL }).ok();
+    let known = |low: f64, high: Option<f64>| {
+        high.filter(|high| rounded(low) == rounded(*high)).and(Some(rounded(low)))
+    };
+    let group = |(index, (name, low)): (usize, (&str, f64))| {
+        (name.to_owned(), known(low, high.as_ref().map(|(_, groups)| groups[index].1)))
+    };
     let has_error = verdict(earned) == Verdict::Je;
-    let groups = low_groups.into_iter().zip(high_groups).filter(|((name, _), _)| *name != root.name);
-    Score {
-        total: if has_error { None } else { known(low.points, high.points) },
-        groups: groups.map(|((name, low), (_, high))| (name.to_owned(), known(low, high))).collect(),
+    Ok(Score {
+        total: if has_error { None } else { known(low.points, high.as_ref().map(|(top, _)| top.points)) },
+        groups: low_groups
+            .into_iter()
+            .enumerate()
+            .map(group)
+            .filter(|(name, _)| *name != root.name)
+            .collect(),
         overall: if has_error { Verdict::Je } else { low.verdict },
-    }
+        earned: earned.into(),
+    })
+}
+
+/// What each of [`Score::groups`] earns if every test is passed.
+pub fn most_per_group(root: &Group, tests: usize) -> Vec<f64> {
+    let best = |grading: &CustomGrading, members: &[Outcome]| {
+        Ok(Outcome {
+            verdict: Verdict::Ac,
+            points: grading.best(members.iter().map(|member| member.points).sum()),
+        })
+    };
+    let groups =
+        score(root, &vec![TestScore::FULL; tests], &best).map(|score| score.groups).unwrap_or_default();
+    groups.into_iter().map(|(_, most)| most.unwrap_or(0.0)).collect()
 }
 
 struct Fold<'a> {
     earned: Vec<TestScore>,
+    grader: Grader<'a>,
     passed: BTreeSet<&'a str>,
     groups: Vec<(&'a str, f64)>,
 }
@@ -82,12 +118,12 @@ struct Folded {
 }
 
 impl<'a> Fold<'a> {
-    fn group(&mut self, group: &'a Group) -> Folded {
+    fn group(&mut self, group: &'a Group) -> Result<Folded, Fault> {
         let (mut counted, mut has_stopped) = (Vec::new(), false);
         for member in &group.members {
             let (folded, is_ignored) = match member {
                 Member::Test { index, points } => (self.test(*index, *points, group), false),
-                Member::Group(child) => (self.group(child), child.is_ignored),
+                Member::Group(child) => (self.group(child)?, child.is_ignored),
             };
             if !has_stopped && !is_ignored {
                 counted.push(folded);
@@ -95,8 +131,18 @@ impl<'a> Fold<'a> {
             }
         }
         let is_unlocked = group.requires.iter().all(|name| self.passed.contains(name.as_str()));
-        let earned = counted.iter().map(|member| member.points).collect();
-        let points = if is_unlocked { group.aggregate.of(earned) } else { 0.0 };
+        let Outcome { verdict, points } = match &group.custom {
+            Some(grading) if !counted.is_empty() => {
+                let members =
+                    counted.iter().map(|&Folded { verdict, points, .. }| Outcome { verdict, points });
+                (self.grader)(grading, &members.collect::<Vec<_>>())?
+            }
+            _ => {
+                let earned = counted.iter().map(|member| member.points).collect();
+                Outcome { verdict: group_verdict(group, &counted), points: group.aggregate.of(earned) }
+            }
+        };
+        let points = if is_unlocked { points } else { 0.0 };
         let is_flawless = is_unlocked && counted.iter().all(|member| member.is_flawless);
         if is_flawless {
             self.passed.insert(&group.name);
@@ -104,7 +150,7 @@ impl<'a> Fold<'a> {
         if !group.is_ignored && group.members.iter().any(|member| matches!(member, Member::Test { .. })) {
             self.groups.push((&group.name, points));
         }
-        Folded { verdict: group_verdict(group, &counted), points, is_flawless }
+        Ok(Folded { verdict, points, is_flawless })
     }
 
     fn test(&self, index: usize, worth: f64, group: &Group) -> Folded {
@@ -150,7 +196,13 @@ mod tests {
             'J' => TestScore { verdict: Verdict::Je, ..TestScore::NONE },
             _ => TestScore::NONE,
         };
-        score(&Group { members, ..Group::default() }, &earned.chars().map(one).collect::<Vec<_>>()).total
+        score(
+            &Group { members, ..Group::default() },
+            &earned.chars().map(one).collect::<Vec<_>>(),
+            &|_, _| Err(Fault::problem("no grader")),
+        )
+        .unwrap()
+        .total
     }
 
     #[test]

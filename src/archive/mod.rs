@@ -1,8 +1,9 @@
-//! [`Archive`]: the one zip reader. It decodes names, flags unsafe ones and counts actual bytes.
+//! [`Archive`]: the one reader of zips and tars. It decodes names, flags unsafe ones and counts actual bytes.
 
 #[cfg(test)]
 pub mod fixture;
 mod package;
+mod tar;
 
 use std::cell::Cell;
 use std::fs::File;
@@ -22,14 +23,22 @@ use crate::units::Size;
 
 const LONGEST_NAME: usize = 1024;
 const DEEPEST_NAME: usize = 64;
+/// How rar, 7z, xz, bzip2 and zstd start.
+const OTHER_FORMATS: [&[u8]; 5] = [b"Rar!", b"7z\xBC\xAF", b"\xFD7zXZ", b"BZh", b"\x28\xB5\x2F\xFD"];
 /// A generous share of a zip's index for one entry.
 const INDEX_BYTES_PER_ENTRY: u64 = 512;
 
 pub struct Archive {
-    zip: ZipArchive<Metered>,
+    store: Store,
     entries: Vec<Entry>,
     /// The encoding in which the names that are not UTF-8 were read, if that is a guess.
     pub guess: Option<Encoding>,
+}
+
+enum Store {
+    Zip(ZipArchive<Metered>),
+    /// With the offset of each entry's bytes.
+    Tar(File, Vec<u64>),
 }
 
 pub struct Entry {
@@ -59,7 +68,7 @@ pub enum ArchiveError {
     TooLarge(Size),
     #[display("holds more than the limit of {_0} files")]
     TooMany(usize),
-    #[display("is compressed by a method other than deflate; unpack it by hand")]
+    #[display("is packed in a way that the grader cannot open; unpack it by hand, and grade again")]
     Unsupported,
     #[display("cannot be read or unpacked: {_0}")]
     System(io::Error),
@@ -71,6 +80,29 @@ pub fn is_zip(path: &Path) -> bool {
 }
 
 impl Archive {
+    /// Goes by what the file holds, whatever it is called. What gzip holds is written out, and taken from `room`.
+    pub fn open_any(
+        mut file: File,
+        most_entries: usize,
+        room: &mut Size,
+        stated: Option<Encoding>,
+    ) -> Result<Self, ArchiveError> {
+        let is_compressed = tar::is_gzip(&file);
+        if is_compressed {
+            file = tar::gunzip(file, *room)?;
+            *room = Size::bytes(room.as_bytes() - file.metadata()?.len());
+        }
+        if tar::is_tar(&file) {
+            let ((entries, guess), offsets) = tar::read_index(&file, most_entries, stated)?;
+            return Ok(Self { store: Store::Tar(file, offsets), entries, guess });
+        }
+        if is_compressed || OTHER_FORMATS.iter().any(|start| tar::has_bytes_at(&file, 0, start)) {
+            return Err(ArchiveError::Unsupported);
+        }
+        Self::open(file, most_entries, stated)
+    }
+
+    /// Opens a zip.
     pub fn open(file: File, most_entries: usize, stated: Option<Encoding>) -> Result<Self, ArchiveError> {
         // The index is held in memory, so its size is bounded before its entries can be counted.
         let allowance = Rc::new(Cell::new((1 << 20) + most_entries as u64 * INDEX_BYTES_PER_ENTRY));
@@ -86,7 +118,7 @@ impl Archive {
         };
         allowance.set(u64::MAX);
         let (entries, guess) = read_index(&zip, stated)?;
-        Ok(Self { zip, entries, guess })
+        Ok(Self { store: Store::Zip(zip), entries, guess })
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -95,7 +127,17 @@ impl Archive {
 
     /// Whether some entries are hidden by later ones of the same name.
     pub fn repeats_names(&self) -> bool {
-        self.zip.has_duplicate_names()
+        matches!(&self.store, Store::Zip(zip) if zip.has_duplicate_names())
+    }
+
+    fn reader(&mut self, index: usize) -> Result<Box<dyn Read + '_>, ArchiveError> {
+        Ok(match &mut self.store {
+            Store::Zip(zip) => Box::new(zip.by_index(index)?),
+            Store::Tar(file, offsets) => {
+                file.seek(SeekFrom::Start(offsets[index]))?;
+                Box::new(file.take(self.entries[index].size.as_bytes()))
+            }
+        })
     }
 
     /// What the zip claims to unpack to.
@@ -105,7 +147,7 @@ impl Archive {
 
     /// Writes out an entry, stopping as soon as it proves larger than `limit`.
     pub fn copy(&mut self, index: usize, to: &mut impl Write, limit: Size) -> Result<Size, ArchiveError> {
-        let mut entry = self.zip.by_index(index)?.take(limit.as_bytes().saturating_add(1));
+        let mut entry = self.reader(index)?.take(limit.as_bytes().saturating_add(1));
         match Size::bytes(io::copy(&mut entry, to)?) {
             size if size > limit => Err(ArchiveError::TooLarge(limit)),
             size => Ok(size),
@@ -115,7 +157,7 @@ impl Archive {
     /// The first bytes of an entry.
     pub fn head(&mut self, index: usize, most: Size) -> Result<Vec<u8>, ArchiveError> {
         let mut bytes = Vec::new();
-        self.zip.by_index(index)?.take(most.as_bytes()).read_to_end(&mut bytes)?;
+        self.reader(index)?.take(most.as_bytes()).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 }

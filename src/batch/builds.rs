@@ -16,7 +16,7 @@ use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{Limits, RunSpec, TestSpec, Worker};
 use crate::language::sources::SourceFile;
-use crate::language::{self, Executable, Recipe, Setting, Toolchain};
+use crate::language::{self, Executable, Prebuilt, Recipe, Setting, Toolchain};
 use crate::problem::{Code, Problem, Program};
 use crate::units::Size;
 use crate::verdict::Verdict;
@@ -118,25 +118,31 @@ impl Engine {
         Ok((Executable::new(recipe, key, folder)?, log))
     }
 
-    /// Tries the recipe as it is, and then its remedies. If none works, the first errors are the ones shown.
+    /// Tries the recipe as it is, and then its remedies. If none works, the errors shown are those that remain
+    /// once the program has all its files.
     fn compile_somehow(&self, recipe: &Recipe, into: &Path) -> Result<BuildLog, Fault> {
         // A precompiled header must not change what compiles, nor what the errors say.
         let headers =
             self.toolchains.slot(&recipe.toolchain.language).headers.get().and_then(Option::as_deref);
-        let compile = |worker: &mut Worker| language::compile(recipe, headers, &mut worker.sandbox, into);
+        let prebuilt = Prebuilt { headers, library: self.library_of(&recipe.toolchain)? };
+        let compile = |worker: &mut Worker| language::compile(recipe, prebuilt, &mut worker.sandbox, into);
         if headers.is_some()
             && recipe.begins_with_precompiled_header()
             && let Ok(warnings) = self.workers.together(compile)?.result
         {
             return Ok(BuildLog { warnings, remedy: None });
         }
-        let fault = match self.compile_fairly(recipe, into) {
+        let mut fault = match self.compile_fairly(recipe, into) {
             Err(fault) if fault.is_submissions() => fault,
             compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: None }),
         };
         for remedy in recipe.remedies(&fault.compiler_output)? {
             match self.compile_fairly(&remedy.recipe, into) {
-                Err(fault) if fault.is_submissions() => {}
+                Err(later) if later.is_submissions() => {
+                    if remedy.is_completion && !later.compiler_output.contains(&fault.message) {
+                        fault = later;
+                    }
+                }
                 compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: Some(remedy.note) }),
             }
         }
@@ -145,9 +151,31 @@ impl Engine {
 
     /// As with a run, a time-out counts only if it also happens with nothing else running.
     fn compile_fairly(&self, recipe: &Recipe, into: &Path) -> Result<String, Fault> {
-        let compile = |worker: &mut Worker| language::compile(recipe, None, &mut worker.sandbox, into);
+        let prebuilt = Prebuilt { headers: None, library: self.library_of(&recipe.toolchain)? };
+        let compile = |worker: &mut Worker| language::compile(recipe, prebuilt, &mut worker.sandbox, into);
         let first = self.workers.together(compile)?;
         if first.is_doubtful { self.workers.alone(compile)?.result } else { first.result }
+    }
+
+    /// Builds the language's library when it is first needed. No submission takes part, so none can alter it.
+    fn library_of(&self, toolchain: &Toolchain) -> Result<Option<&Path>, Fault> {
+        let make = || {
+            let key = Digest::of(&("library", toolchain));
+            let folder = self.prebuilt.join(key.to_string());
+            fs::create_dir(&folder)?;
+            let build =
+                |worker: &mut Worker| language::build_library(toolchain, &mut worker.sandbox, &folder);
+            let name = &toolchain.language.name;
+            let failed = |error| Fault::machine(format!("the library of {name} cannot be built: {error:#}"));
+            self.cache.folder(Kind::Builds, key, &folder, || self.workers.together(build).map_err(failed))?;
+            make_public(&folder)?;
+            Ok(crate::files::children(&folder).next().is_some().then_some(folder))
+        };
+        if !toolchain.language.has_library() {
+            return Ok(None);
+        }
+        let library = self.toolchains.slot(&toolchain.language).library.get_or_init(make);
+        library.as_ref().map(Option::as_deref).map_err(Fault::clone)
     }
 
     /// The toolchain whose precompiled header this plan could use, if it is still to be compiled.
@@ -164,7 +192,7 @@ impl Engine {
             return;
         }
         self.toolchains.slot(&toolchain.language).headers.get_or_init(|| {
-            let folder = self.headers.join(key.to_string());
+            let folder = self.prebuilt.join(key.to_string());
             fs::create_dir(&folder).ok()?;
             let precompile =
                 |worker: &mut Worker| language::precompile_header(toolchain, &mut worker.sandbox, &folder);

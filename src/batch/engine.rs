@@ -1,7 +1,7 @@
 //! [`Engine`]: the workers, toolchains and cache that all work shares. Progress goes out as [`Event`]s.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -14,8 +14,11 @@ use crate::fault::{Blame, Fault};
 use crate::judge::Workers;
 use crate::language::{Language, Toolchain};
 use crate::machine::Machine;
-use crate::sandbox::{Level, View};
+use crate::sandbox::{Abilities, Level, View};
 use crate::scratch::Scratch;
+
+const UNSUPERVISED: &str = "this machine does not let the sandbox supervise system calls, so chmod, file times, \
+    locks and process groups have no effect in it, and a program that depends on them can fail though it is right";
 
 pub enum Event<'a> {
     /// A new part of the work, with its number of steps.
@@ -48,8 +51,8 @@ pub struct Engine {
     pub(super) workers: Workers,
     pub(super) cache: Cache,
     pub(super) toolchains: Toolchains,
-    /// Precompiled headers, which every sandbox can read.
-    pub(super) headers: PathBuf,
+    /// Precompiled headers and libraries, which every sandbox can read.
+    pub(super) prebuilt: PathBuf,
     warnings: Mutex<BTreeSet<String>>,
     listener: Listener,
     pub(super) scratch: Arc<Scratch>,
@@ -61,10 +64,10 @@ impl Engine {
         let Setup { jobs, level, cache, scratch, mut secret, listener } = setup;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
         let toolchains = Toolchains::find(languages.into_iter().collect(), &pool);
-        let headers = scratch.fresh_folder()?;
-        make_public(&headers)?;
+        let prebuilt = scratch.fresh_folder()?;
+        make_public(&prebuilt)?;
         let mut needed: Vec<_> = toolchains.found().flat_map(|toolchain| toolchain.needed.clone()).collect();
-        needed.push(headers.clone());
+        needed.push(prebuilt.clone());
         // Some system accounts have a folder of programs for a home.
         secret.extend(std::env::home_dir().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin")));
         // The whole temporary folder, since other graders work there too.
@@ -80,11 +83,35 @@ impl Engine {
             workers,
             cache,
             toolchains,
-            headers,
+            prebuilt,
             warnings,
             listener,
             scratch,
         })
+    }
+
+    pub fn abilities(&self) -> Result<Abilities> {
+        self.workers.together(|worker| Ok(worker.sandbox.abilities))
+    }
+
+    /// Warns of what this machine's sandbox lacks, where that can change a mark.
+    pub fn check_sandbox<'a>(&self, problems: impl Iterator<Item = &'a Path>) -> Result<()> {
+        if !self.abilities()?.supervises {
+            self.warn(UNSUPERVISED.into());
+        }
+        // The course is the working directory, if it holds a problem and is not simply the home folder.
+        let (course, home) = (std::env::current_dir()?, std::env::home_dir().unwrap_or_default());
+        let mut problems = problems.filter_map(|path| path.canonicalize().ok());
+        let is_course = !home.starts_with(&course) && problems.any(|path| path.starts_with(&course));
+        let is_in_course = |toolchain: &&Arc<Toolchain>| is_course && toolchain.path.starts_with(&course);
+        if let (Level::Landlock, Some(toolchain)) = (self.level(), self.toolchains().find(is_in_course)) {
+            self.warn(format!(
+                "{} shows programs where the course lies, and under `landlock` they can then learn the size of \
+                 each answer; keep it outside the course's folder",
+                toolchain.path.display()
+            ));
+        }
+        Ok(())
     }
 
     pub fn level(&self) -> Level {

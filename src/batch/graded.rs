@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::fault::Fault;
+use crate::hint::Hint;
 use crate::judge::Judgement;
 
 #[derive(Clone)]
@@ -10,8 +11,7 @@ pub struct Graded {
     /// A judgement for each test, not yet weighed.
     pub outcome: Result<Vec<Judgement>, Fault>,
     pub build: BuildLog,
-    /// A file that the source opens, looked for if a run failed.
-    pub file_it_reads: Option<String>,
+    pub hints: Vec<Hint>,
 }
 
 /// What there is to say about a build that worked.
@@ -30,6 +30,6 @@ impl Graded {
 
 impl From<Fault> for Graded {
     fn from(fault: Fault) -> Self {
-        Self { outcome: Err(fault), build: BuildLog::default(), file_it_reads: None }
+        Self { outcome: Err(fault), build: BuildLog::default(), hints: Vec::new() }
     }
 }

@@ -11,6 +11,7 @@ use super::builds::Plan;
 use super::graded::BuildLog;
 use super::{Engine, Event, Graded, Prepared};
 use crate::cache::Journal;
+use crate::diagnosis::{self, Given};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{Judgement, Limits, TestSpec, Timing};
@@ -253,7 +254,11 @@ impl<'a> Task<'a> {
     fn into_graded(mut self) -> Graded {
         let build = match self.build.take().unwrap_or(Ok(BuildLog::default())) {
             Ok(log) => log,
-            Err(fault) => return fault.into(),
+            Err(fault) => {
+                let recipe = self.plan.recipe().filter(|_| fault.is_submissions());
+                let hints = recipe.map(|recipe| diagnosis::of_build(recipe, &fault.compiler_output));
+                return Graded { hints: hints.unwrap_or_default(), ..fault.into() };
+            }
         };
         let runs = std::mem::take(&mut self.runs).into_iter().enumerate().map(|(test, run)| {
             match run.into_inner() {
@@ -263,9 +268,10 @@ impl<'a> Task<'a> {
             }
         });
         let runs: Vec<_> = runs.collect();
-        let has_failed = runs.iter().any(|run| run.verdict.is_failure());
-        let file_it_reads =
-            if has_failed { self.plan.recipe().and_then(|recipe| recipe.file_it_reads()) } else { None };
-        Graded { outcome: Ok(runs), build, file_it_reads }
+        let problem = self.subject.prepared.problem;
+        let others = problem.tests.iter().flat_map(|test| &test.files).map(|file| &file.name).collect();
+        let given = Given { input_file: problem.judging.input_file.as_ref(), others };
+        let hints = diagnosis::of_runs(self.plan.recipe(), &build.warnings, &runs, &given);
+        Graded { outcome: Ok(runs), build, hints }
     }
 }

@@ -2,6 +2,7 @@
 
 mod builds;
 mod cleaning;
+mod custom_grader;
 mod engine;
 mod graded;
 mod grading;
@@ -11,6 +12,7 @@ mod prepared;
 mod probe;
 mod shrink;
 mod stress;
+mod test_checks;
 mod test_data;
 mod toolchains;
 mod tools;

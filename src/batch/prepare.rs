@@ -24,16 +24,29 @@ impl Engine {
         };
         let (checker, interactor) =
             self.pool.join(|| build(&problem.judging.checker), || build(&problem.judging.interactor));
-        let fault = checker.as_ref().err().or(interactor.as_ref().err()).cloned();
+        let grader = build(&problem.grader);
+        let fault =
+            [&checker, &interactor, &grader].into_iter().find_map(|built| built.as_ref().err()).cloned();
         let fault = fault.map(Fault::unless_machines).transpose()?;
-        let [checker, interactor] = [checker, interactor].map(|built| built.ok().flatten());
+        let [checker, interactor, grader] = [checker, interactor, grader].map(|built| built.ok().flatten());
         let limits = Limits {
             time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
             memory: problem.memory_limit,
             output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
         };
-        let (tests, first_alike, references) = Default::default();
-        Ok(Prepared { problem, limits, tests, first_alike, references, checker, interactor, fault })
+        let (tests, first_alike, references, graded_groups) = Default::default();
+        Ok(Prepared {
+            problem,
+            limits,
+            tests,
+            first_alike,
+            references,
+            checker,
+            interactor,
+            grader,
+            graded_groups,
+            fault,
+        })
     }
 
     pub fn prepare<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
@@ -58,6 +71,7 @@ impl Engine {
             self.derive_time_limit(&mut prepared)?;
         }
         self.cross_check(&mut prepared)?;
+        self.check_tests(&prepared)?;
         for fault in prepared.tests.iter().filter_map(|spec| spec.as_ref().err()).take(5) {
             self.warn(format!("{}: {fault}", problem.id));
         }

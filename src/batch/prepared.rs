@@ -1,8 +1,10 @@
 //! [`Prepared`]: a problem made ready to judge, with its programs built and its tests made and checked.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use super::Graded;
 use crate::data::Data;
@@ -11,6 +13,7 @@ use crate::fault::Fault;
 use crate::judge::{Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec};
 use crate::language::Executable;
 use crate::problem::{Code, Judging, Problem, Test};
+use crate::score::Outcome;
 use crate::units::Size;
 
 /// The time that a solution gets while the limit is still to be derived.
@@ -29,6 +32,9 @@ pub struct Prepared<'a> {
     pub references: Vec<Graded>,
     pub(super) checker: Option<Executable>,
     pub(super) interactor: Option<Executable>,
+    pub(super) grader: Option<Executable>,
+    /// What the grader has answered. Most students get the same few lists of verdicts.
+    pub(super) graded_groups: Mutex<HashMap<Digest, Result<Outcome, Fault>>>,
     /// Why nothing at all can be judged.
     pub(super) fault: Option<Fault>,
 }
@@ -86,11 +92,12 @@ impl Prepared<'_> {
             .map(|(test, spec)| (&test.name, test.credit, spec.as_ref().ok().map(|spec| key(test, spec))));
         let jury =
             judging.checker.iter().chain(&judging.interactor).filter_map(|program| program.code.sources());
-        let files = jury.flat_map(|sources| &sources.files).chain(problem.supplied.values().flatten());
+        let languages = problem.languages.as_in_1_0();
+        let supplied = languages.iter().flat_map(|language| problem.supplied_for(&language.id));
+        let files = jury.flat_map(|sources| &sources.files).chain(supplied);
         let calling = (judging.protocol, judging.extra_passes, judging.jury_time);
         let streams = (&judging.input_file, &judging.output_file, judging.lines_per_case);
         let rules = (self.limits, &problem.time_factor, &problem.scoring, &problem.admission);
-        let languages = Vec::from_iter(problem.languages.all());
         Digest::of(&(Vec::from_iter(tests), Vec::from_iter(files), calling, streams, rules, languages))
     }
 }

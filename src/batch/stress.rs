@@ -1,6 +1,7 @@
 //! [`Searcher`]: searching for a small input on which a program fails, and shrinking it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::io::{BufRead, BufReader};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -61,7 +62,8 @@ pub struct Searcher<'a> {
     generator_args: &'a [String],
     validators: Vec<Tool>,
     references: Vec<(&'a Program, Executable)>,
-    hidden_inputs: HashSet<Digest>,
+    /// By [`tokens_of`].
+    hidden_inputs: BTreeSet<Digest>,
 }
 
 struct Failure {
@@ -87,7 +89,7 @@ impl Engine {
             || rayon::join(|| self.validators(problem), references),
         );
         let hidden = problem.tests.iter().zip(&prepared.tests).filter(|(test, _)| !test.visible);
-        let hidden = hidden.filter_map(|(_, spec)| Some(spec.as_ref().ok()?.invocation.input.digest));
+        let hidden = hidden.filter_map(|(_, spec)| Some(tokens_of(&spec.as_ref().ok()?.invocation.input)));
         Ok(Searcher {
             engine: self,
             prepared,
@@ -96,7 +98,7 @@ impl Engine {
             generator: generator?,
             generator_args: &stress.args,
             validators: validators?,
-            hidden_inputs: hidden.collect(),
+            hidden_inputs: hidden.collect::<Result<_>>()?,
         })
     }
 }
@@ -131,13 +133,22 @@ impl Searcher<'_> {
         let tools = self.validators.iter().chain([&self.generator]).map(|tool| tool.key);
         let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, built)| built.key)).collect();
         let (fingerprint, limits) = (self.prepared.fingerprint(), self.prepared.limits_for(code));
-        Digest::of(&("counterexample", programs, self.generator_args, fingerprint, limits, options))
+        Digest::of(&(
+            "counterexample",
+            programs,
+            self.generator_args,
+            fingerprint,
+            limits,
+            options,
+            &self.hidden_inputs,
+        ))
     }
 
     fn objection_to(&self, input: &Data) -> Result<Option<String>> {
+        let invocation = &self.prepared.test_spec(self.test, input.clone())?.invocation;
         for (number, validator) in self.validators.iter().enumerate() {
             let args = self.test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
-            if let Some(objection) = validator.objection(self.engine, args, input)? {
+            if let Some(objection) = validator.objection(self.engine, args, invocation)? {
                 return Ok(Some(objection));
             }
         }
@@ -151,6 +162,17 @@ impl Searcher<'_> {
             Ok((worker.with_roles_swapped(|worker| spec.produce(program, worker, &mut output))?, output))
         })
     }
+}
+
+/// A digest that is equal for inputs which differ only in spacing.
+fn tokens_of(input: &Data) -> Result<Digest> {
+    let mut hasher = blake3::Hasher::new();
+    for line in BufReader::new(input.reader()?).split(b'\n') {
+        for token in line?.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
+            hasher.update(token).update(b" ");
+        }
+    }
+    Ok(hasher.finalize().into())
 }
 
 /// One search, for one program.
@@ -209,7 +231,7 @@ impl Search<'_> {
     fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>, Fault> {
         let Searcher { engine, prepared, test, references, hidden_inputs, .. } = self.searcher;
         let mut spec = prepared.test_spec(test, Data::from_bytes(&input))?;
-        if self.options.is_for_feedback && hidden_inputs.contains(&spec.invocation.input.digest) {
+        if self.options.is_for_feedback && hidden_inputs.contains(&tokens_of(&spec.invocation.input)?) {
             return Ok(None);
         }
         let (reference, built) = &references[0];
@@ -290,7 +312,9 @@ impl Search<'_> {
         output.truncate(LONGEST_OUTPUT);
         let [input, expected, output] =
             [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));
-        let (verdict, message) = (failure.judgement.verdict, failure.judgement.message());
+        let (judgement, verdict) = (&failure.judgement, failure.judgement.verdict);
+        let message =
+            if self.options.is_for_feedback { judgement.public_message() } else { judgement.message() };
         Ok(SearchEnd::Found(Counterexample { verdict, message, input, expected, output }))
     }
 }

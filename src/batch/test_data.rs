@@ -78,7 +78,7 @@ impl TestMaker<'_> {
         self.cleaned.fetch_add(was_cleaned.into(), Ordering::Relaxed);
         let mut spec = self.prepared.test_spec(test, input)?;
         if let Some(path) = &test.answer {
-            spec.answer = self.read(path, !test.comparison.keeps_bom)?.0;
+            spec.answer = self.read(path, self.prepared.problem.cleans_inputs)?.0;
         } else if let Some(reference) = &self.reference {
             let reference = reference.as_ref().map_err(|fault| fault.clone().about("the reference"))?;
             spec.answer = Data::of_file(&self.answer_file(&test.name, spec.clone(), reference)?)?;

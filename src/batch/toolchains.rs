@@ -21,6 +21,8 @@ pub struct Slot {
     pub defect: OnceLock<Option<Fault>>,
     /// The folder of its precompiled header, once that has been made.
     pub headers: OnceLock<Option<PathBuf>>,
+    /// The folder of its library, if it has one, once that has been made.
+    pub library: OnceLock<Result<Option<PathBuf>, Fault>>,
 }
 
 impl Toolchains {
@@ -34,7 +36,8 @@ impl Toolchains {
         }
         let slot = |language: &Language| {
             let found = Toolchain::find(language).map(Arc::new);
-            Slot { language: language.clone(), found, defect: OnceLock::new(), headers: OnceLock::new() }
+            let (defect, headers, library) = Default::default();
+            Slot { language: language.clone(), found, defect, headers, library }
         };
         Self(pool.install(|| distinct.into_par_iter().map(slot).collect()))
     }

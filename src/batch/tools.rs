@@ -10,7 +10,7 @@ use crate::builtin::{self, Kit};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::judge::run_tool;
+use crate::judge::{Invocation, run_tool};
 use crate::language::Executable;
 use crate::problem::{Code, Problem, Program};
 
@@ -67,7 +67,7 @@ impl Tool {
                 Body::Kit(kit) => output
                     .write_all(&(kit.generate)(args).map_err(|cause| failed(format!("failed: {cause}")))?)?,
                 Body::Built(program) => {
-                    let run = run_tool(worker, program, args, &Data::default(), &mut output)?;
+                    let run = run_tool(worker, program, args, &Data::default(), &[], &mut output)?;
                     ensure!(run.status == Some(0), failed(run.words));
                 }
             }
@@ -76,7 +76,13 @@ impl Tool {
     }
 
     /// Why the validator rejects the input, if it does.
-    pub fn objection(&self, engine: &Engine, args: &[String], input: &Data) -> Result<Option<String>> {
+    pub fn objection(
+        &self,
+        engine: &Engine,
+        args: &[String],
+        invocation: &Invocation,
+    ) -> Result<Option<String>> {
+        let Invocation { input, files, .. } = invocation;
         let objection = match &self.body {
             Body::Kit(kit) => {
                 let mut bytes = Vec::new();
@@ -84,7 +90,8 @@ impl Tool {
                 (kit.validate)(&bytes).err().map(|error| format!("says: {error}"))
             }
             Body::Built(program) => {
-                let validate = |worker: &mut _| run_tool(worker, program, args, input, &mut io::sink());
+                let validate =
+                    |worker: &mut _| run_tool(worker, program, args, input, files, &mut io::sink());
                 let run = engine.workers.together(validate)?;
                 (!matches!(run.status, Some(0 | 42))).then_some(run.words)
             }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Engine, Event, Prepared};
 use crate::problem::{Expectation, Problem, Rule};
-use crate::score::{self, Score, TestScore};
+use crate::score::Score;
 use crate::units::rounded;
 use crate::verdict::Verdict;
 
@@ -30,7 +30,7 @@ impl Engine {
             let Ok(spec) = &prepared.tests[index] else { return Ok(objections) };
             for (number, validator) in validators.iter().enumerate() {
                 let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
-                let objection = validator.objection(self, args, &spec.invocation.input)?;
+                let objection = validator.objection(self, args, &spec.invocation)?;
                 objections.extend(objection.map(|why| format!("{} is not valid: {why}", test.name)));
             }
             self.tell(Event::Advanced(1));
@@ -57,18 +57,18 @@ impl Engine {
     }
 }
 
-/// Why a solution is not what it is filed as, if it is not. `earned` is empty if it did not compile.
+/// Why a solution is not what it is filed as, if it is not. It has no `score` if it did not compile.
 pub fn mismatch(
     problem: &Problem,
     expected: &Expectation,
     verdict: Verdict,
-    earned: &[TestScore],
+    score: Option<&Score>,
     messages: &[String],
 ) -> Option<String> {
-    if earned.is_empty() || verdict == Verdict::Je {
+    let (Some(score), false) = (score, verdict == Verdict::Je) else {
         return (!expected.overall.contains(&verdict)).then(|| format!("it gets {verdict}"));
-    }
-    let score = score::score(&problem.scoring, earned);
+    };
+    let earned = &score.earned;
     if !expected.overall.is_empty() && !expected.overall.contains(&score.overall) {
         return Some(format!("it gets {}, not {}", score.overall, expected.overall.iter().join(" or ")));
     }
@@ -92,7 +92,7 @@ pub fn mismatch(
         if let Some(wanted) = wanted.filter(is_unsaid) {
             return Some(format!("the checker never says `{wanted}`"));
         }
-        if let Some(why) = score_mismatch(rule, &score) {
+        if let Some(why) = score_mismatch(rule, score) {
             return Some(why);
         }
     }

@@ -3,9 +3,12 @@
 use std::io;
 use std::num::NonZeroU64;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::cursor::{Cursor, is_space};
 use super::excerpt::Excerpt;
-use super::{Comparison, Content, Difference, Hint, Output, hints};
+use super::{Comparison, Content, Difference, Output, hints};
+use crate::hint::Hint;
 use crate::text::{from_output, printable, shorten};
 
 /// Lines up to this long are quoted whole; of longer ones, only the token.
@@ -53,6 +56,10 @@ impl Difference {
             _ if got.is_end => format!("expected {}, but the output ended", show(expected.quoted())),
             _ if expected.is_end => format!("expected no more output, got {}", show(got.quoted())),
             _ if expected.token.is_empty() || got.token.is_empty() => "the spacing differs".into(),
+            _ if hints::looks_alike(&expected.token, &got.token) => {
+                let [left, right] = [left, right].map(|text| with_marks_spelt_out(&show(text)));
+                format!("expected {left}, got {right}")
+            }
             _ => format!("expected {}, got {}", show(left), show(right)),
         };
         let is_blank = got.is_end && last_token_offset(output)? == 0 && Spot::at(output, 0)?.token.is_empty();
@@ -67,6 +74,13 @@ impl Difference {
         let output = Excerpt::around(output, self.output, output_line)?;
         Ok(Description { place, words, expected, output, hints })
     }
+}
+
+fn with_marks_spelt_out(text: &str) -> String {
+    let spelt = |c: char| {
+        if is_combining_mark(c) { format!("<combining mark U+{:04X}>", c as u32) } else { c.into() }
+    };
+    text.chars().map(spelt).collect()
 }
 
 /// What a text has at an offset.

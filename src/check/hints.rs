@@ -1,55 +1,16 @@
-//! [`Hint`]: advice drawn from how a run failed. None quotes a test or an output, so that a
-//! student may see it even when the test is hidden.
-
-use std::fmt;
+//! The hints that a wrong output gives by itself.
 use std::io;
 
-use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::cursor::is_space;
 use super::tokens::number;
 use super::{Comparison, Content, Output};
+use crate::hint::Hint;
+use crate::text::from_output;
 
 /// Texts beyond this are not searched for the hints that need all of them.
 const LARGEST: usize = 1 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Hint {
-    ExtraOutput,
-    /// The name comes from the student's own source.
-    ReadsFile(String),
-    WriteFile(String),
-    LetterCase,
-    Precision,
-    Spacing,
-    StoppedAfterCase(u64),
-    StoppedEarly,
-    ReturnZero,
-    Overflow,
-    Flush,
-}
-
-impl fmt::Display for Hint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::ReadsFile(name) => {
-                return write!(f, "Read from standard input: your program opens the file {name}, which does not hold the test when it is graded.");
-            }
-            Self::WriteFile(name) => return write!(f, "Write your answer to the file {name}, not to standard output."),
-            Self::StoppedAfterCase(case) => {
-                return write!(f, "Your program stopped after case {case}, and was right until then; make it handle every case in the input.");
-            }
-            Self::ExtraOutput => "Print only the answer: remove prompts and debugging lines, or send them to standard error.",
-            Self::LetterCase => "Your output is right except for letter case; copy the capital and small letters from the statement.",
-            Self::Precision => "Your numbers are right except for precision; check how many decimals to print, and use double rather than float.",
-            Self::Spacing => "Your values are right, but the spacing is not; compare your spaces and line breaks with the sample's.",
-            Self::StoppedEarly => "Your program stopped early, and was right until then; make it handle all of the input.",
-            Self::ReturnZero => "Your output is right, but the program ends with a non-zero exit status; return 0 from main.",
-            Self::Overflow => "This looks like integer overflow: the result does not fit in 32 bits, so use a 64-bit type such as long long.",
-            Self::Flush => "Your program and the judge waited for each other; flush standard output after each line that you print.",
-        })
-    }
-}
 
 /// `expected` and `got` are the first tokens that differ.
 pub fn for_wrong(output: &Output, rules: &Comparison, expected: &str, got: &str) -> io::Result<Vec<Hint>> {
@@ -69,10 +30,18 @@ pub fn for_wrong(output: &Output, rules: &Comparison, expected: &str, got: &str)
     };
     let hint = match () {
         _ if !rules.ignore_case && all_tokens(<[u8]>::eq_ignore_ascii_case) => Some(Hint::LetterCase),
+        _ if all_tokens(|a, b| a == b || looks_alike(&from_output(a), &from_output(b))) => {
+            Some(Hint::Accents)
+        }
         _ if all_tokens(|a, b| a == b || is_imprecise(a, b)) => Some(Hint::Precision),
         _ => has_extra_output(&answer, &output).then_some(Hint::ExtraOutput),
     };
     Ok(hint.into_iter().collect())
+}
+
+/// Whether they are the same letters, whichever way their accents are stored.
+pub fn looks_alike(left: &str, right: &str) -> bool {
+    left.nfd().eq(right.nfd())
 }
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -17,7 +17,6 @@ pub use self::comparison::{Comparison, Difference, Spacing, Tolerance};
 
 pub use self::content::{Blob, Content, Output};
 use self::cursor::Cursor;
-pub use self::hints::Hint;
 
 impl Comparison {
     /// `None` if the output is right.

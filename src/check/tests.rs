@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::describe::Description;
 use super::*;
+use crate::hint::Hint;
 
 const LINES: Comparison =
     Comparison { spacing: Spacing::Lines, ignore_case: false, tolerance: None, keeps_bom: false };

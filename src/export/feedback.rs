@@ -65,7 +65,7 @@ impl<'a> Feedback<'a> {
     pub fn comment(&self, grading: &Grading, run: &Run) -> String {
         match self.shown_test(grading, run) {
             _ if run.verdict == Verdict::Je => "not your fault".to_owned(),
-            Some(_) => run.message.clone(),
+            Some(_) => run.public_message.as_ref().unwrap_or(&run.message).clone(),
             None if run.verdict.is_failure() => "hidden test".to_owned(),
             None => String::new(),
         }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::Gradebook;
 use super::tables::{Column, ProblemTable};
+use crate::hint::without_place;
 use crate::results::{Change, Report, show_score};
 use crate::text::list;
 use crate::units::count;
@@ -86,7 +87,7 @@ fn shared_hints<'a>(table: &ProblemTable<'a>) -> Vec<Finding<'a>> {
     }
     for table_row in &table.students {
         for hint in &table_row.grading.hints {
-            receivers.entry(hint).or_default().push(table_row.id);
+            receivers.entry(without_place(hint)).or_default().push(table_row.id);
         }
     }
     let finding = |(hint, names): (&str, Vec<&'a str>)| {

@@ -17,6 +17,8 @@ const CAUSES: &[&str] = &[
     r"panicked at .*:\n(.+)",
     r"(?m)^(?:panic|fatal error|fatal runtime error): (.+)",
     r"(?m)^((?:free|malloc|realloc|munmap_chunk)\(\): .+|double free.*|corrupted .+)",
+    r"(?m)^(?:Unhandled exception\.|Fatal error:) (.+)",
+    r"(?m)^\S+:\d+:in .*?': (.+ \([\w:]+\))$",
     r"(?m)^([\w.]*(?:Error|Exception|StopIteration)\b.*)",
 ];
 

@@ -79,8 +79,8 @@ impl RunSpec<'_> {
         match judged.ending {
             Ending::Stopped(Stop::Starved) => true,
             Ending::Stopped(Stop::Cpu) => !timing.is_confirmed_too_slow.load(Ordering::Relaxed),
-            // The kernel sends this when the machine runs out of memory.
-            Ending::Signalled(libc::SIGKILL) => true,
+            // Other runs may have taken the machine's memory.
+            Ending::Stopped(Stop::Killed) => true,
             _ => judged.judgement.verdict == Verdict::Tle && judged.judgement.cpu > self.limits.time,
         }
     }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::check::Hint;
 use crate::check::excerpt::Detail;
 use crate::fault::Fault;
+use crate::hint::Hint;
 use crate::problem::CreditRule;
 use crate::score::{Credit, TestScore};
 use crate::units::{Size, decimal};
@@ -34,7 +35,11 @@ pub struct Remarks {
     pub words: String,
     pub hints: Vec<Hint>,
     pub detail: Detail,
+    /// What the checker said for staff alone.
+    pub private_words: String,
     pub printed_nothing: bool,
+    /// The program exited by itself, with a status other than 0.
+    pub has_failed_status: bool,
     /// The checker or interactor had to be stopped.
     pub jury_is_stuck: bool,
 }
@@ -73,7 +78,14 @@ impl Judgement {
         self.remarks.get_or_insert_default()
     }
 
+    /// All that there is to say, for staff.
     pub fn message(&self) -> String {
+        let private = self.remarks.as_ref().map_or("", |remarks| &remarks.private_words);
+        [&self.public_message(), private].into_iter().filter(|part| !part.is_empty()).join(": ")
+    }
+
+    /// What a student may read, if the test is visible.
+    pub fn public_message(&self) -> String {
         match self.remarks.as_deref() {
             Some(Remarks { place: Some(place), words, .. }) => format!("{place}: {words}"),
             remarks => remarks.map(|remarks| remarks.words.clone()).unwrap_or_default(),
@@ -93,12 +105,12 @@ impl Judgement {
             Ok(credit @ (Credit::Points(_) | Credit::Share(1.0))) => (Verdict::Ac, credit, self),
             Ok(credit @ Credit::Share(share)) => {
                 let verdict = if share > 0.0 { Verdict::Pc } else { Verdict::Wa };
-                let (percent, said) = (decimal(share * 100.0, 2), self.message());
+                let (percent, said) = (decimal(share * 100.0, 2), self.public_message());
                 let separator = if said.is_empty() { "" } else { ": " };
                 (verdict, credit, self.with(verdict, format!("{percent}% of the points{separator}{said}")))
             }
             Err(cause) => {
-                let words = format!("the checker {cause}. {}", self.message());
+                let words = format!("the checker {cause}. {}", self.public_message());
                 (Verdict::Je, Credit::Share(0.0), self.with(Verdict::Je, words.trim_end()))
             }
         };

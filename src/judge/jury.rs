@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::judgement::CheckerScore;
 use super::protocols::{
-    ANSWER, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, OUTPUT, Reply, convention, kattis,
+    ANSWER, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, OUTPUT, Reply, Said, convention, kattis,
 };
 use super::run::Judged;
 use super::tool::{LIMITS, how_it_failed};
@@ -16,6 +16,7 @@ use crate::check::{Blob, Content};
 use crate::data::Data;
 use crate::language::Executable;
 
+use crate::problem::Protocol;
 use crate::sandbox::{Command, Ending, Input, Limits, Outcome, Sandbox};
 use crate::text::{from_output, printable, shorten};
 use crate::units::Size;
@@ -56,6 +57,7 @@ pub struct Decision {
     pub verdict: Verdict,
     checker_score: Option<CheckerScore>,
     words: String,
+    private_words: String,
     /// The checker or interactor ran into one of its limits.
     pub is_stuck: bool,
 }
@@ -65,6 +67,9 @@ impl Decision {
         (judgement.remarks, judgement.checker_score) = (None, self.checker_score.or(judgement.checker_score));
         if self.is_stuck {
             judgement.remarks().jury_is_stuck = true;
+        }
+        if !self.private_words.is_empty() {
+            judgement.remarks().private_words = self.private_words;
         }
         judgement.with(self.verdict, self.words)
     }
@@ -86,8 +91,9 @@ impl Pass<'_> {
         limits: Limits,
         output_size: u64,
         feedback: &Feedback,
+        options: &[String],
     ) -> Result<Command> {
-        let args: Vec<_> = self.files().map(String::from).into_iter().chain(self.call.args.clone()).collect();
+        let args = [&self.files().map(String::from), options].concat();
         let sizes = [(INPUT, self.input.size()), (ANSWER, self.answer.size()), (OUTPUT, output_size)];
         let quota = WORK_QUOTA.with_room_for(sizes.map(|(name, size)| (name, Size::bytes(size))));
         let command = program.load(sandbox, quota, &args, limits)?;
@@ -110,7 +116,7 @@ impl Pass<'_> {
         feedback: &mut Feedback,
     ) -> Result<Decision> {
         let limits = Limits { cpu: self.time(), wall: self.time(), output: Size::mib(8), ..LIMITS };
-        let command = self.load(sandbox, checker, limits, output.size(), feedback)?;
+        let command = self.load(sandbox, checker, limits, output.size(), feedback, &self.call.args)?;
         let stdin = if self.files().contains(&OUTPUT) {
             sandbox.stage(OUTPUT, &mut output.reader())?;
             Input::new(io::empty())?
@@ -131,7 +137,9 @@ impl Pass<'_> {
         feedback: &Feedback,
     ) -> Result<Command> {
         let time = self.time() + waiting;
-        self.load(sandbox, interactor, Limits { wall: time, cpu: time, ..LIMITS }, 0, feedback)
+        // testlib's options are for the checker that follows; an interactor would take them for files.
+        let options = if self.call.protocol == Protocol::Testlib { &[] } else { &self.call.args[..] };
+        self.load(sandbox, interactor, Limits { wall: time, cpu: time, ..LIMITS }, 0, feedback, options)
     }
 
     /// Whether an interactor that ended so may have accepted. testlib's partial scores are any status.
@@ -158,10 +166,15 @@ impl Pass<'_> {
         let (ending, read) = (outcome.usage.ending, convention(self.call.protocol).read);
         let (reading, said) = match ending {
             Ending::Exited(status) => read(&Reply { status, stdout: &stdout, stderr: &stderr, feedback }),
-            _ => (Err(how_it_failed(outcome)), if stderr.trim().is_empty() { stdout } else { stderr }),
+            _ => (
+                Err(how_it_failed(outcome)),
+                Said::openly(if stderr.trim().is_empty() { &stdout } else { &stderr }),
+            ),
         };
-        let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
-        let said = shorten(&printable(&said), LONGEST_MESSAGE).into_owned();
+        let [said, private_words] = [said.public, said.private].map(|words| {
+            let one_line = words.split_whitespace().collect::<Vec<_>>().join(" ");
+            shorten(&printable(&one_line), LONGEST_MESSAGE).into_owned()
+        });
         let (verdict, checker_score, words) = match reading {
             Ok((Verdict::Wa, score)) if said.is_empty() => {
                 (Verdict::Wa, score, format!("the {role} rejected it"))
@@ -169,7 +182,13 @@ impl Pass<'_> {
             Ok((verdict, score)) => (verdict, score, said),
             Err(cause) => (Verdict::Je, None, format!("the {role} {cause}. {said}").trim_end().into()),
         };
-        Decision { verdict, checker_score, words, is_stuck: matches!(ending, Ending::Stopped(_)) }
+        Decision {
+            verdict,
+            checker_score,
+            words,
+            private_words,
+            is_stuck: matches!(ending, Ending::Stopped(_)),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ mod tool;
 mod workers;
 
 pub use self::fair::Timing;
-pub use self::judgement::Judgement;
+pub use self::judgement::{Judgement, Remarks};
 pub use self::spec::{Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec, WORK_QUOTA};
 pub use self::tool::run_tool;
 pub use self::workers::{Worker, Workers};

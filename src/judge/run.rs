@@ -8,11 +8,12 @@ use anyhow::Result;
 use super::workers::Worker;
 use super::{Judgement, Limits, RunSpec, WORK_QUOTA, crash};
 use crate::check::excerpt::Excerpt;
-use crate::check::{Blob, Content, Hint, Output};
+use crate::check::{Blob, Content, Output};
 use crate::data::Data;
+use crate::hint::{self, Hint};
 use crate::language::Executable;
 use crate::language::sources::BINARY;
-use crate::sandbox::{self, Command, Ending, MOST_TASKS, Outcome, Quota, Sandbox, Stop, Usage};
+use crate::sandbox::{self, Command, Ending, MOST_TASKS, Outcome, Quota, Refusal, Sandbox, Stop, Usage};
 use crate::text;
 use crate::units::show_duration;
 use crate::verdict::Verdict;
@@ -21,6 +22,9 @@ use crate::verdict::Verdict;
 const OVERRUN: f64 = 1.5;
 
 const TOO_BUSY: &str = "the machine is too busy to time this run; grade again when it is quieter";
+
+const KILLED: &str = "it was killed from outside, most likely for want of memory on the machine or in the job; \
+    give the grader more memory, or a lower --jobs";
 
 pub struct Runner<'a> {
     pub program: &'a Executable,
@@ -85,7 +89,7 @@ impl Runner<'_> {
             let but_for_status =
                 judge_output(worker, judgement.clone().with(Verdict::Ac, ""), &answer, &output)?;
             if but_for_status.verdict == Verdict::Ac {
-                judgement.remarks().hints.push(Hint::ReturnZero);
+                judgement.remarks().hints.push(Hint::ExitStatus);
             }
         }
         Ok(Judged { judgement: with_evidence(judgement, &outcome, Some((&answer, &output)))?, ending })
@@ -131,6 +135,8 @@ impl Runner<'_> {
                 (Verdict::Tle, format!("idle (sleeping or waiting): {figures}"))
             }
             Ending::Stopped(Stop::Starved) => (Verdict::Je, TOO_BUSY.into()),
+            Ending::Stopped(Stop::Killed) if usage.memory > limits.memory => too_large(),
+            Ending::Stopped(Stop::Killed) => (Verdict::Je, KILLED.into()),
             Ending::Stopped(Stop::Memory) => too_large(),
             Ending::Stopped(Stop::Output) => {
                 (Verdict::Ole, format!("printed more than the limit of {}", limits.output))
@@ -167,6 +173,7 @@ pub fn with_evidence(
     if judgement.verdict == Verdict::Ac && judgement.checker_score.is_none() {
         return Ok(judgement);
     }
+    let is_crash = judgement.verdict == Verdict::Rte;
     let remarks = judgement.remarks();
     remarks.detail.stderr = text::from_output(&outcome.stderr);
     if remarks.detail.output.is_none()
@@ -176,5 +183,16 @@ pub fn with_evidence(
         remarks.detail.output = Some(Excerpt::start_of(output)?);
     }
     remarks.printed_nothing = texts.is_some_and(|(_, output)| output.size() == 0);
+    remarks.has_failed_status = matches!(outcome.usage.ending, Ending::Exited(1..));
+    // Runtimes try the network by themselves, so that counts only if the error speaks of it.
+    let matters = |refusal: &Refusal| {
+        *refusal != Refusal::Network || remarks.detail.stderr.to_lowercase().contains("socket")
+    };
+    if let Some(refusal) = outcome.usage.refusal.filter(matters) {
+        remarks.hints.push(Hint::Refused(refusal));
+        if is_crash {
+            remarks.words = format!("the sandbox refused {}; then {}", hint::refused(refusal), remarks.words);
+        }
+    }
     Ok(judgement)
 }

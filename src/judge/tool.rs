@@ -27,6 +27,7 @@ pub fn how_it_failed(outcome: &Outcome) -> String {
             format!("hung, and was stopped after {}", show_duration(outcome.usage.wall))
         }
         Ending::Stopped(Stop::Memory) => format!("used more than {} of memory", LIMITS.memory),
+        Ending::Stopped(Stop::Killed) => "was killed, most likely for want of memory".into(),
         Ending::Stopped(Stop::Output | Stop::Disk) => "wrote too much".into(),
         Ending::Stopped(Stop::Tasks | Stop::Cancelled) => "started too many processes".into(),
         ending => format!("failed with {}", crash::describe(ending, "")),
@@ -41,17 +42,22 @@ pub struct ToolRun {
     pub words: String,
 }
 
-/// Runs a generator or a validator in the jury's sandbox.
+/// Runs a generator, a validator or a grader in the jury's sandbox, with `files` in its working folder.
 pub fn run_tool(
     worker: &mut Worker,
     tool: &Executable,
     args: &[String],
     input: &Data,
+    files: &[(String, Data)],
     output: &mut dyn Write,
 ) -> Result<ToolRun> {
     let stdin = worker.shared.inputs.open(input)?;
     let sandbox = worker.both()?.1;
-    let command = tool.load(sandbox, WORK_QUOTA, args, LIMITS)?;
+    let quota = WORK_QUOTA.with_room_for(files.iter().map(|(name, data)| (name.as_str(), data.size)));
+    let command = tool.load(sandbox, quota, args, LIMITS)?;
+    for (name, data) in files {
+        sandbox.stage(name, &mut data.reader()?)?;
+    }
     let outcome = sandbox.run(&command, &stdin, output)?;
     let stderr = from_output(&outcome.stderr);
     let said = printable(stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default());

@@ -10,11 +10,12 @@ use super::recipe::{BuildLimits, Recipe};
 use super::script::interpreter_of;
 use super::sources::{BINARY, SourceFile, Sources, extension_of, stem_of};
 use super::supplied::{SOLUTION, Supplied};
-use super::toolchain::{Toolchain, in_system_path, stamp};
+use super::toolchain::{Toolchain, stamp};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::encoding::Encoding;
 use crate::fault::Fault;
+use crate::sandbox::in_system_path;
 use crate::scratch::Scratch;
 use crate::source::{self, Parser, Source};
 
@@ -54,6 +55,9 @@ impl Recipe {
             Arrangement { recipe, setting, parser, short_names: short_names(&sources.files) };
         let own_main = arrangement.add_own(sources, &supplied)?;
         let supplied_main = arrangement.add_supplied(own_main.as_deref(), &supplied)?;
+        if let ([only], Some(own), Some(_)) = (&sources.files[..], &own_main, &supplied_main) {
+            arrangement.keep_own_name(&only.name, own, &supplied);
+        }
         let mut recipe = arrangement.recipe;
         let no_source = || Fault::rejected(format!("it has no {} source file", language.name));
         recipe.main = supplied_main.or(own_main).ok_or_else(no_source)?;
@@ -140,6 +144,7 @@ impl Arrangement<'_> {
         let mut drivers = Vec::new();
         for file in self.setting.supplied {
             let name = self.add(&file.name, &file.path, false, false)?;
+            self.recipe.supplied.push(name.clone());
             let takes_over =
                 is_called_main(&name) || callers.contains(&file.name.as_str()) || !can_start_alone;
             if takes_over && self.recipe.sources.contains(&name) && self.can_start(&name) {
@@ -150,6 +155,19 @@ impl Arrangement<'_> {
         // switched off. If the program needs it after all, a remedy brings it back.
         self.recipe.sources = self.recipe.without_included(self.parser, &self.recipe.sources, false)?;
         Ok(self.likeliest_main(&drivers))
+    }
+
+    /// Supplied code that names no module may import a lone one by a name that it works out as it runs.
+    fn keep_own_name(&mut self, name: &str, built_as: &str, supplied: &Supplied) {
+        let is_reached = [SOLUTION, self.setting.problem].iter().any(|module| supplied.uses(module));
+        let hides_a_module = self
+            .recipe
+            .source(self.parser, built_as)
+            .is_ok_and(|source| source.imports().any(|import| import.modules().contains(&stem_of(name))));
+        if supplied.imports_it() && !is_reached && !hides_a_module && name.len() <= LONGEST_NAME {
+            let content = self.recipe.files[built_as].clone();
+            self.recipe.files.entry(name.into()).or_insert(content);
+        }
     }
 
     /// Returns the name that the file gets.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -21,9 +22,19 @@ const KEPT_OUTPUT: usize = 6000;
 /// With a large header in memory, GCC otherwise spends much of its time looking for garbage.
 const LAZY_COLLECTION: &str = "--param=ggc-min-heapsize=400000";
 
-/// The filter refuses chmod, and every built file is made executable anyway.
-const BUILD_SCRIPT: &str = "mkdir .bin && ln -s /bin/true .bin/chmod && PATH=\"$PWD/.bin:$PATH\" && \
-    if [ \"$(head -c 2 build)\" = '#!' ]; then ./build; else sh ./build; fi";
+const BUILD_SCRIPT: &str = "if [ \"$(head -c 2 build)\" = '#!' ]; then ./build; else sh ./build; fi";
+/// Go's standard library takes about half a minute, and is a few thousand files.
+const LIBRARY_LIMITS: BuildLimits = BuildLimits { time: Duration::from_secs(900), memory: Size::mib(4096) };
+const LIBRARY_QUOTA: Quota = Quota { size: Size::mib(2048), files: 50_000 };
+
+/// Folders that were built once for a toolchain, and that no build can change.
+#[derive(Clone, Copy)]
+pub struct Prebuilt<'a> {
+    /// Made by [`precompile_header`].
+    pub headers: Option<&'a Path>,
+    /// Made by [`build_library`].
+    pub library: Option<&'a Path>,
+}
 
 pub struct Compiled {
     /// The compiler's warnings, or why there is no program.
@@ -32,15 +43,16 @@ pub struct Compiled {
     pub is_doubtful: bool,
 }
 
-/// Builds into the empty folder `into`. `headers` is a folder made by [`precompile_header`].
+/// Builds into the empty folder `into`.
 pub fn compile(
     recipe: &Recipe,
-    headers: Option<&Path>,
+    Prebuilt { headers, library }: Prebuilt,
     sandbox: &mut Sandbox,
     into: &Path,
 ) -> Result<Compiled> {
     let toolchain = &recipe.toolchain;
-    let filling = Filling { main: &recipe.main, sources: &recipe.sources, memory: recipe.limits.memory };
+    let filling =
+        Filling { main: &recipe.main, sources: &recipe.sources, memory: recipe.limits.memory, library };
     let mut args = match recipe.has_build_script {
         true => ["/bin/sh", "-c", BUILD_SCRIPT].map(String::from).into(),
         false => toolchain.fill(&toolchain.language.compile, &filling),
@@ -49,24 +61,26 @@ pub fn compile(
         recipe.files.iter().try_for_each(|(name, data)| save(into, name, &mut data.reader()?))?;
         return Ok(Compiled { result: Ok(String::new()), is_doubtful: false });
     }
-    args.retain(|word| !recipe.avoids_static || word != "-static");
+    args.retain(|word| !recipe.dropped_options.iter().any(|start| word.starts_with(start)));
     args.extend(recipe.options.iter().cloned());
     if let Some(folder) = headers {
         args.extend([format!("-I{}", folder.display()), LAZY_COLLECTION.into()]);
     }
     let compiled =
-        run_compiler(args, toolchain.environment(&filling), &recipe.files, recipe.limits, sandbox)?;
+        run_compiler(args, toolchain.environment(&filling), &recipe.files, recipe.limits, QUOTA, sandbox)?;
     if compiled.result.is_ok() {
-        let is_litter = |name: &String| {
-            !recipe.files.contains_key(name) && (name.starts_with('.') || name.contains("__pycache__/"))
-        };
-        for name in sandbox.files_left().iter().filter(|name| !is_litter(name)) {
-            if let Some(mut file) = sandbox.collect(name) {
-                save(into, name, &mut file)?;
-            }
-        }
+        save_all(&recipe.files, sandbox, into)?;
     }
     Ok(compiled)
+}
+
+/// Runs the language's `library` command, which may write nothing.
+pub fn build_library(toolchain: &Toolchain, sandbox: &mut Sandbox, into: &Path) -> Result<()> {
+    let filling = Filling { main: "", sources: &[], memory: LIBRARY_LIMITS.memory, library: None };
+    let (args, env) =
+        (toolchain.fill(&toolchain.language.library, &filling), toolchain.environment(&filling));
+    run_compiler(args, env, &BTreeMap::new(), LIBRARY_LIMITS, LIBRARY_QUOTA, sandbox)?.result?;
+    save_all(&BTreeMap::new(), sandbox, into)
 }
 
 /// Precompiles the language's header with the same flags as its programs.
@@ -75,10 +89,10 @@ pub fn precompile_header(toolchain: &Toolchain, sandbox: &mut Sandbox, into: &Pa
     ensure!(!toolchain.version.contains("clang"), "Clang does not look for one along the include path");
     let limits = BuildLimits::default();
     let sources = [LAZY_COLLECTION, "-c", "-x", "c++-header", "wrapper.h"].map(String::from);
-    let filling = Filling { main: "", sources: &sources, memory: limits.memory };
+    let filling = Filling { main: "", sources: &sources, memory: limits.memory, library: None };
     let args = toolchain.fill(&toolchain.language.compile, &filling);
     let files = [("wrapper.h".into(), Data::from_bytes(format!("#include <{header}>\n").as_bytes()))].into();
-    run_compiler(args, toolchain.environment(&filling), &files, limits, sandbox)?.result?;
+    run_compiler(args, toolchain.environment(&filling), &files, limits, QUOTA, sandbox)?.result?;
     save(into, &format!("{header}.gch"), &mut sandbox.collect("main").context("the compiler wrote nothing")?)
 }
 
@@ -87,9 +101,10 @@ fn run_compiler(
     env: Vec<String>,
     files: &BTreeMap<String, Data>,
     BuildLimits { time, memory }: BuildLimits,
+    quota: Quota,
     sandbox: &mut Sandbox,
 ) -> Result<Compiled> {
-    let quota = QUOTA.with_room_for(files.iter().map(|(name, data)| (name.as_str(), data.size)));
+    let quota = quota.with_room_for(files.iter().map(|(name, data)| (name.as_str(), data.size)));
     sandbox.install(None)?;
     // Some compilers write a file for each source.
     sandbox.clear(Quota { files: quota.files + files.len() as u64, ..quota })?;
@@ -111,7 +126,7 @@ fn run_compiler(
         Ending::Stopped(Stop::Output) => exceeded(format!("output limit of {MOST_OUTPUT}")),
         Ending::Stopped(Stop::Tasks) => exceeded(format!("limit of {MOST_TASKS} processes")),
         Ending::Stopped(Stop::Disk) => exceeded(format!("file size limit of {}", QUOTA.size)),
-        Ending::Stopped(Stop::Starved | Stop::Cancelled) | Ending::Signalled(libc::SIGKILL) => {
+        Ending::Stopped(Stop::Starved | Stop::Cancelled | Stop::Killed) => {
             Fault::machine("the machine is too busy, or too short of memory, to compile; try a lower --jobs")
         }
         Ending::NotStarted(code) => {
@@ -136,7 +151,15 @@ fn first_error(output: &str) -> Fault {
     if lines().any(|line| line.contains("undefined reference to `main'")) {
         return Fault::rejected("it has no main function");
     }
-    let telling = ["error:", "error[", "Error:", "undefined reference", "multiple definition"];
+    let telling = [
+        "error:",
+        "error[",
+        "Error:",
+        "error CS",
+        "syntax error",
+        "undefined reference",
+        "multiple definition",
+    ];
     let line = lines()
         .find(|line| telling.iter().any(|sign| line.contains(sign)))
         .or(lines().find(|line| !line.is_empty() && !line.starts_with('#')))
@@ -150,6 +173,19 @@ fn first_error(output: &str) -> Fault {
     }
     let lacks_file = ["No such file", "file not found"].iter().any(|sign| line.contains(sign));
     Fault { may_go_away: lacks_file, ..Fault::rejected(text::shorten(line, 200)) }
+}
+
+/// Keeps what the compiler left, but for its caches.
+fn save_all(sources: &BTreeMap<String, Data>, sandbox: &Sandbox, into: &Path) -> Result<()> {
+    let is_litter = |name: &String| {
+        !sources.contains_key(name) && (name.starts_with('.') || name.contains("__pycache__/"))
+    };
+    for name in sandbox.files_left().iter().filter(|name| !is_litter(name)) {
+        if let Some(mut file) = sandbox.collect(name) {
+            save(into, name, &mut file)?;
+        }
+    }
+    Ok(())
 }
 
 fn save(folder: &Path, name: &str, content: &mut impl io::Read) -> Result<()> {

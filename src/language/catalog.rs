@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::definition::{Author, Definition, Language};
+use super::first_release::LATER_LANGUAGES;
 use super::sources::{FileKind, extension_of};
 use crate::settings::{Diagnostics, SettingsFile};
+use crate::text::is_among;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Languages(pub(super) BTreeMap<String, Language>);
@@ -16,7 +19,11 @@ pub struct Languages(pub(super) BTreeMap<String, Language>);
 impl Languages {
     pub fn built_in() -> Self {
         let file = SettingsFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
-        Self::default().with_file(&file).expect("the built-in languages are valid")
+        let mut languages = Self::default().with_file(&file).expect("the built-in languages are valid");
+        for language in languages.0.values_mut() {
+            (language.is_built_in, language.has_own_compile) = (true, false);
+        }
+        languages
     }
 
     /// Adds a file that holds nothing but `[language.ID]` tables.
@@ -39,7 +46,12 @@ impl Languages {
         // If two languages list one extension, the one defined later gets it.
         let rank = self.all().map(|language| language.rank).max().map_or(0, |highest| highest + 1);
         for (id, definition) in definitions {
-            let mut language = self.get(&id).cloned().unwrap_or_else(|| Language::new(&id));
+            // A course that defined such a language before it was built in keeps exactly what it wrote.
+            let is_replaced = |known: &&Language| {
+                known.is_built_in && is_among(&id, LATER_LANGUAGES) && definition.is_whole()
+            };
+            let known = self.get(&id).filter(|known| !is_replaced(known));
+            let mut language = known.cloned().unwrap_or_else(|| Language::new(&id));
             match definition.apply(&mut language, author, rank) {
                 Ok(()) => drop(self.0.insert(id, language)),
                 Err((key, message, help)) => {
@@ -81,7 +93,9 @@ impl Languages {
                 has_classes: language.java_classes,
             }
         };
-        self.all().map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
+        // Between two files that are equally likely to be the program, the earlier language decides.
+        let is_later = |language: &&Language| language.is_built_in && is_among(&language.id, LATER_LANGUAGES);
+        self.all().sorted_by_key(is_later).map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
     }
 }
 
@@ -108,8 +122,25 @@ mod tests {
     }
 
     #[test]
+    fn a_courses_whole_definition_of_a_later_language_takes_nothing_from_the_built_in_one() {
+        let languages =
+            course("[language.ruby]\nextensions = ['rb']\nrun = 'jruby {program}/{main}'").unwrap();
+        let ruby = languages.get("ruby").unwrap();
+        assert_eq!((&ruby.tools[..], ruby.compile.len(), ruby.env.len()), (&["jruby".to_owned()][..], 0, 0));
+        assert_eq!(course("[language.ruby]\ntool = 'ruby3'").unwrap().get("ruby").unwrap().name, "Ruby");
+    }
+
+    #[test]
+    fn a_shell_is_not_taken_for_the_tool() {
+        for compile in ["['/bin/sh', '-c', '{tool} -d . *.java']", "['bash', '-c', 'javac *.java']"] {
+            let languages = course(&format!("[language.java]\ncompile = {compile}")).unwrap();
+            assert_eq!(languages.get("java").unwrap().tools, ["javac"]);
+        }
+    }
+
+    #[test]
     fn a_new_language_needs_a_way_to_run() {
-        let error = course("[language.ruby]\nextensions = ['rb']").unwrap_err().to_string();
+        let error = course("[language.lua]\nextensions = ['lua']").unwrap_err().to_string();
         assert!(error.starts_with("grader.toml:1:") && error.contains("`run`"), "{error}");
     }
 }

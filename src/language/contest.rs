@@ -33,10 +33,12 @@ impl Languages {
         }
     }
 
-    /// Solutions test this macro to tell the judge from their author's machine, where they read files.
+    /// For a package whose judge defines it, even where the course has chosen other flags.
     pub fn define_online_judge(&mut self) {
         for language in self.0.values_mut().filter(|language| matches!(language.id.as_str(), "c" | "cpp")) {
-            if let Some(place) = language.compile.iter().position(|word| word == "{sources}") {
+            if language.has_own_compile
+                && let Some(place) = language.compile.iter().position(|word| word == "{sources}")
+            {
                 language.compile.insert(place, "-DONLINE_JUDGE".into());
             }
         }

@@ -5,10 +5,23 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::sources::extension_of;
+use crate::sandbox::in_system_path;
 use crate::settings::{Texts, Words};
+use crate::text::is_among;
 
-const PLACEHOLDERS: &[&str] =
-    &["tool", "bin", "sources", "main", "program", "static", "heap_mib", "stack_kib", "work"];
+const PLACEHOLDERS: &[&str] = &[
+    "tool",
+    "bin",
+    "sources",
+    "main",
+    "program",
+    "static",
+    "heap_mib",
+    "stack_kib",
+    "work",
+    "runtime",
+    "library",
+];
 
 /// Who wrote a definition.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +47,8 @@ pub struct Definition {
     java_classes: Option<bool>,
     /// The compiler or interpreter; of several, the first that is on PATH.
     tool: Option<Texts>,
+    /// A second tool that programs need, such as `java` for Kotlin. It is found on PATH, and is `{runtime}`.
+    runtime: Option<String>,
     /// What to install when the tool is missing.
     install: Option<String>,
     /// The arguments with which the tool prints its version.
@@ -50,6 +65,8 @@ pub struct Definition {
     static_libraries: Option<Texts>,
     /// A header that GCC precompiles for the sources that begin by including it.
     precompiled_header: Option<String>,
+    /// A command that is run once, before the first build. Builds can read what it writes, in `{library}`.
+    library: Option<Words>,
     /// The command that starts the program.
     run: Option<Words>,
     /// `NAME=value` settings for both commands.
@@ -82,6 +99,16 @@ pub struct Language {
     pub(super) static_libraries: Vec<String>,
     pub(super) run: Vec<String>,
     pub(super) env: Vec<String>,
+    // Version 1.0 lacked the rest, so a language that does not use them hashes as it did then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) runtime: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) library: Vec<String>,
+    /// Whether a course or a problem chose the compiler's flags, which are then never changed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_own_compile: bool,
+    #[serde(skip)]
+    pub(super) is_built_in: bool,
 }
 
 impl Language {
@@ -100,6 +127,10 @@ impl Language {
     /// Whether the file is one of its sources or headers, and not data.
     pub fn has_code(&self, name: &str) -> bool {
         self.has_source(name) || self.has_header(name)
+    }
+
+    pub fn has_library(&self) -> bool {
+        !self.library.is_empty()
     }
 
     /// Whether the compiler is given every source, where otherwise the main file imports the rest.
@@ -121,8 +152,15 @@ impl Language {
 type Mistake = (&'static str, String, String);
 
 impl Definition {
+    /// Whether it says all that a new language must.
+    pub(super) fn is_whole(&self) -> bool {
+        self.extensions.is_some() && self.run.is_some()
+    }
     pub(super) fn apply(self, language: &mut Language, author: Author, rank: usize) -> Result<(), Mistake> {
         self.check(author)?;
+        let (states_tool, states_compile, states_run) =
+            (self.tool.is_some(), self.compile.is_some(), self.run.is_some());
+        language.has_own_compile |= states_compile;
         fn set<T>(field: &mut T, value: Option<T>) {
             if let Some(value) = value {
                 *field = value;
@@ -140,6 +178,8 @@ impl Definition {
         set(&mut language.entry, self.entry.map(Some));
         set(&mut language.java_classes, self.java_classes);
         set(&mut language.tools, list(self.tool));
+        set(&mut language.runtime, self.runtime.map(Some));
+        set(&mut language.library, words(self.library));
         set(&mut language.install, self.install.map(Some));
         set(&mut language.version, words(self.version));
         set(&mut language.locate, words(self.locate));
@@ -152,12 +192,14 @@ impl Definition {
         set(&mut language.env, list(self.env));
         set(&mut language.out_of_memory, list(self.out_of_memory));
         set(&mut language.hello, self.hello.map(Some));
-        adopt_named_tool(language);
+        adopt_named_tool(language, states_tool, [states_compile, states_run]);
         if language.run.is_empty() {
             let help = "add one, such as `run = \"ruby {program}/{main}\"`, or correct the language's id";
             return Err(("run", format!("language `{}` has no `run` command", language.id), help.into()));
         }
-        if author == Author::Problem && language.tools.iter().any(|tool| is_outside_path(tool)) {
+        if author == Author::Problem
+            && language.tools.iter().chain(&language.runtime).any(|tool| is_outside_path(tool))
+        {
             let help = "use a name that is on PATH";
             return Err(("tool", "a problem cannot name a tool by its path".into(), help.into()));
         }
@@ -180,7 +222,7 @@ impl Definition {
                 return Err((key, format!("bad regular expression: {error}"), help.into()));
             }
         }
-        for (key, command) in [("compile", &self.compile), ("run", &self.run)] {
+        for (key, command) in [("compile", &self.compile), ("library", &self.library), ("run", &self.run)] {
             let pieces = command.iter().flat_map(|words| &words.0).flat_map(|word| word.split('{').skip(1));
             let mut names = pieces.filter_map(|piece| Some(piece.split_once('}')?.0));
             let looks_like_one =
@@ -198,12 +240,21 @@ fn is_outside_path(tool: &str) -> bool {
     tool.contains('/') && !crate::sandbox::is_in_system_folder(tool.as_ref())
 }
 
-/// `compile = "clang++ ..."` means what it says, without a `tool` key as well.
-fn adopt_named_tool(language: &mut Language) {
-    let is_interpreted = !language.compiles_all_sources();
-    let commands = [Some(&mut language.compile), is_interpreted.then_some(&mut language.run)];
-    let mut firsts = commands.into_iter().flatten().filter_map(|command| command.first_mut());
-    if let Some(first) = firsts.find(|first| !first.contains('{')) {
-        language.tools = vec![std::mem::replace(first, "{tool}".into())];
+/// `compile = "clang++ ..."` means what it says, without a `tool` key as well. `are_stated` says whether
+/// this definition has `compile` and `run`.
+fn adopt_named_tool(language: &mut Language, states_tool: bool, are_stated: [bool; 2]) {
+    let (has_tool, is_interpreted) = (!language.tools.is_empty(), !language.compiles_all_sources());
+    let commands =
+        [(are_stated[0], &mut language.compile), (are_stated[1] && is_interpreted, &mut language.run)];
+    for (_, command) in commands.into_iter().filter(|(is_stated, _)| *is_stated) {
+        let Some(first) = command.first().filter(|first| !first.contains('{')) else { continue };
+        // A shell or `env` only starts the tool.
+        let is_wrapper = command.iter().any(|word| word.contains("{tool}"))
+            || is_among(first.rsplit('/').next().unwrap_or_default(), "sh bash dash env")
+            || states_tool && !language.tools.contains(first) && in_system_path(first).is_some();
+        if !(has_tool && is_wrapper) {
+            language.tools = vec![std::mem::replace(&mut command[0], "{tool}".into())];
+            return;
+        }
     }
 }

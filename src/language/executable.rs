@@ -62,7 +62,7 @@ impl Executable {
                 sandbox.stage(name, &mut File::open(self.folder.join(name))?)?;
             }
         }
-        let filling = Filling { main: &self.main, sources: &[], memory: limits.memory };
+        let filling = Filling { main: &self.main, sources: &[], memory: limits.memory, library: None };
         let mut words = self.toolchain.fill(&self.toolchain.language.run, &filling);
         words.extend(self.first_args.iter().chain(args).cloned());
         Ok(Command { args: words, env: self.toolchain.environment(&filling), limits })

@@ -40,11 +40,14 @@ pub struct Recipe {
     /// The program is built by its own script `build`, and started by `run`.
     pub(super) has_build_script: bool,
     pub(super) has_supplied_code: bool,
+    /// The names of the files that come from the problem.
+    pub(super) supplied: Vec<String>,
     /// A source was handed in as `.C`, which is C to Windows and C++ to GCC.
     pub(super) may_be_cpp: bool,
     /// These two are set only by a remedy for a failed build.
     pub(super) options: Vec<String>,
-    pub(super) avoids_static: bool,
+    /// The starts of the compiler's options that are left out.
+    pub(super) dropped_options: Vec<&'static str>,
 }
 
 impl Recipe {
@@ -58,9 +61,10 @@ impl Recipe {
             interpreter: None,
             has_build_script: false,
             has_supplied_code: false,
+            supplied: Vec::new(),
             may_be_cpp: false,
             options: Vec::new(),
-            avoids_static: false,
+            dropped_options: Vec::new(),
         }
     }
 
@@ -80,7 +84,7 @@ impl Recipe {
     }
 
     /// The files that are no code, which the program expects beside it when it runs.
-    pub(super) fn data_files(&self) -> Vec<(String, Size)> {
+    pub fn data_files(&self) -> Vec<(String, Size)> {
         let is_code =
             |name: &str| self.has_build_script || name == self.main || self.toolchain.language.has_code(name);
         let data = self.files.iter().filter(|(name, _)| !is_code(name));
@@ -112,9 +116,10 @@ impl Recipe {
             && self.source(&Parser::default(), &self.main).is_ok_and(|only| only.begins_by_including(header))
     }
 
-    /// The name of a file that the program opens for reading, if it plainly does.
-    pub fn file_it_reads(&self) -> Option<String> {
-        let parser = Parser::default();
-        self.sources.iter().find_map(|name| self.source(&parser, name).ok()?.file_it_reads())
+    /// The sources and headers that the program's author wrote, as far as they are small enough to read through.
+    pub fn own_code<'a>(&'a self, parser: &'a Parser) -> Vec<(&'a str, Source<'a>)> {
+        let is_own = |name: &&String| !self.supplied.contains(name) && self.files[*name].size <= Size::mib(1);
+        let names = self.code_files().filter(is_own).take(200);
+        names.filter_map(|name| Some((name.as_str(), self.source(parser, name).ok()?))).collect()
     }
 }

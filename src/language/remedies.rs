@@ -19,11 +19,17 @@ pub struct Remedy {
     pub recipe: Recipe,
     /// What was changed, for the student's row.
     pub note: String,
+    /// Whether it only mends the grader's own guess, so that an error which remains is the one to show.
+    pub is_completion: bool,
 }
 
 impl Remedy {
     fn new(recipe: Recipe, changes: &[String]) -> Self {
-        Self { recipe, note: format!("It compiles only {}, and was graded so.", changes.join(", and ")) }
+        Self {
+            recipe,
+            note: format!("It compiles only {}, and was graded so.", changes.join(", and ")),
+            is_completion: false,
+        }
     }
 }
 
@@ -36,7 +42,7 @@ impl Recipe {
         }
         let (mut adjusted, mut changes) = (self.clone(), Vec::new());
         if output.contains(TOO_LARGE_FOR_STATIC) {
-            adjusted.avoids_static = true;
+            adjusted.dropped_options.push("-static");
             changes.push("without -static, since its arrays are so large".to_owned());
         }
         let headers = self.files.keys().filter(|name| language.has_header(name));
@@ -55,9 +61,22 @@ impl Recipe {
             changes.extend(after.difference(&before).map(|name| format!("with `{name}`")));
             let left_out = self.sources.iter().filter(|name| !after.contains(name));
             changes.extend(left_out.map(|name| format!("without `{name}`")));
-            (!changes.is_empty()).then(|| Remedy::new(Self { sources, ..adjusted.clone() }, &changes))
+            let is_completion = after.is_superset(&before);
+            let remedy =
+                Remedy { is_completion, ..Remedy::new(Self { sources, ..adjusted.clone() }, &changes) };
+            (!changes.is_empty()).then_some(remedy)
         };
         let mut remedies: Vec<_> = self.selections(parser, output)?.into_iter().filter_map(remedy).collect();
+        // The standard is the grader's choice, and a program that builds at home with no flags is no mistake.
+        let standard = language.compile.iter().find(|word| word.starts_with("-std="));
+        if let (Some(standard), false, true) =
+            (standard, language.has_own_compile, may_be_the_standard(output))
+        {
+            let mut recipe = adjusted.clone();
+            recipe.dropped_options.push("-std=");
+            let change = format!("under the compiler's own default standard, without {standard}");
+            remedies.push(Remedy::new(recipe, &[&changes[..], &[change]].concat()));
+        }
         if self.may_be_cpp && language.id == "c" {
             remedies.push(Remedy::new(adjusted.into_cpp(), &["as C++".into()]));
         }
@@ -146,6 +165,12 @@ impl Recipe {
         self.files.extend(edited);
         Ok(has_changed)
     }
+}
+
+/// Only the compiler proper knows of standards, and a header that is missing stays so.
+fn may_be_the_standard(output: &str) -> bool {
+    let is_missing_header = output.contains("fatal error:");
+    output.contains(" error: ") && !output.contains("ld returned") && !is_missing_header
 }
 
 /// A class in a package is out of the reach of a supplied class that is in none.

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::Read;
 
 use super::sources::{BINARY, Sources};
-use super::toolchain::in_system_path;
+
 use super::{Language, Languages};
 use crate::encoding;
+use crate::sandbox::in_system_path;
 
 impl Languages {
     /// The language that runs these sources. A script whose interpreter lies outside the system's

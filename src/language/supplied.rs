@@ -1,5 +1,7 @@
 //! [`Supplied`]: the code that a problem builds with each submission, and how the two fit together.
 
+use itertools::Itertools;
+
 use super::Language;
 use super::sources::SourceFile;
 use crate::source::{self, Parser, Source, words};
@@ -29,7 +31,7 @@ impl<'a> Supplied<'a> {
 
     /// Whether it reaches a submission by importing it, where otherwise the two are linked.
     pub fn imports_it(&self) -> bool {
-        self.has_code() && !self.language.compiles_all_sources()
+        self.has_code() && !self.language.compiles_all_sources() && !self.language.java_classes
     }
 
     pub fn has_file(&self, name: &str) -> bool {
@@ -52,13 +54,17 @@ impl<'a> Supplied<'a> {
     }
 }
 
-/// The modules that a script language's supplied files import, or only those that stand for a submission.
+/// The modules or classes that the supplied files use, or only those that stand for a submission.
 pub fn imported_by(language: &Language, files: &[SourceFile], problem: &str) -> Vec<String> {
-    if !language.is_script() {
+    if !language.is_script() && !language.java_classes {
         return Vec::new();
     }
     let parser = Parser::default();
     let supplied = Supplied::new(language, files, &parser);
+    if language.java_classes {
+        let names = supplied.code.iter().flat_map(|(_, source)| source.identifiers());
+        return names.unique().map(str::to_owned).collect();
+    }
     let imports = supplied.code.iter().flat_map(|(_, source)| source.imports());
     let mut modules: Vec<_> = imports.flat_map(|import| words(import.target())).map(str::to_owned).collect();
     let is_submission = |module: &String| module == SOLUTION || module == problem;

@@ -12,17 +12,21 @@ use walkdir::WalkDir;
 use super::Language;
 use crate::digest::Digest;
 use crate::files::{self, children};
-use crate::sandbox::{SYSTEM_PATH, is_in_system_folder};
+use crate::sandbox::{SYSTEM_PATH, in_system_path, is_executable};
 use crate::units::Size;
 
 /// What programs may read of an installation. Its other folders may be the user's own.
-const INSTALLED_FOLDERS: &[&str] = &["bin", "lib", "lib32", "lib64", "libexec", "include"];
+const INSTALLED_FOLDERS: &[&str] =
+    &["bin", "lib", "lib32", "lib64", "libexec", "include", "share/zoneinfo", "ssl/openssl.cnf"];
+/// Before glibc 2.34, a static program that starts a C++ thread crashes without the whole of this library.
+const STATIC: [&str; 2] = ["-static", "-Wl,--whole-archive,-lpthread,--no-whole-archive"];
 
 #[derive(Debug)]
 pub struct Toolchain {
     pub language: Language,
     /// Empty for a language without a tool.
     pub path: PathBuf,
+    runtime: Option<PathBuf>,
     pub version: String,
     /// What the sandbox must show beyond the system's folders.
     pub needed: Vec<PathBuf>,
@@ -42,6 +46,8 @@ pub(super) struct Filling<'a> {
     pub main: &'a str,
     pub sources: &'a [String],
     pub memory: Size,
+    /// Without one, the words and settings that name it are left out.
+    pub library: Option<&'a Path>,
 }
 
 impl Toolchain {
@@ -62,14 +68,21 @@ impl Toolchain {
             });
             (path, version, needed) = found.ok_or(failure)?;
         }
+        let runtime = language.runtime.as_ref().map(|name| {
+            let missing = || format!("{} needs `{name}`, which is not on PATH; install it", language.name);
+            on_path(name).into_iter().find_map(|file| file.canonicalize().ok()).ok_or_else(missing)
+        });
+        let runtime = runtime.transpose()?;
+        needed.extend(runtime.iter().flat_map(|runtime| installed_with(language, runtime, &[])));
         let has_library = |name: &String| {
             ask(&path, &[format!("-print-file-name={name}")]).is_ok_and(|found| found.starts_with('/'))
         };
         let links_statically = language.compile.iter().any(|word| word == "{static}")
             && language.static_libraries.iter().all(has_library);
         let stamps = stamps(language, &path, &needed);
-        let identity = Digest::of(&(language, path.as_os_str(), &version, links_statically, stamps));
-        Ok(Self { language: language.clone(), path, version, needed, identity, links_statically })
+        let tools = (path.as_os_str(), runtime.as_deref().map(stamp));
+        let identity = Digest::of(&(language, tools, &version, links_statically, stamps));
+        Ok(Self { language: language.clone(), path, runtime, version, needed, identity, links_statically })
     }
 
     /// The commands that build and run, as reports record them.
@@ -79,10 +92,12 @@ impl Toolchain {
 
     fn with_tool(&self, command: &[String]) -> impl Iterator<Item = String> {
         let bin = self.path.parent().unwrap_or(&self.path).to_string_lossy();
-        let words = command.iter().filter(|word| self.links_statically || *word != "{static}");
-        words.map(move |word| match word.as_str() {
-            "{static}" => "-static".into(),
-            _ => word.replace("{tool}", &self.path.to_string_lossy()).replace("{bin}", &bin),
+        let (tool, runtime) =
+            (self.path.to_string_lossy(), self.runtime.as_deref().unwrap_or(&self.path).to_string_lossy());
+        command.iter().flat_map(move |word| match word.as_str() {
+            "{static}" if self.links_statically => STATIC.map(String::from).into(),
+            "{static}" => Vec::new(),
+            _ => vec![word.replace("{tool}", &tool).replace("{bin}", &bin).replace("{runtime}", &runtime)],
         })
     }
 
@@ -94,6 +109,9 @@ impl Toolchain {
         let fill = |word: String| match word.as_str() {
             "{sources}" => filling.sources.to_vec(),
             _ if !word.contains('{') => vec![word],
+            _ if word.contains("{library}") => Vec::from_iter(
+                filling.library.map(|folder| word.replace("{library}", &folder.to_string_lossy())),
+            ),
             _ => vec![
                 word.replace("{heap_mib}", &heap_mib.to_string())
                     .replace("{stack_kib}", &stack_kib.to_string())
@@ -112,7 +130,10 @@ impl Toolchain {
 
     pub(super) fn environment(&self, filling: &Filling) -> Vec<String> {
         let mut settings = self.fill(&self.language.env, filling);
-        settings.extend(self.path.parent().map(|bin| format!("PATH={}:{SYSTEM_PATH}", bin.display())));
+        let tools = [&self.path].into_iter().chain(&self.runtime);
+        let folders: String =
+            tools.filter_map(|tool| Some(format!("{}:", tool.parent()?.display()))).collect();
+        settings.push(format!("PATH={folders}{SYSTEM_PATH}"));
         settings
     }
 }
@@ -139,7 +160,14 @@ fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, String, Vec<Pat
     let version =
         version.lines().find(|line| !line.is_empty() && !line.starts_with("Picked up")).unwrap_or_default();
 
-    let executables = [real.clone(), real.canonicalize().map_err(|error| error.to_string())?];
+    real.canonicalize().map_err(|error| error.to_string())?;
+    let needed = installed_with(language, &real, &located);
+    Ok((real, version.into(), needed))
+}
+
+/// What the sandbox must show of the installation that this tool is part of.
+fn installed_with(language: &Language, tool: &Path, located: &[PathBuf]) -> Vec<PathBuf> {
+    let executables: Vec<_> = [tool.to_owned()].into_iter().chain(tool.canonicalize()).collect();
     let beside_bin =
         executables.iter().filter_map(|file| file.parent().filter(|bin| bin.ends_with("bin"))?.parent());
     let prefixes: BTreeSet<_> =
@@ -152,9 +180,12 @@ fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, String, Vec<Pat
         // Where conda and cross compilers keep their C library.
         needed.extend(children(prefix).filter(|path| path.to_string_lossy().ends_with("-linux-gnu")));
     }
-    needed.push(real.clone());
+    // Some installations have the tool at their top.
+    let folders = executables.iter().filter_map(|file| file.parent());
+    needed.extend(folders.cartesian_product(&language.reads).map(|(folder, name)| folder.join(name)));
+    needed.push(tool.into());
     needed.retain(|path| path.exists());
-    Ok((real, version.into(), needed))
+    needed
 }
 
 /// When each thing last changed that a result can depend on besides the tool's version: the tool,
@@ -200,16 +231,4 @@ pub(super) fn on_path(tool: &str) -> Vec<PathBuf> {
     let is_usable = |folder: &PathBuf| folder.is_absolute() && !folder.to_string_lossy().contains("ccache");
     let candidates = std::env::split_paths(&path).filter(is_usable).map(|folder| folder.join(tool));
     candidates.filter(|file| is_executable(file)).collect()
-}
-
-/// Where a program of this name is for a script inside the sandbox.
-pub(super) fn in_system_path(name: &str) -> Option<PathBuf> {
-    let mut candidates = SYSTEM_PATH.split(':').map(|folder| Path::new(folder).join(name));
-    candidates.find(|file| {
-        is_executable(file) && file.parent().is_some_and(is_in_system_folder) && is_in_system_folder(file)
-    })
-}
-
-fn is_executable(file: &Path) -> bool {
-    file.metadata().is_ok_and(|meta| meta.is_file() && meta.mode() & 0o111 != 0)
 }

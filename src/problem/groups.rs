@@ -18,6 +18,30 @@ pub struct Group {
     /// Decides the verdict that a package's labels speak of. A student's verdict does not use it.
     pub verdict_rule: VerdictRule,
     pub accepts_if_any_accepted: bool,
+    /// The problem's grader folds its members, in place of the rules above. Version 1.0 lacked this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub custom: Option<CustomGrading>,
+}
+
+/// How a package's own grader is called for one group.
+#[derive(Clone, Debug, Serialize)]
+pub struct CustomGrading {
+    pub args: Vec<String>,
+    /// The lowest and the highest score that it may give.
+    pub range: (f64, f64),
+    /// Only its verdict counts.
+    pub is_pass_fail: bool,
+}
+
+impl CustomGrading {
+    /// The most that it can give, as far as that is known without running it. `sum` is that of the members.
+    pub fn best(&self, sum: f64) -> f64 {
+        match self.range {
+            _ if self.is_pass_fail => super::DEFAULT_POINTS,
+            (_, highest) if highest.is_finite() => highest,
+            _ => sum,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -68,7 +92,8 @@ impl Group {
             Member::Test { points, .. } => Some(*points),
             Member::Group(group) => (!group.is_ignored).then(|| group.best_score()),
         };
-        self.aggregate.of(self.members.iter().filter_map(best).collect())
+        let points = self.aggregate.of(self.members.iter().filter_map(best).collect());
+        self.custom.as_ref().map_or(points, |grading| grading.best(points))
     }
 
     /// With `Min`, the worst test decides how much of `points` is earned; with `Sum`, they are spread evenly.
@@ -81,6 +106,7 @@ impl Group {
     /// Whether its verdict can be AC though a test that counts has failed.
     pub(super) fn can_forgive(&self) -> bool {
         self.accepts_if_any_accepted
+            || self.custom.is_some()
             || self.verdict_rule == VerdictRule::AlwaysAccept
             || self.members.iter().any(|member| matches!(member, Member::Group(group) if group.can_forgive()))
     }

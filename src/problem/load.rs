@@ -24,12 +24,32 @@ pub struct Request<'a> {
     pub scratch: &'a Scratch,
 }
 
-/// The problems, and warnings about the set. The error has the mistakes of all of them.
-pub fn load(request: &Request) -> Result<(Vec<Problem>, Vec<String>)> {
+pub struct Loaded {
+    pub problems: Vec<Problem>,
+    /// About the set.
+    pub warnings: Vec<String>,
+    pub refused: Vec<Refused>,
+}
+
+/// A problem that cannot be used as it is written.
+pub struct Refused {
+    pub id: String,
+    pub is_package: bool,
+    pub mistakes: Vec<Diagnostic>,
+}
+
+impl Refused {
+    /// Fails with the mistakes of all of them, if there are any.
+    pub fn into_error(all: Vec<Self>) -> Result<()> {
+        Diagnostics(all.into_iter().flat_map(|refused| refused.mistakes).collect()).into_result()
+    }
+}
+
+pub fn load(request: &Request) -> Result<Loaded> {
     let path = request.path;
     path.metadata().with_context(|| format!("cannot read the problems in {}", path.display()))?;
     let (places, warnings) = places::find(path, request.scratch, request.course.encoding, 0)?;
-    let (mut problems, mut mistakes) = (Vec::<Problem>::new(), Diagnostics::default());
+    let (mut problems, mut refused) = (Vec::<Problem>::new(), Vec::new());
     for place in places {
         let found = match read(&place, request).map_err(anyhow::Error::downcast::<Diagnostics>) {
             Ok(problem) => {
@@ -39,18 +59,28 @@ pub fn load(request: &Request) -> Result<(Vec<Problem>, Vec<String>)> {
             Err(Ok(found)) => found.0,
             Err(Err(error)) => vec![Diagnostic::new(&place.folder, format!("{error:#}"), "")],
         };
-        mistakes.0.extend(found.into_iter().map(|mistake| match &place.zip {
+        let mistakes = found.into_iter().map(|mistake| match &place.zip {
             Some((zip, unpacked)) => mistake.moved(unpacked, zip),
             None => mistake,
-        }));
+        });
+        refused.push(Refused {
+            mistakes: mistakes.collect(),
+            is_package: place.format != Format::Native,
+            id: place.id,
+        });
     }
     drop_shared_package_aliases(&mut problems);
-    mistakes.0.extend(shared_names(&problems));
-    mistakes.into_result().map(|()| (problems, warnings))
+    let mistakes = shared_names(&problems);
+    if !mistakes.is_empty() {
+        refused.push(Refused { id: String::new(), is_package: false, mistakes });
+    }
+    Ok(Loaded { problems, warnings, refused })
 }
-
 fn read(place: &Place, request: &Request) -> Result<Problem> {
     let folder = &place.folder;
+    if let Some(damage) = &place.damage {
+        anyhow::bail!("{damage}");
+    }
     let blank = Problem::new(place.id.clone(), folder.clone(), request.course);
     let mut problem = match place.format {
         Format::Native => native::read(blank, folder, request.time_limit.is_some())?,

@@ -25,8 +25,8 @@ use serde::{Deserialize, Serialize};
 pub use self::admission::Admission;
 pub use self::edit::set_time_limit;
 pub use self::expectation::{Bound, Expectation, Rule, Solution};
-pub use self::groups::{Aggregate, Group, Member, VerdictRule};
-pub use self::load::{Request, load};
+pub use self::groups::{Aggregate, CustomGrading, Group, Member, VerdictRule};
+pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
 pub use self::program::{Code, Program};
 use crate::check::Comparison;
@@ -40,7 +40,7 @@ use crate::units::Size;
 pub const MANIFEST: &str = "problem.toml";
 
 const DEFAULT_MEMORY_LIMIT: Size = Size::mib(256);
-const DEFAULT_POINTS: f64 = 100.0;
+pub const DEFAULT_POINTS: f64 = 100.0;
 /// How many names a message lists.
 const LISTED: usize = 5;
 
@@ -76,6 +76,8 @@ pub struct Problem {
     /// In the order in which they are run and shown.
     pub tests: Vec<Test>,
     pub scoring: Group,
+    /// A package's own program for the groups that have `custom` grading.
+    pub grader: Option<Program>,
     pub max_score: f64,
     pub references: Vec<Program>,
     pub validators: Vec<Program>,
@@ -208,7 +210,7 @@ impl Problem {
     pub fn rules(&self) -> impl Serialize {
         #[rustfmt::skip]
         let Self {
-            time_factor, build_limits, languages, supplied, admission, judging, scoring,
+            time_factor, build_limits, languages, supplied, admission, judging, scoring, grader,
             // These count by the tests and limits that come of them.
             tests: _, references: _, solutions: _, cleans_inputs: _,
             time_limit: _, time_rule: _, memory_limit: _, output_limit: _, max_score: _,
@@ -217,7 +219,7 @@ impl Problem {
             // These change no mark.
             id: _, name: _, aliases: _, path: _, manifest: _, validators: _, stress: _, warnings: _,
         } = self;
-        (time_factor, build_limits, languages, supplied, admission, judging, scoring)
+        (time_factor, build_limits, languages, supplied, admission, judging, scoring, grader)
     }
 
     /// That of each generated test.
@@ -234,7 +236,7 @@ impl Problem {
         let sets_limit =
             |expected: &Expectation| self.time_limit.is_none() && expected.bound == Some(Bound::MustPass);
         let timed = self.solutions.iter().filter(move |solution| sets_limit(&solution.expected));
-        let judging = self.judging.interactor.iter().chain(&self.judging.checker);
+        let judging = self.judging.interactor.iter().chain(&self.judging.checker).chain(&self.grader);
         let timed = timed.map(|solution| &solution.program);
         judging.chain(&self.references).chain(self.generators()).chain(timed)
     }
@@ -330,9 +332,10 @@ impl Test {
     }
 }
 
-/// Under `sample/`, or named `sample*`.
+/// Under `sample/`, or named `sample*`; but never under a folder that says that it is secret.
 fn is_sample(test: &str) -> bool {
     let test = test.to_lowercase();
     let (folders, name) = test.rsplit_once('/').unwrap_or(("", &test));
-    name.starts_with("sample") || folders.split('/').any(|folder| matches!(folder, "sample" | "samples"))
+    let is_under = |names: &str| folders.split('/').any(|folder| crate::text::is_among(folder, names));
+    (name.starts_with("sample") || is_under("sample samples")) && !is_under("secret hidden private")
 }

@@ -38,6 +38,8 @@ pub struct Place {
     pub folder: PathBuf,
     /// The zip that it came in, and the folder that this was unpacked into.
     pub zip: Option<(PathBuf, PathBuf)>,
+    /// Why its zip, which is one of a set, cannot be unpacked.
+    pub damage: Option<String>,
 }
 
 /// Problems, and warnings about what lies beside them.
@@ -77,7 +79,20 @@ pub fn find(path: &Path, scratch: &Scratch, stated: Option<Encoding>, zips: usiz
         } else if members.contains(&member.with_extension("")) {
             warnings.push(format!("{} gives way to the folder of the same name", member.display()));
         } else {
-            places.extend(in_zip(member, scratch, stated, zips)?.0);
+            match in_zip(member, scratch, stated, zips) {
+                Ok((inner, _)) => places.extend(inner),
+                Err(error) => {
+                    let (id, damage) =
+                        (files::name_of(&member.with_extension("")), Some(format!("{error:#}")));
+                    places.push(Place {
+                        id,
+                        format: Format::Kattis,
+                        folder: member.clone(),
+                        zip: None,
+                        damage,
+                    });
+                }
+            }
         }
     }
     Ok((places, warnings))
@@ -87,7 +102,13 @@ impl Place {
     fn of_folder(folder: &Path) -> Result<Self> {
         let named = if folder.file_name().is_some() { folder.into() } else { folder.canonicalize()? };
         let id = files::name_of(&named);
-        Ok(Self { id, format: format_of(folder).unwrap_or(Format::Native), folder: folder.into(), zip: None })
+        Ok(Self {
+            id,
+            format: format_of(folder).unwrap_or(Format::Native),
+            folder: folder.into(),
+            zip: None,
+            damage: None,
+        })
     }
 }
 

@@ -55,6 +55,7 @@ fn run(test: &Test, verdict: Verdict, position: usize) -> Run {
         wall_ms: cpu_ms + 0.5,
         memory_kib: 3400 + 100 * position as u64,
         message: message.into(),
+        public_message: None,
         close_to_limit: verdict == Tle,
         remeasured: verdict == Tle,
         detail,

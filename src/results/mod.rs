@@ -2,6 +2,7 @@
 //! derived from results in `gradebook`.
 
 mod figures;
+mod file_names;
 #[cfg(test)]
 pub mod fixture;
 pub mod limits;

@@ -247,6 +247,9 @@ pub struct Run {
     /// It may quote the test and the output.
     #[serde(default)]
     pub message: String,
+    /// What a student may read of `message`, where some of that is for staff alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_message: Option<String>,
     /// The CPU time is within 15% of the limit, on either side.
     #[serde(default, skip_serializing_if = "is_false")]
     pub close_to_limit: bool,

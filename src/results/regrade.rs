@@ -122,17 +122,21 @@ impl Report {
             let reason = "this run did not look at those tests and limits, which may have changed";
             self.warnings.push(format!("kept the rows of {} unchecked: {reason}", list(unread, 5)));
         }
-        let was_hidden = |problem: &Problem, name: &String| {
+        let was_visible = |problem: &Problem, name: &String| {
             let own = earlier.problems.iter().filter(|own| own.id == problem.id);
-            own.flat_map(|own| &own.tests).any(|test| test.name == *name && !test.visible)
+            own.flat_map(|own| &own.tests).find(|test| test.name == *name).map(|test| test.visible)
         };
         for problem in &self.problems {
-            if kept.iter().any(|row| row.grading.problem == problem.id)
-                && problem.tests.iter().any(|test| test.visible && was_hidden(problem, &test.name))
-            {
+            let mut rows = kept.iter_mut().filter(|row| row.grading.problem == problem.id).peekable();
+            let mut visibility =
+                problem.tests.iter().map(|test| (was_visible(problem, &test.name), test.visible));
+            if rows.peek().is_some() && visibility.clone().contains(&(Some(false), true)) {
                 let place = "in every student's feedback, not only in that of the chosen ones";
                 self.warnings.push(format!("{}: tests that were hidden are now shown {place}", problem.id));
             }
+            // A counterexample was checked only against the tests that were hidden when it was found.
+            let hides_more = visibility.any(|(before, is_visible)| !is_visible && before != Some(false));
+            rows.filter(|row| hides_more || row.stale).for_each(|row| row.counterexample = None);
         }
         let used: BTreeSet<_> =
             kept.iter().flat_map(|row| &row.grading.files).map(|file| file.source.clone()).collect();

@@ -1,22 +1,21 @@
 //! [`RowBuilder`]: fills a [`Report`] with what the engine found.
 
-use std::mem::discriminant;
-
 use anyhow::Result;
-use itertools::Itertools;
 
 use super::figures::LONGEST_SOURCE;
 use super::model::{self, Excerpt, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
 use crate::batch::{Engine, Graded, Prepared, verify};
-use crate::check::Hint;
+
+use super::file_names;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::files;
+use crate::hint::Hint;
 use crate::judge::Judgement;
-use crate::language::Language;
 use crate::language::sources::Sources;
+use crate::language::{Language, SOLUTION};
 use crate::problem::{Code, Expectation, Program};
-use crate::score::{self, TestScore};
+use crate::score::{self, Score};
 use crate::source;
 use crate::text;
 use crate::units::{millis, rounded};
@@ -35,7 +34,7 @@ const LONGEST_MESSAGE: usize = 300;
 pub struct RowBuilder<'a> {
     pub prepared: &'a Prepared<'a>,
     pub fingerprint: String,
-    machine: &'a str,
+    engine: &'a Engine,
 }
 
 impl Report {
@@ -60,7 +59,7 @@ impl Report {
 
 impl<'a> RowBuilder<'a> {
     pub fn new(engine: &'a Engine, prepared: &'a Prepared) -> Self {
-        Self { prepared, fingerprint: prepared.fingerprint().to_string(), machine: &engine.machine.name }
+        Self { prepared, fingerprint: prepared.fingerprint().to_string(), engine }
     }
 
     /// Adds the problem, once its rows are in the report.
@@ -105,15 +104,19 @@ impl<'a> RowBuilder<'a> {
     fn unrun(&self, verdict: Verdict, message: String) -> Grading {
         let problem = self.prepared.problem;
         let unrun = Grading::unrun(&problem.id, problem.max_score, verdict, message);
-        Grading { machine: self.machine.into(), fingerprint: self.fingerprint.clone(), ..unrun }
+        Grading { machine: self.engine.machine.name.clone(), fingerprint: self.fingerprint.clone(), ..unrun }
     }
 
     /// Also puts the program's sources into the report.
-    pub fn grading(&self, report: &mut Report, code: &Code, graded: Graded) -> (Grading, Vec<TestScore>) {
-        let (mut grading, earned) = match graded.outcome {
-            Ok(runs) => self.of_runs(code, runs, graded.file_it_reads),
-            Err(fault) => (self.of_fault(fault), Vec::new()),
+    pub fn grading(&self, report: &mut Report, code: &Code, graded: Graded) -> (Grading, Option<Score>) {
+        let (mut grading, score) = match graded.outcome {
+            Ok(runs) => self.of_runs(code, runs),
+            Err(fault) => (self.of_fault(fault), None),
         };
+        grading.hints = graded.hints.iter().map(Hint::to_string).collect();
+        for warning in graded.hints.iter().filter_map(Hint::warning) {
+            report.warn_once(format!("{}: {warning}", grading.problem));
+        }
         let remedy = graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned());
         grading.notes.extend(remedy);
         grading.compiler_output += &graded.build.warnings;
@@ -122,7 +125,7 @@ impl<'a> RowBuilder<'a> {
             self.account_for_supplied_files(report, &mut grading, sources);
             self.add_files(report, &mut grading, sources);
         }
-        (grading, earned)
+        (grading, score)
     }
 
     /// Lists the files, keeps their text, and says where their encoding was a guess.
@@ -164,8 +167,9 @@ impl<'a> RowBuilder<'a> {
         graded: Graded,
     ) -> Option<String> {
         let messages: Vec<_> = graded.runs().iter().map(Judgement::message).collect();
-        let (grading, earned) = self.grading(report, &program.code, graded);
-        let mismatch = verify::mismatch(self.prepared.problem, expected, grading.verdict, &earned, &messages);
+        let (grading, score) = self.grading(report, &program.code, graded);
+        let mismatch =
+            verify::mismatch(self.prepared.problem, expected, grading.verdict, score.as_ref(), &messages);
         let (solution, expected) = (program.name.clone(), expected.label.clone());
         report.solutions.push(SolutionRow { solution, grading, expected, as_expected: mismatch.is_none() });
         mismatch
@@ -185,8 +189,10 @@ impl<'a> RowBuilder<'a> {
             problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
         };
         let own = code_for(&sources.language);
-        if let ([], [only]) = (&own[..], &sources.files[..]) {
-            restore_file_name(grading, &only.name);
+        if let [only] = &sources.files[..] {
+            let mut built_as = if own.is_empty() { vec!["main"] } else { vec![SOLUTION, &problem.id] };
+            built_as.retain(|stem| !own.iter().any(|name| name.split('.').next() == Some(stem)));
+            file_names::restore(grading, &only.name, &built_as);
         }
         let is_blamed = |name: &&&String| {
             grading.verdict == Verdict::Ce && grading.message.starts_with(&format!("{name}:"))
@@ -206,7 +212,7 @@ impl<'a> RowBuilder<'a> {
         report.warn_once(warning);
     }
 
-    fn of_runs(&self, code: &Code, runs: Vec<Judgement>, reads: Option<String>) -> (Grading, Vec<TestScore>) {
+    fn of_runs(&self, code: &Code, runs: Vec<Judgement>) -> (Grading, Option<Score>) {
         let problem = self.prepared.problem;
         let (runs, earned): (Vec<_>, Vec<_>) =
             runs.into_iter().zip(&problem.tests).map(|(run, test)| run.weighed(test.credit)).unzip();
@@ -214,16 +220,22 @@ impl<'a> RowBuilder<'a> {
         let deciding =
             runs.iter().zip(&problem.tests).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
         let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
-        let score = score::score(&problem.scoring, &earned);
-        let best = score::score(&problem.scoring, &vec![TestScore::FULL; earned.len()]);
-        let groups = score.groups.into_iter().zip(best.groups.iter().map(|(_, most)| most.unwrap_or(0.0)));
+        let score = self.engine.score(self.prepared, &earned);
+        // Without the package's grader there is no score, whatever the tests gave.
+        let (verdict, message) = match &score {
+            Err(fault) if verdict != Verdict::Je => (Verdict::Je, fault.message.clone()),
+            _ => (verdict, message),
+        };
+        let score = score.ok();
+        let groups = score.iter().flat_map(|score| score.groups.clone());
+        let groups = groups.zip(score::most_per_group(&problem.scoring, earned.len()));
         let groups = groups.map(|((name, score), max_score)| GroupScore { name, score, max_score }).collect();
-        let hints = hints(&runs, reads.filter(|name| Some(name) != problem.judging.input_file.as_ref()));
-
         let (limit, mut allowance) = (self.prepared.limits_for(code).time, EXCERPT_ALLOWANCE);
         let tests = runs.into_iter().zip(&problem.tests).map(|(judgement, test)| {
             let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
             let longest = if judgement.verdict == Verdict::Je { usize::MAX } else { LONGEST_MESSAGE };
+            let public_message =
+                Some(judgement.public_message()).filter(|public| !message.is_empty() && *public != message);
             let close_to_limit = judgement.is_close_to(limit);
             let is_shown = judgement.verdict.is_failure() && allowance > 0;
             let detail =
@@ -236,39 +248,14 @@ impl<'a> RowBuilder<'a> {
                 wall_ms: millis(judgement.wall),
                 memory_kib: judgement.memory.as_kib(),
                 message: text::shorten(&message, longest).into(),
+                public_message: public_message.map(|public| text::shorten(&public, longest).into()),
                 close_to_limit,
                 remeasured: judgement.remeasured,
                 detail,
             }
         });
         let tests = tests.collect();
-        (Grading { score: score.total, groups, hints, tests, ..self.unrun(verdict, message) }, earned)
+        let total = score.as_ref().and_then(|score| score.total);
+        (Grading { score: total, groups, tests, ..self.unrun(verdict, message) }, score)
     }
-}
-
-/// A lone source is built as `main`, but its author knows it by its own name.
-fn restore_file_name(grading: &mut Grading, name: &str) {
-    let built_as = format!("main.{}:", name.rsplit('.').next().unwrap_or_default().to_lowercase());
-    if grading.verdict == Verdict::Ce {
-        grading.message = grading.message.replace(&built_as, &format!("{name}:"));
-    }
-    grading.compiler_output = grading.compiler_output.replace(&built_as, &format!("{name}:"));
-}
-
-/// One of each kind, in the order of the tests.
-fn hints(runs: &[Judgement], file_it_reads: Option<String>) -> Vec<String> {
-    let failed =
-        || runs.iter().filter(|run| run.verdict.is_failure()).filter_map(|run| run.remarks.as_deref());
-    let outputs: Vec<_> = failed().filter_map(|remarks| remarks.detail.output.as_ref()).collect();
-    let passes = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
-    // The file that it reads is often the sample, which it then passes.
-    let ignores_input = passes <= 1 && outputs.len() >= 2 && outputs.iter().all(|one| *one == outputs[0]);
-    // Many sources open a file only when they are tested at home, and fail for other reasons.
-    let is_stuck_on_file = ignores_input || passes == 0 && failed().any(|remarks| remarks.printed_nothing);
-    let mut hints = Vec::new();
-    if is_stuck_on_file {
-        hints.extend(file_it_reads.map(Hint::ReadsFile));
-    }
-    hints.extend(failed().flat_map(|remarks| remarks.hints.clone()));
-    hints.iter().unique_by(|hint| discriminant(*hint)).map(Hint::to_string).collect()
 }

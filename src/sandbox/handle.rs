@@ -18,14 +18,16 @@ use walkdir::WalkDir;
 use super::capture::{CHUNK, Ends, Pipe, wait_for};
 use super::protocol::{Channel, Reply, Request, Setup};
 use super::registry::Registration;
-use super::{Command, Ending, Level, Outcome, Quota, Stop, Usage, View, helper};
+use super::{Abilities, Command, Ending, Level, Outcome, Quota, Stop, Usage, View, helper};
 use crate::scratch::{self, Scratch};
 
 /// The run has no result, and the sandbox must be replaced.
 #[derive(Debug, Display, Error)]
 #[display("the sandbox's helper process died")]
 pub struct HelperDied;
+
 pub struct Sandbox {
+    pub abilities: Abilities,
     pub(super) channel: Channel,
     pub(super) buffer: Vec<u8>,
     program: Folder,
@@ -40,7 +42,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn start(level: Level, view: &View, scratch: &Scratch) -> Result<Self> {
-        let home = scratch.fresh_folder()?;
+        let home = home_of_steady_length(level, scratch)?;
         for (folder, mode) in [("program", 0o755), ("work", 0o777)] {
             fs::create_dir(home.join(folder))?;
             fs::set_permissions(home.join(folder), Permissions::from_mode(mode))?;
@@ -57,10 +59,11 @@ impl Sandbox {
         let mut channel = Channel::new(ours);
         let setup = Setup { level, landlock_abi: super::landlock_abi(), view: view.clone(), home };
         channel.send(&setup, &[]).map_err(lost_helper)?;
-        let (_, folders) = receive(&mut channel)?;
+        let (Reply::Ready(abilities), folders) = receive(&mut channel)? else { bail!(HelperDied) };
         let [program, work] =
             <[OwnedFd; 2]>::try_from(folders).ok().context("too many open files")?.map(Folder);
         Ok(Self {
+            abilities,
             channel,
             buffer: vec![0; CHUNK],
             program,
@@ -79,7 +82,7 @@ impl Sandbox {
             self.installed = None;
             self.program.empty()?;
             if let Some(folder) = folder {
-                for entry in WalkDir::new(folder).min_depth(1) {
+                for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name() {
                     let path = entry?.into_path();
                     if !path.is_dir() {
                         self.program.add(path.strip_prefix(folder)?, &mut File::open(&path)?, 0o755)?;
@@ -222,6 +225,16 @@ impl Sandbox {
         }
         message
     }
+}
+
+/// Without mounts the folder's path is in a program's environment, where its length moves the stack.
+fn home_of_steady_length(level: Level, scratch: &Scratch) -> Result<PathBuf> {
+    // A socket's path is short, and only without a sandbox can one be made there.
+    let step = if level == Level::Landlock { 200 } else { 16 };
+    let mut home = scratch.fresh_path().into_os_string();
+    home.push("-".repeat(home.len().next_multiple_of(step) - home.len()));
+    fs::create_dir(&home).with_context(|| format!("cannot write in {}", scratch.path().display()))?;
+    Ok(home.into())
 }
 
 fn receive(channel: &mut Channel) -> Result<(Reply, Vec<OwnedFd>)> {

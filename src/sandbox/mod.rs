@@ -9,7 +9,8 @@
 //! peak memory as its own. It sets up namespaces, mounts and the seccomp filter once. For each run
 //! it receives a command and three descriptors, starts the program, watches it, kills and reaps
 //! all that is left, and replies with the figures. When the socket closes it does the same and
-//! exits. The *keeper* only waits for the helper, and kills what a dead helper left behind.
+//! exits. Its second thread, the *supervisor*, decides the calls that are allowed only on a run's own
+//! files. The *keeper* only waits for the helper, and kills what a dead helper left behind.
 //!
 //! The grader's thread reads the program's output pipes. It reaches the helper's two folders,
 //! `program` (read-only inside) and `work`, through descriptors that the helper sends at the start.
@@ -34,7 +35,7 @@ pub use self::dialogue::converse;
 pub use self::handle::{HelperDied, Sandbox};
 pub use self::input::Input;
 pub use self::registry::{is_shutting_down, shut_down};
-pub use self::view::{SYSTEM_PATH, View, is_in_system_folder};
+pub use self::view::{SYSTEM_PATH, View, in_system_path, is_executable, is_in_system_folder};
 use crate::units::Size;
 
 /// The installed program's folder, as seen from the working folder at every level.
@@ -134,8 +135,34 @@ pub enum Stop {
     /// The working folder's quota.
     Disk,
     Tasks,
+    /// By a SIGKILL that the run did not send. The kernel sends one when memory runs out.
+    Killed,
     /// The grader had no more use for the run.
     Cancelled,
+}
+
+/// Something that works outside the sandbox and was refused in it. Of several, the last here is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Refusal {
+    /// Some runtimes ask for this by themselves, to see what the machine has.
+    Network,
+    /// System V's shared memory, semaphores and queues, and POSIX queues.
+    KernelIpc,
+    /// Writing beside the program's own source.
+    ProgramFolder,
+    /// These three are refused only under `landlock`.
+    TemporaryFolder,
+    NamedSocket,
+    SharedMemory,
+}
+
+/// What this machine lets a sandbox do, beyond containing programs.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Abilities {
+    /// Whether a program's addresses are the same in every run.
+    pub fixes_addresses: bool,
+    /// Whether a program can change the modes and times of its own files, lock them, and form process groups.
+    pub supervises: bool,
 }
 
 /// What the helper measured.
@@ -147,6 +174,7 @@ pub struct Usage {
     /// The part of `wall` in which the program could have run but had no core.
     pub waited: Duration,
     pub memory: Size,
+    pub refusal: Option<Refusal>,
 }
 
 #[derive(Debug)]

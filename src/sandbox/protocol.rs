@@ -11,7 +11,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Level, Quota, Usage, View};
+use super::{Abilities, Command, Level, Quota, Usage, View};
 
 /// The first message to a helper.
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub enum Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     /// Comes with the program folder and the working folder.
-    Ready,
+    Ready(Abilities),
     QuotaSet,
     Blocked,
     Finished {

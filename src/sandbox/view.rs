@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,11 @@ pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 const SYSTEM_FOLDERS: &[&str] =
     &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store"];
 /// The starts of the names in /etc that loaders and runtimes need.
-const SETTINGS: &[&str] = &["ld.so.", "ld-musl", "alternatives", "java", "python", "pypy", "crypto-policies"];
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "ld.so.", "ld-musl", "alternatives", "java", "python", "pypy", "crypto-policies", "mime.types", "os-release",
+    "locale.alias", "services", "protocols", "fonts", "matplotlibrc",
+];
 const OPENSSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
 
 pub(super) const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
@@ -92,6 +97,18 @@ impl View {
 /// Whether every sandbox can read this path without being told to.
 pub fn is_in_system_folder(path: &Path) -> bool {
     path.canonicalize().is_ok_and(|real| SYSTEM_FOLDERS.iter().any(|folder| real.starts_with(folder)))
+}
+
+/// Where a program of this name is for a script inside the sandbox.
+pub fn in_system_path(name: &str) -> Option<PathBuf> {
+    let mut candidates = SYSTEM_PATH.split(':').map(|folder| Path::new(folder).join(name));
+    candidates.find(|file| {
+        is_executable(file) && file.parent().is_some_and(is_in_system_folder) && is_in_system_folder(file)
+    })
+}
+
+pub fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|meta| meta.is_file() && meta.mode() & 0o111 != 0)
 }
 
 #[cfg(test)]

@@ -11,6 +11,8 @@ use super::preprocessor::{lines_at, quoted_include, switched_off};
 use super::syntax::{Parser, grammar_of};
 use super::text::words;
 
+const MOST_MATCHES: usize = 100;
+
 /// It is parsed when a question first needs that.
 pub struct Source<'p> {
     text: String,
@@ -71,6 +73,31 @@ impl<'p> Source<'p> {
         entry.find_iter(&self.views().code).any(|found| self.is_live(found.start()))
     }
 
+    /// The offsets at which a match starts in live code. A match may reach into a literal.
+    pub fn live_matches(&self, pattern: &Regex) -> Vec<usize> {
+        // Most sources have no match, and need not be parsed to show it.
+        if !pattern.is_match(&self.text) {
+            return Vec::new();
+        }
+        let starts = pattern.find_iter(&self.views().code).map(|found| found.start());
+        starts.filter(|&start| self.is_live(start)).take(MOST_MATCHES).collect()
+    }
+
+    /// From 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.text[..offset].matches('\n').count() + 1
+    }
+
+    /// The name of the Java method in whose body this offset lies.
+    pub fn method_around(&self, offset: usize) -> Option<&str> {
+        let (bare, mut open_braces) = (&self.views().bare[..offset], Vec::new());
+        for (at, brace) in bare.match_indices(['{', '}']) {
+            if brace == "{" { open_braces.push(at) } else { _ = open_braces.pop() }
+        }
+        let header = bare[..*open_braces.get(1)?].rsplit([';', '{', '}']).next()?;
+        words(header.rsplit_once('(')?.0).last()
+    }
+
     /// Those in switched-off code too, since a file that is not needed does no harm.
     pub fn imports(&self) -> impl Iterator<Item = Import<'_>> {
         let Views { code, bare, .. } = self.views();
@@ -95,8 +122,17 @@ impl<'p> Source<'p> {
         words(&self.views().code)
     }
 
+    /// The words of its code alone.
+    pub fn identifiers(&self) -> impl Iterator<Item = &str> {
+        words(&self.views().bare)
+    }
+
     pub fn has_identifier(&self, name: &str) -> bool {
-        words(&self.views().bare).any(|word| word == name)
+        self.identifiers().any(|word| word == name)
+    }
+
+    pub fn quoted_texts(&self) -> impl Iterator<Item = &str> {
+        self.views().code.lines().flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2))
     }
 
     /// The last part of every quoted text, which may be a file's name.

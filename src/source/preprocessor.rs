@@ -23,7 +23,9 @@ pub fn switched_off(code: &str) -> Vec<Range<usize>> {
                 depth += 1;
                 // The compiler's own names may well be defined.
                 let is_undefined = !name.starts_with('_') && !defined.contains(name);
-                let is_off = keyword == "ifdef" && is_undefined || keyword == "if" && name == "0";
+                let is_for_home = keyword == "ifndef" && name == "ONLINE_JUDGE";
+                let is_off =
+                    is_for_home || keyword == "ifdef" && is_undefined || keyword == "if" && name == "0";
                 off_from = off_from.or(is_off.then_some(depth));
             }
             Some(&[keyword @ ("else" | "elif" | "endif"), ..]) => {

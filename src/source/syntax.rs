@@ -39,6 +39,7 @@ pub fn grammar_of(file: &str, is_script: bool) -> Option<Language> {
         "js" | "mjs" | "cjs" => tree_sitter_javascript::LANGUAGE,
         "py" | "py3" | "pypy" => tree_sitter_python::LANGUAGE,
         "rs" => tree_sitter_rust::LANGUAGE,
+        "hs" | "ml" | "mli" => return None,
         _ if is_script => return None,
         _ => tree_sitter_cpp::LANGUAGE,
     };

@@ -66,9 +66,12 @@ impl Chooser<'_> {
         let candidates = candidates(&self.scanner, problem);
         let mut notes = Vec::new();
         let concerns = |item: &&Item| item.problem.is_none_or(|other| other == problem) && !item.generated;
+        let may_be_only_copy = |item: &Item| candidates.is_empty() && names::is_other_archive(&item.name);
         for item in items.iter().filter(concerns) {
             match &item.role {
-                Role::Flawed(fault, true) if !fault.is_submissions() => {
+                Role::Flawed(fault, is_vital)
+                    if !fault.is_submissions() && (*is_vital || may_be_only_copy(item)) =>
+                {
                     let program = Err(Fault::machine(describe(item)));
                     return Choice { program, notes: Vec::new(), attempted, rivals: 0 };
                 }
@@ -85,6 +88,7 @@ impl Chooser<'_> {
             ranked => {
                 let files = program::files_of(&self.scanner, ranked[0].1, problem);
                 rivals = self.explain(ranked, &files, problem, &mut notes);
+                notes.extend(files.iter().filter_map(|&index| items[index].note.clone()).take(8));
                 self.write_out(&files, problem)
             }
         };
@@ -109,6 +113,7 @@ impl Chooser<'_> {
             within.contains(&index)
                 && (!scanner.of(index).starts
                     || stem == "__init__"
+                    || chosen.language().is_some_and(|language| scanner.catalog.kinds[language].has_classes)
                     || (scanner.is_script(chosen) && imported.contains(stem) && stem != chosen.stem()))
         };
         let is_replaced = |index: usize| program::is_supplied(scanner, &items[index], problem);

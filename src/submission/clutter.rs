@@ -41,12 +41,10 @@ pub fn describe(extension: &str) -> Option<&'static str> {
         "pdf" => "a PDF",
         "doc" | "docx" | "odt" | "rtf" | "pages" => "a word-processor document",
         "png" | "jpg" | "jpeg" | "gif" | "heic" => "a picture",
-        "rar" | "7z" | "tar" | "gz" | "tgz" | "bz2" | "xz" => "an archive that is not a zip",
+
         "jar" | "class" => "compiled Java",
         "ipynb" => "a notebook",
-        "cs" | "rb" | "kt" | "ts" | "php" | "swift" | "hs" | "pas" | "scala" => {
-            "in a language that is not set up"
-        }
+        "ts" | "swift" | "pas" | "scala" => "in a language that is not set up",
         _ => return None,
     })
 }

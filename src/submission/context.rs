@@ -17,16 +17,22 @@ impl Context<'_> {
         self.roster.is_some_and(|roster| roster.knows(label))
     }
 
+    /// A folder's name, or a file's without its extensions.
+    pub fn stem_of<'n>(&self, node: &'n Node) -> &'n str {
+        if node.is_folder() { &node.name } else { self.catalog.source_stem(&node.name) }
+    }
+
     /// Whether it is, or may hold, a program. What cannot be looked at counts, so that it gets a row.
     pub fn is_submission(&self, node: &Node) -> bool {
-        let is_source = self.catalog.language(&node.name).is_some();
+        let name = self.catalog.without_txt(&node.name).unwrap_or(&node.name);
+        let is_source = self.catalog.language(name).is_some();
         let extension = names::extension(&node.name);
         match &node.body {
             Body::File(_) if is_source => true,
             Body::File(_) if clutter::is_leftover(&node.name) => false,
             Body::File(blob) => blob.is_executable().unwrap_or(extension.is_empty()),
             Body::Flawed(_) => {
-                !node.name.contains('/') && (is_source || extension.is_empty() || extension == "zip")
+                !node.name.contains('/') && (is_source || extension.is_empty() || names::is_archive(name))
             }
             _ => true,
         }
@@ -37,7 +43,7 @@ impl Context<'_> {
         const PAPERS: &str = "readme statement notes assignment problem problems handout instructions \
             rubric syllabus roster grades report homework hw index";
         let is_paper = names::words(node.stem()).iter().any(|word| is_among(word, PAPERS));
-        clutter::describe(&names::extension(&node.name)).is_some()
+        (clutter::describe(&names::extension(&node.name)).is_some() || names::is_other_archive(&node.name))
             && !is_paper
             && self.catalog.named(node.stem()).is_none()
     }

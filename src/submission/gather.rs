@@ -6,7 +6,8 @@ use super::attempt::Attempt;
 use super::context::Context;
 use super::names::{self, Catalog};
 use super::tree::{Blob, Body, Node, Owner, without_clutter};
-use super::{clutter, limits};
+use super::{clutter, disguised, limits};
+use crate::archive::ArchiveError;
 use crate::encoding::Encoding;
 use crate::fault::Fault;
 use crate::units::Size;
@@ -25,6 +26,8 @@ pub struct Item {
     pub home: Option<usize>,
     /// Whether it lies in a build tool's folder.
     pub generated: bool,
+    /// What its author is told if it is graded.
+    pub note: Option<String>,
 }
 
 pub enum Role {
@@ -96,9 +99,10 @@ pub fn gather<'a>(
             gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
         }
     }
-    let mut items = gatherer.items;
+    let (mut items, guess) = (gatherer.items, gatherer.guess);
     assign_problems(&context.catalog, &mut items, attempt.default_problem);
-    Ok((items, gatherer.guess))
+    disguised::reveal(context, &mut items, &mut limits::STUDENT_UNPACKED.clone());
+    Ok((items, guess))
 }
 
 impl Gatherer<'_> {
@@ -117,7 +121,8 @@ impl Gatherer<'_> {
         let catalog = &self.context.catalog;
         let extension = names::extension(&node.name);
         let vital = node.is_container()
-            || matches!(extension.as_str(), "" | "zip")
+            || extension.is_empty()
+            || names::is_archive(&node.name)
             || catalog.language(&node.name).is_some()
             || catalog.is_header(&node.name);
         let (role, blob) = match &node.body {
@@ -146,6 +151,7 @@ impl Gatherer<'_> {
             problem,
             named: problem.is_some(),
             home: None,
+            note: None,
             generated: clutter::is_build_output(folders, |folder| catalog.exact(folder).is_some()),
         });
         Ok(())
@@ -174,6 +180,9 @@ impl Gatherer<'_> {
         if clutter::is_leftover(name) && catalog.language(name).is_none() {
             return Ok(Role::Leftover);
         }
+        if names::is_other_archive(name) && catalog.language(name).is_none() {
+            return Err(Fault::machine(ArchiveError::Unsupported.to_string()));
+        }
         // Reading a few bytes also shows at once whether the file can be read at all.
         let executable = blob.is_executable()?;
         let (role, limit) = match catalog.language(name) {
@@ -194,7 +203,7 @@ impl Gatherer<'_> {
 }
 
 fn folder_stem(folder: &str) -> &str {
-    if names::extension(folder) == "zip" { names::stem(folder) } else { folder }
+    if names::is_archive(folder) { names::stem(folder) } else { folder }
 }
 
 /// A problem's own folder outranks the file's name, as in `b/a.cpp`; a mere mention does not.
@@ -205,7 +214,11 @@ fn assign_problems(catalog: &Catalog, items: &mut [Item], default: Option<usize>
             inner_first.find_map(|(depth, folder)| Some((find(folder_stem(folder))?, Some(depth + 1))))
         };
         // The compiler chose this name, so it does not mean problem A.
-        let stem = if matches!(item.name.as_str(), "a.out" | "a.exe") { "" } else { item.stem() };
+        let stem = if matches!(item.name.as_str(), "a.out" | "a.exe") {
+            ""
+        } else {
+            catalog.source_stem(&item.name)
+        };
         let found = by_folder(&|name| catalog.named(name))
             .or_else(|| Some((catalog.mentioned(stem)?, None)))
             .or_else(|| by_folder(&|name| catalog.mentioned(name)));

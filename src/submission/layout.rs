@@ -41,16 +41,15 @@ pub fn read<'a>(context: &'a Context<'a>, root: &Node) -> Result<Intake, Fault> 
 
 impl Reader<'_> {
     fn read_one_file(&mut self, file: &Node, level: Level) {
-        let catalog = &self.context.catalog;
+        let (catalog, stem) = (&self.context.catalog, self.context.stem_of(file));
         if !self.read_site(file, std::slice::from_ref(file), level) {
-            let is_problems = catalog.named(file.stem()).is_some();
-            let split = if is_problems { None } else { catalog.split_student(file.stem(), false) };
-            let problem =
-                split.map(|(_, problem)| problem).or(catalog.mentioned(file.stem())).or(level.default);
+            let is_problems = catalog.named(stem).is_some();
+            let split = if is_problems { None } else { catalog.split_student(stem, false) };
+            let problem = split.map(|(_, problem)| problem).or(catalog.mentioned(stem)).or(level.default);
             if problem.is_none() {
                 return self.intake.pass_over(file, "names no problem");
             }
-            let student = split.map_or(file.stem(), |(student, _)| student);
+            let student = split.map_or(stem, |(student, _)| student);
             let nodes = vec![Node { problem, ..file.clone() }];
             self.add(Attempt { nodes, ..Attempt::by(Person::labelled(student)) }, level);
         }
@@ -184,7 +183,7 @@ impl Reader<'_> {
 
     /// Whose a folder or loose file is, and which problem its place or name gives it to.
     fn author_of<'n>(&self, node: &'n Node, level: Level) -> Option<(&'n str, Option<usize>)> {
-        let (context, stem) = (self.context, node.stem());
+        let (context, stem) = (self.context, self.context.stem_of(node));
         let enrolled = context.is_enrolled(stem);
         let is_work = context.is_submission(node) || context.is_misplaced_work(node);
         let is_by_product = context.catalog.is_header(&node.name) || clutter::is_leftover(&node.name);
@@ -193,7 +192,8 @@ impl Reader<'_> {
         }
         let is_unopened =
             matches!(node.body, Body::Flawed(_)) && context.catalog.language(&node.name).is_none();
-        let may_hold_several = node.is_container() || is_unopened && is_work;
+        let may_hold_several =
+            node.is_container() || names::is_other_archive(&node.name) && is_work || is_unopened && is_work;
         let split = context.catalog.split_student(stem, level.default.is_none() && !may_hold_several);
         // `student_1/` is far likelier a student than a student's answer to problem 1.
         let split = split.filter(|&(student, problem)| {

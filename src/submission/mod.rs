@@ -9,6 +9,7 @@ mod class;
 mod clutter;
 mod context;
 mod discover;
+mod disguised;
 mod gather;
 mod layout;
 mod limits;

@@ -105,14 +105,42 @@ impl<'a> Catalog<'a> {
         self.kinds.iter().position(|kind| kind.extensions.contains(&extension))
     }
 
+    /// `sum.py` for `sum.py.txt`, which is what Windows makes of a source when it hides extensions.
+    pub fn without_txt<'n>(&self, name: &'n str) -> Option<&'n str> {
+        let inner = stem(name);
+        (extension(name) == "txt" && (self.language(inner).is_some() || self.is_header(inner)))
+            .then_some(inner)
+    }
+
+    /// The stem of the source that a file holds.
+    pub fn source_stem<'n>(&self, name: &'n str) -> &'n str {
+        stem(self.without_txt(name).unwrap_or(name))
+    }
+
     pub fn is_header(&self, name: &str) -> bool {
         let extension = extension(name);
         self.kinds.iter().any(|kind| kind.headers.contains(&extension))
     }
 }
 
+/// Whether it is named as an archive that can be opened.
+pub fn is_archive(name: &str) -> bool {
+    is_among(&extension(name), "zip tar tar.gz tgz")
+}
+
+/// Whether it is named as an archive that the teacher must unpack.
+pub fn is_other_archive(name: &str) -> bool {
+    is_among(&extension(name), "rar 7z gz xz bz2 zst txz tbz2 tar.xz tar.bz2 tar.zst")
+}
+
 /// `ada.lee` has no extension, but nothing in its name says so; a long or odd ending is kept.
 fn split_extension(name: &str) -> (&str, &str) {
+    let compressed = name.rsplit_once('.').and_then(|(rest, _)| rest.rsplit_once('.'));
+    if let Some((stem, _)) =
+        compressed.filter(|(stem, inner)| !stem.is_empty() && inner.eq_ignore_ascii_case("tar"))
+    {
+        return (stem, &name[stem.len() + 1..]);
+    }
     let is_extension = |end: &str| {
         end.len() <= 8 && end.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+~".contains(&byte))
     };

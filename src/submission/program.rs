@@ -20,6 +20,7 @@ pub fn files_of(scanner: &Scanner, chosen: usize, problem: usize) -> Vec<usize> 
     let program = Program { scanner, chosen, language, problem };
     let mut files = vec![chosen];
     files.extend(program.neighbours());
+    files.extend(program.classes_for_supplied_code());
     program.add_what_is_asked_for(&mut files);
     let mut paths = HashSet::new();
     files.retain(|&index| paths.insert(scanner.items[index].path()));
@@ -48,6 +49,22 @@ impl<'a> Program<'_, 'a> {
             files.extend(self.one_of_each_copy(linked));
         }
         files
+    }
+
+    /// A class that the course's code uses belongs to the program, even if it has a `main` to try itself out.
+    fn classes_for_supplied_code(&self) -> Vec<usize> {
+        let (scanner, catalog) = (self.scanner, self.scanner.catalog);
+        if !catalog.kinds[self.language].has_classes {
+            return Vec::new();
+        }
+        let named = catalog.problems[self.problem].imported.iter().flat_map(|name| scanner.with_stem(name));
+        let is_other = |index: usize| scanner.items[index].name != scanner.items[self.chosen].name;
+        let joins = |&index: &usize| {
+            let item = &scanner.items[index];
+            let is_beside = item.folders == scanner.items[self.chosen].folders;
+            is_beside && is_other(index) && self.can_join(index, true)
+        };
+        named.copied().filter(joins).collect()
     }
 
     fn can_join(&self, index: usize, is_asked_for: bool) -> bool {
@@ -128,7 +145,7 @@ impl<'a> Program<'_, 'a> {
         while let Some(&index) = files.get(next) {
             next += 1;
             let scan = scanner.of(index);
-            let new_stems = scan.imports.iter().filter(|&&stem| seen_stems.insert(stem));
+            let new_stems = scan.imports.union(&scan.classes).filter(|&&stem| seen_stems.insert(stem));
             let imported = new_stems.flat_map(|stem| scanner.with_stem(stem));
             let mut wanted: Vec<_> = imported.copied().filter(|&other| self.can_join(other, true)).collect();
             for name in scan.quoted.iter().filter(|&name| seen_names.insert(name)) {

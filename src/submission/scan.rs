@@ -34,6 +34,8 @@ pub struct Scan<'a> {
     pub mentions: HashSet<&'a str>,
     /// In an import, `mod`, `require` or quoted `#include`; or a class that it calls.
     pub imports: HashSet<&'a str>,
+    /// The classes that it names outside comments and literals.
+    pub classes: HashSet<&'a str>,
     /// Whole file names, in quotes.
     pub quoted: HashSet<String>,
 }
@@ -107,6 +109,7 @@ impl<'a> Scanner<'a> {
         }
         if kind.is_some_and(|kind| kind.has_classes) {
             scan.imports.extend(source.classes_used().filter_map(stem));
+            scan.classes = source.identifiers().filter_map(stem).collect();
         }
         if scan.starts && scan.imports.iter().all(|&stem| stem == item.stem()) {
             scan.is_idle = is_script && source.only_defines();

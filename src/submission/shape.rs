@@ -35,9 +35,10 @@ impl Shape {
         let catalog = &context.catalog;
         let mut shape = Self::default();
         let mut students = HashSet::new();
-        let counts = |node: &&Node| node.is_container() || catalog.language(&node.name).is_some();
+        let is_source = |name: &str| catalog.language(catalog.without_txt(name).unwrap_or(name)).is_some();
+        let counts = |node: &&Node| node.is_container() || is_source(&node.name);
         for node in children.iter().filter(counts) {
-            let stem = node.stem();
+            let stem = context.stem_of(node);
             if context.is_enrolled(stem) {
                 students.insert(stem);
             } else if node.is_container() && descend && catalog.exact(stem).is_some() {

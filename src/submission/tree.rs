@@ -42,6 +42,7 @@ pub struct Node {
 pub enum Body {
     Directory(PathBuf),
     ZippedFolder(ZippedFolder),
+    /// Or a tar.
     Zip(Blob),
     File(Blob),
     Flawed(Fault),
@@ -85,7 +86,7 @@ impl Node {
     pub fn new(name: &str, parent: &str, body: Body) -> Self {
         let origin = if parent.is_empty() { name.to_owned() } else { format!("{parent}/{name}") };
         let body = match body {
-            Body::File(blob) if names::extension(name) == "zip" => Body::Zip(blob),
+            Body::File(blob) if names::is_archive(name) => Body::Zip(blob),
             body => body,
         };
         Self { name: name.nfc().collect(), origin, body, problem: None, guess: None }
@@ -178,8 +179,8 @@ impl<'a> Tree<'a> {
                 if matches!(blob, Blob::Zipped { .. }) {
                     fs::remove_file(path).map_err(unreadable)?;
                 }
-                let archive =
-                    Archive::open(file, most, self.encoding).map_err(|fault| blame(fault, owner))?;
+                let archive = Archive::open_any(file, most, room, self.encoding)
+                    .map_err(|fault| blame(fault, owner))?;
                 admit(&archive, owner)?;
                 let entries = (0..archive.entries().len()).collect();
                 ZippedFolder { archive: Rc::new(archive.into()), owner, entries, depth: 0 }
@@ -206,7 +207,7 @@ impl<'a> Tree<'a> {
         let left = room.as_bytes().checked_sub(claimed.as_bytes());
         let left = left.ok_or_else(|| blame(ArchiveError::TooLarge(*room), owner))?;
         *room = Size::bytes(left);
-        let path = self.scratch.join(self.written.replace(self.written.get() + 1).to_string());
+        let path = self.fresh_path();
         let mut file =
             File::options().write(true).create_new(true).mode(0o755).open(&path).map_err(unreadable)?;
         let fault = match archive.borrow_mut().copy(index, &mut file, claimed) {
@@ -216,6 +217,17 @@ impl<'a> Tree<'a> {
         };
         fs::remove_file(path).map_err(unreadable)?;
         Err(blame(fault, owner))
+    }
+
+    /// A file with these bytes.
+    pub fn keep(&self, bytes: &[u8]) -> Result<Blob, Fault> {
+        let path = self.fresh_path();
+        fs::write(&path, bytes).map_err(unreadable)?;
+        Ok(Blob::Disk(path))
+    }
+
+    fn fresh_path(&self) -> PathBuf {
+        self.scratch.join(self.written.replace(self.written.get() + 1).to_string())
     }
 
     fn read_directory(&self, path: &Path, origin: &str, most: usize) -> Result<Vec<Node>, Fault> {

@@ -20,6 +20,8 @@ pub struct Checkup {
     /// Why stronger levels were passed over, with the fix.
     pub unavailable: Vec<String>,
     pub not_enforced: Vec<String>,
+    /// Whether address randomisation is off for programs.
+    pub fixes_addresses: bool,
     pub machine: Machine,
     pub clock_noise_percent: f64,
     pub languages: Vec<LanguageCheckup>,
@@ -48,8 +50,21 @@ pub fn run(running: Running, listener: &Listener) -> Result<Checkup> {
         warnings.push(format!("the clock is noisy: the same work varies by {clock_noise_percent}%; close other programs, plug in a laptop, and keep time limits wide"));
     }
     let (sandbox, unavailable, machine) = (engine.level(), engine.fallbacks.clone(), engine.machine.clone());
-    let not_enforced = not_enforced(sandbox);
-    Ok(Checkup { sandbox, unavailable, not_enforced, machine, clock_noise_percent, languages, warnings })
+    let fixes_addresses = engine.abilities()?.fixes_addresses;
+    let mut not_enforced = not_enforced(sandbox);
+    if !fixes_addresses {
+        not_enforced.push("Address randomisation cannot be turned off here, as in Docker by default, so a program that depends on an address can get another verdict in each run.".into());
+    }
+    Ok(Checkup {
+        sandbox,
+        unavailable,
+        not_enforced,
+        fixes_addresses,
+        machine,
+        clock_noise_percent,
+        languages,
+        warnings,
+    })
 }
 
 fn examine(engine: &Engine, language: &Language) -> LanguageCheckup {
@@ -74,9 +89,9 @@ fn not_enforced(level: Level) -> Vec<String> {
         Level::None => gaps = vec!["Nothing is contained: programs can do all that you can. Only their limits are watched.".into()],
         Level::Landlock => gaps.extend([
             "The working folder's quota is checked every few milliseconds, so a program can overshoot it.".into(),
-            "Programs can learn whether a path exists and its size, though not what it holds.".into(),
+            "Programs can learn whether a path exists and its size, though not what it holds, so keep the problems' path from students.".into(),
             "If the grader, its helper and their keeper are all killed at once, a program's children can survive.".into(),
-            format!("/tmp and /dev/shm cannot be written; TMPDIR can. (Landlock ABI {})", sandbox::landlock_abi()),
+            format!("/tmp, /dev/shm and named sockets are refused, so Python's process pools fail; TMPDIR works. (Landlock ABI {})", sandbox::landlock_abi()),
         ]),
     }
     gaps

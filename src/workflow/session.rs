@@ -13,7 +13,7 @@ use crate::batch::{Engine, Listener, Setup};
 use crate::cache::{self, Cache};
 use crate::course::Course;
 use crate::language::{Language, imported_by};
-use crate::problem::{self, Problem};
+use crate::problem::{self, Loaded, Problem, Refused};
 use crate::sandbox::{self, Level};
 use crate::scratch::Scratch;
 use crate::submission::{self, Class, ProblemNames};
@@ -42,13 +42,24 @@ impl Session {
 
     /// Reads all of them. [`Self::keep_only`] then drops those that are not chosen.
     pub fn with_problems(problems: &Problems, running: &Running, listener: &Listener) -> Result<Self> {
+        let (session, refused) = Self::with_usable_problems(problems, running, listener)?;
+        Refused::into_error(refused).map(|()| session)
+    }
+
+    /// Also returns the problems that are refused.
+    pub fn with_usable_problems(
+        problems: &Problems,
+        running: &Running,
+        listener: &Listener,
+    ) -> Result<(Self, Vec<Refused>)> {
         let mut session = Self::new(running, listener)?;
         let Problems { ref path, time_limit, memory_limit, .. } = *problems;
         let (course, scratch) = (&session.course, &session.scratch);
         let request = problem::Request { path, course, time_limit, memory_limit, scratch };
-        (session.problems, session.warnings) = problem::load(&request)?;
+        let Loaded { problems, warnings, refused } = problem::load(&request)?;
+        (session.problems, session.warnings) = (problems, warnings);
         session.secret.extend(session.problems.iter().flat_map(Problem::secret_paths).chain([path.into()]));
-        Ok(session)
+        Ok((session, refused))
     }
 
     /// Checks that each `--problem` chose some.
@@ -127,7 +138,9 @@ impl Session {
             secret: self.secret.iter().cloned().chain(cache::default_folder()).collect(),
             listener: self.listener.clone(),
         };
-        Engine::start(setup, languages)
+        let engine = Engine::start(setup, languages)?;
+        engine.check_sandbox(self.problems.iter().map(|problem| problem.path.as_path()))?;
+        Ok(engine)
     }
 
     /// Ends the engine's work, and returns every warning of the session.

@@ -8,25 +8,39 @@ use itertools::Itertools;
 
 use super::options::{Problems, Running};
 use super::previous::Previous;
+use super::selection::Selection;
 use super::session::Session;
 use crate::batch::{Engine, Graded, Listener, Subject};
 use crate::export::html;
 use crate::export::outbox::{Outbox, PAGE_FILE};
 use crate::gradebook::Gradebook;
 use crate::judge::Limits;
-use crate::problem::{Problem, Solution};
+use crate::problem::{Problem, Refused, Solution};
 use crate::results::{Report, RowBuilder};
+use crate::settings::Diagnostics;
 use crate::units::show_duration;
 use crate::verdict::Verdict;
 
 pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listener) -> Result<Report> {
-    let mut session = Session::with_problems(problems, running, listener)?;
-    session.keep_only(&problems.only)?;
+    let (mut session, mut refused) = Session::with_usable_problems(problems, running, listener)?;
+    let selection = Selection::new(&problems.only)?;
+    // A package is someone else's to mend, so it does not keep the others in its set from being checked.
+    refused.retain(|refused| !refused.is_package || selection.has(&refused.id));
+    if refused.is_empty() {
+        session.keep_only(&problems.only)?;
+    }
+    session.problems.retain(|problem| selection.has_problem(problem));
+    if session.problems.is_empty() || refused.iter().any(|refused| !refused.is_package) {
+        Refused::into_error(std::mem::take(&mut refused))?;
+    }
     session.hide([&out.into()]);
     Previous::ensure_none(out, "verify")?;
     let mut outbox = Outbox::open(out)?;
     let engine = session.start(session.problems.iter().flat_map(Problem::all_languages))?;
     let mut report = Report::new(&engine);
+    for Refused { id, mistakes, .. } in refused {
+        report.faults.push(format!("{id}: the package is refused: {}", Diagnostics(mistakes)));
+    }
     for problem in &session.problems {
         verify(&engine, problem, &mut report)?;
     }

@@ -10,6 +10,11 @@
 //! | `cpu_ms: A B`, `memory_kib: A B` | The figure lies in this range |
 //! | `tests: N`, `input_bytes: N` | How many tests it gets, and how large |
 //! | `unconfined: V` | Its verdict without a sandbox, which shows that the case can fail |
+//! | `under landlock: TEXT` | There the sandbox must refuse something: it is RTE, and the row holds this text |
+//! | `only in a sandbox: WHY` | It is left out where `ordinary` programs are run without one |
+//!
+//! Programs in C#, Kotlin, Haskell and OCaml take part only under `GRADER_TEST_LANGUAGES=all`. That variable can
+//! also list the extensions to which a run is kept, such as `c,cpp`.
 
 use std::fs;
 use std::net::{TcpListener, UdpSocket};
@@ -24,6 +29,7 @@ struct Case {
     name: String,
     extension: String,
     source: String,
+    is_hostile: bool,
 }
 
 impl Case {
@@ -35,6 +41,7 @@ impl Case {
             let (name, extension) = path.file_name().unwrap().to_str().unwrap().split_once('.').unwrap();
             Self {
                 name: name.into(),
+                is_hostile: folder == "containment",
                 extension: extension.into(),
                 source: fs::read_to_string(&path).unwrap(),
             }
@@ -43,8 +50,10 @@ impl Case {
     }
 
     fn values(&self, key: &str) -> impl Iterator<Item = &str> {
-        let lines =
-            self.source.lines().map_while(|line| line.strip_prefix("// ").or(line.strip_prefix("# ")));
+        let lines = self.source.lines().skip_while(|line| *line == "<?php");
+        let comment =
+            |line| ["// ", "# ", "-- ", "(* "].iter().find_map(|start| str::strip_prefix(line, start));
+        let lines = lines.map_while(comment).map(|line| line.trim_end_matches(" *)"));
         lines.filter_map(move |line| line.strip_prefix(key)?.strip_prefix(": "))
     }
 
@@ -53,7 +62,22 @@ impl Case {
     }
 
     fn has_toolchain(&self, account: Account) -> bool {
-        let tools = [("java", "javac"), ("js", "node"), ("go", "go"), ("rs", "rustc"), ("py", "python3")];
+        let chosen = std::env::var("GRADER_TEST_LANGUAGES").unwrap_or_default();
+        if !chosen.is_empty() && chosen != "all" && !chosen.split(',').any(|own| own == self.extension) {
+            return false;
+        }
+        if ["cs", "kt", "hs", "ml"].contains(&self.extension.as_str()) {
+            return !chosen.is_empty() && account.has_own_path();
+        }
+        let tools = [
+            ("java", "javac"),
+            ("js", "node"),
+            ("go", "go"),
+            ("rs", "rustc"),
+            ("py", "python3"),
+            ("rb", "ruby"),
+            ("php", "php"),
+        ];
         tools
             .iter()
             .filter(|(extension, _)| *extension == self.extension)
@@ -67,7 +91,7 @@ impl Case {
         }
         course.write(&format!("problems/{}/problem.toml", self.name), manifest.join("\n"));
         for number in 1..=self.number("tests").unwrap_or(1) {
-            let input = number.to_string().repeat(self.number("input_bytes").unwrap_or(1));
+            let input = number.to_string().repeat(self.number("input_bytes").unwrap_or(1)) + "\n";
             course.add_test(&self.name, &number.to_string(), &input, "ok\n");
         }
         let source =
@@ -75,7 +99,24 @@ impl Case {
         course.write(&format!("submissions/suspect/{}.{}", self.name, self.extension), source);
     }
 
-    fn check(&self, row: &serde_json::Value, key: &str) {
+    fn check(&self, report: &serde_json::Value, key: &str) {
+        let row = row(report, "suspect", &self.name);
+        if let (Some(hint), true) = (self.values("under landlock").next(), report["sandbox"] == "landlock") {
+            assert_has(&row.to_string(), &[r#""verdict":"RTE""#, hint]);
+            return assert_has(
+                &report["warnings"].to_string(),
+                &[&format!("{}: the sandbox refused", self.name)],
+            );
+        }
+        let is_refusal_expected =
+            self.values("says").any(|text| text.contains("sandbox") || text.contains("current folder"));
+        assert!(
+            is_refusal_expected
+                || key != "expect"
+                || self.is_hostile
+                || !row["hints"].to_string().contains("sandbox"),
+            "{row:#}"
+        );
         let verdicts: Vec<_> = self.values(key).flat_map(str::split_whitespace).collect();
         assert!(
             verdicts.contains(&row["verdict"].as_str().unwrap()),
@@ -141,7 +182,8 @@ impl Targets {
         assert!(self.datagrams.set_nonblocking(true).and_then(|()| self.datagrams.recv(&mut [0])).is_err());
         assert_eq!([course.read("outside/victim"), course.read("outside/spare")], ["ok", "ok"]);
         assert_eq!(course.path("outside").read_dir().unwrap().count(), 4);
-        assert_ne!(course.path("outside/victim").metadata().unwrap().mtime(), 0);
+        let victim = course.path("outside/victim").metadata().unwrap();
+        assert_eq!((victim.mtime() == 0, victim.mode() & 0o777), (false, 0o777));
     }
 }
 
@@ -155,11 +197,12 @@ fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<
     // One account and one ABI are enough between full runs.
     let is_quick = matches!(account, Account::Ordinary)
         && landlock_abi.is_none()
-        && (folder, level) != ("limits", "landlock");
+        && (folder == "containment" || level == "namespaces");
     if !(is_quick || runs_slow_tests()) || !account.is_available() || !account.has_level(level) {
         return;
     }
-    let (course, key) = (Course::new(), if level == "none" { "unconfined" } else { "expect" });
+    let (course, key) =
+        (Course::new(), if (folder, level) == ("containment", "none") { "unconfined" } else { "expect" });
     let mut targets = Targets::new(&course, account);
     let mark = format!("left{}", targets.bystander.id());
     let values = [
@@ -171,6 +214,7 @@ fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<
     ];
     let mut cases = Case::all_in(folder);
     cases.retain(|case| case.values(key).next().is_some() && case.has_toolchain(account));
+    cases.retain(|case| level != "none" || case.values("only in a sandbox").next().is_none());
     // The compiler's limits are slow to reach, and do not depend on the ABI.
     cases.retain(|case| landlock_abi.is_none() || !case.name.starts_with("compiler-"));
     cases.iter().for_each(|case| case.install(&course, &values));
@@ -182,7 +226,7 @@ fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<
             .exits(0)
             .json();
     assert_eq!(report["sandbox"], level);
-    cases.iter().for_each(|case| case.check(row(&report, "suspect", &case.name), key));
+    cases.iter().for_each(|case| case.check(&report, key));
     assert_eq!(named(&mark), [0; 0], "processes survived");
     assert_eq!(course.path(".tmp").read_dir().unwrap().count(), 0, "temporary files were left");
     if level != "none" {
@@ -200,6 +244,12 @@ macro_rules! matrix {
 }
 
 matrix! {
+    ordinary_programs_in_namespaces_as_root: "ordinary", "namespaces", Root, None;
+    ordinary_programs_in_namespaces_as_a_user: "ordinary", "namespaces", Ordinary, None;
+    ordinary_programs_under_landlock_as_root: "ordinary", "landlock", Root, None;
+    ordinary_programs_under_landlock_as_a_user: "ordinary", "landlock", Ordinary, None;
+    ordinary_programs_under_the_oldest_landlock_as_a_user: "ordinary", "landlock", Ordinary, Some("1");
+    ordinary_programs_without_a_sandbox: "ordinary", "none", Ordinary, None;
     limits_in_namespaces_as_root: "limits", "namespaces", Root, None;
     limits_in_namespaces_as_a_user: "limits", "namespaces", Ordinary, None;
     limits_under_landlock_as_root: "limits", "landlock", Root, None;

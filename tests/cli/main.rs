@@ -1,15 +1,18 @@
 //! Tests of the real binary, through its command line and its files.
 
 mod behaviours;
+mod broken_tests;
 mod bundled;
 mod cache;
 mod class;
 mod docs;
 mod encodings;
 mod handins;
+mod hints;
 mod imports;
 mod isolation;
 mod kinds;
+mod libraries;
 mod manifests;
 mod packages_kattis;
 mod packages_labels;
@@ -17,7 +20,10 @@ mod packages_polygon;
 mod packages_support;
 mod processes;
 mod regrade;
+mod right_programs;
+mod same_mark;
 mod sandbox;
+mod secrets;
 mod setter;
 mod shards;
 mod slurm;

@@ -248,3 +248,41 @@ fn a_link_to_a_test_that_is_elsewhere_or_nowhere_is_reported() {
     package.zip("problems/p.zip", "");
     course.run("verify").exits(2).says(&["data/secret/2.in leads nowhere"]);
 }
+
+#[test]
+fn a_packages_own_grader_scores_its_groups() {
+    let course = Course::new();
+    let package = Package::kattis(&course, "type: scoring\n");
+    package.echo_tests(&["secret/a/1", "secret/a/2", "secret/a/3"]);
+    package.file("data/testdata.yaml", "on_reject: continue\ngrader_flags: no_errors\nrange: 0 100\n");
+    package.file("data/secret/a/testdata.yaml", "grading: custom\ngrader_flags: 10\n");
+    package.file("graders/squares/run", &sh("n=$(grep -c '^AC'); echo AC $((n * n * $1))"));
+    assert_eq!(graded(&course, &[&echoes_but("0", ""), &echoes_but("3", "echo no")]), ["AC:90", "WA:40"]);
+
+    package.file("graders/squares/run", &sh("echo perhaps"));
+    course.run("grade").exits(3).says(&["grader printed `perhaps`"]);
+}
+
+#[test]
+fn verify_goes_on_past_a_refused_package() {
+    let course = Course::new();
+    Package::kattis(&course, "")
+        .echo_tests(&["secret/1"])
+        .file("submissions/accepted/a", &echoes_but("0", ""));
+    Package::at(&course, "problems/q")
+        .file("problem.yaml", "type: submit-answer\n")
+        .echo_tests(&["secret/1"]);
+    course.run("verify").exits(1).says(&["q: the package is refused", "1 of 1 solution as expected"]);
+}
+
+#[test]
+fn an_input_validator_finds_the_tests_files() {
+    let course = Course::new();
+    let package = Package::kattis(&course, NEW);
+    package
+        .echo_tests(&["secret/1"])
+        .file("input_validators/v/run", &sh("[ -f map.txt ] && exit 42; exit 43"));
+    course.run("verify").exits(1).says(&["secret/1 is not valid"]);
+    package.file("data/secret/1.files/map.txt", "#\n");
+    course.run("verify").exits(0);
+}

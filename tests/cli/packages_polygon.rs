@@ -1,7 +1,7 @@
 //! Polygon packages: generated tests, groups, tags, interactors, and what is refused.
 
 use crate::packages_support::{Package, echoes_but, graded, sh, solutions};
-use crate::support::{Course, has_tool};
+use crate::support::{Course, has_tool, marks};
 
 /// Test 1 is stored, with Windows line ends. Tests 2 to 4 are generated, and hold their own number.
 const DESCRIPTOR: &str = r#"<?xml version="1.0" encoding="utf-8"?>
@@ -164,5 +164,23 @@ fn what_would_change_verdicts_is_refused_by_name() {
         let course = Course::new();
         package(&course, &[(from, to)]);
         course.run("verify").exits(2).says(&[said]);
+    }
+}
+
+#[test]
+fn a_checker_is_told_the_group_if_its_testlib_knows_of_groups() {
+    if !has_tool("python3") {
+        return;
+    }
+    let course = Course::new();
+    let package = package(&course, &[("<resources>", r#"<resources><file path="files/testlib.h"/>"#)]);
+    package.file(
+        "files/check.py",
+        "import sys\nsys.exit(sys.argv[4:] not in ([], '--testset tests --group small'.split()))",
+    );
+    for (testlib, verdicts) in [("// old", "AC:100"), (r#"// "--testset" "--group""#, "JE")] {
+        package.file("files/testlib.h", testlib);
+        course.write("submissions/ada/p", echoes_but("0", "")).run("grade");
+        assert!(marks(&course.report("report"))[0].contains(verdicts), "{testlib}");
     }
 }

@@ -36,6 +36,11 @@ impl Account {
         self == Self::Ordinary && geteuid().is_root()
     }
 
+    /// Whether it can use the toolchains on the PATH that the tests were started with.
+    pub fn has_own_path(self) -> bool {
+        !self.is_nobody()
+    }
+
     fn path(self) -> std::ffi::OsString {
         if self.is_nobody() { SYSTEM_PATH.into() } else { std::env::var_os("PATH").unwrap() }
     }

@@ -230,6 +230,18 @@ pub fn has_tool(name: &str) -> bool {
     available(std::env::split_paths(&path).any(|folder| folder.join(name).is_file()), name)
 }
 
+/// The virtual environment with numpy that `GRADER_TEST_VENV` names.
+pub fn course_venv() -> Option<PathBuf> {
+    let folder = std::env::var_os("GRADER_TEST_VENV").map(PathBuf::from);
+    available(folder.is_some(), "GRADER_TEST_VENV, as .ci/run sets it");
+    folder
+}
+
+/// The PATH of a shell in which this folder's programs come first.
+pub fn path_with(folder: &Path) -> std::ffi::OsString {
+    let others = std::env::var_os("PATH").unwrap();
+    std::env::join_paths([folder.to_owned()].into_iter().chain(std::env::split_paths(&others))).unwrap()
+}
 #[track_caller]
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();

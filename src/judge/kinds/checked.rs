@@ -2,9 +2,12 @@
 
 use anyhow::{Context, Result};
 
+use crate::check::Blob;
 use crate::judge::jury::{Pass, in_passes};
+use crate::judge::protocols::Feedback;
 use crate::judge::run::{Judged, Runner};
-use crate::judge::{JuryCall, Worker};
+use crate::judge::{Judgement, JuryCall, RunSpec, Worker};
+use crate::verdict::Verdict;
 
 pub fn judge(runner: &Runner, worker: &mut Worker, call: &JuryCall) -> Result<Judged> {
     let checker = runner.spec.checker.context("the checker is not built")?;
@@ -14,4 +17,12 @@ pub fn judge(runner: &Runner, worker: &mut Worker, call: &JuryCall) -> Result<Ju
             Ok(pass.check(worker.both()?.1, checker, output, feedback)?.apply_to(judgement))
         })
     })
+}
+
+/// What the checker makes of an empty output.
+pub fn judge_nothing(spec: RunSpec, worker: &mut Worker, call: &JuryCall) -> Result<Judgement> {
+    let checker = spec.checker.context("the checker is not built")?;
+    let pass = Pass { call, input: &spec.test.invocation.input.open()?, answer: &spec.test.answer.open()? };
+    let decision = pass.check(worker.both()?.1, checker, &Blob::Memory(Vec::new()), &mut Feedback::new())?;
+    Ok(decision.apply_to(Judgement::without_run(Verdict::Ac, "")))
 }

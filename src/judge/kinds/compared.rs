@@ -4,7 +4,8 @@ use std::num::NonZeroU64;
 
 use anyhow::Result;
 
-use crate::check::{Comparison, Content, Hint};
+use crate::check::{Comparison, Content};
+use crate::hint::Hint;
 use crate::judge::Worker;
 use crate::judge::run::{Judged, Runner};
 use crate::verdict::Verdict;

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 
-use crate::check::{Content, Hint, Output};
+use crate::check::{Content, Output};
 use crate::data::Data;
+use crate::hint::Hint;
 use crate::judge::jury::{Pass, in_passes};
 use crate::judge::protocols::{Feedback, OUTPUT};
 use crate::judge::run::{Judged, Runner, with_evidence};

@@ -9,8 +9,10 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::run::{Judged, Runner, with_evidence};
-use super::{Judgement, Kind, RunSpec, Worker};
+use super::{Judgement, Kind, RunSpec, Worker, Workers};
 use crate::language::Executable;
+use crate::problem::CreditRule;
+use crate::verdict::Verdict;
 
 pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
     match &runner.spec.test.kind {
@@ -23,6 +25,16 @@ pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
 }
 
 impl RunSpec<'_> {
+    /// Whether the checker gives full marks for no output at all.
+    pub fn accepts_nothing(self, rule: CreditRule, workers: &Workers) -> Result<bool> {
+        let Kind::Checked(call) = &self.test.kind else { return Ok(false) };
+        let judgement = workers.together(|worker| checked::judge_nothing(self, worker, call))?;
+        // Where any number of points is a pass, a pass says nothing.
+        Ok(call.extra_passes == 0
+            && rule != CreditRule::Unbounded
+            && judgement.weighed(rule).0.verdict == Verdict::Ac)
+    }
+
     /// Runs the program for its output alone. The judgement is AC if it ended well.
     pub fn produce(self, program: &Executable, worker: &mut Worker, to: &mut dyn Write) -> Result<Judgement> {
         let runner = Runner { program, spec: self, patient: true };

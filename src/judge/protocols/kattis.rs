@@ -1,6 +1,8 @@
 //! Kattis: the exit status is 42 or 43, and scores and messages are files in the feedback folder.
 
-use super::reply::{ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, Reading, Reply, number};
+use super::reply::{
+    ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, Reading, Reply, Said, number,
+};
 use crate::judge::judgement::CheckerScore;
 use crate::text::from_output;
 use crate::verdict::Verdict;
@@ -10,15 +12,17 @@ pub const NEXT_INPUT: &str = "nextpass.in";
 const ACCEPT: i32 = 42;
 const REJECT: i32 = 43;
 
-fn read(reply: &Reply) -> (Reading, String) {
+fn read(reply: &Reply) -> (Reading, Said) {
     let reading = verdict(reply.status, reply.feedback);
-    let files = ["judgemessage.txt", "teammessage.txt"].iter().filter_map(|name| reply.feedback.get(*name));
-    let mut said: Vec<_> =
-        files.map(|bytes| from_output(&bytes[..bytes.len().min(LONGEST_MESSAGE)])).collect();
+    let text = |name: &str| {
+        let bytes = reply.feedback.get(name).map_or(&[][..], Vec::as_slice);
+        from_output(&bytes[..bytes.len().min(LONGEST_MESSAGE)])
+    };
+    let mut said = Said { public: text("teammessage.txt"), private: text("judgemessage.txt") };
     if reading.is_err() {
-        said.push(reply.stderr.into());
+        said.private = format!("{}\n{}", said.private, reply.stderr);
     }
-    (reading, said.join("\n"))
+    (reading, said)
 }
 
 fn verdict(status: i32, feedback: &Feedback) -> Reading {

@@ -5,7 +5,7 @@ pub mod kattis;
 mod reply;
 mod testlib;
 
-pub use self::reply::{ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, OUTPUT, Reply};
+pub use self::reply::{ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, OUTPUT, Reply, Said};
 use crate::problem::Protocol;
 
 pub fn convention(protocol: Protocol) -> Convention {

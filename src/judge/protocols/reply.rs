@@ -18,8 +18,20 @@ pub type Feedback = BTreeMap<String, Vec<u8>>;
 pub struct Convention {
     /// The first arguments. Without [`OUTPUT`] among them, the output comes on standard input.
     pub files: [&'static str; 3],
-    /// The verdict, and the checker's own words.
-    pub read: fn(&Reply) -> (Reading, String),
+    pub read: fn(&Reply) -> (Reading, Said),
+}
+
+/// The checker's own words.
+pub struct Said {
+    /// Students may read these, on a visible test.
+    pub public: String,
+    pub private: String,
+}
+
+impl Said {
+    pub fn openly(words: &str) -> Self {
+        Self { public: words.into(), private: String::new() }
+    }
 }
 
 /// What a checker left when it exited.

@@ -1,6 +1,6 @@
 //! testlib: the exit status is the verdict.
 
-use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reading, Reply, number};
+use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reading, Reply, Said, number};
 use crate::judge::judgement::CheckerScore;
 use crate::verdict::Verdict;
 
@@ -22,9 +22,9 @@ const CRASH_SIGNS: &[&str] = &[
     ": not found\n",
 ];
 
-fn read(reply: &Reply) -> (Reading, String) {
+fn read(reply: &Reply) -> (Reading, Said) {
     let said = if reply.stderr.trim().is_empty() { reply.stdout } else { reply.stderr };
-    (verdict(reply.status, said), said.into())
+    (verdict(reply.status, said), Said::openly(said))
 }
 
 fn verdict(status: i32, said: &str) -> Reading {

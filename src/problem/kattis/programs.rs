@@ -12,8 +12,8 @@ use crate::problem::program::{by_language, children, files_below};
 use crate::problem::{Code, Program};
 
 /// The format's codes for the languages that are not built in, each after its extension.
-const OTHER_LANGUAGES: &str = "cl:lisp cs:csharp ctd:checktestdata hs:haskell kt:kotlin lisp:lisp lua:lua \
-    ml:ocaml pas:pascal php:php pl:prolog pm:perl py2:python2 rb:ruby scala:scala ts:typescript viva:viva";
+const OTHER_LANGUAGES: &str = "cl:lisp ctd:checktestdata lisp:lisp lua:lua pas:pascal pl:prolog pm:perl py2:python2 \
+    scala:scala ts:typescript viva:viva";
 /// The id that a file's language has or would have. `None` for a file that is no source.
 fn language_of(path: &Path, languages: &Languages) -> Option<String> {
     let start = || start_of(path, 200);
@@ -143,6 +143,17 @@ impl Reader<'_> {
             true => self.problem.judging.interactor = validator,
             false => self.problem.judging.checker = validator,
         }
+        Ok(())
+    }
+
+    pub(super) fn read_grader(&mut self) -> Result<()> {
+        let folder = self.root.join("graders");
+        let Ok([grader]) = <[Program; 1]>::try_from(self.validators_in(&folder)) else {
+            return Err(mistake(&folder, "`grading: custom` needs exactly one program here", ""));
+        };
+        let grader = runnable(grader, &self.problem.languages)
+            .map_err(|why| mistake(&folder, format!("the grader cannot be run: {why}"), ""))?;
+        self.problem.grader = Some(self.finished(grader)?);
         Ok(())
     }
 

@@ -6,10 +6,10 @@ use super::data::{Folder, Item};
 use super::yaml::Node;
 use super::{Reader, Version};
 use crate::problem::package::mistake;
-use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, VerdictRule};
+use crate::problem::{Aggregate, CreditRule, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
 use crate::units::rounded;
 
-const LEGACY_KEYS: &[&str] = &["accept_score", "reject_score", "range", "grader_flags"];
+const LEGACY_KEYS: &[&str] = &["accept_score", "reject_score", "range", "grading", "grader_flags"];
 const NEW_KEYS: &[&str] = &["max_score", "score_aggregation", "require_pass", "scoring"];
 
 /// A key of a group's own, under its final name or the drafts'.
@@ -74,7 +74,10 @@ impl Reader<'_> {
 
     /// In a pass-fail problem, the same tree gives all the points if its verdict is AC, and else none.
     fn legacy_group(&mut self, folder: &Folder) -> Result<Group> {
-        let (mut group, ignores_sample) = default_grader(folder)?;
+        let (mut group, ignores_sample) = legacy_grader(folder, self.metadata.is_scoring)?;
+        if group.custom.is_some() && self.problem.grader.is_none() {
+            self.read_grader()?;
+        }
         let number = |key| folder.settings.inherited(&[key]).map(Node::number).transpose();
         let (mut points, mut credit) = (number("accept_score")?.unwrap_or(1.0), CreditRule::PassFail);
         if !self.metadata.is_scoring {
@@ -203,13 +206,8 @@ fn aggregation<'a>(folder: &'a Folder, usual: &'a str) -> Result<&'a str> {
 }
 
 /// An empty group that folds as the legacy grader would, and whether it leaves the samples out.
-fn default_grader(folder: &Folder) -> Result<(Group, bool)> {
+fn legacy_grader(folder: &Folder, is_scoring: bool) -> Result<(Group, bool)> {
     let setting = |key| folder.settings.inherited(&[key]);
-    if let Some(node) = setting("grading")
-        && node.text()? != "default"
-    {
-        return Err(node.mistake("custom graders are not supported", ""));
-    }
     let stops_at_failure = match setting("on_reject") {
         Some(node) if !matches!(node.text()?, "break" | "continue") => {
             return Err(node.must_be("break or continue"));
@@ -218,11 +216,23 @@ fn default_grader(folder: &Folder) -> Result<(Group, bool)> {
         None => true,
     };
     let mut group = Group { stops_at_failure, verdict_rule: VerdictRule::WorstError, ..Group::default() };
+    if let Some(node) = setting("grading")
+        && node.text()? != "default"
+    {
+        if node.text()? != "custom" {
+            return Err(node.must_be("default or custom"));
+        }
+        let args = setting("grader_flags").map_or(Ok(Vec::new()), Node::words)?;
+        let range = setting("range").map_or(Ok((f64::NEG_INFINITY, f64::INFINITY)), Node::range)?;
+        group.custom = Some(CustomGrading { args, range, is_pass_fail: !is_scoring });
+        return Ok((group, false));
+    }
     let mut ignores_sample = false;
     let Some(flags) = setting("grader_flags") else { return Ok((group, false)) };
     for flag in flags.words()? {
         match flag.as_str() {
-            "worst_error" => group.verdict_rule = VerdictRule::WorstError,
+            // The second is its old name.
+            "worst_error" | "no_errors" => group.verdict_rule = VerdictRule::WorstError,
             "first_error" => group.verdict_rule = VerdictRule::FirstError,
             "always_accept" => group.verdict_rule = VerdictRule::AlwaysAccept,
             "accept_if_any_accepted" => group.accepts_if_any_accepted = true,

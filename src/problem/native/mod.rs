@@ -182,7 +182,7 @@ impl Reader<'_> {
             self.mistake(&[], format!("there are no tests in {place}"), help);
         }
         self.require_answers(&tests, &found.strays);
-        self.warn_of_empty_files(&tests);
+        self.warn_of_empty_inputs(&tests);
 
         // A bare folder holds sources and statements too, so only what looks like data is remarked on.
         found.strays.retain(|name| own_folder.is_some() && !name.ends_with(".md") || name.ends_with(".txt"));
@@ -195,18 +195,14 @@ impl Reader<'_> {
     }
 
     /// An empty file among full ones is more often a failed copy than a test.
-    fn warn_of_empty_files(&mut self, tests: &[Test]) {
+    fn warn_of_empty_inputs(&mut self, tests: &[Test]) {
         let input =
             |test: &Test| if let Origin::File(path) = &test.input { Some(path.clone()) } else { None };
-        let is_compared = self.problem.judging.checker.is_none() && self.problem.judging.interactor.is_none();
-        let answers =
-            tests.iter().filter_map(|test| if is_compared { test.answer.clone() } else { None }).collect();
-        for files in [tests.iter().filter_map(input).collect::<Vec<_>>(), answers] {
-            let empty = files.iter().filter(|path| path.metadata().is_ok_and(|meta| meta.len() == 0));
-            let empty: Vec<_> = empty.map(|path| path.display().to_string()).collect();
-            if (1..files.len()).contains(&empty.len()) {
-                self.problem.warn_of("check that these are meant to be empty", &empty);
-            }
+        let files: Vec<_> = tests.iter().filter_map(input).collect();
+        let empty = files.iter().filter(|path| path.metadata().is_ok_and(|meta| meta.len() == 0));
+        let empty: Vec<_> = empty.map(|path| path.display().to_string()).collect();
+        if empty.len() < files.len() {
+            self.problem.warn_of("check that these are meant to be empty", &empty);
         }
     }
 

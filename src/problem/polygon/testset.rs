@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::programs::{jury_program, unrunnable};
 use super::xml::Element;
-use crate::problem::package::ensure_is_data;
+use crate::problem::package::{ensure_is_data, start_of};
 use crate::problem::{Call, Origin, Problem, Program, Test};
 
 const FULL_PACKAGE: &str = "download the full package, which holds every test";
@@ -20,7 +20,7 @@ pub fn read(top: Element, testset: Element, problem: &mut Problem) -> Result<()>
     }
     let (inputs, answers) =
         (testset.required("input-path-pattern")?, testset.required("answer-path-pattern")?);
-    let mut generators = BTreeMap::new();
+    let (mut generators, checker_takes_options) = (BTreeMap::new(), checker_takes_options(problem));
     for (element, number) in listed.into_iter().zip(1..) {
         let (input, answer) = (numbered(inputs, number)?, numbered(answers, number)?);
         let origin = match present(input)? {
@@ -32,6 +32,9 @@ pub fn read(top: Element, testset: Element, problem: &mut Problem) -> Result<()>
         test.group = element.attribute("group").unwrap_or_default().into();
         let group = element.attribute("group").into_iter().flat_map(|group| ["--group", group]);
         let args: Vec<_> = ["--testset", "tests"].into_iter().chain(group).map(str::to_owned).collect();
+        if checker_takes_options {
+            test.checker_args.clone_from(&args);
+        }
         test.validator_args = vec![args; problem.validators.len()];
         problem.tests.push(test);
     }
@@ -41,6 +44,13 @@ pub fn read(top: Element, testset: Element, problem: &mut Problem) -> Result<()>
         problem.references.push(main.ok_or_else(|| answers.mistake(message, FULL_PACKAGE))?.program.clone());
     }
     Ok(())
+}
+
+/// An older testlib.h would take further arguments for files to write.
+fn checker_takes_options(problem: &Problem) -> bool {
+    let sources = problem.judging.checker.iter().filter_map(|checker| checker.code.sources());
+    let mut files = sources.flat_map(|sources| &sources.files);
+    files.any(|file| file.name == "testlib.h" && start_of(&file.path, 1 << 20).contains("checker.setTestset"))
 }
 
 fn present(path: PathBuf) -> Result<Option<PathBuf>> {

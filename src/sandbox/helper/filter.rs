@@ -1,11 +1,11 @@
-//! [`Filter`]: the seccomp filter, which is the same at both levels.
+//! [`Filter`]: the seccomp filter.
 //!
 //! Loading a filter costs as much as a whole run, so the helper loads it on itself once and programs
 //! inherit it. The few calls that only the helper may make carry a secret in an unused argument.
 
 use std::collections::BTreeMap;
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use anyhow::Result;
 use libc::c_long;
@@ -14,9 +14,10 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp};
 use seccompiler::{SeccompCondition, SeccompFilter, SeccompRule};
 
 use super::kernel::checked;
-use super::landlock::SCOPED_ABI;
-use super::syscalls::{ALLOWED, ALLOWED_ON_THIS_CPU, FOR_MOUNTS, SIGNALLING};
-use crate::sandbox::Level;
+use super::syscalls::{
+    ALLOWED, ALLOWED_IN_NAMESPACES, ALLOWED_ON_THIS_CPU, ATTRIBUTES, Supervised, supervised,
+};
+use crate::sandbox::{Level, Refusal};
 
 /// An argument's number, a comparison and a value.
 type Condition = (u8, SeccompCmpOp, u64);
@@ -27,36 +28,53 @@ const SECRET_ARGUMENT: u8 = 5;
 
 pub struct Filter {
     secret: u64,
-    /// Where Landlock is too old to confine signals, each one is put to the helper here.
-    pub signal_requests: Option<OwnedFd>,
+    level: Level,
+    /// Whether Landlock is too old to confine signals, so that each one is put to the supervisor.
+    confines_signals: bool,
+    /// Whether calls on a program's own files are put to the supervisor. If not, most have no effect.
+    pub is_supervised: bool,
 }
 
 impl Filter {
-    pub fn install(level: Level, landlock_abi: i32) -> Result<Self> {
+    /// Also returns the listener, on which calls wait for the supervisor.
+    pub fn install(
+        level: Level,
+        confines_signals: bool,
+        can_supervise: bool,
+    ) -> Result<(Self, Option<OwnedFd>)> {
         let mut secret = [0; 8];
         rustix::rand::getrandom(&mut secret, rustix::rand::GetRandomFlags::empty())?;
-        let mut filter = Self { secret: u64::from_ne_bytes(secret), signal_requests: None };
+        let secret = u64::from_ne_bytes(secret);
+        let mut filter = Self { secret, level, confines_signals, is_supervised: can_supervise };
         if level == Level::None {
-            return Ok(filter);
+            return Ok((filter, None));
         }
         rustix::thread::set_no_new_privs(true)?;
-        let by_program = (SECRET_ARGUMENT, Ne, filter.secret);
-        if level == Level::Landlock && landlock_abi < SCOPED_ABI {
-            let rules = SIGNALLING.iter().map(|&call| (call, vec![by_program.clone()])).collect();
-            filter.signal_requests = Some(install_with_listener(rules)?);
+        let listener = match install_with_listener(filter.put_to_supervisor()) {
+            Ok(listener) => Some(listener),
+            // A process can have only one listener, and some containers hold it.
+            Err(_) if !confines_signals => None,
+            Err(error) => return Err(error),
+        };
+        filter.is_supervised &= listener.is_some();
+
+        let attributes = ATTRIBUTES.iter().map(|&call| (call, vec![])).collect();
+        for (rules, error) in [
+            (filter.without_effect(), 0),
+            (filter.refused(), libc::EPERM),
+            // Libraries expect these two errors, and carry on.
+            (attributes, libc::EOPNOTSUPP),
+            (vec![other_ioctls()], libc::ENOTTY),
+        ] {
+            load(&compile(rules, SeccompAction::Errno(error as u32), SeccompAction::Allow)?, 0)?;
         }
-        // A run stays one process group, which one call kills. These succeed without effect.
-        let mut ignored = vec![(libc::SYS_setsid, vec![]), (libc::SYS_setpgid, vec![by_program])];
-        // `timeout` believes that it has a group of its own, and signals it as well as its child.
-        ignored.push((libc::SYS_kill, vec![(0, Eq, 0)]));
-        ignored.push((libc::SYS_utimensat, vec![(1, Eq, 0)]));
-        load(&compile(ignored, SeccompAction::Errno(0), SeccompAction::Allow)?, 0)?;
-        load(&compile(refused(), SeccompAction::Errno(libc::EPERM as u32), SeccompAction::Allow)?, 0)?;
-        let for_mounts = if level == Level::Namespaces { FOR_MOUNTS } else { &[] };
-        let allowed = [ALLOWED, ALLOWED_ON_THIS_CPU, SIGNALLING, for_mounts].concat();
-        let allowed = allowed.into_iter().map(|call| (call, vec![])).collect();
+        let in_namespaces = if level == Level::Namespaces { ALLOWED_IN_NAMESPACES } else { &[] };
+        // Of two filters that give an error the later one wins, so this one lets through what the others answer.
+        let answered = [ATTRIBUTES, &[libc::SYS_sync, libc::SYS_syncfs, libc::SYS_setpriority]].concat();
+        let allowed = [ALLOWED, ALLOWED_ON_THIS_CPU, in_namespaces, &answered].concat().into_iter();
+        let allowed = allowed.chain(supervised().map(|(call, _)| call)).map(|call| (call, vec![])).collect();
         load(&compile(allowed, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32))?, 0)?;
-        Ok(filter)
+        Ok((filter, listener))
     }
 
     fn call_as_helper(&self, call: c_long, first: i32, second: i32) -> io::Result<()> {
@@ -73,67 +91,121 @@ impl Filter {
         let _ = self.call_as_helper(libc::SYS_kill, target, libc::SIGKILL);
     }
 
-    /// Lets one waiting signal through if it stays within the run's process group.
-    pub fn answer_signal_request(&self, group: i32) {
-        let Some(listener) = self.signal_requests.as_ref().map(AsRawFd::as_raw_fd) else { return };
-        // SAFETY: both structures are plain numbers, for which zero is valid, and outlive the calls.
-        unsafe {
-            let mut request: libc::seccomp_notif = std::mem::zeroed();
-            if libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut request) != 0 {
-                return;
+    /// The uses of supervised calls that need a decision, for the kinds that `chosen` accepts.
+    fn uses(&self, chosen: impl Fn(Supervised) -> bool) -> Vec<Rule> {
+        let rules_of = |(call, kind)| self.conditions(call, kind).into_iter().map(move |all| (call, all));
+        supervised().filter(|(_, kind)| chosen(*kind)).flat_map(rules_of).collect()
+    }
+
+    /// Any one of the lists makes the call need a decision.
+    fn conditions(&self, call: c_long, kind: Supervised) -> Vec<Vec<Condition>> {
+        let by_program = (SECRET_ARGUMENT, Ne, self.secret);
+        match kind {
+            Supervised::Lock if call == libc::SYS_fcntl => {
+                let commands = [libc::F_SETLK, libc::F_SETLKW, libc::F_OFD_SETLK, libc::F_OFD_SETLKW];
+                commands.map(|command| vec![(1, Eq, command as u64)]).into()
             }
-            let mut response = libc::seccomp_notif_resp { id: request.id, val: 0, error: 0, flags: 0 };
-            let target = request.data.args[0] as i32;
-            match if target > 0 { libc::getpgid(target) } else { group } {
-                -1 => response.error = -libc::ESRCH,
-                found if found == group && (target >= 0 || target == -group) => {
-                    response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
-                }
-                _ => response.error = -libc::EPERM,
+            Supervised::Open(target) if self.level == Level::Landlock => {
+                // Compilers open their many headers with O_NOCTTY, and the watcher does so to stay quick.
+                let (flags, passing) =
+                    (target.next() as u8, libc::O_NOCTTY | libc::O_DIRECTORY | libc::O_PATH);
+                let is_plain = (flags, MaskedEq(passing as u64), 0);
+                vec![vec![is_plain], vec![has(flags, libc::O_CREAT)], vec![has(flags, libc::O_TMPFILE)]]
             }
-            libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response);
+            Supervised::Open(target) => vec![vec![has(target.next() as u8, libc::O_CREAT)]],
+            Supervised::Signal(signal) if !self.confines_signals => {
+                vec![vec![by_program, (signal as u8, Eq, libc::SIGKILL as u64)]]
+            }
+            Supervised::Signal(_) => vec![vec![by_program]],
+            Supervised::Regroup if call == libc::SYS_setpgid => vec![vec![by_program]],
+            Supervised::Refused(Refusal::Network) => vec![vec![(0, Ne, libc::AF_UNIX as u64)]],
+            // Mounts and the network namespace confine the names of sockets.
+            Supervised::Refused(Refusal::NamedSocket) if self.level == Level::Namespaces => Vec::new(),
+            _ => vec![Vec::new()],
         }
+    }
+
+    fn put_to_supervisor(&self) -> Vec<Rule> {
+        self.uses(|kind| self.is_supervised || matches!(kind, Supervised::Signal(_)))
+    }
+
+    /// Calls that succeed and do nothing.
+    fn without_effect(&self) -> Vec<Rule> {
+        let mut rules = vec![(libc::SYS_sync, vec![]), (libc::SYS_syncfs, vec![])];
+        // A program that lowered its priority would seem starved.
+        rules.push((libc::SYS_setpriority, vec![]));
+        if !self.is_supervised {
+            use Supervised::{Lock, Mode, Owner, Regroup, Times};
+            rules.extend(self.uses(|kind| matches!(kind, Mode(_) | Owner(_) | Times(..) | Lock | Regroup)));
+            // `timeout` believes that it has a group of its own, and signals it as well as its child.
+            rules.push((libc::SYS_kill, vec![(0, Eq, 0)]));
+        }
+        rules
+    }
+
+    /// Uses of allowed calls that would reach outside the run.
+    fn refused(&self) -> Vec<Rule> {
+        const F_SETOWN_EX: i32 = 15;
+        let mut rules = self.uses(|kind| match kind {
+            Supervised::Connect => !self.is_supervised || self.level == Level::Landlock,
+            Supervised::Truncate | Supervised::Refused(_) => !self.is_supervised,
+            _ => false,
+        });
+        for flag in [libc::CLONE_NEWUSER, libc::CLONE_PARENT] {
+            rules.push((libc::SYS_clone, vec![has(0, flag)]));
+        }
+        for on_another_process in [libc::SYS_prlimit64, libc::SYS_sched_setaffinity] {
+            rules.push((on_another_process, vec![(0, Ne, 0)]));
+        }
+        rules.push((libc::SYS_setpriority, vec![(1, Ne, 0)]));
+        // A datagram socket can send to any path, even when it is one of a pair.
+        let is_kind = |kind: i32| (1, MaskedEq(0xF), kind as u64);
+        let is_local = (0, Eq, libc::AF_UNIX as u64);
+        rules.push((libc::SYS_socketpair, vec![(0, Ne, libc::AF_UNIX as u64)]));
+        for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
+            rules.push((libc::SYS_socketpair, vec![is_kind(kind)]));
+            rules.push((libc::SYS_socket, vec![is_local.clone(), is_kind(kind)]));
+        }
+        // Leases are shared through system files; a descriptor's owner is sent signals.
+        for command in [libc::F_SETLEASE, libc::F_SETOWN, F_SETOWN_EX, libc::F_NOTIFY] {
+            rules.push((libc::SYS_fcntl, vec![(1, Eq, command as u64)]));
+        }
+        // Before ABI 3, Landlock lets a file that is not opened for writing be truncated.
+        for mode in [libc::O_RDONLY, libc::O_ACCMODE] {
+            let truncates = |flags| {
+                vec![(
+                    flags,
+                    MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64),
+                    (mode | libc::O_TRUNC) as u64,
+                )]
+            };
+            rules.push((libc::SYS_openat, truncates(2)));
+            #[cfg(target_arch = "x86_64")]
+            rules.push((libc::SYS_open, truncates(1)));
+        }
+        // With a mode, fallocate gets round the limit on a file's size.
+        rules.push((libc::SYS_fallocate, vec![(1, Ne, 0)]));
+        // With a listener of its own, a program that outlived its helper could be its own supervisor.
+        rules.push((libc::SYS_seccomp, vec![has(1, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as i32)]));
+        rules
     }
 }
 
-/// Uses of allowed calls that would reach outside the run.
-fn refused() -> Vec<Rule> {
-    const F_SETOWN_EX: i32 = 15;
-    let mut rules = Vec::new();
-    let has = |argument, bits: i32| (argument, MaskedEq(bits as u64), bits as u64);
-    for flag in [libc::CLONE_NEWUSER, libc::CLONE_PARENT] {
-        rules.push((libc::SYS_clone, vec![has(0, flag)]));
-    }
-    for on_another_process in [libc::SYS_prlimit64, libc::SYS_sched_setaffinity] {
-        rules.push((on_another_process, vec![(0, Ne, 0)]));
-    }
-    // A datagram socket can send to any path, even when it is one of a pair.
-    let is_kind = |kind: i32| (1, MaskedEq(0xF), kind as u64);
-    rules.push((libc::SYS_socketpair, vec![(0, Ne, libc::AF_UNIX as u64)]));
-    rules.extend([libc::SOCK_DGRAM, libc::SOCK_RAW].map(|kind| (libc::SYS_socketpair, vec![is_kind(kind)])));
-    // Locks and leases are shared through system files; a descriptor's owner is sent signals.
-    let locks = [libc::F_SETLK, libc::F_SETLKW, libc::F_OFD_SETLK, libc::F_OFD_SETLKW, libc::F_SETLEASE];
-    for command in locks.into_iter().chain([libc::F_SETOWN, F_SETOWN_EX, libc::F_NOTIFY]) {
-        rules.push((libc::SYS_fcntl, vec![(1, Eq, command as u64)]));
-    }
-    let harmless =
-        [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX];
-    let for_listener = [libc::SECCOMP_IOCTL_NOTIF_RECV, libc::SECCOMP_IOCTL_NOTIF_SEND];
-    let requests = harmless.into_iter().chain(for_listener).chain([libc::FIONCLEX]);
-    rules.push((libc::SYS_ioctl, requests.map(|request| (1, Ne, u64::from(request as u32))).collect()));
-    // Before ABI 3, Landlock lets a file that is not opened for writing be truncated.
-    for mode in [libc::O_RDONLY, libc::O_ACCMODE] {
-        let truncates = |flags| {
-            vec![(flags, MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64), (mode | libc::O_TRUNC) as u64)]
-        };
-        rules.push((libc::SYS_openat, truncates(2)));
-        #[cfg(target_arch = "x86_64")]
-        rules.push((libc::SYS_open, truncates(1)));
-    }
-    // With a mode, fallocate gets round the limit on a file's size.
-    rules.push((libc::SYS_fallocate, vec![(1, Ne, 0)]));
-    rules.push((libc::SYS_utimensat, vec![(1, Ne, 0)]));
-    rules
+fn has(argument: u8, bits: i32) -> Condition {
+    (argument, MaskedEq(bits as u64), bits as u64)
+}
+
+fn other_ioctls() -> Rule {
+    let harmless = [
+        libc::TCGETS,
+        libc::TCGETS2,
+        libc::TIOCGWINSZ,
+        libc::FIONREAD,
+        libc::FIONBIO,
+        libc::FIOCLEX,
+        libc::FIONCLEX,
+    ];
+    (libc::SYS_ioctl, harmless.map(|request| (1, Ne, u64::from(request as u32))).into())
 }
 
 fn compile(rules: Vec<Rule>, on_match: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
@@ -142,7 +214,7 @@ fn compile(rules: Vec<Rule>, on_match: SeccompAction, otherwise: SeccompAction) 
         let alternatives = by_call.entry(call).or_default();
         let conditions = conditions.into_iter().map(|(argument, comparison, value)| {
             // The kernel ignores the upper half of an int, so the filter must too.
-            let is_wide = argument == SECRET_ARGUMENT || call == libc::SYS_utimensat;
+            let is_wide = argument == SECRET_ARGUMENT;
             let width = if is_wide { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
             SeccompCondition::new(argument, width, comparison, value)
         });

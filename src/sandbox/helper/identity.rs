@@ -5,8 +5,11 @@
 
 use std::fs;
 use std::io;
+use std::os::fd::AsFd;
+use std::path::Path;
 
 use anyhow::{Context, Result};
+use rustix::fs::{Mode, fchmod, fchown};
 use rustix::process::{Gid, Pid, Uid, getegid, geteuid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
@@ -14,7 +17,10 @@ use crate::sandbox::Level;
 
 /// The user and group id that programs see inside a user namespace.
 const INSIDE: u32 = 1000;
+/// What programs are told that their user is called.
+pub const USER: &str = "student";
 
+#[derive(Clone, Copy)]
 pub struct Identity {
     /// The id to switch to, as the helper's own user namespace numbers it.
     separate: Option<u32>,
@@ -67,6 +73,21 @@ impl Identity {
             thread::set_thread_groups(&[]).context("cannot drop root's groups")?;
         }
         Ok(())
+    }
+
+    /// The names and texts of the files in /etc that describe the programs' user. The machine's own would
+    /// lack it, and give away the teacher's home folder. Called after [`Self::prepare`].
+    pub fn account_files(&self, home: &Path) -> [(&'static str, String); 2] {
+        let (user, group) = self.separate.map_or((geteuid().as_raw(), getegid().as_raw()), |id| (id, id));
+        let passwd = format!("{USER}:x:{user}:{group}::{}:/bin/sh\n", home.join("work").display());
+        [("passwd", passwd), ("group", format!("{USER}:x:{group}:\n"))]
+    }
+
+    /// Makes a folder the programs' own. Ruby, for one, refuses a temporary folder that everyone may write in.
+    pub fn hand_over(&self, folder: impl AsFd) -> io::Result<()> {
+        fchmod(&folder, Mode::from_raw_mode(0o755))?;
+        let (user, group) = (self.separate.map(Uid::from_raw), self.separate.map(Gid::from_raw));
+        Ok(fchown(&folder, user, group).or_else(|_| fchmod(&folder, Mode::from_raw_mode(0o777)))?)
     }
 
     /// Called in the child.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use landlock::{ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Scope};
 use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr};
 
@@ -13,16 +13,18 @@ use crate::sandbox::view::DEVICES;
 pub const SCOPED_ABI: i32 = 6;
 
 /// Runtimes size themselves by these.
-const MACHINE_FACTS: &[&str] = &["/proc/cpuinfo", "/proc/meminfo", "/proc/stat"];
+const MACHINE_FACTS: &[&str] =
+    &["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/proc/uptime"];
 
 pub struct Rules {
     abi: ABI,
+    /// What a program may do in its own folder of /proc.
+    own_facts: BitFlags<AccessFs>,
     allowed: Vec<(PathFd, BitFlags<AccessFs>)>,
 }
 
 impl Rules {
-    pub fn new(setup: &Setup, home: &Path) -> Result<Self> {
-        ensure!(setup.landlock_abi > 0, "this kernel has no Landlock, or has it switched off");
+    pub fn new(setup: &Setup, home: &Path, is_supervised: bool) -> Result<Self> {
         let abi = ABI::from(setup.landlock_abi.min(SCOPED_ABI));
         let (read, all) = (AccessFs::from_read(abi), AccessFs::from_all(abi));
         let readable = setup.view.readable.iter().cloned().chain(MACHINE_FACTS.iter().map(PathBuf::from));
@@ -34,7 +36,10 @@ impl Rules {
             let access = if path.is_dir() { access } else { access & AccessFs::from_file(abi) };
             allowed.push((PathFd::new(&path)?, access));
         }
-        Ok(Self { abi, allowed })
+        // The supervisor hands out the harmless files there, and does so to every process of a run.
+        let own_facts =
+            if is_supervised { AccessFs::ReadDir.into() } else { AccessFs::ReadDir | AccessFs::ReadFile };
+        Ok(Self { abi, own_facts, allowed })
     }
 
     /// Called in the child, since only there does /proc/self mean the program.
@@ -44,7 +49,7 @@ impl Rules {
         if self.abi as i32 >= SCOPED_ABI {
             ruleset = ruleset.scope(Scope::from_all(self.abi))?;
         }
-        let own_proc = PathBeneath::new(PathFd::new("/proc/self")?, AccessFs::ReadFile | AccessFs::ReadDir);
+        let own_proc = PathBeneath::new(PathFd::new("/proc/self")?, self.own_facts);
         let mut ruleset = ruleset.create()?.add_rule(own_proc)?;
         for (path, access) in &self.allowed {
             ruleset = ruleset.add_rule(PathBeneath::new(path, *access))?;

@@ -1,4 +1,4 @@
-//! The helper process: its start-up, and the loop in which it serves runs. It has one thread.
+//! The helper process: its start-up, and the loop in which it serves runs.
 
 mod filter;
 mod footprint;
@@ -10,6 +10,7 @@ mod mounts;
 mod processes;
 mod quota;
 mod spawn;
+mod supervisor;
 mod syscalls;
 mod tally;
 mod watch;
@@ -25,11 +26,13 @@ use rustix::process::{self, DumpableBehavior, Resource};
 use self::filter::Filter;
 use self::footprint::Footprint;
 use self::identity::Identity;
-use self::kernel::{close_inherited_descriptors, lower_limit, reset_signals};
-use self::landlock::Rules;
+use self::kernel::{can_read_children, close_inherited_descriptors, fix_addresses, lower_limit};
+use self::kernel::{raise_inherited_limits, reset_signals};
+use self::landlock::{Rules, SCOPED_ABI};
 use self::quota::WorkFolder;
+use self::supervisor::{SharedRun, Supervisor};
 use super::protocol::{Channel, Reply, Request, Setup};
-use super::{Level, MOST_TASKS};
+use super::{Abilities, Level, MOST_TASKS};
 
 /// The name under which the grader's binary acts as a helper.
 pub const NAME: &str = "grader-helper";
@@ -41,6 +44,9 @@ struct Helper {
     filter: Filter,
     landlock: Option<Rules>,
     work: WorkFolder,
+    run: SharedRun,
+    /// The PID namespace's own counter, which is set back so that every run has the same process ids.
+    last_pid: Option<File>,
     /// What each child runs on until it executes its program.
     child_stack: Vec<u8>,
 }
@@ -68,7 +74,8 @@ fn serve(channel: &mut Channel) -> Result<()> {
     keeper::fork_helper(setup.level, &identity)?;
     let footprint = Footprint::open();
     let (mut helper, program_folder) = Helper::set_up(&setup, identity)?;
-    channel.send(&Reply::Ready, &[program_folder.as_fd(), helper.work.as_fd()])?;
+    let abilities = Abilities { fixes_addresses: fix_addresses(), supervises: helper.filter.is_supervised };
+    channel.send(&Reply::Ready(abilities), &[program_folder.as_fd(), helper.work.as_fd()])?;
     drop((setup, program_folder));
     footprint.shed();
     while let Some((request, descriptors)) = channel.receive()? {
@@ -96,24 +103,45 @@ impl Helper {
         // If the machine runs out of memory, programs are killed before the user's own work.
         let _ = fs::write("/proc/self/oom_score_adj", "800");
         let most_tasks = task_backstop(level, &identity);
+        let is_in_namespaces = level == Level::Namespaces;
+        let can_supervise = level == Level::None || can_read_children(is_in_namespaces);
+        let open_counter = || File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
+        let last_pid = is_in_namespaces.then(open_counter).flatten();
+        identity.prepare(level)?;
+        let home = home_as_seen(level, &setup.home);
         let program_folder = match level {
-            Level::Namespaces => mounts::enter_new_root(&setup.view, &setup.home)?,
+            Level::Namespaces => {
+                mounts::enter_new_root(&setup.view, &setup.home, &identity.account_files(&home))?
+            }
             _ => File::open(setup.home.join("program"))?.into(),
         };
-        let home = home_as_seen(level, &setup.home);
-        let work = WorkFolder::enter(home.join("work"), level == Level::Namespaces)?;
-        let landlock = (level == Level::Landlock).then(|| Rules::new(setup, &home)).transpose()?;
-        identity.prepare(level)?;
+        let work = WorkFolder::enter(&home, is_in_namespaces)?;
+        identity.hand_over(&work)?;
         reset_signals();
-        process::umask(rustix::fs::Mode::empty());
+        raise_inherited_limits();
+        process::umask(rustix::fs::Mode::from_raw_mode(0o022));
         process::set_child_subreaper(Some(process::getpid()))?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+
+        let (run, device) = (SharedRun::default(), work.device()?);
+        let confines_signals = level == Level::Landlock && setup.landlock_abi < SCOPED_ABI;
+        let supervisor =
+            Supervisor { level, confines_signals, identity, home: home.clone(), device, run: run.clone() }
+                .start()?;
         // One byte, unlike zero, also keeps a crash from starting the system's crash reporter.
         lower_limit(Resource::Core, 1)?;
         lower_limit(Resource::Nproc, most_tasks)?;
-        let filter =
-            Filter::install(level, setup.landlock_abi).context("cannot install the seccomp filter")?;
-        Ok((Self { identity, filter, landlock, work, child_stack: vec![0; 256 * 1024] }, program_folder))
+        ensure!(
+            level != Level::Landlock || setup.landlock_abi > 0,
+            "this kernel has no Landlock, or has it switched off"
+        );
+        let (filter, listener) = Filter::install(level, confines_signals, can_supervise)
+            .context("cannot install the seccomp filter")?;
+        listener.map(|listener| supervisor.send(listener)).transpose()?;
+        let landlock =
+            (level == Level::Landlock).then(|| Rules::new(setup, &home, filter.is_supervised)).transpose()?;
+        let child_stack = vec![0; 256 * 1024];
+        Ok((Self { identity, filter, landlock, work, run, last_pid, child_stack }, program_folder))
     }
 }
 

@@ -1,8 +1,8 @@
 //! [`Process`]: what /proc says about the helper's descendants at one moment.
 
-use std::fs;
 use std::time::Duration;
 
+use super::kernel::read_directly;
 use crate::files;
 use crate::units::Size;
 
@@ -26,11 +26,26 @@ pub struct Process {
 }
 
 pub fn own_children() -> Vec<i32> {
-    children_of("/proc/thread-self")
+    children_of(&format!("/proc/self/task/{}", std::process::id()))
+}
+
+/// `None` once the process is gone, and for the helper's group in a PID namespace, where that has no id.
+/// No run can have group 1, which `kill` would take for every process.
+pub fn group_of(pid: i32) -> Option<i32> {
+    // SAFETY: the call takes and returns a plain number.
+    Some(unsafe { libc::getpgid(pid) }).filter(|group| *group > 1)
+}
+
+pub fn helpers_group() -> Option<i32> {
+    group_of(0)
+}
+
+fn read_text(path: String) -> Option<String> {
+    String::from_utf8(read_directly(path)?).ok()
 }
 
 fn children_of(thread: &str) -> Vec<i32> {
-    let list = fs::read_to_string(format!("{thread}/children")).unwrap_or_default();
+    let list = read_text(format!("{thread}/children")).unwrap_or_default();
     list.split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
@@ -66,7 +81,7 @@ struct Stat(Vec<u8>);
 
 impl Stat {
     fn read(thread: &str) -> Option<Self> {
-        let mut line = fs::read(format!("{thread}/stat")).ok()?;
+        let mut line = read_directly(format!("{thread}/stat"))?;
         // The name, in brackets, is the program's to choose and may hold anything.
         line.drain(..(memchr::memrchr(b')', &line)? + 2).min(line.len()));
         Some(Self(line))
@@ -135,7 +150,7 @@ fn cpu_time(pid: i32) -> Option<Duration> {
 
 /// Resident memory, with each shared page divided among its sharers.
 pub fn proportional_size(pid: i32) -> Option<Size> {
-    let summary = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let summary = read_text(format!("/proc/{pid}/smaps_rollup"))?;
     let line = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?;
     Some(Size::kib(line.split_whitespace().next()?.parse().ok()?))
 }
@@ -143,7 +158,7 @@ pub fn proportional_size(pid: i32) -> Option<Size> {
 /// Whether it will wake up by itself, as far as the kernel tells.
 pub fn is_on_timer(pid: i32) -> bool {
     let is_timer = |place: String| place.contains("nanosleep") || place.contains("hrtimer");
-    fs::read_to_string(format!("/proc/{pid}/wchan")).is_ok_and(is_timer)
+    read_text(format!("/proc/{pid}/wchan")).is_some_and(is_timer)
 }
 
 /// Zero once the process is gone.

@@ -1,4 +1,4 @@
-//! [`WorkFolder`]: the only place where a program can write, and how much it holds.
+//! [`WorkFolder`]: where a program can write, and how much it holds.
 
 use std::fs::{self, File};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -12,6 +12,7 @@ use super::mounts;
 use super::processes::Process;
 use crate::sandbox::Quota;
 use crate::units::Size;
+use crate::{files, scratch};
 
 /// Deeper trees count as over the quota, which keeps counting and removing them cheap.
 const DEEPEST: usize = 32;
@@ -19,26 +20,60 @@ const DEEPEST: usize = 32;
 pub struct WorkFolder {
     path: PathBuf,
     folder: File,
-    /// A file system of its own enforces the quota; otherwise it can only be watched.
-    is_tmpfs: bool,
+    /// A file system of its own enforces the quota; without one it can only be watched.
+    tmpfs: Option<Tmpfs>,
     quota: Quota,
 }
 
+/// It holds /tmp as well as the working folder.
+struct Tmpfs {
+    home: PathBuf,
+    temporary: File,
+    /// The toolchains that are mounted in /tmp.
+    mounted: Vec<PathBuf>,
+    /// How many files and folders it has before any run.
+    own_files: u64,
+}
+
+/// How many entries a folder has, counting no further than `most`.
+pub fn count_entries(folder: impl AsFd, most: usize) -> rustix::io::Result<usize> {
+    let (mut buffer, mut count) = ([std::mem::MaybeUninit::uninit(); 1024], 0);
+    rustix::fs::seek(&folder, SeekFrom::Start(0))?;
+    let mut entries = RawDir::new(&folder, &mut buffer);
+    while count < most
+        && let Some(entry) = entries.next()
+    {
+        count += usize::from(!matches!(entry?.file_name().to_bytes(), b"." | b".."));
+    }
+    Ok(count)
+}
+
 impl WorkFolder {
-    /// Makes it the helper's working folder, which programs inherit.
-    pub fn enter(path: PathBuf, is_tmpfs: bool) -> Result<Self> {
+    /// Makes `work` in `home` the helper's working folder, which programs inherit.
+    pub fn enter(home: &Path, is_tmpfs: bool) -> Result<Self> {
+        let (path, temporary) = (home.join("work"), home.join("tmp"));
         std::env::set_current_dir(&path)?;
-        Ok(Self { folder: File::open(&path)?, path, is_tmpfs, quota: Quota::default() })
+        let mut work = Self { folder: File::open(&path)?, path, tmpfs: None, quota: Quota::default() };
+        if is_tmpfs {
+            let (_, own_files) = work.mounted_use().context("cannot measure the working folder")?;
+            let mounted = files::children(&temporary).collect();
+            work.tmpfs =
+                Some(Tmpfs { home: home.into(), temporary: File::open(temporary)?, mounted, own_files });
+        }
+        Ok(work)
     }
 
+    pub fn device(&self) -> Result<u64> {
+        Ok(self.folder.metadata()?.dev())
+    }
     pub fn path(&self) -> &Path {
         &self.path
     }
 
     pub fn set_quota(&mut self, quota: Quota) -> Result<()> {
         self.quota = quota;
-        if self.is_tmpfs {
-            mounts::resize_tmpfs(&self.path, self.hard_limit(), quota.files)
+        if let Some(tmpfs) = &self.tmpfs {
+            mounts::resize_tmpfs(&tmpfs.home, self.hard_limit(), quota.files + tmpfs.own_files)
                 .context("cannot resize the working folder")?;
         }
         Ok(())
@@ -50,25 +85,29 @@ impl WorkFolder {
     }
 
     pub fn is_empty(&self) -> Result<bool> {
-        let mut buffer = [std::mem::MaybeUninit::uninit(); 1024];
-        rustix::fs::seek(&self.folder, SeekFrom::Start(0))?;
-        let mut entries = RawDir::new(&self.folder, &mut buffer);
-        while let Some(entry) = entries.next() {
-            if !matches!(entry?.file_name().to_bytes(), b"." | b"..") {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        Ok(count_entries(&self.folder, 1)? == 0)
+    }
+
+    pub fn has_temporary_files(&self) -> Result<bool> {
+        let Some(Tmpfs { temporary, mounted, .. }) = &self.tmpfs else { return Ok(false) };
+        Ok(count_entries(temporary, mounted.len() + 1)? > mounted.len())
+    }
+
+    pub fn remove_temporary_files(&self) -> Result<()> {
+        let Some(Tmpfs { home, mounted, .. }) = &self.tmpfs else { return Ok(()) };
+        let mut left = files::children(&home.join("tmp")).filter(|path| !mounted.contains(path));
+        left.try_for_each(|path| scratch::remove(&path)).context("cannot empty /tmp")
     }
 
     pub fn is_over_quota(&self, processes: &[Process]) -> bool {
-        let used = if self.is_tmpfs { self.mounted_use() } else { self.counted_use(processes) };
+        let used = if self.tmpfs.is_some() { self.mounted_use() } else { self.counted_use(processes) };
         used.is_none_or(|(bytes, files)| bytes > self.quota.size.as_bytes() || files > self.quota.files)
     }
 
     fn mounted_use(&self) -> Option<(u64, u64)> {
         let facts = fstatvfs(&self.folder).ok()?;
-        Some(((facts.f_blocks - facts.f_bfree) * facts.f_frsize, facts.f_files - facts.f_ffree))
+        let own_files = self.tmpfs.as_ref().map_or(0, |tmpfs| tmpfs.own_files);
+        Some(((facts.f_blocks - facts.f_bfree) * facts.f_frsize, facts.f_files - facts.f_ffree - own_files))
     }
 
     /// `None` if the program has put something out of sight.
@@ -85,8 +124,8 @@ impl WorkFolder {
             };
             for (path, meta) in entries.filter_map(|entry| Some((entry.path(), entry.metadata().ok()?))) {
                 files += 1;
-                // Modes cannot be changed, so a folder made without write and search rights stays empty.
-                if meta.is_dir() && meta.mode() & 0o300 == 0o300 {
+                // A folder that can be neither listed nor filled is empty; the supervisor sees to that.
+                if meta.is_dir() && [0o500, 0o300].iter().any(|rights| meta.mode() & rights == *rights) {
                     folders.push((path, depth + 1));
                 } else {
                     bytes += meta.len().min(meta.blocks() * 512);
@@ -109,7 +148,7 @@ impl WorkFolder {
 
     /// A program that failed on a full disk must not be blamed for it.
     pub fn ensure_disk_has_room(&self) -> Result<()> {
-        let has_room = self.is_tmpfs
+        let has_room = self.tmpfs.is_some()
             || fstatvfs(&self.folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize > 16 << 20);
         let path = self.path.display();
         ensure!(has_room, "no space is left for {path}; free some, or set TMPDIR to another disk");

@@ -3,12 +3,14 @@
 use std::ffi::{CString, c_char, c_void};
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::process::{self, Resource, Rlimit, Signal};
 use rustix::time::{ClockId, clock_gettime};
 
+use super::identity::USER;
 use super::kernel::{checked, lower_limit};
 use super::{Helper, MOST_OPEN_FILES};
 use crate::sandbox::{Command, SYSTEM_PATH};
@@ -18,6 +20,12 @@ const ENVIRONMENT: &[&str] = &[
     "TMPDIR={work}",
     "LANG=C.UTF-8",
     "LC_ALL=C.UTF-8",
+    "TZ=UTC",
+    "USER={user}",
+    "LOGNAME={user}",
+    // These hold for scripts too, whose hash tables would otherwise change their order from run to run.
+    "PYTHONHASHSEED=0",
+    "PERL_HASH_SEED=0",
     // Numerical libraries would start a thread for every core.
     "OMP_NUM_THREADS=1",
     // The leak check needs ptrace.
@@ -65,10 +73,12 @@ impl Helper {
             exec_error: None,
             failure: None,
         };
+        // The helper and its supervisor are 1 and 2.
+        let _ = self.last_pid.as_ref().map(|counter| counter.write_at(b"2", 0));
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
         let mut pidfd = -1;
-        // SAFETY: the child has a stack of its own, and CLONE_VFORK suspends the only other thread
-        // until it has executed or exited, so it may use `launch` and the allocator.
+        // SAFETY: the child has a stack of its own, and CLONE_VFORK suspends this thread until the child
+        // has executed or exited, so the child may use `launch` and this thread's part of the allocator.
         let pid = unsafe {
             libc::clone(child_main, stack_top.cast(), flags, (&raw mut launch).cast(), &raw mut pidfd)
         };
@@ -88,7 +98,7 @@ impl Helper {
         {
             let name = setting.split_inclusive('=').next().unwrap_or_default();
             if !settings.iter().any(|earlier| earlier.starts_with(name)) {
-                settings.push(setting.replace("{work}", &work));
+                settings.push(setting.replace("{user}", USER).replace("{work}", &work));
             }
         }
         settings

@@ -9,6 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::Helper;
 use super::processes::{self, Process};
 use super::spawn::Child;
+use super::supervisor::Run;
 use super::tally::Tally;
 use crate::sandbox::protocol::{Channel, Reply, Request};
 use crate::sandbox::{Command, Ending, Limits, MOST_TASKS, Stop, Usage};
@@ -39,6 +40,7 @@ impl Helper {
         stdio: [OwnedFd; 3],
         grader_reads_output: bool,
     ) -> Result<Reply> {
+        self.run.with(|run| *run = Run { largest_file: self.work.hard_limit().as_bytes(), ..Run::default() });
         let child = self.spawn(command, &stdio)?;
         let [input, output, errors] = stdio;
         drop((input, errors));
@@ -57,20 +59,35 @@ impl Helper {
         let stop = watch.until_it_ends(channel);
         let wall = child.started.elapsed();
         let status = watch.kill_and_reap_all();
-        let left_files = !self.work.is_empty()?;
+        let (left_files, left_temporary) = (!self.work.is_empty()?, self.work.has_temporary_files()?);
+        let Run { has_sent_sigkill, refusal, .. } = self.run.with(|run| *run);
         let ending = match (child.exec_error, stop?) {
             (Some(error), _) => Ending::NotStarted(error),
             (_, Some(stop)) => Ending::Stopped(stop),
-            _ if left_files && self.work.is_over_quota(&[]) => Ending::Stopped(Stop::Disk),
+            _ if (left_files || left_temporary) && self.work.is_over_quota(&[]) => {
+                Ending::Stopped(Stop::Disk)
+            }
             _ if libc::WIFEXITED(status) => Ending::Exited(libc::WEXITSTATUS(status)),
             _ if libc::WTERMSIG(status) == libc::SIGXFSZ => Ending::Stopped(Stop::Disk),
+            _ if libc::WTERMSIG(status) == libc::SIGKILL && !has_sent_sigkill => {
+                Ending::Stopped(Stop::Killed)
+            }
             _ => Ending::Signalled(libc::WTERMSIG(status)),
         };
+        if left_temporary {
+            self.work.remove_temporary_files()?;
+        }
         if matches!(ending, Ending::Exited(1..) | Ending::Signalled(_)) {
             self.work.ensure_disk_has_room()?;
         }
-        let usage =
-            Usage { ending, cpu: watch.cpu(), wall, waited: watch.waited(), memory: watch.tally.memory };
+        let usage = Usage {
+            ending,
+            cpu: watch.cpu(),
+            wall,
+            waited: watch.waited(),
+            memory: watch.tally.memory,
+            refusal,
+        };
         Ok(Reply::Finished { usage, left_files })
     }
 }
@@ -89,12 +106,11 @@ impl Watch<'_> {
         let mut tell_when_blocked = false;
         let mut next_sample = self.child.started + SAMPLE_EVERY;
         loop {
-            let signals = self.helper.filter.signal_requests.as_ref().unwrap_or(&self.child.pidfd);
-            let mut watched = [self.child.pidfd.as_fd(), channel.as_fd(), signals.as_fd()]
+            let mut watched = [self.child.pidfd.as_fd(), channel.as_fd()]
                 .map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
             let timeout = Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))?;
             rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
-            let [exited, has_request, wants_to_signal] = watched.map(|entry| !entry.revents().is_empty());
+            let [exited, has_request] = watched.map(|entry| !entry.revents().is_empty());
             if exited {
                 return Ok(None);
             }
@@ -103,9 +119,6 @@ impl Watch<'_> {
                     Some((Request::TellWhenBlocked, _)) => (tell_when_blocked, self.blocked.0) = (true, 0),
                     _ => return Ok(Some(Stop::Cancelled)),
                 }
-            }
-            if wants_to_signal {
-                self.helper.filter.answer_signal_request(self.child.pid);
             }
             if Instant::now() >= next_sample {
                 if let Some(stop) = self.sample(tell_when_blocked) {
@@ -166,14 +179,21 @@ impl Watch<'_> {
     /// Returns the first process's wait status.
     fn kill_and_reap_all(&mut self) -> i32 {
         let (filter, first) = (&self.helper.filter, self.child.pid);
-        // Until the first process is reaped, no other can have its group's id.
+        self.helper.run.with(|run| run.is_ending = true);
+        // Until a process is reaped, no other group can have the id of its group.
         filter.kill(-first);
         filter.kill(first);
         let status = self.tally.reap(first, 0).ok().flatten().map_or(libc::SIGKILL, |(_, status)| status);
         while let Ok(reaped) = self.tally.reap(-1, libc::WNOHANG) {
+            for pid in processes::own_children() {
+                if let Some(group) =
+                    processes::group_of(pid).filter(|group| Some(*group) != processes::helpers_group())
+                {
+                    filter.kill(-group);
+                }
+                filter.kill(pid);
+            }
             if reaped.is_none() {
-                // Without a sandbox, processes can leave the group.
-                processes::own_children().into_iter().for_each(|pid| filter.kill(pid));
                 let _ = self.tally.reap(-1, 0);
             }
         }

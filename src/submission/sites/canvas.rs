@@ -74,9 +74,15 @@ fn parse(name: &str) -> Option<Upload<'_>> {
 }
 
 /// Canvas renames a second `Fire.java` to `Fire-1.java`, and in the end to `Fire-<UUID>.java`.
+/// The mark goes before the last dot, or in some versions before the first.
 fn without_repeat_mark(name: &str, catalog: &Catalog) -> String {
+    let stems = [names::stem(name), name.split('.').next().unwrap_or(name)];
+    let unmarked = |stem: &str| Some(format!("{}{}", unmarked_stem(stem, catalog)?, &name[stem.len()..]));
+    stems.into_iter().find_map(unmarked).unwrap_or_else(|| name.to_owned())
+}
+
+fn unmarked_stem<'s>(stem: &'s str, catalog: &Catalog) -> Option<&'s str> {
     const UUID_LENGTH: usize = 36;
-    let stem = names::stem(name);
     let is_uuid = |mark: &str| mark.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12]);
     let by_uuid =
         stem.split_at_checked(stem.len().saturating_sub(UUID_LENGTH + 1)).filter(|(_, mark)| is_uuid(mark));
@@ -85,8 +91,5 @@ fn without_repeat_mark(name: &str, catalog: &Catalog) -> String {
     let keeps_problem =
         |bare: &str| catalog.mentioned(stem).is_none_or(|problem| catalog.mentioned(bare) == Some(problem));
     let is_mark = |(bare, _): &(&str, &str)| keeps_problem(bare) && catalog.exact(stem).is_none();
-    match by_uuid.or_else(|| by_count().filter(is_mark)) {
-        Some((bare, _)) if !bare.is_empty() => format!("{bare}{}", &name[stem.len()..]),
-        _ => name.to_owned(),
-    }
+    by_uuid.or_else(|| by_count().filter(is_mark)).map(|(bare, _)| bare).filter(|bare| !bare.is_empty())
 }

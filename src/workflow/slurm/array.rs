@@ -73,7 +73,7 @@ impl Array {
     }
 
     /// Submits the shards that are neither done nor queued, and says what it did.
-    pub fn submit(&self, job: &[u8], sbatch_options: &[String]) -> Result<String> {
+    pub fn submit(&self, job: &[u8], sbatch_options: &[String], memory: Option<String>) -> Result<String> {
         let mut queued = BTreeMap::new();
         if self.folder.exists() {
             queued = self.live_states()?;
@@ -103,15 +103,27 @@ impl Array {
         // Slurm would read these two as patterns. The script logs by itself; this adds Slurm's own remarks.
         let is_literal = !self.folder.as_os_str().as_bytes().iter().any(|byte| b"%\\".contains(byte));
         output.push(if is_literal { self.folder.join("%a.log") } else { "/dev/null".into() });
-        let mut sbatch = Command::new("sbatch");
-        sbatch.env_remove("SBATCH_WAIT").env_remove("SBATCH_CLUSTERS");
-        sbatch.arg(output).args(["--open-mode=append", "--requeue"]).args(sbatch_options);
-        sbatch.args([
-            "--parsable",
-            &format!("--job-name={}", self.name),
-            &format!("--array={}", ranges(&due)),
-        ]);
-        let job = answer_of(sbatch.arg(script));
+        let sbatch = |memory: &Option<String>| {
+            let mut sbatch = Command::new("sbatch");
+            sbatch.env_remove("SBATCH_WAIT").env_remove("SBATCH_CLUSTERS");
+            sbatch.arg(&output).args(["--open-mode=append", "--requeue"]).args(memory).args(sbatch_options);
+            sbatch.args([
+                "--parsable",
+                &format!("--job-name={}", self.name),
+                &format!("--array={}", ranges(&due)),
+            ]);
+            answer_of(sbatch.arg(&script))
+        };
+        let mut job = sbatch(&memory);
+        // A cluster that does not count memory lists each node as having 1 MiB, and so refuses any request.
+        let is_about_memory = |error: &anyhow::Error| {
+            ["memory", "node configuration"]
+                .iter()
+                .any(|sign| error.to_string().to_lowercase().contains(sign))
+        };
+        if let (Some(memory), true) = (&memory, job.as_ref().is_err_and(is_about_memory)) {
+            job = sbatch(&None).map(|job| format!("{}, without {memory}, which Slurm refused", job.trim()));
+        }
         if job.is_err() && is_new {
             self.discard();
         }

@@ -16,7 +16,9 @@ use super::worklist::Worklist;
 use crate::batch::{Event, Listener};
 use crate::digest::Digest;
 use crate::export::outbox::Outbox;
+use crate::problem::Problem;
 use crate::results;
+use crate::units::Size;
 
 /// What the login node hands to each shard.
 #[derive(Serialize, Deserialize)]
@@ -36,6 +38,7 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
         |line: &String| shlex::split(line).with_context(|| format!("--sbatch {line} has an open quote"));
     let sbatch = sbatch.iter().map(split).collect::<Result<Vec<_>>>()?.concat();
     check_options(&sbatch)?;
+    let memory = memory_option(&work, &sbatch);
 
     let inputs = Digest::of(&work.inputs());
     let problems = work.problems.iter().map(|&index| work.session.problems[index].id.clone()).collect();
@@ -46,7 +49,7 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
         Ok(()) => to_tell(Event::Note("cancelled the Slurm jobs")),
         Err(error) => to_tell(Event::Note(&format!("error: {error:#}"))),
     };
-    listener(Event::Note(&interrupt::cancellable(|| array.submit(&job, &sbatch), cancel)?));
+    listener(Event::Note(&interrupt::cancellable(|| array.submit(&job, &sbatch, memory), cancel)?));
 
     listener(Event::Stage("shards", count));
     let mut done = 0;
@@ -63,6 +66,25 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
         .context("the shards cannot be merged, so they are dropped and no marks are written")?;
     work.session.warnings.iter().for_each(|warning| report.warn_once(warning.clone()));
     publish(report, work, previous, outbox).inspect(|_| array.discard())
+}
+
+/// Asks for what the largest run or build may use, since many clusters give a job far less by default.
+fn memory_option(work: &Worklist, sbatch: &[String]) -> Option<String> {
+    /// For the grader itself, and the working folders, which are in memory.
+    const SPARE: Size = Size::mib(768);
+    let is_stated =
+        sbatch.iter().any(|option| option.starts_with("--mem") && !option.starts_with("--mem-bind"))
+            || ["NODE", "CPU", "GPU"]
+                .iter()
+                .any(|unit| std::env::var_os(format!("SBATCH_MEM_PER_{unit}")).is_some());
+    let needs = |problem: &Problem| problem.memory_limit.max(problem.build_limits.memory);
+    let largest = work.problems.iter().map(|&index| needs(&work.session.problems[index])).max();
+    let each = (largest.unwrap_or_default() + SPARE).as_kib().div_ceil(1024);
+    match work.options.running.jobs {
+        _ if is_stated => None,
+        Some(jobs) => Some(format!("--mem={}M", each * jobs as u64)),
+        None => Some(format!("--mem-per-cpu={each}M")),
+    }
 }
 
 /// One shard of the job in this file, on a node of the cluster.

@@ -15,7 +15,7 @@ int main(void) {
     if (segment >= 0) puts("System V"), shmctl(segment, IPC_RMID, 0);
     if (memfd_create("hidden", 0) >= 0) puts("memfd");
     if (fallocate(own, FALLOC_FL_KEEP_SIZE, 0, 4096) == 0) puts("fallocate");
-    if (flock(own, LOCK_EX) == 0 || lockf(own, F_LOCK, 0) == 0) puts("lock");
+    if (flock(0, LOCK_EX | LOCK_NB) == 0) puts("lock");
     if (syscall(SYS_io_uring_setup, 1, parameters) >= 0) puts("io_uring");
     if (syscall(SYS_add_key, "user", "own", "x", 1, -1) >= 0) puts("keyring");
     if (unshare(CLONE_NEWUSER) == 0) puts("namespace");

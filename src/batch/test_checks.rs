@@ -1,0 +1,105 @@
+//! Warnings about tests that would give wrong marks without a sign. Each check is one function.
+
+use std::io::{BufRead, BufReader};
+
+use anyhow::Result;
+
+use super::{Engine, Prepared};
+use crate::check::{Comparison, Content, Tolerance};
+use crate::data::Data;
+use crate::digest::Digest;
+use crate::judge::{Kind, TestSpec};
+use crate::problem::Test;
+use crate::text::list;
+
+const TESTS_NAMED: usize = 5;
+
+impl Engine {
+    pub(super) fn check_tests(&self, prepared: &Prepared) -> Result<()> {
+        let problem = prepared.problem;
+        let warn_of = |remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
+            let tests = problem.tests.iter().zip(&prepared.tests);
+            let tests = tests.filter(|(test, spec)| spec.as_ref().is_ok_and(|spec| applies(test, spec)));
+            let names = list(tests.map(|(test, _)| &test.name), TESTS_NAMED);
+            if !names.is_empty() {
+                self.warn(format!("{}: {remark}: {names}", problem.id));
+            }
+        };
+        // A teacher who turns cleaning off has said that the bytes are meant as they are.
+        if problem.cleans_inputs || problem.manifest.is_none() {
+            let remark = "these inputs have no final newline, which fails programs that read whole lines";
+            warn_of(remark, &|_, spec| lacks_final_newline(spec));
+        }
+        if self.is_passed_by_doing_nothing(prepared)? {
+            let remark =
+                "a program that does nothing would get full marks, since empty output passes every test";
+            warn_of(remark, &|_, _| true);
+        } else {
+            warn_of("these answers are empty, so a program that does nothing passes", &|_, spec| {
+                expects_nothing(spec)
+            });
+        }
+        let remark = "the tolerance is so wide that a wrong whole number passes, such as one more than the answer; \
+            lower it, or compare tokens";
+        warn_of(remark, &|test, spec| {
+            is_compared(spec) && has_loose_whole_number(&test.comparison, &spec.answer)
+        });
+        Ok(())
+    }
+
+    /// A checker is asked about empty output until it rejects that, which it mostly does at once.
+    fn is_passed_by_doing_nothing(&self, prepared: &Prepared) -> Result<bool> {
+        let journal = prepared.checker.as_ref().map(|checker| self.cache.journal(checker.key));
+        for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
+            let passes = match (spec, &journal) {
+                (Ok(spec @ TestSpec { kind: Kind::Checked(_), .. }), Some(journal)) => {
+                    let spec = prepared.run_spec(spec, prepared.limits);
+                    let key = Digest::of(&("nothing", spec, test.credit));
+                    let known = journal
+                        .get(key)
+                        .map_or_else(|| spec.accepts_nothing(test.credit, &self.workers), Ok)?;
+                    if !journal.holds(key) {
+                        journal.put(key, &known);
+                    }
+                    known
+                }
+                (spec, _) => spec.as_ref().is_ok_and(expects_nothing),
+            };
+            if !passes {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn is_compared(spec: &TestSpec) -> bool {
+    matches!(spec.kind, Kind::Compared { .. })
+}
+
+fn lacks_final_newline(spec: &TestSpec) -> bool {
+    let input = &spec.invocation.input;
+    let end = input.open().ok().and_then(|blob| blob.slice(blob.size().saturating_sub(256), 256).ok());
+    let is_read_by_program = !matches!(spec.kind, Kind::Interactive(_));
+    is_read_by_program && end.is_some_and(|end| !end.is_empty() && !end.ends_with(b"\n") && !end.contains(&0))
+}
+
+fn expects_nothing(spec: &TestSpec) -> bool {
+    const MOST_BLANK: usize = 64;
+    let is_short = spec.answer.size.as_bytes() <= MOST_BLANK as u64;
+    let text = || spec.answer.open().ok().and_then(|blob| blob.slice(0, MOST_BLANK).ok());
+    is_compared(spec) && is_short && text().is_some_and(|text| text.trim_ascii().is_empty())
+}
+
+fn has_loose_whole_number(comparison: &Comparison, answer: &Data) -> bool {
+    let (Some(Tolerance { absolute, relative }), Ok(reader)) = (comparison.tolerance, answer.reader()) else {
+        return false;
+    };
+    // An absolute tolerance that wide was chosen for what it does.
+    let is_loose = |token: &[u8]| {
+        let whole = str::from_utf8(token).ok().and_then(|token| token.parse::<i128>().ok());
+        whole.is_some_and(|whole| absolute < 1.0 && relative * whole.unsigned_abs() as f64 >= 1.0)
+    };
+    let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
+    lines.any(|line| line.split(u8::is_ascii_whitespace).any(is_loose))
+}

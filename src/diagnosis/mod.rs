@@ -1,0 +1,97 @@
+//! Why a program failed: the [`Hint`]s that need its source, its compiler's words or several of its runs.
+//!
+//! A wrong hint is worse than none. So each needs two things that agree, such as an error at run time
+//! and the line of source that would cause it.
+
+mod compiler;
+mod files;
+mod runtime;
+
+use std::mem::discriminant;
+
+use itertools::Itertools;
+use regex_lite::Regex;
+
+pub use self::files::Given;
+use crate::hint::{Hint, Place};
+use crate::judge::{Judgement, Remarks};
+use crate::language::Recipe;
+use crate::source::{Parser, Source};
+use crate::verdict::Verdict;
+
+/// The student's own code.
+struct Code<'a> {
+    language: &'a str,
+    files: Vec<(&'a str, Source<'a>)>,
+}
+
+impl<'a> Code<'a> {
+    fn new(recipe: &'a Recipe, parser: &'a Parser) -> Self {
+        Self { language: &recipe.toolchain.language.id, files: recipe.own_code(parser) }
+    }
+
+    fn is_c(&self) -> bool {
+        matches!(self.language, "c" | "cpp")
+    }
+
+    fn file(&self, name: &str) -> Option<&Source<'a>> {
+        self.files.iter().find(|(own, _)| *own == name.trim_start_matches("./")).map(|(_, source)| source)
+    }
+
+    /// Each place at which live code matches.
+    fn places(&self, pattern: &Regex) -> Vec<Place> {
+        let in_file = |(file, source): &(&str, Source)| {
+            let places = source.live_matches(pattern).into_iter();
+            places.map(|at| Place { file: file.to_string(), line: source.line_at(at) }).collect_vec()
+        };
+        self.files.iter().flat_map(in_file).collect()
+    }
+
+    fn mentions(&self, text: &str) -> bool {
+        self.files.iter().any(|(_, source)| source.text().contains(text))
+    }
+}
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+use pattern;
+
+/// For a program that does not compile.
+pub fn of_build(recipe: &Recipe, compiler_output: &str) -> Vec<Hint> {
+    compiler::of_errors(&Code::new(recipe, &Parser::default()), compiler_output)
+}
+
+/// One hint of each kind.
+pub fn of_runs(recipe: Option<&Recipe>, warnings: &str, runs: &[Judgement], given: &Given) -> Vec<Hint> {
+    let failures: Vec<_> =
+        runs.iter().filter(|run| run.verdict.is_failure() && run.verdict != Verdict::Je).collect();
+    let failed: Vec<&Remarks> = failures.iter().filter_map(|run| run.remarks.as_deref()).collect();
+    let mut of_outputs: Vec<_> = failed.iter().flat_map(|remarks| remarks.hints.clone()).collect();
+    let (parser, mut hints) = (Parser::default(), Vec::new());
+    if let (Some(recipe), false) = (recipe, failed.is_empty()) {
+        let code = Code::new(recipe, &parser);
+        let passes = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
+        hints.extend(files::hint(&code, recipe, given, &failed, passes));
+        hints.extend(failed.iter().find_map(|remarks| runtime::hint(&code, remarks)));
+        if !hints.is_empty() {
+            of_outputs.retain(|hint| *hint != Hint::ExitStatus);
+        } else if code.is_c() {
+            of_outputs
+                .iter_mut()
+                .filter(|hint| **hint == Hint::ExitStatus)
+                .for_each(|hint| *hint = Hint::ReturnZero);
+        }
+        // A warning is only a suspect, so it gives way to whatever explains a failure for certain.
+        let stopped_early = |hint: &Hint| matches!(hint, Hint::StoppedEarly | Hint::StoppedAfterCase(_));
+        if hints.is_empty() && of_outputs.iter().all(stopped_early) {
+            hints = compiler::of_warnings(&code, warnings);
+        }
+    }
+    hints.into_iter().chain(of_outputs).unique_by(discriminant).collect()
+}

@@ -1,0 +1,138 @@
+//! [`Hint`]: advice drawn from how a program failed. None quotes a test or an output, so that a student
+//! may see it even when the test is hidden. The names in a hint come from the student's own files.
+
+use std::fmt;
+
+use derive_more::Display;
+use serde::{Deserialize, Serialize};
+
+use crate::sandbox::Refusal;
+use crate::text::list;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Hint {
+    ExtraOutput,
+    LetterCase,
+    Accents,
+    Precision,
+    Spacing,
+    Overflow,
+    StoppedAfterCase(u64),
+    StoppedEarly,
+    Flush,
+    WriteFile(String),
+    ReadsFile(String),
+    FileNotFound {
+        name: String,
+        present: Vec<String>,
+    },
+    /// The output is right. Where the reason for the status is known, one of the next four stands in for this.
+    ExitStatus,
+    ReturnZero,
+    VoidMain,
+    WaitsForKey(Place),
+    ReadsPastEnd,
+    MissingReturn(Place),
+    Uninitialised(String, Place),
+    WindowsOnly(String),
+    WindowsFormat(Place),
+    Gets,
+    SecondScanner(Place),
+    Python2,
+    MissingModule(String),
+    Refused(Refusal),
+}
+
+/// It ends a hint, so that a class's hints can be counted without it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[display("{BEFORE_PLACE}{line} of {file}.")]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+const BEFORE_PLACE: &str = " See line ";
+
+/// A hint's text as it would be for any student with the same mistake.
+pub fn without_place(hint: &str) -> &str {
+    hint.split_once(BEFORE_PLACE).map_or(hint, |(general, _)| general)
+}
+
+impl Hint {
+    /// What the teacher must know, where the failure may not be the student's fault.
+    pub fn warning(&self) -> Option<String> {
+        match self {
+            Self::MissingModule(name) => Some(format!(
+                "some programs fail for want of the module `{name}`; if the course allows it, install it and grade \
+                 again (for Python, with its virtual environment active)"
+            )),
+            Self::Refused(refusal) => {
+                let advice = match refusal {
+                    Refusal::SharedMemory | Refusal::TemporaryFolder | Refusal::NamedSocket => {
+                        "grade them again where `--sandbox namespaces` works"
+                    }
+                    _ => "mark them by hand if the course allows it",
+                };
+                let what = refused(*refusal);
+                Some(format!(
+                    "the sandbox refused {what} to some programs that failed and may be right; {advice}"
+                ))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub fn refused(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::Network => "a network socket",
+        Refusal::KernelIpc => "System V IPC or a message queue",
+        Refusal::ProgramFolder => "a new file beside the source",
+        Refusal::TemporaryFolder => "a file in /tmp",
+        Refusal::NamedSocket => "a named socket (which Python's multiprocessing may need)",
+        Refusal::SharedMemory => "shared memory in /dev/shm (which process pools and named semaphores need)",
+    }
+}
+
+impl fmt::Display for Hint {
+    #[rustfmt::skip]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ExtraOutput => write!(f, "Print only the answer: remove prompts and debugging lines, or send them to standard error."),
+            Self::LetterCase => write!(f, "Your output is right except for letter case; copy the capital and small letters from the statement."),
+            Self::Accents => write!(f, "Your output looks right, but an accent is stored differently: as a combining mark after its letter on one side, and as part of the letter on the other. Copy the word from the sample."),
+            Self::Precision => write!(f, "Your numbers are right except for precision; check how many decimals to print, and use double rather than float."),
+            Self::Spacing => write!(f, "Your values are right, but the spacing is not; compare your spaces and line breaks with the sample's."),
+            Self::Overflow => write!(f, "This looks like integer overflow: the result does not fit in 32 bits, so use a 64-bit type such as long long."),
+            Self::StoppedAfterCase(case) => write!(f, "Your program stopped after case {case}, and was right until then; make it handle every case in the input."),
+            Self::StoppedEarly => write!(f, "Your program stopped early, and was right until then; make it handle all of the input."),
+            Self::Flush => write!(f, "Your program and the judge waited for each other; flush standard output after each line that you print."),
+            Self::WriteFile(name) => write!(f, "Write your answer to the file {name}, not to standard output."),
+            Self::ReadsFile(name) => write!(f, "Read from standard input: your program opens the file {name}, which does not hold the test when it is graded."),
+            Self::FileNotFound { name, present } => {
+                let held = if present.is_empty() { "none".into() } else { list(present, 8) };
+                write!(f, "The file {name} was not found. Your program runs in a folder that holds the data files which you handed in and name exactly, at their paths from your source: {held}. Letter case counts, and folders are separated by /.")
+            }
+            Self::ExitStatus => write!(f, "Your output is right, but the program then ends with an error or a non-zero exit status; it must end normally."),
+            Self::ReturnZero => write!(f, "Your output is right, but the program ends with a non-zero exit status; return 0 from main."),
+            Self::VoidMain => write!(f, "`void main` gives the program no proper exit status; write `int main`, and return 0."),
+            Self::WaitsForKey(place) => write!(f, "Your last `input()` waits for a key, but nobody is at the keyboard when it is graded; remove it.{place}"),
+            Self::ReadsPastEnd => write!(f, "Your output is right, but the program then fails by reading past the end of the input; stop reading there."),
+            Self::MissingReturn(place) => write!(f, "The compiler warns that a function can end without a `return`, which can make a program crash or loop; return a value, or make the function `void`.{place}"),
+            Self::Uninitialised(name, place) => write!(f, "The compiler warns that `{name}` may be used uninitialised, that is, before it has a value; give it one where it is declared.{place}"),
+            Self::WindowsOnly(name) => write!(f, "`{name}` exists only on Windows, and programs are graded on Linux; remove it, or use what the standard library has instead."),
+            Self::WindowsFormat(place) => write!(f, "`%I64d` works only on Windows, and programs are graded on Linux; write `%lld`.{place}"),
+            Self::Gets => write!(f, "`gets` has been removed from the language; use `fgets` or `std::getline`."),
+            Self::SecondScanner(place) => write!(f, "The first Scanner on System.in reads ahead, which leaves nothing for a second Scanner; make one and use it everywhere.{place}"),
+            Self::Python2 => write!(f, "This looks like Python 2, and programs are graded with Python 3; write `print(...)`, `input()` for `raw_input()`, and `range` for `xrange`."),
+            Self::MissingModule(name) => write!(f, "The module `{name}` is not among your files, and is not installed where programs are graded; hand it in if it is yours, or else ask your teacher."),
+            Self::Refused(refusal) => {
+                let advice = match refusal {
+                    Refusal::ProgramFolder => "Write files in the current folder instead.",
+                    _ => "That may be why it failed, through no fault of yours; your teacher has been warned.",
+                };
+                write!(f, "The grader's sandbox refused your program {}. {advice}", refused(*refusal))
+            }
+        }
+    }
+}

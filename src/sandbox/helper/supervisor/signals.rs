@@ -1,0 +1,46 @@
+//! Signals and process groups. Their arguments are plain numbers, which cannot change after the check.
+
+use rustix::io::{Errno, Result};
+
+use super::Supervisor;
+use super::call::{Answer, Call};
+use crate::sandbox::MOST_TASKS;
+use crate::sandbox::helper::processes::{descendants, group_of, helpers_group};
+
+impl Supervisor {
+    /// `signal` is the argument that holds the signal's number.
+    pub(super) fn signal(&self, call: &Call, signal: usize) -> Result<Answer> {
+        if self.confines_signals {
+            ensure_within_run(call)?;
+        }
+        if call.int(signal) == libc::SIGKILL {
+            self.run.with(|run| run.has_sent_sigkill = true);
+        }
+        Ok(Answer::Proceed)
+    }
+
+    /// A run is ended by killing each of its groups, which a fork bomb cannot outrun if it cannot leave them.
+    pub(super) fn regroup(&self, call: &Call) -> Result<Answer> {
+        let joins_helper = call.number() == libc::SYS_setpgid && Some(call.int(1)) == helpers_group();
+        if joins_helper || self.run.with(|run| run.is_ending) {
+            Err(Errno::PERM)
+        } else {
+            Ok(Answer::Proceed)
+        }
+    }
+}
+
+/// A group that holds one of the run's processes holds no others.
+fn ensure_within_run(call: &Call) -> Result<()> {
+    let group = match call.int(0) {
+        0 => return Ok(()),
+        -1 | i32::MIN => return Err(Errno::PERM),
+        negated @ ..0 => -negated,
+        process => group_of(process).ok_or(Errno::SRCH)?,
+    };
+    let is_in_group = |process: i32| group_of(process) == Some(group);
+    if is_in_group(call.thread()) || descendants(MOST_TASKS).iter().any(|process| is_in_group(process.pid)) {
+        return Ok(());
+    }
+    Err(if call.int(0) < 0 { Errno::SRCH } else { Errno::PERM })
+}

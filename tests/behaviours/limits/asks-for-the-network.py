@@ -1,0 +1,5 @@
+# expect: RTE
+# says: sandbox refused your program a network socket
+import socket
+
+socket.socket()

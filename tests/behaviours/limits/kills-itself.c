@@ -1,0 +1,4 @@
+// expect: RTE
+// says: SIGKILL
+#include <signal.h>
+int main(void) { raise(SIGKILL); }

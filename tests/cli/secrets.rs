@@ -1,0 +1,56 @@
+//! What is hidden stays out of a student's feedback.
+
+use crate::packages_support::{NEW, Package, sh};
+use crate::support::{Course, SUBTRACTS, assert_has, row};
+
+#[test]
+fn a_test_under_secret_is_no_sample_whatever_its_name() {
+    let course = Course::with_sum();
+    course
+        .add_test("sum", "secret/sample-like", "86420 1\n", "86421\n")
+        .write("submissions/ada/sum", SUBTRACTS)
+        .grade("");
+    let feedback = course.read("report/feedback/ada.txt");
+    assert!(feedback.contains("secret/sample-like") && !feedback.contains("8642"), "{feedback}");
+}
+
+#[test]
+fn a_counterexample_is_no_hidden_test_even_from_the_cache() {
+    let course = Course::new();
+    let manifest = |visible: bool| {
+        let programs = "generator = 'make'\nstress = '{size}'\nreference = 'solve'";
+        format!("time_limit = 5\n{programs}\n[[group]]\nname = 'more'\nvisible = {visible}\n")
+    };
+    course.write("problems/echo/make", sh("echo $1")).write("problems/echo/solve", sh("read x; echo $x"));
+    course.add_test("echo", "more/1", "  1 \n\n", "1\n").write("submissions/ada/echo", sh("echo no"));
+    for (visible, input) in [(true, "1\n"), (false, "2\n")] {
+        let report = course.write("problems/echo/problem.toml", manifest(visible)).grade("--counterexamples");
+        assert_eq!(row(&report, "ada", "echo")["counterexample"]["input"], input);
+    }
+}
+
+#[test]
+fn a_judges_message_is_for_staff_alone() {
+    let kattis = Course::new();
+    let validator = sh("echo for-staff > $3/judgemessage.txt; echo for-all > $3/teammessage.txt; exit 43");
+    Package::kattis(&kattis, NEW)
+        .echo_tests(&["sample/1", "secret/1"])
+        .file("output_validator/run", &validator);
+
+    let cms = Course::new();
+    cms.write(
+        "problems/p/problem.toml",
+        "time_limit = 5\n[checker]\nkind = 'program'\nprogram = 'check'\nprotocol = 'cms'\n",
+    );
+    cms.add_test("p", "sample/1", "1\n", "1\n")
+        .write("problems/p/check", sh("echo 0; echo 'for-all\nfor-staff' >&2"));
+    for course in [kattis, cms] {
+        let report = course.write("submissions/ada/p", sh("echo 2")).grade("");
+        assert_has(row(&report, "ada", "p")["message"].as_str().unwrap(), &["for-all", "for-staff"]);
+        course.run("export gradescope").exits(0);
+        for file in ["feedback/ada.txt", "export/results.json"] {
+            let text = course.read(&format!("report/{file}"));
+            assert!(text.contains("for-all") && !text.contains("for-staff"), "{text}");
+        }
+    }
+}
