@@ -1,5 +1,6 @@
 //! [`Archive`]: the one reader of zips and tars. It decodes names, flags unsafe ones and counts actual bytes.
 
+mod entry;
 #[cfg(test)]
 pub mod fixture;
 mod package;
@@ -12,17 +13,15 @@ use std::path::Path;
 use std::rc::Rc;
 
 use zip::ZipArchive;
-use zip::result::ZipError;
 
-use derive_more::Display;
 pub use package::unpack_package;
 
+use self::entry::Index;
+pub use self::entry::{ArchiveError, Entry, EntryKind};
 use crate::encoding::{Encoding, decode_names};
 use crate::files;
 use crate::units::Size;
 
-const LONGEST_NAME: usize = 1024;
-const DEEPEST_NAME: usize = 64;
 /// How rar, 7z, xz, bzip2 and zstd start.
 const OTHER_FORMATS: [&[u8]; 5] = [b"Rar!", b"7z\xBC\xAF", b"\xFD7zXZ", b"BZh", b"\x28\xB5\x2F\xFD"];
 /// A generous share of a zip's index for one entry.
@@ -41,38 +40,6 @@ enum Store {
     Tar(File, Vec<u64>),
 }
 
-pub struct Entry {
-    /// The decoded name, with `/` between folders.
-    pub name: String,
-    pub kind: EntryKind,
-    /// The size that the zip claims, which may be untrue.
-    pub size: Size,
-    pub executable: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum EntryKind {
-    File,
-    Folder,
-    Link,
-}
-
-/// Why a zip or an entry cannot be read. It displays as the rest of a sentence about the file.
-#[derive(Debug, Display)]
-pub enum ArchiveError {
-    #[display("is damaged ({_0})")]
-    Damaged(String),
-    #[display("is protected by a password")]
-    Encrypted,
-    #[display("unpacks to more than the limit of {_0}")]
-    TooLarge(Size),
-    #[display("holds more than the limit of {_0} files")]
-    TooMany(usize),
-    #[display("is packed in a way that the grader cannot open; unpack it by hand, and grade again")]
-    Unsupported,
-    #[display("cannot be read or unpacked: {_0}")]
-    System(io::Error),
-}
 /// Whether `path` is a regular file that starts as a zip does.
 pub fn is_zip(path: &Path) -> bool {
     let is_magic = |start: Vec<u8>| matches!(&start[..], b"PK\x03\x04" | b"PK\x05\x06" | b"PK\x07\x08");
@@ -162,34 +129,6 @@ impl Archive {
     }
 }
 
-impl Entry {
-    pub fn parts(&self) -> impl Iterator<Item = &str> {
-        self.name.split('/').filter(|part| !matches!(*part, "" | "."))
-    }
-
-    pub fn is_absolute(&self) -> bool {
-        matches!(self.name.as_bytes(), [b'/', ..] | [_, b':', b'/', ..])
-    }
-
-    /// What makes the name unfit to unpack, if anything.
-    pub fn hazard(&self) -> Option<&'static str> {
-        // Some tools add an entry `/` for the top folder, which writes nothing.
-        self.parts().next()?;
-        if self.is_absolute() {
-            Some("an absolute name")
-        } else if self.parts().any(|part| part == "..") {
-            Some("a name that leads out of its folder")
-        } else if self.name.len() > LONGEST_NAME || self.parts().count() > DEEPEST_NAME {
-            Some("a name that is too long or too deep")
-        } else {
-            self.name.contains('\0').then_some("a NUL in its name")
-        }
-    }
-}
-
-/// The entries, and the encoding of their names if that is a guess.
-type Index = (Vec<Entry>, Option<Encoding>);
-
 fn read_index(zip: &ZipArchive<Metered>, stated: Option<Encoding>) -> Result<Index, ArchiveError> {
     let (names, guess) = decode_names(&zip.file_names_raw().collect::<Vec<_>>(), stated);
     let read = |(index, name): (usize, String)| {
@@ -228,30 +167,6 @@ impl Seek for Metered {
 
     fn stream_position(&mut self) -> io::Result<u64> {
         self.file.stream_position()
-    }
-}
-
-impl From<io::Error> for ArchiveError {
-    fn from(error: io::Error) -> Self {
-        // A bad offset in a zip shows as an invalid seek.
-        if error.raw_os_error().is_some() && error.kind() != io::ErrorKind::InvalidInput {
-            Self::System(error)
-        } else {
-            Self::Damaged(error.to_string())
-        }
-    }
-}
-
-impl From<ZipError> for ArchiveError {
-    fn from(error: ZipError) -> Self {
-        match error {
-            ZipError::Io(error) => error.into(),
-            ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) | ZipError::InvalidPassword => {
-                Self::Encrypted
-            }
-            ZipError::CompressionMethodNotSupported(_) => Self::Unsupported,
-            error => Self::Damaged(error.to_string()),
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 
 use tar::EntryType;
 
-use super::{ArchiveError, Entry, EntryKind, Index};
+use super::entry::{ArchiveError, Entry, EntryKind, Index};
 use crate::encoding::{Encoding, decode_names};
 use crate::units::Size;
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Code, pattern};
+use super::code::{Code, pattern};
 use crate::hint::{Hint, Place};
 use crate::text::is_among;
 
@@ -65,11 +65,15 @@ pub fn of_warnings(code: &Code, output: &str) -> Vec<Hint> {
         Some(Hint::Uninitialised(name[1].into(), place))
     };
     let warnings = pattern!(r"(?m)^([^:\n]+):(\d+):\d+: warning: (.*)").captures_iter(output);
-    let mut hints: Vec<_> = warnings.filter_map(hint).collect();
+    warnings.filter_map(hint).collect()
+}
+
+/// To the C library here, `%I64d` is an int in a column 64 wide.
+pub fn windows_format(code: &Code) -> Option<Hint> {
     // A program that asks which system it is on has most likely thought of this.
-    if !["WIN32", "WIN64", "_MSC_VER", "__MINGW"].iter().any(|name| code.mentions(name)) {
-        let format = pattern!(r#"\b\w*(?:printf|scanf)\s*\([^;]*?%\d*I64[dui]"#);
-        hints.splice(..0, code.places(format).into_iter().take(1).map(Hint::WindowsFormat));
+    if !code.is_c() || ["WIN32", "WIN64", "_MSC_VER", "__MINGW"].iter().any(|name| code.mentions(name)) {
+        return None;
     }
-    hints
+    let format = pattern!(r#"\b\w*(?:printf|scanf)\s*\([^;]*?%\d*I64[dui]"#);
+    code.places(format).into_iter().next().map(Hint::WindowsFormat)
 }

@@ -1,6 +1,6 @@
 //! Hints for a program that opens a file which is not there, or reads one in place of its input.
 
-use super::{Code, pattern};
+use super::code::{Code, pattern};
 use crate::hint::Hint;
 use crate::judge::Remarks;
 use crate::language::Recipe;

@@ -3,6 +3,7 @@
 //! A wrong hint is worse than none. So each needs two things that agree, such as an error at run time
 //! and the line of source that would cause it.
 
+mod code;
 mod compiler;
 mod files;
 mod runtime;
@@ -10,57 +11,14 @@ mod runtime;
 use std::mem::discriminant;
 
 use itertools::Itertools;
-use regex_lite::Regex;
 
+use self::code::Code;
 pub use self::files::Given;
-use crate::hint::{Hint, Place};
+use crate::hint::Hint;
 use crate::judge::{Judgement, Remarks};
 use crate::language::Recipe;
-use crate::source::{Parser, Source};
+use crate::source::Parser;
 use crate::verdict::Verdict;
-
-/// The student's own code.
-struct Code<'a> {
-    language: &'a str,
-    files: Vec<(&'a str, Source<'a>)>,
-}
-
-impl<'a> Code<'a> {
-    fn new(recipe: &'a Recipe, parser: &'a Parser) -> Self {
-        Self { language: &recipe.toolchain.language.id, files: recipe.own_code(parser) }
-    }
-
-    fn is_c(&self) -> bool {
-        matches!(self.language, "c" | "cpp")
-    }
-
-    fn file(&self, name: &str) -> Option<&Source<'a>> {
-        self.files.iter().find(|(own, _)| *own == name.trim_start_matches("./")).map(|(_, source)| source)
-    }
-
-    /// Each place at which live code matches.
-    fn places(&self, pattern: &Regex) -> Vec<Place> {
-        let in_file = |(file, source): &(&str, Source)| {
-            let places = source.live_matches(pattern).into_iter();
-            places.map(|at| Place { file: file.to_string(), line: source.line_at(at) }).collect_vec()
-        };
-        self.files.iter().flat_map(in_file).collect()
-    }
-
-    fn mentions(&self, text: &str) -> bool {
-        self.files.iter().any(|(_, source)| source.text().contains(text))
-    }
-}
-
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($text:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-use pattern;
 
 /// For a program that does not compile.
 pub fn of_build(recipe: &Recipe, compiler_output: &str) -> Vec<Hint> {
@@ -86,6 +44,10 @@ pub fn of_runs(recipe: Option<&Recipe>, warnings: &str, runs: &[Judgement], give
                 .iter_mut()
                 .filter(|hint| **hint == Hint::ExitStatus)
                 .for_each(|hint| *hint = Hint::ReturnZero);
+        }
+        if let Some(format) = compiler::windows_format(&code) {
+            of_outputs.retain(|hint| !matches!(hint, Hint::Spacing | Hint::Overflow));
+            hints.push(format);
         }
         // A warning is only a suspect, so it gives way to whatever explains a failure for certain.
         let stopped_early = |hint: &Hint| matches!(hint, Hint::StoppedEarly | Hint::StoppedAfterCase(_));

@@ -1,7 +1,8 @@
 //! Hints from the error with which a run ended. A program chooses what it writes to standard error, so
 //! nothing is taken from there that its source does not confirm.
 
-use super::{Code, compiler, pattern};
+use super::code::{Code, pattern};
+use super::compiler;
 use crate::hint::{Hint, Place};
 use crate::judge::Remarks;
 use crate::source::words;

@@ -8,11 +8,13 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::definition::{Author, Definition, Language};
-use super::first_release::LATER_LANGUAGES;
+
 use super::sources::{FileKind, extension_of};
 use crate::settings::{Diagnostics, SettingsFile};
 use crate::text::is_among;
 
+/// Version 1.0 lacked these. So a course may have defined them itself, and a hand-in may hold a stray file in one.
+pub const LATER_LANGUAGES: &str = "csharp haskell kotlin ocaml php ruby";
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Languages(pub(super) BTreeMap<String, Language>);
 

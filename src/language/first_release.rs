@@ -1,10 +1,9 @@
 //! What version 1.0 knew of languages, which its courses and reports still rely on.
 
+use super::catalog::LATER_LANGUAGES;
 use super::{Language, Languages};
 use crate::text::is_among;
 
-/// A course may have defined these itself, and a hand-in may hold a stray file in one.
-pub const LATER_LANGUAGES: &str = "csharp haskell kotlin ocaml php ruby";
 /// The starts of the words that the built-in commands and settings have gained.
 const LATER_WORDS: [&str; 4] =
     ["-DONLINE_JUDGE", "-W", "GOFLAGS='-pkgdir={library}'", "GODEBUG=installgoroot"];

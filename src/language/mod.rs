@@ -21,5 +21,5 @@ pub use self::catalog::Languages;
 pub use self::definition::{Author, Definition, Language};
 pub use self::executable::Executable;
 pub use self::recipe::{BuildLimits, Recipe};
-pub use self::supplied::{SOLUTION, imported_by};
+pub use self::supplied::{SOLUTION, classes_used_by, imported_by};
 pub use self::toolchain::Toolchain;

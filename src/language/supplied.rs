@@ -54,17 +54,21 @@ impl<'a> Supplied<'a> {
     }
 }
 
-/// The modules or classes that the supplied files use, or only those that stand for a submission.
+/// The names in the supplied files that may be a submission's classes.
+pub fn classes_used_by(language: &Language, files: &[SourceFile]) -> Vec<String> {
+    let parser = Parser::default();
+    let supplied = Supplied::new(language, if language.java_classes { files } else { &[] }, &parser);
+    supplied.code.iter().flat_map(|(_, source)| source.identifiers()).unique().map(str::to_owned).collect()
+}
+
+/// The modules that a script language's supplied files import, or only those that stand for a submission.
 pub fn imported_by(language: &Language, files: &[SourceFile], problem: &str) -> Vec<String> {
-    if !language.is_script() && !language.java_classes {
+    if !language.is_script() {
         return Vec::new();
     }
     let parser = Parser::default();
     let supplied = Supplied::new(language, files, &parser);
-    if language.java_classes {
-        let names = supplied.code.iter().flat_map(|(_, source)| source.identifiers());
-        return names.unique().map(str::to_owned).collect();
-    }
+
     let imports = supplied.code.iter().flat_map(|(_, source)| source.imports());
     let mut modules: Vec<_> = imports.flat_map(|import| words(import.target())).map(str::to_owned).collect();
     let is_submission = |module: &String| module == SOLUTION || module == problem;

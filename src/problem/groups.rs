@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+pub const DEFAULT_POINTS: f64 = 100.0;
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Group {
     pub name: String,
@@ -37,7 +39,7 @@ impl CustomGrading {
     /// The most that it can give, as far as that is known without running it. `sum` is that of the members.
     pub fn best(&self, sum: f64) -> f64 {
         match self.range {
-            _ if self.is_pass_fail => super::DEFAULT_POINTS,
+            _ if self.is_pass_fail => DEFAULT_POINTS,
             (_, highest) if highest.is_finite() => highest,
             _ => sum,
         }

@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use self::admission::Admission;
 pub use self::edit::set_time_limit;
 pub use self::expectation::{Bound, Expectation, Rule, Solution};
-pub use self::groups::{Aggregate, CustomGrading, Group, Member, VerdictRule};
+pub use self::groups::{Aggregate, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
 pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
 pub use self::program::{Code, Program};
@@ -40,7 +40,7 @@ use crate::units::Size;
 pub const MANIFEST: &str = "problem.toml";
 
 const DEFAULT_MEMORY_LIMIT: Size = Size::mib(256);
-pub const DEFAULT_POINTS: f64 = 100.0;
+
 /// How many names a message lists.
 const LISTED: usize = 5;
 

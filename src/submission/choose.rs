@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::attempt::Attempt;
 use super::context::Context;
-use super::gather::{self, Item, Role};
+use super::gather;
+use super::item::{Item, Role};
 use super::names;
 use super::rank::{REASONS, Rank, candidates, ranked};
 use super::scan::Scanner;
@@ -108,12 +109,15 @@ impl Chooser<'_> {
         let within: HashSet<_> = files.iter().copied().collect();
         let imported: HashSet<_> =
             files.iter().flat_map(|&index| scanner.of(index).imports.iter().copied()).collect();
+        let has_classes =
+            chosen.language().is_some_and(|language| scanner.catalog.kinds[language].has_classes);
         let is_module = |index: usize| {
             let stem = items[index].stem();
             within.contains(&index)
                 && (!scanner.of(index).starts
                     || stem == "__init__"
-                    || chosen.language().is_some_and(|language| scanner.catalog.kinds[language].has_classes)
+                    || (has_classes
+                        && scanner.catalog.problems[problem].classes.iter().any(|class| class == stem))
                     || (scanner.is_script(chosen) && imported.contains(stem) && stem != chosen.stem()))
         };
         let is_replaced = |index: usize| program::is_supplied(scanner, &items[index], problem);

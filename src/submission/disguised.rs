@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::context::Context;
-use super::gather::{Item, Role};
+use super::item::{Item, Role};
 use super::limits;
 use super::names;
 use super::tree::Blob;

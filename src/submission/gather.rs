@@ -1,9 +1,8 @@
-//! [`Item`]: one file of a hand-in, with what it is and which problem it is for.
-
-use itertools::Itertools;
+//! [`gather`]: lists the files of a hand-in, and gives each to a problem.
 
 use super::attempt::Attempt;
 use super::context::Context;
+use super::item::{Item, Role, folder_stem};
 use super::names::{self, Catalog};
 use super::tree::{Blob, Body, Node, Owner, without_clutter};
 use super::{clutter, disguised, limits};
@@ -12,34 +11,6 @@ use crate::encoding::Encoding;
 use crate::fault::Fault;
 use crate::units::Size;
 
-pub struct Item {
-    /// Within the hand-in. A zip counts as a folder.
-    pub folders: Vec<String>,
-    pub name: String,
-    pub origin: String,
-    pub role: Role,
-    pub blob: Option<Blob>,
-    pub problem: Option<usize>,
-    /// Whether a name says which problem, where otherwise it is only the default.
-    pub named: bool,
-    /// How many of `folders` lead to the one that is called after the problem.
-    pub home: Option<usize>,
-    /// Whether it lies in a build tool's folder.
-    pub generated: bool,
-    /// What its author is told if it is graded.
-    pub note: Option<String>,
-}
-
-pub enum Role {
-    /// In the language of this index.
-    Source(usize),
-    Header,
-    Executable,
-    Other,
-    Leftover,
-    /// With whether it could have been, or held, part of a program.
-    Flawed(Fault, bool),
-}
 struct Gatherer<'a> {
     context: &'a Context<'a>,
     room: &'a mut Size,
@@ -48,41 +19,6 @@ struct Gatherer<'a> {
     zips: usize,
     source_bytes: Size,
     guess: Option<Encoding>,
-}
-
-impl Item {
-    pub fn stem(&self) -> &str {
-        names::stem(&self.name)
-    }
-
-    /// The path as its author knows it.
-    pub fn path(&self) -> String {
-        self.path_below(0)
-    }
-
-    pub fn path_below(&self, depth: usize) -> String {
-        self.folders[depth..].iter().chain([&self.name]).join("/")
-    }
-
-    /// How many folders it has in common with `other`.
-    pub fn shared_depth(&self, other: &Self) -> usize {
-        self.folders.iter().zip(&other.folders).take_while(|(a, b)| a == b).count()
-    }
-
-    pub fn language(&self) -> Option<usize> {
-        if let Role::Source(language) = self.role { Some(language) } else { None }
-    }
-
-    /// Whether its name or a folder's marks it as a draft or a tool.
-    pub fn is_aside(&self, catalog: &Catalog) -> bool {
-        self.has_aside_folder(catalog)
-            || (names::is_aside(self.stem()) && catalog.named(self.stem()).is_none())
-    }
-
-    pub fn has_aside_folder(&self, catalog: &Catalog) -> bool {
-        let stems = self.folders.iter().map(|folder| folder_stem(folder));
-        stems.into_iter().any(|stem| names::is_aside(stem) && catalog.named(stem).is_none())
-    }
 }
 
 /// Lists an attempt's files, and gives the encoding of their names if that is a guess.
@@ -200,10 +136,6 @@ impl Gatherer<'_> {
         }
         Ok(role)
     }
-}
-
-fn folder_stem(folder: &str) -> &str {
-    if names::is_archive(folder) { names::stem(folder) } else { folder }
 }
 
 /// A problem's own folder outranks the file's name, as in `b/a.cpp`; a mere mention does not.

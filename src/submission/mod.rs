@@ -11,6 +11,7 @@ mod context;
 mod discover;
 mod disguised;
 mod gather;
+mod item;
 mod layout;
 mod limits;
 mod names;

@@ -12,7 +12,7 @@ use crate::text::is_among;
 /// The most words that a problem's name is looked for as, within a longer name.
 const LONGEST_PHRASE: usize = 8;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ProblemNames {
     pub id: String,
     pub aliases: Vec<String>,
@@ -20,6 +20,8 @@ pub struct ProblemNames {
     pub supplied: Vec<String>,
     /// The modules that the supplied scripts may import.
     pub imported: Vec<String>,
+    /// The classes that the supplied code may use.
+    pub classes: Vec<String>,
 }
 
 pub struct Catalog<'a> {

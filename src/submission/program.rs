@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::gather::{Item, Role};
+use super::item::{Item, Role};
 use super::names;
 use super::scan::Scanner;
 use crate::text::natural_order;
@@ -57,7 +57,7 @@ impl<'a> Program<'_, 'a> {
         if !catalog.kinds[self.language].has_classes {
             return Vec::new();
         }
-        let named = catalog.problems[self.problem].imported.iter().flat_map(|name| scanner.with_stem(name));
+        let named = catalog.problems[self.problem].classes.iter().flat_map(|name| scanner.with_stem(name));
         let is_other = |index: usize| scanner.items[index].name != scanner.items[self.chosen].name;
         let joins = |&index: &usize| {
             let item = &scanner.items[index];

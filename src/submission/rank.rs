@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::gather::{Item, Role};
+use super::item::{Item, Role};
 use super::scan::Scanner;
 use super::{ProblemNames, names, program};
 use crate::text::natural_order;

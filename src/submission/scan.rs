@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::gather::{Item, Role};
+use super::item::{Item, Role};
 use super::limits;
 use super::names::{self, Catalog};
 use crate::encoding::Encoding;

@@ -12,7 +12,7 @@ use super::selection::Selection;
 use crate::batch::{Engine, Listener, Setup};
 use crate::cache::{self, Cache};
 use crate::course::Course;
-use crate::language::{Language, imported_by};
+use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::{self, Loaded, Problem, Refused};
 use crate::sandbox::{self, Level};
 use crate::scratch::Scratch;
@@ -89,11 +89,13 @@ impl Session {
             let supplied = problem.supplied.values().flatten().map(|file| file.name.clone());
             let imported =
                 |language: &Language| imported_by(language, problem.supplied_for(&language.id), &problem.id);
+            let classes = |language: &Language| classes_used_by(language, problem.supplied_for(&language.id));
             ProblemNames {
                 id: problem.id.clone(),
                 aliases: problem.aliases.clone(),
                 supplied: supplied.sorted().dedup().collect(),
                 imported: problem.languages.all().flat_map(imported).collect(),
+                classes: problem.languages.all().flat_map(classes).collect(),
             }
         };
         let problems = &Vec::from_iter(self.problems.iter().map(names));

@@ -149,7 +149,7 @@ fn each_common_mistake_gets_its_hint() {
         ("case", "printf 'YES\\n0.3333\\n4294967301\\n'", "letter case"),
         ("precision", "printf 'Yes\\n0.33\\n4294967301\\n'", "precision"),
         ("early", "printf 'Yes\\n0.3333\\n'", "stopped after case 2"),
-        ("status", "printf 'Yes\\n0.3333\\n4294967301\\n'; exit 1", "return 0"),
+        ("status", "printf 'Yes\\n0.3333\\n4294967301\\n'; exit 1", "must end normally"),
         ("overflow", "printf 'Yes\\n0.3333\\n5\\n'", "integer overflow"),
     ];
     for (student, script, _) in cases {

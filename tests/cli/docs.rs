@@ -82,6 +82,7 @@ pages_with_commands! {
     the_grading_page_runs: "docs/grading.md",
     the_problems_page_runs: "docs/problems.md",
     the_manifest_page_runs: "docs/manifest.md",
+    the_languages_page_runs: "docs/languages.md",
     the_time_limits_page_runs: "docs/time-limits.md",
     the_packages_page_runs: "docs/packages.md",
     the_sandbox_page_runs: "docs/sandbox.md",

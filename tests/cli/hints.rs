@@ -25,7 +25,7 @@ fn c_mistakes() {
     }
     let unset = "#include <stdio.h>\nint main(void) {\nint total;\nprintf(\"%d!\\n\", total); }";
     let no_return = "#include <cstdio>\nint greet() { puts(\"?\"); }\nint main() { greet(); }";
-    let wide = "#include <stdio.h>\nint main(void) {\nprintf(\"%I64d!\\n\", 1LL); }";
+    let wide = "#include <stdio.h>\nint main(void) {\nprintf(\"%I64d\\n\", 3LL); }";
     assert_hints(
         &Course::with_sum(),
         &[

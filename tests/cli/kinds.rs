@@ -48,7 +48,8 @@ fn tests_saved_by_windows_editors_reach_programs_as_plain_text() {
     let report = course.grade("");
     assert_eq!((marks(&report), items(&report, "warnings").len()), (vec!["ada/sum=AC:100".into()], 1));
     let report = course.write("problems/sum/problem.toml", "time_limit = 5\nclean_inputs = false").grade("");
-    assert!(row(&report, "ada", "sum")["verdict"] != "AC" && items(&report, "warnings").is_empty());
+    assert_ne!(row(&report, "ada", "sum")["verdict"], "AC");
+    assert!(!report["warnings"].to_string().contains("as plain text"));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn a_folder_is_checked_against_the_top_verdict() {
         .file("submissions/accepted/good.sh", &right())
         .file("submissions/accepted/bad.sh", &wrong_on("2"))
         .file("submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 1\n")
-        .file("submissions/accepted/Main.kt", "fun main() {}\n")
+        .file("submissions/accepted/Main.scala", "fun main() {}\n")
         .file("submissions/wrong_answer/both.sh", &wrong_then_crashes)
         .file("submissions/run_time_error/both.sh", &wrong_then_crashes)
         .file(
@@ -34,7 +34,7 @@ fn a_folder_is_checked_against_the_top_verdict() {
         "wrong_answer/both.sh counts as wrong_answer, though it gets RTE on secret/2",
         "format.ctd is not run",
         "accepted/old.py is not run: its language, python2",
-        "accepted/Main.kt is not run: its language, kotlin",
+        "accepted/Main.scala is not run: its language, scala",
         "are not run: mixed/untagged.sh",
         "problem.yaml:1: the unknown key `colour`",
     ]);

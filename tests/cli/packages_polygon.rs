@@ -169,16 +169,14 @@ fn what_would_change_verdicts_is_refused_by_name() {
 
 #[test]
 fn a_checker_is_told_the_group_if_its_testlib_knows_of_groups() {
-    if !has_tool("python3") {
+    if !has_tool("python3") || !has_tool("g++") {
         return;
     }
     let course = Course::new();
-    let package = package(&course, &[("<resources>", r#"<resources><file path="files/testlib.h"/>"#)]);
-    package.file(
-        "files/check.py",
-        "import sys\nsys.exit(sys.argv[4:] not in ([], '--testset tests --group small'.split()))",
-    );
-    for (testlib, verdicts) in [("// old", "AC:100"), (r#"// "--testset" "--group""#, "JE")] {
+    let package = package(&course, &[(r#"check.py" type="python.3"#, r#"check.cpp" type="cpp.g++17"#)]);
+    package
+        .file("files/check.cpp", "int main(int count, char **all) { return count > 4 && all[7][0] != 's'; }");
+    for (testlib, verdicts) in [("// old", "AC:100"), ("// checker.setTestset", "WA:30")] {
         package.file("files/testlib.h", testlib);
         course.write("submissions/ada/p", echoes_but("0", "")).run("grade");
         assert!(marks(&course.report("report"))[0].contains(verdicts), "{testlib}");

@@ -152,7 +152,7 @@ fn likely_slips_that_would_cost_marks_are_warned_of() {
         .write("submissions/ada/q1", ADDS)
         .write("submissions/bo/sum", ADDS);
     course.run("grade --time-limit 5").exits(0).says(&[
-        "meant to be empty: problems/other/tests/2.ans",
+        "other: these answers are empty, so a program that does nothing passes: 2",
         "not graded (ada/q1)",
         "`aliases`",
     ]);

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::shards::class;
 use crate::support::{
-    ADDS, Course, Ran, SUBTRACTS, assert_has, available, marks, row, wait_until, without_timings,
+    ADDS, Course, Ran, SUBTRACTS, assert_has, available, marks, path_with, row, wait_until, without_timings,
 };
 
 fn has_slurm() -> bool {
@@ -270,4 +270,18 @@ fn a_shard_refuses_inputs_that_changed_while_it_was_queued() {
     Ran::from(grader.wait_with_output().unwrap()).exits(2).says(&["changed since this job was submitted"]);
     course.write("problems/sum/tests/secret/big.ans", "4321\n");
     assert_equals_local_run(&course, course.grade("--slurm 2"), "");
+}
+
+#[test]
+fn a_job_asks_for_the_memory_that_its_runs_may_use() {
+    let course = class();
+    course.write("bin/sbatch", "#!/bin/sh\necho \"$@\" >&2; exit 1\n");
+    assert!(course.program("chmod").args(["+x", "bin/sbatch"]).status().unwrap().success());
+    let asked = |flags: &str| {
+        let mut grade = course.command(&format!("grade --slurm 2 --memory-limit 3GiB {flags}"));
+        Ran::from(grade.env("PATH", path_with(&course.path("bin"))).output().unwrap()).exits(2).stderr
+    };
+    assert_has(&asked(""), &["--mem-per-cpu=3840M"]);
+    assert_has(&asked("-j 2"), &["--mem=7680M"]);
+    assert!(!asked("--sbatch=--mem=1G").contains("3840"));
 }

@@ -80,10 +80,10 @@ impl Course {
             let (supplied, mut names): (Vec<_>, Vec<_>) =
                 spec.split(' ').map(str::to_owned).partition(|word| word.starts_with('+'));
             ProblemNames {
-                imported: Vec::new(),
                 id: names.remove(0),
                 aliases: names,
                 supplied: supplied.iter().map(|name| name[1..].into()).collect(),
+                ..ProblemNames::default()
             }
         };
         let course = Self {
