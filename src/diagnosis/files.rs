@@ -17,9 +17,10 @@ pub fn hint(code: &Code, recipe: &Recipe, given: &Given, failed: &[&Remarks], pa
     // The file that it reads is often the sample, which it then passes.
     let ignores_input = passes <= 1 && outputs.len() >= 2 && outputs.iter().all(|one| *one == outputs[0]);
     // Many sources open a file only when they are tested at home, and fail for other reasons.
-    let is_stuck = ignores_input || passes == 0 && failed.iter().any(|remarks| remarks.printed_nothing);
-    let opened = || code.files.iter().find_map(|(_, source)| source.file_it_reads());
+    let is_silent = |remarks: &&Remarks| remarks.printed_nothing && remarks.detail.stderr.is_empty();
     let reported = failed.iter().find_map(|remarks| not_found(code, &remarks.detail.stderr));
+    let is_stuck = ignores_input || passes == 0 && (reported.is_some() || failed.iter().any(is_silent));
+    let opened = || code.files.iter().find_map(|(_, source)| source.file_it_reads());
     let name = reported.or_else(|| if is_stuck { opened() } else { None })?;
 
     let is_it = |file: &String| file == name.trim_start_matches("./");

@@ -20,6 +20,11 @@ const INSTALLED_FOLDERS: &[&str] =
     &["bin", "lib", "lib32", "lib64", "libexec", "include", "share/zoneinfo", "ssl/openssl.cnf"];
 /// Before glibc 2.34, a static program that starts a C++ thread crashes without the whole of this library.
 const STATIC: [&str; 2] = ["-static", "-Wl,--whole-archive,-lpthread,--no-whole-archive"];
+/// A C++ library that was built for such a glibc refers to these only weakly, so a static link would leave them out.
+const THREAD_FUNCTIONS: &str = "-Wl,-u,__pthread_key_create,-u,pthread_key_create,-u,pthread_key_delete,\
+    -u,pthread_getspecific,-u,pthread_setspecific,-u,pthread_once,-u,pthread_create,-u,pthread_join,-u,pthread_detach,\
+    -u,pthread_mutex_lock,-u,pthread_mutex_unlock,-u,pthread_mutex_destroy,-u,pthread_cond_wait,-u,pthread_cond_signal,\
+    -u,pthread_cond_broadcast,-u,pthread_cond_destroy";
 
 #[derive(Debug)]
 pub struct Toolchain {
@@ -95,7 +100,10 @@ impl Toolchain {
         let (tool, runtime) =
             (self.path.to_string_lossy(), self.runtime.as_deref().unwrap_or(&self.path).to_string_lossy());
         command.iter().flat_map(move |word| match word.as_str() {
-            "{static}" if self.links_statically => STATIC.map(String::from).into(),
+            "{static}" if self.links_statically => {
+                let is_cpp = self.language.static_libraries.iter().any(|name| name == "libstdc++.a");
+                STATIC.into_iter().chain(is_cpp.then_some(THREAD_FUNCTIONS)).map(String::from).collect()
+            }
             "{static}" => Vec::new(),
             _ => vec![word.replace("{tool}", &tool).replace("{bin}", &bin).replace("{runtime}", &runtime)],
         })

@@ -174,11 +174,12 @@ fn a_checker_is_told_the_group_if_its_testlib_knows_of_groups() {
     }
     let course = Course::new();
     let package = package(&course, &[(r#"check.py" type="python.3"#, r#"check.cpp" type="cpp.g++17"#)]);
-    package
-        .file("files/check.cpp", "int main(int count, char **all) { return count > 4 && all[7][0] != 's'; }");
+    let checker = "#include <cstdio>\nint main(int count, char **all) {\n\
+                   return count > 4 && all[7][0] == 'l' && fgetc(fopen(all[2], \"r\")) == 'n'; }";
+    package.file("files/check.cpp", checker);
     for (testlib, verdicts) in [("// old", "AC:100"), ("// checker.setTestset", "WA:30")] {
         package.file("files/testlib.h", testlib);
-        course.write("submissions/ada/p", echoes_but("0", "")).run("grade");
+        course.write("submissions/ada/p", sh("echo no")).run("grade");
         assert!(marks(&course.report("report"))[0].contains(verdicts), "{testlib}");
     }
 }
