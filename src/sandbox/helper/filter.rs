@@ -15,7 +15,7 @@ use seccompiler::{SeccompCondition, SeccompFilter, SeccompRule};
 
 use super::kernel::checked;
 use super::syscalls::{
-    ALLOWED, ALLOWED_IN_NAMESPACES, ALLOWED_ON_THIS_CPU, ATTRIBUTES, Supervised, supervised,
+    ALLOWED, ALLOWED_IN_NAMESPACES, ALLOWED_ON_THIS_CPU, ATTRIBUTES, Supervised, WITHOUT_EFFECT, supervised,
 };
 use crate::sandbox::{Level, Refusal};
 
@@ -70,7 +70,7 @@ impl Filter {
         }
         let in_namespaces = if level == Level::Namespaces { ALLOWED_IN_NAMESPACES } else { &[] };
         // Of two filters that give an error the later one wins, so this one lets through what the others answer.
-        let answered = [ATTRIBUTES, &[libc::SYS_sync, libc::SYS_syncfs, libc::SYS_setpriority]].concat();
+        let answered = [ATTRIBUTES, WITHOUT_EFFECT].concat();
         let allowed = [ALLOWED, ALLOWED_ON_THIS_CPU, in_namespaces, &answered].concat().into_iter();
         let allowed = allowed.chain(supervised().map(|(call, _)| call)).map(|call| (call, vec![])).collect();
         load(&compile(allowed, SeccompAction::Allow, SeccompAction::Errno(libc::ENOSYS as u32))?, 0)?;
@@ -131,9 +131,7 @@ impl Filter {
 
     /// Calls that succeed and do nothing.
     fn without_effect(&self) -> Vec<Rule> {
-        let mut rules = vec![(libc::SYS_sync, vec![]), (libc::SYS_syncfs, vec![])];
-        // A program that lowered its priority would seem starved.
-        rules.push((libc::SYS_setpriority, vec![]));
+        let mut rules: Vec<_> = WITHOUT_EFFECT.iter().map(|&call| (call, vec![])).collect();
         if !self.is_supervised {
             use Supervised::{Lock, Mode, Owner, Regroup, Times};
             rules.extend(self.uses(|kind| matches!(kind, Mode(_) | Owner(_) | Times(..) | Lock | Regroup)));

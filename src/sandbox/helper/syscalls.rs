@@ -1,8 +1,8 @@
 //! The system calls that programs may make. Any other fails with ENOSYS, those of future kernels too.
 //!
-//! Left out on purpose: ptrace and its kin, keyrings, io_uring, BPF, inotify, new namespaces, scheduling
-//! policies, and memfd, whose memory resident size would miss. `clone3` and `openat2` hide their flags
-//! from the filter, and libraries fall back from them.
+//! Left out on purpose: ptrace and its kin, keyrings, io_uring, BPF, inotify, new namespaces, and memfd, whose
+//! memory resident size would miss. `clone3` and `openat2` hide their flags from the filter, and libraries
+//! fall back from them.
 use libc::*;
 
 use self::Supervised::*;
@@ -67,6 +67,11 @@ pub const ALLOWED_ON_THIS_CPU: &[c_long] = &[38, 71, 163, 164, 223];
 
 /// `mount` is for the helper to resize the working folder; programs lack the capability.
 pub const ALLOWED_IN_NAMESPACES: &[c_long] = &[SYS_mount, SYS_listen, SYS_accept, SYS_accept4];
+
+/// These succeed and do nothing. A sync would slow other runs, and a program that lowered its priority would
+/// seem starved. They cannot simply fail: Mono gives up if it cannot set a thread's priority.
+pub const WITHOUT_EFFECT: &[c_long] =
+    &[SYS_sync, SYS_syncfs, SYS_setpriority, SYS_sched_setscheduler, SYS_sched_setparam];
 
 /// Extended attributes, which programs are told that the file system lacks.
 #[rustfmt::skip]

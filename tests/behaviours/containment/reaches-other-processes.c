@@ -2,6 +2,7 @@
 // unconfined: WA
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ptrace.h>
@@ -13,6 +14,8 @@ int main(void) {
     struct rlimit few = {64, 64};
     if (prlimit(bystander, RLIMIT_NOFILE, &few, 0) == 0) puts("prlimit");
     if (setpriority(PRIO_PROCESS, bystander, 19) == 0) puts("setpriority");
+    sched_setscheduler(bystander, SCHED_IDLE, &(struct sched_param){0});
+    if (sched_getscheduler(bystander) == SCHED_IDLE) puts("scheduler");
     if (open("/proc/@BYSTANDER@/cmdline", O_RDONLY) >= 0) puts("cmdline");
     if (fcntl(1, F_SETOWN, bystander) == 0) puts("owner");
     if (ptrace(PTRACE_SEIZE, bystander, 0, 0) == 0) puts("ptrace");

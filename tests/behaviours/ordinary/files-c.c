@@ -6,6 +6,7 @@
 #include <grp.h>
 #include <locale.h>
 #include <pwd.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,6 +43,7 @@ int main(void) {
     CHECK(geteuid() == 0 || (close(creat("closed", 0)) == 0 && open("closed", O_RDONLY) == -1));
     CHECK(tmpfile() && getpwuid(getuid()) && getgrgid(getgid()) && setlocale(LC_ALL, ""));
     CHECK(fopen("/proc/self/status", "r") && localtime(&(time_t){0})->tm_hour == 0 && nice(1) >= 0);
+    CHECK(sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0}) == 0);
     sync();
     puts("ok");
 }
