@@ -7,7 +7,9 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::Signal;
 
 use crate::processes::{Account, descendants, is_alive, signal};
-use crate::support::{ADDS, Course, GRADER, Ran, available, items, marks, row, wait_until};
+use crate::support::{
+    ADDS, Course, GRADER, Ran, assert_has, available, has_tool, items, marks, row, wait_until,
+};
 
 /// The keeper, the helper, the script and its two children.
 const RUNNING: usize = 5;
@@ -261,5 +263,53 @@ fn the_graders_own_memory_is_never_charged_to_a_program() {
         let report = ran.exits(0).says(&["holding 300 MiB"]).json();
         let memory = row(&report, "ada", "idle")["tests"][0]["memory_kib"].as_u64().unwrap();
         assert!((500..8 * 1024).contains(&memory), "{memory} KiB under {level}");
+    }
+}
+
+/// Runs its arguments as some containers do: under a seccomp filter whose listener it keeps.
+const HOLDS_THE_LISTENER: &str = r#"
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(int count, char **words) {
+    struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+    struct sock_fprog filter = {1, &allow};
+    int status;
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    if (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter) < 0) return 99;
+    if (fork() == 0) return execv(words[1], words + 1);
+    wait(&status);
+    return WEXITSTATUS(status);
+}
+"#;
+
+#[test]
+fn in_a_container_that_supervises_calls_programs_pass_stay_confined_and_the_teacher_is_warned() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let course = Course::with_sum();
+    course.write("container.c", HOLDS_THE_LISTENER).write("outside", "ok");
+    assert!(course.program("gcc").args(["-o", "container", "container.c"]).status().unwrap().success());
+    let outside = course.path("outside");
+    let before = outside.metadata().unwrap();
+    let program = format!(
+        "#!/bin/sh\nchmod 777 {0}; touch -c -d 2001-01-01 {0}; truncate -c -s 0 {0}\n\
+         cat > own && cp -p own copy && read a b < copy && echo $((a + b))",
+        outside.display()
+    );
+    course.write("submissions/ada/sum", program);
+    for level in levels() {
+        let mut grade = course.program(course.path("container"));
+        grade.args([GRADER, "grade", "--json", "--sandbox", level]);
+        let report = Ran::from(grade.output().unwrap()).exits(0).json();
+        assert_eq!(marks(&report), ["ada/sum=AC:100"]);
+        assert_has(&report["warnings"].to_string(), &["does not let the sandbox supervise"]);
+        let after = outside.metadata().unwrap();
+        assert_eq!((after.len(), after.permissions()), (2, before.permissions()));
+        assert_eq!(after.modified().unwrap(), before.modified().unwrap());
     }
 }
