@@ -1,6 +1,8 @@
-//! A very large output, and a very large class.
+//! A very large output, a very large class, and its term.
 
-use crate::measure::{against, cold_command, medians, shell, time_and_memory};
+use std::time::Instant;
+
+use crate::measure::{against, cold_command, medians, shell, time, time_and_memory};
 use crate::overhead::{c_source, class};
 use crate::support::Course;
 
@@ -51,4 +53,32 @@ pub fn whole_class() {
     println!("  100 tests: 100 students {tenth:.1} s, 1,000 students {whole:.1} s");
     against("time per student, large over small", whole / tenth / 10.0, ..=1.2);
     against("the grader's memory in MB", memory * 1.048_576, ..200.0);
+}
+
+pub fn gradebook() {
+    // Few tests and short sources make the reports quick to parse, which is the hard case.
+    let course = class(1000, 5, "sum.c", |student| c_source(student % 4));
+    let names: Vec<_> = (1..=12).map(|number| format!("hw{number}")).collect();
+    let table = |name| format!("[assignment.{name}]\nmanual = {{ style = 20 }}\nmarks = 'marks.csv'\n");
+    let marks: String = course
+        .path("submissions")
+        .read_dir()
+        .unwrap()
+        .map(|student| format!("{},style,15\n", student.unwrap().file_name().display()))
+        .collect();
+    course.write("grader.toml", String::from_iter(names.iter().map(table))).write("marks.csv", marks);
+    names.iter().for_each(|name| _ = time(&mut course.command(&format!("grade -a {name}"))));
+
+    let parse = || {
+        let started = Instant::now();
+        names.iter().for_each(|name| _ = std::hint::black_box(course.report(&format!("report/{name}"))));
+        started.elapsed().as_secs_f64()
+    };
+    // One thread, as the parsing has.
+    let [parsing, whole] =
+        medians(9, || [parse(), time(course.command("gradebook").env("RAYON_NUM_THREADS", "1"))]);
+    println!(
+        "  1,000 students, 12 assignments: parsing the reports {parsing:.3} s, the whole of `gradebook` {whole:.3} s"
+    );
+    against("gradebook over parsing", whole / parsing, ..=2.0);
 }

@@ -19,6 +19,7 @@ const PARTS: &[(&str, fn())] = &[
     ("header", overhead::with_a_heavy_header),
     ("output", large::output),
     ("class", large::whole_class),
+    ("gradebook", large::gradebook),
     ("solvers", solvers::against_plain_cpp),
     ("fairness", fairness::under_load),
 ];

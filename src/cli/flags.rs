@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::cache;
+use crate::course::{Assignment, Course};
 use crate::encoding::Encoding;
 use crate::sandbox::Level;
 use crate::units::{Size, parse_duration, parse_size};
@@ -29,7 +31,7 @@ pub struct Running {
     #[arg(long)]
     no_cache: bool,
     #[command(flatten)]
-    text: Text,
+    pub text: Text,
 }
 
 #[derive(clap::Args)]
@@ -58,6 +60,19 @@ pub struct Text {
     /// The encoding of files that are not Unicode, such as big5 [default: grader.toml's, else a guess]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+}
+
+#[derive(clap::Args)]
+pub struct WhichAssignment {
+    /// An assignment of grader.toml, whose report is in report/NAME
+    #[arg(short, long, value_name = "NAME")]
+    assignment: Option<String>,
+}
+
+impl WhichAssignment {
+    pub fn read(&self, encoding: Option<Encoding>) -> Result<Option<Assignment>> {
+        self.assignment.as_ref().map(|name| Course::read(encoding)?.assignment(name).cloned()).transpose()
+    }
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -97,7 +112,7 @@ impl From<Running> for options::Running {
 }
 
 impl LimitOverrides {
-    pub fn on(self, path: PathBuf, only: Vec<String>) -> options::Problems {
-        options::Problems { path, only, time_limit: self.time_limit, memory_limit: self.memory_limit }
+    pub fn on(self, paths: Vec<PathBuf>, only: Vec<String>) -> options::Problems {
+        options::Problems { paths, only, time_limit: self.time_limit, memory_limit: self.memory_limit }
     }
 }

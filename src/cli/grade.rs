@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::flags::{LimitOverrides, Running};
+use super::flags::{LimitOverrides, Running, WhichAssignment};
 use super::{Exit, console};
+use crate::archive::is_zip;
+use crate::course::{Assignment, Course, Layout};
 use crate::export::outbox::PAGE_FILE;
 use crate::export::{json, terminal};
 use crate::gradebook::Gradebook;
@@ -20,18 +22,19 @@ use crate::workflow::slurm;
 #[command(after_help = "\
 Examples:
   grader grade
+  grader grade -a hw1
   grader grade tests/ download.zip --time-limit 2s --roster class.csv
   grader grade problems/fire fire.cpp --counterexamples")]
 pub struct Args {
-    /// One problem, or a folder of them
-    #[arg(default_value = "problems")]
-    problems: PathBuf,
-    /// A folder, a zip or one file
-    #[arg(default_value = "submissions")]
-    submissions: PathBuf,
-    /// Where the reports go
-    #[arg(long, value_name = "DIR", default_value = "report")]
-    out: PathBuf,
+    /// One problem, or a folder of them [default: problems]
+    problems: Option<PathBuf>,
+    /// A folder, a zip or one file [default: submissions]
+    submissions: Option<PathBuf>,
+    #[command(flatten)]
+    which: WhichAssignment,
+    /// Where the reports go [default: report]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     showing: Showing,
     /// Grade only these students, by id or name; the other rows of the report are kept
@@ -40,10 +43,13 @@ pub struct Args {
     /// Grade only these problems; the other rows of the report are kept
     #[arg(long, value_name = "GLOB")]
     problem: Vec<String>,
-    /// The class list, as CSV or a course site's export
+    /// How each path in the submissions begins, such as '{id}/{attempt}/*'; also {name}, {email} and {problem}
+    #[arg(long, value_name = "PATTERN")]
+    layout: Option<Layout>,
+    /// The class list, as CSV, xlsx, ods or a course site's export
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// The teacher's own marks, as CSV: student, problem, score, note
+    /// The teacher's own marks, as a sheet of student, problem, score, adjust, note
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
     /// Stop each submission at its first failed test
@@ -93,13 +99,26 @@ pub struct Showing {
 
 pub fn run(args: Args) -> Result<Exit> {
     let Args { fail_fast, show_tests, counterexamples, .. } = args;
+    let assignment = args.which.read(args.running.text.encoding)?;
+    let own = assignment.as_ref();
+    let problems = args.problems.map(|path| vec![path]).or(own.map(|own| own.problems.clone()));
+    let submissions =
+        args.submissions.or(own.map(|own| own.submissions.clone())).unwrap_or("submissions".into());
+    let roster = match own {
+        Some(own) => own.roster.clone(),
+        // One file is being tried out, and is no class.
+        None if submissions.is_file() && !is_zip(&submissions) => None,
+        None => Course::read(args.running.text.encoding)?.roster,
+    };
     let options = Grade {
-        problems: args.limits.on(args.problems, args.problem),
-        submissions: args.submissions,
+        problems: args.limits.on(problems.unwrap_or(vec!["problems".into()]), args.problem),
+        submissions,
         students: args.student,
-        roster: args.roster,
-        overrides: args.overrides,
-        out: args.out,
+        roster: args.roster.or(roster),
+        overrides: args.overrides.or(own.and_then(|own| own.marks.clone())),
+        out: args.out.or(own.map(Assignment::report_folder)).unwrap_or("report".into()),
+        layout: args.layout.or(own.and_then(|own| own.layout.clone())),
+        assignment,
         rows: RowOptions { fail_fast, show_tests, counterexamples },
         running: args.running.into(),
     };
@@ -122,6 +141,9 @@ impl Showing {
             console::print(|out| terminal::class(book, console::width(), out))?;
         }
         console::warn(&report.warnings);
+        if let Some(path) = &finished.new_marks_sheet {
+            console::note(&format!("Wrote {}; fill it in, and grade again", path.display()));
+        }
         let (rows, page, out) = (count(report.results.len(), "row"), out.join(PAGE_FILE), out.display());
         console::note(&match report.shard {
             Some(_) => format!("Wrote a shard of {rows} to {out}; `grader merge` joins the shards."),

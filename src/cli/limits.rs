@@ -53,7 +53,7 @@ fn parse_margin(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args) -> Result<Exit> {
     let Args { submissions, out, write, runs, accepted_margin, too_slow_margin, .. } = args;
-    let (problems, running) = (args.limits.on(args.problems, args.problem), args.running.into());
+    let (problems, running) = (args.limits.on(vec![args.problems], args.problem), args.running.into());
     let options =
         Options { problems, submissions, out, write, runs, accepted_margin, too_slow_margin, running };
     let Finished { survey, changes, holds } = limits::run(&options, &console::progress())?;

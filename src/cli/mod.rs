@@ -7,6 +7,7 @@ mod doctor;
 mod export;
 mod flags;
 mod grade;
+mod gradebook;
 mod init;
 
 mod limits;
@@ -51,6 +52,7 @@ enum Command {
     Grade(grade::Args),
     Show(show::Args),
     Export(export::Args),
+    Gradebook(gradebook::Args),
     Merge(merge::Args),
     Verify(verify::Args),
     Limits(limits::Args),
@@ -69,6 +71,7 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(args),
         Command::Show(args) => show::run(args),
         Command::Export(args) => export::run(args),
+        Command::Gradebook(args) => gradebook::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Limits(args) => limits::run(args),

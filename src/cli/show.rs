@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::flags::Running;
+use super::flags::{Running, WhichAssignment};
 use super::{Exit, console};
 use crate::check::{Blob, Content};
 use crate::export::terminal;
@@ -25,13 +25,15 @@ Examples:
 pub struct Args {
     /// A student's id or name, or one of a problem's solutions
     student: String,
-    /// A problem's id
+    /// A problem's id, or a manual part's
     problem: Option<String>,
     /// A test's name, or the end of it
     test: Option<String>,
-    /// The report's folder, or its report.json
-    #[arg(long, visible_alias = "out", value_name = "DIR", default_value = "report")]
-    report: PathBuf,
+    #[command(flatten)]
+    which: WhichAssignment,
+    /// The report's folder, or its report.json [default: report]
+    #[arg(long, visible_alias = "out", value_name = "DIR")]
+    report: Option<PathBuf>,
     /// Print the rows, or the run, as JSON
     #[arg(long, conflicts_with = "part")]
     json: bool,
@@ -50,9 +52,12 @@ enum Part {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let report = read_report(&args.report)?;
+    let own = args.which.read(args.running.text.encoding)?.map(|assignment| assignment.report_folder());
+    let path = args.report.or(own).unwrap_or("report".into());
+    let report = read_report(&path)?;
     let (book, problem, test) = (Gradebook::of(&report), args.problem.as_deref(), args.test.as_deref());
-    let found = book.find(&args.student, problem)?;
+    let found =
+        if args.json || args.part.is_some() { book.find(&args.student, problem)? } else { Vec::new() };
     let with_mark = |table_row: &TableRow| Grading { score: table_row.score, ..table_row.grading.clone() };
     match (&found[..], test, args.part) {
         ([TableRow { grading, .. }], Some(test), Some(part)) => {
@@ -61,7 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
                 Part::Answer => rerun::Part::Answer,
                 Part::Output => rerun::Part::Output,
             };
-            let request = rerun::Request { report: &report, report_path: &args.report, grading, test, part };
+            let request = rerun::Request { report: &report, report_path: &path, grading, test, part };
             let (whole, warnings) = rerun::run(&request, &args.running.into(), &console::progress())?;
             console::warn(&warnings);
             print_whole(&whole)

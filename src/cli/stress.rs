@@ -46,7 +46,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let Args { seed, budget, max_size, .. } = args;
     let search = SearchOptions { seed, budget, max_size, is_for_feedback: false };
-    let (problems, running) = (args.limits.on(args.problem, Vec::new()), args.running.into());
+    let (problems, running) = (args.limits.on(vec![args.problem], Vec::new()), args.running.into());
     let options = Options { problems, source: args.source, out: args.out, search, running };
     let Finished { problem, sandbox, end, written, warnings } = stress::run(options, &console::progress())?;
     console::warn(&warnings);

@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let problems = args.limits.on(args.problems, args.problem);
+    let problems = args.limits.on(vec![args.problems], args.problem);
     let report = verify::run(&problems, &args.out, &args.running.into(), &console::progress())?;
     let book = &Gradebook::of(&report);
     match args.json {

@@ -1,81 +1,122 @@
-//! [`Override`]: a score that the teacher set by hand, which outlives regrading.
+//! [`Override`]: what the teacher entered for one student and problem, and the [`MarksSheet`] that holds it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
+use std::fmt;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use derive_more::Display;
-use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::ids::Ids;
+use super::terms::ManualPart;
 use crate::encoding::Encoding;
-use crate::sheet::{self, Row, Sheet};
+use crate::sheet::{self, Place, Row, Sheet};
 use crate::text;
-use crate::units::decimal;
+use crate::units::{decimal, rounded};
 
-/// The headings of each column, in the order that a file without a header has them.
-const HEADINGS: [&str; 4] = [
-    "student studentid id",
-    "problem problemid task",
+pub const HEADER: [&str; 5] = ["student", "problem", "score", "adjust", "note"];
+pub(super) const STUDENT: &str = "student studentid id";
+/// The headings that each column of [`HEADER`] may have.
+const HEADINGS: [&str; 5] = [
+    STUDENT,
+    "problem problemid task part",
     "score points mark grade",
+    "adjust adjustment",
     "note notes comment comments reason",
 ];
 
-/// A score that the teacher has set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Display)]
-#[display("the teacher's mark of {score} for {student} on {problem}")]
+/// What the teacher entered for one student on one problem or manual part. It outlives regrading.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Mark")]
 pub struct Override {
     pub student: String,
     pub problem: String,
-    pub score: f64,
+    /// Replaces a problem's mark, or is a manual part's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// Is added to the tests' score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjust: Option<f64>,
     pub note: String,
+}
+
+pub struct MarksSheet {
+    path: PathBuf,
+    rows: Vec<(Place, Override)>,
 }
 
 impl Override {
     pub fn key(&self) -> (String, String) {
         (self.student.clone(), self.problem.clone())
     }
-}
 
-/// Reads `student,problem,score,note`, reporting every bad row at once.
-pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -> Result<Vec<Override>> {
-    // A save that went wrong must not withdraw every mark.
-    let is_empty = path.metadata().is_ok_and(|meta| meta.is_file() && meta.len() == 0);
-    let advice = "to withdraw all overrides, give it the header student,problem,score,note";
-    ensure!(!is_empty, "{} is empty; {advice}", path.display());
-    let sheet =
-        Sheet::read(path, stated, |heading| HEADINGS.iter().any(|known| text::is_among(heading, known)))?;
-    warnings.extend(sheet.guess_warning(path));
-    read_rows(&sheet).with_context(|| format!("cannot use the overrides in {}", path.display()))
-}
-
-/// Fails on an unknown student or problem, and warns of scores above the maximum.
-pub fn check(overrides: &[Override], students: &[&str], problems: &[(&str, f64)]) -> Result<Vec<String>> {
-    let known_students = Names::new(students.iter().copied());
-    let known_problems = Names::new(problems.iter().map(|&(id, _)| id));
-    let (mut errors, mut warnings, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
-    for Override { student: written, problem, score, .. } in overrides {
-        let Some(student) = known_students.resolve(written) else {
-            errors.push(known_students.unknown("student", written));
-            continue;
-        };
-        let Some(problem) = known_problems.resolve(problem) else {
-            errors.push(known_problems.unknown("problem", problem));
-            continue;
-        };
-        if let Some(other) = seen.insert((student, problem), written) {
-            errors.push(format!("`{other}` and `{written}` both set {student}'s {problem}; keep one"));
-        }
-        if let Some(&(_, most)) = problems.iter().find(|&&(id, most)| id == problem && *score > most) {
-            let given = format!("{student} {} for {problem}", decimal(*score, 2));
-            warnings.push(format!("the override gives {given}, above its maximum of {}", decimal(most, 2)));
-        }
+    /// Whether it is more than a comment.
+    pub fn changes_mark(&self) -> bool {
+        self.score.is_some() || self.adjust.is_some()
     }
-    errors.dedup();
-    ensure!(errors.is_empty(), "the overrides do not fit this class:\n{}", errors.join("\n"));
-    Ok(warnings)
+}
+
+impl fmt::Display for Override {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match (self.score, self.adjust) {
+            (Some(score), _) => format!("mark of {score}"),
+            (None, Some(adjust)) => format!("adjustment of {adjust:+}"),
+            (None, None) => "comment".to_owned(),
+        };
+        write!(f, "the teacher's {what} for {} on {}", self.student, self.problem)
+    }
+}
+
+impl MarksSheet {
+    /// Reports every bad row at once.
+    pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -> Result<Self> {
+        // A save that went wrong must not withdraw every mark.
+        let is_empty = path.metadata().is_ok_and(|meta| meta.is_file() && meta.len() == 0);
+        let advice = "to withdraw all overrides, give it the header student,problem,score,note";
+        ensure!(!is_empty, "{} is empty; {advice}", path.display());
+        let is_heading = |heading: &str| HEADINGS.iter().any(|known| text::is_among(heading, known));
+        let sheet = Sheet::read(path, stated, is_heading)?;
+        warnings.extend(sheet.warnings(path).chain(sheet.unread_columns(path, &HEADINGS)));
+        Ok(Self { path: path.into(), rows: read_rows(&sheet).with_context(|| cannot_use(path))? })
+    }
+
+    /// The entries under the ids that reports use. Fails on one that does not fit the class.
+    pub fn resolve(
+        &self,
+        students: &Ids,
+        problems: &[(&str, f64)],
+        manual: &[ManualPart],
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Override>> {
+        let parts = manual.iter().map(|part| (part.id.as_str(), part.max_score));
+        let maxima: HashMap<_, _> = problems.iter().copied().chain(parts).collect();
+        let (columns, mut places) = (Ids::new(maxima.keys().copied()), HashMap::new());
+        let resolve = |&(place, ref written): &(Place, Override)| {
+            let student = students.find("student", &written.student)?;
+            let problem = columns
+                .find(if manual.is_empty() { "problem" } else { "problem or part" }, &written.problem)?;
+            if let Some(other) = places.insert((student, problem), place) {
+                bail!("{other} already sets {student}'s {problem}; keep one");
+            }
+            let is_manual = manual.iter().any(|part| part.id == problem);
+            let is_adjustable = !is_manual || written.adjust.is_none();
+            ensure!(is_adjustable, "{problem} has no tests' score to adjust; enter its points under `score`");
+            if let Some(score) = written.score.filter(|score| *score > maxima[problem]) {
+                let [score, most] = [score, maxima[problem]].map(|points| decimal(points, 2));
+                let excess = format!("gives {student} {score} for {problem}, above its maximum of {most}");
+                ensure!(!is_manual, "it {excess}");
+                warnings.push(format!("the override {excess}"));
+            }
+            Ok(Some(Override { student: student.into(), problem: problem.into(), ..written.clone() }))
+        };
+        let rows = sheet::try_rows(self.rows.iter().map(|row| (row.0, row)), resolve);
+        Ok(rows.with_context(|| cannot_use(&self.path))?.into_iter().map(|(_, own)| own).collect())
+    }
+}
+
+fn cannot_use(path: &Path) -> String {
+    format!("cannot use the overrides in {}", path.display())
 }
 
 /// The same overrides, with each id that is among these spelt as it is there. None takes another's place.
@@ -85,7 +126,7 @@ pub fn with_ids<'a>(
     problems: impl Iterator<Item = &'a String>,
 ) -> Vec<Override> {
     let (students, problems) =
-        (Names::new(students.map(String::as_str)), Names::new(problems.map(String::as_str)));
+        (Ids::new(students.map(String::as_str)), Ids::new(problems.map(String::as_str)));
     let mut taken: HashSet<_> = overrides.iter().map(Override::key).collect();
     for one in &mut overrides {
         let student = students.resolve(&one.student).unwrap_or(&one.student).to_owned();
@@ -98,143 +139,162 @@ pub fn with_ids<'a>(
     by_row.into_values().collect()
 }
 
-/// Ids, also as a spreadsheet leaves them: in another case, or without leading zeros.
-struct Names<'a>(HashMap<String, Vec<&'a str>>);
+/// Where each column of [`HEADER`] is.
+type Columns = [Option<usize>; 5];
 
-impl<'a> Names<'a> {
-    fn new(ids: impl Iterator<Item = &'a str>) -> Self {
-        Self(ids.unique().into_group_map_by(|id| sheet::loose_identifier(id)))
-    }
-
-    fn resolve(&self, written: &str) -> Option<&'a str> {
-        match self.0.get(&sheet::loose_identifier(written))?.as_slice() {
-            [only] => Some(only),
-            alike => alike.iter().copied().find(|&id| id == written),
-        }
-    }
-
-    fn unknown(&self, what: &str, written: &str) -> String {
-        match text::nearest(written, self.0.values().flatten().copied().sorted()) {
-            Some(id) => format!("there is no {what} `{written}`; did you mean `{id}`?"),
-            None => format!("there is no {what} `{written}`; use the id that grades.csv shows"),
-        }
-    }
-}
-
-fn read_rows(sheet: &Sheet) -> Result<Vec<Override>> {
+fn read_rows(sheet: &Sheet) -> Result<Vec<(Place, Override)>> {
     let columns = match &sheet.header {
-        None => [0, 1, 2, 3].map(Some),
+        None => [Some(0), Some(1), Some(2), None, Some(3)],
         Some(_) => HEADINGS.map(|headings| sheet.column(headings)),
     };
-    let [Some(student), Some(problem), Some(score), note] = columns else {
-        bail!("its header lacks a column; write `student,problem,score,note`");
-    };
-    let (mut overrides, mut errors, mut lines) = (Vec::new(), Vec::new(), HashMap::new());
-    for row in sheet.rows.iter().filter(|row| !row.cell(0).starts_with("# ")) {
-        let read = read_row(sheet, row, [student, problem, score], note).and_then(|one| {
-            let Override { student, problem, .. } = &one;
-            match lines.insert((student.clone(), problem.to_lowercase()), row.line) {
-                Some(line) => bail!("line {line} already sets {student}'s {problem}; keep one"),
-                None => Ok(one),
-            }
-        });
-        match read {
-            Ok(one) => overrides.push(one),
-            Err(error) => errors.push(format!("line {}: {error}", row.line)),
-        }
-    }
-    ensure!(errors.is_empty(), "{}", errors.join("\n"));
-    Ok(overrides)
+    let is_whole = columns[..2].iter().all(Option::is_some) && columns[2..].iter().any(Option::is_some);
+    ensure!(is_whole, "its header lacks a column; write `{}`", HEADER.join(","));
+    sheet::try_rows(sheet.entries(), |row| read_row(sheet, row, columns))
 }
 
-fn read_row(sheet: &Sheet, row: &Row, columns: [usize; 3], note: Option<usize>) -> Result<Override> {
-    let [student, problem, score] = columns;
-    let (student, problem) = (sheet::identifier(row.cell(student)), sheet::identifier(row.cell(problem)));
-    let is_whole = !student.is_empty() && !problem.is_empty();
-    ensure!(is_whole, "it lacks a student or a problem; write `student,problem,score,note`");
-    let (written, next) = (row.cell(score), row.cell(score + 1));
-    let value = sheet::number(written).filter(|value| (0.0..1e9).contains(value));
-    let value = value.with_context(|| {
-        format!("`{written}` is not a score; write a number of points from 0 up, such as 87.5")
-    })?;
-    let width = sheet.header.as_ref().map_or(HEADINGS.len(), |header| header.cells.len());
-    let spills = note == Some(score + 1) || row.cells.len() > width;
-    let may_be_one_number = sheet::is_digits(written) && sheet::is_digits(next) && next.len() <= 2;
+/// `None` for a row that is not filled in yet.
+fn read_row(sheet: &Sheet, row: &Row, columns: Columns) -> Result<Option<Override>> {
+    let [student, problem, score, adjust, _] = columns.map(|column| column.map_or("", |at| row.cell(at)));
+    let (note, header) = (read_note(sheet, row, columns[4]), HEADER.join(","));
     ensure!(
-        !(sheet.separator == b',' && spills && may_be_one_number),
+        sheet.header.is_some() || !score.is_empty(),
+        "it lacks a score, or the sheet its header `{header}`"
+    );
+    let spills = columns[4].is_none() && (width(sheet)..row.cells.len()).any(|at| !row.cell(at).is_empty());
+    if score.is_empty() && adjust.is_empty() && note.is_empty() {
+        ensure!(!spills, "it has more cells than the header; write `{header}`");
+        return Ok(None);
+    }
+    let (student, problem) = (sheet::identifier(student), sheet::identifier(problem));
+    ensure!(!student.is_empty() && !problem.is_empty(), "it lacks a student or a problem; write `{header}`");
+    ensure!(
+        score.is_empty() || adjust.is_empty(),
+        "it has both the score `{score}` and the adjustment `{adjust}`; keep one, since `score` replaces the mark \
+         and `adjust` adds to it"
+    );
+    ensure!(
+        !sheet::identifier(score).starts_with(['+', '-', '−']),
+        "`{score}` is not a score, which replaces the mark; to add or take off points, use the column `adjust`"
+    );
+    let points = |column: Option<usize>| match column.filter(|&at| !row.cell(at).is_empty()) {
+        Some(at) => read_points(sheet, row, at, columns[4]).map(Some),
+        None => Ok(None),
+    };
+    Ok(Some(Override { student, problem, score: points(columns[2])?, adjust: points(columns[3])?, note }))
+}
+
+fn width(sheet: &Sheet) -> usize {
+    sheet.header.as_ref().map_or(4, |header| header.cells.len())
+}
+
+fn read_points(sheet: &Sheet, row: &Row, column: usize, note: Option<usize>) -> Result<f64> {
+    // An apostrophe is how a spreadsheet is told that `+5` is no formula.
+    let (written, next) = (row.cell(column).trim_start_matches('\''), row.cell(column + 1));
+    let value = sheet::number(written).filter(|value| value.abs() < 1e9);
+    let value = value
+        .with_context(|| format!("`{written}` is not a score; write a number of points, such as 87.5"))?;
+    let digits = written.trim_start_matches(['+', '-', '−']);
+
+    let spills = note == Some(column + 1) || row.cells.len() > width(sheet);
+    let may_be_one_number = sheet::is_digits(digits) && sheet::is_digits(next) && next.len() <= 2;
+    ensure!(
+        !(sheet.separator == Some(b',') && spills && may_be_one_number),
         "`{written},{next}` may be one score or a score and a note; write {written}.{next}, or put words in the note"
     );
-    let grouping = if sheet.separator == b';' { &['.', ','][..] } else { &[','] };
-    let is_grouped =
-        written.split_once(grouping).is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3);
-    let advice = "write at most two decimals";
-    ensure!(!is_grouped, "`{written}` may have a decimal mark or a thousands mark; {advice}");
-    // A note that was typed without quotes runs on over its commas.
-    let note = match note {
-        Some(note) if note + 1 >= width => {
-            row.cells.get(note..).unwrap_or_default().join(&char::from(sheet.separator).to_string())
+    let grouping = if sheet.separator == Some(b';') { &['.', ','][..] } else { &[','] };
+    let is_grouped = digits.split_once(grouping).is_some_and(|(whole, rest)| whole != "0" && rest.len() == 3);
+    ensure!(
+        !is_grouped,
+        "`{written}` may have a decimal mark or a thousands mark; write at most two decimals"
+    );
+    Ok(rounded(value))
+}
+
+fn read_note(sheet: &Sheet, row: &Row, column: Option<usize>) -> String {
+    let note = match (column, sheet.separator.map(char::from)) {
+        // A note that was typed without quotes runs on over its commas.
+        (Some(column), Some(separator)) if column + 1 >= width(sheet) => {
+            let note = row.cells.get(column..).unwrap_or_default().join(&separator.to_string());
+            note.trim_end_matches(separator).to_owned()
         }
-        note => note.map_or("", |note| row.cell(note)).to_owned(),
+        _ => column.map_or("", |column| row.cell(column)).to_owned(),
     };
-    let note = note.trim_end_matches(char::from(sheet.separator)).trim().replace("\r\n", "\n");
-    Ok(Override { student, problem, score: (value * 100.0).round().abs() / 100.0, note })
+    note.trim().replace("\r\n", "\n")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn read_text(text: &str) -> Result<Vec<Override>, String> {
+    /// For the students `ada` and `007`, the problem `fire` and the part `style`. Also returns the warnings.
+    fn read_text(text: &str) -> Result<(Vec<Override>, String), String> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        read(file.path(), None, &mut Vec::new()).map_err(|error| format!("{error:#}"))
+        let students = Ids::with_emails([("ada", Some("al@example.edu")), ("007", None)].into_iter());
+        let (manual, mut warnings) = ([ManualPart { id: "style".into(), max_score: 20.0 }], Vec::new());
+        let sheet = MarksSheet::read(file.path(), None, &mut warnings);
+        let read =
+            sheet.and_then(|sheet| sheet.resolve(&students, &[("fire", 100.0)], &manual, &mut warnings));
+        read.map(|read| (read, warnings.join("\n"))).map_err(|error| format!("{error:#}"))
     }
 
-    fn override_of(student: &str, problem: &str, score: f64) -> Override {
-        Override { student: student.into(), problem: problem.into(), score, note: "late, but ill".into() }
+    fn entry(student: &str, score: Option<f64>, adjust: Option<f64>) -> Override {
+        Override {
+            student: student.into(),
+            problem: "fire".into(),
+            score,
+            adjust,
+            note: "late, but ill".into(),
+        }
     }
 
     #[test]
     fn reads_marks_as_spreadsheets_save_them() {
         for text in [
-            "student,problem,score,note\n1001,fire,7.5,\"late, but ill\"\n",
-            "1001,fire,7.5,late, but ill",
-            "\u{FEFF}Appeals\r\nNote;Score;Problem;Student\r\n;;;\r\nlate, but ill;7,5;fire;1001,0\r\n",
-            "1001,fire,\"7,50\",\"late, but ill\",,\n",
+            "student,problem,score,note\n007,fire,7.5,\"late, but ill\"\n",
+            "7,Fire,7.5,late, but ill",
+            "\u{FEFF}Appeals\r\nNote;Score;Problem;Student\r\n;;;\r\nlate, but ill;7,5;fire;7,0\r\n",
+            "007,fire,\"7,50\",\"late, but ill\",,\n",
+            "student,problem,score,adjust,note\ngone,style,,,\n007,fire,7.5,,late, but ill\n",
         ] {
-            assert_eq!(read_text(text), Ok(vec![override_of("1001", "fire", 7.5)]), "{text}");
+            assert_eq!(read_text(text), Ok((vec![entry("007", Some(7.5), None)], String::new())), "{text}");
+        }
+        for (cell, adjust) in [("+5", Some(5.0)), ("−2,5", Some(-2.5)), ("'-1", Some(-1.0)), ("", None)] {
+            let text = format!("student;problem;adjust;note\nAL@example.edu;fire;{cell};late, but ill");
+            assert_eq!(read_text(&text).unwrap().0, [entry("ada", None, adjust)]);
         }
     }
 
     #[test]
-    fn bad_rows_are_named_by_line() {
-        let rows = [
-            "a,fire,lots",
-            "b,fire,-1",
-            "c,fire,NaN",
-            "d,fire,",
-            "e,fire,7,5",
-            "f,fire,\"1,250\"",
-            ",fire,1",
-            "z,FIRE,2",
-        ];
-        let error =
-            read_text(&format!("student,problem,score,note\nz,fire,1\n{}", rows.join("\n"))).unwrap_err();
-        assert!((3..3 + rows.len()).all(|line| error.contains(&format!("line {line}: "))), "{error}");
-        assert!(error.contains("line 2 already"), "{error}");
+    fn a_bad_row_is_refused_with_its_line() {
+        for (row, cause) in [
+            ("ada,fire,lots", "not a score"),
+            ("ada,fire,NaN", "not a score"),
+            ("ada,fire,+18", "`adjust`"),
+            ("ada,fire,-1", "`adjust`"),
+            ("ada,fire,7,5", "both"),
+            ("ada,fire,,-7,5", "write -7.5"),
+            ("ada,fire,\"1,250\"", "thousands"),
+            (",fire,1", "lacks a student"),
+            ("adda,fire,1", "did you mean `ada`"),
+            ("ada,stile,1", "did you mean `style`"),
+            ("7,FIRE,2", "line 2 already"),
+            ("ada,style,20.5", "above its maximum of 20"),
+            ("ada,style,,2", "under `score`"),
+        ] {
+            let error =
+                read_text(&format!("student,problem,score,adjust,note\n007,fire,1\n{row}")).unwrap_err();
+            assert!(error.contains("line 3: ") && error.contains(cause), "{row}: {error}");
+        }
         assert!(read_text("student,score\na,1").unwrap_err().contains("lacks a column"));
+        assert!(read_text("ada,fire,,5,bonus").unwrap_err().contains("header"));
     }
 
     #[test]
-    fn checks_marks_against_the_class() {
-        let check = |overrides: &[Override]| {
-            check(overrides, &["ada", "007"], &[("fire", 100.0)]).map_err(|error| error.to_string())
-        };
-        assert_eq!(check(&[override_of("7", "Fire", 100.0)]), Ok(vec![]));
-        assert!(check(&[override_of("ada", "fire", 101.0)]).unwrap()[0].contains("above its maximum of 100"));
-        assert!(check(&[override_of("adda", "fire", 1.0)]).unwrap_err().contains("did you mean `ada`"));
-        assert!(check(&[override_of("ada", "fier", 1.0)]).unwrap_err().contains("did you mean `fire`"));
-        let twice = [override_of("7", "fire", 1.0), override_of("007", "fire", 2.0)];
-        assert!(check(&twice).unwrap_err().contains("keep one"));
+    fn a_bonus_and_a_column_that_is_not_read_draw_warnings() {
+        let (_, warnings) =
+            read_text("student,name,problem,score,ajust\nada,Ada,fire,101,\n7,Bo,fire,,5").unwrap();
+        assert!(warnings.contains("above its maximum of 100") && warnings.contains("`ajust`"), "{warnings}");
+        assert!(!warnings.contains("`name`"));
     }
 }

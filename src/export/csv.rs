@@ -1,4 +1,4 @@
-//! `grades.csv` and `tests.csv`, written so that spreadsheets open them as they are meant.
+//! `grades.csv`, `tests.csv` and `gradebook.csv`, written so that spreadsheets open them as they are meant.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::encoding::UTF8_BOM;
 use crate::gradebook::Gradebook;
+use crate::gradebook::term::Term;
 use crate::results::{Run, show_score};
 use crate::text::printable;
 use crate::units::decimal;
@@ -14,7 +15,7 @@ use crate::units::decimal;
 /// A row per student.
 pub fn grades(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
     let mut table = start(out)?;
-    let problems = book.report.problems.iter().map(|problem| problem.id.as_str());
+    let problems = book.report.columns().map(|(id, _)| id);
     for heading in ["student", "name"].into_iter().chain(problems).chain(["total"]) {
         table.write_field(&*defused(heading))?;
     }
@@ -23,11 +24,39 @@ pub fn grades(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
         table.write_field(&*defused(standing.id))?;
         table.write_field(&*defused(standing.recorded_name()))?;
         for score in standing.scores().chain([standing.total()]) {
-            table.write_field(if score.is_some() { show_score(score) } else { String::new() })?;
+            table.write_field(cell(score))?;
         }
         table.write_record([if standing.is_late() { "yes" } else { "" }])?;
     }
     Ok(table.flush()?)
+}
+
+/// A row per student, and a column per assignment.
+pub fn term(term: &Term, out: &mut dyn Write) -> Result<()> {
+    let mut table = start(out)?;
+    let names = term.columns.iter().map(|column| column.name.as_str());
+    table.write_record(
+        ["student", "name"].into_iter().chain(names).chain(["total"]).map(|name| defused(name).into_owned()),
+    )?;
+    for line in &term.lines {
+        let owner = [&line.id, &line.name].map(|text| defused(text).into_owned());
+        table.write_record(
+            owner.into_iter().chain(line.totals.iter().copied().chain([line.percentage]).map(cell)),
+        )?;
+    }
+    Ok(table.flush()?)
+}
+
+/// Rows of text alone.
+pub fn plain(rows: &[Vec<&str>], out: &mut dyn Write) -> Result<()> {
+    let mut table = start(out)?;
+    rows.iter().try_for_each(|row| table.write_record(row.iter().map(|text| defused(text).into_owned())))?;
+    Ok(table.flush()?)
+}
+
+/// An unknown score is an empty cell, never 0.
+fn cell(score: Option<f64>) -> String {
+    if score.is_some() { show_score(score) } else { String::new() }
 }
 
 /// A row per run, and one without a test for each submission that never ran.

@@ -9,7 +9,8 @@ use std::io;
 use unicode_normalization::UnicodeNormalization;
 
 use super::page::{PLAIN, Page};
-use crate::gradebook::{Gradebook, Mark, Standing};
+use crate::gradebook::upload::Total;
+use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
 use crate::results::{Grading, Run, Test, score_of};
 use crate::text::printable;
 use crate::units::count;
@@ -26,9 +27,9 @@ const LONGEST_STEM: usize = 120;
 pub fn files<'a>(book: &'a Gradebook<'a>) -> impl Iterator<Item = (String, String)> {
     let feedback = Feedback::new(book);
     let mut taken = HashSet::new();
-    book.standings.iter().map(move |standing| {
-        (file_name(standing.id, &mut taken), Page::text(|page| feedback.letter(page, standing)))
-    })
+    book.standings
+        .iter()
+        .map(move |standing| (file_name(standing.id, &mut taken), feedback.whole_letter(standing)))
 }
 
 /// The names alone.
@@ -57,7 +58,8 @@ impl<'a> Feedback<'a> {
         let grading = &mark.row.grading;
         page.prose(2, PLAIN, &standing.table_row(mark).outcome())?;
         page.prose_if_any(2, &self.headline(grading))?;
-        page.circumstances(&mark.remarks(), grading)?;
+        page.explanation(&mark.explanation())?;
+        page.circumstances(mark.caveat().as_slice(), grading)?;
         page.advice(grading, mark.row.counterexample.as_ref())
     }
 
@@ -101,18 +103,69 @@ impl<'a> Feedback<'a> {
         format!("{passed} First failure: {}, {}{comment}", run.name, run.verdict.in_words())
     }
 
-    fn letter(&self, page: &mut Page, standing: &Standing) -> io::Result<()> {
+    fn whole_letter(&self, standing: &Standing) -> String {
+        let (total, marks) =
+            (score_of(standing.total(), self.book.report.max_total()), Vec::from_iter(standing.graded()));
+        Page::text(|page| self.letter(page, standing, &total, &marks, &standing.manual))
+    }
+
+    /// Of the marks that are uploaded, which may be one problem's alone.
+    pub fn letter_about(&self, total: &Total, most: f64) -> String {
+        Page::text(|page| {
+            self.letter(page, total.standing, &score_of(total.points, most), &total.marks, &total.manual)
+        })
+    }
+
+    /// For every member to read, so it has what the tests gave and nobody's own mark, extension or note.
+    pub fn group_letter(&self, group: &str, marks: &[Mark]) -> String {
+        Page::text(|page| {
+            page.prose(0, PLAIN, &format!("Feedback for {group}"))?;
+            page.prose(0, PLAIN, "These are the tests' results. Your own mark is in the gradebook.")?;
+            page.prose_if_any(0, self.book.report.sandbox_warning().unwrap_or_default())?;
+            for Mark { row, .. } in marks {
+                let grading = &row.grading;
+                self.title(page, grading)?;
+                let score = score_of(grading.score, grading.max_score);
+                page.prose(
+                    2,
+                    PLAIN,
+                    &format!("{} ({}), {score}", grading.verdict, grading.verdict.in_words()),
+                )?;
+                page.prose_if_any(2, &self.headline(grading))?;
+                page.circumstances(&[], grading)?;
+                page.advice(grading, row.counterexample.as_ref())?;
+                self.runs(page, grading)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn letter(
+        &self,
+        page: &mut Page,
+        standing: &Standing,
+        total: &str,
+        marks: &[Mark],
+        manual: &[ManualMark],
+    ) -> io::Result<()> {
         page.prose(0, PLAIN, &format!("Feedback for {}", standing.label()))?;
-        let total = score_of(standing.total(), self.book.report.max_total());
         page.prose(0, PLAIN, &format!("Total: {total}"))?;
         page.prose_if_any(0, self.book.report.sandbox_warning().unwrap_or_default())?;
-        for (problem, mark) in self.book.report.problems.iter().zip(&standing.marks) {
-            let Some(mark) = *mark else { continue };
-            page.heading(&format!("== {} ({}) ==", problem.title(), problem.terms()))?;
-            self.summary(page, standing, mark)?;
+        for mark in marks {
+            self.title(page, &mark.row.grading)?;
+            self.summary(page, standing, *mark)?;
             self.runs(page, &mark.row.grading)?;
         }
+        for mark in manual {
+            page.heading(&format!("== {} ==", mark.title()))?;
+            page.explanation(&mark.explanation())?;
+        }
         Ok(())
+    }
+
+    fn title(&self, page: &mut Page, grading: &Grading) -> io::Result<()> {
+        let Some(problem) = self.book.report.problem(&grading.problem) else { return Ok(()) };
+        page.heading(&format!("== {} ({}) ==", problem.title(), problem.terms()))
     }
 
     fn runs(&self, page: &mut Page, grading: &Grading) -> io::Result<()> {

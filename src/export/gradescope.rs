@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::feedback::Feedback;
 use super::page::{PLAIN, Page};
-use crate::gradebook::{Gradebook, Mark, Standing};
+use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
 use crate::results::score_of;
 use crate::text::printable;
 use crate::units::{Size, rounded, show_millis};
@@ -47,8 +47,8 @@ impl Item {
 pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()> {
     let standing = book.find_student(student)?;
     let Some(score) = standing.total() else {
-        let unknown = book.report.problems.iter().zip(standing.scores()).filter(|(_, score)| score.is_none());
-        let problems: Vec<_> = unknown.map(|(problem, _)| printable(&problem.id)).collect();
+        let unknown = book.report.columns().zip(standing.scores()).filter(|(_, score)| score.is_none());
+        let problems: Vec<_> = unknown.map(|((id, _), _)| printable(id)).collect();
         let advice = "grade that again in full, or set a mark with --overrides";
         bail!("`{}` has no score on {}; {advice}", printable(standing.id), problems.join(", "));
     };
@@ -62,9 +62,19 @@ pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()>
         test_name_format: "text",
         // The grader's own tables quote hidden tests.
         stdout_visibility: "hidden",
-        tests: standing.graded().flat_map(|mark| items(feedback, standing, mark)).collect(),
+        tests: standing
+            .graded()
+            .flat_map(|mark| items(feedback, standing, mark))
+            .chain(standing.manual.iter().map(manual_item))
+            .collect(),
     };
     Ok(writeln!(out, "{}", serde_json::to_string_pretty(&results)?)?)
+}
+
+fn manual_item(mark: &ManualMark) -> Item {
+    let verdict = if mark.score == Some(mark.part.max_score) { Verdict::Ac } else { Verdict::Pc };
+    let item = Item::new(&mark.part.id, verdict, Page::text(|page| page.explanation(&mark.explanation())));
+    Item { score: mark.score, max_score: Some(mark.part.max_score), ..item }
 }
 
 fn items(feedback: &Feedback, standing: &Standing, mark: Mark) -> impl Iterator<Item = Item> {

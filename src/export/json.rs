@@ -5,11 +5,20 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::gradebook::{Gradebook, Mark};
-use crate::results::{StoredOverride, StoredRow};
+use crate::results::{ManualRow, Override, StoredAdjustment, StoredOverride, StoredRow};
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    let waiting = book.waiting_overrides().cloned().collect();
-    serde_json::to_writer_pretty(&mut *out, &book.report.with(Rows(book), waiting))?;
+    let mut stored = book.report.with(Rows(book), book.report.waiting_overrides().cloned().collect());
+    for standing in &book.standings {
+        stored.manual.extend(standing.manual.iter().map(|mark| ManualRow {
+            student: standing.id.into(),
+            part: mark.part.id.clone(),
+            score: mark.score,
+            entered: mark.entered(),
+            note: mark.entry.map(|entry| entry.note.clone()).unwrap_or_default(),
+        }));
+    }
+    serde_json::to_writer_pretty(&mut *out, &stored)?;
     writeln!(out)
 }
 
@@ -25,8 +34,20 @@ impl Serialize for Rows<'_> {
 fn stored(mark: &Mark) -> StoredRow {
     let mut row = mark.row.clone();
     let graded_score = std::mem::replace(&mut row.grading.score, mark.score);
-    let overridden = mark.overridden.map(|own| StoredOverride { graded_score, note: own.note.clone() });
-    StoredRow { row, overridden }
+    let late_by_site = std::mem::replace(&mut row.submitted.late, mark.lateness.is_late());
+    let (overridden, adjustment) = match mark.entry.cloned() {
+        Some(Override { score: Some(_), note, .. }) => (Some(StoredOverride { graded_score, note }), None),
+        Some(Override { adjust, note, .. }) => (None, Some(StoredAdjustment { points: adjust, note })),
+        None => (None, None),
+    };
+    StoredRow {
+        graded_score: Some(graded_score),
+        late_by_site: (late_by_site != row.submitted.late).then_some(late_by_site),
+        late_penalty: mark.lateness.penalty().filter(|penalty| *penalty > 0.0 && overridden.is_none()),
+        row,
+        adjustment,
+        overridden,
+    }
 }
 
 #[cfg(test)]

@@ -27,12 +27,13 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn totals(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    let problems = book.report.problems.iter().map(|problem| problem.id.as_str());
+    let problems = book.report.columns().map(|(id, _)| id);
     let headings: Vec<_> = ["Student"].into_iter().chain(problems).chain(["Total"]).collect();
     let rows = book.standings.iter().map(|standing| {
         let cell = |mark: Mark| format!("{} {}", mark.row.grading.verdict, show_score(mark.score));
         let cells = standing.marks.iter().map(|mark| mark.map(cell).unwrap_or_default());
-        [standing.label()].into_iter().chain(cells).chain([show_score(standing.total())]).collect()
+        let figures = standing.manual.iter().map(|mark| mark.score).chain([standing.total()]);
+        [standing.label()].into_iter().chain(cells).chain(figures.map(show_score)).collect()
     });
     write_table(&headings, rows.collect(), out)
 }

@@ -11,6 +11,7 @@ pub mod json;
 pub mod junit;
 pub mod limits;
 pub mod markdown;
+pub mod marks_sheet;
 pub mod outbox;
 pub mod page;
 pub mod terminal;

@@ -6,6 +6,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use rust_xlsxwriter::{ColNum, Format, FormatAlign, RowNum, Workbook, Worksheet};
 
+use crate::gradebook::term::Term;
 use crate::gradebook::{Gradebook, ProblemTable};
 use crate::text::{printable, shorten};
 use crate::units::rounded;
@@ -31,8 +32,32 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
     Ok(out.write_all(&workbook.save_to_buffer()?)?)
 }
 
+/// The gradebook of a term. An unknown total is an empty cell in the colour of a judge error.
+pub fn term(term: &Term, out: &mut dyn Write) -> Result<()> {
+    let (mut workbook, names) = (Workbook::new(), term.columns.iter().map(|column| column.name.as_str()));
+    let headings = ["student", "name"].into_iter().chain(names).chain(["total"]);
+    let mut table = Table::new(workbook.add_worksheet().set_name(GRADES)?, headings)?;
+    for line in &term.lines {
+        table.start_row(&line.id, &line.name)?;
+        for total in line.totals.iter().copied().chain([line.percentage]) {
+            table.put(Value::Number(total), total.is_none().then_some(Verdict::Je))?;
+        }
+    }
+    table.finish()?;
+    Ok(out.write_all(&workbook.save_to_buffer()?)?)
+}
+
+/// Rows of text alone, of which the first has the headings.
+pub fn plain(rows: &[Vec<&str>], out: &mut dyn Write) -> Result<()> {
+    let mut workbook = Workbook::new();
+    let mut table = Table::new(workbook.add_worksheet(), rows[0].iter().copied())?;
+    rows[1..].iter().try_for_each(|row| table.start_row(row[0], row[1]))?;
+    table.finish()?;
+    Ok(out.write_all(&workbook.save_to_buffer()?)?)
+}
+
 fn grades(book: &Gradebook, worksheet: &mut Worksheet) -> Result<()> {
-    let problems = book.report.problems.iter().map(|problem| problem.id.as_str());
+    let problems = book.report.columns().map(|(id, _)| id);
     let mut table =
         Table::new(worksheet, ["student", "name"].into_iter().chain(problems).chain(["total", "late"]))?;
     if let Some(warning) = book.report.sandbox_warning() {
@@ -43,6 +68,7 @@ fn grades(book: &Gradebook, worksheet: &mut Worksheet) -> Result<()> {
         for (score, mark) in standing.scores().zip(&standing.marks) {
             table.put(Value::Number(score), mark.map(|mark| mark.row.grading.verdict))?;
         }
+        standing.manual.iter().try_for_each(|mark| table.put(Value::Number(mark.score), None))?;
         table.put(Value::Number(standing.total()), None)?;
         table.put(Value::Text(if standing.is_late() { "yes" } else { "" }), None)?;
     }

@@ -58,10 +58,11 @@ impl<'a> Gradebook<'a> {
                 same.students.iter().map(String::as_str),
             )
         });
-        let changes = changes.iter().map(|Change { student, problem, before, after }| {
+        let changes = changes.iter().map(|Change { student, problem, before, after, under_override }| {
+            let place = if *under_override { " under the override" } else { "" };
             Finding::new(
                 problem,
-                format!("{} -> {} for", show_score(*before), show_score(*after)),
+                format!("{} -> {}{place} for", show_score(*before), show_score(*after)),
                 [&**student],
             )
         });

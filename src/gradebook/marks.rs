@@ -1,11 +1,16 @@
 //! [`Gradebook`]: each row's [`Mark`], and each student's [`Standing`].
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use crate::results::{Change, Override, Report, Row, Student};
-use crate::units::{decimal, rounded};
+use itertools::Itertools;
 
-pub const FLAGS: [&str; 3] = ["late", "stale", "overridden"];
+use super::lateness::Lateness;
+use crate::course::ManualPart;
+use crate::results::totals::sum_of_scores;
+use crate::results::{Change, Override, Report, Row, Student, Terms};
+use crate::units::rounded;
+
+pub const FLAGS: [&str; 4] = ["late", "stale", "overridden", "adjusted"];
 
 pub struct Gradebook<'a> {
     pub report: &'a Report,
@@ -21,8 +26,26 @@ pub struct Mark<'a> {
     pub row: &'a Row,
     /// `None` if it is unknown.
     pub score: Option<f64>,
-    pub overridden: Option<&'a Override>,
+    /// What the teacher entered.
+    pub entry: Option<&'a Override>,
+    pub lateness: Lateness,
+    pub terms: Option<&'a Terms>,
 }
+
+/// What counts for one student on a part that the teacher marks by hand.
+#[derive(Clone, Copy)]
+pub struct ManualMark<'a> {
+    pub part: &'a ManualPart,
+    /// `None` if it is unknown.
+    pub score: Option<f64>,
+    pub entry: Option<&'a Override>,
+    /// That of the student's latest problem.
+    pub lateness: Lateness,
+    pub terms: &'a Terms,
+}
+
+/// For each student and column, the mark and then the tests' score that an override hides.
+type Scores = HashMap<(String, String), (Option<f64>, Option<Option<f64>>)>;
 
 /// One student's marks.
 pub struct Standing<'a> {
@@ -32,38 +55,55 @@ pub struct Standing<'a> {
     pub student: Option<&'a Student>,
     /// In the order of the report's problems.
     pub marks: Vec<Option<Mark<'a>>>,
+    /// In the order of the assignment's manual parts.
+    pub manual: Vec<ManualMark<'a>>,
 }
 
 impl<'a> Gradebook<'a> {
     pub fn of(report: &'a Report) -> Self {
         let overrides: HashMap<_, _> =
-            report.overrides.iter().map(|own| ((&own.student, &own.problem), own)).collect();
-        let mark = |row: &'a Row| {
-            let overridden = overrides.get(&(&row.student, &row.grading.problem)).copied();
-            Mark { row, score: overridden.map(|own| own.score).or(row.grading.score), overridden }
-        };
+            report.overrides.iter().map(|own| ((own.student.as_str(), own.problem.as_str()), own)).collect();
+        let entry = |student: &str, column: &str| overrides.get(&(student, column)).copied();
+        let terms = report.assignment.as_ref();
+        let mark = |row: &'a Row| Mark::new(row, entry(&row.student, &row.grading.problem), terms);
         let marks: Vec<_> = report.results.iter().map(mark).collect();
-        Self { report, standings: standings(report, &marks), marks }
+        let mut standings = standings(report, &marks);
+        if let Some(terms) = terms {
+            for standing in &mut standings {
+                let mark = |part: &'a ManualPart| {
+                    ManualMark::new(part, entry(standing.id, &part.id), standing, terms)
+                };
+                standing.manual = terms.manual.iter().map(mark).collect();
+            }
+        }
+        Self { report, standings, marks }
     }
 
-    /// The overrides whose rows the report lacks.
-    pub fn waiting_overrides(&self) -> impl Iterator<Item = &'a Override> {
-        let placed: HashSet<_> = self.marks.iter().filter_map(|mark| Some(mark.overridden?.key())).collect();
-        self.report.overrides.iter().filter(move |own| !placed.contains(&own.key()))
+    /// For [`Self::changes_since`].
+    pub fn scores(&self) -> Scores {
+        let hidden = |mark: &Mark| mark.overridden().map(|_| mark.row.grading.score);
+        let mut scores: Scores =
+            self.marks.iter().map(|mark| (mark.row.key(), (mark.score, hidden(mark)))).collect();
+        for standing in &self.standings {
+            let key = |mark: &ManualMark| (standing.id.to_owned(), mark.part.id.clone());
+            scores.extend(standing.manual.iter().map(|mark| (key(mark), (mark.score, None))));
+        }
+        scores
     }
 
-    /// Each mark by its student and problem, for [`Self::changes_since`].
-    pub fn scores(&self) -> HashMap<(String, String), Option<f64>> {
-        self.marks.iter().map(|mark| (mark.row.key(), mark.score)).collect()
-    }
-
-    pub fn changes_since(&self, scores: &HashMap<(String, String), Option<f64>>) -> Vec<Change> {
-        let change = |mark: &Mark| {
-            let (before, after, (student, problem)) =
-                (*scores.get(&mark.row.key())?, mark.score, mark.row.key());
-            (before != after).then_some(Change { student, problem, before, after })
-        };
-        self.marks.iter().filter_map(change).collect()
+    pub fn changes_since(&self, earlier: &Scores) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (key, (mark, hidden)) in self.scores().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+            let Some(&(mark_before, hidden_before)) = earlier.get(&key) else { continue };
+            let hidden = hidden_before.zip(hidden).map(|(before, after)| (before, after, true));
+            for (before, after, under_override) in [(mark_before, mark, false)].into_iter().chain(hidden) {
+                if before != after {
+                    let (student, problem) = key.clone();
+                    changes.push(Change { student, problem, before, after, under_override });
+                }
+            }
+        }
+        changes
     }
 }
 
@@ -76,7 +116,8 @@ fn standings<'a>(report: &'a Report, marks: &[Mark<'a>]) -> Vec<Standing<'a>> {
         let position = *positions.entry(id).or_insert_with(|| {
             let student = known.get(id).copied();
             let name = student.filter(|student| student.name != id).map_or("", |student| &student.name);
-            standings.push(Standing { id, name, student, marks: vec![None; report.problems.len()] });
+            let marks = vec![None; report.problems.len()];
+            standings.push(Standing { id, name, student, marks, manual: Vec::new() });
             standings.len() - 1
         });
         if let Some(&problem) = mark.and_then(|mark| problems.get(&mark.row.grading.problem)) {
@@ -86,22 +127,54 @@ fn standings<'a>(report: &'a Report, marks: &[Mark<'a>]) -> Vec<Standing<'a>> {
     standings
 }
 
-impl Mark<'_> {
+impl<'a> Mark<'a> {
+    fn new(row: &'a Row, entry: Option<&'a Override>, terms: Option<&'a Terms>) -> Self {
+        let mut mark = Self { row, score: None, entry, lateness: Lateness::of(row, terms), terms };
+        mark.score = mark.overridden().or_else(|| mark.lateness.applied_to(mark.earned()?));
+        mark
+    }
+
+    /// The score that the teacher set in place of all the rest.
+    pub fn overridden(&self) -> Option<f64> {
+        self.entry?.score
+    }
+
+    pub fn adjustment(&self) -> Option<f64> {
+        self.entry?.adjust
+    }
+
+    /// The tests' score with the teacher's adjustment.
+    pub(super) fn earned(&self) -> Option<f64> {
+        let graded = self.row.grading.score?;
+        Some(self.adjustment().map_or(graded, |adjust| rounded(rounded(graded) + adjust).max(0.0)))
+    }
+
     /// What sets it apart from a plain result, each in one of [`FLAGS`].
     pub fn flags(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let applies = [self.row.submitted.late, self.row.stale, self.overridden.is_some()];
+        let applies = [
+            self.lateness.is_late(),
+            self.row.stale,
+            self.overridden().is_some(),
+            self.adjustment().is_some(),
+        ];
         FLAGS.into_iter().zip(applies).filter_map(|(flag, applies)| applies.then_some(flag))
     }
-    /// What sets it apart from a plain result, in words that the student may read.
-    pub fn remarks(&self) -> Vec<String> {
-        let late = self.row.submitted.late.then(|| "handed in late".to_owned());
-        let stale = self.row.stale.then(|| "stale: graded under earlier tests or limits".to_owned());
-        let overridden = self.overridden.map(|Override { note, .. }| {
-            let graded = self.row.grading.score.map_or("no score".to_owned(), |score| decimal(score, 2));
-            let separator = if note.is_empty() { "" } else { ": " };
-            format!("score overridden by the teacher (grading gave {graded}){separator}{note}")
-        });
-        [late, stale, overridden].into_iter().flatten().collect()
+}
+
+impl<'a> ManualMark<'a> {
+    fn new(part: &'a ManualPart, entry: Option<&'a Override>, standing: &Standing, terms: &'a Terms) -> Self {
+        let lateness = Lateness::worst(standing.graded().map(|mark| mark.lateness));
+        let is_absent = standing.marks.iter().all(|mark| mark.is_some_and(|mark| mark.row.submitted.absent));
+        let entry = entry.filter(|entry| entry.adjust.is_none());
+        let score = match entry.and_then(|entry| entry.score) {
+            Some(entered) => lateness.applied_to(entered),
+            None => is_absent.then_some(0.0),
+        };
+        Self { part, score, entry, lateness, terms }
+    }
+
+    pub fn entered(&self) -> Option<f64> {
+        self.entry?.score
     }
 }
 
@@ -110,8 +183,9 @@ impl<'a> Standing<'a> {
         self.marks.iter().flatten().copied()
     }
 
+    /// One for each of [`Report::columns`].
     pub fn scores(&self) -> impl Iterator<Item = Option<f64>> {
-        self.marks.iter().map(|&mark| mark?.score)
+        self.marks.iter().map(|&mark| mark?.score).chain(self.manual.iter().map(|mark| mark.score))
     }
 
     pub fn total(&self) -> Option<f64> {
@@ -119,7 +193,7 @@ impl<'a> Standing<'a> {
     }
 
     pub fn is_late(&self) -> bool {
-        self.graded().any(|mark| mark.row.submitted.late)
+        self.graded().any(|mark| mark.lateness.is_late())
     }
 
     pub fn is_stranger(&self) -> bool {
@@ -135,11 +209,6 @@ impl<'a> Standing<'a> {
     pub fn label(&self) -> String {
         if self.name.is_empty() { self.id.to_owned() } else { format!("{} ({})", self.id, self.name) }
     }
-}
-
-/// Adds scores as they are shown, so that a total agrees with its cells.
-fn sum_of_scores(scores: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    scores.map(|score| score.map(rounded)).sum::<Option<f64>>().map(rounded)
 }
 
 #[cfg(test)]
@@ -163,9 +232,12 @@ mod tests {
 
     #[test]
     fn new_marks_replace_old_ones_and_keep_the_graded_score() {
-        let blank =
-            Override { student: String::new(), problem: "fire".into(), score: 0.0, note: String::new() };
-        let mark = |student: &str, score| Override { student: student.into(), score, ..blank.clone() };
+        let mark = |student: &str, score| Override {
+            student: student.into(),
+            problem: "fire".into(),
+            score: Some(score),
+            ..Override::default()
+        };
         let scores =
             |report: &Report| Gradebook::of(report).marks.iter().map(|mark| mark.score).collect::<Vec<_>>();
         let graded = fixture::of_scores(&[("007", "Ada Lee", None, Some(30.0)), ("bo", "Bo Wu", None, None)]);

@@ -1,11 +1,17 @@
-//! Marks and totals, as a pure function of a report's results and the teacher's overrides.
+//! Marks and totals, as a pure function of a report's results, the assignment's terms and the teacher's entries.
 
+mod cautions;
+mod explanation;
 mod findings;
+mod lateness;
 mod lookup;
 mod marks;
 mod tables;
+pub mod term;
+#[cfg(test)]
+mod tests;
 pub mod upload;
 
 pub use self::findings::Findings;
-pub use self::marks::{FLAGS, Gradebook, Mark, Standing};
+pub use self::marks::{FLAGS, Gradebook, ManualMark, Mark, Standing};
 pub use self::tables::{Author, ProblemTable, TableRow};

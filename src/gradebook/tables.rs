@@ -53,13 +53,29 @@ impl<'a> TableRow<'a> {
         format!("{verdict} ({}), {}", verdict.in_words(), score_of(self.score, *max_score))
     }
 
-    /// What the teacher should know beside the verdict.
+    pub fn explanation(&self) -> Vec<String> {
+        match self.author {
+            Author::Student { mark, .. } => mark.explanation(),
+            Author::Setter(_) => Vec::new(),
+        }
+    }
+
+    /// What the teacher should know beside the verdict, in a table.
     pub fn remarks(&self) -> Vec<String> {
+        self.with_remarks(Mark::remarks)
+    }
+
+    /// What the teacher should know beside the explanation.
+    pub fn caveats(&self) -> Vec<String> {
+        self.with_remarks(|mark| Vec::from_iter(mark.caveat()))
+    }
+
+    fn with_remarks(&self, of_mark: fn(&Mark<'a>) -> Vec<String>) -> Vec<String> {
         match self.author {
             Author::Student { mark, stranger: true } => {
-                [mark.remarks(), vec!["not on the roster".into()]].concat()
+                [of_mark(&mark), vec!["not on the roster".into()]].concat()
             }
-            Author::Student { mark, .. } => mark.remarks(),
+            Author::Student { mark, .. } => of_mark(&mark),
             Author::Setter(row) if row.as_expected => Vec::new(),
             Author::Setter(row) => vec![format!("NOT AS EXPECTED: filed under {}", row.expected)],
         }

@@ -1,107 +1,220 @@
-//! Each student's total for a course site, and the row of the site's sheet that it belongs in.
+//! [`Upload`]: each student's total for a course site, and the row of the site's sheet that it belongs in.
+//!
+//! A mark is uploaded only for a student who is matched for certain.
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
-use super::{Gradebook, Standing};
-use crate::results::Student;
+use super::{Gradebook, ManualMark, Mark, Standing};
+use crate::results::totals::sum_of_scores;
+use crate::results::{Student, score_of};
+use crate::sheet::is_digits;
 use crate::submission::roster::{Match, Roster};
 use crate::submission::{Person, Site};
+use crate::text::list;
+use crate::units::rounded;
 use crate::verdict::Verdict;
 
-pub struct Total {
+pub struct Upload<'a> {
+    pub book: &'a Gradebook<'a>,
+    /// The problem or manual part, if it is of one alone.
+    pub only: Option<&'a str>,
+    pub max_total: f64,
+    pub totals: Vec<Total<'a>>,
+}
+
+pub struct Total<'a> {
+    pub standing: &'a Standing<'a>,
     pub student: Student,
-    pub points: f64,
+    pub marks: Vec<Mark<'a>>,
+    pub manual: Vec<ManualMark<'a>>,
+    /// `None` if it is unknown.
+    pub points: Option<f64>,
     /// Its zero says only that no files were found under this name.
-    is_absent: bool,
-    has_override: bool,
+    pub is_absent: bool,
+    has_teachers_mark: bool,
 }
 
-/// Fails if any score is unknown, since a site would keep the gap or count it as zero.
-pub fn totals(book: &Gradebook) -> Result<Vec<Total>> {
-    let graded = || book.standings.iter().filter(|standing| standing.graded().next().is_some());
-    let unknown: Vec<_> =
-        graded().filter(|standing| standing.total().is_none()).map(|standing| standing.id).collect();
-    ensure!(
-        unknown.is_empty(),
-        "these students have a problem without a score: {}; mend the cause and grade again in full, or set \
-         the scores with --overrides",
-        unknown.join(", ")
-    );
-    ensure!(graded().next().is_some(), "the report has no students; grade a class first");
-    let total = |standing: &Standing| {
-        let has_override = standing.graded().any(|mark| mark.overridden.is_some());
-        let student =
-            standing.student.cloned().unwrap_or(Student { id: standing.id.into(), ..Student::default() });
-        let is_absent =
-            !has_override && standing.graded().all(|mark| mark.row.grading.verdict == Verdict::Missing);
-        Total { student, points: standing.total().unwrap_or_default(), is_absent, has_override }
-    };
-    Ok(graded().map(total).collect())
+impl<'a> Upload<'a> {
+    pub fn of(book: &'a Gradebook<'a>, only: Option<&str>) -> Result<Self> {
+        let ids = || book.report.columns().map(|(id, _)| id);
+        let find = |wanted: &str| {
+            let id =
+                ids().find(|id| *id == wanted).or_else(|| ids().find(|id| id.eq_ignore_ascii_case(wanted)));
+            id.with_context(|| format!("the report has no problem `{wanted}`; it has {}", list(ids(), 20)))
+        };
+        let only = only.map(find).transpose()?;
+        let is_chosen = |id: &str| only.is_none_or(|only| only == id);
+        let total = |standing: &'a Standing<'a>| {
+            let marks = standing.graded().filter(|mark| is_chosen(&mark.row.grading.problem)).collect_vec();
+            let manual =
+                standing.manual.iter().copied().filter(|mark| is_chosen(&mark.part.id)).collect_vec();
+            let mut entries =
+                marks.iter().map(|mark| mark.entry).chain(manual.iter().map(|mark| mark.entry)).flatten();
+            let has_teachers_mark = entries.any(|entry| entry.changes_mark());
+            let is_absent =
+                !has_teachers_mark && marks.iter().all(|mark| mark.row.grading.verdict == Verdict::Missing);
+            let scores = ids().zip(standing.scores()).filter(|(id, _)| is_chosen(id));
+            let points = sum_of_scores(scores.map(|(_, score)| score));
+            let student =
+                standing.student.cloned().unwrap_or(Student { id: standing.id.into(), ..Student::default() });
+            Total { standing, student, marks, manual, points, is_absent, has_teachers_mark }
+        };
+        let totals = book
+            .standings
+            .iter()
+            .filter(|standing| standing.graded().next().is_some())
+            .map(total)
+            .collect_vec();
+        ensure!(!totals.is_empty(), "the report has no students; grade a class first");
+        let maxima = book.report.columns().filter(|(id, _)| is_chosen(id));
+        Ok(Self { book, only, max_total: rounded(maxima.map(|(_, most)| most).sum()), totals })
+    }
+
+    /// Fails if any score is unknown, since a site would keep the gap or count it as zero.
+    pub fn ensure_known(&self) -> Result<()> {
+        let unknown = self
+            .totals
+            .iter()
+            .filter(|total| total.points.is_none())
+            .map(|total| &total.student.id)
+            .join(", ");
+        let advice = match self.book.report.assignment {
+            Some(_) => {
+                "`grader show` says why; fill in the marks or dates sheet, or mend the cause, and grade again"
+            }
+            None => "mend the cause and grade again in full, or set the scores with --overrides",
+        };
+        ensure!(unknown.is_empty(), "these students have a problem without a score: {unknown}; {advice}");
+        Ok(())
+    }
+
+    /// Fails if the download was not understood, so that even the few matches may be chance.
+    /// `is_unmatched` says whether a total has no row in the site's sheet.
+    pub fn ensure_identified(&self, is_unmatched: impl Fn(usize) -> bool) -> Result<()> {
+        // Version 1.0 did not record the site, but a real id is always a number.
+        let is_anonymous = |student: &Student| {
+            student.site == Some(Site::CanvasAnonymous)
+                || student.site_id.as_ref().is_some_and(|id| !is_digits(id))
+        };
+        ensure!(
+            !self.totals.iter().any(|total| is_anonymous(&total.student)),
+            "the download is from anonymous grading, whose ids are no student's, and Canvas would read 3xKp9 as \
+             user 3; enter the marks in SpeedGrader, or download again once the names are shown"
+        );
+        let had_roster = self.book.report.roster_path.is_some();
+        let is_astray = |&(index, total): &(usize, &Total)| {
+            total.student.site_id.is_none()
+                && if had_roster { total.student.stranger } else { is_unmatched(index) }
+        };
+        let handed_in = self.totals.iter().enumerate().filter(|(_, total)| !total.is_absent).collect_vec();
+        let astray =
+            handed_in.iter().copied().filter(is_astray).map(|(_, total)| &total.student.id).collect_vec();
+        ensure!(
+            astray.len() * 2 <= handed_in.len(),
+            "most hand-ins match nobody on the roster ({}), so the download was not understood; say how its \
+             paths are named with `layout` or --layout, and grade again",
+            list(astray, 3)
+        );
+        Ok(())
+    }
+
+    /// Pairs rows of the sheet with totals, and warns of everyone who is on one side only.
+    pub fn place(
+        &self,
+        roster: &Roster,
+        path: &Path,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<(usize, &Total<'a>)>> {
+        let people: Vec<_> = self.totals.iter().map(|total| total.person(roster.site)).collect();
+        let matches = roster.identify(&people, |_, _| true);
+        let is_unmatched = |index: usize| matches!(matches[index], Match::Unclear(_) | Match::Unknown);
+        self.ensure_identified(is_unmatched)?;
+        let has_unplaced_work =
+            self.totals.iter().enumerate().any(|(index, total)| !total.is_absent && is_unmatched(index));
+        let has_unknown_teams = self
+            .totals
+            .iter()
+            .flat_map(|total| &total.marks)
+            .any(|mark| mark.row.submitted.has_unknown_authors);
+        let doubt = match (has_unplaced_work, has_unknown_teams) {
+            (true, _) => Some("work that matches no row could be theirs"),
+            (_, true) => Some("they may be in a group that the roster lacks"),
+            _ => None,
+        };
+
+        let (mut placed, path) = (vec![None; roster.members.len()], path.display());
+        let (mut groups, mut unlisted, mut spared) = (Vec::new(), Vec::new(), Vec::new());
+        for (total, matched) in self.totals.iter().zip(matches) {
+            let who = total.label();
+            match matched {
+                Match::Member(member) if total.is_absent && doubt.is_some() => spared.push(member),
+                Match::Unclear(_) if total.has_teachers_mark => bail!(
+                    "{who} has an override, but their row in {path} is not certain; grade with that file as --roster, and set the override there"
+                ),
+                Match::Member(member) | Match::ForGroup(member) => placed[member] = Some(total),
+                Match::Group(members) => groups.extend(members.into_iter().map(|member| (member, total))),
+                Match::Unclear(doubt) => warnings.push(format!("{who} {doubt}; enter that grade by hand")),
+                Match::Unknown => unlisted.push(who),
+            }
+        }
+        for (member, shared) in groups {
+            // A roster without the groups has its members as absent.
+            placed[member] = placed[member].filter(|own| !own.is_absent).or(Some(shared));
+        }
+        let has_any = placed.iter().any(Option::is_some);
+        ensure!(has_any, "none of the report's students is in {path}; download it from this assignment");
+
+        let left = (0..placed.len()).filter(|&member| placed[member].is_none());
+        let (spared, ungraded): (Vec<_>, Vec<_>) = left.partition(|member| spared.contains(member));
+        let labels =
+            |members: &[usize]| members.iter().map(|&member| roster.members[member].label()).join(", ");
+        if let (Some(doubt), false) = (doubt, spared.is_empty()) {
+            warnings.push(format!("each of these is not given 0, since {doubt}: {}", labels(&spared)));
+        }
+        if !unlisted.is_empty() {
+            warnings.push(format!("graded, but not in {path}, so not uploaded: {}", unlisted.join(", ")));
+        }
+        if !ungraded.is_empty() {
+            warnings.push(format!("in {path}, but not graded, so left as they were: {}", labels(&ungraded)));
+        }
+        Ok(roster
+            .members
+            .iter()
+            .zip(placed)
+            .filter_map(|(member, total)| Some((member.row, total?)))
+            .collect())
+    }
+
+    /// The total, and how each mark in it came about.
+    pub fn comment(&self, total: &Total) -> Vec<String> {
+        let mut lines = vec![format!("Total: {}", score_of(total.points, self.max_total))];
+        for mark in &total.marks {
+            let (outcome, problem) = (total.standing.table_row(*mark).outcome(), &mark.row.grading.problem);
+            lines.push(format!("{problem}: {outcome}"));
+            lines.extend(mark.explanation().into_iter().map(|line| format!("- {line}")));
+        }
+        for mark in &total.manual {
+            lines.push(format!("{}:", mark.part.id));
+            lines.extend(mark.explanation().into_iter().map(|line| format!("- {line}")));
+        }
+        lines
+    }
 }
 
-impl Total {
-    fn person(&self, site: Site) -> Person {
-        let Student { id, name, email, site_id, .. } = self.student.clone();
+impl Total<'_> {
+    fn person(&self, sheets_site: Option<Site>) -> Person {
+        let Student { id, name, email, site_id, site, .. } = self.student.clone();
         // Without a roster the id is the site's number, which must not be taken for a student number.
         let handles = Vec::from_iter(Some(id.clone()).filter(|id| Some(id) != site_id.as_ref()));
-        let site = site_id.as_ref().map(|_| site);
+        // Version 1.0 did not record the site.
+        let site = site_id.as_ref().and(site.or(sheets_site));
         Person { site, id: site_id.unwrap_or(id), name, email, handles, ..Person::default() }
     }
 
     pub fn label(&self) -> String {
         Person { id: self.student.id.clone(), name: self.student.name.clone(), ..Person::default() }.label()
     }
-}
-
-/// Pairs rows of the sheet with points, and warns of everyone who is on one side only.
-pub fn place(
-    book: &Gradebook,
-    roster: &Roster,
-    site: Site,
-    path: &Path,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<(usize, f64)>> {
-    let totals = totals(book)?;
-    let people: Vec<_> = totals.iter().map(|total| total.person(site)).collect();
-    let mut points = vec![None; roster.members.len()];
-    let (mut groups, mut unlisted) = (Vec::new(), Vec::new());
-    let matches = roster.identify(&people, |_, _| true);
-    let is_astray = |(total, matched): (&Total, &Match)| {
-        !total.is_absent && matches!(matched, Match::Unclear(_) | Match::Unknown)
-    };
-    let has_unplaced_work = totals.iter().zip(&matches).any(is_astray);
-    let path = path.display();
-    for (total, matched) in totals.iter().zip(matches) {
-        let who = total.label();
-        match matched {
-            Match::Member(_) if total.is_absent && has_unplaced_work => {
-                warnings
-                    .push(format!("{who} is not given 0, since work that matches no row could be theirs"));
-            }
-            Match::Unclear(_) if total.has_override => bail!(
-                "{who} has an override, but their row in {path} is not certain; grade with that file as --roster, and set the override there"
-            ),
-            Match::Member(member) => points[member] = Some(total.points),
-            Match::Group(members) => groups.extend(members.into_iter().map(|member| (member, total.points))),
-            Match::Unclear(doubt) => warnings.push(format!("{who} {doubt}; enter that grade by hand")),
-            Match::Unknown => unlisted.push(who),
-        }
-    }
-    for (member, shared) in groups {
-        points[member].get_or_insert(shared);
-    }
-    let has_any = points.iter().any(Option::is_some);
-    ensure!(has_any, "none of the report's students is in {path}; download it from this assignment");
-    if !unlisted.is_empty() {
-        warnings.push(format!("graded, but not in {path}, so not uploaded: {}", unlisted.join(", ")));
-    }
-    let members = || roster.members.iter().zip(&points);
-    let ungraded: Vec<_> =
-        members().filter(|(_, points)| points.is_none()).map(|(member, _)| member.label()).collect();
-    if !ungraded.is_empty() {
-        warnings.push(format!("in {path}, but not graded, so left as they were: {}", ungraded.join(", ")));
-    }
-    Ok(members().filter_map(|(member, points)| Some((member.row, (*points)?))).collect())
 }

@@ -1,7 +1,7 @@
 //! [`load`]: reads each problem at a path with the reader for its format.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -15,7 +15,8 @@ use crate::settings::{Diagnostic, Diagnostics};
 use crate::units::Size;
 
 pub struct Request<'a> {
-    pub path: &'a Path,
+    /// Each is a problem, or a set of them.
+    pub paths: &'a [PathBuf],
     pub course: &'a Course,
     /// Replaces the problems' own.
     pub time_limit: Option<Duration>,
@@ -46,9 +47,13 @@ impl Refused {
 }
 
 pub fn load(request: &Request) -> Result<Loaded> {
-    let path = request.path;
-    path.metadata().with_context(|| format!("cannot read the problems in {}", path.display()))?;
-    let (places, warnings) = places::find(path, request.scratch, request.course.encoding, 0)?;
+    let (mut places, mut warnings) = (Vec::new(), Vec::new());
+    for path in request.paths {
+        path.metadata().with_context(|| format!("cannot read the problems in {}", path.display()))?;
+        let found = places::find(path, request.scratch, request.course.encoding, 0)?;
+        places.extend(found.0);
+        warnings.extend(found.1);
+    }
     let (mut problems, mut refused) = (Vec::<Problem>::new(), Vec::new());
     for place in places {
         let found = match read(&place, request).map_err(anyhow::Error::downcast::<Diagnostics>) {

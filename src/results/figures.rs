@@ -1,6 +1,7 @@
 //! What can be read off a [`Report`] and its rows, in the wording on which all formats must agree.
 
 use super::model::{File, Grading, Problem, Report, Run};
+use crate::course::ManualPart;
 use crate::sandbox::Level;
 use crate::units::{Size, count, decimal, rounded, show_millis};
 use crate::verdict::Verdict;
@@ -29,7 +30,17 @@ impl Report {
     }
 
     pub fn max_total(&self) -> f64 {
-        rounded(self.problems.iter().map(|problem| problem.max_score).sum())
+        rounded(self.columns().map(|(_, max_score)| max_score).sum())
+    }
+
+    pub fn manual_parts(&self) -> &[ManualPart] {
+        self.assignment.as_ref().map_or(&[], |terms| &terms.manual)
+    }
+
+    /// The id and the points of each problem, and then of each manual part.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, f64)> {
+        let problems = self.problems.iter().map(|problem| (problem.id.as_str(), problem.max_score));
+        problems.chain(self.manual_parts().iter().map(|part| (part.id.as_str(), part.max_score)))
     }
 
     pub fn problem(&self, id: &str) -> Option<&Problem> {

@@ -163,14 +163,21 @@ pub fn class() -> Report {
     let (before, after) = (None, Some(50.0));
     Report {
         solutions: vec![solution("builtin:fire/two-pass", graded(&fire, &[Ac; 4]), Ac)],
-        unmatched: vec![Unmatched { path: "notes.docx".into(), reason: "names no problem".into() }],
+        unmatched: vec![Unmatched::new("notes.docx", "names no problem")],
         identical: vec![Identical { problem: "knights".into(), students: vec!["s1".into(), "s2".into()] }],
-        changes: vec![Change { student: "s2".into(), problem: fire.id.clone(), before, after }],
+        changes: vec![Change {
+            student: "s2".into(),
+            problem: fire.id.clone(),
+            before,
+            after,
+            under_override: false,
+        }],
         warnings: vec!["secret/edges has CRLF line ends".into()],
         overrides: vec![Override {
             student: "s4".into(),
             problem: "fire".into(),
-            score: 40.0,
+            score: Some(40.0),
+            adjust: None,
             note: "marked by reading".into(),
         }],
         ..report(vec![fire, knights], students, results)

@@ -11,9 +11,12 @@ mod model;
 mod regrade;
 mod rows;
 mod stored;
+pub mod totals;
 
 pub use self::figures::{score_of, show_score};
 pub use self::merge::merge;
 pub use self::model::*;
 pub use self::rows::RowBuilder;
-pub use self::stored::{Damaged, REPORT_FILE, StoredOverride, StoredReport, StoredRow, read};
+pub use self::stored::{
+    Damaged, REPORT_FILE, StoredAdjustment, StoredOverride, StoredReport, StoredRow, read,
+};

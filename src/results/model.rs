@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
-pub use crate::course::Override;
+pub use crate::course::{Override, Terms};
 pub use crate::machine::Machine;
 use crate::sandbox::Level;
-pub use crate::submission::{Student, Unmatched};
+pub use crate::submission::{Student, Submitted, Unmatched};
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
@@ -45,11 +45,18 @@ pub struct Report<Rows = Vec<Row>> {
     /// Present when this is only a part of a class, which `grader merge` makes whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// Present when it was graded with `--assignment`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<Terms>,
     pub problems: Vec<Problem>,
     #[serde(default)]
     pub students: Vec<Student>,
     /// One row per student and problem, sorted by student and then by problem.
     pub results: Rows,
+    /// In the file: one row per student and manual part. In memory they are among `overrides`, and this is empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
+    #[schemars(description = "One row per student and manual part.")]
+    pub manual: Vec<ManualRow>,
     /// The problems' own programs.
     #[serde(default)]
     pub solutions: Vec<SolutionRow>,
@@ -151,19 +158,6 @@ pub struct Row {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
 }
-/// Who handed a program in, and when.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Submitted {
-    /// For group work: every student for whom it counts.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub authors: Vec<String>,
-    /// When the course site received it, in RFC 3339. It has no offset if the site gives none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub submitted_at: Option<String>,
-    #[serde(default, skip_serializing_if = "is_false")]
-    pub late: bool,
-}
-
 /// The result of one of a problem's own programs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SolutionRow {
@@ -275,6 +269,24 @@ pub struct Change {
     pub before: Option<f64>,
     #[serde(serialize_with = "optional_number")]
     pub after: Option<f64>,
+    /// These are the tests' scores, and the mark is still the teacher's.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub under_override: bool,
+}
+
+/// One student's mark on a part that the teacher marks by hand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ManualRow {
+    pub student: String,
+    pub part: String,
+    /// The mark that counts. Null while it is unknown.
+    #[serde(serialize_with = "optional_number")]
+    pub score: Option<f64>,
+    /// What the teacher entered.
+    #[serde(serialize_with = "optional_number")]
+    pub entered: Option<f64>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
 }
 
 fn is_false(flag: &bool) -> bool {

@@ -1,6 +1,6 @@
 //! What a new report takes over from the one that it replaces.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -41,9 +41,9 @@ impl Report {
                 .extend(withdrawn.map(|old| format!("{old} is withdrawn, since the new overrides lack it")));
         }
         let now: BTreeSet<_> = self.results.iter().map(Row::key).collect();
-        let waiting = self.overrides.iter().filter(|own| !now.contains(&own.key()));
-        self.warnings
-            .extend(waiting.map(|own| format!("{own} is kept aside until that row is graded again")));
+        let waiting =
+            self.waiting_overrides().map(|own| format!("{own} is kept aside until that row is graded again"));
+        self.warnings.extend(Vec::from_iter(waiting));
         self.put_in_order();
         self.identical = identical(self);
         self.warnings.extend(ungraded_files_warning(self));
@@ -56,6 +56,17 @@ impl Report {
                 .push(format!("the report that this one replaces had rows for {gone} that this one has not"));
         }
     }
+    /// The overrides whose rows this report lacks.
+    pub fn waiting_overrides(&self) -> impl Iterator<Item = &Override> {
+        let rows: HashSet<_> = self.results.iter().map(|row| (&row.student, &row.grading.problem)).collect();
+        let students: HashSet<_> = self.student_ids().collect();
+        self.overrides.iter().filter(move |own| {
+            let is_manual =
+                own.adjust.is_none() && self.manual_parts().iter().any(|part| part.id == own.problem);
+            !(rows.contains(&(&own.student, &own.problem)) || is_manual && students.contains(&own.student))
+        })
+    }
+
     fn student_ids(&self) -> impl Iterator<Item = &String> {
         self.results.iter().map(|row| &row.student).chain(self.students.iter().map(|one| &one.id))
     }
@@ -175,7 +186,8 @@ fn fill_gaps(report: &mut Report) {
 /// A zero for work under the wrong name looks like absence in a gradebook.
 fn ungraded_files_warning(report: &Report) -> Option<String> {
     let has_gaps = report.results.iter().any(|row| row.grading.verdict == Verdict::Missing);
-    let paths: Vec<_> = report.unmatched.iter().map(|file| &file.path).collect();
+    let paths: Vec<_> =
+        report.unmatched.iter().filter(|file| !file.superseded).map(|file| &file.path).collect();
     (has_gaps && !paths.is_empty()).then(|| {
         let (files, some) = (count(paths.len(), "file"), list(&paths, 3));
         format!("some rows are MISSING, with {files} not graded ({some}); look at those before giving a zero, and add names in use to the problem's `aliases`")

@@ -1,29 +1,29 @@
 //! [`Attempt`]: what one student or group handed in at one time, and the [`Intake`] of them all.
 
-use derive_more::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tree::Node;
+use crate::course::time::Time;
 
 #[derive(Default)]
 pub struct Attempt {
     /// Several for group work.
     pub authors: Vec<Person>,
     pub nodes: Vec<Node>,
+    /// Which download it is in, from 1; 0 for a plain folder.
+    pub download: usize,
+    /// Of one student's attempts in a download with the same series, only one counts. Readers give them
+    /// in order, the latest last.
+    pub series: Option<String>,
+    /// The number that the download gives it.
+    pub number: Option<u32>,
     /// When the course site received it.
     pub time: Option<Time>,
     pub late: bool,
     /// The problem of files that name none.
     pub default_problem: Option<usize>,
     pub notes: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
-pub enum Time {
-    Instant(jiff::Timestamp),
-    /// By the course's own clock, from a site that names no zone.
-    Local(jiff::civil::DateTime),
 }
 
 /// Someone as a download or a report knows them, before the roster is asked.
@@ -43,10 +43,16 @@ pub struct Person {
     pub download: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Whose numbers a student's `site_id` is among.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Site {
+    /// It numbers its participants anew for each assignment.
     Moodle,
     Canvas,
+    /// Canvas under anonymous grading, whose ids are no user's.
+    CanvasAnonymous,
+    Brightspace,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +60,9 @@ pub struct Unmatched {
     /// Relative to the submissions, as handed in.
     pub path: String,
     pub reason: String,
+    /// Another attempt counts in its place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub superseded: bool,
 }
 
 #[derive(Default)]
@@ -77,8 +86,10 @@ impl Person {
         let [key, id, name, handle] = [label; 4].map(String::from);
         Self { key, id, name, handles: vec![handle], ..Self::default() }
     }
+
     pub fn numbered(site: Site, number: &str, name: &str) -> Self {
-        let key = format!("{site:?}/{number}");
+        // In another download the number may be somebody else's, or stand for a group.
+        let key = format!("{site:?}/{number}/{name}");
         Self { key, id: number.into(), name: name.into(), site: Some(site), ..Self::default() }
     }
 
@@ -89,8 +100,14 @@ impl Person {
     }
 }
 
+impl Unmatched {
+    pub fn new(path: &str, reason: impl Into<String>) -> Self {
+        Self { path: path.into(), reason: reason.into(), superseded: false }
+    }
+}
+
 impl Intake {
     pub fn pass_over(&mut self, node: &Node, reason: impl Into<String>) {
-        self.unmatched.push(Unmatched { path: node.origin.clone(), reason: reason.into() });
+        self.unmatched.push(Unmatched::new(&node.origin, reason));
     }
 }

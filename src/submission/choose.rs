@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::attempt::Attempt;
 use super::context::Context;
 use super::gather;
@@ -9,10 +11,11 @@ use super::item::{Item, Role};
 use super::names;
 use super::rank::{REASONS, Rank, candidates, ranked};
 use super::scan::Scanner;
-use super::tree::{Node, Tree};
+use super::tree::Tree;
 use super::{Unmatched, clutter, limits, program};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SourceFile, Sources};
+use crate::sheet::is_digits;
 use crate::units::Size;
 
 #[derive(Clone)]
@@ -33,18 +36,27 @@ struct Chooser<'a> {
     unused: Vec<Option<String>>,
 }
 
-/// One choice per problem. Files that end in no program are added to `unmatched`.
-pub fn choices(context: &Context, attempt: &Attempt, unmatched: &mut Vec<Unmatched>) -> Vec<Choice> {
+/// What an attempt holds.
+pub struct Choices {
+    pub by_problem: Vec<Choice>,
+    /// The files that end in no program.
+    pub unmatched: Vec<Unmatched>,
+    /// Whether programs lie in several folders that are named by a number alone.
+    pub has_numbered_folders: bool,
+}
+
+pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     let problems = 0..context.catalog.problems.len();
     let mut room = limits::STUDENT_UNPACKED;
     let (items, guess) = match gather::gather(context, attempt, &mut room) {
         Ok(gathered) => gathered,
         Err(excess) => {
             let reason = format!("was not opened: {excess}");
-            let unopened = |node: &Node| Unmatched { path: node.origin.clone(), reason: reason.clone() };
-            unmatched.extend(attempt.nodes.iter().map(unopened));
+            let unmatched = attempt.nodes.iter().map(|node| Unmatched::new(&node.origin, &reason)).collect();
             let program = Err(Fault::missing(format!("the submission {reason}")));
-            return vec![Choice { program, notes: Vec::new(), attempted: false, rivals: 0 }; problems.len()];
+            let by_problem =
+                vec![Choice { program, notes: Vec::new(), attempted: false, rivals: 0 }; problems.len()];
+            return Choices { by_problem, unmatched, has_numbered_folders: false };
         }
     };
     let scanner = Scanner::new(&context.catalog, &items, context.tree.encoding);
@@ -54,10 +66,12 @@ pub fn choices(context: &Context, attempt: &Attempt, unmatched: &mut Vec<Unmatch
     if let Some(guess) = guess {
         choices.iter_mut().for_each(|choice| choice.notes.push(guess.guess_about("A file's name") + "."));
     }
-    for (item, reason) in items.iter().zip(chooser.unused) {
-        unmatched.extend(reason.map(|reason| Unmatched { path: item.origin.clone(), reason }));
-    }
-    choices
+    let unused = items.iter().zip(chooser.unused);
+    let unmatched = unused.filter_map(|(item, reason)| Some(Unmatched::new(&item.origin, reason?))).collect();
+    let folders =
+        items.iter().filter(|item| item.language().is_some()).filter_map(|item| item.folders.first());
+    let mut numbered = folders.filter(|name| is_digits(name) && context.catalog.exact(name).is_none());
+    Choices { by_problem: choices, unmatched, has_numbered_folders: !numbered.all_equal() }
 }
 
 impl Chooser<'_> {

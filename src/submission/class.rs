@@ -1,59 +1,70 @@
-//! [`assemble`]: joins hand-ins to people and people to the roster, giving one row per student and problem.
+//! [`assemble`]: one row per student and problem, from the attempts that count.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
-use super::attempt::{Attempt, Intake, Person};
-use super::choose::{self, Choice, listed};
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::attempt::{Attempt, Intake, Site, Unmatched};
+use super::choose::{self, Choice, Choices, listed};
 use super::context::Context;
-use super::roster::{Match, Member, Roster};
-use super::{Class, Student, Submission};
+use super::history::{self, Counted};
+use super::roster::Status;
+use super::students::{self, Capacity, StudentWork};
+use super::tree::Body;
+use super::{Class, Student, Submission, Submitted};
+use crate::course::{DatesSheet, Terms};
 use crate::fault::Fault;
-use crate::text::natural_order;
 
 /// So many programs for one problem suggest a class that was taken for one student.
 const SUSPICIOUS_RIVALS: usize = 4;
 
-/// A student with the hand-ins that count for them, their own before their group's.
-struct StudentWork {
-    student: Student,
-    attempts: Vec<usize>,
-    late: bool,
+struct Assembler<'a> {
+    context: &'a Context<'a>,
+    attempts: &'a [Attempt],
+    /// An attempt that counts for nobody need not be opened.
+    choices: Vec<OnceCell<Choices>>,
+    downloads: usize,
 }
 
-/// Each hand-in, with its choice for each problem.
-type Attempts = [(Attempt, Vec<Choice>)];
-
-pub fn assemble(context: &Context, intake: Intake) -> Class {
+/// `terms` get their `dates` here, where the students' ids are first known.
+pub fn assemble(
+    context: &Context,
+    intake: Intake,
+    mut terms: Option<Terms>,
+    dates: Option<&DatesSheet>,
+) -> Result<Class> {
     let Intake { attempts, mut unmatched, mut warnings, unseen } = intake;
-    let with_choices = |attempt: Attempt| {
-        let choices = choose::choices(context, &attempt, &mut unmatched);
-        (attempt, choices)
-    };
-    let found: Vec<_> = attempts.into_iter().map(with_choices).collect();
-    let (people, theirs) = authors(&found);
-    let mut students = match context.roster {
-        Some(roster) => match_to_roster(roster, &people, theirs, &found, &mut warnings),
-        None => {
-            warnings.extend(namesakes(&people));
-            let own_work = |(person, attempts)| StudentWork::of_person(person, attempts, false);
-            people.iter().zip(theirs).map(own_work).collect()
-        }
-    };
-    make_ids_unique(&mut students, &mut warnings);
-    students.sort_by(|a, b| natural_order(&a.student.id, &b.student.id));
-    let (mut submissions, mut students_of) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-    for (student, own) in students.iter().enumerate() {
-        own.attempts.iter().for_each(|&attempt| students_of.entry(attempt).or_default().push(student));
+    let downloads = attempts.iter().map(|attempt| attempt.download).max().unwrap_or(0);
+    let choices = attempts.iter().map(|_| OnceCell::new()).collect();
+    let assembler = Assembler { context, attempts: &attempts, choices, downloads };
+    let attempted =
+        |attempt| assembler.open(attempt).by_problem.iter().positions(|own| own.attempted).collect();
+    let students = students::find(context.roster, &attempts, attempted, &mut warnings);
+    if let (Some(terms), Some(dates)) = (&mut terms, dates) {
+        terms.dates = dates.resolve(&Student::ids(students.iter().map(|own| &own.student)))?;
     }
-    for (student, own) in students.iter().enumerate() {
-        for (problem, names) in context.catalog.problems.iter().enumerate() {
-            let (authors, notes, program) =
-                (Vec::new(), Vec::new(), Err(Fault::missing("nothing was handed in")));
-            let mut submission =
-                Submission { student, problem, authors, time: None, late: false, notes, program };
-            if let Some(index) = own.best(problem, &found) {
-                own.fill(&mut submission, index, &names.id, &found, &mut warnings);
-                submission.authors.clone_from(&students_of[&index]);
+
+    let counted = students.iter().map(|own| history::counted(own, &attempts, terms.as_ref())).collect_vec();
+    let mut authors = HashMap::<_, Vec<_>>::new();
+    for (work, counted) in students.iter().zip(&counted) {
+        counted
+            .iter()
+            .for_each(|own| authors.entry(own.claim.attempt).or_default().push(work.student.id.clone()));
+    }
+    let mut submissions = Vec::new();
+    for (student, (work, counted)) in students.iter().zip(&counted).enumerate() {
+        for problem in 0..context.catalog.problems.len() {
+            let submitted = Submitted { absent: true, ..Submitted::default() };
+            let program = Err(Fault::missing("nothing was handed in"));
+            let mut submission = Submission { student, problem, submitted, notes: Vec::new(), program };
+            if let Some(best) = assembler.best(counted, problem) {
+                assembler.fill(&mut submission, work, best);
+                warnings.extend(assembler.doubts(&mut submission, &work.student.id, best, counted));
+                if authors[&best.claim.attempt].len() > 1 {
+                    submission.submitted.authors.clone_from(&authors[&best.claim.attempt]);
+                }
             }
             let is_missing = submission.program.as_ref().is_err_and(Fault::is_submissions);
             if is_missing && let Some((_, why)) = unseen.iter().find(|(other, _)| *other == problem) {
@@ -62,154 +73,98 @@ pub fn assemble(context: &Context, intake: Intake) -> Class {
             submissions.push(submission);
         }
     }
+
+    warnings.extend(assembler.numbered_folders(&students, &counted));
+    unmatched.extend(assembler.unused_files(counted.iter().flatten()));
     unmatched.sort();
     unmatched.dedup();
     let students = students.into_iter().map(|own| own.student).collect();
-    Class { students, submissions, unmatched, warnings }
+    Ok(Class { students, submissions, unmatched, terms, warnings })
 }
 
-/// The different people, and the hand-ins of each.
-fn authors(found: &Attempts) -> (Vec<Person>, Vec<Vec<usize>>) {
-    let mut people = BTreeMap::new();
-    for (index, (attempt, _)) in found.iter().enumerate() {
-        for author in &attempt.authors {
-            people.entry(&author.key).or_insert_with(|| (author.clone(), Vec::new())).1.push(index);
-        }
-    }
-    people.into_values().unzip()
-}
-
-fn match_to_roster(
-    roster: &Roster,
-    people: &[Person],
-    theirs: Vec<Vec<usize>>,
-    found: &Attempts,
-    warnings: &mut Vec<String>,
-) -> Vec<StudentWork> {
-    let attempted = |person: usize| {
-        let choices = theirs[person].iter().flat_map(|&attempt| found[attempt].1.iter().enumerate());
-        choices.filter(|(_, choice)| choice.attempted).map(|(problem, _)| problem)
-    };
-    // One person may be `fire/Ada.c` and `knights/1001.c`, but has one account and one answer each.
-    let are_distinct = |a: usize, b: usize| {
-        (people[a].download > 0 && people[a].download == people[b].download)
-            || attempted(a).any(|problem| attempted(b).any(|other| other == problem))
-    };
-    let matches = roster.identify(people, are_distinct);
-    let mut students: Vec<_> = roster.members.iter().map(StudentWork::of_member).collect();
-    let (mut group_attempts, mut strangers) = (Vec::new(), Vec::new());
-    for ((person, attempts), matched) in people.iter().zip(theirs).zip(matches) {
-        match matched {
-            Match::Member(member) => students[member].join(person, attempts),
-            Match::Group(members) => group_attempts.push((members, attempts)),
-            Match::Unclear(doubt) => {
-                warnings.push(format!(
-                    "{} {doubt}, and so has a row of their own; name the submission by the roster's id, or use \
-                     the course site's own export as the roster",
-                    person.label()
-                ));
-                students.push(StudentWork::of_person(person, attempts, true));
-            }
-            Match::Unknown => {
-                strangers.push(person.label());
-                students.push(StudentWork::of_person(person, attempts, true));
-            }
-        }
-    }
-    for (members, attempts) in group_attempts {
-        members.into_iter().for_each(|member| students[member].attempts.extend(&attempts));
-    }
-    if !strangers.is_empty() {
-        warnings.push(format!("not on the roster, but graded: {}", listed(strangers.into_iter(), ", ")));
-    }
-    students
-}
-
-fn namesakes(people: &[Person]) -> Option<String> {
-    let mut seen = HashSet::new();
-    let repeated =
-        people.iter().filter(|person| !person.name.is_empty() && !seen.insert(person.name.to_lowercase()));
-    let names = listed(repeated.map(Person::label), ", ");
-    (!names.is_empty())
-        .then(|| format!("these share a name with another student, and are kept apart from them: {names}"))
-}
-
-/// The roster's students come first, and so keep their ids.
-fn make_ids_unique(students: &mut [StudentWork], warnings: &mut Vec<String>) {
-    let mut taken: HashSet<_> = students.iter().map(|own| own.student.id.clone()).collect();
-    let mut counts = HashMap::new();
-    for StudentWork { student, .. } in students {
-        let count = counts.entry(student.id.clone()).or_insert(0);
-        *count += 1;
-        if *count > 1 {
-            while !taken.insert(format!("{} ({count})", student.id)) {
-                *count += 1;
-            }
-            let id = format!("{} ({count})", student.id);
-            warnings.push(format!("two students have the id `{}`, so one is called `{id}`", student.id));
-            student.id = id;
-        }
-    }
-}
-
-impl StudentWork {
-    fn of_person(person: &Person, attempts: Vec<usize>, stranger: bool) -> Self {
-        let Person { id, name, email, .. } = person.clone();
-        let site_id = person.site.map(|_| id.clone());
-        Self { student: Student { id, name, email, site_id, stranger }, attempts, late: false }
+impl Assembler<'_> {
+    fn open(&self, attempt: usize) -> &Choices {
+        self.choices[attempt].get_or_init(|| choose::choices(self.context, &self.attempts[attempt]))
     }
 
-    fn of_member(member: &Member) -> Self {
-        let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        let (id, name) = (member.best_id().into(), member.name.clone());
-        let (email, site_id) = (given(&member.email), given(&member.site_id));
-        let student = Student { id, name, email, site_id, stranger: false };
-        Self { student, attempts: Vec::new(), late: member.late }
+    fn choice(&self, attempt: usize, problem: usize) -> &Choice {
+        &self.open(attempt).by_problem[problem]
     }
 
-    /// What the roster leaves out, the download may know.
-    fn join(&mut self, person: &Person, attempts: Vec<usize>) {
-        let student = &mut self.student;
-        if student.name.is_empty() {
-            student.name.clone_from(&person.name);
-        }
-        student.email = student.email.take().or(person.email.clone());
-        student.site_id = student.site_id.take().or(person.site.map(|_| person.id.clone()));
-        self.attempts.extend(attempts);
+    fn is_for_another(&self, attempt: usize, problem: usize) -> bool {
+        self.attempts[attempt].default_problem.is_some_and(|other| other != problem)
     }
 
-    /// The attempt that counts for a problem.
-    fn best(&self, problem: usize, found: &Attempts) -> Option<usize> {
-        self.attempts.iter().copied().min_by_key(|&index| {
-            let (attempt, choice) = (&found[index].0, &found[index].1[problem]);
+    /// Of attempts in different places, the one that counts for a problem.
+    fn best<'c>(&self, counted: &'c [Counted], problem: usize) -> Option<&'c Counted> {
+        counted.iter().min_by_key(|own| {
+            let choice = self.choice(own.claim.attempt, problem);
             match &choice.program {
                 Err(fault) if !fault.is_submissions() => 0,
                 Ok(_) => 1,
                 Err(_) if choice.attempted => 2,
-                Err(_) => 3 + usize::from(attempt.default_problem.is_some_and(|other| other != problem)),
+                Err(_) => 3 + usize::from(self.is_for_another(own.claim.attempt, problem)),
             }
         })
     }
 
-    /// Fills a submission in from the attempt at `index`. `id` is its problem's.
-    fn fill(
+    fn fill(&self, submission: &mut Submission, work: &StudentWork, counted: &Counted) {
+        let (index, capacity) = (counted.claim.attempt, counted.claim.capacity);
+        let (attempt, choice) = (&self.attempts[index], self.choice(index, submission.problem));
+        submission.program = choice.program.clone();
+        submission.notes = attempt.notes.iter().chain(&counted.note).chain(&choice.notes).cloned().collect();
+
+        // An essay that names no problem was still handed in, and its manual parts can be late.
+        let names_none = self.open(index).by_problem.iter().all(|choice| !choice.attempted);
+        if !choice.attempted
+            && choice.program.is_err()
+            && (!names_none || self.is_for_another(index, submission.problem))
+        {
+            return;
+        }
+        let (author, status) = (&attempt.authors[0], self.status(work, counted));
+        submission.submitted = Submitted {
+            absent: false,
+            authors: Vec::new(),
+            group: (capacity == Capacity::Group).then(|| author.name.clone()),
+            has_unknown_authors: capacity == Capacity::UnlistedGroup,
+            moodle_number: (author.site == Some(Site::Moodle)).then(|| author.id.clone()),
+            attempt: counted.number,
+            submitted_at: attempt.time.or(status.time),
+            extended_to: status.extended_to,
+            late: attempt.late || status.late,
+        };
+    }
+
+    /// What Moodle's worksheet says of this attempt. A worksheet is about one download only.
+    fn status(&self, work: &StudentWork, counted: &Counted) -> Status {
+        let Some(member) = work.member else { return Status::default() };
+        let attempt = &self.attempts[counted.claim.attempt];
+        let is_about_it = match &attempt.authors[0] {
+            author if author.site == Some(Site::Moodle) && counted.claim.capacity == Capacity::Own => {
+                let downloads = work.claims.iter().map(|claim| &self.attempts[claim.attempt]);
+                let mut under_number = downloads.filter(|other| other.authors[0].key == author.key);
+                member.site_id == author.id && under_number.all(|other| other.download == attempt.download)
+            }
+            _ => self.downloads <= 1,
+        };
+        if is_about_it { member.status } else { Status::default() }
+    }
+
+    /// Warnings about a row whose program may not be the one that the student meant.
+    fn doubts(
         &self,
         submission: &mut Submission,
-        index: usize,
-        id: &str,
-        found: &Attempts,
-        warnings: &mut Vec<String>,
-    ) {
-        let (attempt, choice) = (&found[index].0, &found[index].1[submission.problem]);
-        submission.program = choice.program.clone();
-        submission.notes = [attempt.notes.as_slice(), &choice.notes].concat();
-        if choice.attempted {
-            (submission.time, submission.late) = (attempt.time, attempt.late || self.late);
-        }
-        let has_program = |other: &&usize| found[**other].1[submission.problem].program.is_ok();
-        let (offers, student) = (Vec::from_iter(self.attempts.iter().filter(has_program)), &self.student.id);
-        if choice.program.is_ok() && offers.len() > 1 {
-            let places = offers.iter().filter_map(|&&other| found[other].0.nodes.first());
+        student: &str,
+        best: &Counted,
+        all: &[Counted],
+    ) -> Vec<String> {
+        let (problem, mut warnings) = (submission.problem, Vec::new());
+        let id = &self.context.catalog.problems[problem].id;
+        let has_program = |attempt: &usize| self.choice(*attempt, problem).program.is_ok();
+        let offers = all.iter().map(|own| own.claim.attempt).filter(has_program).collect_vec();
+        if submission.program.is_ok() && offers.len() > 1 {
+            let places = offers.iter().filter_map(|&other| self.attempts[other].nodes.first());
             let places = listed(places.map(|node| format!("`{}`", node.origin)), ", ");
             let remark = "in several places, of which the first was graded";
             warnings.push(format!("{student} handed in {id} {remark}: {places}"));
@@ -217,9 +172,51 @@ impl StudentWork {
                 .notes
                 .push("This problem was handed in in several places; the first was graded.".into());
         }
-        if choice.rivals >= SUSPICIOUS_RIVALS {
-            let advice = "if that folder or zip is a whole class, give it by itself";
-            warnings.push(format!("{student} has {} programs for {id}; {advice}", choice.rivals + 1));
+        if submission.program.is_err() && best.earlier.iter().rev().any(has_program) {
+            warnings.push(format!(
+                "the attempt of {student} that counts has no program for {id}, but an earlier has"
+            ));
         }
+        let rivals = self.choice(best.claim.attempt, problem).rivals;
+        if rivals >= SUSPICIOUS_RIVALS {
+            let advice = "if that folder or zip is a whole class, give it by itself";
+            warnings.push(format!("{student} has {} programs for {id}; {advice}", rivals + 1));
+        }
+        warnings
+    }
+
+    fn numbered_folders(&self, students: &[StudentWork], counted: &[Vec<Counted>]) -> Option<String> {
+        let is_numbered =
+            |own: &Counted| own.number.is_none() && self.open(own.claim.attempt).has_numbered_folders;
+        let concerned = students.iter().zip(counted).filter(|(_, counted)| counted.iter().any(is_numbered));
+        let ids = listed(concerned.map(|(work, _)| work.student.id.clone()), ", ");
+        (!ids.is_empty()).then(|| {
+            format!(
+                "the work of {ids} lies in numbered folders, and the latest may not be what was graded; if they \
+                 are attempts, say so with `layout = \"{{id}}/{{attempt}}/*\"` or --layout"
+            )
+        })
+    }
+
+    fn unused_files<'c>(&self, counted: impl Iterator<Item = &'c Counted> + Clone) -> Vec<Unmatched> {
+        let used: HashSet<_> = counted.clone().map(|own| own.claim.attempt).collect();
+        let too_late: HashSet<_> = counted.flat_map(|own| &own.too_late).collect();
+        let mut unused = Vec::new();
+        for (index, attempt) in self.attempts.iter().enumerate() {
+            if used.contains(&index) {
+                unused.extend(self.open(index).unmatched.iter().cloned());
+                continue;
+            }
+            let reason = if too_late.contains(&index) {
+                "came after the cut-off"
+            } else {
+                "belongs to an earlier attempt"
+            };
+            let present = attempt.nodes.iter().filter(|node| !matches!(node.body, Body::Flawed(_)));
+            unused.extend(
+                present.map(|node| Unmatched { superseded: true, ..Unmatched::new(&node.origin, reason) }),
+            );
+        }
+        unused
     }
 }

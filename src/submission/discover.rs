@@ -9,8 +9,9 @@ use super::context::Context;
 use super::names::{self, Catalog};
 use super::roster::Roster;
 use super::tree::{Blob, Body, Node, Tree};
-use super::{Class, ProblemNames, class, clutter, layout};
+use super::{Class, ProblemNames, Site, class, clutter, layout, pattern};
 use crate::archive;
+use crate::course::{DatesSheet, Layout, Terms};
 use crate::encoding::{self, Encoding};
 use crate::language::sources::FileKind;
 
@@ -21,6 +22,11 @@ pub struct Request<'a> {
     /// Of two languages with one extension, the first is taken.
     pub kinds: &'a [FileKind],
     pub roster: Option<&'a Path>,
+    /// With it, nothing about the layout is guessed.
+    pub layout: Option<&'a Layout>,
+    /// These two decide which attempts are past the cut-off.
+    pub terms: Option<&'a Terms>,
+    pub dates: Option<&'a DatesSheet>,
     /// Of names, sources and the roster, where they are not Unicode.
     pub encoding: Option<Encoding>,
     /// An empty private folder to unpack into, which must outlive the use of the result.
@@ -42,8 +48,17 @@ pub fn discover(request: &Request) -> Result<Class> {
     let catalog = Catalog::new(request.problems, request.kinds);
     let context = Context { tree, catalog, roster: roster.as_ref() };
     let root = root(request.path, path, request.encoding).with_context(|| format!("cannot read {shown}"))?;
-    let intake = layout::read(&context, &root)
+    let intake = match request.layout {
+        Some(layout) => pattern::read(&context, &root, layout),
+        None => layout::read(&context, &root),
+    };
+    let intake = intake
         .map_err(|fault| anyhow!("{shown} {fault}; check it or fetch it again, or give an unpacked copy"))?;
+    if let (Some(layout), []) = (request.layout, &intake.attempts[..]) {
+        let example = intake.unmatched.first().map(|file| format!(", not even `{}`", file.path));
+        let advice = "it must match from the top, where */ stands for any folder";
+        bail!("no path in {shown} fits the layout `{layout}`{}; {advice}", example.unwrap_or_default());
+    }
     if intake.attempts.is_empty() {
         let example = intake.unmatched.first().map(|file| format!(" (`{}` {})", file.path, file.reason));
         let problem = request.problems.first().map_or("PROBLEM", |problem| &problem.id);
@@ -53,10 +68,20 @@ pub fn discover(request: &Request) -> Result<Class> {
             example.unwrap_or_default()
         );
     }
-    let mut class = class::assemble(&context, intake);
+    let mut class = class::assemble(&context, intake, request.terms.cloned(), request.dates)?;
     class.warnings.extend(context.tree.guesses.take());
-    let guess = roster.zip(request.roster).and_then(|(roster, path)| roster.sheet.guess_warning(path));
-    class.warnings.extend(guess);
+    if let Some((roster, path)) = roster.zip(request.roster) {
+        class.warnings.extend(roster.sheet.warnings(path));
+        if request.terms.is_some()
+            && roster.site == Some(Site::Moodle)
+            && roster.sheet.column("duedate").is_some()
+        {
+            let advice = "put a student's own deadline into the assignment's `dates`";
+            class
+                .warnings
+                .push(format!("the column of due dates in {} is not read; {advice}", path.display()));
+        }
+    }
     Ok(class)
 }
 

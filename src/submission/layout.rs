@@ -122,7 +122,7 @@ impl Reader<'_> {
         let titled = folder.is_container().then(|| self.context.catalog.mentioned(folder.stem())).flatten();
         let titled = titled.filter(|&problem| !names::is_short(&self.context.catalog.problems[problem].id));
         for mut attempt in download.intake.attempts {
-            attempt.authors.iter_mut().for_each(|author| author.download = self.downloads);
+            attempt.download = self.downloads;
             self.add(attempt, Level { default: level.default.or(titled), ..level });
         }
         self.intake.unmatched.extend(download.intake.unmatched);

@@ -1,7 +1,8 @@
 //! [`Class`]: who handed in which program, found by [`discover`] in a folder, a zip or one file.
 //!
-//! `layout` and `sites` split the tree into attempts; `gather` lists each one's files; `choose` and
-//! `program` make a program of them per problem; `class` joins the authors to the roster.
+//! `layout` and `sites`, or the teacher's `pattern`, split the tree into attempts. `students` joins their
+//! authors to the roster, and `history` says which attempts count. `gather` lists each one's files, `choose`
+//! and `program` make a program of them per problem, and `class` puts the rows together.
 
 mod attempt;
 mod choose;
@@ -11,16 +12,19 @@ mod context;
 mod discover;
 mod disguised;
 mod gather;
+mod history;
 mod item;
 mod layout;
 mod limits;
 mod names;
+mod pattern;
 mod program;
 mod rank;
 pub mod roster;
 mod scan;
 mod shape;
 mod sites;
+mod students;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -28,9 +32,11 @@ mod tree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::attempt::{Person, Site, Time, Unmatched};
+pub use self::attempt::{Person, Site, Unmatched};
 pub use self::discover::{Request, discover};
 pub use self::names::ProblemNames;
+use crate::course::time::Time;
+use crate::course::{Ids, Terms};
 use crate::fault::Fault;
 use crate::language::sources::Sources;
 
@@ -41,6 +47,8 @@ pub struct Class {
     /// One per student and problem: the first student's in the problems' order, then the second's.
     pub submissions: Vec<Submission>,
     pub unmatched: Vec<Unmatched>,
+    /// The assignment's, with each student's dates.
+    pub terms: Option<Terms>,
     pub warnings: Vec<String>,
 }
 
@@ -55,6 +63,8 @@ pub struct Student {
     /// The course site's id, by which a gradebook for upload is filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub site_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site: Option<Site>,
     /// Handed something in, but is not on the roster.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stranger: bool,
@@ -65,11 +75,47 @@ pub struct Student {
 pub struct Submission {
     pub student: usize,
     pub problem: usize,
-    /// Every student for whom the same attempt counts.
-    pub authors: Vec<usize>,
-    pub time: Option<Time>,
-    pub late: bool,
+    pub submitted: Submitted,
     /// Which file was chosen and why. The student reads these, so they name nobody else.
     pub notes: Vec<String>,
     pub program: Result<Sources, Fault>,
+}
+
+/// Who handed a program in, and when, as the download and the roster say.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Submitted {
+    /// Nothing at all was handed in, not even a file that cannot be graded.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub absent: bool,
+    /// For group work: every student for whom it counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub authors: Vec<String>,
+    /// The name of the group under which it came.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// It seems to be a group's, whose other members the roster does not give.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_unknown_authors: bool,
+    /// The participant's or group's number in Moodle's download.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moodle_number: Option<String>,
+    /// Which attempt counts, where there are several or the download numbers them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<u32>,
+    /// When the course site received it, in RFC 3339. It has no offset if the site gives none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub submitted_at: Option<Time>,
+    /// The end of an extension that the course site granted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub extended_to: Option<Time>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+}
+
+impl Student {
+    pub fn ids<'a>(students: impl Iterator<Item = &'a Self> + Clone) -> Ids<'a> {
+        Ids::with_emails(students.map(|student| (student.id.as_str(), student.email.as_deref())))
+    }
 }

@@ -2,19 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::gradebook::outdated;
 use super::interrupt;
 use crate::batch::Listener;
-use crate::course::Course;
+use crate::course::{Assignment, Course};
 use crate::encoding::Encoding;
 use crate::export::outbox::{GRADES_FILE, Outbox, PAGE_FILE};
 use crate::export::{gradescope, html, junit, markdown, upload, xlsx};
 use crate::gradebook::Gradebook;
+use crate::gradebook::upload::Upload;
 use crate::results::{self, REPORT_FILE, Report};
+use crate::submission::Site;
 use crate::submission::roster::Roster;
 use crate::units::count;
+
+const NO_WORKSHEET: &str =
+    "download the assignment's grading worksheet from Moodle, and pass it with --sheet FILE";
 
 #[derive(Serialize, Deserialize)]
 pub struct Options {
@@ -22,6 +28,9 @@ pub struct Options {
     pub report: PathBuf,
     pub out: PathBuf,
     pub encoding: Option<Encoding>,
+    pub assignment: Option<Assignment>,
+    /// For an upload: the one problem or manual part whose marks are wanted.
+    pub problem: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,7 +43,8 @@ pub enum Target {
     Markdown,
     Junit,
     Gradescope { student: Option<String> },
-    Moodle { sheet: PathBuf },
+    Moodle { sheet: Option<PathBuf> },
+    MoodleFeedback { sheet: Option<PathBuf> },
     Canvas { sheet: Option<PathBuf>, column: Option<String> },
 }
 
@@ -42,7 +52,8 @@ pub enum Target {
 pub fn read_report(path: &Path) -> Result<Report> {
     let is_there = path.is_file() || path.join(REPORT_FILE).exists();
     let shown = path.display();
-    ensure!(is_there, "there is no report in {shown}; run `grader grade` first, or pass --report DIR");
+    let advice = "run `grader grade` first, or pass --assignment NAME or --report DIR";
+    ensure!(is_there, "there is no report in {shown}; {advice}");
     results::read(path)
 }
 
@@ -53,20 +64,26 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
     let (is_whole, shown) = (report.shard.is_none(), options.report.display());
     ensure!(is_whole, "{shown} is only a shard of a class; join the shards with `grader merge` first");
     let (book, mut outbox, mut warnings) = (&Gradebook::of(&report), Outbox::open(&options.out)?, Vec::new());
-    let read_sheet = |path: &Path| Roster::read(path, Course::read(options.encoding)?.encoding);
+    let marks = || Upload::of(book, options.problem.as_deref());
     let mut add_filled = |name, filled: upload::Filled| {
         warnings.extend(filled.warnings);
         outbox.add_bytes(name, &filled.bytes)
     };
     match &options.target {
         Target::Moodle { sheet } => {
-            add_filled("moodle.csv", upload::moodle(book, read_sheet(sheet)?, sheet)?)
+            let (roster, path) = site_sheet(options, sheet, Site::Moodle)?.context(NO_WORKSHEET)?;
+            add_filled("moodle.csv", upload::moodle(&marks()?, roster, path)?)
         }
-        Target::Canvas { sheet: Some(sheet), column } => {
-            add_filled("canvas.csv", upload::canvas(book, read_sheet(sheet)?, sheet, column.as_deref())?)
+        Target::MoodleFeedback { sheet } => {
+            let worksheet = sheet.as_deref().map(|path| read_sheet(options, path)).transpose()?;
+            add_filled("moodle-feedback.zip", upload::moodle_feedback(&marks()?, worksheet)?)
         }
-        Target::Canvas { sheet: None, column } => {
-            add_filled("canvas.csv", upload::canvas_fresh(book, column.as_deref())?)
+        Target::Canvas { sheet, column } => {
+            let filled = match site_sheet(options, sheet, Site::Canvas)? {
+                Some((roster, path)) => upload::canvas(&marks()?, roster, path, column.as_deref()),
+                None => upload::canvas_fresh(&marks()?, column.as_deref()),
+            };
+            add_filled("canvas.csv", filled?)
         }
         Target::Json => {
             warnings.extend(keep_other_marks(&report, &options.out, &mut outbox)?);
@@ -84,12 +101,33 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
         }
     }?;
     warnings.extend(report.sandbox_warning().map(String::from));
+    warnings.extend(outdated(report.assignment.as_ref(), options.assignment.as_ref()));
     if let stale @ 1.. = report.results.iter().filter(|row| row.stale).count() {
         let rows = count(stale, "row");
         warnings
             .push(format!("this holds {rows} graded under other tests or limits; grade everything first"));
     }
     Ok((outbox.deliver()?, warnings))
+}
+
+fn read_sheet<'a>(options: &Options, path: &'a Path) -> Result<(Roster, &'a Path)> {
+    Ok((Roster::read(path, Course::read(options.encoding)?.encoding)?, path))
+}
+
+/// The sheet to fill in: the one that was `given`, or else the assignment's own roster if that is the site's.
+/// The course's roster will not do, since it was downloaded for another assignment, or before the latest marks.
+fn site_sheet<'a>(
+    options: &'a Options,
+    given: &'a Option<PathBuf>,
+    site: Site,
+) -> Result<Option<(Roster, &'a Path)>> {
+    match (given, options.assignment.as_ref().and_then(|assignment| assignment.roster.as_ref())) {
+        (Some(path), _) => read_sheet(options, path).map(Some),
+        (None, Some(path)) if Course::read(options.encoding)?.roster.as_ref() != Some(path) => {
+            Ok(Some(read_sheet(options, path)?).filter(|(roster, _)| roster.site == Some(site)))
+        }
+        _ => Ok(None),
+    }
 }
 
 /// Sets aside a class's report that the export would replace, if it may have teacher's marks that `report` lacks.

@@ -1,7 +1,9 @@
 //! Grading a class on this machine.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -14,7 +16,7 @@ use crate::batch::{Engine, Listener, Prepared, SearchEnd, SearchOptions, Subject
 use crate::export::outbox::Outbox;
 use crate::fault::Fault;
 use crate::problem::{Code, Program};
-use crate::results::{Grading, Report, Row, RowBuilder, Submitted};
+use crate::results::{Grading, Report, Row, RowBuilder};
 use crate::submission::Submission;
 use crate::verdict::Verdict;
 
@@ -26,12 +28,14 @@ pub struct Finished {
     pub report: Report,
     pub has_judge_error: bool,
     pub is_all_accepted: bool,
+    /// Where an empty marks sheet was written.
+    pub new_marks_sheet: Option<PathBuf>,
 }
 
 impl From<Report> for Finished {
     fn from(report: Report) -> Self {
         let is_all_accepted = report.results.iter().all(|row| row.grading.verdict == Verdict::Ac);
-        Self { has_judge_error: report.has_judge_error(), is_all_accepted, report }
+        Self { has_judge_error: report.has_judge_error(), is_all_accepted, report, new_marks_sheet: None }
     }
 }
 
@@ -46,6 +50,19 @@ pub fn publish(report: Report, work: Worklist, previous: Previous, mut outbox: O
     let mut finished = Finished::from(report);
     let previous = previous.locked(&mut outbox)?;
     work.ensure_same_ids(&previous)?;
+    finished.report.assignment = work.class.terms;
+    if let (Some((path, bytes)), Some(terms)) = (work.new_marks_sheet, &mut finished.report.assignment) {
+        match File::create_new(path).and_then(|mut file| file.write_all(&bytes)) {
+            Ok(()) => {
+                terms.record_sheet(path);
+                finished.new_marks_sheet = Some(path.into());
+            }
+            Err(error) => finished
+                .report
+                .warnings
+                .push(format!("no empty marks sheet was written to {}: {error}", path.display())),
+        }
+    }
     previous.replace_by(&mut finished.report, work.overrides, outbox)?;
     Ok(finished)
 }
@@ -88,6 +105,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let absolute = |path: &Path| std::path::absolute(path).map(|path| path.display().to_string());
     report.students = work.students.iter().map(|&index| class.students[index].clone()).collect();
     report.unmatched.clone_from(&class.unmatched);
+    report.assignment.clone_from(&class.terms);
     report.submissions_path = Some(absolute(&options.submissions)?);
     report.roster_path = options.roster.as_deref().map(absolute).transpose()?;
     report.warnings.extend(session.finish(&engine));
@@ -108,13 +126,11 @@ fn start_engine(work: &Worklist, programs: &[(&Submission, Code)]) -> Result<Eng
 }
 
 fn row(work: &Worklist, submission: &Submission, grading: Grading) -> Row {
-    let id = |&student: &usize| work.class.students[student].id.clone();
-    let authors =
-        if submission.authors.len() > 1 { submission.authors.iter().map(id).collect() } else { Vec::new() };
-    let submitted_at = submission.time.map(|time| time.to_string());
-    let submitted = Submitted { authors, submitted_at, late: submission.late };
-    let notes = [&submission.notes[..], &grading.notes].concat();
-    Row { submitted, ..Row::new(id(&submission.student), Grading { notes, ..grading }) }
+    let (id, notes) = (
+        work.class.students[submission.student].id.clone(),
+        [&submission.notes[..], &grading.notes].concat(),
+    );
+    Row { submitted: submission.submitted.clone(), ..Row::new(id, Grading { notes, ..grading }) }
 }
 
 /// The report's first rows are those of `subjects`.

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::options::{Problems, Running};
-use super::session::Session;
+use super::session::{Session, Whereabouts};
 use crate::batch::{Engine, Listener, Prepared, Subject};
 use crate::export::{self, outbox::Outbox};
 use crate::judge::Limits;
@@ -44,7 +44,7 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
     session.hide([&options.out]);
     let mut handed_in = Vec::new();
     if let Some(path) = &options.submissions {
-        for submission in session.find_class(path, None)?.submissions {
+        for submission in session.find_class(&Whereabouts::at(path))?.submissions {
             let id = &session.problems[submission.problem].id;
             handed_in.extend(submission.program.map(|sources| (id.clone(), Code::Sources(sources))));
         }

@@ -3,6 +3,7 @@
 pub mod doctor;
 pub mod export;
 pub mod grade;
+pub mod gradebook;
 pub mod interrupt;
 pub mod limits;
 pub mod options;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::{As, FromInto};
 
 use crate::cache;
+use crate::course::{Assignment, Layout};
 use crate::encoding::Encoding;
 use crate::sandbox::Level;
 use crate::units::Size;
@@ -29,8 +30,8 @@ pub struct Running {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Problems {
-    #[serde(with = "As::<AnyPath>")]
-    pub path: PathBuf,
+    #[serde(with = "As::<Vec<AnyPath>>")]
+    pub paths: Vec<PathBuf>,
     /// Globs that choose among them. Without any, all are chosen.
     pub only: Vec<String>,
     /// These two replace the manifests' own.
@@ -51,6 +52,9 @@ pub struct Grade {
     pub overrides: Option<PathBuf>,
     #[serde(with = "As::<AnyPath>")]
     pub out: PathBuf,
+    pub layout: Option<Layout>,
+    /// The paths above are already taken from it, where no flag gave them.
+    pub assignment: Option<Assignment>,
     pub rows: RowOptions,
     pub running: Running,
 }

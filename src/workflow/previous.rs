@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::export::feedback;
 use crate::export::outbox::{GRADES_FILE, Outbox};
 use crate::files::{self, Stamp};
 use crate::gradebook::Gradebook;
-use crate::results::{self, Damaged, Override, REPORT_FILE, Report};
+use crate::results::{self, Damaged, Override, REPORT_FILE, Report, Terms};
 
 pub struct Previous {
     folder: PathBuf,
@@ -64,6 +64,18 @@ impl Previous {
         Ok(())
     }
 
+    /// A run without the assignment would drop its penalties and manual parts from the marks.
+    pub fn ensure_terms_stay(&self, has_terms: bool) -> Result<()> {
+        match &self.report.assignment {
+            Some(Terms { name, .. }) if !has_terms => bail!(
+                "{} holds the assignment {name}, whose deadline and manual parts this run would drop; add \
+                 --assignment {name}, or choose another --out",
+                self.folder.display()
+            ),
+            _ => Ok(()),
+        }
+    }
+
     /// Locks the folder. Grading can take hours, so what another run wrote meanwhile is read first.
     pub fn locked(self, outbox: &mut Outbox) -> Result<Self> {
         outbox.lock()?;
@@ -80,6 +92,7 @@ impl Previous {
         overrides: Option<Vec<Override>>,
         mut outbox: Outbox,
     ) -> Result<()> {
+        self.ensure_terms_stay(report.assignment.is_some())?;
         if let Some(damage) = self.damage {
             let aside = outbox.set_report_aside()?;
             report.warnings.push(format!(
@@ -90,6 +103,8 @@ impl Previous {
         let (scores, old_feedback) = (before.scores(), feedback::names(&before));
         report.succeed(self.report, self.is_kept, overrides);
         report.changes = Gradebook::of(report).changes_since(&scores);
+        let warnings = Gradebook::of(report).warnings();
+        report.warnings.extend(warnings);
         outbox.add_class(&Gradebook::of(report), old_feedback)?;
         outbox.deliver().map(drop)
     }

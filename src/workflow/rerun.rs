@@ -36,7 +36,7 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let test = &grading.find_run(test)?.name;
     let recorded = report.problem(&grading.problem).context("the report lacks this problem")?;
     let problems = Problems {
-        path: recorded.path.clone().into(),
+        paths: vec![recorded.path.clone().into()],
         only: Vec::new(),
         time_limit: Some(Duration::from_millis(recorded.time_limit_ms)),
         memory_limit: Some(Size::kib(recorded.memory_limit_kib)),

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use super::options::{Problems, Running};
 use super::selection::Selection;
 use crate::batch::{Engine, Listener, Setup};
 use crate::cache::{self, Cache};
-use crate::course::Course;
+use crate::course::{Assignment, Course, DatesSheet, Layout};
 use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::{self, Loaded, Problem, Refused};
 use crate::sandbox::{self, Level};
@@ -28,6 +29,21 @@ pub struct Session {
     pub scratch: Arc<Scratch>,
     running: Running,
     listener: Listener,
+}
+
+/// Where a class's work is, and how to read it.
+pub struct Whereabouts<'a> {
+    pub path: &'a Path,
+    pub roster: Option<&'a Path>,
+    pub layout: Option<&'a Layout>,
+    pub assignment: Option<&'a Assignment>,
+    pub dates: Option<&'a DatesSheet>,
+}
+
+impl<'a> Whereabouts<'a> {
+    pub fn at(path: &'a Path) -> Self {
+        Self { path, roster: None, layout: None, assignment: None, dates: None }
+    }
 }
 
 impl Session {
@@ -53,12 +69,14 @@ impl Session {
         listener: &Listener,
     ) -> Result<(Self, Vec<Refused>)> {
         let mut session = Self::new(running, listener)?;
-        let Problems { ref path, time_limit, memory_limit, .. } = *problems;
+        let Problems { ref paths, time_limit, memory_limit, .. } = *problems;
         let (course, scratch) = (&session.course, &session.scratch);
-        let request = problem::Request { path, course, time_limit, memory_limit, scratch };
+        let request = problem::Request { paths, course, time_limit, memory_limit, scratch };
         let Loaded { problems, warnings, refused } = problem::load(&request)?;
         (session.problems, session.warnings) = (problems, warnings);
-        session.secret.extend(session.problems.iter().flat_map(Problem::secret_paths).chain([path.into()]));
+        session
+            .secret
+            .extend(session.problems.iter().flat_map(Problem::secret_paths).chain(paths.iter().cloned()));
         Ok((session, refused))
     }
 
@@ -84,7 +102,8 @@ impl Session {
     }
 
     /// Call [`Self::hide`] first with the folders that may lie among the submissions but are none.
-    pub fn find_class(&mut self, path: &Path, roster: Option<&Path>) -> Result<Class> {
+    pub fn find_class(&mut self, whereabouts: &Whereabouts) -> Result<Class> {
+        let Whereabouts { path, roster, layout, assignment, dates } = *whereabouts;
         let names = |problem: &Problem| {
             let supplied = problem.supplied.values().flatten().map(|file| file.name.clone());
             let imported =
@@ -98,7 +117,8 @@ impl Session {
                 classes: problem.languages.all().flat_map(classes).collect(),
             }
         };
-        let problems = &Vec::from_iter(self.problems.iter().map(names));
+        let others = if assignment.is_some() { self.other_problems_in(path) } else { Vec::new() };
+        let problems = &Vec::from_iter(self.problems.iter().chain(&others).map(names));
         let mut kinds = self.course.languages.file_kinds();
         for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
             kind.extensions
@@ -110,9 +130,21 @@ impl Session {
         let secret = self.secret.iter().filter_map(|path| path.canonicalize().ok());
         let exclude = &Vec::from_iter(secret.filter(|path| *path != real));
         let (scratch, encoding) = (&self.scratch.fresh_folder()?, self.course.encoding);
-        let request =
-            submission::Request { path, problems, kinds: &kinds, roster, encoding, scratch, exclude };
+        let (kinds, terms) = (&kinds, assignment.map(|assignment| &assignment.terms));
+        let request = submission::Request {
+            path,
+            problems,
+            kinds,
+            roster,
+            layout,
+            terms,
+            dates,
+            encoding,
+            scratch,
+            exclude,
+        };
         let mut class = submission::discover(&request)?;
+        class.submissions.retain(|submission| submission.problem < self.problems.len());
         for submission in &mut class.submissions {
             if let Ok(sources) = &mut submission.program {
                 self.problems[submission.problem].settle_language(sources);
@@ -121,6 +153,30 @@ impl Session {
         self.secret.extend([real].into_iter().chain(roster.map(Path::to_owned)));
         self.warnings.append(&mut class.warnings);
         Ok(class)
+    }
+
+    /// The problems of the other assignments that are handed in at this path. Their names keep their files
+    /// from being graded for this one. One that cannot be read yet is no reason to stop.
+    fn other_problems_in(&self, submissions: &Path) -> Vec<Problem> {
+        let (course, scratch) = (&self.course, &self.scratch);
+        let is_here =
+            |other: &&Assignment| other.submissions.canonicalize().ok() == submissions.canonicalize().ok();
+        let is_own = |path: &&PathBuf| self.secret.contains(path);
+        let paths = course
+            .assignments
+            .iter()
+            .filter(is_here)
+            .flat_map(|other| &other.problems)
+            .filter(|path| !is_own(path));
+        let load = |path: &PathBuf| {
+            let (paths, time_limit) = (std::slice::from_ref(path), Some(Duration::from_secs(1)));
+            problem::load(&problem::Request { paths, course, time_limit, memory_limit: None, scratch }).ok()
+        };
+        let others = paths.unique().filter_map(load).flat_map(|loaded| loaded.problems);
+        others
+            .filter(|other| self.problems.iter().all(|own| own.id != other.id))
+            .unique_by(|other| other.id.clone())
+            .collect()
     }
 
     pub fn start<'a>(&self, languages: impl IntoIterator<Item = &'a Language>) -> Result<Engine> {

@@ -63,7 +63,7 @@ pub(super) fn grade_part(mut work: Worklist, part: Part) -> Result<Finished> {
         inputs.entry(problem_kind(&problem.id)).and_modify(add_tests);
     }
     if let Some(overrides) = work.overrides {
-        inputs.insert(Shard::OVERRIDES.into(), Digest::of(&overrides));
+        inputs.insert(Shard::OVERRIDES.into(), Digest::of(&serde_json::to_string(&overrides)?));
         report.set_overrides(overrides);
     }
     let inputs = inputs.into_iter().map(|(kind, digest)| (kind, digest.to_string())).collect();

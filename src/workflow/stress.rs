@@ -36,14 +36,14 @@ pub struct Finished {
 
 pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
     let Options { mut problems, source, out, search, running } = options;
-    let by_id = Path::new("problems").join(&problems.path);
-    if !problems.path.exists() && by_id.exists() {
-        problems.path = by_id;
+    let by_id = Path::new("problems").join(&problems.paths[0]);
+    if !problems.paths[0].exists() && by_id.exists() {
+        problems.paths[0] = by_id;
     }
     let mut session = Session::with_problems(&problems, &running, listener)?;
     session.hide([&out]);
     let [problem] = &session.problems[..] else {
-        bail!("{} holds several problems; name one of them", problems.path.display())
+        bail!("{} holds several problems; name one of them", problems.paths[0].display())
     };
     if let Some(lack) = problem.lacks_for_stress() {
         bail!("{} cannot be searched: {lack}", problem.path.display());

@@ -1,19 +1,20 @@
 //! [`Worklist`]: all that `grade` has read, and the rows that it is to fill. Nothing has been run yet.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::options::Grade;
 use super::previous::Previous;
 use super::selection::Selection;
-use super::session::Session;
+use super::session::{Session, Whereabouts};
 use crate::archive::is_zip;
 use crate::batch::Listener;
-use crate::course::{Override, overrides};
+use crate::course::{DatesSheet, Ids, MarksSheet, Override};
 use crate::digest::Digest;
+use crate::export::marks_sheet;
 use crate::submission::{Class, Student};
 
 pub struct Worklist<'a> {
@@ -28,26 +29,46 @@ pub struct Worklist<'a> {
     /// Whether only a part of the class was chosen.
     pub is_selection: bool,
     pub overrides: Option<Vec<Override>>,
+    /// The assignment's marks sheet and what to write there, if there is none yet.
+    pub new_marks_sheet: Option<(&'a Path, Vec<u8>)>,
 }
 
 impl<'a> Worklist<'a> {
     /// `private` has further paths that are no submissions, and that programs must not read.
     pub fn read(options: &'a Grade, private: &[PathBuf], listener: &Listener) -> Result<(Self, Previous)> {
         let mut session = Session::with_problems(&options.problems, &options.running, listener)?;
-        session.hide([&options.out].into_iter().chain(&options.overrides).chain(private));
+        let assignment = options.assignment.as_ref();
+        let dates_path = assignment.and_then(|assignment| assignment.dates.as_ref());
+        session.hide([&options.out].into_iter().chain(&options.overrides).chain(dates_path).chain(private));
+        if assignment.is_none() && session.course.has_late_policy {
+            session
+                .warnings
+                .push("[late] in grader.toml applies only with --assignment, so no penalty was taken".into());
+        }
         // With one problem left, a lone file is taken for it whatever its name.
         if options.submissions.is_file() && !is_zip(&options.submissions) {
             session.keep_only(&options.problems.only)?;
         }
-        let class = session.find_class(&options.submissions, options.roster.as_deref())?;
+        let read_dates =
+            |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut session.warnings);
+        let dates = dates_path.map(read_dates).transpose()?;
+        let (roster, layout) = (options.roster.as_deref(), options.layout.as_ref());
+        let whereabouts =
+            Whereabouts { path: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
+        let class = session.find_class(&whereabouts)?;
         let mut work = Self::choose(options, session, class)?;
-
-        let previous = Previous::read(&options.out, work.is_selection, options.overrides.is_some())?;
+        work.ensure_distinct_columns()?;
+        let has_sheet = options.overrides.as_ref().is_some_and(|path| path.exists());
+        let previous = Previous::read(&options.out, work.is_selection, has_sheet)?;
+        previous.ensure_terms_stay(assignment.is_some())?;
         work.ensure_same_ids(&previous)?;
         if previous.is_kept {
             work.also_prepare(previous.report.problems.iter().map(|problem| &problem.id));
         }
         work.read_overrides(&previous)?;
+        if let Some(terms) = &mut work.class.terms {
+            options.overrides.iter().chain(dates_path).for_each(|path| terms.record_sheet(path));
+        }
         Ok((work, previous))
     }
 
@@ -62,7 +83,16 @@ impl<'a> Worklist<'a> {
         class.submissions.retain(|row| students.contains(&row.student) && problems.contains(&row.problem));
         class.submissions.sort_by_key(|row| (row.problem, row.student));
         let is_selection = by_name.is_partial() || by_id.is_partial();
-        Ok(Self { options, session, class, students, problems, is_selection, overrides: None })
+        Ok(Self {
+            options,
+            session,
+            class,
+            students,
+            problems,
+            is_selection,
+            overrides: None,
+            new_marks_sheet: None,
+        })
     }
 
     pub fn also_prepare<'i>(&mut self, ids: impl IntoIterator<Item = &'i String>) {
@@ -78,18 +108,38 @@ impl<'a> Worklist<'a> {
         previous.report.ensure_same_ids(self.options.roster.is_some(), &self.class.students, &chosen)
     }
 
+    fn ensure_distinct_columns(&self) -> Result<()> {
+        let mut parts = self.class.terms.iter().flat_map(|terms| &terms.manual);
+        let is_problem =
+            |id: &str| self.session.problems.iter().any(|problem| problem.id.eq_ignore_ascii_case(id));
+        match parts.find(|part| is_problem(&part.id)) {
+            Some(part) => {
+                bail!("the manual part `{}` has a problem's name; rename it in grader.toml", part.id)
+            }
+            None => Ok(()),
+        }
+    }
+
     fn read_overrides(&mut self, previous: &Previous) -> Result<()> {
         let Some(path) = &self.options.overrides else { return Ok(()) };
-        let read = overrides::read(path, self.session.course.encoding, &mut self.session.warnings)?;
+        let manual = self.class.terms.as_ref().map_or(&[][..], |terms| &terms.manual);
+        let is_assignments =
+            self.options.assignment.as_ref().is_some_and(|own| own.marks.as_ref() == Some(path));
+        if is_assignments && path.symlink_metadata().is_err() {
+            if !previous.report.overrides.is_empty() {
+                let advice = "put it back, or take `marks` out of grader.toml to keep them as they are";
+                bail!("{} is missing, but the report holds marks of yours; {advice}", path.display());
+            }
+            self.new_marks_sheet = Some((path, marks_sheet::bytes(path, &self.class.students, manual)?));
+            return Ok(());
+        }
+        let Session { course, problems, warnings, .. } = &mut self.session;
+        let sheet = MarksSheet::read(path, course.encoding, warnings)?;
         let kept = if previous.is_kept { &previous.report.students[..] } else { &[] };
-        let students: Vec<_> =
-            self.class.students.iter().chain(kept).map(|student| student.id.as_str()).collect();
+        let students: Ids = Student::ids(self.class.students.iter().chain(kept));
         let problems: Vec<_> =
-            self.session.problems.iter().map(|problem| (problem.id.as_str(), problem.max_score)).collect();
-        let warnings =
-            overrides::check(&read, &students, &problems).with_context(|| path.display().to_string())?;
-        self.session.warnings.extend(warnings);
-        self.overrides = Some(read);
+            problems.iter().map(|problem| (problem.id.as_str(), problem.max_score)).collect();
+        self.overrides = Some(sheet.resolve(&students, &problems, manual, warnings)?);
         Ok(())
     }
 
@@ -100,9 +150,16 @@ impl<'a> Worklist<'a> {
         let problems = problems.map(|problem| (problem_kind(&problem.id), Digest::of(problem)));
         let rows = self.class.submissions.iter().map(|row| {
             let program = row.program.as_ref().map_err(|fault| fault.verdict());
-            (row.student, row.problem, &row.authors, row.time.map(|time| time.to_string()), row.late, program)
+            (row.student, row.problem, format!("{:?}", row.submitted), program)
         });
+        // A job on a cluster does not read the marks sheet.
+        let terms = self
+            .class
+            .terms
+            .as_ref()
+            .map(|terms| format!("{:?}", (&terms.name, &terms.settings, &terms.dates)));
         let others = [
+            ("assignment's settings or dates", Digest::of(&terms)),
             ("submissions or roster", Digest::of(&(&self.class.students, Vec::from_iter(rows)))),
             ("flags", Digest::of(&(self.options.rows, self.is_selection))),
             ("grader version", Digest::of(&env!("CARGO_PKG_VERSION"))),

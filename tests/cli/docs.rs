@@ -80,6 +80,7 @@ macro_rules! pages_with_commands {
 pages_with_commands! {
     the_readme_runs: "README.md",
     the_grading_page_runs: "docs/grading.md",
+    the_course_page_runs: "docs/course.md",
     the_problems_page_runs: "docs/problems.md",
     the_manifest_page_runs: "docs/manifest.md",
     the_languages_page_runs: "docs/languages.md",

@@ -1,5 +1,6 @@
 //! Tests of the real binary, through its command line and its files.
 
+mod assignments;
 mod behaviours;
 mod broken_tests;
 mod bundled;
@@ -29,4 +30,6 @@ mod shards;
 mod slurm;
 mod support;
 mod teachers_marks;
+mod term;
 mod timing;
+mod uploads;

@@ -90,6 +90,25 @@ impl Course {
         fs::read_to_string(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
     }
 
+    /// The rows of a CSV file, with `|` between their cells.
+    pub fn table(&self, relative: &str) -> Vec<String> {
+        let text = self.read(relative);
+        let mut reader =
+            csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+        reader.records().map(|row| Vec::from_iter(&row.unwrap()).join("|")).collect()
+    }
+
+    /// The name and the text of each file in a zip.
+    pub fn unzip(&self, relative: &str) -> Vec<(String, String)> {
+        let mut zip = zip::ZipArchive::new(fs::File::open(self.path(relative)).unwrap()).unwrap();
+        let count = zip.len();
+        let read = |index| {
+            let file = zip.by_index(index).unwrap();
+            (file.name().unwrap().into_owned(), std::io::read_to_string(file).unwrap())
+        };
+        (0..count).map(read).collect()
+    }
+
     pub fn report(&self, folder: &str) -> Value {
         serde_json::from_str(&self.read(&format!("{folder}/report.json"))).unwrap()
     }

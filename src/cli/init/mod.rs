@@ -45,7 +45,9 @@ pub fn run(args: Args) -> Result<Exit> {
         add(&STARTER, &problems.join(id), &mut files);
     }
     if args.problem.is_none() && !args.dir.join(COURSE_FILE).exists() {
-        files.push((args.dir.join(COURSE_FILE), include_bytes!("course.toml")));
+        let settings =
+            if args.example { include_str!("../../../grader.toml") } else { include_str!("course.toml") };
+        files.push((args.dir.join(COURSE_FILE), settings.as_bytes()));
     }
     if args.problem.is_none() && !args.example && !submissions.exists() {
         let solution = include_bytes!("starter/solutions/accepted/sum.py");

@@ -27,6 +27,7 @@ pub struct Data<'a> {
     verdicts: BTreeMap<Verdict, &'static str>,
     signs: [(char, &'static str); 3],
     max_total: f64,
+    manual_parts: Vec<&'a str>,
     students: Vec<Student<'a>>,
     findings: Vec<Findings<'a>>,
     problems: Vec<Problem<'a>>,
@@ -38,6 +39,14 @@ struct Student<'a> {
     name: &'a str,
     stranger: bool,
     total: Option<f64>,
+    manual: Vec<Manual>,
+}
+
+#[derive(Serialize)]
+struct Manual {
+    title: String,
+    score: Option<f64>,
+    explanation: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -79,6 +88,7 @@ struct Program<'a> {
     limit_ms: f64,
     peak_kib: Option<u64>,
     flags: Vec<&'static str>,
+    explanation: Vec<String>,
     notes: Vec<String>,
     hints: &'a [String],
     groups: &'a [GroupScore],
@@ -142,6 +152,9 @@ pub fn of<'a>(book: &'a Gradebook) -> Data<'a> {
         name: standing.name,
         stranger: standing.is_stranger(),
         total: standing.total(),
+        manual: (standing.manual.iter())
+            .map(|mark| Manual { title: mark.title(), score: mark.score, explanation: mark.explanation() })
+            .collect(),
     });
     Data {
         version: &book.report.version,
@@ -154,6 +167,7 @@ pub fn of<'a>(book: &'a Gradebook) -> Data<'a> {
         verdicts,
         signs: SIGNS,
         max_total: book.report.max_total(),
+        manual_parts: book.report.manual_parts().iter().map(|part| part.id.as_str()).collect(),
         students: students.collect(),
         findings: book.findings(&tables),
         problems: tables.into_iter().map(problem).collect(),
@@ -206,7 +220,8 @@ fn program<'a>(table: &ProblemTable<'a>, table_row: &TableRow<'a>) -> Program<'a
         limit_ms: table.problem.time_limit_for(grading.language.as_deref()),
         peak_kib: grading.peak().map(|size| size.as_kib()),
         flags,
-        notes: [table_row.remarks(), grading.notes.clone()].concat(),
+        explanation: table_row.explanation(),
+        notes: [table_row.caveats(), grading.notes.clone()].concat(),
         hints: &grading.hints,
         groups: &grading.groups,
         compiler_output: &grading.compiler_output,

@@ -50,6 +50,11 @@ impl Page<'_> {
         Ok(())
     }
 
+    /// How a mark came about.
+    pub fn explanation(&mut self, lines: &[String]) -> io::Result<()> {
+        lines.iter().try_for_each(|line| self.prose(2, PLAIN, line))
+    }
+
     /// What helps a student mend a program, none of which quotes a test.
     pub fn advice(&mut self, grading: &Grading, counterexample: Option<&Counterexample>) -> io::Result<()> {
         for hint in &grading.hints {

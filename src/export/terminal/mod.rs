@@ -15,6 +15,7 @@ use crate::results::Counterexample;
 use crate::text::list;
 use crate::units::count;
 pub use show::show;
+pub use summary::term;
 
 /// A longer list of students or tests is left to the other formats.
 const NAMES_LISTED: usize = 12;

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::warn_of_sandbox;
 use crate::export::page::{BOLD, DIM, PLAIN, Page, style_of};
-use crate::gradebook::{Gradebook, TableRow};
-use crate::results::Run;
+use crate::gradebook::{Gradebook, ManualMark, TableRow};
+use crate::results::{Run, score_of};
 use crate::units::{Size, show_millis};
 
 /// What `grader show` prints. `student` is whatever [`Gradebook::find`] takes.
@@ -20,7 +20,12 @@ pub fn show(
     out: &mut dyn Write,
 ) -> Result<()> {
     let page = &mut Page::terminal(out, width);
-    for (index, table_row) in book.find(student, problem)?.iter().enumerate() {
+    let standing = book.find_student(student).ok();
+    let is_wanted = |mark: &&ManualMark| problem.is_none_or(|id| id.eq_ignore_ascii_case(&mark.part.id));
+    let manual: Vec<_> = standing.iter().flat_map(|standing| &standing.manual).filter(is_wanted).collect();
+    let table_rows =
+        if problem.is_some() && !manual.is_empty() { Vec::new() } else { book.find(student, problem)? };
+    for (index, table_row) in table_rows.iter().enumerate() {
         // Without runs there is no test to show, and the overview says why.
         let test = if table_row.grading.tests.is_empty() { None } else { test };
         let run = test.map(|test| table_row.grading.find_run(test)).transpose()?;
@@ -35,6 +40,15 @@ pub fn show(
             None => overview(page, table_row)?,
         }
     }
+    if let Some(standing) = standing {
+        for mark in manual {
+            page.heading(&format!("{} on {}", standing.label(), mark.title()))?;
+            page.explanation(&mark.explanation())?;
+        }
+        if problem.is_none() && book.report.assignment.is_some() {
+            page.heading(&format!("Total: {}", score_of(standing.total(), book.report.max_total())))?;
+        }
+    }
     Ok(warn_of_sandbox(page, book)?)
 }
 
@@ -46,7 +60,8 @@ fn overview(page: &mut Page, table_row: &TableRow) -> io::Result<()> {
         let names: Vec<_> = grading.files.iter().map(|file| file.name.as_str()).collect();
         page.prose(2, PLAIN, &format!("Files: {}", names.join(", ")))?;
     }
-    page.circumstances(&table_row.remarks(), grading)?;
+    page.explanation(&table_row.explanation())?;
+    page.circumstances(&table_row.caveats(), grading)?;
     if !grading.tests.is_empty() {
         page.blank()?;
         page.runs(&grading.tests, comment)?;

@@ -2,7 +2,10 @@
 
 use std::io;
 
+use anstyle::Style;
+
 use crate::export::page::{BOLD, CAUTION, DIM, Line, PLAIN, Page, elide, start_of, style_of, width_of};
+use crate::gradebook::term::Term;
 use crate::gradebook::{FLAGS, Gradebook, Mark, Standing};
 use crate::results::show_score;
 use crate::text::printable;
@@ -33,9 +36,39 @@ pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     let names = names(standings, (page.width * 2 / 5).min(LONGEST_NAME));
     let problems =
         book.report.problems.iter().enumerate().map(|(at, problem)| scores(&problem.id, standings, at));
-    let mut block = names.0.clone();
-    let mut used = names.width();
-    for (index, column) in problems.chain([totals(standings)]).enumerate() {
+
+    let manual = book.report.manual_parts().iter().enumerate().map(|(at, part)| {
+        figures(&part.id, PLAIN, standings.iter().map(|standing| standing.manual[at].score))
+    });
+    let totals = figures("total", BOLD, standings.iter().map(Standing::total));
+    deal(page, &names, problems.chain(manual).chain([totals]))?;
+    legend(page, book)
+}
+
+/// What `grader gradebook` prints.
+pub fn term(term: &Term, width: usize, out: &mut dyn io::Write) -> io::Result<()> {
+    let (page, lines) = (&mut Page::terminal(out, width), &term.lines);
+    let longest =
+        lines.iter().map(|line| name_width(&line.id, &line.name)).max().unwrap_or(0).min(LONGEST_NAME);
+    let cells = lines
+        .iter()
+        .map(|line| name_cell(&line.id, if line.name == line.id { "" } else { &line.name }, longest));
+    let names = Column([Line::new(DIM, "student")].into_iter().chain(cells).collect());
+    let columns = term
+        .columns
+        .iter()
+        .enumerate()
+        .map(|(at, column)| figures(&column.name, PLAIN, lines.iter().map(|line| line.totals[at])));
+    deal(page, &names, columns.chain([figures("total %", BOLD, lines.iter().map(|line| line.percentage))]))?;
+    let weights = term.columns.iter().map(|own| {
+        format!("{} is out of {} and weighs {}", own.name, show_score(Some(own.totals.max_total)), own.weight)
+    });
+    page.prose(0, DIM, &Vec::from_iter(weights).join("; "))
+}
+
+fn deal(page: &mut Page, names: &Column, columns: impl Iterator<Item = Column>) -> io::Result<()> {
+    let (mut block, mut used) = (names.0.clone(), names.width());
+    for (index, column) in columns.enumerate() {
         let width = column.width();
         if index > 0 && used + 2 + width > page.width {
             block.drain(..).try_for_each(|line| page.line(line))?;
@@ -50,8 +83,7 @@ pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
         block = extended.collect();
         used += 2 + width;
     }
-    block.into_iter().try_for_each(|line| page.line(line))?;
-    legend(page, book)
+    block.into_iter().try_for_each(|line| page.line(line))
 }
 
 pub fn name_width(id: &str, name: &str) -> usize {
@@ -95,11 +127,11 @@ fn scores(id: &str, standings: &[Standing], problem: usize) -> Column {
     Column([Line::new(DIM, &elide(id, LONGEST_HEADING))].into_iter().chain(cells).collect())
 }
 
-fn totals(standings: &[Standing]) -> Column {
-    let totals: Vec<_> = standings.iter().map(|standing| show_score(standing.total())).collect();
-    let width = totals.iter().map(String::len).fold("total".len(), usize::max);
-    let cells = totals.iter().map(|total| Line::default().right(BOLD, total, width));
-    Column([Line::default().right(DIM, "total", width)].into_iter().chain(cells).collect())
+fn figures(heading: &str, style: Style, scores: impl Iterator<Item = Option<f64>>) -> Column {
+    let (heading, scores) = (elide(heading, LONGEST_HEADING), Vec::from_iter(scores.map(show_score)));
+    let width = scores.iter().map(String::len).fold(width_of(&heading), usize::max);
+    let cells = scores.iter().map(|score| Line::default().right(style, score, width));
+    Column([Line::default().right(DIM, &heading, width)].into_iter().chain(cells).collect())
 }
 
 fn legend(page: &mut Page, book: &Gradebook) -> io::Result<()> {

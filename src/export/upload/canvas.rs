@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
-use super::filled::{Filled, Scale};
-use crate::gradebook::Gradebook;
-use crate::gradebook::upload::{place, totals};
+use super::filled::{Filled, Scale, keeps_mark};
+use crate::gradebook::upload::{Total, Upload};
+use crate::results::{Problem, show_score};
 use crate::sheet::{self, Row, Sheet};
 use crate::submission::Site;
 use crate::submission::roster::Roster;
@@ -14,60 +15,127 @@ use crate::text::is_among;
 use crate::units::decimal;
 
 const ABOUT_STUDENTS: &str =
-    "student lastname firstname id sisuserid sisloginid integrationid rootaccount section notes";
+    "student lastname firstname id sisuserid sisloginid integrationid rootaccount section notes group team";
 
 /// `column` is an assignment's title, its id, or its whole heading.
-pub fn canvas(book: &Gradebook, roster: Roster, gradebook: &Path, column: Option<&str>) -> Result<Filled> {
+pub fn canvas(upload: &Upload, roster: Roster, gradebook: &Path, column: Option<&str>) -> Result<Filled> {
     let shown = gradebook.display();
 
     let (is_canvas, advice) = (roster.site == Some(Site::Canvas), "choose Export in the course's Grades");
     ensure!(is_canvas, "{shown} lacks Canvas's columns Student, ID and Section; {advice}");
-    let column = choose_column(&roster.sheet, column).with_context(|| format!("cannot fill in {shown}"))?;
-    let mut warnings = Vec::from_iter(roster.sheet.guess_warning(gradebook));
-    let placed = place(book, &roster, Site::Canvas, gradebook, &mut warnings)?;
+    // Unless it is named, the column is the one that is called after what is uploaded, or the only one.
+    let namesake = || choose_column(&roster.sheet, Some(own_title(upload)?)).ok();
+    let chosen = if column.is_none()
+        && let Some(own) = namesake()
+    {
+        Ok(own)
+    } else {
+        choose_column(&roster.sheet, column)
+    };
+    let column = chosen.with_context(|| format!("cannot fill in {shown}"))?;
+    let heading = roster.sheet.header.as_ref().map_or("", |header| header.cell(column));
+    ensure_not_one_problems(upload, title_and_id(heading).map_or(heading, |(title, _)| title))?;
+    upload.ensure_known()?;
+    let mut warnings = Vec::from_iter(roster.sheet.warnings(gradebook));
+    let placed = upload.place(&roster, gradebook, &mut warnings)?;
+    warnings.extend(uneven_groups(upload));
     let mut sheet = roster.sheet;
-    let scale =
-        Scale::new(book.report, points_possible(&sheet).map_or("", |row| row.cell(column)), &mut warnings);
-    for (row, points) in placed {
+    let scale = Scale::new(
+        upload.max_total,
+        points_possible(&sheet).map_or("", |row| row.cell(column)),
+        &mut warnings,
+    );
+    for (row, total) in placed {
         let row = &mut sheet.rows[row];
         if row.cell(column).eq_ignore_ascii_case("EX") {
             warnings.push(format!("{} is excused in {shown}, and stays so", row.cell(0)));
-        } else {
-            row.set(column, scale.write(points * scale.factor));
+        } else if row.cell(column).eq_ignore_ascii_case("N/A") {
+            let why = "as Canvas has it where work is not assigned or is anonymous";
+            warnings.push(format!("{} has N/A in {shown}, {why}, and that is kept", row.cell(0)));
+        } else if !keeps_mark(total, row.cell(column), &mut warnings) {
+            row.set(column, scale.write(scale.of(total)));
         }
     }
-    if sheet.separator != b';' {
-        sheet.separator = b',';
-    }
+    sheet.separator = sheet.separator.filter(|separator| *separator == b';');
     Ok(Filled { bytes: sheet.to_bytes()?, warnings })
 }
 
 /// Canvas matches `column` to an assignment of exactly that title, or else offers to make one.
-pub fn canvas_fresh(book: &Gradebook, column: Option<&str>) -> Result<Filled> {
-    let title = match (column, book.report.problems.as_slice()) {
+pub fn canvas_fresh(upload: &Upload, column: Option<&str>) -> Result<Filled> {
+    let title = match (column.or(own_title(upload)), upload.book.report.problems.as_slice()) {
         (Some(title), _) => title,
         (None, [only]) if only.name.is_empty() => &only.id,
         (None, [only]) => &only.name,
         (None, _) => "Programming assignment",
     };
-    let (known, unknown): (Vec<_>, Vec<_>) =
-        totals(book)?.into_iter().partition(|total| total.student.site_id.is_some());
+    ensure_not_one_problems(upload, title)?;
+    upload.ensure_known()?;
+    upload.ensure_identified(|_| false)?;
+    // Version 1.0 did not record the site.
+    let has_id = |total: &&Total| {
+        total.student.site_id.is_some() && total.student.site.is_none_or(|site| site == Site::Canvas)
+    };
+    let (known, unknown): (Vec<_>, Vec<_>) = upload.totals.iter().partition(has_id);
+    let (absent, known): (Vec<_>, Vec<_>) = known
+        .into_iter()
+        .partition(|total| total.is_absent && total.marks.iter().all(|mark| mark.row.submitted.absent));
     let advice = "give a gradebook exported from Canvas to fill in";
     ensure!(!known.is_empty(), "no student has a Canvas id; {advice}");
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(["Student", "ID", "Section", title])?;
-    writer.write_record(["Points Possible", "", "", &decimal(book.report.max_total(), 2)])?;
+    writer.write_record(["Points Possible", "", "", &decimal(upload.max_total, 2)])?;
     for total in &known {
         // Canvas goes by the id, so the name can lose what a spreadsheet would run as a formula.
         let name = total.student.name.trim_start_matches(['=', '+', '-', '@', '\t', '\r', ' ']);
         let id = total.student.site_id.as_deref().unwrap_or_default();
-        writer.write_record([if name.is_empty() { id } else { name }, id, "", &decimal(total.points, 2)])?;
+        writer.write_record([if name.is_empty() { id } else { name }, id, "", &show_score(total.points)])?;
     }
-    let labels: Vec<_> = unknown.iter().map(|total| total.label()).collect();
-    let warning =
-        (!labels.is_empty()).then(|| format!("without a Canvas id, so not uploaded: {}", labels.join(", ")));
-    let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;
-    Ok(Filled { bytes, warnings: Vec::from_iter(warning) })
+    let mut warnings = Vec::from_iter(uneven_groups(upload));
+    let no_work = "without any work, and left out since Canvas may have a mark for them; --sheet gives them 0 if it has none";
+    for (totals, why) in [(unknown, "without a Canvas id, so not uploaded"), (absent, no_work)] {
+        if !totals.is_empty() {
+            warnings.push(format!("{why}: {}", totals.iter().map(|total| total.label()).join(", ")));
+        }
+    }
+    Ok(Filled { bytes: writer.into_inner().map_err(csv::IntoInnerError::into_error)?, warnings })
+}
+
+/// Canvas gives an imported grade to the whole group, unless the assignment says otherwise.
+fn uneven_groups(upload: &Upload) -> Option<String> {
+    let in_group = |total: &Total| {
+        Some((total.marks.iter().find_map(|mark| mark.row.submitted.group.clone())?, total.points))
+    };
+    let groups = upload.totals.iter().filter_map(in_group).into_group_map();
+    let uneven = groups
+        .iter()
+        .filter(|(_, points)| !points.iter().all_equal())
+        .map(|(group, _)| group)
+        .sorted()
+        .join(", ");
+    let advice = "in Canvas, tick \"Assign grades to each student individually\" before the upload";
+    (!uneven.is_empty()).then(|| format!("the members of {uneven} have different marks; {advice}"))
+}
+
+/// The chosen problem's id, or else the assignment's name.
+fn own_title<'a>(upload: &Upload<'a>) -> Option<&'a str> {
+    upload.only.or(upload.book.report.assignment.as_ref().map(|terms| terms.name.as_str()))
+}
+
+/// A column that is called after one problem must not get the total of several.
+fn ensure_not_one_problems(upload: &Upload, title: &str) -> Result<()> {
+    let (problems, title_key) = (&upload.book.report.problems, sheet::key(title));
+    let is_meant = |name: &str| !title_key.is_empty() && sheet::key(name) == title_key;
+    if upload.only.is_some() || problems.len() < 2 || own_title(upload).is_some_and(is_meant) {
+        return Ok(());
+    }
+    match problems.iter().find(|problem| is_meant(&problem.id) || is_meant(&problem.name)) {
+        Some(Problem { id, .. }) => bail!(
+            "the column `{title}` is named after one of the report's {} problems, but would get the total of all; \
+             add --problem {id} to upload its marks alone",
+            problems.len()
+        ),
+        None => Ok(()),
+    }
 }
 
 fn points_possible(sheet: &Sheet) -> Option<&Row> {

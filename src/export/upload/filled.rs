@@ -1,6 +1,6 @@
 //! [`Filled`]: a sheet that is ready for upload, and the [`Scale`] on which its numbers are written.
 
-use crate::results::Report;
+use crate::gradebook::upload::Total;
 use crate::sheet;
 use crate::units::decimal;
 
@@ -12,14 +12,14 @@ pub struct Filled {
 
 /// Turns totals into the numbers that a sheet wants.
 pub struct Scale {
-    pub factor: f64,
+    factor: f64,
     decimal_comma: bool,
 }
 
 impl Scale {
     /// `maximum` is the sheet's cell, whose decimal mark is the one that the site expects.
-    pub fn new(report: &Report, maximum: &str, warnings: &mut Vec<String>) -> Self {
-        let (ours, theirs) = (report.max_total(), site_number(maximum).unwrap_or_default());
+    pub fn new(ours: f64, maximum: &str, warnings: &mut Vec<String>) -> Self {
+        let theirs = site_number(maximum).unwrap_or_default();
         let differs = ours > 0.0 && theirs > 0.0 && (ours - theirs).abs() >= 0.005;
         if differs {
             let (ours, theirs) = (decimal(ours, 2), decimal(theirs, 2));
@@ -31,10 +31,26 @@ impl Scale {
         Self { factor: if differs { theirs / ours } else { 1.0 }, decimal_comma }
     }
 
+    pub fn of(&self, total: &Total) -> f64 {
+        total.points.unwrap_or_default() * self.factor
+    }
+
     pub fn write(&self, scaled: f64) -> String {
         let number = decimal(scaled, 2);
         if self.decimal_comma { number.replace('.', ",") } else { number }
     }
+}
+
+/// Whether the sheet's cell must stay, with a warning. Finding no files is no reason to erase a mark.
+pub fn keeps_mark(total: &Total, cell: &str, warnings: &mut Vec<String>) -> bool {
+    let is_kept = total.is_absent && !cell.is_empty() && site_number(cell) != Some(0.0);
+    if is_kept {
+        let (who, advice) = (total.label(), "to replace it, give them a `score` in the marks sheet");
+        warnings.push(format!(
+            "no work of {who} was found, so the `{cell}` that the sheet has for them is kept; {advice}"
+        ));
+    }
+    is_kept
 }
 
 /// In `1,000.00` and `1.000,00` the last mark is the decimal one.

@@ -1,47 +1,104 @@
 //! [`moodle`]: the offline grading worksheet, filled in.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use regex_lite::{Captures, Regex};
 
-use super::filled::{Filled, Scale, site_number};
-use crate::gradebook::Gradebook;
-use crate::gradebook::upload::place;
-use crate::sheet;
+use super::filled::{Filled, Scale, keeps_mark, site_number};
+use crate::digest::Digest;
+use crate::gradebook::upload::{Total, Upload};
+use crate::sheet::{self, Sheet};
 use crate::submission::Site;
 use crate::submission::roster::{Roster, moodle_grade_columns};
+use crate::text::printable;
 
-/// What the column after the maximum, `Grade can be changed`, reads when it cannot.
-const LOCKED: [&str; 7] = ["no", "nein", "non", "nao", "nee", "否", "いいえ"];
+/// What the column `Grade can be changed` reads when it cannot.
+const LOCKED: [&str; 8] = ["no", "nein", "non", "nao", "nee", "ei", "否", "いいえ"];
+const DOWNLOAD_IT: &str = "choose \"Download grading worksheet\" in the assignment";
+/// A comment of ours, with the digest of its text.
+static OUR_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"<p class="grader-(\w+)">(.*?)</p>"#).expect("the pattern is valid"));
 
-pub fn moodle(book: &Gradebook, roster: Roster, worksheet: &Path) -> Result<Filled> {
+pub fn moodle(upload: &Upload, roster: Roster, worksheet: &Path) -> Result<Filled> {
     let shown = worksheet.display();
-
-    let advice = "choose \"Download grading worksheet\" in the assignment";
-    ensure!(roster.site == Some(Site::Moodle), "{shown} has no column of Moodle's participants; {advice}");
+    ensure_worksheet(&roster, worksheet)?;
     let (grade, maximum_column) = moodle_grade_columns(&roster.sheet).with_context(|| {
-        format!("{shown} has no maximum grade; set the assignment's grade to points, then {advice}")
+        format!("{shown} has no maximum grade; set the assignment's grade to points, then {DOWNLOAD_IT}")
     })?;
-    let mut warnings = Vec::from_iter(roster.sheet.guess_warning(worksheet));
-    let placed = place(book, &roster, Site::Moodle, worksheet, &mut warnings)?;
+    upload.ensure_known()?;
+    let mut warnings = Vec::from_iter(roster.sheet.warnings(worksheet));
+    let placed = upload.place(&roster, worksheet, &mut warnings)?;
     let mut sheet = roster.sheet;
     let written = sheet.values(maximum_column).next().unwrap_or_default().to_owned();
     let maximum = site_number(&written).filter(|&maximum| maximum > 0.0);
     let maximum =
-        maximum.with_context(|| format!("{shown} has `{written}` as its maximum grade; {advice}"))?;
-    let scale = Scale::new(book.report, &written, &mut warnings);
-    for (row, points) in placed {
-        let row = &mut sheet.rows[row];
-        let (place, scaled) = (format!("{shown}, line {}", row.line), points * scale.factor);
+        maximum.with_context(|| format!("{shown} has `{written}` as its maximum grade; {DOWNLOAD_IT}"))?;
+    let (scale, comments) =
+        (Scale::new(upload.max_total, &written, &mut warnings), comments_column(&sheet, maximum_column));
+
+    for (row, total) in placed {
+        let place = format!("{shown}, {}", sheet.place(&sheet.rows[row]));
+        let (row, scaled) = (&mut sheet.rows[row], scale.of(total));
+        if keeps_mark(total, row.cell(grade), &mut warnings) {
+            continue;
+        }
         // Moodle skips both kinds of row without a word.
         if scaled >= maximum + 0.005 {
             warnings.push(format!("{place}: {} was lowered to the maximum", scale.write(scaled)));
         }
-        if LOCKED.contains(&sheet::key(row.cell(maximum_column + 1)).as_str()) {
+        // With a marking workflow, its state comes first.
+        if [1, 2].iter().any(|step| LOCKED.contains(&sheet::key(row.cell(maximum_column + step)).as_str())) {
             warnings.push(format!("{place}: the grade is locked; unlock it in Moodle before the upload"));
         }
         row.set(grade, scale.write(scaled.min(maximum)));
+        if let Some(column) = comments {
+            row.set(column, comment(&upload.comment(total), row.cell(column)));
+        }
     }
-    sheet.separator = b',';
+    if comments.is_none() && upload.book.report.overrides.iter().any(|own| !own.note.is_empty()) {
+        let advice = "switch on \"Feedback comments\" in the assignment, and download it again";
+        warnings.push(format!("{shown} has no column for comments, so your notes are not in it; {advice}"));
+    }
+    let has_several = |total: &Total| {
+        !total.marks.iter().filter_map(|mark| mark.row.submitted.moodle_number.as_ref()).all_equal()
+    };
+    if upload.totals.iter().any(has_several) {
+        warnings
+            .push("these totals add up several of Moodle's assignments; --problem uploads one alone".into());
+    }
+    sheet.separator = Some(b',');
     Ok(Filled { bytes: sheet.to_bytes()?, warnings })
+}
+
+pub fn ensure_worksheet(roster: &Roster, path: &Path) -> Result<()> {
+    let shown = path.display();
+    ensure!(
+        roster.site == Some(Site::Moodle),
+        "{shown} has no column of Moodle's participants; {DOWNLOAD_IT}"
+    );
+    Ok(())
+}
+
+/// In any language the comments come last, after the lock and two columns of times, which are never empty.
+fn comments_column(sheet: &Sheet, maximum: usize) -> Option<usize> {
+    let last = sheet.header.as_ref()?.cells.len() - 1;
+    let is_in_place = last >= maximum + 4 && sheet.rows.iter().any(|row| row.cell(last).is_empty());
+    let is_english = sheet.column("lastmodifiedgrade").is_some();
+    sheet.column("feedbackcomments").or((is_in_place && !is_english).then_some(last))
+}
+
+/// Moodle takes a comment as HTML. What was there stays below ours, unless we wrote it and nobody has edited it.
+fn comment(lines: &[String], before: &str) -> String {
+    let seal = |text: &str| Digest::of(&text).to_string()[..8].to_owned();
+    let text = lines
+        .iter()
+        .map(|line| quick_xml::escape::partial_escape(&*printable(line)).into_owned())
+        .join("<br>");
+    let kept = OUR_COMMENT.replace(before, |found: &Captures| {
+        if found[1] == seal(&found[2]) { String::new() } else { found[0].to_owned() }
+    });
+    format!("<p class=\"grader-{}\">{text}</p>{kept}", seal(&text))
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::*;
 use crate::gradebook::Gradebook;
+use crate::gradebook::upload::Upload;
 use crate::results::Report;
 use crate::results::fixture::of_scores as report;
 use crate::submission::roster::Roster;
@@ -18,11 +19,17 @@ fn fill(sheet: &str, how: impl Fn(&Path) -> Result<Filled>) -> Result<(String, S
 }
 
 fn to_moodle(sheet: &str, report: &Report) -> Result<(String, String), String> {
-    fill(sheet, |path| moodle(&Gradebook::of(report), Roster::read(path, None)?, path))
+    fill(sheet, |path| moodle(&Upload::of(&Gradebook::of(report), None)?, Roster::read(path, None)?, path))
 }
 
 fn to_canvas(sheet: &str, report: &Report, column: Option<&str>) -> Result<(String, String), String> {
-    fill(sheet, |path| canvas(&Gradebook::of(report), Roster::read(path, None)?, path, column))
+    fill(sheet, |path| {
+        canvas(&Upload::of(&Gradebook::of(report), None)?, Roster::read(path, None)?, path, column)
+    })
+}
+
+fn fresh(report: &Report) -> Result<Filled> {
+    canvas_fresh(&Upload::of(&Gradebook::of(report), None)?, None)
 }
 
 fn class() -> Report {
@@ -52,7 +59,7 @@ fn no_zero_is_given_for_absence_while_work_is_unplaced() {
 
 #[test]
 fn a_worksheet_changes_only_in_its_grades() {
-    let english = "\u{FEFF}Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Feedback comments\n\
+    let english = "\u{FEFF}Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Online text\n\
         Participant 12,Ada Lee,Submitted,{b},100.00,No,\"two\nlines\"\nParticipant 11,Ada Lee,Submitted,{a},100.00,Yes,\n\
         Participant 13,Cy Doe,Submitted,{c},100.00,Yes,\nParticipant 14,Di Fox,No submission,5.00,100.00,Yes,\n";
     let finnish = "Tunniste,Koko nimi,Tila,Arviointi,Enintään,Muutettavissa,Muokattu\n\
@@ -106,11 +113,8 @@ fn a_gradebook_changes_only_in_the_chosen_column() {
 
 #[test]
 fn a_fresh_gradebook_has_those_with_a_canvas_id() {
-    let filled = canvas_fresh(
-        &Gradebook::of(&report(&[("a", "=Ada", Some("11"), Some(7.0)), ("bo", "", None, Some(1.0))])),
-        None,
-    )
-    .unwrap();
+    let filled =
+        fresh(&report(&[("a", "=Ada", Some("11"), Some(7.0)), ("bo", "", None, Some(1.0))])).unwrap();
     assert_eq!(filled.bytes, b"Student,ID,Section,fire\nPoints Possible,,,100\nAda,11,,7\n");
     assert!(filled.warnings[0].ends_with("bo"));
 }
@@ -123,11 +127,58 @@ fn refuses_what_would_upload_wrongly() {
     for (result, cause) in [
         (to_moodle(worksheet, &unknown), "without a score: 11"),
         (to_canvas(GRADEBOOK, &unknown, Some("Fire")), "without a score: 11"),
-        (fill("", |_| canvas_fresh(&Gradebook::of(&unknown), None)), "without a score: 11"),
+        (fill("", |_| fresh(&unknown)), "without a score: 11"),
         (to_moodle(worksheet, &others), "none of the report's students"),
         (to_moodle(GRADEBOOK, &class()), "Download grading worksheet"),
         (to_canvas(worksheet, &class(), None), "choose Export"),
     ] {
         assert!(result.as_ref().is_err_and(|error| error.contains(cause)), "{result:?}");
+    }
+}
+
+#[test]
+fn a_comment_replaces_our_own_and_keeps_the_teachers() {
+    let fill = |comment: &str, score| {
+        let sheet = format!(
+            "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 11,Ada Lee,,100,\"{}\"\n",
+            comment.replace('"', "\"\"")
+        );
+        let mut class = report(&[("11", "Ada Lee", Some("11"), Some(score))]);
+        let (student, problem, note) = ("11".into(), "fire".into(), "use <vector>".into());
+        class.overrides.push(crate::course::Override { student, problem, score: None, adjust: None, note });
+        let filled = to_moodle(&sheet, &class).unwrap().0;
+        csv::Reader::from_reader(filled.as_bytes()).records().next().unwrap().unwrap()[4].to_owned()
+    };
+    let first = fill("See me", 50.0);
+    assert!(
+        first.contains("Total: 50 of 100")
+            && first.contains("use &lt;vector&gt;")
+            && first.ends_with("See me")
+    );
+    assert_eq!(fill(&first, 60.0), fill("See me", 60.0));
+    let edited = first.replace("Total", "Well done! Total");
+    assert_eq!(fill(&edited, 60.0), fill("", 60.0) + &edited);
+}
+
+#[test]
+fn a_mark_that_the_site_has_for_an_absent_student_is_kept() {
+    let mut class = report(&[
+        ("11", "Ada Lee", Some("11"), Some(0.0)),
+        ("12", "Bo Wu", Some("12"), Some(0.0)),
+        ("13", "Cy Doe", Some("13"), Some(0.0)),
+        ("14", "Di Fox", Some("14"), Some(9.0)),
+    ]);
+    class.results[..3].iter_mut().for_each(|row| row.grading.verdict = Verdict::Missing);
+    let canvas = "Student,ID,Section,Fire (77)\nAda Lee,11,A,88.00\nBo Wu,12,A,N/A\nCy Doe,13,A,{c}\nDi Fox,14,A,{d}\n";
+    let moodle = "Identifier,Full name,Grade,Maximum Grade,Marking workflow state,Grade can be changed\n\
+                  Participant 11,Ada Lee,88.00,100,,Yes\nParticipant 13,Cy Doe,{c},100,,Yes\nParticipant 14,Di Fox,{d},100,Released,No\n";
+    let with = |sheet: &str, c, d| sheet.replace("{c}", c).replace("{d}", d);
+    for (sheet, filled, other) in [
+        (canvas, to_canvas(&with(canvas, "", "5"), &class, None), "Bo Wu has N/A"),
+        (moodle, to_moodle(&with(moodle, "", "5"), &class), "line 4: the grade is locked"),
+    ] {
+        let (filled, warnings) = filled.unwrap();
+        assert_eq!(filled, with(sheet, "0", "9"));
+        assert!(warnings.contains("`88.00`") && warnings.contains(other), "{warnings}");
     }
 }

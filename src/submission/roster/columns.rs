@@ -33,8 +33,10 @@ pub struct Columns {
     pub email: Option<usize>,
     /// The parts of the name, in the order in which they are joined.
     pub name: Vec<usize>,
-    pub group: Option<usize>,
+    pub groups: Vec<usize>,
     pub status: Option<usize>,
+    /// When Moodle received the work.
+    pub time: Option<usize>,
 }
 
 pub fn is_heading(heading: &str) -> bool {
@@ -44,12 +46,21 @@ pub fn is_heading(heading: &str) -> bool {
 
 /// The columns of the grade and of its maximum in a Moodle worksheet.
 pub fn moodle_grade_columns(sheet: &Sheet) -> Option<(usize, usize)> {
-    // In any language the maximum is one figure with decimals in every row, just after the grade.
-    let is_maximum = |&column: &usize| {
-        let first = sheet.rows.first().map_or("", |row| row.cell(column));
-        number(first).is_some() && !is_digits(first) && sheet.rows.iter().all(|row| row.cell(column) == first)
+    // In any language the maximum is one figure in every row, between the grades and a column of words.
+    let first = |column| sheet.rows.first().map_or("", |row| row.cell(column));
+    let is_constant = |&column: &usize| {
+        number(first(column)).is_some() && sheet.rows.iter().all(|row| row.cell(column) == first(column))
     };
-    let maximum = sheet.column(MAXIMUM).or_else(|| (2..sheet.width()).rev().find(is_maximum))?;
+    let has_decimals = |&column: &usize| !is_digits(first(column));
+    let is_in_place = |&column: &usize| {
+        let has_words = sheet.values(column + 1).any(|cell| cell.contains(char::is_alphabetic));
+        has_words && sheet.values(column - 1).all(|cell| number(cell).is_some())
+    };
+    let constants = || (2..sheet.width()).rev().filter(is_constant);
+    let maximum = sheet
+        .column(MAXIMUM)
+        .or_else(|| constants().find(has_decimals))
+        .or_else(|| constants().find(is_in_place))?;
     Some((sheet.column(GRADE).or(maximum.checked_sub(1))?, maximum))
 }
 
@@ -78,7 +89,15 @@ impl Columns {
             (first, last, whole) => Vec::from_iter(whole.or(first).or(last)),
         };
         let [id, email, group, status] = [ID, EMAIL, GROUP, "status"].map(first_of);
-        let mut columns = Self { id, site, logins: filled(LOGIN), email, name, group, status };
+        let mut groups = Vec::from_iter(group);
+        // Moodle puts the group before the grade, with at most the marker between them. Only a hand-in under
+        // the same name is ever matched to such a cell, so a wrong column here does no harm.
+        if let (None, Some((Site::Moodle, _)), Some((grade, _))) = (group, site, moodle_grade_columns(sheet))
+        {
+            groups.extend(grade.saturating_sub(2).max(2)..grade);
+        }
+        let time = sheet.column("lastmodifiedsubmission");
+        let mut columns = Self { id, site, logins: filled(LOGIN), email, name, groups, status, time };
         if let Some(student) = first_of("student") {
             let has_id = columns.id.is_some() || site.is_some();
             match columns.name.is_empty() && (has_id || mostly(sheet, student, |cell| cell.contains(' '))) {

@@ -41,9 +41,12 @@ impl Index {
             let words: Vec<_> = member.name.split([' ', ',']).take(12).map(key).collect();
             let turned = |first: usize| words[first..].concat() + &words[..first].concat();
             clues.extend((0..words.len()).map(|first| (Clue::Letters, turned(first))));
-            for group in &member.groups {
+            for cell in &member.groups {
                 // Older Moodle puts the group's name before each member's.
-                clues.extend([(Clue::Group, key(group)), (Clue::Letters, key(group) + &words.concat())]);
+                for group in cell.split(',').chain([cell.as_str()]).map(key).filter(|group| !group.is_empty())
+                {
+                    clues.extend([(Clue::Letters, group.clone() + &words.concat()), (Clue::Group, group)]);
+                }
             }
             for clue in clues.into_iter().filter(|(_, text)| !text.is_empty()) {
                 let holders = index.entry(clue).or_default();

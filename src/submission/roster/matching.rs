@@ -1,16 +1,21 @@
 //! [`Match`]: who on the roster a person is. Doubt is reported, never settled by a guess.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use itertools::Itertools;
 
 use super::index::Clue;
 use super::{Member, Roster};
 use crate::sheet::{identifier, key, loose_identifier};
-use crate::submission::names::undecorated;
+use crate::submission::names::{undecorated, words};
 use crate::submission::{Person, Site};
 
 #[derive(Clone)]
 pub enum Match {
     Member(usize),
+    /// Canvas hands a group's work over under the group's name and one member's id. This is that member,
+    /// where the roster lacks the group.
+    ForGroup(usize),
     /// The name of a group, with its members.
     Group(Vec<usize>),
     /// Why it is in doubt, as the rest of a sentence about the person.
@@ -21,23 +26,35 @@ pub enum Match {
 impl Roster {
     /// Whether a folder or file of this name would be someone's on the list.
     pub fn knows(&self, label: &str) -> bool {
-        !matches!(self.find(&Person::labelled(label), false).0, Match::Unknown)
+        !matches!(self.find(&Person::labelled(label), false, &HashSet::new()).0, Match::Unknown)
     }
 
     /// Matches everyone at once. Two people become one member only if `are_distinct` allows it.
     pub fn identify(&self, people: &[Person], are_distinct: impl Fn(usize, usize) -> bool) -> Vec<Match> {
-        let is_listed = |person: &&Person| {
-            self.shares_site(person) && !self.index.get(Clue::SiteId, &person.id).is_empty()
-        };
-        let same_numbering: HashSet<_> =
-            people.iter().filter(is_listed).map(|person| person.download).collect();
-        let find = |person: &Person| self.find(person, same_numbering.contains(&person.download));
+        // A worksheet of another assignment has other numbers, of which a few may coincide.
+        let is_listed =
+            |person: &&Person| self.holder_of_number(person).is_some_and(|own| self.has_name(own, person));
+        let all = people.iter().counts_by(|person| person.download);
+        let listed = people.iter().filter(is_listed).counts_by(|person| person.download);
+        let same_numbering =
+            |download| listed.get(&download).is_some_and(|listed| listed * 2 >= all[&download]);
+        let names = people.iter().map(|person| key(&person.name)).collect();
+        let find = |person: &Person| self.find(person, same_numbering(person.download), &names);
         let mut found: Vec<_> = people.iter().map(find).collect();
+
         let mut claims = vec![Vec::new(); self.members.len()];
+        let mut groups = HashMap::<_, Vec<_>>::new();
         for (person, (matched, clue)) in found.iter().enumerate() {
-            if let Match::Member(member) = matched {
-                claims[*member].push((person, *clue));
+            match matched {
+                Match::Member(member) | Match::ForGroup(member) => claims[*member].push((person, *clue)),
+                Match::Group(_) if people[person].site.is_some() => {
+                    groups.entry((people[person].download, &people[person].name)).or_default().push(person);
+                }
+                _ => {}
             }
+        }
+        for person in groups.into_values().filter(|namesakes| namesakes.len() > 1).flatten() {
+            found[person].0 = Match::Unclear("is one of several groups of that name".into());
         }
         for (member, claims) in self.members.iter().zip(claims) {
             for &(person, clue) in &claims {
@@ -58,18 +75,59 @@ impl Roster {
         self.site.is_some() && person.site == self.site
     }
 
+    fn holder_of_number(&self, person: &Person) -> Option<usize> {
+        if self.shares_site(person) {
+            self.index.get(Clue::SiteId, &person.id).first().copied()
+        } else {
+            None
+        }
+    }
+
+    /// Whether nothing in the person's name speaks against their being this member.
+    fn has_name(&self, member: usize, person: &Person) -> bool {
+        let [theirs, listed] = [&person.name, &self.members[member].name].map(|name| words(name));
+        // A site may show a middle name in one place only.
+        let is_within = |short: &[String], long: &[String]| {
+            short.len() > 1 && short.iter().all(|word| long.contains(word))
+        };
+        // Under blind marking, Moodle has the worksheet's word for a participant in place of each name.
+        let is_blind = self.site == Some(Site::Moodle) && key(&person.name) == self.word_for_participant;
+        (theirs.is_empty() || listed.is_empty() || person.name == person.id || is_blind)
+            || self.index.get(Clue::Letters, &key(&person.name)).contains(&member)
+            || is_within(&theirs, &listed)
+            || is_within(&listed, &theirs)
+    }
+
     /// With `same_numbering`, the person's site number would be on the list if they were.
-    fn find(&self, person: &Person, same_numbering: bool) -> (Match, Clue) {
+    fn find(&self, person: &Person, same_numbering: bool, all_names: &HashSet<String>) -> (Match, Clue) {
         let index = &self.index;
         let namesakes = index.get(Clue::Letters, &key(&person.name));
-        let group = index.get(Clue::Group, &key(&person.name));
+        let holder = self.holder_of_number(person);
         // A group's number can equal a participant's.
-        let has_own_handle = || person.site.is_none() && self.by_handle(person, namesakes).is_some();
-        if !group.is_empty() && namesakes.is_empty() && !has_own_handle() {
-            return (Match::Group(group.to_vec()), Clue::Group);
+        let has_own_handle = || person.site.is_none() && self.by_handle(person, namesakes, false).is_some();
+        match self.group(&person.name, all_names) {
+            Some(members) if members.is_empty() => {}
+            _ if !namesakes.is_empty() || has_own_handle() => {}
+            Some(members)
+                if person.site == Some(Site::Canvas) && holder.is_some_and(|own| !members.contains(&own)) =>
+            {
+                return (
+                    Match::Unclear("was handed in by a student who is not in that group".into()),
+                    Clue::Group,
+                );
+            }
+            Some(members) => return (Match::Group(members), Clue::Group),
+            None => return (Match::Unclear("could be either of two groups".into()), Clue::Group),
         }
+        let other_name = holder.filter(|&holder| !self.has_name(holder, person));
+        if let (Some(holder), Some(Site::Canvas), []) = (other_name, person.site, namesakes) {
+            return (Match::ForGroup(holder), Clue::SiteId);
+        }
+        // Moodle's number may be a group's, or be from another assignment.
+        let trusts_number =
+            holder.is_some() && (person.site != Some(Site::Moodle) || same_numbering && other_name.is_none());
         let email = person.email.as_deref().unwrap_or_default().to_lowercase();
-        if let Some((clue, hits)) = self.by_handle(person, namesakes) {
+        if let Some((clue, hits)) = self.by_handle(person, namesakes, trusts_number) {
             let stated_name = if person.name == person.id { &[] } else { namesakes };
             let against =
                 [index.get(Clue::Email, &email), stated_name].into_iter().find(|others| !others.is_empty());
@@ -88,7 +146,10 @@ impl Roster {
             (Clue::Copy, index.get(Clue::LooseId, &loose_identifier(undecorated(&person.name)))),
         ];
         let Some((clue, hits)) = by_name.into_iter().find(|(_, hits)| !hits.is_empty()) else {
-            return (Match::Unknown, Clue::Name);
+            let doubt = |holder: usize| {
+                format!("has the number of {}, but another name", self.members[holder].label())
+            };
+            return (other_name.map_or(Match::Unknown, |holder| Match::Unclear(doubt(holder))), Clue::Name);
         };
         let renumbered =
             |member: &Member| same_numbering && self.shares_site(person) && !member.site_id.is_empty();
@@ -105,10 +166,15 @@ impl Roster {
     }
 
     /// The members that a number, login or address points to, by the surest clue that points anywhere.
-    fn by_handle(&self, person: &Person, namesakes: &[usize]) -> Option<(Clue, Vec<usize>)> {
+    fn by_handle(
+        &self,
+        person: &Person,
+        namesakes: &[usize],
+        trusts_number: bool,
+    ) -> Option<(Clue, Vec<usize>)> {
         let index = &self.index;
         let mut clues = Vec::new();
-        if self.shares_site(person) {
+        if trusts_number {
             clues.push((Clue::SiteId, person.id.clone()));
         }
         for handle in person.handles.iter().chain(&person.email).map(|handle| identifier(handle)) {

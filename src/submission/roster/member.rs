@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{self, Columns};
+use crate::course::time::{Time, Written};
 use crate::sheet::{self, Row};
 use crate::submission::{Person, names};
 
@@ -15,11 +16,19 @@ pub struct Member {
     pub logins: Vec<String>,
     pub email: String,
     pub name: String,
+    /// The cells that name their groups.
     pub groups: Vec<String>,
-    /// Moodle's worksheet says so; its download does not.
-    pub late: bool,
+    pub status: Status,
     /// Their index in the sheet's rows.
     pub row: usize,
+}
+
+/// What Moodle's worksheet says of a hand-in; its download says none of it. Only English is read.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    pub late: bool,
+    pub time: Option<Time>,
+    pub extended_to: Option<Time>,
 }
 
 impl Member {
@@ -39,14 +48,21 @@ impl Member {
         let name: Vec<_> =
             columns.name.iter().flat_map(|&column| row.cell(column).split_whitespace()).collect();
         let site_id = sheet::identifier(cell(columns.site.map(|(_, column)| column)));
+        let time = |text: &str| text.parse().ok().and_then(Written::time);
         let member = Self {
             id: sheet::identifier(cell(columns.id)),
             site_id: columns::trailing_number(&site_id).unwrap_or_default().into(),
             logins: columns.logins.iter().map(|&column| sheet::identifier(row.cell(column))).collect(),
             email: cell(columns.email).into(),
             name: name.join(" ").nfc().collect(),
-            groups: cell(columns.group).split(',').map(|group| group.trim().into()).collect(),
-            late: names::words(cell(columns.status)).contains(&"late".into()),
+            groups: columns.groups.iter().map(|&column| row.cell(column).into()).collect(),
+            status: Status {
+                late: names::words(cell(columns.status)).contains(&"late".into()),
+                time: time(cell(columns.time)),
+                extended_to: cell(columns.status).split_once("Extension granted until").and_then(
+                    |(_, rest)| time(rest.trim_start_matches(':').split(" - ").next().unwrap_or_default()),
+                ),
+            },
             row: 0,
         };
         let best_id = member.best_id();

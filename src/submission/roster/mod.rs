@@ -1,6 +1,7 @@
 //! [`Roster`]: the class list. A worksheet or gradebook for upload is read as one too.
 
 mod columns;
+mod groups;
 mod index;
 mod matching;
 mod member;
@@ -12,12 +13,13 @@ use anyhow::{Context, Result, ensure};
 
 pub use self::columns::moodle_grade_columns;
 pub use self::matching::Match;
-pub use self::member::Member;
+pub use self::member::{Member, Status};
 
 use self::columns::Columns;
 use super::{Site, names};
 use crate::encoding::Encoding;
 use crate::sheet::{self, Row, Sheet};
+use crate::text::is_among;
 
 pub struct Roster {
     pub members: Vec<Member>,
@@ -25,6 +27,8 @@ pub struct Roster {
     pub site: Option<Site>,
     pub sheet: Sheet,
     index: index::Index,
+    /// As [`sheet::key`] leaves it: the `Participant` of Moodle's `Participant 12`.
+    word_for_participant: String,
 }
 
 impl Roster {
@@ -38,8 +42,10 @@ impl Roster {
         let columns = Columns::find(&mut sheet);
         let mut members: Vec<Member> = Vec::new();
         let mut seen = HashMap::new();
-        for (index, row) in sheet.rows.iter().enumerate().filter(|(_, row)| is_student(row, &columns)) {
-            let member = Member::read(row, &columns).with_context(|| format!("line {}", row.line))?;
+        for (index, row) in
+            sheet.rows.iter().enumerate().filter(|(_, row)| is_student(row, &columns, sheet.rows.len()))
+        {
+            let member = Member::read(row, &columns).with_context(|| sheet.place(row))?;
             let member = Member { row: index, ..member };
             // Two rows with nothing but the same name may be two people.
             let unique = if member.site_id.is_empty() { member.best_id() } else { &member.site_id };
@@ -62,19 +68,39 @@ impl Roster {
         let advice = "write a row per student under a header such as `id,name,email`";
         ensure!(!members.is_empty(), "it lists nobody; {advice}");
         let site = columns.site.map(|(site, _)| site);
-        Ok(Self { index: index::Index::of(&members), members, site, sheet })
+        let identifier = columns.site.and_then(|(_, column)| sheet.values(column).next()).unwrap_or_default();
+        let word_for_participant = sheet::key(identifier.trim_end_matches(|c: char| c.is_ascii_digit()));
+        Ok(Self { index: index::Index::of(&members), members, site, sheet, word_for_participant })
     }
 }
 
 /// Leaves out comments, totals, and the rows that Canvas adds about assignments and its test student.
-fn is_student(row: &Row, columns: &Columns) -> bool {
+fn is_student(row: &Row, columns: &Columns, rows: usize) -> bool {
     let first = row.filled().next().unwrap_or_default();
     if let Some((Site::Canvas, id)) = columns.site {
         let is_about_assignments =
             row.cell(id).is_empty() && (row.cell(0).is_empty() || sheet::key(first) == "pointspossible");
         return !is_about_assignments && !matches!(first, "Student, Test" | "Test Student");
     }
-    let is_total =
-        names::words(first).first().is_some_and(|word| ["total", "totals", "summe"].contains(&word.as_str()));
-    !first.starts_with("# ") && !is_total
+    !first.starts_with("# ") && !is_total(row, columns, rows - 1)
+}
+
+/// Total and Summe are names too, so the rest of the row must agree.
+fn is_total(row: &Row, columns: &Columns, other_rows: usize) -> bool {
+    const TOTALS: &str = "total totals summe";
+    const COUNTED: &str = "student students count number of enrolled studenten studierende teilnehmer";
+    if !row
+        .filled()
+        .next()
+        .and_then(|cell| names::words(cell).into_iter().next())
+        .is_some_and(|word| is_among(&word, TOTALS))
+    {
+        return false;
+    }
+    let words: Vec<_> = row.filled().flat_map(names::words).skip(1).collect();
+    let is_filled = |column: Option<usize>| column.is_some_and(|column| !row.cell(column).is_empty());
+    let has_id_and_name = is_filled(columns.id) && is_filled(columns.name.first().copied());
+    let is_count = words.contains(&other_rows.to_string());
+    words.iter().all(|word| sheet::is_digits(word) || is_among(word, COUNTED))
+        && (is_count || !has_id_and_name)
 }

@@ -1,14 +1,15 @@
 //! Blackboard: flat files named `<title>_<user>_attempt_<time>_<file name>`, and a receipt per attempt.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
 use regex_lite::Regex;
 
-use super::download::{Download, claim, keep_latest, shared_prefix};
+use super::download::{Download, claim, shared_prefix};
+use crate::course::time::Time;
 use crate::encoding::{self, Decoded, Encoding};
-use crate::submission::attempt::{Attempt, Intake, Person, Time};
+use crate::submission::attempt::{Attempt, Intake, Person};
 use crate::submission::context::Context;
 use crate::submission::tree::{Body, Node};
 use crate::submission::{limits, names};
@@ -31,7 +32,7 @@ struct Receipt {
     user: String,
     late: bool,
     /// From the name in the download to the name that the student gave.
-    originals: HashMap<String, String>,
+    originals: BTreeMap<String, String>,
     guess: Option<Encoding>,
 }
 
@@ -51,24 +52,31 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
     }
     let titles = titles(&prefixes);
     let mut intake = Intake::default();
+    // Blackboard renames some files beyond recognition, and only the receipt says whose they are.
+    let mut rest: BTreeMap<_, _> = rest.into_iter().map(|node| (node.name.clone(), node)).collect();
     for (prefix, uploads) in prefixes {
         let (title, user) = split_prefix(prefix, &titles);
         let attempt = |(time, Upload { receipt, files }): (&str, Upload)| {
             let as_named = |&(file, node): &(&str, &Node)| {
                 node.renamed(receipt.originals.get(&node.name).map_or(file, String::as_str))
             };
+            let renamed = receipt
+                .originals
+                .iter()
+                .filter_map(|(name, original)| Some(rest.remove(name)?.renamed(original)));
             Attempt {
-                nodes: files.iter().map(as_named).collect(),
+                nodes: files.iter().map(as_named).chain(renamed).collect(),
+                series: Some(title.into()),
                 time: DateTime::strptime("%Y-%m-%d-%H-%M-%S", time).ok().map(Time::Local),
                 late: receipt.late,
                 default_problem: context.catalog.mentioned(title),
                 notes: Vec::from_iter(receipt.guess.map(|guess| guess.guess_about("The receipt") + ".")),
-                authors: vec![Person { name: receipt.name, ..Person::labelled(user) }],
+                ..Attempt::by(Person { name: receipt.name, ..Person::labelled(user) })
             }
         };
-        keep_latest(uploads.into_iter().map(attempt).collect(), &mut intake);
+        intake.attempts.extend(uploads.into_iter().map(attempt));
     }
-    Some(Download { intake, rest })
+    Some(Download { intake, rest: rest.into_values().collect() })
 }
 
 /// Titles and user names may both hold `_`. Receipts tell them apart, or else what all names share.
@@ -109,6 +117,8 @@ impl Receipt {
                 "Date Submitted" if !dated => {
                     (receipt.late, dated) = (names::words(value).contains(&"late".into()), true);
                 }
+                // The list of files comes last, after whatever the student typed.
+                "Files" => receipt.originals.clear(),
                 "Original filename" => {
                     original = value.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())
                 }

@@ -15,6 +15,7 @@ use crate::submission::tree::Node;
 struct Upload<'a> {
     /// Empty under anonymous grading.
     author: String,
+    is_anonymous: bool,
     user: &'a str,
     late: bool,
     attachment: u64,
@@ -31,7 +32,9 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
     }
     let mut intake = Intake::default();
     for (user, mut files) in users {
-        let mut attempt = Attempt::by(Person::numbered(Site::Canvas, user, &files[0].0.author));
+        let name = &files[0].0.author;
+        let site = if files[0].0.is_anonymous { Site::CanvasAnonymous } else { Site::Canvas };
+        let mut attempt = Attempt::by(Person::numbered(site, user, name));
         attempt.late = files.iter().any(|(upload, _)| upload.late);
         // The newest upload of a name gets that name back.
         files.sort_by_key(|(upload, _)| Reverse(upload.attachment));
@@ -70,7 +73,14 @@ fn parse(name: &str) -> Option<Upload<'_>> {
         [_, attachment, file @ ..] if is_digits(attachment) => (attachment.parse().ok()?, file.join("_")),
         _ => return None,
     };
-    (!file.is_empty()).then(|| Upload { author: author.join("_"), user: tail[0], late, attachment, file })
+    (!file.is_empty()).then(|| Upload {
+        author: author.join("_"),
+        is_anonymous: author.is_empty(),
+        user: tail[0],
+        late,
+        attachment,
+        file,
+    })
 }
 
 /// Canvas renames a second `Fire.java` to `Fire-1.java`, and in the end to `Fire-<UUID>.java`.

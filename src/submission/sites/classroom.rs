@@ -1,5 +1,7 @@
 //! GitHub Classroom: clones named `<slug>-<login>`, usually in a folder `<slug>-submissions`.
 
+use std::collections::HashSet;
+
 use super::download::{Download, claim, shared_prefix};
 use crate::sheet::is_digits;
 use crate::submission::attempt::{Attempt, Intake, Person};
@@ -13,12 +15,26 @@ pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Downl
     let slug = stated.or_else(|| inferred_slug(context, children))?;
     let (claimed, rest) = claim(children, |node| login(node, slug));
     let default_problem = context.catalog.mentioned(slug);
-    let attempts = claimed.into_iter().map(|(login, node)| Attempt {
-        nodes: vec![node.renamed("")],
-        default_problem,
-        ..Attempt::by(Person::labelled(login))
-    });
-    Some(Download { intake: Intake { attempts: attempts.collect(), ..Intake::default() }, rest })
+    let taken: HashSet<_> = claimed.iter().map(|(login, _)| login.to_lowercase()).collect();
+    let mut intake = Intake::default();
+    for (mut login, node) in claimed {
+        // Classroom adds a number when a repository of the plain name exists, as after accepting twice.
+        if let Some((plain, number)) = login.rsplit_once('-')
+            && is_digits(number)
+            && !context.is_enrolled(login)
+            && context.is_enrolled(plain)
+            && !taken.contains(&plain.to_lowercase())
+            && taken.iter().filter(|other| other.starts_with(&format!("{}-", plain.to_lowercase()))).count()
+                == 1
+        {
+            let advice = "if it is somebody else's, add that login to the roster";
+            intake.warnings.push(format!("the repository {} was taken as {plain}'s; {advice}", node.name));
+            login = plain;
+        }
+        let nodes = vec![node.renamed("")];
+        intake.attempts.push(Attempt { nodes, default_problem, ..Attempt::by(Person::labelled(login)) });
+    }
+    Some(Download { intake, rest })
 }
 
 fn login<'n>(node: &'n Node, slug: &str) -> Option<&'n str> {

@@ -2,8 +2,8 @@
 
 use itertools::{Either, Itertools};
 
-use crate::submission::attempt::{Attempt, Intake};
-use crate::submission::tree::{Body, Node};
+use crate::submission::attempt::Intake;
+use crate::submission::tree::Node;
 
 pub struct Download {
     pub intake: Intake,
@@ -20,29 +20,6 @@ pub fn claim<'n, T>(
         Some(parsed) => Either::Left((parsed, node)),
         None => Either::Right(node.clone()),
     })
-}
-
-/// Of the attempts at one assignment, each author's latest counts. Equal times keep their order.
-pub fn keep_latest(mut attempts: Vec<Attempt>, intake: &mut Intake) {
-    attempts.sort_by_key(|attempt| attempt.time);
-    let keys = |(attempt, index): (&Attempt, usize)| {
-        attempt.authors.iter().map(|author| (author.key.clone(), index)).collect_vec()
-    };
-    let history = attempts.iter().zip(0..).flat_map(keys).into_group_map();
-    for (index, mut attempt) in attempts.into_iter().enumerate() {
-        attempt.authors.retain(|author| history[&author.key].last() == Some(&index));
-        match attempt.authors.iter().map(|author| history[&author.key].len()).min() {
-            Some(1) => intake.attempts.push(attempt),
-            Some(tries) => {
-                attempt.notes.push(format!("The latest of {tries} attempts was graded."));
-                intake.attempts.push(attempt);
-            }
-            None => {
-                let present = attempt.nodes.iter().filter(|node| !matches!(node.body, Body::Flawed(_)));
-                present.for_each(|node| intake.pass_over(node, "belongs to an earlier attempt"));
-            }
-        }
-    }
 }
 
 /// The longest start of all `names` that is followed by `separator` in each.

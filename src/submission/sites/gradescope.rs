@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::download::{Download, claim, keep_latest};
+use super::download::{Download, claim};
+use crate::course::time::Time;
 use crate::encoding;
 use crate::fault::Fault;
-use crate::submission::attempt::{Attempt, Intake, Person, Time};
+use crate::submission::attempt::{Attempt, Intake, Person};
 use crate::submission::context::Context;
 use crate::submission::limits;
 use crate::submission::tree::{Body, Node};
@@ -57,9 +58,16 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
             None => Node::new(name, "", Body::Flawed(absent())),
         };
         let time = record.created_at.as_deref().and_then(instant).map(Time::Instant);
-        Attempt { authors: authors.collect(), nodes: vec![node], time, ..Attempt::default() }
+        Attempt {
+            authors: authors.collect(),
+            nodes: vec![node],
+            series: Some(String::new()),
+            time,
+            ..Attempt::default()
+        }
     };
-    keep_latest(records.into_iter().map(attempt).collect(), &mut intake);
+    intake.attempts.extend(records.into_iter().map(attempt));
+    intake.attempts.sort_by_key(|attempt| attempt.time);
     for node in folders.into_values() {
         if node.is_folder() {
             let by_name = Attempt::by(Person::labelled(&node.name));

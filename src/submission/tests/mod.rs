@@ -3,6 +3,7 @@
 mod bad_input;
 mod choosing;
 mod layouts;
+mod patterns;
 mod rosters;
 mod sites;
 
@@ -115,11 +116,18 @@ impl Course {
 
     /// Uses `roster.csv` if it was written.
     fn discover(&self, name: &str) -> Result<Found> {
+        self.discover_by(name, None)
+    }
+
+    fn discover_by(&self, name: &str, layout: Option<&str>) -> Result<Found> {
         let scratch = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
         let roster = Some(self.path("roster.csv")).filter(|path| path.exists());
         let (path, exclude) = (self.path(name), [self.path("in/report")]);
         let class = discover(&Request {
             encoding: None,
+            layout: layout.map(|text| text.parse().unwrap()).as_ref(),
+            terms: None,
+            dates: None,
             path: &path,
             problems: &self.problems,
             kinds: &kinds(),
@@ -147,7 +155,7 @@ fn table(class: &Class) -> String {
         Ok(sources) => {
             assert!(sources.files.iter().all(|file| file.path.symlink_metadata().unwrap().is_file()));
             let names: Vec<_> = sources.files.iter().map(|file| file.name.as_str()).collect();
-            names.join(" ") + if row.late { "!" } else { "" }
+            names.join(" ") + if row.submitted.late { "!" } else { "" }
         }
         Err(fault) if fault.is_submissions() => "-".into(),
         Err(_) => "?".into(),

@@ -72,7 +72,7 @@ fn a_roster_joins_one_persons_downloads() {
 #[test]
 fn an_unusable_roster_is_refused_with_its_cause() {
     for (roster, cause) in [
-        (&zip(&["xl/workbook.xml"])[..], "save as CSV"),
+        (&zip(&["xl/workbook.xml"])[..], "no workbook"),
         (b"id,name\n", "lists nobody"),
         (b"id,name\n1,Ada Lee\n1,Bo Wu\n", "lines 2 and 3"),
         (b"id,name\n1.23457E+11,Ada Lee\n", "line 2: a spreadsheet has rounded"),
@@ -80,4 +80,65 @@ fn an_unusable_roster_is_refused_with_its_cause() {
         let message = format!("{:#}", with_roster(roster, &["ada.c"]).unwrap_err());
         assert!(message.contains("roster.csv") && message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_number_counts_only_if_the_name_agrees_and_a_group_is_found_in_any_language() {
+    let worksheet = |[first, second]: [&str; 2]| {
+        let row = |number, name, group| format!("Partecipante{number},{name},-,\"{group}\",,100,Sì,-,-\n");
+        let header =
+            "Identificativo,Nome completo,Stato,Gruppo,Valutazione,Voto massimo,Modificabile,Consegna,Voto\n";
+        [header.into(), row(11, "Ada Lee", first), row(12, "Bo Wu", first), row(13, "Cy Doe", second)]
+            .concat()
+    };
+    for (groups, folders, expected) in [
+        (["Gruppo A", "Gruppo B"], ["Gruppo A_13", "Gruppo B_11"], "11: a.c | 12: a.c | 13: b.c"),
+        (["Red, Blue", "Red"], ["Red, Blue_13", "Red_11"], "11: a.c | 12: a.c | 13: b.c"),
+        (["Team 1.1", "Team 11"], ["Team 1.1_13", "Team 11_11"], "11: a.c | 12: a.c | 13: b.c"),
+        (["", ""], ["Gruppo A_13", "Bo Xu Wu_12"], "11: - | 12: b.c | 13: - | 13 (2)*: a.c"),
+        (["Owls", "Owls"], ["Owls_1", "Owls_2"], "1*: a.c | 2*: b.c | 11: - | 12: - | 13: -"),
+        (["", ""], ["Partecipante_13", "Partecipante_11"], "11: b.c | 12: - | 13: a.c"),
+    ] {
+        let specs = [(folders[0], "a.c"), (folders[1], "b.c")]
+            .map(|(start, file)| format!("{start}_assignsubmission_file/{file}"));
+        let class = with_roster(worksheet(groups), &[&specs[0], &specs[1]]).unwrap();
+        assert_eq!(table(&class), expected, "{groups:?}");
+        assert_eq!(class.warnings.is_empty(), !expected.contains('*'), "{:?}", class.warnings);
+    }
+}
+
+#[test]
+fn a_worksheet_gives_numbers_and_lateness_only_to_its_own_download() {
+    let worksheet = "Identifier,Full name,ID number,Status,Grade,Maximum Grade\n\
+                     Participant 1,Ada Lee,s1,Submitted - 2 days late,,100.00\nParticipant 2,Bo Wu,s2,Submitted,,100.00\n";
+    let course = Course::new(
+        TWO,
+        &[
+            "fire/Ada Lee_1_assignsubmission_file/a.c",
+            "fire/Bo Wu_2_assignsubmission_file/b.c",
+            "knights/Ada Lee_2_assignsubmission_file/c.c",
+            "knights/Bo Wu_1_assignsubmission_file/d.c",
+        ],
+    );
+    assert_eq!(table(&course.write("roster.csv", worksheet).class()), "s1: a.c!, c.c | s2: b.c, d.c");
+}
+
+#[test]
+fn a_student_called_total_is_no_total() {
+    for (roster, expected) in [
+        ("name,id\nSumme Ada,1\nBo Wu,bo\nTotal,2\n", "1: - | bo: bo.c"),
+        ("last name,first name,id\nTotal,Cy,7\nWu,Bo,bo\nTotal students: 2,,\n", "7: - | bo: bo.c"),
+        ("name,id\nSumme,1003\nBo Wu,bo\n", "1003: - | bo: bo.c"),
+    ] {
+        assert_eq!(table(&with_roster(roster, &["bo.c"]).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_numbered_repository_is_its_students_unless_they_have_another() {
+    let roster = "identifier,github_username\ns1,ada\ns2,bob\n";
+    let specs = ["hw-submissions/hw-ada/a.c", "hw-submissions/hw-ada-1/b.c", "hw-submissions/hw-bob-1/c.c"];
+    let class = with_roster(roster, &specs).unwrap();
+    assert_eq!(table(&class), "ada-1*: b.c | s1: a.c | s2: c.c");
+    assert!(class.warnings[0].contains("hw-bob-1 was taken as bob's"));
 }

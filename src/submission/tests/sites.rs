@@ -113,3 +113,34 @@ fn several_downloads_make_one_class() {
     course.write("in/CS1-Knights-78.zip", zip(&["leeada_LATE_1_903_c.c"]));
     assert_eq!(table(&course.class()), "1: a.c, c.c! | 2: b.c, -");
 }
+
+#[test]
+fn blackboards_receipt_claims_a_renamed_file_and_an_empty_attempt_does_not_count() {
+    let specs = [
+        "HW_ada_attempt_2031-03-01-09-00-00_first.c",
+        "HW_ada_attempt_2031-03-01-09-30-00.txt=Name: Ada Lee (ada)\nFiles:\nNo files were attached.\n",
+        "HW_bo_attempt_2031-03-01-09-00-00.txt=Name: Bo Wu (bo)\nFiles:\n\tOriginal filename: fire.c\n\tFilename: HW7f3a.c\n",
+        "HW7f3a.c",
+    ];
+    let class = assert_download(ONE, &specs, "ada: first.c | bo: fire.c");
+    assert!(said(&class, 0).contains("last of 2 that has files"));
+    assert_eq!((names(&class), unmatched(&class).len()), (vec!["Ada Lee", "Bo Wu"], 0));
+}
+
+#[test]
+fn brightspace() {
+    for separator in [" - ", "/"] {
+        let specs = [
+            ("1001-555 - Ada Lee-Fox - Mar 3, 2031 900 AM", "old.c"),
+            ("1001-555 - Ada Lee-Fox - Mar 3, 2031 1015 AM", "new - final.c"),
+            ("1002-555 - Bo Wu - Feb 28, 2031 1159 PM", "a.c"),
+        ];
+        let specs = specs.map(|(start, file)| format!("{start}{separator}{file}"));
+        let specs = [&specs[0], &specs[1], &specs[2], "index.html"];
+        let class = assert_download(ONE, &specs, "1001: new - final.c | 1002: a.c");
+        assert_eq!(class.submissions[0].submitted.submitted_at.unwrap().to_string(), "2031-03-03T10:15:00");
+        assert!(class.warnings.is_empty() && class.unmatched.iter().all(|file| file.superseded));
+    }
+    let class = assert_download(ONE, &["1001-555 - Ada Lee - 3 maart 2031 1015 - a.c"], "1001: a.c");
+    assert!(class.warnings[0].contains("`3 maart 2031 1015`"));
+}

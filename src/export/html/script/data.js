@@ -6,7 +6,8 @@
  * @typedef {{likeness: "same" | "ending" | "different", expected: ?Side, output: ?Side}} Pair
  * @typedef {{text: string, problem: string, names: string[]}} Finding
  * @typedef {{title: string, items: Finding[]}} Findings
- * @typedef {{id: string, name: string, stranger: boolean, total: ?number}} Student
+ * @typedef {{title: string, score: ?number, explanation: string[]}} Manual
+ * @typedef {{id: string, name: string, stranger: boolean, total: ?number, manual: Manual[]}} Student
  * @typedef {{name: string, group: string, visible: boolean, input: ?Excerpt, judged: number, passed: number}} Test
  * @typedef {[verdict: string, cpuMs: number, wallMs: number, memoryKib: number, more?: More]} Run
  */
@@ -36,6 +37,7 @@
  * @property {number} limitMs
  * @property {?number} peakKib
  * @property {string[]} flags
+ * @property {string[]} explanation How the mark came about.
  * @property {string[]} notes
  * @property {string[]} hints
  * @property {{name: string, score: ?number, max_score: number}[]} groups
@@ -68,6 +70,7 @@
  * @property {Record<string, string>} verdicts The meaning of each verdict that occurs.
  * @property {[sign: string, meaning: string][]} signs
  * @property {number} maxTotal
+ * @property {string[]} manualParts
  * @property {Student[]} students
  * @property {Findings[]} findings
  * @property {Problem[]} problems

@@ -5,9 +5,8 @@
  * @param {number} [test] The test to start on; by default the first that failed.
  */
 function openDetail(problem, program, test) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("detail"));
   const language = program.language ? `, in ${program.language}` : "";
-  const title = el("h2", { id: "detail-title" }, nameOf(program), ` on ${problem.id}`, muted(language));
+  const title = [nameOf(program), ` on ${problem.id}`, muted(language)];
   const groups = program.groups.map((group) => `${group.name} ${showScore(group.score)}/${showScore(group.max_score)}`);
   const example = program.counterexample;
   const body = el(
@@ -15,6 +14,7 @@ function openDetail(problem, program, test) {
     { class: "detail-body" },
     el("p", {}, el("strong", {}, program.outcome), groups.length > 0 && muted(`  Groups: ${groups.join(", ")}`)),
     program.message && el("p", {}, program.message),
+    explanationList(program.explanation),
     program.filed?.asExpected && el("p", { class: "muted" }, `As expected: ${program.filed.expected}`),
     program.notes.map((note) => el("p", { class: "muted" }, `Note: ${note}`)),
     program.hints.map((hint) => el("p", { class: "hint" }, `Hint: ${hint}`)),
@@ -27,7 +27,24 @@ function openDetail(problem, program, test) {
     quoted("Compiler output", program.compilerOutput),
     program.files.flatMap(sourceListing),
   );
-  fill(dialog, [el("header", {}, title, button("Close", () => dialog.close())), body]);
+  openDialog(title, body);
+}
+
+/** @param {Student} student @param {Manual} mark */
+function openManual(student, mark) {
+  openDialog([nameOf(student), ` on ${mark.title}`], el("div", { class: "detail-body" }, explanationList(mark.explanation)));
+}
+
+/** @param {string[]} lines */
+function explanationList(lines) {
+  return lines.length > 0 && el("ul", { class: "explanation" }, lines.map((line) => el("li", {}, line)));
+}
+
+/** @param {Child[]} title @param {HTMLElement} body */
+function openDialog(title, body) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId("detail"));
+  const close = button("Close", () => dialog.close());
+  fill(dialog, [el("header", {}, el("h2", { id: "detail-title" }, ...title), close), body]);
   dialog.showModal();
   dialog.querySelector("select")?.focus({ preventScroll: true });
 }

@@ -49,6 +49,7 @@ function studentTable() {
       open: openWorst,
     },
     ...report.problems.map(scoreColumn),
+    ...report.manualParts.map(manualColumn),
     {
       heading: heading(`Total of ${showScore(report.maxTotal)}`, "number"),
       cell: (student) => el("td", { class: "number total" }, showScore(student.total)),
@@ -71,6 +72,16 @@ function scoreColumn(problem) {
     },
     key: (student) => submissionOf(problem, student.id)?.score,
     open: (student) => openSubmission(problem, student.id),
+  };
+}
+
+/** @param {string} id @param {number} index @returns {Column<Student>} */
+function manualColumn(id, index) {
+  return {
+    heading: heading(id, "number"),
+    cell: (student) => el("td", { class: "number" }, showScore(student.manual[index].score)),
+    key: (student) => student.manual[index].score,
+    open: (student) => openManual(student, student.manual[index]),
   };
 }
 

@@ -1,0 +1,30 @@
+//! `grader gradebook`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::flags::Text;
+use super::{Exit, console};
+use crate::export::terminal;
+use crate::workflow::gradebook;
+
+/// Join the graded assignments of grader.toml into one table, with each student's weighted percentage
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  grader grade -a hw1 && grader grade -a hw2 && grader gradebook")]
+pub struct Args {
+    /// Where gradebook.csv and gradebook.xlsx go
+    #[arg(long, value_name = "DIR", default_value = "report")]
+    out: PathBuf,
+    #[command(flatten)]
+    text: Text,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (term, written) = gradebook::run(&args.out, args.text.encoding, &console::progress())?;
+    console::print(|out| terminal::term(&term, console::width(), out))?;
+    console::warn(&term.warnings);
+    console::note(&format!("Wrote {}", written.iter().map(|path| path.display()).join(" and ")));
+    Ok(Exit::Done)
+}

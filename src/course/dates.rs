@@ -1,0 +1,109 @@
+//! [`DatesSheet`]: extensions, and the times that a download lacks.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::ids::Ids;
+use super::overrides::STUDENT;
+use super::terms::Dates;
+use super::time::Written;
+use crate::encoding::Encoding;
+use crate::sheet::{self, Place, Row, Sheet};
+use crate::text::is_among;
+
+const HEADINGS: [&str; 4] = [
+    STUDENT,
+    "due duedate deadline extension",
+    "submitted submittedat submissiontime handedin",
+    "attempt version",
+];
+
+pub struct DatesSheet {
+    path: PathBuf,
+    rows: Vec<(Place, Entry)>,
+}
+
+struct Entry {
+    student: String,
+    due: Option<Written>,
+    submitted: Option<Written>,
+    attempt: Option<u32>,
+}
+
+impl DatesSheet {
+    pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -> Result<Self> {
+        let sheet =
+            Sheet::read(path, stated, |heading| HEADINGS.iter().any(|known| is_among(heading, known)))?;
+        let rows = read_rows(&sheet).with_context(|| cannot_use(path))?;
+        warnings.extend(sheet.warnings(path).chain(sheet.unread_columns(path, &HEADINGS)));
+        if let Some((place, _)) = rows.iter().find(|(_, row)| matches!(row.submitted, Some(Written::Day(_))))
+        {
+            let reading = "a `submitted` without a time of day counts as the start of that day";
+            warnings.push(format!("{}, {place}: {reading}; add the time if it matters", path.display()));
+        }
+        Ok(Self { path: path.into(), rows })
+    }
+
+    /// The dates by student. Fails on an unknown student, and on a date that is given twice.
+    pub fn resolve(&self, students: &Ids) -> Result<BTreeMap<String, Dates>> {
+        let (mut all, mut places) = (BTreeMap::<_, Dates>::new(), HashMap::new());
+        let add = |&(place, ref entry): &(Place, Entry)| {
+            let student = students.find("student", &entry.student)?;
+            let mut claim = |column, attempt| match places.insert((student, column, attempt), place) {
+                Some(other) => Err(anyhow!("{other} already gives {student}'s `{column}`; keep one")),
+                None => Ok(()),
+            };
+            let dates = all.entry(student.to_owned()).or_default();
+            if let Some(due) = entry.due {
+                claim("due", None)?;
+                dates.due = Some(due.at_latest());
+            }
+            if let Some(submitted) = entry.submitted.map(Written::at_earliest) {
+                claim("submitted", entry.attempt)?;
+                match entry.attempt {
+                    Some(attempt) => _ = dates.attempts.insert(attempt, submitted),
+                    None => dates.submitted = Some(submitted),
+                }
+            }
+            Ok(Some(()))
+        };
+        sheet::try_rows(self.rows.iter().map(|row| (row.0, row)), add)
+            .with_context(|| cannot_use(&self.path))?;
+        Ok(all)
+    }
+}
+
+fn cannot_use(path: &Path) -> String {
+    format!("cannot use the dates in {}", path.display())
+}
+
+fn read_rows(sheet: &Sheet) -> Result<Vec<(Place, Entry)>> {
+    let columns = HEADINGS.map(|headings| sheet.column(headings));
+    // Without a header, a deadline could not be told from a hand-in.
+    if !matches!(columns, [Some(_), Some(_), ..] | [Some(_), _, Some(_), _]) {
+        bail!("it needs the header `student,due,submitted`, of which one date may be left out");
+    }
+    let width = sheet.header.as_ref().map_or(0, |header| header.cells.len());
+    let read = |row: &Row| {
+        let [student, due, submitted, attempt] = columns.map(|column| column.map_or("", |at| row.cell(at)));
+        let spills = (width..row.cells.len()).any(|column| !row.cell(column).is_empty());
+        ensure!(!spills, "it has more cells than the header; put a date that holds a comma in quotes");
+        if due.is_empty() && submitted.is_empty() {
+            return Ok(None);
+        }
+        ensure!(!student.is_empty(), "it lacks a student");
+        let date =
+            |cell: &str| (!cell.is_empty()).then(|| cell.parse().map_err(anyhow::Error::msg)).transpose();
+        let number = (!attempt.is_empty()).then(|| sheet::identifier(attempt).parse()).transpose();
+        let attempt = number.map_err(|_| anyhow!("`{attempt}` is not the number of an attempt"))?;
+        Ok(Some(Entry {
+            student: sheet::identifier(student),
+            due: date(due)?,
+            submitted: date(submitted)?,
+            attempt,
+        }))
+    };
+    sheet::try_rows(sheet.entries(), read)
+}

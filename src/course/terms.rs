@@ -1,0 +1,84 @@
+//! [`Terms`]: all that turns an assignment's scores into marks, apart from the teacher's own entries.
+//! A report holds them, so that its marks can be worked out from it alone.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::late::LatePolicy;
+use super::time::{Time, Zone};
+use crate::digest::Digest;
+
+/// The assignment that was graded, as it stood then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Terms {
+    pub name: String,
+    /// Of the times that have no offset.
+    #[schemars(with = "String")]
+    pub timezone: Zone,
+    #[schemars(with = "Option<String>")]
+    pub due: Option<Time>,
+    pub late: LatePolicy,
+    pub manual: Vec<ManualPart>,
+    /// The rows of the `dates` sheet, by student.
+    pub dates: BTreeMap<String, Dates>,
+    /// A digest of the assignment's settings in `grader.toml`.
+    pub settings: String,
+    /// A digest of each sheet of marks or dates, by its path.
+    pub sheets: BTreeMap<String, String>,
+}
+
+/// A part that the teacher marks by hand.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ManualPart {
+    pub id: String,
+    pub max_score: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Dates {
+    /// The student's own deadline.
+    #[schemars(with = "Option<String>")]
+    pub due: Option<Time>,
+    /// When the attempt that counts was handed in.
+    #[schemars(with = "Option<String>")]
+    pub submitted: Option<Time>,
+    /// When each attempt was, by its number.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(with = "BTreeMap<u32, String>")]
+    pub attempts: BTreeMap<u32, Time>,
+}
+
+impl Terms {
+    /// The teacher's sheet outranks an extension that the course site granted.
+    pub fn extension(&self, student: &str, by_site: Option<Time>) -> Option<Time> {
+        self.dates.get(student).and_then(|dates| dates.due).or(by_site)
+    }
+
+    pub fn time_of_attempt(&self, student: &str, attempt: Option<u32>) -> Option<Time> {
+        self.dates.get(student)?.attempts.get(&attempt.unwrap_or(1)).copied()
+    }
+
+    pub fn is_past_cutoff(&self, student: &str, extended_by_site: Option<Time>, submitted: Time) -> bool {
+        let due = self.extension(student, extended_by_site).or(self.due);
+        due.is_some_and(|due| self.late.is_past_cutoff(self.timezone.seconds_between(due, submitted)))
+    }
+
+    /// Remembers a sheet as it is now, so that a later change to it can be told.
+    pub fn record_sheet(&mut self, path: &std::path::Path) {
+        if let Ok(digest) = Digest::of_file(path) {
+            self.sheets.insert(path.display().to_string(), digest.to_string());
+        }
+    }
+
+    /// The sheets that are still there, but no longer as they were read.
+    pub fn changed_sheets(&self) -> impl Iterator<Item = &String> {
+        let has_changed = |path: &String, then: &String| {
+            Digest::of_file(path.as_ref()).is_ok_and(|now| now.to_string() != *then)
+        };
+        self.sheets.iter().filter(move |(path, then)| has_changed(path, then)).map(|(path, _)| path)
+    }
+}

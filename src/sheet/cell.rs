@@ -1,0 +1,61 @@
+//! What one cell holds, however a spreadsheet has treated it.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Only the letters and digits, in lower case and without accents: `E-Mail` is `email`.
+pub fn key(text: &str) -> String {
+    let plain = text.nfkd().filter(|c| c.is_alphanumeric() && !is_combining_mark(*c));
+    plain.flat_map(char::to_lowercase).nfc().collect()
+}
+
+/// An id without what spreadsheets wrap it in: `="007"`, `'007` and `1001.0`.
+pub fn identifier(cell: &str) -> String {
+    let cell: String = trim(cell).nfkc().collect();
+    let bare = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(&cell);
+    let bare = bare.strip_prefix('\'').unwrap_or(bare);
+    match bare.split_once(['.', ',']) {
+        Some((whole, "0" | "00")) if is_digits(whole) => whole.to_owned(),
+        _ => bare.to_owned(),
+    }
+}
+
+/// What is left of an id however a spreadsheet treated it: no case, leading zeros or thousands marks.
+pub fn loose_identifier(id: &str) -> String {
+    let id = identifier(id).to_lowercase();
+    let mut groups: Vec<_> = id.split([',', '.', ' ', '\'']).collect();
+    if groups.len() > 2 {
+        groups.pop_if(|last| matches!(*last, "0" | "00"));
+    }
+    let is_number =
+        groups.iter().all(|group| is_digits(group)) && groups[1..].iter().all(|group| group.len() == 3);
+    if is_number { format!("0{}", groups.concat().trim_start_matches('0')) } else { id }
+}
+
+/// A finite number with a decimal point or comma.
+pub fn number(cell: &str) -> Option<f64> {
+    let plain: String = trim(cell).nfkc().collect();
+    plain.replacen(',', ".", 1).replacen('−', "-", 1).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub(super) fn trim(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{200B}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_survive_spreadsheets() {
+        assert_eq!(["=\"007\"", "'007", "1001.0", "1.5"].map(identifier), ["007", "007", "1001", "1.5"]);
+        for id in ["001234", "1234.0", "1,234", "1 234", "1.234,00"] {
+            assert_eq!(loose_identifier(id), loose_identifier("1234"), "{id}");
+        }
+        assert_ne!(loose_identifier("1.2"), loose_identifier("12"));
+    }
+}

@@ -1,0 +1,68 @@
+//! [`Counted`]: which of a student's attempts counts, and what the student is told about the others.
+
+use itertools::Itertools;
+
+use super::attempt::Attempt;
+use super::students::{Claim, StudentWork};
+use crate::course::Terms;
+
+pub struct Counted {
+    pub claim: Claim,
+    /// Where there are several, or the download numbers them.
+    pub number: Option<u32>,
+    pub note: Option<String>,
+    /// The attempts before it, the latest last.
+    pub earlier: Vec<usize>,
+    /// The attempts after it that came past the cut-off.
+    pub too_late: Vec<usize>,
+}
+
+/// One for each series of the student's attempts.
+pub fn counted(work: &StudentWork, attempts: &[Attempt], terms: Option<&Terms>) -> Vec<Counted> {
+    let series = |claim: &Claim| {
+        let attempt = &attempts[claim.attempt];
+        attempt.series.as_ref().map(|series| (attempt.download, series)).ok_or(claim.attempt)
+    };
+    let mut histories = work.claims.iter().copied().into_group_map_by(series);
+    let in_order = work.claims.iter().filter_map(|claim| histories.remove(&series(claim)));
+    in_order.map(|claims| choose(claims, work, attempts, terms)).collect()
+}
+
+/// The latest that has files and came before the cut-off. If all came after it, the latest earns its 0.
+fn choose(
+    mut claims: Vec<Claim>,
+    work: &StudentWork,
+    attempts: &[Attempt],
+    terms: Option<&Terms>,
+) -> Counted {
+    claims.sort_by_key(|claim| claim.attempt);
+    let attempt = |place: usize| &attempts[claims[place].attempt];
+    let number = |place: usize| attempt(place).number.unwrap_or(place as u32 + 1);
+    let is_too_late = |place: usize| {
+        let (Some(terms), id) = (terms, &work.student.id) else { return false };
+        let time = attempt(place).time.or(terms.time_of_attempt(id, Some(number(place))));
+        time.is_some_and(|time| terms.is_past_cutoff(id, None, time))
+    };
+    let last = claims.len() - 1;
+    let with_files = || (0..=last).rev().filter(|&place| !attempt(place).nodes.is_empty());
+    let chosen = with_files().find(|&place| !is_too_late(place)).or(with_files().next()).unwrap_or(last);
+
+    let too_late = (chosen + 1..=last).filter(|&place| !attempt(place).nodes.is_empty());
+    let too_late = too_late.map(|place| claims[place].attempt).collect_vec();
+    let (own, all) = (number(chosen), claims.len());
+    let note = match () {
+        _ if all == 1 => None,
+        _ if chosen == last => Some(format!("The latest of {all} attempts was graded (attempt {own}).")),
+        _ if too_late.is_empty() => {
+            Some(format!("Attempt {own} was graded: it is the last of {all} that has files."))
+        }
+        _ => Some(format!("Attempt {own} was graded: it is the last of {all} that came before the cut-off.")),
+    };
+    Counted {
+        claim: claims[chosen],
+        number: if all > 1 { Some(own) } else { attempt(chosen).number },
+        note,
+        earlier: claims[..chosen].iter().map(|claim| claim.attempt).collect(),
+        too_late,
+    }
+}

@@ -1,0 +1,149 @@
+//! [`read`]: splits the tree into attempts by the teacher's [`Layout`].
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use regex_lite::{Regex, escape};
+use unicode_normalization::UnicodeNormalization;
+
+use super::attempt::{Attempt, Intake, Person};
+use super::context::Context;
+use super::names;
+use super::tree::{Body, Node};
+use crate::course::Layout;
+use crate::course::layout::{Field, Piece};
+use crate::fault::Fault;
+
+/// What the names so far have said.
+type Facts = BTreeMap<Field, String>;
+
+/// The pattern for one name of a path.
+struct Level {
+    regex: Regex,
+    fields: Vec<Field>,
+    /// Whether a last group takes the rest of the name, which is the name that the student gave.
+    has_tail: bool,
+}
+
+struct Reader<'a> {
+    context: &'a Context<'a>,
+    /// By author, problem and number, which puts a student's latest attempt last.
+    attempts: BTreeMap<(String, Option<usize>, Option<u32>), Attempt>,
+    intake: Intake,
+}
+
+pub fn read<'a>(context: &'a Context<'a>, root: &Node, layout: &Layout) -> Result<Intake, Fault> {
+    let (last, folders) = layout.levels.split_last().expect("a layout names a student");
+    let mut levels: Vec<_> = folders.iter().map(|pieces| Level::new(context, pieces, false)).try_collect()?;
+    // With `{id}/*` the work is the whole folder, even if that is empty or cannot be opened.
+    if !matches!(last[..], [] | [Piece::Anything]) {
+        let start = last.strip_suffix(&[Piece::Anything]).unwrap_or(last);
+        levels.push(Level::new(context, start, !matches!(start.last(), Some(Piece::Field(_))))?);
+    }
+    let mut reader = Reader { context, attempts: BTreeMap::new(), intake: Intake::default() };
+    let nodes = if root.is_container() { context.tree.list(root)? } else { vec![root.clone()] };
+    nodes.iter().for_each(|node| reader.visit(node, &levels, Facts::new()));
+    Ok(Intake { attempts: reader.attempts.into_values().collect(), ..reader.intake })
+}
+
+impl Level {
+    fn new(context: &Context, pieces: &[Piece], has_tail: bool) -> Result<Self, Fault> {
+        let problems = context.catalog.problems.iter().flat_map(|own| own.aliases.iter().chain([&own.id]));
+        let problems = problems.sorted_by_key(|name| Reverse(name.len())).map(|name| escape(name)).join("|");
+        let (mut pattern, mut fields) = (String::new(), Vec::new());
+        for piece in pieces {
+            match piece {
+                Piece::Literal(letter) => pattern += &escape(&letter.to_string()),
+                Piece::Anything => pattern += ".*?",
+                Piece::Field(field) => {
+                    let holds = match field {
+                        Field::Id | Field::Name => ".+?",
+                        Field::Email => r"[^@]+?@[\w.-]+?",
+                        Field::Attempt => r"\d{1,9}",
+                        Field::Problem => &problems,
+                    };
+                    pattern += &format!("({holds})");
+                    fields.push(*field);
+                }
+            }
+        }
+        let pattern: String =
+            format!("(?is)^{pattern}{}$", if has_tail { "(.*)" } else { "" }).nfc().collect();
+        let regex =
+            Regex::new(&pattern).map_err(|error| Fault::machine(format!("cannot be matched: {error}")))?;
+        Ok(Self { regex, fields, has_tail })
+    }
+
+    /// Adds what the node's name says to `facts`, and returns the name that its author knows it by.
+    fn read<'n>(&self, context: &Context, node: &'n Node, facts: &mut Facts) -> Option<&'n str> {
+        // An extension is no part of an id, but a pattern may spell one out.
+        let by_stem = if self.has_tail { None } else { self.regex.captures(context.stem_of(node)) };
+        let found = by_stem.or_else(|| self.regex.captures(&node.name))?;
+        for (field, text) in self.fields.iter().zip(found.iter().skip(1).flatten()) {
+            let known = facts.entry(*field).or_default();
+            *known = format!("{known} {}", text.as_str()).trim().into();
+        }
+        let tail = found.get(self.fields.len() + 1).map_or("", |tail| tail.as_str());
+        let is_whole_name = !tail.starts_with('.') && names::extension(tail) == names::extension(&node.name);
+        Some(if node.is_folder() || is_whole_name && !tail.is_empty() { tail } else { &node.name })
+    }
+}
+
+impl Reader<'_> {
+    fn visit(&mut self, node: &Node, levels: &[Level], mut facts: Facts) {
+        let Some(name) = levels[0].read(self.context, node, &mut facts) else {
+            return self.intake.pass_over(node, "does not fit the layout");
+        };
+        let is_work = self.context.is_submission(node) || self.context.is_misplaced_work(node);
+        // With `{id}` alone, a README beside the students would become one.
+        let is_bare = levels[0].regex.captures_len() == 2 && facts.len() == 1 && !levels[0].has_tail;
+        if levels.len() == 1 && (is_work || !is_bare) {
+            return self.add(node.renamed(name), &facts);
+        }
+        if matches!(node.body, Body::File(_)) {
+            return self.intake.pass_over(node, "does not fit the layout");
+        }
+        match self.context.tree.list(node) {
+            Ok(children) => children.iter().for_each(|child| self.visit(child, &levels[1..], facts.clone())),
+            // Its row then says why it could not be opened.
+            Err(fault) if person(&facts).is_some() => {
+                facts.insert(Field::Attempt, u32::MAX.to_string());
+                self.add(Node { body: Body::Flawed(fault), ..node.clone() }, &facts);
+            }
+            Err(fault) => {
+                let message = format!("`{}` {}", node.origin, fault.message);
+                self.intake
+                    .unseen
+                    .extend((0..self.context.catalog.problems.len()).map(|at| (at, message.clone())));
+                self.intake.warnings.push(message);
+            }
+        }
+    }
+
+    fn add(&mut self, node: Node, facts: &Facts) {
+        let Some(author) = person(facts) else { return self.intake.pass_over(&node, "names no student") };
+        let catalog = &self.context.catalog;
+        let problem = facts.get(&Field::Problem).and_then(|name| catalog.exact(name));
+        let number = facts.get(&Field::Attempt).and_then(|number| number.parse().ok());
+        let attempt = self.attempts.entry((author.key.clone(), problem, number)).or_insert_with(|| Attempt {
+            download: 1,
+            series: Some(format!("{problem:?}")),
+            number: number.filter(|number| *number < u32::MAX),
+            default_problem: problem.or((catalog.problems.len() == 1).then_some(0)),
+            ..Attempt::by(author)
+        });
+        attempt.nodes.push(Node { problem, ..node });
+    }
+}
+
+fn person(facts: &Facts) -> Option<Person> {
+    let given = |field| facts.get(&field).filter(|text| !text.is_empty()).cloned();
+    let (id, email, name) =
+        (given(Field::Id), given(Field::Email).map(|email| email.to_lowercase()), given(Field::Name));
+    let label = id.clone().or(email.clone()).or(name.clone())?;
+    // Two names under one id may be two people.
+    let key = format!("{id:?}/{email:?}/{name:?}");
+    let name = name.unwrap_or(label.clone());
+    Some(Person { key, id: label, name, email, handles: Vec::from_iter(id), ..Person::default() })
+}

@@ -1,0 +1,188 @@
+//! [`StudentWork`]: each student of the class, with the attempts that are theirs.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::Student;
+use super::attempt::{Attempt, Person};
+use super::choose::listed;
+use super::roster::{Match, Member, Roster};
+use crate::text::natural_order;
+
+pub struct StudentWork<'a> {
+    pub student: Student,
+    pub member: Option<&'a Member>,
+    /// Their own come before their group's.
+    pub claims: Vec<Claim>,
+}
+
+/// An attempt that is a student's.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub attempt: usize,
+    pub capacity: Capacity,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Capacity {
+    Own,
+    /// It came under the name of a group that the roster has them in.
+    Group,
+    /// It came under their number but another name, which the roster does not have as a group.
+    UnlistedGroup,
+}
+
+/// In natural order of their ids, which are unique. `attempted` gives the problems that an attempt is meant for.
+pub fn find<'a>(
+    roster: Option<&'a Roster>,
+    attempts: &[Attempt],
+    attempted: impl Fn(usize) -> Vec<usize>,
+    warnings: &mut Vec<String>,
+) -> Vec<StudentWork<'a>> {
+    let (people, theirs) = authors(attempts);
+    let mut students = match roster {
+        Some(roster) => {
+            let problems =
+                |person: usize| Vec::from_iter(theirs[person].iter().flat_map(|&own| attempted(own)));
+            // One person may be `fire/Ada.c` and `knights/1001.c`, but has one account and one answer each.
+            let are_distinct = |a: usize, b: usize| {
+                (people[a].download > 0 && people[a].download == people[b].download)
+                    || problems(a).iter().any(|problem| problems(b).contains(problem))
+            };
+            match_to_roster(roster, &people, &theirs, roster.identify(&people, are_distinct), warnings)
+        }
+        None => {
+            warnings.extend(namesakes(&people));
+            let own_work = |(person, attempts): (_, &Vec<_>)| StudentWork::of_person(person, attempts, false);
+            people.iter().zip(&theirs).map(own_work).collect()
+        }
+    };
+    make_ids_unique(&mut students, warnings);
+    students.sort_by(|a, b| natural_order(&a.student.id, &b.student.id));
+    students
+}
+
+/// The different people, and the attempts of each.
+fn authors(attempts: &[Attempt]) -> (Vec<Person>, Vec<Vec<usize>>) {
+    let mut people = BTreeMap::new();
+    for (index, attempt) in attempts.iter().enumerate() {
+        for author in &attempt.authors {
+            let person = || Person { download: attempt.download, ..author.clone() };
+            let (known, theirs) = people.entry(&author.key).or_insert_with(|| (person(), Vec::new()));
+            if known.name.is_empty() {
+                known.name.clone_from(&author.name);
+            }
+            theirs.push(index);
+        }
+    }
+    people.into_values().unzip()
+}
+
+fn match_to_roster<'a>(
+    roster: &'a Roster,
+    people: &[Person],
+    theirs: &[Vec<usize>],
+    matches: Vec<Match>,
+    warnings: &mut Vec<String>,
+) -> Vec<StudentWork<'a>> {
+    let of_member = |member| StudentWork::of_member(member, roster);
+    let mut students: Vec<_> = roster.members.iter().map(of_member).collect();
+    let (mut group_attempts, mut strangers, mut unlisted_groups) = (Vec::new(), Vec::new(), Vec::new());
+    for ((person, attempts), matched) in people.iter().zip(theirs).zip(matches) {
+        match matched {
+            Match::Member(member) => students[member].join(person, attempts, Capacity::Own),
+            Match::ForGroup(member) => {
+                unlisted_groups.push(format!("`{}` by {}", person.name, roster.members[member].label()));
+                students[member].join(person, attempts, Capacity::UnlistedGroup);
+            }
+            Match::Group(members) => group_attempts.push((members, attempts)),
+            Match::Unclear(doubt) => {
+                warnings.push(format!(
+                    "{} {doubt}, and so has a row of their own; name the submission by the roster's id, or use \
+                     the course site's own export as the roster",
+                    person.label()
+                ));
+                students.push(StudentWork::of_person(person, attempts, true));
+            }
+            Match::Unknown => {
+                strangers.push(person.label());
+                students.push(StudentWork::of_person(person, attempts, true));
+            }
+        }
+    }
+    for (members, attempts) in group_attempts {
+        members.into_iter().for_each(|member| students[member].claim(attempts, Capacity::Group));
+    }
+    if !strangers.is_empty() {
+        warnings.push(format!("not on the roster, but graded: {}", listed(strangers.into_iter(), ", ")));
+    }
+    if !unlisted_groups.is_empty() {
+        warnings.push(format!(
+            "these were handed in under another name, as a group's work is: {}; teammates are MISSING until the \
+             roster has a `group` column with those names",
+            listed(unlisted_groups.into_iter(), ", ")
+        ));
+    }
+    students
+}
+
+fn namesakes(people: &[Person]) -> Option<String> {
+    let mut seen = HashSet::new();
+    let repeated =
+        people.iter().filter(|person| !person.name.is_empty() && !seen.insert(person.name.to_lowercase()));
+    let names = listed(repeated.map(Person::label), ", ");
+    (!names.is_empty())
+        .then(|| format!("these share a name with another student, and are kept apart from them: {names}"))
+}
+
+/// The roster's students come first, and so keep their ids.
+fn make_ids_unique(students: &mut [StudentWork], warnings: &mut Vec<String>) {
+    let mut taken: HashSet<_> = students.iter().map(|own| own.student.id.clone()).collect();
+    let mut counts = HashMap::new();
+    for StudentWork { student, .. } in students {
+        let count = counts.entry(student.id.clone()).or_insert(0);
+        *count += 1;
+        if *count > 1 {
+            while !taken.insert(format!("{} ({count})", student.id)) {
+                *count += 1;
+            }
+            let id = format!("{} ({count})", student.id);
+            warnings.push(format!("two students have the id `{}`, so one is called `{id}`", student.id));
+            student.id = id;
+        }
+    }
+}
+
+impl<'a> StudentWork<'a> {
+    fn of_person(person: &Person, attempts: &[usize], stranger: bool) -> Self {
+        let student = Student { id: person.id.clone(), stranger, ..Student::default() };
+        let mut work = Self { student, member: None, claims: Vec::new() };
+        work.join(person, attempts, Capacity::Own);
+        work
+    }
+
+    fn of_member(member: &'a Member, roster: &Roster) -> Self {
+        let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+        let (id, name) = (member.best_id().into(), member.name.clone());
+        let (email, site_id) = (given(&member.email), given(&member.site_id));
+        let site = site_id.as_ref().and(roster.site);
+        let student = Student { id, name, email, site_id, site, stranger: false };
+        Self { student, member: Some(member), claims: Vec::new() }
+    }
+
+    /// What the roster leaves out, the download may know.
+    fn join(&mut self, person: &Person, attempts: &[usize], capacity: Capacity) {
+        let student = &mut self.student;
+        if student.name.is_empty() {
+            student.name.clone_from(&person.name);
+        }
+        student.email = student.email.take().or(person.email.clone());
+        if student.site.is_none() && person.site.is_some() {
+            (student.site, student.site_id) = (person.site, Some(person.id.clone()));
+        }
+        self.claim(attempts, capacity);
+    }
+
+    fn claim(&mut self, attempts: &[usize], capacity: Capacity) {
+        self.claims.extend(attempts.iter().map(|&attempt| Claim { attempt, capacity }));
+    }
+}

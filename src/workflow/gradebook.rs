@@ -1,0 +1,60 @@
+//! Joining the reports of a course's assignments into one gradebook.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::interrupt;
+use crate::batch::Listener;
+use crate::course::{Assignment, COURSE_FILE, Course, Terms};
+use crate::encoding::Encoding;
+use crate::export::outbox::Outbox;
+use crate::export::{csv, xlsx};
+use crate::gradebook::term::{Column, Term};
+use crate::results::REPORT_FILE;
+use crate::results::totals::Totals;
+use crate::text::list;
+
+/// Also returns the files that were written.
+pub fn run(out: &Path, encoding: Option<Encoding>, listener: &Listener) -> Result<(Term, Vec<PathBuf>)> {
+    interrupt::watch(listener)?;
+    let assignments = Course::read(encoding)?.assignments;
+    ensure!(!assignments.is_empty(), "there is no [assignment.NAME] in {COURSE_FILE} in this folder");
+    let report_of = |assignment: &Assignment| assignment.report_folder().join(REPORT_FILE);
+    let (graded, waiting): (Vec<_>, Vec<_>) = assignments.iter().partition(|own| report_of(own).exists());
+    let first = assignments[0].name();
+    ensure!(!graded.is_empty(), "no assignment is graded yet; start with `grader grade -a {first}`");
+
+    let read = |assignment: &&Assignment| {
+        let totals = Totals::read(&report_of(assignment))?;
+        Ok(Column { name: assignment.name().into(), weight: assignment.weight, totals })
+    };
+    let mut term = Term::of(graded.par_iter().map(read).collect::<Result<_>>()?);
+    for (assignment, column) in graded.iter().zip(&term.columns) {
+        term.warnings.extend(outdated(column.totals.terms.as_ref(), Some(assignment)));
+    }
+    if !waiting.is_empty() {
+        let names = list(waiting.iter().map(|assignment| assignment.name()), usize::MAX);
+        term.warnings.push(format!("not graded yet, and so left out of the total: {names}"));
+    }
+    let mut outbox = Outbox::open(out)?;
+    outbox.add("gradebook.csv", |out| csv::term(&term, out))?;
+    outbox.add("gradebook.xlsx", |out| xlsx::term(&term, out))?;
+    Ok((term, outbox.deliver()?))
+}
+
+/// A warning, if a report's marks are not those that the course's files would give now.
+pub(super) fn outdated(graded: Option<&Terms>, assignment: Option<&Assignment>) -> Option<String> {
+    let mut changed: Vec<_> =
+        graded.iter().flat_map(|terms| terms.changed_sheets()).map(String::as_str).collect();
+    let is_same = |now: &Assignment| match graded {
+        Some(then) => then.settings == now.terms.settings,
+        None => now.terms.due.is_none() && now.terms.manual.is_empty() && now.marks.is_none(),
+    };
+    changed.extend(assignment.filter(|now| !is_same(now)).map(|_| COURSE_FILE));
+    let name = assignment.map(Assignment::name).or(graded.map(|terms| terms.name.as_str()))?;
+    let advice = format!("`grader grade -a {name}` brings its marks up to date");
+    (!changed.is_empty())
+        .then(|| format!("{name} was graded before the last change to {}; {advice}", changed.join(" and ")))
+}

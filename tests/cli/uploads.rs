@@ -1,0 +1,89 @@
+//! From a course site's download to its upload: the right mark for the right student, or none.
+
+use crate::support::{ADDS, Course, SUBTRACTS, assert_has};
+
+const GRADEBOOK: &str = "Student,ID,SIS User ID,Section,sum (77),other (78)\nPoints Possible,,,,100,100\n\
+                         \"Able, Ada\",101,s1,A,,\n\"Baker, Bo\",102,s2,A,,\n";
+
+fn uploaded(course: &Course) -> Vec<String> {
+    let marks = |line: &String| line.split_once("|A|").unwrap().1.to_owned();
+    course.table("report/export/canvas.csv")[2..].iter().map(marks).collect()
+}
+
+#[test]
+fn teammates_in_canvas_are_left_blank_unless_the_roster_has_the_groups() {
+    let course = Course::with_sum();
+    course.write("submissions/team1_101_9001_sum", ADDS).write("canvas.csv", GRADEBOOK);
+    course.run("grade --roster canvas.csv").exits(0).says(&["`team1` by s1", "`group` column"]);
+    course
+        .run("export canvas --sheet canvas.csv --column 77")
+        .exits(0)
+        .says(&["not given 0", "s2 (Baker, Bo)"]);
+    assert_eq!(uploaded(&course), ["100|", "|"]);
+    course
+        .write("class.csv", "id,name,group\ns1,Ada Able,Team 1\ns2,Bo Baker,Team 1\n")
+        .grade("--roster class.csv");
+    course.run("export canvas --sheet canvas.csv --column 77").exits(0);
+    assert_eq!(uploaded(&course), ["100|", "100|"]);
+    course
+        .write("marks.csv", "student,problem,adjust\ns2,sum,-5\n")
+        .grade("--roster class.csv --overrides marks.csv");
+    course.run("export canvas --sheet canvas.csv --column 77").exits(0).says(&["team1 have different marks"]);
+}
+
+#[test]
+fn a_column_that_is_named_after_one_problem_gets_only_its_marks() {
+    let course = Course::with_sum();
+    course.write("problems/other/problem.toml", "time_limit = 5");
+    course.add_test("other", "1", "1 1\n", "0\n").write("canvas.csv", GRADEBOOK);
+    course.write("submissions/ableada_101_1_sum", ADDS).write("submissions/ableada_101_2_other", ADDS);
+    course.write("submissions/bakerbo_102_3_other", SUBTRACTS).grade("--roster canvas.csv");
+    for command in ["export canvas --sheet canvas.csv --column sum", "export canvas --column Sum"] {
+        course.run(command).exits(2).says(&["--problem sum"]);
+    }
+    course.run("export canvas --sheet canvas.csv --problem other").exits(0);
+    assert_eq!(uploaded(&course), ["|0", "|100"]);
+}
+
+#[test]
+fn ids_that_are_no_students_are_not_uploaded() {
+    for (files, flags, cause) in [
+        (["anon_3xKp9_9001_sum", "LATE_anon_Qw7Zt_9002_sum"], "", "anonymous grading"),
+        (["anon_00101_9001_sum", "anon_101_9002_sum"], "", "anonymous grading"),
+        (
+            ["Ada Able_101_assignsubmission_file/sum", "Bo Baker_102_assignsubmission_file/sum"],
+            "",
+            "no student has a Canvas id",
+        ),
+        (["upload 7f3a/sum", "upload 9c0d/sum"], "--roster canvas.csv", "`layout`"),
+    ] {
+        let course = Course::with_sum();
+        files.iter().for_each(|file| _ = course.write(&format!("submissions/{file}"), ADDS));
+        course.write("canvas.csv", GRADEBOOK).grade(flags);
+        course.run("export canvas").exits(2).says(&[cause]);
+        assert!(!course.path("report/export/canvas.csv").exists());
+    }
+}
+
+#[test]
+fn a_groups_feedback_goes_under_its_own_number_and_holds_nobodys_own_mark() {
+    let course = Course::with_sum();
+    let worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 11,Ada Able,Owls_1,,100.00\n\
+                     Participant 12,Bo Baker,Owls_1,,100.00\nParticipant 13,Cy Cole,Bats,,100.00\n";
+    course.write("worksheet.csv", worksheet).write("submissions/Owls 1_13_assignsubmission_file/sum", ADDS);
+    course
+        .write("marks.csv", "student,problem,adjust,note\n11,sum,-50,did no work\n")
+        .grade("--roster worksheet.csv --overrides marks.csv");
+    for flags in ["", "--sheet worksheet.csv"] {
+        course
+            .run(&format!("export moodle-feedback {flags}"))
+            .exits(0)
+            .says(&["not in the zip: 13 (Cy Cole)"]);
+        let [(name, text)] = &course.unzip("report/export/moodle-feedback.zip")[..] else {
+            panic!("not one file")
+        };
+        assert_eq!(name, "Owls 1_13_assignsubmission_file_feedback.txt");
+        assert_has(text, &["Feedback for Owls 1", "100 of 100"]);
+        assert!(!text.contains("did no work") && !text.contains("Ada"));
+    }
+}
