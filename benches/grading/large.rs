@@ -59,14 +59,15 @@ pub fn gradebook() {
     // Few tests and short sources make the reports quick to parse, which is the hard case.
     let course = class(1000, 5, "sum.c", |student| c_source(student % 4));
     let names: Vec<_> = (1..=12).map(|number| format!("hw{number}")).collect();
-    let table = |name| format!("[assignment.{name}]\nmanual = {{ style = 20 }}\nmarks = 'marks.csv'\n");
+    let table = |name| format!("[assignment.{name}]\nmanual = {{ style = 20 }}\nmarks = '{name}.csv'\n");
     let marks: String = course
         .path("submissions")
         .read_dir()
         .unwrap()
         .map(|student| format!("{},style,15\n", student.unwrap().file_name().display()))
         .collect();
-    course.write("grader.toml", String::from_iter(names.iter().map(table))).write("marks.csv", marks);
+    course.write("grader.toml", String::from_iter(names.iter().map(table)));
+    names.iter().for_each(|name| _ = course.write(&format!("{name}.csv"), &marks));
     names.iter().for_each(|name| _ = time(&mut course.command(&format!("grade -a {name}"))));
 
     let parse = || {

@@ -66,6 +66,11 @@ impl DatesSheet {
                     Some(attempt) => _ = dates.attempts.insert(attempt, submitted),
                     None => dates.submitted = Some(submitted),
                 }
+                let is_mixed = dates.submitted.is_some() && !dates.attempts.is_empty();
+                ensure!(
+                    !is_mixed,
+                    "some of {student}'s times have an `attempt` and one has none; give it one"
+                );
             }
             Ok(Some(()))
         };

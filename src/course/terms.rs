@@ -62,9 +62,23 @@ impl Terms {
         self.dates.get(student)?.attempts.get(&attempt.unwrap_or(1)).copied()
     }
 
-    pub fn is_past_cutoff(&self, student: &str, extended_by_site: Option<Time>, submitted: Time) -> bool {
-        let due = self.extension(student, extended_by_site).or(self.due);
+    /// When the attempt that counts was handed in.
+    pub fn time_of(&self, student: &str, attempt: Option<u32>) -> Option<Time> {
+        self.time_of_attempt(student, attempt).or(self.dates.get(student)?.submitted)
+    }
+
+    pub fn is_past_cutoff(&self, student: &str, submitted: Time) -> bool {
+        let due = self.extension(student, None).or(self.due);
         due.is_some_and(|due| self.late.is_past_cutoff(self.timezone.seconds_between(due, submitted)))
+    }
+
+    /// Whether the same one of this student's attempts counts under both.
+    pub fn has_same_cutoff(&self, other: &Self, student: &str) -> bool {
+        let [own, others] = [self, other].map(|terms| {
+            let cutoff = terms.late.cutoff_seconds?;
+            Some((cutoff, terms.due, &terms.timezone, terms.dates.get(student)))
+        });
+        own == others
     }
 
     /// Remembers a sheet as it is now, so that a later change to it can be told.

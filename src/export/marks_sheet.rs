@@ -44,10 +44,14 @@ fn ods(rows: &[Vec<&str>]) -> Result<Vec<u8>> {
             row.iter().take_while(|text| !text.is_empty()).map(cell).join("")
         )
     };
-    let content = format!(
-        r#"<office:document-content {} office:version="1.2"><office:body><office:spreadsheet><table:table table:name="Marks"><table:table-column/>{}</table:table></office:spreadsheet></office:body></office:document-content>"#,
-        ["office", "table", "text"].map(namespace).join(" "),
+    let table = format!(
+        r#"<table:table table:name="Marks"><table:table-column/>{}</table:table>"#,
         rows.iter().map(row).join("")
+    );
+    let body = format!("<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>");
+    let namespaces = ["office", "table", "text"].map(namespace).join(" ");
+    let content = format!(
+        r#"<office:document-content {namespaces} office:version="1.2">{body}</office:document-content>"#
     );
     let entry = |path: &str, kind: &str| {
         format!(r#"<manifest:file-entry manifest:full-path="{path}" manifest:media-type="{kind}"/>"#)

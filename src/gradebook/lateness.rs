@@ -94,7 +94,6 @@ impl Lateness {
 
 /// The time that the `dates` sheet gives. One member's row is enough for a group's work.
 pub(super) fn time_in_sheet(row: &Row, terms: &Terms) -> Option<Time> {
-    [&row.student].into_iter().chain(&row.submitted.authors).find_map(|student| {
-        terms.time_of_attempt(student, row.submitted.attempt).or(terms.dates.get(student)?.submitted)
-    })
+    let mut authors = [&row.student].into_iter().chain(&row.submitted.authors);
+    authors.find_map(|student| terms.time_of(student, row.submitted.attempt))
 }

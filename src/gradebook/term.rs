@@ -74,7 +74,9 @@ impl Clue {
                 format!("{:?}/{}", student.site, student.site_id.as_ref()?)
             }
             Self::Email => student.email.as_ref().filter(|email| email.contains('@'))?.to_lowercase(),
-            Self::NumberAndName => format!("{}/{}", student.site_id.as_ref()?, key(&student.name)),
+            Self::NumberAndName if student.site != Some(Site::Moodle) => {
+                format!("{}/{}", student.site_id.as_ref()?, key(&student.name))
+            }
             Self::Name => key(&student.name),
             _ => return None,
         };

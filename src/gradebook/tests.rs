@@ -45,6 +45,14 @@ fn a_mark_is_the_score_and_the_adjustment_less_the_penalty() {
             [Some(64.0), Some(8.0)],
             "download's time counts",
         ),
+        (
+            &daily,
+            &late,
+            &json!({"due": "2025-10-07T12:00:00"}),
+            json!({}),
+            [Some(0.0), Some(0.0)],
+            "check the date",
+        ),
         (&daily, &none, &none, json!({}), [Some(80.0), Some(10.0)], "count as on time"),
         (&daily, &flagged, &none, json!({}), [None, None], "`submitted`"),
         (
@@ -100,7 +108,7 @@ fn students_are_joined_by_what_is_certain_and_never_by_moodles_number() {
             json!([moodle("1", "Bo"), moodle("2", "Ada")]),
             "1=30 2=30",
         ),
-        (json!([moodle("1", "Ada"), moodle("2", "Ada")]), json!([moodle("3", "Ada")]), "1=? 2=? 3=?"),
+        (json!([moodle("1", "Ada"), moodle("2", "Ada")]), json!([moodle("1", "Ada")]), "1=? 1 (2)=? 2=?"),
         (
             json!([{"id": "007"}, {"id": "s2", "name": "Bo"}]),
             json!([{"id": "7"}, {"id": "s3", "name": "Bo"}]),

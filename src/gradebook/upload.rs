@@ -11,7 +11,7 @@ use super::{Gradebook, ManualMark, Mark, Standing};
 use crate::results::totals::sum_of_scores;
 use crate::results::{Student, score_of};
 use crate::sheet::is_digits;
-use crate::submission::roster::{Match, Roster};
+use crate::submission::roster::{Match, Roster, moodle_grade_columns};
 use crate::submission::{Person, Site};
 use crate::text::list;
 use crate::units::rounded;
@@ -32,9 +32,9 @@ pub struct Total<'a> {
     pub manual: Vec<ManualMark<'a>>,
     /// `None` if it is unknown.
     pub points: Option<f64>,
-    /// Its zero says only that no files were found under this name.
+    /// No program was found under this name, which says little about what the student did.
     pub is_absent: bool,
-    has_teachers_mark: bool,
+    pub has_teachers_mark: bool,
 }
 
 impl<'a> Upload<'a> {
@@ -54,8 +54,10 @@ impl<'a> Upload<'a> {
             let mut entries =
                 marks.iter().map(|mark| mark.entry).chain(manual.iter().map(|mark| mark.entry)).flatten();
             let has_teachers_mark = entries.any(|entry| entry.changes_mark());
-            let is_absent =
-                !has_teachers_mark && marks.iter().all(|mark| mark.row.grading.verdict == Verdict::Missing);
+            // Only a `score` for a problem says that the teacher knows of the missing work.
+            let is_unaccounted =
+                |mark: &Mark| mark.row.grading.verdict == Verdict::Missing && mark.overridden().is_none();
+            let is_absent = marks.iter().all(is_unaccounted) && !(marks.is_empty() && has_teachers_mark);
             let scores = ids().zip(standing.scores()).filter(|(id, _)| is_chosen(id));
             let points = sum_of_scores(scores.map(|(_, score)| score));
             let student =
@@ -132,6 +134,7 @@ impl<'a> Upload<'a> {
         let matches = roster.identify(&people, |_, _| true);
         let is_unmatched = |index: usize| matches!(matches[index], Match::Unclear(_) | Match::Unknown);
         self.ensure_identified(is_unmatched)?;
+        self.check_numbers(roster, &matches, path, warnings)?;
         let has_unplaced_work =
             self.totals.iter().enumerate().any(|(index, total)| !total.is_absent && is_unmatched(index));
         let has_unknown_teams = self
@@ -151,8 +154,15 @@ impl<'a> Upload<'a> {
             let who = total.label();
             match matched {
                 Match::Member(member) if total.is_absent && doubt.is_some() => spared.push(member),
+                Match::Member(member)
+                    if roster.members[member].status.is_submitted && total.handed_in_nothing() =>
+                {
+                    warnings
+                        .push(format!("{path} says that {who} handed in, but no work of theirs was found"));
+                }
                 Match::Unclear(_) if total.has_teachers_mark => bail!(
-                    "{who} has an override, but their row in {path} is not certain; grade with that file as --roster, and set the override there"
+                    "{who} has an override, but their row in {path} is not certain; grade with that file as \
+                     --roster, and set the override there"
                 ),
                 Match::Member(member) | Match::ForGroup(member) => placed[member] = Some(total),
                 Match::Group(members) => groups.extend(members.into_iter().map(|member| (member, total))),
@@ -162,7 +172,8 @@ impl<'a> Upload<'a> {
         }
         for (member, shared) in groups {
             // A roster without the groups has its members as absent.
-            placed[member] = placed[member].filter(|own| !own.is_absent).or(Some(shared));
+            placed[member] =
+                placed[member].filter(|own| !own.is_absent || own.has_teachers_mark).or(Some(shared));
         }
         let has_any = placed.iter().any(Option::is_some);
         ensure!(has_any, "none of the report's students is in {path}; download it from this assignment");
@@ -186,6 +197,35 @@ impl<'a> Upload<'a> {
             .zip(placed)
             .filter_map(|(member, total)| Some((member.row, total?)))
             .collect())
+    }
+
+    /// Moodle numbers each assignment anew, so a worksheet without any of the download's numbers is another's.
+    fn check_numbers(
+        &self,
+        roster: &Roster,
+        matches: &[Match],
+        path: &Path,
+        warnings: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut agreements = Vec::new();
+        for (total, matched) in self.totals.iter().zip(matches) {
+            let (Some(Site::Moodle), Match::Member(member)) = (roster.site, matched) else { continue };
+            let own = total.marks.iter().map(|mark| &mark.row.submitted).filter(|own| own.group.is_none());
+            let numbers = own.filter_map(|own| own.moodle_number.as_ref());
+            agreements.extend(numbers.map(|number| *number == roster.members[*member].site_id));
+        }
+        if agreements.is_empty() || agreements.contains(&true) {
+            return Ok(());
+        }
+        let doubt =
+            format!("{} has other numbers than the download, so it is another assignment's", path.display());
+        let grades = moodle_grade_columns(&roster.sheet).map(|(grade, _)| roster.sheet.values(grade).count());
+        ensure!(
+            grades.unwrap_or(0) == 0,
+            "{doubt}, whose grades would be replaced; download this one's worksheet"
+        );
+        warnings.push(doubt);
+        Ok(())
     }
 
     /// The total, and how each mark in it came about.
@@ -212,6 +252,10 @@ impl Total<'_> {
         // Version 1.0 did not record the site.
         let site = site_id.as_ref().and(site.or(sheets_site));
         Person { site, id: site_id.unwrap_or(id), name, email, handles, ..Person::default() }
+    }
+
+    pub fn handed_in_nothing(&self) -> bool {
+        self.is_absent && self.standing.graded().all(|mark| mark.row.submitted.absent)
     }
 
     pub fn label(&self) -> String {

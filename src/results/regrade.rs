@@ -117,6 +117,24 @@ impl Report {
         if kept.is_empty() {
             return;
         }
+        let mut undecided = BTreeSet::new();
+        if let (Some(then), Some(now)) = (&earlier.assignment, &self.assignment) {
+            let may_differ = |row: &&mut Row| {
+                let mut students = row.submitted.authors.iter().chain([&row.student]);
+                row.submitted.attempt.is_some() && students.any(|student| !now.has_same_cutoff(then, student))
+            };
+            for row in kept.iter_mut().filter(may_differ) {
+                // Without its fingerprint the row stays stale until it is graded again.
+                (row.stale, row.grading.fingerprint) = (true, String::new());
+                undecided.insert(row.student.clone());
+            }
+        }
+        if !undecided.is_empty() {
+            let who = list(undecided, 5);
+            self.warnings.push(format!(
+                "the cut-off has changed for {who}, so another attempt may count; grade them again"
+            ));
+        }
         for row in &mut kept {
             let (was_run, problem) =
                 (row.grading.verdict != Verdict::Skip, self.problem(&row.grading.problem));

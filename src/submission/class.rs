@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::attempt::{Attempt, Intake, Site, Unmatched};
 use super::choose::{self, Choice, Choices, listed};
 use super::context::Context;
-use super::history::{self, Counted};
+use super::history::{Counted, Histories};
 use super::roster::Status;
 use super::students::{self, Capacity, StudentWork};
 use super::tree::Body;
@@ -46,7 +46,8 @@ pub fn assemble(
         terms.dates = dates.resolve(&Student::ids(students.iter().map(|own| &own.student)))?;
     }
 
-    let counted = students.iter().map(|own| history::counted(own, &attempts, terms.as_ref())).collect_vec();
+    let histories = Histories::new(&students, &attempts, terms.as_ref());
+    let counted = students.iter().map(|own| histories.counted(own)).collect_vec();
     let mut authors = HashMap::<_, Vec<_>>::new();
     for (work, counted) in students.iter().zip(&counted) {
         counted
@@ -75,11 +76,40 @@ pub fn assemble(
     }
 
     warnings.extend(assembler.numbered_folders(&students, &counted));
+    warnings.extend(lacking_attempts(&students, &counted, terms.as_ref()));
     unmatched.extend(assembler.unused_files(counted.iter().flatten()));
     unmatched.sort();
     unmatched.dedup();
     let students = students.into_iter().map(|own| own.student).collect();
     Ok(Class { students, submissions, unmatched, terms, warnings })
+}
+
+/// Warnings about attempts that the worksheet or the `dates` sheet knows, but the download lacks.
+fn lacking_attempts(
+    students: &[StudentWork],
+    counted: &[Vec<Counted>],
+    terms: Option<&Terms>,
+) -> Vec<String> {
+    let (mut unseen, mut warnings) = (Vec::new(), Vec::new());
+    for (work, counted) in students.iter().zip(counted) {
+        let id = &work.student.id;
+        if counted.is_empty() && work.member.is_some_and(|member| member.status.is_submitted) {
+            unseen.push(id.clone());
+        }
+        let listed =
+            terms.and_then(|terms| terms.dates.get(id)).into_iter().flat_map(|dates| dates.attempts.keys());
+        let unknown = listed.filter(|number| counted.iter().all(|own| !own.numbers.contains(number)));
+        warnings.extend(unknown.map(|number| {
+            format!("`dates` has a time for attempt {number} of {id}, who has no such attempt")
+        }));
+    }
+    if !unseen.is_empty() {
+        let who = listed(unseen.into_iter(), ", ");
+        warnings.push(format!(
+            "the worksheet says that these handed in, but the download lacks them: {who}; fetch it again"
+        ));
+    }
+    warnings
 }
 
 impl Assembler<'_> {

@@ -41,6 +41,14 @@ pub fn discover(request: &Request) -> Result<Class> {
     let path =
         request.path.canonicalize().with_context(|| format!("cannot find the submissions at {shown}"))?;
     let roster = request.roster.map(|path| Roster::read(path, request.encoding)).transpose()?;
+    if let Some((roster, path)) = roster.as_ref().zip(request.roster)
+        && request.terms.is_some_and(|terms| terms.due.is_some())
+        && let Some((row, why)) =
+            roster.members.iter().find_map(|own| Some((own.row, own.bad_time.as_ref()?)))
+    {
+        let place = roster.sheet.place(&roster.sheet.rows[row]);
+        bail!("{}, {place}: {why}; or use the worksheet as Moodle wrote it", path.display());
+    }
     let ours =
         request.roster.into_iter().chain([request.scratch]).filter_map(|path| path.canonicalize().ok());
     let excluded = ours.chain(request.exclude.iter().cloned()).collect();

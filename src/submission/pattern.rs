@@ -1,7 +1,7 @@
 //! [`read`]: splits the tree into attempts by the teacher's [`Layout`].
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 use regex_lite::{Regex, escape};
@@ -14,6 +14,9 @@ use super::tree::{Body, Node};
 use crate::course::Layout;
 use crate::course::layout::{Field, Piece};
 use crate::fault::Fault;
+use crate::text::list;
+
+const MISFIT: &str = "does not fit the layout";
 
 /// What the names so far have said.
 type Facts = BTreeMap<Field, String>;
@@ -30,6 +33,8 @@ struct Reader<'a> {
     context: &'a Context<'a>,
     /// By author, problem and number, which puts a student's latest attempt last.
     attempts: BTreeMap<(String, Option<usize>, Option<u32>), Attempt>,
+    /// Work that does not fit, with what the folders above it have said.
+    misfits: Vec<(Node, Facts)>,
     intake: Intake,
 }
 
@@ -41,9 +46,11 @@ pub fn read<'a>(context: &'a Context<'a>, root: &Node, layout: &Layout) -> Resul
         let start = last.strip_suffix(&[Piece::Anything]).unwrap_or(last);
         levels.push(Level::new(context, start, !matches!(start.last(), Some(Piece::Field(_))))?);
     }
-    let mut reader = Reader { context, attempts: BTreeMap::new(), intake: Intake::default() };
+    let mut reader =
+        Reader { context, attempts: BTreeMap::new(), misfits: Vec::new(), intake: Intake::default() };
     let nodes = if root.is_container() { context.tree.list(root)? } else { vec![root.clone()] };
     nodes.iter().for_each(|node| reader.visit(node, &levels, Facts::new()));
+    reader.settle_misfits();
     Ok(Intake { attempts: reader.attempts.into_values().collect(), ..reader.intake })
 }
 
@@ -92,17 +99,17 @@ impl Level {
 
 impl Reader<'_> {
     fn visit(&mut self, node: &Node, levels: &[Level], mut facts: Facts) {
-        let Some(name) = levels[0].read(self.context, node, &mut facts) else {
-            return self.intake.pass_over(node, "does not fit the layout");
-        };
         let is_work = self.context.is_submission(node) || self.context.is_misplaced_work(node);
+        let Some(name) = levels[0].read(self.context, node, &mut facts) else {
+            return self.pass_over(node, is_work.then_some(facts));
+        };
         // With `{id}` alone, a README beside the students would become one.
         let is_bare = levels[0].regex.captures_len() == 2 && facts.len() == 1 && !levels[0].has_tail;
         if levels.len() == 1 && (is_work || !is_bare) {
             return self.add(node.renamed(name), &facts);
         }
         if matches!(node.body, Body::File(_)) {
-            return self.intake.pass_over(node, "does not fit the layout");
+            return self.pass_over(node, is_work.then(Facts::new));
         }
         match self.context.tree.list(node) {
             Ok(children) => children.iter().for_each(|child| self.visit(child, &levels[1..], facts.clone())),
@@ -117,6 +124,29 @@ impl Reader<'_> {
                     .unseen
                     .extend((0..self.context.catalog.problems.len()).map(|at| (at, message.clone())));
                 self.intake.warnings.push(message);
+            }
+        }
+    }
+
+    fn pass_over(&mut self, node: &Node, facts_of_work: Option<Facts>) {
+        self.intake.pass_over(node, MISFIT);
+        self.misfits.extend(facts_of_work.map(|facts| (node.clone(), facts)));
+    }
+
+    /// A student whose only work does not fit has no mark yet, where otherwise they would have 0.
+    fn settle_misfits(&mut self) {
+        let misfits = std::mem::take(&mut self.misfits);
+        if misfits.is_empty() || self.attempts.is_empty() {
+            return;
+        }
+        let paths = list(misfits.iter().map(|(node, _)| &node.origin), 3);
+        self.intake
+            .warnings
+            .push(format!("this work does not fit the `layout`, and was not graded: {paths}"));
+        let fitting: HashSet<_> = self.attempts.keys().map(|(author, ..)| author.clone()).collect();
+        for (node, facts) in misfits {
+            if person(&facts).is_some_and(|author| !fitting.contains(&author.key)) {
+                self.add(Node { body: Body::Flawed(Fault::machine(MISFIT)), ..node }, &facts);
             }
         }
     }

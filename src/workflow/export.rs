@@ -80,7 +80,13 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
         }
         Target::Canvas { sheet, column } => {
             let filled = match site_sheet(options, sheet, Site::Canvas)? {
-                Some((roster, path)) => upload::canvas(&marks()?, roster, path, column.as_deref()),
+                Some((roster, path)) => upload::canvas(
+                    &marks()?,
+                    roster,
+                    path,
+                    column.as_deref(),
+                    &other_assignments(options, &report)?,
+                ),
                 None => upload::canvas_fresh(&marks()?, column.as_deref()),
             };
             add_filled("canvas.csv", filled?)
@@ -108,6 +114,13 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
             .push(format!("this holds {rows} graded under other tests or limits; grade everything first"));
     }
     Ok((outbox.deliver()?, warnings))
+}
+
+fn other_assignments(options: &Options, report: &Report) -> Result<Vec<String>> {
+    let Some(own) = &report.assignment else { return Ok(Vec::new()) };
+    let names =
+        Course::read(options.encoding)?.assignments.into_iter().map(|assignment| assignment.terms.name);
+    Ok(names.filter(|name| *name != own.name && Some(name) != options.problem.as_ref()).collect())
 }
 
 fn read_sheet<'a>(options: &Options, path: &'a Path) -> Result<(Roster, &'a Path)> {

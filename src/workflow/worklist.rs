@@ -133,6 +133,11 @@ impl<'a> Worklist<'a> {
             self.new_marks_sheet = Some((path, marks_sheet::bytes(path, &self.class.students, manual)?));
             return Ok(());
         }
+        let users = self.session.course.assignments.iter().filter(|other| other.marks.as_ref() == Some(path));
+        if let [first, second, ..] = users.map(|other| other.name()).collect_vec()[..] {
+            let shared = format!("{first} and {second} both take their marks from {}", path.display());
+            self.session.warnings.push(format!("{shared}; give each its own `marks`"));
+        }
         let Session { course, problems, warnings, .. } = &mut self.session;
         let sheet = MarksSheet::read(path, course.encoding, warnings)?;
         let kept = if previous.is_kept { &previous.report.students[..] } else { &[] };

@@ -23,6 +23,7 @@ fn a_bad_sheet_is_refused_with_its_row_before_anything_is_written() {
         ("dates.csv", "student,due\nbo,2026-10-09\n007,03/04/2026", "two ways"),
         ("dates.csv", "student,due\nbo,2026-10-09\nzed,2026-10-09", "no student `zed`"),
         ("dates.csv", "student,due\n7,2026-10-09\n007,2026-10-10", "line 2 already"),
+        ("dates.csv", "student,attempt,submitted\nbo,1,2026-10-01 10:00\nbo,,2026-10-09 10:00", "`attempt`"),
         ("marks.csv", "student,problem,score\nbo,style,1\n7,essay,1", "no problem or part `essay`"),
         ("marks.csv", "student,problem,score\n7,style,1\n007,STYLE,2", "line 2 already"),
         ("marks.csv", "student,problem,score\nbo,style,1\n7,style,21", "above its maximum"),
@@ -74,6 +75,15 @@ fn the_latest_attempt_before_the_cutoff_counts() {
         &[r#""attempt":2"#, "last of 3 that came before the cut-off"],
     );
 
+    // A row that is only kept cannot follow a new cut-off to another attempt.
+    course.write("dates.csv", "student,due\nbo,2026-10-09\nada,2026-10-09\n");
+    course.run("grade -a hw1 --student cy").exits(0).says(&["cut-off has changed for ada,"]);
+    let kept = course.grade("-a hw1 --student cy");
+    assert_eq!(
+        [&row(&kept, "ada", "sum")["stale"], &row(&kept, "bo", "sum")["stale"]],
+        [&true.into(), &serde_json::Value::Null]
+    );
+
     for (attempt, program) in [(9, ADDS), (10, SUBTRACTS)] {
         course.write(&format!("numbered/bo/{attempt}/sum"), program);
     }
@@ -81,6 +91,14 @@ fn the_latest_attempt_before_the_cutoff_counts() {
     assert_eq!(marks(&course.grade(numbered)), ["bo/sum=WA:33.33"]);
     course.write("dates.csv", "student,attempt,submitted\nbo,9,2026-10-05 11:00\nbo,10,2026-10-07 11:00\n");
     assert_eq!(marks(&course.grade(numbered)), ["bo/sum=AC:100"]);
+    // One member's rows hold for the group.
+    course
+        .write("class.csv", "id,group\ns1,bo\ns2,bo\n")
+        .write("dates.csv", course.read("dates.csv").replace("bo,", "s1,"));
+    assert_eq!(
+        marks(&course.grade(&format!("{numbered} --roster class.csv"))),
+        ["s1/sum=AC:100", "s2/sum=AC:100"]
+    );
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn a_term() {
         &format!("Mark: {bo_sum} of 100"),
         "Teacher's mark: 15 of 20",
     ];
-    course.run("show -a hw1 002").exits(0).says(&lines);
+    course.run("show -a hw1 002").exits(0).says(&lines).says(&["grader show -a hw1 002 sum 2"]);
     assert_has(&course.read("report/hw1/feedback/002.txt"), &lines);
     assert_has(&course.read("report/hw1/report.html"), &lines[..4]);
     let hw1 = [118.0, bo_sum + 15.0 * bo_keeps, 112.5, 0.0];

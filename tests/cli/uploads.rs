@@ -20,6 +20,13 @@ fn teammates_in_canvas_are_left_blank_unless_the_roster_has_the_groups() {
         .exits(0)
         .says(&["not given 0", "s2 (Baker, Bo)"]);
     assert_eq!(uploaded(&course), ["100|", "|"]);
+    // An adjustment does not show that the teacher knows of the group's work.
+    course
+        .write("marks.csv", "student,problem,adjust\ns2,sum,5\n")
+        .grade("--roster canvas.csv --overrides marks.csv");
+    course.run("export canvas --sheet canvas.csv --column 77").exits(0);
+    assert_eq!(uploaded(&course), ["100|", "|"]);
+    course.write("marks.csv", "student,problem,adjust\n").grade("--roster canvas.csv --overrides marks.csv");
     course
         .write("class.csv", "id,name,group\ns1,Ada Able,Team 1\ns2,Bo Baker,Team 1\n")
         .grade("--roster class.csv");
@@ -86,4 +93,36 @@ fn a_groups_feedback_goes_under_its_own_number_and_holds_nobodys_own_mark() {
         assert_has(text, &["Feedback for Owls 1", "100 of 100"]);
         assert!(!text.contains("did no work") && !text.contains("Ada"));
     }
+}
+
+#[test]
+fn another_assignments_sheet_is_not_filled_in() {
+    let course = Course::with_sum();
+    course.write("grader.toml", "[assignment.hw1]\n[assignment.hw2]\nmanual = { style = 5 }");
+    course.write("submissions/Ada Able_201_assignsubmission_file/sum", ADDS);
+    course.write("marks.csv", "201,style,5").grade("-a hw2 --overrides marks.csv");
+    course.write("old.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 101,Ada Able,95,100\n");
+    course.run("export moodle -a hw2 --sheet old.csv").exits(2).says(&["another assignment's"]);
+    for (column, cause) in [("hw1", "another assignment's"), ("Style", "--problem style")] {
+        course.write("old.csv", format!("Student,ID,Section,{column} (7)\nAda Able,41,A,95\n"));
+        course.run("export canvas -a hw2 --sheet old.csv").exits(2).says(&[cause]);
+    }
+}
+
+#[test]
+fn a_worksheets_times_are_not_passed_over() {
+    let course = Course::with_sum();
+    let worksheet = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n\
+                     Participant 1,Ada Able,Submitted,,100,2026-10-07 21:00\n\
+                     Participant 2,Bo Baker,Submitted,,100,2026-10-01 10:00\n";
+    course.write("grader.toml", "[assignment.hw1]\ndue = 2026-10-05\nroster = 'worksheet.csv'");
+    course.write("submissions/Ada Able_1_assignsubmission_file/sum", ADDS).write("worksheet.csv", worksheet);
+    course.run("grade -a hw1").exits(0).says(&["the download lacks them: 2"]);
+    course.run("export moodle -a hw1").exits(0).says(&["2 (Bo Baker) handed in, but"]);
+    assert_has(
+        &course.read("report/hw1/export/moodle.csv"),
+        &["Ada Able,Submitted,100,", "Bo Baker,Submitted,,"],
+    );
+    course.write("worksheet.csv", worksheet.replace("2026-10-07", "07/10/2026"));
+    course.run("grade -a hw1").exits(2).says(&["worksheet.csv, line 2", "two ways"]);
 }

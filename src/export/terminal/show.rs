@@ -37,7 +37,7 @@ pub fn show(
         page.prose(0, BOLD, &format!("{}{name} on {}{language}", table_row.id, table_row.grading.problem))?;
         match run {
             Some(run) => one_run(page, book, table_row, run)?,
-            None => overview(page, table_row)?,
+            None => overview(page, book, table_row)?,
         }
     }
     if let Some(standing) = standing {
@@ -52,7 +52,7 @@ pub fn show(
     Ok(warn_of_sandbox(page, book)?)
 }
 
-fn overview(page: &mut Page, table_row: &TableRow) -> io::Result<()> {
+fn overview(page: &mut Page, book: &Gradebook, table_row: &TableRow) -> io::Result<()> {
     let grading = table_row.grading;
     page.prose(2, style_of(grading.verdict), &table_row.outcome())?;
     page.prose_if_any(2, &grading.message)?;
@@ -73,7 +73,7 @@ fn overview(page: &mut Page, table_row: &TableRow) -> io::Result<()> {
     let Some(run) = grading.first_failure() else { return Ok(()) };
     page.blank()?;
     page.prose(0, DIM, "For the first failure:")?;
-    page.prose(2, PLAIN, &command(table_row, run))
+    page.prose(2, PLAIN, &command(book, table_row, run))
 }
 
 fn one_run(page: &mut Page, book: &Gradebook, table_row: &TableRow, run: &Run) -> io::Result<()> {
@@ -95,7 +95,7 @@ fn one_run(page: &mut Page, book: &Gradebook, table_row: &TableRow, run: &Run) -
     page.blank()?;
     let lack = if run.detail.is_none() { "The report holds no excerpt of this run. " } else { "" };
     page.prose(0, DIM, &format!("{lack}For the whole data:"))?;
-    page.prose(2, PLAIN, &format!("{} --part input|answer|output", command(table_row, run)))
+    page.prose(2, PLAIN, &format!("{} --part input|answer|output", command(book, table_row, run)))
 }
 
 fn comment(run: &Run) -> String {
@@ -106,7 +106,8 @@ fn comment(run: &Run) -> String {
 }
 
 /// Quoted, because it will be pasted into a shell and a student may have chosen the name.
-fn command(table_row: &TableRow, run: &Run) -> String {
-    let words = [table_row.id, &table_row.grading.problem, &run.name];
+fn command(book: &Gradebook, table_row: &TableRow, run: &Run) -> String {
+    let assignment = book.report.assignment.iter().flat_map(|terms| ["-a", &terms.name]);
+    let words = assignment.chain([table_row.id, &table_row.grading.problem, &run.name]);
     format!("grader show {}", shlex::try_join(words).unwrap_or_else(|_| "STUDENT PROBLEM TEST".to_owned()))
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::filled::{Filled, Scale, keeps_mark};
 use crate::gradebook::upload::{Total, Upload};
-use crate::results::{Problem, show_score};
+use crate::results::show_score;
 use crate::sheet::{self, Row, Sheet};
 use crate::submission::Site;
 use crate::submission::roster::Roster;
@@ -17,24 +17,33 @@ use crate::units::decimal;
 const ABOUT_STUDENTS: &str =
     "student lastname firstname id sisuserid sisloginid integrationid rootaccount section notes group team";
 
-/// `column` is an assignment's title, its id, or its whole heading.
-pub fn canvas(upload: &Upload, roster: Roster, gradebook: &Path, column: Option<&str>) -> Result<Filled> {
+/// `column` is an assignment's title, its id, or its whole heading. `others` are the course's other assignments.
+pub fn canvas(
+    upload: &Upload,
+    roster: Roster,
+    gradebook: &Path,
+    column: Option<&str>,
+    others: &[String],
+) -> Result<Filled> {
     let shown = gradebook.display();
 
     let (is_canvas, advice) = (roster.site == Some(Site::Canvas), "choose Export in the course's Grades");
     ensure!(is_canvas, "{shown} lacks Canvas's columns Student, ID and Section; {advice}");
     // Unless it is named, the column is the one that is called after what is uploaded, or the only one.
-    let namesake = || choose_column(&roster.sheet, Some(own_title(upload)?)).ok();
-    let chosen = if column.is_none()
-        && let Some(own) = namesake()
-    {
-        Ok(own)
-    } else {
-        choose_column(&roster.sheet, column)
+    let namesake = own_title(upload).and_then(|title| choose_column(&roster.sheet, Some(title)).ok());
+    let is_stated = column.is_some();
+    let column = match namesake {
+        Some(namesake) if !is_stated => namesake,
+        _ => choose_column(&roster.sheet, column).with_context(|| format!("cannot fill in {shown}"))?,
     };
-    let column = chosen.with_context(|| format!("cannot fill in {shown}"))?;
     let heading = roster.sheet.header.as_ref().map_or("", |header| header.cell(column));
-    ensure_not_one_problems(upload, title_and_id(heading).map_or(heading, |(title, _)| title))?;
+    let title = title_and_id(heading).map_or(heading, |(title, _)| title);
+    ensure_not_one_problems(upload, title)?;
+    let is_anothers = !is_stated && others.iter().any(|other| sheet::key(other) == sheet::key(title));
+    ensure!(
+        !is_anothers,
+        "the column `{title}` of {shown} is another assignment's; export the gradebook again"
+    );
     upload.ensure_known()?;
     let mut warnings = Vec::from_iter(roster.sheet.warnings(gradebook));
     let placed = upload.place(&roster, gradebook, &mut warnings)?;
@@ -52,7 +61,7 @@ pub fn canvas(upload: &Upload, roster: Roster, gradebook: &Path, column: Option<
         } else if row.cell(column).eq_ignore_ascii_case("N/A") {
             let why = "as Canvas has it where work is not assigned or is anonymous";
             warnings.push(format!("{} has N/A in {shown}, {why}, and that is kept", row.cell(0)));
-        } else if !keeps_mark(total, row.cell(column), &mut warnings) {
+        } else if !keeps_mark(total, &scale, row.cell(column), &mut warnings) {
             row.set(column, scale.write(scale.of(total)));
         }
     }
@@ -76,9 +85,8 @@ pub fn canvas_fresh(upload: &Upload, column: Option<&str>) -> Result<Filled> {
         total.student.site_id.is_some() && total.student.site.is_none_or(|site| site == Site::Canvas)
     };
     let (known, unknown): (Vec<_>, Vec<_>) = upload.totals.iter().partition(has_id);
-    let (absent, known): (Vec<_>, Vec<_>) = known
-        .into_iter()
-        .partition(|total| total.is_absent && total.marks.iter().all(|mark| mark.row.submitted.absent));
+    let (absent, known): (Vec<_>, Vec<_>) =
+        known.into_iter().partition(|total| total.handed_in_nothing() && !total.has_teachers_mark);
     let advice = "give a gradebook exported from Canvas to fill in";
     ensure!(!known.is_empty(), "no student has a Canvas id; {advice}");
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -123,16 +131,17 @@ fn own_title<'a>(upload: &Upload<'a>) -> Option<&'a str> {
 
 /// A column that is called after one problem must not get the total of several.
 fn ensure_not_one_problems(upload: &Upload, title: &str) -> Result<()> {
-    let (problems, title_key) = (&upload.book.report.problems, sheet::key(title));
+    let (report, title_key) = (upload.book.report, sheet::key(title));
     let is_meant = |name: &str| !title_key.is_empty() && sheet::key(name) == title_key;
-    if upload.only.is_some() || problems.len() < 2 || own_title(upload).is_some_and(is_meant) {
+    if upload.only.is_some() || own_title(upload).is_some_and(is_meant) {
         return Ok(());
     }
-    match problems.iter().find(|problem| is_meant(&problem.id) || is_meant(&problem.name)) {
-        Some(Problem { id, .. }) => bail!(
-            "the column `{title}` is named after one of the report's {} problems, but would get the total of all; \
-             add --problem {id} to upload its marks alone",
-            problems.len()
+    let problem = report.problems.iter().find(|problem| is_meant(&problem.id) || is_meant(&problem.name));
+    let problem = if report.problems.len() > 1 { problem.map(|problem| &problem.id) } else { None };
+    match problem.or(report.manual_parts().iter().map(|part| &part.id).find(|id| is_meant(id))) {
+        Some(id) => bail!(
+            "the column `{title}` is named after one part of the report, but would get the total of all; add \
+             --problem {id} to upload its marks alone"
         ),
         None => Ok(()),
     }

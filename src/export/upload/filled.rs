@@ -2,7 +2,7 @@
 
 use crate::gradebook::upload::Total;
 use crate::sheet;
-use crate::units::decimal;
+use crate::units::{decimal, rounded};
 
 #[derive(Debug)]
 pub struct Filled {
@@ -42,10 +42,11 @@ impl Scale {
 }
 
 /// Whether the sheet's cell must stay, with a warning. Finding no files is no reason to erase a mark.
-pub fn keeps_mark(total: &Total, cell: &str, warnings: &mut Vec<String>) -> bool {
-    let is_kept = total.is_absent && !cell.is_empty() && site_number(cell) != Some(0.0);
+pub fn keeps_mark(total: &Total, scale: &Scale, cell: &str, warnings: &mut Vec<String>) -> bool {
+    let is_kept = total.is_absent && !cell.is_empty() && site_number(cell) != Some(rounded(scale.of(total)));
     if is_kept {
-        let (who, advice) = (total.label(), "to replace it, give them a `score` in the marks sheet");
+        let (who, advice) =
+            (total.label(), "to replace it, give them a `score` for a problem in the marks sheet");
         warnings.push(format!(
             "no work of {who} was found, so the `{cell}` that the sheet has for them is kept; {advice}"
         ));

@@ -42,7 +42,7 @@ pub fn moodle(upload: &Upload, roster: Roster, worksheet: &Path) -> Result<Fille
     for (row, total) in placed {
         let place = format!("{shown}, {}", sheet.place(&sheet.rows[row]));
         let (row, scaled) = (&mut sheet.rows[row], scale.of(total));
-        if keeps_mark(total, row.cell(grade), &mut warnings) {
+        if keeps_mark(total, &scale, row.cell(grade), &mut warnings) {
             continue;
         }
         // Moodle skips both kinds of row without a word.

@@ -24,7 +24,7 @@ fn to_moodle(sheet: &str, report: &Report) -> Result<(String, String), String> {
 
 fn to_canvas(sheet: &str, report: &Report, column: Option<&str>) -> Result<(String, String), String> {
     fill(sheet, |path| {
-        canvas(&Upload::of(&Gradebook::of(report), None)?, Roster::read(path, None)?, path, column)
+        canvas(&Upload::of(&Gradebook::of(report), None)?, Roster::read(path, None)?, path, column, &[])
     })
 }
 

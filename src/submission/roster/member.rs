@@ -19,6 +19,8 @@ pub struct Member {
     /// The cells that name their groups.
     pub groups: Vec<String>,
     pub status: Status,
+    /// Why the time of their hand-in cannot be read.
+    pub bad_time: Option<String>,
     /// Their index in the sheet's rows.
     pub row: usize,
 }
@@ -26,6 +28,8 @@ pub struct Member {
 /// What Moodle's worksheet says of a hand-in; its download says none of it. Only English is read.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Status {
+    /// It was handed in, and is no draft.
+    pub is_submitted: bool,
     pub late: bool,
     pub time: Option<Time>,
     pub extended_to: Option<Time>,
@@ -57,11 +61,18 @@ impl Member {
             name: name.join(" ").nfc().collect(),
             groups: columns.groups.iter().map(|&column| row.cell(column).into()).collect(),
             status: Status {
+                is_submitted: cell(columns.status).starts_with("Submitted")
+                    && time(cell(columns.time)).is_some(),
                 late: names::words(cell(columns.status)).contains(&"late".into()),
                 time: time(cell(columns.time)),
                 extended_to: cell(columns.status).split_once("Extension granted until").and_then(
                     |(_, rest)| time(rest.trim_start_matches(':').split(" - ").next().unwrap_or_default()),
                 ),
+            },
+            bad_time: match cell(columns.time) {
+                "" | "-" => None,
+                text if time(text).is_some() => None,
+                text => Some(text.parse::<Written>().err().unwrap_or(format!("`{text}` has no time of day"))),
             },
             row: 0,
         };

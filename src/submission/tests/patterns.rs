@@ -30,6 +30,7 @@ fn a_stated_layout_gives_each_students_highest_attempt() {
         ),
         (ONE, "{id}", &["ada.c", "bo/x.c", "README.md"], "ada: ada.c | bo: x.c"),
         (ONE, "{id}.*", &["ada.c"], "ada: ada.c"),
+        (ONE, "{id}/{attempt}/*", &["ana/1/a.c", "ana/draft.c", "ben/b.c"], "ana: a.c | ben: ?"),
         // Without the layout these would be Canvas's.
         (ONE, "{id}_*_*_*", &["ada_1_901_fire.c", "bo_2_902_fire.c"], "ada: fire.c | bo: fire.c"),
     ] {

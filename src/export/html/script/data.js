@@ -70,6 +70,7 @@
  * @property {Record<string, string>} verdicts The meaning of each verdict that occurs.
  * @property {[sign: string, meaning: string][]} signs
  * @property {number} maxTotal
+ * @property {?string} assignment
  * @property {string[]} manualParts
  * @property {Student[]} students
  * @property {Findings[]} findings

@@ -81,7 +81,8 @@ function runParts(problem, program, index) {
     more?.remeasured && "measured again, alone",
   ];
   const audience = test.visible ? "visible to students" : "hidden from students";
-  const command = ["grader", "show", program.id, problem.id, test.name].map(shellWord).join(" ");
+  const assignment = report.assignment ? ["-a", report.assignment] : [];
+  const command = ["grader", "show", ...assignment, program.id, problem.id, test.name].map(shellWord).join(" ");
   return [
     el("h3", {}, badge(verdict), ` ${test.name} `, muted(audience)),
     el("p", { class: "muted" }, verdict === "SKIP" ? report.verdicts[verdict] : facts.filter(Boolean).join(" · ")),
