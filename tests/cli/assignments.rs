@@ -87,6 +87,7 @@ fn the_latest_attempt_before_the_cutoff_counts() {
     for (attempt, program) in [(9, ADDS), (10, SUBTRACTS)] {
         course.write(&format!("numbered/bo/{attempt}/sum"), program);
     }
+    course.write("dates.csv", "student,due\n");
     let numbered = "problems numbered -a hw1 --out other --layout {id}/{attempt}/*";
     assert_eq!(marks(&course.grade(numbered)), ["bo/sum=WA:33.33"]);
     course.write("dates.csv", "student,attempt,submitted\nbo,9,2026-10-05 11:00\nbo,10,2026-10-07 11:00\n");
