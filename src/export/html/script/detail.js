@@ -6,7 +6,7 @@
  */
 function openDetail(problem, program, test) {
   const language = program.language ? `, in ${program.language}` : "";
-  const title = [nameOf(program), ` on ${problem.id}`, muted(language)];
+  const title = [...nameOf(program), ` on ${problem.id}`, muted(language)];
   const groups = program.groups.map((group) => `${group.name} ${showScore(group.score)}/${showScore(group.max_score)}`);
   const example = program.counterexample;
   const body = el(
@@ -32,7 +32,8 @@ function openDetail(problem, program, test) {
 
 /** @param {Student} student @param {Manual} mark */
 function openManual(student, mark) {
-  openDialog([nameOf(student), ` on ${mark.title}`], el("div", { class: "detail-body" }, explanationList(mark.explanation)));
+  const body = el("div", { class: "detail-body" }, explanationList(mark.explanation));
+  openDialog([...nameOf(student), ` on ${mark.title}`], body);
 }
 
 /** @param {string[]} lines */
@@ -44,7 +45,7 @@ function explanationList(lines) {
 function openDialog(title, body) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("detail"));
   const close = button("Close", () => dialog.close());
-  fill(dialog, [el("header", {}, el("h2", { id: "detail-title" }, ...title), close), body]);
+  fill(dialog, [el("header", {}, el("h2", { id: "detail-title" }, title), close), body]);
   dialog.showModal();
   dialog.querySelector("select")?.focus({ preventScroll: true });
 }
