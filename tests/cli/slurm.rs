@@ -276,7 +276,8 @@ fn a_shard_refuses_inputs_that_changed_while_it_was_queued() {
 fn a_job_asks_for_the_memory_that_its_runs_may_use() {
     let course = class();
     course.write("bin/sbatch", "#!/bin/sh\necho \"$@\" >&2; exit 1\n");
-    assert!(course.program("chmod").args(["+x", "bin/sbatch"]).status().unwrap().success());
+    course.write("bin/sinfo", "#!/bin/sh\necho 64000\n");
+    assert!(course.program("chmod").args(["+x", "bin/sbatch", "bin/sinfo"]).status().unwrap().success());
     let asked = |flags: &str| {
         let mut grade = course.command(&format!("grade --slurm 2 --memory-limit 3GiB {flags}"));
         Ran::from(grade.env("PATH", path_with(&course.path("bin"))).output().unwrap()).exits(2).stderr

@@ -45,7 +45,10 @@ impl Index {
                 // Older Moodle puts the group's name before each member's.
                 for group in cell.split(',').chain([cell.as_str()]).map(key).filter(|group| !group.is_empty())
                 {
-                    clues.extend([(Clue::Letters, group.clone() + &words.concat()), (Clue::Group, group)]);
+                    clues.extend(
+                        (!member.name.is_empty()).then(|| (Clue::Letters, group.clone() + &words.concat())),
+                    );
+                    clues.push((Clue::Group, group));
                 }
             }
             for clue in clues.into_iter().filter(|(_, text)| !text.is_empty()) {

@@ -114,8 +114,9 @@ impl Array {
             ]);
             answer_of(sbatch.arg(&script))
         };
+        let memory = if counts_memory() { memory } else { None };
         let mut job = sbatch(&memory);
-        // A cluster that does not count memory lists each node as having 1 MiB, and so refuses any request.
+        // A partition may allow less, and the limits are seldom all used.
         let is_about_memory = |error: &anyhow::Error| {
             ["memory", "node configuration"]
                 .iter()
@@ -220,6 +221,14 @@ impl Array {
     pub fn discard(&self) {
         let _ = fs::remove_dir_all(&self.root);
     }
+}
+
+/// A cluster that does not count memory lists each node as having 1 MiB. It would record a request for more as
+/// a failed job.
+fn counts_memory() -> bool {
+    let sizes =
+        answer_of(Command::new("sinfo").args(["--noheader", "--Node", "--format=%m"])).unwrap_or_default();
+    sizes.trim().is_empty() || sizes.split_whitespace().any(|size| size != "1")
 }
 
 /// The error is Slurm's own message.
