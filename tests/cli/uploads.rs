@@ -85,7 +85,7 @@ fn a_groups_feedback_goes_under_its_own_number_and_holds_nobodys_own_mark() {
         course
             .run(&format!("export moodle-feedback {flags}"))
             .exits(0)
-            .says(&["not in the zip: 13 (Cy Cole)"]);
+            .says(&["not in the zip: 13 (Cy Cole)", "check the names"]);
         let [(name, text)] = &course.unzip("report/export/moodle-feedback.zip")[..] else {
             panic!("not one file")
         };

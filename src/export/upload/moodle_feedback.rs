@@ -20,7 +20,7 @@ pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> R
     let (mut warnings, mut readers) = (Vec::new(), BTreeMap::<String, &Total>::new());
     let is_group_work = upload.totals.iter().any(|total| group_of(total).is_some());
     match worksheet {
-        // For group work Moodle reads every number as a group's, and only the download has those.
+        // For group work, recent Moodle reads every number as a group's, and only the download has those.
         Some((roster, path)) if !is_group_work && roster.sheet.column("group").is_none() => {
             ensure_worksheet(&roster, path)?;
             let numbers: BTreeMap<_, _> =
@@ -72,13 +72,17 @@ pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> R
         "no student has a number from Moodle; grade its download, or give its worksheet with --sheet"
     );
 
+    if is_group_work {
+        let risk = "older releases of Moodle read a group's number as a student's";
+        warnings.push(format!("{risk}; check the names that Moodle lists before you confirm the upload"));
+    }
     let (feedback, mut zip) = (Feedback::new(upload.book), zip::ZipWriter::new(Cursor::new(Vec::new())));
     for (number, total) in readers {
         let (name, text) = match group_of(total) {
             Some(group) => (group, feedback.group_letter(group, &total.marks)),
             None => (total.student.name.as_str(), feedback.letter_about(total, upload.max_total)),
         };
-        // Moodle ignores the name, but splits at `_`, and passes over a name that is empty or starts with a dot.
+        // Moodle ignores the name, but splits at `_`, and passes over a name that starts with a dot.
         let name: String = name.chars().map(|c| if c.is_alphanumeric() { c } else { ' ' }).take(60).collect();
         let name = if name.trim().is_empty() { "Participant" } else { name.trim() };
         zip.start_file(
