@@ -83,6 +83,16 @@ pub fn join_first(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize,
     }
 }
 
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
 /// Whether `word` is one of `known`, which has spaces between its words.
 pub fn is_among(word: &str, known: &str) -> bool {
     known.split(' ').any(|other| other == word)

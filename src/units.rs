@@ -129,6 +129,11 @@ pub fn rounded(points: f64) -> f64 {
     (points * 100.0).round() / 100.0 + 0.0
 }
 
+/// `1 point`, `12.5 points`.
+pub fn show_points(points: f64) -> String {
+    format!("{} {}", decimal(points, 2), if points == 1.0 { "point" } else { "points" })
+}
+
 /// `1 test`, `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
 
 use derive_more::Display;
 use itertools::Itertools;
@@ -11,9 +10,10 @@ use jiff::civil::{self, Date, DateTime};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
 use jiff::tz::TimeZone;
-use regex_lite::Regex;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::text::pattern;
 
 /// Every one is tried, so that a date with two readings is found out.
 #[rustfmt::skip]
@@ -23,15 +23,6 @@ const DATES: [&str; 15] = [
 ];
 /// A smaller year was written with two digits, or is a day or a month.
 const FIRST_YEAR: i16 = 1970;
-static WEEKDAY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]* "));
-/// Brightspace leaves the colon out, since the time stands in a file's name.
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"^(?:T| AT | )(\d\d?):?(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([AP]M)? ?(?:UTC|GMT|Z)?([+-]\d\d:?\d\d)?$")
-});
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, SerializeDisplay, DeserializeFromStr,
@@ -80,7 +71,7 @@ impl FromStr for Written {
         const ADVICE: &str = "write it as 2026-10-05 23:59";
         let plain =
             text.nfkc().collect::<String>().to_uppercase().replace(',', " ").split_whitespace().join(" ");
-        let plain = WEEKDAY.replace(&plain, "");
+        let plain = pattern!(r"^(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]* ").replace(&plain, "");
         let read = |format: &&str| {
             let (fields, length) = BrokenDownTime::parse_prefix(format, &*plain).ok()?;
             let date = fields.to_date().ok().filter(|date| (FIRST_YEAR..9000).contains(&date.year()))?;
@@ -98,7 +89,11 @@ impl FromStr for Written {
 }
 
 fn on_day(date: Date, clock: &str) -> Option<Time> {
-    let parts = CLOCK.captures(clock)?;
+    // Brightspace leaves the colon out, since the time stands in a file's name.
+    let form = pattern!(
+        r"^(?:T| AT | )(\d\d?):?(\d\d)(?::(\d\d)(?:\.\d+)?)? ?([AP]M)? ?(?:UTC|GMT|Z)?([+-]\d\d:?\d\d)?$"
+    );
+    let parts = form.captures(clock)?;
     let number = |index| parts.get(index).map_or(Some(0), |digits| digits.as_str().parse::<i8>().ok());
     let hour = match (number(1)?, parts.get(4).map(|half| half.as_str())) {
         (hour, None) => hour,

@@ -39,13 +39,3 @@ impl<'a> Code<'a> {
         self.files.iter().any(|(_, source)| source.text().contains(text))
     }
 }
-
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($text:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-pub(super) use pattern;

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::code::{Code, pattern};
+use super::code::Code;
 use crate::hint::{Hint, Place};
-use crate::text::is_among;
+use crate::text::{is_among, pattern};
 
 const WINDOWS_HEADERS: &str = "stdafx.h conio.h windows.h tchar.h io.h direct.h process.h dos.h intrin.h crtdbg.h \
     sdkddkver.h winsock2.h";

@@ -1,9 +1,10 @@
 //! Hints for a program that opens a file which is not there, or reads one in place of its input.
 
-use super::code::{Code, pattern};
+use super::code::Code;
 use crate::hint::Hint;
 use crate::judge::Remarks;
 use crate::language::Recipe;
+use crate::text::pattern;
 
 /// The files that a problem's tests put into the working folder.
 pub struct Given<'a> {

@@ -1,12 +1,12 @@
 //! Hints from the error with which a run ended. A program chooses what it writes to standard error, so
 //! nothing is taken from there that its source does not confirm.
 
-use super::code::{Code, pattern};
+use super::code::Code;
 use super::compiler;
 use crate::hint::{Hint, Place};
 use crate::judge::Remarks;
 use crate::source::words;
-use crate::text::is_among;
+use crate::text::{is_among, pattern};
 
 const WINDOWS_MODULES: &str = "msvcrt winsound winreg";
 

@@ -125,12 +125,7 @@ impl<'a> Feedback<'a> {
             for Mark { row, .. } in marks {
                 let grading = &row.grading;
                 self.title(page, grading)?;
-                let score = score_of(grading.score, grading.max_score);
-                page.prose(
-                    2,
-                    PLAIN,
-                    &format!("{} ({}), {score}", grading.verdict, grading.verdict.in_words()),
-                )?;
+                page.prose(2, PLAIN, &grading.outcome(grading.score))?;
                 page.prose_if_any(2, &self.headline(grading))?;
                 page.circumstances(&[], grading)?;
                 page.advice(grading, row.counterexample.as_ref())?;

@@ -6,7 +6,7 @@ use super::marks::{ManualMark, Mark};
 use crate::course::LatePolicy;
 use crate::course::time::show_span;
 use crate::results::{Override, Terms, score_of, show_score};
-use crate::units::{count, decimal};
+use crate::units::{count, decimal, show_points};
 
 impl Mark<'_> {
     /// From the tests' score to the mark. Outside an assignment, a mark that is just that score needs no lines.
@@ -69,13 +69,7 @@ impl Mark<'_> {
 impl ManualMark<'_> {
     /// `style (20 points, marked by hand)`.
     pub fn title(&self) -> String {
-        let most = self.part.max_score;
-        format!(
-            "{} ({} {}, marked by hand)",
-            self.part.id,
-            decimal(most, 2),
-            if most == 1.0 { "point" } else { "points" }
-        )
+        format!("{} ({}, marked by hand)", self.part.id, show_points(self.part.max_score))
     }
 
     pub fn explanation(&self) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Gradebook, Mark, Standing};
-use crate::results::{Grading, Problem, Row, Run, SolutionRow, Test, score_of};
+use crate::results::{Grading, Problem, Row, Run, SolutionRow, Test};
 use crate::verdict::Verdict;
 
 impl<'a> Standing<'a> {
@@ -47,10 +47,8 @@ impl<'a> TableRow<'a> {
         }
     }
 
-    /// `WA (wrong answer), 30 of 100`.
     pub fn outcome(&self) -> String {
-        let Grading { verdict, max_score, .. } = self.grading;
-        format!("{verdict} ({}), {}", verdict.in_words(), score_of(self.score, *max_score))
+        self.grading.outcome(self.score)
     }
 
     pub fn explanation(&self) -> Vec<String> {

@@ -2,6 +2,7 @@
 //!
 //! A mark is uploaded only for a student who is matched for certain.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -149,11 +150,11 @@ impl<'a> Upload<'a> {
         };
 
         let (mut placed, path) = (vec![None; roster.members.len()], path.display());
-        let (mut groups, mut unlisted, mut spared) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut groups, mut unlisted, mut spared) = (Vec::new(), Vec::new(), HashSet::new());
         for (total, matched) in self.totals.iter().zip(matches) {
             let who = total.label();
             match matched {
-                Match::Member(member) if total.is_absent && doubt.is_some() => spared.push(member),
+                Match::Member(member) if total.is_absent && doubt.is_some() => _ = spared.insert(member),
                 Match::Member(member)
                     if roster.members[member].status.is_submitted && total.handed_in_nothing() =>
                 {
@@ -232,8 +233,8 @@ impl<'a> Upload<'a> {
     pub fn comment(&self, total: &Total) -> Vec<String> {
         let mut lines = vec![format!("Total: {}", score_of(total.points, self.max_total))];
         for mark in &total.marks {
-            let (outcome, problem) = (total.standing.table_row(*mark).outcome(), &mark.row.grading.problem);
-            lines.push(format!("{problem}: {outcome}"));
+            let grading = &mark.row.grading;
+            lines.push(format!("{}: {}", grading.problem, grading.outcome(mark.score)));
             lines.extend(mark.explanation().into_iter().map(|line| format!("- {line}")));
         }
         for mark in &total.manual {

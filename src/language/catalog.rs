@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -20,12 +21,17 @@ pub struct Languages(pub(super) BTreeMap<String, Language>);
 
 impl Languages {
     pub fn built_in() -> Self {
-        let file = SettingsFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
-        let mut languages = Self::default().with_file(&file).expect("the built-in languages are valid");
-        for language in languages.0.values_mut() {
-            (language.is_built_in, language.has_own_compile) = (true, false);
-        }
-        languages
+        // One command may read the course's settings several times.
+        static BUILT_IN: LazyLock<Languages> = LazyLock::new(|| {
+            let file = SettingsFile::new(Path::new("languages.toml"), include_str!("languages.toml"));
+            let mut languages =
+                Languages::default().with_file(&file).expect("the built-in languages are valid");
+            for language in languages.0.values_mut() {
+                (language.is_built_in, language.has_own_compile) = (true, false);
+            }
+            languages
+        });
+        BUILT_IN.clone()
     }
 
     /// Adds a file that holds nothing but `[language.ID]` tables.

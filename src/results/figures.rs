@@ -3,7 +3,7 @@
 use super::model::{File, Grading, Problem, Report, Run};
 use crate::course::ManualPart;
 use crate::sandbox::Level;
-use crate::units::{Size, count, decimal, rounded, show_millis};
+use crate::units::{Size, count, decimal, rounded, show_millis, show_points};
 use crate::verdict::Verdict;
 
 /// A report keeps so many characters of a source.
@@ -79,13 +79,12 @@ impl Problem {
             self.time_factor.iter().map(|(name, factor)| format!("{name} x{}", decimal(*factor, 2)));
         let factors = factors.collect::<Vec<_>>().join(", ");
         format!(
-            "{}, {}{}, {}, {} {}",
+            "{}, {}{}, {}, {}",
             count(self.tests.len(), "test"),
             show_millis(self.time_limit_ms as f64),
             if factors.is_empty() { factors } else { format!(" ({factors})") },
             Size::kib(self.memory_limit_kib),
-            decimal(self.max_score, 2),
-            if self.max_score == 1.0 { "point" } else { "points" },
+            show_points(self.max_score),
         )
     }
 }
@@ -108,6 +107,11 @@ impl Grading {
             fingerprint: String::new(),
             tests: Vec::new(),
         }
+    }
+
+    /// `WA (wrong answer), 30 of 100`, with the tests' score or with the mark.
+    pub fn outcome(&self, score: Option<f64>) -> String {
+        format!("{} ({}), {}", self.verdict, self.verdict.in_words(), score_of(score, self.max_score))
     }
 
     /// The run that took the most CPU time.

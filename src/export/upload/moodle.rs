@@ -1,11 +1,10 @@
 //! [`moodle`]: the offline grading worksheet, filled in.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 
 use super::filled::{Filled, Scale, keeps_mark, site_number};
 use crate::digest::Digest;
@@ -13,14 +12,11 @@ use crate::gradebook::upload::{Total, Upload};
 use crate::sheet::{self, Sheet};
 use crate::submission::Site;
 use crate::submission::roster::{Roster, moodle_grade_columns};
-use crate::text::printable;
+use crate::text::{pattern, printable};
 
 /// What the column `Grade can be changed` reads when it cannot.
 const LOCKED: [&str; 8] = ["no", "nein", "non", "nao", "nee", "ei", "否", "いいえ"];
 const DOWNLOAD_IT: &str = "choose \"Download grading worksheet\" in the assignment";
-/// A comment of ours, with the digest of its text.
-static OUR_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"<p class="grader-(\w+)">(.*?)</p>"#).expect("the pattern is valid"));
 
 pub fn moodle(upload: &Upload, roster: Roster, worksheet: &Path) -> Result<Filled> {
     let shown = worksheet.display();
@@ -97,8 +93,11 @@ fn comment(lines: &[String], before: &str) -> String {
         .iter()
         .map(|line| quick_xml::escape::partial_escape(&*printable(line)).into_owned())
         .join("<br>");
-    let kept = OUR_COMMENT.replace(before, |found: &Captures| {
-        if found[1] == seal(&found[2]) { String::new() } else { found[0].to_owned() }
-    });
+    let ours = pattern!(r#"<p class="grader-(\w+)">(.*?)</p>"#);
+    let drop_if_unedited = |found: &Captures| {
+        let is_unedited = found[1] == seal(&found[2]);
+        if is_unedited { String::new() } else { found[0].to_owned() }
+    };
+    let kept = ours.replace(before, drop_if_unedited);
     format!("<p class=\"grader-{}\">{text}</p>{kept}", seal(&text))
 }

@@ -17,56 +17,15 @@ use crate::submission::roster::Roster;
 /// Moodle finds a file's reader by the number in its name. The numbers are the worksheet's if one is given, and
 /// otherwise the report's.
 pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> Result<Filled> {
-    let (mut warnings, mut readers) = (Vec::new(), BTreeMap::<String, &Total>::new());
+    let mut warnings = Vec::new();
     let is_group_work = upload.totals.iter().any(|total| group_of(total).is_some());
-    match worksheet {
+    let readers = match worksheet {
         // For group work, recent Moodle reads every number as a group's, and only the download has those.
         Some((roster, path)) if !is_group_work && roster.sheet.column("group").is_none() => {
-            ensure_worksheet(&roster, path)?;
-            let numbers: BTreeMap<_, _> =
-                roster.members.iter().map(|member| (member.row, &member.site_id)).collect();
-            let placed = upload.place(&roster, path, &mut warnings)?;
-            readers.extend(placed.into_iter().map(|(row, total)| (numbers[&row].clone(), total)));
+            by_worksheet(upload, &roster, path, &mut warnings)?
         }
-        worksheet => {
-            upload.ensure_identified(|_| false)?;
-            let (only_downloaded, mut unnumbered) = (is_group_work || worksheet.is_some(), Vec::new());
-            for total in &upload.totals {
-                let listed = if total.student.site.is_none_or(|site| site == Site::Moodle) && !only_downloaded
-                {
-                    total.student.site_id.as_ref()
-                } else {
-                    None
-                };
-                let rows = total
-                    .standing
-                    .graded()
-                    .filter(|mark| upload.only.is_none_or(|id| id == mark.row.grading.problem));
-                match rows.filter_map(|mark| mark.row.submitted.moodle_number.as_ref()).next().or(listed) {
-                    Some(number) => {
-                        let other = *readers.entry(number.clone()).or_insert(total);
-                        let is_same = std::ptr::eq(other, total)
-                            || group_of(total).is_some() && group_of(other) == group_of(total);
-                        let advice =
-                            "give one assignment's worksheet with --sheet, and its problem with --problem";
-                        ensure!(
-                            is_same,
-                            "{} and {} both have the number {number}; {advice}",
-                            other.label(),
-                            total.label()
-                        );
-                    }
-                    None => unnumbered.push(total.label()),
-                }
-            }
-            if !unnumbered.is_empty() {
-                warnings.push(format!(
-                    "without a number from Moodle, so not in the zip: {}",
-                    unnumbered.join(", ")
-                ));
-            }
-        }
-    }
+        worksheet => by_report(upload, is_group_work || worksheet.is_some(), &mut warnings)?,
+    };
     ensure!(
         !readers.is_empty(),
         "no student has a number from Moodle; grade its download, or give its worksheet with --sheet"
@@ -92,6 +51,49 @@ pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> R
         zip.write_all(text.as_bytes())?;
     }
     Ok(Filled { bytes: zip.finish()?.into_inner(), warnings })
+}
+
+/// Whose feedback goes under each number.
+type Readers<'u> = BTreeMap<String, &'u Total<'u>>;
+
+fn by_worksheet<'u>(
+    upload: &'u Upload,
+    roster: &Roster,
+    path: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Readers<'u>> {
+    ensure_worksheet(roster, path)?;
+    let numbers: BTreeMap<_, _> = roster.members.iter().map(|member| (member.row, &member.site_id)).collect();
+    let placed = upload.place(roster, path, warnings)?;
+    Ok(placed.into_iter().map(|(row, total)| (numbers[&row].clone(), total)).collect())
+}
+
+/// With `only_downloaded`, a number that only the roster gave is not used.
+fn by_report<'u>(
+    upload: &'u Upload,
+    only_downloaded: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Readers<'u>> {
+    upload.ensure_identified(|_| false)?;
+    let (mut readers, mut unnumbered) = (Readers::new(), Vec::new());
+    for total in &upload.totals {
+        let uses_roster = !only_downloaded && total.student.site.is_none_or(|site| site == Site::Moodle);
+        let listed = if uses_roster { total.student.site_id.as_ref() } else { None };
+        let downloaded = total.marks.iter().find_map(|mark| mark.row.submitted.moodle_number.as_ref());
+        let Some(number) = downloaded.or(listed) else {
+            unnumbered.push(total.label());
+            continue;
+        };
+        let other = *readers.entry(number.clone()).or_insert(total);
+        let is_same =
+            std::ptr::eq(other, total) || group_of(total).is_some() && group_of(other) == group_of(total);
+        let advice = "give one assignment's worksheet with --sheet, and its problem with --problem";
+        ensure!(is_same, "{} and {} both have the number {number}; {advice}", other.label(), total.label());
+    }
+    if !unnumbered.is_empty() {
+        warnings.push(format!("without a number from Moodle, so not in the zip: {}", unnumbered.join(", ")));
+    }
+    Ok(readers)
 }
 
 /// The group under whose number Moodle handed the work over.

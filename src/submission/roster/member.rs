@@ -52,7 +52,14 @@ impl Member {
         let name: Vec<_> =
             columns.name.iter().flat_map(|&column| row.cell(column).split_whitespace()).collect();
         let site_id = sheet::identifier(cell(columns.site.map(|(_, column)| column)));
-        let time = |text: &str| text.parse().ok().and_then(Written::time);
+
+        let (status, written_time) = (cell(columns.status), cell(columns.time));
+        let received = written_time.parse::<Written>();
+        let received =
+            received.and_then(|own| own.time().ok_or(format!("`{written_time}` has no time of day")));
+        let extension =
+            status.split_once("Extension granted until").map(|(_, rest)| rest.trim_start_matches(':'));
+        let extension = extension.and_then(|rest| rest.split(" - ").next()?.parse::<Written>().ok());
         let member = Self {
             id: sheet::identifier(cell(columns.id)),
             site_id: columns::trailing_number(&site_id).unwrap_or_default().into(),
@@ -61,19 +68,12 @@ impl Member {
             name: name.join(" ").nfc().collect(),
             groups: columns.groups.iter().map(|&column| row.cell(column).into()).collect(),
             status: Status {
-                is_submitted: cell(columns.status).starts_with("Submitted")
-                    && time(cell(columns.time)).is_some(),
-                late: names::words(cell(columns.status)).contains(&"late".into()),
-                time: time(cell(columns.time)),
-                extended_to: cell(columns.status).split_once("Extension granted until").and_then(
-                    |(_, rest)| time(rest.trim_start_matches(':').split(" - ").next().unwrap_or_default()),
-                ),
+                is_submitted: status.starts_with("Submitted") && received.is_ok(),
+                late: names::words(status).contains(&"late".into()),
+                time: received.as_ref().ok().copied(),
+                extended_to: extension.and_then(Written::time),
             },
-            bad_time: match cell(columns.time) {
-                "" | "-" => None,
-                text if time(text).is_some() => None,
-                text => Some(text.parse::<Written>().err().unwrap_or(format!("`{text}` has no time of day"))),
-            },
+            bad_time: if matches!(written_time, "" | "-") { None } else { received.err() },
             row: 0,
         };
         let best_id = member.best_id();

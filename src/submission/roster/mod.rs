@@ -89,12 +89,8 @@ fn is_student(row: &Row, columns: &Columns, rows: usize) -> bool {
 fn is_total(row: &Row, columns: &Columns, other_rows: usize) -> bool {
     const TOTALS: &str = "total totals summe";
     const COUNTED: &str = "student students count number of enrolled studenten studierende teilnehmer";
-    if !row
-        .filled()
-        .next()
-        .and_then(|cell| names::words(cell).into_iter().next())
-        .is_some_and(|word| is_among(&word, TOTALS))
-    {
+    let first_words = names::words(row.filled().next().unwrap_or_default());
+    if !first_words.first().is_some_and(|word| is_among(word, TOTALS)) {
         return false;
     }
     let words: Vec<_> = row.filled().flat_map(names::words).skip(1).collect();

@@ -1,25 +1,19 @@
 //! Brightspace: `<user>-<assignment> - Ada Lee - Mar 3, 2025 900 AM`, as a folder or before ` - <file name>`.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::download::{Download, claim};
 use crate::course::time::Written;
 use crate::submission::attempt::{Attempt, Intake, Person, Site};
 use crate::submission::context::Context;
 use crate::submission::tree::Node;
-
-/// The date is in the teacher's language, so it is known only by its year and the time after that.
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(\d+)-(\d+) - (.+?) - ([^-]*?\d{4}\D{1,4}\d{1,2}\D?\d\d[^-]*?)(?: - (.+))?$")
-        .expect("the pattern is valid")
-});
+use crate::text::pattern;
 
 pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
+    // The date is in the teacher's language, so it is known only by its year and the time after that.
+    let form = || pattern!(r"^(\d+)-(\d+) - (.+?) - ([^-]*?\d{4}\D{1,4}\d{1,2}\D?\d\d[^-]*?)(?: - (.+))?$");
     let (claimed, mut rest) = claim(children, |node| {
-        let parts = if node.name.contains(" - ") { NAME.captures(&node.name)? } else { return None };
+        let parts = if node.name.contains(" - ") { form().captures(&node.name)? } else { return None };
         Some([1, 2, 3, 4, 5].map(|group| parts.get(group).map_or("", |part| part.as_str())))
     });
     rest.retain(|node| node.name != "index.html");
