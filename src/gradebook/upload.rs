@@ -2,7 +2,7 @@
 //!
 //! A mark is uploaded only for a student who is matched for certain.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -55,9 +55,6 @@ impl<'a> Upload<'a> {
             let mut entries =
                 marks.iter().map(|mark| mark.entry).chain(manual.iter().map(|mark| mark.entry)).flatten();
             let has_teachers_mark = entries.any(|entry| entry.changes_mark());
-            // Only a `score` for a problem says that the teacher knows of the missing work.
-            let is_unaccounted =
-                |mark: &Mark| mark.row.grading.verdict == Verdict::Missing && mark.overridden().is_none();
             let is_absent = marks.iter().all(is_unaccounted) && !(marks.is_empty() && has_teachers_mark);
             let scores = ids().zip(standing.scores()).filter(|(id, _)| is_chosen(id));
             let points = sum_of_scores(scores.map(|(_, score)| score));
@@ -151,8 +148,12 @@ impl<'a> Upload<'a> {
 
         let (mut placed, path) = (vec![None; roster.members.len()], path.display());
         let (mut groups, mut unlisted, mut spared) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut own_totals = HashMap::new();
         for (total, matched) in self.totals.iter().zip(matches) {
             let who = total.label();
+            if let Match::Member(member) = matched {
+                own_totals.insert(member, total);
+            }
             match matched {
                 Match::Member(member) if total.is_absent && doubt.is_some() => _ = spared.insert(member),
                 Match::Member(member)
@@ -172,6 +173,14 @@ impl<'a> Upload<'a> {
             }
         }
         for (member, shared) in groups {
+            if let Some(own) = own_totals.get(&member).filter(|own| own.needs_work_of(shared)) {
+                bail!(
+                    "{path} has {} in the group {}, but they were graded apart, and each has a part of the mark; \
+                     grade with that file as --roster",
+                    own.label(),
+                    shared.label()
+                );
+            }
             // A roster without the groups has its members as absent.
             placed[member] =
                 placed[member].filter(|own| !own.is_absent || own.has_teachers_mark).or(Some(shared));
@@ -255,6 +264,16 @@ impl Total<'_> {
         Person { site, id: site_id.unwrap_or(id), name, email, handles, ..Person::default() }
     }
 
+    /// Whether this has work or a mark of its own, but lacks a program that the group handed in.
+    fn needs_work_of(&self, group: &Total) -> bool {
+        let group_has = |own: &Mark| {
+            let problem = &own.row.grading.problem;
+            group.marks.iter().any(|mark| mark.row.grading.problem == *problem && !is_unaccounted(mark))
+        };
+        let has_own_part = !self.is_absent || self.has_teachers_mark;
+        has_own_part && self.marks.iter().any(|mark| is_unaccounted(mark) && group_has(mark))
+    }
+
     pub fn handed_in_nothing(&self) -> bool {
         self.is_absent && self.standing.graded().all(|mark| mark.row.submitted.absent)
     }
@@ -262,4 +281,9 @@ impl Total<'_> {
     pub fn label(&self) -> String {
         Person { id: self.student.id.clone(), name: self.student.name.clone(), ..Person::default() }.label()
     }
+}
+
+/// Only a `score` for a problem says that the teacher knows of the missing work.
+fn is_unaccounted(mark: &Mark) -> bool {
+    mark.row.grading.verdict == Verdict::Missing && mark.overridden().is_none()
 }

@@ -96,6 +96,32 @@ fn a_groups_feedback_goes_under_its_own_number_and_holds_nobodys_own_mark() {
 }
 
 #[test]
+fn a_members_own_mark_does_not_hide_the_work_of_a_group_that_only_the_worksheet_knows() {
+    let course = Course::with_sum();
+    let worksheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 11,Ada Able,Owls,,100.00\n\
+                     Participant 12,Bo Baker,Owls,,100.00\nParticipant 13,Cy Cole,Bats,,100.00\n";
+    course
+        .write("worksheet.csv", worksheet)
+        .write("class.csv", "id,name\n11,Ada Able\n12,Bo Baker\n13,Cy Cole\n");
+    course.write("submissions/Owls_77_assignsubmission_file/sum", ADDS);
+    course.write("submissions/Cy Cole_13_assignsubmission_file/sum", SUBTRACTS);
+    let grades = || {
+        course.run("export moodle --sheet worksheet.csv").exits(0);
+        let grade = |line: &String| line.split('|').nth(3).unwrap().parse::<f64>().unwrap();
+        course.table("report/export/moodle.csv")[1..].iter().map(grade).collect::<Vec<_>>()
+    };
+    course.write("marks.csv", "student,problem,adjust\n12,sum,-5\n");
+    course.grade("--roster class.csv --overrides marks.csv");
+    course.run("export moodle --sheet worksheet.csv").exits(2).says(&["Bo Baker", "Owls", "--roster"]);
+    course.grade("--roster worksheet.csv --overrides marks.csv");
+    assert_eq!(grades(), [100.0, 95.0, 33.33]);
+    // A score replaces the mark, whatever the group earned.
+    course.write("marks.csv", "student,problem,score\n12,sum,40\n");
+    course.grade("--roster class.csv --overrides marks.csv");
+    assert_eq!(grades(), [100.0, 40.0, 33.33]);
+}
+
+#[test]
 fn another_assignments_sheet_is_not_filled_in() {
     let course = Course::with_sum();
     course.write("grader.toml", "[assignment.hw1]\n[assignment.hw2]\nmanual = { style = 5 }");
