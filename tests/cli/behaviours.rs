@@ -129,8 +129,8 @@ impl Case {
         assert_has(&row.to_string(), &self.values("says").collect::<Vec<_>>());
         for figure in ["cpu_ms", "memory_kib"] {
             for (low, high) in self.values(figure).filter_map(|range| range.split_once(' ')) {
-                // A program's peak starts from the helper's size, which is twice as large unoptimised.
-                let slack = if figure == "memory_kib" && cfg!(debug_assertions) { 2.0 } else { 1.0 };
+                // A program's peak starts from the helper's size, which is up to three times as large unoptimised.
+                let slack = if figure == "memory_kib" && cfg!(debug_assertions) { 3.0 } else { 1.0 };
                 let range = low.parse().unwrap()..=high.parse::<f64>().unwrap() * slack;
                 assert!(
                     range.contains(&row["tests"][0][figure].as_f64().unwrap()),
