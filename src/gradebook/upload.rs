@@ -182,8 +182,7 @@ impl<'a> Upload<'a> {
                 );
             }
             // A roster without the groups has its members as absent.
-            placed[member] =
-                placed[member].filter(|own| !own.is_absent || own.has_teachers_mark).or(Some(shared));
+            placed[member] = placed[member].filter(|own| own.has_own_part()).or(Some(shared));
         }
         let has_any = placed.iter().any(Option::is_some);
         ensure!(has_any, "none of the report's students is in {path}; download it from this assignment");
@@ -264,14 +263,17 @@ impl Total<'_> {
         Person { site, id: site_id.unwrap_or(id), name, email, handles, ..Person::default() }
     }
 
+    fn has_own_part(&self) -> bool {
+        !self.is_absent || self.has_teachers_mark
+    }
+
     /// Whether this has work or a mark of its own, but lacks a program that the group handed in.
     fn needs_work_of(&self, group: &Total) -> bool {
         let group_has = |own: &Mark| {
             let problem = &own.row.grading.problem;
             group.marks.iter().any(|mark| mark.row.grading.problem == *problem && !is_unaccounted(mark))
         };
-        let has_own_part = !self.is_absent || self.has_teachers_mark;
-        has_own_part && self.marks.iter().any(|mark| is_unaccounted(mark) && group_has(mark))
+        self.has_own_part() && self.marks.iter().any(|mark| is_unaccounted(mark) && group_has(mark))
     }
 
     pub fn handed_in_nothing(&self) -> bool {

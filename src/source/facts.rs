@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
@@ -10,6 +9,7 @@ use super::import::{Import, quoted_files};
 use super::preprocessor::{lines_at, quoted_include, switched_off};
 use super::syntax::{Parser, grammar_of};
 use super::text::words;
+use crate::text::pattern;
 
 const MOST_MATCHES: usize = 100;
 
@@ -37,10 +37,6 @@ fn blanked(text: &str, ranges: &[Range<usize>]) -> String {
         bytes[range.clone()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
     }
     String::from_utf8(bytes).unwrap_or_else(|_| text.into())
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 impl<'p> Source<'p> {
@@ -150,21 +146,19 @@ impl<'p> Source<'p> {
 
     /// The name of Java's public top-level type.
     pub fn public_type(&self) -> Option<String> {
-        static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"\bpublic\s+(?:[a-z-]+\s+)*?(?:class|interface|enum|record)\s+([^\s<({}/]+)")
-        });
+        let declaration =
+            pattern!(r"\bpublic\s+(?:[a-z-]+\s+)*?(?:class|interface|enum|record)\s+([^\s<({}/]+)");
         let (mut top_level, mut depth) = (self.views().bare.clone(), 0usize);
         top_level.retain(|c| {
             depth = if c == '}' { depth.saturating_sub(1) } else { depth + usize::from(c == '{') };
             depth == 0
         });
-        Some(DECLARATION.captures(&top_level)?[1].to_owned())
+        Some(declaration.captures(&top_level)?[1].to_owned())
     }
 
     /// Where Java's `package` declaration stands.
     pub fn package_declaration(&self) -> Option<Range<usize>> {
-        static DECLARATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bpackage\s[^;]*;"));
-        DECLARATION.find(&self.views().bare).map(|found| found.range())
+        pattern!(r"\bpackage\s[^;]*;").find(&self.views().bare).map(|found| found.range())
     }
 
     /// Whether every line at the top level is an import, a definition or a constant, so that running it does nothing.
@@ -193,15 +187,13 @@ impl<'p> Source<'p> {
 
     /// The name of a file that it opens for reading, if it plainly does.
     pub fn file_it_reads(&self) -> Option<String> {
-        static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-            let call = r"(?:\b(?:f|fre)?open|\bOpen|\bi?fstream(?:\s+\w+)?|\bFile(?:Reader|InputStream)?|readFileSync|read_to_string)";
-            pattern(&format!(
-                r#"(?m)^(?:[^/#\n]|/[^/\n])*?({call})\s*[({{]\s*["']([^"'\n]{{1,80}})["']\s*(?:[)}}]|,\s*["']?(?:r|utf|ios|std|enc))"#
-            ))
-        });
+        const CALL: &str = r"(?:\b(?:f|fre)?open|\bOpen|\bi?fstream(?:\s+\w+)?|\bFile(?:Reader|InputStream)?|readFileSync|read_to_string)";
+        let opening = pattern!(&format!(
+            r#"(?m)^(?:[^/#\n]|/[^/\n])*?({CALL})\s*[({{]\s*["']([^"'\n]{{1,80}})["']\s*(?:[)}}]|,\s*["']?(?:r|utf|ios|std|enc))"#
+        ));
         // Most sources open nothing, and need not be parsed to show it.
-        OPENING.find(&self.text)?;
-        let opened = OPENING.captures_iter(&self.views().code);
+        opening.find(&self.text)?;
+        let opened = opening.captures_iter(&self.views().code);
         let live = opened.filter(|found| found.get(1).is_some_and(|call| self.is_live(call.start())));
         live.map(|found| found[2].to_owned()).find(|file| !file.starts_with("/dev/"))
     }

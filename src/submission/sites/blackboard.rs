@@ -1,10 +1,8 @@
 //! Blackboard: flat files named `<title>_<user>_attempt_<time>_<file name>`, and a receipt per attempt.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 use jiff::civil::DateTime;
-use regex_lite::Regex;
 
 use super::download::{Download, claim, shared_prefix};
 use crate::course::time::Time;
@@ -13,11 +11,7 @@ use crate::submission::attempt::{Attempt, Intake, Person};
 use crate::submission::context::Context;
 use crate::submission::tree::{Body, Node};
 use crate::submission::{limits, names};
-
-/// The word before the time is `attempt` in the course's language.
-static NAME: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(.+?_.+?)_[^_\d]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$").expect("the pattern is valid")
-});
+use crate::text::pattern;
 
 /// What the download has under one user and time.
 #[derive(Default)]
@@ -37,9 +31,11 @@ struct Receipt {
 }
 
 pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> {
+    // The word before the time is `attempt` in the course's language.
+    let form = || pattern!(r"^(.+?_.+?)_[^_\d]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$");
     let (claimed, rest) = claim(children, |node| {
         let has_time = node.name.matches('-').count() >= 5;
-        let parts = if has_time { NAME.captures(&node.name)? } else { return None };
+        let parts = if has_time { form().captures(&node.name)? } else { return None };
         Some((parts.get(1)?.as_str(), parts.get(2)?.as_str(), parts.get(3).map(|file| file.as_str())))
     });
     let mut prefixes = BTreeMap::<_, BTreeMap<_, Upload>>::new();
