@@ -5,6 +5,8 @@ use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+pub const ELF: &[u8] = b"\x7fELF";
+
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -12,6 +14,28 @@ pub fn name_of(path: &Path) -> String {
 /// In no order. A folder that cannot be read has none.
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// Every regular file in a tree, by its path from the top.
+pub fn below(folder: &Path) -> impl Iterator<Item = (String, PathBuf)> {
+    let files = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    files.filter_map(move |entry| {
+        Some((entry.path().strip_prefix(folder).ok()?.to_str()?.to_owned(), entry.into_path()))
+    })
+}
+
+/// Whether two files cannot both be in one folder, since one has the other's path or that of its folder.
+pub fn collide(one: &str, other: &str) -> bool {
+    Path::new(one).starts_with(other) || Path::new(other).starts_with(one)
+}
+
+/// Whether a file that starts with these bytes is a program, an object or a library for Linux or macOS.
+pub fn is_compiled(start: &[u8]) -> bool {
+    [ELF, b"!<arch>\n", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"].iter().any(|magic| start.starts_with(magic))
 }
 
 /// Up to `most` bytes.

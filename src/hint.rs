@@ -41,6 +41,8 @@ pub enum Hint {
     Python2,
     MissingModule(String),
     Refused(Refusal),
+    /// The kind of what the memory check found, in words.
+    Finding(String, Option<Place>),
 }
 
 /// It ends a hint, so that a class's hints can be counted without it.
@@ -124,6 +126,7 @@ impl fmt::Display for Hint {
             Self::WindowsFormat(place) => write!(f, "`%I64d` works only on Windows, and programs are graded on Linux; write `%lld`.{place}"),
             Self::Gets => write!(f, "`gets` has been removed from the language; use `fgets` or `std::getline`."),
             Self::SecondScanner(place) => write!(f, "The first Scanner on System.in reads ahead, which leaves nothing for a second Scanner; make one and use it everywhere.{place}"),
+            Self::Finding(kind, place) => write!(f, "The memory check found {kind}.{}", place.as_ref().map(Place::to_string).unwrap_or_default()),
             Self::Python2 => write!(f, "This looks like Python 2, and programs are graded with Python 3; write `print(...)`, `input()` for `raw_input()`, and `range` for `xrange`."),
             Self::MissingModule(name) => write!(f, "The module `{name}` is not among your files, and is not installed where programs are graded; hand it in if it is yours, or else ask your teacher."),
             Self::Refused(refusal) => {

@@ -15,14 +15,12 @@ use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{Limits, RunSpec, TestSpec, Worker};
-use crate::language::sources::SourceFile;
-use crate::language::{self, Executable, Prebuilt, Recipe, Setting, Toolchain};
+use crate::language::sources::{SourceFile, Sources};
+use crate::language::{self, Executable, LOG_FILE, OwnBuild, Prebuilt, Recipe, Setting, Toolchain};
 use crate::problem::{Code, Problem, Program};
 use crate::units::Size;
 use crate::verdict::Verdict;
 
-/// Kept with a build, so that its log is the same when it comes from the cache.
-const LOG_FILE: &str = ".build-log";
 /// Precompiling a header costs about as much as it saves on this many sources.
 const WORTH_PRECOMPILING: usize = 3;
 
@@ -46,18 +44,43 @@ impl Engine {
     /// For a program that solves the problem, and so is built with its supplied files.
     pub(super) fn plan_solver(&self, problem: &Problem, code: &Code) -> Result<Plan, Fault> {
         let Some(sources) = code.sources() else { return self.plan(problem, code, &[]) };
-        match problem.admission.objection(sources) {
-            Some(reason) => Err(Fault::rejected(reason)),
-            None => self.plan(problem, code, problem.supplied_for(&sources.language)),
+        if let Some(reason) = problem.admission.objection(sources) {
+            return Err(Fault::rejected(reason));
         }
+        let plan = match problem.build_for(code) {
+            Some(build) => Plan::Recipe(self.recipe_of_tree(problem, build, sources)?),
+            None => self.plan(problem, code, problem.supplied_for(&sources.language))?,
+        };
+        // The rule is for students, and a reference may take the short way.
+        if let (Some(recipe), false) = (plan.recipe(), problem.is_reference(code)) {
+            self.ensure_nothing_forbidden(problem, sources, &recipe.toolchain.language)?;
+        }
+        Ok(plan)
+    }
+
+    /// Of the tools, only the main language's must be there. The build itself shows whether it needs another.
+    fn recipe_of_tree(
+        &self,
+        problem: &Problem,
+        build: &OwnBuild,
+        sources: &Sources,
+    ) -> Result<Recipe, Fault> {
+        let languages = build.languages_for(sources, &problem.languages);
+        let toolchain = self.toolchain(languages[0]).inspect_err(|fault| self.warn(fault.message.clone()))?;
+        let tools = languages[1..].iter().filter_map(|language| self.toolchain(language).ok()).collect();
+        build.recipe(toolchain, tools, sources, &self.setting(problem, &[]))
+    }
+
+    fn setting<'a>(&'a self, problem: &'a Problem, supplied: &'a [SourceFile]) -> Setting<'a> {
+        let (limits, encoding) = (problem.build_limits, problem.encoding);
+        Setting { problem: &problem.id, supplied, limits, encoding, scratch: &self.scratch }
     }
 
     fn plan(&self, problem: &Problem, code: &Code, supplied: &[SourceFile]) -> Result<Plan, Fault> {
         let toolchain =
             problem.language_of(code).map_err(Fault::machine).and_then(|language| self.toolchain(language));
         let toolchain = toolchain.inspect_err(|fault| self.warn(fault.message.clone()))?;
-        let (limits, encoding) = (problem.build_limits, problem.encoding);
-        let setting = Setting { problem: &problem.id, supplied, limits, encoding, scratch: &self.scratch };
+        let setting = self.setting(problem, supplied);
         let recipe = |sources| Recipe::new(toolchain.clone(), sources, &setting);
         Ok(match code {
             Code::Solver(name) | Code::Kit(name) => Plan::Solver(name, toolchain.clone()),
@@ -100,7 +123,7 @@ impl Engine {
         })
     }
 
-    fn make(&self, plan: &Plan) -> Result<(Executable, BuildLog), Fault> {
+    pub(super) fn make(&self, plan: &Plan) -> Result<(Executable, BuildLog), Fault> {
         let (key, folder) = (self.key_of(plan), self.scratch.fresh_folder()?);
         let recipe = match plan {
             Plan::Recipe(recipe) => recipe,
@@ -108,6 +131,7 @@ impl Engine {
                 return Ok((Executable::solver(name, toolchain.clone(), key, folder)?, BuildLog::default()));
             }
         };
+        // The log is kept with the build, so that it is the same when that comes from the cache.
         let made = self.cache.folder(Kind::Builds, key, &folder, || {
             let log = self.compile_somehow(recipe, &folder)?;
             Ok(fs::write(folder.join(LOG_FILE), serde_json::to_vec(&log).map_err(std::io::Error::from)?)?)

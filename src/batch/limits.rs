@@ -40,10 +40,14 @@ impl Engine {
         let problem = prepared.problem;
         let mut programs: Vec<_> =
             problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
-        let solutions = problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program));
+        let solutions =
+            problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program.code));
         programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
         programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
-        self.tell(Event::Stage(&format!("{}: measuring", problem.id), programs.len() * prepared.tests.len()));
+        self.tell(Event::Stage(
+            &format!("{}: measuring", problem.id),
+            programs.len() * problem.first_runs().count(),
+        ));
         let build = |(program, _): &(&Program, Bound)| self.build_own(problem, program, true);
         let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect());
 
@@ -86,14 +90,14 @@ impl Engine {
             Err(fault) => Ok(Judgement::of_fault(fault)),
         };
         let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
-        for (index, test) in tests.iter().enumerate().filter(|(index, _)| expected.is_timed_on(*index)) {
+        for (index, test) in prepared.problem.first_runs().filter(|(index, _)| expected.is_timed_on(*index)) {
             let judgement = run(index)?;
             self.tell(Event::Advanced(1));
             let (verdict, message) = (judgement.verdict, judgement.message_about(&test.name));
             let failure = || Fault::problem(format!("it gets {verdict} on {message}"));
             match (verdict, bound) {
                 (Verdict::Tle, Bound::MustTimeOut) => {
-                    self.tell(Event::Advanced(tests.len() - index - 1));
+                    self.tell(Event::Advanced(prepared.problem.first_runs().count() - index - 1));
                     // One that sleeps runs out of wall time under any limit up to this one.
                     let runs = vec![judgement.cpu.max(limits.time)];
                     return Ok(Times { test: test.name.clone(), runs, was_stopped: true });

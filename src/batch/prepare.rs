@@ -9,7 +9,7 @@ use super::{Engine, Event, Graded, Prepared, Subject};
 use crate::check::Blob;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::judge::Limits;
+use crate::judge::{Expected, Limits};
 use crate::problem::{Bound, Code, Problem, Program};
 use crate::units::{Size, show_duration};
 use crate::verdict::Verdict;
@@ -58,10 +58,15 @@ impl Engine {
             None => self.make_tests(&prepared)?,
         };
         let mut firsts = HashMap::new();
-        let first = |(index, test): (usize, &Result<_, _>)| *firsts.entry(Digest::of(test)).or_insert(index);
+        let first = |(index, test): (usize, &Result<_, _>)| {
+            *firsts.entry((Digest::of(test), problem.tests[index].repeats.is_some())).or_insert(index)
+        };
         prepared.first_alike = prepared.tests.iter().enumerate().map(first).collect();
-        let largest_answer =
-            prepared.tests.iter().flatten().map(|spec| spec.answer.size).max().unwrap_or_default();
+        let answers = prepared.tests.iter().flatten().flat_map(|spec| {
+            let Expected { stderr, files, .. } = &spec.expected;
+            [&spec.answer].into_iter().chain(stderr).chain(files.iter().map(|(_, answer)| answer))
+        });
+        let largest_answer = answers.map(|answer| answer.size).max().unwrap_or_default();
         prepared.limits.output =
             problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
         if largest_answer > prepared.limits.output {
@@ -143,7 +148,9 @@ impl Engine {
         prepared.references = self.grade_generously(prepared, "references", problem.references.iter())?;
         for (program, graded) in problem.references.iter().zip(&prepared.references) {
             let (id, name, limits) = (&problem.id, &program.name, prepared.limits_for(&program.code));
-            let slowest = graded.runs().iter().zip(&problem.tests).max_by_key(|(run, _)| run.cpu);
+            let first_runs =
+                graded.runs().iter().zip(&problem.tests).filter(|(_, test)| test.repeats.is_none());
+            let slowest = first_runs.max_by_key(|(run, _)| run.cpu);
             if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > limits.time) {
                 let test = &test.name;
                 self.warn(format!("{id}: the reference {name} is slower than the time limit on {test}"));

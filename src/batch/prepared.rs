@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::Graded;
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::judge::{Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec};
+use crate::judge::{CommandLine, Expected, Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec};
 use crate::language::Executable;
 use crate::problem::{Code, Judging, Problem, Test};
 use crate::score::Outcome;
@@ -52,21 +51,25 @@ impl Prepared<'_> {
         Limits { time, memory: memory.max(GENEROUS_MEMORY), output: output.max(GENEROUS_OUTPUT) }
     }
 
-    /// How the problem has `test` run and judged on this input. The answer is left empty.
-    pub(super) fn test_spec(&self, test: &Test, input: Data) -> Result<TestSpec> {
-        let judging = &self.problem.judging;
+    /// How the problem has `test` run and judged on this input. What it expects in files is left empty.
+    pub(super) fn test_spec(&self, test: &Test, input: Data, files: Vec<(String, Data)>) -> TestSpec {
+        let (judging, command) = (&self.problem.judging, test.command.as_deref());
         let Judging { protocol, extra_passes, jury_time: time, lines_per_case, .. } = *judging;
         let call = JuryCall { protocol, args: test.checker_args.clone(), time, extra_passes };
         let kind = match (&judging.interactor, &judging.checker) {
             (Some(_), _) => Kind::Interactive(call),
-            (None, Some(_)) => Kind::Checked(call),
-            (None, None) => Kind::Compared { comparison: test.comparison, lines_per_case },
+            _ if command.is_some_and(|command| command.ignores_stdout) => Kind::Unread,
+            (None, Some(_)) if command.is_none_or(|command| !command.has_own_checker) => Kind::Checked(call),
+            (None, _) => Kind::Compared { matcher: test.matcher.clone(), lines_per_case },
         };
-        let files = test.files.iter().map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)));
-        let files = files.collect::<Result<_>>()?;
         let (input_file, output_file) = (judging.input_file.clone(), judging.output_file.clone());
-        let invocation = Invocation { args: test.args.clone(), input, input_file, output_file, files };
-        Ok(TestSpec { invocation, answer: Data::default(), kind })
+        let matcher = command.map(|command| command.matcher.clone()).unwrap_or_default();
+        let command = command
+            .map(|command| CommandLine { program: self.problem.id.clone(), shell: command.shell.clone() });
+        let invocation =
+            Invocation { args: test.args.clone(), input, input_file, output_file, files, command };
+        let expected = Expected { exit: test.exit.clone(), matcher, ..Expected::default() };
+        TestSpec { invocation, answer: Data::default(), kind, expected }
     }
 
     pub(super) fn run_spec<'t>(&'t self, test: &'t TestSpec, limits: Limits) -> RunSpec<'t> {
@@ -83,9 +86,12 @@ impl Prepared<'_> {
     /// The fingerprint as version 1.0 took it, so that the rows of its reports do not all pass for stale.
     pub fn fingerprint_of_1_0(&self) -> Digest {
         let (problem, judging) = (self.problem, &self.problem.judging);
-        let key = |test: &Test, TestSpec { invocation, answer, .. }: &TestSpec| {
-            let Invocation { input, files, .. } = invocation;
-            Digest::of(&(input, answer, test.comparison, &test.args, &test.checker_args, files))
+        let key = |test: &Test, TestSpec { invocation, answer, expected, .. }: &TestSpec| {
+            let Invocation { input, files, command, .. } = invocation;
+            let key = Digest::of(&(input, answer, &test.matcher, &test.args, &test.checker_args, files));
+            // What that version lacked must not pass for the same.
+            let is_later = command.is_some() || !expected.exit.is_zero() || problem.build.is_some();
+            if is_later { Digest::of(&key) } else { key }
         };
         let tests = problem.tests.iter().zip(&self.tests);
         let tests = tests

@@ -45,7 +45,7 @@ pub fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
     let time = Duration::from_secs(10);
     let limits =
         Limits { cpu: time, wall: time, patient: true, memory: Size::mib(64), output: Size::kib(64) };
-    let command = Command { args: vec![format!("{PROGRAM_FOLDER}/probe")], env: Vec::new(), limits };
+    let command = Command::new(vec![format!("{PROGRAM_FOLDER}/probe")], Vec::new(), limits);
     let outcome = worker.sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut io::sink())?;
     let (ending, said) = (outcome.usage.ending, String::from_utf8_lossy(&outcome.stderr));
     if let Ending::NotStarted(code) = ending {

@@ -78,7 +78,7 @@ impl Engine {
     pub fn searcher<'a>(&'a self, prepared: &'a Prepared) -> Result<Searcher<'a>, Fault> {
         let problem = prepared.problem;
         let lack = problem.lacks_for_stress();
-        let (Some(stress), Some(test), None) = (&problem.stress, problem.tests.last(), lack) else {
+        let (Some(stress), Some(test), None) = (&problem.stress, problem.plain_test(), lack) else {
             return Err(Fault::problem(lack.unwrap_or("it has no tests")));
         };
         prepared.fault.clone().map_or(Ok(()), Err)?;
@@ -145,7 +145,7 @@ impl Searcher<'_> {
     }
 
     fn objection_to(&self, input: &Data) -> Result<Option<String>> {
-        let invocation = &self.prepared.test_spec(self.test, input.clone())?.invocation;
+        let invocation = &self.prepared.test_spec(self.test, input.clone(), Vec::new()).invocation;
         for (number, validator) in self.validators.iter().enumerate() {
             let args = self.test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
             if let Some(objection) = validator.objection(self.engine, args, invocation)? {
@@ -230,7 +230,7 @@ impl Search<'_> {
 
     fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>, Fault> {
         let Searcher { engine, prepared, test, references, hidden_inputs, .. } = self.searcher;
-        let mut spec = prepared.test_spec(test, Data::from_bytes(&input))?;
+        let mut spec = prepared.test_spec(test, Data::from_bytes(&input), Vec::new());
         if self.options.is_for_feedback && hidden_inputs.contains(&tokens_of(&spec.invocation.input)?) {
             return Ok(None);
         }

@@ -5,11 +5,11 @@ use std::io::{BufRead, BufReader};
 use anyhow::Result;
 
 use super::{Engine, Prepared};
-use crate::check::{Comparison, Content, Tolerance};
+use crate::check::{Comparison, Content, Matcher, Tolerance};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::judge::{Kind, TestSpec};
-use crate::problem::Test;
+use crate::problem::{Origin, Test};
 use crate::text::list;
 
 const TESTS_NAMED: usize = 5;
@@ -18,7 +18,7 @@ impl Engine {
     pub(super) fn check_tests(&self, prepared: &Prepared) -> Result<()> {
         let problem = prepared.problem;
         let warn_of = |remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
-            let tests = problem.tests.iter().zip(&prepared.tests);
+            let tests = problem.first_runs().map(|(index, test)| (test, &prepared.tests[index]));
             let tests = tests.filter(|(test, spec)| spec.as_ref().is_ok_and(|spec| applies(test, spec)));
             let names = list(tests.map(|(test, _)| &test.name), TESTS_NAMED);
             if !names.is_empty() {
@@ -28,7 +28,10 @@ impl Engine {
         // A teacher who turns cleaning off has said that the bytes are meant as they are.
         if problem.cleans_inputs || problem.manifest.is_none() {
             let remark = "these inputs have no final newline, which fails programs that read whole lines";
-            warn_of(remark, &|_, spec| lacks_final_newline(spec));
+            // What a manifest itself holds is as the teacher typed it, too.
+            warn_of(remark, &|test, spec| {
+                !matches!(test.input, Origin::Written(_)) && lacks_final_newline(spec)
+            });
         }
         if self.is_passed_by_doing_nothing(prepared)? {
             let remark =
@@ -39,10 +42,21 @@ impl Engine {
                 expects_nothing(spec)
             });
         }
+        warn_of(
+            "an empty answer is found in any output, so these check less than they seem to",
+            &|_, spec| {
+                let searches_for_nothing =
+                    |matcher: &Matcher, answer: &Data| matcher.search.is_some() && is_blank(answer);
+                let mut others =
+                    spec.expected.stderr.iter().chain(spec.expected.files.iter().map(|(_, answer)| answer));
+                matches!(&spec.kind, Kind::Compared { matcher, .. } if searches_for_nothing(matcher, &spec.answer))
+                    || others.any(|answer| searches_for_nothing(&spec.expected.matcher, answer))
+            },
+        );
         let remark = "the tolerance is so wide that a wrong whole number passes, such as one more than the answer; \
             lower it, or compare tokens";
         warn_of(remark, &|test, spec| {
-            is_compared(spec) && has_loose_whole_number(&test.comparison, &spec.answer)
+            is_compared(spec) && has_loose_whole_number(&test.matcher.comparison, &spec.answer)
         });
         Ok(())
     }
@@ -52,6 +66,7 @@ impl Engine {
         let journal = prepared.checker.as_ref().map(|checker| self.cache.journal(checker.key));
         for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
             let passes = match (spec, &journal) {
+                (Ok(spec), _) if expects_more_than_output(spec) => false,
                 (Ok(spec @ TestSpec { kind: Kind::Checked(_), .. }), Some(journal)) => {
                     let spec = prepared.run_spec(spec, prepared.limits);
                     let key = Digest::of(&("nothing", spec, test.credit));
@@ -84,11 +99,23 @@ fn lacks_final_newline(spec: &TestSpec) -> bool {
     is_read_by_program && end.is_some_and(|end| !end.is_empty() && !end.ends_with(b"\n") && !end.contains(&0))
 }
 
+fn expects_more_than_output(spec: &TestSpec) -> bool {
+    let expected = &spec.expected;
+    // A shell line may look at anything, and say by its status whether that is right.
+    !expected.exit.accepts(0)
+        || !expected.files.is_empty()
+        || expected.stderr.as_ref().is_some_and(|answer| !is_blank(answer))
+        || spec.invocation.shell().is_some() && !is_compared(spec)
+}
+
 fn expects_nothing(spec: &TestSpec) -> bool {
+    is_compared(spec) && is_blank(&spec.answer) && !expects_more_than_output(spec)
+}
+
+fn is_blank(answer: &Data) -> bool {
     const MOST_BLANK: usize = 64;
-    let is_short = spec.answer.size.as_bytes() <= MOST_BLANK as u64;
-    let text = || spec.answer.open().ok().and_then(|blob| blob.slice(0, MOST_BLANK).ok());
-    is_compared(spec) && is_short && text().is_some_and(|text| text.trim_ascii().is_empty())
+    let text = || answer.open().ok().and_then(|blob| blob.slice(0, MOST_BLANK).ok());
+    answer.size.as_bytes() <= MOST_BLANK as u64 && text().is_some_and(|text| text.trim_ascii().is_empty())
 }
 
 fn has_loose_whole_number(comparison: &Comparison, answer: &Data) -> bool {

@@ -1,11 +1,14 @@
 //! A test's input and answer, read from files or made by the problem's programs.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::cleaning::read_cleaned;
@@ -18,7 +21,8 @@ use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{Kind, RunSpec, TestSpec, Worker};
 use crate::language::Executable;
-use crate::problem::{Origin, Program, Test};
+use crate::language::sources::SourceFile;
+use crate::problem::{Call, Command, Origin, Program, Test, Text};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -26,13 +30,19 @@ impl Engine {
     pub(super) fn make_tests(&self, prepared: &Prepared) -> Result<Vec<Result<TestSpec, Fault>>> {
         let problem = prepared.problem;
         let generators: Vec<_> = problem.generators().unique_by(|program| &program.name).collect();
-        let needs_answers = problem.tests.iter().any(|test| test.answer.is_none());
+        let lacks_file =
+            |command: &Command| command.expected_files.iter().any(|(_, answer)| answer.is_none());
+        let needs_answers = problem
+            .tests
+            .iter()
+            .any(|test| test.lacks_answer() || test.command.as_deref().is_some_and(lacks_file));
         let reference = if needs_answers { problem.references.first() } else { None };
         let (generators, reference) = self.pool.join(
             || generators.into_par_iter().map(|program| (program, self.tool(problem, program))).collect(),
             || reference.map(|program| self.build_own(problem, program, true)),
         );
-        let maker = TestMaker { engine: self, prepared, generators, reference, cleaned: AtomicUsize::new(0) };
+        let (cleaned, given) = Default::default();
+        let maker = TestMaker { engine: self, prepared, generators, reference, cleaned, given };
         let make = |test| {
             let made = maker.make(test);
             self.tell(Event::Advanced(1));
@@ -41,14 +51,19 @@ impl Engine {
                 Err(fault) => fault.unless_machines().map(Err),
             }
         };
-        let specs: Vec<_> =
-            self.pool.install(|| problem.tests.par_iter().map(make).collect::<Result<_>>())?;
+        let first_runs = problem.tests.par_iter().filter(|test| test.repeats.is_none());
+        let mut specs: Vec<_> = self.pool.install(|| first_runs.map(make).collect::<Result<_>>())?;
+        for first in problem.tests.iter().filter_map(|test| test.repeats) {
+            specs.push(specs[first].clone());
+            self.tell(Event::Advanced(1));
+        }
         // Polygon's own judges convert line ends, and a package has no manifest in which to say otherwise.
         if let (cleaned @ 1.., Some(_)) = (maker.cleaned.into_inner(), &problem.manifest) {
             let files = count(cleaned, "input file");
             self.warn(format!("{}: programs get {files} as plain text, without the BOM, CRLF or UTF-16 in which it was saved; `clean_inputs = false` turns this off", problem.id));
         }
-        let mut made = problem.tests.iter().zip(&specs);
+        let is_text = |test: &Test| test.command.as_ref().is_none_or(|command| !command.keeps_bytes);
+        let mut made = problem.tests.iter().zip(&specs).filter(|(test, _)| is_text(test));
         if let Some((test, _)) =
             made.find(|(_, spec)| spec.as_ref().is_ok_and(|spec| !is_utf8_text(&spec.answer)))
         {
@@ -64,37 +79,92 @@ fn is_utf8_text(answer: &Data) -> bool {
     !start.contains(&0) && str::from_utf8(&start).err().is_none_or(|error| error.error_len().is_none())
 }
 
+fn ensure_answers_can_judge(test: &str, spec: &TestSpec) -> Result<(), Fault> {
+    let expected = &spec.expected;
+    let files = expected.files.iter().map(|(name, answer)| (name.as_str(), answer));
+    let others = files.chain(expected.stderr.iter().map(|answer| ("standard error", answer)));
+    let mut answers: Vec<_> =
+        others.map(|(part, answer)| (format!(" for {part}"), answer, &expected.matcher)).collect();
+    if let Kind::Compared { matcher, .. } = &spec.kind {
+        answers.insert(0, (String::new(), &spec.answer, matcher));
+    }
+    for (part, answer, matcher) in answers.into_iter().filter(|(.., matcher)| !matcher.is_literal()) {
+        if let Some(why) = matcher.objection_to(&answer.open()?)? {
+            return Err(Fault::problem(format!("the answer of {test}{part} {why}")));
+        }
+    }
+    Ok(())
+}
+
 struct TestMaker<'a> {
     engine: &'a Engine,
     prepared: &'a Prepared<'a>,
     generators: Vec<(&'a Program, Result<Tool, Fault>)>,
     reference: Option<Result<Executable, Fault>>,
     cleaned: AtomicUsize,
+    /// Many tests may be given one file, which is then read once. With whether it was to be cleaned.
+    given: Mutex<HashMap<(PathBuf, bool), Data>>,
 }
 
 impl TestMaker<'_> {
     fn make(&self, test: &Test) -> Result<TestSpec, Fault> {
-        let (input, was_cleaned) = self.read(&self.input_file(test)?, self.prepared.problem.cleans_inputs)?;
-        self.cleaned.fetch_add(was_cleaned.into(), Ordering::Relaxed);
-        let mut spec = self.prepared.test_spec(test, input)?;
-        if let Some(path) = &test.answer {
-            spec.answer = self.read(path, self.prepared.problem.cleans_inputs)?.0;
-        } else if let Some(reference) = &self.reference {
-            let reference = reference.as_ref().map_err(|fault| fault.clone().about("the reference"))?;
-            spec.answer = Data::of_file(&self.answer_file(&test.name, spec.clone(), reference)?)?;
+        let command = test.command.as_deref();
+        let cleans =
+            self.prepared.problem.cleans_inputs && command.is_none_or(|command| !command.keeps_bytes);
+        let input = match &test.input {
+            Origin::Written(text) => Data::from_bytes(text.as_bytes()),
+            Origin::File(path) => self.read_input(path, cleans)?,
+            Origin::Generated(call) => self.read_input(&self.generated(call)?, cleans)?,
+        };
+        let given =
+            test.files.iter().chain(command.into_iter().flat_map(|command| &command.shared_files[..]));
+        // A package's files are for its programs to interpret.
+        let read = |file: &SourceFile| {
+            Ok((file.name.clone(), self.given_file(&file.path, cleans && command.is_some())?))
+        };
+        let files = given.unique_by(|file| &file.name).map(read).collect::<Result<_>>()?;
+        let blank = self.prepared.test_spec(test, input, files);
+        let read = |text: &Text| match text {
+            Text::Written(text) => Ok(Data::from_bytes(text.as_bytes())),
+            Text::File(path) => self.read(path, cleans).map(|(data, _)| data),
+        };
+        let mut spec = blank.clone();
+        let written = command.and_then(|command| command.stdout.clone()).map(Text::Written);
+        if let Some(answer) = written.or(test.answer.clone().map(Text::File)) {
+            spec.answer = read(&answer)?;
+        } else if test.lacks_answer() && self.reference.is_some() {
+            spec.answer = self.references_answer(&test.name, &blank, None)?;
         }
-        Ok(spec)
+        spec.expected.stderr = command.and_then(|command| command.stderr.as_ref()).map(read).transpose()?;
+        for (name, answer) in command.into_iter().flat_map(|command| &command.expected_files) {
+            let answer = match answer {
+                Some(answer) => read(answer)?,
+                None => self.references_answer(&test.name, &blank, Some(name))?,
+            };
+            spec.expected.files.push((name.clone(), answer));
+        }
+        ensure_answers_can_judge(&test.name, &spec).map(|()| spec)
+    }
+
+    fn read_input(&self, path: &Path, cleans: bool) -> Result<Data> {
+        let (data, was_cleaned) = self.read(path, cleans)?;
+        self.cleaned.fetch_add(was_cleaned.into(), Ordering::Relaxed);
+        Ok(data)
+    }
+
+    fn given_file(&self, path: &Path, cleans: bool) -> Result<Data> {
+        let mut given = self.given.lock();
+        Ok(match given.entry((path.into(), cleans)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => place.insert(self.read_input(path, cleans)?).clone(),
+        })
     }
 
     fn read(&self, path: &Path, cleans: bool) -> Result<(Data, bool)> {
         if cleans { read_cleaned(path, &self.engine.scratch) } else { Ok((Data::of_file(path)?, false)) }
     }
 
-    fn input_file(&self, test: &Test) -> Result<PathBuf, Fault> {
-        let call = match &test.input {
-            Origin::File(path) => return Ok(path.clone()),
-            Origin::Generated(call) => call,
-        };
+    fn generated(&self, call: &Call) -> Result<PathBuf, Fault> {
         let (_, tool) =
             self.generators.iter().find(|(program, _)| **program == call.program).context("no generator")?;
         let tool = tool.as_ref().map_err(|fault| fault.clone().about("the generator"))?;
@@ -103,22 +173,30 @@ impl TestMaker<'_> {
         })
     }
 
-    fn answer_file(&self, test: &str, mut spec: TestSpec, reference: &Executable) -> Result<PathBuf, Fault> {
+    /// What the first reference prints, or writes to `file`.
+    fn references_answer(&self, test: &str, spec: &TestSpec, file: Option<&str>) -> Result<Data, Fault> {
+        let reference = self.reference.as_ref().context("there is no reference")?;
+        let reference = reference.as_ref().map_err(|fault| fault.clone().about("the reference"))?;
+        let mut spec = spec.clone();
         // Only an interactor takes part in making an answer, so a new checker does not redo this.
         if !matches!(spec.kind, Kind::Interactive(_)) {
             spec.kind = Kind::default();
         }
         let spec =
             RunSpec { checker: None, ..self.prepared.run_spec(&spec, self.prepared.generous_limits()) };
-        self.cached(Digest::of(&("answer", reference, spec)), |path| {
-            let produce = |worker: &mut Worker| spec.produce(reference, worker, &mut File::create(path)?);
+        let path = self.cached(Digest::of(&("answer", reference, spec, file)), |path| {
+            let produce = |worker: &mut Worker| match file {
+                Some(name) => spec.produce_file(name, reference, worker, &mut File::create(path)?),
+                None => spec.produce(reference, worker, &mut File::create(path)?),
+            };
             let run = self.engine.workers.together(produce)?;
             if run.verdict == Verdict::Ac {
                 return Ok(());
             }
             let (name, message) = (&self.prepared.problem.references[0].name, run.message_about(test));
             Err(Fault::problem(format!("the reference {name} gets {} on {message}", run.verdict)))
-        })
+        })?;
+        Ok(Data::of_file(&path)?)
     }
 
     fn cached(&self, key: Digest, make: impl FnOnce(&Path) -> Result<(), Fault>) -> Result<PathBuf, Fault> {

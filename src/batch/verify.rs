@@ -7,7 +7,9 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Engine, Event, Prepared};
-use crate::problem::{Expectation, Problem, Rule};
+use crate::digest::Digest;
+use crate::judge::Invocation;
+use crate::problem::{Expectation, Origin, Problem, Rule, Test};
 use crate::score::Score;
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -17,10 +19,15 @@ impl Engine {
     pub fn check_inputs(&self, prepared: &Prepared) -> Result<Vec<String>> {
         let problem = prepared.problem;
         self.warn_of_duplicates(prepared);
-        if problem.validators.is_empty() {
+        // A command without input has nothing for a validator to read.
+        let has_input = |test: &Test| !matches!(&test.input, Origin::Written(text) if text.is_empty());
+        let inputs: Vec<_> =
+            problem.first_runs().filter(|(_, test)| has_input(test)).map(|(index, _)| index).collect();
+        if problem.validators.is_empty() && inputs.iter().any(|&index| problem.tests[index].command.is_none())
+        {
             self.warn(format!("{}: there is no validator, so the inputs are not checked", problem.id));
         }
-        self.tell(Event::Stage(&format!("{}: validating", problem.id), problem.tests.len()));
+        self.tell(Event::Stage(&format!("{}: validating", problem.id), inputs.len()));
         let validators = match self.validators(problem) {
             Ok(validators) => validators,
             Err(fault) => return Ok(vec![format!("the validator {}", fault.unless_machines()?)]),
@@ -36,8 +43,7 @@ impl Engine {
             self.tell(Event::Advanced(1));
             Ok(objections)
         };
-        let objections: Result<Vec<_>> =
-            self.pool.install(|| (0..problem.tests.len()).into_par_iter().map(check).collect());
+        let objections: Result<Vec<_>> = self.pool.install(|| inputs.into_par_iter().map(check).collect());
         Ok(objections?.concat())
     }
 
@@ -45,9 +51,17 @@ impl Engine {
         let mut by_input: BTreeMap<_, Vec<&str>> = BTreeMap::new();
         for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
             // Packages share a test between groups on purpose.
-            let shares = matches!(&test.input, crate::problem::Origin::File(path) if path.is_symlink());
-            if !shares && let Ok(spec) = spec {
-                by_input.entry((spec.invocation.input.digest, &test.args)).or_default().push(&test.name);
+            let shares = matches!(&test.input, Origin::File(path) if path.is_symlink());
+            if !shares
+                && test.repeats.is_none()
+                && let Ok(spec) = spec
+            {
+                let Invocation { input, args, command, files, .. } = &spec.invocation;
+                let files = command.as_ref().map(|_| files);
+                by_input
+                    .entry(Digest::of(&(input, args, spec.invocation.shell(), files)))
+                    .or_default()
+                    .push(&test.name);
             }
         }
         for names in by_input.values().filter(|names| names.len() > 1) {

@@ -76,7 +76,7 @@ pub struct Output<'a> {
     shared: u64,
     rest: Blob,
     /// Where `rest` goes once it is too large for memory.
-    spill_folder: &'a Path,
+    pub(super) spill_folder: &'a Path,
     expected: Vec<u8>,
 }
 

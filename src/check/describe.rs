@@ -12,12 +12,13 @@ use crate::hint::Hint;
 use crate::text::{from_output, printable, shorten};
 
 /// Lines up to this long are quoted whole; of longer ones, only the token.
-const QUOTED: usize = 60;
+pub(super) const QUOTED: usize = 60;
 
 pub struct Description {
     /// `case 17 of 200` or `line 17`.
-    pub place: String,
+    pub place: Option<String>,
     pub words: String,
+    pub only_spacing: bool,
     pub expected: Excerpt,
     pub output: Excerpt,
     pub hints: Vec<Hint>,
@@ -72,7 +73,14 @@ impl Difference {
         };
         let expected = Excerpt::around(answer, self.answer, answer_line)?;
         let output = Excerpt::around(output, self.output, output_line)?;
-        Ok(Description { place, words, expected, output, hints })
+        Ok(Description {
+            place: Some(place),
+            words,
+            only_spacing: self.only_spacing,
+            expected,
+            output,
+            hints,
+        })
     }
 }
 

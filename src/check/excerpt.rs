@@ -28,12 +28,25 @@ pub struct Detail {
     pub expected: Option<Excerpt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
+    /// What the two are of, if not of standard output: `standard error`, or a file's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
+    /// The output was only searched, so the two need not be alike line by line.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub searched: bool,
     /// The start and end of standard error.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
 }
 
 impl Detail {
+    pub const STDERR: &str = "standard error";
+
+    /// Whether `output` is of standard error, which then need not be shown twice.
+    pub fn is_about_stderr(&self) -> bool {
+        self.part.as_deref() == Some(Self::STDERR)
+    }
+
     /// Roughly how many bytes it adds to a report.
     pub fn weight(&self) -> usize {
         200 + self.stderr.len()

@@ -1,14 +1,17 @@
-//! [`Comparison`]: whether an output matches an answer, and if not, where and why.
+//! [`Matcher`]: whether an output matches an answer, and if not, where and why.
 //!
-//! Both may be far larger than memory, so they are only ever read a block at a time.
+//! Both may be far larger than memory, so a [`Comparison`] only ever reads them a block at a time.
 
 mod comparison;
+mod contains;
 mod content;
 mod cursor;
 mod describe;
 pub mod excerpt;
 mod hints;
 mod lines;
+mod matcher;
+mod pattern;
 mod tokens;
 
 use std::io;
@@ -17,6 +20,8 @@ pub use self::comparison::{Comparison, Difference, Spacing, Tolerance};
 
 pub use self::content::{Blob, Content, Output};
 use self::cursor::Cursor;
+pub use self::matcher::{Matcher, Search};
+pub use self::pattern::Pattern;
 
 impl Comparison {
     /// `None` if the output is right.

@@ -78,7 +78,7 @@ fn a_difference_is_put_in_words() {
     ];
     for (answer, output, words) in cases {
         let description = check(LINES, answer.as_bytes(), output).1.unwrap();
-        assert_eq!(format!("{}: {}", description.place, description.words), *words);
+        assert_eq!(format!("{}: {}", description.place.clone().unwrap(), description.words), *words);
     }
 }
 

@@ -61,6 +61,9 @@ pub struct Args {
     /// Add a smallest failing input to each wrong submission's feedback
     #[arg(long)]
     counterexamples: bool,
+    /// Run a failed C or C++ program's first failing test again under the memory checks, for a hint
+    #[arg(long)]
+    diagnose: bool,
     #[command(flatten)]
     clusters: Clusters,
     #[command(flatten)]
@@ -98,7 +101,7 @@ pub struct Showing {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let Args { fail_fast, show_tests, counterexamples, .. } = args;
+    let Args { fail_fast, show_tests, counterexamples, diagnose, .. } = args;
     let assignment = args.which.read(args.running.text.encoding)?;
     let own = assignment.as_ref();
     let problems = args.problems.map(|path| vec![path]).or(own.map(|own| own.problems.clone()));
@@ -119,7 +122,7 @@ pub fn run(args: Args) -> Result<Exit> {
         out: args.out.or(own.map(Assignment::report_folder)).unwrap_or("report".into()),
         layout: args.layout.or(own.and_then(|own| own.layout.clone())),
         assignment,
-        rows: RowOptions { fail_fast, show_tests, counterexamples },
+        rows: RowOptions { fail_fast, show_tests, counterexamples, diagnose },
         running: args.running.into(),
     };
     let (Clusters { shard, slurm, sbatch, job }, listener) = (args.clusters, &console::progress());

@@ -11,6 +11,8 @@ pub struct Given<'a> {
     pub input_file: Option<&'a String>,
     /// A hint must not list these, since their names may belong to hidden tests.
     pub others: Vec<&'a String>,
+    /// Some test is a command, whose program need not read standard input at all.
+    pub has_commands: bool,
 }
 
 pub fn hint(code: &Code, recipe: &Recipe, given: &Given, failed: &[&Remarks], passes: usize) -> Option<Hint> {
@@ -32,6 +34,10 @@ pub fn hint(code: &Code, recipe: &Recipe, given: &Given, failed: &[&Remarks], pa
     let base = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
     let is_there = present.iter().any(is_it);
     let is_misplaced = !is_there && present.iter().any(|file| base(file) == base(&name));
+    // What is said below of the working folder would not be true of a command's.
+    if given.has_commands && !is_misplaced {
+        return None;
+    }
     if is_stuck && !is_misplaced && given.input_file.is_none() && !reads_standard_input(code) {
         return Some(Hint::ReadsFile(name));
     }

@@ -76,9 +76,7 @@ impl<'a> Feedback<'a> {
     /// The data of a failed run, if it may be shown.
     pub fn excerpts(&self, page: &mut Page, grading: &Grading, run: &Run) -> io::Result<()> {
         match self.shown_test(grading, run) {
-            Some(test) if run.verdict.is_failure() => {
-                page.excerpts(test.input.as_ref(), run.detail.as_deref())
-            }
+            Some(test) if run.verdict.is_failure() => page.excerpts(Some(test), run.detail.as_deref()),
             _ => Ok(()),
         }
     }
@@ -170,7 +168,8 @@ impl<'a> Feedback<'a> {
         page.heading("Tests")?;
         page.runs(&grading.tests, |run| self.comment(grading, run))?;
         let has_data = |run: &&Run| {
-            self.shown_test(grading, run).is_some_and(|test| test.input.is_some() || run.detail.is_some())
+            self.shown_test(grading, run)
+                .is_some_and(|test| test.input.is_some() || run.detail.is_some())
         };
         let failures = grading.failures().filter(has_data).enumerate();
         for (_, run) in failures.filter(|(index, run)| *index < FAILURES_EXPLAINED || run.detail.is_some()) {

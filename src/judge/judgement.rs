@@ -78,6 +78,11 @@ impl Judgement {
         self.remarks.get_or_insert_default()
     }
 
+    /// What the memory checks found.
+    pub fn finding(&self) -> Option<&Hint> {
+        self.remarks.as_ref()?.hints.iter().find(|hint| matches!(hint, Hint::Finding(..)))
+    }
+
     /// All that there is to say, for staff.
     pub fn message(&self) -> String {
         let private = self.remarks.as_ref().map_or("", |remarks| &remarks.private_words);

@@ -3,12 +3,16 @@
 //! A [`RunSpec`] says what to run and what to expect. `kinds` has a file for each kind of test, and
 //! `protocols` one for each way of talking to a checker.
 
+mod command;
 mod crash;
+mod ending;
 mod fair;
+mod findings;
 mod inputs;
 mod judgement;
 mod jury;
 mod kinds;
+mod parts;
 mod protocols;
 mod run;
 mod spec;
@@ -17,6 +21,8 @@ mod workers;
 
 pub use self::fair::Timing;
 pub use self::judgement::{Judgement, Remarks};
-pub use self::spec::{Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec, WORK_QUOTA};
+pub use self::spec::{
+    CommandLine, Expected, Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec, WORK_QUOTA,
+};
 pub use self::tool::run_tool;
 pub use self::workers::{Worker, Workers};

@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::check::Comparison;
+use crate::check::Matcher;
 use crate::data::Data;
 use crate::language::Executable;
-use crate::problem::Protocol;
+use crate::problem::{Exit, Protocol, Shell};
 use crate::sandbox::Quota;
 use crate::units::Size;
 
@@ -39,6 +39,28 @@ pub struct TestSpec {
     pub invocation: Invocation,
     pub answer: Data,
     pub kind: Kind,
+    /// Most tests expect nothing more, and then hash as they did before there was this field.
+    #[serde(skip_serializing_if = "Expected::is_usual")]
+    pub expected: Expected,
+}
+
+/// What must be right besides the output.
+#[derive(Clone, Default, Serialize)]
+pub struct Expected {
+    pub exit: Exit,
+    pub stderr: Option<Data>,
+    /// By their paths in the working folder.
+    pub files: Vec<(String, Data)>,
+    /// For standard error and the files.
+    pub matcher: Matcher,
+}
+
+/// How a test that is a command starts the program.
+#[derive(Clone, Serialize)]
+pub struct CommandLine {
+    /// The problem's id. The program is `./ID`.
+    pub program: String,
+    pub shell: Option<Shell>,
 }
 
 /// What the program is given, and where its output is taken from.
@@ -52,17 +74,21 @@ pub struct Invocation {
     pub output_file: Option<String>,
     /// Put into the working folder under these names.
     pub files: Vec<(String, Data)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<CommandLine>,
 }
 
 /// Who decides whether the program is right.
 #[derive(Clone, Serialize)]
 pub enum Kind {
     /// A built-in comparison of the output with the answer.
-    Compared { comparison: Comparison, lines_per_case: Option<NonZeroU64> },
+    Compared { matcher: Matcher, lines_per_case: Option<NonZeroU64> },
     /// The problem's checker, which reads the output.
     Checked(JuryCall),
     /// The problem's interactor, which talks to the program. A checker may then read what the interactor wrote.
     Interactive(JuryCall),
+    /// Nobody looks at the output.
+    Unread,
 }
 
 /// How a checker or interactor is called.
@@ -78,13 +104,26 @@ pub struct JuryCall {
 
 impl Default for Kind {
     fn default() -> Self {
-        Self::Compared { comparison: Comparison::default(), lines_per_case: None }
+        Self::Compared { matcher: Matcher::default(), lines_per_case: None }
+    }
+}
+
+impl Expected {
+    fn is_usual(&self) -> bool {
+        self.exit.is_zero() && self.stderr.is_none() && self.files.is_empty()
+    }
+}
+
+impl Invocation {
+    pub fn shell(&self) -> Option<&Shell> {
+        self.command.as_ref()?.shell.as_ref()
     }
 }
 
 impl TestSpec {
     pub fn data(&self) -> impl Iterator<Item = &Data> {
         let Invocation { input, files, .. } = &self.invocation;
-        [input, &self.answer].into_iter().chain(files.iter().map(|(_, data)| data))
+        let named = files.iter().chain(&self.expected.files).map(|(_, data)| data);
+        [input, &self.answer].into_iter().chain(&self.expected.stderr).chain(named)
     }
 }

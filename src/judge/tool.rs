@@ -34,6 +34,13 @@ pub fn how_it_failed(outcome: &Outcome) -> String {
     }
 }
 
+/// The last line of standard error that is not blank.
+pub fn last_words(outcome: &Outcome) -> String {
+    let stderr = from_output(&outcome.stderr);
+    let line = stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+    shorten(&printable(line), 300).into_owned()
+}
+
 /// How a generator or validator ended.
 pub struct ToolRun {
     /// `None` if it did not exit by itself.
@@ -59,9 +66,7 @@ pub fn run_tool(
         sandbox.stage(name, &mut data.reader()?)?;
     }
     let outcome = sandbox.run(&command, &stdin, output)?;
-    let stderr = from_output(&outcome.stderr);
-    let said = printable(stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default());
     let status = if let Ending::Exited(status) = outcome.usage.ending { Some(status) } else { None };
-    let words = format!("{}. {}", how_it_failed(&outcome), shorten(&said, 300));
+    let words = format!("{}. {}", how_it_failed(&outcome), last_words(&outcome));
     Ok(ToolRun { status, words: words.trim_end().into() })
 }

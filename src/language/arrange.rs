@@ -15,11 +15,11 @@ use crate::data::Data;
 use crate::digest::Digest;
 use crate::encoding::Encoding;
 use crate::fault::Fault;
+use crate::files::ELF;
 use crate::sandbox::in_system_path;
 use crate::scratch::Scratch;
 use crate::source::{self, Parser, Source};
 
-const ELF: &[u8] = b"\x7fELF";
 /// Linux allows a name 255 bytes, and tools add endings to it. Windows allows as many characters.
 const LONGEST_NAME: usize = 200;
 

@@ -9,14 +9,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::toolchain::Filling;
-use super::{BuildLimits, Recipe, Toolchain};
+use super::{BuildLimits, Recipe, Toolchain, first_error};
 use crate::data::Data;
 use crate::fault::Fault;
 use crate::sandbox::{Command, Ending, Input, Limits, MOST_TASKS, Quota, Sandbox, Stop};
 use crate::text;
 use crate::units::{Size, show_duration};
 
-const QUOTA: Quota = Quota::of(Size::mib(512));
+pub(super) const QUOTA: Quota = Quota::of(Size::mib(512));
 const MOST_OUTPUT: Size = Size::mib(8);
 const KEPT_OUTPUT: usize = 6000;
 /// With a large header in memory, GCC otherwise spends much of its time looking for garbage.
@@ -43,19 +43,18 @@ pub struct Compiled {
     pub is_doubtful: bool,
 }
 
-/// Builds into the empty folder `into`.
-pub fn compile(
+/// Builds into the empty folder `into`, by the language's own command.
+pub(super) fn compile(
     recipe: &Recipe,
-    Prebuilt { headers, library }: Prebuilt,
+    filling: &Filling,
+    headers: Option<&Path>,
     sandbox: &mut Sandbox,
     into: &Path,
 ) -> Result<Compiled> {
     let toolchain = &recipe.toolchain;
-    let filling =
-        Filling { main: &recipe.main, sources: &recipe.sources, memory: recipe.limits.memory, library };
     let mut args = match recipe.has_build_script {
         true => ["/bin/sh", "-c", BUILD_SCRIPT].map(String::from).into(),
-        false => toolchain.fill(&toolchain.language.compile, &filling),
+        false => toolchain.fill(&toolchain.language.compile, filling),
     };
     if args.is_empty() {
         recipe.files.iter().try_for_each(|(name, data)| save(into, name, &mut data.reader()?))?;
@@ -63,11 +62,14 @@ pub fn compile(
     }
     args.retain(|word| !recipe.dropped_options.iter().any(|start| word.starts_with(start)));
     args.extend(recipe.options.iter().cloned());
+    if let Some(checks) = recipe.checks {
+        checks.add_to(&mut args, toolchain);
+    }
     if let Some(folder) = headers {
         args.extend([format!("-I{}", folder.display()), LAZY_COLLECTION.into()]);
     }
     let compiled =
-        run_compiler(args, toolchain.environment(&filling), &recipe.files, recipe.limits, QUOTA, sandbox)?;
+        run_compiler(args, toolchain.environment(filling), &recipe.files, recipe.limits, QUOTA, sandbox)?;
     if compiled.result.is_ok() {
         save_all(&recipe.files, sandbox, into)?;
     }
@@ -96,7 +98,7 @@ pub fn precompile_header(toolchain: &Toolchain, sandbox: &mut Sandbox, into: &Pa
     save(into, &format!("{header}.gch"), &mut sandbox.collect("main").context("the compiler wrote nothing")?)
 }
 
-fn run_compiler(
+pub(super) fn run_compiler(
     args: Vec<String>,
     env: Vec<String>,
     files: &BTreeMap<String, Data>,
@@ -112,12 +114,9 @@ fn run_compiler(
         sandbox.stage(name, &mut data.reader()?)?;
     }
     let limits = Limits { cpu: time, wall: time, patient: true, memory, output: MOST_OUTPUT };
-    let (command, mut printed) = (Command { args, env, limits }, Vec::new());
+    let (command, mut printed) = (Command::new(args, env, limits), Vec::new());
     let ending = sandbox.run_merged(&command, &Input::new(io::empty())?.open()?, &mut printed)?.usage.ending;
-    let is_cut = printed.len() > KEPT_OUTPUT;
-    printed.truncate(KEPT_OUTPUT);
-    let mut output = text::from_output(&sandbox.without_own_paths(printed));
-    output.push_str(if is_cut { "\n[the rest is left out]\n" } else { "" });
+    let output = kept_output(&printed, ending == Ending::Exited(0), sandbox);
 
     let fault = match ending {
         Ending::Exited(0) => return Ok(Compiled { result: Ok(output), is_doubtful: false }),
@@ -133,7 +132,7 @@ fn run_compiler(
             let message = format!("cannot start {}: {}", command.args[0], io::Error::from_raw_os_error(code));
             Fault { may_go_away: true, ..Fault::rejected(message) }
         }
-        _ => first_error(&output),
+        _ => rejection(&output),
     };
     let is_doubtful = !fault.is_submissions() || matches!(ending, Ending::Stopped(Stop::Cpu | Stop::Wall));
     Ok(Compiled { result: Err(Fault { compiler_output: output, ..fault }), is_doubtful })
@@ -143,27 +142,26 @@ fn exceeded(what: String) -> Fault {
     Fault::rejected(format!("the compiler exceeded its {what}"))
 }
 
-fn first_error(output: &str) -> Fault {
-    // Compilers quote the program behind a bar, and its text must not pass for theirs.
-    let is_quoted =
-        |line: &&str| line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|');
-    let lines = || output.lines().map(str::trim).filter(|line| !is_quoted(line));
-    if lines().any(|line| line.contains("undefined reference to `main'")) {
+/// The start, or the part from the first error on if a talkative build has it further down.
+fn kept_output(printed: &[u8], has_worked: bool, sandbox: &Sandbox) -> String {
+    let mut start = 0;
+    if !has_worked && printed.len() > KEPT_OUTPUT {
+        let whole = String::from_utf8_lossy(printed);
+        let line = first_error::telling_line(&whole);
+        let found = line.and_then(|line| memchr::memmem::find(printed, line.as_bytes()));
+        start = found.filter(|at| *at > KEPT_OUTPUT - 1000).unwrap_or(0);
+    }
+    let end = printed.len().min(start + KEPT_OUTPUT);
+    let before = if start > 0 { "[the start is left out]\n" } else { "" };
+    let after = if end < printed.len() { "\n[the rest is left out]\n" } else { "" };
+    format!("{before}{}{after}", text::from_output(&sandbox.without_own_paths(printed[start..end].into())))
+}
+
+fn rejection(output: &str) -> Fault {
+    if first_error::own_lines(output).any(|line| line.contains("undefined reference to `main'")) {
         return Fault::rejected("it has no main function");
     }
-    let telling = [
-        "error:",
-        "error[",
-        "Error:",
-        "error CS",
-        "syntax error",
-        "undefined reference",
-        "multiple definition",
-    ];
-    let line = lines()
-        .find(|line| telling.iter().any(|sign| line.contains(sign)))
-        .or(lines().find(|line| !line.is_empty() && !line.starts_with('#')))
-        .unwrap_or("the compiler failed without a message");
+    let line = &first_error::of(output);
     // The kernel tells only the compiler that its assembler or linker wrote too much. An error in the
     // program has a line number, and this one has none.
     let has_line_number = line.split(':').any(|part| part.parse::<u32>().is_ok());
@@ -171,7 +169,7 @@ fn first_error(output: &str) -> Fault {
     if !has_line_number && signs.iter().any(|sign| line.contains(sign)) {
         return exceeded(format!("file size limit of {}", QUOTA.size));
     }
-    let lacks_file = ["No such file", "file not found"].iter().any(|sign| line.contains(sign));
+    let lacks_file = ["No such file", "not found", "Could NOT find"].iter().any(|sign| line.contains(sign));
     Fault { may_go_away: lacks_file, ..Fault::rejected(text::shorten(line, 200)) }
 }
 
@@ -188,7 +186,7 @@ fn save_all(sources: &BTreeMap<String, Data>, sandbox: &Sandbox, into: &Path) ->
     Ok(())
 }
 
-fn save(folder: &Path, name: &str, content: &mut impl io::Read) -> Result<()> {
+pub(super) fn save(folder: &Path, name: &str, content: &mut impl io::Read) -> Result<()> {
     let path = folder.join(name);
     let mut save = || {
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

@@ -6,20 +6,51 @@ mod catalog;
 mod contest;
 mod definition;
 mod executable;
+mod first_error;
 mod first_release;
 mod java;
+mod own_build;
 mod recipe;
 mod remedies;
+mod sanitizers;
 mod script;
 pub mod sources;
 mod supplied;
 mod toolchain;
+mod tools;
+mod tree_build;
+
+use std::path::Path;
 
 pub use self::arrange::Setting;
-pub use self::build::{Prebuilt, build_library, compile, precompile_header};
+pub use self::build::{Compiled, Prebuilt, build_library, precompile_header};
 pub use self::catalog::Languages;
 pub use self::definition::{Author, Definition, Language};
-pub use self::executable::Executable;
-pub use self::recipe::{BuildLimits, Recipe};
+pub use self::executable::{Executable, LOG_FILE};
+pub use self::own_build::OwnBuild;
+pub use self::recipe::{BuildLimits, Checks, Recipe};
+pub use self::sanitizers::FINDINGS;
 pub use self::supplied::{SOLUTION, classes_used_by, imported_by};
+use self::toolchain::Filling;
 pub use self::toolchain::Toolchain;
+pub use self::tools::missing_command;
+use crate::sandbox::Sandbox;
+
+/// Builds into the empty folder `into`.
+pub fn compile(
+    recipe: &Recipe,
+    prebuilt: Prebuilt,
+    sandbox: &mut Sandbox,
+    into: &Path,
+) -> anyhow::Result<Compiled> {
+    let filling = &Filling {
+        main: &recipe.main,
+        sources: &recipe.sources,
+        memory: recipe.limits.memory,
+        library: prebuilt.library,
+    };
+    match &recipe.tree {
+        Some(tree) => tree_build::compile(recipe, tree, filling, sandbox, into),
+        None => build::compile(recipe, filling, prebuilt.headers, sandbox, into),
+    }
+}

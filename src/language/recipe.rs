@@ -48,6 +48,27 @@ pub struct Recipe {
     pub(super) options: Vec<String>,
     /// The starts of the compiler's options that are left out.
     pub(super) dropped_options: Vec<&'static str>,
+    /// Set if the problem's `[build]` makes the program. `main` and `sources` are then empty.
+    pub(super) tree: Option<Tree>,
+    pub(super) checks: Option<Checks>,
+}
+
+/// How far a build with the sanitizers is optimised.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub enum Checks {
+    /// The optimiser would remove a leak or a bad access whose result is not used.
+    Unoptimised,
+    /// For a program that links only so, as one with C's plain `inline` does.
+    AsUsual,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Tree {
+    /// A line for sh.
+    pub command: String,
+    pub run: Vec<String>,
+    /// What it may call besides the recipe's own toolchain.
+    pub tools: Vec<Arc<Toolchain>>,
 }
 
 impl Recipe {
@@ -65,7 +86,25 @@ impl Recipe {
             may_be_cpp: false,
             options: Vec::new(),
             dropped_options: Vec::new(),
+            tree: None,
+            checks: None,
         }
+    }
+
+    /// A program of one file, which the grader itself holds.
+    pub fn of_text(toolchain: &Arc<Toolchain>, text: &str) -> Self {
+        let main = format!("main.{}", toolchain.language.extensions.first().map_or("", String::as_str));
+        let files = [(main.clone(), Data::from_bytes(text.as_bytes()))].into();
+        Self {
+            files,
+            sources: vec![main.clone()],
+            main,
+            ..Self::empty(toolchain.clone(), BuildLimits::default())
+        }
+    }
+
+    pub(super) fn toolchains(&self) -> impl Iterator<Item = &Arc<Toolchain>> {
+        [&self.toolchain].into_iter().chain(self.tree.iter().flat_map(|tree| &tree.tools))
     }
 
     pub fn with_build_script(self) -> Self {
@@ -112,7 +151,9 @@ impl Recipe {
     /// and the program's own files could shadow the headers that it includes.
     pub fn begins_with_precompiled_header(&self) -> bool {
         let Some(header) = &self.toolchain.language.precompiled_header else { return false };
-        self.files.len() == 1
+        self.tree.is_none()
+            && self.checks.is_none()
+            && self.files.len() == 1
             && self.source(&Parser::default(), &self.main).is_ok_and(|only| only.begins_by_including(header))
     }
 

@@ -48,6 +48,12 @@ pub struct FileKind {
     pub has_classes: bool,
 }
 
+/// Whether it is the file from which make, CMake, Cargo or Go start.
+pub fn is_build_file(name: &str) -> bool {
+    let base = name.rsplit('/').next().unwrap_or_default();
+    matches!(base, "Makefile" | "makefile" | "GNUmakefile" | "CMakeLists.txt" | "Cargo.toml" | "go.mod")
+}
+
 /// In lower case, without the dot; empty if there is none.
 pub(super) fn extension_of(name: &str) -> String {
     Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use regex_lite::Regex;
@@ -137,13 +138,29 @@ impl Toolchain {
     }
 
     pub(super) fn environment(&self, filling: &Filling) -> Vec<String> {
-        let mut settings = self.fill(&self.language.env, filling);
-        let tools = [&self.path].into_iter().chain(&self.runtime);
+        self.environment_with(&[], filling)
+    }
+
+    /// Where two set one variable, the earlier counts.
+    pub(super) fn environment_with(&self, others: &[Arc<Self>], filling: &Filling) -> Vec<String> {
+        let all = || [self].into_iter().chain(others.iter().map(Arc::as_ref));
+        let mut settings: Vec<_> = all().flat_map(|own| own.fill(&own.language.env, filling)).collect();
+        let tools = all().flat_map(|own| [&own.path].into_iter().chain(&own.runtime));
+        // A system folder would hide the tools after it, and it ends the list anyway.
+        let is_own = |tool: &&PathBuf| {
+            others.is_empty() || !SYSTEM_PATH.split(':').any(|folder| tool.parent() == Some(folder.as_ref()))
+        };
+        let tools = tools.filter(is_own);
         let folders: String =
             tools.filter_map(|tool| Some(format!("{}:", tool.parent()?.display()))).collect();
         settings.push(format!("PATH={folders}{SYSTEM_PATH}"));
         settings
     }
+}
+
+/// Whether `{static}` put this word into a command.
+pub(super) fn is_for_static(word: &str) -> bool {
+    STATIC.contains(&word) || word == THREAD_FUNCTIONS
 }
 
 /// The tool's real path, its version, and the folders that it needs.
@@ -164,7 +181,8 @@ fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, String, Vec<Pat
         None => tool.into(),
     };
     // Not every tool can say its version; the file's size and times then tell builds apart.
-    let version = ask(&real, &language.version).unwrap_or_default();
+    let version = if language.version.is_empty() { Ok(String::new()) } else { ask(&real, &language.version) };
+    let version = version.unwrap_or_default();
     let version =
         version.lines().find(|line| !line.is_empty() && !line.starts_with("Picked up")).unwrap_or_default();
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::language::sources::Sources;
+use crate::source::Forbidden;
 use crate::units::Size;
 
 #[derive(Debug, Default, Serialize)]
@@ -11,6 +12,9 @@ pub struct Admission {
     pub languages: Option<Vec<String>>,
     /// Of all its files together.
     pub code_size: Option<Size>,
+    /// Version 1.0 lacked this, so a problem without it hashes as it did then.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forbidden: Vec<Forbidden>,
 }
 
 impl Admission {

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::Protocol;
+use super::{Exit, Protocol};
 use crate::language::Definition;
 use crate::settings::{Texts, Words};
 use crate::units::{Size, parse_duration, parse_size};
@@ -51,6 +51,10 @@ pub struct Manifest {
     pub(super) output_file: Option<String>,
     /// Whether a BOM, CRLF and UTF-16 are taken out of inputs; true by default.
     pub(super) clean_inputs: Option<bool>,
+    /// The exit status of every test that states none: a number, a list, "nonzero" or "any". 0 by default.
+    pub(super) exit: Option<Status>,
+    /// Keywords, names and imports that a student's code must not use.
+    pub(super) forbid: Option<Texts>,
     /// Tests that the generator makes: name = arguments.
     #[serde(default)]
     pub(super) generate: BTreeMap<String, Words>,
@@ -60,6 +64,10 @@ pub struct Manifest {
     pub(super) checker: Option<Checker>,
     #[serde(default)]
     pub(super) group: Vec<Group>,
+    #[serde(default)]
+    pub(super) test: Vec<Test>,
+    pub(super) build: Option<Build>,
+    pub(super) memcheck: Option<Memcheck>,
     /// Changes to the course's languages, for this problem.
     #[serde(default)]
     pub(super) language: BTreeMap<String, Definition>,
@@ -73,6 +81,8 @@ pub struct Checker {
     /// For `float`: absolute or relative; 1e-6 by default.
     pub tolerance: Option<f64>,
     pub ignore_case: Option<bool>,
+    /// A regular expression. Only its matches, or their groups, are compared.
+    pub extract: Option<String>,
     /// For `program` and `interactive`.
     pub program: Option<String>,
     pub protocol: Option<Protocol>,
@@ -88,8 +98,110 @@ pub enum Kind {
     Exact,
     Tokens,
     Float,
+    Contains,
+    Regex,
     Program,
     Interactive,
+}
+
+/// A test, or more about the test in files that has the same name.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Test {
+    /// A path such as "sample/usage".
+    pub name: Option<String>,
+    /// What feedback says that it is about.
+    pub description: Option<String>,
+    /// The program's arguments: a list, or one line that is split as a shell would split it.
+    pub args: Option<Texts>,
+    /// A line for bash, in place of `args`. The program is ./ID.
+    pub shell: Option<String>,
+    /// By default NAME.in, or else empty.
+    pub stdin: Option<String>,
+    /// By default NAME.ans, or else the reference's output. Without any, it is not judged.
+    pub stdout: Option<String>,
+    /// Judged only if it is given.
+    pub stderr: Option<String>,
+    /// A number, a list, "nonzero" or "any".
+    pub exit: Option<Status>,
+    /// Files or folders that go from the problem's folder into the working folder, under the same path.
+    pub files: Option<Texts>,
+    pub expect_files: Option<ExpectedFiles>,
+    /// A built-in comparison, for this test's stdout, stderr and files.
+    pub checker: Option<Checker>,
+    /// For a test in no group.
+    pub points: Option<Points>,
+    /// Whether feedback may show its data.
+    pub visible: Option<bool>,
+}
+
+/// The files that a program must write.
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "this must be a table such as { \"out.txt\" = \"expected/out.txt\" }, or a list of names"
+)]
+pub enum ExpectedFiles {
+    /// Each with the file to compare it with.
+    Paired(BTreeMap<String, String>),
+    /// They are compared with those that the reference writes.
+    Named(Texts),
+}
+
+/// Builds a student's own tree of files.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Build {
+    /// A line for sh, such as "make".
+    pub command: Option<String>,
+    /// What starts the program; ./ID by default.
+    pub run: Option<Words>,
+    /// Files without which a submission is a compile error.
+    pub require: Option<Texts>,
+    /// 30 s by default.
+    pub time_limit: Option<Time>,
+    /// 1 GiB by default.
+    pub memory_limit: Option<Amount>,
+}
+
+/// Runs each test of a C or C++ program again, checked for bad accesses, undefined behaviour and leaks.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Memcheck {
+    /// What those runs earn, out of the problem's points.
+    pub points: Option<Points>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "this must be a number from 0 to 255, a list of such, \"nonzero\" or \"any\"")]
+enum WrittenStatus {
+    One(u8),
+    Several(Vec<u8>),
+    Word(StatusWord),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum StatusWord {
+    Nonzero,
+    Any,
+}
+
+#[derive(JsonSchema)]
+pub struct Status(#[schemars(with = "WrittenStatus")] pub Exit);
+
+impl<'de> Deserialize<'de> for Status {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(match WrittenStatus::deserialize(deserializer)? {
+            WrittenStatus::One(status) => Exit::one_of(vec![status.into()]),
+            WrittenStatus::Several(all) if all.is_empty() => {
+                return Err(D::Error::custom("no program can pass with an empty list of statuses"));
+            }
+            WrittenStatus::Several(all) => Exit::one_of(all.into_iter().map(i32::from).collect()),
+            WrittenStatus::Word(StatusWord::Nonzero) => Exit::Nonzero,
+            WrittenStatus::Word(StatusWord::Any) => Exit::Any,
+        }))
+    }
 }
 
 /// Tests that are scored together.

@@ -1,6 +1,7 @@
 //! [`Problem`]: all that is needed to grade one, whichever format it was read from.
 
 mod admission;
+mod command;
 mod edit;
 mod expectation;
 mod groups;
@@ -16,25 +17,26 @@ mod test_files;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::admission::Admission;
+pub use self::command::{Command, Exit, Shell, Text};
 pub use self::edit::set_time_limit;
 pub use self::expectation::{Bound, Expectation, Rule, Solution};
 pub use self::groups::{Aggregate, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
 pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
 pub use self::program::{Code, Program};
-use crate::check::Comparison;
+use crate::check::Matcher;
 use crate::course::Course;
 use crate::digest;
 use crate::encoding::Encoding;
 use crate::language::sources::{BINARY, SourceFile, Sources};
-use crate::language::{BuildLimits, Language, Languages};
+use crate::language::{BuildLimits, Language, Languages, OwnBuild};
 use crate::units::Size;
 
 pub const MANIFEST: &str = "problem.toml";
@@ -64,6 +66,8 @@ pub struct Problem {
     /// `None` for the default, which grows with the answers.
     pub output_limit: Option<Size>,
     pub build_limits: BuildLimits,
+    /// If set, a submission is a tree of files that this builds.
+    pub build: Option<OwnBuild>,
     pub languages: Languages,
     /// Of sources that are not Unicode.
     pub encoding: Option<Encoding>,
@@ -144,7 +148,8 @@ pub struct Test {
     pub group: String,
     /// Whether feedback may show its data.
     pub visible: bool,
-    pub comparison: Comparison,
+    pub matcher: Matcher,
+    pub exit: Exit,
     pub credit: CreditRule,
     /// The arguments of the submission.
     pub args: Vec<String>,
@@ -153,12 +158,17 @@ pub struct Test {
     pub validator_args: Vec<Vec<String>>,
     /// Put into the submission's working folder.
     pub files: Vec<SourceFile>,
+    pub command: Option<Box<Command>>,
+    /// The index of the test that this one runs again, under the memory checks.
+    pub repeats: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub enum Origin {
     File(#[serde(serialize_with = "digest::by_content")] PathBuf),
     Generated(Call),
+    /// The manifest itself holds it.
+    Written(String),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -180,6 +190,14 @@ pub enum CreditRule {
     PassFail,
     /// The checker must give points, and any number is a pass.
     Unbounded,
+}
+
+/// A problem without `[build]` hashes as it did before there was one, so that its stored rows stay fresh.
+#[derive(Serialize)]
+struct Rules<'a, T> {
+    rules: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: &'a Option<OwnBuild>,
 }
 
 impl Problem {
@@ -210,7 +228,7 @@ impl Problem {
     pub fn rules(&self) -> impl Serialize {
         #[rustfmt::skip]
         let Self {
-            time_factor, build_limits, languages, supplied, admission, judging, scoring, grader,
+            time_factor, build_limits, build, languages, supplied, admission, judging, scoring, grader,
             // These count by the tests and limits that come of them.
             tests: _, references: _, solutions: _, cleans_inputs: _,
             time_limit: _, time_rule: _, memory_limit: _, output_limit: _, max_score: _,
@@ -219,14 +237,15 @@ impl Problem {
             // These change no mark.
             id: _, name: _, aliases: _, path: _, manifest: _, validators: _, stress: _, warnings: _,
         } = self;
-        (time_factor, build_limits, languages, supplied, admission, judging, scoring, grader)
+        let rules = (time_factor, build_limits, languages, supplied, admission, judging, scoring, grader);
+        Rules { rules, build }
     }
 
     /// That of each generated test.
     pub fn generators(&self) -> impl Iterator<Item = &Program> {
         self.tests.iter().filter_map(|test| match &test.input {
             Origin::Generated(call) => Some(&call.program),
-            Origin::File(_) => None,
+            Origin::File(_) | Origin::Written(_) => None,
         })
     }
 
@@ -245,6 +264,12 @@ impl Problem {
         self.supplied.get(language).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether every program finds this file in its working folder.
+    fn supplies(&self, name: &str) -> bool {
+        let built = self.build.iter().flat_map(|build| &build.supplied);
+        self.supplied.values().flatten().chain(built).any(|file| file.name == name)
+    }
+
     pub fn time_factor_of(&self, code: &Code) -> f64 {
         code.sources().and_then(|sources| self.time_factor.get(&sources.language)).copied().unwrap_or(1.0)
     }
@@ -258,8 +283,8 @@ impl Problem {
     }
 
     /// Whether one of its references is the same code.
-    pub fn is_reference(&self, program: &Program) -> bool {
-        self.references.iter().any(|reference| reference.code == program.code)
+    pub fn is_reference(&self, code: &Code) -> bool {
+        self.references.iter().any(|reference| reference.code == *code)
     }
 
     /// Why no counterexample can be searched for, if none can.
@@ -269,7 +294,28 @@ impl Problem {
                 "its manifest needs a `generator`, and `stress` arguments such as \"{size} {seed}\"",
             );
         }
+        if self.plain_test().is_none() {
+            return Some("it needs a test that has only an input and an answer");
+        }
         self.references.is_empty().then_some("its manifest needs a `reference`")
+    }
+
+    /// The test whose settings a generated input takes.
+    pub fn plain_test(&self) -> Option<&Test> {
+        self.tests.iter().rfind(|test| test.command.is_none() && test.repeats.is_none())
+    }
+
+    /// With their indices, the tests that are not run again under the memory checks.
+    pub fn first_runs(&self) -> impl Iterator<Item = (usize, &Test)> + Clone {
+        self.tests.iter().enumerate().filter(|(_, test)| test.repeats.is_none())
+    }
+
+    /// `[build]`, if it makes this code. A reference that is one file needs no Makefile of its own.
+    pub fn build_for(&self, code: &Code) -> Option<&OwnBuild> {
+        let is_one_file = matches!(code, Code::Sources(sources) if sources.entry.is_some());
+        let stands_alone =
+            |build: &&OwnBuild| is_one_file && build.supplied.is_empty() && self.is_reference(code);
+        code.sources().and(self.build.as_ref().filter(|build| !stands_alone(build)))
     }
 
     /// Whether the reference of this name is among the solutions too.
@@ -297,7 +343,14 @@ impl Problem {
 
     /// Those that run this code, as far as there are any.
     pub fn languages_of<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> Vec<&Language> {
-        codes.into_iter().filter_map(|code| self.language_of(code).ok()).collect()
+        let mut languages = Vec::new();
+        for code in codes {
+            languages.extend(self.language_of(code));
+            if let (Some(build), Some(sources)) = (self.build_for(code), code.sources()) {
+                languages.extend(build.languages_for(sources, &self.languages));
+            }
+        }
+        languages
     }
     pub fn stress_programs(&self) -> impl Iterator<Item = &Program> {
         self.validators.iter().chain(self.stress.as_ref().map(|call| &call.program))
@@ -305,11 +358,9 @@ impl Problem {
 
     /// Where its data lies, links followed.
     pub fn secret_paths(&self) -> BTreeSet<PathBuf> {
-        let files = self.tests.iter().flat_map(|test| {
-            let input = if let Origin::File(path) = &test.input { Some(path) } else { None };
-            input.into_iter().chain(&test.answer)
-        });
-        let place = |file: &PathBuf| if file.is_symlink() { file.clone() } else { file.with_file_name("") };
+        let place = |file: &Path| if file.is_symlink() { file.into() } else { file.with_file_name("") };
+        let files =
+            self.tests.iter().flat_map(|test| test.input_file().into_iter().chain(test.answer_files()));
         files.map(place).chain([self.path.clone()]).collect()
     }
 }
@@ -322,13 +373,36 @@ impl Test {
             name,
             input,
             answer,
-            comparison: Comparison::default(),
+            matcher: Matcher::default(),
+            exit: Exit::Zero,
             credit: CreditRule::PassFail,
             args: Vec::new(),
             checker_args: Vec::new(),
             validator_args: Vec::new(),
             files: Vec::new(),
+            command: None,
+            repeats: None,
         }
+    }
+
+    fn input_file(&self) -> Option<&Path> {
+        match &self.input {
+            Origin::File(path) => Some(path),
+            Origin::Generated(_) | Origin::Written(_) => None,
+        }
+    }
+
+    fn answer_files(&self) -> impl Iterator<Item = &Path> {
+        self.answer
+            .as_deref()
+            .into_iter()
+            .chain(self.command.iter().flat_map(|command| command.answer_files()))
+    }
+
+    /// Whether standard output is judged, though nothing says what it should be.
+    pub fn lacks_answer(&self) -> bool {
+        let is_settled = |command: &Command| command.stdout.is_some() || command.ignores_stdout;
+        self.answer.is_none() && !self.command.as_deref().is_some_and(is_settled)
     }
 }
 

@@ -89,9 +89,13 @@ impl TestFile {
     }
 }
 
-/// `passed_over` names the children of `folder` that hold no tests.
-pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
-    let mut found = Found::default();
+/// Whether a file of this name would be taken for an answer.
+pub fn is_answer(relative: &str) -> bool {
+    TestFile::new(relative).is_some_and(|file| file.answer_rank.is_some())
+}
+
+/// All that is no folder, by its path from `folder`. `passed_over` names the children that hold no tests.
+pub fn list(folder: &Path, passed_over: &[&str]) -> Result<Vec<String>> {
     let mut files = Vec::new();
     let walk =
         WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
@@ -103,11 +107,19 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
         ensure!(seen < MOST_FILES, "{shown} holds more than {MOST_FILES} files; is it the right folder?");
         let entry = entry.with_context(|| format!("cannot read the tests in {shown}"))?;
         if !entry.file_type().is_dir() {
-            let relative = entry.path().strip_prefix(folder)?.to_string_lossy().into_owned();
-            match TestFile::new(&relative) {
-                Some(file) if entry.file_type().is_file() => files.push(file),
-                _ => found.strays.push(relative),
-            }
+            files.push(entry.path().strip_prefix(folder)?.to_string_lossy().into_owned());
+        }
+    }
+    Ok(files)
+}
+
+/// Gives each input among these files of `folder` its answer.
+pub fn pair(folder: &Path, names: Vec<String>) -> Found {
+    let (mut found, mut files) = (Found::default(), Vec::new());
+    for relative in names {
+        match TestFile::new(&relative) {
+            Some(file) if folder.join(&relative).is_file() => files.push(file),
+            _ => found.strays.push(relative),
         }
     }
     let (inputs, mut answers): (Vec<_>, Vec<_>) =
@@ -144,7 +156,7 @@ pub fn find(folder: &Path, passed_over: &[&str]) -> Result<Found> {
     for (_, answer) in answers.into_iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
         found.spare_answers.entry(answer.name).or_insert(folder.join(answer.relative));
     }
-    Ok(found)
+    found
 }
 
 #[cfg(test)]
@@ -157,7 +169,7 @@ mod tests {
             std::fs::create_dir_all(file.parent().unwrap()).unwrap();
             std::fs::write(file, "").unwrap();
         }
-        let tests = find(folder.path(), &[]).unwrap().tests.into_iter();
+        let tests = pair(folder.path(), list(folder.path(), &[]).unwrap()).tests.into_iter();
         let short = |path: PathBuf| path.strip_prefix(folder.path()).unwrap().display().to_string();
         tests.map(|(name, _, answer)| format!("{name}={}", answer.map(short).unwrap_or_default())).collect()
     }

@@ -18,7 +18,7 @@ fn problem(id: &str, name: &str, tests: impl IntoIterator<Item = impl Into<Strin
         let group = name.split('/').next().unwrap().to_owned();
         let visible = group == "sample";
         let input = excerpt(if visible { "1\n4 4\n####\n#JF#\n#..#\n#..#\n" } else { "200\n1 6\n#.JF.#\n" });
-        Test { name, group, visible, input: Some(Excerpt { continues: !visible, ..input }) }
+        Test { name, group, visible, input: Some(Excerpt { continues: !visible, ..input }), command: None }
     };
     Problem {
         id: id.into(),
@@ -34,7 +34,7 @@ fn problem(id: &str, name: &str, tests: impl IntoIterator<Item = impl Into<Strin
 fn run(test: &Test, verdict: Verdict, position: usize) -> Run {
     let detail = |line, expected, output, stderr: &str| {
         let [expected, output] = [expected, output].map(|text| Some(Excerpt { line, ..excerpt(text) }));
-        Some(Box::new(Detail { expected, output, stderr: stderr.into() }))
+        Some(Box::new(Detail { expected, output, stderr: stderr.into(), ..Detail::default() }))
     };
     let (message, detail) = match verdict {
         Wa => (

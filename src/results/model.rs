@@ -142,6 +142,27 @@ pub struct Test {
     /// The start of the input; present if some run failed on this test.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
+    /// Present if the test is a command, and some run failed on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<TestCommand>,
+}
+
+/// How a test starts the program.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TestCommand {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    /// Lines for bash that make the test's files, as far as those are short, and then run it.
+    pub script: String,
+    /// The start of the first few files that it is given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<TestFile>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TestFile {
+    pub name: String,
+    pub start: Excerpt,
 }
 
 /// One student's result on one problem.

@@ -6,7 +6,7 @@ use super::figures::LONGEST_SOURCE;
 use super::model::{self, Excerpt, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
 use crate::batch::{Engine, Graded, Prepared, verify};
 
-use super::file_names;
+use super::{commands, file_names};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::files;
@@ -72,12 +72,16 @@ impl<'a> RowBuilder<'a> {
         }
         let mut tests = Vec::new();
         for ((test, spec), has_failure) in problem.tests.iter().zip(specs).zip(has_failure) {
-            let input = match spec {
-                Ok(spec) if has_failure => Some(Excerpt::start_of(&spec.invocation.input.open()?)?),
-                _ => None,
-            };
+            let (mut input, mut command) = (None, None);
+            if let (Ok(spec), true) = (spec, has_failure) {
+                command = commands::describe(problem, test, spec)?;
+                let has_input = command.is_none() || spec.invocation.input.size.as_bytes() > 0;
+                input = has_input
+                    .then(|| anyhow::Ok(Excerpt::start_of(&spec.invocation.input.open()?)?))
+                    .transpose()?;
+            }
             let (name, group) = (test.name.clone(), test.group.clone());
-            tests.push(model::Test { name, group, visible: test.visible || shows_tests, input });
+            tests.push(model::Test { name, group, visible: test.visible || shows_tests, input, command });
         }
         report.problems.push(model::Problem {
             id: problem.id.clone(),
@@ -189,7 +193,7 @@ impl<'a> RowBuilder<'a> {
             problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
         };
         let own = code_for(&sources.language);
-        if let [only] = &sources.files[..] {
+        if let ([only], None) = (&sources.files[..], &problem.build) {
             let mut built_as = if own.is_empty() { vec!["main"] } else { vec![SOLUTION, &problem.id] };
             built_as.retain(|stem| !own.iter().any(|name| name.split('.').next() == Some(stem)));
             file_names::restore(grading, &only.name, &built_as);

@@ -58,6 +58,27 @@ pub fn wait_for<const N: usize>(mut watched: [PollFd; N]) -> io::Result<[bool; N
     Ok(watched.map(|entry| !entry.revents().is_empty()))
 }
 
+/// Where standard error goes: its ends are kept, and a test that judges it gets the whole.
+pub struct Errors<'a> {
+    pub ends: Ends,
+    pub whole: Option<&'a mut dyn Write>,
+    pub passed_on: u64,
+}
+
+impl Write for Errors<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(whole) = &mut self.whole {
+            whole.write_all(bytes)?;
+            self.passed_on += bytes.len() as u64;
+        }
+        self.ends.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Ends {
     start: Vec<u8>,

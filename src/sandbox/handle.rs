@@ -11,11 +11,11 @@ use std::process::{self, Stdio};
 use anyhow::{Context, Result, bail};
 use derive_more::{Display, Error};
 use rustix::event::{PollFd, PollFlags};
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{Mode, OFlags, ResolveFlags};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use walkdir::WalkDir;
 
-use super::capture::{CHUNK, Ends, Pipe, wait_for};
+use super::capture::{CHUNK, Ends, Errors, Pipe, wait_for};
 use super::protocol::{Channel, Reply, Request, Setup};
 use super::registry::Registration;
 use super::{Abilities, Command, Ending, Level, Outcome, Quota, Stop, Usage, View, helper};
@@ -114,6 +114,20 @@ impl Sandbox {
         self.work.add(Path::new(name), content, 0o777)
     }
 
+    /// Puts a symbolic link there. `target` is a path from the working folder.
+    pub fn stage_link(&mut self, name: &str, target: &str) -> Result<()> {
+        self.has_files = true;
+        self.work.make_folders(Path::new(name).parent().unwrap_or(Path::new("")), 0o777)?;
+        let target = "../".repeat(name.matches('/').count()) + target;
+        rustix::fs::symlinkat(target, &self.work.0, name)
+            .with_context(|| format!("cannot link {name} in the sandbox"))
+    }
+
+    /// The installed program's folder, as programs see it from anywhere.
+    pub fn program_folder(&self) -> String {
+        format!("{}/program", self.seen_as)
+    }
+
     pub fn stage_folder(&mut self, name: &str) -> Result<()> {
         self.has_files = true;
         Ok(self.work.make_folders(Path::new(name), 0o777)?)
@@ -129,21 +143,50 @@ impl Sandbox {
         Some(File::from(opened)).filter(|file| file.metadata().is_ok_and(|meta| meta.is_file()))
     }
 
+    /// The same, but a link may lead to it from within the working folder.
+    pub fn collect_through_links(&self, name: &str) -> Option<File> {
+        let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let opened =
+            rustix::fs::openat2(&self.work.0, name, flags, Mode::empty(), ResolveFlags::BENEATH).ok()?;
+        Some(File::from(opened)).filter(|file| file.metadata().is_ok_and(|meta| meta.is_file()))
+    }
+
     /// The names of the regular files that the last run left.
     pub fn files_left(&self) -> Vec<String> {
+        self.left(|entry| entry.file_type().is_file())
+    }
+
+    pub fn links_left(&self) -> Vec<String> {
+        self.left(|entry| entry.file_type().is_symlink())
+    }
+
+    fn left(&self, is_wanted: fn(&walkdir::DirEntry) -> bool) -> Vec<String> {
         let root = self.work.path();
-        let files = WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        files.filter_map(|entry| Some(entry.path().strip_prefix(&root).ok()?.to_str()?.to_owned())).collect()
+        let entries = WalkDir::new(&root).into_iter().flatten().filter(is_wanted);
+        entries
+            .filter_map(|entry| Some(entry.path().strip_prefix(&root).ok()?.to_str()?.to_owned()))
+            .collect()
     }
 
     /// Runs the command, passing its standard output to `output` as it comes.
     pub fn run(&mut self, command: &Command, input: &File, output: &mut dyn Write) -> Result<Outcome> {
-        self.run_with(command, input, output, Some(Pipe::new()?))
+        self.run_with(command, input, output, Some(Pipe::new()?), None)
+    }
+
+    /// Like [`Self::run`], and passes all of standard error on too. It then counts against the output limit.
+    pub fn run_with_errors(
+        &mut self,
+        command: &Command,
+        input: &File,
+        output: &mut dyn Write,
+        errors: &mut dyn Write,
+    ) -> Result<Outcome> {
+        self.run_with(command, input, output, Some(Pipe::new()?), Some(errors))
     }
 
     /// Like [`Self::run`], with standard error as a part of the output.
     pub fn run_merged(&mut self, command: &Command, input: &File, output: &mut dyn Write) -> Result<Outcome> {
-        self.run_with(command, input, output, None)
+        self.run_with(command, input, output, None, None)
     }
 
     fn run_with(
@@ -152,9 +195,10 @@ impl Sandbox {
         input: &File,
         output: &mut dyn Write,
         mut stderr: Option<Pipe>,
+        whole_errors: Option<&mut dyn Write>,
     ) -> Result<Outcome> {
         let mut stdout = Pipe::new()?;
-        let mut errors = Ends::default();
+        let mut errors = Errors { ends: Ends::default(), whole: whole_errors, passed_on: 0 };
         let limit = command.limits.output.as_bytes();
         let error_writer = stderr.as_ref().unwrap_or(&stdout).writer.as_fd();
         self.launch(command, true, [input.as_fd(), stdout.writer.as_fd(), error_writer])?;
@@ -170,7 +214,7 @@ impl Sandbox {
             if has_output {
                 stdout.pump(&mut self.buffer, output)?;
             }
-            if stdout.total > limit {
+            if stdout.total.max(errors.passed_on) > limit {
                 self.send(&Request::Cancel)?;
                 break self.finish()?.ok_or(HelperDied)?;
             }
@@ -184,10 +228,10 @@ impl Sandbox {
         }
         // Whether it exited just before the cancellation came is a race, and must not matter.
         let has_own_cause = matches!(usage.ending, Ending::Stopped(stop) if stop != Stop::Cancelled);
-        if stdout.total > limit && !has_own_cause {
+        if stdout.total.max(errors.passed_on) > limit && !has_own_cause {
             usage.ending = Ending::Stopped(Stop::Output);
         }
-        Ok(self.outcome(usage, errors))
+        Ok(self.outcome(usage, errors.ends))
     }
 
     pub(super) fn launch(

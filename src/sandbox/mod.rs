@@ -102,6 +102,16 @@ pub struct Command {
     /// `NAME=value`, where `{work}` stands for the working folder. They replace the defaults.
     pub env: Vec<String>,
     pub limits: Limits,
+    /// What the program is told that it is called, if not its path.
+    pub name: Option<String>,
+    /// Whether the run's processes may stop each other and read each other's registers, as a leak check does.
+    pub may_trace: bool,
+}
+
+impl Command {
+    pub fn new(args: Vec<String>, env: Vec<String>, limits: Limits) -> Self {
+        Self { args, env, limits, name: None, may_trace: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -4,7 +4,9 @@
 //! remain, so that a file with a syntax error, or in a language without a grammar, still gives answers.
 
 mod facts;
+pub mod forbid;
 mod import;
+mod names;
 mod preprocessor;
 mod syntax;
 #[cfg(test)]
@@ -13,6 +15,7 @@ mod text;
 
 pub use self::facts::Source;
 
+pub use self::forbid::Forbidden;
 pub use self::preprocessor::quoted_include;
-pub use self::syntax::Parser;
+pub use self::syntax::{Dialect, Parser};
 pub use self::text::{decode, plain_text, words};

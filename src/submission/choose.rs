@@ -6,12 +6,13 @@ use itertools::Itertools;
 
 use super::attempt::Attempt;
 use super::context::Context;
-use super::gather;
+use super::gather::{self, Gathered};
 use super::item::{Item, Role};
 use super::names;
 use super::rank::{REASONS, Rank, candidates, ranked};
 use super::scan::Scanner;
 use super::tree::Tree;
+use super::whole_tree::{self, WholeTree};
 use super::{Unmatched, clutter, limits, program};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SourceFile, Sources};
@@ -26,11 +27,14 @@ pub struct Choice {
     pub attempted: bool,
     /// How many other programs were passed over.
     pub rivals: usize,
+    /// Why another program may be the one that was meant, as the rest of a sentence about its author.
+    pub doubt: Option<String>,
 }
 
 struct Chooser<'a> {
     tree: &'a Tree<'a>,
     scanner: Scanner<'a>,
+    folders: &'a [Vec<String>],
     room: Size,
     /// Why each item is in no program, until it is in one.
     unused: Vec<Option<String>>,
@@ -48,20 +52,28 @@ pub struct Choices {
 pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     let problems = 0..context.catalog.problems.len();
     let mut room = limits::STUDENT_UNPACKED;
-    let (items, guess) = match gather::gather(context, attempt, &mut room) {
+    let Gathered { items, folders, guess } = match gather::gather(context, attempt, &mut room) {
         Ok(gathered) => gathered,
         Err(excess) => {
             let reason = format!("was not opened: {excess}");
             let unmatched = attempt.nodes.iter().map(|node| Unmatched::new(&node.origin, &reason)).collect();
             let program = Err(Fault::missing(format!("the submission {reason}")));
             let by_problem =
-                vec![Choice { program, notes: Vec::new(), attempted: false, rivals: 0 }; problems.len()];
+                vec![
+                    Choice { program, notes: Vec::new(), attempted: false, rivals: 0, doubt: None };
+                    problems.len()
+                ];
             return Choices { by_problem, unmatched, has_numbered_folders: false };
         }
     };
     let scanner = Scanner::new(&context.catalog, &items, context.tree.encoding);
-    let mut chooser =
-        Chooser { tree: &context.tree, scanner, room, unused: items.iter().map(why_unused).collect() };
+    let mut chooser = Chooser {
+        tree: &context.tree,
+        scanner,
+        folders: &folders,
+        room,
+        unused: items.iter().map(why_unused).collect(),
+    };
     let mut choices: Vec<_> = problems.map(|problem| chooser.choice(problem)).collect();
     if let Some(guess) = guess {
         choices.iter_mut().for_each(|choice| choice.notes.push(guess.guess_about("A file's name") + "."));
@@ -78,7 +90,14 @@ impl Chooser<'_> {
     fn choice(&mut self, problem: usize) -> Choice {
         let items = self.scanner.items;
         let attempted = items.iter().any(|item| item.problem == Some(problem));
-        let candidates = candidates(&self.scanner, problem);
+        let names = self.scanner.catalog.problems[problem].tree.as_ref();
+        let tree = names
+            .and_then(|names| whole_tree::find(self.scanner.catalog, items, self.folders, problem, names));
+        let candidates = match (names, &tree) {
+            (None, _) => candidates(&self.scanner, problem),
+            (_, Some(tree)) => tree.files.clone(),
+            (_, None) => Vec::new(),
+        };
         let mut notes = Vec::new();
         let concerns = |item: &&Item| item.problem.is_none_or(|other| other == problem) && !item.generated;
         let may_be_only_copy = |item: &Item| candidates.is_empty() && names::is_other_archive(&item.name);
@@ -88,7 +107,7 @@ impl Chooser<'_> {
                     if !fault.is_submissions() && (*is_vital || may_be_only_copy(item)) =>
                 {
                     let program = Err(Fault::machine(describe(item)));
-                    return Choice { program, notes: Vec::new(), attempted, rivals: 0 };
+                    return Choice { program, notes: Vec::new(), attempted, rivals: 0, doubt: None };
                 }
                 Role::Flawed(..) if !candidates.is_empty() => notes.push(describe(item)),
                 _ => {}
@@ -96,6 +115,10 @@ impl Chooser<'_> {
         }
         if !notes.is_empty() {
             notes = vec![format!("Left out: {}.", listed(notes.into_iter(), "; "))];
+        }
+        if let Some(tree) = tree {
+            let doubt = self.explain_tree(&tree, &mut notes);
+            return Choice { program: self.write_out_tree(&tree), notes, attempted, rivals: 0, doubt };
         }
         let mut rivals = 0;
         let program = match ranked(&self.scanner, candidates, problem).as_slice() {
@@ -107,7 +130,42 @@ impl Chooser<'_> {
                 self.write_out(&files, problem)
             }
         };
-        Choice { program, notes, attempted, rivals }
+        Choice { program, notes, attempted, rivals, doubt: None }
+    }
+
+    /// Notes what was left out, and returns the doubt if another folder could be the top.
+    fn explain_tree(&mut self, tree: &WholeTree, notes: &mut Vec<String>) -> Option<String> {
+        let items = self.scanner.items;
+        if !tree.compiled.is_empty() {
+            let names = listed(tree.compiled.iter().map(|&index| format!("`{}`", items[index].path())), ", ");
+            notes.push(format!("Left out, since the build must make them anew: {names}."));
+        }
+        tree.compiled.iter().for_each(|&index| self.unused[index] = None);
+        notes.extend(tree.files.iter().filter_map(|&index| items[index].note.clone()).take(8));
+        let quoted = |folders: &[String]| format!("`{}/`", folders.join("/"));
+        let others = listed(tree.rivals.iter().map(|folders| quoted(folders)), ", ");
+        let choice = (!others.is_empty()).then(|| format!("{} was built, not {others}", quoted(tree.top)))?;
+        notes.push(format!("{choice}."));
+        Some(format!("handed in several trees; {choice}"))
+    }
+
+    fn write_out_tree(&mut self, tree: &WholeTree) -> Result<Sources, Fault> {
+        let (items, kinds) = (self.scanner.items, self.scanner.catalog.kinds);
+        let mut files = self.store(&tree.files, tree.top.len())?;
+        for folder in &tree.empty_folders {
+            let path = self.tree.store(&self.tree.keep(b"")?, &mut self.room)?;
+            files.push(SourceFile { name: format!("{folder}/.keep"), path });
+        }
+        // Scripts beside compiled code are most likely its tests.
+        let counts = tree.files.iter().filter_map(|&index| items[index].language()).counts();
+        let main = counts
+            .into_iter()
+            .max_by_key(|&(language, count)| (!self.scanner.is_scripted(language), count, language));
+        Ok(Sources {
+            language: main.map_or(BINARY, |(language, _)| &kinds[language].language).into(),
+            files,
+            entry: None,
+        })
     }
 
     /// Notes what was passed over, and counts the rival programs.
@@ -170,6 +228,18 @@ impl Chooser<'_> {
         let (items, catalog) = (self.scanner.items, self.scanner.catalog);
         let chosen = &items[files[0]];
         let depth = files.iter().map(|&index| items[index].shared_depth(chosen)).min().unwrap_or(0);
+        let written = self.store(files, depth)?;
+        let language = chosen.language().map_or(BINARY, |language| &catalog.kinds[language].language);
+        let starts_elsewhere = chosen.language().is_some()
+            && !self.scanner.of(files[0]).starts
+            && (files.len() > 1 || !catalog.problems[problem].supplied.is_empty());
+        let entry = (!starts_elsewhere).then(|| chosen.path_below(depth));
+        Ok(Sources { language: language.into(), files: written, entry })
+    }
+
+    /// Each item as a file on disk, under its path below the first `depth` folders.
+    fn store(&mut self, files: &[usize], depth: usize) -> Result<Vec<SourceFile>, Fault> {
+        let items = self.scanner.items;
         let (mut written, mut total) = (Vec::new(), Size::default());
         for &index in files {
             let item = &items[index];
@@ -191,12 +261,7 @@ impl Chooser<'_> {
             self.unused[index] = None;
             written.push(SourceFile { name: item.path_below(depth), path });
         }
-        let language = chosen.language().map_or(BINARY, |language| &catalog.kinds[language].language);
-        let starts_elsewhere = chosen.language().is_some()
-            && !self.scanner.of(files[0]).starts
-            && (files.len() > 1 || !catalog.problems[problem].supplied.is_empty());
-        let entry = (!starts_elsewhere).then(|| chosen.path_below(depth));
-        Ok(Sources { language: language.into(), files: written, entry })
+        Ok(written)
     }
 
     fn what_was_found(&self, problem: usize) -> String {

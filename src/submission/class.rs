@@ -207,7 +207,8 @@ impl Assembler<'_> {
                 "the attempt of {student} that counts has no program for {id}, but an earlier has"
             ));
         }
-        let rivals = self.choice(best.claim.attempt, problem).rivals;
+        let Choice { rivals, ref doubt, .. } = *self.choice(best.claim.attempt, problem);
+        warnings.extend(doubt.as_ref().map(|doubt| format!("for {id}, {student} {doubt}")));
         if rivals >= SUSPICIOUS_RIVALS {
             let advice = "if that folder or zip is a whole class, give it by itself";
             warnings.push(format!("{student} has {} programs for {id}; {advice}", rivals + 1));

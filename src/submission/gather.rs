@@ -15,30 +15,39 @@ struct Gatherer<'a> {
     context: &'a Context<'a>,
     room: &'a mut Size,
     items: Vec<Item>,
+    folders: Vec<Vec<String>>,
     entries: usize,
     zips: usize,
     source_bytes: Size,
     guess: Option<Encoding>,
 }
 
-/// Lists an attempt's files, and gives the encoding of their names if that is a guess.
-/// It fails when there is too much to list, since a part would mislead.
+pub struct Gathered {
+    pub items: Vec<Item>,
+    /// The path of each folder, the empty ones too.
+    pub folders: Vec<Vec<String>>,
+    /// The encoding of the names, if that is a guess.
+    pub guess: Option<Encoding>,
+}
+
+/// Lists an attempt's files. It fails when there is too much to list, since a part would mislead.
 pub fn gather<'a>(
     context: &'a Context<'a>,
     attempt: &Attempt,
     room: &'a mut Size,
-) -> Result<(Vec<Item>, Option<Encoding>), String> {
-    let (items, source_bytes) = Default::default();
-    let mut gatherer = Gatherer { context, room, items, entries: 0, zips: 0, source_bytes, guess: None };
+) -> Result<Gathered, String> {
+    let (items, folders, source_bytes) = Default::default();
+    let mut gatherer =
+        Gatherer { context, room, items, folders, entries: 0, zips: 0, source_bytes, guess: None };
     for node in &attempt.nodes {
         if !clutter::is_system_clutter(&node.name) {
             gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
         }
     }
-    let (mut items, guess) = (gatherer.items, gatherer.guess);
+    let Gatherer { mut items, folders, guess, .. } = gatherer;
     assign_problems(&context.catalog, &mut items, attempt.default_problem);
     disguised::reveal(context, &mut items, &mut limits::STUDENT_UNPACKED.clone());
-    Ok((items, guess))
+    Ok(Gathered { items, folders, guess })
 }
 
 impl Gatherer<'_> {
@@ -68,6 +77,7 @@ impl Gatherer<'_> {
                 Ok(children) => {
                     let (depth, zips) = (folders.len(), zips_above + usize::from(!node.is_folder()));
                     folders.extend(Some(node.name.clone()).filter(|name| !name.is_empty()));
+                    self.folders.push(folders.clone());
                     children.iter().try_for_each(|child| self.visit(child, problem, folders, zips))?;
                     folders.truncate(depth);
                     return Ok(());

@@ -2,7 +2,7 @@
 //!
 //! `layout` and `sites`, or the teacher's `pattern`, split the tree into attempts. `students` joins their
 //! authors to the roster, and `history` says which attempts count. `gather` lists each one's files, `choose`
-//! and `program` make a program of them per problem, and `class` puts the rows together.
+//! and `program` or `whole_tree` make a program of them per problem, and `class` puts the rows together.
 
 mod attempt;
 mod choose;
@@ -28,13 +28,14 @@ mod students;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod whole_tree;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::attempt::{Person, Site, Unmatched};
 pub use self::discover::{Request, discover};
-pub use self::names::ProblemNames;
+pub use self::names::{ProblemNames, TreeNames};
 use crate::course::time::Time;
 use crate::course::{Ids, Terms};
 use crate::fault::Fault;

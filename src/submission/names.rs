@@ -22,6 +22,15 @@ pub struct ProblemNames {
     pub imported: Vec<String>,
     /// The classes that the supplied code may use.
     pub classes: Vec<String>,
+    /// Set if the problem builds a student's whole tree of files.
+    pub tree: Option<TreeNames>,
+}
+
+/// The paths from the top of a tree that a problem knows of.
+#[derive(Clone, Debug, Default)]
+pub struct TreeNames {
+    pub required: Vec<String>,
+    pub supplied: Vec<String>,
 }
 
 pub struct Catalog<'a> {

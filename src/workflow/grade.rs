@@ -12,7 +12,7 @@ use itertools::{Either, Itertools};
 use super::options::Grade;
 use super::previous::Previous;
 use super::worklist::Worklist;
-use crate::batch::{Engine, Listener, Prepared, SearchEnd, SearchOptions, Subject};
+use crate::batch::{Engine, Listener, Manner, Prepared, SearchEnd, SearchOptions, Subject};
 use crate::export::outbox::Outbox;
 use crate::fault::Fault;
 use crate::problem::{Code, Program};
@@ -84,7 +84,8 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let subjects =
         programs.iter().map(|(submission, code)| Subject::new(&all_prepared[&submission.problem], code));
     let subjects: Vec<_> = subjects.collect();
-    engine.grade("grading", &subjects, options.rows.fail_fast, |index, graded| {
+    let manner = Manner { fails_fast: options.rows.fail_fast, diagnoses: options.rows.diagnose };
+    engine.grade("grading", &subjects, manner, |index, graded| {
         let (submission, code) = &programs[index];
         let (grading, _) = builders[&submission.problem].grading(&mut report, code, graded);
         report.results.push(row(work, submission, grading));
@@ -122,7 +123,7 @@ fn start_engine(work: &Worklist, programs: &[(&Submission, Code)]) -> Result<Eng
             codes.extend(problem.stress_programs().map(|program| (problem, &program.code)));
         }
     }
-    work.session.start(codes.into_iter().filter_map(|(problem, code)| problem.language_of(code).ok()))
+    work.session.start(codes.into_iter().flat_map(|(problem, code)| problem.languages_of([code])))
 }
 
 fn row(work: &Worklist, submission: &Submission, grading: Grading) -> Row {

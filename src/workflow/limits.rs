@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::options::{Problems, Running};
 use super::session::{Session, Whereabouts};
-use crate::batch::{Engine, Listener, Prepared, Subject};
+use crate::batch::{Engine, Listener, Manner, Prepared, Subject};
 use crate::export::{self, outbox::Outbox};
 use crate::judge::Limits;
 use crate::problem::{self, Code, Problem};
@@ -110,7 +110,7 @@ fn needed_by(
     let subjects: Vec<_> =
         class.iter().map(|code| Subject { prepared, code, limits: limits(code) }).collect();
     let mut needed = Vec::new();
-    engine.grade(&format!("{}: the class", problem.id), &subjects, true, |index, graded| {
+    engine.grade(&format!("{}: the class", problem.id), &subjects, Manner { fails_fast: true, diagnoses: false }, |index, graded| {
         let mut runs = graded.runs().iter().zip(&problem.tests);
         let passes = runs.all(|(run, test)| run.clone().weighed(test.credit).0.verdict == Verdict::Ac);
         let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };

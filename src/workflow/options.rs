@@ -65,6 +65,7 @@ pub struct RowOptions {
     pub fail_fast: bool,
     pub show_tests: bool,
     pub counterexamples: bool,
+    pub diagnose: bool,
 }
 
 impl Running {

@@ -17,7 +17,7 @@ use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::{self, Loaded, Problem, Refused};
 use crate::sandbox::{self, Level};
 use crate::scratch::Scratch;
-use crate::submission::{self, Class, ProblemNames};
+use crate::submission::{self, Class, ProblemNames, TreeNames};
 use crate::{machine, text};
 
 pub struct Session {
@@ -115,6 +115,10 @@ impl Session {
                 supplied: supplied.sorted().dedup().collect(),
                 imported: problem.languages.all().flat_map(imported).collect(),
                 classes: problem.languages.all().flat_map(classes).collect(),
+                tree: problem.build.as_ref().map(|build| TreeNames {
+                    required: build.required.clone(),
+                    supplied: build.supplied.iter().map(|file| file.name.clone()).collect(),
+                }),
             }
         };
         let others = if assignment.is_some() { self.other_problems_in(path) } else { Vec::new() };

@@ -1,6 +1,6 @@
 //! The bundled problems, class and examples.
 
-use crate::support::{Course, items, repository, row, runs_slow_tests};
+use crate::support::{Course, items, marks, repository, row, runs_slow_tests};
 
 /// Mistakes of size, which no small case shows.
 const NEED_LARGE_INPUTS: &[&str] = &[
@@ -52,6 +52,22 @@ fn the_class_shows_every_verdict() {
     }
     let references = items(&report, "solutions");
     assert!(references.len() == 3 && references.iter().all(|row| row["verdict"] == "AC"));
+}
+
+#[test]
+fn the_coursework_shows_each_kind_of_failure() {
+    if !runs_slow_tests() {
+        return;
+    }
+    let expected = [
+        "ada-quill/longest=AC:100",
+        "bo-tinker/longest=RTE:86.67",
+        "cleo-marsh/longest=WA:50",
+        "dov-pepper/longest=CE:0",
+        "gus-maple/longest=RTE:86.67",
+        "hana-sprout/longest=CE:0",
+    ];
+    assert_eq!(marks(&Course::example().grade("coursework/problems coursework/submissions")), expected);
 }
 
 #[test]

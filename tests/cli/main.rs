@@ -3,7 +3,13 @@
 mod assignments;
 mod behaviours;
 mod broken_tests;
+mod builds;
 mod bundled;
+mod commands;
+mod command_mistakes;
+mod forbid;
+mod memcheck;
+mod shell_lines;
 mod cache;
 mod class;
 mod docs;

@@ -36,6 +36,13 @@ impl Course {
         course
     }
 
+    /// With the problem `sum`, of which there is only this manifest, after a time limit.
+    pub fn with_manifest(manifest: &str) -> Self {
+        let course = Self::new();
+        course.write("problems/sum/problem.toml", format!("time_limit = \"5s\"\n{manifest}"));
+        course
+    }
+
     /// What `init --example` writes.
     pub fn example() -> Self {
         let course = Self::new();
@@ -210,6 +217,19 @@ pub fn marks(report: &Value) -> Vec<String> {
         )
     };
     items(report, "results").iter().map(mark).collect()
+}
+
+/// The verdict of each test in a student's row for `sum`, with spaces between them.
+#[track_caller]
+pub fn verdicts(report: &Value, student: &str) -> String {
+    let runs = items(row(report, student, "sum"), "tests").iter();
+    Vec::from_iter(runs.map(|run| run["verdict"].as_str().unwrap())).join(" ")
+}
+
+/// The message of a student's row for `sum`.
+#[track_caller]
+pub fn message<'a>(report: &'a Value, student: &str) -> &'a str {
+    row(report, student, "sum")["message"].as_str().unwrap()
 }
 
 /// A report without what differs between two runs of the same work.

@@ -14,6 +14,7 @@ use crate::course::COURSE_FILE;
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/cli/init/starter");
 static PROBLEMS: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static SUBMISSIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/submissions");
+static COURSEWORK: Dir = include_dir!("$CARGO_MANIFEST_DIR/coursework");
 
 /// Start a course folder, or a new problem in one
 #[derive(clap::Args)]
@@ -41,6 +42,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.example {
         add(&PROBLEMS, &problems, &mut files);
         add(&SUBMISSIONS, &submissions, &mut files);
+        add(&COURSEWORK, &args.dir.join("coursework"), &mut files);
     } else {
         add(&STARTER, &problems.join(id), &mut files);
     }

@@ -9,7 +9,9 @@ use serde::{Serialize, Serializer};
 
 use crate::export::diff::{self, Pair, SIGNS};
 use crate::gradebook::{Author, Findings, Gradebook, ProblemTable, TableRow};
-use crate::results::{Counterexample, Detail, Excerpt, File, GroupScore, Machine, Run, Toolchain};
+use crate::results::{
+    Counterexample, Detail, Excerpt, File, GroupScore, Machine, Run, TestCommand, Toolchain,
+};
 use crate::sandbox::Level;
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -69,6 +71,7 @@ struct Test<'a> {
     group: &'a str,
     visible: bool,
     input: Option<&'a Excerpt>,
+    command: Option<&'a TestCommand>,
     judged: usize,
     passed: usize,
 }
@@ -133,8 +136,9 @@ enum Excerpts<'a> {
     Compared {
         diff: Vec<Pair>,
         stderr: &'a str,
+        part: Option<&'a str>,
     },
-    /// With only one side there is nothing to compare.
+    /// With only one side, or after a search, there is nothing to compare.
     Plain(&'a Detail),
 }
 
@@ -182,6 +186,7 @@ fn problem(table: ProblemTable<'_>) -> Problem<'_> {
         group: column.group,
         visible: column.test.is_some_and(|test| test.visible),
         input: column.test.and_then(|test| test.input.as_ref()),
+        command: column.test.and_then(|test| test.command.as_ref()),
         judged: column.judged,
         passed: column.passed,
     });
@@ -240,8 +245,9 @@ fn example(example: &Counterexample) -> Example<'_> {
 
 fn cell(run: &Run) -> Cell<'_> {
     let excerpts = run.detail.as_deref().map(|detail| match (&detail.expected, &detail.output) {
-        (Some(expected), Some(output)) => {
-            Excerpts::Compared { diff: diff::compare(expected, output), stderr: &detail.stderr }
+        (Some(expected), Some(output)) if !detail.searched => {
+            let stderr = if detail.is_about_stderr() { "" } else { &detail.stderr };
+            Excerpts::Compared { diff: diff::compare(expected, output), stderr, part: detail.part.as_deref() }
         }
         _ => Excerpts::Plain(detail),
     });

@@ -3,10 +3,12 @@
 use std::io;
 
 use anstyle::Style;
+use itertools::Itertools;
 
 use super::{BAD, BOLD, CAUTION, DIM, GOOD, Line, PLAIN, Page, elide, end_of, style_of, width_of};
 use crate::export::diff::{self, Likeness, Pair, SIGNS, Side};
-use crate::results::{Counterexample, Detail, Excerpt, Grading, Run, score_of};
+use crate::results::{Counterexample, Detail, Excerpt, Grading, Run, Test, TestCommand, score_of};
+use crate::text::printable_lines;
 use crate::units::{Size, show_millis};
 
 /// The indent, verdict, time and memory around a test's name.
@@ -74,22 +76,40 @@ impl Page<'_> {
         self.prose_if_any(2, &example.message)?;
         self.heading("Input")?;
         self.contents(&example.input)?;
-        self.comparison(&diff::compare_whole(&example.expected, &example.output))
+        self.comparison("", &diff::compare_whole(&example.expected, &example.output))
     }
 
     /// The excerpts that the report holds of one run.
-    pub fn excerpts(&mut self, input: Option<&Excerpt>, detail: Option<&Detail>) -> io::Result<()> {
-        if let Some(input) = input {
+    pub fn excerpts(&mut self, test: Option<&Test>, detail: Option<&Detail>) -> io::Result<()> {
+        if let Some(command) = test.and_then(|test| test.command.as_ref()) {
+            self.command(command)?;
+        }
+        if let Some(input) = test.and_then(|test| test.input.as_ref()) {
             self.excerpt("Input", input)?;
         }
         let Some(detail) = detail else { return Ok(()) };
+        let about = detail.part.as_ref().map(|part| format!(" in {part}")).unwrap_or_default();
         match (&detail.expected, &detail.output) {
-            (Some(expected), Some(output)) => self.comparison(&diff::compare(expected, output))?,
-            (Some(expected), None) => self.excerpt("Expected", expected)?,
-            (None, Some(output)) => self.excerpt("Output", output)?,
-            (None, None) => {}
+            (Some(expected), Some(output)) if !detail.searched => {
+                self.comparison(&about, &diff::compare(expected, output))?;
+            }
+            (expected, output) => {
+                for (title, excerpt) in [("Expected", expected), ("Output", output)] {
+                    excerpt
+                        .iter()
+                        .try_for_each(|excerpt| self.excerpt(&format!("{title}{about}"), excerpt))?;
+                }
+            }
         }
-        self.quote("Standard error", &detail.stderr)
+        if detail.is_about_stderr() { Ok(()) } else { self.quote("Standard error", &detail.stderr) }
+    }
+
+    /// Its lines have no bar before them, so that they can be pasted.
+    fn command(&mut self, command: &TestCommand) -> io::Result<()> {
+        self.prose_if_any(2, &command.description.split_whitespace().join(" "))?;
+        self.heading("Command")?;
+        printable_lines(&command.script).lines().try_for_each(|line| self.unbroken(2, line))?;
+        command.files.iter().try_for_each(|file| self.excerpt(&format!("File {}", file.name), &file.start))
     }
 
     fn quote(&mut self, title: &str, text: &str) -> io::Result<()> {
@@ -113,8 +133,8 @@ impl Page<'_> {
         if text.is_empty() { self.prose(2, DIM, "(empty)") } else { self.verbatim(text) }
     }
 
-    fn comparison(&mut self, pairs: &[Pair]) -> io::Result<()> {
-        self.heading("Expected (-) and output (+)")?;
+    fn comparison(&mut self, about: &str, pairs: &[Pair]) -> io::Result<()> {
+        self.heading(&format!("Expected (-) and output (+){about}"))?;
         let sides = || pairs.iter().flat_map(|pair| [&pair.expected, &pair.output]).flatten();
         let digits = sides().map(|side| side.0.to_string().len()).max().unwrap_or(1);
         for pair in pairs {

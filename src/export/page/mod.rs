@@ -1,7 +1,7 @@
 //! [`Page`]: text laid out in lines, for the terminal and for feedback.
 //!
 //! All text passes through [`Line`], which makes it inert, and every line through [`Page::line`],
-//! which holds it to the width. So no caller can break either promise.
+//! which holds it to the width. Only a command that is to be pasted is left whole.
 
 mod evidence;
 
@@ -114,6 +114,11 @@ impl<'a> Page<'a> {
         }
         text += if is_cut { "…\n" } else { "\n" };
         self.out.write_all(text.as_bytes())
+    }
+
+    /// Writes one line however wide it is, since a command that is broken cannot be pasted.
+    fn unbroken(&mut self, indent: usize, text: &str) -> io::Result<()> {
+        writeln!(self.out, "{:indent$}{}", "", printable(text))
     }
 
     pub fn blank(&mut self) -> io::Result<()> {

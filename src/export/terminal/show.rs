@@ -91,7 +91,7 @@ fn one_run(page: &mut Page, book: &Gradebook, table_row: &TableRow, run: &Run) -
     page.prose_if_any(2, &comment(run))?;
     page.circumstances(&table_row.remarks(), table_row.grading)?;
     let test = problem.and_then(|problem| problem.tests.iter().find(|test| test.name == run.name));
-    page.excerpts(test.and_then(|test| test.input.as_ref()), run.detail.as_deref())?;
+    page.excerpts(test, run.detail.as_deref())?;
     page.blank()?;
     let lack = if run.detail.is_none() { "The report holds no excerpt of this run. " } else { "" };
     page.prose(0, DIM, &format!("{lack}For the whole data:"))?;

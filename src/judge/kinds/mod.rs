@@ -4,24 +4,33 @@ mod checked;
 mod compared;
 mod interactive;
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::Result;
 
 use super::run::{Judged, Runner, with_evidence};
-use super::{Judgement, Kind, RunSpec, Worker, Workers};
+use super::{Judgement, Kind, RunSpec, Worker, Workers, findings, parts};
 use crate::language::Executable;
 use crate::problem::CreditRule;
 use crate::verdict::Verdict;
 
 pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
-    match &runner.spec.test.kind {
-        Kind::Compared { comparison, lines_per_case } => {
-            compared::judge(runner, worker, comparison, *lines_per_case)
+    let Judged { judgement, ending } = match &runner.spec.test.kind {
+        Kind::Compared { matcher, lines_per_case } => {
+            compared::judge(runner, worker, matcher, *lines_per_case)
         }
         Kind::Checked(call) => checked::judge(runner, worker, call),
         Kind::Interactive(call) => interactive::judge(runner, worker, call),
-    }
+        Kind::Unread => {
+            runner
+                .run_and_judge(worker, &runner.spec.test.invocation.input, |_, judgement, _, _| Ok(judgement))
+        }
+    }?;
+    let judgement = match &runner.program.checked_sources {
+        Some(sources) => findings::apply(judgement, &worker.sandbox, sources),
+        None => judgement,
+    };
+    Ok(Judged { judgement, ending })
 }
 
 impl RunSpec<'_> {
@@ -41,7 +50,25 @@ impl RunSpec<'_> {
         if let Kind::Interactive(call) = &self.test.kind {
             return Ok(interactive::produce(&runner, worker, call, to)?.judgement);
         }
-        let outcome = runner.execute(worker, &self.test.invocation.input, to)?;
+        let outcome = runner.execute(worker, &self.test.invocation.input, to, None)?;
         with_evidence(runner.judge_ending(&outcome), &outcome, None)
+    }
+
+    /// The same, for a file that the program writes.
+    pub fn produce_file(
+        self,
+        name: &str,
+        program: &Executable,
+        worker: &mut Worker,
+        to: &mut dyn Write,
+    ) -> Result<Judgement> {
+        let judgement = self.produce(program, worker, &mut io::sink())?;
+        match worker.sandbox.collect(name) {
+            Some(mut file) => io::copy(&mut file, to).map(|_| Ok(judgement))?,
+            None if judgement.verdict == Verdict::Ac => {
+                Ok(judgement.with(Verdict::Wa, parts::not_written(name)))
+            }
+            None => Ok(judgement),
+        }
     }
 }

@@ -248,11 +248,11 @@ impl Reader<'_> {
         }
         let keys = ["output_validator_args", "output_validator_flags"];
         let flags = [self.metadata.validator_flags.clone(), settings.arguments(&keys, "")?].concat();
-        test.comparison.keeps_bom = true;
+        test.matcher.comparison.keeps_bom = true;
         if self.problem.judging.checker.is_some() || self.problem.judging.interactor.is_some() {
             test.checker_args = flags;
         } else {
-            test.comparison = comparison::of_flags(&flags).map_err(|why| {
+            test.matcher.comparison = comparison::of_flags(&flags).map_err(|why| {
                 let is_global = comparison::of_flags(&self.metadata.validator_flags).is_err();
                 let global = self.metadata.yaml.get("validator_flags");
                 match if is_global { global } else { settings.inherited(&keys) } {

@@ -3,6 +3,7 @@
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use itertools::Itertools;
 
+use super::points::ROUNDING;
 use super::{Reader, list, suggestion};
 use crate::problem::groups::in_required_order;
 use crate::problem::manifest::{self, Scoring};
@@ -28,16 +29,27 @@ impl Draft {
 }
 
 impl Reader<'_> {
-    pub(super) fn read_groups(&mut self, written: Vec<manifest::Group>, points: Option<f64>) {
+    /// `memcheck` is what `[memcheck]` is worth, if there is one.
+    pub(super) fn read_groups(
+        &mut self,
+        written: Vec<manifest::Group>,
+        points: Option<f64>,
+        memcheck: Option<f64>,
+    ) {
+        let taken = memcheck.unwrap_or(0.0);
         if written.is_empty() {
-            let all: Vec<_> = (0..self.problem.tests.len()).collect();
-            self.problem.max_score = points.unwrap_or(DEFAULT_POINTS);
-            self.problem.scoring = Group::of_tests("", &all, self.problem.max_score, Aggregate::Sum);
+            self.share_among_tests(points, taken);
         } else {
             let drafts =
                 (0..).zip(written).filter_map(|(position, group)| self.draft(position, group)).collect();
             let drafts = self.in_required_order(drafts);
-            self.assign_tests(drafts, points);
+            self.assign_tests(drafts, points, taken);
+        }
+        for test in &mut self.problem.tests {
+            test.visible = self.settings.get(&test.name).and_then(|own| own.visible).unwrap_or(test.visible);
+        }
+        if let Some(points) = memcheck {
+            self.add_memcheck(points);
         }
         for (index, points) in self.problem.scoring.tests().into_iter().rev() {
             self.problem.tests[index].credit = CreditRule::UpTo(points);
@@ -97,12 +109,26 @@ impl Reader<'_> {
         ordered
     }
 
-    fn assign_tests(&mut self, drafts: Vec<Draft>, total: Option<f64>) {
+    fn assign_tests(&mut self, drafts: Vec<Draft>, total: Option<f64>, mut taken: f64) {
         let first_group = |name: &str| drafts.iter().position(|draft| draft.has(name));
         // The tests are in natural order, which a stable sort keeps within each group.
         let rank = |name: &str| (!is_sample(name)).then(|| first_group(name).unwrap_or(usize::MAX));
         self.problem.tests.sort_by_cached_key(|test| rank(&test.name));
-        let share = self.share_of_rest(&drafts, total);
+        let mut with_own_points = Vec::new();
+        for (index, name) in self.problem.tests.iter().map(|test| test.name.clone()).enumerate().collect_vec()
+        {
+            let Some(points) = self.points_of(&name) else { continue };
+            if let Some(group) = first_group(&name) {
+                let (message, position) = (
+                    format!("`{name}` is in the group `{}`", drafts[group].name),
+                    self.settings[&name].position.clone(),
+                );
+                self.mistake(&["test", &position, "points"], message, "give the points to the group");
+            }
+            with_own_points.push(Member::Test { index, points });
+            taken += points;
+        }
+        let share = self.share_of_rest(&drafts, total, taken);
         for draft in &drafts {
             let Draft { name, requires, points, aggregate, .. } = draft;
             let indices: Vec<_> = self.problem.tests.iter().positions(|test| draft.has(&test.name)).collect();
@@ -114,7 +140,9 @@ impl Reader<'_> {
             let group = Group::of_tests(name, &indices, points.unwrap_or(share), *aggregate);
             self.problem.scoring.members.push(Member::Group(Group { requires: requires.clone(), ..group }));
         }
-        self.problem.max_score = drafts.iter().map(|draft| draft.points.unwrap_or(share)).sum();
+        self.problem.scoring.members.extend(with_own_points);
+        self.problem.max_score =
+            taken + drafts.iter().map(|draft| draft.points.unwrap_or(share)).sum::<f64>();
 
         let mut outside = Vec::new();
         for test in &mut self.problem.tests {
@@ -124,6 +152,7 @@ impl Reader<'_> {
             test.credit = CreditRule::UpTo(0.0);
             match own.first() {
                 Some(draft) => test.group = draft.name.clone(),
+                None if self.settings.get(&test.name).is_some_and(|own| own.points.is_some()) => {}
                 None if !is_sample(&test.name) => outside.push(test.name.clone()),
                 None => {}
             }
@@ -131,18 +160,19 @@ impl Reader<'_> {
         self.problem.warn_of("tests in no group earn nothing", &outside);
     }
 
-    /// The points of each group that states none.
-    fn share_of_rest(&mut self, drafts: &[Draft], total: Option<f64>) -> f64 {
+    /// The points of each group that states none. `taken` go to single tests and to `[memcheck]`.
+    fn share_of_rest(&mut self, drafts: &[Draft], total: Option<f64>, taken: f64) -> f64 {
         let stated: f64 = drafts.iter().filter_map(|draft| draft.points).sum();
         let unstated = drafts.iter().filter(|draft| draft.points.is_none()).count();
-        let rest = total.unwrap_or(DEFAULT_POINTS.max(stated)) - stated;
-        if total.is_some() && (rest < -0.005 || unstated == 0 && rest > 0.005) {
-            let message =
-                format!("the groups' points add up to {}, which is not this total", decimal(stated, 2));
+        let rest = total.unwrap_or(DEFAULT_POINTS.max(stated + taken)) - stated - taken;
+        if total.is_some() && (rest < -ROUNDING || unstated == 0 && rest > ROUNDING) {
+            let others = if taken > 0.0 { " and the others" } else { "" };
+            let sum = decimal(stated + taken, 2);
+            let message = format!("the groups' points{others} add up to {sum}, which is not this total");
             self.mistake(&["points"], message, "remove this key, or change the groups' points");
         }
         let lacking = drafts.iter().find(|draft| draft.points.is_none());
-        if let (Some(draft), None, true) = (lacking, total, stated > 0.0) {
+        if let (Some(draft), None, true) = (lacking, total, stated > 0.0 || rest < ROUNDING) {
             let message = format!("group `{}` has no points, though others have", draft.name);
             self.group_mistake(draft, "name", message, "give it `points`, or give the problem its total");
         }

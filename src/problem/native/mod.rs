@@ -1,25 +1,28 @@
 //! The grader's own format: a folder of tests, with or without a `problem.toml`.
 
+mod building;
 mod grouping;
 mod judging;
+mod paths;
+mod points;
+mod shell_tests;
+mod test_list;
+mod written_tests;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::expectation::FOLDERS;
 use super::manifest::{FORMAT, Manifest};
-use super::program::{by_language, children, files_below};
-use super::{
-    Call, Code, Expectation, MANIFEST, Origin, Problem, Program, Solution, Test, is_sample, test_files,
-};
+use super::program::children;
+use super::{Call, Code, Exit, Expectation, MANIFEST, Problem, Program, Solution};
 use crate::builtin::{KITS, SOLVERS};
-use crate::files;
+use crate::check::Matcher;
 use crate::language::Author;
-use crate::language::sources::SourceFile;
 use crate::settings::{Diagnostic, Diagnostics, SettingsFile, Texts};
-use crate::text::{self, natural_order};
+use crate::{files, text};
 
 const SOLUTIONS: &str = "solutions";
 
@@ -28,6 +31,19 @@ struct Reader<'a> {
     folder: &'a Path,
     file: Option<SettingsFile>,
     mistakes: Diagnostics,
+    /// These two hold for each test that states none of its own.
+    matcher: Option<Matcher>,
+    exit: Exit,
+    /// Of each `[[test]]`, by its name.
+    settings: BTreeMap<String, TestSettings>,
+}
+
+/// What a `[[test]]` says that matters only once the groups are known.
+struct TestSettings {
+    /// Its place in the manifest, as a key.
+    position: String,
+    points: Option<f64>,
+    visible: Option<bool>,
 }
 
 /// Fills in `problem` from `folder`. `has_time_limit` says that one comes from elsewhere.
@@ -38,7 +54,8 @@ pub fn read(problem: Problem, folder: &Path, has_time_limit: bool) -> Result<Pro
     let mut problem = Problem { manifest: Some(path), ..problem };
     let guess = file.as_ref().and_then(|file| file.guess);
     problem.warnings.extend(guess.map(|guess| guess.guess_about(MANIFEST)));
-    let mut reader = Reader { problem, folder, file, mistakes: Diagnostics::default() };
+    let (mistakes, matcher, exit, settings) = Default::default();
+    let mut reader = Reader { problem, folder, file, mistakes, matcher, exit, settings };
     let manifest = match &reader.file {
         Some(file) => file.parse::<Manifest>(&mut reader.mistakes),
         None => Some(Manifest::default()),
@@ -64,6 +81,10 @@ impl Reader<'_> {
     /// A key that was written wrongly has been reported, and its absence need not be as well.
     fn attempts(&self, key: &str) -> bool {
         self.file.as_ref().is_some_and(|file| file.attempts(key))
+    }
+
+    fn points_of(&self, test: &str) -> Option<f64> {
+        self.settings.get(test)?.points
     }
 
     fn noting<T>(&mut self, keys: &[&str], result: Result<T, (String, String)>) -> Option<T> {
@@ -92,11 +113,18 @@ impl Reader<'_> {
         problem.cleans_inputs = manifest.clean_inputs.unwrap_or(true);
         self.read_time_factors(&manifest);
         let generator = self.read_programs(&mut manifest);
-        self.read_supplied(list(manifest.supplied.take()));
-        let comparison = self.read_judging(&mut manifest);
-        self.read_tests(&manifest, generator)?;
-        self.problem.tests.iter_mut().for_each(|test| test.comparison = comparison);
-        self.read_groups(manifest.group, manifest.points.map(|points| points.0));
+        self.read_building(&mut manifest);
+        self.matcher = self.read_judging(&mut manifest);
+        self.exit = manifest.exit.take().map_or(Exit::Zero, |status| status.0);
+        let written = self.written_tests(std::mem::take(&mut manifest.test));
+        for own in &written {
+            let (position, points) = (own.position.clone(), own.table.points.map(|points| points.0));
+            self.settings
+                .insert(own.name.clone(), TestSettings { position, points, visible: own.table.visible });
+        }
+        self.read_tests(&manifest, &written, generator)?;
+        let memcheck = manifest.memcheck.map(|memcheck| self.memcheck_points(&memcheck));
+        self.read_groups(manifest.group, manifest.points.map(|points| points.0), memcheck);
         self.read_solutions();
         Ok(())
     }
@@ -139,94 +167,6 @@ impl Reader<'_> {
         self.problem.stress =
             manifest.stress.take().map(|args| Call { program: generator.clone(), args: args.0 });
         Some(generator)
-    }
-
-    fn read_supplied(&mut self, written: Vec<String>) {
-        let mut files = Vec::new();
-        let help = "give its path from the problem's folder";
-        for name in written {
-            match self.folder.join(&name) {
-                path if path.is_dir() => files.extend(files_below(&path)),
-                path if path.is_file() => files.push(SourceFile::at(path)),
-                _ => self.mistake(&["supplied"], format!("there is no file `{name}`"), help),
-            }
-        }
-        self.problem.supplied = by_language(&files, &self.problem.languages);
-    }
-
-    fn read_tests(&mut self, manifest: &Manifest, generator: Option<Program>) -> Result<()> {
-        let own_folder = Some(self.folder.join("tests")).filter(|folder| folder.is_dir());
-        let mut found = match &own_folder {
-            Some(folder) => test_files::find(folder, &[])?,
-            None => test_files::find(self.folder, &[SOLUTIONS, "submissions", "report"])?,
-        };
-        let from_files = |(name, input, answer)| Test::new(name, Origin::File(input), answer);
-        let mut tests: Vec<_> = found.tests.into_iter().map(from_files).collect();
-        for (name, args) in &manifest.generate {
-            let call = generator.clone().map(|program| Call { program, args: args.0.clone() });
-            tests.extend(call.map(|call| {
-                Test::new(name.clone(), Origin::Generated(call), found.spare_answers.remove(name))
-            }));
-        }
-        tests.sort_by(|a, b| {
-            is_sample(&b.name).cmp(&is_sample(&a.name)).then_with(|| natural_order(&a.name, &b.name))
-        });
-        let doubled: BTreeSet<_> =
-            tests.windows(2).filter(|pair| pair[0].name == pair[1].name).map(|pair| &pair[0].name).collect();
-        for name in doubled {
-            self.mistake(&["generate", name], format!("two tests are called `{name}`"), "rename one of them");
-        }
-        if tests.is_empty() && manifest.generate.is_empty() {
-            let place = own_folder.as_deref().unwrap_or(self.folder).display();
-            let help = "add pairs such as tests/1.in and tests/1.ans";
-            self.mistake(&[], format!("there are no tests in {place}"), help);
-        }
-        self.require_answers(&tests, &found.strays);
-        self.warn_of_empty_inputs(&tests);
-
-        // A bare folder holds sources and statements too, so only what looks like data is remarked on.
-        found.strays.retain(|name| own_folder.is_some() && !name.ends_with(".md") || name.ends_with(".txt"));
-        let spare: Vec<_> = found.spare_answers.values().map(|path| path.display().to_string()).collect();
-        self.problem.warn_of("answers without an input are not used", &spare);
-        self.problem.warn_of("files that are neither input nor answer are not used", &found.strays);
-        self.problem.warn_of("second answers are not used", &found.outranked);
-        self.problem.tests = tests;
-        Ok(())
-    }
-
-    /// An empty file among full ones is more often a failed copy than a test.
-    fn warn_of_empty_inputs(&mut self, tests: &[Test]) {
-        let input =
-            |test: &Test| if let Origin::File(path) = &test.input { Some(path.clone()) } else { None };
-        let files: Vec<_> = tests.iter().filter_map(input).collect();
-        let empty = files.iter().filter(|path| path.metadata().is_ok_and(|meta| meta.len() == 0));
-        let empty: Vec<_> = empty.map(|path| path.display().to_string()).collect();
-        if empty.len() < files.len() {
-            self.problem.warn_of("check that these are meant to be empty", &empty);
-        }
-    }
-
-    fn require_answers(&mut self, tests: &[Test], strays: &[String]) {
-        let unanswered: Vec<_> = tests.iter().filter(|test| test.answer.is_none()).collect();
-        let judging = &self.problem.judging;
-        // A file named like a test is most likely its answer, under an extension that is not known.
-        let namesakes: BTreeSet<_> =
-            strays.iter().filter_map(|name| Some(name.rsplit_once('.')?.0)).collect();
-        let has_no_answers = unanswered.len() == tests.len()
-            && tests.iter().all(|test| !namesakes.contains(test.name.as_str()));
-        let needs_none = judging.interactor.is_some() || judging.checker.is_some() && has_no_answers;
-        if needs_none || self.attempts("reference") {
-            return;
-        }
-        for test in unanswered.iter().take(20) {
-            let stem = test.name.rsplit('/').next().unwrap_or_default();
-            let help = format!("add {stem}.ans beside the input, or a `reference` to {MANIFEST}");
-            let message = format!("test `{}` has no answer", test.name);
-            match &test.input {
-                Origin::File(input) => self.mistakes.0.push(Diagnostic::new(input, message, help)),
-                Origin::Generated(_) => self.mistake(&["generate", &test.name], message, help),
-            }
-        }
     }
 
     fn read_solutions(&mut self) {

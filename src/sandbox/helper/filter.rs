@@ -146,7 +146,7 @@ impl Filter {
         const F_SETOWN_EX: i32 = 15;
         let mut rules = self.uses(|kind| match kind {
             Supervised::Connect => !self.is_supervised || self.level == Level::Landlock,
-            Supervised::Truncate | Supervised::Refused(_) => !self.is_supervised,
+            Supervised::Truncate | Supervised::Trace | Supervised::Refused(_) => !self.is_supervised,
             _ => false,
         });
         for flag in [libc::CLONE_NEWUSER, libc::CLONE_PARENT] {

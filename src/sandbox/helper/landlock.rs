@@ -43,7 +43,7 @@ impl Rules {
     }
 
     /// Called in the child, since only there does /proc/self mean the program.
-    pub fn enforce(&self) -> Result<()> {
+    pub fn enforce(&self, may_trace: bool) -> Result<()> {
         let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         let mut ruleset = strict.handle_access(AccessFs::from_all(self.abi))?;
         if self.abi as i32 >= SCOPED_ABI {
@@ -53,6 +53,10 @@ impl Rules {
         let mut ruleset = ruleset.create()?.add_rule(own_proc)?;
         for (path, access) in &self.allowed {
             ruleset = ruleset.add_rule(PathBeneath::new(path, *access))?;
+        }
+        // A leak check lists its own threads, and under a shell its process is not known yet.
+        if may_trace {
+            ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new("/proc")?, AccessFs::ReadDir))?;
         }
         ruleset.restrict_self()?;
         Ok(())

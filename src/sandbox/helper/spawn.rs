@@ -28,7 +28,7 @@ const ENVIRONMENT: &[&str] = &[
     "PERL_HASH_SEED=0",
     // Numerical libraries would start a thread for every core.
     "OMP_NUM_THREADS=1",
-    // The leak check needs ptrace.
+    // The leak check needs ptrace, which only a checked run has.
     "ASAN_OPTIONS=detect_leaks=0",
 ];
 
@@ -47,6 +47,7 @@ struct Launch<'a> {
     helper: &'a Helper,
     command: &'a Command,
     stdio: &'a [OwnedFd; 3],
+    path: &'a CString,
     args: Vec<*const c_char>,
     env: Vec<*const c_char>,
     started: Instant,
@@ -57,7 +58,11 @@ struct Launch<'a> {
 
 impl Helper {
     pub fn spawn(&mut self, command: &Command, stdio: &[OwnedFd; 3]) -> Result<Child> {
-        let args = c_strings(command.args.iter().cloned())?;
+        let mut args = c_strings(command.args.iter().cloned())?;
+        let path = args[0].clone();
+        if let Some(name) = &command.name {
+            args[0] = CString::new(name.as_str())?;
+        }
         let env = c_strings(self.environment(command).into_iter())?;
         let pointers =
             |strings: &[CString]| strings.iter().map(|s| s.as_ptr()).chain([std::ptr::null()]).collect();
@@ -66,6 +71,7 @@ impl Helper {
             helper: self,
             command,
             stdio,
+            path: &path,
             args: pointers(&args),
             env: pointers(&env),
             started: Instant::now(),
@@ -128,7 +134,7 @@ impl Launch<'_> {
         // After the change of user, which clears it.
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if let Some(rules) = &helper.landlock {
-            rules.enforce().context("cannot enforce Landlock's rules")?;
+            rules.enforce(self.command.may_trace).context("cannot enforce Landlock's rules")?;
         }
         self.set_limits().context("cannot set resource limits")
     }
@@ -154,7 +160,7 @@ impl Launch<'_> {
             self.setup_cpu = clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default();
             self.started = Instant::now();
             // SAFETY: both lists end in a null pointer, and `spawn` keeps their strings alive.
-            unsafe { libc::execve(self.args[0], self.args.as_ptr(), self.env.as_ptr()) };
+            unsafe { libc::execve(self.path.as_ptr(), self.args.as_ptr(), self.env.as_ptr()) };
             let error = io::Error::last_os_error().raw_os_error();
             // A process that the grader was starting may hold the new file open for an instant.
             if error != Some(libc::ETXTBSY) {

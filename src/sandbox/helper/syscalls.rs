@@ -1,6 +1,6 @@
 //! The system calls that programs may make. Any other fails with ENOSYS, those of future kernels too.
 //!
-//! Left out on purpose: ptrace and its kin, keyrings, io_uring, BPF, inotify, new namespaces, and memfd, whose
+//! Left out on purpose: ptrace's kin, keyrings, io_uring, BPF, inotify, new namespaces, and memfd, whose
 //! memory resident size would miss. `clone3` and `openat2` hide their flags from the filter, and libraries
 //! fall back from them.
 use libc::*;
@@ -94,6 +94,7 @@ pub enum Supervised {
     /// With the argument that holds the signal. The first argument says whom it is for.
     Signal(usize),
     Regroup,
+    Trace,
     Refused(Refusal),
 }
 
@@ -152,6 +153,7 @@ const SUPERVISED: &[(c_long, Supervised)] = &[
     (SYS_rt_tgsigqueueinfo, Signal(2)),
     (SYS_setpgid, Regroup),
     (SYS_setsid, Regroup),
+    (SYS_ptrace, Trace),
     (SYS_socket, Refused(Refusal::Network)),
     (SYS_bind, Refused(Refusal::NamedSocket)),
     // These outlive a run, and resident size would miss their memory.

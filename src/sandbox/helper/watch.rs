@@ -40,7 +40,8 @@ impl Helper {
         stdio: [OwnedFd; 3],
         grader_reads_output: bool,
     ) -> Result<Reply> {
-        self.run.with(|run| *run = Run { largest_file: self.work.hard_limit().as_bytes(), ..Run::default() });
+        let (largest_file, may_trace) = (self.work.hard_limit().as_bytes(), command.may_trace);
+        self.run.with(|run| *run = Run { largest_file, may_trace, ..Run::default() });
         let child = self.spawn(command, &stdio)?;
         let [input, output, errors] = stdio;
         drop((input, errors));
@@ -183,21 +184,31 @@ impl Watch<'_> {
         // Until a process is reaped, no other group can have the id of its group.
         filter.kill(-first);
         filter.kill(first);
+        // A tracer can hold back the end of its tracee, so nothing is waited for while one may be alive.
+        let may_trace = self.helper.run.with(|run| run.may_trace);
+        while may_trace && processes::descendants(MOST_TASKS).iter().any(|process| !process.is_dead) {
+            self.kill_children();
+            std::thread::yield_now();
+        }
         let status = self.tally.reap(first, 0).ok().flatten().map_or(libc::SIGKILL, |(_, status)| status);
         while let Ok(reaped) = self.tally.reap(-1, libc::WNOHANG) {
-            for pid in processes::own_children() {
-                if let Some(group) =
-                    processes::group_of(pid).filter(|group| Some(*group) != processes::helpers_group())
-                {
-                    filter.kill(-group);
-                }
-                filter.kill(pid);
-            }
+            self.kill_children();
             if reaped.is_none() {
                 let _ = self.tally.reap(-1, 0);
             }
         }
         status
+    }
+
+    fn kill_children(&self) {
+        for pid in processes::own_children() {
+            if let Some(group) =
+                processes::group_of(pid).filter(|group| Some(*group) != processes::helpers_group())
+            {
+                self.helper.filter.kill(-group);
+            }
+            self.helper.filter.kill(pid);
+        }
     }
 }
 

@@ -8,7 +8,9 @@
  * @typedef {{title: string, items: Finding[]}} Findings
  * @typedef {{title: string, score: ?number, explanation: string[]}} Manual
  * @typedef {{id: string, name: string, stranger: boolean, total: ?number, manual: Manual[]}} Student
- * @typedef {{name: string, group: string, visible: boolean, input: ?Excerpt, judged: number, passed: number}} Test
+ * @typedef {{description?: string, script: string, files?: {name: string, start: Excerpt}[]}} Command
+ * @typedef {{name: string, group: string, visible: boolean, input: ?Excerpt, command: ?Command, judged: number,
+ *   passed: number}} Test
  * @typedef {[verdict: string, cpuMs: number, wallMs: number, memoryKib: number, more?: More]} Run
  */
 
@@ -21,6 +23,7 @@
  * @property {Excerpt} [expected]
  * @property {Excerpt} [output]
  * @property {string} [stderr]
+ * @property {?string} [part] What was compared, if not standard output.
  */
 
 /**

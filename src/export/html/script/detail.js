@@ -84,17 +84,29 @@ function runParts(problem, program, index) {
   const audience = test.visible ? "visible to students" : "hidden from students";
   const assignment = report.assignment ? ["-a", report.assignment] : [];
   const command = ["grader", "show", ...assignment, program.id, problem.id, test.name].map(shellWord).join(" ");
+  const about = more?.part ? ` in ${more.part}` : "";
   return [
     el("h3", {}, badge(verdict), ` ${test.name} `, muted(audience)),
     el("p", { class: "muted" }, verdict === "SKIP" ? report.verdicts[verdict] : facts.filter(Boolean).join(" · ")),
     more?.message && el("p", {}, more.message),
+    ...commandListing(test.command),
     ...excerpt("Input", test.input),
-    ...(more?.diff ? diffTable(more.diff) : []),
-    ...excerpt("Expected", more?.expected),
-    ...excerpt("Output", more?.output),
+    ...(more?.diff ? diffTable(more.diff, about) : []),
+    ...excerpt(`Expected${about}`, more?.expected),
+    ...excerpt(`Output${about}`, more?.output),
     ...quoted("Standard error", more?.stderr),
     el("h3", {}, "For the whole data"),
     el("pre", {}, `${command} --part input|answer|output`),
+  ];
+}
+
+/** @param {?Command} command */
+function commandListing(command) {
+  if (!command) return [];
+  return [
+    command.description && el("p", {}, command.description),
+    ...quoted("Command", command.script),
+    ...(command.files ?? []).flatMap((file) => excerpt(`File ${file.name}`, file.start)),
   ];
 }
 
@@ -116,7 +128,7 @@ function excerpt(title, piece) {
 }
 
 /** @param {Pair[]} pairs */
-function diffTable(pairs) {
+function diffTable(pairs, about = "") {
   const rows = pairs.map(({ likeness, expected, output }) => {
     const [left, right] = { same: ["", ""], ending: ["~", "~"], different: ["−", "+"] }[likeness];
     return el("tr", { class: likeness }, diffCells(expected, "expected", left), diffCells(output, "output", right));
@@ -126,7 +138,7 @@ function diffTable(pairs) {
   const used = report.signs.filter(([sign]) => table.textContent.includes(sign));
   const legend = used.map(([sign, meaning]) => `${sign} is ${meaning}`);
   if (pairs.every((pair) => !pair.output)) legend.push("The program printed nothing here.");
-  return [el("h3", {}, "Difference"), table, el("p", { class: "legend" }, legend.join("; "))];
+  return [el("h3", {}, `Difference${about}`), table, el("p", { class: "legend" }, legend.join("; "))];
 }
 
 /** @param {?Side} side @param {string} style @param {string} sign */

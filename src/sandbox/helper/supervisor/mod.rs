@@ -41,6 +41,7 @@ pub struct Run {
     pub largest_file: u64,
     /// The run is being killed, so its processes must stay in their groups.
     pub is_ending: bool,
+    pub may_trace: bool,
     pub has_sent_sigkill: bool,
     pub refusal: Option<Refusal>,
 }
@@ -98,6 +99,7 @@ impl Supervisor {
             }
             Supervised::Signal(signal) => self.signal(call, signal),
             Supervised::Regroup => self.regroup(call),
+            Supervised::Trace => self.trace(call),
             Supervised::Refused(refusal) => {
                 self.note(refusal);
                 Err(Errno::PERM)

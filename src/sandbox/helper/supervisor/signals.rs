@@ -1,4 +1,4 @@
-//! Signals and process groups. Their arguments are plain numbers, which cannot change after the check.
+//! Signals, tracing and process groups. Their arguments are plain numbers, which cannot change after the check.
 
 use rustix::io::{Errno, Result};
 
@@ -17,6 +17,21 @@ impl Supervisor {
             self.run.with(|run| run.has_sent_sigkill = true);
         }
         Ok(Answer::Proceed)
+    }
+
+    /// Allows what a leak check needs: stopping a thread, reading its registers and letting it go. The PID
+    /// namespace or Landlock keeps that within the run.
+    pub(super) fn trace(&self, call: &Call) -> Result<Answer> {
+        const GETREGS: u64 = 12;
+        let is_needed = [libc::PTRACE_ATTACH, libc::PTRACE_DETACH, libc::PTRACE_CONT, libc::PTRACE_GETREGSET]
+            .map(|request| request as u64)
+            .contains(&call.long(0));
+        let may_trace = self.run.with(|run| run.may_trace);
+        if may_trace && (is_needed || call.long(0) == GETREGS) {
+            Ok(Answer::Proceed)
+        } else {
+            Err(Errno::NOSYS)
+        }
     }
 
     /// A run is ended by killing each of its groups, which a fork bomb cannot outrun if it cannot leave them.

@@ -1,0 +1,4 @@
+CFLAGS = -std=c11 -Wall -Wextra
+
+longest: longest.c
+	$(CC) $(CFLAGS) -o $@ longest.c

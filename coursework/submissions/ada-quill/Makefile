@@ -1,0 +1,4 @@
+CFLAGS += -Wall -O2
+
+longest: src/main.o src/buffer.o
+	$(CC) -o $@ $^

@@ -1,0 +1,3 @@
+#include <stdio.h>
+
+char *read_all(FILE *file);

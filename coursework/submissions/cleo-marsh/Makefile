@@ -1,0 +1,2 @@
+longest: longest.c
+	$(CC) -Wall longest.c -o longest

@@ -1,0 +1,2 @@
+longest: longest.c
+    $(CC) longest.c -o longest

@@ -1,0 +1,111 @@
+//! Holding a submission to a problem's `forbid`, before it is built.
+
+use std::collections::HashSet;
+
+use anyhow::Context;
+
+use super::Engine;
+use crate::fault::Fault;
+use crate::language::Language;
+use crate::language::sources::{SourceFile, Sources};
+use crate::problem::Problem;
+use crate::source::forbid::{self, Code, Finding};
+use crate::source::{self, Dialect, words};
+
+impl Engine {
+    /// `language` is the one that the program is built as.
+    pub(super) fn ensure_nothing_forbidden(
+        &self,
+        problem: &Problem,
+        sources: &Sources,
+        language: &Language,
+    ) -> Result<(), Fault> {
+        let (id, forbidden) = (&problem.id, &problem.admission.forbidden);
+        if forbidden.is_empty() {
+            return Ok(());
+        }
+        let supplied =
+            problem.build.as_ref().map_or(problem.supplied_for(&language.id), |build| &build.supplied);
+        let is_c = language.has_source("a.c");
+        let dialect = |name: &str| Dialect::of_file(name, is_c);
+        // A Makefile builds C and C++ together.
+        let is_of_c_family = |name: &str| matches!(dialect(name), Some(Dialect::C | Dialect::Cpp));
+        let is_code =
+            |name: &str| language.has_code(name) || language.has_header("a.h") && is_of_c_family(name);
+        // A lone file is renamed rather than replaced.
+        let is_replaced = |name: &str| {
+            (sources.files.len() > 1 || problem.build.is_some())
+                && supplied.iter().any(|file| file.name == name)
+        };
+        let read = |file: &SourceFile| {
+            let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.name))?;
+            anyhow::Ok((file.name.clone(), source::plain_text(&bytes, problem.encoding).text.into_owned()))
+        };
+        let is_entry = |name: &String| sources.entry.as_ref() == Some(name);
+        let own = sources
+            .files
+            .iter()
+            .filter(|file| (is_code(&file.name) || is_entry(&file.name)) && !is_replaced(&file.name));
+        let mut texts = own.map(read).collect::<Result<Vec<_>, _>>()?;
+        if language.is_script() && sources.entry.is_some() {
+            let callers = supplied
+                .iter()
+                .filter(|file| is_code(&file.name))
+                .map(read)
+                .collect::<Result<Vec<_>, _>>()?;
+            let start = texts.extract_if(.., |(name, _)| is_entry(name)).collect();
+            texts = reached(start, &callers, texts);
+        }
+        let code: Option<Vec<_>> =
+            texts.iter().map(|(name, text)| Some(Code { name, text, dialect: dialect(name)? })).collect();
+
+        let Some(code) = code.filter(|code| !code.is_empty()) else {
+            let name = &language.name;
+            self.warn(format!(
+                "{id}: `forbid` is not checked in this language, so read these programs yourself: {name}"
+            ));
+            return Ok(());
+        };
+        match forbid::find(forbidden, &code) {
+            Finding::Used { forbidden, file, line } => {
+                Err(Fault::rejected(format!("{file}:{line}: `{forbidden}` is forbidden in this problem")))
+            }
+            Finding::Unreadable(file) => {
+                Err(Fault::problem(format!("`forbid` cannot be checked, since {file} is too large to parse")))
+            }
+            Finding::Clean(doubts) => {
+                for name in doubts {
+                    self.warn(format!(
+                        "{id}: some programs define a method `{name}`, so their calls of any method of that name \
+                         were not counted as forbidden"
+                    ));
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+/// Spare scripts come along with a program, such as its author's own tests, which may use anything. This
+/// adds to `start` the `others` that it or the supplied `callers` name, directly or through each other.
+fn reached(
+    mut start: Vec<(String, String)>,
+    callers: &[(String, String)],
+    mut others: Vec<(String, String)>,
+) -> Vec<(String, String)> {
+    let mut pending: Vec<_> = start.iter().chain(callers).map(|(_, text)| text.clone()).collect();
+    while !others.is_empty()
+        && let Some(text) = pending.pop()
+    {
+        let mentioned: HashSet<_> = words(&text).collect();
+        let is_named = |name: &str| {
+            let path = name.rsplit_once('.').map_or(name, |(path, _)| path);
+            path.split('/').any(|part| words(part).all(|word| mentioned.contains(word)))
+        };
+        for file in others.extract_if(.., |(name, _)| is_named(name)) {
+            pending.push(file.1.clone());
+            start.push(file);
+        }
+    }
+    start
+}

@@ -1,0 +1,82 @@
+//! Starting a program as a command test does: under the name `./ID`, by itself or in a line for bash.
+
+use std::io;
+
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+use super::CommandLine;
+use super::tool::{LIMITS, how_it_failed, last_words};
+use crate::fault::Fault;
+use crate::problem::Shell;
+use crate::sandbox::{Command, Ending, Input, Limits, PROGRAM_FOLDER, Sandbox, in_system_path};
+use crate::units::Size;
+
+/// The variables that a set-up script exports must fit into a message to the sandbox.
+const LARGEST_ENVIRONMENT: Size = Size::kib(32);
+
+impl CommandLine {
+    /// The paths in the working folder that it needs for itself.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.shell
+            .iter()
+            .flat_map(|shell| [&self.program].into_iter().chain(&shell.folder))
+            .map(String::as_str)
+    }
+
+    /// `program` is the command that starts the program itself, in a sandbox that has the test's files.
+    pub(super) fn around(&self, mut program: Command, sandbox: &mut Sandbox) -> Result<Command> {
+        let is_executable = program.args[0].starts_with(PROGRAM_FOLDER);
+        let Some(shell) = &self.shell else {
+            if is_executable && program.name.is_none() {
+                program.name = Some(format!("./{}", self.program));
+            }
+            return Ok(program);
+        };
+        let Some(bash) = in_system_path("bash") else {
+            bail!(Fault::problem("a shell line needs bash; install it"));
+        };
+        match &program.args[..] {
+            [path] if is_executable => sandbox.stage_link(&self.program, path)?,
+            words => {
+                sandbox.stage(&self.program, &mut launcher(words, &sandbox.program_folder())?.as_bytes())?
+            }
+        }
+        if let Some(folder) = &shell.folder {
+            sandbox.stage_folder(folder)?;
+        }
+        let in_bash = |script: String| vec![bash.display().to_string(), "-c".into(), script, "bash".into()];
+        let mut command = Command { args: in_bash(script_of(shell)?), name: None, ..program };
+        if !shell.setup.is_empty() {
+            let script = format!("eval {} >&2 && env -0", shlex::try_quote(&shell.setup)?);
+            command.env = set_up(Command::new(in_bash(script), command.env, LIMITS), sandbox)?;
+        }
+        Ok(command)
+    }
+}
+
+/// A script that starts an interpreter from any folder. Each word is quoted, since a student may have chosen it.
+fn launcher(words: &[String], program_folder: &str) -> Result<String> {
+    let words: Vec<_> = words.iter().map(|word| word.replace(PROGRAM_FOLDER, program_folder)).collect();
+    Ok(format!("#!/bin/sh\nexec {} \"$@\"\n", shlex::try_join(words.iter().map(String::as_str))?))
+}
+
+fn script_of(shell: &Shell) -> Result<String> {
+    if shell.before.is_empty() && shell.after.is_empty() {
+        return Ok(shell.line.clone());
+    }
+    let [before, line, after] = [&shell.before, &shell.line, &shell.after].map(|text| shlex::try_quote(text));
+    let quietly = "< /dev/null > /dev/null 2>&1";
+    Ok(format!("eval {} {quietly}; eval {}; set -- $?; eval {} {quietly}; exit $1", before?, line?, after?))
+}
+
+/// Runs the set-up script, and returns the environment that it leaves.
+fn set_up(command: Command, sandbox: &mut Sandbox) -> Result<Vec<String>> {
+    let (command, mut printed) =
+        (Command { limits: Limits { output: LARGEST_ENVIRONMENT, ..LIMITS }, ..command }, Vec::new());
+    let outcome = sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut printed)?;
+    if outcome.usage.ending != Ending::Exited(0) {
+        bail!(Fault::problem(format!("tests/pre {}. {}", how_it_failed(&outcome), last_words(&outcome))));
+    }
+    Ok(String::from_utf8_lossy(&printed).split_terminator('\0').map(String::from).collect_vec())
+}

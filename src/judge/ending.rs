@@ -1,0 +1,88 @@
+//! The verdicts that follow from how a run ended, before its output is looked at.
+
+use super::{Judgement, RunSpec, WORK_QUOTA, crash};
+use crate::language::{Executable, missing_command};
+use crate::sandbox::{Ending, MOST_TASKS, Outcome, Quota, Stop, Usage};
+use crate::text;
+use crate::units::show_duration;
+use crate::verdict::Verdict;
+
+const TOO_BUSY: &str = "the machine is too busy to time this run; grade again when it is quieter";
+const KILLED: &str = "it was killed from outside, most likely for want of memory on the machine or in the job; \
+    give the grader more memory, or a lower --jobs";
+/// A shell adds this to the number of the signal that ended a command.
+const SIGNALLED: i32 = 128;
+const LAST_SIGNAL: i32 = 64;
+
+impl RunSpec<'_> {
+    /// AC if the run stayed within every limit and exited as it should; its output is then still to be judged.
+    pub(super) fn judge_ending(self, program: &Executable, outcome: &Outcome) -> Judgement {
+        let (usage, limits, exit) = (outcome.usage, self.limits, &self.test.expected.exit);
+        let (stderr, shell) = (text::from_output(&outcome.stderr), self.test.invocation.shell());
+        let [cpu, limit] = [usage.cpu, limits.time].map(|time| move || show_duration(time));
+        let too_slow =
+            |took| (Verdict::Tle, format!("{took} {} of CPU time; the limit is {}", cpu(), limit()));
+        let too_large =
+            || (Verdict::Mle, format!("used {} of memory; the limit is {}", usage.memory, limits.memory));
+        let ran_out_of_heap =
+            || program.toolchain.language.out_of_memory.iter().any(|sign| stderr.contains(sign));
+        let (verdict, words) = match self.programs_ending(usage.ending) {
+            Ending::Stopped(Stop::Cpu) => too_slow("stopped after"),
+            Ending::Stopped(Stop::Wall) if usage.cpu > limits.time => too_slow("stopped after"),
+            Ending::Stopped(Stop::Wall) => {
+                let figures =
+                    format!("still running after {}, with {} of CPU time", show_duration(usage.wall), cpu());
+                (Verdict::Tle, format!("idle (sleeping or waiting): {figures}"))
+            }
+            Ending::Stopped(Stop::Starved) => (Verdict::Je, TOO_BUSY.into()),
+            Ending::Stopped(Stop::Killed) if usage.memory > limits.memory => too_large(),
+            Ending::Stopped(Stop::Killed) => (Verdict::Je, KILLED.into()),
+            Ending::Stopped(Stop::Memory) => too_large(),
+            Ending::Stopped(Stop::Output) => {
+                (Verdict::Ole, format!("printed more than the limit of {}", limits.output))
+            }
+            Ending::Stopped(Stop::Disk) => {
+                let Quota { size, files } = WORK_QUOTA;
+                (Verdict::Ole, format!("filled its working folder; the quota is {size} in {files} files"))
+            }
+            Ending::Stopped(Stop::Tasks) => {
+                (Verdict::Rte, format!("started more than {MOST_TASKS} processes or threads"))
+            }
+            Ending::NotStarted(_) if shell.is_some() || !program.starts_own_file() => (
+                Verdict::Je,
+                format!("check the language's `run` command: {}", crash::describe(usage.ending, "")),
+            ),
+            _ if usage.cpu > limits.time => too_slow("used"),
+            _ if usage.memory > limits.memory => too_large(),
+            _ if let Some(name) = shell.and_then(|shell| missing_command(&shell.line, &stderr)) => (
+                Verdict::Je,
+                format!("the test's line needs `{name}`, which the sandbox cannot find; install it"),
+            ),
+            ending if ending != Ending::Exited(0) && ran_out_of_heap() => {
+                (Verdict::Mle, format!("its heap ran out under the memory limit of {}", limits.memory))
+            }
+            Ending::Exited(status) if exit.accepts(status) => (Verdict::Ac, String::new()),
+            ending @ Ending::Exited(_) if !exit.accepts(0) => {
+                (Verdict::Wa, format!("expected {exit}, got {}", crash::describe(ending, &stderr)))
+            }
+            ending => (Verdict::Rte, crash::describe(ending, &stderr)),
+        };
+        let Usage { cpu, wall, memory, .. } = usage;
+        Judgement { cpu, wall, memory, ..Judgement::without_run(verdict, words) }
+    }
+
+    /// Whether bash starts a command or becomes it is its own choice, which must not decide a verdict.
+    fn programs_ending(self, ending: Ending) -> Ending {
+        let exit = &self.test.expected.exit;
+        match ending {
+            _ if self.test.invocation.shell().is_none() => ending,
+            Ending::Signalled(signal) if exit.names(SIGNALLED + signal) => Ending::Exited(SIGNALLED + signal),
+            Ending::Exited(status)
+                if (1..=LAST_SIGNAL).contains(&(status - SIGNALLED)) && !exit.names(status) =>
+            {
+                Ending::Signalled(status - SIGNALLED)
+            }
+            _ => ending,
+        }
+    }
+}

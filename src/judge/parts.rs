@@ -1,0 +1,87 @@
+//! Comparing what a run made with what is expected: its output, the files that it wrote, and standard error.
+
+use std::io;
+use std::num::NonZeroU64;
+
+use anyhow::{Context, Result};
+
+use super::{Judgement, RunSpec, Worker};
+use crate::check::excerpt::{Detail, Excerpt};
+use crate::check::{Matcher, Output};
+use crate::verdict::Verdict;
+
+/// Leaves the judgement as it is if the output is right.
+pub fn compare(
+    mut judgement: Judgement,
+    output: &Output,
+    matcher: &Matcher,
+    lines_per_case: Option<NonZeroU64>,
+) -> Result<Judgement> {
+    let Some(description) = matcher.mismatch(output, lines_per_case)? else { return Ok(judgement) };
+    let remarks = judgement.remarks();
+    (remarks.place, remarks.hints) = (description.place, description.hints);
+    (remarks.detail.expected, remarks.detail.output) = (Some(description.expected), Some(description.output));
+    remarks.detail.searched = !matcher.is_literal();
+    Ok(judgement.with(if description.only_spacing { Verdict::Pe } else { Verdict::Wa }, description.words))
+}
+
+impl RunSpec<'_> {
+    /// Asked before the output is judged, since what belongs in a file is often printed instead.
+    pub(super) fn judge_missing_files(self, judgement: Judgement, worker: &Worker) -> Result<Judgement> {
+        let mut files = self.test.expected.files.iter();
+        let Some((name, answer)) = files.find(|(name, _)| worker.sandbox.collect(name).is_none()) else {
+            return Ok(judgement);
+        };
+        let mut judgement = judgement.with(Verdict::Wa, not_written(name));
+        let detail = &mut judgement.remarks().detail;
+        (detail.part, detail.expected) = (Some(name.clone()), Some(Excerpt::start_of(&answer.open()?)?));
+        Ok(judgement)
+    }
+
+    /// For a run that has been right so far. `errors` is its standard error, if that is judged.
+    pub(super) fn judge_other_parts(
+        self,
+        judgement: Judgement,
+        worker: &Worker,
+        errors: Option<&Output>,
+    ) -> Result<Judgement> {
+        let expected = &self.test.expected;
+        for (name, answer) in &expected.files {
+            let answer = answer.open()?;
+            let mut file = worker.sandbox.collect(name).with_context(|| format!("cannot open {name} again"))?;
+            if file.metadata()?.len() > self.limits.output.as_bytes() {
+                return Ok(judgement
+                    .with(Verdict::Ole, format!("{name} is over the limit of {}", self.limits.output)));
+            }
+            let mut written = Output::new(&answer, worker.shared.scratch.path());
+            io::copy(&mut file, &mut written)?;
+            if let Some(failure) = failure_in(name, &judgement, &written, &expected.matcher)? {
+                return Ok(failure);
+            }
+        }
+        let failure = errors.map(|errors| failure_in(Detail::STDERR, &judgement, errors, &expected.matcher));
+        Ok(failure.transpose()?.flatten().unwrap_or(judgement))
+    }
+}
+
+pub fn not_written(name: &str) -> String {
+    format!("{name} was not written, or is no regular file")
+}
+
+fn failure_in(
+    part: &str,
+    judgement: &Judgement,
+    output: &Output,
+    matcher: &Matcher,
+) -> Result<Option<Judgement>> {
+    let mut judgement = compare(Judgement { remarks: None, ..judgement.clone() }, output, matcher, None)?;
+    if judgement.verdict == Verdict::Ac {
+        return Ok(None);
+    }
+    let remarks = judgement.remarks();
+    remarks.place = Some(remarks.place.as_ref().map_or(part.into(), |place| format!("{part}, {place}")));
+    remarks.detail.part = Some(part.into());
+    // They speak of standard output.
+    remarks.hints.clear();
+    Ok(Some(judgement))
+}

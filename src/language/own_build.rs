@@ -1,0 +1,118 @@
+//! [`OwnBuild`]: a problem's `[build]`, which makes a program of a student's whole tree of files.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::recipe::{Recipe, Tree};
+use super::sources::{BINARY, SourceFile, Sources, is_build_file};
+use super::tools::commands_in;
+use super::{Language, Languages, Setting, Toolchain};
+use crate::data::Data;
+use crate::fault::Fault;
+use crate::{files, source};
+
+#[derive(Debug, Serialize)]
+pub struct OwnBuild {
+    command: String,
+    pub run: Vec<String>,
+    pub required: Vec<String>,
+    /// They are laid over the tree.
+    pub supplied: Vec<SourceFile>,
+    /// Those that the two commands name, as far as this machine has them.
+    #[serde(skip)]
+    tools: Vec<Language>,
+}
+
+impl OwnBuild {
+    pub fn new(
+        command: String,
+        run: Vec<String>,
+        required: Vec<String>,
+        supplied: Vec<SourceFile>,
+        languages: &Languages,
+    ) -> Self {
+        let names = commands_in(&command).chain(run.first().map(String::as_str)).unique();
+        let tools = names.filter_map(|name| languages.providing(name)).collect();
+        Self { command, run, required, supplied, tools }
+    }
+
+    /// All that the build of this tree may call. The first is the one that the program counts as written in.
+    pub fn languages_for<'a>(&'a self, sources: &Sources, languages: &'a Languages) -> Vec<&'a Language> {
+        let of_files =
+            sources.files.iter().chain(&self.supplied).filter_map(|file| languages.of_file(&file.name));
+        let counts = of_files.counts_by(|language| &language.id);
+        let present = counts.keys().filter_map(|id| languages.get(id));
+        // Scripts beside compiled code are most likely its tests.
+        let rank = |language: &&Language| {
+            (
+                language.is_script(),
+                language.id != sources.language,
+                Reverse(counts[&language.id]),
+                language.id.clone(),
+            )
+        };
+        let mut all: Vec<_> = present.sorted_by_key(rank).collect();
+        if all.is_empty() {
+            all.extend(languages.get(BINARY));
+        }
+        if all.iter().any(|language| language.is_c_or_cpp()) {
+            all.extend(["c", "cpp"].iter().filter_map(|id| languages.get(id)));
+        }
+        all.into_iter().chain(&self.tools).unique_by(|language| &language.id).collect()
+    }
+
+    /// `tools` are those of [`Self::languages_for`] after the first.
+    pub fn recipe(
+        &self,
+        toolchain: Arc<Toolchain>,
+        tools: Vec<Arc<Toolchain>>,
+        sources: &Sources,
+        setting: &Setting,
+    ) -> Result<Recipe, Fault> {
+        let mut recipe = Recipe::empty(toolchain, setting.limits);
+        recipe.tree = Some(Tree { command: self.command.clone(), run: self.run.clone(), tools });
+        for file in &sources.files {
+            let start =
+                files::start_of(&file.path, 8).with_context(|| format!("cannot read {}", file.name))?;
+            let is_covered = self.supplied.iter().any(|own| files::collide(&own.name, &file.name));
+            if !files::is_compiled(&start) && !is_covered {
+                recipe.add_to_tree(file, setting)?;
+            }
+        }
+        for file in &self.supplied {
+            recipe.add_to_tree(file, setting)?;
+            recipe.supplied.push(file.name.clone());
+        }
+        let is_there =
+            |path: &String| recipe.files.keys().any(|name| std::path::Path::new(name).starts_with(path));
+        let Some(missing) = self.required.iter().find(|path| !is_there(path)) else { return Ok(recipe) };
+        let is_like_it = |name: &&String| name.to_lowercase().contains(&missing.to_lowercase());
+        let near = recipe.files.keys().find(is_like_it).map(|name| format!("; there is only `{name}`"));
+        Err(Fault::rejected(format!(
+            "`{missing}` is required, and was not handed in{}",
+            near.unwrap_or_default()
+        )))
+    }
+}
+
+impl Recipe {
+    /// Sources, scripts and build files become plain UTF-8. Data keeps its bytes.
+    fn add_to_tree(&mut self, file: &SourceFile, setting: &Setting) -> Result<()> {
+        let mut data = Data::of_file(&file.path)?;
+        let is_code = self.toolchains().any(|toolchain| toolchain.language.has_code(&file.name));
+        let is_script = file.name.ends_with(".sh") || files::start_of(&file.path, 2)? == b"#!";
+        if is_code || is_script || is_build_file(&file.name) {
+            let bytes = std::fs::read(&file.path)?;
+            let text = source::plain_text(&bytes, setting.encoding).text;
+            if text.as_bytes() != bytes {
+                data = Data::stored(text.as_bytes(), setting.scratch)?;
+            }
+        }
+        self.files.insert(file.name.clone(), data);
+        Ok(())
+    }
+}

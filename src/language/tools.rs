@@ -1,0 +1,90 @@
+//! The programs that a teacher's shell line calls, and whether one of them is missing.
+
+use std::path::Path;
+
+use super::toolchain::on_path;
+use super::{Language, Languages};
+use crate::files;
+use crate::sandbox::in_system_path;
+use crate::text::{is_among, pattern};
+
+/// A build that lacks one of these lacks a tool, whoever wrote the line that calls it.
+const BUILD_TOOLS: &str = "ar as bison c++ cargo cc clang clang++ cmake flex g++ gcc go gradle java javac ld lex make \
+    meson mvn ninja node pkg-config python3 ranlib rustc yacc";
+/// The next word is a command too.
+const LEADING_WORDS: &str = "! { do elif else env exec if then time until while";
+
+/// The names of the commands in a line, without those that are given by their path.
+pub fn commands_in(line: &str) -> impl Iterator<Item = &str> {
+    let is_command = |word: &&str| !word.contains('=') && !is_among(word, LEADING_WORDS);
+    let commands = line.split(['&', '|', ';', '(', '`', '\n']);
+    let names = commands.filter_map(move |command| command.split_whitespace().find(is_command));
+    names.filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || "_+.-".contains(c)))
+}
+
+/// The command of `line` that a shell did not find, by its complaint in `output`.
+pub fn missing_command<'a>(line: &str, output: &'a str) -> Option<&'a str> {
+    not_found(output).find(|name| commands_in(line).any(|own| own == *name))
+}
+
+/// The same for a build, in which a Makefile may be what calls the tool.
+pub(super) fn missing_tool<'a>(line: &str, output: &'a str) -> Option<&'a str> {
+    missing_command(line, output).or_else(|| not_found(output).find(|name| is_among(name, BUILD_TOOLS)))
+}
+
+/// A program can print such a complaint too, so a name counts only if the system really lacks it.
+fn not_found(output: &str) -> impl Iterator<Item = &str> {
+    let complaint = pattern!(
+        r"(?m)^(?:\S*sh|\S*env|g?make\S*): (?:.*: )?‘?([\w.+-]+)’?: (?:not found|[Cc]ommand not found|No such file or directory)$"
+    );
+    let names = complaint.captures_iter(output).filter_map(|found| Some(found.get(1)?.as_str()));
+    names.filter(|name| in_system_path(name).is_none())
+}
+
+impl Languages {
+    /// What the sandbox must show for this command to work. `None` if the machine lacks it.
+    pub(super) fn providing(&self, command: &str) -> Option<Language> {
+        let compiler = match command {
+            "cargo" => "rustc",
+            "java" | "jar" => "javac",
+            other => other,
+        };
+        let has_it = |language: &&Language| language.tools.first().is_some_and(|tool| tool == compiler);
+        if let Some(language) = self.all().find(has_it) {
+            return Some(language.clone());
+        }
+        let path = if command.contains('/') { None } else { on_path(command).into_iter().next() }?;
+        // Other programs are not asked for their version, since that runs them outside the sandbox.
+        let version = Vec::from_iter(is_among(command, BUILD_TOOLS).then(|| "--version".into()));
+        let (tools, reads) = (vec![command.into()], data_folders(&path));
+        Some(Language {
+            name: command.into(),
+            tools,
+            version,
+            reads,
+            ..Language::new(&format!("tool:{command}"))
+        })
+    }
+}
+
+/// Such as `share/cmake-3.31`, from the tool's installation. The rest of `share` may be the user's own.
+fn data_folders(tool: &Path) -> Vec<String> {
+    let share = tool.canonicalize().unwrap_or_default().with_file_name("../share");
+    let names = files::children(&share).map(|folder| files::name_of(&folder));
+    names.filter(|name| name.starts_with(&files::name_of(tool))).map(|name| format!("share/{name}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_command_that_the_machine_lacks_is_missing() {
+        let line = "cd src && CC=cc maek -j2 all; if ./x; then sort f | uniq; fi";
+        assert_eq!(Vec::from_iter(commands_in(line)), ["cd", "maek", "sort", "uniq", "fi"]);
+        assert_eq!(missing_command(line, "/bin/sh: 1: maek: not found\n"), Some("maek"));
+        assert_eq!(missing_command(line, "bash: line 1: maek: command not found\n"), Some("maek"));
+        assert_eq!(missing_command(line, "bash: line 1: sort: command not found\n"), None);
+        assert_eq!(missing_tool("make", "make: gccc: No such file or directory\n"), None);
+    }
+}

@@ -1,0 +1,90 @@
+//! Running a problem's `[build]` command on a tree, and keeping what it makes.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::build::{Compiled, QUOTA, run_compiler, save};
+use super::recipe::{Recipe, Tree};
+use super::toolchain::Filling;
+use super::tools::missing_tool;
+use crate::data::Data;
+use crate::fault::Fault;
+use crate::sandbox::{Quota, Sandbox};
+use crate::text::is_among;
+
+/// The tools' caches and temporary files stay out of the tree. Go ignores a module that lies in TMPDIR.
+const OWN_FOLDER: &str = ".grader";
+/// There is no network, and a tool should say so at once.
+const SETTINGS: [&str; 5] =
+    ["CARGO_NET_OFFLINE=true", "CARGO_INCREMENTAL=0", "GO111MODULE=auto", "GOPROXY=off", "GOTOOLCHAIN=local"];
+/// Cargo and CMake write many files for few sources.
+const MOST_FILES: u64 = 20_000;
+
+/// Builds into the empty folder `into`.
+pub fn compile(
+    recipe: &Recipe,
+    tree: &Tree,
+    filling: &Filling,
+    sandbox: &mut Sandbox,
+    into: &Path,
+) -> Result<Compiled> {
+    let mut files = recipe.files.clone();
+    files.insert(format!("{OWN_FOLDER}/.keep"), Data::default());
+    let mut env = Vec::from(["HOME", "TMPDIR"].map(|name| format!("{name}={{work}}/{OWN_FOLDER}")));
+    env.extend(SETTINGS.map(String::from));
+    if recipe.checks.is_some() {
+        recipe.pass_checks_on(OWN_FOLDER, &mut env, &mut files);
+    }
+    env.extend(recipe.toolchain.environment_with(&tree.tools, filling));
+    let args = ["/bin/sh", "-c", &tree.command].map(String::from).into();
+    let mut compiled =
+        run_compiler(args, env, &files, recipe.limits, Quota { files: MOST_FILES, ..QUOTA }, sandbox)?;
+    match &mut compiled.result {
+        Ok(output) => {
+            // The commands that make echoes are no warnings.
+            if !output.to_lowercase().contains("warning") {
+                output.clear();
+            }
+            save_tree(recipe, sandbox, into)?;
+        }
+        Err(fault) => {
+            if let Some(tool) = missing_tool(&tree.command, &fault.compiler_output) {
+                *fault = Fault::machine(format!(
+                    "the build needs `{tool}`, which the sandbox cannot find; install it"
+                ));
+            }
+        }
+    }
+    Ok(compiled)
+}
+
+/// A link that stays within the tree is kept as a copy.
+fn save_tree(recipe: &Recipe, sandbox: &Sandbox, into: &Path) -> Result<()> {
+    let is_wanted = |name: &String| recipe.files.contains_key(name) || !is_litter(name);
+    let mut room = QUOTA.size.as_bytes();
+    for name in sandbox.links_left().into_iter().filter(is_wanted) {
+        if let Some(file) = sandbox.collect_through_links(&name)
+            && let Some(left) = room.checked_sub(file.metadata()?.len())
+        {
+            room = left;
+            save(into, &name, &mut &file)?;
+        }
+    }
+    for name in sandbox.files_left().into_iter().filter(is_wanted) {
+        if let Some(mut file) = sandbox.collect(&name) {
+            save(into, &name, &mut file)?;
+        }
+    }
+    Ok(())
+}
+
+/// What only the build tool reads. Every run gets the tree, and would be slowed by it.
+fn is_litter(name: &str) -> bool {
+    let is_cargos =
+        name.starts_with("target/") && name.split('/').skip(2).any(|part| is_among(part, "build deps"));
+    let is_step = name.rsplit_once('.').is_some_and(|(_, extension)| is_among(extension, "o d rlib rmeta"));
+    is_cargos
+        || is_step
+        || name.split('/').any(|part| part.starts_with('.') || is_among(part, "CMakeFiles __pycache__"))
+}

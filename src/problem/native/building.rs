@@ -1,0 +1,63 @@
+//! How a manifest has submissions built: `supplied`, `[build]` and `forbid`.
+
+use super::{Reader, list};
+use crate::language::OwnBuild;
+use crate::language::sources::SourceFile;
+use crate::problem::manifest::{Build, Manifest};
+use crate::problem::program::{by_language, files_below};
+use crate::source::Forbidden;
+
+use super::written_tests::objection_to_words;
+
+impl Reader<'_> {
+    pub(super) fn read_building(&mut self, manifest: &mut Manifest) {
+        let supplied = self.supplied_files(list(manifest.supplied.take()));
+        match manifest.build.take() {
+            Some(build) => self.read_build(build, supplied),
+            None => self.problem.supplied = by_language(&supplied, &self.problem.languages),
+        }
+        for written in list(manifest.forbid.take()) {
+            let message = format!("`{written}` is no keyword, name or import");
+            let help = "write one such as \"goto\", \"java.util.LinkedList\" or \"string.h\"";
+            let forbidden = self.noting(&["forbid"], Forbidden::new(&written).ok_or((message, help.into())));
+            self.problem.admission.forbidden.extend(forbidden);
+        }
+    }
+
+    fn supplied_files(&mut self, written: Vec<String>) -> Vec<SourceFile> {
+        let mut files = Vec::new();
+        let help = "give its path from the problem's folder";
+        for name in written {
+            match self.folder.join(&name) {
+                path if path.is_dir() => files.extend(files_below(&path)),
+                path if path.is_file() => files.push(SourceFile::at(path)),
+                _ => self.mistake(&["supplied"], format!("there is no file `{name}`"), help),
+            }
+        }
+        files
+    }
+
+    fn read_build(&mut self, build: Build, supplied: Vec<SourceFile>) {
+        let command = build.command.unwrap_or_default();
+        if command.trim().is_empty() {
+            self.mistake(&["build", "command"], "[build] has no command", "add `command = \"make\"`");
+        }
+        let run = build.run.map_or(vec![format!("./{}", self.problem.id)], |words| words.0);
+        for (key, words) in [("command", std::slice::from_ref(&command)), ("run", &run)] {
+            self.noting(&["build", key], objection_to_words(words).map_or(Ok(()), Err));
+        }
+        // An absolute path is one of the machine's programs.
+        match run.first().map_or("", String::as_str) {
+            program if program.starts_with('/') => {}
+            program => _ = self.inner_path(&["build", "run"], program, "the submission's folder"),
+        }
+        let mut required = Vec::new();
+        for path in list(build.require) {
+            required.extend(self.inner_path(&["build", "require"], &path, "the submission's folder"));
+        }
+        let limits = &mut self.problem.build_limits;
+        limits.time = build.time_limit.map_or(limits.time, |time| time.0);
+        limits.memory = build.memory_limit.map_or(limits.memory, |amount| amount.0);
+        self.problem.build = Some(OwnBuild::new(command, run, required, supplied, &self.problem.languages));
+    }
+}

@@ -1,0 +1,173 @@
+//! Tests as shell lines in files: `NAME.run` and `NAME.rc`, with `.out`, `.err`, `.other`, `.desc`, `.pre` and `.post`.
+//!
+//! Such lines are written for a folder that holds all of `tests/`. A run gets only what its line names, its own
+//! inputs and the files that belong to no test, so that it cannot read an answer or a hidden test's input.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use globset::GlobBuilder;
+
+use super::Reader;
+use super::written_tests::objection_to_words;
+use crate::check::{Comparison, Matcher, Spacing};
+use crate::files;
+use crate::language::sources::SourceFile;
+use crate::problem::test_files::is_answer;
+use crate::problem::{Command, Exit, Origin, Shell, Test, Text};
+use crate::settings::Diagnostic;
+use crate::text::is_among;
+
+const SETUP: &str = "pre";
+const OUTPUT_FOLDER: &str = "tests-out";
+const ANSWER_EXTENSIONS: &str = "out err rc other";
+/// So much of an input is searched for the names of further files.
+const SEARCHED: u64 = 16 * 1024;
+
+/// The files in a folder of tests, by their paths from it.
+pub struct ShellFolder<'a> {
+    root: &'a Path,
+    files: BTreeSet<String>,
+    tests: BTreeSet<String>,
+}
+
+impl<'a> ShellFolder<'a> {
+    pub fn new(root: &'a Path, files: &[String]) -> Self {
+        let files: BTreeSet<_> = files.iter().cloned().collect();
+        let names = files.iter().filter_map(|file| file.strip_suffix(".run"));
+        let tests = names.filter(|name| files.contains(&format!("{name}.rc"))).map(String::from).collect();
+        Self { root, files, tests }
+    }
+
+    /// Whether the file is one of its tests', whatever follows the test's name and a dot.
+    pub fn owns(&self, file: &str) -> bool {
+        file == SETUP && !self.tests.is_empty()
+            || file.match_indices('.').any(|(at, _)| self.tests.contains(&file[..at]))
+    }
+
+    pub fn source_file(&self, file: &str) -> SourceFile {
+        SourceFile { name: format!("tests/{file}"), path: self.root.join(file) }
+    }
+
+    fn part(&self, test: &str, extension: &str) -> Option<PathBuf> {
+        self.files.get(&format!("{test}.{extension}")).map(|file| self.root.join(file))
+    }
+
+    fn starting_with<'s>(&'s self, start: &'s str) -> impl Iterator<Item = &'s String> {
+        self.files.range(start.to_owned()..).take_while(move |file| file.starts_with(start))
+    }
+
+    pub fn name_of(&self, path: &Path) -> Option<String> {
+        Some(path.strip_prefix(self.root).ok()?.to_string_lossy().into())
+    }
+
+    pub fn holds_answer(&self, file: &str) -> bool {
+        let extension = file.rsplit('.').next().unwrap_or_default();
+        is_answer(file) || self.owns(file) && is_among(extension, ANSWER_EXTENSIONS)
+    }
+
+    /// The files that a text names. A glob or a folder never stands for an answer.
+    fn named_in(&self, text: &str, with_answers: bool) -> Vec<String> {
+        let mut named = Vec::new();
+        for word in shell_words(text) {
+            let Some((_, path)) = word.split_once("tests/").or((word == "tests").then_some(("", ""))) else {
+                continue;
+            };
+            if self.files.contains(path) {
+                named.extend((with_answers || !self.holds_answer(path)).then(|| path.to_owned()));
+                continue;
+            }
+            let path = path.trim_end_matches('/');
+            let globs = [path.to_owned(), format!("{path}/**").trim_start_matches('/').into()];
+            let build = |glob: &String| GlobBuilder::new(glob).literal_separator(true).build().ok();
+            let globs: Vec<_> = globs.iter().filter_map(build).map(|glob| glob.compile_matcher()).collect();
+            let candidates = self.starting_with(path.split(['*', '?', '[', '{']).next().unwrap_or_default());
+            let matching = candidates.filter(|file| globs.iter().any(|glob| glob.is_match(file)));
+            named.extend(matching.filter(|file| !self.holds_answer(file)).cloned());
+        }
+        named
+    }
+
+    fn files_for(&self, test: &str, shell: &Shell) -> Vec<SourceFile> {
+        let mut files = BTreeSet::from_iter(self.starting_with(&format!("{test}.in")).cloned());
+        files.retain(|file| !self.holds_answer(file));
+        for (text, with_answers) in
+            [(&shell.line, true), (&shell.before, true), (&shell.after, false), (&shell.setup, false)]
+        {
+            files.extend(self.named_in(text, with_answers));
+        }
+        // The input of a shell or an interpreter names files in turn.
+        let starts: Vec<_> =
+            files.iter().filter_map(|file| files::start_of(&self.root.join(file), SEARCHED).ok()).collect();
+        for start in
+            starts.iter().map(|start| String::from_utf8_lossy(start)).filter(|start| start.contains("tests/"))
+        {
+            files.extend(self.named_in(&start, false));
+        }
+        files.iter().map(|file| self.source_file(file)).collect()
+    }
+}
+
+/// What may be a path in a line for the shell: each word as the shell reads it, and each piece between its signs.
+pub fn shell_words(line: &str) -> BTreeSet<String> {
+    let pieces = line.split(|c: char| c.is_whitespace() || "<>|&;()`'\"".contains(c)).map(String::from);
+    pieces.chain(shlex::split(line).unwrap_or_default()).filter(|word| !word.is_empty()).collect()
+}
+
+impl Reader<'_> {
+    pub(super) fn shell_tests(&mut self, folder: &ShellFolder) -> Result<Vec<Test>> {
+        let has_setup = !folder.tests.is_empty() && folder.files.contains(SETUP);
+        let setup = if has_setup { self.text_in(&folder.root.join(SETUP))? } else { String::new() };
+        folder.tests.iter().map(|name| self.shell_test(folder, name, &setup)).collect()
+    }
+
+    fn shell_test(&mut self, folder: &ShellFolder, name: &str, setup: &str) -> Result<Test> {
+        let mut text =
+            |extension| folder.part(name, extension).map_or(Ok(String::new()), |path| self.text_in(&path));
+        let (line, before, after) = (text("run")?, text("pre")?, text("post")?);
+        let (status, description) = (text("rc")?, text("desc")?);
+        let mut mistake = |extension: &str, (message, help): (String, String)| {
+            self.mistakes.0.push(Diagnostic::new(
+                &folder.root.join(format!("{name}.{extension}")),
+                message,
+                help,
+            ));
+        };
+        let status = status.parse::<u8>().unwrap_or_else(|_| {
+            mistake("rc", ("this is no exit status".into(), "write a number from 0 to 255".into()));
+            0
+        });
+        if line.is_empty() {
+            mistake("run", ("this file is empty".into(), "write the line that runs the program".into()));
+        }
+        if let Some(objection) =
+            objection_to_words(&[line.clone(), before.clone(), after.clone(), setup.into()])
+        {
+            mistake("run", objection);
+        }
+        let shell = Shell { line, before, after, setup: setup.into(), folder: Some(OUTPUT_FOLDER.into()) };
+        let mut test = self.new_test(name.into(), Origin::Written(String::new()), folder.part(name, "out"));
+        let command = match self.matcher {
+            Some(_) => *self.command_of(&mut test),
+            None => {
+                let bytes = Comparison { spacing: Spacing::Strict, keeps_bom: true, ..Comparison::default() };
+                test.matcher = Matcher::from(bytes);
+                Command { matcher: bytes.into(), ..Command::default() }
+            }
+        };
+        let other = folder
+            .part(name, "other")
+            .map(|path| (format!("{OUTPUT_FOLDER}/{name}.other"), Some(Text::File(path))));
+        (test.exit, test.files) = (Exit::one_of(vec![status.into()]), folder.files_for(name, &shell));
+        test.command = Some(Box::new(Command {
+            description,
+            shell: Some(shell),
+            stderr: folder.part(name, "err").map(Text::File),
+            expected_files: Vec::from_iter(other),
+            keeps_bytes: true,
+            ..command
+        }));
+        Ok(test)
+    }
+}

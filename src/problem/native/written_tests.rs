@@ -1,0 +1,241 @@
+//! A manifest's `[[test]]` tables. Each is a test, or adds to the test in files that has its name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::{Reader, list};
+use crate::check::{Blob, Matcher, Search};
+use crate::language::sources::SourceFile;
+use crate::problem::manifest::{self, ExpectedFiles};
+use crate::problem::{Exit, Origin, Test, Text};
+use crate::settings::Texts;
+use crate::units::Size;
+
+/// Of a test's arguments or its shell line. A message to the sandbox must hold them.
+pub const LONGEST_COMMAND: Size = Size::kib(32);
+
+/// A `[[test]]` whose paths have been checked.
+pub struct Written {
+    /// Its place in the manifest, as a key.
+    pub position: String,
+    pub name: String,
+    pub files: Vec<SourceFile>,
+    /// Those of `files` that came with a folder, and were not named themselves.
+    in_folders: Vec<SourceFile>,
+    expected_files: Vec<(String, Option<PathBuf>)>,
+    pub table: manifest::Test,
+}
+
+impl Written {
+    /// The files of the problem that it uses.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let expected = self.expected_files.iter().filter_map(|(_, path)| path.as_ref());
+        self.files.iter().map(|file| &file.path).chain(expected)
+    }
+}
+
+/// The error is a message and advice.
+pub fn split_args(line: &str) -> Result<Vec<String>, (String, String)> {
+    shlex::split(line).ok_or(("a quote is left open".into(), "close it".into()))
+}
+
+/// Why no program can be started with these words, if none can.
+pub fn objection_to_words(words: &[String]) -> Option<(String, String)> {
+    let size = Size::bytes(words.iter().map(|word| word.len() as u64 + 1).sum());
+    let message = if words.iter().any(|word| word.contains('\0')) {
+        "a command cannot hold a NUL character".into()
+    } else if size > LONGEST_COMMAND {
+        format!("this command is {size}; the limit is {LONGEST_COMMAND}")
+    } else {
+        return None;
+    };
+    Some((message, "put the data into a file".into()))
+}
+
+impl Reader<'_> {
+    pub(super) fn written_tests(&mut self, tables: Vec<manifest::Test>) -> Vec<Written> {
+        let (mut all, mut names) = (Vec::new(), BTreeSet::new());
+        for (position, table) in tables.into_iter().enumerate() {
+            let Some(written) = self.with_paths(position.to_string(), table) else { continue };
+            if names.insert(written.name.clone()) {
+                all.push(written);
+            } else {
+                let message = format!("two tests are called `{}`", written.name);
+                self.mistake(&["test", &written.position, "name"], message, "rename one of them");
+            }
+        }
+        all
+    }
+
+    fn with_paths(&mut self, position: String, mut table: manifest::Test) -> Option<Written> {
+        let Some(name) = &table.name else {
+            self.mistake(
+                &["test", &position],
+                "this test has no name",
+                "add one such as `name = \"sample/usage\"`",
+            );
+            return None;
+        };
+        let name = self.inner_path(&["test", &position, "name"], name, "the problem's tests")?;
+        let (mut files, mut in_folders) = (Vec::new(), Vec::new());
+        for path in list(table.files.take()) {
+            let found = self.own_files(&["test", &position, "files"], &path);
+            if self.folder.join(&path).is_dir() {
+                in_folders.extend(found.iter().cloned());
+            }
+            files.extend(found);
+        }
+        let pairs: Vec<_> = match table.expect_files.take() {
+            Some(ExpectedFiles::Paired(pairs)) => {
+                pairs.into_iter().map(|(name, path)| (name, Some(path))).collect()
+            }
+            Some(ExpectedFiles::Named(names)) => {
+                names.into_list().into_iter().map(|name| (name, None)).collect()
+            }
+            None => Vec::new(),
+        };
+        let mut expected_files = Vec::new();
+        for (name, path) in pairs {
+            let keys = ["test", &position, "expect_files", &name];
+            if path.is_none() && !self.attempts("reference") {
+                let help = format!("write {{ \"{name}\" = \"expected/{name}\" }}, or add a `reference`");
+                self.mistake(&keys, format!("there is nothing to compare `{name}` with"), help);
+            }
+            let path = path.and_then(|path| self.own_file(&keys, &path));
+            expected_files
+                .extend(self.inner_path(&keys, &name, "the working folder").map(|name| (name, path)));
+        }
+        Some(Written { position, name, files, in_folders, expected_files, table })
+    }
+
+    /// Lays what is written over the test, which so far has the problem's settings and what its files say.
+    pub(super) fn add_to_test(&mut self, test: &mut Test, written: &Written) {
+        let (table, position) = (&written.table, written.position.as_str());
+        let had_input = !matches!(test.input, Origin::Written(_));
+        let mut command = self.command_of(test);
+        if let Some(args) = &table.args {
+            let args = match args {
+                Texts::One(line) => split_args(line).inspect(|args| self.warn_of_operators(&test.name, args)),
+                Texts::Many(words) => Ok(words.clone()),
+            };
+            let args = args.and_then(|args| objection_to_words(&args).map_or(Ok(args), Err));
+            test.args = self.noting(&["test", position, "args"], args).unwrap_or_default();
+        }
+        if let Some(line) = &table.shell {
+            let objection = objection_to_words(std::slice::from_ref(line));
+            self.noting(&["test", position, "shell"], objection.map_or(Ok(()), Err));
+            command.shell.get_or_insert_default().line = line.trim().into();
+        }
+        if let Some(checker) = &table.checker {
+            test.matcher = self.own_matcher(position, checker);
+            (command.matcher, command.has_own_checker) = (test.matcher.clone(), true);
+        }
+        if let Some(stdin) = &table.stdin {
+            test.input = Origin::Written(stdin.clone());
+        }
+        if table.stdout.is_some() {
+            (command.stdout, test.answer) = (table.stdout.clone(), None);
+        }
+        command.description = table.description.clone().unwrap_or(command.description);
+        command.stderr = table.stderr.clone().map(Text::Written).or(command.stderr);
+        let expected =
+            written.expected_files.iter().map(|(name, path)| (name.clone(), path.clone().map(Text::File)));
+        command.expected_files.extend(expected);
+        test.exit = table.exit.as_ref().map_or(test.exit.clone(), |status| status.0.clone());
+        test.files = test.files.iter().chain(&written.files).unique_by(|file| &file.name).cloned().collect();
+
+        let judging = &self.problem.judging;
+        let has_jury = judging.interactor.is_some() || judging.checker.is_some() && !command.has_own_checker;
+        // A checker decides without an answer, unless the test is plainly about something else.
+        let judges_more = command.stderr.is_some() || !command.expected_files.is_empty();
+        let asks_jury = has_jury && (had_input || table.stdin.is_some() || !judges_more);
+        let has_answer = test.answer.is_some() || command.stdout.is_some() || self.attempts("reference");
+        command.ignores_stdout = !has_answer && !asks_jury;
+        let judges_status = table.exit.as_ref().is_some_and(|status| status.0 != Exit::Any);
+        if command.ignores_stdout && !judges_more && !judges_status {
+            let help =
+                "give it `stdout`, `stderr`, `exit` or `expect_files`, or give the problem a `reference`";
+            self.mistake(&["test", position, "name"], format!("test `{}` judges nothing", test.name), help);
+        }
+        test.command = Some(command);
+        self.check_test(test, written);
+    }
+
+    fn check_test(&mut self, test: &Test, written: &Written) {
+        let (Some(command), table, position) = (&test.command, &written.table, written.position.as_str())
+        else {
+            return;
+        };
+        if command.shell.is_some() && !test.args.is_empty() {
+            let key = if table.shell.is_some() { "shell" } else { "args" };
+            let help = format!("put the arguments into the line, after ./{}", self.problem.id);
+            self.mistake(&["test", position, key], "a test has either `args` or `shell`", help);
+        }
+        if command.shell.as_ref().is_some_and(|shell| shell.line.is_empty()) {
+            let help = format!("write one such as \"./{} < in.txt\"", self.problem.id);
+            self.mistake(&["test", position, "shell"], "this line is empty", help);
+        }
+        let is_program = |file: &&SourceFile| Path::new(&file.name).starts_with(&self.problem.id);
+        if let (Some(_), Some(file)) = (&command.shell, test.files.iter().find(is_program)) {
+            let message = format!("`{}` would take the place of the program", file.name);
+            self.mistake(&["test", position, "files"], message, "rename it");
+        }
+        if self.problem.judging.interactor.is_some() {
+            let stated = [
+                ("stderr", table.stderr.is_some()),
+                ("expect_files", !written.expected_files.is_empty()),
+                ("checker", table.checker.is_some()),
+            ];
+            for (key, _) in stated.into_iter().filter(|(_, is_stated)| *is_stated) {
+                let message = format!("`{key}` has no effect where an interactor judges");
+                self.mistake(&["test", position, key], message, "remove it");
+            }
+        }
+        let texts = [("stdout", &table.stdout, &test.matcher), ("stderr", &table.stderr, &command.matcher)];
+        for (key, text, matcher) in texts {
+            let answer = text.as_ref().map(|text| Blob::Memory(text.as_bytes().into()));
+            if let Some(why) = answer.and_then(|answer| objection_to_pattern(matcher, &answer)) {
+                let help = "write it between 'single quotes', with \\ before a sign that stands for itself";
+                self.mistake(&["test", position, key], format!("this {why}"), help);
+            }
+        }
+    }
+
+    /// A folder may hold more than the teacher thought of. A file that is named itself is meant to be read.
+    pub(super) fn keep_answers_out_of_folders(&mut self, tests: &[Test], written: &[Written]) {
+        let real = |path: &Path| path.canonicalize().ok();
+        let answers = tests.iter().flat_map(|test| test.answer_files().map(move |path| (path, &test.name)));
+        let is_needed = written.iter().any(|written| !written.in_folders.is_empty());
+        let owners: BTreeMap<_, _> = match is_needed {
+            true => answers.filter_map(|(path, test)| Some((real(path)?, test))).collect(),
+            false => return,
+        };
+        for Written { position, in_folders, .. } in written {
+            let answer = in_folders.iter().find_map(|file| Some((file, owners.get(&real(&file.path)?)?)));
+            if let Some((file, owner)) = answer {
+                let message =
+                    format!("a program could read `{}`, which is an answer of `{owner}`", file.name);
+                self.mistake(&["test", position, "files"], message, "move it, or name the files one by one");
+            }
+        }
+    }
+
+    pub(super) fn warn_of_operators(&mut self, test: &str, args: &[String]) {
+        if let Some(operator) =
+            args.iter().find(|word| matches!(word.as_str(), "<" | ">" | ">>" | "2>" | "|"))
+        {
+            self.problem.warnings.push(format!(
+                "{test} passes `{operator}` to the program, since no shell runs; use `shell` for that, or a list of \
+                 `args` if it is meant"
+            ));
+        }
+    }
+}
+
+/// Why the answer is no regular expression, where it must be one.
+pub fn objection_to_pattern(matcher: &Matcher, answer: &Blob) -> Option<String> {
+    let is_pattern = matcher.search == Some(Search::Regex) && matcher.extract.is_none();
+    if is_pattern { matcher.objection_to(answer).ok()? } else { None }
+}

@@ -1,0 +1,230 @@
+//! [`Forbidden`]: a keyword, name or import that a problem rules out, and finding where a program uses it.
+//!
+//! Types are not known here. So where a program defines a method, every call of a method of that name is
+//! taken for its own, and that is reported as a doubt.
+
+use std::collections::{BTreeSet, HashSet};
+
+use serde::Serialize;
+
+use super::names::{ImportPath, Names, Scope, Word, is_name, segments};
+use super::syntax::{Dialect, PARSED_BYTES, Parser};
+use crate::text::is_among;
+
+/// No forbidden name has more parts, and a longer chain is read from its last ones.
+const MOST_SEGMENTS: usize = 12;
+const SELVES: &str = "this self Self cls super crate";
+
+#[derive(Debug, Serialize)]
+pub struct Forbidden {
+    pub written: String,
+    #[serde(skip)]
+    path: Vec<String>,
+}
+
+pub struct Code<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub dialect: Dialect,
+}
+
+pub enum Finding<'a> {
+    /// With the forbidden names that the program has as methods of its own, and also calls on other objects.
+    Clean(BTreeSet<&'a str>),
+    Used {
+        forbidden: &'a str,
+        file: &'a str,
+        line: usize,
+    },
+    /// This file is too large or too tangled to parse.
+    Unreadable(&'a str),
+}
+
+impl Forbidden {
+    /// `None` if it could match nothing. A header may keep its `<>`, and a call its `()` or `!`.
+    pub fn new(written: &str) -> Option<Self> {
+        let path = segments(
+            written.trim().trim_end_matches("()").trim_end_matches(".*").trim_matches(['<', '>', '!']),
+        );
+        let is_part = |part: &String| is_name(&part.replace(['-', '+', '@'], "_"));
+        let is_sound = (1..=MOST_SEGMENTS).contains(&path.len())
+            && path.iter().all(is_part)
+            && written.contains(char::is_alphabetic);
+        is_sound.then(|| Self { written: written.trim().into(), path })
+    }
+
+    fn name(&self) -> &str {
+        &self.path[self.path.len() - 1]
+    }
+}
+
+/// The first use of anything forbidden, in the first file that has one.
+pub fn find<'a>(forbidden: &'a [Forbidden], code: &[Code<'a>]) -> Finding<'a> {
+    let is_mentioned = |own: &Forbidden| code.iter().any(|file| file.text.contains(own.name()));
+    if !forbidden.iter().any(is_mentioned) {
+        return Finding::Clean(BTreeSet::new());
+    }
+    let (parser, mut files) = (Parser::default(), Vec::new());
+    for file in code {
+        match (file.text.len() <= PARSED_BYTES).then(|| Names::of(file.text, file.dialect, &parser)).flatten()
+        {
+            Some(names) => files.push(File { code: file, names }),
+            None => return Finding::Unreadable(file.name),
+        }
+    }
+    let definitions = || files.iter().flat_map(|file| &file.names.definitions);
+    let defined_in = |scope: Scope| {
+        definitions()
+            .filter(|(_, all)| all.iter().any(|own| own.scope == scope))
+            .map(|(name, _)| name.as_str())
+            .collect()
+    };
+    let program = Program { code, globals: defined_in(Scope::Global), members: defined_in(Scope::Member) };
+    let mut doubts = BTreeSet::new();
+    for file in &files {
+        let uses = forbidden.iter().filter_map(|own| Some((program.first_use(file, own, &mut doubts)?, own)));
+        if let Some((offset, own)) = uses.min_by_key(|(offset, _)| *offset) {
+            let line = file.code.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+            return Finding::Used { forbidden: &own.written, file: file.code.name, line };
+        }
+    }
+    Finding::Clean(doubts)
+}
+
+struct File<'c, 'a> {
+    code: &'c Code<'a>,
+    names: Names,
+}
+
+struct Program<'p> {
+    code: &'p [Code<'p>],
+    globals: HashSet<&'p str>,
+    members: HashSet<&'p str>,
+}
+
+enum Meaning {
+    Own,
+    /// A method that the program has, called on an object that may be of another type.
+    LikelyOwn,
+    /// Each full name that it may stand for.
+    Foreign(Vec<Vec<String>>),
+}
+
+impl Program<'_> {
+    fn first_use<'a>(
+        &self,
+        file: &File,
+        forbidden: &'a Forbidden,
+        doubts: &mut BTreeSet<&'a str>,
+    ) -> Option<usize> {
+        let brings_it = |import: &&ImportPath| {
+            let holds_it = import.path.windows(forbidden.path.len()).any(|part| part == forbidden.path);
+            holds_it
+                && (!import.is_header || import.path == forbidden.path)
+                && !self.is_own_import(file, import)
+        };
+        let import = file.names.imports.iter().find(brings_it).map(|import| import.offset);
+        let words = file.names.words.iter().enumerate().filter(|(_, word)| word.text == forbidden.name());
+        for (index, word) in words {
+            match self.meaning(file, index) {
+                Meaning::Foreign(paths) if paths.iter().any(|path| path.ends_with(&forbidden.path)) => {
+                    return Some(import.map_or(word.offset, |import| import.min(word.offset)));
+                }
+                Meaning::LikelyOwn if forbidden.path.len() == 1 => drop(doubts.insert(&forbidden.written)),
+                _ => {}
+            }
+        }
+        import
+    }
+
+    fn meaning(&self, file: &File, index: usize) -> Meaning {
+        let words = &file.names.words[..=index];
+        let is_qualified = |word: &&Word| word.access.is_some_and(|access| access.follows_word);
+        let length = 1 + words.iter().rev().take(MOST_SEGMENTS.min(index)).take_while(is_qualified).count();
+        let (chain, word) = (&words[words.len() - length..], &words[index]);
+        let (root, written) = (&chain[0], Vec::from_iter(chain.iter().map(|word| word.text.clone())));
+        if word.is_keyword && word.access.is_none() {
+            return Meaning::Foreign(vec![written]);
+        }
+        let import = file
+            .names
+            .imports
+            .iter()
+            .rfind(|import| !import.is_wildcard && import.name.as_ref() == Some(&root.text));
+        let is_self = is_among(&root.text, SELVES);
+        let is_own_root = is_self
+            || self.is_defined_in(file, root)
+            || import.is_none() && self.is_defined_elsewhere(file, root);
+        if root.access.is_none() && !is_own_root {
+            return match import {
+                Some(import) if self.is_own_import(file, import) => Meaning::Own,
+                Some(import) => Meaning::Foreign(vec![[&import.path, &written[1..]].concat()]),
+                None => {
+                    let opened = file
+                        .names
+                        .imports
+                        .iter()
+                        .filter(|import| import.is_wildcard)
+                        .map(|import| import.path.clone());
+                    let implied = file.code.dialect.open_modules().split_whitespace().map(segments);
+                    let starts = opened.chain(implied).chain([Vec::new()]);
+                    Meaning::Foreign(starts.map(|start| [start, written.clone()].concat()).collect())
+                }
+            };
+        }
+        let Some(access) = word.access else { return Meaning::Own };
+        let name = word.text.as_str();
+        match (self.members.contains(name), self.globals.contains(name)) {
+            (true, _) if !access.is_path && !(is_self && length == 2) && file.code.dialect != Dialect::C => {
+                Meaning::LikelyOwn
+            }
+            (true, _) => Meaning::Own,
+            (_, true) if access.is_path || is_self && length == 2 => Meaning::Own,
+            _ => Meaning::Foreign(vec![vec![word.text.clone()]]),
+        }
+    }
+
+    fn is_defined_in(&self, file: &File, word: &Word) -> bool {
+        let definitions = file.names.definitions.get(&word.text).into_iter().flatten();
+        definitions.filter(|own| !own.not_yet.contains(&word.offset)).any(|own| match &own.scope {
+            Scope::Global => true,
+            Scope::Member => file.code.dialect.has_implied_this(),
+            // A macro may be used in any function.
+            Scope::Local(function) => function.contains(&word.offset) || word.is_in_macro,
+        })
+    }
+
+    fn is_defined_elsewhere(&self, file: &File, word: &Word) -> bool {
+        let (dialect, name) = (file.code.dialect, word.text.as_str());
+        let opens_own_module =
+            || file.names.imports.iter().any(|import| import.is_wildcard && self.is_own_import(file, import));
+        let is_global =
+            self.globals.contains(name) && (dialect.shares_names_among_files() || opens_own_module());
+        is_global || self.members.contains(name) && dialect.has_implied_this()
+    }
+
+    fn is_own_import(&self, file: &File, import: &ImportPath) -> bool {
+        let others = || {
+            self.code.iter().filter(|other| other.name != file.code.name).map(|other| segments(other.name))
+        };
+        let is_defined =
+            |name: &String| self.globals.contains(name.as_str()) || self.members.contains(name.as_str());
+        let (Some(first), Some(last)) = (import.path.first(), import.path.last()) else { return true };
+        import.is_relative
+            || match file.code.dialect {
+                _ if import.is_header => others().any(|path| path.ends_with(&import.path)),
+                Dialect::Python => others().any(|path| path[..path.len() - 1].contains(first)),
+                Dialect::Cpp | Dialect::Rust => self.globals.contains(first.as_str()),
+                Dialect::Java => import.path.iter().all(is_defined),
+                Dialect::Go => {
+                    import.path.len() > 1
+                        && self.globals.contains(last.as_str())
+                        && others().any(|path| path[..path.len().saturating_sub(2)].contains(last))
+                }
+                Dialect::C | Dialect::JavaScript => false,
+            }
+    }
+}
+
+#[cfg(test)]
+mod tests;

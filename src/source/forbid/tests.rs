@@ -1,0 +1,222 @@
+use super::*;
+
+/// The line of the first use, or 0. Further files follow `--- NAME` lines.
+fn line_of(forbidden: &str, name: &str, text: &str) -> usize {
+    let whole = format!("--- {name}\n{text}");
+    let files = whole.split("--- ").skip(1).filter_map(|file| file.split_once('\n'));
+    let code: Vec<_> = files
+        .map(|(name, text)| Code { name, text, dialect: Dialect::of_file(name, false).unwrap() })
+        .collect();
+    match find(&[Forbidden::new(forbidden).unwrap()], &code) {
+        Finding::Used { line, .. } => line,
+        Finding::Clean(_) => 0,
+        Finding::Unreadable(file) => panic!("{file} was not read"),
+    }
+}
+
+#[track_caller]
+fn check(name: &str, cases: &[(&str, usize, &str)]) {
+    let wrong = cases.iter().filter(|(forbidden, line, text)| line_of(forbidden, name, text) != *line);
+    assert_eq!(wrong.collect::<Vec<_>>(), Vec::<&(&str, usize, &str)>::new());
+}
+
+#[test]
+fn in_c() {
+    check(
+        "a.c",
+        &[
+            ("goto", 2, "int main() {\nend: goto end; }"),
+            (
+                "goto",
+                0,
+                "// goto\n/* goto */ char *s = \"goto\"; int goto_end;\n#if 0\nvoid f() { goto x; }\n#endif",
+            ),
+            ("goto", 4, "void f() {\n#if 0\n#else\ngoto x;\n#endif\n}"),
+            ("goto", 2, "#define FAIL \\\n  goto end\n"),
+            ("goto", 0, "#define SAY puts(\"goto\") /* goto */\n#pragma goto\n"),
+            ("qsort", 1, "#define S qsort\n"),
+            ("qsort", 2, "void qsort();\nint main() { qsort(); }"),
+            (
+                "qsort",
+                0,
+                "void qsort(int *a);\nint main() { qsort(0); }\n--- b.c\nvoid qsort(int *a) { qsort(a); }",
+            ),
+            ("strlen", 0, "static int *strlen(char *s) { return 0; }\nint main() { strlen(0); }"),
+            (
+                "strlen",
+                2,
+                "int f(int strlen) { return strlen; } int h(int strlen);\nint g() { return strlen(\"\"); }",
+            ),
+            ("free", 0, "struct s { int free; };\nint f(struct s *p) { int n = p->free; return n; }"),
+            ("free", 2, "struct s { int free; };\nvoid f(struct s *p) { free(p); }"),
+            ("<string.h>", 2, "#include <stdio.h>\n#include <string.h>\n"),
+            ("string", 0, "#include <string.h>\n"),
+            ("float", 1, "float x;"),
+        ],
+    );
+}
+
+#[test]
+fn in_cpp() {
+    check(
+        "a.cpp",
+        &[
+            ("std::sort", 2, "using namespace std;\nvoid f() { sort(a, b); }"),
+            ("std::sort", 1, "using std::sort;"),
+            ("std::sort", 2, "namespace s = std;\nvoid f() { s::sort(a, b); }"),
+            ("sort", 2, "namespace std {}\nvoid sort(V &v) { std::sort(v.begin(), v.end()); }"),
+            ("sort", 1, "void sort(L &list) { list.sort(); }"),
+            ("std::sort", 0, "using namespace std; void sort(int *a) {} void f() { sort(0); }"),
+            (
+                "sort",
+                0,
+                "class L { void sort(); void f() { sort(); } }; void L::sort() {} void g(L l) { l.sort(); }",
+            ),
+            ("sort", 0, "namespace my { template <class T> void sort(T &t) {} } void f() { my::sort(1); }"),
+            ("map", 0, "void f(int n) { std::vector<int> map(n); map[0] = 1; auto s = R\"(map)\"; }"),
+            ("std::map", 1, "std::map<int, int> m;"),
+            ("algorithm", 1, "#include <algorithm>\n"),
+        ],
+    );
+}
+
+#[test]
+fn in_java() {
+    check(
+        "A.java",
+        &[
+            ("java.util.LinkedList", 1, "import java.util.LinkedList;\nclass A {}"),
+            ("java.util.LinkedList", 2, "import java.util.*;\nclass A { Object l = new LinkedList<>(); }"),
+            ("java.util.LinkedList", 1, "class A { java.util.LinkedList<A> l; }"),
+            (
+                "java.util.LinkedList",
+                0,
+                "import java.util.*;\nclass A { List<A> l; String s = \"LinkedList\"; }",
+            ),
+            (
+                "java.util.LinkedList",
+                0,
+                "import java.util.*;\nclass A { LinkedList l; }\n--- LinkedList.java\nclass LinkedList { LinkedList() {} }",
+            ),
+            ("java.util.LinkedList", 2, "class LinkedList {\njava.util.LinkedList<A> inner; }"),
+            (
+                "LinkedList",
+                0,
+                "import my.LinkedList;\nclass A { LinkedList l; }\n--- my/LinkedList.java\npackage my; public class LinkedList {}",
+            ),
+            (
+                "java.util.Arrays.sort",
+                2,
+                "import static java.util.Arrays.*;\nclass A { void f(int[] a) { sort(a); } }",
+            ),
+            (
+                "Arrays.sort",
+                2,
+                "import java.util.Arrays;\nclass A { void sort(int[] a) { Arrays.sort(a); } }",
+            ),
+            ("sort", 2, "import java.util.*;\nclass A { void sort(int[] a) { Arrays.sort(a); } }"),
+            ("sort", 0, "class A { static void sort(int[] a) { sort(a); A.sort(a); } }"),
+            ("java.lang.Math.max", 1, "class A { F f = a -> Math.max(a, 1); }"),
+        ],
+    );
+}
+
+#[test]
+fn in_python() {
+    check(
+        "a.py",
+        &[
+            ("sorted", 2, "# sorted\nprint(sorted(a))"),
+            ("sorted", 0, "'''sorted(a)'''\nprint(f'sorted {a}', is_sorted, f(sorted=1))"),
+            ("sorted", 1, "print(f'{sorted(a)}')"),
+            ("sorted", 0, "def f(): return sorted(a)\ndef sorted(a): return sorted(a[1:])"),
+            ("sorted", 1, "sorted = sorted(a)"),
+            ("sum", 0, "sum = 0\nfor x in a: sum = sum + x\nprint(sum)"),
+            ("sum", 4, "def f(a, sum=0):\n  return sum\ndef g(a):\n  return sum(a)"),
+            ("sum", 3, "class A:\n  def sum(self):\n    return sum(self.a)"),
+            ("sort", 2, "def sort(a):\n  a.sort()"),
+            ("sorted", 0, "from b import sorted\nsorted(a)\n--- b.py\ndef sorted(a): pass"),
+            ("sorted", 2, "import b\nsorted(b.sorted(a))\n--- b.py\ndef sorted(a): pass"),
+            ("os.system", 2, "import os as o\no.system('')"),
+            ("os.system", 2, "from os import *\nsystem('')"),
+            ("os.system", 1, "from os import (path, system as s)"),
+            ("os.system", 0, "import os, platform\nplatform.system()"),
+            ("numpy", 1, "import sys, numpy.linalg as l"),
+            ("heapq", 1, "from heapq import heappush"),
+            ("while", 1, "while True: pass"),
+            ("import", 1, "import sys"),
+        ],
+    );
+}
+
+#[test]
+fn in_javascript() {
+    check(
+        "a.js",
+        &[
+            ("sort", 2, "// sort\nconst sort = (a) => a.sort();"),
+            (
+                "sort",
+                0,
+                "function sort(a) { return sort(a); } const s = `sort`, r = /sort/; module.exports = { sort };",
+            ),
+            ("eval", 1, "console.log(`${eval(a)}`);"),
+            ("fs", 1, "const fs = require('node:fs');"),
+            ("fs.readFileSync", 2, "const f = require('fs');\nf.readFileSync(0);"),
+            ("fs.readFileSync", 1, "require('fs').readFileSync(0);"),
+            ("fs.readFileSync", 1, "import { readFileSync as r } from 'fs';"),
+            ("fs.readFileSync", 2, "import * as f from 'fs';\nf.readFileSync(0);"),
+            ("Math.max", 1, "const { max: m } = Math;"),
+            ("sort", 0, "const { sort } = require('./sort'); sort(a);"),
+        ],
+    );
+}
+
+#[test]
+fn in_go() {
+    check(
+        "a.go",
+        &[
+            ("sort", 2, "package main\nimport \"sort\""),
+            ("sort.Ints", 3, "package main\nimport s \"sort\"\nfunc f() { s.Ints(a) }"),
+            ("sort.Ints", 3, "package main\nimport . \"sort\"\nfunc f() { Ints(a) }"),
+            ("container/list", 4, "package main\nimport (\n\"fmt\"\n\"container/list\"\n)"),
+            ("sort", 0, "package main\nfunc sort(a []int) { s := `sort`; sort(a) }"),
+            ("max", 0, "package main\nfunc f() int { n, max := 1, 2; return max + n }"),
+            ("goto", 2, "package main\nfunc f() { a: goto a }"),
+        ],
+    );
+}
+
+#[test]
+fn in_rust() {
+    check(
+        "a.rs",
+        &[
+            ("unsafe", 2, "/// unsafe\nfn f() { unsafe { g() } }"),
+            ("std::collections::HashMap", 1, "use std::{io, collections::{BTreeMap, HashMap as H}};"),
+            ("std::collections::HashMap", 2, "use std::collections::*;\nfn f() { HashMap::new(); }"),
+            (
+                "std::collections::HashMap",
+                2,
+                "use std::collections::{self};\nfn f(m: collections::HashMap<u8, u8>) {}",
+            ),
+            ("HashMap", 0, "struct HashMap; impl HashMap { fn new() -> HashMap { HashMap } }"),
+            ("sort", 1, "fn sort(a: &mut [u8]) { a.sort(); }"),
+            ("max", 1, "fn f() { println!(\"{}\", a.max(b)); }"),
+            ("max", 0, "fn f() { let (n, mut max) = (1, 2); println!(\"max {max} {}\", max); }"),
+            ("vec!", 1, "fn f() { vec![1]; }"),
+        ],
+    );
+}
+
+#[test]
+fn a_method_of_the_programs_own_is_a_doubt_and_a_vast_file_is_not_passed() {
+    let forbidden = [Forbidden::new("sort").unwrap()];
+    let file = |text| [Code { name: "a.py", text, dialect: Dialect::Python }];
+    let found = find(&forbidden, &file("class A:\n  def sort(self): self.items.sort()"));
+    assert!(matches!(found, Finding::Clean(doubts) if doubts.contains("sort")));
+    let vast = "\n".repeat(PARSED_BYTES) + "a.sort()";
+    assert!(matches!(find(&forbidden, &file(&vast)), Finding::Unreadable("a.py")));
+    assert!(["", "a b", "**", "x[0]", "++"].iter().all(|written| Forbidden::new(written).is_none()));
+}

@@ -1,0 +1,119 @@
+//! [`WholeTree`]: the files that a problem with `[build]` is given. None is chosen; only the top is looked for,
+//! since a hand-in comes wrapped in folders and zips of any name.
+
+use std::collections::{BTreeSet, HashSet};
+
+use itertools::Itertools;
+
+use super::item::{Item, Role};
+use super::names::{Catalog, TreeNames};
+use crate::files;
+use crate::language::sources::is_build_file;
+use crate::text::{is_among, natural_order};
+use crate::units::Size;
+
+/// A folder of one of these names is part of a tree, and never a wrapper around it.
+const INNER_FOLDERS: &str = "src include lib cmd test tests";
+/// Cargo and CMake leave one of these in the folder that they build in.
+const BUILD_FOLDER_MARKS: &str = "CACHEDIR.TAG CMakeCache.txt";
+
+pub struct WholeTree<'a> {
+    pub top: &'a [String],
+    /// Indices of items.
+    pub files: Vec<usize>,
+    /// What an earlier build left. A build tool would take it for up to date, and the sources would not be graded.
+    pub compiled: Vec<usize>,
+    /// The folders of the tree that hold none of `files`, by their paths from its top. A Makefile may need them.
+    pub empty_folders: Vec<String>,
+    /// Other folders that could as well be the top.
+    pub rivals: Vec<&'a [String]>,
+}
+
+/// `folders` are all that the hand-in has. `None` if nothing in it is for this problem.
+pub fn find<'a>(
+    catalog: &Catalog,
+    items: &'a [Item],
+    folders: &[Vec<String>],
+    problem: usize,
+    names: &TreeNames,
+) -> Option<WholeTree<'a>> {
+    let marked =
+        items.iter().filter(|item| is_among(&item.name, BUILD_FOLDER_MARKS)).map(|item| &item.folders[..]);
+    let with_build_file: HashSet<_> =
+        items.iter().filter(|item| is_build_file(&item.name)).map(|item| &item.folders[..]).collect();
+    let build_folders: HashSet<_> =
+        marked.filter(|folder| !folder.is_empty() && !with_build_file.contains(folder)).collect();
+    let is_built =
+        |folders: &[String]| (1..=folders.len()).any(|depth| build_folders.contains(&folders[..depth]));
+    let is_elsewhere = |item: &Item| item.home.is_some() && item.problem != Some(problem);
+    let mut own: Vec<_> =
+        items.iter().filter(|item| !is_built(&item.folders) && !is_elsewhere(item)).collect();
+    let is_work =
+        |item: &Item| matches!(item.role, Role::Source(_) | Role::Header) || is_build_file(&item.name);
+    own.iter().find(|item| is_work(item) && item.problem == Some(problem))?;
+    // Among several problems, the folder that is called after this one holds its tree.
+    if catalog.problems.len() > 1 && own.iter().any(|item| item.home.is_some() && is_build_file(&item.name)) {
+        own.retain(|item| item.home.is_some());
+    }
+    let mut tops = tops(&own, names, is_work);
+    let top = tops.remove(0);
+    let within = items
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| item.folders.starts_with(top) && !is_built(&item.folders));
+    let within = within.filter(|(_, item)| item.blob.is_some() && !is_among(&item.name, BUILD_FOLDER_MARKS));
+    let (compiled, files): (Vec<_>, Vec<_>) =
+        within.map(|(index, _)| index).partition(|&index| is_compiled(&items[index]));
+    let filled: HashSet<_> = files
+        .iter()
+        .flat_map(|&index| (0..=items[index].folders.len()).map(move |depth| &items[index].folders[..depth]))
+        .collect();
+    let empty = folders
+        .iter()
+        .filter(|folder| folder.starts_with(top) && !filled.contains(&folder[..]) && !is_built(folder));
+    let empty_folders =
+        empty.filter(|folder| folder.len() > top.len()).map(|folder| folder[top.len()..].join("/")).collect();
+    Some(WholeTree { top, files, compiled, empty_folders, rivals: tops })
+}
+
+/// The likeliest first, and never none.
+fn tops<'a>(items: &[&'a Item], names: &TreeNames, is_work: impl Fn(&Item) -> bool) -> Vec<&'a [String]> {
+    let without_inner = |folders: &'a [String]| {
+        let is_supplied = |folder: &str| {
+            names.supplied.iter().any(|path| path.split_once('/').is_some_and(|(first, _)| first == folder))
+        };
+        let is_inner = |folder: &String| is_among(folder, INNER_FOLDERS) || is_supplied(folder);
+        &folders[..folders.iter().position(is_inner).unwrap_or(folders.len())]
+    };
+    let above_required = |item: &&'a Item| {
+        let lies_at = |path: &&String| std::path::Path::new(&item.path()).ends_with(path);
+        let path = names.required.iter().find(lies_at)?;
+        Some(&item.folders[..item.folders.len() - path.matches('/').count()])
+    };
+    let mut tops: BTreeSet<_> = items.iter().filter_map(above_required).collect();
+    if tops.is_empty() {
+        tops.extend(
+            items.iter().filter(|item| is_build_file(&item.name)).map(|item| without_inner(&item.folders)),
+        );
+    }
+    if tops.is_empty() {
+        let work: Vec<_> = items.iter().filter(|item| is_work(item)).collect();
+        let depth = work.iter().map(|item| item.shared_depth(work[0])).min().unwrap_or(0);
+        tops.insert(work.first().map_or(&[][..], |first| without_inner(&first.folders[..depth])));
+    }
+    // Of `v1` and `v2`, the later is more likely meant. A top within another is that one's subfolder.
+    let ranked = tops
+        .into_iter()
+        .sorted_by(|a, b| a.len().cmp(&b.len()).then_with(|| natural_order(&b.join("/"), &a.join("/"))));
+    let mut ranked: Vec<_> = ranked.collect();
+    let first = ranked[0];
+    ranked.retain(|top| *top == first || !top.starts_with(first));
+    ranked
+}
+
+fn is_compiled(item: &Item) -> bool {
+    let is_by_product =
+        item.name.rsplit_once('.').is_some_and(|(_, extension)| is_among(extension, "d gch obj pch pyc exe"));
+    let start = || item.blob.as_ref().and_then(|blob| blob.head(Size::bytes(8)).ok());
+    is_by_product || start().is_some_and(|start| files::is_compiled(&start))
+}

@@ -1,0 +1,100 @@
+//! Tests that are lines for bash, in the manifest and in files.
+
+use crate::support::{Course, assert_has, has_tool, message, verdicts};
+
+#[test]
+fn the_program_is_called_by_the_id_in_any_language_and_its_name_is_never_run() {
+    if !has_tool("python3") || !has_tool("gcc") {
+        return;
+    }
+    let course = Course::with_manifest("[[test]]\nname = 'a'\nshell = 'mkdir d && cd d && ../sum \"x y\" | tr x z; ls ..'\nstdout = \"z y\\nd\\nsum\"");
+    let trap = "sum '$(touch ..\u{2215}made; touch made)' `touch made`";
+    course.write(&format!("submissions/$(touch made)/{trap}.py"), "import sys, helper\nprint(sys.argv[1])\n");
+    course.write("submissions/$(touch made)/helper.py", "unused = 1\n");
+    course.write("submissions/bo/sum.c", "#include <stdio.h>\nint main(int n, char **w) { puts(w[n - 1]); }");
+    for level in ["namespaces", "landlock"] {
+        let report = course.grade(&format!("--sandbox {level}"));
+        assert_eq!([verdicts(&report, "$(touch made)"), verdicts(&report, "bo")], ["AC", "AC"]);
+    }
+}
+
+#[test]
+fn a_status_above_128_is_a_signal_unless_it_is_expected() {
+    let lines = [
+        ("./sum SEGV", "'any'\nstdout = ''", "RTE"),
+        ("./sum SEGV; exit", "'nonzero'", "RTE"),
+        ("./sum SEGV", "139", "AC"),
+        ("./sum SEGV; exit", "[139]", "AC"),
+        ("./sum 0; exit 255", "'nonzero'", "AC"),
+        ("./sum 0; exit 2", "1", "WA"),
+        ("./sum 0; exit 2", "0", "RTE"),
+        ("./sum 0 | no-such-tool", "0", "JE"),
+    ];
+    let tests = lines.iter().enumerate().map(|(name, (line, exit, _))| format!("[[test]]\nname = '{name}'\nshell = '{line}'\nexit = {exit}\n"));
+    let course = Course::with_manifest(&String::from_iter(tests));
+    let report = course.write("submissions/ada/sum.sh", "#!/bin/sh\nkill -$1 $$\n").run("grade --json").exits(3).json();
+    assert_eq!(verdicts(&report, "ada"), lines.map(|(.., verdict)| verdict).join(" "));
+    assert_has(message(&report, "ada"), &["needs `no-such-tool`"]);
+}
+
+fn with_lines(files: &[(&str, &str)]) -> Course {
+    let course = Course::new();
+    for (name, content) in files {
+        course.write(&format!("problems/sum/tests/{name}"), content);
+    }
+    course
+}
+
+#[test]
+fn lines_in_files_are_judged_byte_for_byte() {
+    let course = with_lines(&[
+        ("pre", "export GREETING=hi\necho made > made-before\n"),
+        ("1.run", "./sum tests/1.in tests/1?.in -\r\n"),
+        ("1.in", "a\r\n"),
+        ("1b.in", "b \n"),
+        ("1.out", "a\r\nb \n"),
+        ("1.err", ""),
+        ("1.rc", "0\r\n"),
+        ("2.pre", "echo noise; word=there"),
+        ("2.run", "echo $GREETING $word | ./sum - made-before tests/1.out > tests-out/2.other; (exit 3)"),
+        ("2.post", "echo end >> tests-out/2.other; false"),
+        ("2.other", "hi there\nmade\na\r\nb \nend\n"),
+        ("2.desc", "Copies into a file"),
+        ("2.out", ""),
+        ("2.rc", "3\n"),
+    ]);
+    course.write("submissions/ada/sum.sh", "#!/bin/sh\ncat \"$@\"\n");
+    course.write("submissions/bo/sum.sh", "#!/bin/sh\ncat \"$@\" | tr -d '\\r'\n");
+    course.write("submissions/cleo/sum.sh", "#!/bin/sh\ncat \"$@\"; echo >&2\n");
+    let report = course.grade("--time-limit 5s --show-tests");
+    assert_eq!(report["warnings"], serde_json::json!([]));
+    assert_eq!(["ada", "bo", "cleo"].map(|student| verdicts(&report, student)), ["AC AC", "WA WA", "WA AC"]);
+    assert_has(&course.read("report/feedback/bo.txt"), &["Copies into a file", "in tests-out/2.other"]);
+    course.write("problems/sum/tests/pre", "echo broken >&2; false\n");
+    course.run("grade --time-limit 5s").exits(3).says(&["tests/pre failed with exit status 1. broken"]);
+}
+
+#[test]
+fn a_program_sees_no_answer_and_no_other_tests_input_that_its_line_does_not_name() {
+    let course = with_lines(&[
+        ("1.run", "./sum tests/3.out; : tests/1*"),
+        ("1.in", "tests/2.err tests/3.in"),
+        ("1.out", "tests/1.in\ntests/3.in\ntests/3.out\ntests/shared/words\n"),
+        ("1.err", ""),
+        ("1.rc", "0"),
+        ("2.run", "true"),
+        ("2.in", "hidden"),
+        ("2.out", ""),
+        ("2.err", ""),
+        ("2.rc", "0"),
+        ("3.run", "true"),
+        ("3.in", ""),
+        ("3.out", ""),
+        ("3.rc", "0"),
+        ("shared/words", "for all"),
+    ]);
+    course.write("submissions/ada/sum.sh", "#!/bin/sh\nfind tests -type f | grep -v '1.run' | sort\n");
+    assert_eq!(message(&course.grade("--time-limit 5s"), "ada"), "");
+    std::fs::remove_file(course.path("problems/sum/tests/3.out")).unwrap();
+    course.run("grade --time-limit 5s").exits(2).says(&["test `3` has no answer", "add 3.out"]);
+}
