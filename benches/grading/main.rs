@@ -14,6 +14,7 @@ mod support;
 
 const PARTS: &[(&str, fn())] = &[
     ("overhead", overhead::against_the_floor),
+    ("commands", overhead::command_tests),
     ("regrade", overhead::grading_again),
     ("peers", peers::on_the_same_work),
     ("header", overhead::with_a_heavy_header),

@@ -208,8 +208,11 @@ impl<'a> Task<'a> {
         let given = Given { input_file: problem.judging.input_file.as_ref(), others, has_commands };
         let (first_runs, second_runs) = runs.split_at(problem.first_runs().count());
         let findings = second_runs.iter().filter_map(Judgement::finding).chain(self.finding.iter().flatten());
-        let mut hints: Vec<_> =
-            findings.unique_by(|hint| without_place(&hint.to_string()).to_owned()).take(MOST_FINDINGS).cloned().collect();
+        let mut hints: Vec<_> = findings
+            .unique_by(|hint| without_place(&hint.to_string()).to_owned())
+            .take(MOST_FINDINGS)
+            .cloned()
+            .collect();
         hints.extend(diagnosis::of_runs(self.plan.recipe(), &build.warnings, first_runs, &given));
         Graded { outcome: Ok(runs), build, hints }
     }

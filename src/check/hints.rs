@@ -29,6 +29,8 @@ pub fn for_wrong(output: &Output, rules: &Comparison, expected: &str, got: &str)
             && tokens(&answer).count() == tokens(&output).count()
     };
     let hint = match () {
+        // Where every byte counts, spacing alone makes a wrong answer.
+        _ if all_tokens(|a, b| a == b) => Some(Hint::Spacing),
         _ if !rules.ignore_case && all_tokens(<[u8]>::eq_ignore_ascii_case) => Some(Hint::LetterCase),
         _ if all_tokens(|a, b| a == b || looks_alike(&from_output(a), &from_output(b))) => {
             Some(Hint::Accents)

@@ -168,8 +168,7 @@ impl<'a> Feedback<'a> {
         page.heading("Tests")?;
         page.runs(&grading.tests, |run| self.comment(grading, run))?;
         let has_data = |run: &&Run| {
-            self.shown_test(grading, run)
-                .is_some_and(|test| test.input.is_some() || run.detail.is_some())
+            self.shown_test(grading, run).is_some_and(|test| test.input.is_some() || run.detail.is_some())
         };
         let failures = grading.failures().filter(has_data).enumerate();
         for (_, run) in failures.filter(|(index, run)| *index < FAILURES_EXPLAINED || run.detail.is_some()) {

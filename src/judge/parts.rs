@@ -48,7 +48,8 @@ impl RunSpec<'_> {
         let expected = &self.test.expected;
         for (name, answer) in &expected.files {
             let answer = answer.open()?;
-            let mut file = worker.sandbox.collect(name).with_context(|| format!("cannot open {name} again"))?;
+            let mut file =
+                worker.sandbox.collect(name).with_context(|| format!("cannot open {name} again"))?;
             if file.metadata()?.len() > self.limits.output.as_bytes() {
                 return Ok(judgement
                     .with(Verdict::Ole, format!("{name} is over the limit of {}", self.limits.output)));

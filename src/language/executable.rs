@@ -99,7 +99,9 @@ impl Executable {
         if recipe.checks.is_some()
             && let Some(gap) = recipe.gap_in_checks(&self.folder)?
         {
-            return Err(Fault::problem(format!("{gap}. The build must call $(CC) and $(CXX); `make -e` overrules a Makefile that sets them")));
+            return Err(Fault::problem(format!(
+                "{gap}. The build must call $(CC) and $(CXX); `make -e` overrules a Makefile that sets them"
+            )));
         }
         self.tree = Some(tree.clone());
         Ok(self)

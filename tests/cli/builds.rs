@@ -2,11 +2,14 @@
 
 use crate::support::{Course, assert_has, has_tool, marks, message, row, runs_slow_tests};
 
-const MAIN: &str = "#include <stdio.h>\nint add(int, int);\nint main(void) { printf(\"%d\\n\", add(3, 4)); }\n";
+const MAIN: &str =
+    "#include <stdio.h>\nint add(int, int);\nint main(void) { printf(\"%d\\n\", add(3, 4)); }\n";
 const ADD: &str = "int add(int a, int b) { return a + b; }\n";
 
 fn course(settings: &str) -> Course {
-    Course::with_manifest(&format!("{settings}\n[[test]]\nname = 'a'\nstdout = '7'\n[[test]]\nname = 'b'\nshell = './sum | cat'\nstdout = '7'"))
+    Course::with_manifest(&format!(
+        "{settings}\n[[test]]\nname = 'a'\nstdout = '7'\n[[test]]\nname = 'b'\nshell = './sum | cat'\nstdout = '7'"
+    ))
 }
 
 #[test]
@@ -17,19 +20,50 @@ fn make_builds_the_tree_as_it_was_handed_in() {
     let course = course("supplied = 'given'\n[build]\ncommand = 'make'\nrequire = ['Makefile']");
     course.write("problems/sum/given/src/main.c", MAIN);
     let makefile = "sum: obj/main.o obj/add.o\n\t$(CC) -o $@ $^\nobj/%.o: src/%.c\n\t$(CC) -c -o $@ $<\n";
-    for (top, add) in [("ada/final version/hw", ADD), ("broken", "int add(int a) { return b; }"), ("stale", "int add() { return 0; }"), ("two/v1", ""), ("two/v2", ADD)] {
-        course.write(&format!("submissions/{top}/Makefile"), format!("\u{FEFF}{}", makefile.replace('\n', "\r\n")));
-        course.write(&format!("submissions/{top}/src/add.c"), add).write(&format!("submissions/{top}/src/main.c"), "own");
+    for (top, add) in [
+        ("ada/final version/hw", ADD),
+        ("broken", "int add(int a) { return b; }"),
+        ("stale", "int add() { return 0; }"),
+        ("two/v1", ""),
+        ("two/v2", ADD),
+    ] {
+        course.write(
+            &format!("submissions/{top}/Makefile"),
+            format!("\u{FEFF}{}", makefile.replace('\n', "\r\n")),
+        );
+        course
+            .write(&format!("submissions/{top}/src/add.c"), add)
+            .write(&format!("submissions/{top}/src/main.c"), "own");
         std::fs::create_dir(course.path(format!("submissions/{top}/obj"))).unwrap();
     }
     course.write("main.c", MAIN).write("add.c", ADD);
-    assert!(course.program("gcc").args(["main.c", "add.c", "-o", "submissions/stale/sum"]).status().unwrap().success());
+    assert!(
+        course
+            .program("gcc")
+            .args(["main.c", "add.c", "-o", "submissions/stale/sum"])
+            .status()
+            .unwrap()
+            .success()
+    );
     course.write("submissions/lacks/Makefile.txt", makefile).write("submissions/lacks/add.c", ADD);
-    course.write("submissions/other/Makefile", "all:\n\t$(CC) -o a src/main.c add.c\n").write("submissions/other/add.c", ADD);
-    course.write("submissions/talks/Makefile", "all:\n\t@seq 5000\n\t$(CC) add.c\n").write("submissions/talks/add.c", "int a = b;");
+    course
+        .write("submissions/other/Makefile", "all:\n\t$(CC) -o a src/main.c add.c\n")
+        .write("submissions/other/add.c", ADD);
+    course
+        .write("submissions/talks/Makefile", "all:\n\t@seq 5000\n\t$(CC) add.c\n")
+        .write("submissions/talks/add.c", "int a = b;");
     course.write("submissions/typo/Makefile", "all:\n\tgccc add.c\n").write("submissions/typo/add.c", ADD);
     let report = course.grade("");
-    let expected = ["ada/sum=AC:100", "broken/sum=CE:0", "lacks/sum=CE:0", "other/sum=CE:0", "stale/sum=WA:0", "talks/sum=CE:0", "two/sum=AC:100", "typo/sum=CE:0"];
+    let expected = [
+        "ada/sum=AC:100",
+        "broken/sum=CE:0",
+        "lacks/sum=CE:0",
+        "other/sum=CE:0",
+        "stale/sum=WA:0",
+        "talks/sum=CE:0",
+        "two/sum=AC:100",
+        "typo/sum=CE:0",
+    ];
     assert_eq!(marks(&report), expected);
     assert_has(message(&report, "broken"), &["src/add.c:1:", "undeclared"]);
     assert_has(message(&report, "lacks"), &["`Makefile` is required", "only `Makefile.txt`"]);
@@ -58,10 +92,14 @@ fn a_run_has_its_own_copy_of_the_tree_and_a_lone_reference_needs_no_build() {
     if !has_tool("python3") {
         return;
     }
-    let course = course("reference = 'right.sh'\n[build]\ncommand = 'echo 7 > data/n'\nrun = 'python3 app/main.py'");
+    let course =
+        course("reference = 'right.sh'\n[build]\ncommand = 'echo 7 > data/n'\nrun = 'python3 app/main.py'");
     course.write("problems/sum/right.sh", "#!/bin/sh\necho 7\n").write("submissions/ada/data/readme.txt", "");
     course.write("submissions/ada/Makefile", "");
-    course.write("submissions/ada/app/main.py", "print(open('data/n').read())\nopen('data/n', 'w').write('8')\n");
+    course.write(
+        "submissions/ada/app/main.py",
+        "print(open('data/n').read())\nopen('data/n', 'w').write('8')\n",
+    );
     assert_eq!(marks(&course.grade("-j1")), ["ada/sum=AC:100"]);
 }
 
@@ -78,7 +116,12 @@ fn cmake_cargo_and_go_build_offline_at_both_levels() {
     let trees: [(&str, &[(&str, &str)], [&str; 3]); 3] = [
         (
             "command = 'cmake -B build && cmake --build build'\nrun = 'build/sum'",
-            &[("CMakeLists.txt", cmake), ("main.c", MAIN), ("add.c", ADD), ("build/CMakeCache.txt", "CMAKE_HOME_DIRECTORY:INTERNAL=/elsewhere")],
+            &[
+                ("CMakeLists.txt", cmake),
+                ("main.c", MAIN),
+                ("add.c", ADD),
+                ("build/CMakeCache.txt", "CMAKE_HOME_DIRECTORY:INTERNAL=/elsewhere"),
+            ],
             ["add.c)", "lost.c)", "Cannot find source file: lost.c"],
         ),
         (
@@ -95,7 +138,9 @@ fn cmake_cargo_and_go_build_offline_at_both_levels() {
     for (build, files, [right, wrong, error]) in trees {
         let course = course(&format!("[build]\n{build}\ntime_limit = '2m'"));
         for (name, text) in files {
-            course.write(&format!("submissions/ada/{name}"), text).write(&format!("submissions/bo/{name}"), text.replace(right, wrong));
+            course
+                .write(&format!("submissions/ada/{name}"), text)
+                .write(&format!("submissions/bo/{name}"), text.replace(right, wrong));
         }
         let report = course.grade("");
         assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=CE:0"], "{build}: {}", message(&report, "ada"));

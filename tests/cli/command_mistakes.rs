@@ -6,7 +6,10 @@ const TEST: &str = "[[test]]\nname = 'a'\n";
 
 fn course(manifest: &str) -> Course {
     let course = Course::with_manifest(manifest);
-    course.write("problems/sum/data/in.txt", "1\n").write("problems/sum/data/right", "1\n").write("outside", "1\n");
+    course
+        .write("problems/sum/data/in.txt", "1\n")
+        .write("problems/sum/data/right", "1\n")
+        .write("outside", "1\n");
     std::os::unix::fs::symlink(course.path("outside"), course.path("problems/sum/link")).unwrap();
     course.write("submissions/ada/sum.sh", ADDS);
     course
@@ -23,11 +26,17 @@ fn each_names_its_line() {
         (given("['nothing']"), "5: there is no file `nothing`"),
         (given("'data'\nexpect_files = { out = 'data/right' }"), "5: a program could read `data/right`"),
         (judged("expect_files = { '../out' = 'data/right' }"), "6: `../out` leaves the working folder"),
-        (judged("expect_files = { out = '../../outside' }"), "6: `../../outside` leaves the problem's folder"),
+        (
+            judged("expect_files = { out = '../../outside' }"),
+            "6: `../../outside` leaves the problem's folder",
+        ),
         (judged("expect_files = ['out']"), "6: there is nothing to compare `out` with"),
         (judged("args = 'a'\nshell = './sum'"), "7: a test has either `args` or `shell`"),
         (judged("args = \"'a\""), "6: a quote is left open"),
-        (judged(&format!("args = '{}'", "a".repeat(40_000))), "6: this command is 39.1 KiB; the limit is 32 KiB"),
+        (
+            judged(&format!("args = '{}'", "a".repeat(40_000))),
+            "6: this command is 39.1 KiB; the limit is 32 KiB",
+        ),
         (judged("exit = 256"), "6: this must be a number from 0 to 255"),
         (judged("exit = []"), "6: no program can pass"),
         (judged("checker = { program = 'x' }"), "6: a test's own checker must be a built-in one"),
@@ -54,7 +63,9 @@ fn each_names_its_line() {
 
 #[test]
 fn what_may_be_meant_otherwise_draws_a_warning() {
-    let course = course("[[test]]\nname = 'a'\nargs = '< data/right'\nfiles = 'data/in.txt'\nstdout = ''\nchecker.kind = 'contains'");
+    let course = course(
+        "[[test]]\nname = 'a'\nargs = '< data/right'\nfiles = 'data/in.txt'\nstdout = ''\nchecker.kind = 'contains'",
+    );
     course.run("grade").exits(0).says(&[
         "a passes `<` to the program, since no shell runs",
         "their `files` do not give the program: a (data/right)",

@@ -26,13 +26,19 @@ expect_files = { "out.txt" = "expected/private.txt" }
 
 /// The line that writes the file, and the status after the usage message, are each student's own.
 fn script(writes: &str, status: &str) -> String {
-    format!("#!/bin/sh\n[ $# = 2 ] || {{ echo 'usage: sum FILE' >&2; {status}; }}\nread line; echo \"$1 $line\"\n{writes}\n")
+    format!(
+        "#!/bin/sh\n[ $# = 2 ] || {{ echo 'usage: sum FILE' >&2; {status}; }}\nread line; echo \"$1 $line\"\n{writes}\n"
+    )
 }
 
 fn course() -> Course {
     let course = Course::with_manifest(MANIFEST);
-    course.write("problems/sum/data/in.txt", "-a\\b\n\tc\n").write("problems/sum/expected/out.txt", "-A\\B\n\tC\n");
-    course.write("problems/sum/data/private.txt", "quiet\n").write("problems/sum/expected/private.txt", "QUIET\n");
+    course
+        .write("problems/sum/data/in.txt", "-a\\b\n\tc\n")
+        .write("problems/sum/expected/out.txt", "-A\\B\n\tC\n");
+    course
+        .write("problems/sum/data/private.txt", "quiet\n")
+        .write("problems/sum/expected/private.txt", "QUIET\n");
     course.write("submissions/ada/sum.sh", script("tr a-z A-Z < $2 > out.txt", "exit 2"));
     course.write("submissions/bo/sum.sh", script("cp $2 out.txt", "exit 0"));
     course
@@ -41,9 +47,13 @@ fn course() -> Course {
 #[test]
 fn each_part_is_judged_and_named() {
     let course = course();
-    course.write("submissions/link/sum.sh", script("tr a-z A-Z < $2 > real; ln -s real out.txt", "kill -9 $$"));
+    course
+        .write("submissions/link/sum.sh", script("tr a-z A-Z < $2 > real; ln -s real out.txt", "kill -9 $$"));
     course.write("submissions/pipe/sum.sh", script("mkfifo out.txt", "echo more >&2; exit 1"));
-    course.write("submissions/thief/sum.sh", script("cat expected/* ../*/expected/* > out.txt; exit 0", "exit 3"));
+    course.write(
+        "submissions/thief/sum.sh",
+        script("cat expected/* ../*/expected/* > out.txt; exit 0", "exit 3"),
+    );
     course.write("submissions/zed/sum.sh", script("tr a-z A-Z < $2 > out.txt; exit 1", "exit 1"));
     let report = course.grade("");
     assert_eq!(report["warnings"], serde_json::json!([]));
@@ -108,15 +118,20 @@ fn every_part_of_a_test_is_in_the_cache_key_and_the_fingerprint() {
 #[test]
 fn the_reference_supplies_what_is_left_out_and_the_setters_commands_work() {
     let course = course();
-    let manifest = MANIFEST.replace("stdout = \"it's here 100%\\n\"", "").replace("{ \"out.txt\" = \"expected/private.txt\" }", "[\"out.txt\"]");
-    course.write("problems/sum/problem.toml", format!("time_limit = 5\nreference = 'solutions/accepted/a.sh'\n{manifest}"));
+    let manifest = MANIFEST
+        .replace("stdout = \"it's here 100%\\n\"", "")
+        .replace("{ \"out.txt\" = \"expected/private.txt\" }", "[\"out.txt\"]");
+    course.write(
+        "problems/sum/problem.toml",
+        format!("time_limit = 5\nreference = 'solutions/accepted/a.sh'\n{manifest}"),
+    );
     course.write("problems/sum/solutions/accepted/a.sh", course.read("submissions/ada/sum.sh"));
     course.write("problems/sum/solutions/wrong_answer/b.sh", course.read("submissions/bo/sum.sh"));
     course.write("submissions/cleo/sum.sh", script("tr a-z A-Z < $2 > out.txt; echo done", "exit 1"));
     for part in 1..=2 {
         course.run(&format!("grade --shard {part}/2 --out shards/{part}")).exits(0);
     }
-    course.run("merge shards/1 shards/2").exits(0);
+    course.run("merge shards/1 shards/2 --out report").exits(0);
     assert_eq!(marks(&course.report("report")), ["ada/sum=AC:100", "bo/sum=WA:0", "cleo/sum=WA:33.33"]);
     course.run("verify").exits(0);
     course.run("limits problems/sum --runs 1").says(&["a.sh"]);
@@ -124,14 +139,19 @@ fn the_reference_supplies_what_is_left_out_and_the_setters_commands_work() {
 
 #[test]
 fn arguments_in_files_and_points_of_single_tests() {
-    let course = Course::with_manifest("exit = 'any'\n[[test]]\nname = 'b'\npoints = 70\nvisible = true\n[[test]]\nname = 'c'\nstdin = '1 1'\nstdout = '2'");
+    let course = Course::with_manifest(
+        "exit = 'any'\n[[test]]\nname = 'b'\npoints = 70\nvisible = true\n[[test]]\nname = 'c'\nstdin = '1 1'\nstdout = '2'",
+    );
     course.write("problems/sum/tests/a.args", "\u{FEFF}3 \"4\"\r\n").write("problems/sum/tests/a.ans", "7\n");
     course.add_test("sum", "b", "1 2\n", "3\n");
     course.write("submissions/ada/sum.sh", format!("{ADDS}exit 7\n"));
     course.write("submissions/bo/sum.sh", "#!/bin/sh\necho $(($1 + $2))\n");
     let report = course.grade("");
     assert_eq!(marks(&report), ["ada/sum=WA:85", "bo/sum=WA:15"]);
-    assert_eq!(Vec::from_iter(items(&report["problems"][0], "tests").iter().map(|test| &test["visible"])), [false, true, false]);
+    assert_eq!(
+        Vec::from_iter(items(&report["problems"][0], "tests").iter().map(|test| &test["visible"])),
+        [false, true, false]
+    );
     let grouped = "time_limit = 5\nexit = 'nonzero'\n[[group]]\nname = 'g'\ntests = 'a'\n[[test]]\nname = 'b'\npoints = 70\n";
     course.write("problems/sum/problem.toml", grouped);
     assert_eq!(marks(&course.grade("")), ["ada/sum=WA:70", "bo/sum=WA:0"]);
@@ -140,14 +160,23 @@ fn arguments_in_files_and_points_of_single_tests() {
 #[test]
 fn students_word_their_own_prompts() {
     let own = "[[test]]\nname = 'b'\nchecker = { kind = 'contains' }\n[[test]]\nname = 'c'\nstdin = '2 2'\nstdout = '^total +4$'\nchecker = { kind = 'regex', ignore_case = true }";
-    let course = Course::with_manifest(&format!("[checker]\nkind = 'tokens'\nextract = '(?i)total\\s+(-?\\d+)'\n{own}"));
+    let course = Course::with_manifest(&format!(
+        "[checker]\nkind = 'tokens'\nextract = '(?i)total\\s+(-?\\d+)'\n{own}"
+    ));
     course.add_test("sum", "a", "1 2\n", "Two numbers: total 3\n").add_test("sum", "b", "3 3\n", "Total 6\n");
-    course.write("submissions/ada/sum.sh", "#!/bin/sh\necho 'Give me 2!'; read a b; echo \"Total  $((a + b))\"\n");
+    course.write(
+        "submissions/ada/sum.sh",
+        "#!/bin/sh\necho 'Give me 2!'; read a b; echo \"Total  $((a + b))\"\n",
+    );
     course.write("submissions/bo/sum.sh", "#!/bin/sh\nread a b; echo \"Total $((a + b))1\"\n");
     let report = course.grade("");
     assert_eq!([verdicts(&report, "ada"), verdicts(&report, "bo")], ["AC AC AC", "WA WA WA"]);
     assert_has(message(&report, "bo"), &["expected 3, got 31"]);
-    course.add_test("sum", "a", "1 2\n", "3\n").run("grade").exits(3).says(&["the answer of a has no match of `extract`"]);
+    course
+        .add_test("sum", "a", "1 2\n", "3\n")
+        .run("grade")
+        .exits(3)
+        .says(&["the answer of a has no match of `extract`"]);
 }
 
 #[test]
@@ -158,7 +187,10 @@ fn a_program_is_called_by_the_problems_id_and_a_handed_in_file_is_no_output() {
     let tests = "[[test]]\nname = 'a'\nargs = 'x'\nstdout = './sum'\n[[test]]\nname = 'b'\nexpect_files = { 'out.txt' = 'right' }";
     let course = Course::with_manifest(tests);
     let source = "#include <stdio.h>\nint main(int n, char **w) { puts(n > 2 ? \"out.txt\" : w[0]); }";
-    course.write("problems/sum/right", "7\n").write("submissions/ada/out.txt", "7\n").write("submissions/ada/sum.c", source);
+    course
+        .write("problems/sum/right", "7\n")
+        .write("submissions/ada/out.txt", "7\n")
+        .write("submissions/ada/sum.c", source);
     assert_eq!(verdicts(&course.grade(""), "ada"), "AC WA");
 }
 
@@ -167,7 +199,10 @@ fn a_checker_program_judges_the_output_and_the_rest_is_still_compared() {
     let tests = "[[test]]\nname = 'a'\nargs = '1'\n[[test]]\nname = 'b'\nstderr = 'none'\n[[test]]\nname = 'c'\nargs = '2'\nstdout = 'no'\nchecker = {}";
     let course = Course::with_manifest(&format!("[checker]\nprogram = 'check.sh'\n{tests}"));
     course.write("problems/sum/check.sh", "#!/bin/sh\ngrep -q yes \"$2\"\n");
-    course.write("submissions/ada/sum.sh", "#!/bin/sh\ncase $1 in 1) echo yes;; 2) echo no;; *) echo none >&2;; esac\n");
+    course.write(
+        "submissions/ada/sum.sh",
+        "#!/bin/sh\ncase $1 in 1) echo yes;; 2) echo no;; *) echo none >&2;; esac\n",
+    );
     course.write("submissions/bo/sum.sh", "#!/bin/sh\necho yes\n");
     let report = course.grade("");
     assert_eq!([verdicts(&report, "ada"), verdicts(&report, "bo")], ["AC AC AC", "AC WA WA"]);

@@ -68,6 +68,8 @@ fn follow(page: &str) {
             assert_eq!(ran.status, Some(status), "{page}: {line}\n{}\n{}", ran.stdout, ran.stderr);
         }
     }
+    // A manifest that no command of the page uses must still be sound. Only the problems are read before this fails.
+    course.run("grade problems nowhere").exits(2).says(&["cannot read the submissions in nowhere"]);
 }
 
 macro_rules! pages_with_commands {
@@ -81,6 +83,7 @@ pages_with_commands! {
     the_readme_runs: "README.md",
     the_grading_page_runs: "docs/grading.md",
     the_course_page_runs: "docs/course.md",
+    the_coursework_page_runs: "docs/coursework.md",
     the_problems_page_runs: "docs/problems.md",
     the_manifest_page_runs: "docs/manifest.md",
     the_languages_page_runs: "docs/languages.md",

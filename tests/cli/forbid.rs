@@ -8,12 +8,22 @@ fn a_use_is_a_compile_error_with_its_place_and_an_unread_language_draws_a_warnin
         return;
     }
     let course = Course::with_sum();
-    let (by_hand, summed) = ("a, b = map(int, input().split())\nprint(a + b)  # no sum\n", "print(sum(map(int, input().split())))\n");
-    course.write("submissions/ada/sum.py", by_hand).write("submissions/ada/my_tests.py", "assert sum([]) == 0\n");
-    course.write("submissions/bo/main.py", "import work\n").write("submissions/bo/work.py", format!("\n{summed}"));
+    let (by_hand, summed) = (
+        "a, b = map(int, input().split())\nprint(a + b)  # no sum\n",
+        "print(sum(map(int, input().split())))\n",
+    );
+    course
+        .write("submissions/ada/sum.py", by_hand)
+        .write("submissions/ada/my_tests.py", "assert sum([]) == 0\n");
+    course
+        .write("submissions/bo/main.py", "import work\n")
+        .write("submissions/bo/work.py", format!("\n{summed}"));
     course.write("submissions/cleo/sum.sh", ADDS).write("problems/sum/right.py", summed);
     assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=AC:100", "cleo/sum=AC:100"]);
-    course.write("problems/sum/problem.toml", "time_limit = 5\nforbid = ['goto', 'sum']\nreference = 'right.py'");
+    course.write(
+        "problems/sum/problem.toml",
+        "time_limit = 5\nforbid = ['goto', 'sum']\nreference = 'right.py'",
+    );
     let report = course.grade("");
     assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=CE:0", "cleo/sum=AC:100"]);
     assert_eq!(message(&report, "bo"), "work.py:2: `sum` is forbidden in this problem");
@@ -27,7 +37,8 @@ fn supplied_code_may_use_anything() {
     }
     let course = Course::with_sum();
     course.write("problems/sum/problem.toml", "time_limit = 5\nforbid = 'map'\nsupplied = 'main.py'");
-    course.write("problems/sum/main.py", "from solution import add\nprint(add(*map(int, input().split())))\n");
+    course
+        .write("problems/sum/main.py", "from solution import add\nprint(add(*map(int, input().split())))\n");
     course.write("submissions/ada/sum.py", "def add(a, b):\n    return a + b\n");
     course.write("submissions/bo/main.py", "def add(a, b):\n    return sum(map(int, [a, b]))\n");
     assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=CE:0"]);

@@ -2,15 +2,19 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::processes::accounts;
-use crate::support::{Course, assert_has, has_tool, marks, message, path_with, row, runs_slow_tests, verdicts};
+use crate::processes::Account;
+use crate::support::{
+    Course, Ran, assert_has, has_tool, marks, message, path_with, row, runs_slow_tests, verdicts,
+};
 
 const TESTS: &str = "[[test]]\nname = 'sample/a'\nstdout = '7'\n[[test]]\nname = 'secret/b'\nshell = './sum x 2> /dev/null | cat'\nstdout = '7'\n";
 const LEAKS: &str = "for (int i = 0; i < 9; i++) p = malloc(4);";
 
 /// It prints 7, and has `line` as its fifth.
 fn source(line: &str) -> String {
-    format!("#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **w) {{\nchar *p = malloc(8);\n{line}\nfree(p); puts(\"7\"); }}\n")
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **w) {{\nchar *p = malloc(8);\n{line}\nfree(p); puts(\"7\"); }}\n"
+    )
 }
 
 fn course(settings: &str) -> Option<Course> {
@@ -24,15 +28,27 @@ fn a_test_earns_its_share_if_it_is_right_and_clean() {
     course.write("submissions/clean/sum.c", source("")).write("submissions/leaks/sum.c", source(LEAKS));
     course.write("submissions/overflows/mine.c", source("if (n > 1) p[6 + n] = 1;"));
     course.write("submissions/undefined/sum.c", source("int big = 2147483647; big += n;"));
-    course.write("submissions/wrong/sum.c", source("puts(\"1\");")).write("submissions/x/sum.sh", "#!/bin/sh\necho 7\n");
+    course
+        .write("submissions/wrong/sum.c", source("puts(\"1\");"))
+        .write("submissions/x/sum.sh", "#!/bin/sh\necho 7\n");
     let report = course.run("grade --json").exits(3).json();
-    let expected = ["clean/sum=AC:100", "leaks/sum=RTE:80", "overflows/sum=RTE:90", "undefined/sum=RTE:80", "wrong/sum=WA:0", "x/sum=JE:null"];
+    let expected = [
+        "clean/sum=AC:100",
+        "leaks/sum=RTE:80",
+        "overflows/sum=RTE:90",
+        "undefined/sum=RTE:80",
+        "wrong/sum=WA:0",
+        "x/sum=JE:null",
+    ];
     assert_eq!(marks(&report), expected);
     assert_has(message(&report, "leaks"), &["memcheck/sample/a: a memory leak, of a block from sum.c:5"]);
     assert_has(message(&report, "overflows"), &["memcheck/secret/b: a heap-buffer-overflow", "mine.c:5"]);
     assert_has(message(&report, "undefined"), &["signed integer overflow, at sum.c:5"]);
     assert_has(message(&report, "x"), &["cannot be checked: only C and C++"]);
-    assert_has(&course.read("report/feedback/overflows.txt"), &["Hint: The memory check found a heap-buffer-overflow", "line 5 of mine.c"]);
+    assert_has(
+        &course.read("report/feedback/overflows.txt"),
+        &["Hint: The memory check found a heap-buffer-overflow", "line 5 of mine.c"],
+    );
     assert_eq!(marks(&course.run("grade --json").exits(3).json()), expected);
 }
 
@@ -40,11 +56,11 @@ fn a_test_earns_its_share_if_it_is_right_and_clean() {
 fn leaks_are_found_at_each_level_and_for_each_account() {
     let Some(course) = course("[memcheck]\npoints = 20") else { return };
     course.write("submissions/leaks/sum.c", source(LEAKS));
-    for (index, account) in accounts().into_iter().enumerate() {
-        for level in ["namespaces", "landlock"] {
-            let arguments = ["grade", "--json", "--no-cache", "--sandbox", level, "--out", &format!("report-{index}")];
-            let report = crate::support::Ran::from(account.grader(&course).args(arguments).output().unwrap()).exits(0).json();
-            assert_eq!(verdicts(&report, "leaks"), "AC AC RTE RTE", "{level}");
+    for account in [Account::Root, Account::Ordinary].into_iter().filter(|account| account.is_available()) {
+        for level in ["namespaces", "landlock"].into_iter().filter(|level| account.has_level(level)) {
+            let output =
+                account.grader(&course).args(["grade", "--json", "--sandbox", level]).output().unwrap();
+            assert_eq!(verdicts(&Ran::from(output).exits(0).json(), "leaks"), "AC AC RTE RTE", "{level}");
         }
     }
 }
@@ -54,9 +70,15 @@ fn the_checks_own_time_and_memory_cost_nothing() {
     if !runs_slow_tests() || !has_tool("g++") {
         return;
     }
-    let course = Course::with_manifest("memory_limit = 40\n[memcheck]\npoints = 20\n[[test]]\nname = 'a'\nstdout = '7'");
+    let course = Course::with_manifest(
+        "memory_limit = 40\n[memcheck]\npoints = 20\n[[test]]\nname = 'a'\nstdout = '7'",
+    );
     let churn = "for (int i = 0; i < 200; i++) { std::vector<char> v(1 << 20, 1); sink = v[i]; }";
-    let program = |line: &str| format!("#include <cstdio>\n#include <vector>\nvolatile char sink;\nint main() {{\n{line}\nputs(\"7\"); }}");
+    let program = |line: &str| {
+        format!(
+            "#include <cstdio>\n#include <vector>\nvolatile char sink;\nint main() {{\n{line}\nputs(\"7\"); }}"
+        )
+    };
     course.write("submissions/ada/sum.cpp", program(churn));
     course.write("submissions/bo/sum.cpp", program("std::vector<char> v(8); v.reserve(64); sink = v[20];"));
     let report = course.grade("");
@@ -76,15 +98,20 @@ fn a_check_that_finds_nothing_in_a_flawed_program_judges_nobody() {
     for path in [tools.path().into(), tools.path().join("bin/gcc")] {
         std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
     }
-    let output = course.command("grade --json").env("PATH", path_with(&tools.path().join("bin"))).output().unwrap();
-    let report = crate::support::Ran::from(output).exits(3).json();
+    let output =
+        course.command("grade --json").env("PATH", path_with(&tools.path().join("bin"))).output().unwrap();
+    let report = Ran::from(output).exits(3).json();
     assert_eq!(verdicts(&report, "ada"), "AC AC JE JE");
     assert_has(message(&report, "ada"), &["the sanitizers of C do not work here", "`leak` gets AC"]);
 }
 
 #[test]
 fn a_build_that_leaves_the_checks_out_is_told_from_a_clean_program() {
-    let (Some(course), true) = (course("[memcheck]\npoints = 20\n[build]\ncommand = 'make'"), has_tool("make")) else { return };
+    let (Some(course), true) =
+        (course("[memcheck]\npoints = 20\n[build]\ncommand = 'make'"), has_tool("make"))
+    else {
+        return;
+    };
     let makefiles = [
         ("clean", "sum: sum.o part.o\n\t$(CC) -s -o $@ $^\n"),
         ("leaks", "sum: sum.o part.o\n"),
@@ -92,28 +119,42 @@ fn a_build_that_leaves_the_checks_out_is_told_from_a_clean_program() {
         ("sets", "CC = gcc\nsum: sum.o part.o\n"),
     ];
     for (student, makefile) in makefiles {
-        course.write(&format!("submissions/{student}/Makefile"), makefile).write(&format!("submissions/{student}/part.c"), "int part;");
-        course.write(&format!("submissions/{student}/sum.c"), source(if student == "leaks" { LEAKS } else { "" }));
+        course
+            .write(&format!("submissions/{student}/Makefile"), makefile)
+            .write(&format!("submissions/{student}/part.c"), "int part;");
+        course.write(
+            &format!("submissions/{student}/sum.c"),
+            source(if student == "leaks" { LEAKS } else { "" }),
+        );
     }
     let report = course.run("grade --json").exits(3).json();
-    assert_eq!(marks(&report), ["clean/sum=AC:100", "leaks/sum=RTE:80", "partly/sum=JE:null", "sets/sum=JE:null"]);
+    assert_eq!(
+        marks(&report),
+        ["clean/sum=AC:100", "leaks/sum=RTE:80", "partly/sum=JE:null", "sets/sum=JE:null"]
+    );
     assert_has(message(&report, "partly"), &["`part.c` was compiled without the checks"]);
     assert_has(message(&report, "sets"), &["`sum` came out without the checks"]);
-    course.write("problems/sum/problem.toml", course.read("problems/sum/problem.toml").replace("'make'", "'make -e'"));
+    course.write(
+        "problems/sum/problem.toml",
+        course.read("problems/sum/problem.toml").replace("'make'", "'make -e'"),
+    );
     assert_eq!(marks(&course.grade("--student sets"))[3], "sets/sum=AC:100");
 }
 
 #[test]
 fn diagnosing_adds_a_hint_and_changes_no_mark() {
     let Some(course) = course("") else { return };
-    course.write("submissions/ada/sum.c", source("free(p); printf(\"%d\", p[0] * 0); p = 0;"));
+    course.write("submissions/ada/sum.c", source("free(p); printf(\"%d\", p[0]); p = 0;"));
     course.write("submissions/bo/sum.c", source(LEAKS)).write("submissions/cleo/sum.sh", "#!/bin/sh\n");
     let plain = course.grade("");
     assert!(!plain.to_string().contains("memory check"));
     for _ in ["afresh", "from the cache"] {
         let diagnosed = course.grade("--diagnose");
         assert_eq!(marks(&diagnosed), marks(&plain));
-        assert_has(&row(&diagnosed, "ada", "sum")["hints"][0].to_string(), &["use-after-free", "line 5 of sum.c"]);
+        assert_has(
+            &row(&diagnosed, "ada", "sum")["hints"][0].to_string(),
+            &["use-after-free", "line 5 of sum.c"],
+        );
         assert_eq!(row(&diagnosed, "bo", "sum")["hints"], serde_json::json!([]));
     }
 }
@@ -140,6 +181,9 @@ int main(int count, char **words) {
     course.write("submissions/ada/sum.c", program);
     for level in ["namespaces", "landlock"] {
         let report = course.run(&format!("grade --json --time-limit 100ms --sandbox {level}")).json();
-        assert!(verdicts(&report, "ada").starts_with("AC AC") && !verdicts(&report, "ada").contains("RTE"), "{report}");
+        assert!(
+            verdicts(&report, "ada").starts_with("AC AC") && !verdicts(&report, "ada").contains("RTE"),
+            "{report}"
+        );
     }
 }

@@ -7,7 +7,9 @@ fn the_program_is_called_by_the_id_in_any_language_and_its_name_is_never_run() {
     if !has_tool("python3") || !has_tool("gcc") {
         return;
     }
-    let course = Course::with_manifest("[[test]]\nname = 'a'\nshell = 'mkdir d && cd d && ../sum \"x y\" | tr x z; ls ..'\nstdout = \"z y\\nd\\nsum\"");
+    let course = Course::with_manifest(
+        "[[test]]\nname = 'a'\nshell = 'mkdir d && cd d && ../sum \"x y\" | tr x z; ls ..'\nstdout = \"z y\\nd\\nsum\"",
+    );
     let trap = "sum '$(touch ..\u{2215}made; touch made)' `touch made`";
     course.write(&format!("submissions/$(touch made)/{trap}.py"), "import sys, helper\nprint(sys.argv[1])\n");
     course.write("submissions/$(touch made)/helper.py", "unused = 1\n");
@@ -30,9 +32,15 @@ fn a_status_above_128_is_a_signal_unless_it_is_expected() {
         ("./sum 0; exit 2", "0", "RTE"),
         ("./sum 0 | no-such-tool", "0", "JE"),
     ];
-    let tests = lines.iter().enumerate().map(|(name, (line, exit, _))| format!("[[test]]\nname = '{name}'\nshell = '{line}'\nexit = {exit}\n"));
+    let tests = lines.iter().enumerate().map(|(name, (line, exit, _))| {
+        format!("[[test]]\nname = '{name}'\nshell = '{line}'\nexit = {exit}\n")
+    });
     let course = Course::with_manifest(&String::from_iter(tests));
-    let report = course.write("submissions/ada/sum.sh", "#!/bin/sh\nkill -$1 $$\n").run("grade --json").exits(3).json();
+    let report = course
+        .write("submissions/ada/sum.sh", "#!/bin/sh\nkill -$1 $$\n")
+        .run("grade --json")
+        .exits(3)
+        .json();
     assert_eq!(verdicts(&report, "ada"), lines.map(|(.., verdict)| verdict).join(" "));
     assert_has(message(&report, "ada"), &["needs `no-such-tool`"]);
 }
@@ -69,7 +77,7 @@ fn lines_in_files_are_judged_byte_for_byte() {
     let report = course.grade("--time-limit 5s --show-tests");
     assert_eq!(report["warnings"], serde_json::json!([]));
     assert_eq!(["ada", "bo", "cleo"].map(|student| verdicts(&report, student)), ["AC AC", "WA WA", "WA AC"]);
-    assert_has(&course.read("report/feedback/bo.txt"), &["Copies into a file", "in tests-out/2.other"]);
+    assert_has(&course.read("report/feedback/bo.txt"), &["Copies into a file", "in tests-out/2.other", "but the spacing is not"]);
     course.write("problems/sum/tests/pre", "echo broken >&2; false\n");
     course.run("grade --time-limit 5s").exits(3).says(&["tests/pre failed with exit status 1. broken"]);
 }

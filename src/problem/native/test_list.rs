@@ -228,7 +228,8 @@ impl Reader<'_> {
             let given = test.files.iter().chain(command.shared_files.iter()).map(|file| &file.name);
             let given: BTreeSet<_> =
                 given.chain(command.expected_files.iter().map(|(name, _)| name)).collect();
-            let beside = root.join(&test.name).with_file_name("");
+            // Arguments in a file may mean the files beside it.
+            let beside = if command.shell.is_some() { self.folder.into() } else { root.join(&test.name).with_file_name("") };
             let is_forgotten = |word: &&str| {
                 let is_problems = [self.folder, &beside].iter().any(|folder| folder.join(word).is_file());
                 !word.starts_with('/')
