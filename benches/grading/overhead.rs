@@ -71,18 +71,26 @@ pub fn against_the_floor() {
 pub fn command_tests() {
     let plain = class(4, 500, "sum.c", c_source);
     let reads_file = "FILE *in = fopen(words[count - 1], \"r\"); long a, b; return";
-    let source = |student| c_source(student).replace("void", "int count, char **words").replace("long a, b; return scanf(", &format!("{reads_file} fscanf(in, "));
+    let source = |student| {
+        c_source(student)
+            .replace("void", "int count, char **words")
+            .replace("long a, b; return scanf(", &format!("{reads_file} fscanf(in, "))
+    };
     let (with_files, mut manifest) = (class(4, 0, "sum.c", source), "time_limit = 1\n".to_owned());
     for test in 0..500 {
         with_files.write(&format!("problems/sum/data/{test}.txt"), format!("{test} 7\n"));
         let (file, answer) = (format!("'data/{test}.txt'"), test + 7);
-        manifest += &format!("[[test]]\nname = '{test}'\nargs = ['-v', {file}]\nfiles = [{file}]\nstdout = '{answer}'\n");
+        manifest += &format!(
+            "[[test]]\nname = '{test}'\nargs = ['-v', {file}]\nfiles = [{file}]\nstdout = '{answer}'\n"
+        );
     }
     with_files.write("problems/sum/problem.toml", manifest);
     for level in ["namespaces", "landlock"] {
         let grade = |course| cold(course, &format!("--require-accepted -j1 --sandbox {level}"));
         let [plain, with_files] = medians(ROUNDS, || [grade(&plain), grade(&with_files)]);
-        println!("  4 C submissions on 500 tests under {level}: plain {plain:.3} s, with arguments and a file {with_files:.3} s");
+        println!(
+            "  4 C submissions on 500 tests under {level}: plain {plain:.3} s, with arguments and a file {with_files:.3} s"
+        );
         against("with them over plain", with_files / plain, ..=1.5);
     }
 }

@@ -26,9 +26,15 @@ const WORTH_PRECOMPILING: usize = 3;
 
 #[derive(Serialize)]
 pub enum Plan {
-    Recipe(Recipe),
+    Recipe(Box<Recipe>),
     /// A built-in solver, with the toolchain of ready executables.
     Solver(&'static str, Arc<Toolchain>),
+}
+
+impl From<Recipe> for Plan {
+    fn from(recipe: Recipe) -> Self {
+        Self::Recipe(Box::new(recipe))
+    }
 }
 
 impl Plan {
@@ -48,7 +54,7 @@ impl Engine {
             return Err(Fault::rejected(reason));
         }
         let plan = match problem.build_for(code) {
-            Some(build) => Plan::Recipe(self.recipe_of_tree(problem, build, sources)?),
+            Some(build) => self.recipe_of_tree(problem, build, sources)?.into(),
             None => self.plan(problem, code, problem.supplied_for(&sources.language))?,
         };
         // The rule is for students, and a reference may take the short way.
@@ -84,8 +90,8 @@ impl Engine {
         let recipe = |sources| Recipe::new(toolchain.clone(), sources, &setting);
         Ok(match code {
             Code::Solver(name) | Code::Kit(name) => Plan::Solver(name, toolchain.clone()),
-            Code::Sources(sources) => Plan::Recipe(recipe(sources)?),
-            Code::Scripted(sources) => Plan::Recipe(recipe(sources)?.with_build_script()),
+            Code::Sources(sources) => recipe(sources)?.into(),
+            Code::Scripted(sources) => recipe(sources)?.with_build_script().into(),
         })
     }
 
@@ -253,7 +259,7 @@ impl Engine {
                 "{name} does not work in the sandbox, where its hello program fails ({cause}); {advice}"
             ))
         };
-        let (program, _) = self.make(&Plan::Recipe(recipe)).map_err(|fault| broken(&fault.message))?;
+        let (program, _) = self.make(&recipe.into()).map_err(|fault| broken(&fault.message))?;
         let test = &TestSpec { answer: Data::from_bytes(b"hello\n"), ..TestSpec::default() };
         let limits = Limits { time: Duration::from_secs(20), memory: Size::mib(1024), output: Size::mib(1) };
         let spec = RunSpec { test, limits, checker: None, interactor: None };

@@ -10,7 +10,7 @@ use crate::language::Language;
 use crate::language::sources::{SourceFile, Sources};
 use crate::problem::Problem;
 use crate::source::forbid::{self, Code, Finding};
-use crate::source::{self, Dialect, words};
+use crate::source::{self, Dialect, quoted_include, words};
 
 impl Engine {
     /// `language` is the one that the program is built as.
@@ -47,6 +47,16 @@ impl Engine {
             .iter()
             .filter(|file| (is_code(&file.name) || is_entry(&file.name)) && !is_replaced(&file.name));
         let mut texts = own.map(read).collect::<Result<Vec<_>, _>>()?;
+        // Templates are often kept in files such as `list.tpp`.
+        let included: HashSet<_> = texts
+            .iter()
+            .flat_map(|(_, text)| text.lines().filter_map(quoted_include))
+            .map(base_name)
+            .collect();
+        let is_included =
+            |file: &&SourceFile| !is_code(&file.name) && included.contains(&base_name(&file.name));
+        let included = sources.files.iter().filter(is_included).filter(|file| !is_replaced(&file.name));
+        let included = included.map(read).collect::<Result<Vec<_>, _>>()?;
         if language.is_script() && sources.entry.is_some() {
             let callers = supplied
                 .iter()
@@ -59,13 +69,15 @@ impl Engine {
         let code: Option<Vec<_>> =
             texts.iter().map(|(name, text)| Some(Code { name, text, dialect: dialect(name)? })).collect();
 
-        let Some(code) = code.filter(|code| !code.is_empty()) else {
+        let Some(mut code) = code.filter(|code| !code.is_empty()) else {
             let name = &language.name;
             self.warn(format!(
                 "{id}: `forbid` is not checked in this language, so read these programs yourself: {name}"
             ));
             return Ok(());
         };
+        let dialect = if is_c { Dialect::C } else { Dialect::Cpp };
+        code.extend(included.iter().map(|(name, text)| Code { name, text, dialect }));
         match forbid::find(forbidden, &code) {
             Finding::Used { forbidden, file, line } => {
                 Err(Fault::rejected(format!("{file}:{line}: `{forbidden}` is forbidden in this problem")))
@@ -76,14 +88,18 @@ impl Engine {
             Finding::Clean(doubts) => {
                 for name in doubts {
                     self.warn(format!(
-                        "{id}: some programs define a method `{name}`, so their calls of any method of that name \
-                         were not counted as forbidden"
+                        "{id}: some programs define their own `{name}`, and calls that may be of the forbidden one \
+                         were taken for theirs"
                     ));
                 }
                 Ok(())
             }
         }
     }
+}
+
+fn base_name(path: &str) -> String {
+    crate::files::name_of(path.as_ref())
 }
 
 /// Spare scripts come along with a program, such as its author's own tests, which may use anything. This

@@ -47,7 +47,7 @@ impl Engine {
                 .get_or_init(|| self.blindness_of(toolchain));
             blindness.clone().map_or(Ok(()), Err)?;
         }
-        let build = |checks| self.make(&Plan::Recipe(recipe.checked(checks))).map(|(program, _)| program);
+        let build = |checks| self.make(&recipe.checked(checks).into()).map(|(program, _)| program);
         match build(Checks::Unoptimised) {
             Err(fault) if fault.is_submissions() => build(Checks::AsUsual)
                 .map_err(|_| Fault::problem(format!("it does not build with the checks: {fault}"))),
@@ -69,7 +69,7 @@ impl Engine {
 
     fn try_checks(&self, toolchain: &Arc<Toolchain>) -> Result<(), Fault> {
         let recipe = Recipe::of_text(toolchain, FLAWED).checked(Checks::Unoptimised);
-        let (program, _) = self.make(&Plan::Recipe(recipe))?;
+        let (program, _) = self.make(&recipe.into())?;
         let by_itself = |flaw: &str| Invocation { args: vec![flaw.into()], ..Invocation::default() };
         let mut trials: Vec<_> =
             TRIALS.iter().map(|(flaw, words)| (by_itself(flaw), *flaw, *words)).collect();

@@ -51,13 +51,15 @@ impl Task<'_> {
             }
             Err(fault) => engine.confine(fault)?.about("its memory cannot be checked:"),
         };
-        let (problem, is_c) = (self.subject.prepared.problem, self.is_c_or_cpp());
+        let problem = self.subject.prepared.problem;
+        // A reference that cannot be checked still vouches for the answers, and students may be checkable.
+        let is_excused = problem.is_reference(self.subject.code);
         if self.second_runs().is_empty() {
             engine.warn(format!("{}: --diagnose has no hint for some programs. Of one, {fault}", problem.id));
+        } else if is_excused && self.is_c_or_cpp() {
+            engine.warn(format!("{}: a reference is taken to be clean, though {fault}", problem.id));
         }
         for index in self.second_runs() {
-            // A reference in another language still vouches for the answers.
-            let is_excused = !is_c && problem.is_reference(self.subject.code);
             self.record(
                 index,
                 if is_excused { self.first_run_of(index) } else { Judgement::of_fault(&fault) },

@@ -28,6 +28,8 @@ pub struct Manner {
     pub fails_fast: bool,
     /// The first failure of a C or C++ program is run again under the memory checks, for a hint.
     pub diagnoses: bool,
+    /// The second runs of `[memcheck]` are of no interest, and are skipped.
+    pub only_first_runs: bool,
 }
 
 /// A program to grade, on a problem and under limits.
@@ -126,6 +128,7 @@ impl<'a> Task<'a> {
 
     fn is_skipped(&self, test: usize) -> bool {
         test > self.first_failure.load(Ordering::Relaxed)
+            || self.manner.only_first_runs && self.is_second_run(test)
     }
 
     pub fn is_due(&self, test: usize) -> bool {

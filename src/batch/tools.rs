@@ -23,7 +23,7 @@ pub struct Tool {
 enum Body {
     /// The grader's own code needs no sandbox.
     Kit(&'static Kit),
-    Built(Executable),
+    Built(Box<Executable>),
 }
 
 impl Engine {
@@ -35,7 +35,7 @@ impl Engine {
             return Ok(Tool { name, key: Digest::of(&kit.name), body: Body::Kit(kit) });
         }
         let built = self.build_own(problem, program, false)?;
-        Ok(Tool { name, key: built.key, body: Body::Built(built) })
+        Ok(Tool { name, key: built.key, body: Body::Built(Box::new(built)) })
     }
 
     pub(super) fn validators(&self, problem: &Problem) -> Result<Vec<Tool>, Fault> {

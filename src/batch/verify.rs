@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Engine, Event, Prepared};
 use crate::digest::Digest;
 use crate::judge::Invocation;
-use crate::problem::{Expectation, Origin, Problem, Rule, Test};
+use crate::problem::{Expectation, Origin, Problem, Rule};
 use crate::score::Score;
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -20,11 +20,10 @@ impl Engine {
         let problem = prepared.problem;
         self.warn_of_duplicates(prepared);
         // A command without input has nothing for a validator to read.
-        let has_input = |test: &Test| !matches!(&test.input, Origin::Written(text) if text.is_empty());
+
         let inputs: Vec<_> =
-            problem.first_runs().filter(|(_, test)| has_input(test)).map(|(index, _)| index).collect();
-        if problem.validators.is_empty() && inputs.iter().any(|&index| problem.tests[index].command.is_none())
-        {
+            problem.first_runs().filter(|(_, test)| test.has_input()).map(|(index, _)| index).collect();
+        if problem.validators.is_empty() && inputs.iter().any(|&index| problem.tests[index].is_plain()) {
             self.warn(format!("{}: there is no validator, so the inputs are not checked", problem.id));
         }
         self.tell(Event::Stage(&format!("{}: validating", problem.id), inputs.len()));

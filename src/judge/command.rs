@@ -3,7 +3,6 @@
 use std::io;
 
 use anyhow::{Result, bail};
-use itertools::Itertools;
 
 use super::CommandLine;
 use super::tool::{LIMITS, how_it_failed, last_words};
@@ -48,8 +47,13 @@ impl CommandLine {
         let in_bash = |script: String| vec![bash.display().to_string(), "-c".into(), script, "bash".into()];
         let mut command = Command { args: in_bash(script_of(shell)?), name: None, ..program };
         if !shell.setup.is_empty() {
-            let script = format!("eval {} >&2 && env -0", shlex::try_quote(&shell.setup)?);
-            command.env = set_up(Command::new(in_bash(script), command.env, LIMITS), sandbox)?;
+            // A trap, since the script may well end with `exit 0`.
+            let script =
+                format!("exec 9>&1 >&2; trap 'env -0 >&9' EXIT; eval {}", shlex::try_quote(&shell.setup)?);
+            let exported = set_up(Command { args: in_bash(script), ..command.clone() }, sandbox)?;
+            // The first setting of a name counts, and the script must not switch the memory checks off.
+            command.env.retain(|setting| command.may_trace && setting.contains("SAN_OPTIONS="));
+            command.env.extend(exported);
         }
         Ok(command)
     }
@@ -67,7 +71,7 @@ fn script_of(shell: &Shell) -> Result<String> {
     }
     let [before, line, after] = [&shell.before, &shell.line, &shell.after].map(|text| shlex::try_quote(text));
     let quietly = "< /dev/null > /dev/null 2>&1";
-    Ok(format!("eval {} {quietly}; eval {}; set -- $?; eval {} {quietly}; exit $1", before?, line?, after?))
+    Ok(format!("eval {} {quietly}; eval {}; set -- $?; (eval {}) {quietly}; exit $1", before?, line?, after?))
 }
 
 /// Runs the set-up script, and returns the environment that it leaves.
@@ -78,5 +82,8 @@ fn set_up(command: Command, sandbox: &mut Sandbox) -> Result<Vec<String>> {
     if outcome.usage.ending != Ending::Exited(0) {
         bail!(Fault::problem(format!("tests/pre {}. {}", how_it_failed(&outcome), last_words(&outcome))));
     }
-    Ok(String::from_utf8_lossy(&printed).split_terminator('\0').map(String::from).collect_vec())
+    if printed.is_empty() {
+        bail!(Fault::problem("tests/pre replaced its shell or its EXIT trap, so its variables are lost"));
+    }
+    Ok(String::from_utf8_lossy(&printed).split_terminator('\0').map(String::from).collect())
 }

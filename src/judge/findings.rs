@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Judgement;
 use crate::hint::{Hint, Place};
-use crate::language::FINDINGS;
+use crate::language::{FINDINGS, SourceLines};
 use crate::sandbox::Sandbox;
 use crate::text::{from_output, pattern, printable, shorten};
 use crate::verdict::Verdict;
@@ -15,7 +15,7 @@ const MOST_READ: u64 = 64 * 1024;
 const LINES_SHOWN: usize = 40;
 
 /// What a report says, and the kind that this is. A program can write a report itself, so only these words
-/// reach a hint, which the student sees even for a hidden test.
+/// and a line that its source has reach a hint, which the student sees even for a hidden test.
 const KINDS: &[(&str, &str)] = &[
     ("detected memory leaks", "a memory leak"),
     ("heap-buffer-overflow", "a heap-buffer-overflow, which is an access outside a block from malloc or new"),
@@ -50,7 +50,7 @@ const BREAKDOWNS: [&str; 6] =
     ["fatal error", "CHECK failed", "failed to allocate", "Shadow memory", "out-of-memory", "failed to mmap"];
 
 /// A finding outranks whatever else came of the run. `sources` are those that its place may be in.
-pub fn apply(judgement: Judgement, sandbox: &Sandbox, sources: &[Vec<String>]) -> Judgement {
+pub fn apply(judgement: Judgement, sandbox: &Sandbox, sources: &[Vec<SourceLines>]) -> Judgement {
     let read = |name: String| {
         let mut bytes = Vec::new();
         sandbox.collect(&name)?.take(MOST_READ).read_to_end(&mut bytes).ok()?;
@@ -88,7 +88,7 @@ pub fn apply(judgement: Judgement, sandbox: &Sandbox, sources: &[Vec<String>]) -
 }
 
 /// The first place in one of these files, which is where the program did it and not where a library did.
-fn place_in(report: &str, sources: &[String]) -> Option<Place> {
+fn place_in(report: &str, sources: &[SourceLines]) -> Option<Place> {
     let is_programs = |line: &&str| {
         !["/usr/", "sanitizer_common", "libsanitizer", "sysdeps"].iter().any(|sign| line.contains(sign))
     };
@@ -100,10 +100,10 @@ fn place_in(report: &str, sources: &[String]) -> Option<Place> {
                 .is_some_and(|before| before.is_empty() || before.ends_with([' ', '/']))
         };
         // A Makefile may have compiled it from within its folder.
-        let by_base = || sources.iter().find(|name| is_named(name.rsplit('/').next().unwrap_or(name)));
-        let file =
-            sources.iter().filter(|name| is_named(name)).max_by_key(|name| name.len()).or_else(by_base)?;
-        Some(Place { file: file.clone(), line: found[2].parse().ok()? })
+        let by_base = || sources.iter().find(|(name, _)| is_named(name.rsplit('/').next().unwrap_or(name)));
+        let by_path = sources.iter().filter(|(name, _)| is_named(name)).max_by_key(|(name, _)| name.len());
+        let (file, lines) = by_path.or_else(by_base)?;
+        Some(Place { file: file.clone(), line: found[2].parse().ok().filter(|line| line <= lines)? })
     })
 }
 

@@ -1,6 +1,7 @@
 //! [`Executable`]: a built program, and how it is loaded into a sandbox.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -20,6 +21,9 @@ use crate::units::Size;
 /// The grader keeps it beside a build, and it is no part of the program.
 pub const LOG_FILE: &str = ".build-log";
 
+/// A source's name, and how many lines it has.
+pub type SourceLines = (String, usize);
+
 /// It owns its folder.
 pub struct Executable {
     /// A hash of all that went into it, which is what it serializes as.
@@ -34,7 +38,7 @@ pub struct Executable {
     data_files: Vec<(String, Size)>,
     compiled_files: Vec<String>,
     /// Set if it was built with the sanitizers: the sources that a finding may name, its author's first.
-    pub checked_sources: Option<[Vec<String>; 2]>,
+    pub checked_sources: Option<[Vec<SourceLines>; 2]>,
 }
 
 impl Executable {
@@ -47,8 +51,12 @@ impl Executable {
         let mut built = Self::of(recipe.main.clone(), recipe.toolchain.clone(), key, folder);
         if recipe.checks.is_some() {
             let is_code = |name: &&String| recipe.c_compilers().any(|own| own.language.has_code(name));
-            let (supplied, own) =
-                recipe.files.keys().filter(is_code).cloned().partition(|name| recipe.supplied.contains(name));
+            let [mut own, mut supplied] = [Vec::new(), Vec::new()];
+            for name in recipe.files.keys().filter(is_code) {
+                let lines = BufReader::new(recipe.files[name].reader()?).split(b'\n').count();
+                if recipe.supplied.contains(name) { &mut supplied } else { &mut own }
+                    .push((name.clone(), lines));
+            }
             built.checked_sources = Some([own, supplied]);
         }
         if let Some(tree) = &recipe.tree {

@@ -26,7 +26,7 @@ pub use self::arrange::Setting;
 pub use self::build::{Compiled, Prebuilt, build_library, precompile_header};
 pub use self::catalog::Languages;
 pub use self::definition::{Author, Definition, Language};
-pub use self::executable::{Executable, LOG_FILE};
+pub use self::executable::{Executable, LOG_FILE, SourceLines};
 pub use self::own_build::OwnBuild;
 pub use self::recipe::{BuildLimits, Checks, Recipe};
 pub use self::sanitizers::FINDINGS;

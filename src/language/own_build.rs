@@ -35,9 +35,15 @@ impl OwnBuild {
         supplied: Vec<SourceFile>,
         languages: &Languages,
     ) -> Self {
-        let names = commands_in(&command).chain(run.first().map(String::as_str)).unique();
-        let tools = names.filter_map(|name| languages.providing(name)).collect();
+        let names = commands_in(&command).into_iter().chain(run.first().cloned()).unique();
+        let tools = names.filter_map(|name| languages.providing(&name)).collect();
         Self { command, run, required, supplied, tools }
+    }
+
+    /// The words of the two commands, among which are the folders that they look in.
+    pub fn words(&self) -> Vec<String> {
+        let words = self.command.split_whitespace().chain(self.run.iter().map(String::as_str));
+        words.flat_map(|word| word.trim_start_matches("./").split('/').next()).map(String::from).collect()
     }
 
     /// All that the build of this tree may call. The first is the one that the program counts as written in.
@@ -46,14 +52,12 @@ impl OwnBuild {
             sources.files.iter().chain(&self.supplied).filter_map(|file| languages.of_file(&file.name));
         let counts = of_files.counts_by(|language| &language.id);
         let present = counts.keys().filter_map(|id| languages.get(id));
-        // Scripts beside compiled code are most likely its tests.
-        let rank = |language: &&Language| {
-            (
-                language.is_script(),
-                language.id != sources.language,
-                Reverse(counts[&language.id]),
-                language.id.clone(),
-            )
+        // Unless `run` names their interpreter, scripts beside compiled code are most likely its tests.
+        let is_run =
+            |language: &Language| self.run.first().is_some_and(|program| language.tools.contains(program));
+        let rank = |language: &&'a Language| {
+            let is_other = language.id != sources.language;
+            (!is_run(language), language.is_script(), is_other, Reverse(counts[&language.id]), &language.id)
         };
         let mut all: Vec<_> = present.sorted_by_key(rank).collect();
         if all.is_empty() {

@@ -11,25 +11,34 @@ use crate::text::{is_among, pattern};
 /// A build that lacks one of these lacks a tool, whoever wrote the line that calls it.
 const BUILD_TOOLS: &str = "ar as bison c++ cargo cc clang clang++ cmake flex g++ gcc go gradle java javac ld lex make \
     meson mvn ninja node pkg-config python3 ranlib rustc yacc";
+/// They are in no folder, and are never missing.
+const BUILT_INS: &str = ". : [[ alias break case cd command continue declare done esac eval exit export fi for \
+    function let local read return set shift shopt source trap type ulimit umask unset wait }";
 /// The next word is a command too.
 const LEADING_WORDS: &str = "! { do elif else env exec if then time until while";
 
 /// The names of the commands in a line, without those that are given by their path.
-pub fn commands_in(line: &str) -> impl Iterator<Item = &str> {
+pub fn commands_in(line: &str) -> Vec<String> {
+    // Quotes and here-documents hold data, which may be the input of a student's own shell.
+    let code = pattern!(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|<<-?\s*['"\w].*"#).replace_all(line, "''");
     let is_command = |word: &&str| !word.contains('=') && !is_among(word, LEADING_WORDS);
-    let commands = line.split(['&', '|', ';', '(', '`', '\n']);
-    let names = commands.filter_map(move |command| command.split_whitespace().find(is_command));
-    names.filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || "_+.-".contains(c)))
+    let commands = code.split(['&', '|', ';', '(', '`', '\n']);
+    let names = commands.filter_map(|command| command.split_whitespace().find(is_command));
+    let is_plain =
+        |name: &&str| pattern!(r"^[A-Za-z_][\w+.-]*$").is_match(name) && !is_among(name, BUILT_INS);
+    names.map(|name| name.trim_end_matches(')')).filter(is_plain).map(String::from).collect()
 }
 
-/// The command of `line` that a shell did not find, by its complaint in `output`.
-pub fn missing_command<'a>(line: &str, output: &'a str) -> Option<&'a str> {
-    not_found(output).find(|name| commands_in(line).any(|own| own == *name))
+/// The command of a test's line that bash did not find, by its complaint in `stderr`.
+pub fn missing_command<'a>(line: &str, stderr: &'a str) -> Option<&'a str> {
+    let complaints = stderr.lines().filter(|said| said.starts_with("bash: "));
+    complaints.flat_map(not_found).find(|name| commands_in(line).iter().any(|own| own == name))
 }
 
 /// The same for a build, in which a Makefile may be what calls the tool.
 pub(super) fn missing_tool<'a>(line: &str, output: &'a str) -> Option<&'a str> {
-    missing_command(line, output).or_else(|| not_found(output).find(|name| is_among(name, BUILD_TOOLS)))
+    not_found(output)
+        .find(|name| is_among(name, BUILD_TOOLS) || commands_in(line).iter().any(|own| own == name))
 }
 
 /// A program can print such a complaint too, so a name counts only if the system really lacks it.
@@ -81,8 +90,10 @@ mod tests {
     #[test]
     fn only_a_command_that_the_machine_lacks_is_missing() {
         let line = "cd src && CC=cc maek -j2 all; if ./x; then sort f | uniq; fi";
-        assert_eq!(Vec::from_iter(commands_in(line)), ["cd", "maek", "sort", "uniq", "fi"]);
-        assert_eq!(missing_command(line, "/bin/sh: 1: maek: not found\n"), Some("maek"));
+        assert_eq!(commands_in(line), ["maek", "sort", "uniq"]);
+        assert_eq!(commands_in("printf 'a; b' | ./shell \"c | d\" <<END\ne\nEND"), ["printf"]);
+        assert_eq!(missing_command(line, "mysh: maek: command not found\n"), None);
+        assert_eq!(missing_tool(line, "/bin/sh: 1: maek: not found\n"), Some("maek"));
         assert_eq!(missing_command(line, "bash: line 1: maek: command not found\n"), Some("maek"));
         assert_eq!(missing_command(line, "bash: line 1: sort: command not found\n"), None);
         assert_eq!(missing_tool("make", "make: gccc: No such file or directory\n"), None);

@@ -43,7 +43,7 @@ pub enum Text {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Shell {
     pub line: String,
-    /// These two run in the same shell as the line. What they print, and how they end, is not judged.
+    /// These two run in the line's shell, around it. What they print is not judged, nor is their status.
     pub before: String,
     pub after: String,
     /// Runs first, in a shell of its own and outside the limits.

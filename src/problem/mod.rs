@@ -13,6 +13,7 @@ mod package;
 mod places;
 mod polygon;
 mod program;
+mod test;
 mod test_files;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,9 +32,9 @@ pub use self::groups::{Aggregate, CustomGrading, DEFAULT_POINTS, Group, Member, 
 pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
 pub use self::program::{Code, Program};
-use crate::check::Matcher;
+use self::test::is_sample;
+pub use self::test::{Call, CreditRule, Origin, Test};
 use crate::course::Course;
-use crate::digest;
 use crate::encoding::Encoding;
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::language::{BuildLimits, Language, Languages, OwnBuild};
@@ -135,61 +136,6 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Test {
-    pub name: String,
-    pub input: Origin,
-    /// Without one, the first reference's output is taken; without that too, an empty file.
-    #[serde(serialize_with = "digest::by_content_if_any")]
-    pub answer: Option<PathBuf>,
-    /// Its scoring group, or else its folder.
-    pub group: String,
-    /// Whether feedback may show its data.
-    pub visible: bool,
-    pub matcher: Matcher,
-    pub exit: Exit,
-    pub credit: CreditRule,
-    /// The arguments of the submission.
-    pub args: Vec<String>,
-    pub checker_args: Vec<String>,
-    /// The arguments of each of the problem's validators, in order; none where the list ends.
-    pub validator_args: Vec<Vec<String>>,
-    /// Put into the submission's working folder.
-    pub files: Vec<SourceFile>,
-    pub command: Option<Box<Command>>,
-    /// The index of the test that this one runs again, under the memory checks.
-    pub repeats: Option<usize>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub enum Origin {
-    File(#[serde(serialize_with = "digest::by_content")] PathBuf),
-    Generated(Call),
-    /// The manifest itself holds it.
-    Written(String),
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Call {
-    pub program: Program,
-    pub args: Vec<String>,
-}
-
-/// What a score from a checker means on a test.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum CreditRule {
-    /// The test is worth this much, and a checker may give a share of it or up to that many points.
-    UpTo(f64),
-    /// As `UpTo`, but testlib's `points` are points rather than a share.
-    PointsUpTo(f64),
-    /// testlib's `points` are a percentage of what the test is worth.
-    Percent,
-    /// A score is the checker's mistake.
-    PassFail,
-    /// The checker must give points, and any number is a pass.
-    Unbounded,
 }
 
 /// A problem without `[build]` hashes as it did before there was one, so that its stored rows stay fresh.
@@ -302,7 +248,7 @@ impl Problem {
 
     /// The test whose settings a generated input takes.
     pub fn plain_test(&self) -> Option<&Test> {
-        self.tests.iter().rfind(|test| test.command.is_none() && test.repeats.is_none())
+        self.tests.iter().rfind(|test| test.is_plain() && test.repeats.is_none())
     }
 
     /// With their indices, the tests that are not run again under the memory checks.
@@ -363,53 +309,4 @@ impl Problem {
             self.tests.iter().flat_map(|test| test.input_file().into_iter().chain(test.answer_files()));
         files.map(place).chain([self.path.clone()]).collect()
     }
-}
-
-impl Test {
-    fn new(name: String, input: Origin, answer: Option<PathBuf>) -> Self {
-        Self {
-            group: name.rsplit_once('/').map_or("", |(folder, _)| folder).into(),
-            visible: is_sample(&name),
-            name,
-            input,
-            answer,
-            matcher: Matcher::default(),
-            exit: Exit::Zero,
-            credit: CreditRule::PassFail,
-            args: Vec::new(),
-            checker_args: Vec::new(),
-            validator_args: Vec::new(),
-            files: Vec::new(),
-            command: None,
-            repeats: None,
-        }
-    }
-
-    fn input_file(&self) -> Option<&Path> {
-        match &self.input {
-            Origin::File(path) => Some(path),
-            Origin::Generated(_) | Origin::Written(_) => None,
-        }
-    }
-
-    fn answer_files(&self) -> impl Iterator<Item = &Path> {
-        self.answer
-            .as_deref()
-            .into_iter()
-            .chain(self.command.iter().flat_map(|command| command.answer_files()))
-    }
-
-    /// Whether standard output is judged, though nothing says what it should be.
-    pub fn lacks_answer(&self) -> bool {
-        let is_settled = |command: &Command| command.stdout.is_some() || command.ignores_stdout;
-        self.answer.is_none() && !self.command.as_deref().is_some_and(is_settled)
-    }
-}
-
-/// Under `sample/`, or named `sample*`; but never under a folder that says that it is secret.
-fn is_sample(test: &str) -> bool {
-    let test = test.to_lowercase();
-    let (folders, name) = test.rsplit_once('/').unwrap_or(("", &test));
-    let is_under = |names: &str| folders.split('/').any(|folder| crate::text::is_among(folder, names));
-    (name.starts_with("sample") || is_under("sample samples")) && !is_under("secret hidden private")
 }

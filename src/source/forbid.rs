@@ -1,13 +1,13 @@
 //! [`Forbidden`]: a keyword, name or import that a problem rules out, and finding where a program uses it.
 //!
-//! Types are not known here. So where a program defines a method, every call of a method of that name is
-//! taken for its own, and that is reported as a doubt.
+//! Types are not known here. So where a program defines a method or overloads a function, every call of that
+//! name is taken for its own, and that is reported as a doubt.
 
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::names::{ImportPath, Names, Scope, Word, is_name, segments};
+use super::names::{ImportPath, Names, Scope, Surroundings, Word, is_name, segments};
 use super::syntax::{Dialect, PARSED_BYTES, Parser};
 use crate::text::is_among;
 
@@ -29,7 +29,7 @@ pub struct Code<'a> {
 }
 
 pub enum Finding<'a> {
-    /// With the forbidden names that the program has as methods of its own, and also calls on other objects.
+    /// With the forbidden names that the program defines itself, where a call may yet be of the forbidden one.
     Clean(BTreeSet<&'a str>),
     Used {
         forbidden: &'a str,
@@ -96,6 +96,21 @@ struct File<'c, 'a> {
     names: Names,
 }
 
+impl File<'_, '_> {
+    fn is_called(&self, word: &Word) -> bool {
+        self.code
+            .text
+            .get(word.offset + word.text.len()..)
+            .is_some_and(|rest| rest.trim_start().starts_with('('))
+    }
+
+    /// Whether a member needs no object before it where this word stands. An enumerator never does.
+    fn can_name_members(&self, word: &Word) -> bool {
+        let is_in_class = word.surroundings == Surroundings::Class || word.is_in_macro;
+        self.code.dialect.has_implied_this() && (is_in_class || !self.is_called(word))
+    }
+}
+
 struct Program<'p> {
     code: &'p [Code<'p>],
     globals: HashSet<&'p str>,
@@ -104,7 +119,7 @@ struct Program<'p> {
 
 enum Meaning {
     Own,
-    /// A method that the program has, called on an object that may be of another type.
+    /// The program has it, but the types decide whether that is the one which is called.
     LikelyOwn,
     /// Each full name that it may stand for.
     Foreign(Vec<Vec<String>>),
@@ -130,7 +145,11 @@ impl Program<'_> {
                 Meaning::Foreign(paths) if paths.iter().any(|path| path.ends_with(&forbidden.path)) => {
                     return Some(import.map_or(word.offset, |import| import.min(word.offset)));
                 }
-                Meaning::LikelyOwn if forbidden.path.len() == 1 => drop(doubts.insert(&forbidden.written)),
+                Meaning::LikelyOwn
+                    if forbidden.path.len() == 1 || forbidden.path == ["std", forbidden.name()] =>
+                {
+                    _ = doubts.insert(&forbidden.written)
+                }
                 _ => {}
             }
         }
@@ -172,14 +191,18 @@ impl Program<'_> {
                 }
             };
         }
-        let Some(access) = word.access else { return Meaning::Own };
         let name = word.text.as_str();
+        let Some(access) = word.access else {
+            let opens_std =
+                file.names.imports.iter().any(|import| import.is_wildcard && import.path == ["std"]);
+            let may_overload = opens_std && self.globals.contains(name) && file.is_called(word);
+            return if may_overload { Meaning::LikelyOwn } else { Meaning::Own };
+        };
+        let is_certain = access.is_path || is_self && length == 2;
         match (self.members.contains(name), self.globals.contains(name)) {
-            (true, _) if !access.is_path && !(is_self && length == 2) && file.code.dialect != Dialect::C => {
-                Meaning::LikelyOwn
-            }
-            (true, _) => Meaning::Own,
-            (_, true) if access.is_path || is_self && length == 2 => Meaning::Own,
+            (true, _) | (_, true) if is_certain => Meaning::Own,
+            (true, _) if file.code.dialect == Dialect::C || !file.is_called(word) => Meaning::Own,
+            (true, _) => Meaning::LikelyOwn,
             _ => Meaning::Foreign(vec![vec![word.text.clone()]]),
         }
     }
@@ -187,8 +210,14 @@ impl Program<'_> {
     fn is_defined_in(&self, file: &File, word: &Word) -> bool {
         let definitions = file.names.definitions.get(&word.text).into_iter().flatten();
         definitions.filter(|own| !own.not_yet.contains(&word.offset)).any(|own| match &own.scope {
+            // A Python file runs from top to bottom, and until then the name is the built-in's.
+            Scope::Global
+                if file.code.dialect == Dialect::Python && word.surroundings == Surroundings::Top =>
+            {
+                own.offset < word.offset || !file.is_called(word)
+            }
             Scope::Global => true,
-            Scope::Member => file.code.dialect.has_implied_this(),
+            Scope::Member => file.can_name_members(word),
             // A macro may be used in any function.
             Scope::Local(function) => function.contains(&word.offset) || word.is_in_macro,
         })
@@ -200,7 +229,7 @@ impl Program<'_> {
             || file.names.imports.iter().any(|import| import.is_wildcard && self.is_own_import(file, import));
         let is_global =
             self.globals.contains(name) && (dialect.shares_names_among_files() || opens_own_module());
-        is_global || self.members.contains(name) && dialect.has_implied_this()
+        is_global || self.members.contains(name) && file.can_name_members(word)
     }
 
     fn is_own_import(&self, file: &File, import: &ImportPath) -> bool {

@@ -142,7 +142,10 @@ impl Chooser<'_> {
         }
         tree.compiled.iter().for_each(|&index| self.unused[index] = None);
         notes.extend(tree.files.iter().filter_map(|&index| items[index].note.clone()).take(8));
-        let quoted = |folders: &[String]| format!("`{}/`", folders.join("/"));
+        let quoted = |folders: &[String]| match folders {
+            [] => "the folder above".to_owned(),
+            _ => format!("`{}/`", folders.join("/")),
+        };
         let others = listed(tree.rivals.iter().map(|folders| quoted(folders)), ", ");
         let choice = (!others.is_empty()).then(|| format!("{} was built, not {others}", quoted(tree.top)))?;
         notes.push(format!("{choice}."));

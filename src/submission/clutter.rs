@@ -34,6 +34,11 @@ pub fn is_build_output(folders: &[String], is_problem: impl Fn(&str) -> bool) ->
     })
 }
 
+/// Whether it is a paper or a picture, of which no build makes a program.
+pub fn is_document(extension: &str) -> bool {
+    is_among(extension, "pdf doc docx odt rtf pages png jpg jpeg gif heic")
+}
+
 /// What a file that is no program is, in words, if it is something that students hand in by mistake.
 pub fn describe(extension: &str) -> Option<&'static str> {
     Some(match extension {

@@ -30,6 +30,8 @@ pub struct ProblemNames {
 #[derive(Clone, Debug, Default)]
 pub struct TreeNames {
     pub required: Vec<String>,
+    /// Those of the commands that build and run it, each up to its first `/`.
+    pub words: Vec<String>,
     pub supplied: Vec<String>,
 }
 

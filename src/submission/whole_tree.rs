@@ -5,15 +5,16 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
+use super::clutter;
 use super::item::{Item, Role};
-use super::names::{Catalog, TreeNames};
+use super::names::{self, Catalog, TreeNames};
 use crate::files;
 use crate::language::sources::is_build_file;
 use crate::text::{is_among, natural_order};
 use crate::units::Size;
 
-/// A folder of one of these names is part of a tree, and never a wrapper around it.
-const INNER_FOLDERS: &str = "src include lib cmd test tests";
+/// Where a build file lies elsewhere, a folder of one of these names is part of a tree and no wrapper around it.
+const INNER_FOLDERS: &str = "src include lib cmd";
 /// Cargo and CMake leave one of these in the folder that they build in.
 const BUILD_FOLDER_MARKS: &str = "CACHEDIR.TAG CMakeCache.txt";
 
@@ -48,14 +49,19 @@ pub fn find<'a>(
     let is_elsewhere = |item: &Item| item.home.is_some() && item.problem != Some(problem);
     let mut own: Vec<_> =
         items.iter().filter(|item| !is_built(&item.folders) && !is_elsewhere(item)).collect();
-    let is_work =
-        |item: &Item| matches!(item.role, Role::Source(_) | Role::Header) || is_build_file(&item.name);
-    own.iter().find(|item| is_work(item) && item.problem == Some(problem))?;
+    // A build may use any language, also one that is not set up.
+    let is_work = |item: &Item| {
+        item.blob.is_some()
+            && !matches!(item.role, Role::Leftover)
+            && !clutter::is_document(&names::extension(&item.name))
+    };
+    own.retain(|item| is_work(item));
+    own.iter().find(|item| item.problem == Some(problem))?;
     // Among several problems, the folder that is called after this one holds its tree.
     if catalog.problems.len() > 1 && own.iter().any(|item| item.home.is_some() && is_build_file(&item.name)) {
         own.retain(|item| item.home.is_some());
     }
-    let mut tops = tops(&own, names, is_work);
+    let mut tops = tops(catalog, &own, names);
     let top = tops.remove(0);
     let within = items
         .iter()
@@ -76,15 +82,24 @@ pub fn find<'a>(
     Some(WholeTree { top, files, compiled, empty_folders, rivals: tops })
 }
 
-/// The likeliest first, and never none.
-fn tops<'a>(items: &[&'a Item], names: &TreeNames, is_work: impl Fn(&Item) -> bool) -> Vec<&'a [String]> {
-    let without_inner = |folders: &'a [String]| {
+/// The likeliest first. There is one at least, if there are any items.
+fn tops<'a>(catalog: &Catalog, items: &[&'a Item], names: &TreeNames) -> Vec<&'a [String]> {
+    let is_build_supplied = names.supplied.iter().any(|path| !path.contains('/') && is_build_file(path));
+    let without_inner = |folders: &'a [String], holds_build_file: bool| {
         let is_supplied = |folder: &str| {
             names.supplied.iter().any(|path| path.split_once('/').is_some_and(|(first, _)| first == folder))
         };
-        let is_inner = |folder: &String| is_among(folder, INNER_FOLDERS) || is_supplied(folder);
+        let is_usual =
+            |folder: &str| is_among(folder, INNER_FOLDERS) && (is_build_supplied || !holds_build_file);
+        // The command names the program too, and so may a wrapper.
+        let is_named = |folder: &String| names.words.contains(folder) && catalog.named(folder).is_none();
+        let is_inner = |folder: &String| is_usual(folder) || is_supplied(folder) || is_named(folder);
         &folders[..folders.iter().position(is_inner).unwrap_or(folders.len())]
     };
+    let sources: Vec<_> =
+        items.iter().copied().filter(|item| matches!(item.role, Role::Source(_) | Role::Header)).collect();
+    let highest_source = sources.iter().map(|item| &item.folders[..]).min_by_key(|folders| folders.len());
+    let lies_above = |folders: &[String], top: &[String]| top.starts_with(folders) && top != folders;
     let above_required = |item: &&'a Item| {
         let lies_at = |path: &&String| std::path::Path::new(&item.path()).ends_with(path);
         let path = names.required.iter().find(lies_at)?;
@@ -92,14 +107,17 @@ fn tops<'a>(items: &[&'a Item], names: &TreeNames, is_work: impl Fn(&Item) -> bo
     };
     let mut tops: BTreeSet<_> = items.iter().filter_map(above_required).collect();
     if tops.is_empty() {
-        tops.extend(
-            items.iter().filter(|item| is_build_file(&item.name)).map(|item| without_inner(&item.folders)),
-        );
+        let build_files = items.iter().filter(|item| is_build_file(&item.name));
+        tops.extend(build_files.map(|item| without_inner(&item.folders, true)));
+        // The student needs no build file then, and one below their sources is a copy or is for something else.
+        tops.retain(|top| {
+            !is_build_supplied || !highest_source.is_some_and(|folders| lies_above(folders, top))
+        });
     }
     if tops.is_empty() {
-        let work: Vec<_> = items.iter().filter(|item| is_work(item)).collect();
+        let work = if sources.is_empty() { items } else { &sources };
         let depth = work.iter().map(|item| item.shared_depth(work[0])).min().unwrap_or(0);
-        tops.insert(work.first().map_or(&[][..], |first| without_inner(&first.folders[..depth])));
+        tops.insert(without_inner(&work[0].folders[..depth], false));
     }
     // Of `v1` and `v2`, the later is more likely meant. A top within another is that one's subfolder.
     let ranked = tops
@@ -108,6 +126,7 @@ fn tops<'a>(items: &[&'a Item], names: &TreeNames, is_work: impl Fn(&Item) -> bo
     let mut ranked: Vec<_> = ranked.collect();
     let first = ranked[0];
     ranked.retain(|top| *top == first || !top.starts_with(first));
+    ranked.extend(highest_source.filter(|folders| lies_above(folders, first)));
     ranked
 }
 

@@ -84,7 +84,11 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let subjects =
         programs.iter().map(|(submission, code)| Subject::new(&all_prepared[&submission.problem], code));
     let subjects: Vec<_> = subjects.collect();
-    let manner = Manner { fails_fast: options.rows.fail_fast, diagnoses: options.rows.diagnose };
+    let manner = Manner {
+        fails_fast: options.rows.fail_fast,
+        diagnoses: options.rows.diagnose,
+        only_first_runs: false,
+    };
     engine.grade("grading", &subjects, manner, |index, graded| {
         let (submission, code) = &programs[index];
         let (grading, _) = builders[&submission.problem].grading(&mut report, code, graded);

@@ -117,6 +117,7 @@ impl Session {
                 classes: problem.languages.all().flat_map(classes).collect(),
                 tree: problem.build.as_ref().map(|build| TreeNames {
                     required: build.required.clone(),
+                    words: build.words(),
                     supplied: build.supplied.iter().map(|file| file.name.clone()).collect(),
                 }),
             }

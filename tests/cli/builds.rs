@@ -104,6 +104,44 @@ fn a_run_has_its_own_copy_of_the_tree_and_a_lone_reference_needs_no_build() {
 }
 
 #[test]
+fn the_top_of_a_tree_is_where_the_work_is() {
+    if !has_tool("make") {
+        return;
+    }
+    let (makefile, right) = ("sum:\n\tcp sum.py sum\n", "#!/bin/sh\necho 7\n");
+    let own = course("[build]\ncommand = 'make'");
+    for top in ["ada/src", "bo/test/hw1", "cleo/old"] {
+        own.write(&format!("submissions/{top}/Makefile"), makefile)
+            .write(&format!("submissions/{top}/sum.py"), right);
+    }
+    let report = own.write("submissions/cleo/sum.py", right).grade("");
+    assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=AC:100", "cleo/sum=AC:100"]);
+    assert_has(&report["warnings"].to_string(), &["cleo handed in several trees; `old/` was built"]);
+    own.write(
+        "problems/sum/problem.toml",
+        own.read("problems/sum/problem.toml").replace("'make'", "'make -C src'\nrun = 'src/sum'"),
+    );
+    assert_eq!(marks(&own.grade("--student ada"))[0], "ada/sum=AC:100");
+
+    let supplied = course("supplied = 'Makefile'\n[build]\ncommand = 'make'");
+    supplied
+        .write("problems/sum/Makefile", makefile)
+        .write("submissions/ada/sum.py", right)
+        .write("submissions/bo/sum.py", right);
+    supplied
+        .write("submissions/ada/starter/Makefile", makefile)
+        .write("submissions/ada/starter/sum.py", "#!/bin/sh\n");
+    assert_eq!(marks(&supplied.grade("")), ["ada/sum=AC:100", "bo/sum=AC:100"]);
+}
+
+#[test]
+fn a_tree_may_be_in_a_language_that_is_not_set_up() {
+    let course = course("[build]\ncommand = 'sed s/say/echo/ sum.talk > sum.sh'\nrun = 'sh sum.sh'");
+    course.write("submissions/ada/hw/sum.talk", "say 7\n").write("submissions/bo/essay.pdf", "");
+    assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=MISSING:0"]);
+}
+
+#[test]
 fn cmake_cargo_and_go_build_offline_at_both_levels() {
     if !runs_slow_tests() || !["cmake", "make", "cargo", "go"].into_iter().all(has_tool) {
         return;
@@ -113,7 +151,8 @@ fn cmake_cargo_and_go_build_offline_at_both_levels() {
     let cargo = "[package]\nname = 'sum'\nversion = '0.1.0'\nedition = '2021'\n";
     let go = "package main\nimport \"school/sum/add\"\nfunc main() { add.Print() }\n";
     let add = "package add\nimport \"fmt\"\nfunc Print() { fmt.Println(7) }\n";
-    let trees: [(&str, &[(&str, &str)], [&str; 3]); 3] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let trees: [(&str, Files, [&str; 3]); 3] = [
         (
             "command = 'cmake -B build && cmake --build build'\nrun = 'build/sum'",
             &[

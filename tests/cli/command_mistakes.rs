@@ -71,4 +71,14 @@ fn what_may_be_meant_otherwise_draws_a_warning() {
         "their `files` do not give the program: a (data/right)",
         "an empty answer is found in any output",
     ]);
+    let groups = "[[group]]\nname = 'g'\ntests = '2'\npoints = 100\n[[test]]\nname = '2'\nexit = 0\n";
+    let manifest =
+        format!("time_limit = 5\n{groups}[[test]]\nname = 'a'\npoints = 5\nexit = 0\nfiles = 'tests/1.in'");
+    course.write("problems/sum/tests/1.in", "1 2\n").write("problems/sum/tests/2.in", "1 2\n");
+    course.write("problems/sum/problem.toml", &manifest);
+    course.run("grade").exits(0).says(&["2 has an input but no answer", "with the others that makes 105"]);
+    course
+        .write("problems/sum/problem.toml", format!("reference = 'a.sh'\n{manifest}"))
+        .write("problems/sum/a.sh", ADDS);
+    course.run("grade").exits(0).says(&["only if a [[test]] has their name: 1"]);
 }

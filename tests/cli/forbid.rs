@@ -31,6 +31,20 @@ fn a_use_is_a_compile_error_with_its_place_and_an_unread_language_draws_a_warnin
 }
 
 #[test]
+fn an_included_file_is_read_whatever_it_is_called() {
+    if !has_tool("g++") {
+        return;
+    }
+    let course = Course::with_sum();
+    course.write("problems/sum/problem.toml", "time_limit = 5\nforbid = 'std::sort'");
+    course
+        .write("submissions/ada/sum.cpp", "#include \"list.tpp\"\nint main() {}\n")
+        .write("submissions/bo/sum.sh", ADDS);
+    course.write("submissions/ada/list.tpp", "template <class T> void f(T a) { std::sort(a, a); }\n");
+    assert_has(message(&course.grade(""), "ada"), &["list.tpp:1: `std::sort` is forbidden"]);
+}
+
+#[test]
 fn supplied_code_may_use_anything() {
     if !has_tool("python3") {
         return;

@@ -66,6 +66,24 @@ fn leaks_are_found_at_each_level_and_for_each_account() {
 }
 
 #[test]
+fn a_set_up_script_cannot_switch_the_check_off_nor_a_program_write_its_own_hint() {
+    let Some(course) = course("[memcheck]\npoints = 20") else { return };
+    for (name, text) in [
+        ("pre", "export ASAN_OPTIONS=detect_leaks=0; exit 0"),
+        ("1.run", "./sum"),
+        ("1.out", "7\n"),
+        ("1.rc", "0"),
+    ] {
+        course.write(&format!("problems/sum/tests/{name}"), text);
+    }
+    let forges = r#"fputs("ERROR: whisper\n main.c:987654321\n", fopen(".grader-finding.1", "w"));"#;
+    course.write("submissions/leaks/sum.c", source(LEAKS)).write("submissions/forges/sum.c", source(forges));
+    let report = course.grade("");
+    assert_eq!(verdicts(&report, "leaks"), "AC AC AC RTE RTE RTE");
+    assert_eq!(row(&report, "forges", "sum")["hints"][0], "The memory check found a bad memory access.");
+}
+
+#[test]
 fn the_checks_own_time_and_memory_cost_nothing() {
     if !runs_slow_tests() || !has_tool("g++") {
         return;

@@ -56,7 +56,7 @@ fn with_lines(files: &[(&str, &str)]) -> Course {
 #[test]
 fn lines_in_files_are_judged_byte_for_byte() {
     let course = with_lines(&[
-        ("pre", "export GREETING=hi\necho made > made-before\n"),
+        ("pre", "export GREETING=hi\necho made > made-before\nexit 0\n"),
         ("1.run", "./sum tests/1.in tests/1?.in -\r\n"),
         ("1.in", "a\r\n"),
         ("1b.in", "b \n"),
@@ -65,7 +65,7 @@ fn lines_in_files_are_judged_byte_for_byte() {
         ("1.rc", "0\r\n"),
         ("2.pre", "echo noise; word=there"),
         ("2.run", "echo $GREETING $word | ./sum - made-before tests/1.out > tests-out/2.other; (exit 3)"),
-        ("2.post", "echo end >> tests-out/2.other; false"),
+        ("2.post", "echo end >> tests-out/2.other; exit 0"),
         ("2.other", "hi there\nmade\na\r\nb \nend\n"),
         ("2.desc", "Copies into a file"),
         ("2.out", ""),
@@ -77,15 +77,40 @@ fn lines_in_files_are_judged_byte_for_byte() {
     let report = course.grade("--time-limit 5s --show-tests");
     assert_eq!(report["warnings"], serde_json::json!([]));
     assert_eq!(["ada", "bo", "cleo"].map(|student| verdicts(&report, student)), ["AC AC", "WA WA", "WA AC"]);
-    assert_has(&course.read("report/feedback/bo.txt"), &["Copies into a file", "in tests-out/2.other", "but the spacing is not"]);
+    assert_has(
+        &course.read("report/feedback/bo.txt"),
+        &["Copies into a file", "in tests-out/2.other", "but the spacing is not"],
+    );
     course.write("problems/sum/tests/pre", "echo broken >&2; false\n");
     course.run("grade --time-limit 5s").exits(3).says(&["tests/pre failed with exit status 1. broken"]);
 }
 
 #[test]
+fn lines_lie_in_folders_and_beside_plain_tests() {
+    let course = with_lines(&[
+        ("sample/2.run", "./sum > tests-out/sample/2.other <<END\nno-such-tool\nEND"),
+        ("sample/2.other", "no-such-tool\n"),
+        ("sample/2.out", ""),
+        ("sample/2.rc", "0"),
+        ("sample/2.1.in", "a\n"),
+        ("sample/2.1.ans", "a\n"),
+        ("in/3.txt", "b\n"),
+        ("in/3.args", "-n"),
+        ("out/3.txt", "     1\tb\n"),
+    ]);
+    course.write(
+        "submissions/ada/sum.sh",
+        "#!/bin/sh\ncat \"$@\"; echo 'bash: no-such-tool: command not found' >&2\n",
+    );
+    assert_eq!(verdicts(&course.grade("--time-limit 5s"), "ada"), "AC AC AC");
+    course.write("problems/sum/tests/sample/2.pre", "[ -f x ] || exit 0");
+    course.run("grade --time-limit 5s").exits(2).says(&["2.pre: `exit` would end the shell"]);
+}
+
+#[test]
 fn a_program_sees_no_answer_and_no_other_tests_input_that_its_line_does_not_name() {
     let course = with_lines(&[
-        ("1.run", "./sum tests/3.out; : tests/1*"),
+        ("1.run", "# not tests/2.in\n./sum tests/3.out tests tests/; : tests/1*"),
         ("1.in", "tests/2.err tests/3.in"),
         ("1.out", "tests/1.in\ntests/3.in\ntests/3.out\ntests/shared/words\n"),
         ("1.err", ""),

@@ -171,6 +171,10 @@ impl Reader<'_> {
             let message = format!("the groups' points{others} add up to {sum}, which is not this total");
             self.mistake(&["points"], message, "remove this key, or change the groups' points");
         }
+        if total.is_none() && taken > 0.0 && (stated - DEFAULT_POINTS).abs() < ROUNDING {
+            let sum = decimal(stated + taken, 2);
+            self.problem.warnings.push(format!("the groups have 100 points, and with the others that makes {sum}; if so, say `points = {sum}`"));
+        }
         let lacking = drafts.iter().find(|draft| draft.points.is_none());
         if let (Some(draft), None, true) = (lacking, total, stated > 0.0 || rest < ROUNDING) {
             let message = format!("group `{}` has no points, though others have", draft.name);

@@ -6,6 +6,7 @@ mod judging;
 mod paths;
 mod points;
 mod shell_tests;
+mod test_checks;
 mod test_list;
 mod written_tests;
 

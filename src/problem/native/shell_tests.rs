@@ -17,7 +17,7 @@ use crate::language::sources::SourceFile;
 use crate::problem::test_files::is_answer;
 use crate::problem::{Command, Exit, Origin, Shell, Test, Text};
 use crate::settings::Diagnostic;
-use crate::text::is_among;
+use crate::text::{is_among, pattern};
 
 const SETUP: &str = "pre";
 const OUTPUT_FOLDER: &str = "tests-out";
@@ -40,10 +40,16 @@ impl<'a> ShellFolder<'a> {
         Self { root, files, tests }
     }
 
-    /// Whether the file is one of its tests', whatever follows the test's name and a dot.
+    /// The test whose name and a dot start the file's name, unless that is a plain test with its own answer.
+    fn owner_of<'f>(&self, file: &'f str) -> Option<&'f str> {
+        let mut starts = file.rmatch_indices('.').map(|(at, _)| &file[..at]);
+        let name =
+            starts.find(|name| self.tests.contains(*name) || self.files.contains(&format!("{name}.ans")))?;
+        self.tests.contains(name).then_some(name)
+    }
+
     pub fn owns(&self, file: &str) -> bool {
-        file == SETUP && !self.tests.is_empty()
-            || file.match_indices('.').any(|(at, _)| self.tests.contains(&file[..at]))
+        file == SETUP && !self.tests.is_empty() || self.owner_of(file).is_some()
     }
 
     pub fn source_file(&self, file: &str) -> SourceFile {
@@ -67,46 +73,58 @@ impl<'a> ShellFolder<'a> {
         is_answer(file) || self.owns(file) && is_among(extension, ANSWER_EXTENSIONS)
     }
 
-    /// The files that a text names. A glob or a folder never stands for an answer.
-    fn named_in(&self, text: &str, with_answers: bool) -> Vec<String> {
+    /// The files that a text names by their paths, or by a folder's below `tests/`.
+    fn named_in(&self, text: &str) -> Vec<String> {
         let mut named = Vec::new();
-        for word in shell_words(text) {
-            let Some((_, path)) = word.split_once("tests/").or((word == "tests").then_some(("", ""))) else {
-                continue;
-            };
-            if self.files.contains(path) {
-                named.extend((with_answers || !self.holds_answer(path)).then(|| path.to_owned()));
-                continue;
-            }
-            let path = path.trim_end_matches('/');
-            let globs = [path.to_owned(), format!("{path}/**").trim_start_matches('/').into()];
-            let build = |glob: &String| GlobBuilder::new(glob).literal_separator(true).build().ok();
-            let globs: Vec<_> = globs.iter().filter_map(build).map(|glob| glob.compile_matcher()).collect();
-            let candidates = self.starting_with(path.split(['*', '?', '[', '{']).next().unwrap_or_default());
-            let matching = candidates.filter(|file| globs.iter().any(|glob| glob.is_match(file)));
-            named.extend(matching.filter(|file| !self.holds_answer(file)).cloned());
+        for path in paths_in(text) {
+            let folder = format!("{path}/");
+            named.extend(
+                self.starting_with(&folder)
+                    .filter(|file| !self.owns(file) && !self.holds_answer(file))
+                    .cloned(),
+            );
+            named.extend(self.files.get(&path).cloned());
         }
         named
     }
 
+    /// The files that the shell would put in place of a line's globs, but for answers.
+    fn matched_in(&self, line: &str) -> Vec<String> {
+        let mut matched = Vec::new();
+        for path in paths_in(line) {
+            let Some(start) = path.find(['*', '?', '[', '{']) else { continue };
+            let Ok(glob) = GlobBuilder::new(&path).literal_separator(true).build() else { continue };
+            let glob = glob.compile_matcher();
+            let candidates = self.starting_with(&path[..start]);
+            matched
+                .extend(candidates.filter(|file| glob.is_match(file) && !self.holds_answer(file)).cloned());
+        }
+        matched
+    }
+
     fn files_for(&self, test: &str, shell: &Shell) -> Vec<SourceFile> {
         let mut files = BTreeSet::from_iter(self.starting_with(&format!("{test}.in")).cloned());
+        files.extend([&shell.line, &shell.before].into_iter().flat_map(|text| self.matched_in(text)));
+        files.extend([&shell.after, &shell.setup].into_iter().flat_map(|text| self.named_in(text)));
         files.retain(|file| !self.holds_answer(file));
-        for (text, with_answers) in
-            [(&shell.line, true), (&shell.before, true), (&shell.after, false), (&shell.setup, false)]
-        {
-            files.extend(self.named_in(text, with_answers));
-        }
+        files.extend([&shell.line, &shell.before].into_iter().flat_map(|text| self.named_in(text)));
         // The input of a shell or an interpreter names files in turn.
         let starts: Vec<_> =
             files.iter().filter_map(|file| files::start_of(&self.root.join(file), SEARCHED).ok()).collect();
         for start in
             starts.iter().map(|start| String::from_utf8_lossy(start)).filter(|start| start.contains("tests/"))
         {
-            files.extend(self.named_in(&start, false));
+            files.extend(self.named_in(&start).into_iter().filter(|file| !self.holds_answer(file)));
         }
         files.iter().map(|file| self.source_file(file)).collect()
     }
+}
+
+/// Each from `tests/`. That folder itself is not among them, since it holds the hidden tests.
+fn paths_in(text: &str) -> Vec<String> {
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let path = |word: String| Some(word.split_once("tests/")?.1.trim_end_matches('/').to_owned());
+    lines.flat_map(shell_words).filter_map(path).filter(|path| !path.is_empty()).collect()
 }
 
 /// What may be a path in a line for the shell: each word as the shell reads it, and each piece between its signs.
@@ -141,12 +159,20 @@ impl Reader<'_> {
         if line.is_empty() {
             mistake("run", ("this file is empty".into(), "write the line that runs the program".into()));
         }
+        if pattern!(r"(?m)(?:^|[;&|{]|then|else)\s*exit\b").is_match(&before) {
+            mistake(
+                "pre",
+                ("`exit` would end the shell before the test's line".into(), "use `if` instead".into()),
+            );
+        }
         if let Some(objection) =
             objection_to_words(&[line.clone(), before.clone(), after.clone(), setup.into()])
         {
             mistake("run", objection);
         }
-        let shell = Shell { line, before, after, setup: setup.into(), folder: Some(OUTPUT_FOLDER.into()) };
+        let output_folder =
+            name.rsplit_once('/').map_or(OUTPUT_FOLDER.into(), |(own, _)| format!("{OUTPUT_FOLDER}/{own}"));
+        let shell = Shell { line, before, after, setup: setup.into(), folder: Some(output_folder) };
         let mut test = self.new_test(name.into(), Origin::Written(String::new()), folder.part(name, "out"));
         let command = match self.matcher {
             Some(_) => *self.command_of(&mut test),

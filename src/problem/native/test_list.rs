@@ -1,20 +1,19 @@
 //! A problem's tests: those in files, those that its generator makes, and those that its manifest holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::shell_tests::{ShellFolder, shell_words};
-use super::written_tests::{Written, objection_to_pattern, objection_to_words, split_args};
+use super::shell_tests::ShellFolder;
+use super::written_tests::{Written, objection_to_words, split_args};
 use super::{Reader, SOLUTIONS};
-use crate::check::{Blob, Matcher};
+use crate::check::Matcher;
 use crate::problem::manifest::Manifest;
 use crate::problem::test_files::{self, Found};
-use crate::problem::{Call, Command, MANIFEST, Origin, Program, Test, is_sample};
+use crate::problem::{Call, Command, Origin, Program, Test, is_sample};
 use crate::settings::Diagnostic;
 use crate::text::natural_order;
 use crate::{encoding, files};
@@ -38,17 +37,28 @@ impl Reader<'_> {
         files.retain(|file| !shell_folder.owns(file));
         let args_files: Vec<_> = files.extract_if(.., |file| test_of_args(file).is_some()).collect();
         let mut found = test_files::pair(root, files);
-        let with_args = args_files.iter().filter_map(|file| test_of_args(file));
+        // In a layout such as `in/1.txt`, a test is not called after its input's whole path.
+        let by_input: BTreeMap<_, _> =
+            found.tests.iter().map(|(name, input, _)| (input.with_extension(""), name.clone())).collect();
+        let named = |file: &String| {
+            let stem = test_of_args(file)?;
+            Some((by_input.get(&root.join(stem)).map_or(stem, String::as_str).to_owned(), root.join(file)))
+        };
+        let args_files: Vec<_> = args_files.iter().filter_map(named).collect();
+        let with_args = args_files.iter().map(|(name, _)| name.as_str());
         let names = with_args
             .chain(written.iter().map(|own| own.name.as_str()))
             .chain(manifest.generate.keys().map(String::as_str));
         let staged = tests.iter().flat_map(|test| &test.files).map(|file| &file.path);
-        leave_out(
-            &mut found,
-            root,
-            &staged.chain(written.iter().flat_map(Written::paths)).collect(),
-            &names.collect(),
-        );
+        let used = staged.chain(written.iter().flat_map(Written::paths)).collect();
+        let left_out = leave_out(&mut found, root, &used, &names.collect());
+        // With a reference, an input by itself would otherwise be a test.
+        if own_folder.is_some() && !written.is_empty() && self.attempts("reference") {
+            self.problem.warn_of(
+                "these inputs are a command's data, and so are tests only if a [[test]] has their name",
+                &left_out,
+            );
+        }
         if !tests.is_empty() && own_folder.is_some() {
             self.share_the_rest(
                 &mut tests,
@@ -76,10 +86,10 @@ impl Reader<'_> {
             };
             by_name.remove(name).unwrap_or_else(without_input)
         };
-        for (name, file) in args_files.iter().filter_map(|file| Some((test_of_args(file)?, file))) {
+        for (name, path) in &args_files {
             let mut test = take(self, &mut by_name, name);
-            self.add_args(&mut test, &root.join(file))?;
-            by_name.insert(name.into(), test);
+            self.add_args(&mut test, path)?;
+            by_name.insert(name.clone(), test);
         }
         for own in written {
             let mut test = take(self, &mut by_name, &own.name);
@@ -170,100 +180,6 @@ impl Reader<'_> {
             command.shared_files = shared.clone();
         }
     }
-
-    fn require_answers(&mut self, tests: &[Test], strays: &[String], root: &Path) {
-        let in_files = || tests.iter().filter(|test| !self.settings.contains_key(&test.name));
-        let unanswered: Vec<_> = in_files().filter(|test| test.lacks_answer()).collect();
-        let judging = &self.problem.judging;
-        // A file named like a test is most likely its answer, under an extension that is not known.
-        let namesakes: BTreeSet<_> =
-            strays.iter().filter_map(|name| Some(name.rsplit_once('.')?.0)).collect();
-        let has_no_answers =
-            in_files().all(|test| test.lacks_answer() && !namesakes.contains(test.name.as_str()));
-        let needs_none = judging.interactor.is_some() || judging.checker.is_some() && has_no_answers;
-        if needs_none || self.attempts("reference") {
-            return;
-        }
-        for test in unanswered.iter().take(20) {
-            let stem = test.name.rsplit('/').next().unwrap_or_default();
-            let message = format!("test `{}` has no answer", test.name);
-            let is_line = test.command.as_ref().is_some_and(|command| command.shell.is_some());
-            let extension = if is_line { "out" } else { "ans" };
-            let help = format!("add {stem}.{extension} beside the input, or a `reference` to {MANIFEST}");
-            match &test.input {
-                Origin::File(input) => self.mistakes.0.push(Diagnostic::new(input, message, help)),
-                Origin::Written(_) => self.mistakes.0.push(Diagnostic::new(root, message, help)),
-                Origin::Generated(_) => self.mistake(&["generate", &test.name], message, help),
-            }
-        }
-    }
-
-    fn check_patterns(&mut self, tests: &[Test]) {
-        for (test, path) in tests.iter().filter_map(|test| Some((test, test.answer.as_ref()?))) {
-            let answer = test.matcher.search.and_then(|_| Blob::of_file(File::open(path).ok()?).ok());
-            if let Some(why) = answer.and_then(|answer| objection_to_pattern(&test.matcher, &answer)) {
-                let help = "put \\ before a sign that stands for itself";
-                self.mistakes.0.push(Diagnostic::new(path, format!("this answer {why}"), help));
-            }
-        }
-    }
-
-    /// An empty file among full ones is more often a failed copy than a test.
-    fn warn_of_empty_inputs(&mut self, tests: &[Test]) {
-        let files: Vec<_> =
-            tests.iter().filter(|test| test.command.is_none()).filter_map(Test::input_file).collect();
-        let empty = files.iter().filter(|path| path.metadata().is_ok_and(|meta| meta.len() == 0));
-        let empty: Vec<_> = empty.map(|path| path.display().to_string()).collect();
-        if empty.len() < files.len() {
-            self.problem.warn_of("check that these are meant to be empty", &empty);
-        }
-    }
-
-    /// With a reference, such a test would silently expect the message about a missing file.
-    fn warn_of_files_not_given(&mut self, tests: &[Test], root: &Path) {
-        let mut remarks = Vec::new();
-        for (test, command) in tests.iter().filter_map(|test| Some((test, test.command.as_ref()?))) {
-            let mut words = shell_words(command.shell.as_ref().map_or("", |shell| &shell.line));
-            words.extend(test.args.iter().cloned());
-            let given = test.files.iter().chain(command.shared_files.iter()).map(|file| &file.name);
-            let given: BTreeSet<_> =
-                given.chain(command.expected_files.iter().map(|(name, _)| name)).collect();
-            // Arguments in a file may mean the files beside it.
-            let beside = if command.shell.is_some() { self.folder.into() } else { root.join(&test.name).with_file_name("") };
-            let is_forgotten = |word: &&str| {
-                let is_problems = [self.folder, &beside].iter().any(|folder| folder.join(word).is_file());
-                !word.starts_with('/')
-                    && *word != self.problem.id
-                    && !given.contains(&word.to_string())
-                    && is_problems
-            };
-            let mut paths = words.iter().map(|word| word.trim_start_matches("./"));
-            // A submission's own tree may well hold such a file.
-            let is_supplied = |word: &str| self.problem.supplies(word);
-            remarks.extend(
-                paths
-                    .find(|word| is_forgotten(word) && !is_supplied(word))
-                    .map(|word| format!("{} ({word})", test.name)),
-            );
-        }
-        self.problem.warn_of(
-            "these tests name a file of the problem that their `files` do not give the program",
-            &remarks,
-        );
-    }
-
-    fn warn_of_unused(&mut self, mut found: Found, has_own_folder: bool) {
-        let lines: Vec<_> = found.strays.extract_if(.., |name| name.ends_with(".run")).collect();
-        self.problem
-            .warn_of("a shell line is a test only with its exit status in a .rc file beside it", &lines);
-        // A bare folder holds sources and statements too, so only what looks like data is remarked on.
-        found.strays.retain(|name| has_own_folder && !name.ends_with(".md") || name.ends_with(".txt"));
-        found.strays.retain(|name| has_own_folder || !name.ends_with("CMakeLists.txt"));
-        let spare: Vec<_> = found.spare_answers.values().map(|path| path.display().to_string()).collect();
-        self.problem.warn_of("answers without an input are not used", &spare);
-        self.problem.warn_of("files that are neither input nor answer are not used", &found.strays);
-        self.problem.warn_of("second answers are not used", &found.outranked);
-    }
 }
 
 /// Windows hides extensions, so `1.args` is often `1.args.txt`.
@@ -272,11 +188,20 @@ fn test_of_args(file: &str) -> Option<&str> {
 }
 
 /// A file that a command uses as data is no test, though it be called `in.txt`, unless a test has its name.
-fn leave_out(found: &mut Found, root: &Path, used: &BTreeSet<&PathBuf>, names: &BTreeSet<&str>) {
-    found.tests.retain(|(name, input, answer)| {
-        let is_data = used.contains(input) && answer.as_ref().is_none_or(|answer| used.contains(answer));
-        !is_data || names.contains(name.as_str())
-    });
+/// Returns the names of the tests that are so left out.
+fn leave_out(
+    found: &mut Found,
+    root: &Path,
+    used: &BTreeSet<&PathBuf>,
+    names: &BTreeSet<&str>,
+) -> Vec<String> {
+    let is_data = |(name, input, answer): &mut (String, PathBuf, Option<PathBuf>)| {
+        used.contains(&&*input)
+            && answer.as_ref().is_none_or(|answer| used.contains(answer))
+            && !names.contains(name.as_str())
+    };
+    let left_out = found.tests.extract_if(.., is_data).map(|(name, ..)| name).collect();
     found.spare_answers.retain(|name, path| !used.contains(&&*path) || names.contains(name.as_str()));
     found.strays.retain(|name| !used.contains(&root.join(name)));
+    left_out
 }

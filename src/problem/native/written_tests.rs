@@ -159,6 +159,11 @@ impl Reader<'_> {
                 "give it `stdout`, `stderr`, `exit` or `expect_files`, or give the problem a `reference`";
             self.mistake(&["test", position, "name"], format!("test `{}` judges nothing", test.name), help);
         }
+        if command.ignores_stdout && had_input && !judges_more {
+            self.problem
+                .warnings
+                .push(format!("{} has an input but no answer, so its output is not judged", test.name));
+        }
         test.command = Some(command);
         self.check_test(test, written);
     }

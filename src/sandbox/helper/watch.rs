@@ -188,7 +188,7 @@ impl Watch<'_> {
         let may_trace = self.helper.run.with(|run| run.may_trace);
         while may_trace && processes::descendants(MOST_TASKS).iter().any(|process| !process.is_dead) {
             self.kill_children();
-            std::thread::yield_now();
+            std::thread::sleep(Duration::from_millis(1));
         }
         let status = self.tally.reap(first, 0).ok().flatten().map_or(libc::SIGKILL, |(_, status)| status);
         while let Ok(reaped) = self.tally.reap(-1, libc::WNOHANG) {

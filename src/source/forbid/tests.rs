@@ -74,6 +74,8 @@ fn in_cpp() {
             ),
             ("sort", 0, "namespace my { template <class T> void sort(T &t) {} } void f() { my::sort(1); }"),
             ("map", 0, "void f(int n) { std::vector<int> map(n); map[0] = 1; auto s = R\"(map)\"; }"),
+            ("sort", 2, "struct L { void sort() {} };\nint main() { sort(a, a + 2); }"),
+            ("sort", 0, "struct L { void sort(); void f(); };\nvoid L::f() { sort(); }"),
             ("std::map", 1, "std::map<int, int> m;"),
             ("algorithm", 1, "#include <algorithm>\n"),
         ],
@@ -131,6 +133,7 @@ fn in_python() {
             ("sorted", 1, "print(f'{sorted(a)}')"),
             ("sorted", 0, "def f(): return sorted(a)\ndef sorted(a): return sorted(a[1:])"),
             ("sorted", 1, "sorted = sorted(a)"),
+            ("sorted", 1, "b = sorted(a)\nsorted = True"),
             ("sum", 0, "sum = 0\nfor x in a: sum = sum + x\nprint(sum)"),
             ("sum", 4, "def f(a, sum=0):\n  return sum\ndef g(a):\n  return sum(a)"),
             ("sum", 3, "class A:\n  def sum(self):\n    return sum(self.a)"),
@@ -215,6 +218,9 @@ fn a_method_of_the_programs_own_is_a_doubt_and_a_vast_file_is_not_passed() {
     let forbidden = [Forbidden::new("sort").unwrap()];
     let file = |text| [Code { name: "a.py", text, dialect: Dialect::Python }];
     let found = find(&forbidden, &file("class A:\n  def sort(self): self.items.sort()"));
+    assert!(matches!(found, Finding::Clean(doubts) if doubts.contains("sort")));
+    let text = "using namespace std; void sort(int *a, int n) { sort(a, a + n); }";
+    let found = find(&forbidden, &[Code { name: "a.cpp", text, dialect: Dialect::Cpp }]);
     assert!(matches!(found, Finding::Clean(doubts) if doubts.contains("sort")));
     let vast = "\n".repeat(PARSED_BYTES) + "a.sort()";
     assert!(matches!(find(&forbidden, &file(&vast)), Finding::Unreadable("a.py")));

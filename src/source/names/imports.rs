@@ -130,7 +130,7 @@ fn listed(tokens: &[&str]) -> Vec<ImportPath> {
         match token {
             "," | "}" | ";" => {
                 let name = current.name.take().or(current.path.last().cloned());
-                paths.extend(is_open.then(|| ImportPath { name, ..current }));
+                paths.extend(is_open.then_some(ImportPath { name, ..current }));
                 groups.truncate((groups.len() - usize::from(token == "}")).max(1));
                 (current, is_open) = (groups[groups.len() - 1].clone(), false);
             }

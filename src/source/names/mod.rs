@@ -31,7 +31,17 @@ pub struct Word {
     pub offset: usize,
     pub is_keyword: bool,
     pub is_in_macro: bool,
+    pub surroundings: Surroundings,
     pub access: Option<Access>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Surroundings {
+    /// Outside every function and class.
+    Top,
+    Function,
+    /// A class, or a method wherever that is written.
+    Class,
 }
 
 /// How a word follows `.`, `->` or `::`.
@@ -45,6 +55,7 @@ pub struct Access {
 
 pub struct Definition {
     pub scope: Scope,
+    pub offset: usize,
     /// Where the name still has its old meaning, as on the right of Python's `sorted = sorted(a)`.
     pub not_yet: Range<usize>,
 }
@@ -70,7 +81,7 @@ struct Walk<'a, 't> {
     macro_at: Option<usize>,
     path: Vec<Step<'t>>,
     /// The functions and classes on the path, each with its depth.
-    scopes: Vec<(usize, Scope)>,
+    scopes: Vec<(usize, Scope, Surroundings)>,
     /// The literals and interpolations on the path: each one's depth, and whether it is a literal.
     quoting: Vec<(usize, bool)>,
     /// The last two tokens, the later one second.
@@ -129,10 +140,18 @@ impl<'a> Walk<'a, '_> {
             return Some(found.holds_more);
         }
         if is_among(kind, FUNCTIONS) {
-            self.scopes
-                .push((depth, Scope::Local(self.in_file(node.start_byte())..self.in_file(node.end_byte()))));
+            let header =
+                node.child_by_field_name("declarator").map_or("", |header| &self.text[header.byte_range()]);
+            let is_method = header.split('(').next().is_some_and(|name| name.contains("::"));
+            let is_in_class = is_method || self.surroundings() == Surroundings::Class;
+            let scope = Scope::Local(self.in_file(node.start_byte())..self.in_file(node.end_byte()));
+            self.scopes.push((
+                depth,
+                scope,
+                if is_in_class { Surroundings::Class } else { Surroundings::Function },
+            ));
         } else if is_among(kind, CLASSES) {
-            self.scopes.push((depth, Scope::Member));
+            self.scopes.push((depth, Scope::Member, Surroundings::Class));
         } else if is_among(kind, LITERALS) || is_among(kind, INTERPOLATIONS) {
             self.quoting.push((depth, is_among(kind, LITERALS)));
         }
@@ -147,8 +166,12 @@ impl<'a> Walk<'a, '_> {
 
     fn leave(&mut self) {
         self.path.pop();
-        self.scopes.pop_if(|(depth, _)| *depth == self.path.len());
+        self.scopes.pop_if(|(depth, ..)| *depth == self.path.len());
         self.quoting.pop_if(|(depth, _)| *depth == self.path.len());
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        self.scopes.last().map_or(Surroundings::Top, |(.., surroundings)| *surroundings)
     }
 
     fn in_file(&self, offset: usize) -> usize {
@@ -186,9 +209,13 @@ impl<'a> Walk<'a, '_> {
         match (is_word && !is_keyword).then(|| binding::of(&self.path, self.text, self.dialect)).flatten() {
             Some(Binding::Defines { depth, is_member, not_yet }) => {
                 let around =
-                    self.scopes.iter().rfind(|(own, _)| *own < depth).map(|(_, scope)| scope.clone());
+                    self.scopes.iter().rfind(|(own, ..)| *own < depth).map(|(_, scope, _)| scope.clone());
                 let scope = if is_member { Scope::Member } else { around.unwrap_or(Scope::Global) };
-                self.names.definitions.entry(text.into()).or_default().push(Definition { scope, not_yet });
+                self.names.definitions.entry(text.into()).or_default().push(Definition {
+                    scope,
+                    offset: node.start_byte(),
+                    not_yet,
+                });
             }
             Some(Binding::Mentions) => {}
             None if is_word => {
@@ -215,7 +242,15 @@ impl<'a> Walk<'a, '_> {
             self.previous[1] == Token::Other("->") && !matches!(self.dialect, Dialect::C | Dialect::Cpp);
         let (offset, is_in_macro) = (self.in_file(node.start_byte()), self.macro_at.is_some());
         let access = if is_other_arrow { None } else { access };
-        self.names.words.push(Word { text: text.into(), offset, is_keyword, is_in_macro, access });
+        let surroundings = self.surroundings();
+        self.names.words.push(Word {
+            text: text.into(),
+            offset,
+            is_keyword,
+            is_in_macro,
+            surroundings,
+            access,
+        });
     }
 }
 
