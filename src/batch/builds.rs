@@ -53,15 +53,10 @@ impl Engine {
         if let Some(reason) = problem.admission.objection(sources) {
             return Err(Fault::rejected(reason));
         }
-        let plan = match problem.build_for(code) {
-            Some(build) => self.recipe_of_tree(problem, build, sources)?.into(),
-            None => self.plan(problem, code, problem.supplied_for(&sources.language))?,
-        };
-        // The rule is for students, and a reference may take the short way.
-        if let (Some(recipe), false) = (plan.recipe(), problem.is_reference(code)) {
-            self.ensure_nothing_forbidden(problem, sources, &recipe.toolchain.language)?;
+        match problem.build_for(code) {
+            Some(build) => Ok(self.recipe_of_tree(problem, build, sources)?.into()),
+            None => self.plan(problem, code, problem.supplied_for(&sources.language)),
         }
-        Ok(plan)
     }
 
     /// Of the tools, only the main language's must be there. The build itself shows whether it needs another.

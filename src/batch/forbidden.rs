@@ -4,98 +4,84 @@ use std::collections::HashSet;
 
 use anyhow::Context;
 
-use super::Engine;
+use super::builds::Plan;
 use crate::fault::Fault;
-use crate::language::Language;
-use crate::language::sources::{SourceFile, Sources};
-use crate::problem::Problem;
+use crate::language::sources::SourceFile;
+use crate::problem::{self, Problem};
 use crate::source::forbid::{self, Code, Finding};
 use crate::source::{self, Dialect, quoted_include, words};
 
-impl Engine {
-    /// `language` is the one that the program is built as.
-    pub(super) fn ensure_nothing_forbidden(
-        &self,
-        problem: &Problem,
-        sources: &Sources,
-        language: &Language,
-    ) -> Result<(), Fault> {
-        let (id, forbidden) = (&problem.id, &problem.admission.forbidden);
-        if forbidden.is_empty() {
-            return Ok(());
-        }
-        let supplied =
-            problem.build.as_ref().map_or(problem.supplied_for(&language.id), |build| &build.supplied);
-        let is_c = language.has_source("a.c");
-        let dialect = |name: &str| Dialect::of_file(name, is_c);
-        // A Makefile builds C and C++ together.
-        let is_of_c_family = |name: &str| matches!(dialect(name), Some(Dialect::C | Dialect::Cpp));
-        let is_code =
-            |name: &str| language.has_code(name) || language.has_header("a.h") && is_of_c_family(name);
-        // A lone file is renamed rather than replaced.
-        let is_replaced = |name: &str| {
-            (sources.files.len() > 1 || problem.build.is_some())
-                && supplied.iter().any(|file| file.name == name)
-        };
-        let read = |file: &SourceFile| {
-            let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.name))?;
-            anyhow::Ok((file.name.clone(), source::plain_text(&bytes, problem.encoding).text.into_owned()))
-        };
-        let is_entry = |name: &String| sources.entry.as_ref() == Some(name);
-        let own = sources
-            .files
-            .iter()
-            .filter(|file| (is_code(&file.name) || is_entry(&file.name)) && !is_replaced(&file.name));
-        let mut texts = own.map(read).collect::<Result<Vec<_>, _>>()?;
-        // Templates are often kept in files such as `list.tpp`.
-        let included: HashSet<_> = texts
-            .iter()
-            .flat_map(|(_, text)| text.lines().filter_map(quoted_include))
-            .map(base_name)
-            .collect();
-        let is_included =
-            |file: &&SourceFile| !is_code(&file.name) && included.contains(&base_name(&file.name));
-        let included = sources.files.iter().filter(is_included).filter(|file| !is_replaced(&file.name));
-        let included = included.map(read).collect::<Result<Vec<_>, _>>()?;
-        if language.is_script() && sources.entry.is_some() {
-            let callers = supplied
-                .iter()
-                .filter(|file| is_code(&file.name))
-                .map(read)
-                .collect::<Result<Vec<_>, _>>()?;
-            let start = texts.extract_if(.., |(name, _)| is_entry(name)).collect();
-            texts = reached(start, &callers, texts);
-        }
-        let code: Option<Vec<_>> =
-            texts.iter().map(|(name, text)| Some(Code { name, text, dialect: dialect(name)? })).collect();
+/// A use is a fault. What is returned are doubts, each the start of a warning that goes on with the students.
+pub(super) fn check(problem: &Problem, code: &problem::Code, plan: &Plan) -> Result<Vec<String>, Fault> {
+    let forbidden = &problem.admission.forbidden;
+    // The rule is for students, and a reference may take the short way.
+    let is_exempt = forbidden.is_empty() || problem.is_reference(code);
+    let (Some(sources), Some(recipe), false) = (code.sources(), plan.recipe(), is_exempt) else {
+        return Ok(Vec::new());
+    };
+    let language = &recipe.toolchain.language;
+    let supplied = problem.build.as_ref().map_or(problem.supplied_for(&language.id), |build| &build.supplied);
+    let is_c = language.has_source("a.c");
+    let dialect = |name: &str| Dialect::of_file(name, is_c);
+    // A Makefile builds C and C++ together.
+    let is_of_c_family = |name: &str| matches!(dialect(name), Some(Dialect::C | Dialect::Cpp));
+    let is_code = |name: &str| language.has_code(name) || language.has_header("a.h") && is_of_c_family(name);
+    // A lone file is renamed rather than replaced.
+    let is_replaced = |name: &str| {
+        (sources.files.len() > 1 || problem.build.is_some()) && supplied.iter().any(|file| file.name == name)
+    };
+    let read = |file: &SourceFile| {
+        let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.name))?;
+        anyhow::Ok((file.name.clone(), source::plain_text(&bytes, problem.encoding).text.into_owned()))
+    };
+    let is_entry = |name: &String| sources.entry.as_ref() == Some(name);
+    let own = sources
+        .files
+        .iter()
+        .filter(|file| (is_code(&file.name) || is_entry(&file.name)) && !is_replaced(&file.name));
+    let mut texts = own.map(read).collect::<Result<Vec<_>, _>>()?;
+    // Templates are often kept in files such as `list.tpp`.
+    let included: HashSet<_> =
+        texts.iter().flat_map(|(_, text)| text.lines().filter_map(quoted_include)).map(base_name).collect();
+    let is_included = |file: &&SourceFile| !is_code(&file.name) && included.contains(&base_name(&file.name));
+    let included = sources.files.iter().filter(is_included).filter(|file| !is_replaced(&file.name));
+    let included = included.map(read).collect::<Result<Vec<_>, _>>()?;
+    if language.is_script() && sources.entry.is_some() {
+        let callers =
+            supplied.iter().filter(|file| is_code(&file.name)).map(read).collect::<Result<Vec<_>, _>>()?;
+        let start = texts.extract_if(.., |(name, _)| is_entry(name)).collect();
+        texts = reached(start, &callers, texts);
+    }
+    let is_test = |name: &str| problem.build.is_some() && is_test(name);
+    let code: Option<Vec<_>> = texts
+        .iter()
+        .map(|(name, text)| Some(Code { name, text, dialect: dialect(name)?, is_test: is_test(name) }))
+        .collect();
 
-        let Some(mut code) = code.filter(|code| !code.is_empty()) else {
-            let name = &language.name;
-            self.warn(format!(
-                "{id}: `forbid` is not checked in this language, so read these programs yourself: {name}"
-            ));
-            return Ok(());
-        };
-        let dialect = if is_c { Dialect::C } else { Dialect::Cpp };
-        code.extend(included.iter().map(|(name, text)| Code { name, text, dialect }));
-        match forbid::find(forbidden, &code) {
-            Finding::Used { forbidden, file, line } => {
-                Err(Fault::rejected(format!("{file}:{line}: `{forbidden}` is forbidden in this problem")))
-            }
-            Finding::Unreadable(file) => {
-                Err(Fault::problem(format!("`forbid` cannot be checked, since {file} is too large to parse")))
-            }
-            Finding::Clean(doubts) => {
-                for name in doubts {
-                    self.warn(format!(
-                        "{id}: some programs define their own `{name}`, and calls that may be of the forbidden one \
-                         were taken for theirs"
-                    ));
-                }
-                Ok(())
-            }
+    let Some(mut code) = code.filter(|code| !code.is_empty()) else {
+        return Ok(vec![format!("`forbid` is not checked in this language ({})", language.name)]);
+    };
+    let dialect = if is_c { Dialect::C } else { Dialect::Cpp };
+    code.extend(included.iter().map(|(name, text)| Code { name, text, dialect, is_test: false }));
+    match forbid::find(forbidden, &code) {
+        Finding::Used { forbidden, file, line } => {
+            Err(Fault::rejected(format!("{file}:{line}: `{forbidden}` is forbidden in this problem")))
+        }
+        Finding::Unreadable(file) => {
+            Err(Fault::problem(format!("`forbid` cannot be checked, since {file} is too large to parse")))
+        }
+        Finding::Clean(doubts) => {
+            let doubt = |name| {
+                format!("the forbidden `{name}` may be used, but that is not certain and cost no marks")
+            };
+            Ok(doubts.into_iter().map(doubt).collect())
         }
     }
+}
+
+/// Only the build knows whether it uses such a file.
+fn is_test(path: &str) -> bool {
+    path.split('/').any(|part| matches!(part, "test" | "tests")) || path.ends_with("_test.go")
 }
 
 fn base_name(path: &str) -> String {

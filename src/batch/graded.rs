@@ -12,6 +12,8 @@ pub struct Graded {
     pub outcome: Result<Vec<Judgement>, Fault>,
     pub build: BuildLog,
     pub hints: Vec<Hint>,
+    /// Why the teacher should read it for what is forbidden.
+    pub doubts: Vec<String>,
 }
 
 /// What there is to say about a build that worked.
@@ -30,6 +32,6 @@ impl Graded {
 
 impl From<Fault> for Graded {
     fn from(fault: Fault) -> Self {
-        Self { outcome: Err(fault), build: BuildLog::default(), hints: Vec::new() }
+        Self { outcome: Err(fault), build: BuildLog::default(), hints: Vec::new(), doubts: Vec::new() }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::task::{Manner, Subject, Task};
-use super::{Engine, Event, Graded};
+use super::{Engine, Event, Graded, forbidden};
 use crate::digest::Digest;
 use crate::fault::Fault;
 
@@ -14,8 +14,8 @@ use crate::fault::Fault;
 const RUNS_PER_WAVE: usize = 10_000;
 const SUBJECTS_PER_JOB: usize = 24;
 
-/// The index of a subject's task, or why it has none.
-type Place = Result<usize, Fault>;
+/// The index of a subject's task and its doubts about `forbid`, or why it has no task.
+type Place = Result<(usize, Vec<String>), Fault>;
 
 impl Engine {
     pub fn grade_all(&self, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
@@ -46,7 +46,8 @@ impl Engine {
             self.pool.install(|| self.run_all_again(&mut tasks))?;
             let results: Vec<_> = tasks.into_iter().map(Task::into_graded).collect();
             for (index, place) in places.into_iter().enumerate() {
-                let graded = place.map_or_else(Graded::from, |place| results[place].clone());
+                let graded = place
+                    .map_or_else(Graded::from, |(task, doubts)| Graded { doubts, ..results[task].clone() });
                 consume(number * wave_size + index, graded);
             }
         }
@@ -56,20 +57,22 @@ impl Engine {
     /// A task for each distinct program, with what the cache knows of it, and each subject's place.
     fn tasks<'a>(&'a self, wave: &'a [Subject], manner: Manner) -> Result<(Vec<Task<'a>>, Vec<Place>)> {
         let plan = |subject: &'a Subject| {
-            let plan = self.plan_solver(subject.prepared.problem, subject.code);
-            plan.map(|plan| Task::new(self, subject, plan, manner))
+            let plan = self.plan_solver(subject.prepared.problem, subject.code)?;
+            let doubts = forbidden::check(subject.prepared.problem, subject.code, &plan)?;
+            Ok((Task::new(self, subject, plan, manner), doubts))
         };
         let (mut tasks, mut places, mut known) = (Vec::new(), Vec::new(), HashMap::new());
         for planned in wave.par_iter().map(plan).collect::<Vec<_>>() {
             places.push(match planned {
                 Err(fault) => Err(self.confine(fault)?),
-                Ok(task) => {
+                Ok((task, doubts)) => {
                     let Subject { prepared, limits, .. } = task.subject;
                     let key = Digest::of(&(task.program_key, limits, &prepared.problem.id));
-                    Ok(*known.entry(key).or_insert_with(|| {
+                    let index = known.entry(key).or_insert_with(|| {
                         tasks.push(task);
                         tasks.len() - 1
-                    }))
+                    });
+                    Ok((*index, doubts))
                 }
             });
         }

@@ -60,10 +60,13 @@ impl Task<'_> {
             engine.warn(format!("{}: a reference is taken to be clean, though {fault}", problem.id));
         }
         for index in self.second_runs() {
-            self.record(
-                index,
-                if is_excused { self.first_run_of(index) } else { Judgement::of_fault(&fault) },
-            );
+            let first = self.first_run_of(index);
+            let judgement = match first.verdict {
+                _ if is_excused => first,
+                Verdict::Ac => Judgement::of_fault(&fault),
+                _ => failed_anyway(&first),
+            };
+            self.record(index, judgement);
         }
         Ok(())
     }

@@ -217,6 +217,6 @@ impl<'a> Task<'a> {
             .cloned()
             .collect();
         hints.extend(diagnosis::of_runs(self.plan.recipe(), &build.warnings, first_runs, &given));
-        Graded { outcome: Ok(runs), build, hints }
+        Graded { outcome: Ok(runs), build, hints, doubts: Vec::new() }
     }
 }

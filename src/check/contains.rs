@@ -34,6 +34,7 @@ fn is_in_word(c: char) -> bool {
 
 fn spaced(text: &str) -> String {
     let (mut spaced, mut before, mut was_joining) = (String::with_capacity(text.len() + 2), ' ', false);
+    let text = text.replace('\u{2212}', "-");
     for (at, c) in text.char_indices() {
         let rest = &text[at + c.len_utf8()..];
         let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
@@ -44,7 +45,9 @@ fn spaced(text: &str) -> String {
         let is_point = c == '.'
             && starts_with_digit(rest)
             && (before.is_ascii_digit() || !is_in_word(before) && before != '.');
-        let is_joining = is_in_word(c) || is_sign || is_point;
+        let is_letter = |c: char| c.is_alphabetic() && is_in_word(c);
+        let is_apostrophe = matches!(c, '\'' | '’') && is_letter(before) && rest.starts_with(is_letter);
+        let is_joining = is_in_word(c) || is_sign || is_point || is_apostrophe;
         if !c.is_whitespace() {
             if !(was_joining && is_joining) || is_sign {
                 spaced.push(' ');
@@ -74,6 +77,7 @@ mod tests {
         assert!(holds("is 6", "It is 6.") && !holds("is 6", "It is 6.5") && !holds("is 6", "It is 60"));
         assert!(holds("-6", "numbers-6") && !holds("-6", "- 6") && !holds("1 2", "12"));
         assert!(holds("x = 5", "x=5") && holds("5 - 3", "5-3") && !holds("caf", "café"));
+        assert!(!holds("6", "\u{2212}6") && !holds("can", "can't") && holds("can", "'can'"));
         assert!(first_missing("école", "ÉCOLE", true).is_none());
     }
 

@@ -121,9 +121,9 @@ impl Recipe {
                 !checked.contains(&base) && memmem::find(&bytes, format!("\0{base}\0").as_bytes()).is_some()
             };
             if checked.is_empty() {
-                return Ok(Some(format!("`{name}` came out without the checks")));
+                return Ok(Some(format!("`{name}` came out without our checks")));
             } else if let Some(source) = sources.iter().find(is_linked) {
-                return Ok(Some(format!("`{source}` was compiled without the checks")));
+                return Ok(Some(format!("`{source}` was compiled without our checks")));
             }
             has_checked_program = true;
         }

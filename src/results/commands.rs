@@ -1,6 +1,6 @@
 //! A command test as something that a student can paste into a shell.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -23,7 +23,18 @@ pub fn describe(problem: &Problem, test: &Test, spec: &TestSpec) -> Result<Optio
     let invocation = &spec.invocation;
     // The files that all tests share come after the test's own.
     let own = &invocation.files[..test.files.len().min(invocation.files.len())];
-    let shown = &own[..own.len().min(FILES_SHOWN)];
+    let hidden: HashSet<_> = problem
+        .tests
+        .iter()
+        .filter(|other| test.visible && !other.visible)
+        .map(|other| &*other.name)
+        .collect();
+    // A glob in a line can name the inputs of hidden tests.
+    let is_hidden = |name: &str| {
+        let file = name.strip_prefix("tests/").unwrap_or_default();
+        file.match_indices('.').any(|(at, _)| hidden.contains(&file[..at]))
+    };
+    let shown: Vec<_> = own.iter().filter(|(name, _)| !is_hidden(name)).take(FILES_SHOWN).collect();
     let folders = shown.iter().filter_map(|(name, _)| Some(name.rsplit_once('/')?.0));
     let folders: BTreeSet<_> =
         folders.chain(command.shell.iter().filter_map(|shell| shell.folder.as_deref())).collect();
@@ -60,7 +71,7 @@ pub fn describe(problem: &Problem, test: &Test, spec: &TestSpec) -> Result<Optio
     let start = |(name, data): &(String, Data)| {
         Ok(TestFile { name: name.clone(), start: Excerpt::start_of(&data.open()?)? })
     };
-    let files = shown.iter().map(start).collect::<Result<_>>()?;
+    let files = shown.into_iter().map(start).collect::<Result<_>>()?;
     Ok(Some(TestCommand {
         description: shorten(&command.description, 500).into(),
         script: lines.join("\n"),

@@ -1,10 +1,11 @@
 //! [`Forbidden`]: a keyword, name or import that a problem rules out, and finding where a program uses it.
 //!
-//! Types are not known here. So where a program defines a method or overloads a function, every call of that
-//! name is taken for its own, and that is reported as a doubt.
+//! Types are not known here. So where a program defines a method or overloads a function, every call that
+//! could be of it is taken for its own, and that is reported as a doubt.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::names::{ImportPath, Names, Scope, Surroundings, Word, is_name, segments};
@@ -26,10 +27,12 @@ pub struct Code<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub dialect: Dialect,
+    /// It may be no part of the program, so a use in it is only a doubt.
+    pub is_test: bool,
 }
 
 pub enum Finding<'a> {
-    /// With the forbidden names that the program defines itself, where a call may yet be of the forbidden one.
+    /// With the forbidden names that the program may yet use.
     Clean(BTreeSet<&'a str>),
     Used {
         forbidden: &'a str,
@@ -79,11 +82,24 @@ pub fn find<'a>(forbidden: &'a [Forbidden], code: &[Code<'a>]) -> Finding<'a> {
             .map(|(name, _)| name.as_str())
             .collect()
     };
-    let program = Program { code, globals: defined_in(Scope::Global), members: defined_in(Scope::Member) };
+    let most_arguments = definitions()
+        .flat_map(|(name, all)| all.iter().filter_map(|own| Some((name.as_str(), own.most_arguments?))))
+        .into_grouping_map()
+        .max();
+    let program = Program {
+        code,
+        globals: defined_in(Scope::Global),
+        members: defined_in(Scope::Member),
+        most_arguments,
+    };
     let mut doubts = BTreeSet::new();
     for file in &files {
         let uses = forbidden.iter().filter_map(|own| Some((program.first_use(file, own, &mut doubts)?, own)));
         if let Some((offset, own)) = uses.min_by_key(|(offset, _)| *offset) {
+            if file.code.is_test {
+                doubts.insert(&own.written);
+                continue;
+            }
             let line = file.code.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
             return Finding::Used { forbidden: &own.written, file: file.code.name, line };
         }
@@ -115,6 +131,8 @@ struct Program<'p> {
     code: &'p [Code<'p>],
     globals: HashSet<&'p str>,
     members: HashSet<&'p str>,
+    /// For each name that is defined as something which can be called.
+    most_arguments: HashMap<&'p str, usize>,
 }
 
 enum Meaning {
@@ -171,9 +189,9 @@ impl Program<'_> {
             .iter()
             .rfind(|import| !import.is_wildcard && import.name.as_ref() == Some(&root.text));
         let is_self = is_among(&root.text, SELVES);
-        let is_own_root = is_self
-            || self.is_defined_in(file, root)
-            || import.is_none() && self.is_defined_elsewhere(file, root);
+        let is_defined =
+            self.is_defined_in(file, root) || import.is_none() && self.is_defined_elsewhere(file, root);
+        let is_own_root = is_self || is_defined && self.can_be_own(file, root);
         if root.access.is_none() && !is_own_root {
             return match import {
                 Some(import) if self.is_own_import(file, import) => Meaning::Own,
@@ -200,11 +218,20 @@ impl Program<'_> {
         };
         let is_certain = access.is_path || is_self && length == 2;
         match (self.members.contains(name), self.globals.contains(name)) {
+            _ if !self.can_be_own(file, word) => Meaning::Foreign(vec![vec![word.text.clone()]]),
             (true, _) | (_, true) if is_certain => Meaning::Own,
             (true, _) if file.code.dialect == Dialect::C || !file.is_called(word) => Meaning::Own,
             (true, _) => Meaning::LikelyOwn,
+            // Such an attribute may come from anywhere, as `args.sort` does from a flag.
+            _ if file.code.dialect == Dialect::Python && !file.is_called(word) => Meaning::LikelyOwn,
             _ => Meaning::Foreign(vec![vec![word.text.clone()]]),
         }
+    }
+
+    /// Not if it is a call that nothing of the program's own could take.
+    fn can_be_own(&self, file: &File, word: &Word) -> bool {
+        let most = self.most_arguments.get(word.text.as_str());
+        !file.is_called(word) || most.is_some_and(|most| word.arguments <= *most)
     }
 
     fn is_defined_in(&self, file: &File, word: &Word) -> bool {

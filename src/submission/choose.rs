@@ -15,7 +15,7 @@ use super::tree::Tree;
 use super::whole_tree::{self, WholeTree};
 use super::{Unmatched, clutter, limits, program};
 use crate::fault::Fault;
-use crate::language::sources::{BINARY, SourceFile, Sources};
+use crate::language::sources::{BINARY, SourceFile, Sources, is_build_file};
 use crate::sheet::is_digits;
 use crate::units::Size;
 
@@ -303,6 +303,9 @@ fn what_it_is(item: &Item) -> String {
         (Role::Header, _) => "is a header that belongs to no program".into(),
         (_, Some(description)) => format!("is {description}"),
         (Role::Leftover, None) => "is a backup or a compiler's by-product".into(),
+        (Role::Other, None) if is_build_file(&item.name) => {
+            "is a build file, which only a problem with `[build]` uses".into()
+        }
         (Role::Other, None) => "is not a source file in a known language".into(),
     }
 }

@@ -61,7 +61,8 @@ impl Reader<'_> {
         if self.read_site(folder, &children, level) {
             return;
         }
-        let wrappers = self.wrappers(&children, level);
+        let is_one_tree = level.depth == 0 && shape::is_one_tree(context, &children);
+        let wrappers = if is_one_tree { Vec::new() } else { self.wrappers(&children, level) };
         if !wrappers.is_empty() {
             for node in &children {
                 if wrappers.iter().any(|wrapper| wrapper.origin == node.origin) {
@@ -70,7 +71,9 @@ impl Reader<'_> {
                     self.intake.pass_over(node, "lies beside the submissions, not among them");
                 }
             }
-        } else if level.depth == 0 && Shape::of(context, &children, level.default).is_surely_one_student() {
+        } else if is_one_tree
+            || level.depth == 0 && Shape::of(context, &children, level.default).is_surely_one_student()
+        {
             self.add(Attempt { nodes: children, ..Attempt::by(Person::labelled(folder.stem())) }, level);
         } else {
             self.read_plain(children, level);

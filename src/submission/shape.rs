@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use super::context::Context;
 use super::tree::Node;
 use super::{clutter, names, sites};
+use crate::language::sources::is_build_file;
 use crate::sheet::key;
 use crate::text::is_among;
 
@@ -93,6 +94,23 @@ pub fn is_wrapper(context: &Context, folder: &Node, usual: Option<usize>, zipped
         room > 0 && only_container(context, &children).is_some_and(wraps)
     };
     others > 1 || (likely && others + shape.either > 0) || wraps_another()
+}
+
+/// Whether these are the top of one student's tree for `[build]`. A teacher may keep a Makefile beside a class, but
+/// its folders then have the names of people.
+pub fn is_one_tree(context: &Context, children: &[Node]) -> bool {
+    let trees: Vec<_> = context.catalog.problems.iter().filter_map(|problem| problem.tree.as_ref()).collect();
+    let is_top = |nodes: &[Node]| nodes.iter().any(|node| is_build_file(&node.name));
+    let is_inner = |node: &Node| {
+        let is_named = trees.iter().any(|tree| tree.words.contains(&node.name));
+        is_named
+            || is_among(&node.name, "bin cmd data internal obj pkg target")
+            || is_project_part(node.stem())
+    };
+    let has_no_student = children
+        .iter()
+        .all(|node| !context.is_enrolled(context.stem_of(node)) && (!node.is_container() || is_inner(node)));
+    !trees.is_empty() && is_top(children) && has_no_student
 }
 
 /// The one folder or zip among `children`, if nothing beside it is a source.

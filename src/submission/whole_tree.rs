@@ -61,7 +61,7 @@ pub fn find<'a>(
     if catalog.problems.len() > 1 && own.iter().any(|item| item.home.is_some() && is_build_file(&item.name)) {
         own.retain(|item| item.home.is_some());
     }
-    let mut tops = tops(catalog, &own, names);
+    let mut tops = tops(catalog, &own, problem, names);
     let top = tops.remove(0);
     let within = items
         .iter()
@@ -83,7 +83,7 @@ pub fn find<'a>(
 }
 
 /// The likeliest first. There is one at least, if there are any items.
-fn tops<'a>(catalog: &Catalog, items: &[&'a Item], names: &TreeNames) -> Vec<&'a [String]> {
+fn tops<'a>(catalog: &Catalog, items: &[&'a Item], problem: usize, names: &TreeNames) -> Vec<&'a [String]> {
     let is_build_supplied = names.supplied.iter().any(|path| !path.contains('/') && is_build_file(path));
     let without_inner = |folders: &'a [String], holds_build_file: bool| {
         let is_supplied = |folder: &str| {
@@ -119,10 +119,14 @@ fn tops<'a>(catalog: &Catalog, items: &[&'a Item], names: &TreeNames) -> Vec<&'a
         let depth = work.iter().map(|item| item.shared_depth(work[0])).min().unwrap_or(0);
         tops.insert(without_inner(&work[0].folders[..depth], false));
     }
+    let doubt = |top: &[String]| {
+        let has_problems_name = top.last().is_some_and(|folder| catalog.exact(folder) == Some(problem));
+        (top.iter().filter(|folder| names::is_aside(folder)).count(), top.len(), !has_problems_name)
+    };
     // Of `v1` and `v2`, the later is more likely meant. A top within another is that one's subfolder.
     let ranked = tops
         .into_iter()
-        .sorted_by(|a, b| a.len().cmp(&b.len()).then_with(|| natural_order(&b.join("/"), &a.join("/"))));
+        .sorted_by(|a, b| doubt(a).cmp(&doubt(b)).then_with(|| natural_order(&b.join("/"), &a.join("/"))));
     let mut ranked: Vec<_> = ranked.collect();
     let first = ranked[0];
     ranked.retain(|top| *top == first || !top.starts_with(first));

@@ -89,11 +89,19 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
         diagnoses: options.rows.diagnose,
         only_first_runs: false,
     };
+    let mut doubted = BTreeMap::<_, Vec<_>>::new();
     engine.grade("grading", &subjects, manner, |index, graded| {
         let (submission, code) = &programs[index];
+        for doubt in &graded.doubts {
+            let about = format!("{}: {doubt}", session.problems[submission.problem].id);
+            doubted.entry(about).or_default().push(&class.students[submission.student].id);
+        }
         let (grading, _) = builders[&submission.problem].grading(&mut report, code, graded);
         report.results.push(row(work, submission, grading));
     })?;
+    for (doubt, students) in doubted {
+        report.warnings.push(format!("{doubt}; read the work of {}", students.iter().join(", ")));
+    }
     if options.rows.counterexamples {
         all_prepared
             .values()

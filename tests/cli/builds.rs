@@ -72,7 +72,8 @@ fn make_builds_the_tree_as_it_was_handed_in() {
     assert_has(message(&report, "typo"), &["gccc"]);
     assert_has(&row(&report, "stale", "sum")["notes"].to_string(), &["must make them anew: `sum`"]);
     assert_has(&report["warnings"].to_string(), &["two handed in several trees; `v2/` was built, not `v1/`"]);
-    assert_eq!(marks(&course.grade("problems submissions/ada --sandbox landlock --out one")).len(), 1);
+    let alone = course.grade("problems submissions/two/v2 --sandbox landlock --out one");
+    assert_eq!(marks(&alone), ["v2/sum=AC:100"]);
     course.run("show stale sum a --part output").exits(0).says(&["0"]);
 }
 
@@ -110,12 +111,13 @@ fn the_top_of_a_tree_is_where_the_work_is() {
     }
     let (makefile, right) = ("sum:\n\tcp sum.py sum\n", "#!/bin/sh\necho 7\n");
     let own = course("[build]\ncommand = 'make'");
-    for top in ["ada/src", "bo/test/hw1", "cleo/old"] {
+    for top in ["ada/src", "bo/test/hw1", "cleo/old", "dev/hw/final", "eve/sum"] {
         own.write(&format!("submissions/{top}/Makefile"), makefile)
             .write(&format!("submissions/{top}/sum.py"), right);
     }
+    own.write("submissions/dev/old/Makefile", "").write("submissions/eve/work/Makefile", "");
     let report = own.write("submissions/cleo/sum.py", right).grade("");
-    assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=AC:100", "cleo/sum=AC:100"]);
+    assert_eq!(marks(&report), ["ada", "bo", "cleo", "dev", "eve"].map(|name| format!("{name}/sum=AC:100")));
     assert_has(&report["warnings"].to_string(), &["cleo handed in several trees; `old/` was built"]);
     own.write(
         "problems/sum/problem.toml",
@@ -132,6 +134,22 @@ fn the_top_of_a_tree_is_where_the_work_is() {
         .write("submissions/ada/starter/Makefile", makefile)
         .write("submissions/ada/starter/sum.py", "#!/bin/sh\n");
     assert_eq!(marks(&supplied.grade("")), ["ada/sum=AC:100", "bo/sum=AC:100"]);
+}
+
+#[test]
+fn canvas_uploads_keep_a_number_that_their_makefile_has() {
+    if !has_tool("make") {
+        return;
+    }
+    let course = course("[build]\ncommand = 'make'");
+    course
+        .write(
+            "submissions/leeada_101_901_Makefile-1",
+            "sum:\n\tcat head.sh part-1.sh > sum\n\tchmod +x sum\n",
+        )
+        .write("submissions/leeada_101_902_head-2.sh", "#!/bin/sh\n")
+        .write("submissions/leeada_101_903_part-1.sh", "echo 7\n");
+    assert_has(&marks(&course.grade("")).concat(), &["/sum=AC:100"]);
 }
 
 #[test]

@@ -27,7 +27,10 @@ fn a_use_is_a_compile_error_with_its_place_and_an_unread_language_draws_a_warnin
     let report = course.grade("");
     assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=CE:0", "cleo/sum=AC:100"]);
     assert_eq!(message(&report, "bo"), "work.py:2: `sum` is forbidden in this problem");
-    assert_has(&report["warnings"].to_string(), &["`forbid` is not checked", "Executable"]);
+    assert_has(
+        &report["warnings"].to_string(),
+        &["`forbid` is not checked", "(Executable); read the work of cleo\""],
+    );
 }
 
 #[test]
@@ -56,4 +59,24 @@ fn supplied_code_may_use_anything() {
     course.write("submissions/ada/sum.py", "def add(a, b):\n    return a + b\n");
     course.write("submissions/bo/main.py", "def add(a, b):\n    return sum(map(int, [a, b]))\n");
     assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=CE:0"]);
+}
+
+#[test]
+fn a_use_in_a_trees_own_tests_draws_a_warning_that_names_the_student() {
+    if !has_tool("python3") {
+        return;
+    }
+    let course = Course::with_manifest(
+        "forbid = 'sum'\n[build]\ncommand = 'true'\nrun = 'python3 main.py'\n[[test]]\nname = 'a'\nstdout = '7'",
+    );
+    for (student, other) in [("ada", "tests/check.py"), ("bo", "work.py")] {
+        course.write(&format!("submissions/{student}/main.py"), "print(3 + 4)\n");
+        course.write(&format!("submissions/{student}/{other}"), "assert sum([3, 4]) == 7\n");
+    }
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=CE:0"]);
+    assert_has(
+        &report["warnings"].to_string(),
+        &["the forbidden `sum` may be used", "read the work of ada\""],
+    );
 }

@@ -135,6 +135,7 @@ fn a_build_that_leaves_the_checks_out_is_told_from_a_clean_program() {
         ("leaks", "sum: sum.o part.o\n"),
         ("partly", "sum: sum.o part.o\npart.o:\n\tgcc -c part.c\n"),
         ("sets", "CC = gcc\nsum: sum.o part.o\n"),
+        ("wrong", "sum:\n\techo 'int main() {}' | gcc -xc -o sum -\n"),
     ];
     for (student, makefile) in makefiles {
         course
@@ -148,10 +149,10 @@ fn a_build_that_leaves_the_checks_out_is_told_from_a_clean_program() {
     let report = course.run("grade --json").exits(3).json();
     assert_eq!(
         marks(&report),
-        ["clean/sum=AC:100", "leaks/sum=RTE:80", "partly/sum=JE:null", "sets/sum=JE:null"]
+        ["clean/sum=AC:100", "leaks/sum=RTE:80", "partly/sum=JE:null", "sets/sum=JE:null", "wrong/sum=WA:0"]
     );
-    assert_has(message(&report, "partly"), &["`part.c` was compiled without the checks"]);
-    assert_has(message(&report, "sets"), &["`sum` came out without the checks"]);
+    assert_has(message(&report, "partly"), &["`part.c` was compiled without our checks"]);
+    assert_has(message(&report, "sets"), &["`sum` came out without our checks"]);
     course.write(
         "problems/sum/problem.toml",
         course.read("problems/sum/problem.toml").replace("'make'", "'make -e'"),

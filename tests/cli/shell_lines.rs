@@ -131,3 +131,23 @@ fn a_program_sees_no_answer_and_no_other_tests_input_that_its_line_does_not_name
     std::fs::remove_file(course.path("problems/sum/tests/3.out")).unwrap();
     course.run("grade --time-limit 5s").exits(2).says(&["test `3` has no answer", "add 3.out"]);
 }
+
+#[test]
+fn a_variable_in_a_path_names_files_and_feedback_shows_none_of_a_hidden_test() {
+    let course = with_lines(&[
+        ("sample/1.run", "for n in 2; do ./sum tests/$n.in; done"),
+        ("sample/1.out", "1\n"),
+        ("sample/1.rc", "0"),
+        ("2.run", "true"),
+        ("2.in", "secret\n"),
+        ("2.out", ""),
+        ("2.rc", "0"),
+    ]);
+    course
+        .write("submissions/ada/sum.sh", "#!/bin/sh\nwc -l < $1\n")
+        .write("submissions/bo/sum.sh", "#!/bin/sh\n");
+    let report = course.grade("--time-limit 5s");
+    assert_eq!([verdicts(&report, "ada"), verdicts(&report, "bo")], ["AC AC", "WA AC"]);
+    let feedback = course.read("report/feedback/bo.txt");
+    assert!(feedback.contains("It has 1 more files") && !feedback.contains("secret"), "{feedback}");
+}

@@ -90,6 +90,7 @@ impl Page<'_> {
         let Some(detail) = detail else { return Ok(()) };
         let about = detail.part.as_ref().map(|part| format!(" in {part}")).unwrap_or_default();
         match (&detail.expected, &detail.output) {
+            (Some(expected), Some(output)) if expected.text.is_empty() && expected == output => {}
             (Some(expected), Some(output)) if !detail.searched => {
                 self.comparison(&about, &diff::compare(expected, output))?;
             }

@@ -88,10 +88,11 @@ impl<'a> ShellFolder<'a> {
         named
     }
 
-    /// The files that the shell would put in place of a line's globs, but for answers.
+    /// The files that the shell would put in place of a line's globs or variables, but for answers.
     fn matched_in(&self, line: &str) -> Vec<String> {
         let mut matched = Vec::new();
         for path in paths_in(line) {
+            let path = pattern!(r"(?:\$\w+|\$\{\w+\})+").replace_all(&path, "*");
             let Some(start) = path.find(['*', '?', '[', '{']) else { continue };
             let Ok(glob) = GlobBuilder::new(&path).literal_separator(true).build() else { continue };
             let glob = glob.compile_matcher();

@@ -5,7 +5,12 @@ fn line_of(forbidden: &str, name: &str, text: &str) -> usize {
     let whole = format!("--- {name}\n{text}");
     let files = whole.split("--- ").skip(1).filter_map(|file| file.split_once('\n'));
     let code: Vec<_> = files
-        .map(|(name, text)| Code { name, text, dialect: Dialect::of_file(name, false).unwrap() })
+        .map(|(name, text)| Code {
+            name,
+            text,
+            dialect: Dialect::of_file(name, false).unwrap(),
+            is_test: false,
+        })
         .collect();
     match find(&[Forbidden::new(forbidden).unwrap()], &code) {
         Finding::Used { line, .. } => line,
@@ -76,6 +81,14 @@ fn in_cpp() {
             ("map", 0, "void f(int n) { std::vector<int> map(n); map[0] = 1; auto s = R\"(map)\"; }"),
             ("sort", 2, "struct L { void sort() {} };\nint main() { sort(a, a + 2); }"),
             ("sort", 0, "struct L { void sort(); void f(); };\nvoid L::f() { sort(); }"),
+            ("std::sort", 2, "void sort(V &v) {\nsort(v.begin(), v.end()); }"),
+            ("sort", 0, "void sort(V &v, int n = 0) { sort(v, /* half */ n / 2); sort(v); }"),
+            (
+                "max",
+                0,
+                "template <class... T> int max(T... all); int max(int n, ...) { return max(1, 2, 3); }",
+            ),
+            ("sort", 0, "void f() { auto sort = [](int a, int b) {}; sort(1, 2); }"),
             ("std::map", 1, "std::map<int, int> m;"),
             ("algorithm", 1, "#include <algorithm>\n"),
         ],
@@ -118,6 +131,12 @@ fn in_java() {
             ),
             ("sort", 2, "import java.util.*;\nclass A { void sort(int[] a) { Arrays.sort(a); } }"),
             ("sort", 0, "class A { static void sort(int[] a) { sort(a); A.sort(a); } }"),
+            (
+                "Math.max",
+                2,
+                "import static java.lang.Math.*;\nclass A { int f(int max) { return max(max, 1); } }",
+            ),
+            ("max", 0, "record Range(int min, int max) {} class A { int f(Range r) { return r.max(); } }"),
             ("java.lang.Math.max", 1, "class A { F f = a -> Math.max(a, 1); }"),
         ],
     );
@@ -146,6 +165,9 @@ fn in_python() {
             ("os.system", 0, "import os, platform\nplatform.system()"),
             ("numpy", 1, "import sys, numpy.linalg as l"),
             ("heapq", 1, "from heapq import heappush"),
+            ("max", 0, "def f():\n  global max\n  max = 0\ndef g():\n  return max"),
+            ("sort", 0, "args = parse()\nif args.sort: pass"),
+            ("sort", 4, "class A:\n  def f(self, a):\n    self.sort = True\n    a.sort()"),
             ("while", 1, "while True: pass"),
             ("import", 1, "import sys"),
         ],
@@ -163,6 +185,12 @@ fn in_javascript() {
                 0,
                 "function sort(a) { return sort(a); } const s = `sort`, r = /sort/; module.exports = { sort };",
             ),
+            (
+                "max",
+                0,
+                "function f({ max }) { return max; } function g(r) { const { max } = r; return max; }",
+            ),
+            ("sort", 2, "const options = { sort: true }, a = [];\nif (options.sort) a.sort();"),
             ("eval", 1, "console.log(`${eval(a)}`);"),
             ("fs", 1, "const fs = require('node:fs');"),
             ("fs.readFileSync", 2, "const f = require('fs');\nf.readFileSync(0);"),
@@ -208,6 +236,12 @@ fn in_rust() {
             ("sort", 1, "fn sort(a: &mut [u8]) { a.sort(); }"),
             ("max", 1, "fn f() { println!(\"{}\", a.max(b)); }"),
             ("max", 0, "fn f() { let (n, mut max) = (1, 2); println!(\"max {max} {}\", max); }"),
+            (
+                "sort",
+                0,
+                "#[cfg(test)]\nmod t { fn f() { a.sort(); } }\n#[test] #[ignore] fn g() { a.sort(); }",
+            ),
+            ("sort", 3, "#[test]\nfn f() {}\n#[inline] fn g() { a.sort(); }"),
             ("vec!", 1, "fn f() { vec![1]; }"),
         ],
     );
@@ -216,11 +250,11 @@ fn in_rust() {
 #[test]
 fn a_method_of_the_programs_own_is_a_doubt_and_a_vast_file_is_not_passed() {
     let forbidden = [Forbidden::new("sort").unwrap()];
-    let file = |text| [Code { name: "a.py", text, dialect: Dialect::Python }];
+    let file = |text| [Code { name: "a.py", text, dialect: Dialect::Python, is_test: false }];
     let found = find(&forbidden, &file("class A:\n  def sort(self): self.items.sort()"));
     assert!(matches!(found, Finding::Clean(doubts) if doubts.contains("sort")));
     let text = "using namespace std; void sort(int *a, int n) { sort(a, a + n); }";
-    let found = find(&forbidden, &[Code { name: "a.cpp", text, dialect: Dialect::Cpp }]);
+    let found = find(&forbidden, &[Code { name: "a.cpp", text, dialect: Dialect::Cpp, is_test: false }]);
     assert!(matches!(found, Finding::Clean(doubts) if doubts.contains("sort")));
     let vast = "\n".repeat(PARSED_BYTES) + "a.sort()";
     assert!(matches!(find(&forbidden, &file(&vast)), Finding::Unreadable("a.py")));

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use tree_sitter::Node;
+
 use super::Step;
 use crate::source::syntax::Dialect;
 use crate::text::is_among;
@@ -51,7 +53,13 @@ const DEFINERS: &str = "alias_declaration.name annotation_type_declaration.name 
 const MEMBER_DEFINERS: &str = "method_elem.name pair.key";
 /// They define their name only where they have a body.
 const TYPES: &str = "class_specifier enum_specifier struct_specifier union_specifier";
+/// A Java variable does not hide a method of its name.
+const JAVA_VARIABLES: &str = "catch_formal_parameter enhanced_for_statement formal_parameter inferred_parameters \
+    instanceof_expression lambda_expression resource variable_declarator";
+const PLAIN_VALUES: &str = "array dictionary false float integer list number string true";
 const NEITHER: &str = "goto_statement.other keyword_argument.name labeled_statement.other";
+
+const ANY_NUMBER: Option<usize> = Some(usize::MAX);
 
 pub enum Binding {
     Defines {
@@ -59,6 +67,7 @@ pub enum Binding {
         depth: usize,
         is_member: bool,
         not_yet: Range<usize>,
+        most_arguments: Option<usize>,
     },
     /// It is neither defined nor used, as in a prototype.
     Mentions,
@@ -72,8 +81,9 @@ pub fn field_of(name: Option<&str>) -> &'static str {
 pub fn of(path: &[Step], text: &str, dialect: Dialect) -> Option<Binding> {
     let place = |depth: usize| format!("{}.{}", path[depth - 1].0.kind(), path[depth].1);
     let (mut depth, mut is_member) = (path.len() - 1, false);
-    if path.iter().rev().take(8).any(|(node, _)| node.kind() == "package_declaration") {
-        return Some(Binding::Defines { depth: 0, is_member, not_yet: 0..0 });
+    let is_outermost = |kind: &str| is_among(kind, "package_declaration global_statement");
+    if path.iter().rev().take(8).any(|(node, _)| is_outermost(node.kind())) {
+        return Some(Binding::Defines { depth: 0, is_member, not_yet: 0..0, most_arguments: ANY_NUMBER });
     }
     while depth > 1 && (is_among(&place(depth), WRAPPERS) || is_among(&place(depth), MEMBER_WRAPPERS)) {
         is_member |= is_among(&place(depth), MEMBER_WRAPPERS);
@@ -100,7 +110,10 @@ pub fn of(path: &[Step], text: &str, dialect: Dialect) -> Option<Binding> {
     let is_own_name = is_among(kind, NAMED) && matches!(field, "name" | "declarator");
     let is_type = is_among(kind, TYPES) && field == "name" && parent.child_by_field_name("body").is_some();
     let is_property = is_member && place == "assignment_expression.left" && dialect == Dialect::JavaScript;
-    is_member |= is_among(&place, MEMBER_DEFINERS) || kind == "method_declaration";
+    // A record has a method for each of its components.
+    let is_component =
+        depth > 2 && path[depth - 3].0.kind() == "record_declaration" && kind == "formal_parameter";
+    is_member |= is_among(&place, MEMBER_DEFINERS) || kind == "method_declaration" || is_component;
     let defines = is_own_name
         || is_type
         || is_property
@@ -110,10 +123,30 @@ pub fn of(path: &[Step], text: &str, dialect: Dialect) -> Option<Binding> {
     if !defines || kind == "namespace_definition" && &text[path[depth].0.byte_range()] == "std" {
         return None;
     }
-    let value =
-        parent.child_by_field_name("right").filter(|value| kind == "assignment" && value.kind() != "lambda");
-    let not_yet = value.map_or(0..0, |value| value.byte_range());
-    Some(Binding::Defines { depth: if is_own_name { depth - 1 } else { depth }, is_member, not_yet })
+    let value = parent.child_by_field_name("right").or_else(|| parent.child_by_field_name("value"));
+    let not_yet = value.filter(|value| kind == "assignment" && value.kind() != "lambda");
+    let not_yet = not_yet.map_or(0..0, |value| value.byte_range());
+    let most_arguments = match dialect {
+        Dialect::Cpp if is_own_name && is_function => parameters_of(path[path.len() - 2].0, text),
+        Dialect::Java if is_among(kind, JAVA_VARIABLES) && !is_component => None,
+        _ if is_member && value.is_some_and(|value| is_among(value.kind(), PLAIN_VALUES)) => None,
+        _ => ANY_NUMBER,
+    };
+    let depth = if is_own_name { depth - 1 } else { depth };
+    Some(Binding::Defines { depth, is_member, not_yet, most_arguments })
+}
+
+fn parameters_of(declarator: Node, text: &str) -> Option<usize> {
+    let fixed =
+        declarator.child_by_field_name("parameters").filter(|list| !text[list.byte_range()].contains("..."));
+    fixed.map_or(ANY_NUMBER, |list| Some(list.named_child_count()))
+}
+
+/// How many a C++ call gives to the name at the end of the path, or 0 if that is not known.
+pub fn arguments_to(path: &[Step]) -> usize {
+    let [.., (call, _), _] = path else { return 0 };
+    let list = call.child_by_field_name("arguments").filter(|list| !list.has_error());
+    list.map_or(0, |list| list.named_children(&mut list.walk()).filter(|node| !node.is_extra()).count())
 }
 
 fn is_part_of_header(kind: &str) -> bool {

@@ -33,6 +33,8 @@ pub struct Word {
     pub is_in_macro: bool,
     pub surroundings: Surroundings,
     pub access: Option<Access>,
+    /// If it is called, it gets so many at least.
+    pub arguments: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,6 +60,8 @@ pub struct Definition {
     pub offset: usize,
     /// Where the name still has its old meaning, as on the right of Python's `sorted = sorted(a)`.
     pub not_yet: Range<usize>,
+    /// `None` if it cannot be called.
+    pub most_arguments: Option<usize>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -86,6 +90,8 @@ struct Walk<'a, 't> {
     quoting: Vec<(usize, bool)>,
     /// The last two tokens, the later one second.
     previous: [Token<'a>; 2],
+    /// Whether an attribute has marked the next Rust item as a test.
+    is_before_test: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,9 +110,20 @@ impl Names {
 
     fn read(&mut self, text: &str, dialect: Dialect, parser: &Parser, macro_at: Option<usize>) -> Option<()> {
         let tree = parser.parse(text.as_bytes(), &dialect.grammar())?;
-        let (path, scopes, quoting) = Default::default();
+        let (path, scopes, quoting, is_before_test) = Default::default();
         let previous = [Token::Other(""); 2];
-        let mut walk = Walk { names: self, parser, dialect, text, macro_at, path, scopes, quoting, previous };
+        let mut walk = Walk {
+            names: self,
+            parser,
+            dialect,
+            text,
+            macro_at,
+            path,
+            scopes,
+            quoting,
+            previous,
+            is_before_test,
+        };
         // A loop, since a tree can be deeper than the stack.
         let mut cursor = tree.walk();
         loop {
@@ -130,7 +147,7 @@ impl<'a> Walk<'a, '_> {
     fn enter(&mut self) -> Option<bool> {
         let (node, depth) = (self.path.last()?.0, self.path.len() - 1);
         let kind = if node.is_named() { node.kind() } else { "" };
-        if kind.ends_with("comment") || self.is_switched_off() {
+        if kind.ends_with("comment") || self.is_switched_off() || self.is_rust_test(node) {
             return Some(false);
         }
         if let Some(found) = imports::of(node, self.text, self.dialect) {
@@ -187,6 +204,15 @@ impl<'a> Walk<'a, '_> {
             && parent.child_by_field_name("condition").is_some_and(is_zero)
     }
 
+    /// A test is no part of the program, and often compares its work with the library's.
+    fn is_rust_test(&mut self, node: Node) -> bool {
+        if node.kind() != "attribute_item" {
+            return std::mem::take(&mut self.is_before_test);
+        }
+        self.is_before_test |= matches!(&self.text[node.byte_range()], "#[cfg(test)]" | "#[test]");
+        self.is_before_test
+    }
+
     /// The module that `require("fs")` stands for can be followed by one of its members.
     fn add_import_words(&mut self, node: Node, keyword: &str, value: &[String]) {
         self.previous = [Token::Other(""); 2];
@@ -204,10 +230,10 @@ impl<'a> Walk<'a, '_> {
         let is_ours = self.macro_at.is_some() && node.start_byte() < MACRO_START.len();
         let is_word =
             is_name(text) && !is_quoted && !is_ours && !is_among(node.kind(), "jsx_text preproc_arg");
-        let is_keyword = !node.kind().ends_with("identifier");
+        let is_keyword = !node.kind().contains("identifier");
         let mut token = Token::Other(if is_quoted { "" } else { text });
         match (is_word && !is_keyword).then(|| binding::of(&self.path, self.text, self.dialect)).flatten() {
-            Some(Binding::Defines { depth, is_member, not_yet }) => {
+            Some(Binding::Defines { depth, is_member, not_yet, most_arguments }) => {
                 let around =
                     self.scopes.iter().rfind(|(own, ..)| *own < depth).map(|(_, scope, _)| scope.clone());
                 let scope = if is_member { Scope::Member } else { around.unwrap_or(Scope::Global) };
@@ -215,6 +241,7 @@ impl<'a> Walk<'a, '_> {
                     scope,
                     offset: node.start_byte(),
                     not_yet,
+                    most_arguments,
                 });
             }
             Some(Binding::Mentions) => {}
@@ -250,6 +277,7 @@ impl<'a> Walk<'a, '_> {
             is_in_macro,
             surroundings,
             access,
+            arguments: if self.dialect == Dialect::Cpp { binding::arguments_to(&self.path) } else { 0 },
         });
     }
 }

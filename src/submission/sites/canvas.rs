@@ -6,11 +6,13 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::Itertools;
 
 use super::download::{Download, claim};
+use crate::language::sources::is_build_file;
 use crate::sheet::is_digits;
 use crate::submission::attempt::{Attempt, Intake, Person, Site};
 use crate::submission::context::Context;
 use crate::submission::names::{self, Catalog};
-use crate::submission::tree::Node;
+use crate::submission::tree::{Body, Node};
+use crate::units::Size;
 
 struct Upload<'a> {
     /// Empty under anonymous grading.
@@ -38,10 +40,13 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
         attempt.late = files.iter().any(|(upload, _)| upload.late);
         // The newest upload of a name gets that name back.
         files.sort_by_key(|(upload, _)| Reverse(upload.attachment));
-        let mut taken = HashSet::new();
+        let (mut taken, build_text) = (HashSet::new(), text_of_build_files(&files, &context.catalog));
         for (upload, node) in &files {
-            let names = [without_repeat_mark(&upload.file, &context.catalog), upload.file.clone()];
-            match names.into_iter().find(|name| taken.insert(name.clone())) {
+            // The number in `part-1.c` is the student's own if their Makefile has it.
+            let is_as_written = build_text.contains(names::stem(&upload.file));
+            let unmarked = (!is_as_written).then(|| without_repeat_mark(&upload.file, &context.catalog));
+            let names = [unmarked, Some(upload.file.clone())];
+            match names.into_iter().flatten().find(|name| taken.insert(name.clone())) {
                 Some(name) => attempt.nodes.push(node.renamed(&name)),
                 None => {
                     intake.pass_over(node, "was uploaded again later");
@@ -54,6 +59,16 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
         intake.attempts.push(attempt);
     }
     Some(Download { intake, rest })
+}
+
+fn text_of_build_files(files: &[(Upload, &Node)], catalog: &Catalog) -> String {
+    let start = |(upload, node): &(Upload, &Node)| match &node.body {
+        Body::File(blob) if is_build_file(&without_repeat_mark(&upload.file, catalog)) => {
+            Some(String::from_utf8_lossy(&blob.head(Size::kib(64)).ok()?).into_owned())
+        }
+        _ => None,
+    };
+    files.iter().filter_map(start).collect()
 }
 
 fn parse(name: &str) -> Option<Upload<'_>> {
