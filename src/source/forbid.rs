@@ -8,8 +8,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::names::{ImportPath, Names, Scope, Surroundings, Word, is_name, segments};
+use super::names::{ImportPath, Names, Scope, Surroundings, Word, segments};
 use super::syntax::{Dialect, PARSED_BYTES, Parser};
+use super::text::is_name;
 use crate::text::is_among;
 
 /// No forbidden name has more parts, and a longer chain is read from its last ones.

@@ -41,3 +41,8 @@ pub fn plain_text(mut bytes: &[u8], stated: Option<Encoding>) -> Decoded<'_> {
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
+
+pub fn is_name(text: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    text.starts_with(|c: char| is_part(c) && !c.is_numeric()) && text.chars().all(is_part)
+}

@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::Step;
 use crate::source::syntax::Dialect;
 use crate::text::is_among;
 
@@ -60,6 +59,9 @@ const PLAIN_VALUES: &str = "array dictionary false float integer list number str
 const NEITHER: &str = "goto_statement.other keyword_argument.name labeled_statement.other";
 
 const ANY_NUMBER: Option<usize> = Some(usize::MAX);
+
+/// A node on the way from the root, with the name of the field that it is in.
+pub type Step<'t> = (Node<'t>, &'static str);
 
 pub enum Binding {
     Defines {

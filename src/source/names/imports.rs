@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::is_name;
 use crate::source::syntax::Dialect;
+use crate::source::text::is_name;
 use crate::text::is_among;
 
 const KEYWORDS: &str = "crate enum extern from import namespace pub static use using";

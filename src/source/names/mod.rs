@@ -8,9 +8,10 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use self::binding::{Binding, CLASSES, FUNCTIONS};
+use self::binding::{Binding, CLASSES, FUNCTIONS, Step};
 pub use self::imports::{ImportPath, segments};
 use super::syntax::{Dialect, LITERALS, Parser};
+use super::text::is_name;
 use crate::text::is_among;
 
 /// Code within a literal.
@@ -72,9 +73,6 @@ pub enum Scope {
     /// The bytes of its function.
     Local(Range<usize>),
 }
-
-/// A node on the way from the root, with the name of the field that it is in.
-type Step<'t> = (Node<'t>, &'static str);
 
 struct Walk<'a, 't> {
     names: &'a mut Names,
@@ -280,9 +278,4 @@ impl<'a> Walk<'a, '_> {
             arguments: if self.dialect == Dialect::Cpp { binding::arguments_to(&self.path) } else { 0 },
         });
     }
-}
-
-pub fn is_name(text: &str) -> bool {
-    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    text.starts_with(|c: char| is_part(c) && !c.is_numeric()) && text.chars().all(is_part)
 }
