@@ -7,6 +7,8 @@ use memchr::memmem;
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthChar;
 
+const MINUS_SIGN: char = '\u{2212}';
+
 pub struct Missing<'a> {
     pub line: &'a str,
     /// The output has it, but only before a line that must come first.
@@ -34,9 +36,9 @@ fn is_in_word(c: char) -> bool {
 
 fn spaced(text: &str) -> String {
     let (mut spaced, mut before, mut was_joining) = (String::with_capacity(text.len() + 2), ' ', false);
-    let text = text.replace('\u{2212}', "-");
     for (at, c) in text.char_indices() {
         let rest = &text[at + c.len_utf8()..];
+        let c = if c == MINUS_SIGN { '-' } else { c };
         let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
         let is_sign = c == '-'
             && !before.is_ascii_digit()

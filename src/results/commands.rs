@@ -17,22 +17,21 @@ const FILES_SHOWN: usize = 8;
 /// Longer data would make a line that nobody reads.
 const LONGEST_PASTED: u64 = 2000;
 
-/// `None` for a test that has only an input.
-pub fn describe(problem: &Problem, test: &Test, spec: &TestSpec) -> Result<Option<TestCommand>> {
+/// `None` for a test that has only an input. `hidden` has the names of the problem's hidden tests.
+pub fn describe(
+    problem: &Problem,
+    test: &Test,
+    spec: &TestSpec,
+    hidden: &HashSet<&str>,
+) -> Result<Option<TestCommand>> {
     let Some(command) = &test.command else { return Ok(None) };
     let invocation = &spec.invocation;
     // The files that all tests share come after the test's own.
     let own = &invocation.files[..test.files.len().min(invocation.files.len())];
-    let hidden: HashSet<_> = problem
-        .tests
-        .iter()
-        .filter(|other| test.visible && !other.visible)
-        .map(|other| &*other.name)
-        .collect();
     // A glob in a line can name the inputs of hidden tests.
     let is_hidden = |name: &str| {
         let file = name.strip_prefix("tests/").unwrap_or_default();
-        file.match_indices('.').any(|(at, _)| hidden.contains(&file[..at]))
+        test.visible && file.match_indices('.').any(|(at, _)| hidden.contains(&file[..at]))
     };
     let shown: Vec<_> = own.iter().filter(|(name, _)| !is_hidden(name)).take(FILES_SHOWN).collect();
     let folders = shown.iter().filter_map(|(name, _)| Some(name.rsplit_once('/')?.0));

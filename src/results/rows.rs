@@ -70,11 +70,12 @@ impl<'a> RowBuilder<'a> {
             let runs = has_failure.iter_mut().zip(&grading.tests);
             runs.for_each(|(has, run)| *has |= run.verdict.is_failure());
         }
+        let hidden = problem.tests.iter().filter(|test| !test.visible).map(|test| &*test.name).collect();
         let mut tests = Vec::new();
         for ((test, spec), has_failure) in problem.tests.iter().zip(specs).zip(has_failure) {
             let (mut input, mut command) = (None, None);
             if let (Ok(spec), true) = (spec, has_failure) {
-                command = commands::describe(problem, test, spec)?;
+                command = commands::describe(problem, test, spec, &hidden)?;
                 let has_input = command.is_none() || spec.invocation.input.size.as_bytes() > 0;
                 input = has_input
                     .then(|| anyhow::Ok(Excerpt::start_of(&spec.invocation.input.open()?)?))

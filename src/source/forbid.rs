@@ -218,8 +218,8 @@ impl Program<'_> {
             return if may_overload { Meaning::LikelyOwn } else { Meaning::Own };
         };
         let is_certain = access.is_path || is_self && length == 2;
-        match (self.members.contains(name), self.globals.contains(name)) {
-            _ if !self.can_be_own(file, word) => Meaning::Foreign(vec![vec![word.text.clone()]]),
+        let fits = self.can_be_own(file, word);
+        match (fits && self.members.contains(name), fits && self.globals.contains(name)) {
             (true, _) | (_, true) if is_certain => Meaning::Own,
             (true, _) if file.code.dialect == Dialect::C || !file.is_called(word) => Meaning::Own,
             (true, _) => Meaning::LikelyOwn,

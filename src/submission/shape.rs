@@ -100,7 +100,6 @@ pub fn is_wrapper(context: &Context, folder: &Node, usual: Option<usize>, zipped
 /// its folders then have the names of people.
 pub fn is_one_tree(context: &Context, children: &[Node]) -> bool {
     let trees: Vec<_> = context.catalog.problems.iter().filter_map(|problem| problem.tree.as_ref()).collect();
-    let is_top = |nodes: &[Node]| nodes.iter().any(|node| is_build_file(&node.name));
     let is_inner = |node: &Node| {
         let is_named = trees.iter().any(|tree| tree.words.contains(&node.name));
         is_named
@@ -110,7 +109,7 @@ pub fn is_one_tree(context: &Context, children: &[Node]) -> bool {
     let has_no_student = children
         .iter()
         .all(|node| !context.is_enrolled(context.stem_of(node)) && (!node.is_container() || is_inner(node)));
-    !trees.is_empty() && is_top(children) && has_no_student
+    !trees.is_empty() && children.iter().any(|node| is_build_file(&node.name)) && has_no_student
 }
 
 /// The one folder or zip among `children`, if nothing beside it is a source.
