@@ -61,7 +61,11 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
     Some(Download { intake, rest })
 }
 
+/// Empty without `[build]`, since nothing uses them then.
 fn text_of_build_files(files: &[(Upload, &Node)], catalog: &Catalog) -> String {
+    if catalog.problems.iter().all(|problem| problem.tree.is_none()) {
+        return String::new();
+    }
     let start = |(upload, node): &(Upload, &Node)| match &node.body {
         Body::File(blob) if is_build_file(&without_repeat_mark(&upload.file, catalog)) => {
             Some(String::from_utf8_lossy(&blob.head(Size::kib(64)).ok()?).into_owned())
