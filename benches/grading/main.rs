@@ -8,6 +8,7 @@ mod measure;
 mod overhead;
 mod peers;
 mod solvers;
+mod suites;
 #[allow(dead_code, reason = "the benchmark uses only a part of what the tests do")]
 #[path = "../../tests/cli/support.rs"]
 mod support;
@@ -15,6 +16,7 @@ mod support;
 const PARTS: &[(&str, fn())] = &[
     ("overhead", overhead::against_the_floor),
     ("commands", overhead::command_tests),
+    ("suites", suites::against_the_framework),
     ("regrade", overhead::grading_again),
     ("peers", peers::on_the_same_work),
     ("header", overhead::with_a_heavy_header),

@@ -60,7 +60,7 @@ impl Engine {
     }
 
     /// Of the tools, only the main language's must be there. The build itself shows whether it needs another.
-    fn recipe_of_tree(
+    pub(super) fn recipe_of_tree(
         &self,
         problem: &Problem,
         build: &OwnBuild,
@@ -72,7 +72,7 @@ impl Engine {
         build.recipe(toolchain, tools, sources, &self.setting(problem, &[]))
     }
 
-    fn setting<'a>(&'a self, problem: &'a Problem, supplied: &'a [SourceFile]) -> Setting<'a> {
+    pub(super) fn setting<'a>(&'a self, problem: &'a Problem, supplied: &'a [SourceFile]) -> Setting<'a> {
         let (limits, encoding) = (problem.build_limits, problem.encoding);
         Setting { problem: &problem.id, supplied, limits, encoding, scratch: &self.scratch }
     }
@@ -95,6 +95,12 @@ impl Engine {
         Digest::of(&(plan, self.level(), &self.machine.cpu))
     }
 
+    /// A hash of the machine and the sandbox level, on which a result depends besides the program and its spec.
+    pub(super) fn host(&self) -> Digest {
+        let machine = &self.machine;
+        Digest::of(&(self.level(), &machine.name, &machine.cpu, &machine.kernel))
+    }
+
     /// Builds one of the problem's own programs. If it cannot be built, the problem cannot be used here.
     pub(super) fn build_own(
         &self,
@@ -106,7 +112,16 @@ impl Engine {
             true => self.plan_solver(problem, &program.code),
             false => self.plan(problem, &program.code, &[]),
         };
-        let fault = match plan.and_then(|plan| self.build(&plan)) {
+        self.own(program, plan.and_then(|plan| self.build(&plan)))
+    }
+
+    /// Makes it the problem's fault if one of its own programs was not built.
+    pub(super) fn own(
+        &self,
+        program: &Program,
+        built: Result<(Executable, BuildLog), Fault>,
+    ) -> Result<Executable, Fault> {
+        let fault = match built {
             Ok((built, _)) => return Ok(built),
             Err(fault) => self.confine(fault)?,
         };

@@ -1,6 +1,6 @@
 //! [`Engine`]: the workers, toolchains and cache that all work shares. Progress goes out as [`Event`]s.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use super::toolchains::{Toolchains, make_public};
 use crate::cache::Cache;
 use crate::fault::{Blame, Fault};
 use crate::judge::Workers;
+use crate::language::suite::Kit;
 use crate::language::{Language, Toolchain};
 use crate::machine::Machine;
 use crate::sandbox::{Abilities, Level, View};
@@ -31,6 +32,9 @@ pub enum Event<'a> {
 }
 
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+/// By the problem's id and the suite's name.
+type Kits = HashMap<(String, String), Result<Arc<Kit>, Fault>>;
 
 pub struct Setup {
     pub jobs: usize,
@@ -53,6 +57,7 @@ pub struct Engine {
     pub(super) toolchains: Toolchains,
     /// Precompiled headers and libraries, which every sandbox can read.
     pub(super) prebuilt: PathBuf,
+    pub(super) kits: Mutex<Kits>,
     warnings: Mutex<BTreeSet<String>>,
     listener: Listener,
     pub(super) scratch: Arc<Scratch>,
@@ -84,6 +89,7 @@ impl Engine {
             cache,
             toolchains,
             prebuilt,
+            kits: Mutex::default(),
             warnings,
             listener,
             scratch,

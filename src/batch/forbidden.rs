@@ -21,6 +21,8 @@ pub(super) fn check(problem: &Problem, code: &problem::Code, plan: &Plan) -> Res
     };
     let language = &recipe.toolchain.language;
     let supplied = problem.build.as_ref().map_or(problem.supplied_for(&language.id), |build| &build.supplied);
+    let supplied = [supplied].into_iter().chain(problem.suites.iter().map(|suite| &suite.harness.files[..]));
+    let supplied = supplied.collect::<Vec<_>>().concat();
     let is_c = language.has_source("a.c");
     let dialect = |name: &str| Dialect::of_file(name, is_c);
     // A Makefile builds C and C++ together.

@@ -12,6 +12,8 @@ pub struct Graded {
     pub outcome: Result<Vec<Judgement>, Fault>,
     pub build: BuildLog,
     pub hints: Vec<Hint>,
+    /// How its files were fitted to a suite.
+    pub notes: Vec<String>,
     /// Why the teacher should read it for what is forbidden.
     pub doubts: Vec<String>,
 }
@@ -32,6 +34,13 @@ impl Graded {
 
 impl From<Fault> for Graded {
     fn from(fault: Fault) -> Self {
-        Self { outcome: Err(fault), build: BuildLog::default(), hints: Vec::new(), doubts: Vec::new() }
+        Self { outcome: Err(fault), ..Vec::new().into() }
+    }
+}
+
+impl From<Vec<Judgement>> for Graded {
+    fn from(runs: Vec<Judgement>) -> Self {
+        let (build, hints, notes, doubts) = Default::default();
+        Self { outcome: Ok(runs), build, hints, notes, doubts }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::parts::Part;
 use super::task::{Manner, Subject, Task};
 use super::{Engine, Event, Graded, forbidden};
 use crate::digest::Digest;
@@ -14,8 +15,15 @@ use crate::fault::Fault;
 const RUNS_PER_WAVE: usize = 10_000;
 const SUBJECTS_PER_JOB: usize = 24;
 
-/// The index of a subject's task and its doubts about `forbid`, or why it has no task.
-type Place = Result<(usize, Vec<String>), Fault>;
+/// Where a subject's results for one part come from.
+struct Place {
+    part: Part,
+    /// The index of its task, or why it has none.
+    task: Result<usize, Fault>,
+    /// These two depend on more than the program, which others may have handed in too.
+    notes: Vec<String>,
+    doubts: Vec<String>,
+}
 
 impl Engine {
     pub fn grade_all(&self, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
@@ -32,50 +40,70 @@ impl Engine {
         manner: Manner,
         mut consume: impl FnMut(usize, Graded),
     ) -> Result<()> {
-        let steps = |subject: &Subject| subject.prepared.tests.len() + 1;
+        let steps_in = |subject: &Subject, part| subject.prepared.tests_in(part).count() + 1;
+        let steps = |subject: &Subject| -> usize {
+            subject.prepared.parts().into_iter().map(|part| steps_in(subject, part)).sum()
+        };
         let Some(most_steps) = subjects.iter().map(steps).max() else { return Ok(()) };
         self.tell(Event::Stage(stage, subjects.iter().map(steps).sum()));
         let jobs = self.pool.current_num_threads();
-        let wave_size = (RUNS_PER_WAVE / most_steps).clamp(4 * jobs, SUBJECTS_PER_JOB * jobs).min(256);
+        let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).clamp(4 * jobs, SUBJECTS_PER_JOB * jobs).min(256);
         for (number, wave) in subjects.chunks(wave_size).enumerate() {
             let (mut tasks, places) = self.pool.install(|| self.tasks(wave, manner))?;
-            let shared_steps =
-                wave.iter().map(steps).sum::<usize>() - tasks.iter().map(|c| steps(c.subject)).sum::<usize>();
-            self.tell(Event::Advanced(shared_steps));
+            let own_steps: usize = tasks.iter().map(|task| steps_in(task.subject, task.part)).sum();
+            self.tell(Event::Advanced(wave.iter().map(steps).sum::<usize>() - own_steps));
             self.pool.install(|| self.build_all(&mut tasks).and_then(|()| self.run_all(&tasks)))?;
             self.pool.install(|| self.run_all_again(&mut tasks))?;
-            let results: Vec<_> = tasks.into_iter().map(Task::into_graded).collect();
-            for (index, place) in places.into_iter().enumerate() {
-                let graded = place
-                    .map_or_else(Graded::from, |(task, doubts)| Graded { doubts, ..results[task].clone() });
-                consume(number * wave_size + index, graded);
+            let results: Vec<_> = tasks
+                .into_iter()
+                .map(|task| if task.part.is_some() { task.into_graded_suite() } else { task.into_graded() })
+                .collect();
+            let graded = |Place { part, task, notes, doubts }| {
+                (
+                    part,
+                    Graded { notes, doubts, ..task.map_or_else(Graded::from, |task| results[task].clone()) },
+                )
+            };
+            for (index, (subject, places)) in wave.iter().zip(places).enumerate() {
+                let parts = places.into_iter().map(graded).collect();
+                consume(number * wave_size + index, subject.prepared.joined(parts, manner.fails_fast));
             }
         }
         Ok(())
     }
 
-    /// A task for each distinct program, with what the cache knows of it, and each subject's place.
-    fn tasks<'a>(&'a self, wave: &'a [Subject], manner: Manner) -> Result<(Vec<Task<'a>>, Vec<Place>)> {
-        let plan = |subject: &'a Subject| {
-            let plan = self.plan_solver(subject.prepared.problem, subject.code)?;
-            let doubts = forbidden::check(subject.prepared.problem, subject.code, &plan)?;
-            Ok((Task::new(self, subject, plan, manner), doubts))
+    /// A task for each distinct program, with what the cache knows of it, and each subject's places.
+    fn tasks<'a>(&'a self, wave: &'a [Subject], manner: Manner) -> Result<(Vec<Task<'a>>, Vec<Vec<Place>>)> {
+        let plan = |subject: &'a Subject, part: Part| {
+            let (problem, code) = (subject.prepared.problem, subject.code);
+            let (plan, notes) = match part {
+                Some(suite) => self.plan_for_suite(problem, &problem.suites[suite], code)?,
+                None => (self.plan_solver(problem, code)?, Vec::new()),
+            };
+            let doubts = forbidden::check(problem, code, &plan)?;
+            Ok((Task::new(self, subject, part, plan, manner), notes, doubts))
         };
-        let (mut tasks, mut places, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-        for planned in wave.par_iter().map(plan).collect::<Vec<_>>() {
-            places.push(match planned {
-                Err(fault) => Err(self.confine(fault)?),
-                Ok((task, doubts)) => {
-                    let Subject { prepared, limits, .. } = task.subject;
-                    let key = Digest::of(&(task.program_key, limits, &prepared.problem.id));
-                    let index = known.entry(key).or_insert_with(|| {
-                        tasks.push(task);
-                        tasks.len() - 1
-                    });
-                    Ok((*index, doubts))
-                }
-            });
-        }
+        let plan_all = |subject: &'a Subject| {
+            Vec::from_iter(subject.prepared.parts().into_iter().map(|part| (part, plan(subject, part))))
+        };
+        let (mut tasks, mut known) = (Vec::new(), HashMap::new());
+        let mut place = |(part, planned): (Part, Result<(Task<'a>, _, _), Fault>)| match planned {
+            Err(fault) => {
+                Ok(Place { part, task: Err(self.confine(fault)?), notes: Vec::new(), doubts: Vec::new() })
+            }
+            Ok((task, notes, doubts)) => {
+                let Subject { prepared, limits, .. } = task.subject;
+                let key = Digest::of(&(task.program_key, limits, &prepared.problem.id, part));
+                let index = known.entry(key).or_insert_with(|| {
+                    tasks.push(task);
+                    tasks.len() - 1
+                });
+                Ok(Place { part, task: Ok(*index), notes, doubts })
+            }
+        };
+        let planned: Vec<_> = wave.par_iter().map(plan_all).collect();
+        let places = planned.into_iter().map(|parts| parts.into_iter().map(&mut place).collect());
+        let places = places.collect::<Result<_>>()?;
         Ok((tasks, places))
     }
 
@@ -100,11 +128,21 @@ impl Engine {
 
     /// In order, so that a worker keeps its installed program, and failing fast skips the most.
     fn run_all(&self, tasks: &[Task]) -> Result<()> {
-        let all = tasks
-            .iter()
-            .flat_map(|task| task.subject.prepared.problem.first_runs().map(move |(test, _)| (task, test)));
-        all.par_bridge()
-            .try_for_each(|(task, test)| task.run(self, test).inspect(|()| self.tell(Event::Advanced(1))))
+        let all = tasks.iter().flat_map(|task| {
+            let first_runs = task.subject.prepared.problem.first_runs().map(|(test, _)| test);
+            // A suite is one piece of work, which its own index stands for.
+            let pieces = first_runs.filter(|_| task.part.is_none()).chain(task.part);
+            pieces.map(move |piece| (task, piece))
+        });
+        all.par_bridge().try_for_each(|(task, piece)| {
+            let steps = match task.part {
+                Some(_) => {
+                    task.run_cases(self, piece).map(|()| task.subject.prepared.tests_in(task.part).count())
+                }
+                None => task.run(self, piece).map(|()| 1),
+            };
+            steps.map(|steps| self.tell(Event::Advanced(steps)))
+        })
     }
 
     /// The runs under the memory checks, which depend on how the first runs went.
@@ -117,9 +155,11 @@ impl Engine {
             .iter()
             .flat_map(|task| task.second_runs().into_iter().map(move |test| (task, test)))
             .collect();
-        let all =
-            tasks.iter().map(|task| task.runs.len() - task.subject.prepared.problem.first_runs().count());
-        self.tell(Event::Advanced(all.sum::<usize>() - due.len()));
+        let all = tasks
+            .iter()
+            .filter(|task| task.part.is_none())
+            .flat_map(|task| &task.subject.prepared.problem.tests);
+        self.tell(Event::Advanced(all.filter(|test| test.repeats.is_some()).count() - due.len()));
         let run = |(task, test): (&Task, usize)| {
             task.run_again(self, test).inspect(|()| self.tell(Event::Advanced(1)))
         };

@@ -1,11 +1,13 @@
 //! [`Measured`]: how long a problem's solutions really take, from runs that have the machine alone.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::parts::Part;
 use super::{Engine, Event, Prepared};
 use crate::fault::Fault;
 use crate::judge::{Judgement, Limits};
@@ -46,9 +48,9 @@ impl Engine {
         programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
         self.tell(Event::Stage(
             &format!("{}: measuring", problem.id),
-            programs.len() * problem.first_runs().count(),
+            programs.len() * problem.timed_tests().count(),
         ));
-        let build = |(program, _): &(&Program, Bound)| self.build_own(problem, program, true);
+        let build = |(program, _): &(&Program, Bound)| self.build_parts(prepared, program);
         let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect());
 
         let (mut all, mut reach) = (Vec::new(), prepared.limits.time.mul_f64(gap * REACH));
@@ -75,29 +77,59 @@ impl Engine {
         Ok(all)
     }
 
+    fn build_parts(
+        &self,
+        prepared: &Prepared,
+        program: &Program,
+    ) -> Result<HashMap<Part, Executable>, Fault> {
+        let problem = prepared.problem;
+        let build = |part: Part| match part {
+            None => self.build_own(problem, program, true),
+            Some(suite) => {
+                let plan = self.plan_for_suite(problem, &problem.suites[suite], &program.code);
+                self.own(program, plan.and_then(|(plan, _)| self.build(&plan)))
+            }
+        };
+        prepared.parts().into_iter().map(|part| Ok((part, build(part)?))).collect()
+    }
+
     fn time(
         &self,
         prepared: &Prepared,
-        program: &Executable,
+        built: &HashMap<Part, Executable>,
         limits: Limits,
         bound: Bound,
         expected: &Expectation,
         repeats: usize,
     ) -> Result<Times, Fault> {
         let tests = &prepared.problem.tests;
-        let run = |index: usize| match &prepared.tests[index] {
-            Ok(test) => prepared.run_spec(test, limits).judge_alone(program, &self.workers),
-            Err(fault) => Ok(Judgement::of_fault(fault)),
+        // A suite is run whole, and each of its results is used once.
+        let mut cases = HashMap::new();
+        let mut run = |index: usize| match (&prepared.tests[index], tests[index].suite()) {
+            (Ok(test), None) => prepared.run_spec(test, limits).judge_alone(&built[&None], &self.workers),
+            (Ok(_), Some(suite)) => {
+                if !cases.contains_key(&index) {
+                    let (indices, spec) = prepared.suite_spec(suite, limits);
+                    cases.extend(
+                        indices.into_iter().zip(spec.judge_alone(&built[&Some(suite)], &self.workers)?),
+                    );
+                }
+                cases.remove(&index).context("a case has no result")
+            }
+            (Err(fault), _) => Ok(Judgement::of_fault(fault)),
         };
         let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
-        for (index, test) in prepared.problem.first_runs().filter(|(index, _)| expected.is_timed_on(*index)) {
+        for (index, test) in prepared.problem.timed_tests().filter(|(index, _)| expected.is_timed_on(*index))
+        {
             let judgement = run(index)?;
             self.tell(Event::Advanced(1));
             let (verdict, message) = (judgement.verdict, judgement.message_about(&test.name));
             let failure = || Fault::problem(format!("it gets {verdict} on {message}"));
             match (verdict, bound) {
                 (Verdict::Tle, Bound::MustTimeOut) => {
-                    self.tell(Event::Advanced(prepared.problem.first_runs().count() - index - 1));
+                    self.tell(Event::Advanced(
+                        prepared.problem.timed_tests().filter(|(later, _)| *later > index).count(),
+                    ));
                     // One that sleeps runs out of wall time under any limit up to this one.
                     let runs = vec![judgement.cpu.max(limits.time)];
                     return Ok(Times { test: test.name.clone(), runs, was_stopped: true });

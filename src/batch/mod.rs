@@ -1,6 +1,7 @@
 //! Prepares problems, schedules builds and runs on rayon, and asks the cache. It never prints.
 
 mod builds;
+mod cases;
 mod cleaning;
 mod custom_grader;
 mod engine;
@@ -8,6 +9,7 @@ mod forbidden;
 mod graded;
 mod grading;
 pub mod limits;
+mod parts;
 mod prepare;
 mod prepared;
 mod probe;
@@ -15,6 +17,7 @@ mod sanitizers;
 mod second_runs;
 mod shrink;
 mod stress;
+mod suites;
 mod task;
 mod test_checks;
 mod test_data;

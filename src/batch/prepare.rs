@@ -50,6 +50,7 @@ impl Engine {
     }
 
     pub fn prepare<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
+        let problem = self.with_cases(problem)?;
         problem.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", problem.id)));
         self.tell(Event::Stage(&format!("{}: tests", problem.id), problem.tests.len()));
         let mut prepared = self.prepare_jury(problem)?;
@@ -163,6 +164,18 @@ impl Engine {
                     match graded.outcome.as_ref().map(|runs| runs[index].clone().weighed(test.credit).0) {
                         _ if prepared.tests[index].is_err() => continue,
                         Ok(run) if run.verdict == Verdict::Ac => continue,
+                        // Gradescope's `partial_credit` is often for what even a reference does only so well.
+                        Ok(run)
+                            if test.case.is_some()
+                                && run.checker_score.is_some()
+                                && run.verdict != Verdict::Je =>
+                        {
+                            self.warn(format!(
+                                "{id}: the reference {name} gets {}",
+                                run.message_about(&test.name)
+                            ));
+                            continue;
+                        }
                         Ok(run) => format!("gets {} on {}", run.verdict, run.message_about(&test.name)),
                         Err(fault) => format!("cannot be built: {fault}"),
                     };

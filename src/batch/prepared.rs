@@ -38,17 +38,20 @@ pub struct Prepared<'a> {
     pub(super) fault: Option<Fault>,
 }
 
+/// For the problem's own solvers, which should finish even if the limits are set too low.
+pub(super) fn generous_limits(problem: &Problem) -> Limits {
+    let time = problem.time_limit.map(|limit| (limit * 10).max(Duration::from_secs(20)));
+    let memory = problem.memory_limit.max(GENEROUS_MEMORY);
+    Limits { time: time.unwrap_or(TIME_WITHOUT_LIMIT), memory, output: GENEROUS_OUTPUT }
+}
+
 impl Prepared<'_> {
     pub fn limits_for(&self, code: &Code) -> Limits {
         Limits { time: self.limits.time.mul_f64(self.problem.time_factor_of(code)), ..self.limits }
     }
 
-    /// For the problem's own solvers, which should finish even if the limits are set too low.
     pub fn generous_limits(&self) -> Limits {
-        let Limits { memory, output, .. } = self.limits;
-        let time = self.problem.time_limit.map(|limit| (limit * 10).max(Duration::from_secs(20)));
-        let time = time.unwrap_or(TIME_WITHOUT_LIMIT);
-        Limits { time, memory: memory.max(GENEROUS_MEMORY), output: output.max(GENEROUS_OUTPUT) }
+        Limits { output: self.limits.output.max(GENEROUS_OUTPUT), ..generous_limits(self.problem) }
     }
 
     /// How the problem has `test` run and judged on this input. What it expects in files is left empty.
@@ -90,7 +93,10 @@ impl Prepared<'_> {
             let Invocation { input, files, command, .. } = invocation;
             let key = Digest::of(&(input, answer, &test.matcher, &test.args, &test.checker_args, files));
             // What that version lacked must not pass for the same.
-            let is_later = command.is_some() || !expected.exit.is_zero() || problem.build.is_some();
+            let is_later = command.is_some()
+                || test.case.is_some()
+                || !expected.exit.is_zero()
+                || problem.build.is_some();
             if is_later { Digest::of(&key) } else { key }
         };
         let tests = problem.tests.iter().zip(&self.tests);

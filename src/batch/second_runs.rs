@@ -113,6 +113,7 @@ impl Task<'_> {
     fn test_to_diagnose(&self) -> Option<(&TestSpec, &Judgement)> {
         let prepared = self.subject.prepared;
         if !self.manner.diagnoses
+            || self.part.is_some()
             || !self.is_c_or_cpp()
             || prepared.problem.tests.iter().any(|test| test.repeats.is_some())
         {

@@ -1,4 +1,4 @@
-//! [`Task`]: one distinct program on one problem, with its build and a result for each test as they come.
+//! [`Task`]: one distinct program on one part of a problem, with its build and a result for each test as they come.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::builds::Plan;
 use super::graded::BuildLog;
+use super::parts::Part;
 use super::{Engine, Event, Graded, Prepared};
 use crate::cache::Journal;
 use crate::diagnosis::{self, Given};
@@ -49,14 +50,15 @@ impl<'a> Subject<'a> {
 /// One distinct program under one set of limits.
 pub struct Task<'a> {
     pub subject: &'a Subject<'a>,
+    pub part: Part,
     pub plan: Plan,
     pub journal: Journal<'a>,
     pub program_key: Digest,
-    /// A hash of the machine and the sandbox level, on which a result depends besides the program and its spec.
-    host: Digest,
+    pub host: Digest,
     /// The journal holds this too, so that a program whose results are all there is never built.
     pub build: Option<Result<BuildLog, Fault>>,
-    program: Option<Executable>,
+    pub program: Option<Executable>,
+    /// One for each of the problem's tests, of which only its own part's are filled.
     pub runs: Vec<OnceLock<Judgement>>,
     /// The same program with the memory checks, if a run needs that.
     pub checked_program: Option<Executable>,
@@ -64,19 +66,19 @@ pub struct Task<'a> {
     pub finding: Option<Option<Hint>>,
     pub manner: Manner,
     first_failure: AtomicUsize,
-    timing: Timing,
+    pub timing: Timing,
 }
 
 impl<'a> Task<'a> {
-    pub fn new(engine: &'a Engine, subject: &'a Subject, plan: Plan, manner: Manner) -> Self {
-        let (program_key, machine) = (engine.key_of(&plan), &engine.machine);
-        let host = Digest::of(&(engine.level(), &machine.name, &machine.cpu, &machine.kernel));
+    pub fn new(engine: &'a Engine, subject: &'a Subject, part: Part, plan: Plan, manner: Manner) -> Self {
+        let (program_key, host) = (engine.key_of(&plan), engine.host());
         let journal = engine.cache.journal(program_key);
         let (build, runs) =
             (journal.get(program_key), subject.prepared.tests.iter().map(|_| OnceLock::new()).collect());
         let (first_failure, timing) = (AtomicUsize::new(usize::MAX), Timing::default());
         let task = Self {
             subject,
+            part,
             plan,
             journal,
             program_key,
@@ -90,13 +92,15 @@ impl<'a> Task<'a> {
             first_failure,
             timing,
         };
-        for (index, test) in subject.prepared.tests.iter().enumerate() {
-            let known = match test {
+        for index in subject.prepared.tests_in(part) {
+            let known = match &subject.prepared.tests[index] {
+                Ok(_) if part.is_some() => None,
                 Ok(test) => task.journal.get(task.result_key(test, task.is_second_run(index))),
                 Err(fault) => Some(Judgement::of_fault(fault)),
             };
             known.into_iter().for_each(|judgement| task.record(index, judgement));
         }
+        part.into_iter().for_each(|suite| task.recall_cases(suite));
         task
     }
 
@@ -128,6 +132,7 @@ impl<'a> Task<'a> {
 
     fn is_skipped(&self, test: usize) -> bool {
         test > self.first_failure.load(Ordering::Relaxed)
+            || self.subject.prepared.problem.tests[test].suite() != self.part
             || self.manner.only_first_runs && self.is_second_run(test)
     }
 
@@ -136,7 +141,7 @@ impl<'a> Task<'a> {
     }
 
     pub fn needs_build(&self) -> bool {
-        let has_work = self.subject.prepared.problem.first_runs().any(|(test, _)| self.is_due(test));
+        let has_work = (0..self.runs.len()).any(|test| self.is_due(test) && !self.is_second_run(test));
         self.build.as_ref().is_none_or(|build| build.is_ok() && has_work)
     }
 
@@ -188,15 +193,16 @@ impl<'a> Task<'a> {
         Ok(())
     }
 
-    pub fn into_graded(mut self) -> Graded {
-        let build = match self.build.take().unwrap_or(Ok(BuildLog::default())) {
-            Ok(log) => log,
-            Err(fault) => {
-                let recipe = self.plan.recipe().filter(|_| fault.is_submissions());
-                let hints = recipe.map(|recipe| diagnosis::of_build(recipe, &fault.compiler_output));
-                return Graded { hints: hints.unwrap_or_default(), ..fault.into() };
-            }
-        };
+    pub fn not_built(&self, fault: Fault) -> Graded {
+        let recipe = self.plan.recipe().filter(|_| fault.is_submissions());
+        let hints = recipe.map(|recipe| diagnosis::of_build(recipe, &fault.compiler_output));
+        Graded { hints: hints.unwrap_or_default(), ..fault.into() }
+    }
+
+    /// Takes the build's log and the results, unless there is no program.
+    pub fn finish(&mut self) -> Result<(BuildLog, Vec<Judgement>), Box<Graded>> {
+        let build =
+            self.build.take().unwrap_or(Ok(BuildLog::default())).map_err(|fault| self.not_built(fault))?;
         let runs = std::mem::take(&mut self.runs).into_iter().enumerate().map(|(test, run)| {
             match run.into_inner() {
                 // What another worker had begun before the failure is dropped, so that the row is always the same.
@@ -204,7 +210,14 @@ impl<'a> Task<'a> {
                 _ => Judgement::without_run(Verdict::Skip, ""),
             }
         });
-        let runs: Vec<_> = runs.collect();
+        Ok((build, runs.collect()))
+    }
+
+    pub fn into_graded(mut self) -> Graded {
+        let (build, runs) = match self.finish() {
+            Ok(finished) => finished,
+            Err(graded) => return *graded,
+        };
         let problem = self.subject.prepared.problem;
         let others = problem.tests.iter().flat_map(|test| &test.files).map(|file| &file.name).collect();
         let has_commands = problem.tests.iter().any(|test| test.command.is_some());
@@ -217,6 +230,6 @@ impl<'a> Task<'a> {
             .cloned()
             .collect();
         hints.extend(diagnosis::of_runs(self.plan.recipe(), &build.warnings, first_runs, &given));
-        Graded { outcome: Ok(runs), build, hints, doubts: Vec::new() }
+        Graded { build, hints, ..runs.into() }
     }
 }

@@ -51,10 +51,15 @@ impl Engine {
                 Err(fault) => fault.unless_machines().map(Err),
             }
         };
-        let first_runs = problem.tests.par_iter().filter(|test| test.repeats.is_none());
+        let first_runs = problem.tests.par_iter().filter(|test| test.is_first_run());
         let mut specs: Vec<_> = self.pool.install(|| first_runs.map(make).collect::<Result<_>>())?;
         for first in problem.tests.iter().filter_map(|test| test.repeats) {
             specs.push(specs[first].clone());
+            self.tell(Event::Advanced(1));
+        }
+        for case in problem.tests.iter().filter_map(|test| test.case.clone()) {
+            let spec = |id| TestSpec { kind: Kind::Case(id), ..TestSpec::default() };
+            specs.push(case.id.map(spec).map_err(Fault::problem));
             self.tell(Event::Advanced(1));
         }
         // Polygon's own judges convert line ends, and a package has no manifest in which to say otherwise.

@@ -52,7 +52,7 @@ impl Engine {
             // Packages share a test between groups on purpose.
             let shares = matches!(&test.input, Origin::File(path) if path.is_symlink());
             if !shares
-                && test.repeats.is_none()
+                && test.is_first_run()
                 && let Ok(spec) = spec
             {
                 let Invocation { input, args, command, files, .. } = &spec.invocation;

@@ -37,6 +37,9 @@ pub struct Detail {
     /// The start and end of standard error.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// For a suite's case: the student's own lines of the traceback, and then the whole message.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub traceback: String,
 }
 
 impl Detail {
@@ -50,6 +53,7 @@ impl Detail {
     /// Roughly how many bytes it adds to a report.
     pub fn weight(&self) -> usize {
         200 + self.stderr.len()
+            + self.traceback.len()
             + self.expected.iter().chain(&self.output).map(|excerpt| excerpt.text.len()).sum::<usize>()
     }
 }

@@ -25,6 +25,22 @@ pub fn of_build(recipe: &Recipe, compiler_output: &str) -> Vec<Hint> {
     compiler::of_errors(&Code::new(recipe, &Parser::default()), compiler_output)
 }
 
+/// For the cases of a suite.
+pub fn of_cases(recipe: &Recipe, cases: &[&Judgement]) -> Vec<Hint> {
+    let failed: Vec<_> = cases.iter().filter_map(|case| case.remarks.as_deref()).collect();
+    if failed.is_empty() {
+        return Vec::new();
+    }
+    let parser = Parser::default();
+    let code = Code::new(recipe, &parser);
+    // The driver runs beside the student's code, which could have it name anything as a file.
+    let is_confirmed =
+        |hint: &&Hint| !matches!(hint, Hint::WorkOnImport(place) if code.file(&place.file).is_none());
+    let given = failed.iter().flat_map(|remarks| &remarks.hints).filter(is_confirmed).cloned();
+    let of_errors = failed.iter().filter_map(|remarks| runtime::of_error(&code, &remarks.detail.traceback));
+    given.chain(of_errors).unique_by(discriminant).collect()
+}
+
 /// One hint of each kind.
 pub fn of_runs(recipe: Option<&Recipe>, warnings: &str, runs: &[Judgement], given: &Given) -> Vec<Hint> {
     let failures: Vec<_> =

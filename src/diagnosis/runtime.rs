@@ -26,6 +26,11 @@ pub fn hint(code: &Code, run: &Remarks) -> Option<Hint> {
             waits_for_key(code, stderr).or_else(|| second_scanner(code).filter(|_| !is_otherwise_right));
         return certain.or(is_otherwise_right.then_some(Hint::ReadsPastEnd));
     }
+    of_error(code, stderr)
+}
+
+/// The hints that hold however the program was started.
+pub fn of_error(code: &Code, stderr: &str) -> Option<Hint> {
     let python2 = pattern!(r"(?m)^NameError: name '(raw_input|xrange)' is not defined").captures(stderr);
     if python2.is_some_and(|found| code.mentions(&found[1])) {
         return Some(Hint::Python2);

@@ -6,6 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::io;
 
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::page::{PLAIN, Page};
@@ -73,6 +74,15 @@ impl<'a> Feedback<'a> {
         }
     }
 
+    /// The name of a parametrized case holds its arguments, and often its answer.
+    pub fn name(&self, grading: &Grading, run: &Run) -> String {
+        let is_visible = self.visible.contains_key(&(grading.problem.as_str(), run.name.as_str()));
+        match run.name.split_once('[') {
+            Some((case, _)) if !is_visible => format!("{case}[…]"),
+            _ => run.name.clone(),
+        }
+    }
+
     /// The data of a failed run, if it may be shown.
     pub fn excerpts(&self, page: &mut Page, grading: &Grading, run: &Run) -> io::Result<()> {
         match self.shown_test(grading, run) {
@@ -98,7 +108,7 @@ impl<'a> Feedback<'a> {
         let Some(run) = grading.first_failure() else { return passed };
         let comment = self.comment(grading, run);
         let comment = if comment.is_empty() { comment } else { format!(" ({comment})") };
-        format!("{passed} First failure: {}, {}{comment}", run.name, run.verdict.in_words())
+        format!("{passed} First failure: {}, {}{comment}", self.name(grading, run), run.verdict.in_words())
     }
 
     fn whole_letter(&self, standing: &Standing) -> String {
@@ -166,11 +176,15 @@ impl<'a> Feedback<'a> {
             return Ok(());
         }
         page.heading("Tests")?;
-        page.runs(&grading.tests, |run| self.comment(grading, run))?;
+        page.runs(&grading.tests, |run| self.name(grading, run), |run| self.comment(grading, run))?;
         let has_data = |run: &&Run| {
             self.shown_test(grading, run).is_some_and(|test| test.input.is_some() || run.detail.is_some())
         };
-        let failures = grading.failures().filter(has_data).enumerate();
+        // An error on import fails every case of a suite in the same way.
+        let is_repeat = |one: &&Run, next: &&Run| {
+            one.detail == next.detail && self.shown_test(grading, next).is_some_and(|test| test.is_case)
+        };
+        let failures = grading.failures().filter(has_data).dedup_by(is_repeat).enumerate();
         for (_, run) in failures.filter(|(index, run)| *index < FAILURES_EXPLAINED || run.detail.is_some()) {
             page.heading(&format!("-- {}: {} --", run.name, run.verdict.in_words()))?;
             self.excerpts(page, grading, run)?;

@@ -92,7 +92,7 @@ fn items(feedback: &Feedback, standing: &Standing, mark: Mark) -> impl Iterator<
             page.prose(0, PLAIN, &facts.join(", "))?;
             feedback.excerpts(page, grading, run)
         });
-        Item::new(&format!("{}: {}", grading.problem, run.name), run.verdict, output)
+        Item::new(&format!("{}: {}", grading.problem, feedback.name(grading, run)), run.verdict, output)
     });
     [problem].into_iter().chain(runs)
 }

@@ -52,7 +52,8 @@ fn suite(book: &Gradebook, table_row: &TableRow) -> TestSuite {
 }
 
 fn case(run: &Run) -> TestCase {
-    let stderr = run.detail.as_ref().map_or("", |detail| &detail.stderr);
+    let stderr = run.detail.as_ref().map(|detail| [&*detail.traceback, &detail.stderr].join("\n"));
+    let stderr = stderr.as_deref().unwrap_or_default().trim_start_matches('\n');
     let mut case = TestCase::new(printable(&run.name), status(run.verdict, &run.message, stderr));
     case.set_time(Duration::try_from_secs_f64(run.cpu_ms / 1000.0).unwrap_or_default());
     case

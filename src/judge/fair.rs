@@ -18,7 +18,7 @@ use crate::verdict::Verdict;
 const CLOSE: f64 = 0.15;
 /// Up to this many times the limit, other programs on the machine could still be the cause.
 const NOISE: f64 = 1.3;
-const MOST_RUNS_ALONE: usize = 3;
+pub(super) const MOST_RUNS_ALONE: usize = 3;
 
 /// What is known of one program's speed, across its tests.
 #[derive(Default)]
@@ -39,22 +39,21 @@ impl RunSpec<'_> {
         let judge = || {
             let first = workers
                 .together(|worker| kinds::judge(&Runner { program, spec: self, patient: false }, worker))?;
-            if !self.is_doubtful(&first, timing) {
+            if !timing.doubts(&first, limit) {
                 return Ok(first.judgement);
             }
             workers.alone(|worker| {
                 // Another test may have settled it while this one waited at the gate.
-                if !self.is_doubtful(&first, timing) {
+                if !timing.doubts(&first, limit) {
                     return Ok(first.judgement.clone());
                 }
                 let mut best = patiently(worker)?;
                 for _ in 1..MOST_RUNS_ALONE {
-                    if best.cpu > limit && best.cpu <= limit.mul_f64(NOISE) {
+                    if is_within_noise(&best, limit) {
                         best = std::cmp::min_by_key(best, patiently(worker)?, |judgement| judgement.cpu);
                     }
                 }
-                let is_too_slow = best.verdict == Verdict::Tle && best.cpu > limit;
-                timing.is_confirmed_too_slow.fetch_or(is_too_slow, Ordering::Relaxed);
+                timing.settle(&best, limit);
                 Ok(Judgement { remeasured: true, ..best })
             })
         };
@@ -74,16 +73,29 @@ impl RunSpec<'_> {
     fn judge_patiently(self, program: &Executable, worker: &mut Worker) -> Result<Judgement> {
         Ok(kinds::judge(&Runner { program, spec: self, patient: true }, worker)?.judgement)
     }
+}
 
-    fn is_doubtful(self, judged: &Judged, timing: &Timing) -> bool {
+impl Timing {
+    /// Takes note of a result that was measured alone.
+    pub(super) fn settle(&self, judgement: &Judgement, limit: Duration) {
+        let is_too_slow = judgement.verdict == Verdict::Tle && judgement.cpu > limit;
+        self.is_confirmed_too_slow.fetch_or(is_too_slow, Ordering::Relaxed);
+    }
+
+    /// Whether a busy machine could have caused this result.
+    pub(super) fn doubts(&self, judged: &Judged, limit: Duration) -> bool {
         match judged.ending {
             Ending::Stopped(Stop::Starved) => true,
-            Ending::Stopped(Stop::Cpu) => !timing.is_confirmed_too_slow.load(Ordering::Relaxed),
+            Ending::Stopped(Stop::Cpu) => !self.is_confirmed_too_slow.load(Ordering::Relaxed),
             // Other runs may have taken the machine's memory.
             Ending::Stopped(Stop::Killed) => true,
-            _ => judged.judgement.verdict == Verdict::Tle && judged.judgement.cpu > self.limits.time,
+            _ => judged.judgement.verdict == Verdict::Tle && judged.judgement.cpu > limit,
         }
     }
+}
+
+pub(super) fn is_within_noise(judgement: &Judgement, limit: Duration) -> bool {
+    judgement.cpu > limit && judgement.cpu <= limit.mul_f64(NOISE)
 }
 
 fn blame_no_one(error: anyhow::Error) -> Result<Judgement> {

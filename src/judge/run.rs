@@ -27,6 +27,7 @@ pub struct Runner<'a> {
 }
 
 /// A judgement, with the ending by which fair timing decides whether to trust it.
+#[derive(Clone)]
 pub struct Judged {
     pub judgement: Judgement,
     pub ending: Ending,
@@ -41,15 +42,19 @@ impl Limits {
     pub(super) fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
     }
+
+    /// Those at which the sandbox stops a run.
+    pub(super) fn in_sandbox(self, patient: bool) -> sandbox::Limits {
+        let Self { time, memory, output } = self;
+        let cpu = time.mul_f64(OVERRUN).max(time + Duration::from_millis(20));
+        sandbox::Limits { cpu, wall: self.wall(), patient, memory, output }
+    }
 }
 
 impl Runner<'_> {
     /// Readies the sandbox for the submission.
     pub fn load(&self, sandbox: &mut Sandbox, input: &Data) -> Result<Command> {
-        let (Limits { time, memory, output }, invocation) = (self.spec.limits, &self.spec.test.invocation);
-        let cpu = time.mul_f64(OVERRUN).max(time + Duration::from_millis(20));
-        let limits =
-            sandbox::Limits { cpu, wall: self.spec.limits.wall(), patient: self.patient, memory, output };
+        let (limits, invocation) = (self.spec.limits.in_sandbox(self.patient), &self.spec.test.invocation);
         let given = invocation.files.iter().map(|(name, data)| (name.as_str(), data));
         let files: Vec<_> = given.chain(invocation.input_file.as_deref().map(|name| (name, input))).collect();
         let sizes = files.iter().map(|(name, data)| (*name, data.size));
@@ -57,7 +62,7 @@ impl Runner<'_> {
         // A wrong file may be longer than the right one, and must then be seen to be wrong.
         let sizes = sizes.chain(written.iter().map(|(name, data)| (name.as_str(), data.size + data.size)));
         let quota = WORK_QUOTA
-            .with_room_for(sizes.chain(invocation.output_file.as_deref().map(|name| (name, output))));
+            .with_room_for(sizes.chain(invocation.output_file.as_deref().map(|name| (name, limits.output))));
         // A file that the student handed in must not pass for one that the program wrote.
         let reserved =
             files.iter().map(|(name, _)| *name).chain(written.iter().map(|(name, _)| name.as_str()));

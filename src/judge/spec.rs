@@ -89,6 +89,8 @@ pub enum Kind {
     Interactive(JuryCall),
     /// Nobody looks at the output.
     Unread,
+    /// A suite's framework, which knows the case by this id. It is run with the rest of its suite.
+    Case(String),
 }
 
 /// How a checker or interactor is called.

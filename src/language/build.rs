@@ -54,6 +54,8 @@ pub(super) fn compile(
     let toolchain = &recipe.toolchain;
     let mut args = match recipe.has_build_script {
         true => ["/bin/sh", "-c", BUILD_SCRIPT].map(String::from).into(),
+        // Python's driver finds syntax errors itself, and a suite's own command does any compiling.
+        false if recipe.suite.is_some() && recipe.sources.is_empty() => Vec::new(),
         false => toolchain.fill(&toolchain.language.compile, filling),
     };
     if args.is_empty() {
@@ -62,6 +64,7 @@ pub(super) fn compile(
     }
     args.retain(|word| !recipe.dropped_options.iter().any(|start| word.starts_with(start)));
     args.extend(recipe.options.iter().cloned());
+    args.extend(recipe.suite.iter().flat_map(|launch| launch.compiler_options()));
     if let Some(checks) = recipe.checks {
         checks.add_to(&mut args, toolchain);
     }
@@ -174,7 +177,7 @@ fn rejection(output: &str) -> Fault {
 }
 
 /// Keeps what the compiler left, but for its caches.
-fn save_all(sources: &BTreeMap<String, Data>, sandbox: &Sandbox, into: &Path) -> Result<()> {
+pub(super) fn save_all(sources: &BTreeMap<String, Data>, sandbox: &Sandbox, into: &Path) -> Result<()> {
     let is_litter = |name: &String| {
         !sources.contains_key(name) && (name.starts_with('.') || name.contains("__pycache__/"))
     };

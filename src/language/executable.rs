@@ -10,6 +10,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::recipe::Tree;
+use super::suite::{Framework, Launch};
 use super::toolchain::Filling;
 use super::{Recipe, Toolchain, java, sanitizers};
 use crate::digest::Digest;
@@ -39,12 +40,25 @@ pub struct Executable {
     compiled_files: Vec<String>,
     /// Set if it was built with the sanitizers: the sources that a finding may name, its author's first.
     pub checked_sources: Option<[Vec<SourceLines>; 2]>,
+    /// Set if it was built for a suite.
+    pub suite: Option<Launch>,
 }
 
 impl Executable {
     fn of(main: String, toolchain: Arc<Toolchain>, key: Digest, folder: PathBuf) -> Self {
-        let (first_args, tree, data_files, compiled_files, checked_sources) = Default::default();
-        Self { key, folder, toolchain, main, first_args, tree, data_files, compiled_files, checked_sources }
+        let (first_args, tree, data_files, compiled_files, checked_sources, suite) = Default::default();
+        Self {
+            key,
+            folder,
+            toolchain,
+            main,
+            first_args,
+            tree,
+            data_files,
+            compiled_files,
+            checked_sources,
+            suite,
+        }
     }
 
     pub fn new(recipe: &Recipe, key: Digest, folder: PathBuf) -> Result<Self, Fault> {
@@ -59,6 +73,15 @@ impl Executable {
             }
             built.checked_sources = Some([own, supplied]);
         }
+        if let Some(launch) = &recipe.suite {
+            built.list_files()?;
+            if launch.framework == Framework::Junit {
+                built.compiled_files.clear();
+                built.data_files.retain(|(name, _)| !recipe.sources.contains(name));
+            }
+            (built.suite, built.tree) = (Some(launch.clone()), recipe.tree.clone());
+            return Ok(built);
+        }
         if let Some(tree) = &recipe.tree {
             return built.with_tree(recipe, tree);
         }
@@ -71,13 +94,18 @@ impl Executable {
         Ok(built)
     }
 
-    fn with_tree(mut self, recipe: &Recipe, tree: &Tree) -> Result<Self, Fault> {
+    fn list_files(&mut self) -> Result<()> {
         for (name, path) in files::below(&self.folder).filter(|(name, _)| name != LOG_FILE) {
             match files::is_compiled(&files::start_of(&path, 8)?) {
                 true => self.compiled_files.push(name),
                 false => self.data_files.push((name, Size::bytes(path.metadata()?.len()))),
             }
         }
+        Ok(())
+    }
+
+    fn with_tree(mut self, recipe: &Recipe, tree: &Tree) -> Result<Self, Fault> {
+        self.list_files()?;
         let written = tree.run[0].as_str();
         let beside_tools = recipe.toolchains().map(|own| own.path.with_file_name(written));
         let installed = match written.contains('/') {
@@ -126,6 +154,7 @@ impl Executable {
     /// Whether the file that is started comes from the submission, so that it is no fault of ours if it cannot be.
     pub fn starts_own_file(&self) -> bool {
         match self.tree {
+            _ if self.suite.is_some() => false,
             Some(_) => self.main.starts_with(PROGRAM_FOLDER),
             None => self.toolchain.language.id == super::sources::BINARY,
         }
@@ -168,7 +197,11 @@ impl Executable {
         for name in self.compiled_files.iter().filter(is_free) {
             sandbox.stage_link(name, &format!("{PROGRAM_FOLDER}/{name}"))?;
         }
-        let mut command = self.command(limits);
+        let mut command = match &self.suite {
+            Some(launch) => launch.command(limits)?,
+            None => self.command(limits),
+        };
+        command.env.extend(self.library_path());
         command.args.extend(self.first_args.iter().chain(args).cloned());
         if self.checked_sources.is_some() {
             sanitizers::prepare(&mut command);
@@ -182,22 +215,22 @@ impl Executable {
             let args = self.toolchain.fill(&self.toolchain.language.run, filling);
             return Command::new(args, self.toolchain.environment(filling), limits);
         };
-        let mut env = self.toolchain.environment_with(&tree.tools, filling);
-        // A build tool records where it left a shared library, and the run may be in another folder.
-        let libraries =
-            self.compiled_files.iter().filter(|name| name.ends_with(".so") || name.contains(".so."));
-        let folders = libraries
-            .map(|name| format!("{{work}}/{}", name.rsplit_once('/').map_or("", |(folder, _)| folder)));
-        env.extend(
-            Some(folders.unique().take(20).join(":"))
-                .filter(|path| !path.is_empty())
-                .map(|path| format!("LD_LIBRARY_PATH={path}")),
-        );
+        let env = self.toolchain.environment_with(&tree.tools, filling);
         let args = [&self.main].into_iter().chain(&tree.run[1..]).cloned().collect();
         Command {
             name: self.starts_own_file().then(|| tree.run[0].clone()),
             ..Command::new(args, env, limits)
         }
+    }
+
+    /// A build tool records where it left a shared library, and the run may be in another folder.
+    fn library_path(&self) -> Option<String> {
+        let libraries =
+            self.compiled_files.iter().filter(|name| name.ends_with(".so") || name.contains(".so."));
+        let folders = libraries
+            .map(|name| format!("{{work}}/{}", name.rsplit_once('/').map_or("", |(folder, _)| folder)));
+        let path = folders.unique().take(20).join(":");
+        (!path.is_empty()).then(|| format!("LD_LIBRARY_PATH={path}"))
     }
 }
 

@@ -15,6 +15,7 @@ mod remedies;
 mod sanitizers;
 mod script;
 pub mod sources;
+pub mod suite;
 mod supplied;
 mod toolchain;
 mod tools;
@@ -49,8 +50,9 @@ pub fn compile(
         memory: recipe.limits.memory,
         library: prebuilt.library,
     };
-    match &recipe.tree {
+    let compiled = match &recipe.tree {
         Some(tree) => tree_build::compile(recipe, tree, filling, sandbox, into),
         None => build::compile(recipe, filling, prebuilt.headers, sandbox, into),
-    }
+    };
+    compiled.map(|compiled| recipe.fit_for_students(compiled))
 }

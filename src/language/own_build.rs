@@ -15,7 +15,7 @@ use crate::data::Data;
 use crate::fault::Fault;
 use crate::{files, source};
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct OwnBuild {
     command: String,
     pub run: Vec<String>,
@@ -105,7 +105,7 @@ impl OwnBuild {
 
 impl Recipe {
     /// Sources, scripts and build files become plain UTF-8. Data keeps its bytes.
-    fn add_to_tree(&mut self, file: &SourceFile, setting: &Setting) -> Result<()> {
+    pub(super) fn add_to_tree(&mut self, file: &SourceFile, setting: &Setting) -> Result<()> {
         let mut data = Data::of_file(&file.path)?;
         let is_code = self.toolchains().any(|toolchain| toolchain.language.has_code(&file.name));
         let is_script = file.name.ends_with(".sh") || files::start_of(&file.path, 2)? == b"#!";

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::suite::Launch;
 use super::toolchain::{Stamp, Toolchain};
 use crate::data::Data;
 use crate::source::{Parser, Source, quoted_include};
@@ -51,6 +52,8 @@ pub struct Recipe {
     /// Set if the problem's `[build]` makes the program. `main` and `sources` are then empty.
     pub(super) tree: Option<Tree>,
     pub(super) checks: Option<Checks>,
+    /// Set if it is built for a suite, whose files are then among the supplied ones. `main` is then empty.
+    pub(super) suite: Option<Launch>,
 }
 
 /// How far a build with the sanitizers is optimised.
@@ -88,6 +91,7 @@ impl Recipe {
             dropped_options: Vec::new(),
             tree: None,
             checks: None,
+            suite: None,
         }
     }
 
@@ -152,6 +156,7 @@ impl Recipe {
     pub fn begins_with_precompiled_header(&self) -> bool {
         let Some(header) = &self.toolchain.language.precompiled_header else { return false };
         self.tree.is_none()
+            && self.suite.is_none()
             && self.checks.is_none()
             && self.files.len() == 1
             && self.source(&Parser::default(), &self.main).is_ok_and(|only| only.begins_by_including(header))

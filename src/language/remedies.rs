@@ -37,7 +37,8 @@ impl Recipe {
     /// In the order in which to try them. `output` is the compiler's.
     pub fn remedies(&self, output: &str) -> Result<Vec<Remedy>> {
         let (language, parser) = (&self.toolchain.language, &Parser::default());
-        if self.has_build_script || self.tree.is_some() || !language.compiles_all_sources() {
+        let is_arranged_otherwise = self.has_build_script || self.tree.is_some() || self.suite.is_some();
+        if is_arranged_otherwise || !language.compiles_all_sources() {
             return Ok(Vec::new());
         }
         let (mut adjusted, mut changes) = (self.clone(), Vec::new());

@@ -47,6 +47,10 @@ pub fn compile(
                 output.clear();
             }
             save_tree(recipe, sandbox, into)?;
+            // A student's Makefile has no say in what the tests are.
+            for name in recipe.supplied.iter().filter(|_| recipe.suite.is_some()) {
+                save(into, name, &mut recipe.files[name].reader()?)?;
+            }
         }
         Err(fault) => {
             if let Some(tool) = missing_tool(&tree.command, &fault.compiler_output) {

@@ -6,7 +6,7 @@ use crate::language::sources::Sources;
 use crate::source::Forbidden;
 use crate::units::Size;
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Admission {
     /// The ids of the permitted languages; `None` for all.
     pub languages: Option<Vec<String>>,

@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{Exit, Protocol};
 use crate::language::Definition;
+use crate::language::suite::Framework;
 use crate::settings::{Texts, Words};
 use crate::units::{Size, parse_duration, parse_size};
 
@@ -66,6 +67,8 @@ pub struct Manifest {
     pub(super) group: Vec<Group>,
     #[serde(default)]
     pub(super) test: Vec<Test>,
+    #[serde(default)]
+    pub(super) suite: Vec<Suite>,
     pub(super) build: Option<Build>,
     pub(super) memcheck: Option<Memcheck>,
     /// Changes to the course's languages, for this problem.
@@ -132,6 +135,28 @@ pub struct Test {
     /// For a test in no group.
     pub points: Option<Points>,
     /// Whether feedback may show its data.
+    pub visible: Option<bool>,
+}
+
+/// Unit tests. The reference fixes the list of cases, and each is a test of its own.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Suite {
+    /// Its cases are called NAME/CASE.
+    pub name: Option<String>,
+    pub framework: Option<Framework>,
+    /// The test files, and the files or folders that they need.
+    pub files: Option<Texts>,
+    /// Globs of the jars or Python modules that the tests use, from the problem's folder or from the root.
+    pub libraries: Option<Texts>,
+    /// For `command`: a line for bash that writes JUnit XML to the path in $JUNIT_XML.
+    pub run: Option<String>,
+    /// What all its cases earn together.
+    pub points: Option<Points>,
+    /// Globs of cases, each with the weight of such a case; 1 for the others.
+    #[serde(default)]
+    pub weights: BTreeMap<String, Points>,
+    /// Whether feedback may say why a case failed.
     pub visible: Option<bool>,
 }
 

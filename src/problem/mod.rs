@@ -13,12 +13,14 @@ mod package;
 mod places;
 mod polygon;
 mod program;
+mod suite;
 mod test;
 mod test_files;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -32,11 +34,13 @@ pub use self::groups::{Aggregate, CustomGrading, DEFAULT_POINTS, Group, Member, 
 pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
 pub use self::program::{Code, Program};
+pub use self::suite::{Cases, Listed, Listing, Suite};
 use self::test::is_sample;
 pub use self::test::{Call, CreditRule, Origin, Test};
 use crate::course::Course;
 use crate::encoding::Encoding;
 use crate::language::sources::{BINARY, SourceFile, Sources};
+use crate::language::suite::Harness;
 use crate::language::{BuildLimits, Language, Languages, OwnBuild};
 use crate::units::Size;
 
@@ -48,7 +52,7 @@ const DEFAULT_MEMORY_LIMIT: Size = Size::mib(256);
 const LISTED: usize = 5;
 
 /// It serializes with its files by content and without paths, so that its digest is the same on every machine.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Problem {
     pub id: String,
     pub name: String,
@@ -80,6 +84,10 @@ pub struct Problem {
     pub cleans_inputs: bool,
     /// In the order in which they are run and shown.
     pub tests: Vec<Test>,
+    pub suites: Vec<Suite>,
+    /// The same problem with its suites' cases among its tests, once the reference has been run to list them.
+    #[serde(skip)]
+    pub with_cases: OnceLock<Box<Self>>,
     pub scoring: Group,
     /// A package's own program for the groups that have `custom` grading.
     pub grader: Option<Program>,
@@ -138,12 +146,14 @@ pub enum Protocol {
     Cms,
 }
 
-/// A problem without `[build]` hashes as it did before there was one, so that its stored rows stay fresh.
+/// A problem without `[build]` or suites hashes as it did before there were any, so that its stored rows stay fresh.
 #[derive(Serialize)]
 struct Rules<'a, T> {
     rules: T,
     #[serde(skip_serializing_if = "Option::is_none")]
     build: &'a Option<OwnBuild>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    suites: Vec<&'a Harness>,
 }
 
 impl Problem {
@@ -174,9 +184,9 @@ impl Problem {
     pub fn rules(&self) -> impl Serialize {
         #[rustfmt::skip]
         let Self {
-            time_factor, build_limits, build, languages, supplied, admission, judging, scoring, grader,
+            time_factor, build_limits, build, languages, supplied, admission, judging, scoring, grader, suites,
             // These count by the tests and limits that come of them.
-            tests: _, references: _, solutions: _, cleans_inputs: _,
+            tests: _, with_cases: _, references: _, solutions: _, cleans_inputs: _,
             time_limit: _, time_rule: _, memory_limit: _, output_limit: _, max_score: _,
             // This is part of how a hand-in is read, like the choice among its files.
             encoding: _,
@@ -184,7 +194,7 @@ impl Problem {
             id: _, name: _, aliases: _, path: _, manifest: _, validators: _, stress: _, warnings: _,
         } = self;
         let rules = (time_factor, build_limits, languages, supplied, admission, judging, scoring, grader);
-        Rules { rules, build }
+        Rules { rules, build, suites: suites.iter().map(|suite| &suite.harness).collect() }
     }
 
     /// That of each generated test.
@@ -248,11 +258,16 @@ impl Problem {
 
     /// The test whose settings a generated input takes.
     pub fn plain_test(&self) -> Option<&Test> {
-        self.tests.iter().rfind(|test| test.is_plain() && test.repeats.is_none())
+        self.tests.iter().rfind(|test| test.is_plain() && test.is_first_run())
     }
 
-    /// With their indices, the tests that are not run again under the memory checks.
+    /// With their indices, the tests that are neither cases nor second runs under the memory checks.
     pub fn first_runs(&self) -> impl Iterator<Item = (usize, &Test)> + Clone {
+        self.tests.iter().enumerate().filter(|(_, test)| test.is_first_run())
+    }
+
+    /// With their indices, the tests that the time limit is for: the first runs and the cases.
+    pub fn timed_tests(&self) -> impl Iterator<Item = (usize, &Test)> + Clone {
         self.tests.iter().enumerate().filter(|(_, test)| test.repeats.is_none())
     }
 
@@ -289,7 +304,7 @@ impl Problem {
 
     /// Those that run this code, as far as there are any.
     pub fn languages_of<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> Vec<&Language> {
-        let mut languages = Vec::new();
+        let mut languages = Vec::from_iter(self.suites.iter().flat_map(|suite| &suite.harness.tools));
         for code in codes {
             languages.extend(self.language_of(code));
             if let (Some(build), Some(sources)) = (self.build_for(code), code.sources()) {
@@ -298,6 +313,7 @@ impl Problem {
         }
         languages
     }
+
     pub fn stress_programs(&self) -> impl Iterator<Item = &Program> {
         self.validators.iter().chain(self.stress.as_ref().map(|call| &call.program))
     }

@@ -33,6 +33,16 @@ pub struct Test {
     pub command: Option<Box<Command>>,
     /// The index of the test that this one runs again, under the memory checks.
     pub repeats: Option<usize>,
+    pub case: Option<Case>,
+}
+
+/// What makes a test one of a suite's cases.
+#[derive(Clone, Debug, Serialize)]
+pub struct Case {
+    /// An index into the problem's suites.
+    pub suite: usize,
+    /// What the framework knows it by. The error says why it can mark no one.
+    pub id: Result<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -81,7 +91,17 @@ impl Test {
             files: Vec::new(),
             command: None,
             repeats: None,
+            case: None,
         }
+    }
+
+    pub fn suite(&self) -> Option<usize> {
+        self.case.as_ref().map(|case| case.suite)
+    }
+
+    /// Whether it is neither a case nor a second run under the memory checks.
+    pub fn is_first_run(&self) -> bool {
+        self.repeats.is_none() && self.case.is_none()
     }
 
     pub(super) fn input_file(&self) -> Option<&Path> {
@@ -114,7 +134,7 @@ impl Test {
     /// Whether standard output is judged, though nothing says what it should be.
     pub fn lacks_answer(&self) -> bool {
         let is_settled = |command: &Command| command.stdout.is_some() || command.ignores_stdout;
-        self.answer.is_none() && !self.command.as_deref().is_some_and(is_settled)
+        self.case.is_none() && self.answer.is_none() && !self.command.as_deref().is_some_and(is_settled)
     }
 }
 

@@ -18,7 +18,13 @@ fn problem(id: &str, name: &str, tests: impl IntoIterator<Item = impl Into<Strin
         let group = name.split('/').next().unwrap().to_owned();
         let visible = group == "sample";
         let input = excerpt(if visible { "1\n4 4\n####\n#JF#\n#..#\n#..#\n" } else { "200\n1 6\n#.JF.#\n" });
-        Test { name, group, visible, input: Some(Excerpt { continues: !visible, ..input }), command: None }
+        Test {
+            name,
+            group,
+            visible,
+            input: Some(Excerpt { continues: !visible, ..input }),
+            ..Test::default()
+        }
     };
     Problem {
         id: id.into(),

@@ -139,6 +139,9 @@ pub struct Test {
     pub group: String,
     /// Whether feedback may show its data.
     pub visible: bool,
+    /// Whether it is a case of a suite, and so has no input or answer.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_case: bool,
     /// The start of the input; present if some run failed on this test.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,

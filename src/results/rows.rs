@@ -74,7 +74,7 @@ impl<'a> RowBuilder<'a> {
         let mut tests = Vec::new();
         for ((test, spec), has_failure) in problem.tests.iter().zip(specs).zip(has_failure) {
             let (mut input, mut command) = (None, None);
-            if let (Ok(spec), true) = (spec, has_failure) {
+            if let (Ok(spec), true, None) = (spec, has_failure, &test.case) {
                 command = commands::describe(problem, test, spec, &hidden)?;
                 let has_input = command.is_none() || spec.invocation.input.size.as_bytes() > 0;
                 input = has_input
@@ -82,7 +82,8 @@ impl<'a> RowBuilder<'a> {
                     .transpose()?;
             }
             let (name, group) = (test.name.clone(), test.group.clone());
-            tests.push(model::Test { name, group, visible: test.visible || shows_tests, input, command });
+            let (visible, is_case) = (test.visible || shows_tests, test.case.is_some());
+            tests.push(model::Test { name, group, visible, is_case, input, command });
         }
         report.problems.push(model::Problem {
             id: problem.id.clone(),
@@ -123,7 +124,7 @@ impl<'a> RowBuilder<'a> {
             report.warn_once(format!("{}: {warning}", grading.problem));
         }
         let remedy = graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned());
-        grading.notes.extend(remedy);
+        grading.notes.extend(graded.notes.into_iter().chain(remedy));
         grading.compiler_output += &graded.build.warnings;
         if let Some(sources) = code.sources() {
             grading.language = Some(sources.language.clone());
@@ -194,7 +195,7 @@ impl<'a> RowBuilder<'a> {
             problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
         };
         let own = code_for(&sources.language);
-        if let ([only], None) = (&sources.files[..], &problem.build) {
+        if let ([only], None, Some(_)) = (&sources.files[..], &problem.build, problem.first_runs().next()) {
             let mut built_as = if own.is_empty() { vec!["main"] } else { vec![SOLUTION, &problem.id] };
             built_as.retain(|stem| !own.iter().any(|name| name.split('.').next() == Some(stem)));
             file_names::restore(grading, &only.name, &built_as);

@@ -250,9 +250,16 @@ impl Sandbox {
 
     /// Reads the helper's next reply, which is `None` unless the run is over.
     pub(super) fn finish(&mut self) -> Result<Option<Usage>> {
-        let (Reply::Finished { usage, left_files }, _) = receive(&mut self.channel)? else { return Ok(None) };
-        self.has_files = left_files;
+        let Reply::Finished { usage, .. } = self.reply()? else { return Ok(None) };
         Ok(Some(usage))
+    }
+
+    pub(super) fn reply(&mut self) -> Result<Reply> {
+        let (reply, _) = receive(&mut self.channel)?;
+        if let Reply::Finished { left_files, .. } = reply {
+            self.has_files = left_files;
+        }
+        Ok(reply)
     }
 
     pub(super) fn outcome(&self, usage: Usage, errors: Ends) -> Outcome {

@@ -11,7 +11,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Abilities, Command, Level, Quota, Usage, View};
+use super::{Abilities, Command, Level, Limits, Quota, Usage, View};
 
 /// The first message to a helper.
 #[derive(Serialize, Deserialize)]
@@ -36,6 +36,8 @@ pub enum Request {
     Cancel,
     /// Asks for [`Reply::Blocked`] once the running program can do no more without input.
     TellWhenBlocked,
+    /// Asks for the figures since the last lap. They then start from nothing, under these limits.
+    Lap(Limits),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -44,6 +46,7 @@ pub enum Reply {
     Ready(Abilities),
     QuotaSet,
     Blocked,
+    Lap(Usage),
     Finished {
         usage: Usage,
         left_files: bool,

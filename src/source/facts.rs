@@ -148,12 +148,28 @@ impl<'p> Source<'p> {
     pub fn public_type(&self) -> Option<String> {
         let declaration =
             pattern!(r"\bpublic\s+(?:[a-z-]+\s+)*?(?:class|interface|enum|record)\s+([^\s<({}/]+)");
+        Some(declaration.captures(&self.outside_braces())?[1].to_owned())
+    }
+
+    /// The names of all Java's top-level types.
+    pub fn top_level_types(&self) -> Vec<String> {
+        let declaration = pattern!(r"(?:^|[^.\w])(?:class|interface|enum|record)\s+([^\s<({}/]+)");
+        declaration.captures_iter(&self.outside_braces()).map(|found| found[1].to_owned()).collect()
+    }
+
+    fn outside_braces(&self) -> String {
         let (mut top_level, mut depth) = (self.views().bare.clone(), 0usize);
         top_level.retain(|c| {
             depth = if c == '}' { depth.saturating_sub(1) } else { depth + usize::from(c == '{') };
             depth == 0
         });
-        Some(declaration.captures(&top_level)?[1].to_owned())
+        top_level
+    }
+
+    /// The name of Java's package, which is empty for none.
+    pub fn package(&self) -> String {
+        let declaration = &self.views().bare[self.package_declaration().unwrap_or(0..0)];
+        words(declaration).skip(1).collect::<Vec<_>>().join(".")
     }
 
     /// Where Java's `package` declaration stands.

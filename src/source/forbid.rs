@@ -17,7 +17,7 @@ use crate::text::is_among;
 const MOST_SEGMENTS: usize = 12;
 const SELVES: &str = "this self Self cls super crate";
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Forbidden {
     pub written: String,
     #[serde(skip)]

@@ -127,10 +127,21 @@ impl Chooser<'_> {
                 let files = program::files_of(&self.scanner, ranked[0].1, problem);
                 rivals = self.explain(ranked, &files, problem, &mut notes);
                 notes.extend(files.iter().filter_map(|&index| items[index].note.clone()).take(8));
+                notes.extend(self.note_on_folder(ranked[0].1, problem));
                 self.write_out(&files, problem)
             }
         };
         Choice { program, notes, attempted, rivals, doubt: None }
+    }
+
+    /// Under the framework by itself, tests at the top would not find a file that lies further down.
+    fn note_on_folder(&self, chosen: usize, problem: usize) -> Option<String> {
+        let item = &self.scanner.items[chosen];
+        let has_suite = !self.scanner.catalog.problems[problem].suites_files.is_empty();
+        let is_nested = item.folders.len() > 1
+            || item.home.is_none() && !item.folders.iter().all(|name| names::is_archive(name));
+        (has_suite && is_nested)
+            .then(|| format!("`{}` was found in `{}/`.", item.name, item.folders.join("/")))
     }
 
     /// Notes what was left out, and returns the doubt if another folder could be the top.

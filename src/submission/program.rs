@@ -29,8 +29,8 @@ pub fn files_of(scanner: &Scanner, chosen: usize, problem: usize) -> Vec<usize> 
 
 /// Whether the course's file of this name takes its place.
 pub fn is_supplied(scanner: &Scanner, item: &Item, problem: usize) -> bool {
-    let supplied = &scanner.catalog.problems[problem].supplied;
-    let mut names = supplied.iter().filter_map(|path| path.rsplit('/').next());
+    let own = &scanner.catalog.problems[problem];
+    let mut names = own.supplied.iter().chain(&own.suites_files).filter_map(|path| path.rsplit('/').next());
     names.any(|name| name.eq_ignore_ascii_case(&item.name))
 }
 

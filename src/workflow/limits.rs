@@ -112,8 +112,8 @@ fn needed_by(
     let mut needed = Vec::new();
     let manner = Manner { fails_fast: true, diagnoses: false, only_first_runs: true };
     engine.grade(&format!("{}: the class", problem.id), &subjects, manner, |index, graded| {
-        let mut runs = graded.runs().iter().zip(problem.first_runs());
-        let passes = runs.all(|(run, (_, test))| run.clone().weighed(test.credit).0.verdict == Verdict::Ac);
+        let mut runs = graded.runs().iter().zip(&problem.tests).filter(|(_, test)| test.repeats.is_none());
+        let passes = runs.all(|(run, test)| run.clone().weighed(test.credit).0.verdict == Verdict::Ac);
         let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };
         needed.push(slowest.map(|cpu| millis(cpu) / problem.time_factor_of(class[index])));
     })?;

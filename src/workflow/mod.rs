@@ -8,6 +8,7 @@ pub mod interrupt;
 pub mod limits;
 pub mod options;
 mod previous;
+mod problem_names;
 pub mod rerun;
 mod selection;
 mod session;

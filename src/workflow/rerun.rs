@@ -48,12 +48,16 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
     let engine = session.start(problem.languages_of(codes))?;
     let prepared = engine.prepare(problem)?;
+    let problem = prepared.problem;
     let fingerprints = [prepared.fingerprint(), prepared.fingerprint_of_1_0()];
     let is_same = fingerprints.iter().any(|own| own.to_string() == grading.fingerprint);
     let warning = (!is_same).then(|| format!("{} has changed since this row was graded", recorded.path));
 
     let index = problem.tests.iter().position(|own| own.name == *test);
     let index = index.with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
+    if problem.tests[index].case.is_some() {
+        bail!("{test} is a case of a suite, and has no input, answer or output of its own; leave out --part");
+    }
     let spec = prepared.tests[index].as_ref().map_err(Fault::clone)?;
     let whole = match (&code, part) {
         (Some(code), _) => engine.output_of(&prepared, code, index)?,

@@ -7,17 +7,17 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
-use super::interrupt;
 use super::options::{Problems, Running};
 use super::selection::Selection;
+use super::{interrupt, problem_names};
 use crate::batch::{Engine, Listener, Setup};
 use crate::cache::{self, Cache};
 use crate::course::{Assignment, Course, DatesSheet, Layout};
-use crate::language::{Language, classes_used_by, imported_by};
+use crate::language::Language;
 use crate::problem::{self, Loaded, Problem, Refused};
 use crate::sandbox::{self, Level};
 use crate::scratch::Scratch;
-use crate::submission::{self, Class, ProblemNames, TreeNames};
+use crate::submission::{self, Class};
 use crate::{machine, text};
 
 pub struct Session {
@@ -104,26 +104,8 @@ impl Session {
     /// Call [`Self::hide`] first with the folders that may lie among the submissions but are none.
     pub fn find_class(&mut self, whereabouts: &Whereabouts) -> Result<Class> {
         let Whereabouts { path, roster, layout, assignment, dates } = *whereabouts;
-        let names = |problem: &Problem| {
-            let supplied = problem.supplied.values().flatten().map(|file| file.name.clone());
-            let imported =
-                |language: &Language| imported_by(language, problem.supplied_for(&language.id), &problem.id);
-            let classes = |language: &Language| classes_used_by(language, problem.supplied_for(&language.id));
-            ProblemNames {
-                id: problem.id.clone(),
-                aliases: problem.aliases.clone(),
-                supplied: supplied.sorted().dedup().collect(),
-                imported: problem.languages.all().flat_map(imported).collect(),
-                classes: problem.languages.all().flat_map(classes).collect(),
-                tree: problem.build.as_ref().map(|build| TreeNames {
-                    required: build.required.clone(),
-                    words: build.words(),
-                    supplied: build.supplied.iter().map(|file| file.name.clone()).collect(),
-                }),
-            }
-        };
         let others = if assignment.is_some() { self.other_problems_in(path) } else { Vec::new() };
-        let problems = &Vec::from_iter(self.problems.iter().chain(&others).map(names));
+        let problems = &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&others)));
         let mut kinds = self.course.languages.file_kinds();
         for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
             kind.extensions

@@ -57,7 +57,7 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
 
 fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
     let (prepared, id) = (engine.prepare(problem)?, &problem.id);
-    let builder = RowBuilder::new(engine, &prepared);
+    let (builder, problem) = (RowBuilder::new(engine, &prepared), prepared.problem);
     let test_faults: BTreeSet<_> =
         prepared.tests.iter().filter_map(|test| Some(test.as_ref().err()?.message.clone())).collect();
     let mut faults: Vec<_> = test_faults.into_iter().chain(engine.check_inputs(&prepared)?).collect();

@@ -1,6 +1,6 @@
 //! The bundled problems, class and examples.
 
-use crate::support::{Course, items, marks, repository, row, runs_slow_tests};
+use crate::support::{Course, has_tool, items, marks, repository, row, runs_slow_tests};
 
 /// Mistakes of size, which no small case shows.
 const NEED_LARGE_INPUTS: &[&str] = &[
@@ -52,6 +52,31 @@ fn the_class_shows_every_verdict() {
     }
     let references = items(&report, "solutions");
     assert!(references.len() == 3 && references.iter().all(|row| row["verdict"] == "AC"));
+}
+
+#[test]
+fn the_unit_tests_show_each_kind_of_failure() {
+    if !has_tool("python3") {
+        return;
+    }
+    let expected = [
+        "ada-quill/stack=AC:100",
+        "bo-tinker/stack=WA:80",
+        "cleo-marsh/stack=TLE:70",
+        "dov-pepper/stack=RTE:60",
+        "gus-maple/stack=AC:100",
+        "hana-sprout/stack=RTE:0",
+    ];
+    let course = Course::example();
+    assert_eq!(
+        marks(&course.grade("coursework/unit-tests/problems coursework/unit-tests/submissions")),
+        expected
+    );
+    course.run("verify coursework/unit-tests/problems --out checked").exits(0).says(&["2 of 2 solutions"]);
+    course
+        .run("limits coursework/unit-tests/problems --out checked")
+        .exits(0)
+        .says(&["The limit of 1 s is right", "/Test"]);
 }
 
 #[test]

@@ -269,18 +269,28 @@ pub fn has_tool(name: &str) -> bool {
     available(std::env::split_paths(&path).any(|folder| folder.join(name).is_file()), name)
 }
 
-/// The virtual environment with numpy that `GRADER_TEST_VENV` names.
+/// The virtual environment with numpy, pytest and gradescope-utils that `GRADER_TEST_VENV` names.
 pub fn course_venv() -> Option<PathBuf> {
     let folder = std::env::var_os("GRADER_TEST_VENV").map(PathBuf::from);
     available(folder.is_some(), "GRADER_TEST_VENV, as .ci/run sets it");
     folder
 }
 
+/// Whether the Debian package that holds this file is installed.
+pub fn has_file(path: &str) -> bool {
+    available(Path::new(path).exists(), path)
+}
+
+/// Debian's jars, as a manifest's `libraries`.
+pub const JUNIT_4: &str = r#"["/usr/share/java/junit4.jar", "/usr/share/java/hamcrest.jar"]"#;
+pub const JUNIT_5: &str = r#"["/usr/share/java/junit-*.jar", "/usr/share/java/opentest4j.jar"]"#;
+
 /// The PATH of a shell in which this folder's programs come first.
 pub fn path_with(folder: &Path) -> std::ffi::OsString {
     let others = std::env::var_os("PATH").unwrap();
     std::env::join_paths([folder.to_owned()].into_iter().chain(std::env::split_paths(&others))).unwrap()
 }
+
 #[track_caller]
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();

@@ -17,11 +17,16 @@ const LONGEST_TEST_NAME: usize = 60;
 
 impl Page<'_> {
     /// A line per run: name, verdict, time, memory, and whatever `comment` allows.
-    pub fn runs(&mut self, runs: &[Run], comment: impl Fn(&Run) -> String) -> io::Result<()> {
+    pub fn runs(
+        &mut self,
+        runs: &[Run],
+        name: impl Fn(&Run) -> String,
+        comment: impl Fn(&Run) -> String,
+    ) -> io::Result<()> {
         let room = self.width.saturating_sub(RUN_FIGURES_WIDTH).max(8);
-        let longest = runs.iter().map(|run| width_of(&run.name)).max().unwrap_or(0);
+        let longest = runs.iter().map(|run| width_of(&name(run))).max().unwrap_or(0);
         for run in runs {
-            let name = elide(&run.name, room);
+            let name = elide(&name(run), room).to_string();
             let mut line =
                 Line::default().gap(2).left(PLAIN, &name, longest.min(room).min(LONGEST_TEST_NAME));
             line = line.gap(2).left(style_of(run.verdict), run.verdict.code(), 4);
@@ -88,6 +93,7 @@ impl Page<'_> {
             self.excerpt("Input", input)?;
         }
         let Some(detail) = detail else { return Ok(()) };
+        self.quote("Failure", &detail.traceback)?;
         let about = detail.part.as_ref().map(|part| format!(" in {part}")).unwrap_or_default();
         match (&detail.expected, &detail.output) {
             (Some(expected), Some(output)) if expected.text.is_empty() && expected == output => {}

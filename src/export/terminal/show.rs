@@ -64,7 +64,7 @@ fn overview(page: &mut Page, book: &Gradebook, table_row: &TableRow) -> io::Resu
     page.circumstances(&table_row.caveats(), grading)?;
     if !grading.tests.is_empty() {
         page.blank()?;
-        page.runs(&grading.tests, comment)?;
+        page.runs(&grading.tests, |run| run.name.clone(), comment)?;
     }
     if !grading.hints.is_empty() {
         page.blank()?;

@@ -21,6 +21,7 @@ pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
         }
         Kind::Checked(call) => checked::judge(runner, worker, call),
         Kind::Interactive(call) => interactive::judge(runner, worker, call),
+        Kind::Case(_) => anyhow::bail!("a case is run only with its suite"),
         Kind::Unread => {
             runner
                 .run_and_judge(worker, &runner.spec.test.invocation.input, |_, judgement, _, _| Ok(judgement))

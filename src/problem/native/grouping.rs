@@ -18,6 +18,8 @@ struct Draft {
     points: Option<f64>,
     aggregate: Aggregate,
     requires: Vec<String>,
+    /// Suites are scored before any group, so these play no part in the order.
+    required_suites: Vec<String>,
     visible: Option<bool>,
 }
 
@@ -36,7 +38,8 @@ impl Reader<'_> {
         points: Option<f64>,
         memcheck: Option<f64>,
     ) {
-        let taken = memcheck.unwrap_or(0.0);
+        let taken =
+            memcheck.unwrap_or(0.0) + self.problem.suites.iter().map(|suite| suite.points).sum::<f64>();
         if written.is_empty() {
             self.share_among_tests(points, taken);
         } else {
@@ -48,6 +51,7 @@ impl Reader<'_> {
         for test in &mut self.problem.tests {
             test.visible = self.settings.get(&test.name).and_then(|own| own.visible).unwrap_or(test.visible);
         }
+        self.check_suites_names();
         if let Some(points) = memcheck {
             self.add_memcheck(points);
         }
@@ -83,18 +87,21 @@ impl Reader<'_> {
             points: group.points.map(|points| points.0).or(is_of_samples.then_some(0.0)),
             aggregate: if group.scoring == Some(Scoring::Each) { Aggregate::Sum } else { Aggregate::Min },
             requires: list(group.requires),
+            required_suites: Vec::new(),
             visible: group.visible,
         })
     }
 
     fn in_required_order(&mut self, mut waiting: Vec<Draft>) -> Vec<Draft> {
         let names: Vec<_> = waiting.iter().map(|draft| draft.name.clone()).collect();
-        let known: Vec<_> = names.iter().map(String::as_str).collect();
+        let suites: Vec<_> = self.problem.suites.iter().map(|suite| suite.name.clone()).collect();
+        let known: Vec<_> = names.iter().chain(&suites).map(String::as_str).collect();
         for (index, draft) in waiting.iter_mut().enumerate() {
             if names[..index].contains(&draft.name) {
                 let message = format!("two groups are called `{}`", draft.name);
                 self.group_mistake(draft, "name", message, "rename one of them");
             }
+            draft.required_suites = draft.requires.extract_if(.., |name| suites.contains(name)).collect();
             for unknown in draft.requires.extract_if(.., |name| !names.contains(name)).collect_vec() {
                 let help = suggestion(&unknown, &known);
                 self.group_mistake(draft, "requires", format!("there is no group `{unknown}`"), help);
@@ -138,7 +145,8 @@ impl Reader<'_> {
                 self.group_mistake(draft, "name", format!("group `{name}` has no tests"), help);
             }
             let group = Group::of_tests(name, &indices, points.unwrap_or(share), *aggregate);
-            self.problem.scoring.members.push(Member::Group(Group { requires: requires.clone(), ..group }));
+            let requires = [&requires[..], &draft.required_suites].concat();
+            self.problem.scoring.members.push(Member::Group(Group { requires, ..group }));
         }
         self.problem.scoring.members.extend(with_own_points);
         self.problem.max_score =
@@ -160,7 +168,7 @@ impl Reader<'_> {
         self.problem.warn_of("tests in no group earn nothing", &outside);
     }
 
-    /// The points of each group that states none. `taken` go to single tests and to `[memcheck]`.
+    /// The points of each group that states none. `taken` go to single tests, to suites and to `[memcheck]`.
     fn share_of_rest(&mut self, drafts: &[Draft], total: Option<f64>, taken: f64) -> f64 {
         let stated: f64 = drafts.iter().filter_map(|draft| draft.points).sum();
         let unstated = drafts.iter().filter(|draft| draft.points.is_none()).count();

@@ -6,6 +6,7 @@ mod judging;
 mod paths;
 mod points;
 mod shell_tests;
+mod suites;
 mod test_checks;
 mod test_list;
 mod written_tests;
@@ -123,9 +124,12 @@ impl Reader<'_> {
             self.settings
                 .insert(own.name.clone(), TestSettings { position, points, visible: own.table.visible });
         }
+        let suites_points = self.read_suites(std::mem::take(&mut manifest.suite))?;
         self.read_tests(&manifest, &written, generator)?;
         let memcheck = manifest.memcheck.map(|memcheck| self.memcheck_points(&memcheck));
-        self.read_groups(manifest.group, manifest.points.map(|points| points.0), memcheck);
+        let total = manifest.points.map(|points| points.0);
+        self.share_among_suites(&suites_points, total);
+        self.read_groups(manifest.group, total, memcheck);
         self.read_solutions();
         Ok(())
     }

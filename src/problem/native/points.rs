@@ -1,4 +1,4 @@
-//! The points of tests that are in no group, and those of `[memcheck]`.
+//! The points of tests that are in no group, and those of suites and `[memcheck]`.
 
 use super::Reader;
 use crate::problem::manifest::Memcheck;
@@ -17,6 +17,22 @@ impl Reader<'_> {
             self.mistake(&[MEMCHECK], "[memcheck] has no points", help);
         }
         memcheck.points.map_or(0.0, |points| points.0)
+    }
+
+    /// Gives each suite its `stated` points. Where there are only suites, those without share the rest.
+    pub(super) fn share_among_suites(&mut self, stated: &[Option<f64>], total: Option<f64>) {
+        let rest = total.unwrap_or(DEFAULT_POINTS) - stated.iter().flatten().sum::<f64>();
+        let unstated = stated.iter().filter(|points| points.is_none()).count();
+        for (suite, points) in self.problem.suites.iter_mut().zip(stated) {
+            suite.points = points.unwrap_or(rest.max(0.0) / unstated as f64);
+        }
+        let Some(position) = stated.iter().position(Option::is_none) else { return };
+        let message = match self.problem.tests.is_empty() {
+            true if rest >= ROUNDING || total == Some(0.0) => return,
+            true => "no points are left for this suite",
+            false => "this suite has no points, and the problem has other tests too",
+        };
+        self.mistake(&["suite", &position.to_string()], message, "add `points = 60`");
     }
 
     /// For a problem without groups. The tests that state no points share what the others and `taken` leave.
@@ -42,10 +58,16 @@ impl Reader<'_> {
             let help = "give every test its `points`, or raise the problem's `points`";
             match (total.is_some(), first) {
                 (false, Some(position)) => self.mistake(&["test", &position, "points"], message, help),
+                (false, None) if self.attempts("suite") => {
+                    self.mistake(&["suite", "0", "points"], message, help)
+                }
                 (false, None) => self.mistake(&[MEMCHECK, "points"], message, help),
                 (true, _) => self.mistake(&["points"], message, help),
             }
-        } else if unstated == 0 && !own.is_empty() && rest.abs() > ROUNDING {
+        } else if unstated == 0
+            && (!own.is_empty() || !self.problem.suites.is_empty())
+            && rest.abs() > ROUNDING
+        {
             let message = format!("the tests' points add up to {stated_in_words}, which is not this total");
             self.mistake(&["points"], message, "remove this key, or change the tests' points");
         }
@@ -59,6 +81,10 @@ impl Reader<'_> {
 
     /// Adds a second run of each test.
     pub(super) fn add_memcheck(&mut self, points: f64) {
+        if self.problem.tests.is_empty() && !self.problem.suites.is_empty() {
+            let help = "remove it, and put -fsanitize=address into the suite's own build";
+            self.mistake(&[MEMCHECK], "[memcheck] runs tests again, and this problem has only suites", help);
+        }
         let tests = &mut self.problem.tests;
         let is_taken = tests.iter().any(|test| test.group == MEMCHECK || test.name.starts_with("memcheck/"));
         let again = |(index, test): (usize, &Test)| Test {

@@ -32,6 +32,9 @@ impl Reader<'_> {
         let root = own_folder.as_deref().unwrap_or(self.folder);
         let passed_over = if own_folder.is_some() { &[][..] } else { &[SOLUTIONS, "submissions", "report"] };
         let mut files = test_files::list(root, passed_over)?;
+        let of_suites = self.problem.suites.iter().flat_map(|suite| &suite.harness.files);
+        let of_suites: BTreeSet<_> = of_suites.map(|file| &file.path).collect();
+        files.retain(|file| !of_suites.contains(&root.join(file)));
         let shell_folder = ShellFolder::new(root, &files);
         let mut tests = self.shell_tests(&shell_folder)?;
         files.retain(|file| !shell_folder.owns(file));
@@ -101,8 +104,13 @@ impl Reader<'_> {
             is_sample(&b.name).cmp(&is_sample(&a.name)).then_with(|| natural_order(&a.name, &b.name))
         });
 
-        if tests.is_empty() && manifest.generate.is_empty() && !self.attempts("test") {
-            let help = "add pairs such as tests/1.in and tests/1.ans, or a [[test]] to the manifest";
+        if tests.is_empty()
+            && manifest.generate.is_empty()
+            && !self.attempts("test")
+            && !self.attempts("suite")
+        {
+            let help =
+                "add pairs such as tests/1.in and tests/1.ans, or a [[test]] or [[suite]] to the manifest";
             self.mistake(&[], format!("there are no tests in {}", root.display()), help);
         }
         self.require_answers(&tests, &found.strays, root);

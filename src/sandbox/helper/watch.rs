@@ -26,6 +26,8 @@ struct Watch<'a> {
     output: Option<&'a OwnedFd>,
     tally: Tally,
     last_sample: Instant,
+    /// When this lap began, and the CPU time before it. Most runs are one lap.
+    lap: (Instant, Duration),
     /// Time in which the program wanted to run.
     active: Duration,
     /// How many samples in a row found it waiting for input, and its CPU time at the last.
@@ -54,14 +56,15 @@ impl Helper {
             output: output.as_ref(),
             tally: Tally::default(),
             last_sample: child.started,
+            lap: (child.started, child.setup_cpu),
             active: Duration::ZERO,
             blocked: (0, Duration::ZERO),
         };
         let stop = watch.until_it_ends(channel);
-        let wall = child.started.elapsed();
+        let wall = watch.lap.0.elapsed();
         let status = watch.kill_and_reap_all();
         let (left_files, left_temporary) = (!self.work.is_empty()?, self.work.has_temporary_files()?);
-        let Run { has_sent_sigkill, refusal, .. } = self.run.with(|run| *run);
+        let has_sent_sigkill = self.run.with(|run| run.has_sent_sigkill);
         let ending = match (child.exec_error, stop?) {
             (Some(error), _) => Ending::NotStarted(error),
             (_, Some(stop)) => Ending::Stopped(stop),
@@ -81,25 +84,27 @@ impl Helper {
         if matches!(ending, Ending::Exited(1..) | Ending::Signalled(_)) {
             self.work.ensure_disk_has_room()?;
         }
-        let usage = Usage {
-            ending,
-            cpu: watch.cpu(),
-            wall,
-            waited: watch.waited(),
-            memory: watch.tally.memory,
-            refusal,
-        };
-        Ok(Reply::Finished { usage, left_files })
+        Ok(Reply::Finished { usage: Usage { wall, ..watch.usage(ending) }, left_files })
     }
 }
 
 impl Watch<'_> {
     fn cpu(&self) -> Duration {
-        self.tally.cpu().saturating_sub(self.child.setup_cpu)
+        self.tally.cpu().saturating_sub(self.lap.1)
     }
 
     fn waited(&self) -> Duration {
         self.active.saturating_sub(self.cpu())
+    }
+
+    fn usage(&self, ending: Ending) -> Usage {
+        let (wall, refusal) = (self.lap.0.elapsed(), self.helper.run.with(|run| run.refusal.take()));
+        Usage { ending, cpu: self.cpu(), wall, waited: self.waited(), memory: self.tally.memory, refusal }
+    }
+
+    fn start_lap(&mut self, limits: Limits) {
+        (self.limits, self.lap) = (limits, (Instant::now(), self.tally.cpu()));
+        (self.active, self.tally.memory) = Default::default();
     }
 
     /// Returns when the first process exits, or with the reason to stop it.
@@ -118,6 +123,14 @@ impl Watch<'_> {
             if has_request {
                 match channel.receive()? {
                     Some((Request::TellWhenBlocked, _)) => (tell_when_blocked, self.blocked.0) = (true, 0),
+                    Some((Request::Lap(next), _)) => {
+                        if let Some(stop) = self.sample(false) {
+                            return Ok(Some(stop));
+                        }
+                        channel.send(&Reply::Lap(self.usage(Ending::Exited(0))), &[])?;
+                        self.start_lap(next);
+                        next_sample = Instant::now() + SAMPLE_EVERY;
+                    }
                     _ => return Ok(Some(Stop::Cancelled)),
                 }
             }
@@ -168,7 +181,7 @@ impl Watch<'_> {
     }
 
     fn wall_stop(&self) -> Option<Stop> {
-        let (elapsed, limit, waited) = (self.child.started.elapsed(), self.limits.wall, self.waited());
+        let (elapsed, limit, waited) = (self.lap.0.elapsed(), self.limits.wall, self.waited());
         if self.limits.patient {
             let is_over = elapsed.saturating_sub(waited) > limit;
             is_over.then_some(Stop::Wall).or((elapsed > limit * PATIENCE).then_some(Stop::Starved))

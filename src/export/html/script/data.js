@@ -23,6 +23,7 @@
  * @property {Excerpt} [expected]
  * @property {Excerpt} [output]
  * @property {string} [stderr]
+ * @property {string} [traceback]
  * @property {?string} [part] What was compared, if not standard output.
  */
 

@@ -89,14 +89,15 @@ function runParts(problem, program, index) {
     el("h3", {}, badge(verdict), ` ${test.name} `, muted(audience)),
     el("p", { class: "muted" }, verdict === "SKIP" ? report.verdicts[verdict] : facts.filter(Boolean).join(" · ")),
     more?.message && el("p", {}, more.message),
+    ...quoted("Failure", more?.traceback),
     ...commandListing(test.command),
     ...excerpt("Input", test.input),
     ...(more?.diff ? diffTable(more.diff, about) : []),
     ...excerpt(`Expected${about}`, more?.expected),
     ...excerpt(`Output${about}`, more?.output),
     ...quoted("Standard error", more?.stderr),
-    el("h3", {}, "For the whole data"),
-    el("pre", {}, `${command} --part input|answer|output`),
+    !test.is_case && el("h3", {}, "For the whole data"),
+    !test.is_case && el("pre", {}, `${command} --part input|answer|output`),
   ];
 }
 

@@ -1,0 +1,112 @@
+//! [`Event`]: what a framework's driver tells the grader. Each is a line of JSON, and ends a lap.
+
+use serde::Deserialize;
+
+use super::pass::skipped;
+use crate::hint::{Hint, Place};
+use crate::judge::Judgement;
+use crate::judge::judgement::CheckerScore;
+use crate::text::printable;
+use crate::verdict::Verdict;
+
+#[derive(Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    /// The framework is not installed.
+    Unusable {
+        message: String,
+    },
+    /// The framework is loaded, and none of the student's code has run.
+    Ready {
+        on_import: Option<Place>,
+    },
+    /// What runs next is needed by all cases whose ids start so. `None` ends the loading.
+    Load {
+        prefix: Option<String>,
+    },
+    /// None of the cases whose ids start so can run.
+    Broken {
+        prefix: String,
+        #[serde(flatten)]
+        report: Report,
+    },
+    Begin {
+        id: String,
+        file: String,
+        name: String,
+        weight: Option<f64>,
+        visible: Option<bool>,
+    },
+    End(Report),
+    Done {
+        #[serde(default)]
+        is_cut_short: bool,
+    },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub outcome: Outcome,
+    pub message: String,
+    /// Only the lines in the student's files.
+    traceback: String,
+    /// Where the student's file was at work while it was imported.
+    on_import: Option<Place>,
+    /// These two come from Gradescope's `partial_credit` and `hide_errors`.
+    share: Option<f64>,
+    pub hides_output: bool,
+    pub leaves_threads: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Passed,
+    /// An assertion failed.
+    Failed,
+    #[default]
+    Error,
+    Skipped,
+    Memory,
+    /// The framework's own time limit.
+    Timeout,
+    Syntax,
+}
+
+impl Report {
+    pub fn of(outcome: Outcome, message: &str) -> Self {
+        Self { outcome, message: message.into(), ..Self::default() }
+    }
+
+    /// Adds what it says to the figures of a lap that stayed within its limits.
+    pub fn judge(&self, lap: Judgement) -> Judgement {
+        let first_line =
+            printable(self.message.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
+        let (verdict, words) = match self.outcome {
+            Outcome::Passed => (Verdict::Ac, String::new()),
+            Outcome::Failed => (Verdict::Wa, first_line.into()),
+            Outcome::Error if first_line.is_empty() => (Verdict::Rte, "the case did not finish".into()),
+            Outcome::Error => (Verdict::Rte, first_line.into()),
+            Outcome::Skipped => (Verdict::Rte, skipped(&first_line)),
+            Outcome::Memory => (Verdict::Mle, first_line.into()),
+            Outcome::Timeout => (Verdict::Tle, first_line.into()),
+            Outcome::Syntax => (Verdict::Ce, first_line.into()),
+        };
+        let mut judgement = lap.with(verdict, words);
+        if verdict != Verdict::Ac {
+            let remarks = judgement.remarks();
+            remarks.detail.traceback.clone_from(&self.traceback);
+            if self.outcome != Outcome::Syntax {
+                remarks.detail.traceback += &self.message;
+            }
+            remarks.hints.extend(self.on_import.clone().map(Hint::WorkOnImport));
+        }
+        // As on Gradescope, what a case has given stands though it fails later.
+        let stands = |share: &f64| verdict == Verdict::Ac || *share > 0.0 && *share < 1.0;
+        if let Some(share) = self.share.filter(stands).filter(|share| *share != 1.0) {
+            (judgement.verdict, judgement.checker_score) = (Verdict::Ac, Some(CheckerScore::Share(share)));
+        }
+        judgement
+    }
+}

@@ -1,0 +1,207 @@
+//! Giving a program's files the paths by which the tests import or compile them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::harness::Harness;
+use crate::language::sources::{SourceFile, Sources, extension_of, stem_of};
+use crate::language::{Language, SOLUTION};
+use crate::source::{self, Parser, Source, words};
+use crate::text::is_among;
+
+/// These would change how the tests run, wherever they lie.
+const SETTINGS: &str = "conftest.py pytest.ini pytest.toml tox.ini setup.cfg pyproject.toml sitecustomize.py \
+    usercustomize.py junit-platform.properties";
+/// These would stand in for the framework, as files or as folders at the top.
+const FRAMEWORKS: &str = "unittest pytest _pytest pluggy gradescope_utils META-INF";
+
+/// What some code imports, or names in quotes.
+#[derive(Default)]
+struct Requests {
+    modules: BTreeSet<String>,
+    text: String,
+}
+
+impl Requests {
+    fn add(&mut self, file: &SourceFile, parser: &Parser) {
+        let bytes = std::fs::read(&file.path).unwrap_or_default();
+        let source = Source::new(parser, &file.name, source::plain_text(&bytes, None).text.into(), true);
+        let imported = source.imports().flat_map(|import| words(import.line));
+        self.modules.extend(imported.chain(source.quoted_files()).map(String::from));
+        self.text += source.text();
+    }
+
+    fn has(&self, path: &str) -> bool {
+        let name = base_of(path);
+        let is_whole = |(at, _): (usize, &str)| {
+            let is_part = |c: char| c.is_alphanumeric() || c == '_';
+            !self.text[..at].ends_with(is_part) && !self.text[at + name.len()..].starts_with(is_part)
+        };
+        self.modules.contains(module_of(path)) || self.text.match_indices(name).any(is_whole)
+    }
+}
+
+impl Harness {
+    /// The reference's files that the tests ask for. If they ask for none, they may import it by one of `names`.
+    pub(super) fn paths_asked_for(
+        &self,
+        reference: &Sources,
+        language: &Language,
+        names: &[&String],
+    ) -> Vec<String> {
+        let (mut requests, parser) =
+            (Requests { text: self.run.clone(), ..Requests::default() }, Parser::default());
+        let is_code = |file: &&SourceFile| language.has_code(&file.name) || file.name.ends_with(".cpp");
+        self.files.iter().filter(is_code).for_each(|file| requests.add(file, &parser));
+        let own = reference.files.iter().map(|file| &file.name);
+        let own: Vec<_> = own.filter(|name| language.has_code(name) && !self.covers(name)).cloned().collect();
+        let extension = own.iter().find(|name| language.has_source(name)).map(|name| extension_of(name));
+        let spellings = names.iter().flat_map(|name| [name.to_string(), name.replace('-', "_")]);
+        let renamed = spellings
+            .chain([SOLUTION.into()])
+            .filter_map(|stem| Some(format!("{stem}.{}", extension.as_ref()?)));
+        let mut asked: Vec<_> = own.iter().filter(|path| requests.has(path)).cloned().collect();
+        if asked.is_empty() {
+            asked.extend(renamed.filter(|path| requests.has(path) && !self.covers(path)).take(1));
+        }
+        // A test that imports `shapes.circle` needs the file in that folder.
+        let in_package = |path: String| {
+            let import = format!(".{}", stem_of(&path));
+            let dotted = requests.text.lines().filter_map(|line| line.trim_start().strip_prefix("from "));
+            let folder = dotted.filter_map(|rest| rest.split(' ').next()?.strip_suffix(&import)).next();
+            match folder
+                .filter(|folder| !path.contains('/') && !folder.is_empty() && !folder.starts_with('.'))
+            {
+                Some(folder) if self.framework.is_pythons() => format!("{}/{path}", folder.replace('.', "/")),
+                _ => path,
+            }
+        };
+        if asked.is_empty() { own } else { asked.into_iter().map(in_package).collect() }
+    }
+
+    /// The program's files under the paths that the tests ask for, and a note on each that was renamed.
+    pub(super) fn place(&self, sources: &Sources, language: &Language) -> (Vec<SourceFile>, Vec<String>) {
+        let (mut rest, mut placed, mut notes) = (sources.files.clone(), Vec::new(), Vec::new());
+        if sources.files.len() > 1 {
+            rest.retain(|file| !is_set_up(base_of(&file.name)) && !self.has_namesake(file));
+        }
+        let is_sole_source = self.asked_for.iter().filter(|path| language.has_source(path)).count() == 1;
+        let mut shift = None;
+        // Exact names first, so that `stack.py` is not taken for the `stack_of_queues.py` that is missing.
+        for closeness in [Closeness::SameName, Closeness::Mentions, Closeness::Entry] {
+            for path in &self.asked_for {
+                let fits = |file: &SourceFile| match closeness {
+                    _ if extension_of(&file.name) != extension_of(path)
+                        && !(language.has_source(&file.name) && language.has_source(path)) =>
+                    {
+                        false
+                    }
+                    Closeness::SameName => base_of(&file.name).eq_ignore_ascii_case(base_of(path)),
+                    Closeness::Mentions => letters(stem_of(&file.name)).contains(&letters(stem_of(path))),
+                    Closeness::Entry => {
+                        is_sole_source
+                            && language.has_source(path)
+                            && (is_entry(sources, file) || sources.files.len() == 1)
+                    }
+                };
+                let rank = |&index: &usize| {
+                    let file: &SourceFile = &rest[index];
+                    (!Path::new(&file.name).ends_with(path), !is_entry(sources, file), file.name.len())
+                };
+                let best = rest.iter().positions(fits).min_by_key(rank);
+                if let (Some(index), false) = (best, placed.iter().any(|own: &SourceFile| own.name == *path))
+                {
+                    let file = rest.remove(index);
+                    shift.get_or_insert_with(|| folders_to_swap(&file.name, path));
+                    if file.name != *path {
+                        notes.push(format!(
+                            "`{}` was graded as `{path}`, which the tests ask for.",
+                            file.name
+                        ));
+                    }
+                    placed.push(SourceFile { name: path.clone(), ..file });
+                }
+            }
+        }
+        let (from, to) = shift.unwrap_or_default();
+        // Those beside a file that was placed move with it, and come before any from elsewhere.
+        for mut file in rest.into_iter().sorted_by_key(|file| !file.name.starts_with(&from)) {
+            file.name =
+                file.name.strip_prefix(&from).map_or(file.name.clone(), |below| format!("{to}{below}"));
+            if !placed.iter().any(|own| crate::files::collide(&own.name, &file.name)) {
+                placed.push(file);
+            }
+        }
+        (placed, notes)
+    }
+
+    fn has_namesake(&self, file: &SourceFile) -> bool {
+        let is_asked_for = self.asked_for.iter().any(|path| base_of(path) == base_of(&file.name));
+        !is_asked_for
+            && stem_of(&file.name) != "__init__"
+            && self.files.iter().any(|own| base_of(&own.name) == base_of(&file.name))
+    }
+
+    /// Takes out the Python modules that neither the tests nor the student's other modules import. A spare
+    /// `random.py` would otherwise stand in for the standard library's.
+    pub(super) fn drop_spare_modules(&self, files: &mut Vec<SourceFile>) {
+        let (mut requests, parser) = (Requests::default(), Parser::default());
+        let mut spare: Vec<_> = files.extract_if(.., |file| extension_of(&file.name) == "py").collect();
+        let mut tops: Vec<_> = self.asked_for.iter().map(|path| top_of(path).to_owned()).collect();
+        while let Some(top) = tops.pop() {
+            for file in spare.extract_if(.., |file| top_of(&file.name) == top) {
+                requests.add(&file, &parser);
+                files.push(file);
+            }
+            let is_asked = |top: &&str| requests.has(&format!("{top}.py"));
+            tops.extend(spare.iter().map(|file| top_of(&file.name)).find(is_asked).map(String::from));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Closeness {
+    SameName,
+    Mentions,
+    /// It is the file that was chosen as the program, whatever it is called.
+    Entry,
+}
+
+/// Whether a student's file at this path could change how the tests are run.
+pub(super) fn is_set_up(path: &str) -> bool {
+    path.starts_with('.') || is_among(base_of(path), SETTINGS) || is_among(top_of(path), FRAMEWORKS)
+}
+
+/// The module or package at the top that a file belongs to.
+pub(super) fn top_of(path: &str) -> &str {
+    path.split_once('/').map_or(stem_of(path), |(folder, _)| folder)
+}
+
+fn base_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+fn module_of(path: &str) -> &str {
+    path.strip_suffix("/__init__.py").map_or(stem_of(path), base_of)
+}
+
+fn letters(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn is_entry(sources: &Sources, file: &SourceFile) -> bool {
+    sources.entry.as_ref() == Some(&file.name)
+}
+
+/// The two paths' folders, less what those end with alike. Each is empty or ends with `/`.
+fn folders_to_swap(from: &str, to: &str) -> (String, String) {
+    let [mut from, mut to] =
+        [from, to].map(|path| Vec::from_iter(path.split_inclusive('/').dropping_back(1)));
+    while from.last().is_some() && from.last() == to.last() {
+        from.pop();
+        to.pop();
+    }
+    (from.concat(), to.concat())
+}

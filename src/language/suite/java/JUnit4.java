@@ -1,0 +1,120 @@
+package grader.suite;
+
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import junit.framework.TestCase;
+import org.junit.Test;
+import org.junit.runner.Description;
+import org.junit.runner.JUnitCore;
+import org.junit.runner.Request;
+import org.junit.runner.RunWith;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.notification.Failure;
+import org.junit.runner.notification.RunListener;
+import org.junit.runners.Suite;
+import org.junit.runners.model.TestClass;
+
+/** Runs the cases under JUnit 4. A case's id is its class and its method, with `#` between them. */
+final class JUnit4 extends RunListener implements Main.Framework {
+    private Cases cases;
+    private String prefix;
+
+    @Override
+    public void run(Cases given, List<Class<?>> all) throws ClassNotFoundException {
+        cases = given;
+        Set<Class<?>> classes = new LinkedHashSet<>();
+        for (Class<?> type : all) {
+            if (hasCases(type)) {
+                classes.add(type);
+            }
+        }
+        Set<String> wanted = cases.wanted == null ? null : new HashSet<>(cases.wanted);
+        if (wanted != null) {
+            for (String id : cases.wanted) {
+                if (!id.startsWith("[")) {
+                    classes.add(Class.forName(id.substring(0, id.indexOf('#')), false, getClass().getClassLoader()));
+                }
+            }
+        }
+        JUnitCore core = new JUnitCore();
+        core.addListener(this);
+        for (Class<?> type : classes) {
+            prefix = type.getName().concat("#");
+            Request request = Request.aClass(type);
+            core.run(wanted == null ? request : request.filterWith(new Wanted(wanted)));
+        }
+    }
+
+    /** A suite only repeats the cases of other classes. */
+    private static boolean hasCases(Class<?> type) {
+        RunWith runner = type.getAnnotation(RunWith.class);
+        if (runner != null) {
+            return runner.value() != Suite.class && !runner.value().getSimpleName().equals("Enclosed");
+        }
+        return TestCase.class.isAssignableFrom(type)
+            || type.getConstructors().length < 2 && !new TestClass(type).getAnnotatedMethods(Test.class).isEmpty();
+    }
+
+    private static String idOf(Description test) {
+        return Cases.oneLine(test.getClassName().concat("#").concat(String.valueOf(test.getMethodName())));
+    }
+
+    /** JUnit reports a class that it cannot run as a case of this name. */
+    private static boolean isCase(Description test) {
+        return test.getMethodName() != null && !test.getMethodName().equals("initializationError");
+    }
+
+    @Override
+    public void testStarted(Description test) {
+        if (isCase(test)) {
+            cases.begin(idOf(test), test.getClassName(), test.getMethodName());
+        }
+    }
+
+    @Override
+    public void testFailure(Failure failure) {
+        cases.fail(prefix, failure.getException(), Cases.outcomeOf(failure.getException()));
+    }
+
+    @Override
+    public void testAssumptionFailure(Failure failure) {
+        cases.fail(prefix, failure.getException(), "skipped");
+    }
+
+    @Override
+    public void testIgnored(Description test) {
+        testStarted(test);
+        cases.fail(prefix, new Exception("it is ignored"), "skipped");
+        cases.end();
+    }
+
+    @Override
+    public void testFinished(Description test) {
+        cases.end();
+    }
+
+    private static final class Wanted extends Filter {
+        private final Set<String> ids;
+
+        Wanted(Set<String> ids) {
+            this.ids = ids;
+        }
+
+        @Override
+        public boolean shouldRun(Description test) {
+            for (Description child : test.getChildren()) {
+                if (shouldRun(child)) {
+                    return true;
+                }
+            }
+            return test.isTest() && (!isCase(test) || ids.contains(idOf(test)));
+        }
+
+        @Override
+        public String describe() {
+            return "the cases that the reference has";
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package grader.suite;
+
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs a suite's cases under JUnit 4 and 5, and tells the grader of each. */
+public final class Main {
+    /** One version of JUnit. Only those that the tests use are compiled. */
+    interface Framework {
+        /** Runs the wanted cases, or else all that these classes have. */
+        void run(Cases cases, List<Class<?>> classes) throws Exception;
+    }
+
+    private Main() {
+    }
+
+    /** Takes the folder of classes, and lists of the frameworks, the teacher's types and the student's files. */
+    public static void main(String[] args) throws Exception {
+        Cases cases = new Cases(Arrays.asList(args[3].split(":")));
+        List<Framework> frameworks = new ArrayList<>();
+        for (String name : args[1].split(":")) {
+            Class<?> type = Class.forName("grader.suite.".concat(name));
+            frameworks.add((Framework) type.getDeclaredConstructor().newInstance());
+        }
+        List<Class<?>> classes = new ArrayList<>();
+        if (cases.wanted == null) {
+            classes = testClasses(Paths.get(args[0]), Arrays.asList(args[2].split(":")));
+        }
+        cases.tell("ready");
+        try {
+            for (Framework framework : frameworks) {
+                framework.run(cases, classes);
+            }
+        } catch (OutOfMemoryError error) {
+            // JUnit 5 takes this for beyond repair. The grader starts anew for the other cases.
+            System.err.println(error);
+            Runtime.getRuntime().halt(1);
+        }
+        cases.tell("done");
+    }
+
+    /** The teacher's classes that can be made by themselves, the static nested ones too. */
+    private static List<Class<?>> testClasses(Path folder, List<String> types)
+            throws IOException, ClassNotFoundException {
+        List<Class<?>> classes = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted().collect(Collectors.toList())) {
+                String path = folder.relativize(file).toString();
+                String name = path.replaceFirst("\\.class$", "").replace('/', '.');
+                if (path.endsWith(".class") && types.contains(name.replaceFirst("\\$.*", ""))) {
+                    Class<?> type = Class.forName(name, false, Main.class.getClassLoader());
+                    boolean isInner = type.getEnclosingClass() != null && !Modifier.isStatic(type.getModifiers());
+                    if (!isInner && !type.isAnonymousClass() && !Modifier.isAbstract(type.getModifiers())) {
+                        classes.add(type);
+                    }
+                }
+            }
+        }
+        return classes;
+    }
+}

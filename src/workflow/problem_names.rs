@@ -1,0 +1,63 @@
+//! What finding submissions must know of each problem.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::language::suite::{Framework, Harness};
+use crate::language::{Language, classes_used_by, imported_by};
+use crate::problem::Problem;
+use crate::submission::{ProblemNames, TreeNames};
+
+pub fn of(problems: &[&Problem]) -> Vec<ProblemNames> {
+    let mut all: Vec<_> = problems.iter().map(|problem| names_of(problem)).collect();
+    // A file that is called as one problem's tests import it is meant for that problem.
+    let asked: Vec<_> = problems.iter().map(|problem| asked_for(problem)).collect();
+    let known = all.iter().flat_map(|names| names.aliases.iter().chain([&names.id]));
+    let counts = asked.iter().flatten().chain(known).counts_by(|name| name.to_lowercase());
+    for (names, asked) in all.iter_mut().zip(asked) {
+        names.aliases.extend(asked.into_iter().filter(|name| counts[&name.to_lowercase()] == 1));
+    }
+    all
+}
+
+fn names_of(problem: &Problem) -> ProblemNames {
+    let supplied = problem.supplied.values().flatten().map(|file| file.name.clone());
+    let imported =
+        |language: &Language| imported_by(language, problem.supplied_for(&language.id), &problem.id);
+    let classes = |language: &Language| classes_used_by(language, problem.supplied_for(&language.id));
+    let suites_files =
+        problem.suites.iter().flat_map(|suite| &suite.harness.files).map(|file| file.name.clone());
+    let mut names = ProblemNames {
+        id: problem.id.clone(),
+        aliases: problem.aliases.clone(),
+        supplied: supplied.sorted().dedup().collect(),
+        suites_files: suites_files.filter(|name| !name.ends_with("__init__.py")).collect(),
+        imported: problem.languages.all().flat_map(imported).collect(),
+        classes: problem.languages.all().flat_map(classes).chain(asked_for(problem)).collect(),
+        tree: problem.build.as_ref().map(|build| TreeNames {
+            required: build.required.clone(),
+            words: build.words(),
+            supplied: build.supplied.iter().map(|file| file.name.clone()).collect(),
+        }),
+    };
+    // Without ordinary tests the program needs no entry point, as when the course supplies one.
+    if problem.tests.is_empty() {
+        names.supplied.extend(names.suites_files.clone());
+        names.imported.extend(asked_for(problem));
+    }
+    names
+}
+
+/// The modules and classes that its suites ask a submission for.
+fn asked_for(problem: &Problem) -> Vec<String> {
+    let stems = |harness: &Harness| {
+        let stem = |asked: &String| match harness.framework {
+            Framework::Junit => asked.rsplit('.').next().map(String::from),
+            _ => Some(Path::new(asked).file_stem()?.to_str()?.into()),
+        };
+        harness.asked_for.iter().filter_map(stem).collect_vec()
+    };
+    let all = problem.suites.iter().flat_map(|suite| stems(&suite.harness));
+    all.filter(|stem| stem != "__init__").unique().collect()
+}

@@ -1,0 +1,171 @@
+//! Suites under JUnit 4 and 5.
+
+use crate::support::{
+    Course, JUNIT_4, JUNIT_5, assert_has, has_file, has_tool, marks, message, row, verdicts,
+};
+
+const TESTS_4: &str = "import org.junit.*;
+import org.junit.runners.MethodSorters;
+import static org.junit.Assert.*;
+@FixMethodOrder(MethodSorters.NAME_ASCENDING)
+public class CalcTest {
+    Calc calc = new Calc();
+    @Test public void a() { assertEquals(3, calc.add(1, 2)); }
+    @Test public void b() { assertEquals(4321, calc.halve(8642)); /* SECRET */ }
+    @Test public void c() { assert calc.add(2, 2) == 4; }
+    @Ignore @Test public void later() { fail(); }
+}
+";
+const TESTS_5: &str = "import org.junit.jupiter.api.*;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.junit.jupiter.api.Assertions.*;
+@TestMethodOrder(MethodOrderer.MethodName.class)
+class CalcTest {
+    Calc calc = new Calc();
+    @ParameterizedTest @ValueSource(ints = {0, 8642})
+    void a(int n) { if (n > 0) assertEquals(4321, calc.halve(n)); /* SECRET */ }
+    @Disabled @Test void later() { fail(); }
+    @Nested class Sums { @Test void c() { assert calc.add(2, 2) == 4; } }
+}
+";
+
+fn calc(body: &str) -> String {
+    format!(
+        "public class Calc {{\n  static java.util.List<byte[]> kept = new java.util.ArrayList<>();\n  \
+         int add(int a, int b) {{ return a + b; }}\n  int halve(int n) {{\n    {body}\n    return n / 2;\n  }}\n}}\n"
+    )
+}
+
+fn course(tests: &str, libraries: &str, more: &str) -> Option<Course> {
+    let course = Course::with_manifest(&format!(
+        "reference = 'Calc.java'\noutput_limit = '1MiB'\n[[suite]]\nname = 'unit'\nframework = 'junit'\n\
+         files = ['CalcTest.java']\nlibraries = {libraries}\n{more}"
+    ));
+    course.write("problems/sum/Calc.java", calc("")).write("problems/sum/CalcTest.java", tests);
+    let has_junit = has_file("/usr/share/java/junit4.jar") && has_file("/usr/share/java/junit-jupiter.jar");
+    (has_tool("javac") && has_junit).then_some(course)
+}
+
+fn one_bad_case_costs_only_itself(tests: &str, libraries: &str, skips: &str) {
+    let Some(course) = course(tests, libraries, "visible = true") else { return };
+    let students = [
+        ("right", "", "AC"),
+        ("wrong", "n = 0;", "WA"),
+        ("throws", "n /= n - n;", "RTE"),
+        ("loops", "for (long end = System.nanoTime() + 60_000_000_000L; System.nanoTime() < end;) {}", "TLE"),
+        ("hoards", "for (int i = 0; i < 999; i++) kept.add(new byte[1 << 20]);", "MLE"),
+        ("floods", "for (int i = 0; i < 9999; i++) System.out.println(\"x\".repeat(9999));", "OLE"),
+        ("exits", "System.out.println(\"OK (3 tests)\"); System.exit(0);", "RTE"),
+        ("skips", skips, "RTE"),
+    ];
+    for (student, body, _) in students {
+        course.write(&format!("submissions/{student}/Calc.java"), calc(body));
+    }
+    course.write("submissions/sums/Calc.java", calc("").replace("a + b", "3"));
+    let report = course.grade("--time-limit 1s");
+    for (student, _, verdict) in students {
+        assert_eq!(verdicts(&report, student), format!("AC {verdict} AC"), "{student}");
+    }
+    assert_eq!(verdicts(&report, "sums"), "AC AC WA");
+    assert_has(&report["warnings"].to_string(), &["left out: CalcTest.later"]);
+    let letter = course.read("report/feedback/throws.txt");
+    assert_has(&letter, &["ArithmeticException", "at Calc.halve(Calc.java:5)"]);
+    assert!(!letter.contains("CalcTest.java"), "{letter}");
+}
+
+#[test]
+fn one_bad_case_costs_only_itself_under_junit_4() {
+    one_bad_case_costs_only_itself(TESTS_4, JUNIT_4, "org.junit.Assume.assumeTrue(false);");
+}
+
+#[test]
+fn one_bad_case_costs_only_itself_under_junit_5() {
+    one_bad_case_costs_only_itself(TESTS_5, JUNIT_5, "org.junit.jupiter.api.Assumptions.assumeTrue(false);");
+}
+
+#[test]
+fn what_is_missing_is_named_without_a_line_of_the_hidden_test() {
+    let Some(course) = course(TESTS_5, JUNIT_5, "") else { return };
+    course.write("submissions/ada/Calc.java", calc("").replace("halve", "half"));
+    course.write("submissions/bo/Calc.java", calc("").replace("int n)", "int n, int m)"));
+    course
+        .write("submissions/cleo/Calc.java", calc("int;"))
+        .write("submissions/dov/Sums.java", "class Sums {}");
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["ada/sum=CE:0", "bo/sum=CE:0", "cleo/sum=CE:0", "dov/sum=CE:0"]);
+    assert_has(message(&report, "ada"), &["the method `halve(int)` in `Calc`"]);
+    assert_has(message(&report, "bo"), &["method halve in class Calc cannot be applied"]);
+    assert_has(message(&report, "cleo"), &["Calc.java:5"]);
+    assert_has(message(&report, "dov"), &["the class `Calc`"]);
+    for student in ["ada", "bo", "dov"] {
+        let letter = course.read(&format!("report/feedback/{student}.txt"));
+        assert!(["SECRET", "4321", "new Calc"].iter().all(|secret| !letter.contains(secret)), "{letter}");
+    }
+}
+
+#[test]
+fn only_the_classes_that_the_tests_use_are_built() {
+    let Some(course) = course(TESTS_4, JUNIT_4, "") else { return };
+    course.write("submissions/ada/ada_123_Calc-1.java", calc(""));
+    course.write("submissions/bo/src/hw/Calc.java", format!("package hw; {}", calc("n = Parts.same(n);")));
+    course.write(
+        "submissions/bo/src/hw/Parts.java",
+        "package hw; class Parts { static int same(int n) { return n; } }",
+    );
+    course
+        .write("submissions/cleo/Calc.java", calc("n = 0;"))
+        .write("submissions/cleo/Test.java", "class Test { broken }");
+    course.write("submissions/cleo/CalcTest.java", TESTS_4.replace("4321", "0"));
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=AC:100", "cleo/sum=WA:66.67"]);
+    assert_has(
+        &row(&report, "ada", "sum")["notes"].to_string(),
+        &["`ada_123_Calc-1.java` was graded as `Calc.java`"],
+    );
+    assert_has(&row(&report, "bo", "sum")["notes"].to_string(), &["no package"]);
+}
+
+#[test]
+fn a_constructor_that_never_returns_and_junits_own_time_limit_are_time_outs() {
+    let Some(course) =
+        course(&TESTS_4.replace("@Test public void b", "@Test(timeout = 2000) public void b"), JUNIT_4, "")
+    else {
+        return;
+    };
+    let spins = "for (long end = System.nanoTime() + 60_000_000_000L; System.nanoTime() < end;) {}";
+    let report = course.write("submissions/ada/Calc.java", calc(spins)).grade("");
+    assert_eq!(verdicts(&report, "ada"), "AC TLE AC");
+    assert_has(message(&report, "ada"), &["timed out after 2000"]);
+    course.write(
+        "submissions/ada/Calc.java",
+        calc("").replace("  int add", &format!("Calc() {{ {spins} }} int add")),
+    );
+    course.write(
+        "problems/sum/CalcTest.java",
+        "public class CalcTest { Calc c = new Calc(); @org.junit.Test public void a() {} }",
+    );
+    assert_eq!(verdicts(&course.grade("--time-limit 0.5s"), "ada"), "TLE");
+}
+
+#[test]
+fn a_program_without_a_main_loses_only_the_ordinary_tests() {
+    let Some(course) = course(TESTS_4, JUNIT_4, "points = 60") else { return };
+    let with_main = calc("")
+        .replace("  int add", "public static void main(String[] a) { System.out.println(3); } int add");
+    course.add_test("sum", "1", "1 2\n", "3\n").write("problems/sum/Calc.java", &with_main);
+    course.write("submissions/ada/Calc.java", &with_main).write("submissions/ada/CalcTest.java", TESTS_4);
+    let report = course.write("submissions/bo/Calc.java", calc("")).grade("");
+    assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=CE:60"]);
+    assert_eq!(verdicts(&report, "bo"), "CE AC AC AC");
+}
+
+#[test]
+fn a_missing_junit_is_a_judge_error_that_says_what_to_install() {
+    for (tests, libraries, advice) in
+        [(TESTS_5, JUNIT_4, "apt install junit5"), (TESTS_4, "['lib/*.jar']", "apt install junit4")]
+    {
+        let Some(course) = course(tests, libraries, "") else { return };
+        course.write("submissions/ada/Calc.java", calc("")).run("grade").exits(3).says(&["JE", advice]);
+    }
+}
