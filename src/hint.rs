@@ -40,6 +40,8 @@ pub enum Hint {
     SecondScanner(Place),
     Python2,
     WorkOnImport(Place),
+    /// A suite reports a failure that belongs to none of its cases.
+    FailsOutsideCases,
     MissingModule(String),
     Refused(Refusal),
     /// The kind of what the memory check found, in words.
@@ -128,7 +130,8 @@ impl fmt::Display for Hint {
             Self::Gets => write!(f, "`gets` has been removed from the language; use `fgets` or `std::getline`."),
             Self::SecondScanner(place) => write!(f, "The first Scanner on System.in reads ahead, which leaves nothing for a second Scanner; make one and use it everywhere.{place}"),
             Self::Finding(kind, place) => write!(f, "The memory check found {kind}.{}", place.as_ref().map(Place::to_string).unwrap_or_default()),
-            Self::WorkOnImport(place) => write!(f, "The tests import your file, which runs all the code at its top level, and nobody is there to answer `input()`; put that code under `if __name__ == \"__main__\":`.{place}"),
+            Self::WorkOnImport(place) => write!(f, "The tests import your file, and the code at its top level fails then; put any `input()` or other work of its own under `if __name__ == \"__main__\":`.{place}"),
+            Self::FailsOutsideCases => write!(f, "The tests report a failure outside their cases, as a check after the last of them would; your teacher has been told."),
             Self::Python2 => write!(f, "This looks like Python 2, and programs are graded with Python 3; write `print(...)`, `input()` for `raw_input()`, and `range` for `xrange`."),
             Self::MissingModule(name) => write!(f, "The module `{name}` is not among your files, and is not installed where programs are graded; hand it in if it is yours, or else ask your teacher."),
             Self::Refused(refusal) => {

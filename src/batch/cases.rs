@@ -7,6 +7,7 @@ use super::{Engine, Graded, Prepared};
 use crate::diagnosis;
 use crate::digest::Digest;
 use crate::fault::Fault;
+use crate::hint::Hint;
 use crate::judge::{Judgement, Kind, Limits, SuiteSpec};
 use crate::verdict::Verdict;
 
@@ -64,7 +65,11 @@ impl Task<'_> {
                 ..Fault::rejected(remarks.words)
             });
         }
-        let hints = self.plan.recipe().map(|recipe| diagnosis::of_cases(recipe, &own)).unwrap_or_default();
-        Graded { build, hints, ..runs.into() }
+        let hints: Vec<_> =
+            self.plan.recipe().map(|recipe| diagnosis::of_cases(recipe, &own)).unwrap_or_default();
+        let doubt =
+            "a suite reports a failure outside its cases, such as in a teardown, and that cost no marks";
+        let doubts = Vec::from_iter(hints.contains(&Hint::FailsOutsideCases).then(|| doubt.into()));
+        Graded { build, hints, doubts, ..runs.into() }
     }
 }

@@ -14,7 +14,7 @@ pub struct Graded {
     pub hints: Vec<Hint>,
     /// How its files were fitted to a suite.
     pub notes: Vec<String>,
-    /// Why the teacher should read it for what is forbidden.
+    /// Why the teacher should read it, as for what is forbidden.
     pub doubts: Vec<String>,
 }
 

@@ -59,10 +59,8 @@ impl Engine {
                 .map(|task| if task.part.is_some() { task.into_graded_suite() } else { task.into_graded() })
                 .collect();
             let graded = |Place { part, task, notes, doubts }| {
-                (
-                    part,
-                    Graded { notes, doubts, ..task.map_or_else(Graded::from, |task| results[task].clone()) },
-                )
+                let own = task.map_or_else(Graded::from, |task| results[task].clone());
+                (part, Graded { notes, doubts: [doubts, own.doubts].concat(), ..own })
             };
             for (index, (subject, places)) in wave.iter().zip(places).enumerate() {
                 let parts = places.into_iter().map(graded).collect();

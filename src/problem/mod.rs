@@ -307,7 +307,9 @@ impl Problem {
         let mut languages = Vec::from_iter(self.suites.iter().flat_map(|suite| &suite.harness.tools));
         for code in codes {
             languages.extend(self.language_of(code));
-            if let (Some(build), Some(sources)) = (self.build_for(code), code.sources()) {
+            // For a suite, even a reference of one file is built by `[build]`.
+            let build = if self.suites.is_empty() { self.build_for(code) } else { self.build.as_ref() };
+            if let (Some(build), Some(sources)) = (build, code.sources()) {
                 languages.extend(build.languages_for(sources, &self.languages));
             }
         }

@@ -153,8 +153,12 @@ impl<'p> Source<'p> {
 
     /// The names of all Java's top-level types.
     pub fn top_level_types(&self) -> Vec<String> {
-        let declaration = pattern!(r"(?:^|[^.\w])(?:class|interface|enum|record)\s+([^\s<({}/]+)");
-        declaration.captures_iter(&self.outside_braces()).map(|found| found[1].to_owned()).collect()
+        types_in(&self.outside_braces())
+    }
+
+    /// The nested ones too.
+    pub fn declared_types(&self) -> Vec<String> {
+        types_in(&self.views().bare)
     }
 
     fn outside_braces(&self) -> String {
@@ -217,4 +221,9 @@ impl<'p> Source<'p> {
 
 fn is_separator(c: char) -> bool {
     !c.is_alphanumeric() && c != '_'
+}
+
+fn types_in(java: &str) -> Vec<String> {
+    let declaration = pattern!(r"(?:^|[^.\w])(?:class|interface|enum|record)\s+([^\s<({}/]+)");
+    declaration.captures_iter(java).map(|found| found[1].to_owned()).collect()
 }

@@ -137,7 +137,7 @@ impl Chooser<'_> {
     /// Under the framework by itself, tests at the top would not find a file that lies further down.
     fn note_on_folder(&self, chosen: usize, problem: usize) -> Option<String> {
         let item = &self.scanner.items[chosen];
-        let has_suite = !self.scanner.catalog.problems[problem].suites_files.is_empty();
+        let has_suite = self.scanner.catalog.problems[problem].has_suite;
         let is_nested = item.folders.len() > 1
             || item.home.is_none() && !item.folders.iter().all(|name| names::is_archive(name));
         (has_suite && is_nested)
@@ -202,7 +202,7 @@ impl Chooser<'_> {
             within.contains(&index)
                 && (!scanner.of(index).starts
                     || stem == "__init__"
-                    || (has_classes
+                    || ((has_classes || scanner.catalog.problems[problem].has_suite)
                         && scanner.catalog.problems[problem].classes.iter().any(|class| class == stem))
                     || (scanner.is_script(chosen) && imported.contains(stem) && stem != chosen.stem()))
         };

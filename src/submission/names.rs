@@ -18,8 +18,9 @@ pub struct ProblemNames {
     pub aliases: Vec<String>,
     /// The files that the course adds to each build. With any, a submission needs no entry point.
     pub supplied: Vec<String>,
-    /// The files of its suites. A student's own copy of one is no part of the program.
+    /// The test files of its suites. A student's own copy of one is no part of the program.
     pub suites_files: Vec<String>,
+    pub has_suite: bool,
     /// The modules that the supplied scripts may import.
     pub imported: Vec<String>,
     /// The classes that the supplied code may use.

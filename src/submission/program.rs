@@ -2,10 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::item::{Item, Role};
 use super::names;
 use super::scan::Scanner;
 use crate::text::natural_order;
+use crate::units::Size;
+
+const UNNAMED_DATA: Size = Size::mib(8);
+const UNNAMED_FILES: usize = 200;
 
 struct Program<'s, 'a> {
     scanner: &'s Scanner<'a>,
@@ -22,6 +28,9 @@ pub fn files_of(scanner: &Scanner, chosen: usize, problem: usize) -> Vec<usize> 
     files.extend(program.neighbours());
     files.extend(program.classes_for_supplied_code());
     program.add_what_is_asked_for(&mut files);
+    if scanner.catalog.problems[problem].has_suite {
+        files.extend(program.data());
+    }
     let mut paths = HashSet::new();
     files.retain(|&index| paths.insert(scanner.items[index].path()));
     files
@@ -49,6 +58,22 @@ impl<'a> Program<'_, 'a> {
             files.extend(self.one_of_each_copy(linked));
         }
         files
+    }
+
+    /// A suite's tests may open any file by any name. Those that no source names come along while they are small.
+    fn data(&self) -> Vec<usize> {
+        let items = self.scanner.items;
+        let size = |index: usize| items[index].blob.as_ref()?.size().ok();
+        let is_data =
+            |&index: &usize| matches!(items[index].role, Role::Other) && self.is_near(&items[index]);
+        let by_size =
+            (0..items.len()).filter(is_data).filter_map(|index| Some((size(index)?, index))).sorted();
+        let mut total = Size::default();
+        let fits = |(size, _): &(Size, usize)| {
+            total = total + *size;
+            total <= UNNAMED_DATA
+        };
+        by_size.take(UNNAMED_FILES).take_while(fits).map(|(_, index)| index).collect()
     }
 
     /// A class that the course's code uses belongs to the program, even if it has a `main` to try itself out.

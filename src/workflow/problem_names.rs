@@ -4,6 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::files;
 use crate::language::suite::{Framework, Harness};
 use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::Problem;
@@ -26,13 +27,13 @@ fn names_of(problem: &Problem) -> ProblemNames {
     let imported =
         |language: &Language| imported_by(language, problem.supplied_for(&language.id), &problem.id);
     let classes = |language: &Language| classes_used_by(language, problem.supplied_for(&language.id));
-    let suites_files =
-        problem.suites.iter().flat_map(|suite| &suite.harness.files).map(|file| file.name.clone());
+    let suites_files = problem.suites.iter().flat_map(|suite| test_files(&suite.harness));
     let mut names = ProblemNames {
         id: problem.id.clone(),
         aliases: problem.aliases.clone(),
         supplied: supplied.sorted().dedup().collect(),
-        suites_files: suites_files.filter(|name| !name.ends_with("__init__.py")).collect(),
+        suites_files: suites_files.collect(),
+        has_suite: !problem.suites.is_empty(),
         imported: problem.languages.all().flat_map(imported).collect(),
         classes: problem.languages.all().flat_map(classes).chain(asked_for(problem)).collect(),
         tree: problem.build.as_ref().map(|build| TreeNames {
@@ -47,6 +48,15 @@ fn names_of(problem: &Problem) -> ProblemNames {
         names.imported.extend(asked_for(problem));
     }
     names
+}
+
+/// A helper or a data file may have the name of a student's in another folder, and is not among these.
+fn test_files(harness: &Harness) -> impl Iterator<Item = String> {
+    let is_test = |name: &&String| match harness.framework.is_pythons() {
+        true => harness.test_files.contains(name),
+        false => name.ends_with(".java") || files::name_of(name.as_ref()).to_lowercase().contains("test"),
+    };
+    harness.files.iter().map(|file| &file.name).filter(is_test).cloned()
 }
 
 /// The modules and classes that its suites ask a submission for.

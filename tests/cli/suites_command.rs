@@ -39,7 +39,9 @@ fn only_a_case_that_the_report_shows_as_passed_counts() {
     for (student, script, ..) in &students {
         course.write(&format!("submissions/{student}/sum.sh"), script);
     }
+    course.write("submissions/complains/sum.sh", writes(&format!("{a}{b}")) + "kill $PPID\n");
     let report = course.grade("--time-limit 0.2s");
+    assert_has(&report["warnings"].to_string(), &["failure outside its cases", "the work of complains"]);
     for (student, _, expected, words) in students {
         assert_eq!(verdicts(&report, student), expected, "{student}");
         assert_has(message(&report, student), &[words]);

@@ -169,3 +169,26 @@ fn a_missing_junit_is_a_judge_error_that_says_what_to_install() {
         course.write("submissions/ada/Calc.java", calc("")).run("grade").exits(3).says(&["JE", advice]);
     }
 }
+
+#[test]
+fn a_case_is_the_same_whatever_the_students_objects_call_themselves() {
+    let tests = "import org.junit.runners.Parameterized;
+@org.junit.runner.RunWith(Parameterized.class)
+public class CalcTest {
+    @Parameterized.Parameters(name = \"{0}\")
+    public static Object[][] all() { return new Object[][] {{new Calc(), 2}, {new Calc(), 8}}; }
+    @Parameterized.Parameter(0) public Calc calc;
+    @Parameterized.Parameter(1) public int n;
+    @org.junit.Test public void halves() { org.junit.Assert.assertEquals(n / 2, calc.halve(n)); }
+}
+";
+    let Some(course) = course(tests, JUNIT_4, "") else { return };
+    let own = calc("class Node {} n %= 8;").replace(
+        "  int add",
+        "public String toString() { return \"\" + kept.add(null) + kept.size(); } int add",
+    );
+    course
+        .write("submissions/ada/Calc.java", own)
+        .write("submissions/ada/Node.java", "class Node { broken }");
+    assert_eq!(verdicts(&course.grade(""), "ada"), "AC WA");
+}

@@ -348,3 +348,56 @@ fn forbid_looks_at_the_students_code_and_not_at_the_tests() {
         .write("submissions/bo/calc.py", halving("import math"));
     assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=CE:0"]);
 }
+
+#[test]
+fn a_missing_name_fails_a_case_however_it_gets_there() {
+    let tests = "import pytest\nfrom calc import add, halve
+ALL = [add, halve]
+@pytest.fixture
+def own(): return halve
+@pytest.mark.parametrize('function', ALL)
+def test_exists(function): assert callable(function)
+def test_all(): assert all(function is not None for function in ALL)
+def test_fixture(own): assert own is not None
+class TestKept:
+    def setup_method(self): self.first, self.second = add, halve
+    def test_first(self): assert self.first is not None
+    def test_second(self): assert self.second is not None
+";
+    let Some(course) = course("pytest", tests, "") else { return };
+    // Such a function has another name, which pytest puts into the case's.
+    course.write("submissions/bo/calc.py", "add = halve = lambda *numbers: 0\n");
+    let report = course.write("submissions/ada/calc.py", ADD).grade("");
+    assert_eq!(verdicts(&report, "ada"), "AC RTE RTE RTE AC RTE");
+    assert_eq!(marks(&report)[1], "bo/sum=AC:100");
+}
+
+#[test]
+fn a_students_modules_and_data_come_from_one_folder() {
+    let tests = "import unittest, calc, parts
+class T(unittest.TestCase):
+    def test_1(self): self.assertEqual((calc.ONE, parts.TWO), (1, 2))
+    def test_2(self): self.assertEqual(open('answers' + '.txt').read(), 'kelp')
+";
+    let Some(course) = course("unittest", tests, "") else { return };
+    let manifest = course.read("problems/sum/problem.toml").replace("'calc.py'", "'own'");
+    course.write("problems/sum/problem.toml", manifest.replace("'test_calc.py'", "'test_calc.py', 'data'"));
+    course.write("problems/sum/data/answers.txt", "another");
+    for (folder, one, two) in
+        [("problems/sum/own", 1, 2), ("submissions/ada/v2_final", 1, 2), ("submissions/ada/v1", 0, 0)]
+    {
+        course.write(&format!("{folder}/calc.py"), format!("ONE = {one}\n"));
+        course
+            .write(&format!("{folder}/parts.py"), format!("TWO = {two}\n"))
+            .write(&format!("{folder}/answers.txt"), "kelp");
+    }
+    assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100"]);
+}
+
+#[test]
+fn a_failed_teardown_of_a_class_is_not_passed_over_in_silence() {
+    let tests = format!("{TESTS}    @classmethod\n    def tearDownClass(cls): halve(0)\n");
+    let Some(course) = course("unittest", &tests, "") else { return };
+    let report = course.write("submissions/ada/calc.py", halving("1 / n")).grade("");
+    assert_has(&report["warnings"].to_string(), &["failure outside its cases", "read the work of ada"]);
+}

@@ -169,7 +169,11 @@ impl Driven<'_> {
             self.pass.listing.skipped.push(prefix.trim_end_matches([':', '.', '#']).into());
             return Ok(true);
         }
+        let before = self.pass.results.len();
         self.fail_all(prefix, self.judge(lap, Some(report))?);
+        if self.pass.results.len() == before {
+            self.pass.note_failure_outside_cases();
+        }
         Ok(self.pass.results.len() < self.wanted.len())
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::hint::Hint;
 use crate::judge::run::Judged;
 use crate::judge::{Judgement, Limits, RunSpec, TestSpec, WORK_QUOTA};
 use crate::language::Executable;
@@ -33,6 +34,15 @@ pub struct Pass {
     pub listing: Listing,
     /// Why the listing is not whole.
     pub failure: Option<Judgement>,
+}
+
+impl Pass {
+    /// Nobody can say what it should cost, so it is noted on every case for the teacher to see.
+    pub fn note_failure_outside_cases(&mut self) {
+        for judged in self.results.values_mut() {
+            judged.judgement.remarks().hints.push(Hint::FailsOutsideCases);
+        }
+    }
 }
 
 impl Job<'_> {

@@ -57,9 +57,14 @@ pub fn run(job: &Job, launch: &Launch, sandbox: &mut Sandbox) -> Result<Pass> {
             (*verdict, format!("{why}; {}", whole.judgement.message()))
         }
         (Err(failure), _) => failure.clone(),
+        (Ok(_), _) if whole.judgement.verdict == Verdict::Rte => (
+            Verdict::Rte,
+            format!("the case is not in the report; the run ended with {}", whole.judgement.message()),
+        ),
         (Ok(_), _) => (Verdict::Rte, "the case is not in the report, and so cannot count as passed".into()),
     };
-    let has_failed = report.is_err() || is_over_limit;
+    let (has_failed, has_bad_status) =
+        (report.is_err() || is_over_limit, whole.judgement.verdict == Verdict::Rte);
     whole.judgement = if is_over_limit { whole.judgement } else { figures.clone() }.with(verdict, words);
     whole.judgement.remarks().detail.stderr = printed;
 
@@ -69,10 +74,17 @@ pub fn run(job: &Job, launch: &Launch, sandbox: &mut Sandbox) -> Result<Pass> {
         list(cases, &figures, &mut pass);
         return Ok(pass);
     };
+    // Node reports a file that cannot be loaded as a case of its own.
+    let failure = cases.iter().find(|case| !matches!(case.outcome, Outcome::Passed | Outcome::Skipped));
+    whole.judgement.remarks().detail.traceback =
+        failure.map(|case| case.details.trim().into()).unwrap_or_default();
     let reported = by_id(cases);
     for id in wanted {
         let judge = |case| Judged { judgement: judge(case, &figures), ending: Ending::Exited(0) };
         pass.results.insert(id.to_string(), reported.get(*id).map_or_else(|| whole.clone(), judge));
+    }
+    if has_bad_status && pass.results.values().all(|judged| judged.judgement.verdict == Verdict::Ac) {
+        pass.note_failure_outside_cases();
     }
     Ok(pass)
 }

@@ -83,47 +83,37 @@ impl Harness {
 
     /// The program's files under the paths that the tests ask for, and a note on each that was renamed.
     pub(super) fn place(&self, sources: &Sources, language: &Language) -> (Vec<SourceFile>, Vec<String>) {
-        let (mut rest, mut placed, mut notes) = (sources.files.clone(), Vec::new(), Vec::new());
-        if sources.files.len() > 1 {
-            rest.retain(|file| !is_set_up(base_of(&file.name)) && !self.has_namesake(file));
+        let is_usable = |file: &&SourceFile| sources.files.len() == 1 || !is_set_up(base_of(&file.name));
+        let mut rest: Vec<_> = sources.files.iter().filter(is_usable).cloned().collect();
+        let home =
+            sources.entry.as_ref().and_then(|entry| entry.rsplit_once('/')).map_or("", |(folder, _)| folder);
+        let mut pairs = Vec::new();
+        for (path, file) in self.asked_for.iter().cartesian_product(&rest) {
+            let Some(closeness) = self.closeness(file, path, sources, language) else { continue };
+            // Starter code or an older version may lie in another folder, under the same names.
+            let is_remote = closeness == Closeness::Entry || !Path::new(&file.name).starts_with(home);
+            let is_test =
+                letters(base_of(&file.name)).replacen(&letters(stem_of(path)), "", 1).contains("test");
+            let rank = (
+                is_remote,
+                closeness,
+                is_test,
+                !Path::new(&file.name).ends_with(path),
+                !is_entry(sources, file),
+            );
+            pairs.push((rank, file.name.len(), path, file.name.clone()));
         }
-        let is_sole_source = self.asked_for.iter().filter(|path| language.has_source(path)).count() == 1;
-        let mut shift = None;
-        // Exact names first, so that `stack.py` is not taken for the `stack_of_queues.py` that is missing.
-        for closeness in [Closeness::SameName, Closeness::Mentions, Closeness::Entry] {
-            for path in &self.asked_for {
-                let fits = |file: &SourceFile| match closeness {
-                    _ if extension_of(&file.name) != extension_of(path)
-                        && !(language.has_source(&file.name) && language.has_source(path)) =>
-                    {
-                        false
-                    }
-                    Closeness::SameName => base_of(&file.name).eq_ignore_ascii_case(base_of(path)),
-                    Closeness::Mentions => letters(stem_of(&file.name)).contains(&letters(stem_of(path))),
-                    Closeness::Entry => {
-                        is_sole_source
-                            && language.has_source(path)
-                            && (is_entry(sources, file) || sources.files.len() == 1)
-                    }
-                };
-                let rank = |&index: &usize| {
-                    let file: &SourceFile = &rest[index];
-                    (!Path::new(&file.name).ends_with(path), !is_entry(sources, file), file.name.len())
-                };
-                let best = rest.iter().positions(fits).min_by_key(rank);
-                if let (Some(index), false) = (best, placed.iter().any(|own: &SourceFile| own.name == *path))
-                {
-                    let file = rest.remove(index);
-                    shift.get_or_insert_with(|| folders_to_swap(&file.name, path));
-                    if file.name != *path {
-                        notes.push(format!(
-                            "`{}` was graded as `{path}`, which the tests ask for.",
-                            file.name
-                        ));
-                    }
-                    placed.push(SourceFile { name: path.clone(), ..file });
-                }
+        let (mut placed, mut notes, mut shift) = (Vec::<SourceFile>::new(), Vec::new(), None);
+        for (.., path, name) in pairs.into_iter().sorted() {
+            let is_taken = placed.iter().any(|own| own.name == *path);
+            let (Some(index), false) = (rest.iter().position(|file| file.name == name), is_taken) else {
+                continue;
+            };
+            shift.get_or_insert_with(|| folders_to_swap(&name, path));
+            if base_of(&name) != base_of(path) {
+                notes.push(format!("`{name}` was graded as `{path}`, which the tests ask for."));
             }
+            placed.push(SourceFile { name: path.clone(), ..rest.remove(index) });
         }
         let (from, to) = shift.unwrap_or_default();
         // Those beside a file that was placed move with it, and come before any from elsewhere.
@@ -137,11 +127,26 @@ impl Harness {
         (placed, notes)
     }
 
-    fn has_namesake(&self, file: &SourceFile) -> bool {
-        let is_asked_for = self.asked_for.iter().any(|path| base_of(path) == base_of(&file.name));
-        !is_asked_for
-            && stem_of(&file.name) != "__init__"
-            && self.files.iter().any(|own| base_of(&own.name) == base_of(&file.name))
+    /// `None` if the file cannot be the one that the tests ask for at `path`.
+    fn closeness(
+        &self,
+        file: &SourceFile,
+        path: &str,
+        sources: &Sources,
+        language: &Language,
+    ) -> Option<Closeness> {
+        let are_sources = language.has_source(&file.name) && language.has_source(path);
+        let is_sole_source = self.asked_for.iter().filter(|path| language.has_source(path)).count() == 1;
+        if !are_sources && extension_of(&file.name) != extension_of(path) {
+            None
+        } else if base_of(&file.name).eq_ignore_ascii_case(base_of(path)) {
+            Some(Closeness::SameName)
+        } else if letters(stem_of(&file.name)).contains(&letters(stem_of(path))) {
+            Some(Closeness::Mentions)
+        } else {
+            let is_chosen = is_entry(sources, file) || sources.files.len() == 1;
+            (are_sources && is_sole_source && is_chosen).then_some(Closeness::Entry)
+        }
     }
 
     /// Takes out the Python modules that neither the tests nor the student's other modules import. A spare
@@ -161,7 +166,7 @@ impl Harness {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Closeness {
     SameName,
     Mentions,

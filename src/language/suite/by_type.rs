@@ -9,6 +9,7 @@ use super::harness::Harness;
 use crate::encoding::Encoding;
 use crate::language::sources::{SourceFile, Sources, extension_of, stem_of};
 use crate::source::{self, Parser, Source};
+use crate::text::pattern;
 
 /// A student's class in one of these would stand in for the framework's.
 const FRAMEWORKS: [&str; 5] = ["org.junit", "junit.", "org.opentest4j", "org.hamcrest", "grader.suite"];
@@ -60,6 +61,16 @@ impl<'p> JavaFile<'p> {
         self.types.iter().any(|own| own == name) || stem_of(&self.name) == name
     }
 
+    /// Has it look in `package` for the types that it imports from `former`.
+    fn import_from(&mut self, package: &str, former: &str, parser: &'p Parser) {
+        let import = pattern!(r"(\bimport\s+(?:static\s+)?)([\w.]+?)(\.[A-Z*])");
+        let moved = |found: &regex_lite::Captures| match &found[2] {
+            own if own == former => format!("{}{package}{}", &found[1], &found[3]),
+            _ => found[0].to_owned(),
+        };
+        self.source = Source::new(parser, ".java", import.replace_all(self.text(), moved).into(), false);
+    }
+
     /// Every line keeps its number.
     fn move_to(&mut self, package: &str, parser: &'p Parser) {
         let mut text = self.text().to_owned();
@@ -108,7 +119,9 @@ impl Harness {
         }
         let mut next = 0;
         while let Some(file) = used.get(next) {
-            let named: HashSet<_> = file.source.identifiers().map(String::from).collect();
+            let mut named: HashSet<_> = file.source.identifiers().map(String::from).collect();
+            // Its own nested `Node` hides one in another file.
+            file.source.declared_types().iter().for_each(|name| _ = named.remove(name));
             for file in spare.extract_if(.., |file| named.iter().any(|name| file.declares(name))) {
                 if !used.iter().any(|own| own.path() == file.path()) {
                     used.push(file);
@@ -117,6 +130,9 @@ impl Harness {
             next += 1;
         }
         for file in &mut used {
+            for (from, to) in moves.iter().filter(|(from, to)| !to.is_empty() && from != *to) {
+                file.import_from(to, from, parser);
+            }
             if let Some(package) = moves.get(&file.package).filter(|package| **package != file.package) {
                 let place =
                     if package.is_empty() { "no package".into() } else { format!("the package `{package}`") };

@@ -15,6 +15,8 @@ pub const CASES_FILE: &str = ".grader/cases";
 /// In the working folder: where a `command` writes its report.
 pub const REPORT_FILE: &str = ".grader/report.xml";
 
+const MAVENS_RESOURCES: &str = "../program/src/test/resources:../program/src/main/resources";
+
 #[derive(Clone, Serialize)]
 pub struct Launch {
     pub framework: Framework,
@@ -57,7 +59,7 @@ impl Launch {
                 let class_path = args.iter_mut().find(|word| word.contains(PROGRAM_FOLDER));
                 let class_path = class_path.context("Java's `run` command lacks -cp {program}")?;
                 // The jars come first, so that no class of a student's can stand in for one of theirs.
-                *class_path = format!("{driver}:{jars}:{class_path}");
+                *class_path = format!("{driver}:{jars}:{class_path}:{MAVENS_RESOURCES}");
                 // Without this, a test that uses the `assert` statement could not fail.
                 args.insert(1, "-ea".into());
                 args.extend([PROGRAM_FOLDER.into(), versions.join(":")]);

@@ -154,8 +154,12 @@ impl Harness {
         own.retain(|name| name.ends_with(".py"));
         let asked_for = self.asked_for.iter().filter(|path| path.ends_with(".py"));
         let (asked_for, absent): (Vec<_>, Vec<_>) = asked_for.partition(|path| own.contains(path));
-        let is_absent = |top: &&str| !own.iter().chain(&teachers).any(|name| top_of(name) == *top);
-        let absent: Vec<_> = absent.into_iter().map(|path| top_of(path)).filter(is_absent).collect();
+        let lacks = |top: &str| !own.iter().chain(&teachers).any(|name| top_of(name) == top);
+        let module = |path: &String| match top_of(path) {
+            top if lacks(top) => top.to_owned(),
+            _ => path.trim_end_matches(".py").replace('/', "."),
+        };
+        let absent: Vec<_> = absent.into_iter().map(module).collect();
         let layout = serde_json::json!({
             "framework": self.framework,
             "libraries": self.import_paths,

@@ -1,8 +1,10 @@
 package grader.suite;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import junit.framework.TestCase;
 import org.junit.Test;
@@ -10,14 +12,17 @@ import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
 import org.junit.runner.RunWith;
+import org.junit.runner.Runner;
 import org.junit.runner.manipulation.Filter;
+import org.junit.runner.manipulation.NoTestsRemainException;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 import org.junit.runners.Suite;
 import org.junit.runners.model.TestClass;
 
-/** Runs the cases under JUnit 4. A case's id is its class and its method, with `#` between them. */
+/** Runs the cases under JUnit 4. A case's id is its class, a `#`, its method and a number. */
 final class JUnit4 extends RunListener implements Main.Framework {
+    private final Map<Description, String> ids = new HashMap<>();
     private Cases cases;
     private String prefix;
 
@@ -42,8 +47,14 @@ final class JUnit4 extends RunListener implements Main.Framework {
         core.addListener(this);
         for (Class<?> type : classes) {
             prefix = type.getName().concat("#");
-            Request request = Request.aClass(type);
-            core.run(wanted == null ? request : request.filterWith(new Wanted(wanted)));
+            Runner runner = Request.aClass(type).getRunner();
+            number(runner.getDescription(), new HashMap<>());
+            try {
+                new Wanted(wanted).apply(runner);
+            } catch (NoTestsRemainException none) {
+                continue;
+            }
+            core.run(runner);
         }
     }
 
@@ -57,8 +68,19 @@ final class JUnit4 extends RunListener implements Main.Framework {
             || type.getConstructors().length < 2 && !new TestClass(type).getAnnotatedMethods(Test.class).isEmpty();
     }
 
-    private static String idOf(Description test) {
-        return Cases.oneLine(test.getClassName().concat("#").concat(String.valueOf(test.getMethodName())));
+    /** A parameter may be the student's object, so its place says which case it is, and not its name. */
+    private void number(Description test, Map<String, Integer> counts) {
+        if (test.isTest() && isCase(test)) {
+            String method = test.getClassName().concat("#").concat(test.getMethodName().replaceFirst("(?s)\\[.*", ""));
+            ids.put(test, Cases.oneLine(method.concat(" ").concat(counts.merge(method, 1, Integer::sum).toString())));
+        }
+        for (Description child : test.getChildren()) {
+            number(child, counts);
+        }
+    }
+
+    private String idOf(Description test) {
+        return ids.getOrDefault(test, test.getClassName().concat("#").concat(String.valueOf(test.getMethodName())));
     }
 
     /** JUnit reports a class that it cannot run as a case of this name. */
@@ -95,11 +117,12 @@ final class JUnit4 extends RunListener implements Main.Framework {
         cases.end();
     }
 
-    private static final class Wanted extends Filter {
-        private final Set<String> ids;
+    private final class Wanted extends Filter {
+        /** Null for all. */
+        private final Set<String> wanted;
 
-        Wanted(Set<String> ids) {
-            this.ids = ids;
+        Wanted(Set<String> wanted) {
+            this.wanted = wanted;
         }
 
         @Override
@@ -109,7 +132,7 @@ final class JUnit4 extends RunListener implements Main.Framework {
                     return true;
                 }
             }
-            return test.isTest() && (!isCase(test) || ids.contains(idOf(test)));
+            return wanted == null || test.isTest() && (!isCase(test) || wanted.contains(idOf(test)));
         }
 
         @Override

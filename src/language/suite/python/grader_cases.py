@@ -53,10 +53,10 @@ class Cases:
         self.channel.tell("broken", prefix=prefix, **describe(self.layout, error, outcome))
         reopen_streams()
 
-    def begin(self, file: str, case: str, test: Any) -> None:
+    def begin(self, file: str, case: str, name: str, test: Any) -> None:
         self.running, self.test, self.failure, self.has_passed = one_line(case), test, None, False
         self.threads = threading.active_count()
-        self.imports.complaint = self.imports.named_by(test)
+        self.imports.complaint = None
         # Gradescope's decorators. Its leaderboard entries are no tests there, and earn nothing.
         weight = getattr(test, "__weight__", 0 if hasattr(test, "__leaderboard_column__") else None)
         visibility = getattr(test, "__visibility__", None)
@@ -64,7 +64,7 @@ class Cases:
             "begin",
             id=self.running,
             file=os.path.splitext(file)[0].replace("/", "."),
-            name=self.running.partition("::")[2].replace("::", "."),
+            name=name.partition("::")[2].replace("::", "."),
             weight=None if weight is None else float(weight),
             visible=None if visibility is None else visibility == "visible",
         )
@@ -73,6 +73,7 @@ class Cases:
         self.failure = self.failure or failure
 
     def end(self) -> None:
+        self.imports.check_names_in(self.test, [])
         result = self.failure or plain("passed" if self.has_passed else "error", "")
         if self.imports.complaint:
             result = plain("error", self.imports.complaint)

@@ -7,6 +7,7 @@ import builtins
 import dis
 import inspect
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 from grader_layout import Layout
 
 USES = "call getitem setitem iter len contains bool eq ne lt le gt ge int float index enter"
+READS = ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
 OPERATORS = "add sub mul truediv floordiv mod pow"
 
 
@@ -39,6 +41,9 @@ class Missing:
             raise AttributeError(name)
         return self._use()
 
+    def __getattribute__(self, name: str) -> Any:
+        return self._use() if name == "__doc__" else super().__getattribute__(name)
+
     def __mro_entries__(self, _bases: object) -> tuple[type]:
         return (type(self.__name__, (), {"__init__": self._use}),)
 
@@ -62,7 +67,7 @@ class Imports:
     def run_import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        top = name.partition(".")[0]
+        top = name if fromlist and name in self.layout.absent else name.partition(".")[0]
         is_absent = level == 0 and top in self.layout.absent
         if not (self.is_loading and (fromlist or is_absent) and self.is_by_teacher(globals)):
             if is_absent and self.is_by_teacher(globals):
@@ -97,19 +102,41 @@ class Imports:
         vars(copy).update({name: self.missing(name, complaint) for name, complaint in complaints.items()})
         return copy
 
-    def named_by(self, test: Any) -> str | None:
+    def check_names_in(self, test: Any, arguments: Iterable[object]) -> None:
         """A case such as `assert pop is not None` uses a name without touching what it stands for."""
-        function = inspect.unwrap(getattr(test, "__func__", test)) if self.lacks_any else None
-        if not inspect.isfunction(function):
-            return None
-        values = (function.__globals__.get(name) for name in globals_in(function.__code__))
-        return next((value._complaint for value in values if isinstance(value, Missing)), None)
+        pending, seen = [test, *arguments] if self.lacks_any else [], set()
+        owner = getattr(test, "__self__", None)
+        while pending and not self.complaint:
+            value = pending.pop()
+            if isinstance(value, Missing):
+                self.complaint = value._complaint
+            elif id(value) not in seen:
+                seen.add(id(value))
+                pending += self.reached_from(value, owner)
+
+    def reached_from(self, value: Any, owner: object) -> list[object]:
+        """Of a dictionary a case may well use one entry alone, so that counts only if all are missing."""
+        if type(value) in (list, tuple, set):
+            return list(value)
+        if type(value) is dict:
+            return list(value.values()) if all(isinstance(own, Missing) for own in value.values()) else []
+        if not inspect.isfunction(value) and not inspect.ismethod(value):
+            return []
+        function = inspect.unwrap(getattr(value, "__func__", value))
+        if not inspect.isfunction(function) or not self.is_by_teacher(function.__globals__):
+            return []
+        return [
+            function.__globals__.get(name) if is_global else inspect.getattr_static(owner, name, None)
+            for is_global, name in names_in(function.__code__)
+        ]
 
 
-def globals_in(code: CodeType) -> list[str]:
-    own = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+def names_in(code: CodeType) -> list[tuple[bool, str]]:
+    """The globals and the attributes that it reads, each with whether it is a global."""
+    steps = [step for step in dis.get_instructions(code) if step.opname in READS]
     inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return own + [name for nested in inner for name in globals_in(nested)]
+    own = [(step.opname == "LOAD_GLOBAL", step.argval) for step in steps]
+    return own + [name for nested in inner for name in names_in(nested)]
 
 
 def has_fallback(importer: FrameType) -> bool:

@@ -6,6 +6,7 @@ import io
 import os
 import pdb  # noqa: F401
 import sys
+from collections import Counter
 from collections.abc import Generator
 from typing import Any
 
@@ -27,6 +28,7 @@ class Plugin:
         self.cases = cases
         self.stdout = sys.stdout
         self.own_output = io.StringIO()
+        self.ids: dict[pytest.Item, str] = {}
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
@@ -61,19 +63,32 @@ class Plugin:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        items[:] = [item for item in items if self.cases.layout.wants(item.nodeid)]
+        # A parameter may be the student's object, so its place says which case it is, and not its name.
+        counts: Counter[str] = Counter()
+        for item in items:
+            file, _, rest = item.nodeid.partition("::")
+            function = f"{file}::{rest.partition('[')[0]}"
+            counts[function] += 1
+            self.ids[item] = f"{function} {counts[function]}"
+        items[:] = [item for item in items if self.cases.layout.wants(self.ids[item])]
         self.cases.load(None)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
-        self.cases.begin(item.nodeid.partition("::")[0], item.nodeid, getattr(item, "function", None))
+        self.cases.begin(
+            item.nodeid.partition("::")[0], self.ids[item], item.nodeid, getattr(item, "function", None)
+        )
         outcome = yield
         if outcome.excinfo:
             self.cases.fail(describe(self.cases.layout, outcome.excinfo[1]))
         self.cases.end()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
+        if call.when == "call" and self.cases.imports.lacks_any:
+            # A test's class and its fixtures' values are gone once it is torn down.
+            arguments = getattr(item, "funcargs", None) or {}
+            self.cases.imports.check_names_in(getattr(item, "obj", None), arguments.values())
         report = (yield).get_result()
         if call.excinfo:
             error = call.excinfo.value

@@ -25,7 +25,8 @@ class Result(unittest.TestResult):
 
     def startTest(self, test: unittest.TestCase) -> None:
         file = self.files[id(test)]
-        self.cases.begin(file, id_of(file, test), getattr(test, test._testMethodName, None))
+        case = id_of(file, test)
+        self.cases.begin(file, case, case, getattr(test, test._testMethodName, None))
 
     def stopTest(self, test: unittest.TestCase) -> None:
         self.cases.end()
@@ -60,13 +61,10 @@ class Result(unittest.TestResult):
 
     def break_fixture(self, description: str, error: BaseException) -> None:
         """unittest says only which fixture failed, as in `setUpClass (test_stack.TestStack)`."""
-        fixture, _, owner = description.rstrip(")").partition(" (")
+        owner = description.rstrip(")").partition(" (")[2]
         classes = {type(test): self.files[id(test)] for test in self.tests}
         for own, file in classes.items():
-            if fixture.startswith("setUp") and owner in (
-                own.__module__,
-                f"{own.__module__}.{own.__qualname__}",
-            ):
+            if owner in (own.__module__, f"{own.__module__}.{own.__qualname__}"):
                 self.cases.break_all(f"{file}::{own.__qualname__}.", error)
 
 
