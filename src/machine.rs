@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -10,6 +11,8 @@ use rustix::thread::{CpuSet, sched_getaffinity};
 use rustix::time::{ClockId, clock_gettime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::units::Size;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Machine {
@@ -70,4 +73,58 @@ pub fn calibrate(repeats: usize) -> Vec<Duration> {
         thread_cpu_time() - started
     };
     (0..repeats).map(|_| once()).sorted().collect()
+}
+
+/// How many times as long a calculation takes while so many threads do it at once.
+pub fn slowdown_of(threads: usize) -> f64 {
+    const REPEATS: usize = 7;
+    let median = |speeds: Vec<f64>| speeds.iter().copied().sorted_by(f64::total_cmp).nth(speeds.len() / 2);
+    let speeds = || Vec::from_iter((0..REPEATS).map(|_| speed()));
+    if threads == 1 {
+        return 1.0;
+    }
+    let (alone, start) = (speeds().into_iter().fold(0.0, f64::max), std::sync::Barrier::new(threads));
+    let together = std::thread::scope(|scope| {
+        let each = || {
+            start.wait();
+            median(speeds())
+        };
+        let all = Vec::from_iter((0..threads).map(|_| scope.spawn(each)));
+        all.into_iter().map(|thread| thread.join().ok().flatten().unwrap_or(0.0)).fold(f64::MAX, f64::min)
+    });
+    alone / together
+}
+
+/// Rounds per second of independent steps, which fill a core and so suffer most from sharing it.
+fn speed() -> f64 {
+    let (started, mut rounds) = (thread_cpu_time(), 0);
+    let mut lanes: [u64; 8] = std::array::from_fn(|lane| lane as u64 + 1);
+    while thread_cpu_time() - started < Duration::from_millis(3) {
+        for _ in 0..5000 {
+            lanes.iter_mut().for_each(|lane| *lane = (*lane ^ lane.rotate_left(7)).wrapping_add(*lane >> 3));
+        }
+        (lanes, rounds) = (std::hint::black_box(lanes), rounds + 1);
+    }
+    f64::from(rounds) / (thread_cpu_time() - started).as_secs_f64()
+}
+
+/// What the machine has available, or less if this process's control group or one above it allows less.
+pub fn free_memory() -> Size {
+    let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
+    let (all, groups) = (read("/proc/meminfo".as_ref()), read("/proc/self/cgroup".as_ref()));
+    let available = all
+        .lines()
+        .find_map(|line| line.strip_prefix("MemAvailable:")?.split_whitespace().next()?.parse().ok());
+    let mut free = Size::kib(available.unwrap_or(0));
+    for (controllers, group) in groups.lines().filter_map(|line| line.split_once(':')?.1.split_once(':')) {
+        let (root, limit) = match controllers {
+            "" => ("/sys/fs/cgroup", "memory.max"),
+            "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+            _ => continue,
+        };
+        let limit_of =
+            |group: &Path| read(format!("{root}{}/{limit}", group.display()).as_ref()).trim().parse().ok();
+        free = Path::new(group).ancestors().filter_map(limit_of).map(Size::bytes).fold(free, Size::min);
+    }
+    free
 }

@@ -35,7 +35,7 @@ pub fn under_load() {
     );
 
     let rounds_per_ms = TRIAL_ROUNDS / alone.iter().map(cpu).fold(f64::INFINITY, f64::min);
-    let sides = [("AC", 0.84), ("TLE", 1.16)];
+    let sides = [("AC", 0.9), ("TLE", 1.1)];
     let tests = (0..RUNS_A_SIDE).flat_map(|number| {
         sides.map(|(verdict, share)| (format!("{number}-{verdict}"), share * LIMIT_MS * rounds_per_ms))
     });
@@ -58,7 +58,7 @@ pub fn under_load() {
     });
     let repeated = loaded.iter().filter(|run| run["remeasured"] == true).count();
     println!(
-        "  {} runs at 84% and 116% of {LIMIT_MS} ms, -j12, two busy threads beside them; {repeated} measured again",
+        "  {} runs at 90% and 110% of {LIMIT_MS} ms, -j12, two busy threads beside them; {repeated} measured again",
         loaded.len()
     );
     against("flipped verdicts", flips.count() as f64, ..=0.0);

@@ -36,6 +36,7 @@ pub fn output() {
         "  the whole of `grade`: 1 MB {little:.3} s, 100 MB {much:.3} s, with a space after every line {forgiving:.3} s"
     );
     against("100 MB less 1 MB, over cmp of two files", (much - little) / files, ..=2.0);
+    against("the same with a space after every line", (forgiving - little) / files, ..=2.0);
     let [least, most, most_spaced] = [&small, &large, &spaced].map(|course| grade(course).1);
     against(&format!("growth of the grader's {least:.0} MiB, in MiB"), most.max(most_spaced) - least, ..5.0);
 }

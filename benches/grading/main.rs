@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part; `cargo bench -- overhead output` runs those two.
 
+mod classes;
 mod fairness;
 mod large;
 mod measure;
@@ -14,6 +15,11 @@ mod suites;
 mod support;
 
 const PARTS: &[(&str, fn())] = &[
+    ("c", classes::in_c),
+    ("python", classes::in_python),
+    ("java", classes::in_java),
+    ("sleepers", classes::asleep),
+    ("identical", classes::identical),
     ("overhead", overhead::against_the_floor),
     ("commands", overhead::command_tests),
     ("suites", suites::against_the_framework),

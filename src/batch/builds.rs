@@ -16,7 +16,7 @@ use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{Limits, RunSpec, TestSpec, Worker};
 use crate::language::sources::{SourceFile, Sources};
-use crate::language::{self, Executable, LOG_FILE, OwnBuild, Prebuilt, Recipe, Setting, Toolchain};
+use crate::language::{self, Executable, LOG_FILE, OwnBuild, Prebuilt, Recipe, Setting, Toolchain, joint};
 use crate::problem::{Code, Problem, Program};
 use crate::units::Size;
 use crate::verdict::Verdict;
@@ -43,6 +43,12 @@ impl Plan {
             Self::Recipe(recipe) => Some(recipe),
             Self::Solver(..) => None,
         }
+    }
+}
+
+impl BuildLog {
+    fn write_to(&self, folder: &Path) -> std::io::Result<()> {
+        fs::write(folder.join(LOG_FILE), serde_json::to_vec(self)?)
     }
 }
 
@@ -149,13 +155,35 @@ impl Engine {
         };
         // The log is kept with the build, so that it is the same when that comes from the cache.
         let made = self.cache.folder(Kind::Builds, key, &folder, || {
-            let log = self.compile_somehow(recipe, &folder)?;
-            Ok(fs::write(folder.join(LOG_FILE), serde_json::to_vec(&log).map_err(std::io::Error::from)?)?)
+            Ok(self.compile_somehow(recipe, &folder)?.write_to(&folder)?)
         });
         // What a failed build left may be large, and the disk is shared with the rest of the class.
         made.inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
         let log = serde_json::from_slice(&fs::read(folder.join(LOG_FILE))?).map_err(std::io::Error::from)?;
         Ok((Executable::new(recipe, key, folder)?, log))
+    }
+
+    /// Equal for plans that are still to be built, and can be built in one start of their compiler.
+    pub(super) fn joint_key(&self, plan: &Plan) -> Option<Digest> {
+        joint::key_of(plan.recipe()?).filter(|_| !self.cache.holds(Kind::Builds, self.key_of(plan)))
+    }
+
+    /// `None` for each that must be built by itself. Failing here only costs time.
+    pub(super) fn build_jointly(&self, plans: &[&Plan]) -> Vec<Option<(Executable, BuildLog)>> {
+        let place = |plan: &&'_ Plan| Some((plan.recipe()?.clone(), self.scratch.fresh_folder().ok()?));
+        let recipes: Vec<_> = plans.iter().map_while(place).collect();
+        let worked =
+            self.workers.together(|worker| joint::compile(&recipes, &mut worker.sandbox)).unwrap_or_default();
+        let built = |(index, plan): (usize, &&Plan)| {
+            let ((recipe, folder), key) = (recipes.get(index)?, self.key_of(plan));
+            if worked.get(index) != Some(&true) || BuildLog::default().write_to(folder).is_err() {
+                let _ = fs::remove_dir_all(folder);
+                return None;
+            }
+            self.cache.keep(Kind::Builds, key, folder);
+            Some((Executable::new(recipe, key, folder.clone()).ok()?, BuildLog::default()))
+        };
+        plans.iter().enumerate().map(built).collect()
     }
 
     /// Tries the recipe as it is, and then its remedies. If none works, the errors shown are those that remain
@@ -271,7 +299,7 @@ impl Engine {
         };
         let (program, _) = self.make(&recipe.into()).map_err(|fault| broken(&fault.message))?;
         let test = &TestSpec { answer: Data::from_bytes(b"hello\n"), ..TestSpec::default() };
-        let limits = Limits { time: Duration::from_secs(20), memory: Size::mib(1024), output: Size::mib(1) };
+        let limits = Limits::new(Duration::from_secs(20), Size::mib(1024), Size::mib(1));
         let spec = RunSpec { test, limits, checker: None, interactor: None };
         let judgement = spec.judge_quickly(&program, &self.workers)?;
         if judgement.verdict != Verdict::Ac {

@@ -9,6 +9,7 @@ use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::hint::Hint;
 use crate::judge::{Judgement, Kind, Limits, SuiteSpec};
+use crate::language::Executable;
 use crate::verdict::Verdict;
 
 impl Prepared<'_> {
@@ -31,12 +32,11 @@ impl Task<'_> {
         indices.into_iter().zip(known).for_each(|(index, judgement)| self.record(index, judgement));
     }
 
-    pub fn run_cases(&self, engine: &Engine, suite: usize) -> Result<()> {
+    pub fn run_cases(&self, engine: &Engine, program: &Executable, suite: usize) -> Result<()> {
         let (indices, spec) = self.subject.prepared.suite_spec(suite, self.subject.limits);
-        let Some(program) = self.program.as_ref().filter(|_| indices.iter().any(|index| self.is_due(*index)))
-        else {
+        if !indices.iter().any(|index| self.is_due(*index)) {
             return Ok(());
-        };
+        }
         let judgements = match spec.judge(program, &engine.workers, &self.timing) {
             Ok(judgements) => judgements,
             Err(error) => vec![Judgement::of_fault(&engine.confine(error.into())?); indices.len()],

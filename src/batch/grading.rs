@@ -11,9 +11,9 @@ use super::{Engine, Event, Graded, forbidden};
 use crate::digest::Digest;
 use crate::fault::Fault;
 
-/// Subjects are graded a wave at a time, which bounds the builds on disk and the excerpts in memory.
+/// Subjects are graded a wave at a time, which bounds the excerpts in memory and the open journals.
 const RUNS_PER_WAVE: usize = 10_000;
-const SUBJECTS_PER_JOB: usize = 24;
+const MOST_PER_WAVE: usize = 256;
 
 /// Where a subject's results for one part come from.
 struct Place {
@@ -47,17 +47,16 @@ impl Engine {
         let Some(most_steps) = subjects.iter().map(steps).max() else { return Ok(()) };
         self.tell(Event::Stage(stage, subjects.iter().map(steps).sum()));
         let jobs = self.pool.current_num_threads();
-        let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).clamp(4 * jobs, SUBJECTS_PER_JOB * jobs).min(256);
+        let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).max(4 * jobs).min(MOST_PER_WAVE);
         for (number, wave) in subjects.chunks(wave_size).enumerate() {
             let (mut tasks, places) = self.pool.install(|| self.tasks(wave, manner))?;
             let own_steps: usize = tasks.iter().map(|task| steps_in(task.subject, task.part)).sum();
             self.tell(Event::Advanced(wave.iter().map(steps).sum::<usize>() - own_steps));
-            self.pool.install(|| self.build_all(&mut tasks).and_then(|()| self.run_all(&tasks)))?;
-            self.pool.install(|| self.run_all_again(&mut tasks))?;
-            let results: Vec<_> = tasks
-                .into_iter()
-                .map(|task| if task.part.is_some() { task.into_graded_suite() } else { task.into_graded() })
-                .collect();
+            self.build_and_run(&tasks)?;
+            self.run_all_again(&mut tasks)?;
+            let finish =
+                |task: Task| if task.part.is_some() { task.into_graded_suite() } else { task.into_graded() };
+            let results: Vec<_> = self.pool.install(|| tasks.into_par_iter().map(finish).collect());
             let graded = |Place { part, task, notes, doubts }| {
                 let own = task.map_or_else(Graded::from, |task| results[task].clone());
                 (part, Graded { notes, doubts: [doubts, own.doubts].concat(), ..own })
@@ -103,64 +102,5 @@ impl Engine {
         let places = planned.into_iter().map(|parts| parts.into_iter().map(&mut place).collect());
         let places = places.collect::<Result<_>>()?;
         Ok((tasks, places))
-    }
-
-    fn build_all(&self, tasks: &mut [Task]) -> Result<()> {
-        let (mut later, mut first, mut wanted) = (Vec::new(), Vec::new(), HashMap::new());
-        for task in tasks {
-            match task.needs_build().then(|| self.wants_header(&task.plan).cloned()).flatten() {
-                Some(toolchain) => {
-                    wanted.entry(toolchain.identity).or_insert((toolchain, 0)).1 += 1;
-                    later.push(task);
-                }
-                None => first.push(task),
-            }
-        }
-        let build =
-            |some: Vec<&mut Task>| some.into_iter().par_bridge().try_for_each(|task| task.build(self));
-        let precompile =
-            || wanted.values().for_each(|(toolchain, sources)| self.precompile_header(toolchain, *sources));
-        rayon::join(precompile, || build(first)).1?;
-        build(later)
-    }
-
-    /// In order, so that a worker keeps its installed program, and failing fast skips the most.
-    fn run_all(&self, tasks: &[Task]) -> Result<()> {
-        let all = tasks.iter().flat_map(|task| {
-            let first_runs = task.subject.prepared.problem.first_runs().map(|(test, _)| test);
-            // A suite is one piece of work, which its own index stands for.
-            let pieces = first_runs.filter(|_| task.part.is_none()).chain(task.part);
-            pieces.map(move |piece| (task, piece))
-        });
-        all.par_bridge().try_for_each(|(task, piece)| {
-            let steps = match task.part {
-                Some(_) => {
-                    task.run_cases(self, piece).map(|()| task.subject.prepared.tests_in(task.part).count())
-                }
-                None => task.run(self, piece).map(|()| 1),
-            };
-            steps.map(|steps| self.tell(Event::Advanced(steps)))
-        })
-    }
-
-    /// The runs under the memory checks, which depend on how the first runs went.
-    fn run_all_again(&self, tasks: &mut [Task]) -> Result<()> {
-        tasks
-            .par_iter_mut()
-            .with_max_len(1)
-            .try_for_each(|task| task.prepare_second_runs(self).and_then(|()| task.diagnose(self)))?;
-        let due: Vec<_> = tasks
-            .iter()
-            .flat_map(|task| task.second_runs().into_iter().map(move |test| (task, test)))
-            .collect();
-        let all = tasks
-            .iter()
-            .filter(|task| task.part.is_none())
-            .flat_map(|task| &task.subject.prepared.problem.tests);
-        self.tell(Event::Advanced(all.filter(|test| test.repeats.is_some()).count() - due.len()));
-        let run = |(task, test): (&Task, usize)| {
-            task.run_again(self, test).inspect(|()| self.tell(Event::Advanced(1)))
-        };
-        due.into_iter().par_bridge().try_for_each(run)
     }
 }

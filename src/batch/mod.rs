@@ -14,6 +14,7 @@ mod prepare;
 mod prepared;
 mod probe;
 mod sanitizers;
+mod schedule;
 mod second_runs;
 mod shrink;
 mod stress;

@@ -33,6 +33,7 @@ impl Engine {
             time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
             memory: problem.memory_limit,
             output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
+            stops_hopeless: false,
         };
         let (tests, first_alike, references, graded_groups) = Default::default();
         Ok(Prepared {

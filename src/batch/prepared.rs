@@ -42,12 +42,17 @@ pub struct Prepared<'a> {
 pub(super) fn generous_limits(problem: &Problem) -> Limits {
     let time = problem.time_limit.map(|limit| (limit * 10).max(Duration::from_secs(20)));
     let memory = problem.memory_limit.max(GENEROUS_MEMORY);
-    Limits { time: time.unwrap_or(TIME_WITHOUT_LIMIT), memory, output: GENEROUS_OUTPUT }
+    Limits::new(time.unwrap_or(TIME_WITHOUT_LIMIT), memory, GENEROUS_OUTPUT)
 }
 
 impl Prepared<'_> {
     pub fn limits_for(&self, code: &Code) -> Limits {
-        Limits { time: self.limits.time.mul_f64(self.problem.time_factor_of(code)), ..self.limits }
+        let problem = self.problem;
+        // A solution is filed under its verdict, and a package's own grader may give points by the verdict.
+        let is_own =
+            problem.is_reference(code) || problem.solutions.iter().any(|own| own.program.code == *code);
+        let stops_hopeless = problem.output_limit.is_none() && problem.grader.is_none() && !is_own;
+        Limits { time: self.limits.time.mul_f64(problem.time_factor_of(code)), stops_hopeless, ..self.limits }
     }
 
     pub fn generous_limits(&self) -> Limits {

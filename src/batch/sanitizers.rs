@@ -80,8 +80,7 @@ impl Engine {
         }
         for (invocation, flaw, words) in trials {
             let test = &TestSpec { invocation, kind: Kind::Unread, ..TestSpec::default() };
-            let limits =
-                Limits { time: Duration::from_secs(20), memory: Size::mib(1024), output: Size::mib(1) };
+            let limits = Limits::new(Duration::from_secs(20), Size::mib(1024), Size::mib(1));
             let run = RunSpec { test, limits, checker: None, interactor: None }
                 .judge_quickly(&program, &self.workers)?;
             let expected = if words.is_empty() { Verdict::Ac } else { Verdict::Rte };

@@ -24,7 +24,11 @@ impl Task<'_> {
     pub fn second_runs(&self) -> Vec<usize> {
         let tests = self.subject.prepared.problem.tests.iter().enumerate();
         let due = tests.filter(|(index, test)| test.repeats.is_some() && self.is_due(*index));
-        if matches!(self.build, Some(Ok(_))) { due.map(|(index, _)| index).collect() } else { Vec::new() }
+        if matches!(*self.build.lock(), Some(Ok(_))) {
+            due.map(|(index, _)| index).collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// Settles the second runs that need no program, and builds one if any is left.
@@ -142,11 +146,10 @@ impl Task<'_> {
     }
 
     fn run_checked(&self, engine: &Engine, test: &TestSpec, first: &Judgement) -> Result<Judgement> {
-        let Limits { time, memory, output } = self.subject.limits;
+        let Limits { time, memory, output, .. } = self.subject.limits;
         // A program that ran out of time may never end, and has shown by then what it will show.
         let time = if first.verdict == Verdict::Tle { time } else { time * TIME_FACTOR + EXTRA_TIME };
-        let limits =
-            Limits { time, memory: Size::bytes(memory.as_bytes() * MEMORY_FACTOR) + EXTRA_MEMORY, output };
+        let limits = Limits::new(time, Size::bytes(memory.as_bytes() * MEMORY_FACTOR) + EXTRA_MEMORY, output);
         let Some(program) = &self.checked_program else { anyhow::bail!("the checked program is not built") };
         match self.subject.prepared.run_spec(test, limits).judge_quickly(program, &engine.workers) {
             Err(error) => Ok(Judgement::of_fault(&engine.confine(error.into())?)),

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::builds::Plan;
 use super::graded::BuildLog;
 use super::parts::Part;
-use super::{Engine, Event, Graded, Prepared};
+use super::{Engine, Graded, Prepared};
 use crate::cache::Journal;
 use crate::diagnosis::{self, Given};
 use crate::digest::Digest;
@@ -56,8 +57,7 @@ pub struct Task<'a> {
     pub program_key: Digest,
     pub host: Digest,
     /// The journal holds this too, so that a program whose results are all there is never built.
-    pub build: Option<Result<BuildLog, Fault>>,
-    pub program: Option<Executable>,
+    pub build: Mutex<Option<Result<BuildLog, Fault>>>,
     /// One for each of the problem's tests, of which only its own part's are filled.
     pub runs: Vec<OnceLock<Judgement>>,
     /// The same program with the memory checks, if a run needs that.
@@ -73,8 +73,10 @@ impl<'a> Task<'a> {
     pub fn new(engine: &'a Engine, subject: &'a Subject, part: Part, plan: Plan, manner: Manner) -> Self {
         let (program_key, host) = (engine.key_of(&plan), engine.host());
         let journal = engine.cache.journal(program_key);
-        let (build, runs) =
-            (journal.get(program_key), subject.prepared.tests.iter().map(|_| OnceLock::new()).collect());
+        let (build, runs) = (
+            Mutex::new(journal.get(program_key)),
+            subject.prepared.tests.iter().map(|_| OnceLock::new()).collect(),
+        );
         let (first_failure, timing) = (AtomicUsize::new(usize::MAX), Timing::default());
         let task = Self {
             subject,
@@ -84,7 +86,6 @@ impl<'a> Task<'a> {
             program_key,
             host,
             build,
-            program: None,
             runs,
             checked_program: None,
             finding: None,
@@ -140,36 +141,38 @@ impl<'a> Task<'a> {
         self.runs[test].get().is_none() && !self.is_skipped(test)
     }
 
+    /// The tests of its part, but for the second runs.
+    pub fn first_runs(&self) -> impl Iterator<Item = usize> {
+        self.subject.prepared.tests_in(self.part).filter(|test| !self.is_second_run(*test))
+    }
+
     pub fn needs_build(&self) -> bool {
-        let has_work = (0..self.runs.len()).any(|test| self.is_due(test) && !self.is_second_run(test));
-        self.build.as_ref().is_none_or(|build| build.is_ok() && has_work)
+        let has_work = self.first_runs().any(|test| self.is_due(test));
+        self.build.lock().as_ref().is_none_or(|build| build.is_ok() && has_work)
     }
 
-    pub fn build(&mut self, engine: &Engine) -> Result<()> {
-        if self.needs_build() {
-            let build = match engine.build(&self.plan) {
-                Ok((program, log)) => {
-                    self.program = Some(program);
-                    Ok(log)
-                }
-                Err(fault) => Err(engine.confine(fault)?),
-            };
-            let lasts = build.as_ref().err().is_none_or(|fault| fault.is_submissions() && !fault.may_go_away);
-            if lasts && self.build.is_none() {
-                self.journal.put(self.program_key, &build);
-            }
-            self.build = Some(build);
-        }
-        engine.tell(Event::Advanced(1));
-        Ok(())
-    }
-
-    pub fn run(&self, engine: &Engine, index: usize) -> Result<()> {
-        let prepared = self.subject.prepared;
-        let (Some(program), Ok(test), true) = (&self.program, &prepared.tests[index], self.is_due(index))
-        else {
-            return Ok(());
+    /// Records how the build went, and hands the program back.
+    pub fn keep_build(
+        &self,
+        engine: &Engine,
+        built: Result<(Executable, BuildLog), Fault>,
+    ) -> Result<Option<Executable>> {
+        let (program, build) = match built {
+            Ok((program, log)) => (Some(program), Ok(log)),
+            Err(fault) => (None, Err(engine.confine(fault)?)),
         };
+        let lasts = build.as_ref().err().is_none_or(|fault| fault.is_submissions() && !fault.may_go_away);
+        let mut known = self.build.lock();
+        if lasts && known.is_none() {
+            self.journal.put(self.program_key, &build);
+        }
+        *known = Some(build);
+        Ok(program)
+    }
+
+    pub fn run(&self, engine: &Engine, program: &Executable, index: usize) -> Result<()> {
+        let prepared = self.subject.prepared;
+        let (Ok(test), true) = (&prepared.tests[index], self.is_due(index)) else { return Ok(()) };
         let first = prepared.first_alike[index];
         if prepared.tests[first].is_ok()
             && let Some(shared) = self.runs[first].get()
@@ -201,8 +204,12 @@ impl<'a> Task<'a> {
 
     /// Takes the build's log and the results, unless there is no program.
     pub fn finish(&mut self) -> Result<(BuildLog, Vec<Judgement>), Box<Graded>> {
-        let build =
-            self.build.take().unwrap_or(Ok(BuildLog::default())).map_err(|fault| self.not_built(fault))?;
+        let build = self
+            .build
+            .get_mut()
+            .take()
+            .unwrap_or(Ok(BuildLog::default()))
+            .map_err(|fault| self.not_built(fault))?;
         let runs = std::mem::take(&mut self.runs).into_iter().enumerate().map(|(test, run)| {
             match run.into_inner() {
                 // What another worker had begun before the failure is dropped, so that the row is always the same.

@@ -26,12 +26,16 @@ impl Cache {
             return Ok(());
         }
         make()?;
-        if let Some(store) = &self.store
-            && let Err(error) = store.keep(&store.entry(kind, key), into)
+        self.keep(kind, key, into);
+        Ok(())
+    }
+
+    pub fn keep(&self, kind: Kind, key: Digest, folder: &Path) {
+        if let Some(store) = self.store.as_ref().filter(|_| !self.keeps_only_results)
+            && let Err(error) = store.keep(&store.entry(kind, key), folder)
         {
             self.warn_unwritable(error);
         }
-        Ok(())
     }
 
     pub fn holds(&self, kind: Kind, key: Digest) -> bool {

@@ -50,6 +50,7 @@ impl Kind {
 #[derive(Default)]
 pub struct Cache {
     store: Option<Store>,
+    keeps_only_results: bool,
     warnings: Mutex<BTreeSet<String>>,
 }
 
@@ -76,6 +77,11 @@ impl Cache {
             Err(error) => cache.warn(format!("grading without the cache in {}: {error:#}", folder.display())),
         }
         cache
+    }
+
+    /// For grading without the cache. It lasts as long as `scratch`, so that equal programs are still run once.
+    pub fn for_one_command(scratch: &Scratch) -> Self {
+        Self { keeps_only_results: true, ..Self::open(&scratch.fresh_path(), DEFAULT_LIMIT) }
     }
 
     fn open_store(&self, folder: &Path, limit: Size) -> Result<Store> {

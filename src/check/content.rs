@@ -5,6 +5,8 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use super::agreement::{agreeing_lengths, common_length};
+
 const IN_MEMORY: usize = 256 * 1024;
 
 pub trait Content {
@@ -78,11 +80,46 @@ pub struct Output<'a> {
     /// Where `rest` goes once it is too large for memory.
     pub(super) spill_folder: &'a Path,
     expected: Vec<u8>,
+    /// Whether blanks at the end of a line do not count, and whether they are being dropped by now.
+    forgives_blanks: bool,
+    is_dropping_blanks: bool,
 }
 
 impl<'a> Output<'a> {
     pub fn new(answer: &'a Blob, spill_folder: &'a Path) -> Self {
-        Self { answer, shared: 0, rest: Blob::Memory(Vec::new()), spill_folder, expected: Vec::new() }
+        let (rest, expected) = (Blob::Memory(Vec::new()), Vec::new());
+        Self {
+            answer,
+            shared: 0,
+            rest,
+            spill_folder,
+            expected,
+            forgives_blanks: false,
+            is_dropping_blanks: false,
+        }
+    }
+
+    /// Once a long output proves to be the answer but for blanks at the ends of lines, it is taken for the answer,
+    /// and so is not stored either.
+    pub fn forgive_blanks(&mut self) {
+        self.forgives_blanks = true;
+    }
+
+    /// Moves what is forgiven from the rest to the shared part.
+    fn drop_blanks(&mut self) -> io::Result<()> {
+        let Blob::Memory(kept) = &mut self.rest else { return Ok(()) };
+        self.expected.resize(self.expected.len().max(kept.len() + 16), 0);
+        let mut done = 0;
+        loop {
+            let wanted = kept.len() - done + 16;
+            let length = self.answer.read_some(&mut self.expected[..wanted], self.shared)?;
+            let (in_answer, in_output) = agreeing_lengths(&self.expected[..length], &kept[done..]);
+            (self.shared, done) = (self.shared + in_answer as u64, done + in_output);
+            if in_output == 0 {
+                kept.drain(..done);
+                return Ok(());
+            }
+        }
     }
 
     pub(super) fn is_identical(&self) -> bool {
@@ -111,16 +148,22 @@ impl Write for Output<'_> {
             }
         }
         match &mut self.rest {
-            Blob::Memory(kept) if kept.len() + bytes.len() <= IN_MEMORY => kept.extend(bytes),
-            Blob::Memory(kept) => {
-                let mut file = tempfile::tempfile_in(self.spill_folder)?;
-                file.write_all(kept).and_then(|()| file.write_all(bytes))?;
-                self.rest = Blob::File(file, (kept.len() + bytes.len()) as u64);
-            }
+            Blob::Memory(kept) => kept.extend(bytes),
             Blob::File(file, size) => {
                 file.write_all(bytes)?;
                 *size += bytes.len() as u64;
             }
+        }
+        self.is_dropping_blanks |= self.forgives_blanks && self.rest.size() > IN_MEMORY as u64;
+        if self.is_dropping_blanks {
+            self.drop_blanks()?;
+        }
+        if let Blob::Memory(kept) = &self.rest
+            && kept.len() > IN_MEMORY
+        {
+            let mut file = tempfile::tempfile_in(self.spill_folder)?;
+            file.write_all(kept)?;
+            self.rest = Blob::File(file, kept.len() as u64);
         }
         Ok(bytes.len())
     }
@@ -144,14 +187,4 @@ impl Content for Output<'_> {
             }
         }
     }
-}
-
-/// How many bytes two slices begin with in common.
-pub(super) fn common_length(left: &[u8], right: &[u8]) -> usize {
-    let (left_words, right_words) = (left.as_chunks::<8>().0, right.as_chunks::<8>().0);
-    if left == right {
-        return left.len();
-    }
-    let whole = 8 * left_words.iter().zip(right_words).take_while(|(a, b)| a == b).count();
-    whole + left[whole..].iter().zip(&right[whole..]).take_while(|(a, b)| a == b).count()
 }

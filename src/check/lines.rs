@@ -2,35 +2,9 @@
 
 use std::io;
 
-use super::content::common_length;
+use super::agreement::{agreeing_lengths, common_length, is_blank};
 use super::cursor::Cursor;
 use super::{Comparison, Difference, Spacing};
-
-fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r')
-}
-
-/// How far two blocks agree but for a few blanks at the ends of lines. It only saves time, and may stop early.
-fn agreeing_lengths(left: &[u8], right: &[u8]) -> (usize, usize) {
-    let word = |block: &[u8], at: usize| block.get(at..)?.first_chunk::<8>().copied();
-    let line_end = |block: &[u8], at: usize| {
-        let ahead = word(block, at)?;
-        let blanks = ahead.iter().position(|&byte| !is_blank(byte))?;
-        (ahead[blanks] == b'\n').then_some(at + blanks + 1)
-    };
-    let mut at = (0, 0);
-    while let (Some(one), Some(other)) = (word(left, at.0), word(right, at.1)) {
-        let same = (u64::from_le_bytes(one) ^ u64::from_le_bytes(other)).trailing_zeros() as usize / 8;
-        if same == 8 {
-            at = (at.0 + 8, at.1 + 8);
-        } else if let Some(next_lines) = line_end(left, at.0 + same).zip(line_end(right, at.1 + same)) {
-            at = next_lines;
-        } else {
-            break;
-        }
-    }
-    at
-}
 
 /// The difference is marked as one of spacing; the caller knows better if the tokens differ too.
 pub fn first_difference(

@@ -2,6 +2,7 @@
 //!
 //! Both may be far larger than memory, so a [`Comparison`] only ever reads them a block at a time.
 
+mod agreement;
 mod comparison;
 mod contains;
 mod content;
@@ -9,6 +10,7 @@ mod cursor;
 mod describe;
 pub mod excerpt;
 mod hints;
+mod hopeless;
 mod lines;
 mod matcher;
 mod pattern;
@@ -20,6 +22,7 @@ pub use self::comparison::{Comparison, Difference, Spacing, Tolerance};
 
 pub use self::content::{Blob, Content, Output};
 use self::cursor::Cursor;
+pub use self::hopeless::Cutoff;
 pub use self::matcher::{Matcher, Search};
 pub use self::pattern::Pattern;
 

@@ -18,6 +18,9 @@ const FLOAT: Comparison =
 fn check(rules: Comparison, answer: &[u8], printed: &[u8]) -> (&'static str, Option<Description>) {
     let (answer, folder) = (Blob::Memory(answer.into()), std::env::temp_dir());
     let mut output = Output::new(&answer, &folder);
+    if rules.spacing == Spacing::Lines {
+        output.forgive_blanks();
+    }
     printed.chunks(50_000).for_each(|chunk| output.write_all(chunk).unwrap());
     match rules.compare(&output).unwrap() {
         None => ("AC", None),
@@ -112,6 +115,25 @@ fn the_excerpt_of_a_huge_line_is_centred_on_the_difference() {
     assert!(excerpt.starts_mid_line && excerpt.continues);
 }
 
+#[test]
+fn a_long_output_with_a_blank_after_every_line_is_judged_without_being_stored() {
+    let lines = |end: &str| String::from_iter((0..200_000).map(|number| format!("{number}{end}")));
+    let (answer, spaced) = (lines("\n"), lines(" \n"));
+    let blob = Blob::Memory(answer.clone().into());
+    let mut output = Output::new(&blob, "/no/room/to/store".as_ref());
+    output.forgive_blanks();
+    spaced.as_bytes().chunks(4093).for_each(|chunk| output.write_all(chunk).unwrap());
+    assert_eq!(LINES.compare(&output).unwrap(), None);
+    for (right, wrong, place) in
+        [("\n150000 ", "\n150000 0", "case 150001 of"), ("\n7 ", "\n8 ", "case 8 of")]
+    {
+        let (verdict, description) =
+            check(LINES, answer.as_bytes(), spaced.replacen(right, wrong, 1).as_bytes());
+        assert_eq!(verdict, "WA");
+        assert!(description.unwrap().place.unwrap().starts_with(place));
+    }
+}
+
 /// The same rules, for texts that fit in memory.
 fn plain_verdict(spacing: Spacing, answer: &str, output: &str) -> &'static str {
     let normal = |text: &str| match spacing {
@@ -150,6 +172,22 @@ proptest! {
         for rules in [LINES, EXACT, TOKENS, STRICT] {
             prop_assert_eq!(check(rules, answer.as_bytes(), output.as_bytes()).0, plain_verdict(rules.spacing, &answer, &output));
         }
+    }
+
+    #[test]
+    fn lines_of_one_length_with_a_blank_each_agree_with_the_plain_rules(
+        (length, lines) in (0..17usize, 0..12usize),
+        blank in "[ \t\r]",
+        slip in prop::option::of((any::<prop::sample::Index>(), "[a \r\n]", any::<bool>())),
+    ) {
+        let mut texts = ["", &blank].map(|end| format!("{}{end}\n", "1".repeat(length)).repeat(lines));
+        if let (Some((place, text, is_in_answer)), 1..) = (slip, lines) {
+            let own = &mut texts[usize::from(!is_in_answer)];
+            let at = place.index(own.len());
+            own.replace_range(at..=at, &text);
+        }
+        let [answer, output] = texts;
+        prop_assert_eq!(check(LINES, answer.as_bytes(), output.as_bytes()).0, plain_verdict(Spacing::Lines, &answer, &output));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use super::cursor::{Cursor, is_space};
 use super::{Comparison, Difference, Spacing, Tolerance};
 
 /// A longer token is compared as text, a piece at a time.
-const LONGEST_NUMBER: usize = 64 * 1024;
+pub const LONGEST_NUMBER: usize = 64 * 1024;
 
 pub fn first_difference(
     mut answer: Cursor,
@@ -36,7 +36,7 @@ pub fn first_difference(
             || is_whole && rules.tolerance.is_some_and(|tolerance| is_within(&expected, &got, tolerance));
         if !is_equal {
             // In a very long token, an excerpt should lie where it differs and not where it begins.
-            let shared = super::content::common_length(&expected, &got) as u64;
+            let shared = super::agreement::common_length(&expected, &got) as u64;
             if shared > 40 {
                 (difference.answer, difference.output) =
                     (difference.answer + shared, difference.output + shared);

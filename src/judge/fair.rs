@@ -1,7 +1,7 @@
 //! Fair timing: a result that a busy machine could have caused is measured again, alone.
 //!
 //! Sharing cores and caches only ever makes a program slower. So a pass stands, and a time-out
-//! stands only if it also happens with nothing else running.
+//! stands only if it also happens with nothing else running, or if no other run can have caused it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -12,6 +12,7 @@ use super::run::{Judged, Runner};
 use super::{Judgement, RunSpec, Worker, Workers, kinds};
 use crate::language::Executable;
 use crate::sandbox::{Ending, HelperDied, Stop};
+use crate::units::Size;
 use crate::verdict::Verdict;
 
 /// Within this share of the limit, on either side, a result is marked as close.
@@ -19,6 +20,10 @@ const CLOSE: f64 = 0.15;
 /// Up to this many times the limit, other programs on the machine could still be the cause.
 const NOISE: f64 = 1.3;
 pub(super) const MOST_RUNS_ALONE: usize = 3;
+/// Little more than a program takes that does nothing.
+const SMALL_PROGRAM: Size = Size::mib(3);
+const SMALL_SCRIPT: Size = Size::mib(16);
+const NOTICEABLE: Duration = Duration::from_millis(50);
 
 /// What is known of one program's speed, across its tests.
 #[derive(Default)]
@@ -39,12 +44,13 @@ impl RunSpec<'_> {
         let judge = || {
             let first = workers
                 .together(|worker| kinds::judge(&Runner { program, spec: self, patient: false }, worker))?;
-            if !timing.doubts(&first, limit) {
+            let is_doubtful = || timing.doubts(&first, limit) || self.was_kept_waiting(&first);
+            if !is_doubtful() || is_beyond_doubt(&first, program, workers) {
                 return Ok(first.judgement);
             }
             workers.alone(|worker| {
                 // Another test may have settled it while this one waited at the gate.
-                if !timing.doubts(&first, limit) {
+                if !is_doubtful() {
                     return Ok(first.judgement.clone());
                 }
                 let mut best = patiently(worker)?;
@@ -70,6 +76,15 @@ impl RunSpec<'_> {
         workers.together(|worker| self.judge_patiently(program, worker))
     }
 
+    /// A shell line, or a program that pauses, may go by the clock, and so fail when sleepers wake and crowd the cores.
+    fn was_kept_waiting(self, Judged { judgement, waited, .. }: &Judged) -> bool {
+        let has_paused = judgement.wall > judgement.cpu + *waited + NOTICEABLE;
+        let may_use_clock = has_paused || self.test.invocation.shell().is_some();
+        may_use_clock
+            && *waited > NOTICEABLE
+            && matches!(judgement.verdict, Verdict::Wa | Verdict::Pe | Verdict::Rte)
+    }
+
     fn judge_patiently(self, program: &Executable, worker: &mut Worker) -> Result<Judgement> {
         Ok(kinds::judge(&Runner { program, spec: self, patient: true }, worker)?.judgement)
     }
@@ -92,6 +107,16 @@ impl Timing {
             _ => judged.judgement.verdict == Verdict::Tle && judged.judgement.cpu > limit,
         }
     }
+}
+
+/// Whether a run that was stopped well past the limit would be too slow alone too. It must have had a core to itself,
+/// and must be too small to need the caches and the memory that the cores share.
+pub(super) fn is_beyond_doubt(judged: &Judged, program: &Executable, workers: &Workers) -> bool {
+    let Judged { judgement, ending, waited } = judged;
+    let is_interpreted = program.toolchain.language.is_script() && !program.starts_own_file();
+    let is_small = judgement.memory <= if is_interpreted { SMALL_SCRIPT } else { SMALL_PROGRAM };
+    let had_own_core = *ending == Ending::Stopped(Stop::Cpu) && *waited < judgement.cpu / 10;
+    had_own_core && is_small && workers.slowdown() <= NOISE
 }
 
 pub(super) fn is_within_noise(judgement: &Judgement, limit: Duration) -> bool {

@@ -34,16 +34,26 @@ pub fn in_passes(
     let (mut input, mut feedback) = (input.clone(), Feedback::default());
     let (mut cpu, mut wall, mut memory) = (Duration::ZERO, Duration::ZERO, Size::default());
     for _ in 0..=call.extra_passes {
-        let Judged { judgement, ending } = pass(&input, &mut feedback)?;
+        let Judged { judgement, ending, waited } = pass(&input, &mut feedback)?;
         (cpu, wall, memory) =
             (cpu.max(judgement.cpu), wall.max(judgement.wall), memory.max(judgement.memory));
         match feedback.remove(kattis::NEXT_INPUT) {
             Some(next) if judgement.verdict == Verdict::Ac => input = Data::from_bytes(&next),
-            _ => return Ok(Judged { judgement: Judgement { cpu, wall, memory, ..judgement }, ending }),
+            _ => {
+                return Ok(Judged {
+                    judgement: Judgement { cpu, wall, memory, ..judgement },
+                    ending,
+                    waited,
+                });
+            }
         }
     }
     let words = format!("the checker asked for more than {} passes", call.extra_passes + 1);
-    Ok(Judged { judgement: Judgement::without_run(Verdict::Je, words), ending: Ending::Exited(0) })
+    Ok(Judged {
+        judgement: Judgement::without_run(Verdict::Je, words),
+        ending: Ending::Exited(0),
+        waited: Duration::ZERO,
+    })
 }
 
 /// The jury's part in one run of the submission.

@@ -5,6 +5,7 @@
 
 mod command;
 mod crash;
+mod crew;
 mod ending;
 mod fair;
 mod findings;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::workers::Worker;
 use super::{CommandLine, Judgement, Kind, Limits, RunSpec, WORK_QUOTA};
 use crate::check::excerpt::Excerpt;
-use crate::check::{Blob, Content, Output};
+use crate::check::{Blob, Comparison, Content, Cutoff, Output, Spacing};
 use crate::data::Data;
 use crate::hint::{self, Hint};
 use crate::language::Executable;
@@ -26,11 +26,13 @@ pub struct Runner<'a> {
     pub patient: bool,
 }
 
-/// A judgement, with the ending by which fair timing decides whether to trust it.
+/// A judgement, with the facts by which fair timing decides whether to trust it.
 #[derive(Clone)]
 pub struct Judged {
     pub judgement: Judgement,
     pub ending: Ending,
+    /// How long it could have run but had no core.
+    pub waited: Duration,
 }
 
 impl Limits {
@@ -45,7 +47,7 @@ impl Limits {
 
     /// Those at which the sandbox stops a run.
     pub(super) fn in_sandbox(self, patient: bool) -> sandbox::Limits {
-        let Self { time, memory, output } = self;
+        let Self { time, memory, output, .. } = self;
         let cpu = time.mul_f64(OVERRUN).max(time + Duration::from_millis(20));
         sandbox::Limits { cpu, wall: self.wall(), patient, memory, output }
     }
@@ -89,8 +91,18 @@ impl Runner<'_> {
         let mut output = Output::new(&answer, shared.scratch.path());
         let expected_errors = self.spec.test.expected.stderr.as_ref().map(Data::open).transpose()?;
         let mut errors = expected_errors.as_ref().map(|answer| Output::new(answer, shared.scratch.path()));
-        let outcome = self.execute(worker, input, &mut output, errors.as_mut().map(|errors| errors as _))?;
+        let rules = self.comparison_of_stdout();
+        if rules.is_some_and(|rules| rules.spacing == Spacing::Lines) {
+            output.forgive_blanks();
+        }
+        let mut sink = Cutoff::new(&mut output, rules.filter(|_| self.spec.limits.stops_hopeless));
+        let outcome = self.execute(worker, input, &mut sink, errors.as_mut().map(|errors| errors as _))?;
         let (mut judgement, ending) = (self.judge_ending(&outcome), outcome.usage.ending);
+        if sink.has_refused {
+            let size = self.spec.test.answer.size;
+            judgement.remarks().words =
+                format!("printed far more than the answer's {size}, and was wrong by then");
+        }
         let is_read = !matches!(self.spec.test.kind, Kind::Unread);
         if judgement.verdict == Verdict::Ac {
             judgement = self.spec.judge_missing_files(judgement, worker)?;
@@ -118,7 +130,14 @@ impl Runner<'_> {
         {
             remarks.detail.searched |= remarks.detail.part.is_none() && !matcher.is_literal();
         }
-        Ok(Judged { judgement, ending })
+        Ok(Judged { judgement, ending, waited: outcome.usage.waited })
+    }
+
+    /// The rules by which all of standard output is compared with the answer, if it is.
+    fn comparison_of_stdout(&self) -> Option<Comparison> {
+        let Kind::Compared { matcher, .. } = &self.spec.test.kind else { return None };
+        (matcher.is_literal() && self.spec.test.invocation.output_file.is_none())
+            .then_some(matcher.comparison)
     }
 
     /// Runs a submission that is not interactive. Its output, from either place, goes to `sink`.

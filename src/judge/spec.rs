@@ -31,6 +31,9 @@ pub struct Limits {
     pub time: Duration,
     pub memory: Size,
     pub output: Size,
+    /// Whether a run is stopped before that once its output is far too long and can no longer pass.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stops_hopeless: bool,
 }
 
 /// A test with all its data at hand. It is the same on every machine.
@@ -107,6 +110,12 @@ pub struct JuryCall {
 impl Default for Kind {
     fn default() -> Self {
         Self::Compared { matcher: Matcher::default(), lines_per_case: None }
+    }
+}
+
+impl Limits {
+    pub fn new(time: Duration, memory: Size, output: Size) -> Self {
+        Self { time, memory, output, stops_hopeless: false }
     }
 }
 

@@ -1,11 +1,14 @@
-//! [`Workers`]: a warm sandbox for each thread, and the gate that lets one run go alone.
+//! [`Workers`]: a warm sandbox for each thread at work, and the gate that lets one run go alone.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, ThreadId};
 
 use anyhow::Result;
 use parking_lot::{Mutex, RwLock};
 
+use super::crew::Crew;
 use super::inputs::Inputs;
+use crate::machine;
 use crate::sandbox::{HelperDied, Level, Sandbox, View};
 use crate::scratch::Scratch;
 
@@ -14,8 +17,12 @@ const MOST_REPLACEMENTS: usize = 5;
 
 pub struct Workers {
     shared: Arc<Shared>,
-    slots: Vec<Mutex<Option<Worker>>>,
+    /// Each with the thread that used it last, whose program it most likely still holds.
+    idle: Mutex<Vec<(ThreadId, Worker)>>,
     gate: RwLock<()>,
+    crew: Arc<Crew>,
+    /// How many times as slow a core is while all jobs run, once that has been measured.
+    slowdown: OnceLock<f64>,
 }
 
 pub struct Shared {
@@ -58,9 +65,22 @@ impl Worker {
 }
 
 impl Workers {
-    pub fn new(count: usize, level: Level, view: View, scratch: Arc<Scratch>) -> Self {
+    pub fn new(jobs: usize, level: Level, view: View, scratch: Arc<Scratch>) -> Self {
         let shared = Arc::new(Shared { level, view, scratch, inputs: Inputs::default() });
-        Self { shared, slots: (0..count).map(|_| Mutex::default()).collect(), gate: RwLock::default() }
+        let (idle, gate, slowdown) = Default::default();
+        Self { shared, idle, gate, crew: Arc::new(Crew::new(jobs)), slowdown }
+    }
+
+    pub fn crew(&self) -> &Crew {
+        &self.crew
+    }
+
+    /// Two jobs may share a physical core or its power, whatever the system says of its processors.
+    pub(super) fn slowdown(&self) -> f64 {
+        *self.slowdown.get_or_init(|| {
+            let _shut = self.gate.write();
+            machine::slowdown_of(self.crew.jobs)
+        })
     }
 
     pub fn level(&self) -> Level {
@@ -83,17 +103,24 @@ impl Workers {
         self.with_worker(work)
     }
 
+    fn take_idle(&self) -> Option<Worker> {
+        let (mut idle, this) = (self.idle.lock(), thread::current().id());
+        let index = idle.iter().rposition(|(user, _)| *user == this).or(idle.len().checked_sub(1))?;
+        Some(idle.remove(index).1)
+    }
+
+    fn start_worker(&self) -> Result<Worker> {
+        let (mut sandbox, crew) = (self.shared.start()?, self.crew.clone());
+        sandbox.sleep.listener = Some(Arc::new(move |is_asleep| crew.note_sleep(is_asleep)));
+        Ok(Worker { sandbox, jury: None, shared: self.shared.clone() })
+    }
+
     fn with_worker<T>(&self, mut work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
-        let slot = &self.slots[rayon::current_thread_index().unwrap_or(0) % self.slots.len()];
-        let mut slot = slot.lock();
         let mut attempt = || {
-            let start = || {
-                self.shared.start().map(|sandbox| Worker { sandbox, jury: None, shared: self.shared.clone() })
-            };
-            let mut worker = slot.take().map_or_else(start, Ok)?;
+            let mut worker = self.take_idle().map_or_else(|| self.start_worker(), Ok)?;
             // After an error the worker may be in the middle of a run, so it is not used again.
             let result = work(&mut worker)?;
-            *slot = Some(worker);
+            self.idle.lock().push((thread::current().id(), worker));
             anyhow::Ok(result)
         };
         for _ in 0..MOST_REPLACEMENTS {

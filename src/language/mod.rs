@@ -9,6 +9,7 @@ mod executable;
 mod first_error;
 mod first_release;
 mod java;
+pub mod joint;
 mod own_build;
 mod recipe;
 mod remedies;

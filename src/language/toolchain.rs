@@ -26,6 +26,8 @@ const THREAD_FUNCTIONS: &str = "-Wl,-u,__pthread_key_create,-u,pthread_key_creat
     -u,pthread_getspecific,-u,pthread_setspecific,-u,pthread_once,-u,pthread_create,-u,pthread_join,-u,pthread_detach,\
     -u,pthread_mutex_lock,-u,pthread_mutex_unlock,-u,pthread_mutex_destroy,-u,pthread_cond_wait,-u,pthread_cond_signal,\
     -u,pthread_cond_broadcast,-u,pthread_cond_destroy";
+/// GCC's linker would offer each object of a static library to the optimiser's plugin. The program is the same without.
+const NO_PLUGIN: &str = "-fno-use-linker-plugin";
 
 #[derive(Debug)]
 pub struct Toolchain {
@@ -103,7 +105,11 @@ impl Toolchain {
         command.iter().flat_map(move |word| match word.as_str() {
             "{static}" if self.links_statically => {
                 let is_cpp = self.language.static_libraries.iter().any(|name| name == "libstdc++.a");
-                STATIC.into_iter().chain(is_cpp.then_some(THREAD_FUNCTIONS)).map(String::from).collect()
+                let needs_no_plugin =
+                    !self.version.contains("clang") && !command.iter().any(|word| word.starts_with("-flto"));
+                let more = [(is_cpp, THREAD_FUNCTIONS), (needs_no_plugin, NO_PLUGIN)];
+                let more = more.into_iter().filter_map(|(is_wanted, word)| is_wanted.then_some(word));
+                STATIC.into_iter().chain(more).map(String::from).collect()
             }
             "{static}" => Vec::new(),
             _ => vec![word.replace("{tool}", &tool).replace("{bin}", &bin).replace("{runtime}", &runtime)],
@@ -160,7 +166,7 @@ impl Toolchain {
 
 /// Whether `{static}` put this word into a command.
 pub(super) fn is_for_static(word: &str) -> bool {
-    STATIC.contains(&word) || word == THREAD_FUNCTIONS
+    STATIC.contains(&word) || [THREAD_FUNCTIONS, NO_PLUGIN].contains(&word)
 }
 
 /// The tool's real path, its version, and the folders that it needs.

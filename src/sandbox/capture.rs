@@ -17,6 +17,8 @@ pub struct Pipe {
     pub writer: OwnedFd,
     /// How many bytes have been read.
     pub total: u64,
+    /// The sink wants no more, as it says by [`io::ErrorKind::FileTooLarge`].
+    pub is_refused: bool,
     is_widened: bool,
 }
 
@@ -26,7 +28,7 @@ impl Pipe {
         // Programs reopen /dev/stdout, perhaps under another user id.
         fchmod(&writer, Mode::from_raw_mode(0o222))?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        Ok(Self { reader, writer, total: 0, is_widened: false })
+        Ok(Self { reader, writer, total: 0, is_refused: false, is_widened: false })
     }
 
     /// Passes on one chunk, and says whether there may be more.
@@ -36,7 +38,13 @@ impl Pipe {
             other => other?,
         };
         self.total += length as u64;
-        sink.write_all(&buffer[..length])?;
+        match sink.write_all(&buffer[..length]) {
+            // The system's own error of that kind is the machine's fault, and has a number.
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge && error.raw_os_error().is_none() => {
+                self.is_refused = true;
+            }
+            result => result?,
+        }
         if !self.is_widened && self.total > CHUNK as u64 {
             // Fewer wake-ups for a large output. The kernel may refuse, which costs only speed.
             let _ = fcntl_setpipe_size(&self.reader, 8 * CHUNK);

@@ -13,7 +13,7 @@ use rustix::fs::{Mode, fchmod};
 use rustix::pipe::{PipeFlags, pipe_with};
 
 use super::capture::{Ends, Pipe, wait_for};
-use super::protocol::Request;
+use super::protocol::{Reply, Request};
 use super::{Command, Ending, Outcome, Sandbox, Stop, Usage};
 
 pub struct Dialogue {
@@ -52,11 +52,14 @@ impl<'a> Party<'a> {
         }
     }
 
-    /// Handles that event, and says whether it was a reply.
+    /// Handles that event, and says whether the run has ended or is blocked.
     fn step(&mut self) -> Result<bool> {
         if self.usage.is_none() || self.input_ended {
-            self.usage = self.sandbox.finish()?;
-            return Ok(true);
+            let reply = self.sandbox.reply()?;
+            if let Reply::Finished { usage, .. } = reply {
+                self.usage = Some(usage);
+            }
+            return Ok(!matches!(reply, Reply::Asleep(_)));
         }
         let length =
             rustix::io::retry_on_intr(|| rustix::io::read(&self.input, &mut self.sandbox.buffer[..]))?;
@@ -91,6 +94,10 @@ pub fn converse(
     let output_limit = solution_command.limits.output.as_bytes();
     let mut interactor_decided_alone = false;
     loop {
+        // While the interactor thinks, the two do use a core.
+        let is_idle = |party: &Party| party.sandbox.sleep.is_asleep || party.usage.is_some();
+        let is_asleep = solution.sandbox.sleep.is_asleep && is_idle(&interactor);
+        solution.sandbox.sleep.report(is_asleep);
         if let (Some(mut solution_usage), Some(interactor_usage)) = (solution.usage, interactor.usage) {
             if interactor.unread > output_limit {
                 solution_usage.ending = Ending::Stopped(Stop::Output);

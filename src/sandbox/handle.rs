@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use derive_more::{Display, Error};
@@ -15,11 +16,15 @@ use rustix::fs::{Mode, OFlags, ResolveFlags};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use walkdir::WalkDir;
 
+use super::affinity::Affinity;
 use super::capture::{CHUNK, Ends, Errors, Pipe, wait_for};
 use super::protocol::{Channel, Reply, Request, Setup};
 use super::registry::Registration;
+use super::sleep::Sleep;
 use super::{Abilities, Command, Ending, Level, Outcome, Quota, Stop, Usage, View, helper};
 use crate::scratch::{self, Scratch};
+
+const BRIEF: Duration = Duration::from_millis(4);
 
 /// The run has no result, and the sandbox must be replaced.
 #[derive(Debug, Display, Error)]
@@ -28,6 +33,7 @@ pub struct HelperDied;
 
 pub struct Sandbox {
     pub abilities: Abilities,
+    pub sleep: Sleep,
     pub(super) channel: Channel,
     pub(super) buffer: Vec<u8>,
     program: Folder,
@@ -37,6 +43,8 @@ pub struct Sandbox {
     installed: Option<PathBuf>,
     quota: Quota,
     has_files: bool,
+    /// Whether the last run was, in which case the next most likely is too.
+    was_brief: bool,
     _registration: Registration,
 }
 
@@ -64,6 +72,7 @@ impl Sandbox {
             <[OwnedFd; 2]>::try_from(folders).ok().context("too many open files")?.map(Folder);
         Ok(Self {
             abilities,
+            sleep: Sleep::default(),
             channel,
             buffer: vec![0; CHUNK],
             program,
@@ -72,6 +81,7 @@ impl Sandbox {
             installed: None,
             quota: Quota::default(),
             has_files: false,
+            was_brief: false,
             _registration: registration,
         })
     }
@@ -201,7 +211,13 @@ impl Sandbox {
         let mut errors = Errors { ends: Ends::default(), whole: whole_errors, passed_on: 0 };
         let limit = command.limits.output.as_bytes();
         let error_writer = stderr.as_ref().unwrap_or(&stdout).writer.as_fd();
-        self.launch(command, true, [input.as_fd(), stdout.writer.as_fd(), error_writer])?;
+        let (mut affinity, core) =
+            (Affinity::of_this_thread(), self.was_brief.then(rustix::thread::sched_getcpu));
+        affinity.keep_to(core);
+        let request = Request::Run { command: command.clone(), grader_reads_output: true, core };
+        self.channel
+            .send(&request, &[input.as_fd(), stdout.writer.as_fd(), error_writer])
+            .map_err(lost_helper)?;
         let mut usage = loop {
             let [replied, has_output, has_errors] = wait_for([
                 PollFd::new(&self.channel, PollFlags::IN),
@@ -211,24 +227,27 @@ impl Sandbox {
             if replied && let Some(usage) = self.finish()? {
                 break usage;
             }
+            if stdout.total > CHUNK as u64 {
+                affinity.keep_to(None);
+            }
             if has_output {
                 stdout.pump(&mut self.buffer, output)?;
             }
-            if stdout.total.max(errors.passed_on) > limit {
-                self.send(&Request::Cancel)?;
-                break self.finish()?.ok_or(HelperDied)?;
+            if stdout.total.max(errors.passed_on) > limit || stdout.is_refused {
+                break self.cancel()?;
             }
             if has_errors && let Some(stderr) = &mut stderr {
                 stderr.pump(&mut self.buffer, &mut errors)?;
             }
         };
+        self.was_brief = usage.wall < BRIEF;
         stdout.drain(&mut self.buffer, output)?;
         if let Some(stderr) = &mut stderr {
             stderr.drain(&mut self.buffer, &mut errors)?;
         }
         // Whether it exited just before the cancellation came is a race, and must not matter.
         let has_own_cause = matches!(usage.ending, Ending::Stopped(stop) if stop != Stop::Cancelled);
-        if stdout.total.max(errors.passed_on) > limit && !has_own_cause {
+        if stdout.is_refused || stdout.total.max(errors.passed_on) > limit && !has_own_cause {
             usage.ending = Ending::Stopped(Stop::Output);
         }
         Ok(self.outcome(usage, errors.ends))
@@ -240,7 +259,7 @@ impl Sandbox {
         grader_reads_output: bool,
         stdio: [BorrowedFd; 3],
     ) -> Result<()> {
-        let request = Request::Run { command: command.clone(), grader_reads_output };
+        let request = Request::Run { command: command.clone(), grader_reads_output, core: None };
         self.channel.send(&request, &stdio).map_err(lost_helper)
     }
 
@@ -250,14 +269,29 @@ impl Sandbox {
 
     /// Reads the helper's next reply, which is `None` unless the run is over.
     pub(super) fn finish(&mut self) -> Result<Option<Usage>> {
-        let Reply::Finished { usage, .. } = self.reply()? else { return Ok(None) };
-        Ok(Some(usage))
+        let reply = self.reply()?;
+        self.sleep.report(self.sleep.is_asleep);
+        Ok(if let Reply::Finished { usage, .. } = reply { Some(usage) } else { None })
+    }
+
+    /// Ends the run, and waits for its figures.
+    pub(super) fn cancel(&mut self) -> Result<Usage> {
+        self.send(&Request::Cancel)?;
+        loop {
+            if let Some(usage) = self.finish()? {
+                return Ok(usage);
+            }
+        }
     }
 
     pub(super) fn reply(&mut self) -> Result<Reply> {
         let (reply, _) = receive(&mut self.channel)?;
-        if let Reply::Finished { left_files, .. } = reply {
-            self.has_files = left_files;
+        match reply {
+            Reply::Finished { left_files, .. } => {
+                (self.has_files, self.sleep.is_asleep) = (left_files, false)
+            }
+            Reply::Asleep(is_asleep) => self.sleep.is_asleep = is_asleep,
+            _ => {}
         }
         Ok(reply)
     }

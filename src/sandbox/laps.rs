@@ -12,7 +12,7 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::capture::{Ends, Pipe, wait_for};
 use super::protocol::{Reply, Request};
-use super::{Command, Ending, HelperDied, Limits, Outcome, Sandbox, Stop, Usage};
+use super::{Command, Ending, Limits, Outcome, Sandbox, Stop, Usage};
 
 const LONGEST_LINE: usize = 1 << 20;
 
@@ -114,18 +114,21 @@ impl<'a> Laps<'a> {
     /// The sandbox can be used again only once the run is over.
     pub fn stop(&mut self) -> Result<()> {
         if self.ended.is_none() {
-            self.sandbox.send(&Request::Cancel)?;
-            self.ended = Some(self.sandbox.finish()?.ok_or(HelperDied)?);
+            self.ended = Some(self.sandbox.cancel()?);
         }
         Ok(())
     }
 
     fn ask_for_lap(&mut self, next: Limits) -> Result<Usage> {
         self.sandbox.send(&Request::Lap(next))?;
-        match self.sandbox.reply()? {
-            Reply::Lap(usage) => Ok(usage),
-            Reply::Finished { usage, .. } => Ok(*self.ended.insert(usage)),
-            _ => Err(HelperDied.into()),
+        loop {
+            let reply = self.sandbox.reply()?;
+            self.sandbox.sleep.report(self.sandbox.sleep.is_asleep);
+            match reply {
+                Reply::Lap(usage) => return Ok(usage),
+                Reply::Finished { usage, .. } => return Ok(*self.ended.insert(usage)),
+                _ => {}
+            }
         }
     }
 

@@ -17,6 +17,7 @@
 
 #![allow(unsafe_code, reason = "this module is where the grader talks to the kernel")]
 
+mod affinity;
 mod capture;
 mod dialogue;
 mod handle;
@@ -25,6 +26,7 @@ mod input;
 mod laps;
 mod protocol;
 mod registry;
+mod sleep;
 mod view;
 
 use std::time::Duration;

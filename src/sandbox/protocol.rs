@@ -32,6 +32,8 @@ pub enum Request {
         command: Command,
         /// If so, a full output pipe is the grader's delay and not the program's idleness.
         grader_reads_output: bool,
+        /// The core that the grader's thread keeps to, for the helper to share.
+        core: Option<usize>,
     },
     Cancel,
     /// Asks for [`Reply::Blocked`] once the running program can do no more without input.
@@ -46,6 +48,8 @@ pub enum Reply {
     Ready(Abilities),
     QuotaSet,
     Blocked,
+    /// The program has used no core for a while, or uses one again.
+    Asleep(bool),
     Lap(Usage),
     Finished {
         usage: Usage,

@@ -170,7 +170,7 @@ impl Session {
         let running = &self.running;
         let cache = match running.cache_folder() {
             Some(folder) if !running.no_cache => Cache::open(&folder, running.cache_size),
-            _ => Cache::default(),
+            _ => Cache::for_one_command(&self.scratch),
         };
         // Not every cluster confines a job to the cores that it was given.
         let allotted = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|cpus| cpus.parse().ok());

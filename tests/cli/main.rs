@@ -33,6 +33,7 @@ mod secrets;
 mod setter;
 mod shards;
 mod shell_lines;
+mod shortcuts;
 mod slurm;
 mod suite_mistakes;
 mod suites_command;

@@ -84,5 +84,5 @@ fn converse(
             judgement = pass.check(jury, checker, &written, feedback)?.apply_to(judgement);
         }
     }
-    Ok(Judged { judgement: with_evidence(judgement, solution, None)?, ending })
+    Ok(Judged { judgement: with_evidence(judgement, solution, None)?, ending, waited: solution.usage.waited })
 }

@@ -15,7 +15,7 @@ use crate::problem::CreditRule;
 use crate::verdict::Verdict;
 
 pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
-    let Judged { judgement, ending } = match &runner.spec.test.kind {
+    let Judged { judgement, ending, waited } = match &runner.spec.test.kind {
         Kind::Compared { matcher, lines_per_case } => {
             compared::judge(runner, worker, matcher, *lines_per_case)
         }
@@ -31,7 +31,7 @@ pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
         Some(sources) => findings::apply(judgement, &worker.sandbox, sources),
         None => judgement,
     };
-    Ok(Judged { judgement, ending })
+    Ok(Judged { judgement, ending, waited })
 }
 
 impl RunSpec<'_> {

@@ -220,7 +220,7 @@ impl Driven<'_> {
     }
 
     fn judge(&self, lap: &Lap, report: Option<&Report>) -> Result<Judged> {
-        let Judged { mut judgement, ending } = self.job.judge_ending(&lap.outcome, self.job.limits);
+        let Judged { mut judgement, ending, waited } = self.job.judge_ending(&lap.outcome, self.job.limits);
         if let (Some(report), Verdict::Ac) = (report, judgement.verdict) {
             judgement = report.judge(judgement);
         }
@@ -231,7 +231,7 @@ impl Driven<'_> {
                     Some(Excerpt { text: text::from_output(&lap.stdout), line: 1, ..Excerpt::default() });
             }
         }
-        Ok(Judged { judgement, ending })
+        Ok(Judged { judgement, ending, waited })
     }
 
     fn next_case(&self) -> Option<String> {

@@ -61,7 +61,11 @@ impl Job<'_> {
     /// The verdict that follows from how a run or a lap ended, under these limits.
     pub fn judge_ending(&self, outcome: &Outcome, limits: Limits) -> Judged {
         let spec = RunSpec { test: &TestSpec::default(), limits, checker: None, interactor: None };
-        Judged { judgement: spec.judge_ending(self.program, outcome), ending: outcome.usage.ending }
+        Judged {
+            judgement: spec.judge_ending(self.program, outcome),
+            ending: outcome.usage.ending,
+            waited: outcome.usage.waited,
+        }
     }
 }
 
@@ -76,7 +80,7 @@ impl Judgement {
 pub fn not_run() -> Judged {
     let judgement =
         Judgement::without_run(Verdict::Rte, "the case was not run, and so cannot count as passed");
-    Judged { judgement, ending: Ending::Exited(0) }
+    Judged { judgement, ending: Ending::Exited(0), waited: Duration::ZERO }
 }
 
 /// The words for a case that did not pass because it was skipped.

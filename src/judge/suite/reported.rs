@@ -80,7 +80,11 @@ pub fn run(job: &Job, launch: &Launch, sandbox: &mut Sandbox) -> Result<Pass> {
         failure.map(|case| case.details.trim().into()).unwrap_or_default();
     let reported = by_id(cases);
     for id in wanted {
-        let judge = |case| Judged { judgement: judge(case, &figures), ending: Ending::Exited(0) };
+        let judge = |case| Judged {
+            judgement: judge(case, &figures),
+            ending: Ending::Exited(0),
+            waited: Duration::ZERO,
+        };
         pass.results.insert(id.to_string(), reported.get(*id).map_or_else(|| whole.clone(), judge));
     }
     if has_bad_status && pass.results.values().all(|judged| judged.judgement.verdict == Verdict::Ac) {

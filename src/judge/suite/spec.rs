@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::pass::{Job, Pass, not_run};
 use super::{driven, reported};
-use crate::judge::fair::{MOST_RUNS_ALONE, is_within_noise};
+use crate::judge::fair::{MOST_RUNS_ALONE, is_beyond_doubt, is_within_noise};
 use crate::judge::run::Judged;
 use crate::judge::{Judgement, Limits, Timing, Worker, Workers};
 use crate::language::Executable;
@@ -79,7 +79,7 @@ fn fair_pass(job: &Job, workers: &Workers, timing: &Timing) -> Result<HashMap<St
     let mut results = workers.together(|worker| pass(job, worker))?.results;
     let is_doubtful = |judged: &Judged| match judged.judgement.remeasured {
         true => is_within_noise(&judged.judgement, limit),
-        false => timing.doubts(judged, limit),
+        false => timing.doubts(judged, limit) && !is_beyond_doubt(judged, job.program, workers),
     };
     for _ in 0..MOST_RUNS_ALONE {
         if !results.values().any(is_doubtful) {

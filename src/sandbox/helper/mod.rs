@@ -9,12 +9,14 @@ mod landlock;
 mod mounts;
 mod processes;
 mod quota;
+mod rest;
 mod spawn;
 mod supervisor;
 mod syscalls;
 mod tally;
 mod watch;
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
@@ -31,6 +33,7 @@ use self::kernel::{raise_inherited_limits, reset_signals};
 use self::landlock::{Rules, SCOPED_ABI};
 use self::quota::WorkFolder;
 use self::supervisor::{SharedRun, Supervisor};
+use super::affinity::Affinity;
 use super::protocol::{Channel, Reply, Request, Setup};
 use super::{Abilities, Level, MOST_TASKS};
 
@@ -49,6 +52,7 @@ struct Helper {
     last_pid: Option<File>,
     /// What each child runs on until it executes its program.
     child_stack: Vec<u8>,
+    affinity: RefCell<Affinity>,
 }
 
 pub(super) fn home_as_seen(level: Level, home: &Path) -> PathBuf {
@@ -81,7 +85,8 @@ fn serve(channel: &mut Channel) -> Result<()> {
     while let Some((request, descriptors)) = channel.receive()? {
         let reply = match request {
             Request::Quota(quota) => helper.work.set_quota(quota).map(|()| Reply::QuotaSet)?,
-            Request::Run { command, grader_reads_output } => {
+            Request::Run { command, grader_reads_output, core } => {
+                helper.affinity.borrow_mut().keep_to(core);
                 let stdio = <[OwnedFd; 3]>::try_from(descriptors).ok().context("too many open files")?;
                 helper.run(channel, &command, stdio, grader_reads_output)?
             }
@@ -140,8 +145,8 @@ impl Helper {
         listener.map(|listener| supervisor.send(listener)).transpose()?;
         let landlock =
             (level == Level::Landlock).then(|| Rules::new(setup, &home, filter.is_supervised)).transpose()?;
-        let child_stack = vec![0; 256 * 1024];
-        Ok((Self { identity, filter, landlock, work, run, last_pid, child_stack }, program_folder))
+        let (child_stack, affinity) = (vec![0; 256 * 1024], Affinity::of_this_thread().into());
+        Ok((Self { identity, filter, landlock, work, run, last_pid, child_stack, affinity }, program_folder))
     }
 }
 

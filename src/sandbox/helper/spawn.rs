@@ -130,6 +130,7 @@ impl Launch<'_> {
         let helper = self.helper;
         helper.filter.start_process_group().context("cannot start a process group")?;
         self.connect_stdio().context("cannot connect standard input and output")?;
+        helper.affinity.borrow().release_child().context("cannot give a program its cores")?;
         helper.identity.assume().context("cannot give up privileges")?;
         // After the change of user, which clears it.
         process::set_parent_process_death_signal(Some(Signal::KILL))?;

@@ -8,6 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::Helper;
 use super::processes::{self, Process};
+use super::rest::Rest;
 use super::spawn::Child;
 use super::supervisor::Run;
 use super::tally::Tally;
@@ -15,6 +16,8 @@ use crate::sandbox::protocol::{Channel, Reply, Request};
 use crate::sandbox::{Command, Ending, Limits, MOST_TASKS, Stop, Usage};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(5);
+/// Dozens of programs may sleep at once, and watching them must not take the cores that they gave up.
+const SAMPLE_SLEEPER_EVERY: Duration = Duration::from_millis(20);
 /// A patient run is given up as starved after this many times its wall limit.
 const PATIENCE: u32 = 20;
 
@@ -32,6 +35,7 @@ struct Watch<'a> {
     active: Duration,
     /// How many samples in a row found it waiting for input, and its CPU time at the last.
     blocked: (u32, Duration),
+    rest: Rest,
 }
 
 impl Helper {
@@ -59,10 +63,15 @@ impl Helper {
             lap: (child.started, child.setup_cpu),
             active: Duration::ZERO,
             blocked: (0, Duration::ZERO),
+            rest: Rest::new(command.limits.wall),
         };
         let stop = watch.until_it_ends(channel);
         let wall = watch.lap.0.elapsed();
-        let status = watch.kill_and_reap_all();
+        let (sampled, status) = (watch.tally.memory, watch.kill_and_reap_all());
+        // The kernel's peak is at least the helper's own size, and a run this long has been sampled well.
+        if matches!(stop, Ok(Some(Stop::Cpu))) {
+            watch.tally.memory = sampled;
+        }
         let (left_files, left_temporary) = (!self.work.is_empty()?, self.work.has_temporary_files()?);
         let has_sent_sigkill = self.run.with(|run| run.has_sent_sigkill);
         let ending = match (child.exec_error, stop?) {
@@ -105,6 +114,7 @@ impl Watch<'_> {
     fn start_lap(&mut self, limits: Limits) {
         (self.limits, self.lap) = (limits, (Instant::now(), self.tally.cpu()));
         (self.active, self.tally.memory) = Default::default();
+        self.rest.limit_to(limits.wall);
     }
 
     /// Returns when the first process exits, or with the reason to stop it.
@@ -135,6 +145,8 @@ impl Watch<'_> {
                 }
             }
             if Instant::now() >= next_sample {
+                // The run is not a short one, and the helper must not have to wait for the program's core.
+                self.helper.affinity.borrow_mut().keep_to(None);
                 if let Some(stop) = self.sample(tell_when_blocked) {
                     return Ok(Some(stop));
                 }
@@ -142,7 +154,11 @@ impl Watch<'_> {
                     channel.send(&Reply::Blocked, &[])?;
                     tell_when_blocked = false;
                 }
-                next_sample = Instant::now() + SAMPLE_EVERY;
+                if let Some(is_asleep) = self.rest.change() {
+                    channel.send(&Reply::Asleep(is_asleep), &[])?;
+                }
+                next_sample =
+                    Instant::now() + if self.rest.is_sound() { SAMPLE_SLEEPER_EVERY } else { SAMPLE_EVERY };
             }
         }
     }
@@ -164,6 +180,7 @@ impl Watch<'_> {
         if is_active || self.output.is_some_and(is_full) {
             self.active += since_last;
         }
+        self.rest.sample(is_active, self.tally.cpu(), since_last);
         if look_for_blocking {
             let on_timer = |process: &Process| identity.as_program(|| processes::is_on_timer(process.pid));
             let is_blocked = !is_active && self.cpu() == self.blocked.1 && !living().any(on_timer);

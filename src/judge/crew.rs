@@ -1,0 +1,138 @@
+//! [`Crew`]: the threads that build and run programs. As many are awake as there are jobs.
+//!
+//! A thread whose program sleeps uses no core, so another is started meanwhile. A thread that finds itself
+//! one too many, or finds nothing to do, ends.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+use parking_lot::{Condvar, Mutex};
+
+pub struct Crew {
+    pub jobs: usize,
+    count: Mutex<Count>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Count {
+    threads: usize,
+    sleepers: usize,
+}
+
+struct Work<T> {
+    pieces: VecDeque<T>,
+    failure: Option<anyhow::Error>,
+}
+
+/// Stands for one thread, and keeps the count right even if that panics.
+struct Member<'a>(&'a Crew);
+
+impl Count {
+    fn awake(&self) -> usize {
+        self.threads.saturating_sub(self.sleepers)
+    }
+}
+
+impl Crew {
+    pub fn new(jobs: usize) -> Self {
+        Self { jobs, count: Mutex::default(), changed: Condvar::new() }
+    }
+
+    /// A program has fallen asleep, or has woken up or ended.
+    pub fn note_sleep(&self, is_asleep: bool) {
+        let mut count = self.count.lock();
+        count.sleepers = if is_asleep { count.sleepers + 1 } else { count.sleepers - 1 };
+        self.changed.notify_one();
+    }
+
+    /// Does each piece, in order. The pieces that come of one are done before those that were waiting.
+    pub fn work<T: Send>(
+        &self,
+        pieces: impl IntoIterator<Item = T>,
+        most_sleepers: usize,
+        work_on: impl Fn(T) -> Result<Vec<T>> + Sync,
+    ) -> Result<()> {
+        let work = Mutex::new(Work { pieces: pieces.into_iter().collect(), failure: None });
+        std::thread::scope(|scope| {
+            let mut count = self.count.lock();
+            loop {
+                let has_room = count.awake() < self.jobs && count.threads < self.jobs + most_sleepers;
+                if has_room && !work.lock().pieces.is_empty() {
+                    count.threads += 1;
+                    scope.spawn(|| self.serve(&work, &work_on));
+                } else if count.threads > 0 {
+                    self.changed.wait(&mut count);
+                } else {
+                    break;
+                }
+            }
+        });
+        work.into_inner().failure.map_or(Ok(()), Err)
+    }
+
+    fn serve<T>(&self, work: &Mutex<Work<T>>, work_on: impl Fn(T) -> Result<Vec<T>>) {
+        let (_member, mut result) = (Member(self), Ok(Vec::new()));
+        loop {
+            let (count, mut work) = (self.count.lock(), work.lock());
+            match result {
+                Ok(_) if work.failure.is_some() => {}
+                Ok(more) => more.into_iter().rev().for_each(|piece| work.pieces.push_front(piece)),
+                Err(error) => {
+                    work.pieces.clear();
+                    work.failure.get_or_insert(error);
+                }
+            }
+            let Some(piece) = work.pieces.pop_front_if(|_| count.awake() <= self.jobs) else { return };
+            if count.awake() < self.jobs && !work.pieces.is_empty() {
+                self.changed.notify_one();
+            }
+            drop((count, work));
+            result = work_on(piece);
+        }
+    }
+}
+
+impl Drop for Member<'_> {
+    fn drop(&mut self) {
+        self.0.count.lock().threads -= 1;
+        self.0.changed.notify_one();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn what_comes_of_a_piece_is_done_next_and_an_error_ends_the_work() {
+        let (crew, done) = (Crew::new(1), Mutex::new(Vec::new()));
+        let result = crew.work([1, 2, 3], 0, |piece| {
+            done.lock().push(piece);
+            anyhow::ensure!(piece != 21, "broken");
+            Ok(if piece < 10 { vec![piece * 10 + 1, piece * 10 + 2] } else { Vec::new() })
+        });
+        assert_eq!(result.unwrap_err().to_string(), "broken");
+        assert_eq!(done.into_inner(), [1, 11, 12, 2, 21]);
+    }
+
+    #[test]
+    fn sleepers_hold_no_job_up_to_their_bound() {
+        // Each batch of five can end only if all five are under way at once.
+        let (crew, all_asleep) = (Crew::new(2), Barrier::new(5));
+        let (under_way, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let sleep = |_| {
+            most.fetch_max(under_way.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
+            crew.note_sleep(true);
+            all_asleep.wait();
+            crew.note_sleep(false);
+            under_way.fetch_sub(1, Ordering::SeqCst);
+            Ok(Vec::new())
+        };
+        crew.work(0..20, 3, sleep).unwrap();
+        assert_eq!(most.into_inner(), 5);
+    }
+}

@@ -1,0 +1,106 @@
+//! Compiling several programs in one start of javac or of Python, which is most of what a short program costs.
+//!
+//! Each has a folder and a compilation of its own, and none of their code runs. Only a success without a word from
+//! the compiler counts. Any other program is built again by itself, so its errors and warnings are the usual ones.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use super::build::{QUOTA, run_compiler, save};
+use super::recipe::Recipe;
+use super::toolchain::Filling;
+use crate::data::Data;
+use crate::digest::Digest;
+use crate::sandbox::Sandbox;
+use crate::units::Size;
+
+/// Fewer programs would not pay for the start of the joint compiler.
+pub const FEWEST: usize = 3;
+pub const MOST: usize = 64;
+/// A larger program gets the limits of a build to itself.
+const LARGEST: Size = Size::kib(256);
+const MOST_FILES: usize = 40;
+
+/// Each program's arguments are a line of this file, with tabs between them.
+const LIST: &str = "programs";
+/// A compiler leaves an empty file of a program's number in this folder once that has compiled.
+const CLEAN: &str = "clean";
+
+/// Equal for recipes that can be compiled together, and `None` for one that cannot.
+pub fn key_of(recipe: &Recipe) -> Option<Digest> {
+    let language = &recipe.toolchain.language;
+    let is_known = matches!(&*language.id, "java" | "python" | "pypy") && !language.has_own_compile;
+    let is_usual = recipe.tree.is_none() && !recipe.has_build_script && !recipe.sources.is_empty();
+    let size = recipe.files.values().fold(Size::default(), |sum, data| sum + data.size);
+    let has_plain_names = recipe.files.keys().all(|name| !name.contains(char::is_control));
+    let is_small = size <= LARGEST && recipe.files.len() <= MOST_FILES;
+    (is_known && is_usual && is_small && has_plain_names)
+        .then(|| Digest::of(&(&recipe.toolchain, recipe.limits)))
+}
+
+/// Builds each recipe into its empty folder, and says which of them worked.
+pub fn compile(recipes: &[(Recipe, PathBuf)], sandbox: &mut Sandbox) -> Result<Vec<bool>> {
+    let Some((Recipe { toolchain, limits, .. }, _)) = recipes.first() else { return Ok(Vec::new()) };
+    let filling = &Filling { main: "", sources: &[], memory: limits.memory, library: None };
+    let usual = toolchain.fill(&toolchain.language.compile, filling);
+    let is_java = toolchain.language.id == "java";
+    let (mut files, mut list) = (BTreeMap::new(), String::new());
+    for (number, (recipe, _)) in recipes.iter().enumerate() {
+        files.extend(recipe.files.iter().map(|(name, data)| (format!("{number}/{name}"), data.clone())));
+        let args = if is_java {
+            javacs_args(&usual[1..], recipe, number)
+        } else {
+            vec![format!("{number}/{}", recipe.main)]
+        };
+        list += &(args.join("\t") + "\n");
+    }
+    let (script, text) = match is_java {
+        true => ("CompileAll.java", include_str!("CompileAll.java")),
+        false => ("compile_all.py", include_str!("compile_all.py")),
+    };
+    for (name, text) in [(script, text), (LIST, &list), (&format!("{CLEAN}/.keep"), "")] {
+        files.insert(name.into(), Data::from_bytes(text.as_bytes()));
+    }
+    let mut args = match is_java {
+        true => toolchain.fill(&["{bin}/java".into()], filling),
+        false => vec![usual[0].clone(), "-I".into(), "-S".into()],
+    };
+    args.extend(
+        usual
+            .iter()
+            .filter_map(|word| word.strip_prefix("-J"))
+            .chain([script, LIST, CLEAN])
+            .map(String::from),
+    );
+    // However it ends, what was finished by then is sound.
+    run_compiler(args, toolchain.environment(filling), &files, *limits, QUOTA, sandbox)?;
+
+    let left = sandbox.files_left();
+    let mut by_folder = left.iter().filter_map(|path| path.split_once('/')).into_group_map();
+    let clean = by_folder.remove(CLEAN).unwrap_or_default();
+    let keep = |(number, (_, into)): (usize, &(Recipe, PathBuf))| {
+        let folder = &*number.to_string();
+        for name in by_folder.get(folder).filter(|_| clean.contains(&folder)).into_iter().flatten() {
+            let Some(mut file) = sandbox.collect(&format!("{folder}/{name}")) else { return Ok(false) };
+            save(into, name, &mut file)?;
+        }
+        Ok(clean.contains(&folder))
+    };
+    recipes.iter().enumerate().map(keep).collect()
+}
+
+/// The usual ones, with the program's own folder in place of the working folder.
+fn javacs_args(usual: &[String], recipe: &Recipe, number: usize) -> Vec<String> {
+    let folder = number.to_string();
+    let options = usual
+        .iter()
+        .filter(|word| !word.starts_with("-J"))
+        .map(|word| if word == "." { &folder } else { word });
+    let class_path =
+        recipe.suite.as_ref().map_or(["-cp".into(), folder.clone()], |launch| launch.compiler_options());
+    let sources = recipe.sources.iter().map(|name| format!("{folder}/{name}"));
+    options.cloned().chain(class_path).chain(sources).collect()
+}
