@@ -34,10 +34,17 @@ pub fn under_load() {
         ..=5.0,
     );
 
-    let rounds_per_ms = TRIAL_ROUNDS / alone.iter().map(cpu).fold(f64::INFINITY, f64::min);
+    let [fastest, slowest] = [f64::min, f64::max].map(|pick| alone.iter().map(cpu).reduce(pick).unwrap());
+    println!("  with nothing else running, the same work takes from {fastest:.0} to {slowest:.0} ms");
+    flips("that stop by their own clock", |ms| -ms * 1000.0);
+    flips("of a fixed amount of work", |ms| ms * TRIAL_ROUNDS / fastest);
+}
+
+/// `input` gives what makes the program take so many milliseconds.
+fn flips(kind: &str, input: impl Fn(f64) -> f64) {
     let sides = [("AC", 0.9), ("TLE", 1.1)];
     let tests = (0..RUNS_A_SIDE).flat_map(|number| {
-        sides.map(|(verdict, share)| (format!("{number}-{verdict}"), share * LIMIT_MS * rounds_per_ms))
+        sides.map(|(verdict, share)| (format!("{number}-{verdict}"), input(share * LIMIT_MS)))
     });
     let is_over = AtomicBool::new(false);
     let loaded = std::thread::scope(|scope| {
@@ -58,7 +65,7 @@ pub fn under_load() {
     });
     let repeated = loaded.iter().filter(|run| run["remeasured"] == true).count();
     println!(
-        "  {} runs at 90% and 110% of {LIMIT_MS} ms, -j12, two busy threads beside them; {repeated} measured again",
+        "  {} runs {kind}, at 90% and 110% of {LIMIT_MS} ms, -j12, two busy threads beside them; {repeated} measured again",
         loaded.len()
     );
     against("flipped verdicts", flips.count() as f64, ..=0.0);

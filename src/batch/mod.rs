@@ -1,4 +1,4 @@
-//! Prepares problems, schedules builds and runs on rayon, and asks the cache. It never prints.
+//! Prepares problems, schedules builds and runs, and asks the cache. It never prints.
 
 mod builds;
 mod cases;

@@ -19,7 +19,7 @@ const MOST_JOBS: i64 = 512;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
-    /// Runs at once [default: the physical cores that this process may use]
+    /// Runs that use a core at once [default: the physical cores that this process may use]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
     jobs: Option<u16>,
     /// How programs are contained

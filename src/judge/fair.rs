@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 const CLOSE: f64 = 0.15;
 /// Up to this many times the limit, other programs on the machine could still be the cause.
 const NOISE: f64 = 1.3;
-pub(super) const MOST_RUNS_ALONE: usize = 3;
+pub(super) const MOST_RUNS_ALONE: usize = 5;
 /// Little more than a program takes that does nothing.
 const SMALL_PROGRAM: Size = Size::mib(3);
 const SMALL_SCRIPT: Size = Size::mib(16);

@@ -10,6 +10,7 @@ use std::os::unix::net::UnixStream;
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags};
 
+use super::affinity::Affinity;
 use super::capture::{Ends, Pipe, wait_for};
 use super::protocol::{Reply, Request};
 use super::{Command, Ending, Limits, Outcome, Sandbox, Stop, Usage};
@@ -26,6 +27,7 @@ pub struct Laps<'a> {
     streams: [(Pipe, Ends); 2],
     output_limit: u64,
     ended: Option<Usage>,
+    affinity: Affinity,
 }
 
 /// If the run goes on, the ending is `Exited(0)`.
@@ -44,7 +46,8 @@ impl<'a> Laps<'a> {
         sandbox.launch(command, true, [theirs.as_fd(), stdout.writer.as_fd(), stderr.writer.as_fd()])?;
         let streams = [stdout, stderr].map(|pipe| (pipe, Ends::default()));
         let (received, output_limit) = (Vec::new(), command.limits.output.as_bytes());
-        Ok(Self { sandbox, socket, _theirs: theirs, received, streams, output_limit, ended: None })
+        let affinity = Affinity::of_this_thread();
+        Ok(Self { sandbox, socket, _theirs: theirs, received, streams, output_limit, ended: None, affinity })
     }
 
     /// The next line that the program writes, or `None` once the run is over.
@@ -61,6 +64,7 @@ impl<'a> Laps<'a> {
             ])?;
             for ((pipe, ends), is_ready) in self.streams.iter_mut().zip([has_output, has_errors]) {
                 if is_ready {
+                    self.affinity.keep_to(None);
                     pipe.pump(&mut self.sandbox.buffer, ends)?;
                 }
             }
@@ -120,7 +124,9 @@ impl<'a> Laps<'a> {
     }
 
     fn ask_for_lap(&mut self, next: Limits) -> Result<Usage> {
-        self.sandbox.send(&Request::Lap(next))?;
+        let core = rustix::thread::sched_getcpu();
+        self.affinity.keep_to(Some(core));
+        self.sandbox.send(&Request::Lap(next, core))?;
         loop {
             let reply = self.sandbox.reply()?;
             self.sandbox.sleep.report(self.sandbox.sleep.is_asleep);

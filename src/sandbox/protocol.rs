@@ -38,8 +38,9 @@ pub enum Request {
     Cancel,
     /// Asks for [`Reply::Blocked`] once the running program can do no more without input.
     TellWhenBlocked,
-    /// Asks for the figures since the last lap. They then start from nothing, under these limits.
-    Lap(Limits),
+    /// Asks for the figures since the last lap. They then start from nothing, under these limits. The number is
+    /// the grader's core, as for a run.
+    Lap(Limits, usize),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

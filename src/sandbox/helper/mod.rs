@@ -91,7 +91,7 @@ fn serve(channel: &mut Channel) -> Result<()> {
                 helper.run(channel, &command, stdio, grader_reads_output)?
             }
             // The run that these were meant for has ended by itself.
-            Request::Cancel | Request::TellWhenBlocked | Request::Lap(_) => continue,
+            Request::Cancel | Request::TellWhenBlocked | Request::Lap(..) => continue,
         };
         channel.send(&reply, &[])?;
     }

@@ -133,7 +133,8 @@ impl Watch<'_> {
             if has_request {
                 match channel.receive()? {
                     Some((Request::TellWhenBlocked, _)) => (tell_when_blocked, self.blocked.0) = (true, 0),
-                    Some((Request::Lap(next), _)) => {
+                    Some((Request::Lap(next, core), _)) => {
+                        self.helper.affinity.borrow_mut().keep_to(Some(core));
                         if let Some(stop) = self.sample(false) {
                             return Ok(Some(stop));
                         }
