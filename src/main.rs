@@ -27,6 +27,7 @@ mod score;
 mod scratch;
 mod settings;
 mod sheet;
+mod similarity;
 mod source;
 mod submission;
 mod text;

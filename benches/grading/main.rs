@@ -8,6 +8,7 @@ mod large;
 mod measure;
 mod overhead;
 mod peers;
+mod similar;
 mod solvers;
 mod suites;
 #[allow(dead_code, reason = "the benchmark uses only a part of what the tests do")]
@@ -29,6 +30,7 @@ const PARTS: &[(&str, fn())] = &[
     ("output", large::output),
     ("class", large::whole_class),
     ("gradebook", large::gradebook),
+    ("similar", similar::against_tokenizing),
     ("solvers", solvers::against_plain_cpp),
     ("fairness", fairness::under_load),
 ];

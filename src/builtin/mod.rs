@@ -5,7 +5,7 @@ mod arguments;
 mod fire;
 mod knights;
 mod reader;
-mod rng;
+pub mod rng;
 mod shrink;
 #[cfg(test)]
 mod testing;

@@ -124,8 +124,7 @@ fn a_long_output_with_a_blank_after_every_line_is_judged_without_being_stored() 
     output.forgive_blanks();
     spaced.as_bytes().chunks(4093).for_each(|chunk| output.write_all(chunk).unwrap());
     assert_eq!(LINES.compare(&output).unwrap(), None);
-    for (right, wrong, place) in
-        [("\n150000 ", "\n150000 0", "case 150001 of"), ("\n7 ", "\n8 ", "case 8 of")]
+    for (right, wrong, place) in [("\n150000 ", "\n150009 ", "case 150001 of"), ("\n7 ", "\n8 ", "case 8 of")]
     {
         let (verdict, description) =
             check(LINES, answer.as_bytes(), spaced.replacen(right, wrong, 1).as_bytes());

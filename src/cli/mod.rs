@@ -14,6 +14,7 @@ mod limits;
 mod merge;
 
 mod show;
+mod similar;
 mod solve;
 mod stress;
 mod verify;
@@ -53,6 +54,7 @@ enum Command {
     Show(show::Args),
     Export(export::Args),
     Gradebook(gradebook::Args),
+    Similar(similar::Args),
     Merge(merge::Args),
     Verify(verify::Args),
     Limits(limits::Args),
@@ -72,6 +74,7 @@ pub fn main() -> ExitCode {
         Command::Show(args) => show::run(args),
         Command::Export(args) => export::run(args),
         Command::Gradebook(args) => gradebook::run(args),
+        Command::Similar(args) => similar::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Limits(args) => limits::run(args),

@@ -88,7 +88,7 @@ pub fn tests(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
     Ok(table.flush()?)
 }
 
-fn start(out: &mut dyn Write) -> Result<csv::Writer<&mut dyn Write>> {
+pub(super) fn start(out: &mut dyn Write) -> Result<csv::Writer<&mut dyn Write>> {
     // Without the mark, Excel reads the file in the system's legacy code page.
     out.write_all(UTF8_BOM)?;
     Ok(csv::Writer::from_writer(out))
@@ -102,7 +102,7 @@ fn figures(run: &Run) -> [String; 3] {
 }
 
 /// One inert line, with an apostrophe before whatever a spreadsheet would take for a formula.
-fn defused(text: &str) -> Cow<'_, str> {
+pub(super) fn defused(text: &str) -> Cow<'_, str> {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text }
 }

@@ -23,6 +23,8 @@ pub struct Request<'a> {
     pub memory_limit: Option<Size>,
     /// Where zipped packages are unpacked.
     pub scratch: &'a Scratch,
+    /// If not, only what says how a submission is found and built is read of a manifest.
+    pub needs_tests: bool,
 }
 
 pub struct Loaded {
@@ -88,7 +90,7 @@ fn read(place: &Place, request: &Request) -> Result<Problem> {
     }
     let blank = Problem::new(place.id.clone(), folder.clone(), request.course);
     let mut problem = match place.format {
-        Format::Native => native::read(blank, folder, request.time_limit.is_some())?,
+        Format::Native => native::read(blank, folder, request.time_limit.is_some(), request.needs_tests)?,
         Format::Kattis => kattis::read(blank, folder, request.time_limit.is_some(), request.scratch)?,
         Format::Polygon => polygon::read(blank, folder)?,
     };

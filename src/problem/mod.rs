@@ -33,7 +33,7 @@ pub use self::expectation::{Bound, Expectation, Rule, Solution};
 pub use self::groups::{Aggregate, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
 pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
-pub use self::program::{Code, Program};
+pub use self::program::{Code, Program, files_below};
 pub use self::suite::{Cases, Listed, Listing, Suite};
 use self::test::is_sample;
 pub use self::test::{Call, CreditRule, Origin, Test};

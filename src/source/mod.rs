@@ -12,6 +12,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tokens;
 
 pub use self::facts::Source;
 
@@ -19,3 +20,4 @@ pub use self::forbid::Forbidden;
 pub use self::preprocessor::quoted_include;
 pub use self::syntax::{Dialect, Parser};
 pub use self::text::{decode, plain_text, words};
+pub use self::tokens::Class;

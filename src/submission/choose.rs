@@ -90,6 +90,9 @@ impl Chooser<'_> {
     fn choice(&mut self, problem: usize) -> Choice {
         let items = self.scanner.items;
         let attempted = items.iter().any(|item| item.problem == Some(problem));
+        if self.scanner.catalog.problems[problem].takes_all {
+            return self.all_sources();
+        }
         let names = self.scanner.catalog.problems[problem].tree.as_ref();
         let tree = names
             .and_then(|names| whole_tree::find(self.scanner.catalog, items, self.folders, problem, names));
@@ -132,6 +135,26 @@ impl Chooser<'_> {
             }
         };
         Choice { program, notes, attempted, rivals, doubt: None }
+    }
+
+    /// Someone who handed in no source in a known language may have written in another.
+    fn all_sources(&mut self) -> Choice {
+        let items = self.scanner.items;
+        let is_source = |item: &Item| matches!(item.role, Role::Source(_) | Role::Header);
+        let is_text = |item: &Item| {
+            matches!(item.role, Role::Other | Role::Executable)
+                && !clutter::is_document(&names::extension(&item.name))
+        };
+        let is_wanted: &dyn Fn(&Item) -> bool =
+            if items.iter().any(is_source) { &is_source } else { &is_text };
+        let files: Vec<_> = items.iter().positions(|item| is_wanted(item) && !item.generated).collect();
+        let program = match files.is_empty() {
+            true => Err(Fault::missing("it holds no source")),
+            false => {
+                self.store(&files, 0).map(|files| Sources { language: BINARY.into(), files, entry: None })
+            }
+        };
+        Choice { program, notes: Vec::new(), attempted: !files.is_empty(), rivals: 0, doubt: None }
     }
 
     /// Under the framework by itself, tests at the top would not find a file that lies further down.
@@ -309,6 +332,7 @@ fn what_it_is(item: &Item) -> String {
     match (&item.role, clutter::describe(&names::extension(&item.name))) {
         (Role::Flawed(fault, _), _) => fault.message.clone(),
         (Role::Source(_) | Role::Executable, _) if item.problem.is_none() => "names no problem".into(),
+        (Role::Source(_), _) if item.generated => "is in a build tool's folder".into(),
         (Role::Source(_), _) => "is no part of the program that was graded".into(),
         (Role::Executable, _) => "is an executable, and another file was graded".into(),
         (Role::Header, _) => "is a header that belongs to no program".into(),

@@ -21,6 +21,8 @@ pub struct ProblemNames {
     /// The test files of its suites. A student's own copy of one is no part of the program.
     pub suites_files: Vec<String>,
     pub has_suite: bool,
+    /// No program is chosen, and a submission is every source that was handed in.
+    pub takes_all: bool,
     /// The modules that the supplied scripts may import.
     pub imported: Vec<String>,
     /// The classes that the supplied code may use.

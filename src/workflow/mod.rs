@@ -13,6 +13,7 @@ pub mod rerun;
 mod selection;
 mod session;
 pub mod shard;
+pub mod similar;
 pub mod slurm;
 pub mod stress;
 pub mod verify;

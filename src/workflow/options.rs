@@ -69,6 +69,18 @@ pub struct RowOptions {
 }
 
 impl Running {
+    /// For a command that runs no program.
+    pub fn only_reading(encoding: Option<Encoding>) -> Self {
+        Self {
+            jobs: None,
+            sandbox: None,
+            cache: None,
+            cache_size: cache::DEFAULT_LIMIT,
+            no_cache: true,
+            encoding,
+        }
+    }
+
     pub fn cache_folder(&self) -> Option<PathBuf> {
         self.cache.clone().or_else(cache::default_folder)
     }

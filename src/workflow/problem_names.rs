@@ -11,6 +11,9 @@ use crate::problem::Problem;
 use crate::submission::{ProblemNames, TreeNames};
 
 pub fn of(problems: &[&Problem]) -> Vec<ProblemNames> {
+    if problems.is_empty() {
+        return vec![ProblemNames { id: "PROGRAM".into(), takes_all: true, ..ProblemNames::default() }];
+    }
     let mut all: Vec<_> = problems.iter().map(|problem| names_of(problem)).collect();
     // A file that is called as one problem's tests import it is meant for that problem.
     let asked: Vec<_> = problems.iter().map(|problem| asked_for(problem)).collect();
@@ -33,6 +36,7 @@ fn names_of(problem: &Problem) -> ProblemNames {
         aliases: problem.aliases.clone(),
         supplied: supplied.sorted().dedup().collect(),
         suites_files: suites_files.collect(),
+        takes_all: false,
         has_suite: !problem.suites.is_empty(),
         imported: problem.languages.all().flat_map(imported).collect(),
         classes: problem.languages.all().flat_map(classes).chain(asked_for(problem)).collect(),

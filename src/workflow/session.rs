@@ -71,7 +71,8 @@ impl Session {
         let mut session = Self::new(running, listener)?;
         let Problems { ref paths, time_limit, memory_limit, .. } = *problems;
         let (course, scratch) = (&session.course, &session.scratch);
-        let request = problem::Request { paths, course, time_limit, memory_limit, scratch };
+        let request =
+            problem::Request { paths, course, time_limit, memory_limit, scratch, needs_tests: true };
         let Loaded { problems, warnings, refused } = problem::load(&request)?;
         (session.problems, session.warnings) = (problems, warnings);
         session
@@ -102,6 +103,7 @@ impl Session {
     }
 
     /// Call [`Self::hide`] first with the folders that may lie among the submissions but are none.
+    /// Without any problem, each student has one submission, which is all their sources.
     pub fn find_class(&mut self, whereabouts: &Whereabouts) -> Result<Class> {
         let Whereabouts { path, roster, layout, assignment, dates } = *whereabouts;
         let others = if assignment.is_some() { self.other_problems_in(path) } else { Vec::new() };
@@ -131,10 +133,12 @@ impl Session {
             exclude,
         };
         let mut class = submission::discover(&request)?;
-        class.submissions.retain(|submission| submission.problem < self.problems.len());
+        class.submissions.retain(|submission| submission.problem < self.problems.len().max(1));
         for submission in &mut class.submissions {
-            if let Ok(sources) = &mut submission.program {
-                self.problems[submission.problem].settle_language(sources);
+            if let (Ok(sources), Some(problem)) =
+                (&mut submission.program, self.problems.get(submission.problem))
+            {
+                problem.settle_language(sources);
             }
         }
         self.secret.extend([real].into_iter().chain(roster.map(Path::to_owned)));
@@ -157,7 +161,15 @@ impl Session {
             .filter(|path| !is_own(path));
         let load = |path: &PathBuf| {
             let (paths, time_limit) = (std::slice::from_ref(path), Some(Duration::from_secs(1)));
-            problem::load(&problem::Request { paths, course, time_limit, memory_limit: None, scratch }).ok()
+            problem::load(&problem::Request {
+                paths,
+                course,
+                time_limit,
+                memory_limit: None,
+                scratch,
+                needs_tests: true,
+            })
+            .ok()
         };
         let others = paths.unique().filter_map(load).flat_map(|loaded| loaded.problems);
         others

@@ -34,6 +34,7 @@ mod setter;
 mod shards;
 mod shell_lines;
 mod shortcuts;
+mod similar;
 mod slurm;
 mod suite_mistakes;
 mod suites_command;

@@ -17,7 +17,7 @@ fn a_flood_is_stopped_early_only_if_it_cannot_pass_and_no_limit_is_stated() {
     let report = course.grade("");
     assert_eq!([verdicts(&report, "ada"), verdicts(&report, "bo")], ["OLE OLE OLE", "AC AC AC"]);
     assert_has(message(&report, "ada"), &["far more than the answer"]);
-    course.run("verify --out checked").exits(0).says(&["1 of 1 solutions as expected"]);
+    course.run("verify --out checked").exits(0).says(&["1 of 1 solution as expected"]);
 
     for (manifest, expected) in
         [("output_limit = 64", "WA WA WA"), ("[checker]\nkind = 'contains'", "AC AC AC")]

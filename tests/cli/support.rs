@@ -285,6 +285,30 @@ pub fn has_file(path: &str) -> bool {
 pub const JUNIT_4: &str = r#"["/usr/share/java/junit4.jar", "/usr/share/java/hamcrest.jar"]"#;
 pub const JUNIT_5: &str = r#"["/usr/share/java/junit-*.jar", "/usr/share/java/opentest4j.jar"]"#;
 
+/// A C program of so many statements, which differ in their form and names from those of any other seed.
+pub fn made_up_program(seed: u64, statements: usize) -> String {
+    let mut state = seed.wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1;
+    let mut pick = |bound: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % bound
+    };
+    let mut statement = |number: usize| {
+        let [a, b, c, n] = [pick(40), pick(40), pick(40), pick(500)];
+        let [one, two] = [pick(6), pick(6)].map(|sign| ["+", "-", "*", "/", "&", "|"][sign]);
+        match if number.is_multiple_of(3) { pick(2) } else { pick(5) } {
+            0 => format!("  for (int i = 0; i < v{a}; i++) v{b} += i;\n"),
+            1 => format!("  printf(\"%d\\n\", v{a});\n"),
+            2 => format!("  v{a} = v{b} {one} (v{c} {two} {n});\n"),
+            3 => format!("  if (v{a} {one} {n} > v{b}) v{c} = t[v{a} {two} 1];\n"),
+            _ => format!("  while (f(v{a} {one} v{b}, {n})) v{c} {two}= 2;\n"),
+        }
+    };
+    format!(
+        "#include <stdio.h>\nint main(void) {{\n{}}}\n",
+        String::from_iter((0..statements).map(&mut statement))
+    )
+}
+
 /// The PATH of a shell in which this folder's programs come first.
 pub fn path_with(folder: &Path) -> std::ffi::OsString {
     let others = std::env::var_os("PATH").unwrap();

@@ -34,6 +34,10 @@ pub struct Browser {
 impl Browser {
     /// `None` unless `GRADER_TEST_ALL=1` asks for the slow tests.
     pub fn open(report: &Report) -> Option<Self> {
+        Self::open_page(|file| super::write(&Gradebook::of(report), file))
+    }
+
+    pub fn open_page(write: impl FnOnce(&mut fs::File) -> std::io::Result<()>) -> Option<Self> {
         if env::var_os("GRADER_TEST_ALL").is_none() {
             // Unlike `eprintln!`, this is not captured by the test runner.
             let test = thread::current().name().unwrap_or("a browser test").to_owned();
@@ -43,7 +47,7 @@ impl Browser {
         let chromium = find_chromium().expect("chromium is on PATH");
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("report.html");
-        super::write(&Gradebook::of(report), &mut fs::File::create(&file).unwrap()).unwrap();
+        write(&mut fs::File::create(&file).unwrap()).unwrap();
 
         let mut browser = Self::start(chromium, folder);
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();

@@ -6,6 +6,7 @@
 #[cfg(test)]
 mod browser;
 mod data;
+pub mod similar;
 #[cfg(test)]
 mod tests;
 

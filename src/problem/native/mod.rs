@@ -49,7 +49,7 @@ struct TestSettings {
 }
 
 /// Fills in `problem` from `folder`. `has_time_limit` says that one comes from elsewhere.
-pub fn read(problem: Problem, folder: &Path, has_time_limit: bool) -> Result<Problem> {
+pub fn read(problem: Problem, folder: &Path, has_time_limit: bool, needs_tests: bool) -> Result<Problem> {
     let path = folder.join(MANIFEST);
     let file =
         path.symlink_metadata().is_ok().then(|| SettingsFile::read(&path, problem.encoding)).transpose()?;
@@ -67,7 +67,7 @@ pub fn read(problem: Problem, folder: &Path, has_time_limit: bool) -> Result<Pro
             let help = format!("add `time_limit = \"1s\"` to {MANIFEST}, or pass --time-limit 1s");
             reader.mistake(&[], "there is no time limit", help);
         }
-        reader.apply(manifest)?;
+        reader.apply(manifest, needs_tests)?;
     }
     reader.mistakes.into_result().map(|()| reader.problem)
 }
@@ -97,7 +97,7 @@ impl Reader<'_> {
         self.noting(keys, Program::named(written, self.folder, &self.problem.languages, built_in))
     }
 
-    fn apply(&mut self, mut manifest: Manifest) -> Result<()> {
+    fn apply(&mut self, mut manifest: Manifest, needs_tests: bool) -> Result<()> {
         if let Some(format) = manifest.format.filter(|format| *format != FORMAT) {
             let message = format!("this grader reads format {FORMAT}, not {format}");
             self.mistake(&["format"], message, "install a newer grader");
@@ -125,6 +125,9 @@ impl Reader<'_> {
                 .insert(own.name.clone(), TestSettings { position, points, visible: own.table.visible });
         }
         let suites_points = self.read_suites(std::mem::take(&mut manifest.suite))?;
+        if !needs_tests {
+            return Ok(());
+        }
         self.read_tests(&manifest, &written, generator)?;
         let memcheck = manifest.memcheck.map(|memcheck| self.memcheck_points(&memcheck));
         let total = manifest.points.map(|points| points.0);

@@ -10,7 +10,7 @@
  * @typedef {{id: string, name: string, stranger: boolean, total: ?number, manual: Manual[]}} Student
  * @typedef {{description?: string, script: string, files?: {name: string, start: Excerpt}[]}} Command
  * @typedef {{name: string, group: string, visible: boolean, input: ?Excerpt, command: ?Command, judged: number,
- *   passed: number}} Test
+ *   passed: number, is_case: boolean}} Test
  * @typedef {[verdict: string, cpuMs: number, wallMs: number, memoryKib: number, more?: More]} Run
  */
 

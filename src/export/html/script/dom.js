@@ -65,11 +65,6 @@ function muted(text) {
   return el("span", { class: "muted" }, text);
 }
 
-/** @param {string} verdict */
-function badge(verdict) {
-  return el("span", { class: `badge ${verdict}`, title: report.verdicts[verdict] }, verdict);
-}
-
 /** @param {string} text */
 function flag(text) {
   return el("span", { class: "flag" }, text);

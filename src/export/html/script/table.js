@@ -191,3 +191,8 @@ function compareKeys(a, b, sign) {
 function heading(text, style = "") {
   return () => el("th", { scope: "col", class: style }, text);
 }
+
+/** @param {string} verdict */
+function badge(verdict) {
+  return el("span", { class: `badge ${verdict}`, title: report.verdicts[verdict] }, verdict);
+}

@@ -1,0 +1,47 @@
+// The data that `mod.rs` writes into the page.
+
+/** @typedef {[file: number, start: number, end: number]} Place */
+
+/**
+ * @typedef {object} Facts
+ * @property {string} problem
+ * @property {string} a
+ * @property {string} b
+ * @property {number} similarity
+ * @property {number} share_of_a
+ * @property {number} share_of_b
+ * @property {number} rare_code
+ * @property {boolean} too_little_to_tell
+ * @property {number} above
+ * @property {string[]} [a_authors]
+ * @property {string[]} [b_authors]
+ * @property {string} [against]
+ */
+
+/** @typedef {{facts: Facts, programs: [number, number], passages: [Place, Place][]}} Pair */
+/** @typedef {{name: string, files: {name: string, text: string}[], common: Place[]}} Program */
+/** @typedef {{problem: string, programs: number, pairs: number, median: number, histogram: number[]}} Spread */
+
+/**
+ * @type {{pairs: Pair[], reported: number, programs: Program[], problems: Spread[], warnings: string[],
+ *   rings: {problem: string, students: string[], rare_code: number}[]}}
+ */
+const survey = JSON.parse(byId("data").textContent ?? "");
+
+/** A pair's address names its students, so that a bookmark outlasts a new ranking. @param {Facts} facts */
+function addressOf({ problem, a, b, against }) {
+  return `#${new URLSearchParams({ ...(problem && { problem }), a, b, ...(against && { against }) })}`;
+}
+
+/** @param {Pair} pair @param {0 | 1} side */
+function whoIs({ facts, programs }, side) {
+  const ids = side === 0 ? (facts.a_authors ?? [facts.a]) : (facts.b_authors ?? [facts.b]);
+  const name = survey.programs[programs[side]].name;
+  const from = side === 1 && facts.against ? `from ${facts.against}` : "";
+  return nameOf({ id: ids.join(", "), name: [!ids.includes(name) && name, from].filter(Boolean).join(", ") });
+}
+
+/** Rounded down, so that only all is 100%. @param {number} share */
+function percent(share) {
+  return `${Math.floor(share * 1000 + 1e-6) / 10}%`;
+}

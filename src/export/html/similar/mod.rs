@@ -1,0 +1,73 @@
+//! `similar.html`: one file holding the ranked pairs, and the sources of the first of them.
+
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, Write};
+
+use askama::Template;
+use serde_json::{Value, json};
+
+use crate::export::similar::CAUTION;
+use crate::similarity::{File, Pair, Place, Survey};
+
+const SCRIPT: &str = concat!(
+    include_str!("../script/dom.js"),
+    include_str!("data.js"),
+    include_str!("ranking.js"),
+    include_str!("pair.js"),
+    include_str!("main.js"),
+);
+
+#[derive(Template)]
+#[template(path = "html/similar/page.html")]
+struct SimilarPage {
+    data: Value,
+}
+
+pub fn write(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
+    let offsets: Vec<Vec<_>> =
+        survey.shown.iter().map(|shown| shown.files.iter().map(Offsets::of).collect()).collect();
+    let range = |program: usize, Place { file, bytes }: &Place| {
+        [*file, offsets[program][*file].at(bytes.start), offsets[program][*file].at(bytes.end)]
+    };
+    let pair = |pair: &Pair| {
+        let view = pair.view.as_ref()?;
+        let [a, b] = view.programs;
+        let passages =
+            Vec::from_iter(view.passages.iter().map(|[left, right]| [range(a, left), range(b, right)]));
+        Some(json!({"facts": pair, "programs": view.programs, "passages": passages}))
+    };
+    let programs = survey.shown.iter().enumerate().map(|(index, shown)| {
+        let common = Vec::from_iter(shown.common.iter().map(|place| range(index, place)));
+        json!({"name": shown.name, "files": shown.files, "common": common})
+    });
+    let data = json!({
+        "pairs": Vec::from_iter(survey.pairs.iter().map_while(pair)),
+        "reported": survey.pairs.len(),
+        "programs": Vec::from_iter(programs),
+        "rings": survey.rings,
+        "problems": survey.problems,
+        "warnings": survey.warnings,
+    });
+    SimilarPage { data }.write_into(out)
+}
+
+/// A script counts a text in UTF-16. This has the end of each letter that is not ASCII, in bytes and in that count.
+struct Offsets(Vec<(usize, usize)>);
+
+impl Offsets {
+    fn of(file: &File) -> Self {
+        let mut units = 0;
+        let ends = file.text.char_indices().filter_map(|(at, letter)| {
+            units += letter.len_utf16();
+            (!letter.is_ascii()).then_some((at + letter.len_utf8(), units))
+        });
+        Self(ends.collect())
+    }
+
+    fn at(&self, byte: usize) -> usize {
+        let before = &self.0[..self.0.partition_point(|(end, _)| *end <= byte)];
+        before.last().map_or(byte, |(end, units)| units + byte - end)
+    }
+}

@@ -1,0 +1,123 @@
+//! Finding the likeliest pairs without looking at every pair.
+//!
+//! Each program is paired only with the next so many that have one of its grams. That misses nothing of a rare gram,
+//! and a common one weighs little. The best pairs that come of this are then measured exactly.
+
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::index::{ENOUGH, Index};
+use super::model::Program;
+use crate::builtin::rng::Rng;
+
+/// Up to so many steps, the search is exhaustive. Past that, each gram is followed this far at least.
+const STEPS: usize = 50_000_000;
+const LEAST_REACH: usize = 24;
+/// So many times the pairs that are asked for are measured exactly.
+const SPARE: usize = 10;
+const SAMPLE: usize = 2000;
+
+#[derive(Clone, Copy)]
+pub struct Scored {
+    pub a: usize,
+    pub b: usize,
+    pub shared: f64,
+    pub similarity: f64,
+    pub is_enough: bool,
+}
+
+/// The class's programs come first, and then those that it is compared against.
+pub struct Search<'a> {
+    pub index: &'a Index,
+    pub programs: &'a [Program],
+    pub in_class: usize,
+}
+
+impl Scored {
+    /// The likelier first.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let by_evidence =
+            other.is_enough.cmp(&self.is_enough).then(other.similarity.total_cmp(&self.similarity));
+        by_evidence.then(other.shared.total_cmp(&self.shared)).then((self.a, self.b).cmp(&(other.a, other.b)))
+    }
+}
+
+impl Search<'_> {
+    /// In order. Without a number, every pair that has something in common.
+    pub fn best(&self, most: Option<usize>) -> Vec<Scored> {
+        let reach = most.map_or(usize::MAX, |_| (STEPS / self.index.size().max(1)).max(LEAST_REACH));
+        let kept = most.map_or(usize::MAX, |most| most.saturating_mul(SPARE));
+        let best_of = |mut some: Vec<Scored>, more: Vec<Scored>| {
+            some.extend(more);
+            if some.len() / 2 > kept {
+                some.select_nth_unstable_by(kept, Scored::order);
+                some.truncate(kept);
+            }
+            some
+        };
+        let each = (0..self.in_class).into_par_iter();
+        let each = each.map_init(|| vec![0.0; self.programs.len()], |sums, a| self.partners(a, reach, sums));
+        let mut pairs = each.reduce(Vec::new, best_of);
+        pairs.par_sort_unstable_by(Scored::order);
+        pairs.truncate(kept);
+        if reach < self.programs.len() {
+            pairs.par_iter_mut().for_each(|pair| *pair = self.measure(pair.a, pair.b));
+            pairs.sort_unstable_by(Scored::order);
+        }
+        pairs
+    }
+
+    /// `sums` has a zero for each program, and is left so.
+    fn partners(&self, a: usize, reach: usize, sums: &mut [f64]) -> Vec<Scored> {
+        let mut found = Vec::new();
+        for (weight, programs) in self.index.shared_by(a) {
+            let later = &programs[programs.partition_point(|&other| other as usize <= a)..];
+            let (class, against) =
+                later.split_at(later.partition_point(|&other| (other as usize) < self.in_class));
+            for b in class.iter().take(reach).chain(against.iter().take(reach)).map(|&b| b as usize) {
+                if sums[b] == 0.0 {
+                    found.push(b);
+                }
+                sums[b] += weight;
+            }
+        }
+        let scored = found.into_iter().map(|b| self.scored(a, b, std::mem::take(&mut sums[b])));
+        scored.filter(|pair| !self.are_of_one_group(pair.a, pair.b)).collect()
+    }
+
+    fn are_of_one_group(&self, a: usize, b: usize) -> bool {
+        let (one, other) = (&self.programs[a], &self.programs[b]);
+        let share_author = one.authors.iter().any(|author| other.authors.contains(author));
+        other.against.is_none() && (share_author || one.group.is_some() && one.group == other.group)
+    }
+
+    fn measure(&self, a: usize, b: usize) -> Scored {
+        self.scored(a, b, self.index.shared_weight(a, b))
+    }
+
+    fn scored(&self, a: usize, b: usize, shared: f64) -> Scored {
+        let similarity = (self.index.share(a, shared) + self.index.share(b, shared)) / 2.0;
+        Scored { a, b, shared, similarity, is_enough: shared >= ENOUGH * self.index.unit }
+    }
+
+    pub fn own_pairs(&self) -> usize {
+        self.in_class * self.in_class.saturating_sub(1) / 2
+    }
+
+    /// The similarities of the class's own pairs, or of a fixed sample of them, the lowest first.
+    pub fn spread(&self) -> Vec<f64> {
+        let (count, mut rng) = (self.in_class, Rng::new(&[1]));
+        let mut draw = |_| {
+            let a = rng.below(count);
+            (a, (a + 1 + rng.below(count - 1)) % count)
+        };
+        let pairs: Vec<_> = match self.own_pairs() <= SAMPLE {
+            true => (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))).collect(),
+            false => (0..SAMPLE).map(&mut draw).collect(),
+        };
+        let all: Vec<_> = pairs.into_par_iter().map(|(a, b)| self.measure(a, b).similarity).collect();
+        all.into_iter().sorted_by(f64::total_cmp).collect()
+    }
+}
