@@ -214,7 +214,7 @@ impl Reader {
                 }
                 Ok(bytes) if bytes.len() > room => format!("the program's files are over {LARGEST_PROGRAM}"),
                 Ok(bytes) => match source::plain_text(&bytes, self.encoding).text {
-                    text if text.contains('\0') => "it is not text".into(),
+                    text if is_binary(&bytes, &text) => "it is not text".into(),
                     text => {
                         room -= bytes.len();
                         files.push(File { name: name.clone(), text: text.into() });
@@ -226,4 +226,10 @@ impl Reader {
         }
         files
     }
+}
+
+/// UTF-16 has NULs too, but code in it is mostly ASCII once it is decoded.
+fn is_binary(bytes: &[u8], text: &str) -> bool {
+    let plain = || text.chars().filter(|c| c.is_ascii_graphic() || c.is_ascii_whitespace()).count();
+    text.contains('\0') || bytes.contains(&0) && 2 * plain() < text.chars().count()
 }
