@@ -82,7 +82,7 @@ impl Engine {
         let setting = self.setting(problem, supplied);
         let recipe = |sources| Recipe::new(toolchain.clone(), sources, &setting);
         Ok(match code {
-            Code::Solver(name) | Code::Kit(name) => Plan::Solver(name, toolchain.clone()),
+            Code::Solver(name) | Code::SetterTools(name) => Plan::Solver(name, toolchain.clone()),
             Code::Sources(sources) => recipe(sources)?.into(),
             Code::Scripted(sources) => recipe(sources)?.with_build_script().into(),
         })

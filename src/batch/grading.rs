@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::parts::Part;
-use super::task::{Manner, Subject, Task};
+use super::task::{GradingOptions, Subject, Task};
 use super::{Engine, Event, Graded, Work, forbidden};
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -27,17 +27,17 @@ struct PlannedPart {
 
 impl Subject<'_> {
     /// What grading one part takes if nothing is cached or skipped.
-    pub(super) fn most_work(&self, part: Part, manner: Manner) -> Work {
+    pub(super) fn most_work(&self, part: Part, options: GradingOptions) -> Work {
         let tests = || self.prepared.tests_in(part);
         let runs = tests().filter(|&test| self.prepared.problem.tests[test].repeats.is_none()).count();
-        Work { builds: 1, runs, second_runs: tests().count() - runs + usize::from(manner.diagnoses) }
+        Work { builds: 1, runs, second_runs: tests().count() - runs + usize::from(options.diagnoses) }
     }
 }
 
 impl Engine {
     pub fn grade_all(&self, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
         let mut all = Vec::new();
-        self.grade(stage, subjects, Manner::default(), |_, graded| all.push(graded))?;
+        self.grade(stage, subjects, GradingOptions::default(), |_, graded| all.push(graded))?;
         Ok(all)
     }
 
@@ -46,11 +46,11 @@ impl Engine {
         &self,
         stage: &str,
         subjects: &[Subject],
-        manner: Manner,
+        options: GradingOptions,
         mut consume: impl FnMut(usize, Graded),
     ) -> Result<()> {
         let work_on = |subject: &Subject| -> Work {
-            subject.prepared.parts().into_iter().map(|part| subject.most_work(part, manner)).sum()
+            subject.prepared.parts().into_iter().map(|part| subject.most_work(part, options)).sum()
         };
         let Some(most_steps) = subjects.iter().map(|subject| work_on(subject).steps()).max() else {
             return Ok(());
@@ -59,8 +59,8 @@ impl Engine {
         let jobs = self.pool.current_num_threads();
         let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).max(4 * jobs).min(MOST_PER_WAVE);
         for (number, wave) in subjects.chunks(wave_size).enumerate() {
-            let (mut tasks, planned_parts) = self.pool.install(|| self.tasks(wave, manner))?;
-            let needed = tasks.iter().map(|task| task.subject.most_work(task.part, manner)).sum();
+            let (mut tasks, planned_parts) = self.pool.install(|| self.tasks(wave, options))?;
+            let needed = tasks.iter().map(|task| task.subject.most_work(task.part, options)).sum();
             self.tell(Event::Did(wave.iter().map(work_on).sum::<Work>().without(needed)));
             self.build_and_run(&tasks)?;
             self.run_all_again(&mut tasks)?;
@@ -73,7 +73,7 @@ impl Engine {
             };
             for (index, (subject, planned_parts)) in wave.iter().zip(planned_parts).enumerate() {
                 let parts = planned_parts.into_iter().map(graded).collect();
-                consume(number * wave_size + index, subject.prepared.joined(parts, manner.fails_fast));
+                consume(number * wave_size + index, subject.prepared.joined(parts, options.fails_fast));
             }
         }
         Ok(())
@@ -83,7 +83,7 @@ impl Engine {
     fn tasks<'a>(
         &'a self,
         wave: &'a [Subject],
-        manner: Manner,
+        options: GradingOptions,
     ) -> Result<(Vec<Task<'a>>, Vec<Vec<PlannedPart>>)> {
         let plan = |subject: &'a Subject, part: Part| {
             let (problem, code) = (subject.prepared.problem, subject.code);
@@ -92,7 +92,7 @@ impl Engine {
                 None => (self.plan_solver(problem, code)?, Vec::new()),
             };
             let doubts = forbidden::check(problem, code, &plan)?;
-            Ok((Task::new(self, subject, part, plan, manner), notes, doubts))
+            Ok((Task::new(self, subject, part, plan, options), notes, doubts))
         };
         let plan_all = |subject: &'a Subject| {
             Vec::from_iter(subject.prepared.parts().into_iter().map(|part| (part, plan(subject, part))))

@@ -34,4 +34,4 @@ pub use self::graded::Graded;
 pub use self::prepared::Prepared;
 pub use self::progress::{Event, Listener, Work};
 pub use self::stress::{Counterexample, SearchEnd, SearchOptions};
-pub use self::task::{Manner, Subject};
+pub use self::task::{GradingOptions, Subject};

@@ -34,7 +34,7 @@ impl Engine {
         let largest = tasks.iter().map(|task| task.subject.limits.memory.as_bytes()).max().unwrap_or(1);
         let most_sleepers = (machine::free_memory().as_bytes() / 2 / largest.max(1)).min(MOST_SLEEPERS);
         self.workers
-            .crew()
+            .queue()
             .work(self.first_pieces(tasks), most_sleepers as usize, |piece| self.work_on(piece))
     }
 
@@ -54,7 +54,7 @@ impl Engine {
             if key.is_none() || run.len() < joint::FEWEST {
                 pieces.extend(run.into_iter().map(Piece::Build));
             } else {
-                let size = run.len().div_ceil(self.workers.crew().jobs).clamp(joint::FEWEST, joint::MOST);
+                let size = run.len().div_ceil(self.workers.queue().jobs).clamp(joint::FEWEST, joint::MOST);
                 pieces.extend(run.chunks(size).map(|some| Piece::Joint(some.to_vec())));
             }
         }
@@ -103,7 +103,7 @@ impl Engine {
 
     /// The runs under the memory checks, which depend on how the first runs went.
     pub(super) fn run_all_again(&self, tasks: &mut [Task]) -> Result<()> {
-        for some in tasks.chunks_mut(CHECKED_PER_JOB * self.workers.crew().jobs) {
+        for some in tasks.chunks_mut(CHECKED_PER_JOB * self.workers.queue().jobs) {
             self.pool.install(|| self.run_some_again(some))?;
             some.iter_mut().for_each(|task| task.checked_program = None);
         }
@@ -115,7 +115,7 @@ impl Engine {
         tasks.par_iter_mut().with_max_len(1).try_for_each(|task| {
             task.prepare_second_runs(self)?;
             task.diagnose(self)?;
-            did(task.subject.most_work(task.part, task.manner).second_runs - task.second_runs().len());
+            did(task.subject.most_work(task.part, task.options).second_runs - task.second_runs().len());
             anyhow::Ok(())
         })?;
         let due: Vec<_> = tasks

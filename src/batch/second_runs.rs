@@ -119,7 +119,7 @@ impl Task<'_> {
     /// The first test that failed, with its run. Under `[memcheck]` every finding is a hint already.
     fn test_to_diagnose(&self) -> Option<(&TestSpec, &Judgement)> {
         let prepared = self.subject.prepared;
-        if !self.manner.diagnoses
+        if !self.options.diagnoses
             || self.part.is_some()
             || !self.is_c_or_cpp()
             || prepared.problem.tests.iter().any(|test| test.repeats.is_some())

@@ -269,8 +269,9 @@ impl Search<'_> {
     }
 
     fn shrink(&self, mut best: Failure) -> Result<Failure> {
-        let kit = self.searcher.validators.iter().find_map(Tool::kit);
-        let smaller = kit.map_or(shrink::smaller as fn(&[u8]) -> _, |kit| kit.smaller);
+        let setter_tools = self.searcher.validators.iter().find_map(Tool::setter_tools);
+        let smaller =
+            setter_tools.map_or(shrink::smaller as fn(&[u8]) -> _, |setter_tools| setter_tools.smaller);
         let deadline = Instant::now() + self.options.budget * SHRINKING_ALLOWANCE;
         let (mut seen, mut resume_at) = (HashSet::new(), 0);
         'smaller: loop {
@@ -298,7 +299,7 @@ impl Search<'_> {
                 if let Some((position, failure)) = found.transpose()?.flatten() {
                     drop(candidates);
                     seen.extend(rejected);
-                    (best, resume_at) = (failure, if kit.is_some() { 0 } else { position });
+                    (best, resume_at) = (failure, if setter_tools.is_some() { 0 } else { position });
                     continue 'smaller;
                 }
                 rejected.extend(batch.iter().map(|(_, input)| Digest::of_bytes(input)));

@@ -25,7 +25,7 @@ use crate::verdict::Verdict;
 const MOST_FINDINGS: usize = 3;
 
 #[derive(Clone, Copy, Default)]
-pub struct Manner {
+pub struct GradingOptions {
     /// The tests after a program's first failure are skipped.
     pub fails_fast: bool,
     /// The first failure of a C or C++ program is run again under the memory checks, for a hint.
@@ -64,13 +64,19 @@ pub struct Task<'a> {
     pub checked_program: Option<Executable>,
     /// What diagnosing found, once that is known.
     pub finding: Option<Option<Hint>>,
-    pub manner: Manner,
+    pub options: GradingOptions,
     first_failure: AtomicUsize,
     pub timing: Timing,
 }
 
 impl<'a> Task<'a> {
-    pub fn new(engine: &'a Engine, subject: &'a Subject, part: Part, plan: Plan, manner: Manner) -> Self {
+    pub fn new(
+        engine: &'a Engine,
+        subject: &'a Subject,
+        part: Part,
+        plan: Plan,
+        options: GradingOptions,
+    ) -> Self {
         let (program_key, host) = (engine.key_of(&plan), engine.host());
         let journal = engine.cache.journal(program_key);
         let (build, runs) = (
@@ -89,7 +95,7 @@ impl<'a> Task<'a> {
             runs,
             checked_program: None,
             finding: None,
-            manner,
+            options,
             first_failure,
             timing,
         };
@@ -125,7 +131,7 @@ impl<'a> Task<'a> {
         let rule = self.subject.prepared.problem.tests[test].credit;
         // The row is JE by now, and waiting for a hanging checker on every test would take hours.
         let is_hopeless = judgement.remarks.as_ref().is_some_and(|remarks| remarks.jury_is_stuck);
-        if is_hopeless || self.manner.fails_fast && judgement.clone().weighed(rule).1.verdict.is_failure() {
+        if is_hopeless || self.options.fails_fast && judgement.clone().weighed(rule).1.verdict.is_failure() {
             self.first_failure.fetch_min(test, Ordering::Relaxed);
         }
         let _ = self.runs[test].set(judgement);
@@ -134,7 +140,7 @@ impl<'a> Task<'a> {
     fn is_skipped(&self, test: usize) -> bool {
         test > self.first_failure.load(Ordering::Relaxed)
             || self.subject.prepared.problem.tests[test].suite() != self.part
-            || self.manner.only_first_runs && self.is_second_run(test)
+            || self.options.only_first_runs && self.is_second_run(test)
     }
 
     pub fn is_due(&self, test: usize) -> bool {

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use anyhow::{Result, ensure};
 
 use super::Engine;
-use crate::builtin::{self, Kit};
+use crate::builtin::{self, SetterTools};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -21,17 +21,21 @@ pub struct Tool {
 
 enum Body {
     /// The grader's own code needs no sandbox.
-    Kit(&'static Kit),
+    SetterTools(&'static SetterTools),
     Built(Box<Executable>),
 }
 
 impl Engine {
     pub(super) fn tool(&self, problem: &Problem, program: &Program) -> Result<Tool, Fault> {
         let name = program.name.clone();
-        if let Code::Kit(kit) = program.code
-            && let Some(kit) = builtin::kit(kit)
+        if let Code::SetterTools(setter_tools) = program.code
+            && let Some(setter_tools) = builtin::setter_tools(setter_tools)
         {
-            return Ok(Tool { name, key: Digest::of(&kit.name), body: Body::Kit(kit) });
+            return Ok(Tool {
+                name,
+                key: Digest::of(&setter_tools.name),
+                body: Body::SetterTools(setter_tools),
+            });
         }
         let built = self.build_own(problem, program, false)?;
         Ok(Tool { name, key: built.key, body: Body::Built(Box::new(built)) })
@@ -43,9 +47,9 @@ impl Engine {
 }
 
 impl Tool {
-    pub fn kit(&self) -> Option<&'static Kit> {
+    pub fn setter_tools(&self) -> Option<&'static SetterTools> {
         match self.body {
-            Body::Kit(kit) => Some(kit),
+            Body::SetterTools(setter_tools) => Some(setter_tools),
             Body::Built(_) => None,
         }
     }
@@ -63,8 +67,9 @@ impl Tool {
         Ok(engine.workers.together(|worker| {
             let mut output = open()?;
             match &self.body {
-                Body::Kit(kit) => output
-                    .write_all(&(kit.generate)(args).map_err(|cause| failed(format!("failed: {cause}")))?)?,
+                Body::SetterTools(setter_tools) => output.write_all(
+                    &(setter_tools.generate)(args).map_err(|cause| failed(format!("failed: {cause}")))?,
+                )?,
                 Body::Built(program) => {
                     let run = run_tool(worker, program, args, &Data::default(), &[], &mut output)?;
                     ensure!(run.status == Some(0), failed(run.words));
@@ -83,10 +88,10 @@ impl Tool {
     ) -> Result<Option<String>> {
         let Invocation { input, files, .. } = invocation;
         let objection = match &self.body {
-            Body::Kit(kit) => {
+            Body::SetterTools(setter_tools) => {
                 let mut bytes = Vec::new();
                 input.reader()?.read_to_end(&mut bytes)?;
-                (kit.validate)(&bytes).err().map(|error| format!("says: {error}"))
+                (setter_tools.validate)(&bytes).err().map(|error| format!("says: {error}"))
             }
             Body::Built(program) => {
                 let validate =

@@ -1,4 +1,4 @@
-//! The programs that a manifest names as `builtin:NAME`: a [`Solver`] answers an input, and a [`Kit`] makes, checks
+//! The programs that a manifest names as `builtin:NAME`: a [`Solver`] answers an input, and a [`SetterTools`] makes, checks
 //! and shrinks the inputs of one problem. All are pure functions over bytes.
 
 mod arguments;
@@ -17,19 +17,19 @@ use self::shrink::Candidates;
 /// A reference solution. It forgives CRLF, a BOM, blank lines and extra spaces.
 pub struct Solver {
     pub name: &'static str,
-    /// The name of its problem's [`Kit`].
-    pub kit: &'static str,
+    /// The name of its problem's [`SetterTools`].
+    pub setter_tools: &'static str,
     pub solve: fn(&[u8]) -> Result<Vec<u8>, InputError>,
 }
 
 pub const SOLVERS: &[Solver] = &[
-    Solver { name: "fire/shared-queue", kit: "fire", solve: fire::shared_queue::solve },
-    Solver { name: "fire/two-pass", kit: "fire", solve: fire::two_pass::solve },
-    Solver { name: "knights", kit: "knights", solve: knights::solver::solve },
+    Solver { name: "fire/shared-queue", setter_tools: "fire", solve: fire::shared_queue::solve },
+    Solver { name: "fire/two-pass", setter_tools: "fire", solve: fire::two_pass::solve },
+    Solver { name: "knights", setter_tools: "knights", solve: knights::solver::solve },
 ];
 
 /// The setter's tools for one problem.
-pub struct Kit {
+pub struct SetterTools {
     pub name: &'static str,
     /// Makes an input from a shape's name and its numbers. The same arguments give the same bytes on every machine.
     pub generate: fn(&[String]) -> Result<Vec<u8>, String>,
@@ -43,8 +43,8 @@ pub struct Kit {
     pub lines_per_case: u64,
 }
 
-pub const KITS: &[Kit] = &[
-    Kit {
+pub const SETTER_TOOLS: &[SetterTools] = &[
+    SetterTools {
         name: "fire",
         generate: fire::generator::generate,
         validate: fire::validator::validate,
@@ -52,7 +52,7 @@ pub const KITS: &[Kit] = &[
         cases: fire::maze::cases,
         lines_per_case: 1,
     },
-    Kit {
+    SetterTools {
         name: "knights",
         generate: knights::generator::generate,
         validate: knights::validator::validate,
@@ -66,6 +66,6 @@ pub fn solver(name: &str) -> Option<&'static Solver> {
     SOLVERS.iter().find(|solver| solver.name == name)
 }
 
-pub fn kit(name: &str) -> Option<&'static Kit> {
-    KITS.iter().find(|kit| kit.name == name)
+pub fn setter_tools(name: &str) -> Option<&'static SetterTools> {
+    SETTER_TOOLS.iter().find(|setter_tools| setter_tools.name == name)
 }

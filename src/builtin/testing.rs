@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use super::Kit;
+use super::SetterTools;
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -13,8 +13,8 @@ pub fn file(lines: &str) -> Vec<u8> {
     format!("{}\n", lines.replace('/', "\n")).into_bytes()
 }
 
-pub fn generate(kit: &Kit, arguments: &str) -> Result<Vec<u8>, String> {
-    (kit.generate)(&arguments.split_whitespace().map(String::from).collect::<Vec<_>>())
+pub fn generate(setter_tools: &SetterTools, arguments: &str) -> Result<Vec<u8>, String> {
+    (setter_tools.generate)(&arguments.split_whitespace().map(String::from).collect::<Vec<_>>())
 }
 
 /// FNV-1a, which unlike the standard hasher will never change.
@@ -42,16 +42,18 @@ pub struct Counterexample {
 }
 
 pub fn first_failure(
-    kit: &Kit,
+    setter_tools: &SetterTools,
     first_size: usize,
     seed: u64,
     fails: impl Fn(&[u8]) -> bool,
 ) -> Counterexample {
-    let inputs =
-        (first_size..first_size + 100).map(|size| generate(kit, &format!("random {size} {seed}")).unwrap());
+    let inputs = (first_size..first_size + 100)
+        .map(|size| generate(setter_tools, &format!("random {size} {seed}")).unwrap());
     let (searched, mut input) = (1..).zip(inputs).find(|(_, input)| fails(input)).expect("no input fails");
     let mut tries = 0;
-    while let Some(simpler) = (kit.smaller)(&input).inspect(|_| tries += 1).find(|simpler| fails(simpler)) {
+    while let Some(simpler) =
+        (setter_tools.smaller)(&input).inspect(|_| tries += 1).find(|simpler| fails(simpler))
+    {
         input = simpler;
     }
     Counterexample { input, searched, tries }

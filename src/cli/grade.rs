@@ -9,7 +9,7 @@ use super::length::Length;
 use super::{Exit, console};
 use crate::archive::is_zip;
 use crate::course::{Assignment, Course, Layout};
-use crate::export::outbox::{GRADES_FILE, PAGE_FILE};
+use crate::export::staging::{GRADES_FILE, PAGE_FILE};
 use crate::export::{json, terminal};
 use crate::gradebook::Gradebook;
 use crate::results::REPORT_FILE;

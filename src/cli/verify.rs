@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::flags::{LimitOverrides, Running};
 use super::{Exit, console};
-use crate::export::outbox::PAGE_FILE;
+use crate::export::staging::PAGE_FILE;
 use crate::export::{json, terminal};
 use crate::gradebook::Gradebook;
 use crate::workflow::verify;

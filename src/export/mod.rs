@@ -12,10 +12,10 @@ pub mod junit;
 pub mod limits;
 pub mod markdown;
 pub mod marks_sheet;
-pub mod outbox;
 pub mod page;
 mod show_command;
 pub mod similar;
+pub mod staging;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,6 @@
 
 mod command;
 mod crash;
-mod crew;
 mod ending;
 mod fair;
 mod findings;
@@ -15,6 +14,7 @@ mod jury;
 mod kinds;
 mod outputs;
 mod protocols;
+mod queue;
 mod run;
 mod spec;
 mod suite;

@@ -6,8 +6,8 @@ use std::thread::{self, ThreadId};
 use anyhow::Result;
 use parking_lot::{Mutex, RwLock};
 
-use super::crew::Crew;
 use super::inputs::Inputs;
+use super::queue::WorkQueue;
 use crate::machine;
 use crate::sandbox::{HelperDied, Level, Sandbox, View};
 use crate::scratch::Scratch;
@@ -20,7 +20,7 @@ pub struct Workers {
     /// Each with the thread that used it last, whose program it most likely still holds.
     idle: Mutex<Vec<(ThreadId, Worker)>>,
     gate: RwLock<()>,
-    crew: Arc<Crew>,
+    queue: Arc<WorkQueue>,
     /// How many times as slow a core is while all jobs run, once that has been measured.
     slowdown: OnceLock<f64>,
 }
@@ -68,18 +68,18 @@ impl Workers {
     pub fn new(jobs: usize, level: Level, view: View, scratch: Arc<Scratch>) -> Self {
         let shared = Arc::new(Shared { level, view, scratch, inputs: Inputs::default() });
         let (idle, gate, slowdown) = Default::default();
-        Self { shared, idle, gate, crew: Arc::new(Crew::new(jobs)), slowdown }
+        Self { shared, idle, gate, queue: Arc::new(WorkQueue::new(jobs)), slowdown }
     }
 
-    pub fn crew(&self) -> &Crew {
-        &self.crew
+    pub fn queue(&self) -> &WorkQueue {
+        &self.queue
     }
 
     /// Two jobs may share a physical core or its power, whatever the system says of its processors.
     pub(super) fn slowdown(&self) -> f64 {
         *self.slowdown.get_or_init(|| {
             let _shut = self.gate.write();
-            machine::slowdown_of(self.crew.jobs)
+            machine::slowdown_of(self.queue.jobs)
         })
     }
 
@@ -110,8 +110,8 @@ impl Workers {
     }
 
     fn start_worker(&self) -> Result<Worker> {
-        let (mut sandbox, crew) = (self.shared.start()?, self.crew.clone());
-        sandbox.sleep.listener = Some(Arc::new(move |is_asleep| crew.note_sleep(is_asleep)));
+        let (mut sandbox, queue) = (self.shared.start()?, self.queue.clone());
+        sandbox.sleep.listener = Some(Arc::new(move |is_asleep| queue.note_sleep(is_asleep)));
         Ok(Worker { sandbox, jury: None, shared: self.shared.clone() })
     }
 

@@ -44,6 +44,10 @@ pub struct Manifest {
     pub(super) generator: Option<String>,
     /// The generator's arguments when searching for a counterexample, with {size} and {seed}.
     pub(super) stress: Option<Words>,
+    /// The student's program, as names or globs. Nothing else is graded, and nothing is guessed.
+    pub(super) hand_in: Option<Texts>,
+    /// The file or folder that students were given.
+    pub(super) starter: Option<String>,
     /// Files or folders that are built with each submission, such as a main that calls its function.
     pub(super) supplied: Option<Texts>,
     /// The file that submissions read in place of standard input.

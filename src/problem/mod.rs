@@ -80,6 +80,10 @@ pub struct Problem {
     pub encoding: Option<Encoding>,
     /// Per language, the files that are built with each submission.
     pub supplied: BTreeMap<String, Vec<SourceFile>>,
+    /// Globs of the files that are a student's program. Without any, the grader works that out.
+    pub hand_in: Vec<String>,
+    /// What students were given.
+    pub starter: Vec<SourceFile>,
     pub admission: Admission,
     pub judging: Judging,
     /// Whether a BOM, CRLF and UTF-16 are taken out of the test files.
@@ -191,7 +195,7 @@ impl Problem {
             tests: _, with_cases: _, references: _, solutions: _, cleans_inputs: _,
             time_limit: _, time_rule: _, memory_limit: _, output_limit: _, max_score: _,
             // This is part of how a hand-in is read, like the choice among its files.
-            encoding: _,
+            encoding: _, hand_in: _, starter: _,
             // These change no mark.
             id: _, name: _, aliases: _, path: _, manifest: _, validators: _, stress: _, warnings: _,
         } = self;

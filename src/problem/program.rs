@@ -24,7 +24,7 @@ pub enum Code {
     /// The name of a built-in solver.
     Solver(&'static str),
     /// The name of a built-in problem's generator and validator.
-    Kit(&'static str),
+    SetterTools(&'static str),
     Sources(Sources),
     /// A folder whose script `build` makes or prepares `run`.
     Scripted(Sources),
@@ -68,7 +68,7 @@ impl Code {
     pub fn sources(&self) -> Option<&Sources> {
         match self {
             Self::Sources(sources) | Self::Scripted(sources) => Some(sources),
-            Self::Solver(_) | Self::Kit(_) => None,
+            Self::Solver(_) | Self::SetterTools(_) => None,
         }
     }
 }

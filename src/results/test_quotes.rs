@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::commands;
 use super::model::{Excerpt, Report, Run, Test};
 use crate::batch::Prepared;
-use crate::builtin::{self, Kit};
+use crate::builtin::{self, SetterTools};
 use crate::check::Content;
 use crate::data::Data;
 use crate::problem::{Code, Problem};
@@ -50,10 +50,12 @@ pub fn describe(prepared: &Prepared, report: &Report, shows_tests: bool) -> Resu
 fn failed_cases(problem: &Problem, input: &Data, failures: &[&Run]) -> Result<BTreeMap<String, Excerpt>> {
     let numbers: BTreeSet<_> = failures.iter().filter_map(|run| run.detail.as_ref()?.case).collect();
     let mut excerpts = BTreeMap::new();
-    let (Some(kit), false) = (kit_of(problem), numbers.is_empty()) else { return Ok(excerpts) };
+    let (Some(setter_tools), false) = (setter_tools_of(problem), numbers.is_empty()) else {
+        return Ok(excerpts);
+    };
     let bytes = input.open()?.slice(0, usize::MAX)?;
     // An input that breaks the format has no cases that can be told apart, so only its start is shown.
-    for (case, number) in (kit.cases)(&bytes).unwrap_or_default().into_iter().zip(1..) {
+    for (case, number) in (setter_tools.cases)(&bytes).unwrap_or_default().into_iter().zip(1..) {
         if numbers.contains(&number) {
             excerpts.insert(number.to_string(), Excerpt::of_case(case.text, case.line)?);
         }
@@ -62,12 +64,12 @@ fn failed_cases(problem: &Problem, input: &Data, failures: &[&Run]) -> Result<BT
 }
 
 /// The built-in problem that the manifest names as its validator or reference, if it counts cases as that does.
-fn kit_of(problem: &Problem) -> Option<&'static Kit> {
-    let kit =
+fn setter_tools_of(problem: &Problem) -> Option<&'static SetterTools> {
+    let setter_tools =
         problem.validators.iter().chain(&problem.references).find_map(|program| match program.code {
-            Code::Kit(name) => builtin::kit(name),
-            Code::Solver(name) => builtin::kit(builtin::solver(name)?.kit),
+            Code::SetterTools(name) => builtin::setter_tools(name),
+            Code::Solver(name) => builtin::setter_tools(builtin::solver(name)?.setter_tools),
             Code::Sources(_) | Code::Scripted(_) => None,
         })?;
-    (problem.judging.lines_per_case?.get() == kit.lines_per_case).then_some(kit)
+    (problem.judging.lines_per_case?.get() == setter_tools.lines_per_case).then_some(setter_tools)
 }

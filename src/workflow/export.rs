@@ -9,7 +9,7 @@ use super::interrupt;
 use crate::batch::Listener;
 use crate::course::{Assignment, Course};
 use crate::encoding::Encoding;
-use crate::export::outbox::{GRADES_FILE, Outbox};
+use crate::export::staging::{GRADES_FILE, Staging};
 use crate::export::{gradescope, junit, markdown, upload, xlsx};
 use crate::gradebook::Gradebook;
 use crate::gradebook::upload::Upload;
@@ -60,11 +60,12 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
     let report = read_report(&options.report)?;
     let (is_whole, shown) = (report.shard.is_none(), options.report.display());
     ensure!(is_whole, "{shown} is only a shard of a class; join the shards with `grader merge` first");
-    let (book, mut outbox, mut warnings) = (&Gradebook::of(&report), Outbox::open(&options.out)?, Vec::new());
+    let (book, mut staging, mut warnings) =
+        (&Gradebook::of(&report), Staging::open(&options.out)?, Vec::new());
     let marks = || Upload::of(book, options.problem.as_deref());
     let mut add_filled = |name, filled: upload::Filled| {
         warnings.extend(filled.warnings);
-        outbox.add_bytes(name, &filled.bytes)
+        staging.add_bytes(name, &filled.bytes)
     };
     match &options.target {
         Target::Moodle { sheet } => {
@@ -89,18 +90,18 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
             add_filled("canvas.csv", filled?)
         }
         Target::Json => {
-            warnings.extend(keep_other_marks(&report, &options.out, &mut outbox)?);
-            outbox.add_report(book)
+            warnings.extend(keep_other_marks(&report, &options.out, &mut staging)?);
+            staging.add_report(book)
         }
-        Target::Csv => outbox.add_tables(book),
-        Target::Html => outbox.add_page(book, &options.report),
-        Target::Feedback => outbox.add_feedback(book),
-        Target::Xlsx => outbox.add("report.xlsx", |out| xlsx::write(book, out)),
-        Target::Markdown => outbox.add("report.md", |out| markdown::write(book, out)),
-        Target::Junit => outbox.add("junit.xml", |out| junit::write(book, out)),
+        Target::Csv => staging.add_tables(book),
+        Target::Html => staging.add_page(book, &options.report),
+        Target::Feedback => staging.add_feedback(book),
+        Target::Xlsx => staging.add("report.xlsx", |out| xlsx::write(book, out)),
+        Target::Markdown => staging.add("report.md", |out| markdown::write(book, out)),
+        Target::Junit => staging.add("junit.xml", |out| junit::write(book, out)),
         Target::Gradescope { student } => {
             let student = student.as_deref().map_or_else(|| only_student(&report), Ok)?;
-            outbox.add("results.json", |out| gradescope::write(book, student, out))
+            staging.add("results.json", |out| gradescope::write(book, student, out))
         }
     }?;
     warnings.extend(report.sandbox_warning().map(String::from));
@@ -111,7 +112,7 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
             "this export has {rows} graded under other tests or limits; grade everything again first"
         ));
     }
-    Ok((outbox.deliver()?, warnings))
+    Ok((staging.deliver()?, warnings))
 }
 
 fn other_assignments(options: &Options, report: &Report) -> Result<Vec<String>> {
@@ -142,14 +143,14 @@ fn site_sheet<'a>(
 }
 
 /// Sets aside a class's report that the export would replace, if it may have teacher's marks that `report` lacks.
-fn keep_other_marks(report: &Report, out: &Path, outbox: &mut Outbox) -> Result<Option<String>> {
-    outbox.lock()?;
+fn keep_other_marks(report: &Report, out: &Path, staging: &mut Staging) -> Result<Option<String>> {
+    staging.lock()?;
     let loses_nothing = |other: Report| other.overrides.iter().all(|own| report.overrides.contains(own));
     let holds_class = out.join(GRADES_FILE).exists() && out.join(REPORT_FILE).exists();
     if !holds_class || results::read(out).is_ok_and(loses_nothing) {
         return Ok(None);
     }
-    let (aside, out) = (outbox.set_report_aside()?, out.display());
+    let (aside, out) = (staging.set_report_aside()?, out.display());
     Ok(Some(format!(
         "the report in {out} may hold other marks that you set by hand, so it is kept as {aside}"
     )))

@@ -12,8 +12,8 @@ use itertools::{Either, Itertools};
 use super::options::Grade;
 use super::previous::Previous;
 use super::worklist::Worklist;
-use crate::batch::{Engine, Event, Listener, Manner, Prepared, SearchEnd, SearchOptions, Subject};
-use crate::export::outbox::Outbox;
+use crate::batch::{Engine, Event, GradingOptions, Listener, Prepared, SearchEnd, SearchOptions, Subject};
+use crate::export::staging::Staging;
 use crate::fault::Fault;
 use crate::problem::{Code, Program};
 use crate::results::{Grading, Report, Row, RowBuilder};
@@ -42,15 +42,15 @@ impl From<Report> for Finished {
 
 pub fn run(options: &Grade, listener: &Listener) -> Result<Finished> {
     let (work, previous) = Worklist::read(options, &[], listener)?;
-    let outbox = Outbox::open(&options.out)?;
+    let staging = Staging::open(&options.out)?;
     let report = grade_rows(&work)?;
-    publish(report, work, previous, outbox)
+    publish(report, work, previous, staging)
 }
 
-pub fn publish(report: Report, work: Worklist, previous: Previous, mut outbox: Outbox) -> Result<Finished> {
+pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: Staging) -> Result<Finished> {
     work.session.tell(Event::Busy("writing the reports"));
     let mut finished = Finished::from(report);
-    let previous = previous.locked(&mut outbox)?;
+    let previous = previous.locked(&mut staging)?;
     work.ensure_same_ids(&previous)?;
     finished.report.assignment = work.class.terms;
     if let (Some((path, bytes)), Some(terms)) = (work.new_marks_sheet, &mut finished.report.assignment) {
@@ -65,7 +65,7 @@ pub fn publish(report: Report, work: Worklist, previous: Previous, mut outbox: O
                 .push(format!("cannot write an empty marks sheet to {}: {error}", path.display())),
         }
     }
-    previous.replace_by(&mut finished.report, work.overrides, outbox)?;
+    previous.replace_by(&mut finished.report, work.overrides, staging)?;
     Ok(finished)
 }
 
@@ -86,13 +86,13 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let subjects =
         programs.iter().map(|(submission, code)| Subject::new(&all_prepared[&submission.problem], code));
     let subjects: Vec<_> = subjects.collect();
-    let manner = Manner {
+    let grading_options = GradingOptions {
         fails_fast: options.rows.fail_fast,
         diagnoses: options.rows.diagnose,
         only_first_runs: false,
     };
     let mut doubted = StudentWarnings::default();
-    engine.grade("grading", &subjects, manner, |index, graded| {
+    engine.grade("grading", &subjects, grading_options, |index, graded| {
         let (submission, code) = &programs[index];
         for doubt in &graded.doubts {
             let warning = format!("{}: {doubt}; read the code", session.problems[submission.problem].id);

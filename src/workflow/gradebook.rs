@@ -9,7 +9,7 @@ use super::interrupt;
 use crate::batch::Listener;
 use crate::course::{Assignment, COURSE_FILE, Course, Terms};
 use crate::encoding::Encoding;
-use crate::export::outbox::Outbox;
+use crate::export::staging::Staging;
 use crate::export::{csv, xlsx};
 use crate::gradebook::term::{Column, Term};
 use crate::results::REPORT_FILE;
@@ -38,10 +38,10 @@ pub fn run(out: &Path, encoding: Option<Encoding>, listener: &Listener) -> Resul
         let names = list(waiting.iter().map(|assignment| assignment.name()), usize::MAX);
         term.warnings.push(format!("not graded yet, and so left out of the total: {names}"));
     }
-    let mut outbox = Outbox::open(out)?;
-    outbox.add("gradebook.csv", |out| csv::term(&term, out))?;
-    outbox.add("gradebook.xlsx", |out| xlsx::term(&term, out))?;
-    Ok((term, outbox.deliver()?))
+    let mut staging = Staging::open(out)?;
+    staging.add("gradebook.csv", |out| csv::term(&term, out))?;
+    staging.add("gradebook.xlsx", |out| xlsx::term(&term, out))?;
+    Ok((term, staging.deliver()?))
 }
 
 /// A warning, if a report's marks are not those that the course's files would give now.

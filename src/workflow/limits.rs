@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 
 use super::options::{Problems, Running};
 use super::session::{ClassLocation, Session};
-use crate::batch::{Engine, Listener, Manner, Prepared, Subject};
-use crate::export::{self, outbox::Outbox};
+use crate::batch::{Engine, GradingOptions, Listener, Prepared, Subject};
+use crate::export::{self, staging::Staging};
 use crate::judge::Limits;
 use crate::problem::{self, Code, Problem};
 use crate::results::FORMAT;
@@ -56,7 +56,7 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
             package.path.display()
         );
     }
-    let mut outbox = Outbox::open(&options.out)?;
+    let mut staging = Staging::open(&options.out)?;
     let class_of = |problem: &Problem| {
         Vec::from_iter(handed_in.iter().filter(|(id, _)| *id == problem.id).map(|(_, code)| code))
     };
@@ -69,9 +69,9 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
     let problems = advice.collect::<Result<_>>()?;
     let survey =
         Survey { format: FORMAT, sandbox: engine.level(), problems, warnings: session.finish(&engine) };
-    outbox.add("limits.json", |out| serde_json::to_writer_pretty(out, &survey))?;
-    outbox.add("limits.html", |out| export::limits::html(&survey, out))?;
-    outbox.deliver()?;
+    staging.add("limits.json", |out| serde_json::to_writer_pretty(out, &survey))?;
+    staging.add("limits.html", |out| export::limits::html(&survey, out))?;
+    staging.deliver()?;
 
     let (mut changes, mut holds) = (Vec::new(), true);
     for (problem, advice) in session.problems.iter().zip(&survey.problems) {
@@ -108,8 +108,8 @@ fn needed_by(
     let subjects: Vec<_> =
         class.iter().map(|code| Subject { prepared, code, limits: limits(code) }).collect();
     let mut needed = Vec::new();
-    let manner = Manner { fails_fast: true, diagnoses: false, only_first_runs: true };
-    engine.grade(&format!("{}: the class", problem.id), &subjects, manner, |index, graded| {
+    let grading_options = GradingOptions { fails_fast: true, diagnoses: false, only_first_runs: true };
+    engine.grade(&format!("{}: the class", problem.id), &subjects, grading_options, |index, graded| {
         let mut runs = graded.runs().iter().zip(&problem.tests).filter(|(_, test)| test.repeats.is_none());
         let passes = runs.all(|(run, test)| run.clone().weighed(test.credit).0.verdict == Verdict::Ac);
         let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::export::feedback;
-use crate::export::outbox::{GRADES_FILE, Outbox};
+use crate::export::staging::{GRADES_FILE, Staging};
 use crate::files::{self, Stamp};
 use crate::gradebook::Gradebook;
 use crate::results::{self, Damaged, Override, REPORT_FILE, Report, Terms};
@@ -74,8 +74,8 @@ impl Previous {
     }
 
     /// Locks the folder. Grading can take hours, so what another run wrote meanwhile is read first.
-    pub fn locked(self, outbox: &mut Outbox) -> Result<Self> {
-        outbox.lock()?;
+    pub fn locked(self, staging: &mut Staging) -> Result<Self> {
+        staging.lock()?;
         if stamp_of(&self.folder.join(REPORT_FILE)) == self.stamp {
             return Ok(self);
         }
@@ -87,11 +87,11 @@ impl Previous {
         self,
         report: &mut Report,
         overrides: Option<Vec<Override>>,
-        mut outbox: Outbox,
+        mut staging: Staging,
     ) -> Result<()> {
         self.ensure_terms_stay(report.assignment.is_some())?;
         if let Some(damage) = self.damage {
-            let aside = outbox.set_report_aside()?;
+            let aside = staging.set_report_aside()?;
             report.warnings.push(format!(
                 "{damage}. It is kept as {aside}, and the marks that you set by hand are not copied from it"
             ));
@@ -102,8 +102,8 @@ impl Previous {
         report.changes = Gradebook::of(report).changes_since(&scores);
         let warnings = Gradebook::of(report).warnings();
         report.warnings.extend(warnings);
-        outbox.add_class(&Gradebook::of(report), old_feedback)?;
-        outbox.deliver().map(drop)
+        staging.add_class(&Gradebook::of(report), old_feedback)?;
+        staging.deliver().map(drop)
     }
 }
 

@@ -13,7 +13,7 @@ use super::previous::Previous;
 use super::worklist::{Worklist, problem_kind};
 use crate::batch::{Event, Listener};
 use crate::digest::Digest;
-use crate::export::outbox::{GRADES_FILE, Outbox};
+use crate::export::staging::{GRADES_FILE, Staging};
 use crate::gradebook::Gradebook;
 use crate::machine;
 use crate::results::{self, Shard};
@@ -53,7 +53,7 @@ pub(super) fn grade_shard(mut work: Worklist, number: ShardNumber) -> Result<Fin
         is_free,
         "{shown} holds a {GRADES_FILE}, which could be mistaken for this run's; choose another --out"
     );
-    let (mut inputs, mut outbox) = (work.inputs(), Outbox::open(out)?);
+    let (mut inputs, mut staging) = (work.inputs(), Staging::open(out)?);
     // Rows are dealt out in turn. Problem and language are the best guess at what a row will cost.
     let mut rows = std::mem::take(&mut work.class.submissions);
     rows.sort_by_cached_key(|row| {
@@ -77,10 +77,10 @@ pub(super) fn grade_shard(mut work: Worklist, number: ShardNumber) -> Result<Fin
     report.machines[0].calibration_ms = Some(millis(machine::calibrate(5)[0]));
     report.put_in_order();
 
-    outbox.lock()?;
+    staging.lock()?;
     Previous::ensure_none(out, "a shard")?;
-    outbox.add_report(&Gradebook::of(&report))?;
-    outbox.deliver()?;
+    staging.add_report(&Gradebook::of(&report))?;
+    staging.deliver()?;
     Ok(report.into())
 }
 
@@ -90,14 +90,14 @@ pub fn merge(shards: &[PathBuf], out: &Path, listener: &Listener) -> Result<Fini
     let (mut report, shard) = results::merge(shards)?;
     let has_overrides = shard.inputs.contains_key(Shard::OVERRIDES);
     let previous = Previous::read(out, shard.is_selection, has_overrides)?;
-    let mut outbox = Outbox::open(out)?;
-    let previous = previous.locked(&mut outbox)?;
+    let mut staging = Staging::open(out)?;
+    let previous = previous.locked(&mut staging)?;
     // Shards know nothing of the rows that are kept, so their overrides do not withdraw those rows' own.
     let graded: HashSet<_> = report.results.iter().map(results::Row::key).collect();
     let kept =
         previous.report.overrides.iter().filter(|own| previous.is_kept && !graded.contains(&own.key()));
     let overrides = has_overrides.then(|| kept.cloned().chain(report.overrides.drain(..)).collect());
     let mut finished = Finished::from(report);
-    previous.replace_by(&mut finished.report, overrides, outbox)?;
+    previous.replace_by(&mut finished.report, overrides, staging)?;
     Ok(finished)
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use super::options::{Problems, Running};
 use super::session::Session;
 use crate::batch::{Listener, SearchEnd, SearchOptions};
-use crate::export::outbox::Outbox;
+use crate::export::staging::Staging;
 use crate::fault::Fault;
 use crate::problem::Program;
 use crate::sandbox::Level;
@@ -49,7 +49,7 @@ pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
     let subject = Program::at(&source, source.display().to_string(), &problem.languages)
         .map_err(|cause| anyhow!(cause))?;
     let programs = problem.jury_programs().chain(problem.stress_programs()).chain([&subject]);
-    let mut outbox = Outbox::open(&out)?;
+    let mut staging = Staging::open(&out)?;
     let engine = session.start(problem.languages_of(programs.map(|program| &program.code)))?;
     let prepared = engine.prepare_jury(problem)?;
     let end = match engine.searcher(&prepared).and_then(|searcher| searcher.search(&subject, search)) {
@@ -61,11 +61,11 @@ pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
     match &end {
         Ok(SearchEnd::Found(example)) => {
             let texts = [&example.input, &example.expected, &example.output];
-            FILES.iter().zip(texts).try_for_each(|(name, text)| outbox.add_bytes(name, text.as_bytes()))?;
+            FILES.iter().zip(texts).try_for_each(|(name, text)| staging.add_bytes(name, text.as_bytes()))?;
         }
-        Ok(SearchEnd::NoneFound(_)) => FILES.iter().for_each(|name| outbox.withdraw(name)),
+        Ok(SearchEnd::NoneFound(_)) => FILES.iter().for_each(|name| staging.withdraw(name)),
         _ => {}
     }
-    let written = outbox.deliver()?;
+    let written = staging.deliver()?;
     Ok(Finished { problem: problem.id.clone(), sandbox: engine.level(), end, written, warnings })
 }

@@ -10,7 +10,7 @@ use super::previous::Previous;
 use super::selection::Selection;
 use super::session::Session;
 use crate::batch::{Engine, Graded, Listener, Subject};
-use crate::export::outbox::Outbox;
+use crate::export::staging::Staging;
 use crate::gradebook::Gradebook;
 use crate::judge::Limits;
 use crate::problem::{Problem, Refused, Solution};
@@ -33,7 +33,7 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
     }
     session.hide([&out.into()]);
     Previous::ensure_none(out, "verify")?;
-    let mut outbox = Outbox::open(out)?;
+    let mut staging = Staging::open(out)?;
     let engine = session.start(session.problems.iter().flat_map(Problem::all_languages))?;
     let mut report = Report::new(&engine);
     for Refused { id, mistakes, .. } in refused {
@@ -44,12 +44,12 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
     }
     report.warnings.extend(session.finish(&engine));
 
-    outbox.lock()?;
+    staging.lock()?;
     Previous::ensure_none(out, "verify")?;
     let book = &Gradebook::of(&report);
-    outbox.add_page(book, out)?;
-    outbox.add_report(book)?;
-    outbox.deliver()?;
+    staging.add_page(book, out)?;
+    staging.add_report(book)?;
+    staging.deliver()?;
     Ok(report)
 }
 

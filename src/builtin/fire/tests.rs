@@ -5,10 +5,10 @@ use super::shrinker::spread;
 use super::simulation::{MISTAKES, play, stale_array};
 use super::validator::{read_valid, validate};
 use crate::builtin::testing::{damaged, digest, file, first_failure, generate, seeded};
-use crate::builtin::{InputError, Kit, kit, solver};
+use crate::builtin::{InputError, SetterTools, setter_tools, solver};
 
-fn fire() -> &'static Kit {
-    kit("fire").unwrap()
+fn fire() -> &'static SetterTools {
+    setter_tools("fire").unwrap()
 }
 
 /// What both solvers say; they must agree.

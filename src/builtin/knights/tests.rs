@@ -5,10 +5,10 @@ use super::simulation::{MISTAKES, add_up, play};
 use super::solver::fewest_jumps;
 use super::validator::{read_valid, validate};
 use crate::builtin::testing::{damaged, digest, file, first_failure, generate, seeded};
-use crate::builtin::{InputError, Kit, kit, solver};
+use crate::builtin::{InputError, SetterTools, setter_tools, solver};
 
-fn knights() -> &'static Kit {
-    kit("knights").unwrap()
+fn knights() -> &'static SetterTools {
+    setter_tools("knights").unwrap()
 }
 
 fn solve(input: &[u8]) -> Result<String, InputError> {

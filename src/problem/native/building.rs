@@ -11,7 +11,9 @@ use crate::source::Forbidden;
 
 impl Reader<'_> {
     pub(super) fn read_building(&mut self, manifest: &mut Manifest) {
-        let supplied = self.supplied_files(list(manifest.supplied.take()));
+        let supplied = self.files_at("supplied", list(manifest.supplied.take()));
+        self.problem.hand_in = list(manifest.hand_in.take());
+        self.problem.starter = self.files_at("starter", Vec::from_iter(manifest.starter.take()));
         match manifest.build.take() {
             Some(build) => self.read_build(build, supplied),
             None => self.problem.supplied = by_language(&supplied, &self.problem.languages),
@@ -25,14 +27,14 @@ impl Reader<'_> {
         }
     }
 
-    fn supplied_files(&mut self, written: Vec<String>) -> Vec<SourceFile> {
+    fn files_at(&mut self, key: &str, written: Vec<String>) -> Vec<SourceFile> {
         let mut files = Vec::new();
         let help = "give its path from the problem's folder";
         for name in written {
             match self.folder.join(&name) {
                 path if path.is_dir() => files.extend(files_below(&path)),
                 path if path.is_file() => files.push(SourceFile::at(path)),
-                _ => self.mistake(&["supplied"], format!("there is no file `{name}`"), help),
+                _ => self.mistake(&[key], format!("there is no file `{name}`"), help),
             }
         }
         files

@@ -21,7 +21,7 @@ use super::expectation::FOLDERS;
 use super::folders::children;
 use super::manifest::{FORMAT, Manifest};
 use super::{Call, Code, Exit, Expectation, MANIFEST, Problem, Program, Solution};
-use crate::builtin::{KITS, SOLVERS};
+use crate::builtin::{SETTER_TOOLS, SOLVERS};
 use crate::check::Matcher;
 use crate::language::Author;
 use crate::settings::{Diagnostic, Diagnostics, SettingsFile, Texts};
@@ -164,13 +164,18 @@ impl Reader<'_> {
     /// Returns the generator.
     fn read_programs(&mut self, manifest: &mut Manifest) -> Option<Program> {
         let solvers = || SOLVERS.iter().map(|solver| (solver.name, Code::Solver(solver.name))).collect();
-        let kits = || KITS.iter().map(|kit| (kit.name, Code::Kit(kit.name))).collect();
+        let tools = || {
+            SETTER_TOOLS
+                .iter()
+                .map(|setter_tools| (setter_tools.name, Code::SetterTools(setter_tools.name)))
+                .collect()
+        };
         for written in list(manifest.reference.take()) {
             let program = self.program(&["reference"], &written, solvers());
             self.problem.references.extend(program);
         }
         for written in list(manifest.validator.take()) {
-            let program = self.program(&["validator"], &written, kits());
+            let program = self.program(&["validator"], &written, tools());
             self.problem.validators.extend(program);
         }
         let users = [("generate", !manifest.generate.is_empty()), ("stress", manifest.stress.is_some())];
@@ -181,7 +186,7 @@ impl Reader<'_> {
             }
             return None;
         };
-        let generator = self.program(&["generator"], written, kits())?;
+        let generator = self.program(&["generator"], written, tools())?;
         self.problem.stress =
             manifest.stress.take().map(|args| Call { program: generator.clone(), args: args.0 });
         Some(generator)

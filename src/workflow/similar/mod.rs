@@ -14,7 +14,7 @@ use super::options::Running;
 use super::session::{ClassLocation, Session};
 use crate::batch::{Event, Listener};
 use crate::course::{Assignment, DatesSheet, Layout};
-use crate::export::outbox::Outbox;
+use crate::export::staging::Staging;
 use crate::export::{html, similar};
 use crate::problem::{self, Problem};
 use crate::similarity::{self, Class, Starter, Survey};
@@ -67,14 +67,14 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
         session.warnings.push("no problem has two programs to compare".into());
     }
 
-    let mut outbox = Outbox::open(&options.out)?;
+    let mut staging = Staging::open(&options.out)?;
     session.tell(Event::Busy("comparing the submissions"));
     let mut survey = similarity::survey(classes, options.most);
     survey.warnings = session.warnings.clone();
     survey.warnings.extend(reader.into_warnings());
-    outbox.add(similar::PAGE_FILE, |out| html::similar::write(&survey, out))?;
-    outbox.add("pairs.csv", |out| similar::csv(&survey, out))?;
-    outbox.deliver().map(|_| survey)
+    staging.add(similar::PAGE_FILE, |out| html::similar::write(&survey, out))?;
+    staging.add("pairs.csv", |out| similar::csv(&survey, out))?;
+    staging.deliver().map(|_| survey)
 }
 
 fn load(session: &Session, paths: &[PathBuf]) -> Result<Vec<Problem>> {

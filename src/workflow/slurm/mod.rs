@@ -15,7 +15,7 @@ use super::shard::{ShardNumber, grade_shard};
 use super::worklist::Worklist;
 use crate::batch::{Event, Listener};
 use crate::digest::Digest;
-use crate::export::outbox::Outbox;
+use crate::export::staging::Staging;
 use crate::problem::Problem;
 use crate::results;
 use crate::units::Size;
@@ -33,7 +33,7 @@ struct Job {
 /// `sbatch` has lines of sbatch's own options.
 pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener) -> Result<Finished> {
     let (work, previous) = Worklist::read(options, &[], listener)?;
-    let outbox = Outbox::open(&options.out)?;
+    let staging = Staging::open(&options.out)?;
     let split = |line: &String| {
         shlex::split(line).with_context(|| format!("--sbatch {line} has a quote that is never closed"))
     };
@@ -67,7 +67,7 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
         .inspect_err(|_| array.discard())
         .context("the shards cannot be merged, so they are dropped and no marks are written")?;
     work.session.warnings.iter().for_each(|warning| report.warn_once(warning.clone()));
-    publish(report, work, previous, outbox).inspect(|_| array.discard())
+    publish(report, work, previous, staging).inspect(|_| array.discard())
 }
 
 /// Asks for what the largest run or build may use, since many clusters give a job far less by default.

@@ -1,4 +1,4 @@
-//! [`Crew`]: the threads that build and run programs. As many are awake as there are jobs.
+//! [`WorkQueue`]: the threads that build and run programs. As many are awake as there are jobs.
 //!
 //! A thread whose program sleeps uses no core, so another is started meanwhile. A thread that finds itself
 //! one too many, or finds nothing to do, ends.
@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
 
-pub struct Crew {
+pub struct WorkQueue {
     pub jobs: usize,
     count: Mutex<Count>,
     changed: Condvar,
@@ -26,7 +26,7 @@ struct Work<T> {
 }
 
 /// Stands for one thread, and keeps the count right even if that panics.
-struct Member<'a>(&'a Crew);
+struct Member<'a>(&'a WorkQueue);
 
 impl Count {
     fn awake(&self) -> usize {
@@ -34,7 +34,7 @@ impl Count {
     }
 }
 
-impl Crew {
+impl WorkQueue {
     pub fn new(jobs: usize) -> Self {
         Self { jobs, count: Mutex::default(), changed: Condvar::new() }
     }
@@ -109,8 +109,8 @@ mod tests {
 
     #[test]
     fn what_comes_of_a_piece_is_done_next_and_an_error_ends_the_work() {
-        let (crew, done) = (Crew::new(1), Mutex::new(Vec::new()));
-        let result = crew.work([1, 2, 3], 0, |piece| {
+        let (queue, done) = (WorkQueue::new(1), Mutex::new(Vec::new()));
+        let result = queue.work([1, 2, 3], 0, |piece| {
             done.lock().push(piece);
             anyhow::ensure!(piece != 21, "broken");
             Ok(if piece < 10 { vec![piece * 10 + 1, piece * 10 + 2] } else { Vec::new() })
@@ -122,17 +122,17 @@ mod tests {
     #[test]
     fn sleepers_hold_no_job_up_to_their_bound() {
         // Each batch of five can end only if all five are under way at once.
-        let (crew, all_asleep) = (Crew::new(2), Barrier::new(5));
+        let (queue, all_asleep) = (WorkQueue::new(2), Barrier::new(5));
         let (under_way, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let sleep = |_| {
             most.fetch_max(under_way.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
-            crew.note_sleep(true);
+            queue.note_sleep(true);
             all_asleep.wait();
-            crew.note_sleep(false);
+            queue.note_sleep(false);
             under_way.fetch_sub(1, Ordering::SeqCst);
             Ok(Vec::new())
         };
-        crew.work(0..20, 3, sleep).unwrap();
+        queue.work(0..20, 3, sleep).unwrap();
         assert_eq!(most.into_inner(), 5);
     }
 }

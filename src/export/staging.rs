@@ -1,4 +1,4 @@
-//! [`Outbox`]: files for the output folder, all written before any replaces an earlier one.
+//! [`Staging`]: files for the output folder, all written before any replaces an earlier one.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -16,21 +16,21 @@ pub const PAGE_FILE: &str = "report.html";
 pub const GRADES_FILE: &str = "grades.csv";
 const FEEDBACK_FOLDER: &str = "feedback";
 
-pub struct Outbox {
+pub struct Staging {
     folder: PathBuf,
-    staging: Scratch,
+    scratch: Scratch,
     lock: Option<File>,
     /// Each staged file, and its name in the folder.
     staged: Vec<(PathBuf, String)>,
     outdated: Vec<String>,
 }
 
-impl Outbox {
+impl Staging {
     /// Opened before the long work, so that a folder that cannot be written is found out first.
     pub fn open(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        let (staging, staged, outdated) = (Scratch::inside(folder)?, Vec::new(), Vec::new());
-        Ok(Self { folder: folder.into(), staging, lock: None, staged, outdated })
+        let (scratch, staged, outdated) = (Scratch::inside(folder)?, Vec::new(), Vec::new());
+        Ok(Self { folder: folder.into(), scratch, lock: None, staged, outdated })
     }
 
     /// Waits until no other grader writes to the folder, and keeps them out until delivery. Call it before
@@ -58,7 +58,7 @@ impl Outbox {
         name: &str,
         write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
     ) -> Result<()> {
-        let path = self.staging.fresh_path();
+        let path = self.scratch.fresh_path();
         let stage = || {
             let mut file = BufWriter::with_capacity(64 * 1024, File::create(&path)?);
             write(&mut file).map_err(Into::into)?;
