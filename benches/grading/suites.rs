@@ -1,7 +1,7 @@
 //! A class on a suite of 50 cases, against running the framework by hand on each student.
 
 use crate::measure::{against, cold, medians, shell};
-use crate::support::{Course, JUNIT_5, course_venv, has_file};
+use crate::support::{Course, JUNIT_5, course_venv, needs};
 
 const CASES: usize = 50;
 
@@ -17,29 +17,31 @@ for s in submissions/*; do
 done";
 
 pub fn against_the_framework() {
-    if let Some(python) = course_venv().map(|venv| venv.join("bin/python")) {
-        let case = |n| format!("def test_{n}():\n    assert add({n}, 1) == {}\n", n + 1);
-        let tests = format!("from calc import add\n{}", String::from_iter((0..CASES).map(case)));
-        let source = |wrong: usize| format!("def add(a, b):\n    return 0 if a == {wrong} else a + b\n");
-        let course = class(40, "framework = 'pytest'", ("test_calc.py", &tests), ("calc.py", &source));
-        course.write("grader.toml", format!("[language.python]\ntool = {python:?}\n"));
-        compare("pytest", &course, &PYTEST_BY_HAND.replace("PYTHON", &python.to_string_lossy()));
-    }
-    if has_file("/usr/share/java/junit-platform-console.jar") {
-        let case =
-            |n| format!("  @Test void t{n}() {{ Assertions.assertEquals({}, Calc.add({n}, 1)); }}\n", n + 1);
-        let cases = String::from_iter((0..CASES).map(case));
-        let tests = format!("import org.junit.jupiter.api.*;\nclass CalcTest {{\n{cases}}}\n");
-        let source = |wrong: usize| {
-            format!("class Calc {{ static int add(int a, int b) {{ return a == {wrong} ? 0 : a + b; }} }}\n")
-        };
-        let keys = format!("framework = 'junit'\nlibraries = {JUNIT_5}");
-        compare(
-            "JUnit 5",
-            &class(20, &keys, ("CalcTest.java", &tests), ("Calc.java", &source)),
-            JUNIT_BY_HAND,
-        );
-    }
+    against_pytest();
+    against_junit();
+}
+
+fn against_pytest() {
+    let python = course_venv().join("bin/python");
+    let case = |n| format!("def test_{n}():\n    assert add({n}, 1) == {}\n", n + 1);
+    let tests = format!("from calc import add\n{}", String::from_iter((0..CASES).map(case)));
+    let source = |wrong: usize| format!("def add(a, b):\n    return 0 if a == {wrong} else a + b\n");
+    let course = class(40, "framework = 'pytest'", ("test_calc.py", &tests), ("calc.py", &source));
+    course.write("grader.toml", format!("[language.python]\ntool = {python:?}\n"));
+    compare("pytest", &course, &PYTEST_BY_HAND.replace("PYTHON", &python.to_string_lossy()));
+}
+
+fn against_junit() {
+    needs(&["/usr/share/java/junit-platform-console.jar"]);
+    let case =
+        |n| format!("  @Test void t{n}() {{ Assertions.assertEquals({}, Calc.add({n}, 1)); }}\n", n + 1);
+    let cases = String::from_iter((0..CASES).map(case));
+    let tests = format!("import org.junit.jupiter.api.*;\nclass CalcTest {{\n{cases}}}\n");
+    let source = |wrong: usize| {
+        format!("class Calc {{ static int add(int a, int b) {{ return a == {wrong} ? 0 : a + b; }} }}\n")
+    };
+    let keys = format!("framework = 'junit'\nlibraries = {JUNIT_5}");
+    compare("JUnit 5", &class(20, &keys, ("CalcTest.java", &tests), ("Calc.java", &source)), JUNIT_BY_HAND);
 }
 
 /// All the sources differ, and every second student fails one case.

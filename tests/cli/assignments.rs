@@ -3,7 +3,7 @@
 use calamine::Reader;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
-use crate::support::{ADDS, Course, SUBTRACTS, assert_has, has_tool, marks, row, without_timings};
+use crate::support::{ADDS, Course, SUBTRACTS, assert_has, marks, needs, row, without_timings};
 
 const HW1: &str = "timezone = 'UTC'\n[assignment.hw1]\ndue = 2026-10-05T12:00:00\n";
 
@@ -178,9 +178,7 @@ fn shards_and_selections_give_the_marks_of_a_whole_run() {
 
 #[test]
 fn the_example_that_init_writes_works_once_it_is_uncommented() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     course.run("init").exits(0);
     let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");

@@ -23,7 +23,7 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::Child;
 
 use crate::processes::{Account, named};
-use crate::support::{Course, Ran, assert_has, available, repository, row, runs_slow_tests};
+use crate::support::{Course, Ran, assert_has, repository, row};
 
 struct Case {
     name: String,
@@ -61,7 +61,8 @@ impl Case {
         self.values(key).next().map(|number| number.parse().unwrap())
     }
 
-    fn has_toolchain(&self, account: Account) -> bool {
+    /// Whether `GRADER_TEST_LANGUAGES` lets it take part.
+    fn is_chosen(&self, account: Account) -> bool {
         let chosen = std::env::var("GRADER_TEST_LANGUAGES").unwrap_or_default();
         if !chosen.is_empty() && chosen != "all" && !chosen.split(',').any(|own| own == self.extension) {
             return false;
@@ -69,6 +70,10 @@ impl Case {
         if ["cs", "kt", "hs", "ml"].contains(&self.extension.as_str()) {
             return !chosen.is_empty() && account.has_own_path();
         }
+        true
+    }
+
+    fn needs_its_toolchain(&self, account: Account) {
         let tools = [
             ("java", "javac"),
             ("js", "node"),
@@ -78,10 +83,9 @@ impl Case {
             ("rb", "ruby"),
             ("php", "php"),
         ];
-        tools
-            .iter()
-            .filter(|(extension, _)| *extension == self.extension)
-            .all(|(_, tool)| available(account.has_tool(tool), tool))
+        if let Some((_, tool)) = tools.iter().find(|(extension, _)| *extension == self.extension) {
+            account.needs(tool);
+        }
     }
 
     fn install(&self, course: &Course, targets: &[(&str, String)]) {
@@ -193,14 +197,7 @@ impl Drop for Targets {
     }
 }
 
-fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<&str>) {
-    // One account and one ABI are enough between full runs.
-    let is_quick = matches!(account, Account::Ordinary)
-        && landlock_abi.is_none()
-        && (folder == "containment" || level == "namespaces");
-    if !(is_quick || runs_slow_tests()) || !account.is_available() || !account.has_level(level) {
-        return;
-    }
+fn run_cases(folder: &str, mut cases: Vec<Case>, level: &str, account: Account, landlock_abi: Option<&str>) {
     let (course, key) =
         (Course::new(), if (folder, level) == ("containment", "none") { "unconfined" } else { "expect" });
     let mut targets = Targets::new(&course, account);
@@ -212,8 +209,8 @@ fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<
         ("@BYSTANDER@", targets.bystander.id().to_string()),
         ("@MARK@", mark.clone()),
     ];
-    let mut cases = Case::all_in(folder);
-    cases.retain(|case| case.values(key).next().is_some() && case.has_toolchain(account));
+    cases.retain(|case| case.values(key).next().is_some() && case.is_chosen(account));
+    cases.iter().for_each(|case| case.needs_its_toolchain(account));
     cases.retain(|case| level != "none" || case.values("only in a sandbox").next().is_none());
     // The compiler's limits are slow to reach, and do not depend on the ABI.
     cases.retain(|case| landlock_abi.is_none() || !case.name.starts_with("compiler-"));
@@ -225,7 +222,7 @@ fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<
         Ran::from(grader.envs(landlock_abi.map(|abi| ("GRADER_LANDLOCK_ABI", abi))).output().unwrap())
             .exits(0)
             .json();
-    assert_eq!(report["sandbox"], level);
+    assert!(level == "auto" || report["sandbox"] == level, "{}", report["sandbox"]);
     cases.iter().for_each(|case| case.check(&report, key));
     assert_eq!(named(&mark), [0; 0], "processes survived");
     assert_eq!(course.path(".tmp").read_dir().unwrap().count(), 0, "temporary files were left");
@@ -234,11 +231,24 @@ fn run_folder(folder: &str, level: &str, account: Account, landlock_abi: Option<
     }
 }
 
+#[test]
+fn ordinary_programs_in_c_and_python_in_this_machines_sandbox() {
+    let mut cases = Case::all_in("ordinary");
+    cases.retain(|case| ["c", "cpp", "py"].contains(&case.extension.as_str()));
+    run_cases("ordinary", cases, "auto", Account::Ordinary, None);
+}
+
+#[test]
+fn containment_in_this_machines_sandbox() {
+    run_cases("containment", Case::all_in("containment"), "auto", Account::Ordinary, None);
+}
+
 macro_rules! matrix {
     ($($name:ident: $folder:literal, $level:literal, $account:ident, $abi:expr;)*) => {$(
         #[test]
+        #[ignore = "slow, and needs that account, that sandbox level and each language"]
         fn $name() {
-            run_folder($folder, $level, Account::$account, $abi);
+            run_cases($folder, Case::all_in($folder), $level, Account::$account, $abi);
         }
     )*};
 }

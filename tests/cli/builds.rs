@@ -1,6 +1,6 @@
 //! `[build]`: a student's own tree, built by a tool.
 
-use crate::support::{Course, assert_has, has_tool, marks, message, row, runs_slow_tests};
+use crate::support::{Course, assert_has, marks, message, needs, row};
 
 const MAIN: &str =
     "#include <stdio.h>\nint add(int, int);\nint main(void) { printf(\"%d\\n\", add(3, 4)); }\n";
@@ -14,9 +14,7 @@ fn course(settings: &str) -> Course {
 
 #[test]
 fn make_builds_the_tree_as_it_was_handed_in() {
-    if !has_tool("make") || !has_tool("gcc") {
-        return;
-    }
+    needs(&["make", "gcc"]);
     let course = course("supplied = 'given'\n[build]\ncommand = 'make'\nrequire = ['Makefile']");
     course.write("problems/sum/given/src/main.c", MAIN);
     let makefile = "sum: obj/main.o obj/add.o\n\t$(CC) -o $@ $^\nobj/%.o: src/%.c\n\t$(CC) -c -o $@ $<\n";
@@ -79,9 +77,7 @@ fn make_builds_the_tree_as_it_was_handed_in() {
 
 #[test]
 fn a_missing_tool_is_not_the_students_fault_and_a_build_has_limits() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = course("[build]\ncommand = 'sh prepare.sh && no-such-tool'\ntime_limit = '1s'");
     course.write("submissions/ada/sum.py", "print(7)").write("submissions/ada/prepare.sh", "true");
     course.write("submissions/bo/sum.py", "print(7)").write("submissions/bo/prepare.sh", "sleep 60");
@@ -93,9 +89,7 @@ fn a_missing_tool_is_not_the_students_fault_and_a_build_has_limits() {
 
 #[test]
 fn a_run_has_its_own_copy_of_the_tree_and_a_lone_reference_needs_no_build() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course =
         course("reference = 'right.sh'\n[build]\ncommand = 'echo 7 > data/n'\nrun = 'python3 app/main.py'");
     course.write("problems/sum/right.sh", "#!/bin/sh\necho 7\n").write("submissions/ada/data/readme.txt", "");
@@ -109,9 +103,7 @@ fn a_run_has_its_own_copy_of_the_tree_and_a_lone_reference_needs_no_build() {
 
 #[test]
 fn the_top_of_a_tree_is_where_the_work_is() {
-    if !has_tool("make") {
-        return;
-    }
+    needs(&["make"]);
     let (makefile, right) = ("sum:\n\tcp sum.py sum\n", "#!/bin/sh\necho 7\n");
     let own = course("[build]\ncommand = 'make'");
     for top in ["ada/src", "bo/test/hw1", "cleo/old", "dev/hw/final", "eve/sum"] {
@@ -141,9 +133,7 @@ fn the_top_of_a_tree_is_where_the_work_is() {
 
 #[test]
 fn canvas_uploads_keep_a_number_that_their_makefile_has() {
-    if !has_tool("make") {
-        return;
-    }
+    needs(&["make"]);
     let course = course("[build]\ncommand = 'make'");
     course
         .write(
@@ -163,10 +153,9 @@ fn a_tree_may_be_in_a_language_that_is_not_set_up() {
 }
 
 #[test]
+#[ignore = "slow, and needs CMake, Cargo and Go"]
 fn cmake_cargo_and_go_build_offline_at_both_levels() {
-    if !runs_slow_tests() || !["cmake", "make", "cargo", "go"].into_iter().all(has_tool) {
-        return;
-    }
+    needs(&["cmake", "make", "cargo", "go"]);
     let cmake = "cmake_minimum_required(VERSION 3.10)\nproject(sum C)\nadd_library(add SHARED add.c)\n\
         set_target_properties(add PROPERTIES VERSION 1.2 SOVERSION 1)\nadd_executable(sum main.c)\ntarget_link_libraries(sum add)\n";
     let cargo = "[package]\nname = 'sum'\nversion = '0.1.0'\nedition = '2021'\n";

@@ -1,6 +1,6 @@
 //! The bundled problems, class and examples.
 
-use crate::support::{Course, has_tool, items, marks, repository, row, runs_slow_tests};
+use crate::support::{Course, items, marks, needs, repository, row};
 
 /// Mistakes of size, which no small case shows.
 const NEED_LARGE_INPUTS: &[&str] = &[
@@ -12,10 +12,8 @@ const NEED_LARGE_INPUTS: &[&str] = &[
 ];
 
 #[test]
+#[ignore = "slow"]
 fn the_class_shows_every_verdict() {
-    if !runs_slow_tests() {
-        return;
-    }
     let course = Course::example().with_shared_cache();
     let ran = course
         .run("grade")
@@ -56,9 +54,7 @@ fn the_class_shows_every_verdict() {
 
 #[test]
 fn the_unit_tests_show_each_kind_of_failure() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let expected = [
         "ada-quill/stack=AC:100",
         "bo-tinker/stack=WA:80",
@@ -80,10 +76,8 @@ fn the_unit_tests_show_each_kind_of_failure() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_coursework_shows_each_kind_of_failure() {
-    if !runs_slow_tests() {
-        return;
-    }
     let expected = [
         "ada-quill/longest=AC:100",
         "bo-tinker/longest=RTE:86.67",
@@ -96,10 +90,8 @@ fn the_coursework_shows_each_kind_of_failure() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_problems_and_the_examples_verify() {
-    if !runs_slow_tests() {
-        return;
-    }
     let course = Course::example().with_shared_cache();
     let report = course.copy_in("docs/examples", "problems").run("verify --json").exits(0).json();
     assert_eq!(items(&report, "problems").len(), 4);
@@ -110,10 +102,8 @@ fn the_problems_and_the_examples_verify() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_mistake_comes_down_to_a_case_that_can_be_traced_by_hand() {
-    if !runs_slow_tests() {
-        return;
-    }
     let course = Course::example().with_shared_cache();
     for problem in ["fire", "knights"] {
         for entry in

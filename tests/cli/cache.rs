@@ -12,8 +12,7 @@ use serde_json::Value;
 use walkdir::WalkDir;
 
 use crate::support::{
-    ADDS, Course, GRADER, Ran, SUBTRACTS, has_tool, items, marks, runs_slow_tests, wait_until,
-    without_timings,
+    ADDS, Course, GRADER, Ran, SUBTRACTS, items, marks, needs, wait_until, without_timings,
 };
 
 /// Each is a file, a piece of it, and another piece of the same length that changes some mark.
@@ -76,9 +75,7 @@ fn toggle(course: &Course, (path, one, other): (&str, &str, &str)) {
 
 #[test]
 fn each_edit_changes_a_mark_despite_the_cache() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = editable_course();
     let before = marks(&course.grade(""));
     for edit in EDITS {
@@ -93,12 +90,11 @@ proptest! {
     #![proptest_config(Config { cases: 2, max_shrink_iters: 20, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
+    #[ignore = "slow"]
     fn after_any_edits_a_cached_run_equals_an_uncached_one(
         steps in prop::collection::vec(prop::sample::subsequence(&EDITS[..], 1..4), 8),
     ) {
-        if !runs_slow_tests() || !has_tool("gcc") {
-            return Ok(());
-        }
+        needs(&["gcc"]);
         let course = editable_course();
         course.grade("");
         for edits in steps {

@@ -1,6 +1,6 @@
 //! Tests with arguments, files, standard error and exit statuses.
 
-use crate::support::{ADDS, Course, assert_has, has_tool, items, marks, message, row, verdicts};
+use crate::support::{ADDS, Course, assert_has, items, marks, message, needs, row, verdicts};
 
 const MANIFEST: &str = r#"
 [[test]]
@@ -181,9 +181,7 @@ fn students_word_their_own_prompts() {
 
 #[test]
 fn a_program_is_called_by_the_problems_id_and_a_handed_in_file_is_no_output() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let tests = "[[test]]\nname = 'a'\nargs = 'x'\nstdout = './sum'\n[[test]]\nname = 'b'\nexpect_files = { 'out.txt' = 'right' }";
     let course = Course::with_manifest(tests);
     let source = "#include <stdio.h>\nint main(int n, char **w) { puts(n > 2 ? \"out.txt\" : w[0]); }";

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Course, GRADER, Ran, available, has_tool, path_with, repository, runs_slow_tests, zip};
+use crate::slurm::needs_slurm;
+use crate::support::{Course, GRADER, Ran, needs, path_with, repository, zip};
 
 fn pages() -> Vec<PathBuf> {
     let docs = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -28,9 +29,6 @@ fn course(page: &str) -> Course {
 }
 
 fn follow(page: &str) {
-    if !runs_slow_tests() {
-        return;
-    }
     let (course, text) = (course(page), fs::read_to_string(repository().join(page)).unwrap());
     let path = path_with(Path::new(GRADER).parent().unwrap());
     let pieces: Vec<_> = text.split("```").collect();
@@ -47,9 +45,13 @@ fn follow(page: &str) {
                 false
             }
             Some(("needs", "slurm")) => {
-                available(std::env::var_os("GRADER_TEST_SLURM").is_some(), "a Slurm cluster")
+                needs_slurm();
+                true
             }
-            Some(("needs", tool)) => has_tool(tool),
+            Some(("needs", tool)) => {
+                needs(&[tool]);
+                true
+            }
             Some(("in", "checkout")) => false,
             _ => {
                 assert_ne!(kind, "toml", "{page} shows a manifest that is never read");
@@ -70,7 +72,7 @@ fn follow(page: &str) {
 macro_rules! pages_with_commands {
     ($($name:ident: $page:literal,)*) => {
         const FOLLOWED: &[&str] = &[$($page),*];
-        $(#[test] fn $name() { follow($page) })*
+        $(#[test] #[ignore = "slow, and needs the tools that the page uses"] fn $name() { follow($page) })*
     };
 }
 

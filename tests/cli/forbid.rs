@@ -1,12 +1,10 @@
 //! `forbid`, as a class meets it. What counts as a use in each language is tested beside that code.
 
-use crate::support::{ADDS, Course, assert_has, has_tool, marks, message};
+use crate::support::{ADDS, Course, assert_has, marks, message, needs};
 
 #[test]
 fn a_use_is_a_compile_error_with_its_place_and_an_unread_language_draws_a_warning() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::with_sum();
     let (by_hand, summed) = (
         "a, b = map(int, input().split())\nprint(a + b)  # no sum\n",
@@ -35,9 +33,7 @@ fn a_use_is_a_compile_error_with_its_place_and_an_unread_language_draws_a_warnin
 
 #[test]
 fn an_included_file_is_read_whatever_it_is_called() {
-    if !has_tool("g++") {
-        return;
-    }
+    needs(&["g++"]);
     let course = Course::with_sum();
     course.write("problems/sum/problem.toml", "time_limit = 5\nforbid = 'std::sort'");
     course
@@ -49,9 +45,7 @@ fn an_included_file_is_read_whatever_it_is_called() {
 
 #[test]
 fn supplied_code_may_use_anything() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::with_sum();
     course.write("problems/sum/problem.toml", "time_limit = 5\nforbid = 'map'\nsupplied = 'main.py'");
     course
@@ -63,9 +57,7 @@ fn supplied_code_may_use_anything() {
 
 #[test]
 fn a_use_in_a_trees_own_tests_draws_a_warning_that_names_the_student() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::with_manifest(
         "forbid = 'sum'\n[build]\ncommand = 'true'\nrun = 'python3 main.py'\n[[test]]\nname = 'a'\nstdout = '7'",
     );

@@ -3,7 +3,7 @@
 use encoding_rs::{BIG5, GBK, WINDOWS_1252};
 use serde_json::Value;
 
-use crate::support::{ADDS, Course, assert_has, has_tool, items, marks, message, row, zip};
+use crate::support::{ADDS, Course, assert_has, items, marks, message, needs, row, zip};
 
 pub const ADDS_IN_C: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
@@ -17,9 +17,7 @@ fn assert_all_accepted(report: &Value, count: usize) {
 
 #[test]
 fn odd_file_names_are_graded() {
-    if !has_tool("gcc") || !has_tool("g++") {
-        return;
-    }
+    needs(&["gcc", "g++"]);
     let course = Course::with_sum();
     let names = ["a/Müller (1).c", "b/作業1.cpp", "c/-o.c", "d/SUM.CPP", "e e/my work/it's $1.c", "f/@sum.c"];
     for name in names {
@@ -29,10 +27,9 @@ fn odd_file_names_are_graded() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
 fn java_is_graded_whatever_its_class_file_and_package_are_called() {
-    if !has_tool("javac") {
-        return;
-    }
+    needs(&["javac"]);
     let course = Course::new();
     course.write("problems/hi/problem.toml", "time_limit = 10\n").add_test("hi", "1", "\n", "hi\n");
     let main = "public static void main(String[] args) { System.out.println(\"hi\"); }";
@@ -46,9 +43,7 @@ fn java_is_graded_whatever_its_class_file_and_package_are_called() {
 
 #[test]
 fn sources_in_any_encoding_are_graded() {
-    if !has_tool("gcc") || !has_tool("python3") {
-        return;
-    }
+    needs(&["gcc", "python3"]);
     let course = Course::with_sum();
     let python = "a, b = map(int, input().split())\nprint(a + b)\n";
     for (extension, comment, program) in [("c", "//", ADDS_IN_C), ("py", "#", python)] {
@@ -117,9 +112,7 @@ fn a_missing_toolchain_is_named_once_and_is_no_zero() {
 
 #[test]
 fn supplied_files_call_the_students_function() {
-    if !has_tool("gcc") || !has_tool("python3") {
-        return;
-    }
+    needs(&["gcc", "python3"]);
     let course = Course::with_sum();
     course.write("problems/sum/problem.toml", "time_limit = 5\nsupplied = [\"main.c\", \"main.py\"]\n");
     course.write(
@@ -158,9 +151,7 @@ fn a_problem_can_name_its_input_and_output_files() {
 
 #[test]
 fn reading_a_file_in_place_of_standard_input_gets_a_hint() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     let source =
         ADDS_IN_C.replace("int a, b;", "int a, b; if (!freopen(\"in1.txt\", \"r\", stdin)) return 0;");
@@ -177,9 +168,7 @@ fn reading_a_file_in_place_of_standard_input_gets_a_hint() {
 
 #[test]
 fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
-    if !has_tool("gcc") || !has_tool("g++") {
-        return;
-    }
+    needs(&["gcc", "g++"]);
     let course = Course::with_sum();
     let calls = format!("#include \"add.h\"\n{}", ADDS_IN_C.replace("a + b", "add(a, b)"));
     let (declared, defined) = ("int add(int, int);", "int add(int a, int b) { return a + b; }");
@@ -228,10 +217,9 @@ fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
 fn supplied_code_reaches_the_module_or_class_that_it_names() {
-    if !has_tool("python3") || !has_tool("javac") {
-        return;
-    }
+    needs(&["python3", "javac"]);
     let course = Course::new();
     course.add_test("two", "1", "\n", "2\n");
     course.write("problems/two/problem.toml", "time_limit = 10\nsupplied = [\"main.py\", \"Main.java\"]\n");

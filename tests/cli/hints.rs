@@ -1,6 +1,6 @@
 //! A real failure gets the hint that explains it, and no other.
 
-use crate::support::{Course, assert_has, has_tool, message, row};
+use crate::support::{Course, assert_has, message, needs, row};
 
 /// Each case is a file's name, its text, and a part of its only hint. An empty part means no hint at all.
 #[track_caller]
@@ -20,9 +20,7 @@ fn assert_hints(course: &Course, cases: &[(&str, &str, &str)]) {
 
 #[test]
 fn c_mistakes() {
-    if !has_tool("g++") {
-        return;
-    }
+    needs(&["g++"]);
     let unset = "#include <stdio.h>\nint main(void) {\nint total;\nprintf(\"%d!\\n\", total); }";
     let no_return = "#include <cstdio>\nint greet() { puts(\"?\"); }\nint main() { greet(); }";
     let wide = "#include <stdio.h>\nint main(void) {\nprintf(\"%I64d\\n\", 3LL); }";
@@ -48,9 +46,7 @@ fn c_mistakes() {
 
 #[test]
 fn python_mistakes() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::with_sum();
     course.write("submissions/s0/data/base.txt", "0");
     assert_hints(
@@ -68,10 +64,9 @@ fn python_mistakes() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
 fn a_second_scanner() {
-    if !has_tool("javac") {
-        return;
-    }
+    needs(&["javac"]);
     let source = "import java.util.Scanner;\nclass Sum { public static void main(String[] all) {\n\
                   int a = new Scanner(System.in).nextInt();\nSystem.out.println(a + new Scanner(System.in).nextInt()); } }";
     assert_hints(&Course::with_sum(), &[("Sum.java", source, "make one and use it everywhere. See line 4")]);
@@ -79,9 +74,7 @@ fn a_second_scanner() {
 
 #[test]
 fn c_errors_are_those_that_remain_once_the_headers_are_found() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     course.write("submissions/ada/sum/include/words.h", "#define WORD 1\n");
     course.write("submissions/ada/sum/src/sum.c", "#include \"words.h\"\nint main(void) { return wrod; }\n");

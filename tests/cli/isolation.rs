@@ -2,7 +2,7 @@
 
 use crate::handins::ADDS_IN_C;
 use crate::sandbox::levels;
-use crate::support::{ADDS, Course, assert_has, has_tool, items, marks, message, row, zip};
+use crate::support::{ADDS, Course, assert_has, items, marks, message, needs, row, zip};
 
 fn calling_add() -> String {
     format!("int add(int, int);\n{}", ADDS_IN_C.replace("a + b", "add(a, b)"))
@@ -11,10 +11,9 @@ fn calling_add() -> String {
 const ADD: &str = "int add(int a, int b) { return a + b; }\n";
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn thousands_of_headers_and_data_files_are_graded() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_manifest("");
     course.add_test("sum", "1", "1 2\n", "3\n");
     let mut names = String::new();
@@ -33,9 +32,7 @@ fn thousands_of_headers_and_data_files_are_graded() {
 
 #[test]
 fn a_name_that_is_too_long_for_linux_is_graded() {
-    if !has_tool("gcc") || !has_tool("python3") {
-        return;
-    }
+    needs(&["gcc", "python3"]);
     let (course, long) = (Course::with_sum(), "作".repeat(90));
     let (includes, imports) = (format!("#include \"{long}.h\"\n{}", calling_add()), format!("import {long}"));
     let adds = b"print(sum(map(int, input().split())))";
@@ -50,9 +47,7 @@ fn a_name_that_is_too_long_for_linux_is_graded() {
 
 #[test]
 fn a_hand_in_that_cannot_be_laid_out_costs_only_its_row() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     let file_and_folder = zip(&[("sum.c", ADDS_IN_C.as_bytes()), ("x.h", b""), ("x.h/y.h", b"")]);
     course.write("submissions/ada.zip", file_and_folder).write("submissions/bo/sum.c", ADDS_IN_C);
@@ -81,9 +76,7 @@ fn a_hand_in_adds_only_so_much_source_to_the_report() {
 
 #[test]
 fn a_source_is_left_out_only_if_the_compiler_includes_it() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let (course, include) = (Course::with_sum(), "#include \"util.c\"");
     let starts = [
         format!("/*\n{include}\n*/"),
@@ -111,9 +104,7 @@ fn a_source_is_left_out_only_if_the_compiler_includes_it() {
 
 #[test]
 fn a_file_that_is_included_only_at_home_stays_out() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     let noisy =
         "#include <stdio.h>\n__attribute__((constructor)) static void hello(void) { puts(\"debug\"); }";
@@ -127,9 +118,7 @@ fn a_file_that_is_included_only_at_home_stays_out() {
 
 #[test]
 fn a_programs_own_text_is_never_taken_for_the_compilers() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     course.write("submissions/ada/sum.c", "int main(void) { puts(\"File too large\") }\n");
     course.write("submissions/bo/sum.c", "#error No space left on device\n");

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{ADDS, Course, SUBTRACTS, assert_has, has_tool, items, marks, row, verdicts};
+use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, marks, needs, row, verdicts};
 
 /// Grades one script for each name on a problem with one test, whose input is `1` and answer `3`.
 fn grade(checker: &str, jury: &str, scripts: &[(&str, &str)], status: i32) -> Value {
@@ -155,9 +155,7 @@ fn the_time_that_an_interactor_thinks_is_not_the_solutions_idleness() {
 
 #[test]
 fn a_supplied_file_runs_only_if_it_drives_the_submission() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     let programs = [
         (

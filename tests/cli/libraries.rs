@@ -1,14 +1,15 @@
 //! A Python course with a virtual environment.
 
 use crate::sandbox::levels;
-use crate::support::{Course, Ran, assert_has, course_venv, has_tool, marks, path_with, row};
+use crate::support::{Course, Ran, assert_has, course_venv, marks, needs, path_with, row};
 
 const WITH_NUMPY: &str =
     "import numpy\nprint(int(numpy.ones(2) @ numpy.array(input().split(), dtype=int)))\n";
 
 #[test]
+#[ignore = "needs numpy"]
 fn numpy_works_from_the_active_environment_at_both_levels() {
-    let Some(venv) = course_venv() else { return };
+    let venv = course_venv();
     let course = Course::with_sum();
     course.write("submissions/ada/sum.py", WITH_NUMPY);
     for level in levels() {
@@ -23,9 +24,7 @@ fn numpy_works_from_the_active_environment_at_both_levels() {
 
 #[test]
 fn a_module_that_is_not_installed_is_named_to_the_student_and_the_teacher() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::with_sum();
     let report = course.write("submissions/ada/sum.py", "import abacus_kit\n").grade("");
     assert_has(&row(&report, "ada", "sum")["hints"].to_string(), &["`abacus_kit`", "not installed"]);

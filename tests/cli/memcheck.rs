@@ -3,9 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use crate::processes::Account;
-use crate::support::{
-    Course, Ran, assert_has, has_tool, marks, message, path_with, row, runs_slow_tests, verdicts,
-};
+use crate::support::{Course, Ran, assert_has, marks, message, needs, path_with, row, verdicts};
 
 const TESTS: &str = "[[test]]\nname = 'sample/a'\nstdout = '7'\n[[test]]\nname = 'secret/b'\nshell = './sum x 2> /dev/null | cat'\nstdout = '7'\n";
 const LEAKS: &str = "for (int i = 0; i < 9; i++) p = malloc(4);";
@@ -17,13 +15,14 @@ fn source(line: &str) -> String {
     )
 }
 
-fn course(settings: &str) -> Option<Course> {
-    has_tool("gcc").then(|| Course::with_manifest(&format!("{settings}\n{TESTS}")))
+fn course(settings: &str) -> Course {
+    needs(&["gcc"]);
+    Course::with_manifest(&format!("{settings}\n{TESTS}"))
 }
 
 #[test]
 fn a_test_earns_its_share_if_it_is_right_and_clean() {
-    let Some(course) = course("reference = 'right.sh'\n[memcheck]\npoints = 20") else { return };
+    let course = course("reference = 'right.sh'\n[memcheck]\npoints = 20");
     course.write("problems/sum/right.sh", "#!/bin/sh\necho 7\n");
     course.write("submissions/clean/sum.c", source("")).write("submissions/leaks/sum.c", source(LEAKS));
     course.write("submissions/overflows/mine.c", source("if (n > 1) p[6 + n] = 1;"));
@@ -56,11 +55,12 @@ fn a_test_earns_its_share_if_it_is_right_and_clean() {
 }
 
 #[test]
+#[ignore = "needs root and both sandbox levels"]
 fn leaks_are_found_at_each_level_and_for_each_account() {
-    let Some(course) = course("[memcheck]\npoints = 20") else { return };
+    let course = course("[memcheck]\npoints = 20");
     course.write("submissions/leaks/sum.c", source(LEAKS));
-    for account in [Account::Root, Account::Ordinary].into_iter().filter(|account| account.is_available()) {
-        for level in ["namespaces", "landlock"].into_iter().filter(|level| account.has_level(level)) {
+    for account in [Account::Root, Account::Ordinary] {
+        for level in ["namespaces", "landlock"] {
             let output =
                 account.grader(&course).args(["grade", "--json", "--sandbox", level]).output().unwrap();
             assert_eq!(verdicts(&Ran::from(output).exits(0).json(), "leaks"), "AC AC RTE RTE", "{level}");
@@ -70,7 +70,7 @@ fn leaks_are_found_at_each_level_and_for_each_account() {
 
 #[test]
 fn a_set_up_script_cannot_switch_the_check_off_nor_a_program_write_its_own_hint() {
-    let Some(course) = course("[memcheck]\npoints = 20") else { return };
+    let course = course("[memcheck]\npoints = 20");
     for (name, text) in [
         ("pre", "export ASAN_OPTIONS=detect_leaks=0; exit 0"),
         ("1.run", "./sum"),
@@ -87,10 +87,9 @@ fn a_set_up_script_cannot_switch_the_check_off_nor_a_program_write_its_own_hint(
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_checks_own_time_and_memory_cost_nothing() {
-    if !runs_slow_tests() || !has_tool("g++") {
-        return;
-    }
+    needs(&["g++"]);
     let course = Course::with_manifest(
         "memory_limit = 40\n[memcheck]\npoints = 20\n[[test]]\nname = 'a'\nstdout = '7'",
     );
@@ -110,7 +109,7 @@ fn the_checks_own_time_and_memory_cost_nothing() {
 
 #[test]
 fn a_check_that_finds_nothing_in_a_flawed_program_judges_nobody() {
-    let Some(course) = course("[memcheck]\npoints = 20") else { return };
+    let course = course("[memcheck]\npoints = 20");
     let blind = "#!/bin/sh\nfor word; do shift; case $word in -fsanitize=*) ;; *) set -- \"$@\" \"$word\";; esac; done\nexec /usr/bin/gcc \"$@\"\n";
     course.write("submissions/ada/sum.c", source(""));
     let tools = tempfile::tempdir().unwrap();
@@ -128,11 +127,8 @@ fn a_check_that_finds_nothing_in_a_flawed_program_judges_nobody() {
 
 #[test]
 fn a_build_that_leaves_the_checks_out_is_told_from_a_clean_program() {
-    let (Some(course), true) =
-        (course("[memcheck]\npoints = 20\n[build]\ncommand = 'make'"), has_tool("make"))
-    else {
-        return;
-    };
+    needs(&["make"]);
+    let course = course("[memcheck]\npoints = 20\n[build]\ncommand = 'make'");
     let makefiles = [
         ("clean", "sum: sum.o part.o\n\t$(CC) -s -o $@ $^\n"),
         ("leaks", "sum: sum.o part.o\n"),
@@ -165,7 +161,7 @@ fn a_build_that_leaves_the_checks_out_is_told_from_a_clean_program() {
 
 #[test]
 fn diagnosing_adds_a_hint_and_changes_no_mark() {
-    let Some(course) = course("") else { return };
+    let course = course("");
     course.write("submissions/ada/sum.c", source("free(p); printf(\"%d\", p[0]); p = 0;"));
     course.write("submissions/bo/sum.c", source(LEAKS)).write("submissions/cleo/sum.sh", "#!/bin/sh\n");
     let plain = course.grade("");
@@ -183,7 +179,7 @@ fn diagnosing_adds_a_hint_and_changes_no_mark() {
 
 #[test]
 fn a_checked_run_can_trace_only_itself_and_cannot_hold_up_its_end() {
-    let Some(course) = course("[memcheck]\npoints = 20") else { return };
+    let course = course("[memcheck]\npoints = 20");
     // The child leaves the group, and would keep its parent's end from the helper for five minutes.
     let program = r#"#include <stdio.h>
 #include <sys/prctl.h>

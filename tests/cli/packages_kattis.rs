@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 
 use crate::packages_support::{NEW, Package, echoes_but, graded, sh};
-use crate::support::{ADDS, Course, assert_has, has_tool, items, row};
+use crate::support::{ADDS, Course, assert_has, items, needs, row};
 
 const ECHOES: &str = "#!/bin/sh\ncat\n";
 
@@ -120,10 +120,9 @@ fn a_test_has_its_own_arguments_and_files() {
 }
 
 #[test]
+#[ignore = "needs PyPy"]
 fn python_runs_under_pypy_with_the_included_code() {
-    if !has_tool("pypy3") {
-        return;
-    }
+    needs(&["pypy3"]);
     let course = Course::new();
     Package::kattis(&course, "").test("secret/1", "", "pypy 7\n").file(
         "include/python3/main.py",

@@ -1,7 +1,7 @@
 //! Polygon packages: generated tests, groups, tags, interactors, and what is refused.
 
 use crate::packages_support::{Package, echoes_but, graded, sh, solutions};
-use crate::support::{Course, has_tool, marks};
+use crate::support::{Course, marks, needs};
 
 /// Test 1 is stored, with Windows line ends. Tests 2 to 4 are generated, and hold their own number.
 const DESCRIPTOR: &str = r#"<?xml version="1.0" encoding="utf-8"?>
@@ -63,9 +63,7 @@ fn package<'a>(course: &'a Course, edits: &[(&str, &str)]) -> Package<'a> {
 
 #[test]
 fn generated_tests_are_scored_by_their_groups() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     package(&course, &[]).zip("problems/p-3$linux.zip", "");
     let [none, first, last] = ["9", "1", "4"].map(|input| echoes_but(input, "echo no"));
@@ -75,9 +73,7 @@ fn generated_tests_are_scored_by_their_groups() {
 
 #[test]
 fn a_checkers_points_may_be_a_percentage() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     package(&course, &[("run-count", "treat-points-from-checker-as-percent='true' run-count")]);
     assert_eq!(graded(&course, &[&echoes_but("3", "echo ten")]), ["PC:55"]);
@@ -85,9 +81,7 @@ fn a_checkers_points_may_be_a_percentage() {
 
 #[test]
 fn without_points_it_is_all_or_nothing_and_may_use_files() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     package(&course, &[(" points=", " unused="), ("input-file=\"\"", "input-file='in.txt'")])
         .file("solutions/main.py", "print(open('in.txt').read())\n");
@@ -96,9 +90,7 @@ fn without_points_it_is_all_or_nothing_and_may_use_files() {
 
 #[test]
 fn the_checker_judges_what_the_interactor_wrote() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     let interactor = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())\n";
     package(
@@ -114,9 +106,7 @@ fn the_checker_judges_what_the_interactor_wrote() {
 
 #[test]
 fn solutions_are_checked_against_their_tags() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     let tagged = [
         ("wrong-answer", "wrong.py", "python.3"),
@@ -143,9 +133,7 @@ fn solutions_are_checked_against_their_tags() {
 
 #[test]
 fn a_grader_is_built_with_each_solution() {
-    if !has_tool("gcc") || !has_tool("python3") {
-        return;
-    }
+    needs(&["gcc", "python3"]);
     let course = Course::new();
     let grader = "<file path='files/grader.c' for-types='c.*'><assets><asset name='solution'/></assets></file></resources>";
     package(&course, &[("</resources>", grader)]).file(
@@ -158,9 +146,7 @@ fn a_grader_is_built_with_each_solution() {
 
 #[test]
 fn what_would_change_verdicts_is_refused_by_name() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let deep = "<a b='/>'>".repeat(50_000);
     for (from, to, said) in [
         ("run-count=\"1\"", "run-count='2'", "problem.xml:3: a `run-count` above 1"),
@@ -187,9 +173,7 @@ fn what_would_change_verdicts_is_refused_by_name() {
 
 #[test]
 fn a_checker_is_told_the_group_if_its_testlib_knows_of_groups() {
-    if !has_tool("python3") || !has_tool("g++") {
-        return;
-    }
+    needs(&["python3", "g++"]);
     let course = Course::new();
     let package = package(&course, &[(r#"check.py" type="python.3"#, r#"check.cpp" type="cpp.g++17"#)]);
     let checker = "#include <cstdio>\nint main(int count, char **all) {\n\

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 
-use crate::support::{ADDS, Course, GRADER, available};
+use crate::support::{Course, GRADER};
 
 const NOBODY: u32 = 65534;
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -21,18 +21,6 @@ pub enum Account {
 }
 
 impl Account {
-    pub fn is_available(self) -> bool {
-        available(self == Self::Ordinary || geteuid().is_root(), "root")
-    }
-
-    /// Whether this machine's kernel and settings let the account use that sandbox level.
-    pub fn has_level(self, level: &str) -> bool {
-        let course = Course::with_sum();
-        let mut grader = self.grader(course.write("submissions/ada/sum", ADDS));
-        let stderr = grader.args(["grade", "--sandbox", level]).output().unwrap().stderr;
-        available(!String::from_utf8_lossy(&stderr).contains("that sandbox does not work here"), level)
-    }
-
     fn is_nobody(self) -> bool {
         self == Self::Ordinary && geteuid().is_root()
     }
@@ -46,11 +34,13 @@ impl Account {
         if self.is_nobody() { SYSTEM_PATH.into() } else { std::env::var_os("PATH").unwrap() }
     }
 
-    pub fn has_tool(self, name: &str) -> bool {
-        std::env::split_paths(&self.path()).any(|folder| folder.join(name).is_file())
+    pub fn needs(self, tool: &str) {
+        let is_there = std::env::split_paths(&self.path()).any(|folder| folder.join(tool).is_file());
+        assert!(is_there, "this test needs {tool} on a PATH that its account can use");
     }
 
     pub fn program(self, course: &Course, program: impl AsRef<OsStr>) -> Command {
+        assert!(self == Self::Ordinary || geteuid().is_root(), "this test needs root");
         let mut command = course.program(program);
         // Shims find their toolchains from the home folder, unless they are told.
         for (variable, folder) in [("RUSTUP_HOME", ".rustup"), ("PYENV_ROOT", ".pyenv")] {

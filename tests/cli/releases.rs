@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Course, has_tool, items, marks};
+use crate::support::{Course, items, marks, needs};
 
 const STORED: [&str; 2] = ["tests/format-1", "tests/release-1.1"];
 
@@ -32,16 +32,14 @@ fn assert_holds(new: &Value, old: &Value) {
 
 #[test]
 fn the_course_of_release_1_0_grades_as_it_did() {
-    if has_tool("python3") {
-        assert_grades_as_it_did(STORED[0], "--roster roster.csv --overrides overrides.csv");
-    }
+    needs(&["python3"]);
+    assert_grades_as_it_did(STORED[0], "--roster roster.csv --overrides overrides.csv");
 }
 
 #[test]
 fn the_course_of_release_1_1_grades_as_it_did() {
-    if ["python3", "gcc", "make"].into_iter().all(has_tool) {
-        assert_grades_as_it_did(STORED[1], "-a hw");
-    }
+    needs(&["python3", "gcc", "make"]);
+    assert_grades_as_it_did(STORED[1], "-a hw");
 }
 
 #[test]

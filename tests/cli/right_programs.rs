@@ -3,15 +3,13 @@
 use std::io::Write;
 
 use crate::sandbox::levels;
-use crate::support::{ADDS, Course, Ran, assert_has, has_tool, marks, row, runs_slow_tests, zip};
+use crate::support::{ADDS, Course, Ran, assert_has, marks, needs, row, zip};
 
 const ADDS_IN_PYTHON: &str = "print(sum(map(int, input().split())))\n";
 
 #[test]
 fn c_programs_see_online_judge_and_may_use_old_habits() {
-    if !has_tool("g++") {
-        return;
-    }
+    needs(&["g++"]);
     let course = Course::with_sum();
     let guarded = "#include <stdio.h>\nint main(void) {\n#ifndef ONLINE_JUDGE\n#error at home\n#endif\n\
                    int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
@@ -25,9 +23,7 @@ fn c_programs_see_online_judge_and_may_use_old_habits() {
 
 #[test]
 fn what_the_compilers_own_standard_builds_is_no_ce_unless_the_course_chose_the_flags() {
-    if !has_tool("g++") {
-        return;
-    }
+    needs(&["g++"]);
     let course = Course::with_sum();
     let source = "#include <cstdio>\nint main() { int requires, b; scanf(\"%d %d\", &requires, &b); \
                   printf(\"%d\\n\", requires + b); }\n";
@@ -45,10 +41,8 @@ fn what_the_compilers_own_standard_builds_is_no_ce_unless_the_course_chose_the_f
 }
 
 #[test]
+#[ignore = "needs user namespaces"]
 fn tmp_can_be_written_in_namespaces_without_tmpdir() {
-    if !levels().any(|level| level == "namespaces") {
-        return;
-    }
     let course = Course::with_sum();
     let through_tmp =
         "#!/bin/sh\n[ -e /tmp/kept ] && exit 1\ncat > /tmp/kept && read a b < /tmp/kept && echo $((a + b))";
@@ -58,10 +52,9 @@ fn tmp_can_be_written_in_namespaces_without_tmpdir() {
 }
 
 #[test]
+#[ignore = "needs a JDK"]
 fn a_java_class_with_a_main_of_its_own_stays_in_the_program() {
-    if !has_tool("javac") {
-        return;
-    }
+    needs(&["javac"]);
     let course = Course::with_sum();
     let driver = "public class Main { public static void main(String[] all) { var in = new java.util.Scanner(System.in); \
                   System.out.println(Left.of(in.nextInt()) + Right.of(in.nextInt())); } }";
@@ -78,9 +71,7 @@ fn a_java_class_with_a_main_of_its_own_stays_in_the_program() {
 
 #[test]
 fn a_lone_file_keeps_its_name_for_imports_and_in_tracebacks() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::with_sum();
     let report =
         course.write("submissions/ada/week_one.py", "1 / 0\n").write("submissions/bo/sum", ADDS).grade("");
@@ -97,9 +88,7 @@ fn a_lone_file_keeps_its_name_for_imports_and_in_tracebacks() {
 
 #[test]
 fn a_stated_tool_holds_when_a_shell_starts_it() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     course.write(
         "grader.toml",
@@ -145,9 +134,7 @@ fn a_zip_in_deflate64_is_opened() {
 
 #[test]
 fn a_source_inside_a_text_file_or_a_notebook_is_graded_with_a_note() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let cells = serde_json::json!({"cells": [
         {"cell_type": "markdown", "source": ["Not code."]},
         {"cell_type": "code", "source": ["%matplotlib inline\n", ADDS_IN_PYTHON]},
@@ -165,9 +152,7 @@ fn a_source_inside_a_text_file_or_a_notebook_is_graded_with_a_note() {
 
 #[test]
 fn canvas_marks_before_the_first_dot_are_removed() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     let source = "#include \"io.impl.h\"\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }";
     course.write("submissions/quillada_101_901_sum-1.c", source);
@@ -196,6 +181,7 @@ fn a_courses_own_definition_of_a_built_in_name_wins() {
 }
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn a_library_is_built_once_and_no_build_can_alter_it() {
     let course = Course::with_sum();
     let language = r#"[language.plus]
@@ -215,10 +201,9 @@ run = ["/bin/sh", "-c", "read a b; echo $((a $(cat {program}/sign) b))"]
 }
 
 #[test]
+#[ignore = "slow, and needs Ruby and PHP"]
 fn doctor_runs_the_self_test_of_each_language() {
-    if !runs_slow_tests() || !has_tool("ruby") || !has_tool("php") {
-        return;
-    }
+    needs(&["ruby", "php"]);
     let checkup = Course::new().run("doctor --json").exits(0).json();
     let wants_all = std::env::var_os("GRADER_TEST_LANGUAGES").is_some();
     for language in checkup["languages"].as_array().unwrap() {

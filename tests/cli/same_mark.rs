@@ -6,7 +6,7 @@ use rustix::process::Signal;
 
 use crate::processes::{descendants, named, signal};
 use crate::sandbox::levels;
-use crate::support::{Course, Ran, assert_has, available, has_tool, marks, row};
+use crate::support::{Course, Ran, assert_has, marks, needs, row};
 
 const TELLS_ALL: &str = r#"#include <stdio.h>
 #include <stdlib.h>
@@ -17,15 +17,15 @@ int main(void) {
 }"#;
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn addresses_and_surroundings_do_not_depend_on_where_the_report_and_cache_lie() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     course.write("submissions/ada/sum.c", TELLS_ALL);
     let is_fixed =
         course.program("setarch").args(["-R", "true"]).status().is_ok_and(|status| status.success());
-    for level in levels().filter(|_| available(is_fixed, "a machine that can fix addresses")) {
+    assert!(is_fixed, "this test needs a machine that can fix addresses");
+    for level in levels() {
         let printed = |folder: &str, zone: &str| {
             let mut grade = course
                 .command(&format!("grade --json --sandbox {level} --out {folder} --cache {folder}/cache"));

@@ -6,37 +6,34 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::Signal;
 
-use crate::processes::{Account, descendants, is_alive, signal};
-use crate::support::{
-    ADDS, Course, GRADER, Ran, assert_has, available, has_tool, items, marks, row, wait_until,
-};
+use crate::processes::{descendants, is_alive, signal};
+use crate::support::{ADDS, Course, GRADER, Ran, assert_has, items, marks, needs, row, wait_until};
 
 /// The keeper, the helper, the script and its two children.
 const RUNNING: usize = 5;
 const LINGERS: &str = "#!/bin/sh\nsleep 20 & sleep 20; wait\n";
 
 pub fn levels() -> impl Iterator<Item = &'static str> {
-    ["namespaces", "landlock"].into_iter().filter(|level| Account::Ordinary.has_level(level))
+    ["namespaces", "landlock"].into_iter()
 }
 
 /// Runs a shell script, in which `$0` is the grader, in namespaces of its own.
-fn in_own_namespaces(course: &Course, script: &str) -> Option<Command> {
+fn in_own_namespaces(course: &Course, script: &str) -> Command {
     let works = Command::new("unshare").args(["-Urm", "true"]).status().is_ok_and(|status| status.success());
+    assert!(works, "this test needs `unshare` and user namespaces");
     let mut command = course.program("unshare");
     command.args(["-Urm", "sh", "-c", script, GRADER]);
-    available(works, "user namespaces").then_some(command)
+    command
 }
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn auto_falls_back_when_user_namespaces_are_refused_and_stops_when_nothing_works() {
-    if !Account::Ordinary.has_level("landlock") {
-        return;
-    }
     let course = Course::with_sum();
     course.write("submissions/ada/sum", ADDS);
     // The limit belongs to the test's own user namespace, not to the machine.
     let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec \"$0\" grade --json";
-    let Some(mut command) = in_own_namespaces(&course, script) else { return };
+    let mut command = in_own_namespaces(&course, script);
     let report = Ran::from(command.output().unwrap()).exits(0).json();
     assert_eq!((&report["sandbox"], marks(&report)), (&"landlock".into(), vec!["ada/sum=AC:100".into()]));
 
@@ -82,6 +79,7 @@ fn temporary_files(course: &Course) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn an_interrupt_leaves_no_process_or_file_and_the_earlier_report_whole() {
     for (level, how) in
         levels().flat_map(|level| [Signal::INT, Signal::TERM, Signal::KILL].map(|how| (level, how)))
@@ -106,6 +104,7 @@ fn an_interrupt_leaves_no_process_or_file_and_the_earlier_report_whole() {
 }
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn a_dead_helper_is_replaced_and_the_run_repeated() {
     for level in levels() {
         let course = Course::new();
@@ -123,6 +122,7 @@ fn a_dead_helper_is_replaced_and_the_run_repeated() {
 }
 
 #[test]
+#[ignore = "needs user namespaces"]
 fn a_full_disk_is_an_error_and_leaves_the_earlier_report_whole() {
     let course = Course::with_sum();
     course.write("submissions/ada/sum", ADDS).write("report/.keep", "");
@@ -130,18 +130,19 @@ fn a_full_disk_is_an_error_and_leaves_the_earlier_report_whole() {
         cat /dev/zero > report/filler 2> /dev/null
         \"$0\" grade --time-limit 9; status=$?
         cp report/report.json after.json; exit $status";
-    let Some(mut command) = in_own_namespaces(&course, script) else { return };
+    let mut command = in_own_namespaces(&course, script);
     Ran::from(command.output().unwrap()).exits(2).says(&["No space left", "disk is full"]);
     assert_eq!(course.read("after.json"), course.read("before.json"));
 }
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn a_full_temporary_folder_is_never_a_compile_error() {
     for level in levels() {
         let course = Course::with_sum();
         course.write("submissions/ada/sum.c", "int main(void) { return 0; }");
         let script = format!("mount -t tmpfs -o size=300k tmpfs .tmp && exec \"$0\" grade --sandbox {level}");
-        let Some(mut command) = in_own_namespaces(&course, &script) else { return };
+        let mut command = in_own_namespaces(&course, &script);
         Ran::from(command.output().unwrap()).exits(2).says(&["space", "TMPDIR"]);
     }
 }
@@ -181,10 +182,9 @@ fn a_problems_own_programs_are_contained_too() {
 }
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn a_virtual_environment_behind_a_shim_works_and_each_grading_calls_the_shim_once() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::with_sum();
     assert!(
         course
@@ -227,26 +227,23 @@ fn a_broken_toolchain_is_a_judge_error_and_not_everyones_compile_error() {
 }
 
 #[test]
+#[ignore = "needs user namespaces and Debian's link to awk"]
 fn a_script_is_not_blamed_for_a_machine_without_awk() {
     let is_alternative =
         fs::read_link("/usr/bin/awk").is_ok_and(|link| link.starts_with("/etc/alternatives"));
-    if !available(is_alternative, "Debian's link to awk") {
-        return;
-    }
+    assert!(is_alternative, "this test needs Debian's link to awk");
     let course = Course::with_sum();
     course.write("submissions/ada/sum", "#!/bin/sh\nexec awk '{ print $1 + $2 }'\n");
     course.write("submissions/bo/sum", "#!/bin/sh\nexec akw '{ print $1 + $2 }'\n");
     let script = "mount -t tmpfs none /etc/alternatives && exec \"$0\" grade --json";
-    let Some(mut command) = in_own_namespaces(&course, script) else { return };
+    let mut command = in_own_namespaces(&course, script);
     let ran = Ran::from(command.output().unwrap()).exits(3).says(&["needs `awk`"]);
     assert_eq!(marks(&ran.json()), ["ada/sum=JE:null", "bo/sum=RTE:0"]);
 }
 
 #[test]
 fn the_doctor_tries_each_language_and_says_what_to_install() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     course.write(
         "grader.toml",
@@ -267,6 +264,7 @@ fn the_doctor_tries_each_language_and_says_what_to_install() {
 }
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn the_graders_own_memory_is_never_charged_to_a_program() {
     const BALLAST: &str = r#"
         #include <stdio.h>
@@ -312,10 +310,9 @@ int main(int count, char **words) {
 "#;
 
 #[test]
+#[ignore = "needs both sandbox levels"]
 fn in_a_container_that_supervises_calls_programs_pass_stay_confined_and_the_teacher_is_warned() {
-    if !has_tool("gcc") {
-        return;
-    }
+    needs(&["gcc"]);
     let course = Course::with_sum();
     course.write("container.c", HOLDS_THE_LISTENER).write("outside", "ok");
     assert!(course.program("gcc").args(["-o", "container", "container.c"]).status().unwrap().success());

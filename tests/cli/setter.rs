@@ -1,12 +1,10 @@
 //! `verify`, `limits`, `stress` and `init`.
 
-use crate::support::{ADDS, Course, SUBTRACTS, assert_has, has_tool, items, marks, row, runs_slow_tests};
+use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, marks, needs, row};
 
 #[test]
 fn a_new_course_and_a_new_problem_verify_as_they_stand() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     course.run("init").exits(0);
     course.run("init --problem pairs").exits(0);
@@ -131,10 +129,8 @@ fn starter() -> Course {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_shrinks_a_list_together_with_its_count() {
-    if !runs_slow_tests() {
-        return;
-    }
     let course = starter();
     course
         .run("stress problems/sum submissions/bo/sum.py --budget 60")
@@ -153,9 +149,7 @@ fn stress_shrinks_a_list_together_with_its_count() {
 
 #[test]
 fn without_a_validator_only_generated_inputs_are_used() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = starter();
     course.write(
         "problems/sum/problem.toml",
@@ -167,9 +161,7 @@ fn without_a_validator_only_generated_inputs_are_used() {
 
 #[test]
 fn a_failing_generator_or_reference_is_the_problems_fault() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     for (file, culprit) in [("generate.py", "the generator"), ("solutions/accepted/sum.py", "the reference")]
     {
         let course = starter();
@@ -184,9 +176,7 @@ fn a_failing_generator_or_reference_is_the_problems_fault() {
 
 #[test]
 fn a_counterexample_for_feedback_is_never_a_hidden_test() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = starter();
     let report = course.add_test("sum", "secret/smallest", "1\n-1\n", "-1\n").grade("--counterexamples");
     let input = row(&report, "bo", "sum")["counterexample"]["input"].as_str().unwrap();

@@ -1,12 +1,10 @@
 //! Tests that are lines for bash, in the manifest and in files.
 
-use crate::support::{Course, assert_has, has_tool, message, verdicts};
+use crate::support::{Course, assert_has, message, needs, verdicts};
 
 #[test]
 fn the_program_is_called_by_the_id_in_any_language_and_its_name_is_never_run() {
-    if !has_tool("python3") || !has_tool("gcc") {
-        return;
-    }
+    needs(&["python3", "gcc"]);
     let course = Course::with_manifest(
         "[[test]]\nname = 'a'\nshell = 'mkdir d && cd d && ../sum \"x y\" | tr x z; ls ..'\nstdout = \"z y\\nd\\nsum\"",
     );

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{ADDS, Course, assert_has, has_tool, items, marks, message, row, verdicts};
+use crate::support::{ADDS, Course, assert_has, items, marks, message, needs, row, verdicts};
 
 /// Prints the right answer, and then two megabytes of this.
 fn then(text: &str) -> String {
@@ -53,13 +53,13 @@ fn python_that_is_checked_with_others_gives_what_it_gives_alone() {
         ("dov", "return 3\n"),
         ("eli", "print(7)\n"),
     ];
-    if has_tool("python3") {
-        let expected = ["ada/sum=AC:100", "bo/sum=CE:0", "cleo/sum=WA:0", "dov/sum=CE:0", "eli/sum=WA:33.33"];
-        gives_what_it_gives_alone("sum.py", &programs, &expected);
-    }
+    needs(&["python3"]);
+    let expected = ["ada/sum=AC:100", "bo/sum=CE:0", "cleo/sum=WA:0", "dov/sum=CE:0", "eli/sum=WA:33.33"];
+    gives_what_it_gives_alone("sum.py", &programs, &expected);
 }
 
 #[test]
+#[ignore = "needs a JDK"]
 fn java_that_is_compiled_with_others_gives_what_it_gives_alone() {
     let main = |body: &str, more: &str| {
         format!(
@@ -79,15 +79,13 @@ fn java_that_is_compiled_with_others_gives_what_it_gives_alone() {
         ("dov", main(&format!("new java.util.ArrayList().add(1); {uses}"), helper)),
         ("eli", "class Main {}".into()),
     ];
-    if has_tool("javac") {
-        let expected =
-            ["ada/sum=AC:100", "bo/sum=CE:0", "cleo/sum=WA:33.33", "dov/sum=AC:100", "eli/sum=CE:0"];
-        gives_what_it_gives_alone(
-            "Main.java",
-            &sources.each_ref().map(|(student, source)| (*student, &**source)),
-            &expected,
-        );
-    }
+    needs(&["javac"]);
+    let expected = ["ada/sum=AC:100", "bo/sum=CE:0", "cleo/sum=WA:33.33", "dov/sum=AC:100", "eli/sum=CE:0"];
+    gives_what_it_gives_alone(
+        "Main.java",
+        &sources.each_ref().map(|(student, source)| (*student, &**source)),
+        &expected,
+    );
 }
 
 #[test]

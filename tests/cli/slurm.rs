@@ -10,11 +10,11 @@ use serde_json::Value;
 
 use crate::shards::class;
 use crate::support::{
-    ADDS, Course, Ran, SUBTRACTS, assert_has, available, marks, path_with, row, wait_until, without_timings,
+    ADDS, Course, Ran, SUBTRACTS, assert_has, marks, path_with, row, wait_until, without_timings,
 };
 
-fn has_slurm() -> bool {
-    available(std::env::var_os("GRADER_TEST_SLURM").is_some(), "the cluster of .ci/slurm")
+pub fn needs_slurm() {
+    assert!(std::env::var_os("GRADER_TEST_SLURM").is_some(), "this test needs the cluster of .ci/slurm");
 }
 
 fn slurm(course: &Course, program: &str, arguments: &[&str]) -> String {
@@ -69,10 +69,9 @@ fn assert_equals_local_run(course: &Course, report: Value, arguments: &str) {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn a_cluster_gives_what_a_local_run_gives() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     course.write("marks.csv", "bo,sum,80,Appeal\n").write("class.csv", "id\nada\nbo\ncy\ndi\nflo\n");
     let arguments =
@@ -88,10 +87,9 @@ fn a_cluster_gives_what_a_local_run_gives() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn kept_rows_of_a_problem_that_has_changed_are_flagged() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     course.grade("");
     course.grade("--out local");
@@ -102,10 +100,9 @@ fn kept_rows_of_a_problem_that_has_changed_are_flagged() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn the_exit_status_is_that_of_a_local_run() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     course.run("grade --slurm 2 --require-accepted").exits(1);
     course.add_test("less", "disputed", "2 1\n", "7\n");
@@ -113,10 +110,9 @@ fn the_exit_status_is_that_of_a_local_run() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn odd_paths_stay_paths() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     let odd = "a b'c\"d%j$HOME;`e`";
     fs::create_dir(course.path(odd)).unwrap();
@@ -134,20 +130,18 @@ fn odd_paths_stay_paths() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn a_report_among_the_submissions_is_no_student() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     let expected = marks(&course.grade("--out submissions/report"));
     assert_eq!(marks(&course.grade("--out submissions/report --slurm 2")), expected);
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn a_refused_job_gives_slurms_message() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     course
         .run("grade --slurm 2 --sbatch=--partition=nowhere")
@@ -167,10 +161,9 @@ fn a_missing_sbatch_and_unusable_options_are_explained() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn ctrl_c_cancels_the_array() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     let (grader, _) = start_held(&course);
     stop(grader, Signal::INT).exits(130).says(&["cancelled the Slurm jobs"]);
@@ -179,10 +172,9 @@ fn ctrl_c_cancels_the_array() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn a_lost_login_is_picked_up_without_submitting_again() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     for signal in [Signal::HUP, Signal::KILL] {
         let course = class();
         let (grader, [first, second]) = start_held(&course);
@@ -198,10 +190,9 @@ fn a_lost_login_is_picked_up_without_submitting_again() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn after_a_killed_shard_there_is_no_gradebook_and_only_that_shard_is_redone() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = Course::with_sum();
     let (begun, gate) = (course.path("begun"), course.path("gate"));
     let waits = format!(
@@ -227,10 +218,9 @@ fn after_a_killed_shard_there_is_no_gradebook_and_only_that_shard_is_redone() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn a_mark_that_the_teacher_sets_while_the_shards_wait_is_kept() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     let (grader, held) = start_held(&course);
     course.write("marks.csv", "bo,sum,80,Appeal\n").grade("--student bo --overrides marks.csv");
@@ -240,10 +230,9 @@ fn a_mark_that_the_teacher_sets_while_the_shards_wait_is_kept() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn shards_of_older_inputs_are_dropped() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     // This one lies outside its problem's folder.
     course.write("problems/less/problem.toml", "time_limit = 5\nreference = \"../../less.sh\"\n");
@@ -259,10 +248,9 @@ fn shards_of_older_inputs_are_dropped() {
 }
 
 #[test]
+#[ignore = "needs the cluster of .ci/slurm"]
 fn a_shard_refuses_inputs_that_changed_while_it_was_queued() {
-    if !has_slurm() {
-        return;
-    }
+    needs_slurm();
     let course = class();
     let (grader, held) = start_held(&course);
     course.write("problems/sum/tests/secret/big.ans", "3679\n");

@@ -1,6 +1,6 @@
 //! What a teacher can get wrong in a suite. None of it may cost a student anything.
 
-use crate::support::{Course, assert_has, has_tool, marks, message, verdicts};
+use crate::support::{Course, assert_has, marks, message, needs, verdicts};
 
 const SUITE: &str =
     "reference = 'calc.py'\n[[suite]]\nname = 'unit'\nframework = 'unittest'\nfiles = ['test_calc.py']\n";
@@ -18,9 +18,7 @@ fn course(manifest: &str, tests: &str) -> Course {
 
 #[test]
 fn a_suite_that_cannot_mark_anyone_is_the_problems_fault() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let with = |case: &str| format!("{TESTS}    def test_two(self): {case}\n");
     for (more, tests, words) in [
         (
@@ -50,18 +48,15 @@ fn a_suite_that_cannot_mark_anyone_is_the_problems_fault() {
 #[test]
 fn a_missing_pytest_is_a_judge_error_that_says_what_to_install() {
     let course = course(&SUITE.replace("'unittest'", "'pytest'"), TESTS);
-    if has_tool("python3") {
-        // Without the `site` module, Python finds no package that was installed.
-        course.write("grader.toml", "[language.python]\nrun = '{tool} -S -B {program}/{main}'\n");
-        course.run("grade").exits(3).says(&["JE", "`pip install pytest`"]);
-    }
+    needs(&["python3"]);
+    // Without the `site` module, Python finds no package that was installed.
+    course.write("grader.toml", "[language.python]\nrun = '{tool} -S -B {program}/{main}'\n");
+    course.run("grade").exits(3).says(&["JE", "`pip install pytest`"]);
 }
 
 #[test]
 fn a_case_that_the_reference_skips_is_left_out_with_a_warning() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let skipped = "    @unittest.skip('later')\n    def test_two(self): pass\n    \
         @unittest.skipIf(not hasattr(calc, 'TWO'), 'extra')\n    def test_three(self): self.fail()\n";
     let report = course(SUITE, &format!("{TESTS}{skipped}")).grade("");
@@ -96,9 +91,7 @@ fn a_mistake_in_the_table_is_refused_with_its_cause() {
 
 #[test]
 fn a_group_can_require_a_suite() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let group = "points = 60\n[[group]]\nname = 'runs'\npoints = 30\nrequires = ['unit']";
     let course = course(&format!("{SUITE}{group}"), TESTS);
     course.add_test("sum", "runs/1", "\n", "").write("submissions/bo/calc.py", "ONE = 2\n");

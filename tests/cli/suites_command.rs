@@ -1,8 +1,6 @@
 //! Suites whose own command writes JUnit XML.
 
-use crate::support::{
-    Course, assert_has, has_file, has_tool, marks, message, row, runs_slow_tests, verdicts,
-};
+use crate::support::{Course, assert_has, marks, message, needs, row, verdicts};
 
 fn course(reference: &str, suite: &str) -> Course {
     Course::with_manifest(&format!(
@@ -49,10 +47,9 @@ fn only_a_case_that_the_report_shows_as_passed_counts() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn nodes_test_runner_works() {
-    if !has_tool("node") {
-        return;
-    }
+    needs(&["node"]);
     let run = "node --test --test-reporter=junit --test-reporter-destination=$JUNIT_XML calc.test.js";
     let course = course("calc.js", &format!("files = ['calc.test.js']\nvisible = true\nrun = '{run}'"));
     let tests = "const { describe, it } = require('node:test');
@@ -75,10 +72,9 @@ describe('add', () => {
 }
 
 #[test]
+#[ignore = "slow, and needs GoogleTest"]
 fn googletest_works_after_a_build() {
-    if !(runs_slow_tests() && has_tool("g++") && has_file("/usr/include/gtest/gtest.h")) {
-        return;
-    }
+    needs(&["g++", "/usr/include/gtest/gtest.h"]);
     let course = course(
         "calc.cpp",
         "files = ['calc_test.cpp']\nrun = './tests --gtest_output=xml:$JUNIT_XML'\n\

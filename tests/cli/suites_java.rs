@@ -1,8 +1,6 @@
 //! Suites under JUnit 4 and 5.
 
-use crate::support::{
-    Course, JUNIT_4, JUNIT_5, assert_has, has_file, has_tool, marks, message, row, verdicts,
-};
+use crate::support::{Course, JUNIT_4, JUNIT_5, assert_has, marks, message, needs, row, verdicts};
 
 const TESTS_4: &str = "import org.junit.*;
 import org.junit.runners.MethodSorters;
@@ -37,18 +35,18 @@ fn calc(body: &str) -> String {
     )
 }
 
-fn course(tests: &str, libraries: &str, more: &str) -> Option<Course> {
+fn course(tests: &str, libraries: &str, more: &str) -> Course {
+    needs(&["javac", "/usr/share/java/junit4.jar", "/usr/share/java/junit-jupiter.jar"]);
     let course = Course::with_manifest(&format!(
         "reference = 'Calc.java'\noutput_limit = '1MiB'\n[[suite]]\nname = 'unit'\nframework = 'junit'\n\
          files = ['CalcTest.java']\nlibraries = {libraries}\n{more}"
     ));
     course.write("problems/sum/Calc.java", calc("")).write("problems/sum/CalcTest.java", tests);
-    let has_junit = has_file("/usr/share/java/junit4.jar") && has_file("/usr/share/java/junit-jupiter.jar");
-    (has_tool("javac") && has_junit).then_some(course)
+    course
 }
 
 fn one_bad_case_costs_only_itself(tests: &str, libraries: &str, skips: &str) {
-    let Some(course) = course(tests, libraries, "visible = true") else { return };
+    let course = course(tests, libraries, "visible = true");
     let students = [
         ("right", "", "AC"),
         ("wrong", "n = 0;", "WA"),
@@ -75,18 +73,21 @@ fn one_bad_case_costs_only_itself(tests: &str, libraries: &str, skips: &str) {
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn one_bad_case_costs_only_itself_under_junit_4() {
     one_bad_case_costs_only_itself(TESTS_4, JUNIT_4, "org.junit.Assume.assumeTrue(false);");
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn one_bad_case_costs_only_itself_under_junit_5() {
     one_bad_case_costs_only_itself(TESTS_5, JUNIT_5, "org.junit.jupiter.api.Assumptions.assumeTrue(false);");
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn what_is_missing_is_named_without_a_line_of_the_hidden_test() {
-    let Some(course) = course(TESTS_5, JUNIT_5, "") else { return };
+    let course = course(TESTS_5, JUNIT_5, "");
     course.write("submissions/ada/Calc.java", calc("").replace("halve", "half"));
     course.write("submissions/bo/Calc.java", calc("").replace("int n)", "int n, int m)"));
     course
@@ -105,8 +106,9 @@ fn what_is_missing_is_named_without_a_line_of_the_hidden_test() {
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn only_the_classes_that_the_tests_use_are_built() {
-    let Some(course) = course(TESTS_4, JUNIT_4, "") else { return };
+    let course = course(TESTS_4, JUNIT_4, "");
     course.write("submissions/ada/ada_123_Calc-1.java", calc(""));
     course.write("submissions/bo/src/hw/Calc.java", format!("package hw; {}", calc("n = Parts.same(n);")));
     course.write(
@@ -127,12 +129,10 @@ fn only_the_classes_that_the_tests_use_are_built() {
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn a_constructor_that_never_returns_and_junits_own_time_limit_are_time_outs() {
-    let Some(course) =
-        course(&TESTS_4.replace("@Test public void b", "@Test(timeout = 2000) public void b"), JUNIT_4, "")
-    else {
-        return;
-    };
+    let course =
+        course(&TESTS_4.replace("@Test public void b", "@Test(timeout = 2000) public void b"), JUNIT_4, "");
     let spins = "for (long end = System.nanoTime() + 60_000_000_000L; System.nanoTime() < end;) {}";
     let report = course.write("submissions/ada/Calc.java", calc(spins)).grade("");
     assert_eq!(verdicts(&report, "ada"), "AC TLE AC");
@@ -149,8 +149,9 @@ fn a_constructor_that_never_returns_and_junits_own_time_limit_are_time_outs() {
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn a_program_without_a_main_loses_only_the_ordinary_tests() {
-    let Some(course) = course(TESTS_4, JUNIT_4, "points = 60") else { return };
+    let course = course(TESTS_4, JUNIT_4, "points = 60");
     let with_main = calc("")
         .replace("  int add", "public static void main(String[] a) { System.out.println(3); } int add");
     course.add_test("sum", "1", "1 2\n", "3\n").write("problems/sum/Calc.java", &with_main);
@@ -161,16 +162,18 @@ fn a_program_without_a_main_loses_only_the_ordinary_tests() {
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn a_missing_junit_is_a_judge_error_that_says_what_to_install() {
     for (tests, libraries, advice) in
         [(TESTS_5, JUNIT_4, "apt install junit5"), (TESTS_4, "['lib/*.jar']", "apt install junit4")]
     {
-        let Some(course) = course(tests, libraries, "") else { return };
+        let course = course(tests, libraries, "");
         course.write("submissions/ada/Calc.java", calc("")).run("grade").exits(3).says(&["JE", advice]);
     }
 }
 
 #[test]
+#[ignore = "needs a JDK and JUnit"]
 fn a_case_is_the_same_whatever_the_students_objects_call_themselves() {
     let tests = "import org.junit.runners.Parameterized;
 @org.junit.runner.RunWith(Parameterized.class)
@@ -182,7 +185,7 @@ public class CalcTest {
     @org.junit.Test public void halves() { org.junit.Assert.assertEquals(n / 2, calc.halve(n)); }
 }
 ";
-    let Some(course) = course(tests, JUNIT_4, "") else { return };
+    let course = course(tests, JUNIT_4, "");
     let own = calc("class Node {} n %= 8;").replace(
         "  int add",
         "public String toString() { return \"\" + kept.add(null) + kept.size(); } int add",

@@ -258,37 +258,20 @@ pub fn without_timings(mut value: Value) -> Value {
     value
 }
 
-/// Whether the test can go on. If not, it says that it was skipped, or fails under GRADER_TEST_ALL=1.
-pub fn available(is_there: bool, what: &str) -> bool {
-    if !is_there {
-        assert!(std::env::var_os("GRADER_TEST_ALL").is_none(), "this test needs {what}");
-        // This writes to stderr directly, since the test harness hides what passing tests print.
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        std::io::stderr().write_all(format!("skipped: {test} needs {what}\n").as_bytes()).unwrap();
-    }
-    is_there
-}
-
-/// Whether a slow test is to be run, which it is only under GRADER_TEST_ALL=1.
-pub fn runs_slow_tests() -> bool {
-    available(std::env::var_os("GRADER_TEST_ALL").is_some(), "GRADER_TEST_ALL=1, since it is slow")
-}
-
-pub fn has_tool(name: &str) -> bool {
+/// Fails the test unless each of these is there: a program on the PATH, or a file with its full path.
+#[track_caller]
+pub fn needs(tools: &[&str]) {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    available(std::env::split_paths(&path).any(|folder| folder.join(name).is_file()), name)
+    for tool in tools {
+        let is_there = std::env::split_paths(&path).any(|folder| folder.join(tool).is_file());
+        assert!(is_there, "this test needs {tool}, which .ci/run installs");
+    }
 }
 
-/// The virtual environment with numpy, pytest and gradescope-utils that `GRADER_TEST_VENV` names.
-pub fn course_venv() -> Option<PathBuf> {
-    let folder = std::env::var_os("GRADER_TEST_VENV").map(PathBuf::from);
-    available(folder.is_some(), "GRADER_TEST_VENV, as .ci/run sets it");
-    folder
-}
-
-/// Whether the Debian package that holds this file is installed.
-pub fn has_file(path: &str) -> bool {
-    available(Path::new(path).exists(), path)
+/// The virtual environment with a course's Python libraries that `GRADER_TEST_VENV` names.
+#[track_caller]
+pub fn course_venv() -> PathBuf {
+    std::env::var_os("GRADER_TEST_VENV").expect("this test needs GRADER_TEST_VENV, as .ci/run sets it").into()
 }
 
 /// Debian's jars, as a manifest's `libraries`.

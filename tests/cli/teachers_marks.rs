@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
-use crate::support::{ADDS, Course, Ran, SUBTRACTS, assert_has, has_tool, items, marks, row, wait_until};
+use crate::support::{ADDS, Course, Ran, SUBTRACTS, assert_has, items, marks, needs, row, wait_until};
 
 const MARKED: [&str; 2] = ["ada/sum=AC:100", "bo/sum=WA:90"];
 
@@ -89,9 +89,7 @@ fn an_export_over_a_class_keeps_the_report_that_has_the_marks() {
 
 #[test]
 fn rows_of_version_1_0_are_stale_only_if_their_problem_has_changed() {
-    if !has_tool("python3") {
-        return;
-    }
+    needs(&["python3"]);
     let course = Course::new();
     course.copy_in("tests/format-1/course", ".");
     let stale_rows = || {

@@ -1,6 +1,6 @@
 //! What a class looks like on a real pseudo-terminal, which `script` provides.
 
-use crate::support::{ADDS, Course, GRADER, Ran, SUBTRACTS, assert_has, has_tool, items};
+use crate::support::{ADDS, Course, GRADER, Ran, SUBTRACTS, assert_has, items, needs};
 
 const SUMMARY_NOTE: &str = "--table prints every row";
 /// It stands under each wrong submission in the table.
@@ -28,10 +28,9 @@ fn on_terminal(course: &Course, rows: usize, arguments: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "needs the `script` program"]
 fn a_large_class_is_summed_up_unless_the_table_fits_or_is_asked_for() {
-    if !has_tool("script") {
-        return;
-    }
+    needs(&["script"]);
     let course = class_of(30);
     let short = on_terminal(&course, 24, "grade -a hw").says(&[
         "Summary (30 students, 1 problem, out of 100)",
@@ -59,17 +58,16 @@ fn a_large_class_is_summed_up_unless_the_table_fits_or_is_asked_for() {
 }
 
 #[test]
+#[ignore = "needs the `script` program"]
 fn a_small_class_gets_its_table_on_any_screen() {
-    if has_tool("script") {
-        on_terminal(&class_of(12), 5, "grade").says(&[ROW_MESSAGE]);
-    }
+    needs(&["script"]);
+    on_terminal(&class_of(12), 5, "grade").says(&[ROW_MESSAGE]);
 }
 
 #[test]
+#[ignore = "needs the `script` program"]
 fn a_warning_about_many_students_is_given_once_and_the_report_names_them_all() {
-    if !has_tool("script") {
-        return;
-    }
+    needs(&["script"]);
     let course = class_of(30);
     let marks = (1..=30).map(|number| format!("s{number},sum,200\n"));
     course.write("marks.csv", format!("student,problem,adjust\n{}", String::from_iter(marks)));

@@ -29,24 +29,16 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// `None` unless `GRADER_TEST_ALL=1` asks for the slow tests.
-    pub fn open(write: impl FnOnce(&mut fs::File) -> std::io::Result<()>) -> Option<Self> {
-        if env::var_os("GRADER_TEST_ALL").is_none() {
-            // Unlike `eprintln!`, this is not captured by the test runner.
-            let test = thread::current().name().unwrap_or("a browser test").to_owned();
-            let line = format!("skipped: {test} needs GRADER_TEST_ALL=1, since it is slow\n");
-            std::io::stderr().write_all(line.as_bytes()).unwrap();
-            return None;
-        }
+    pub fn open(write: impl FnOnce(&mut fs::File) -> std::io::Result<()>) -> Self {
         let mut browser = Self::blank();
         let file = browser.folder.path().join("page.html");
         write(&mut fs::File::create(&file).unwrap()).unwrap();
         browser.visit(&file, "");
-        Some(browser)
+        browser
     }
 
     pub fn blank() -> Self {
-        let chromium = find_chromium().expect("chromium is on PATH");
+        let chromium = find_chromium().expect("this needs Chromium on the PATH");
         let mut browser = Self::start(chromium, tempfile::tempdir().unwrap());
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
         let mut attached =

@@ -104,6 +104,7 @@ mod tests {
     use crate::export::html::browser::Browser;
 
     #[test]
+    #[ignore = "needs Chromium"]
     fn the_page_has_an_axis_and_a_key_and_fits_a_phone() {
         let timed = |solution: &str, is_accepted, cpu_ms| Timed {
             solution: solution.repeat(5),
@@ -118,7 +119,7 @@ mod tests {
         let solutions = vec![timed("accepted/", true, 20.0), timed("time_limit_exceeded/", false, 4000.0)];
         let problems = vec![Advice { time_limit_ms: 1000, solutions, ..Advice::default() }];
         let survey = Survey { format: 1, sandbox: Level::Landlock, problems, warnings: Vec::new() };
-        let Some(mut page) = Browser::open(|file| html(&survey, file)) else { return };
+        let mut page = Browser::open(|file| html(&survey, file));
         page.become_phone();
         assert!(!page.scrolls_sideways());
         assert_eq!(page.texts(".axis span"), ["10 ms", "100 ms", "1 s"]);

@@ -14,7 +14,7 @@ fn copied() -> String {
     (0..90).map(step).collect()
 }
 
-fn open() -> Option<Browser> {
+fn open() -> Browser {
     let file = |text: String| vec![File { name: format!("{MARKUP}.py"), text }];
     let program = |(id, text): (&str, String)| Program {
         authors: vec![id.into()],
@@ -40,8 +40,9 @@ const GAP: &str = "{ const [left, right] = [...document.querySelectorAll('.sourc
     .map(side => side.querySelector('mark').getBoundingClientRect().top); return Math.abs(right - left); }";
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_pair_opens_side_by_side_and_a_click_lines_a_passage_up() {
-    let Some(mut page) = open() else { return };
+    let mut page = open();
     assert_eq!(page.texts(".pairs tbody th"), ["ada & <b> and bo", "cleo and dov"]);
     assert_has(&page.text("body"), &["not proof", "too little to tell"]);
     page.click(".pairs a");
@@ -55,8 +56,9 @@ fn a_pair_opens_side_by_side_and_a_click_lines_a_passage_up() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_pair_can_be_reached_by_keyboard_bookmarked_and_printed() {
-    let Some(mut page) = open() else { return };
+    let mut page = open();
     page.press("Tab c l e Tab Enter");
     assert_eq!(page.eval("location.hash"), "#a=cleo&b=dov&find=cle");
     page.back();

@@ -5,8 +5,9 @@ use crate::export::fixture::{self, assert_has, excerpt};
 use crate::results::Excerpt;
 
 #[test]
+#[ignore = "needs Chromium"]
 fn clicks_lead_from_the_overview_to_a_diff() {
-    let Some(mut page) = open(&fixture::class()) else { return };
+    let mut page = open(&fixture::class());
     assert_eq!(page.texts(".total"), ["200", "150", "75", "40", "?"]);
     let text = page.text("main");
     assert_has(&text, &[fixture::HINT, "notes.docx", "CRLF", "? -> 50", "MISSING"]);
@@ -38,12 +39,13 @@ fn clicks_lead_from_the_overview_to_a_diff() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_failing_case_an_idle_run_and_long_test_names_are_shown_for_what_they_are() {
     let mut report = fixture::class();
     let runs = &mut report.results[2].grading.tests;
     (runs[3].cpu_ms, runs[3].wall_ms) = (1.0, 3000.0);
     runs[2].detail.as_mut().unwrap().case = Some(17);
-    let Some(mut page) = open(&report) else { return };
+    let mut page = open(&report);
     page.go_to("#problem=fire&student=s2");
     assert_has(&page.text("#run"), &["Input (only the start, which may not reach case 17)"]);
     assert_eq!(page.text(&cell(2, 4)), "idle 3 s");
@@ -62,15 +64,16 @@ fn the_failing_case_an_idle_run_and_long_test_names_are_shown_for_what_they_are(
         runs.filter(|run| run.name == old).for_each(|run| run.name.clone_from(&test.name));
     }
     report.solutions.clear();
-    let Some(mut page) = open(&report) else { return };
+    let mut page = open(&report);
     page.go_to("#problem=fire&student=s2");
     assert_has(&page.text("#run"), &["Input (case 17, from line 90)1 2\nFJ\n"]);
     assert_eq!(page.texts(".test-name"), ["1", "…push…", "…pop…", "…peek…"]);
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn hostile_text_stays_text() {
-    let Some(mut page) = open(&fixture::hostile()) else { return };
+    let mut page = open(&fixture::hostile());
     assert_has(&page.text("#alert"), &["without a sandbox"]);
     let check = |page: &mut Browser, part: &str| {
         let text = page.text(part);
@@ -92,12 +95,13 @@ fn hostile_text_stays_text() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_verification_shows_its_faults_and_the_solutions_that_miss_their_label() {
     let (mut report, fault) = (fixture::verification(), "secret/edges is not valid: line 2");
     report.faults.push(format!("fire: {fault}"));
     report.problems[0].faults.push(fault.into());
     report.problems[0].tests[1].faults.push(fault.into());
-    let Some(mut page) = open(&report) else { return };
+    let mut page = open(&report);
     assert_has(&page.text("section.faults"), &[fault]);
     assert_has(&page.text(".tiles .faults"), &["1 fault", "2 of 3 solutions as expected"]);
     assert_eq!(page.texts("#unexpected a"), ["time_limit_exceeded/rescan.cpp"]);

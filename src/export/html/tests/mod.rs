@@ -7,7 +7,7 @@ use super::browser::Browser;
 use crate::gradebook::Gradebook;
 use crate::results::Report;
 
-fn open(report: &Report) -> Option<Browser> {
+fn open(report: &Report) -> Browser {
     Browser::open(|file| super::write(&Gradebook::of(report), "/course/my report".as_ref(), file))
 }
 

@@ -7,8 +7,9 @@ use crate::export::fixture::{self, assert_has};
 use crate::verdict::Verdict;
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_address_holds_the_whole_view() {
-    let Some(mut page) = open(&fixture::class()) else { return };
+    let mut page = open(&fixture::class());
     page.press("/ Tab Tab ArrowDown Tab ArrowRight Enter");
     assert_eq!(ids(&mut page), ["s4", "s3", "s2", "s5"]);
     page.click("#tabs a:nth-child(2)");
@@ -42,6 +43,7 @@ fn the_address_holds_the_whole_view() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_student_is_found_however_the_name_is_typed() {
     let names = [
         "Pat O’Brien",
@@ -61,7 +63,7 @@ fn a_student_is_found_however_the_name_is_typed() {
     for student in &mut report.students {
         student.email = Some(format!("u.{}@lisbon.example", student.id));
     }
-    let Some(mut page) = open(&report) else { return };
+    let mut page = open(&report);
     for (typed, found) in [
         ("O'Brien", &["s1"][..]),
         ("obrien", &["s1"]),
@@ -94,10 +96,11 @@ fn a_student_is_found_however_the_name_is_typed() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_filter_looks_at_every_run_and_at_what_else_sets_a_row_apart() {
     let mut report = fixture::class();
     report.results[4].grading.has_memory_error = true;
-    let Some(mut page) = open(&report) else { return };
+    let mut page = open(&report);
     assert_has(&page.text("#filter"), &["TLE: time limit exceeded (2)", "Has a counterexample (1)"]);
     for (filter, found) in [
         ("TLE", &["s2", "s3"][..]),
@@ -113,10 +116,11 @@ fn a_filter_looks_at_every_run_and_at_what_else_sets_a_row_apart() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_keyboard_alone_reaches_every_student_and_all_of_a_dialog() {
     let mut report = fixture::large(1000, 100);
     report.sources.values_mut().for_each(|source| *source = source.repeat(60));
-    let Some(mut page) = open(&report) else { return };
+    let mut page = open(&report);
     page.press("Tab Tab Enter");
     assert_eq!(page.text("output"), "1–20 of 1000");
     assert_eq!(page.texts("td.mark").len(), 20 * 100);
@@ -144,8 +148,9 @@ fn the_keyboard_alone_reaches_every_student_and_all_of_a_dialog() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn paper_gets_every_row() {
-    let Some(mut page) = open(&fixture::large(300, 4)) else { return };
+    let mut page = open(&fixture::large(300, 4));
     page.eval(
         "addEventListener('beforeprint', () => window.printed = document.querySelector('tbody').rows.length)",
     );
@@ -154,8 +159,9 @@ fn paper_gets_every_row() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn a_phone_in_dark_mode_shows_scores_and_labels_whole() {
-    let Some(mut page) = open(&fixture::class()) else { return };
+    let mut page = open(&fixture::class());
     page.become_phone();
     assert_eq!(page.eval("getComputedStyle(document.body).backgroundColor"), "rgb(17, 21, 28)");
     let is_in_sight = |selector: &str| {
