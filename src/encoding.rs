@@ -1,5 +1,6 @@
 //! [`decode`]: a text file's bytes as text, in the [`Encoding`] that the teacher states or else a guessed one.
 
+use crate::notice::{Name, Notice};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -66,6 +67,10 @@ pub fn decode_names(names: &[&[u8]], stated: Option<Encoding>) -> (Vec<String>, 
 
 impl Encoding {
     /// What to say when `what` was read in this encoding by a guess.
+    pub fn notice_about(self, what: impl fmt::Display) -> Notice {
+        Notice::new(Name::GuessedEncoding, self.guess_about(what))
+    }
+
     pub fn guess_about(self, what: impl fmt::Display) -> String {
         format!(
             "{what} was read as {self}, which is a guess; if that is wrong, set `encoding` in grader.toml or pass --encoding"

@@ -19,6 +19,7 @@ mod hint;
 mod judge;
 mod language;
 mod machine;
+mod notice;
 mod problem;
 mod results;
 mod sandbox;

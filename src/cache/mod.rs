@@ -8,7 +8,7 @@ mod folders;
 mod journal;
 mod upkeep;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs::{self, DirBuilder, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -19,6 +19,7 @@ use parking_lot::Mutex;
 pub use self::journal::Journal;
 pub use self::upkeep::{clear, survey};
 use crate::digest::Digest;
+use crate::notice::{Name, Notice, Notices};
 use crate::scratch::Scratch;
 use crate::units::Size;
 
@@ -51,7 +52,7 @@ impl Kind {
 pub struct Cache {
     store: Option<Store>,
     keeps_only_results: bool,
-    warnings: Mutex<BTreeSet<String>>,
+    notices: Mutex<HashSet<Notice>>,
 }
 
 struct Store {
@@ -74,7 +75,10 @@ impl Cache {
         let mut cache = Self::default();
         match cache.open_store(folder, limit) {
             Ok(store) => cache.store = Some(store),
-            Err(error) => cache.warn(format!("grading without the cache in {}: {error:#}", folder.display())),
+            Err(error) => cache.warn(
+                Name::CacheUnusable,
+                format!("grading without the cache in {}: {error:#}", folder.display()),
+            ),
         }
         cache
     }
@@ -97,7 +101,10 @@ impl Cache {
         if fs::read(root.join("version")).ok().as_deref() != Some(VERSION.as_bytes()) {
             if was_used {
                 let shown = folder.display();
-                self.warn(format!("the cache in {shown} is damaged or of another version, so it is rebuilt"));
+                self.warn(
+                    Name::CacheDamaged,
+                    format!("the cache in {shown} is damaged or of another version, so it is rebuilt"),
+                );
                 clear(folder)?;
             }
             let version = staging.fresh_path();
@@ -108,20 +115,32 @@ impl Cache {
         Ok(Store { root, limit, salt: (binary.len(), binary.mtime(), binary.mtime_nsec()), staging })
     }
 
-    fn warn(&self, warning: String) {
-        self.warnings.lock().insert(warning);
+    fn warn(&self, name: Name, text: String) {
+        self.notices.lock().insert(Notice::new(name, text));
     }
 
     fn warn_of_damage(&self) {
-        self.warn("part of the cache was damaged, so that work is done again and the cache rebuilt".into());
+        self.warn(
+            Name::CacheDamaged,
+            "part of the cache was damaged, so that work is done again and the cache rebuilt".into(),
+        );
     }
 
     fn warn_unwritable(&self, error: impl std::fmt::Display) {
-        self.warn(format!("cannot write to the cache, so work will be repeated next time: {error}"));
+        self.warn(
+            Name::CacheUnusable,
+            format!("cannot write to the cache, so work will be repeated next time: {error}"),
+        );
     }
 
-    pub fn take_warnings(&self) -> BTreeSet<String> {
-        std::mem::take(&mut self.warnings.lock())
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.take_notices().sentences()
+    }
+
+    pub fn take_notices(&self) -> Notices {
+        let mut notices = Notices::from_iter(self.notices.lock().drain());
+        notices.put_in_order();
+        notices
     }
 }
 

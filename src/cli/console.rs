@@ -12,6 +12,7 @@ use super::progress;
 use crate::batch::{Event, Listener};
 use crate::export::page::{Line, Page};
 use crate::fault;
+use crate::notice::{Name, Notices, Warning};
 use crate::text::{printable_lines, shorten};
 use crate::units::count;
 
@@ -85,20 +86,31 @@ pub fn note(text: &str) {
     say("", Style::new(), text);
 }
 
-pub fn warn(warnings: &[String]) {
-    warnings.iter().for_each(|warning| say("warning: ", AnsiColor::Yellow.on_default().bold(), warning));
+pub fn warn(notices: &Notices) {
+    notices.warnings().iter().for_each(|warning| say_warning(warning.name, &warning.sentence));
+}
+
+/// The name ends the first line, since any further lines are a quotation.
+fn say_warning(name: Name, sentence: &str) {
+    let (first_line, rest) = sentence.split_at(sentence.find('\n').unwrap_or(sentence.len()));
+    say("warning: ", AnsiColor::Yellow.on_default().bold(), &format!("{first_line} [{name}]{rest}"));
 }
 
 /// Keeps the warnings short on a terminal. `where_whole` says where they can be read in full.
-pub fn warn_briefly(warnings: &[String], where_whole: &str) {
+pub fn warn_briefly(notices: &Notices, where_whole: &str) {
     if !io::stderr().is_terminal() {
-        return warn(warnings);
+        return warn(notices);
     }
-    let shown = Vec::from_iter(warnings.iter().take(WARNINGS_LISTED).map(|warning| shortened(warning)));
-    warn(&shown);
-    match warnings.len() - shown.len() {
-        0 if shown == warnings => {}
-        0 => note(&format!("Long warnings were cut short; {where_whole}.")),
+    let warnings = notices.warnings();
+    let mut is_any_cut = false;
+    for Warning { name, sentence } in warnings.iter().take(WARNINGS_LISTED) {
+        let shown = shortened(sentence);
+        is_any_cut |= shown != *sentence;
+        say_warning(*name, &shown);
+    }
+    match warnings.len().saturating_sub(WARNINGS_LISTED) {
+        0 if is_any_cut => note(&format!("Long warnings were cut short; {where_whole}.")),
+        0 => {}
         more => note(&format!("Not shown: {}; {where_whole}.", count(more, "more warning"))),
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::flags::{Text, WhichAssignment};
 use super::{Exit, console};
 use crate::course::Assignment;
+use crate::notice::{Name, Notice, Notices};
 use crate::results::REPORT_FILE;
 use crate::units::count;
 use crate::workflow::export::{self, Options, Target};
@@ -98,8 +99,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let out = args.out.unwrap_or(own.unwrap_or("report".into()).join("export"));
     let options =
         Options { target, report, out, encoding: args.text.encoding, assignment, problem: args.problem };
-    let (written, warnings) = export::run(&options, &console::progress())?;
-    console::warn(&warnings);
+    let (written, notices) = export::run(&options, &console::progress())?;
+    console::warn(&notices);
     match &written[..] {
         [_] | [_, _] => written.iter().for_each(|path| console::note(&format!("Wrote {}", path.display()))),
         _ => console::note(&format!("Wrote {} to {}", count(written.len(), "file"), options.out.display())),
@@ -112,9 +113,10 @@ fn warn_if_older(folder: &Path) {
     let written = |folder: &Path| folder.join(REPORT_FILE).metadata().and_then(|file| file.modified()).ok();
     if written(folder) < written(Path::new("report")) {
         let shown = folder.display();
-        console::warn(&[format!(
+        let text = format!(
             "this exports the report in {shown}, but the one in the folder `report` is newer; to export that one, \
              pass --report report"
-        )]);
+        );
+        console::warn(&Notices::from_iter([Notice::new(Name::ReportOutdated, text)]));
     }
 }

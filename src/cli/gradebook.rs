@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<Exit> {
         |out| terminal::term(&term, width, out),
         |out| terminal::term_overview(&term, width, out),
     )?;
-    args.length.warn(&term.warnings, students, "--table prints every warning in full");
+    args.length.warn(&term.notices, students, "--table prints every warning in full");
     console::note(&format!("Wrote {}", written.iter().map(|path| path.display()).join(" and ")));
     Ok(Exit::Done)
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::console;
+use crate::notice::Notices;
 
 /// A table that takes more screens than this gives way to its summary.
 const MOST_SCREENS: usize = 2;
@@ -36,11 +37,11 @@ impl Length {
     }
 
     /// `where_whole` says where the warnings that are cut short can be read.
-    pub fn warn(&self, warnings: &[String], students: usize, where_whole: &str) {
+    pub fn warn(&self, notices: &Notices, students: usize, where_whole: &str) {
         if self.table || students <= SMALL_CLASS {
-            console::warn(warnings);
+            console::warn(notices);
         } else {
-            console::warn_briefly(warnings, where_whole);
+            console::warn_briefly(notices, where_whole);
         }
     }
 }

@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (problems, running) = (args.limits.on(vec![args.problem], Vec::new()), args.running.into());
     let options = Options { problems, source: args.source, out: args.out, search, running };
     let Finished { problem, sandbox, end, written, warnings } = stress::run(options, &console::progress())?;
-    console::warn(&warnings);
+    console::warn(&warnings.iter().cloned().collect());
     let (found, tried) = match end {
         Ok(SearchEnd::Found(example)) => (Some(example), None),
         Ok(SearchEnd::NoneFound(tried)) => (None, Some(tried)),

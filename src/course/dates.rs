@@ -10,6 +10,7 @@ use super::overrides::STUDENT;
 use super::terms::Dates;
 use super::time::Written;
 use crate::encoding::Encoding;
+use crate::notice::{Name, Notice, Notices};
 use crate::sheet::{self, Place, Row, Sheet};
 use crate::text::is_among;
 
@@ -33,15 +34,16 @@ struct Entry {
 }
 
 impl DatesSheet {
-    pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn read(path: &Path, stated: Option<Encoding>, notices: &mut Notices) -> Result<Self> {
         let sheet =
             Sheet::read(path, stated, |heading| HEADINGS.iter().any(|known| is_among(heading, known)))?;
         let rows = read_rows(&sheet).with_context(|| cannot_use(path))?;
-        warnings.extend(sheet.warnings(path).chain(sheet.unread_columns(path, &HEADINGS)));
+        notices.extend(sheet.notices(path).chain(sheet.unread_columns(path, &HEADINGS)));
         if let Some((place, _)) = rows.iter().find(|(_, row)| matches!(row.submitted, Some(Written::Day(_))))
         {
             let reading = "a `submitted` without a time of day counts as the start of that day";
-            warnings.push(format!("{}, {place}: {reading}; add the time if it matters", path.display()));
+            let text = format!("{}, {place}: {reading}; add the time if it matters", path.display());
+            notices.push(Notice::new(Name::DateWithoutTime, text).at_line(path.display(), place.number()));
         }
         Ok(Self { path: path.into(), rows })
     }

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::ids::Ids;
 use super::terms::ManualPart;
 use crate::encoding::Encoding;
+use crate::notice::{Name, Notice, Notices};
 use crate::sheet::{self, Place, Row, Sheet};
-use crate::text::{self, StudentWarnings};
+use crate::text;
 use crate::units::{decimal, rounded};
 
 pub const HEADER: [&str; 5] = ["student", "problem", "score", "adjust", "note"];
@@ -70,14 +71,14 @@ impl Override {
 
 impl MarksSheet {
     /// Reports every bad row at once.
-    pub fn read(path: &Path, stated: Option<Encoding>, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn read(path: &Path, stated: Option<Encoding>, notices: &mut Notices) -> Result<Self> {
         // A save that went wrong must not withdraw every mark.
         let is_empty = path.metadata().is_ok_and(|meta| meta.is_file() && meta.len() == 0);
         let advice = "to withdraw all overrides, give it the header student,problem,score,note";
         ensure!(!is_empty, "{} is empty; {advice}", path.display());
         let is_heading = |heading: &str| HEADINGS.iter().any(|known| text::is_among(heading, known));
         let sheet = Sheet::read(path, stated, is_heading)?;
-        warnings.extend(sheet.warnings(path).chain(sheet.unread_columns(path, &HEADINGS)));
+        notices.extend(sheet.notices(path).chain(sheet.unread_columns(path, &HEADINGS)));
         Ok(Self { path: path.into(), rows: read_rows(&sheet).with_context(|| cannot_use(path))? })
     }
 
@@ -87,12 +88,12 @@ impl MarksSheet {
         students: &Ids,
         problems: &[(&str, f64)],
         manual: &[ManualPart],
-        warnings: &mut Vec<String>,
+        notices: &mut Notices,
     ) -> Result<Vec<Override>> {
         let parts = manual.iter().map(|part| (part.id.as_str(), part.max_score));
         let maxima: HashMap<_, _> = problems.iter().copied().chain(parts).collect();
         let (columns, mut places) = (Ids::new(maxima.keys().copied()), HashMap::new());
-        let mut bonuses = StudentWarnings::default();
+
         let resolve = |&(place, ref written): &(Place, Override)| {
             let student = students.find("student", &written.student)?;
             let problem = columns
@@ -109,14 +110,16 @@ impl MarksSheet {
             if let Some(score) = written.score.filter(|score| *score > maxima[problem]) {
                 let [score, most] = [score, maxima[problem]].map(|points| decimal(points, 2));
                 ensure!(!is_manual, "it gives {student} {score} for {problem}, above its maximum of {most}");
-                let warning =
+                let text =
                     format!("your marks sheet gives a score for {problem} above its maximum of {most}");
-                bonuses.add_with_detail(warning, student.into(), score);
+                let notice =
+                    Notice::new(Name::ScoreAboveMaximum, text).in_problem(problem).about(student, "");
+                notices.push(notice.with_detail(score).at_line(self.path.display(), place.number()));
             }
             Ok(Some(Override { student: student.into(), problem: problem.into(), ..written.clone() }))
         };
         let rows = sheet::try_rows(self.rows.iter().map(|row| (row.0, row)), resolve);
-        warnings.extend(bonuses.into_sentences());
+
         Ok(rows.with_context(|| cannot_use(&self.path))?.into_iter().map(|(_, own)| own).collect())
     }
 }
@@ -237,11 +240,12 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
         let students = Ids::with_emails([("ada", Some("al@example.edu")), ("007", None)].into_iter());
-        let (manual, mut warnings) = ([ManualPart { id: "style".into(), max_score: 20.0 }], Vec::new());
-        let sheet = MarksSheet::read(file.path(), None, &mut warnings);
+        let manual = [ManualPart { id: "style".into(), max_score: 20.0 }];
+        let mut notices = Notices::default();
+        let sheet = MarksSheet::read(file.path(), None, &mut notices);
         let read =
-            sheet.and_then(|sheet| sheet.resolve(&students, &[("fire", 100.0)], &manual, &mut warnings));
-        read.map(|read| (read, warnings.join("\n"))).map_err(|error| format!("{error:#}"))
+            sheet.and_then(|sheet| sheet.resolve(&students, &[("fire", 100.0)], &manual, &mut notices));
+        read.map(|read| (read, notices.sentences().join("\n"))).map_err(|error| format!("{error:#}"))
     }
 
     fn entry(student: &str, score: Option<f64>, adjust: Option<f64>) -> Override {

@@ -22,7 +22,7 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     for findings in book.findings(&tables) {
         list_findings("##", &findings, out)?;
     }
-    bullets("## Warnings", &book.report.warnings, out)
+    bullets("## Warnings", &book.report.warnings.sentences(), out)
 }
 
 fn totals(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {

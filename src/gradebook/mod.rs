@@ -5,6 +5,7 @@ mod findings;
 mod lateness;
 mod lookup;
 mod marks;
+mod notices;
 mod overview;
 mod spread;
 mod tables;
@@ -12,7 +13,6 @@ pub mod term;
 #[cfg(test)]
 mod tests;
 pub mod upload;
-mod warnings;
 
 pub use self::findings::Findings;
 pub use self::marks::{FLAGS, Gradebook, ManualMark, Mark, Standing};

@@ -5,19 +5,20 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::Spread;
+use crate::notice::{Name, Notice, Notices};
 use crate::results::Student;
 use crate::results::totals::Totals;
 use crate::sandbox::Level;
 use crate::sheet::{key, loose_identifier};
 use crate::submission::Site;
-use crate::text::{about_students, id_and_name, natural_order};
+use crate::text::natural_order;
 use crate::units::rounded;
 
 pub struct Term {
     pub columns: Vec<Column>,
     /// In natural order of their ids.
     pub lines: Vec<Line>,
-    pub warnings: Vec<String>,
+    pub notices: Notices,
 }
 
 /// An assignment that has been graded.
@@ -85,7 +86,7 @@ impl Clue {
 
 impl Term {
     pub fn of(columns: Vec<Column>) -> Self {
-        let mut term = Self { columns, lines: Vec::new(), warnings: Vec::new() };
+        let mut term = Self { columns, lines: Vec::new(), notices: Notices::default() };
         let (mut known, mut by_name) = (HashMap::new(), Vec::new());
         for column in 0..term.columns.len() {
             term.join(column, &mut known, &mut by_name);
@@ -101,11 +102,9 @@ impl Term {
                 .skip(1)
                 .for_each(|(line, number)| line.id += &format!(" ({number})"));
         }
-        term.warnings.extend(about_students(
-            "Moodle numbers students differently in each assignment, so some were joined by name alone; set a \
-             `roster` in grader.toml to be certain",
-            by_name,
-        ));
+        let text = "Moodle numbers students differently in each assignment, so some were joined by name alone; set a \
+             `roster` in grader.toml to be certain";
+        term.notices.extend(by_name.iter().map(|name| Notice::new(Name::JoinedByName, text).about(name, "")));
         (0..term.columns.len()).for_each(|column| term.warn_about(column));
         term
     }
@@ -175,43 +174,37 @@ impl Term {
 
     fn warn_about(&mut self, column: usize) {
         let Column { name, totals, .. } = &self.columns[column];
-        let whom = |holds: &dyn Fn(&Line) -> bool| {
-            Vec::from_iter(
-                self.lines.iter().filter(|line| holds(line)).map(|line| id_and_name(&line.id, &line.name)),
-            )
-        };
-        let strangers = totals.students.iter().map(|(student, _)| student).filter(|student| student.stranger);
-        let groups = [
-            (
-                whom(&|line| !line.is_in[column]),
-                "some students are not in its report, so their total is unknown; with a `roster`, those who handed in nothing get 0",
-            ),
-            (
-                whom(&|line| line.is_in[column] && line.totals[column].is_none()),
-                "a mark is unknown, so the total is unknown too",
-            ),
-            (
-                strangers.map(Student::label).collect(),
-                "some who handed in are not on its roster, and their work may belong to a student who has 0",
-            ),
-        ];
-        let warnings =
-            groups.into_iter().filter_map(|(who, what)| about_students(&format!("{name}: {what}"), who));
-        self.warnings.extend(warnings);
-        let facts = [
-            (
-                totals.has_stale_rows,
-                "some rows were graded under other tests or limits; grade it again in full",
-            ),
-            (
-                totals.has_unknown_authors,
-                "the roster lacks the groups, so teammates may have 0 for their group's work; add a `group` column to it",
-            ),
-            (totals.sandbox == Level::None, "it was graded without a sandbox"),
-            (totals.max_total <= 0.0, "it is worth no points, so it does not count towards the total"),
-        ];
-        self.warnings
-            .extend(facts.into_iter().filter(|(holds, _)| *holds).map(|(_, fact)| format!("{name}: {fact}")));
+        let notice = |kind, text: &str| Notice::new(kind, format!("{name}: {text}"));
+        for line in &self.lines {
+            let text = if !line.is_in[column] {
+                "some students are not in its report, so their total is unknown; with a `roster`, those who handed in nothing get 0"
+            } else if line.totals[column].is_none() {
+                "a mark is unknown, so the total is unknown too"
+            } else {
+                continue;
+            };
+            self.notices.push(notice(Name::TotalUnknown, text).about(&line.id, &line.name));
+        }
+        for (student, _) in totals.students.iter().filter(|(student, _)| student.stranger) {
+            let text =
+                "some who handed in are not on its roster, and their work may belong to a student who has 0";
+            self.notices.push(notice(Name::WorkWithoutOwner, text).about(&student.id, &student.name));
+        }
+        if totals.has_stale_rows {
+            let text = "some rows were graded under other tests or limits; grade it again in full";
+            self.notices.push(notice(Name::StaleRows, text));
+        }
+        if totals.has_unknown_authors {
+            let text = "the roster lacks the groups, so teammates may have 0 for their group's work; add a `group` column to it";
+            self.notices.push(notice(Name::WorkWithoutOwner, text));
+        }
+        if totals.sandbox == Level::None {
+            self.notices.push(notice(Name::NoSandbox, "it was graded without a sandbox"));
+        }
+        if totals.max_total <= 0.0 {
+            let text = "it is worth no points, so it does not count towards the total";
+            self.notices.push(notice(Name::NoPoints, text));
+        }
     }
 }
 

@@ -73,7 +73,7 @@ fn a_mark_is_the_score_and_the_adjustment_less_the_penalty() {
         let report = report(policy, row, dates, &entries);
         let (book, case) = (Gradebook::of(&report), format!("{policy} {row} {dates} {entry}"));
         assert_eq!(Vec::from_iter(book.standings[0].scores()), expected, "{case}");
-        let warnings = book.warnings().join("\n");
+        let warnings = book.notices().sentences().join("\n");
         assert!(
             warnings.contains(warning) && warnings.is_empty() == warning.is_empty(),
             "{case}: {warnings}"

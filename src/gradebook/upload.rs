@@ -9,12 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::{Gradebook, ManualMark, Mark, Standing};
+use crate::notice::{Name, Notice, Notices};
 use crate::results::totals::sum_of_scores;
 use crate::results::{Student, score_of};
 use crate::sheet::is_digits;
 use crate::submission::roster::{Match, Roster, moodle_grade_columns};
 use crate::submission::{Person, Site};
-use crate::text::{StudentWarnings, list};
+use crate::text::list;
 use crate::units::rounded;
 use crate::verdict::Verdict;
 
@@ -143,13 +144,13 @@ impl<'a> Upload<'a> {
         &self,
         roster: &Roster,
         path: &Path,
-        warnings: &mut Vec<String>,
+        notices: &mut Notices,
     ) -> Result<Vec<(usize, &Total<'a>)>> {
         let people: Vec<_> = self.totals.iter().map(|total| total.person(roster.site)).collect();
         let matches = roster.identify(&people, |_, _| true);
         let is_unmatched = |index: usize| matches!(matches[index], Match::Unclear(_) | Match::Unknown);
         self.ensure_identified(is_unmatched)?;
-        self.check_numbers(roster, &matches, path, warnings)?;
+        self.check_numbers(roster, &matches, path, notices)?;
         let has_unplaced_work =
             self.totals.iter().enumerate().any(|(index, total)| !total.is_absent && is_unmatched(index));
         let has_unknown_teams = self
@@ -165,7 +166,7 @@ impl<'a> Upload<'a> {
 
         let (mut placed, path) = (vec![None; roster.members.len()], path.display());
         let (mut groups, mut spared) = (Vec::new(), HashSet::new());
-        let (mut own_totals, mut left_out) = (HashMap::new(), StudentWarnings::default());
+        let mut own_totals = HashMap::new();
         for (total, matched) in self.totals.iter().zip(matches) {
             let who = total.label();
             if let Match::Member(member) = matched {
@@ -176,7 +177,10 @@ impl<'a> Upload<'a> {
                 Match::Member(member)
                     if roster.members[member].status.is_submitted && total.handed_in_nothing() =>
                 {
-                    left_out.add(format!("{path} shows a hand-in, but no work was found"), who);
+                    notices.push(total.notice(
+                        Name::MarkLeftAlone,
+                        format!("{path} shows a hand-in, but no work was found"),
+                    ));
                 }
                 Match::Unclear(_) if total.has_teachers_mark => bail!(
                     "{who} has an override, but their row in {path} is not certain; grade with that file as \
@@ -185,12 +189,17 @@ impl<'a> Upload<'a> {
                 Match::Member(member) | Match::ForGroup(member) => placed[member] = Some(total),
                 Match::Group(members) => groups.extend(members.into_iter().map(|member| (member, total))),
                 Match::Unclear(doubt) => {
-                    let warning = format!(
+                    let text = format!(
                         "it is not certain which row of {path} is the student's; enter the mark by hand"
                     );
-                    left_out.add_with_detail(warning, who, doubt);
+                    notices.push(total.notice(Name::NotUploaded, text).with_detail(doubt));
                 }
-                Match::Unknown => left_out.add(format!("graded, but not in {path}, so not uploaded"), who),
+                Match::Unknown => {
+                    notices.push(
+                        total
+                            .notice(Name::NotUploaded, format!("graded, but not in {path}, so not uploaded")),
+                    );
+                }
             }
         }
         for (member, shared) in groups {
@@ -209,15 +218,17 @@ impl<'a> Upload<'a> {
         ensure!(has_any, "none of the report's students is in {path}; download it from this assignment");
 
         for member in (0..placed.len()).filter(|&member| placed[member].is_none()) {
-            let warning = match doubt {
-                Some(doubt) if spared.contains(&member) => {
-                    format!("no work was found, but 0 was not entered, since {doubt}")
-                }
-                _ => format!("in {path}, but not graded, so left unchanged"),
+            let notice = match doubt {
+                Some(doubt) if spared.contains(&member) => Notice::new(
+                    Name::MarkLeftAlone,
+                    format!("no work was found, but 0 was not entered, since {doubt}"),
+                ),
+                _ => Notice::new(Name::NotGraded, format!("in {path}, but not graded, so left unchanged")),
             };
-            left_out.add(warning, roster.members[member].label());
+            let member = &roster.members[member];
+            notices.push(notice.about(member.best_id(), &member.name));
         }
-        warnings.extend(left_out.into_sentences());
+
         Ok(roster
             .members
             .iter()
@@ -232,7 +243,7 @@ impl<'a> Upload<'a> {
         roster: &Roster,
         matches: &[Match],
         path: &Path,
-        warnings: &mut Vec<String>,
+        notices: &mut Notices,
     ) -> Result<()> {
         let mut agreements = Vec::new();
         for (total, matched) in self.totals.iter().zip(matches) {
@@ -253,7 +264,7 @@ impl<'a> Upload<'a> {
             grades.unwrap_or(0) == 0,
             "{doubt}, whose grades would be replaced; download the worksheet of this assignment"
         );
-        warnings.push(doubt);
+        notices.push(Notice::new(Name::OtherAssignment, doubt).in_file(path.display()));
         Ok(())
     }
 
@@ -298,6 +309,10 @@ impl Total<'_> {
 
     pub fn handed_in_nothing(&self) -> bool {
         self.is_absent && self.standing.graded().all(|mark| mark.row.submitted.absent)
+    }
+
+    pub fn notice(&self, name: Name, text: impl Into<String>) -> Notice {
+        Notice::new(name, text).about(&self.student.id, &self.student.name)
     }
 
     pub fn label(&self) -> String {

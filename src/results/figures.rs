@@ -20,9 +20,7 @@ impl Report {
     }
 
     pub fn warn_once(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
+        self.warnings.push(warning);
     }
 
     pub fn has_judge_error(&self) -> bool {

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::StoredReport;
 use super::model::*;
+use crate::notice::{Name, Notice, Notices};
 use crate::verdict::Verdict::{self, *};
 
 pub const HINT: &str = "Print only the answer: remove prompts and debugging lines.";
@@ -180,7 +181,7 @@ pub fn class() -> Report {
             after,
             under_override: false,
         }],
-        warnings: vec!["secret/edges has CRLF line ends".into()],
+        warnings: Notices::from_iter([Notice::new(Name::Unnamed, "secret/edges has CRLF line ends")]),
         overrides: vec![Override {
             student: "s4".into(),
             problem: "fire".into(),

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::model::{Override, Report, Shard};
 use super::stored;
+use crate::notice::{Name, Notice, Notices};
 use crate::text::{list, natural_order};
 
 /// A machine that is slower than another by this factor can turn a verdict that is not marked as close.
@@ -51,12 +52,12 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Report, Shard)> {
     let missing: Vec<_> = missing.map(|index| format!("{index}/{count}")).collect();
     ensure!(missing.is_empty(), "missing shard {}: without it the class is not whole", list(&missing, 10));
 
-    let warnings = differences(shards.values().map(|(_, _, report)| report));
+    let notices = differences(shards.values().map(|(_, _, report)| report));
     let mut reports = shards.into_values().map(|(_, _, report)| report);
     let mut whole = reports.next().context("there are no shards to merge")?;
     // Every shard runs the references, and one set of their rows is enough.
     reports.for_each(|report| whole.absorb(Report { solutions: Vec::new(), ..report }));
-    whole.warnings.extend(warnings);
+    whole.warnings.extend(notices);
     if let [only] = &mut whole.machines[..] {
         only.calibration_ms = None;
     }
@@ -64,12 +65,12 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Report, Shard)> {
 }
 
 /// What differs between the shards' machines enough to affect marks.
-fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<String> {
-    let mut warnings = Vec::new();
+fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Notices {
+    let mut notices = Notices::default();
     let mut warn_if_several = |what: &str, kinds: BTreeSet<String>| {
         if kinds.len() > 1 {
-            warnings
-                .push(format!("the shards had different {what}, which can affect marks: {}", list(kinds, 5)));
+            let text = format!("the shards had different {what}, which can affect marks: {}", list(kinds, 5));
+            notices.push(Notice::new(Name::ShardsDiffer, text));
         }
     };
     let machines = || reports.clone().flat_map(|report| &report.machines);
@@ -90,9 +91,10 @@ fn differences<'a>(reports: impl Iterator<Item = &'a Report> + Clone) -> Vec<Str
         && most / least > NOTICEABLY_SLOWER
     {
         let gap = format!("the machine {slow} is {:.2} times as slow as {fast}", most / least);
-        warnings.push(format!("{gap}, which can affect marks near the time limit"));
+        let text = format!("{gap}, which can affect marks near the time limit");
+        notices.push(Notice::new(Name::ShardsDiffer, text));
     }
-    warnings
+    notices
 }
 
 impl Report {
@@ -121,7 +123,7 @@ impl Report {
         add_new(&mut self.toolchains, other.toolchains, |toolchain| format!("{toolchain:?}"));
         add_new(&mut self.students, other.students, |student| student.id.clone());
         add_new(&mut self.unmatched, other.unmatched, |file| file.path.clone());
-        add_new(&mut self.warnings, other.warnings, String::clone);
+        self.warnings.extend(other.warnings);
         add_new(&mut self.overrides, other.overrides, Override::key);
         self.results.extend(other.results);
         self.solutions.extend(other.solutions);
@@ -135,6 +137,6 @@ impl Report {
         self.solutions.sort_by(|a, b| natural_order(&a.grading.problem, &b.grading.problem));
         self.toolchains
             .sort_by(|a, b| (&a.language, &a.compile, &a.run).cmp(&(&b.language, &b.compile, &b.run)));
-        self.warnings.sort();
+        self.warnings.put_in_order();
     }
 }

@@ -12,6 +12,7 @@ pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
 pub use crate::course::{Override, Terms};
 pub use crate::machine::Machine;
+use crate::notice::Notices;
 use crate::sandbox::Level;
 pub use crate::submission::{Student, Submitted, Unmatched};
 use crate::verdict::Verdict;
@@ -78,8 +79,8 @@ pub struct Report<Rows = Vec<Row>> {
     /// What `verify` found not to hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
-    #[serde(default)]
-    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub warnings: Notices,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

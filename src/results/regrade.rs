@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::model::{Grading, Identical, Override, Problem, Report, Row, Student};
 use crate::course::overrides;
-use crate::text::{StudentWarnings, list, natural_order, printable};
+use crate::notice::{Name, Notice, Notices};
+use crate::text::{list, natural_order, printable};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -27,22 +28,22 @@ impl Report {
             self.set_overrides(overrides);
             let standing: BTreeSet<_> = self.overrides.iter().map(Override::key).collect();
             let withdrawn = replaced.iter().filter(|old| !standing.contains(&old.key()));
-            let warning = "an entry of yours is withdrawn, because the marks sheet no longer has it";
-            self.warnings.extend(about_overrides(warning, withdrawn));
+            let text = "an entry of yours is withdrawn, because the marks sheet no longer has it";
+            self.warnings.extend(about_overrides(Name::EntryWithdrawn, text, withdrawn));
         }
         let now: BTreeSet<_> = self.results.iter().map(Row::key).collect();
-        let warning = "an entry of yours is kept aside until its row is graded again";
-        self.warnings.extend(about_overrides(warning, self.waiting_overrides()));
+        let text = "an entry of yours is kept aside until its row is graded again";
+        self.warnings.extend(about_overrides(Name::EntryWaiting, text, self.waiting_overrides()));
         self.put_in_order();
         self.identical = identical(self);
-        self.warnings.extend(ungraded_files_warning(self));
+        self.warnings.extend(about_ungraded_files(self));
         let gone = before.difference(&now);
         let gone =
             gone.map(|(student, problem)| if self.problem(problem).is_some() { student } else { problem });
         let gone = list(BTreeSet::from_iter(gone), 5);
         if !gone.is_empty() {
-            self.warnings
-                .push(format!("the report that this one replaces had rows for {gone}, which are now gone"));
+            let text = format!("the report that this one replaces had rows for {gone}, which are now gone");
+            self.warnings.push(Notice::new(Name::RowsGone, text));
         }
     }
 
@@ -78,8 +79,8 @@ impl Report {
         let placed = overrides::with_ids(placed, std::iter::empty(), problems());
         self.overrides = [placed, overrides::with_ids(astray, newcomers, problems())].concat();
         let moved = self.overrides.iter().filter(|own| !owners.contains(&own.student));
-        let warning = "an entry of yours was made under another spelling of the student's id";
-        self.warnings.extend(about_overrides(warning, moved));
+        let text = "an entry of yours was made under another spelling of the student's id";
+        self.warnings.extend(about_overrides(Name::EntryRespelled, text, moved));
     }
 
     /// With another roster, or none, students may get other ids, and would then be in the report twice.
@@ -124,9 +125,9 @@ impl Report {
         }
         if !undecided.is_empty() {
             let who = list(undecided, 5);
-            self.warnings.push(format!(
-                "the cut-off has changed for {who}, so another attempt may count; grade them again"
-            ));
+            let text =
+                format!("the cut-off has changed for {who}, so another attempt may count; grade them again");
+            self.warnings.push(Notice::new(Name::CutoffChanged, text));
         }
         for row in &mut kept {
             let (was_run, problem) =
@@ -136,13 +137,15 @@ impl Report {
         }
         if let stale @ 1.. = kept.iter().filter(|row| row.stale).count() {
             let kept = format!("kept {} graded under other tests or limits", count(stale, "row"));
-            self.warnings.push(format!("{kept}; grade everything to renew them"));
+            let text = format!("{kept}; grade everything to renew them");
+            self.warnings.push(Notice::new(Name::StaleRows, text));
         }
         let unread: BTreeSet<_> =
             kept.iter().map(|row| &row.grading.problem).filter(|id| self.problem(id).is_none()).collect();
         if !unread.is_empty() {
             let reason = "this run did not look at those tests and limits, which may have changed";
-            self.warnings.push(format!("kept the rows of {} unchecked: {reason}", list(unread, 5)));
+            let text = format!("kept the rows of {} unchecked: {reason}", list(unread, 5));
+            self.warnings.push(Notice::new(Name::RowsUnchecked, text));
         }
         let was_visible = |problem: &Problem, name: &String| {
             let own = earlier.problems.iter().filter(|own| own.id == problem.id);
@@ -154,7 +157,8 @@ impl Report {
                 problem.tests.iter().map(|test| (was_visible(problem, &test.name), test.visible));
             if rows.peek().is_some() && visibility.clone().contains(&(Some(false), true)) {
                 let place = "in every student's feedback, not only in that of the chosen ones";
-                self.warnings.push(format!("{}: tests that were hidden are now shown {place}", problem.id));
+                let text = format!("tests that were hidden are now shown {place}");
+                self.warnings.push(Notice::new(Name::TestsNowShown, text).in_problem(&problem.id));
             }
             // A counterexample was checked only against the tests that were hidden when it was found.
             let hides_more = visibility.any(|(before, is_visible)| !is_visible && before != Some(false));
@@ -194,24 +198,22 @@ fn fill_gaps(report: &mut Report) {
     report.results.extend(gaps);
 }
 
-/// One warning for all these overrides, if there are any.
-fn about_overrides<'a>(warning: &str, overrides: impl Iterator<Item = &'a Override>) -> Option<String> {
-    let mut warnings = StudentWarnings::default();
-    overrides.for_each(|own| warnings.add_with_detail(warning, own.student.clone(), own.in_words()));
-    warnings.into_sentences().next()
+fn about_overrides<'a>(name: Name, text: &str, overrides: impl Iterator<Item = &'a Override>) -> Notices {
+    overrides.map(|own| Notice::new(name, text).about(&own.student, "").with_detail(own.in_words())).collect()
 }
 
 /// A zero for work under the wrong name looks like absence in a gradebook.
-fn ungraded_files_warning(report: &Report) -> Option<String> {
+fn about_ungraded_files(report: &Report) -> Option<Notice> {
     let has_gaps = report.results.iter().any(|row| row.grading.verdict == Verdict::Missing);
     let paths: Vec<_> =
         report.unmatched.iter().filter(|file| !file.superseded).map(|file| &file.path).collect();
     (has_gaps && !paths.is_empty()).then(|| {
         let (files, some) = (count(paths.len(), "file"), list(&paths, 3));
-        format!(
-            "some rows are MISSING, with {files} not graded ({some}); look at those before you give a zero. If \
+        let text = format!(
+"some rows are MISSING, with {files} not graded ({some}); look at those before you give a zero. If \
              one is a program under another name, add that name to the problem's `aliases`"
-        )
+);
+Notice::new(Name::UngradedFiles, text)
     })
 }
 

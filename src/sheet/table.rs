@@ -7,6 +7,7 @@ use derive_more::Display;
 
 use super::cell::{key, trim};
 use crate::encoding::{Encoding, UTF8_BOM};
+use crate::notice::{Name, Notice};
 use crate::text::{is_among, join_first};
 
 /// Excel's own limit.
@@ -40,6 +41,13 @@ pub enum Place {
     Row(usize),
 }
 
+impl Place {
+    pub fn number(self) -> usize {
+        let (Self::Line(number) | Self::Row(number)) = self;
+        number
+    }
+}
+
 #[derive(Clone)]
 pub struct Row {
     /// Where it starts in the file, from 1.
@@ -69,15 +77,23 @@ impl Sheet {
     }
 
     /// What was guessed or left out in reading it.
-    pub fn warnings(&self, path: &Path) -> impl Iterator<Item = String> {
+    pub fn notices(&self, path: &Path) -> impl Iterator<Item = Notice> {
         let name = path.file_name().unwrap_or_default().display();
-        let guess = self.guess.map(|guess| guess.guess_about(&name));
-        guess.into_iter().chain(self.omissions.iter().map(move |omission| format!("{name} {omission}")))
+        let guess = self.guess.map(|guess| guess.notice_about(&name));
+        let unread = move |omission| Notice::new(Name::SheetPartUnread, format!("{name} {omission}"));
+        guess
+            .into_iter()
+            .chain(self.omissions.iter().map(unread))
+            .map(|notice| notice.in_file(path.display()))
     }
 
-    /// A warning, if something stands in a column that is none of those `read`. A misspelt heading would
+    pub fn warnings(&self, path: &Path) -> impl Iterator<Item = String> {
+        self.notices(path).map(|notice| notice.text)
+    }
+
+    /// A notice, if something stands in a column that is none of those `read`. A misspelt heading would
     /// otherwise lose a whole column in silence.
-    pub fn unread_columns(&self, path: &Path, read: &[&str]) -> Option<String> {
+    pub fn unread_columns(&self, path: &Path, read: &[&str]) -> Option<Notice> {
         const ABOUT_STUDENTS: &str = "name fullname firstname lastname email group note notes comment reason";
         let header = self.header.as_ref()?;
         let read: Vec<_> = read.iter().filter_map(|keys| self.column(keys)).collect();
@@ -87,7 +103,8 @@ impl Sheet {
         };
         let lost = (0..header.cells.len()).filter(is_lost).map(|column| format!("`{}`", header.cell(column)));
         let lost = join_first(lost, 8, ", ");
-        (!lost.is_empty()).then(|| format!("these columns of {} are not read: {lost}", path.display()))
+        let text = format!("these columns of {} are not read: {lost}", path.display());
+        (!lost.is_empty()).then(|| Notice::new(Name::SheetPartUnread, text).in_file(path.display()))
     }
 
     pub fn place(&self, row: &Row) -> Place {

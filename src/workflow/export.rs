@@ -13,6 +13,7 @@ use crate::export::staging::{GRADES_FILE, Staging};
 use crate::export::{gradescope, junit, markdown, upload, xlsx};
 use crate::gradebook::Gradebook;
 use crate::gradebook::upload::Upload;
+use crate::notice::{Name, Notice, Notices};
 use crate::results::{self, REPORT_FILE, Report};
 use crate::submission::Site;
 use crate::submission::roster::Roster;
@@ -54,17 +55,18 @@ pub fn read_report(path: &Path) -> Result<Report> {
     results::read(path)
 }
 
-/// Returns the files that were written, and warnings.
-pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<String>)> {
+/// Returns the files that were written, and notices.
+pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Notices)> {
     interrupt::watch(listener)?;
     let report = read_report(&options.report)?;
     let (is_whole, shown) = (report.shard.is_none(), options.report.display());
     ensure!(is_whole, "{shown} is only a shard of a class; join the shards with `grader merge` first");
-    let (book, mut staging, mut warnings) =
-        (&Gradebook::of(&report), Staging::open(&options.out)?, Vec::new());
+    let book = &Gradebook::of(&report);
+    let mut staging = Staging::open(&options.out)?;
+    let mut notices = Notices::default();
     let marks = || Upload::of(book, options.problem.as_deref());
     let mut add_filled = |name, filled: upload::Filled| {
-        warnings.extend(filled.warnings);
+        notices.extend(filled.notices);
         staging.add_bytes(name, &filled.bytes)
     };
     match &options.target {
@@ -90,7 +92,7 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
             add_filled("canvas.csv", filled?)
         }
         Target::Json => {
-            warnings.extend(keep_other_marks(&report, &options.out, &mut staging)?);
+            notices.extend(keep_other_marks(&report, &options.out, &mut staging)?);
             staging.add_report(book)
         }
         Target::Csv => staging.add_tables(book),
@@ -104,15 +106,16 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Vec<
             staging.add("results.json", |out| gradescope::write(book, student, out))
         }
     }?;
-    warnings.extend(report.sandbox_warning().map(String::from));
-    warnings.extend(outdated(report.assignment.as_ref(), options.assignment.as_ref()));
+    notices.extend(report.sandbox_warning().map(|text| Notice::new(Name::NoSandbox, text)));
+    notices.extend(outdated(report.assignment.as_ref(), options.assignment.as_ref()));
     if let stale @ 1.. = report.results.iter().filter(|row| row.stale).count() {
         let rows = count(stale, "row");
-        warnings.push(format!(
+        let text = format!(
             "this export has {rows} graded under other tests or limits; grade everything again first"
-        ));
+        );
+        notices.push(Notice::new(Name::StaleRows, text));
     }
-    Ok((staging.deliver()?, warnings))
+    Ok((staging.deliver()?, notices))
 }
 
 fn other_assignments(options: &Options, report: &Report) -> Result<Vec<String>> {
@@ -143,7 +146,7 @@ fn site_sheet<'a>(
 }
 
 /// Sets aside a class's report that the export would replace, if it may have teacher's marks that `report` lacks.
-fn keep_other_marks(report: &Report, out: &Path, staging: &mut Staging) -> Result<Option<String>> {
+fn keep_other_marks(report: &Report, out: &Path, staging: &mut Staging) -> Result<Option<Notice>> {
     staging.lock()?;
     let loses_nothing = |other: Report| other.overrides.iter().all(|own| report.overrides.contains(own));
     let holds_class = out.join(GRADES_FILE).exists() && out.join(REPORT_FILE).exists();
@@ -151,9 +154,9 @@ fn keep_other_marks(report: &Report, out: &Path, staging: &mut Staging) -> Resul
         return Ok(None);
     }
     let (aside, out) = (staging.set_report_aside()?, out.display());
-    Ok(Some(format!(
-        "the report in {out} may hold other marks that you set by hand, so it is kept as {aside}"
-    )))
+    let text =
+        format!("the report in {out} may hold other marks that you set by hand, so it is kept as {aside}");
+    Ok(Some(Notice::new(Name::ReportSetAside, text).in_file(aside)))
 }
 
 fn only_student(report: &Report) -> Result<&str> {

@@ -15,10 +15,10 @@ use super::worklist::Worklist;
 use crate::batch::{Engine, Event, GradingOptions, Listener, Prepared, SearchEnd, SearchOptions, Subject};
 use crate::export::staging::Staging;
 use crate::fault::Fault;
+use crate::notice::{Name, Notice};
 use crate::problem::{Code, Program};
 use crate::results::{Grading, Report, Row, RowBuilder};
 use crate::submission::Submission;
-use crate::text::StudentWarnings;
 use crate::verdict::Verdict;
 
 const SEARCH: SearchOptions =
@@ -59,10 +59,13 @@ pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: 
                 terms.record_sheet(path);
                 finished.new_marks_sheet = Some(path.into());
             }
-            Err(error) => finished
-                .report
-                .warnings
-                .push(format!("cannot write an empty marks sheet to {}: {error}", path.display())),
+            Err(error) => {
+                let text = format!("cannot write an empty marks sheet to {}: {error}", path.display());
+                finished
+                    .report
+                    .warnings
+                    .push(Notice::new(Name::MarksSheetNotWritten, text).in_file(path.display()));
+            }
         }
     }
     previous.replace_by(&mut finished.report, work.overrides, staging)?;
@@ -91,17 +94,19 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
         diagnoses: options.rows.diagnose,
         only_first_runs: false,
     };
-    let mut doubted = StudentWarnings::default();
+
     engine.grade("grading", &subjects, grading_options, |index, graded| {
         let (submission, code) = &programs[index];
+        let student = &class.students[submission.student];
         for doubt in &graded.doubts {
-            let warning = format!("{}: {doubt}; read the code", session.problems[submission.problem].id);
-            doubted.add(warning, class.students[submission.student].label());
+            let notice = Notice::new(Name::ReadTheCode, format!("{doubt}; read the code"))
+                .in_problem(&session.problems[submission.problem].id);
+            report.warnings.push(notice.about(&student.id, &student.name));
         }
         let (grading, _) = builders[&submission.problem].grading(&mut report, code, graded);
         report.results.push(row(work, submission, grading));
     })?;
-    report.warnings.extend(doubted.into_sentences());
+
     if options.rows.counterexamples {
         all_prepared
             .values()
@@ -121,7 +126,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     report.assignment.clone_from(&class.terms);
     report.submissions_path = Some(absolute(&options.submissions)?);
     report.roster_path = options.roster.as_deref().map(absolute).transpose()?;
-    report.warnings.extend(session.finish(&engine));
+    report.warnings.extend(session.finish_with_notices(&engine));
     Ok(report)
 }
 
@@ -173,8 +178,9 @@ fn add_counterexamples(
         }
         engine.tell(Event::Advanced(1));
     }
-    let warning =
-        |fault| format!("{id}: no counterexamples were found, because of a fault in the problem: {fault}");
-    report.warnings.extend(first_fault.map(warning));
+    if let Some(fault) = first_fault {
+        let text = format!("no counterexamples were found, because of a fault in the problem: {fault}");
+        report.warnings.push(Notice::new(Name::NoCounterexamples, text).in_problem(id));
+    }
     Ok(())
 }

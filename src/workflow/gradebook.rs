@@ -12,6 +12,7 @@ use crate::encoding::Encoding;
 use crate::export::staging::Staging;
 use crate::export::{csv, xlsx};
 use crate::gradebook::term::{Column, Term};
+use crate::notice::{Name, Notice};
 use crate::results::REPORT_FILE;
 use crate::results::totals::Totals;
 use crate::text::list;
@@ -32,11 +33,12 @@ pub fn run(out: &Path, encoding: Option<Encoding>, listener: &Listener) -> Resul
     };
     let mut term = Term::of(graded.par_iter().map(read).collect::<Result<_>>()?);
     for (assignment, column) in graded.iter().zip(&term.columns) {
-        term.warnings.extend(outdated(column.totals.terms.as_ref(), Some(assignment)));
+        term.notices.extend(outdated(column.totals.terms.as_ref(), Some(assignment)));
     }
     if !waiting.is_empty() {
         let names = list(waiting.iter().map(|assignment| assignment.name()), usize::MAX);
-        term.warnings.push(format!("not graded yet, and so left out of the total: {names}"));
+        let text = format!("not graded yet, and so left out of the total: {names}");
+        term.notices.push(Notice::new(Name::NotGraded, text));
     }
     let mut staging = Staging::open(out)?;
     staging.add("gradebook.csv", |out| csv::term(&term, out))?;
@@ -44,8 +46,8 @@ pub fn run(out: &Path, encoding: Option<Encoding>, listener: &Listener) -> Resul
     Ok((term, staging.deliver()?))
 }
 
-/// A warning, if a report's marks are not those that the course's files would give now.
-pub(super) fn outdated(graded: Option<&Terms>, assignment: Option<&Assignment>) -> Option<String> {
+/// A notice, if a report's marks are not those that the course's files would give now.
+pub(super) fn outdated(graded: Option<&Terms>, assignment: Option<&Assignment>) -> Option<Notice> {
     let mut changed: Vec<_> =
         graded.iter().flat_map(|terms| terms.changed_sheets()).map(String::as_str).collect();
     let is_same = |now: &Assignment| match graded {
@@ -55,6 +57,6 @@ pub(super) fn outdated(graded: Option<&Terms>, assignment: Option<&Assignment>) 
     changed.extend(assignment.filter(|now| !is_same(now)).map(|_| COURSE_FILE));
     let name = assignment.map(Assignment::name).or(graded.map(|terms| terms.name.as_str()))?;
     let advice = format!("`grader grade -a {name}` brings its marks up to date");
-    (!changed.is_empty())
-        .then(|| format!("{name} was graded before the last change to {}; {advice}", changed.join(" and ")))
+    let text = format!("{name} was graded before the last change to {}; {advice}", changed.join(" and "));
+    (!changed.is_empty()).then(|| Notice::new(Name::ReportOutdated, text))
 }

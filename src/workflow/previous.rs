@@ -9,6 +9,7 @@ use crate::export::feedback;
 use crate::export::staging::{GRADES_FILE, Staging};
 use crate::files::{self, Stamp};
 use crate::gradebook::Gradebook;
+use crate::notice::{Name, Notice};
 use crate::results::{self, Damaged, Override, REPORT_FILE, Report, Terms};
 
 pub struct Previous {
@@ -92,16 +93,17 @@ impl Previous {
         self.ensure_terms_stay(report.assignment.is_some())?;
         if let Some(damage) = self.damage {
             let aside = staging.set_report_aside()?;
-            report.warnings.push(format!(
+            let text = format!(
                 "{damage}. It is kept as {aside}, and the marks that you set by hand are not copied from it"
-            ));
+            );
+            report.warnings.push(Notice::new(Name::ReportSetAside, text).in_file(aside));
         }
         let before = Gradebook::of(&self.report);
         let (scores, old_feedback) = (before.scores(), feedback::names(&before));
         report.carry_over(self.report, self.is_kept, overrides);
         report.changes = Gradebook::of(report).changes_since(&scores);
-        let warnings = Gradebook::of(report).warnings();
-        report.warnings.extend(warnings);
+        let notices = Gradebook::of(report).notices();
+        report.warnings.extend(notices);
         staging.add_class(&Gradebook::of(report), old_feedback)?;
         staging.deliver().map(drop)
     }

@@ -14,6 +14,7 @@ use crate::batch::{Engine, Event, Listener, Setup};
 use crate::cache::{self, Cache};
 use crate::course::{Assignment, Course, DatesSheet, Layout};
 use crate::language::Language;
+use crate::notice::{Name, Notice, Notices};
 use crate::problem::{self, Loaded, Problem, Refused};
 use crate::sandbox::{self, Level};
 use crate::scratch::Scratch;
@@ -22,7 +23,7 @@ use crate::{machine, text};
 
 pub struct Session {
     pub problems: Vec<Problem>,
-    pub warnings: Vec<String>,
+    pub warnings: Notices,
     pub course: Course,
     /// What programs must not read.
     secret: Vec<PathBuf>,
@@ -51,9 +52,17 @@ impl Session {
         interrupt::watch(listener)?;
         sandbox::raise_open_file_limit();
         let (course, scratch) = (Course::read(running.encoding)?, Arc::new(Scratch::new()?));
-        let (problems, warnings, secret) = (Vec::new(), Vec::new(), Vec::from_iter(running.cache_folder()));
+        let secret = Vec::from_iter(running.cache_folder());
         let (running, listener) = (running.clone(), listener.clone());
-        Ok(Self { problems, warnings, course, secret, scratch, running, listener })
+        Ok(Self {
+            problems: Vec::new(),
+            warnings: Notices::default(),
+            course,
+            secret,
+            scratch,
+            running,
+            listener,
+        })
     }
 
     /// Reads all of them. [`Self::keep_only`] then drops those that are not chosen.
@@ -75,7 +84,8 @@ impl Session {
         let request =
             problem::Request { paths, course, time_limit, memory_limit, scratch, needs_tests: true };
         let Loaded { problems, warnings, refused } = problem::load(&request)?;
-        (session.problems, session.warnings) = (problems, warnings);
+        session.problems = problems;
+        session.warnings.extend(warnings);
         session
             .secret
             .extend(session.problems.iter().flat_map(Problem::secret_paths).chain(paths.iter().cloned()));
@@ -148,7 +158,7 @@ impl Session {
             }
         }
         self.secret.extend([real].into_iter().chain(roster.map(Path::to_owned)));
-        self.warnings.append(&mut class.warnings);
+        self.warnings.extend(std::mem::take(&mut class.warnings));
         Ok(class)
     }
 
@@ -207,11 +217,18 @@ impl Session {
         Ok(engine)
     }
 
-    /// Ends the engine's work, and returns every warning of the session.
     pub fn finish(&self, engine: &Engine) -> Vec<String> {
+        self.finish_with_notices(engine).sentences()
+    }
+
+    /// Ends the engine's work, and returns every notice of the session.
+    pub fn finish_with_notices(&self, engine: &Engine) -> Notices {
         interrupt::yield_if_interrupted();
-        let unsandboxed =
-            (engine.level() == Level::None).then(|| "programs ran with no sandbox (--sandbox none)".into());
-        self.warnings.iter().cloned().chain(engine.finish()).chain(unsandboxed).collect()
+        let mut notices = self.warnings.clone();
+        notices.extend(engine.finish());
+        if engine.level() == Level::None {
+            notices.push(Notice::new(Name::NoSandbox, "programs ran with no sandbox (--sandbox none)"));
+        }
+        notices
     }
 }

@@ -15,6 +15,7 @@ use crate::batch::Listener;
 use crate::course::{DatesSheet, Ids, MarksSheet, Override};
 use crate::digest::Digest;
 use crate::export::marks_sheet;
+use crate::notice::{Name, Notice};
 use crate::submission::{Class, Student};
 
 pub struct Worklist<'a> {
@@ -41,9 +42,8 @@ impl<'a> Worklist<'a> {
         let dates_path = assignment.and_then(|assignment| assignment.dates.as_ref());
         session.hide([&options.out].into_iter().chain(&options.overrides).chain(dates_path).chain(private));
         if assignment.is_none() && session.course.has_late_policy {
-            session
-                .warnings
-                .push("[late] in grader.toml applies only with --assignment, so no penalty was taken".into());
+            let text = "[late] in grader.toml applies only with --assignment, so no penalty was taken";
+            session.warnings.push(Notice::new(Name::LatePolicyUnused, text));
         }
         // With one problem left, a lone file is taken for it whatever its name.
         if options.submissions.is_file() && !is_zip(&options.submissions) {
@@ -140,7 +140,8 @@ impl<'a> Worklist<'a> {
         let users = self.session.course.assignments.iter().filter(|other| other.marks.as_ref() == Some(path));
         if let [first, second, ..] = users.map(|other| other.name()).collect_vec()[..] {
             let shared = format!("{first} and {second} both take their marks from {}", path.display());
-            self.session.warnings.push(format!("{shared}; give each assignment its own `marks` sheet"));
+            let text = format!("{shared}; give each assignment its own `marks` sheet");
+            self.session.warnings.push(Notice::new(Name::SharedMarksSheet, text).in_file(path.display()));
         }
         let Session { course, problems, warnings, .. } = &mut self.session;
         let sheet = MarksSheet::read(path, course.encoding, warnings)?;

@@ -21,6 +21,7 @@ mod kinds;
 mod libraries;
 mod manifests;
 mod memcheck;
+mod notices;
 mod packages_kattis;
 mod packages_labels;
 mod packages_polygon;

@@ -7,11 +7,12 @@ use itertools::Itertools;
 
 use super::filled::{Filled, Scale, keeps_mark};
 use crate::gradebook::upload::{Total, Upload};
+use crate::notice::{Name, Notice, Notices};
 use crate::results::show_score;
 use crate::sheet::{self, Row, Sheet};
 use crate::submission::Site;
 use crate::submission::roster::Roster;
-use crate::text::{StudentWarnings, about_students, is_among};
+use crate::text::is_among;
 use crate::units::decimal;
 
 const ABOUT_STUDENTS: &str =
@@ -44,30 +45,33 @@ pub fn canvas(
         "the column `{title}` of {shown} belongs to another assignment; export the gradebook again"
     );
     upload.ensure_known()?;
-    let mut warnings = Vec::from_iter(roster.sheet.warnings(gradebook));
-    let placed = upload.place(&roster, gradebook, &mut warnings)?;
-    warnings.extend(uneven_groups(upload));
+    let mut notices = Notices::from_iter(roster.sheet.notices(gradebook));
+    let placed = upload.place(&roster, gradebook, &mut notices)?;
+    notices.extend(uneven_groups(upload));
     let mut sheet = roster.sheet;
     let scale = Scale::new(
         upload.max_total,
         points_possible(&sheet).map_or("", |row| row.cell(column)),
-        &mut warnings,
+        &mut notices,
     );
-    let mut about_rows = StudentWarnings::default();
+
     for (row, total) in placed {
         let row = &mut sheet.rows[row];
         if row.cell(column).eq_ignore_ascii_case("EX") {
-            about_rows.add(format!("excused (EX) in {shown}, so left unchanged"), total.label());
+            notices.push(
+                total.notice(Name::MarkLeftAlone, format!("excused (EX) in {shown}, so left unchanged")),
+            );
         } else if row.cell(column).eq_ignore_ascii_case("N/A") {
             let why = "Canvas writes N/A for work that is not assigned or is anonymous";
-            about_rows.add(format!("N/A in {shown}, so left unchanged; {why}"), total.label());
-        } else if !keeps_mark(total, &scale, row.cell(column), &mut about_rows) {
+            notices
+                .push(total.notice(Name::MarkLeftAlone, format!("N/A in {shown}, so left unchanged; {why}")));
+        } else if !keeps_mark(total, &scale, row.cell(column), &mut notices) {
             row.set(column, scale.write(scale.of(total)));
         }
     }
-    warnings.extend(about_rows.into_sentences());
+
     sheet.separator = sheet.separator.filter(|separator| *separator == b';');
-    Ok(Filled { bytes: sheet.to_bytes()?, warnings })
+    Ok(Filled { bytes: sheet.to_bytes()?, notices })
 }
 
 /// Canvas matches `column` to an assignment of exactly that title, or else offers to make one.
@@ -99,16 +103,16 @@ pub fn canvas_fresh(upload: &Upload, column: Option<&str>) -> Result<Filled> {
         let id = total.student.site_id.as_deref().unwrap_or_default();
         writer.write_record([if name.is_empty() { id } else { name }, id, "", &show_score(total.points)])?;
     }
-    let mut warnings = Vec::from_iter(uneven_groups(upload));
+    let mut notices = Notices::from_iter(uneven_groups(upload));
     let no_work = "those who handed in nothing are left out, since Canvas may already have a mark for them; with --sheet, those who have none get 0";
-    for (totals, why) in [(unknown, "without a Canvas id, so not uploaded"), (absent, no_work)] {
-        warnings.extend(about_students(why, totals.into_iter().map(Total::label)));
-    }
-    Ok(Filled { bytes: writer.into_inner().map_err(csv::IntoInnerError::into_error)?, warnings })
+    let no_id = "without a Canvas id, so not uploaded";
+    notices.extend(unknown.iter().map(|total| total.notice(Name::NotUploaded, no_id)));
+    notices.extend(absent.iter().map(|total| total.notice(Name::MarkLeftAlone, no_work)));
+    Ok(Filled { bytes: writer.into_inner().map_err(csv::IntoInnerError::into_error)?, notices })
 }
 
 /// Canvas gives an imported grade to the whole group, unless the assignment says otherwise.
-fn uneven_groups(upload: &Upload) -> Option<String> {
+fn uneven_groups(upload: &Upload) -> Option<Notice> {
     let in_group = |total: &Total| {
         Some((total.marks.iter().find_map(|mark| mark.row.submitted.group.clone())?, total.points))
     };
@@ -120,7 +124,8 @@ fn uneven_groups(upload: &Upload) -> Option<String> {
         .sorted()
         .join(", ");
     let advice = "in Canvas, tick \"Assign grades to each student individually\" before the upload";
-    (!uneven.is_empty()).then(|| format!("the members of {uneven} have different marks; {advice}"))
+    let text = format!("the members of {uneven} have different marks; {advice}");
+    (!uneven.is_empty()).then(|| Notice::new(Name::GroupUpload, text))
 }
 
 /// The chosen problem's id, or else the assignment's name.

@@ -1,14 +1,14 @@
 //! [`Filled`]: a sheet that is ready for upload, and the [`Scale`] on which its numbers are written.
 
 use crate::gradebook::upload::Total;
+use crate::notice::{Name, Notice, Notices};
 use crate::sheet;
-use crate::text::StudentWarnings;
 use crate::units::{decimal, rounded};
 
 #[derive(Debug)]
 pub struct Filled {
     pub bytes: Vec<u8>,
-    pub warnings: Vec<String>,
+    pub notices: Notices,
 }
 
 /// Turns totals into the numbers that a sheet wants.
@@ -19,14 +19,15 @@ pub struct Scale {
 
 impl Scale {
     /// `maximum` is the sheet's cell, whose decimal mark is the one that the site expects.
-    pub fn new(ours: f64, maximum: &str, warnings: &mut Vec<String>) -> Self {
+    pub fn new(ours: f64, maximum: &str, notices: &mut Notices) -> Self {
         let theirs = site_number(maximum).unwrap_or_default();
         let differs = ours > 0.0 && theirs > 0.0 && (ours - theirs).abs() >= 0.005;
         if differs {
             let (ours, theirs) = (decimal(ours, 2), decimal(theirs, 2));
-            warnings.push(format!(
+            let text = format!(
                 "the totals are out of {ours} and the sheet's maximum is {theirs}, so they were scaled to it"
-            ));
+            );
+            notices.push(Notice::new(Name::MarksScaled, text));
         }
         let decimal_comma = maximum.rfind(',') > maximum.rfind('.');
         Self { factor: if differs { theirs / ours } else { 1.0 }, decimal_comma }
@@ -42,13 +43,13 @@ impl Scale {
     }
 }
 
-/// Whether the sheet's cell must stay, with a warning. Finding no files is no reason to erase a mark.
-pub fn keeps_mark(total: &Total, scale: &Scale, cell: &str, warnings: &mut StudentWarnings) -> bool {
+/// Whether the sheet's cell must stay, with a notice. Finding no files is no reason to erase a mark.
+pub fn keeps_mark(total: &Total, scale: &Scale, cell: &str, notices: &mut Notices) -> bool {
     let is_kept = total.is_absent && !cell.is_empty() && site_number(cell) != Some(rounded(scale.of(total)));
     if is_kept {
-        let warning = "no work was found, so the mark that the sheet already has is kept; to replace it, give a \
+        let text = "no work was found, so the mark that the sheet already has is kept; to replace it, give a \
                        `score` for a problem in the marks sheet";
-        warnings.add_with_detail(warning, total.label(), format!("`{cell}`"));
+        notices.push(total.notice(Name::MarkLeftAlone, text).with_detail(format!("`{cell}`")));
     }
     is_kept
 }

@@ -9,10 +9,11 @@ use regex_lite::Captures;
 use super::filled::{Filled, Scale, keeps_mark, site_number};
 use crate::digest::Digest;
 use crate::gradebook::upload::{Total, Upload};
+use crate::notice::{Name, Notice, Notices};
 use crate::sheet::{self, Sheet};
 use crate::submission::Site;
 use crate::submission::roster::{Roster, moodle_grade_columns};
-use crate::text::{StudentWarnings, pattern, printable};
+use crate::text::{pattern, printable};
 
 /// What the column `Grade can be changed` reads when it cannot.
 const LOCKED: [&str; 8] = ["no", "nein", "non", "nao", "nee", "ei", "否", "いいえ"];
@@ -25,51 +26,51 @@ pub fn moodle(upload: &Upload, roster: Roster, worksheet: &Path) -> Result<Fille
         format!("{shown} has no maximum grade; set the assignment's grade to points, then {DOWNLOAD_IT}")
     })?;
     upload.ensure_known()?;
-    let mut warnings = Vec::from_iter(roster.sheet.warnings(worksheet));
-    let placed = upload.place(&roster, worksheet, &mut warnings)?;
+    let mut notices = Notices::from_iter(roster.sheet.notices(worksheet));
+    let placed = upload.place(&roster, worksheet, &mut notices)?;
     let mut sheet = roster.sheet;
     let written = sheet.values(maximum_column).next().unwrap_or_default().to_owned();
     let maximum = site_number(&written).filter(|&maximum| maximum > 0.0);
     let maximum =
         maximum.with_context(|| format!("{shown} has `{written}` as its maximum grade; {DOWNLOAD_IT}"))?;
     let (scale, comments) =
-        (Scale::new(upload.max_total, &written, &mut warnings), comments_column(&sheet, maximum_column));
+        (Scale::new(upload.max_total, &written, &mut notices), comments_column(&sheet, maximum_column));
 
-    let mut about_rows = StudentWarnings::default();
     for (row, total) in placed {
         let (row, scaled) = (&mut sheet.rows[row], scale.of(total));
-        if keeps_mark(total, &scale, row.cell(grade), &mut about_rows) {
+        if keeps_mark(total, &scale, row.cell(grade), &mut notices) {
             continue;
         }
         // Moodle silently skips a row whose grade is above the maximum, or is locked.
         if scaled >= maximum + 0.005 {
-            let warning = format!("a mark was lowered to the maximum of {shown}");
-            about_rows.add_with_detail(warning, total.label(), scale.write(scaled));
+            let text = format!("a mark was lowered to the maximum of {shown}");
+            notices.push(total.notice(Name::MarksScaled, text).with_detail(scale.write(scaled)));
         }
         // The lock is in the next column, or in the one after if there is a marking workflow.
         if [1, 2].iter().any(|step| LOCKED.contains(&sheet::key(row.cell(maximum_column + step)).as_str())) {
-            about_rows.add("the grade is locked; unlock it in Moodle before the upload", total.label());
+            let text = "the grade is locked; unlock it in Moodle before the upload";
+            notices.push(total.notice(Name::MarkLocked, text));
         }
         row.set(grade, scale.write(scaled.min(maximum)));
         if let Some(column) = comments {
             row.set(column, comment(&upload.comment(total), row.cell(column)));
         }
     }
-    warnings.extend(about_rows.into_sentences());
+
     if comments.is_none() && upload.book.report.overrides.iter().any(|own| !own.note.is_empty()) {
         let advice = "switch on \"Feedback comments\" in the assignment, and download it again";
-        warnings.push(format!("{shown} has no column for comments, so your notes are not in it; {advice}"));
+        let text = format!("{shown} has no column for comments, so your notes are not in it; {advice}");
+        notices.push(Notice::new(Name::NoCommentsColumn, text));
     }
     let has_several = |total: &Total| {
         !total.marks.iter().filter_map(|mark| mark.row.submitted.moodle_number.as_ref()).all_equal()
     };
     if upload.totals.iter().any(has_several) {
-        warnings.push(
-            "these totals add up several of Moodle's assignments; use --problem to upload just one".into(),
-        );
+        let text = "these totals add up several of Moodle's assignments; use --problem to upload just one";
+        notices.push(Notice::new(Name::OtherAssignment, text));
     }
     sheet.separator = Some(b',');
-    Ok(Filled { bytes: sheet.to_bytes()?, warnings })
+    Ok(Filled { bytes: sheet.to_bytes()?, notices })
 }
 
 pub fn ensure_worksheet(roster: &Roster, path: &Path) -> Result<()> {

@@ -11,21 +11,21 @@ use super::filled::Filled;
 use super::moodle::ensure_worksheet;
 use crate::export::feedback::Feedback;
 use crate::gradebook::upload::{Total, Upload};
+use crate::notice::{Name, Notice, Notices};
 use crate::submission::Site;
 use crate::submission::roster::Roster;
-use crate::text::about_students;
 
 /// Moodle finds a file's reader by the number in its name. The numbers are the worksheet's if one is given, and
 /// otherwise the report's.
 pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> Result<Filled> {
-    let mut warnings = Vec::new();
+    let mut notices = Notices::default();
     let is_group_work = upload.totals.iter().any(|total| group_of(total).is_some());
     let readers = match worksheet {
         // For group work, recent Moodle reads every number as a group's, and only the download has those.
         Some((roster, path)) if !is_group_work && roster.sheet.column("group").is_none() => {
-            by_worksheet(upload, &roster, path, &mut warnings)?
+            by_worksheet(upload, &roster, path, &mut notices)?
         }
-        worksheet => by_report(upload, is_group_work || worksheet.is_some(), &mut warnings)?,
+        worksheet => by_report(upload, is_group_work || worksheet.is_some(), &mut notices)?,
     };
     ensure!(
         !readers.is_empty(),
@@ -34,7 +34,8 @@ pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> R
 
     if is_group_work {
         let risk = "older releases of Moodle read a group's number as a student's";
-        warnings.push(format!("{risk}; check the names that Moodle lists before you confirm the upload"));
+        let text = format!("{risk}; check the names that Moodle lists before you confirm the upload");
+        notices.push(Notice::new(Name::GroupUpload, text));
     }
     let (feedback, mut zip) = (Feedback::new(upload.book), zip::ZipWriter::new(Cursor::new(Vec::new())));
     for (number, total) in readers {
@@ -51,7 +52,7 @@ pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> R
         )?;
         zip.write_all(text.as_bytes())?;
     }
-    Ok(Filled { bytes: zip.finish()?.into_inner(), warnings })
+    Ok(Filled { bytes: zip.finish()?.into_inner(), notices })
 }
 
 /// Whose feedback goes under each number.
@@ -61,28 +62,25 @@ fn by_worksheet<'u>(
     upload: &'u Upload,
     roster: &Roster,
     path: &Path,
-    warnings: &mut Vec<String>,
+    notices: &mut Notices,
 ) -> Result<Readers<'u>> {
     ensure_worksheet(roster, path)?;
     let numbers: BTreeMap<_, _> = roster.members.iter().map(|member| (member.row, &member.site_id)).collect();
-    let placed = upload.place(roster, path, warnings)?;
+    let placed = upload.place(roster, path, notices)?;
     Ok(placed.into_iter().map(|(row, total)| (numbers[&row].clone(), total)).collect())
 }
 
 /// With `only_downloaded`, a number that only the roster gave is not used.
-fn by_report<'u>(
-    upload: &'u Upload,
-    only_downloaded: bool,
-    warnings: &mut Vec<String>,
-) -> Result<Readers<'u>> {
+fn by_report<'u>(upload: &'u Upload, only_downloaded: bool, notices: &mut Notices) -> Result<Readers<'u>> {
     upload.ensure_identified(|_| false)?;
-    let (mut readers, mut unnumbered) = (Readers::new(), Vec::new());
+    let mut readers = Readers::new();
     for total in &upload.totals {
         let uses_roster = !only_downloaded && total.student.site.is_none_or(|site| site == Site::Moodle);
         let listed = if uses_roster { total.student.site_id.as_ref() } else { None };
         let downloaded = total.marks.iter().find_map(|mark| mark.row.submitted.moodle_number.as_ref());
         let Some(number) = downloaded.or(listed) else {
-            unnumbered.push(total.label());
+            let text = "a student who has no number from Moodle is not in the zip";
+            notices.push(total.notice(Name::NotUploaded, text));
             continue;
         };
         let other = *readers.entry(number.clone()).or_insert(total);
@@ -91,7 +89,6 @@ fn by_report<'u>(
         let advice = "give one assignment's worksheet with --sheet, and its problem with --problem";
         ensure!(is_same, "{} and {} both have the number {number}; {advice}", other.label(), total.label());
     }
-    warnings.extend(about_students("a student who has no number from Moodle is not in the zip", unnumbered));
     Ok(readers)
 }
 

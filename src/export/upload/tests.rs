@@ -15,7 +15,7 @@ fn fill(sheet: &str, how: impl Fn(&Path) -> Result<Filled>) -> Result<(String, S
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, sheet).unwrap();
     let filled = how(file.path()).map_err(|error| format!("{error:#}"))?;
-    Ok((String::from_utf8(filled.bytes).unwrap(), filled.warnings.join("\n")))
+    Ok((String::from_utf8(filled.bytes).unwrap(), filled.notices.sentences().join("\n")))
 }
 
 fn to_moodle(sheet: &str, report: &Report) -> Result<(String, String), String> {
@@ -122,7 +122,7 @@ fn a_fresh_gradebook_has_those_with_a_canvas_id() {
     let filled =
         fresh(&report(&[("a", "=Ada", Some("11"), Some(7.0)), ("bo", "", None, Some(1.0))])).unwrap();
     assert_eq!(filled.bytes, b"Student,ID,Section,fire\nPoints Possible,,,100\nAda,11,,7\n");
-    assert!(filled.warnings[0].ends_with("bo"));
+    assert!(filled.notices.sentences()[0].ends_with("bo"));
 }
 
 #[test]

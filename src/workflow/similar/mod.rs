@@ -16,6 +16,7 @@ use crate::batch::{Event, Listener};
 use crate::course::{Assignment, DatesSheet, Layout};
 use crate::export::staging::Staging;
 use crate::export::{html, similar};
+use crate::notice::{Name, Notice};
 use crate::problem::{self, Problem};
 use crate::similarity::{self, Class, Starter, Survey};
 
@@ -52,7 +53,8 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
     }
 
     let assignment = options.assignment.as_ref();
-    let read_dates = |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut Vec::new());
+    let read_dates =
+        |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut Default::default());
     let dates = assignment.and_then(|own| own.dates.as_ref()).map(read_dates).transpose()?;
     let (roster, layout) = (options.roster.as_deref(), options.layout.as_ref());
     let location =
@@ -64,14 +66,14 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
         add_programs(&mut classes, &earlier, Some(path), &mut session, &reader);
     }
     if classes.iter().all(|class| class.programs.len() < 2) {
-        session.warnings.push("no problem has two programs to compare".into());
+        session.warnings.push(Notice::new(Name::NothingToCompare, "no problem has two programs to compare"));
     }
 
     let mut staging = Staging::open(&options.out)?;
     session.tell(Event::Busy("comparing the submissions"));
     let mut survey = similarity::survey(classes, options.most);
-    survey.warnings = session.warnings.clone();
-    survey.warnings.extend(reader.into_warnings());
+    survey.warnings = session.warnings.sentences();
+    survey.warnings.extend(reader.into_notices().sentences());
     staging.add(similar::PAGE_FILE, |out| html::similar::write(&survey, out))?;
     staging.add("pairs.csv", |out| similar::csv(&survey, out))?;
     staging.deliver().map(|_| survey)

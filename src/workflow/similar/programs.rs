@@ -12,10 +12,11 @@ use super::reader::Reader;
 use crate::archive::is_zip;
 use crate::language::Languages;
 use crate::language::sources::{SourceFile, Sources};
+use crate::notice::{Name, Notice};
 use crate::problem::{self, Problem};
 use crate::similarity::{Class, File, Program, Starter};
 use crate::submission::{self, Submission, Unmatched};
-use crate::text::{StudentWarnings, list};
+use crate::text::list;
 
 const FILES_NAMED: usize = 20;
 
@@ -70,18 +71,17 @@ pub fn add_programs(
     session: &mut Session,
     reader: &Reader,
 ) {
-    let (mut groups, mut lacking) = (HashSet::new(), StudentWarnings::default());
+    let mut groups = HashSet::new();
     let mut handed_in = Vec::new();
     for submission in class.submissions.iter().filter(|submission| !submission.submitted.absent) {
         let (student, authors) = (&class.students[submission.student], &submission.submitted.authors);
         let sources = match &submission.program {
             Ok(sources) => sources,
             Err(fault) => {
-                lacking.add_with_detail(
-                    "a hand-in has no program to compare",
-                    student.label(),
-                    fault.to_string(),
-                );
+                let notice = Notice::new(Name::NotCompared, "a hand-in has no program to compare");
+                session
+                    .warnings
+                    .push(notice.about(&student.id, &student.name).with_detail(fault.to_string()));
                 continue;
             }
         };
@@ -97,9 +97,11 @@ pub fn add_programs(
         class.unmatched.iter().filter(is_source).map(|file| format!("`{}` {}", file.path, file.reason)),
         FILES_NAMED,
     );
-    session
-        .warnings
-        .extend((!unread.is_empty()).then(|| format!("these sources are not compared: {unread}")));
+    if !unread.is_empty() {
+        session
+            .warnings
+            .push(Notice::new(Name::NotCompared, format!("these sources are not compared: {unread}")));
+    }
     let program = |(submission, sources): (&Submission, &Sources)| {
         let (student, submitted) = (&class.students[submission.student], &submission.submitted);
         let languages =
@@ -119,5 +121,4 @@ pub fn add_programs(
     for (problem, program) in handed_in.into_par_iter().map(program).collect::<Vec<_>>() {
         classes[problem].programs.push(program);
     }
-    session.warnings.extend(lacking.into_sentences());
 }

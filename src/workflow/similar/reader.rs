@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 
 use crate::encoding::Encoding;
 use crate::language::sources::SourceFile;
+use crate::notice::{Name, Notice, Notices};
 use crate::similarity::File;
 use crate::units::{Size, count};
 use crate::{files, source};
@@ -47,16 +48,17 @@ impl Reader {
         files
     }
 
-    /// One warning for each reason that files were left out.
-    pub fn into_warnings(self) -> Vec<String> {
-        let mut warnings = Vec::new();
+    /// One notice for each reason that files were left out.
+    pub fn into_notices(self) -> Notices {
+        let mut notices = Notices::default();
         let left_out = self.left_out.into_inner().into_iter().sorted();
         for (why, files) in &left_out.chunk_by(|(why, ..)| why.clone()) {
             let files = Vec::from_iter(files.map(|(_, owner, name)| format!("{owner}: `{name}`")));
             let (how_many, files) = (count(files.len(), "file"), files.join("; "));
-            warnings.push(format!("a file is left out, since {why}. {how_many}: {files}"));
+            let notice = Notice::new(Name::NotCompared, format!("a file is left out, since {why}"));
+            notices.push(notice.with_detail(format!("{how_many}: {files}")));
         }
-        warnings
+        notices
     }
 }
 

@@ -66,7 +66,7 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
     let (mut report, _) = results::merge(&array.shard_folders())
         .inspect_err(|_| array.discard())
         .context("the shards cannot be merged, so they are dropped and no marks are written")?;
-    work.session.warnings.iter().for_each(|warning| report.warn_once(warning.clone()));
+    report.warnings.extend(work.session.warnings.clone());
     publish(report, work, previous, staging).inspect(|_| array.discard())
 }
 

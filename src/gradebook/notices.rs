@@ -1,68 +1,77 @@
-//! Warnings about marks that the teacher should look at before handing them out.
+//! Notices about marks that the teacher should look at before handing them out.
+
+use std::collections::HashMap;
 
 use super::lateness::{Lateness, time_in_sheet};
 use super::marks::{Gradebook, Mark, Standing};
 use crate::course::time::Time;
+use crate::notice::{Name, Notice, Notices};
 use crate::results::{Change, Row, Terms, show_score};
-use crate::text::{StudentWarnings, about_students};
 
 const GIVE_TIME: &str = "give each time under `submitted` in the assignment's `dates` sheet";
 
 impl Gradebook<'_> {
-    /// Each kind is given once, with the students whom it concerns.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.about_hidden_changes();
-        warnings.extend(self.about_marks("an adjustment takes a mark above the maximum", |mark| {
+    pub fn notices(&self) -> Notices {
+        let mut notices = self.about_hidden_changes();
+        let above = Notice::new(Name::AdjustedAboveMaximum, "an adjustment takes a mark above the maximum");
+        notices.extend(self.about_marks(above, |mark| {
             mark.adjustment().is_some() && mark.earned() > Some(mark.row.grading.max_score)
         }));
         if let Some(terms) = &self.report.assignment {
-            warnings.extend([self.about_lateness(terms), self.about_dates(terms)].concat());
+            notices.extend(self.about_lateness(terms));
+            notices.extend(self.about_dates(terms));
         }
         for (index, part) in self.report.manual_parts().iter().enumerate() {
-            let above = format!("a mark that you gave earlier for {} is above its new maximum", part.id);
-            warnings.extend(self.about(&above, |own| own.manual[index].entered() > Some(part.max_score)));
-            let waiting =
+            let text = format!("a mark that you gave earlier for {} is above its new maximum", part.id);
+            let above = Notice::new(Name::ScoreAboveMaximum, text).in_problem(&part.id);
+            notices.extend(self.about(above, |own| own.manual[index].entered() > Some(part.max_score)));
+            let text =
                 format!("{} is not entered in the marks sheet yet, so the total is not known", part.id);
-            warnings.extend(self.about(&waiting, |own| own.manual[index].is_waiting()));
+            let waiting = Notice::new(Name::ManualMarkMissing, text).in_problem(&part.id);
+            notices.extend(self.about(waiting, |own| own.manual[index].is_waiting()));
         }
-        warnings
+        notices
     }
 
-    /// The warning, if it applies to any student.
-    fn about(&self, warning: &str, applies: impl Fn(&Standing) -> bool) -> Option<String> {
-        about_students(warning, self.standings.iter().filter(|own| applies(own)).map(Standing::label))
+    /// A copy of the notice for each student to whom it applies.
+    fn about(&self, notice: Notice, applies: impl Fn(&Standing) -> bool) -> Notices {
+        let standings = self.standings.iter().filter(|own| applies(own));
+        standings.map(|own| notice.clone().about(own.id, own.name)).collect()
     }
 
-    fn about_marks(&self, warning: &str, applies: impl Fn(&Mark) -> bool) -> Option<String> {
-        self.about(warning, |standing| standing.graded().any(|mark| applies(&mark)))
+    fn about_marks(&self, notice: Notice, applies: impl Fn(&Mark) -> bool) -> Notices {
+        self.about(notice, |standing| standing.graded().any(|mark| applies(&mark)))
     }
 
-    fn about_hidden_changes(&self) -> Vec<String> {
-        let (label, mut warnings) = (self.labeller(), StudentWarnings::default());
-        for Change { student, problem, before, after, .. } in
-            self.report.changes.iter().filter(|own| own.under_override)
-        {
-            let [before, after] = [before, after].map(|score| show_score(*score));
-            let warning = format!(
+    fn about_hidden_changes(&self) -> Notices {
+        let names: HashMap<_, _> = self.standings.iter().map(|own| (own.id, own.name)).collect();
+        let notice = |Change { student, problem, before, after, .. }: &Change| {
+            let text = format!(
                 "the tests' score on {problem} has changed, but your override still sets the mark; check it, or \
                  use `adjust`"
             );
-            warnings.add_with_detail(warning, label(student), format!("from {before} to {after}"));
-        }
-        warnings.into_sentences().collect()
+            Notice::new(Name::ChangeUnderOverride, text)
+                .in_problem(problem)
+                .about(student, names.get(student.as_str()).unwrap_or(&""))
+                .with_detail(format!("from {} to {}", show_score(*before), show_score(*after)))
+        };
+        self.report.changes.iter().filter(|change| change.under_override).map(notice).collect()
     }
 
-    fn about_lateness(&self, terms: &Terms) -> Vec<String> {
-        let (policy, mut warnings) = (terms.late, Vec::new());
-        let mut warn = |applies: &dyn Fn(&Mark) -> bool, what: &str, advice: &str| {
-            warnings.extend(self.about_marks(&format!("{what}; {advice}"), applies));
+    fn about_lateness(&self, terms: &Terms) -> Notices {
+        let policy = terms.late;
+        let mut notices = Notices::default();
+        let mut warn = |name, applies: &dyn Fn(&Mark) -> bool, what: &str, advice: &str| {
+            notices.extend(self.about_marks(Notice::new(name, format!("{what}; {advice}")), applies));
         };
         warn(
+            Name::PenaltyWaived,
             &|mark| mark.overridden().is_some() && mark.lateness.penalty() != Some(0.0),
             "a `score` in the marks sheet also waives the late penalty",
             "use `adjust` to keep the penalty",
         );
         warn(
+            Name::LatenessUnknown,
             &|mark| {
                 mark.lateness.penalty().is_none() && (mark.overridden().is_none() || !terms.manual.is_empty())
             },
@@ -71,11 +80,13 @@ impl Gradebook<'_> {
         );
         let has_bounds = policy.grace_seconds > 0 || policy.cutoff_seconds.is_some();
         warn(
+            Name::LatenessUnknown,
             &|mark| has_bounds && matches!(mark.lateness, Lateness::Flagged { penalty: Some(_) }),
             "some work is late by an unknown time, and counts as after the grace period but before the cut-off",
             GIVE_TIME,
         );
         warn(
+            Name::NoTime,
             &|mark| mark.lateness == Lateness::Untimed,
             "some work has neither a time nor a late flag, so it counts as on time",
             &format!("to change that, {GIVE_TIME}"),
@@ -83,27 +94,32 @@ impl Gradebook<'_> {
         let has_cost =
             policy.percent_per_day > 0.0 || policy.percent_flat > 0.0 || policy.cutoff_seconds.is_some();
         if has_cost && terms.due.is_none() {
-            warnings.push(format!(
+            let text = format!(
                 "{} has no `due`, so work counts as late only if the course site flags it",
                 terms.name
-            ));
+            );
+            notices.push(Notice::new(Name::LatePolicyUnused, text));
         }
-        warnings
+        notices
     }
 
-    fn about_dates(&self, terms: &Terms) -> Vec<String> {
-        let mut warnings = Vec::new();
-        let mut warn = |applies: &dyn Fn(&Row) -> bool, what: &str, advice: &str| {
-            warnings.extend(self.about_marks(&format!("{what}; {advice}"), |mark| applies(mark.row)));
+    fn about_dates(&self, terms: &Terms) -> Notices {
+        let mut notices = Notices::default();
+        let mut warn = |name, applies: &dyn Fn(&Row) -> bool, what: &str, advice: &str| {
+            notices.extend(
+                self.about_marks(Notice::new(name, format!("{what}; {advice}")), |mark| applies(mark.row)),
+            );
         };
         let seconds = |from: Option<Time>, to: Option<Time>| Some(terms.timezone.seconds_between(from?, to?));
         let differ = |one, other| seconds(one, other).is_some_and(|apart| apart.abs() >= 60);
         warn(
+            Name::TimesDiffer,
             &|row| differ(row.submitted.submitted_at, time_in_sheet(row, terms)),
             "the download and the `dates` sheet give different times, and the download's time counts",
             "to excuse lateness, give a `due` in the sheet",
         );
         warn(
+            Name::TimesDiffer,
             &|row| {
                 let mut theirs =
                     row.submitted.authors.iter().map(|author| terms.time_of(author, row.submitted.attempt));
@@ -113,11 +129,13 @@ impl Gradebook<'_> {
             "keep one row for the group",
         );
         warn(
+            Name::EarlyDeadline,
             &|row| seconds(terms.due, terms.extension(&row.student, None)).is_some_and(|later| later < 0),
             "the `dates` sheet gives a deadline before the assignment's own",
             "check the date",
         );
         warn(
+            Name::PastCutoff,
             &|row| {
                 let (attempt, time) = (row.submitted.attempt, time_in_sheet(row, terms));
                 let is_listed = terms.time_of_attempt(&row.student, attempt).is_some();
@@ -127,6 +145,6 @@ impl Gradebook<'_> {
             "the last attempt is past the cut-off",
             "to count an earlier one, add a column `attempt` to the `dates` sheet and give each attempt's time",
         );
-        warnings
+        notices
     }
 }

@@ -1,0 +1,96 @@
+//! [`Name`]: the kinds of notice. `docs/notices.md` explains each, and a test keeps the two in step.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Reports store these and scripts look for them, so none is ever renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Name {
+    // Marks and deadlines
+    ScoreAboveMaximum,
+    AdjustedAboveMaximum,
+    ChangeUnderOverride,
+    ManualMarkMissing,
+    SharedMarksSheet,
+    MarksSheetNotWritten,
+    PenaltyWaived,
+    LatenessUnknown,
+    NoTime,
+    LatePolicyUnused,
+    TimesDiffer,
+    EarlyDeadline,
+    DateWithoutTime,
+    PastCutoff,
+    SheetPartUnread,
+
+    // Grading again, and shards
+    EntryWithdrawn,
+    EntryWaiting,
+    EntryRespelled,
+    RowsGone,
+    CutoffChanged,
+    StaleRows,
+    RowsUnchecked,
+    TestsNowShown,
+    ReportSetAside,
+    ReportOutdated,
+    ShardsDiffer,
+
+    // Uploads and the term's gradebook
+    NotUploaded,
+    NotGraded,
+    MarkLeftAlone,
+    MarksScaled,
+    MarkLocked,
+    NoCommentsColumn,
+    OtherAssignment,
+    GroupUpload,
+    JoinedByName,
+    TotalUnknown,
+    WorkWithoutOwner,
+    NoPoints,
+
+    // Similar code
+    NotCompared,
+    NothingToCompare,
+
+    // Hand-ins
+    UngradedFiles,
+    GuessedEncoding,
+
+    // Programs
+    ReadTheCode,
+    MissingModule,
+    SandboxRefused,
+    NoCounterexamples,
+
+    // The machine
+    NoSandbox,
+    CacheDamaged,
+    CacheUnusable,
+
+    // Other
+    /// From a report that has only sentences, or that a later release wrote.
+    #[serde(other)]
+    Unnamed,
+}
+
+impl Name {
+    /// Whether the text has the problem's id in its middle, so that the warning need not start with it.
+    pub(super) fn mentions_problem(self) -> bool {
+        matches!(self, Self::ScoreAboveMaximum | Self::ChangeUnderOverride | Self::ManualMarkMissing)
+    }
+
+    /// Whether the cause is the course's and not the students', so that the warning does not list them.
+    pub(super) fn speaks_of_some_programs(self) -> bool {
+        matches!(self, Self::MissingModule | Self::SandboxRefused | Self::GuessedEncoding)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
