@@ -84,10 +84,7 @@ pub fn run(args: Args) -> Result<Exit> {
         true => console::print_json(&survey)?,
         false => console::print(|out| similar::terminal(&survey, console::width(), out))?,
     }
-    console::warn_briefly(
-        &survey.warnings.iter().cloned().collect(),
-        &format!("{} has every warning in full", similar::PAGE_FILE),
-    );
+    console::warn_briefly(&survey.notices, &format!("{} has every warning in full", similar::PAGE_FILE));
     console::note(&format!("Wrote the pairs; open {}", options.out.join(similar::PAGE_FILE).display()));
     Ok(Exit::Done)
 }

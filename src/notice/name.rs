@@ -58,6 +58,20 @@ pub enum Name {
 
     // Hand-ins
     UngradedFiles,
+    DownloadUnreadable,
+    LayoutMisfit,
+    NotDownloaded,
+    UnknownAttempt,
+    AttemptInDoubt,
+    OnlyEarlierAttempt,
+    HandedInTwice,
+    ManyPrograms,
+    NotOnRoster,
+    OwnerUnclear,
+    UnlistedGroup,
+    Namesakes,
+    SameId,
+    NumberedRepository,
     GuessedEncoding,
 
     // Programs

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::notice::Notices;
+
 /// One hand-in for one problem.
 pub struct Program {
     /// The ids of those for whom it counts. A group's hand-in is compared once, under the first.
@@ -27,7 +29,8 @@ pub struct Survey {
     pub pairs: Vec<Pair>,
     pub rings: Vec<Ring>,
     pub problems: Vec<Spread>,
-    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub notices: Notices,
     /// The programs that the page shows.
     #[serde(skip)]
     pub shown: Vec<Shown>,

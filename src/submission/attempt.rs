@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::node::Node;
 use crate::course::time::Time;
+use crate::notice::{Name, Notice, Notices};
 use crate::text::id_and_name;
 
 #[derive(Default)]
@@ -70,7 +71,7 @@ pub struct Unmatched {
 pub struct Intake {
     pub attempts: Vec<Attempt>,
     pub unmatched: Vec<Unmatched>,
-    pub warnings: Vec<String>,
+    pub notices: Notices,
     /// Problems whose folder could not be read, so that nobody is known to be absent, and why.
     pub unreadable: Vec<(usize, String)>,
 }
@@ -107,6 +108,13 @@ impl Unmatched {
 }
 
 impl Intake {
+    /// Nobody is known to be absent from `problems` then.
+    pub fn cannot_open(&mut self, folder: &Node, cause: &str, problems: impl IntoIterator<Item = usize>) {
+        let message = format!("`{}` {cause}", folder.origin);
+        self.unreadable.extend(problems.into_iter().map(|problem| (problem, message.clone())));
+        self.notices.push(Notice::new(Name::DownloadUnreadable, message).in_file(&folder.origin));
+    }
+
     pub fn pass_over(&mut self, node: &Node, reason: impl Into<String>) {
         self.unmatched.push(Unmatched::new(&node.origin, reason));
     }

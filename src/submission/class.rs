@@ -17,7 +17,7 @@ use super::students::{self, Authorship, StudentWork};
 use super::{Class, Student, Submission, Submitted};
 use crate::course::{DatesSheet, Terms};
 use crate::fault::Fault;
-use crate::text::{StudentWarnings, about_students};
+use crate::notice::{Name, Notice, Notices};
 
 /// So many programs for one problem suggest a class that was taken for one student.
 const SUSPICIOUS_RIVALS: usize = 4;
@@ -37,14 +37,13 @@ pub fn assemble(
     mut terms: Option<Terms>,
     dates: Option<&DatesSheet>,
 ) -> Result<Class> {
-    let Intake { attempts, mut unmatched, mut warnings, unreadable } = intake;
+    let Intake { attempts, mut unmatched, mut notices, unreadable } = intake;
     let downloads = attempts.iter().map(|attempt| attempt.download).max().unwrap_or(0);
     let choices = attempts.iter().map(|_| OnceCell::new()).collect();
     let assembler = Assembler { context, attempts: &attempts, choices, downloads };
     let attempted =
         |attempt| assembler.open(attempt).by_problem.iter().positions(|own| own.attempted).collect();
-    let mut doubts = StudentWarnings::default();
-    let students = students::find(context.roster, &attempts, attempted, &mut doubts);
+    let students = students::find(context.roster, &attempts, attempted, &mut notices);
     if let (Some(terms), Some(dates)) = (&mut terms, dates) {
         terms.dates = dates.resolve(&Student::ids(students.iter().map(|own| &own.student)))?;
     }
@@ -65,7 +64,7 @@ pub fn assemble(
             let mut submission = Submission { student, problem, submitted, notes: Vec::new(), program };
             if let Some(best) = assembler.best(counted, problem) {
                 assembler.fill(&mut submission, work, best);
-                assembler.add_doubts(&mut submission, &work.student, best, counted, &mut doubts);
+                assembler.add_doubts(&mut submission, &work.student, best, counted, &mut notices);
                 if authors[&best.claim.attempt].len() > 1 {
                     submission.submitted.authors.clone_from(&authors[&best.claim.attempt]);
                 }
@@ -78,39 +77,38 @@ pub fn assemble(
         }
     }
 
-    warnings.extend(doubts.into_sentences());
-    warnings.extend(assembler.numbered_folders(&students, &counted));
-    warnings.extend(lacking_attempts(&students, &counted, terms.as_ref()));
+    notices.extend(assembler.numbered_folders(&students, &counted));
+    notices.extend(lacking_attempts(&students, &counted, terms.as_ref()));
     unmatched.extend(assembler.unused_files(counted.iter().flatten()));
     unmatched.sort();
     unmatched.dedup();
     let students = students.into_iter().map(|own| own.student).collect();
-    Ok(Class { students, submissions, unmatched, terms, warnings })
+    Ok(Class { students, submissions, unmatched, terms, notices })
 }
 
-/// Warnings about attempts that the worksheet or the `dates` sheet knows, but the download lacks.
-fn lacking_attempts(
-    students: &[StudentWork],
-    counted: &[Vec<Counted>],
-    terms: Option<&Terms>,
-) -> Vec<String> {
+/// Notices about attempts that the worksheet or the `dates` sheet knows, but the download lacks.
+fn lacking_attempts(students: &[StudentWork], counted: &[Vec<Counted>], terms: Option<&Terms>) -> Notices {
     const NOT_DOWNLOADED: &str =
         "the worksheet shows hand-ins that are not in the download; download the submissions again";
     const UNKNOWN_ATTEMPT: &str =
         "the `dates` sheet gives a time for an attempt that does not exist; check its column `attempt`";
-    let mut warnings = StudentWarnings::default();
+    let mut notices = Notices::default();
     for (work, counted) in students.iter().zip(counted) {
         let student = &work.student;
         if counted.is_empty() && work.member.is_some_and(|member| member.status.is_submitted) {
-            warnings.add(NOT_DOWNLOADED, student.label());
+            notices.push(student.notice(Name::NotDownloaded, NOT_DOWNLOADED));
         }
         let dates = terms.and_then(|terms| terms.dates.get(&student.id));
         let listed = dates.into_iter().flat_map(|dates| dates.attempts.keys());
         for number in listed.filter(|number| counted.iter().all(|own| !own.numbers.contains(number))) {
-            warnings.add_with_detail(UNKNOWN_ATTEMPT, student.label(), format!("attempt {number}"));
+            notices.push(
+                student
+                    .notice(Name::UnknownAttempt, UNKNOWN_ATTEMPT)
+                    .with_detail(format!("attempt {number}")),
+            );
         }
     }
-    warnings.into_sentences().collect()
+    notices
 }
 
 impl Assembler<'_> {
@@ -189,49 +187,44 @@ impl Assembler<'_> {
         student: &Student,
         best: &Counted,
         all: &[Counted],
-        warnings: &mut StudentWarnings,
+        notices: &mut Notices,
     ) {
         let problem = submission.problem;
         let id = &self.context.catalog.problems[problem].id;
+        let notice = |name: Name, text: &str| student.notice(name, text).in_problem(id);
         let has_program = |attempt: &usize| self.choice(*attempt, problem).program.is_ok();
         let offers = all.iter().map(|own| own.claim.attempt).filter(has_program).collect_vec();
         if submission.program.is_ok() && offers.len() > 1 {
             let places = offers.iter().filter_map(|&other| self.attempts[other].nodes.first());
             let places = listed(places.map(|node| format!("`{}`", node.origin)), ", ");
-            let warning =
-                format!("{id} was handed in more than once, in several places, and the first was graded");
-            warnings.add_with_detail(warning, student.label(), places);
+            let text = "it was handed in more than once, in several places, and the first was graded";
+            notices.push(notice(Name::HandedInTwice, text).with_detail(places));
             submission
                 .notes
                 .push("This problem was handed in in several places; the first was graded.".into());
         }
         if submission.program.is_err() && best.earlier.iter().rev().any(has_program) {
-            let warning =
-                format!("the attempt that counts has no program for {id}, but an earlier attempt has one");
-            warnings.add(warning, student.label());
+            let text = "the attempt that counts has no program, but an earlier attempt has one";
+            notices.push(notice(Name::OnlyEarlierAttempt, text));
         }
         let Choice { rivals, ref doubt, .. } = *self.choice(best.claim.attempt, problem);
         if let Some(doubt) = doubt {
-            let warning =
-                format!("a hand-in has several folders that could be built for {id}, and only one was");
-            warnings.add_with_detail(warning, student.label(), doubt.clone());
+            let text = "a hand-in has several folders that could be built, and only one was";
+            notices.push(notice(Name::ManyPrograms, text).with_detail(doubt));
         }
         if rivals >= SUSPICIOUS_RIVALS {
-            let advice = "if that folder or zip is really a whole class, grade it by itself";
-            let warning = format!("a hand-in holds many programs for {id}; {advice}");
-            warnings.add_with_detail(warning, student.label(), format!("{} programs", rivals + 1));
+            let text = "a hand-in holds many programs; if that folder or zip is really a whole class, grade it by itself";
+            notices.push(notice(Name::ManyPrograms, text).with_detail(format!("{} programs", rivals + 1)));
         }
     }
 
-    fn numbered_folders(&self, students: &[StudentWork], counted: &[Vec<Counted>]) -> Option<String> {
+    fn numbered_folders(&self, students: &[StudentWork], counted: &[Vec<Counted>]) -> Vec<Notice> {
+        const TEXT: &str = "some work is in numbered folders, and the one that was graded may not be the latest; if the \
+            folders are attempts, say so with `layout = \"{id}/{attempt}/*\"` or --layout";
         let is_numbered =
             |own: &Counted| own.number.is_none() && self.open(own.claim.attempt).has_numbered_folders;
         let concerned = students.iter().zip(counted).filter(|(_, counted)| counted.iter().any(is_numbered));
-        about_students(
-            "some work is in numbered folders, and the one that was graded may not be the latest; if the folders \
-             are attempts, say so with `layout = \"{id}/{attempt}/*\"` or --layout",
-            concerned.map(|(work, _)| work.student.label()),
-        )
+        concerned.map(|(work, _)| work.student.notice(Name::AttemptInDoubt, TEXT)).collect()
     }
 
     fn unused_files<'c>(&self, counted: impl Iterator<Item = &'c Counted> + Clone) -> Vec<Unmatched> {

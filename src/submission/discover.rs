@@ -14,6 +14,7 @@ use crate::archive;
 use crate::course::{DatesSheet, Layout, Terms};
 use crate::encoding::{self, Encoding};
 use crate::language::sources::FileKind;
+use crate::notice::{Name, Notice};
 
 pub struct Request<'a> {
     /// A folder, a zip or one file.
@@ -77,17 +78,16 @@ pub fn discover(request: &Request) -> Result<Class> {
         );
     }
     let mut class = class::assemble(&context, intake, request.terms.cloned(), request.dates)?;
-    class.warnings.extend(context.opener.guesses.take());
+    class.notices.extend(context.opener.guesses.take());
     if let Some((roster, path)) = roster.zip(request.roster) {
-        class.warnings.extend(roster.sheet.warnings(path));
+        class.notices.extend(roster.sheet.notices(path));
         if request.terms.is_some()
             && roster.site == Some(Site::Moodle)
             && roster.sheet.column("duedate").is_some()
         {
             let advice = "put a student's own deadline into the assignment's `dates`";
-            class
-                .warnings
-                .push(format!("the column of due dates in {} is not read; {advice}", path.display()));
+            let text = format!("the column of due dates in {} is not read; {advice}", path.display());
+            class.notices.push(Notice::new(Name::SheetPartUnread, text).in_file(path.display()));
         }
     }
     Ok(class)

@@ -116,9 +116,7 @@ impl Reader<'_> {
         match self.context.opener.list(folder) {
             Ok(children) => self.read_class(folder, children, Level { depth: level.depth + 1, ..level }),
             Err(fault) => {
-                let message = format!("`{}` {}", folder.origin, fault.message);
-                self.intake.warnings.push(message.clone());
-                self.intake.unreadable.extend(level.problem.map(|problem| (problem, message)));
+                self.intake.cannot_open(folder, &fault.message, level.problem);
                 self.intake.pass_over(folder, fault.message);
             }
         }
@@ -135,7 +133,7 @@ impl Reader<'_> {
             self.add(attempt, Level { default: level.default.or(titled), ..level });
         }
         self.intake.unmatched.extend(download.intake.unmatched);
-        self.intake.warnings.extend(download.intake.warnings);
+        self.intake.notices.extend(download.intake.notices);
         self.read_plain(download.rest, level);
         true
     }

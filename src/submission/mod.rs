@@ -41,6 +41,7 @@ use crate::course::time::Time;
 use crate::course::{Ids, Terms};
 use crate::fault::Fault;
 use crate::language::sources::Sources;
+use crate::notice::{Name, Notice, Notices};
 use crate::text::id_and_name;
 
 #[derive(Debug)]
@@ -52,7 +53,7 @@ pub struct Class {
     pub unmatched: Vec<Unmatched>,
     /// The assignment's, with each student's dates.
     pub terms: Option<Terms>,
-    pub warnings: Vec<String>,
+    pub notices: Notices,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -120,6 +121,10 @@ pub struct Submitted {
 impl Student {
     pub fn label(&self) -> String {
         id_and_name(&self.id, &self.name)
+    }
+
+    fn notice(&self, name: Name, text: impl Into<String>) -> Notice {
+        Notice::new(name, text).about(&self.id, &self.name)
     }
 
     pub fn ids<'a>(students: impl Iterator<Item = &'a Self> + Clone) -> Ids<'a> {

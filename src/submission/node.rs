@@ -6,7 +6,7 @@
 //! no name in a zip ever reaches the file system.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -21,6 +21,7 @@ use crate::archive::{Archive, ArchiveError, Entry, EntryKind};
 use crate::encoding::{Encoding, decode_names};
 use crate::fault::Fault;
 use crate::files::ELF;
+use crate::notice::Notice;
 use crate::text;
 use crate::units::Size;
 
@@ -80,8 +81,8 @@ pub struct Opener<'a> {
     written: Cell<u64>,
     /// The encoding that the teacher stated.
     pub encoding: Option<Encoding>,
-    /// A warning for each encoding that was guessed for names.
-    pub guesses: RefCell<BTreeSet<String>>,
+    /// One for each encoding that was guessed for names.
+    pub guesses: RefCell<Vec<Notice>>,
 }
 
 impl Node {
@@ -196,7 +197,9 @@ impl<'a> Opener<'a> {
     }
 
     pub fn warn_of(&self, guess: Option<Encoding>, what: &str) {
-        self.guesses.borrow_mut().extend(guess.map(|guess| guess.guess_about(what)));
+        let mut guesses = self.guesses.borrow_mut();
+        let new = guess.map(|guess| guess.notice_about(what)).filter(|notice| !guesses.contains(notice));
+        guesses.extend(new);
     }
 
     /// The path of a regular file that holds the blob. What must be written out is taken from `room`.

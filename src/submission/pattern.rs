@@ -14,6 +14,7 @@ use super::node::{Body, Node};
 use crate::course::Layout;
 use crate::course::layout::{Field, Piece};
 use crate::fault::Fault;
+use crate::notice::{Name, Notice};
 use crate::text::list;
 
 const MISFIT: &str = "does not fit the layout";
@@ -121,11 +122,7 @@ impl Reader<'_> {
                 self.add(Node { body: Body::Flawed(fault), ..node.clone() }, &facts);
             }
             Err(fault) => {
-                let message = format!("`{}` {}", node.origin, fault.message);
-                self.intake
-                    .unreadable
-                    .extend((0..self.context.catalog.problems.len()).map(|at| (at, message.clone())));
-                self.intake.warnings.push(message);
+                self.intake.cannot_open(node, &fault.message, 0..self.context.catalog.problems.len())
             }
         }
     }
@@ -142,9 +139,8 @@ impl Reader<'_> {
             return;
         }
         let paths = list(misfits.iter().map(|(node, _)| &node.origin), 3);
-        self.intake
-            .warnings
-            .push(format!("this work does not fit the `layout`, and was not graded: {paths}"));
+        let text = format!("this work does not fit the `layout`, and was not graded: {paths}");
+        self.intake.notices.push(Notice::new(Name::LayoutMisfit, text));
         let fitting: HashSet<_> = self.attempts.keys().map(|(author, ..)| author.clone()).collect();
         for (node, facts) in misfits {
             if person(&facts).is_some_and(|author| !fitting.contains(&author.key)) {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::Student;
 use super::attempt::{Attempt, Person};
 use super::roster::{Match, Member, Roster};
-use crate::text::{StudentWarnings, natural_order};
+use crate::notice::{Name, Notice, Notices};
+use crate::text::natural_order;
 
 const STRANGER: &str = "graded, but not on the roster";
 const UNCLEAR: &str = "a hand-in could not be matched to one student on the roster, so it has a row of its own; name \
@@ -43,7 +44,7 @@ pub fn find<'a>(
     roster: Option<&'a Roster>,
     attempts: &[Attempt],
     attempted: impl Fn(usize) -> Vec<usize>,
-    warnings: &mut StudentWarnings,
+    notices: &mut Notices,
 ) -> Vec<StudentWork<'a>> {
     let (people, theirs) = authors(attempts);
     let mut students = match roster {
@@ -55,15 +56,15 @@ pub fn find<'a>(
                 (people[a].download > 0 && people[a].download == people[b].download)
                     || problems(a).iter().any(|problem| problems(b).contains(problem))
             };
-            match_to_roster(roster, &people, &theirs, roster.identify(&people, are_distinct), warnings)
+            match_to_roster(roster, &people, &theirs, roster.identify(&people, are_distinct), notices)
         }
         None => {
-            namesakes(&people).for_each(|person| warnings.add(NAMESAKE, person.label()));
+            notices.extend(namesakes(&people).map(|person| about(person, Name::Namesakes, NAMESAKE)));
             let own_work = |(person, attempts): (_, &Vec<_>)| StudentWork::of_person(person, attempts, false);
             people.iter().zip(&theirs).map(own_work).collect()
         }
     };
-    make_ids_unique(&mut students, warnings);
+    make_ids_unique(&mut students, notices);
     students.sort_by(|a, b| natural_order(&a.student.id, &b.student.id));
     students
 }
@@ -89,7 +90,7 @@ fn match_to_roster<'a>(
     people: &[Person],
     theirs: &[Vec<usize>],
     matches: Vec<Match>,
-    warnings: &mut StudentWarnings,
+    notices: &mut Notices,
 ) -> Vec<StudentWork<'a>> {
     let of_member = |member| StudentWork::of_member(member, roster);
     let mut students: Vec<_> = roster.members.iter().map(of_member).collect();
@@ -98,20 +99,17 @@ fn match_to_roster<'a>(
         match matched {
             Match::Member(member) => students[member].join(person, attempts, Authorship::Own),
             Match::ForGroup(member) => {
-                warnings.add_with_detail(
-                    UNLISTED_GROUP,
-                    roster.members[member].label(),
-                    format!("`{}`", person.name),
-                );
+                let notice = students[member].student.notice(Name::UnlistedGroup, UNLISTED_GROUP);
+                notices.push(notice.with_detail(format!("`{}`", person.name)));
                 students[member].join(person, attempts, Authorship::UnlistedGroup);
             }
             Match::Group(members) => group_attempts.push((members, attempts)),
             Match::Unclear(doubt) => {
-                warnings.add_with_detail(UNCLEAR, person.label(), doubt);
+                notices.push(about(person, Name::OwnerUnclear, UNCLEAR).with_detail(doubt));
                 students.push(StudentWork::of_person(person, attempts, true));
             }
             Match::Unknown => {
-                warnings.add(STRANGER, person.label());
+                notices.push(about(person, Name::NotOnRoster, STRANGER));
                 students.push(StudentWork::of_person(person, attempts, true));
             }
         }
@@ -122,13 +120,17 @@ fn match_to_roster<'a>(
     students
 }
 
+fn about(person: &Person, name: Name, text: &str) -> Notice {
+    Notice::new(name, text).about(&person.id, &person.name)
+}
+
 fn namesakes(people: &[Person]) -> impl Iterator<Item = &Person> {
     let mut seen = HashSet::new();
     people.iter().filter(move |person| !person.name.is_empty() && !seen.insert(person.name.to_lowercase()))
 }
 
 /// The roster's students come first, and so keep their ids.
-fn make_ids_unique(students: &mut [StudentWork], warnings: &mut StudentWarnings) {
+fn make_ids_unique(students: &mut [StudentWork], notices: &mut Notices) {
     let mut taken: HashSet<_> = students.iter().map(|own| own.student.id.clone()).collect();
     let mut counts = HashMap::new();
     for StudentWork { student, .. } in students {
@@ -139,7 +141,7 @@ fn make_ids_unique(students: &mut [StudentWork], warnings: &mut StudentWarnings)
                 *count += 1;
             }
             student.id = format!("{} ({count})", student.id);
-            warnings.add(SAME_ID, student.label());
+            notices.push(student.notice(Name::SameId, SAME_ID));
         }
     }
 }

@@ -158,7 +158,7 @@ impl Session {
             }
         }
         self.secret.extend([real].into_iter().chain(roster.map(Path::to_owned)));
-        self.warnings.extend(std::mem::take(&mut class.warnings));
+        self.warnings.extend(std::mem::take(&mut class.notices));
         Ok(class)
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::download::{Download, claim};
 use crate::course::time::Written;
+use crate::notice::{Name, Notice};
 use crate::submission::attempt::{Attempt, Intake, Person, Site};
 use crate::submission::context::Context;
 use crate::submission::node::Node;
@@ -33,6 +34,7 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
              latest; download it again with Brightspace set to English"
         )
     });
-    let (attempts, warnings) = (attempts.into_values().collect(), Vec::from_iter(warning));
-    Some(Download { intake: Intake { attempts, warnings, ..Intake::default() }, rest })
+    let notices = warning.into_iter().map(|text| Notice::new(Name::AttemptInDoubt, text)).collect();
+    let attempts = attempts.into_values().collect();
+    Some(Download { intake: Intake { attempts, notices, ..Intake::default() }, rest })
 }

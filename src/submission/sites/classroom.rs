@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::download::{Download, claim, shared_prefix};
+use crate::notice::{Name, Notice};
 use crate::sheet::is_digits;
 use crate::submission::attempt::{Attempt, Intake, Person};
 use crate::submission::context::Context;
 use crate::submission::node::{Node, Owner};
-use crate::text::StudentWarnings;
 use crate::units::Size;
 
 pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Download> {
@@ -17,7 +17,7 @@ pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Downl
     let (claimed, rest) = claim(children, |node| login(node, slug));
     let default_problem = context.catalog.mentioned(slug);
     let taken: HashSet<_> = claimed.iter().map(|(login, _)| login.to_lowercase()).collect();
-    let (mut intake, mut warnings) = (Intake::default(), StudentWarnings::default());
+    let mut intake = Intake::default();
     for (mut login, node) in claimed {
         // Classroom adds a number when a repository of the plain name exists, as after accepting twice.
         if let Some((plain, number)) = login.rsplit_once('-')
@@ -30,13 +30,13 @@ pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Downl
         {
             let warning = "a repository whose name ends in a number was graded as the work of the login without that \
                            number; if it is somebody else's, add their login to the roster";
-            warnings.add_with_detail(warning, plain.into(), node.name.clone());
+            let notice = Notice::new(Name::NumberedRepository, warning).about(plain, "");
+            intake.notices.push(notice.with_detail(&node.name).in_file(&node.origin));
             login = plain;
         }
         let nodes = vec![node.renamed("")];
         intake.attempts.push(Attempt { nodes, default_problem, ..Attempt::by(Person::labelled(login)) });
     }
-    intake.warnings.extend(warnings.into_sentences());
     Some(Download { intake, rest })
 }
 

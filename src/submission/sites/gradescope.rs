@@ -9,6 +9,7 @@ use super::download::{Download, claim};
 use crate::course::time::Time;
 use crate::encoding;
 use crate::fault::Fault;
+use crate::notice::{Name, Notice};
 use crate::submission::attempt::{Attempt, Intake, Person};
 use crate::submission::context::Context;
 use crate::submission::limits;
@@ -40,7 +41,8 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     let mut intake = Intake::default();
     let records = read_records(metadata).unwrap_or_else(|cause| {
         let consequence = "so students are named after their folders; export it again";
-        intake.warnings.push(format!("{} {cause}, {consequence}", metadata.origin));
+        let text = format!("{} {cause}, {consequence}", metadata.origin);
+        intake.notices.push(Notice::new(Name::DownloadUnreadable, text).in_file(&metadata.origin));
         BTreeMap::new()
     });
     let mut folders: BTreeMap<_, _> =

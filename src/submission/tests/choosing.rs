@@ -94,7 +94,7 @@ fn a_script_starts_from_the_file_that_imports_the_others() {
 fn a_class_that_is_taken_for_one_student_draws_a_warning() {
     let class =
         Course::new(ONE, &["ada/a.c", "rest/b.c", "rest/c.c", "rest/d.c", "rest/e.c", "rest/f.c"]).class();
-    assert!(class.warnings[0].ends_with("rest: 5 programs"));
+    assert!(class.notices.sentences()[0].ends_with("rest: 5 programs"));
     assert_eq!(unmatched(&class).len(), 4);
 }
 

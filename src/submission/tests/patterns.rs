@@ -61,11 +61,15 @@ fn a_layout_that_fits_nothing_or_says_nothing_is_refused() {
 fn numbered_folders_without_a_layout_draw_a_warning() {
     let class = Course::new(ONE, &["ana/1/fire.c", "ana/2/main.c", "ben/1/fire.c"]).class();
     assert!(
-        class.warnings[0].ends_with("1 student: ana") && class.warnings[0].contains("`layout"),
+        class.notices.sentences()[0].ends_with("1 student: ana")
+            && class.notices.sentences()[0].contains("`layout"),
         "{:?}",
-        class.warnings
+        class.notices
     );
-    assert_eq!(Course::new(&["1", "2"], &["ana/1/a.c", "ana/2/b.c", "ben/1/a.c"]).class().warnings, [""; 0]);
+    assert_eq!(
+        Course::new(&["1", "2"], &["ana/1/a.c", "ana/2/b.c", "ben/1/a.c"]).class().notices.sentences(),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -73,5 +77,5 @@ fn a_latest_attempt_that_lacks_a_problem_draws_a_warning() {
     let course = Course::new(TWO, &["ana/1/fire.c", "ana/2/knights.c"]);
     let class = course.discover_by("in", Some("{id}/{attempt}/*")).unwrap();
     assert_eq!(table(&class), "ana: -, knights.c");
-    assert!(class.warnings[0].contains("no program for fire, but an earlier attempt has"));
+    assert!(class.notices.sentences()[0].contains("no program, but an earlier attempt has"));
 }

@@ -16,7 +16,7 @@ fn class_lists_as_they_are_saved() {
         let class = with_roster(roster, &["123/fire.c", "zed/fire.c"]).unwrap();
         assert_eq!(table(&class), "00123: fire.c | 1001: - | zed*: fire.c", "{}", roster.escape_ascii());
         assert_eq!(class.students[0].name, "Ada Lée");
-        assert!(class.warnings[0].ends_with("zed"));
+        assert!(class.notices.sentences()[0].ends_with("zed"));
     }
 }
 
@@ -56,7 +56,7 @@ fn people_are_found_by_the_surest_clue() {
     ] {
         let class = with_roster(roster, specs).unwrap();
         assert_eq!(table(&class), expected, "{specs:?}");
-        assert_eq!(class.warnings.is_empty(), !expected.contains('*'), "{:?}", class.warnings);
+        assert_eq!(class.notices.is_empty(), !expected.contains('*'), "{:?}", class.notices);
     }
 }
 
@@ -103,7 +103,7 @@ fn a_number_counts_only_if_the_name_agrees_and_a_group_is_found_in_any_language(
             .map(|(start, file)| format!("{start}_assignsubmission_file/{file}"));
         let class = with_roster(worksheet(groups), &[&specs[0], &specs[1]]).unwrap();
         assert_eq!(table(&class), expected, "{groups:?}");
-        assert_eq!(class.warnings.is_empty(), !expected.contains('*'), "{:?}", class.warnings);
+        assert_eq!(class.notices.is_empty(), !expected.contains('*'), "{:?}", class.notices);
     }
 }
 
@@ -140,5 +140,5 @@ fn a_numbered_repository_is_its_students_unless_they_have_another() {
     let specs = ["hw-submissions/hw-ada/a.c", "hw-submissions/hw-ada-1/b.c", "hw-submissions/hw-bob-1/c.c"];
     let class = with_roster(roster, &specs).unwrap();
     assert_eq!(table(&class), "ada-1*: b.c | s1: a.c | s2: c.c");
-    assert!(class.warnings[0].contains("1 student: bob: hw-bob-1"));
+    assert!(class.notices.sentences()[0].contains("1 student: bob: hw-bob-1"));
 }

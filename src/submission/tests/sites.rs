@@ -87,7 +87,7 @@ fn gradescope() {
     let expected = "7: shared.c | 00123: own.c | bo@example.edu: shared.c | Di Fox: ? | submission_12: x.c";
     assert_eq!(assert_download(ONE, &specs, expected).students[1].email.as_deref(), Some("ada@example.edu"));
     let class = assert_download(ONE, &["submission_metadata.yml=[", "submission_9/x.c"], "submission_9: x.c");
-    assert!(class.warnings[0].contains("submission_metadata.yml"));
+    assert!(class.notices.sentences()[0].contains("submission_metadata.yml"));
 }
 
 #[test]
@@ -139,8 +139,8 @@ fn brightspace() {
         let specs = [&specs[0], &specs[1], &specs[2], "index.html"];
         let class = assert_download(ONE, &specs, "1001: new - final.c | 1002: a.c");
         assert_eq!(class.submissions[0].submitted.submitted_at.unwrap().to_string(), "2031-03-03T10:15:00");
-        assert!(class.warnings.is_empty() && class.unmatched.iter().all(|file| file.superseded));
+        assert!(class.notices.is_empty() && class.unmatched.iter().all(|file| file.superseded));
     }
     let class = assert_download(ONE, &["1001-555 - Ada Lee - 3 maart 2031 1015 - a.c"], "1001: a.c");
-    assert!(class.warnings[0].contains("`3 maart 2031 1015`"));
+    assert!(class.notices.sentences()[0].contains("`3 maart 2031 1015`"));
 }

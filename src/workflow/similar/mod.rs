@@ -72,8 +72,8 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
     let mut staging = Staging::open(&options.out)?;
     session.tell(Event::Busy("comparing the submissions"));
     let mut survey = similarity::survey(classes, options.most);
-    survey.warnings = session.warnings.sentences();
-    survey.warnings.extend(reader.into_notices().sentences());
+    survey.notices = session.warnings.clone();
+    survey.notices.extend(reader.into_notices());
     staging.add(similar::PAGE_FILE, |out| html::similar::write(&survey, out))?;
     staging.add("pairs.csv", |out| similar::csv(&survey, out))?;
     staging.deliver().map(|_| survey)
