@@ -9,12 +9,15 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
+use rustix::fs::StatVfs;
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 const LOCK: &str = "lock";
+const LEAST_FREE_BYTES: u64 = 16 << 20;
+const LEAST_FREE_FILES: u64 = 100;
 
 pub struct Scratch {
     path: PathBuf,
@@ -53,11 +56,7 @@ impl Scratch {
 
     /// Fails if its disk is all but full.
     pub fn ensure_has_room(&self) -> Result<()> {
-        let disk = rustix::fs::statvfs(&self.path)?;
-        let has_room = disk.f_bavail * disk.f_frsize > 16 << 20 && (disk.f_files == 0 || disk.f_favail > 100);
-        let path = self.path.display();
-        anyhow::ensure!(has_room, "no space is left for {path}; free some, or set TMPDIR to another disk");
-        Ok(())
+        ensure_room(&rustix::fs::statvfs(&self.path)?, &self.path)
     }
 
     /// A path inside that nothing has used yet.
@@ -79,6 +78,15 @@ impl Drop for Scratch {
         let _ = remove(&self.path);
         LIVE.lock().retain(|path| *path != self.path);
     }
+}
+
+/// Fails if the disk that holds `path` is all but full, of bytes or of files. A total of 0 means that there is no limit.
+pub fn ensure_room(disk: &StatVfs, path: &Path) -> Result<()> {
+    let has_bytes = disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize > LEAST_FREE_BYTES;
+    let has_files = disk.f_files == 0 || disk.f_favail > LEAST_FREE_FILES;
+    let path = path.display();
+    ensure!(has_bytes && has_files, "no space is left for {path}; free some, or set TMPDIR to another disk");
+    Ok(())
 }
 
 /// Runs `step` to its end even if an interrupt comes meanwhile. It must not make or drop a scratch.

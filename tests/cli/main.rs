@@ -13,6 +13,7 @@ mod docs;
 mod encodings;
 mod evidence;
 mod forbid;
+mod full_disk;
 mod handins;
 mod hints;
 mod imports;

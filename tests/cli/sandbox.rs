@@ -18,7 +18,7 @@ pub fn levels() -> impl Iterator<Item = &'static str> {
 }
 
 /// Runs a shell script, in which `$0` is the grader, in namespaces of its own.
-fn in_own_namespaces(course: &Course, script: &str) -> Command {
+pub fn in_own_namespaces(course: &Course, script: &str) -> Command {
     let works = Command::new("unshare").args(["-Urm", "true"]).status().is_ok_and(|status| status.success());
     assert!(works, "this test needs `unshare` and user namespaces");
     let mut command = course.program("unshare");

@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rustix::fs::{RawDir, SeekFrom, fstatvfs};
 
 use super::mounts;
@@ -147,13 +147,13 @@ impl WorkFolder {
         by_inode.values().sum()
     }
 
-    /// A program that failed on a full disk must not be blamed for it.
+    /// On a full disk a run has no result, however it ends: a program may lose what it writes and still exit with 0.
+    /// This is asked throughout a run, since the program or its neighbour may free the space again.
     pub fn ensure_disk_has_room(&self) -> Result<()> {
-        let has_room = self.tmpfs.is_some()
-            || fstatvfs(&self.folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize > 16 << 20);
-        let path = self.path.display();
-        ensure!(has_room, "no space is left for {path}; free some, or set TMPDIR to another disk");
-        Ok(())
+        if self.tmpfs.is_some() {
+            return Ok(());
+        }
+        scratch::ensure_room(&fstatvfs(&self.folder)?, &self.path)
     }
 }
 

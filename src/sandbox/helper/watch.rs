@@ -51,6 +51,7 @@ impl Helper {
     ) -> Result<Reply> {
         let (largest_file, may_trace) = (self.work.hard_limit().as_bytes(), command.may_trace);
         self.run.with(|run| *run = Run { largest_file, may_trace, ..Run::default() });
+        self.work.ensure_disk_has_room()?;
         let child = self.spawn(command, &stdio)?;
         let [input, output, errors] = stdio;
         drop((input, errors));
@@ -95,9 +96,7 @@ impl Helper {
         if left_temporary {
             self.work.remove_temporary_files()?;
         }
-        if matches!(ending, Ending::Exited(1..) | Ending::Signalled(_)) {
-            self.work.ensure_disk_has_room()?;
-        }
+        self.work.ensure_disk_has_room()?;
         Ok(Reply::Finished { usage: Usage { wall, ..watch.usage(ending) }, left_files })
     }
 }
@@ -144,6 +143,7 @@ impl Watch<'_> {
                     }
                     Some((Request::Lap(next, core), _)) => {
                         self.helper.affinity.borrow_mut().keep_to(Some(core));
+                        self.helper.work.ensure_disk_has_room()?;
                         if let Some(stop) = self.sample(false) {
                             return Ok(Some(stop));
                         }
@@ -157,6 +157,7 @@ impl Watch<'_> {
             if Instant::now() >= next_sample {
                 // The run is not a short one, and the helper must not have to wait for the program's core.
                 self.helper.affinity.borrow_mut().keep_to(None);
+                self.helper.work.ensure_disk_has_room()?;
                 if let Some(stop) = self.sample(tell_when_blocked) {
                     return Ok(Some(stop));
                 }
