@@ -90,8 +90,13 @@ impl Grading {
         if self.tests.is_empty() {
             bail!("no test was run on {}: {}", printable(&self.problem), self.verdict.in_words());
         }
-        let ending = format!("/{test}");
-        let ending_so: Vec<_> = self.tests.iter().filter(|run| run.name.ends_with(&ending)).collect();
+        // A whole last part of a name goes before a piece of one, so that `1` finds `sample/1` beside `sample/11`.
+        let ending_so = ["/", ".", ""]
+            .into_iter()
+            .map(|separator| format!("{separator}{test}"))
+            .map(|ending| self.tests.iter().filter(|run| run.name.ends_with(&ending)).collect_vec())
+            .find(|runs| !runs.is_empty())
+            .unwrap_or_default();
         match ending_so[..] {
             [run] => Ok(run),
             [] => Err(unknown("test", test, &self.tests.iter().map(|run| &*run.name).collect::<Vec<_>>())),
@@ -134,6 +139,20 @@ mod tests {
         assert_eq!(book.find("bo thistledown", Some("FIRE")).unwrap()[0].grading.verdict, Verdict::Wa);
         assert_eq!(book.find("builtin:fire/two-pass", None).unwrap()[0].grading.verdict, Verdict::Ac);
         assert_eq!(book.find("s2", None).unwrap()[0].grading.find_run("mixed").unwrap().name, "secret/mixed");
+    }
+
+    #[test]
+    fn finds_a_test_by_any_end_of_its_name() {
+        let mut grading = fixture::class().results.remove(0).grading;
+        let names = ["sample/1", "sample/11", "unit/T.test_2", "unit/T.other_test_2"];
+        grading.tests = names.map(|name| Run { name: name.into(), ..grading.tests[0].clone() }).into();
+        for (typed, name) in
+            [("1", names[0]), ("e/11", names[1]), ("test_2", names[2]), ("r_test_2", names[3])]
+        {
+            assert_eq!(grading.find_run(typed).unwrap().name, name);
+        }
+        let error = grading.find_run("_2").unwrap_err().to_string();
+        assert_eq!(error, "`_2` could be unit/T.test_2, unit/T.other_test_2");
     }
 
     #[test]
