@@ -24,6 +24,9 @@ pub struct Data {
     pub digest: Digest,
     #[serde(skip)]
     pub size: Size,
+    /// Whether it holds a NUL byte, and so is no text.
+    #[serde(skip)]
+    pub is_binary: bool,
     #[serde(skip)]
     place: Place,
 }
@@ -44,7 +47,12 @@ impl Default for Data {
 impl Data {
     pub fn from_bytes(bytes: &[u8]) -> Self {
         let size = Size::bytes(bytes.len() as u64);
-        Self { digest: Digest::of_bytes(bytes), size, place: Place::Memory(bytes.into()) }
+        Self {
+            digest: Digest::of_bytes(bytes),
+            size,
+            is_binary: bytes.contains(&0),
+            place: Place::Memory(bytes.into()),
+        }
     }
 
     /// Like [`Self::from_bytes`], for bytes that are kept for long and so should not stay in memory.
@@ -64,16 +72,23 @@ impl Data {
             let mut file = File::open(path)?;
             let meta = file.metadata()?;
             let (mut hasher, mut block) = (blake3::Hasher::new(), Vec::new());
+            let mut is_binary = false;
             while hasher.count() < meta.len() {
                 block.resize((meta.len() - hasher.count()).min(BLOCK as u64) as usize, 0);
                 file.read_exact(&mut block)?;
                 inspect(&block);
+                is_binary = is_binary || memchr::memchr(0, &block).is_some();
                 hasher.update(&block);
             }
             let is_tiny = meta.len() <= TINY;
             let place =
                 if is_tiny { Place::Memory(block.into()) } else { Place::File(path.into(), stamp(&meta)) };
-            io::Result::Ok(Self { digest: hasher.finalize().into(), size: Size::bytes(meta.len()), place })
+            io::Result::Ok(Self {
+                digest: hasher.finalize().into(),
+                size: Size::bytes(meta.len()),
+                is_binary,
+                place,
+            })
         };
         read().with_context(|| format!("cannot read {}", path.display()))
     }

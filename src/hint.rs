@@ -103,7 +103,7 @@ impl fmt::Display for Hint {
     #[rustfmt::skip]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::ExtraOutput => write!(f, "Print only the answer: remove prompts and debugging lines, or send them to standard error."),
+            Self::ExtraOutput => write!(f, "Print only the answer: your output has other text besides it. If that is a prompt or a debugging line, remove it or send it to standard error."),
             Self::LetterCase => write!(f, "Your output is right except for letter case; copy the capital and small letters from the statement."),
             Self::Accents => write!(f, "Your output looks right, but an accent is stored differently: as a combining mark after its letter on one side, and as part of the letter on the other. Copy the word from the sample."),
             Self::Precision => write!(f, "Your numbers are right except for precision; check how many decimals to print, and use double rather than float."),

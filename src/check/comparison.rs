@@ -24,6 +24,8 @@ pub enum Spacing {
     Ignored,
     /// Every byte of spacing counts, and a difference is a wrong answer like any other.
     Strict,
+    /// Every byte counts, and the two need not be text.
+    Bytes,
 }
 
 /// Either is enough.
@@ -43,6 +45,9 @@ pub struct Leniency {
 }
 
 impl Comparison {
+    pub const BYTES: Self =
+        Self { spacing: Spacing::Bytes, ignore_case: false, tolerance: None, keeps_bom: true };
+
     /// `None` if every token must be just as in the answer, and on the same line.
     pub fn leniency(&self) -> Option<Leniency> {
         let leniency = Leniency {

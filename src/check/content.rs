@@ -75,7 +75,7 @@ impl Content for Blob {
 pub struct Output<'a> {
     pub(super) answer: &'a Blob,
     /// How many bytes it has in common with the start of the answer.
-    shared: u64,
+    pub(super) shared: u64,
     rest: Blob,
     /// Where `rest` goes once it is too large for memory.
     pub(super) spill_folder: &'a Path,

@@ -29,6 +29,9 @@ impl<'o, 'a> Cutoff<'o, 'a> {
     /// Whether the output is wrong however it goes on. A difference at its very end may yet be mended.
     fn is_hopeless(&self) -> io::Result<bool> {
         let (rules, output) = (&self.rules, &*self.output);
+        if rules.spacing == Spacing::Bytes {
+            return Ok(output.size() > output.answer.size());
+        }
         let cursor = |content, keeps_bom| Cursor::new(content, 0, keeps_bom);
         if matches!(rules.spacing, Spacing::Ignored | Spacing::Strict) {
             let [answer, printed] =
@@ -98,6 +101,7 @@ mod tests {
             assert_eq!(is_cut_off(Spacing::Lines, start, again), under_lines, "{start:?} {again:?}");
             assert_eq!(is_cut_off(Spacing::Ignored, start, again), under_tokens, "{start:?} {again:?}");
             assert!(is_cut_off(Spacing::Exact, start, again));
+            assert!(is_cut_off(Spacing::Bytes, start, again));
         }
     }
 }

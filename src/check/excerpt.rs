@@ -2,6 +2,7 @@
 
 use std::io;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,9 @@ use crate::text::from_output;
 
 /// Enough for a grid of 50 by 50.
 const LONGEST_CASE: usize = 2600;
+const LONGEST_START: usize = 800;
+const BYTES_PER_ROW: u64 = 16;
+const HEX_ROWS: u64 = 4;
 
 /// A piece of a file. Bytes that are not UTF-8 are written as `\xFF`; control characters are kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +30,9 @@ pub struct Excerpt {
     /// The byte of `text` at which the first wrong token is, or is missing. Present with a `leniency`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub differs_at: Option<usize>,
+    /// Whether `text` is rows of 16 bytes in hex, each after its offset in decimal. `line` then counts such rows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hex: bool,
 }
 
 /// Excerpts of a failed run. `expected` and `output` lie around their first difference.
@@ -80,14 +87,46 @@ impl Detail {
 }
 
 impl Excerpt {
-    /// The first lines.
+    /// The first lines, or the first bytes in hex if they are no text.
     pub fn start_of(content: &dyn Content) -> io::Result<Self> {
-        Self::cut(content, 0, content.slice(0, 800)?, 20, 1, false)
+        let is_binary = content.slice(0, LONGEST_START)?.contains(&0);
+        if is_binary { Self::hex_around(content, 0) } else { Self::first_lines(content) }
+    }
+
+    /// Both take the form that fits the answer, so that they can be set side by side.
+    pub fn starts_of(answer: &dyn Content, output: &dyn Content) -> io::Result<[Self; 2]> {
+        let expected = Self::start_of(answer)?;
+        let output = if expected.is_hex { Self::hex_around(output, 0)? } else { Self::first_lines(output)? };
+        Ok([expected, output])
+    }
+
+    fn first_lines(content: &dyn Content) -> io::Result<Self> {
+        Self::cut(content, 0, content.slice(0, LONGEST_START)?, 20, 1, false)
+    }
+
+    /// A few rows, from the one before that of `offset`.
+    pub(super) fn hex_around(content: &dyn Content, offset: u64) -> io::Result<Self> {
+        let first_row = (offset / BYTES_PER_ROW).saturating_sub(1);
+        let start = first_row * BYTES_PER_ROW;
+        let end = start + HEX_ROWS * BYTES_PER_ROW;
+        let bytes = content.slice(start, (end - start) as usize)?;
+        let digits = (end - BYTES_PER_ROW).to_string().len();
+        let rows = bytes.chunks(BYTES_PER_ROW as usize).zip((start..).step_by(BYTES_PER_ROW as usize));
+        let text = rows.map(|(row, offset)| format!("{offset:0digits$}: {}\n", in_hex(row))).join("");
+        Ok(Self {
+            text,
+            line: first_row + 1,
+            continues: end < content.size(),
+            is_hex: true,
+            ..Self::default()
+        })
     }
 
     /// `name`, with what part of the file this is.
     pub fn title(&self, name: &str) -> String {
         match self {
+            Self { is_hex: true, line: 1, continues: false, .. } => format!("{name} (in hex)"),
+            Self { is_hex: true, .. } => format!("{name} (part, in hex)"),
             Self { line: 2.., .. } | Self { starts_mid_line: true, .. } => {
                 format!("{name} (part, from line {})", self.line)
             }
@@ -155,6 +194,11 @@ impl Excerpt {
         if is_mid_line && let Some(last) = bytes.utf8_chunks().last() {
             bytes.truncate(bytes.len() - last.invalid().len());
         }
-        Ok(Self { text: from_output(&bytes), line, starts_mid_line, continues, differs_at: None })
+        Ok(Self { text: from_output(&bytes), line, starts_mid_line, continues, ..Self::default() })
     }
+}
+
+/// `00 ff 0a`.
+pub(super) fn in_hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).join(" ")
 }

@@ -67,12 +67,8 @@ fn has_extra_output(answer: &[u8], output: &[u8]) -> bool {
     fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
     }
-    let is_prompt = |text: &[u8]| {
-        let ends_word =
-            text.last().is_some_and(|&byte| !byte.is_ascii_alphanumeric() && !b"-.".contains(&byte));
-        let is_wordy = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii() || b">:?".contains(byte);
-        ends_word && text.iter().any(is_wordy)
-    };
+    // Without such a mark, the words before the answer may change its meaning, as in "not found".
+    let is_prompt = |text: &[u8]| from_output(text).trim_end().ends_with([':', '?', '>', '：', '？']);
     let mut printed = lines(output);
     lines(answer).all(|wanted| {
         printed.any(|line| line.strip_suffix(wanted).is_some_and(|rest| rest.is_empty() || is_prompt(rest)))

@@ -98,7 +98,7 @@ impl Matcher {
             }
         };
         let Some(words) = words else { return Ok(None) };
-        let (expected, output) = (Excerpt::start_of(output.answer)?, Excerpt::start_of(output)?);
+        let [expected, output] = Excerpt::starts_of(output.answer, output)?;
         let (place, case) = (None, None);
         Ok(Some(Description { place, case, words, only_spacing: false, expected, output, hints: Vec::new() }))
     }

@@ -3,6 +3,7 @@
 //! Both may be far larger than memory, so a [`Comparison`] only ever reads them a block at a time.
 
 mod agreement;
+mod bytes;
 mod comparison;
 mod contains;
 mod content;
@@ -34,6 +35,13 @@ impl Comparison {
         if output.is_identical() {
             return Ok(None);
         }
+        if self.spacing == Spacing::Bytes {
+            return Ok(Some(Difference {
+                answer: output.shared,
+                output: output.shared,
+                only_spacing: false,
+            }));
+        }
         let start = output.shared_lines()?;
         let cursor = |content, keeps_bom| Cursor::new(content, start, keeps_bom);
         let cursors = |bom| io::Result::Ok((cursor(output.answer, bom)?, cursor(output, bom)?));
@@ -45,7 +53,7 @@ impl Comparison {
                 };
                 Some(difference)
             }
-            Spacing::Ignored | Spacing::Strict => None,
+            Spacing::Ignored | Spacing::Strict | Spacing::Bytes => None,
         };
         let (answer, output) = cursors(self.keeps_bom)?;
         Ok(tokens::first_difference(answer, output, self)?.or(spacing_difference))

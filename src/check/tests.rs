@@ -91,6 +91,8 @@ fn hints_follow_their_signs() {
         ("5\n", "Enter n:5\n", Some(Hint::ExtraOutput)),
         ("5\n7\n", "n=2\n5\nn=3\n7\n", Some(Hint::ExtraOutput)),
         ("5\n", "15\n", None),
+        ("3 is missing\n", "item 3 is missing\n", None),
+        ("prime\n", "not prime\n", None),
         ("5\n", "-5\n", None),
         ("YES\n", "Yes\n", Some(Hint::LetterCase)),
         ("3.141593\n", "3.14\n", Some(Hint::Precision)),
@@ -143,7 +145,7 @@ fn plain_verdict(spacing: Spacing, answer: &str, output: &str) -> &'static str {
         }
         Spacing::Exact => text.replace("\r\n", "\n"),
         Spacing::Ignored => text.split_whitespace().collect::<Vec<_>>().join(" "),
-        Spacing::Strict => text.to_owned(),
+        Spacing::Strict | Spacing::Bytes => text.to_owned(),
     };
     match () {
         _ if normal(answer) == normal(output) => "AC",
