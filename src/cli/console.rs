@@ -103,7 +103,7 @@ pub fn warn_briefly(notices: &Notices, where_whole: &str) {
     }
     let warnings = notices.warnings();
     let mut is_any_cut = false;
-    for Warning { name, sentence } in warnings.iter().take(WARNINGS_LISTED) {
+    for Warning { name, sentence, .. } in warnings.iter().take(WARNINGS_LISTED) {
         let shown = shortened(sentence);
         is_any_cut |= shown != *sentence;
         say_warning(*name, &shown);

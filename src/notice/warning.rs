@@ -4,22 +4,32 @@
 //! long warning short without losing its cause, its advice or the number.
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::{Name, Notice};
 use crate::text::{id_and_name, printable};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Warning {
     pub name: Name,
     pub sentence: String,
+    pub problem: Option<String>,
+    /// Their ids.
+    pub students: Vec<String>,
 }
 
 pub(super) fn draw(notices: &[Notice]) -> Vec<Warning> {
     let key = |notice: &Notice| (notice.name, opening(notice));
     let groups = notices.iter().unique().into_group_map_by(|notice| key(notice));
     let warning = |key: (Name, String)| {
-        let ending = ending(key.0, &groups[&key]);
-        Warning { name: key.0, sentence: key.1 + &ending }
+        let group = &groups[&key];
+        let (name, opening) = key;
+        Warning {
+            name,
+            sentence: opening + &ending(name, group),
+            problem: group[0].problem.clone(),
+            students: group.iter().filter_map(|notice| notice.student.clone()).unique().collect(),
+        }
     };
     notices.iter().map(key).unique().map(warning).collect()
 }

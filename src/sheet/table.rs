@@ -87,10 +87,6 @@ impl Sheet {
             .map(|notice| notice.in_file(path.display()))
     }
 
-    pub fn warnings(&self, path: &Path) -> impl Iterator<Item = String> {
-        self.notices(path).map(|notice| notice.text)
-    }
-
     /// A notice, if something stands in a column that is none of those `read`. A misspelt heading would
     /// otherwise lose a whole column in silence.
     pub fn unread_columns(&self, path: &Path, read: &[&str]) -> Option<Notice> {

@@ -1,14 +1,10 @@
 //! Text made safe to show, and put in the order that people expect.
 
-mod warnings;
-
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write;
 
 use itertools::Itertools;
-
-pub use self::warnings::{StudentWarnings, about_students};
 
 /// A program's bytes as a string. Bytes that are not UTF-8 become `\xFF`; all else is kept.
 pub fn from_output(bytes: &[u8]) -> String {

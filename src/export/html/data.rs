@@ -11,6 +11,7 @@ use super::program::{Changes, Program};
 use crate::export::diff::SIGNS;
 use crate::export::show_command::ShowCommand;
 use crate::gradebook::{Findings, Gradebook, ProblemTable, Standing};
+use crate::notice::Warning;
 use crate::results::{Machine, TestCommand, Toolchain, quoted};
 use crate::sandbox::Level;
 use crate::verdict::Verdict;
@@ -24,7 +25,7 @@ pub struct Data<'a> {
     machines: &'a [Machine],
     toolchains: &'a [Toolchain],
     faults: &'a [String],
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
     sources: &'a BTreeMap<String, String>,
     verdicts: BTreeMap<Verdict, &'static str>,
     signs: [(char, &'static str); 3],
@@ -118,7 +119,7 @@ pub fn of<'a>(book: &'a Gradebook, report_path: &Path) -> Data<'a> {
         machines: &report.machines,
         toolchains: &report.toolchains,
         faults: &report.faults,
-        warnings: report.warnings.sentences(),
+        warnings: report.warnings.warnings(),
         sources: &report.sources,
         verdicts,
         signs: SIGNS,

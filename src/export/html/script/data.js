@@ -70,6 +70,8 @@
  * @property {Program[]} programs
  */
 
+/** @typedef {{name: string, sentence: string, problem: ?string, students: string[]}} Warning */
+
 /**
  * @typedef {object} Data
  * @property {string} version
@@ -78,7 +80,7 @@
  * @property {{name: string, cpu: string, cores: number, kernel: string}[]} machines
  * @property {{language: string, path: string, version: string, compile: string[], run: string[]}[]} toolchains
  * @property {string[]} faults
- * @property {string[]} warnings
+ * @property {Warning[]} warnings
  * @property {Record<string, string | undefined>} sources
  * @property {Record<string, string>} verdicts The meaning of each verdict that occurs.
  * @property {[sign: string, meaning: string][]} signs

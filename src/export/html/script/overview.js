@@ -5,7 +5,7 @@ const NAMES_SHOWN = 8;
 
 /** @returns {Tab} */
 function overviewTab() {
-  const warnings = report.warnings.map((warning) => el("li", {}, warning));
+  const warnings = report.warnings.map(warningLine);
   const table = report.students.length > 0 ? studentTable() : undefined;
   const parts = [
     faultsCard(report.faults),
@@ -16,6 +16,23 @@ function overviewTab() {
     el("div", { class: "columns" }, report.findings.map(findingsCard)),
   ];
   return { parts, table };
+}
+
+/** It ends with a link to each student whom it concerns. @param {Warning} warning */
+function warningLine({ name, sentence, problem, students }) {
+  const links = students.flatMap((id) => {
+    const student = studentsById.get(id);
+    if (!student) return [];
+    return link({ ...NO_DIALOG, student: id, on: problem ?? firstFailedProblem(student) }, { title: id }, student.name || id);
+  });
+  return el("li", {}, sentence, muted(` [${name}]`), links.length > 0 && " Open:", ...nameList(links));
+}
+
+/** The names with commas between them. @param {(Element | string)[]} names @returns {Child[]} */
+function nameList(names) {
+  const shown = names.map((name, index) => el("span", {}, index ? ", " : " ", name));
+  const rest = shown.splice(NAMES_SHOWN);
+  return [...shown, rest.length > 0 && el("details", {}, el("summary", {}, ` and ${rest.length} more`), rest)];
 }
 
 /** What `verify` found not to hold. @param {string[]} faults */
@@ -131,14 +148,11 @@ function manualColumn(id, index) {
 /** @param {Findings} findings */
 function findingsCard({ title, items }) {
   const lines = items.map((item) => {
-    const names = item.names.map((id, index) => {
+    const names = item.names.map((id) => {
       const student = item.problem && studentsById.get(id);
-      const name = student ? link({ ...NO_DIALOG, student: id, on: item.problem }, { title: id }, student.name || id) : id;
-      return el("span", {}, index ? ", " : " ", name);
+      return student ? link({ ...NO_DIALOG, student: id, on: item.problem }, { title: id }, student.name || id) : id;
     });
-    const rest = names.splice(NAMES_SHOWN);
-    const more = rest.length > 0 && el("details", {}, el("summary", {}, ` and ${rest.length} more`), rest);
-    return el("li", {}, item.problem && el("strong", {}, `${item.problem}: `), item.text, names, more);
+    return el("li", {}, item.problem && el("strong", {}, `${item.problem}: `), item.text, ...nameList(names));
   });
   return lines.length > 0 && card(title, el("ul", { class: "scroll", tabindex: 0 }, lines));
 }

@@ -23,7 +23,7 @@
 /** @typedef {{problem: string, programs: number, pairs: number, median: number, histogram: number[]}} Spread */
 
 /**
- * @type {{pairs: Pair[], reported: number, programs: Program[], problems: Spread[], warnings: string[],
+ * @type {{pairs: Pair[], reported: number, programs: Program[], problems: Spread[], warnings: {name: string, sentence: string}[],
  *   rings: {problem: string, students: string[], rare_code: number}[]}}
  */
 const survey = JSON.parse(byId("data").textContent ?? "");

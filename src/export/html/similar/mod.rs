@@ -49,7 +49,7 @@ pub fn write(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
         "programs": Vec::from_iter(programs),
         "rings": survey.rings,
         "problems": survey.problems,
-        "warnings": survey.notices.sentences(),
+        "warnings": survey.notices.warnings(),
     });
     SimilarPage { data }.write_into(out)
 }

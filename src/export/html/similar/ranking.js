@@ -97,6 +97,7 @@ function rankingView() {
     spreads.length > 0 && card("How alike the class is", el("div", { class: "spreads" }, spreads)),
     survey.rings.length > 0 && card("Rings that share the same rare code", el("ul", { id: "rings" }, survey.rings.map(ring))),
     card("Pairs", survey.pairs.length > 0 ? pairsTable() : el("p", {}, "No two programs have anything in common.")),
-    survey.warnings.length > 0 && card("Warnings", el("ul", {}, survey.warnings.map((text) => el("li", {}, text)))),
+    survey.warnings.length > 0 &&
+      card("Warnings", el("ul", {}, survey.warnings.map(({ name, sentence }) => el("li", {}, sentence, muted(` [${name}]`))))),
   ];
 }

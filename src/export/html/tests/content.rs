@@ -2,7 +2,19 @@
 
 use super::{Browser, cell, ids, open};
 use crate::export::fixture::{self, assert_has, excerpt};
+use crate::notice::{Name, Notice};
 use crate::results::Excerpt;
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_warning_has_its_name_and_leads_to_its_student() {
+    let mut report = fixture::class();
+    report.warnings.push(Notice::new(Name::ReadTheCode, "look").in_problem("fire").about("s2", ""));
+    let mut page = open(&report);
+    assert_has(&page.text(".warnings"), &["fire: look. 1 student: s2 [read-the-code] Open: Bo Thistledown"]);
+    page.click(".warnings a");
+    assert_has(&page.text("dialog[open]"), &["Bo Thistledown", fixture::HINT]);
+}
 
 #[test]
 #[ignore = "needs Chromium"]
