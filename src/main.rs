@@ -11,6 +11,7 @@ mod data;
 mod diagnosis;
 mod digest;
 mod encoding;
+mod engine;
 mod export;
 mod fault;
 mod files;

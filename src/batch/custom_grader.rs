@@ -2,20 +2,20 @@
 
 use anyhow::Result;
 
-use super::{Engine, Prepared};
 use crate::data::Data;
 use crate::digest::Digest;
+use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::judge::run_tool;
-use crate::problem::{CustomGrading, DEFAULT_POINTS};
-use crate::score::{self, Outcome, Score, TestScore};
+use crate::problem::Prepared;
+use crate::score::{self, CustomGrading, DEFAULT_POINTS, Outcome, Score, TestScore};
 use crate::text::{from_output, printable, shorten};
 use crate::verdict::Verdict;
 
 impl Engine {
     /// The fault is that of the problem's grader, or of the machine.
     pub fn score(&self, prepared: &Prepared, earned: &[TestScore]) -> Result<Score, Fault> {
-        score::score(&prepared.problem.scoring, earned, &|grading, members| {
+        score::score(&prepared.scoring, earned, &|grading, members| {
             self.ask_grader(prepared, grading, members)
         })
     }

@@ -4,24 +4,25 @@ use std::collections::HashSet;
 
 use anyhow::Context;
 
-use super::builds::Plan;
 use crate::fault::Fault;
+use crate::language::Recipe;
 use crate::language::sources::SourceFile;
+use crate::problem::parts::Part;
 use crate::problem::{self, Problem};
 use crate::source::forbid::{self, Code, Finding};
 use crate::source::{self, Dialect, quoted_include, words};
 
 /// A certain use is a fault. Uncertain ones are returned, and each becomes a warning.
-pub(super) fn check(problem: &Problem, code: &problem::Code, plan: &Plan) -> Result<Vec<String>, Fault> {
+pub(super) fn check(problem: &Problem, code: &problem::Code, recipe: &Recipe) -> Result<Vec<String>, Fault> {
     let forbidden = &problem.admission.forbidden;
     // The rule is for students, and a reference may take the short way.
     let is_exempt = forbidden.is_empty() || problem.is_reference(code);
-    let (Some(sources), Some(recipe), false) = (code.sources(), plan.recipe(), is_exempt) else {
+    let Some(sources) = code.sources().filter(|_| !is_exempt) else {
         return Ok(Vec::new());
     };
-    let language = &recipe.toolchain.language;
-    let supplied = problem.build.as_ref().map_or(problem.supplied_for(&language.id), |build| &build.supplied);
-    let supplied = [supplied].into_iter().chain(problem.suites.iter().map(|suite| &suite.harness.files[..]));
+    let language = &recipe.input().toolchain.language;
+    let supplied =
+        [problem.built_with(&language.id)].into_iter().chain(problem.parts.iter().map(Part::files));
     let supplied = supplied.collect::<Vec<_>>().concat();
     let is_c = language.has_source("a.c");
     let dialect = |name: &str| Dialect::of_file(name, is_c);

@@ -1,37 +1,35 @@
-//! Grading many programs: each [`Subject`] is built once and run on every test that has no result yet.
+//! Grading many programs: each [`Subject`] is built once for each part, and run on every item that has no result yet.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use anyhow::Result;
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::parts::Part;
-use super::task::{GradingOptions, Subject, Task};
-use super::{Engine, Event, Graded, Work, forbidden};
+use super::forbidden;
+use super::joining::join;
+use super::schedule::{build_and_run, work_on};
+use super::scheduled::Scheduled;
 use crate::digest::Digest;
+use crate::engine::{Engine, Event, Work};
 use crate::fault::Fault;
+use crate::judge::{Judgement, Timing};
+use crate::problem::parts::{GradingOptions, Part, Plan, Task};
+use crate::problem::{Graded, Item, Subject};
+use crate::verdict::Verdict;
 
 /// Subjects are graded a wave at a time, which bounds the excerpts in memory and the open journals.
 const RUNS_PER_WAVE: usize = 10_000;
 const MOST_PER_WAVE: usize = 256;
 
-/// Where a subject's results for one part come from.
-struct PlannedPart {
-    part: Part,
-    /// The index of its task, or why it has none.
-    task: Result<usize, Fault>,
-    /// Notes and doubts are kept here, since they can differ between subjects that share a task.
-    notes: Vec<String>,
-    doubts: Vec<String>,
-}
-
-impl Subject<'_> {
-    /// What grading one part takes if nothing is cached or skipped.
-    pub(super) fn most_work(&self, part: Part, options: GradingOptions) -> Work {
-        let tests = || self.prepared.tests_in(part);
-        let runs = tests().filter(|&test| self.prepared.problem.tests[test].repeats.is_none()).count();
-        Work { builds: 1, runs, second_runs: tests().count() - runs + usize::from(options.diagnoses) }
-    }
+/// One subject on one part.
+struct Request<'a> {
+    subject: Subject<'a>,
+    part: &'a Part,
+    items: Range<usize>,
+    /// For a part that follows the runs: how those went.
+    runs: Option<&'a Graded>,
 }
 
 impl Engine {
@@ -49,75 +47,132 @@ impl Engine {
         options: GradingOptions,
         mut consume: impl FnMut(usize, Graded),
     ) -> Result<()> {
-        let work_on = |subject: &Subject| -> Work {
-            subject.prepared.parts().into_iter().map(|part| subject.most_work(part, options)).sum()
+        let most_work = |subject: &Subject| -> Work {
+            subject.prepared.parts.iter().map(|(part, items)| work_on(part, 1, items.len())).sum()
         };
-        let Some(most_steps) = subjects.iter().map(|subject| work_on(subject).steps()).max() else {
+        let Some(most_steps) = subjects.iter().map(|subject| most_work(subject).steps()).max() else {
             return Ok(());
         };
-        self.tell(Event::Grading(stage, subjects.iter().map(work_on).sum()));
+        self.tell(Event::Grading(stage, subjects.iter().map(most_work).sum()));
         let jobs = self.pool.current_num_threads();
         let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).max(4 * jobs).min(MOST_PER_WAVE);
         for (number, wave) in subjects.chunks(wave_size).enumerate() {
-            let (mut tasks, planned_parts) = self.pool.install(|| self.tasks(wave, options))?;
-            let needed = tasks.iter().map(|task| task.subject.most_work(task.part, options)).sum();
-            self.tell(Event::Did(wave.iter().map(work_on).sum::<Work>().without(needed)));
-            self.build_and_run(&tasks)?;
-            self.run_all_again(&mut tasks)?;
-            let finish =
-                |task: Task| if task.part.is_some() { task.into_graded_suite() } else { task.into_graded() };
-            let results: Vec<_> = self.pool.install(|| tasks.into_par_iter().map(finish).collect());
-            let graded = |PlannedPart { part, task, notes, doubts }| {
-                let own = task.map_or_else(Graded::from, |task| results[task].clone());
-                (part, Graded { notes, doubts: [doubts, own.doubts].concat(), ..own })
-            };
-            for (index, (subject, planned_parts)) in wave.iter().zip(planned_parts).enumerate() {
-                let parts = planned_parts.into_iter().map(graded).collect();
-                consume(number * wave_size + index, subject.prepared.joined(parts, options.fails_fast));
+            let first = grade_parts(self, wave, None, options)?;
+            let following = grade_parts(self, wave, Some(&first), options)?;
+            for (index, (subject, (first, following))) in
+                wave.iter().zip(first.into_iter().zip(following)).enumerate()
+            {
+                let parts =
+                    first.into_iter().zip(following).filter_map(|(first, following)| first.or(following));
+                consume(
+                    number * wave_size + index,
+                    join(subject.prepared, parts.collect(), options.fails_fast),
+                );
             }
         }
         Ok(())
     }
+}
 
-    /// A task for each distinct program, with what the cache knows of it, and each subject's parts.
-    fn tasks<'a>(
-        &'a self,
-        wave: &'a [Subject],
+/// For each subject and each of its problem's parts, the result if that part has been graded.
+type Results = Vec<Vec<Option<Graded>>>;
+
+/// Grades the parts that follow the runs if the `first` results are given, and else the others.
+fn grade_parts(
+    engine: &Engine,
+    wave: &[Subject],
+    first: Option<&Results>,
+    options: GradingOptions,
+) -> Result<Results> {
+    let is_now = |part: &Part| part.follows_runs() == first.is_some();
+    let mut requests = Vec::new();
+    for (index, &subject) in wave.iter().enumerate() {
+        let parts = &subject.prepared.parts;
+        let of_runs = parts.iter().position(|(part, _)| matches!(part, Part::Runs));
+        let runs = first.zip(of_runs).and_then(|(first, of_runs)| first[index][of_runs].as_ref());
+        let parts = parts.iter().filter(|(part, _)| is_now(part));
+        requests.extend(parts.map(|(part, items)| Request { subject, part, items: items.clone(), runs }));
+    }
+    let mut results = grade_requests(engine, &requests, options)?.into_iter();
+    let mut of_subject = |subject: &Subject| {
+        subject
+            .prepared
+            .parts
+            .iter()
+            .map(|(part, _)| if is_now(part) { results.next() } else { None })
+            .collect()
+    };
+    Ok(wave.iter().map(&mut of_subject).collect())
+}
+
+/// Equal programs share a task. Their notes and doubts can still differ.
+fn grade_requests(engine: &Engine, requests: &[Request], options: GradingOptions) -> Result<Vec<Graded>> {
+    let planned: Vec<_> =
+        engine.pool.install(|| requests.par_iter().map(|own| own.plan(engine, options)).collect());
+    let mut tasks = Vec::new();
+    let mut known = HashMap::new();
+    let mut outlines = Vec::new();
+    for (request, planned) in requests.iter().zip(planned) {
+        let Subject { prepared, limits, only, .. } = request.subject;
+        let (task, outline) = planned.or_else(|fault| anyhow::Ok((None, engine.confine(fault)?.into())))?;
+        let index = task.map(|task| {
+            let key =
+                Digest::of(&(task.program_key, limits, only, &prepared.problem.id, request.items.start));
+            *known.entry(key).or_insert_with(|| {
+                tasks.push(task);
+                tasks.len() - 1
+            })
+        });
+        outlines.push((index, outline));
+    }
+    let most: Work = requests.iter().map(|own| work_on(own.part, 1, own.items.len())).sum();
+    let needed =
+        tasks.iter().map(|own| work_on(own.part, 1, own.batches.iter().map(|batch| batch.items.len()).sum()));
+    engine.tell(Event::Did(most.without(needed.sum())));
+    build_and_run(engine, &tasks)?;
+    let results: Vec<_> =
+        engine.pool.install(|| tasks.into_par_iter().map(Scheduled::finish).collect::<Result<_>>())?;
+    let graded = |(index, outline): (Option<usize>, Graded)| match index.map(|index| results[index].clone()) {
+        Some(own) => Graded {
+            notes: [outline.notes, own.notes].concat(),
+            doubts: [outline.doubts, own.doubts].concat(),
+            ..own
+        },
+        None => outline,
+    };
+    Ok(outlines.into_iter().map(graded).collect())
+}
+
+impl<'a> Request<'a> {
+    /// Its task if it needs one, and what is known of its result without a run.
+    fn plan(
+        &self,
+        engine: &'a Engine,
         options: GradingOptions,
-    ) -> Result<(Vec<Task<'a>>, Vec<Vec<PlannedPart>>)> {
-        let plan = |subject: &'a Subject, part: Part| {
-            let (problem, code) = (subject.prepared.problem, subject.code);
-            let (plan, notes) = match part {
-                Some(suite) => self.plan_for_suite(problem, &problem.suites[suite], code)?,
-                None => (self.plan_solver(problem, code)?, Vec::new()),
+    ) -> Result<(Option<Scheduled<'a>>, Graded), Fault> {
+        let Subject { prepared, code, only, .. } = self.subject;
+        let items = &prepared.items[self.items.clone()];
+        let runs = self.runs.map(|runs| runs.outcome.clone()).transpose()?.unwrap_or_default();
+        let is_chosen =
+            |index: &usize| only.is_none_or(|only| only.binary_search(&(self.items.start + index)).is_ok());
+        let has_stopped = options.fails_fast && runs.iter().any(|run| run.verdict.is_failure());
+        let due: Vec<_> =
+            items.iter().positions(|item| item.fault.is_none() && !has_stopped).filter(is_chosen).collect();
+        // A part that can mark no one is not built, since its fault may be why a build fails.
+        if due.is_empty() {
+            let unrun = |item: &Item| {
+                item.fault.as_ref().map_or(Judgement::without_run(Verdict::Skip, ""), Judgement::of_fault)
             };
-            let doubts = forbidden::check(problem, code, &plan)?;
-            Ok((Task::new(self, subject, part, plan, options), notes, doubts))
-        };
-        let plan_all = |subject: &'a Subject| {
-            Vec::from_iter(subject.prepared.parts().into_iter().map(|part| (part, plan(subject, part))))
-        };
-        let (mut tasks, mut known) = (Vec::new(), HashMap::new());
-        let mut assign = |(part, planned): (Part, Result<(Task<'a>, _, _), Fault>)| match planned {
-            Err(fault) => Ok(PlannedPart {
-                part,
-                task: Err(self.confine(fault)?),
-                notes: Vec::new(),
-                doubts: Vec::new(),
-            }),
-            Ok((task, notes, doubts)) => {
-                let Subject { prepared, limits, .. } = task.subject;
-                let key = Digest::of(&(task.program_key, limits, &prepared.problem.id, part));
-                let index = known.entry(key).or_insert_with(|| {
-                    tasks.push(task);
-                    tasks.len() - 1
-                });
-                Ok(PlannedPart { part, task: Ok(*index), notes, doubts })
-            }
-        };
-        let planned: Vec<_> = wave.par_iter().map(plan_all).collect();
-        let planned_parts = planned.into_iter().map(|parts| parts.into_iter().map(&mut assign).collect());
-        let planned_parts = planned_parts.collect::<Result<_>>()?;
-        Ok((tasks, planned_parts))
+            return Ok((None, items.iter().map(unrun).collect_vec().into()));
+        }
+        if let Some(reason) = code.sources().and_then(|sources| prepared.problem.admission.objection(sources))
+        {
+            return Err(Fault::rejected(reason));
+        }
+        let Plan { recipe, notes } = self.part.stages().plan(engine, prepared.problem, code)?;
+        let doubts = forbidden::check(prepared.problem, code, &recipe)?;
+        let task =
+            Task { engine, subject: self.subject, items, recipe, runs, options, timing: Timing::default() };
+        Ok((Some(Scheduled::new(self.part, task, due)?), Graded { notes, doubts, ..Vec::new().into() }))
     }
 }

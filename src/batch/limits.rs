@@ -5,14 +5,15 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::parts::Part;
-use super::{Engine, Event, Prepared};
+use crate::engine::{Engine, Event};
 use crate::fault::Fault;
-use crate::judge::{Judgement, Limits};
+use crate::judge::{Judgement, Limits, Timing};
 use crate::language::Executable;
-use crate::problem::{Bound, Expectation, Program};
+use crate::problem::parts::{GradingOptions, Part, Task};
+use crate::problem::{Bound, Expectation, Prepared, Program, Subject, recipes};
 use crate::verdict::Verdict;
 
 /// Only a solution's slowest tests can set a bound, so only they are repeated.
@@ -48,9 +49,9 @@ impl Engine {
         programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
         self.tell(Event::Stage(
             &format!("{}: measuring", problem.id),
-            programs.len() * problem.timed_tests().count(),
+            programs.len() * prepared.timed_items().len(),
         ));
-        let build = |(program, _): &(&Program, Bound)| self.build_parts(prepared, program);
+        let build = |(program, _): &(&'a Program, Bound)| build_parts(self, prepared, program);
         let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect());
 
         let (mut all, mut reach) = (Vec::new(), prepared.limits.time.mul_f64(gap * REACH));
@@ -64,7 +65,7 @@ impl Engine {
             };
             let filed = problem.solutions.iter().find(|solution| solution.program == *program);
             let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
-            let times = built.and_then(|built| self.time(prepared, &built, limits, bound, &expected, runs));
+            let times = built.and_then(|built| time(self, prepared, built, limits, bound, &expected, runs));
             let times = match times {
                 Ok(times) => Ok(times),
                 Err(fault) => Err(fault.unless_machines()?),
@@ -76,86 +77,109 @@ impl Engine {
         }
         Ok(all)
     }
+}
 
-    fn build_parts(
-        &self,
-        prepared: &Prepared,
-        program: &Program,
-    ) -> Result<HashMap<Part, Executable>, Fault> {
-        let problem = prepared.problem;
-        let build = |part: Part| match part {
-            None => self.build_own(problem, program, true),
-            Some(suite) => {
-                let plan = self.plan_for_suite(problem, &problem.suites[suite], &program.code);
-                self.blame_problem(program, plan.and_then(|(plan, _)| self.build(&plan)))
-            }
-        };
-        prepared.parts().into_iter().map(|part| Ok((part, build(part)?))).collect()
-    }
+/// A program that is built for one part, whose first item has the index `first`.
+struct Built<'a> {
+    part: &'a Part,
+    first: usize,
+    task: Task<'a>,
+    program: Executable,
+}
 
-    fn time(
-        &self,
-        prepared: &Prepared,
-        built: &HashMap<Part, Executable>,
-        limits: Limits,
-        bound: Bound,
-        expected: &Expectation,
-        repeats: usize,
-    ) -> Result<Times, Fault> {
-        let tests = &prepared.problem.tests;
-        // A suite is run whole, and each of its results is used once.
-        let mut cases = HashMap::new();
-        let mut run = |index: usize| match (&prepared.tests[index], tests[index].suite()) {
-            (Ok(test), None) => prepared.run_spec(test, limits).judge_alone(&built[&None], &self.workers),
-            (Ok(_), Some(suite)) => {
-                if !cases.contains_key(&index) {
-                    let (indices, spec) = prepared.suite_spec(suite, limits);
-                    cases.extend(
-                        indices.into_iter().zip(spec.judge_alone(&built[&Some(suite)], &self.workers)?),
-                    );
-                }
-                cases.remove(&index).context("a case has no result")
-            }
-            (Err(fault), _) => Ok(Judgement::of_fault(fault)),
+/// Builds it for each part that is timed and can mark anyone.
+fn build_parts<'a>(
+    engine: &'a Engine,
+    prepared: &'a Prepared,
+    program: &'a Program,
+) -> Result<Vec<Built<'a>>, Fault> {
+    let options = GradingOptions { runs_alone: true, ..GradingOptions::default() };
+    let subject = Subject::new(prepared, &program.code);
+    let mut all = Vec::new();
+    for (part, range) in &prepared.parts {
+        let items = &prepared.items[range.clone()];
+        if part.follows_runs() || items.iter().all(|item| item.fault.is_some()) {
+            continue;
+        }
+        let build = || {
+            let recipe = part.stages().plan(engine, prepared.problem, &program.code)?.recipe;
+            let task =
+                Task { engine, subject, items, recipe, runs: Vec::new(), options, timing: Timing::default() };
+            let (program, _) = part.stages().build(&task)?;
+            Ok(Built { part, first: range.start, task, program })
         };
-        let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
-        for (index, test) in prepared.problem.timed_tests().filter(|(index, _)| expected.is_timed_on(*index))
-        {
-            let judgement = run(index)?;
-            self.tell(Event::Advanced(1));
-            let (verdict, message) = (judgement.verdict, judgement.message_about(&test.name));
-            let failure = || Fault::problem(format!("it gets {verdict} on {message}"));
-            match (verdict, bound) {
-                (Verdict::Tle, Bound::MustTimeOut) => {
-                    self.tell(Event::Advanced(
-                        prepared.problem.timed_tests().filter(|(later, _)| *later > index).count(),
-                    ));
-                    // One that sleeps runs out of wall time under any limit up to this one.
-                    let runs = vec![judgement.cpu.max(limits.time)];
-                    return Ok(Times { test: test.name.clone(), runs, was_stopped: true });
-                }
-                (Verdict::Ac, _) => {}
-                (Verdict::Je | Verdict::Tle, _) => return Err(failure()),
-                (verdict, Bound::MustPass) if !expected.permits(index, verdict) => return Err(failure()),
-                _ => {}
-            }
-            times.push((index, vec![judgement.cpu]));
-        }
-        times.sort_by_key(|(_, runs)| Reverse(runs[0]));
-        let slowest = times.first().map_or(Duration::ZERO, |(_, runs)| runs[0]);
-        times.truncate(REPEATED_TESTS);
-        times.retain(|(_, runs)| runs[0] >= slowest.mul_f64(0.8));
-        for (index, runs) in &mut times {
-            for _ in 1..repeats {
-                runs.push(run(*index)?.cpu);
-            }
-            runs.sort();
-        }
-        // An accepted solution must pass on its worst day, and a too-slow one fail on its best.
-        let deciding =
-            |runs: &[Duration]| if bound == Bound::MustPass { runs[runs.len() - 1] } else { runs[0] };
-        let decisive = times.into_iter().max_by_key(|(_, runs)| deciding(runs));
-        let (index, runs) = decisive.ok_or(Fault::problem("there are no tests"))?;
-        Ok(Times { test: tests[index].name.clone(), runs, was_stopped: false })
+        all.push(recipes::blame_problem(engine, program, build())?);
     }
+    Ok(all)
+}
+
+/// Runs the batch that holds this item, and returns all its results by their indices.
+fn run_batch(built: &[Built], item: usize) -> Result<Vec<(usize, Judgement)>> {
+    let Built { part, first, task, program } =
+        built.iter().rfind(|own| own.first <= item).context("it is not built")?;
+    let due = task.items.iter().positions(|item| item.fault.is_none()).collect();
+    let batches = part.stages().batches(task, due);
+    let batch = batches.iter().find(|batch| batch.contains(&(item - first))).context("it is not run")?;
+    Ok(batch.iter().map(|own| first + own).zip(part.stages().judge(task, program, batch)?).collect())
+}
+
+fn time(
+    engine: &Engine,
+    prepared: &Prepared,
+    mut built: Vec<Built>,
+    limits: Limits,
+    bound: Bound,
+    expected: &Expectation,
+    repeats: usize,
+) -> Result<Times, Fault> {
+    built.iter_mut().for_each(|own| own.task.subject.limits = limits);
+    let tests = &prepared.items;
+    let timed = prepared.timed_items();
+    // A batch is run whole, and each of its results is used once.
+    let mut unused = HashMap::new();
+    let mut run = |index: usize| {
+        if let Some(fault) = &tests[index].fault {
+            return Ok(Judgement::of_fault(fault));
+        }
+        if !unused.contains_key(&index) {
+            unused.extend(run_batch(&built, index)?);
+        }
+        unused.remove(&index).context("it has no result")
+    };
+    let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
+    for &index in timed.iter().filter(|index| expected.is_timed_on(**index)) {
+        let test = &tests[index];
+        let judgement = run(index)?;
+        engine.tell(Event::Advanced(1));
+        let (verdict, message) = (judgement.verdict, judgement.message_about(&test.name));
+        let failure = || Fault::problem(format!("it gets {verdict} on {message}"));
+        match (verdict, bound) {
+            (Verdict::Tle, Bound::MustTimeOut) => {
+                engine.tell(Event::Advanced(timed.iter().filter(|later| **later > index).count()));
+                // One that sleeps runs out of wall time under any limit up to this one.
+                let runs = vec![judgement.cpu.max(limits.time)];
+                return Ok(Times { test: test.name.clone(), runs, was_stopped: true });
+            }
+            (Verdict::Ac, _) => {}
+            (Verdict::Je | Verdict::Tle, _) => return Err(failure()),
+            (verdict, Bound::MustPass) if !expected.permits(index, verdict) => return Err(failure()),
+            _ => {}
+        }
+        times.push((index, vec![judgement.cpu]));
+    }
+    times.sort_by_key(|(_, runs)| Reverse(runs[0]));
+    let slowest = times.first().map_or(Duration::ZERO, |(_, runs)| runs[0]);
+    times.truncate(REPEATED_TESTS);
+    times.retain(|(_, runs)| runs[0] >= slowest.mul_f64(0.8));
+    for (index, runs) in &mut times {
+        for _ in 1..repeats {
+            runs.push(run(*index)?.cpu);
+        }
+        runs.sort();
+    }
+    // An accepted solution must pass on its worst day, and a too-slow one fail on its best.
+    let deciding = |runs: &[Duration]| if bound == Bound::MustPass { runs[runs.len() - 1] } else { runs[0] };
+    let decisive = times.into_iter().max_by_key(|(_, runs)| deciding(runs));
+    let (index, runs) = decisive.ok_or(Fault::problem("there are no tests"))?;
+    Ok(Times { test: tests[index].name.clone(), runs, was_stopped: false })
 }

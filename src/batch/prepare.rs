@@ -1,16 +1,16 @@
 //! Making a [`Prepared`] of a problem: building its jury, making its tests and checking them by its references.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
 
-use super::prepared::TIME_WITHOUT_LIMIT;
-use super::{Engine, Event, Graded, Prepared, Subject};
 use crate::check::Blob;
-use crate::digest::Digest;
+use crate::engine::{Engine, Event};
 use crate::fault::Fault;
 use crate::judge::{Expected, Limits};
-use crate::problem::{Bound, Code, Problem, Program};
+use crate::problem::parts::Part;
+use crate::problem::{
+    Bound, Code, Graded, Item, Prepared, Problem, Program, Subject, TIME_WITHOUT_LIMIT, recipes,
+};
+use crate::score::{CreditRule, Group, Member};
 use crate::units::{Size, show_duration};
 use crate::verdict::Verdict;
 
@@ -20,7 +20,7 @@ impl Engine {
     /// With the checker and interactor built, but without tests.
     pub fn prepare_jury<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
         let build = |program: &Option<Program>| {
-            program.as_ref().map(|program| self.build_own(problem, program, false)).transpose()
+            program.as_ref().map(|program| recipes::build_tool(self, problem, program)).transpose()
         };
         let (checker, interactor) =
             self.pool.join(|| build(&problem.judging.checker), || build(&problem.judging.interactor));
@@ -35,12 +35,14 @@ impl Engine {
             output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
             stops_hopeless: false,
         };
-        let (tests, first_alike, references, graded_groups) = Default::default();
+        let (tests, parts, items, references, graded_groups) = Default::default();
         Ok(Prepared {
             problem,
             limits,
             tests,
-            first_alike,
+            parts,
+            items,
+            scoring: problem.scoring.clone(),
             references,
             checker,
             interactor,
@@ -51,19 +53,13 @@ impl Engine {
     }
 
     pub fn prepare<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
-        let problem = self.with_cases(problem)?;
         problem.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", problem.id)));
         self.tell(Event::Stage(&format!("{}: preparing the tests", problem.id), problem.tests.len()));
         let mut prepared = self.prepare_jury(problem)?;
-        prepared.tests = match &prepared.fault {
-            Some(fault) => vec![Err(fault.clone()); problem.tests.len()],
-            None => self.make_tests(&prepared)?,
-        };
-        let mut firsts = HashMap::new();
-        let first = |(index, test): (usize, &Result<_, _>)| {
-            *firsts.entry((Digest::of(test), problem.tests[index].repeats.is_some())).or_insert(index)
-        };
-        prepared.first_alike = prepared.tests.iter().enumerate().map(first).collect();
+        for part in &problem.parts {
+            let items = part.stages().list(self, &mut prepared)?;
+            add_part(&mut prepared, part, items);
+        }
         let answers = prepared.tests.iter().flatten().flat_map(|spec| {
             let Expected { stderr, files, .. } = &spec.expected;
             [&spec.answer].into_iter().chain(stderr).chain(files.iter().map(|(_, answer)| answer))
@@ -82,7 +78,7 @@ impl Engine {
         }
         self.cross_check(&mut prepared)?;
         self.check_tests(&prepared)?;
-        for fault in prepared.tests.iter().filter_map(|spec| spec.as_ref().err()).take(5) {
+        for fault in prepared.items.iter().filter_map(|item| item.fault.as_ref()).take(5) {
             self.warn(format!("{}: {fault}", problem.id));
         }
         Ok(prepared)
@@ -91,9 +87,8 @@ impl Engine {
     /// All that a program prints on one test.
     pub fn output_of(&self, prepared: &Prepared, code: &Code, test: usize) -> Result<Blob> {
         let program = Program { name: "the program".into(), code: code.clone() };
-        let built = self.build_own(prepared.problem, &program, true)?;
-        let spec = prepared
-            .run_spec(prepared.tests[test].as_ref().map_err(Fault::clone)?, prepared.limits_for(code));
+        let built = recipes::build_solver(self, prepared.problem, &program)?;
+        let spec = prepared.run_spec_of(test, prepared.limits_for(code))?;
         self.workers.together(|worker| {
             let mut file = tempfile::tempfile_in(self.scratch.path())?;
             spec.produce(&built, worker, &mut file)?;
@@ -101,42 +96,23 @@ impl Engine {
         })
     }
 
-    fn grade_generously<'p>(
-        &self,
-        prepared: &Prepared,
-        stage: &str,
-        programs: impl Iterator<Item = &'p Program>,
-    ) -> Result<Vec<Graded>> {
-        let limits = prepared.generous_limits();
-        let subjects: Vec<_> =
-            programs.map(|program| Subject { prepared, code: &program.code, limits }).collect();
-        self.grade_all(&format!("{}: {stage}", prepared.problem.id), &subjects)
-    }
-
     fn derive_time_limit(&self, prepared: &mut Prepared) -> Result<()> {
         let problem = prepared.problem;
         let solutions =
             problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
-        let (whole, partial): (Vec<_>, Vec<_>) =
-            solutions.partition(|solution| solution.expected.timed_tests.is_none());
-        let stage = "timing solutions";
-        let mut graded =
-            self.grade_generously(prepared, stage, whole.iter().map(|solution| &solution.program))?;
-        for solution in partial {
-            // On its other tests it may run until it is stopped, so they are left out.
-            let all = prepared.tests.clone();
-            for test in (0..all.len()).filter(|test| !solution.expected.is_timed_on(*test)) {
-                prepared.tests[test] = Err(Fault::problem("not timed"));
-            }
-            graded.extend(self.grade_generously(prepared, stage, [&solution.program].into_iter())?);
-            prepared.tests = all;
-        }
+        // On its other tests a solution may run until it is stopped.
+        let subjects = solutions.map(|solution| Subject {
+            only: solution.expected.timed_tests.as_deref(),
+            limits: prepared.generous_limits(),
+            ..Subject::new(prepared, &solution.program.code)
+        });
+        let graded =
+            self.grade_all(&format!("{}: timing solutions", problem.id), &Vec::from_iter(subjects))?;
         let runs = graded.iter().flat_map(Graded::runs);
-        let runs = runs.filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je));
+        let runs = runs.filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip));
         let Some(slowest) = runs.map(|run| run.cpu).max() else {
             let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
-            let sound = prepared.tests.iter_mut().filter(|spec| spec.is_ok());
-            sound.for_each(|spec| *spec = Err(Fault::problem(fault)));
+            prepared.items.iter_mut().for_each(|item| _ = item.fault.get_or_insert(Fault::problem(fault)));
             return Ok(());
         };
         let rule = problem.time_rule;
@@ -150,13 +126,15 @@ impl Engine {
     /// A test on which a reference fails cannot be trusted to mark anyone.
     fn cross_check(&self, prepared: &mut Prepared) -> Result<()> {
         let problem = prepared.problem;
+        let limits = prepared.generous_limits();
+        let subjects =
+            problem.references.iter().map(|own| Subject { limits, ..Subject::new(prepared, &own.code) });
         prepared.references =
-            self.grade_generously(prepared, "reference solutions", problem.references.iter())?;
+            self.grade_all(&format!("{}: reference solutions", problem.id), &Vec::from_iter(subjects))?;
         for (program, graded) in problem.references.iter().zip(&prepared.references) {
             let (id, name, limits) = (&problem.id, &program.name, prepared.limits_for(&program.code));
-            let first_runs =
-                graded.runs().iter().zip(&problem.tests).filter(|(_, test)| test.repeats.is_none());
-            let slowest = first_runs.max_by_key(|(run, _)| run.cpu);
+            let runs = graded.runs().iter().zip(&prepared.items);
+            let slowest = runs.rev().max_by_key(|(run, _)| run.cpu);
             if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > limits.time) {
                 let test = &test.name;
                 self.warn(format!(
@@ -166,14 +144,14 @@ impl Engine {
             if graded.runs().iter().any(|run| run.memory > limits.memory) {
                 self.warn(format!("{id}: the reference solution {name} needs more than the memory limit"));
             }
-            for (index, test) in problem.tests.iter().enumerate() {
+            for (index, test) in prepared.items.iter_mut().enumerate() {
                 let failure =
                     match graded.outcome.as_ref().map(|runs| runs[index].clone().weighed(test.credit).0) {
-                        _ if prepared.tests[index].is_err() => continue,
+                        _ if test.fault.is_some() => continue,
                         Ok(run) if run.verdict == Verdict::Ac => continue,
                         // Gradescope's `partial_credit` is often for what even a reference does only so well.
                         Ok(run)
-                            if test.case.is_some()
+                            if test.test.is_none()
                                 && run.checker_score.is_some()
                                 && run.verdict != Verdict::Je =>
                         {
@@ -186,10 +164,28 @@ impl Engine {
                         Ok(run) => format!("gets {} on {}", run.verdict, run.message_about(&test.name)),
                         Err(fault) => format!("cannot be built: {fault}"),
                     };
-                prepared.tests[index] =
-                    Err(Fault::problem(format!("the reference solution {name} {failure}")));
+                test.fault = Some(Fault::problem(format!("the reference solution {name} {failure}")));
             }
         }
         Ok(())
     }
+}
+
+/// Each part but the tests is a group. A group can require only what is scored before it.
+fn add_part<'a>(prepared: &mut Prepared<'a>, part: &'a Part, items: Vec<Item>) {
+    let first = prepared.items.len();
+    if !matches!(part, Part::Runs) {
+        let member = |(index, item): (usize, &Item)| {
+            let points = if let CreditRule::UpTo(points) = item.credit { points } else { 0.0 };
+            Member::Test { index, points }
+        };
+        let members = (first..).zip(&items).map(member).collect();
+        let group = Group { name: part.name().into(), members, ..Group::default() };
+        let earlier =
+            prepared.parts.iter().filter(|(own, _)| !matches!(own, Part::Runs) && !own.follows_runs());
+        let place = if part.follows_runs() { prepared.scoring.members.len() } else { earlier.count() };
+        prepared.scoring.members.insert(place, Member::Group(group));
+    }
+    prepared.parts.push((part, first..first + items.len()));
+    prepared.items.extend(items);
 }

@@ -9,15 +9,15 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::tools::Tool;
-use super::{Engine, Event, Prepared, shrink};
+use super::shrink;
 use crate::check::Leniency;
 use crate::data::Data;
 use crate::digest::Digest;
+use crate::engine::{Engine, Event};
 use crate::fault::Fault;
 use crate::judge::{Judgement, Limits, RunSpec, TestSpec, Timing};
 use crate::language::Executable;
-use crate::problem::{Code, Program, Test};
+use crate::problem::{Code, Fingerprint, Prepared, Program, Test, Tool, recipes};
 use crate::text::from_output;
 use crate::verdict::Verdict;
 
@@ -71,6 +71,7 @@ pub struct Searcher<'a> {
     references: Vec<(&'a Program, Executable)>,
     /// By [`tokens_of`].
     hidden_inputs: BTreeSet<Digest>,
+    fingerprint: String,
 }
 
 struct Failure {
@@ -89,11 +90,12 @@ impl Engine {
             return Err(Fault::problem(lack.unwrap_or("it has no tests")));
         };
         prepared.fault.clone().map_or(Ok(()), Err)?;
-        let build_reference = |program: &'a Program| Ok((program, self.build_own(problem, program, true)?));
+        let build_reference =
+            |program: &'a Program| Ok((program, recipes::build_solver(self, problem, program)?));
         let references = || problem.references.iter().map(build_reference).collect::<Result<_, Fault>>();
         let (generator, (validators, references)) = self.pool.join(
-            || self.tool(problem, &stress.program),
-            || rayon::join(|| self.validators(problem), references),
+            || Tool::new(self, problem, &stress.program),
+            || rayon::join(|| Tool::validators(self, problem), references),
         );
         let hidden = problem.tests.iter().zip(&prepared.tests).filter(|(test, _)| !test.visible);
         let hidden = hidden.filter_map(|(_, spec)| Some(tokens_of(&spec.as_ref().ok()?.invocation.input)));
@@ -105,6 +107,7 @@ impl Engine {
             generator: generator?,
             generator_args: &stress.args,
             validators: validators?,
+            fingerprint: Fingerprint::of(prepared).problem,
             hidden_inputs: hidden.collect::<Result<_>>()?,
         })
     }
@@ -114,15 +117,15 @@ impl Searcher<'_> {
     /// A fault is that of the problem's own programs, or of the machine.
     pub fn search(&self, subject: &Program, options: SearchOptions) -> Result<SearchEnd, Fault> {
         let (engine, code) = (self.engine, &subject.code);
-        let journal = match engine.plan_solver(self.prepared.problem, code) {
-            Ok(plan) if options.is_for_feedback => Some(engine.cache.journal(engine.key_of(&plan))),
+        let journal = match recipes::of_solver(engine, self.prepared.problem, code) {
+            Ok(recipe) if options.is_for_feedback => Some(engine.cache.journal(engine.key_of(&recipe))),
             _ => None,
         };
         let key = self.key(code, options);
         if let Some(known) = journal.as_ref().and_then(|journal| journal.get(key)) {
             return Ok(known);
         }
-        let program = match engine.build_own(self.prepared.problem, subject, true) {
+        let program = match recipes::build_solver(engine, self.prepared.problem, subject) {
             Ok(program) => program,
             Err(fault) => return Ok(SearchEnd::Unbuilt(fault.unless_machines()?)),
         };
@@ -142,12 +145,12 @@ impl Searcher<'_> {
     fn key(&self, code: &Code, options: SearchOptions) -> Digest {
         let tools = self.validators.iter().chain([&self.generator]).map(|tool| tool.key);
         let programs: Vec<_> = tools.chain(self.references.iter().map(|(_, built)| built.key)).collect();
-        let (fingerprint, limits) = (self.prepared.fingerprint(), self.prepared.limits_for(code));
+        let limits = self.prepared.limits_for(code);
         Digest::of(&(
             "counterexample",
             programs,
             self.generator_args,
-            fingerprint,
+            &self.fingerprint,
             limits,
             options,
             &self.hidden_inputs,

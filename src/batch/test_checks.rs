@@ -4,12 +4,12 @@ use std::io::{BufRead, BufReader};
 
 use anyhow::Result;
 
-use super::{Engine, Prepared};
 use crate::check::{Comparison, Content, Matcher, Tolerance};
 use crate::data::Data;
 use crate::digest::Digest;
+use crate::engine::Engine;
 use crate::judge::{Kind, TestSpec};
-use crate::problem::{Origin, Test};
+use crate::problem::{Origin, Prepared, Test};
 use crate::text::list;
 
 const TESTS_NAMED: usize = 5;
@@ -18,7 +18,7 @@ impl Engine {
     pub(super) fn check_tests(&self, prepared: &Prepared) -> Result<()> {
         let problem = prepared.problem;
         let warn_of = |remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
-            let tests = problem.first_runs().map(|(index, test)| (test, &prepared.tests[index]));
+            let tests = problem.tests.iter().zip(&prepared.tests);
             let tests = tests.filter(|(test, spec)| spec.as_ref().is_ok_and(|spec| applies(test, spec)));
             let names = list(tests.map(|(test, _)| &test.name), TESTS_NAMED);
             if !names.is_empty() {
@@ -84,7 +84,7 @@ impl Engine {
                 return Ok(false);
             }
         }
-        Ok(true)
+        Ok(prepared.items.iter().all(|item| item.test.is_some()))
     }
 }
 

@@ -6,10 +6,10 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::{Engine, Event, Prepared};
 use crate::digest::Digest;
+use crate::engine::{Engine, Event};
 use crate::judge::Invocation;
-use crate::problem::{Expectation, Origin, Problem, Rule};
+use crate::problem::{Expectation, Origin, Prepared, Rule, Tool};
 use crate::score::Score;
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -21,13 +21,12 @@ impl Engine {
         let problem = prepared.problem;
         self.warn_of_duplicates(prepared);
         // A command without input has nothing for a validator to read.
-        let inputs: Vec<_> =
-            problem.first_runs().filter(|(_, test)| test.has_input()).map(|(index, _)| index).collect();
+        let inputs: Vec<_> = problem.tests.iter().positions(|test| test.has_input()).collect();
         if problem.validators.is_empty() && inputs.iter().any(|&index| problem.tests[index].is_plain()) {
             self.warn(format!("{}: there is no validator, so the inputs are not checked", problem.id));
         }
         self.tell(Event::Stage(&format!("{}: validating", problem.id), inputs.len()));
-        let validators = match self.validators(problem) {
+        let validators = match Tool::validators(self, problem) {
             Ok(validators) => validators,
             Err(fault) => return Ok(vec![(None, format!("the validator {}", fault.unless_machines()?))]),
         };
@@ -52,10 +51,7 @@ impl Engine {
         for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
             // Packages share a test between groups on purpose.
             let shares = matches!(&test.input, Origin::File(path) if path.is_symlink());
-            if !shares
-                && test.is_first_run()
-                && let Ok(spec) = spec
-            {
+            if !shares && let Ok(spec) = spec {
                 let Invocation { input, args, command, files, .. } = &spec.invocation;
                 let files = command.as_ref().map(|_| files);
                 by_input
@@ -73,7 +69,7 @@ impl Engine {
 
 /// Why a solution is not what it is filed as, if it is not. It has no `score` if it did not compile.
 pub fn mismatch(
-    problem: &Problem,
+    prepared: &Prepared,
     expected: &Expectation,
     verdict: Verdict,
     score: Option<&Score>,
@@ -86,7 +82,7 @@ pub fn mismatch(
     if !expected.overall.is_empty() && !expected.overall.contains(&score.overall) {
         return Some(format!("it gets {}, not {}", score.overall, expected.overall.iter().join(" or ")));
     }
-    if expected.is_partial && score.total.is_none_or(|total| total >= rounded(problem.max_score)) {
+    if expected.is_partial && score.total.is_none_or(|total| total >= rounded(prepared.problem.max_score)) {
         return Some("it gets the full score".into());
     }
     for rule in &expected.rules {
@@ -94,7 +90,7 @@ pub fn mismatch(
         let is_forbidden =
             |test: &&usize| !rule.permitted.is_empty() && !rule.permitted.contains(&earned[**test].verdict);
         if let Some(&test) = tests.iter().find(is_forbidden) {
-            return Some(format!("it gets {} on {}", earned[test].verdict, problem.tests[test].name));
+            return Some(format!("it gets {} on {}", earned[test].verdict, prepared.items[test].name));
         }
         let gets_required = |&test: &usize| rule.required.contains(&earned[test].verdict);
         if !rule.required.is_empty() && !tests.iter().any(gets_required) {

@@ -9,7 +9,7 @@ use serde_json::{Deserializer, Serializer};
 use serde_transcode::transcode;
 
 use super::progress;
-use crate::batch::{Event, Listener};
+use crate::engine::{Event, Listener};
 use crate::export::page::{Line, Page};
 use crate::fault;
 use crate::notice::{Name, Notices, Warning};

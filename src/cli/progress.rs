@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use crate::batch::{Event, Work};
+use crate::engine::{Event, Work};
 use crate::text::{printable, shorten};
 use crate::units::count;
 

@@ -15,7 +15,7 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     pub fn new(recipe: &'a Recipe, parser: &'a Parser) -> Self {
-        Self { language: &recipe.toolchain.language.id, files: recipe.own_code(parser) }
+        Self { language: &recipe.input().toolchain.language.id, files: recipe.input().own_code(parser) }
     }
 
     pub fn is_c(&self) -> bool {

@@ -26,7 +26,7 @@ pub fn of_build(recipe: &Recipe, compiler_output: &str) -> Vec<Hint> {
 }
 
 /// The hints for a suite's failed cases.
-pub fn of_cases(recipe: &Recipe, cases: &[&Judgement]) -> Vec<Hint> {
+pub fn of_cases(recipe: &Recipe, cases: &[Judgement]) -> Vec<Hint> {
     let failed: Vec<_> = cases.iter().filter_map(|case| case.remarks.as_deref()).collect();
     if failed.is_empty() {
         return Vec::new();
@@ -42,15 +42,13 @@ pub fn of_cases(recipe: &Recipe, cases: &[&Judgement]) -> Vec<Hint> {
 }
 
 /// The hints for a program's failed runs, at most one of each kind.
-pub fn of_runs(recipe: Option<&Recipe>, warnings: &str, runs: &[Judgement], given: &Given) -> Vec<Hint> {
+pub fn of_runs(recipe: &Recipe, warnings: &str, runs: &[Judgement], given: &Given) -> Vec<Hint> {
     let failures: Vec<_> =
         runs.iter().filter(|run| run.verdict.is_failure() && run.verdict != Verdict::Je).collect();
     let failed: Vec<&Remarks> = failures.iter().filter_map(|run| run.remarks.as_deref()).collect();
     let mut of_outputs: Vec<_> = failed.iter().flat_map(|remarks| remarks.hints.clone()).collect();
     let (parser, mut hints) = (Parser::default(), Vec::new());
-    if let Some(recipe) = recipe
-        && !failed.is_empty()
-    {
+    if !failed.is_empty() {
         let code = Code::new(recipe, &parser);
         let passes = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
         hints.extend(files::hint(&code, recipe, given, &failed, passes));

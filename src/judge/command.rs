@@ -4,10 +4,9 @@ use std::io;
 
 use anyhow::{Result, bail};
 
-use super::CommandLine;
 use super::tool::{LIMITS, how_it_failed, last_words};
+use super::{CommandLine, Shell};
 use crate::fault::Fault;
-use crate::problem::Shell;
 use crate::sandbox::{Command, Ending, Input, Limits, PROGRAM_FOLDER, Sandbox, in_system_path};
 use crate::units::Size;
 

@@ -18,7 +18,7 @@ const NOT_FOUND: i32 = 127;
 
 impl RunSpec<'_> {
     /// AC if the run stayed within every limit and exited as it should; its output is then still to be judged.
-    pub(super) fn judge_ending(self, program: &Executable, outcome: &Outcome) -> Judgement {
+    pub fn judge_ending(self, program: &Executable, outcome: &Outcome) -> Judgement {
         let (usage, limits, exit) = (outcome.usage, self.limits, &self.test.expected.exit);
         let (stderr, shell) = (text::from_output(&outcome.stderr), self.test.invocation.shell());
         let [cpu, limit] = [usage.cpu, limits.time].map(|time| move || show_duration(time));

@@ -19,7 +19,7 @@ use crate::verdict::Verdict;
 const CLOSE: f64 = 0.15;
 /// Up to this many times the limit, other programs on the machine could still be the cause.
 const NOISE: f64 = 1.3;
-pub(super) const MOST_RUNS_ALONE: usize = 5;
+pub const MOST_RUNS_ALONE: usize = 5;
 /// These are little more than the memory of a program that does nothing.
 const SMALL_PROGRAM: Size = Size::mib(3);
 const SMALL_SCRIPT: Size = Size::mib(16);
@@ -85,20 +85,20 @@ impl RunSpec<'_> {
             && matches!(judgement.verdict, Verdict::Wa | Verdict::Pe | Verdict::Rte)
     }
 
-    fn judge_patiently(self, program: &Executable, worker: &mut Worker) -> Result<Judgement> {
+    pub fn judge_patiently(self, program: &Executable, worker: &mut Worker) -> Result<Judgement> {
         Ok(kinds::judge(&Runner { program, spec: self, patient: true }, worker)?.judgement)
     }
 }
 
 impl Timing {
     /// Takes note of a result that was measured alone.
-    pub(super) fn settle(&self, judgement: &Judgement, limit: Duration) {
+    pub fn settle(&self, judgement: &Judgement, limit: Duration) {
         let is_too_slow = judgement.verdict == Verdict::Tle && judgement.cpu > limit;
         self.is_confirmed_too_slow.fetch_or(is_too_slow, Ordering::Relaxed);
     }
 
     /// Whether a busy machine could have caused this result.
-    pub(super) fn doubts(&self, judged: &Judged, limit: Duration) -> bool {
+    pub fn doubts(&self, judged: &Judged, limit: Duration) -> bool {
         match judged.ending {
             Ending::Stopped(Stop::Starved) => true,
             Ending::Stopped(Stop::Cpu) => !self.is_confirmed_too_slow.load(Ordering::Relaxed),
@@ -111,7 +111,7 @@ impl Timing {
 
 /// Whether a run that was stopped well past the limit would be too slow alone too. It must have had a core to itself,
 /// and must be too small to need the caches and the memory that the cores share.
-pub(super) fn is_beyond_doubt(judged: &Judged, program: &Executable, workers: &Workers) -> bool {
+pub fn is_beyond_doubt(judged: &Judged, program: &Executable, workers: &Workers) -> bool {
     let Judged { judgement, ending, waited } = judged;
     let is_interpreted = program.toolchain.language.is_script() && !program.starts_own_file();
     let is_small = judgement.memory <= if is_interpreted { SMALL_SCRIPT } else { SMALL_PROGRAM };
@@ -119,7 +119,7 @@ pub(super) fn is_beyond_doubt(judged: &Judged, program: &Executable, workers: &W
     had_own_core && is_small && workers.slowdown() <= NOISE
 }
 
-pub(super) fn is_within_noise(judgement: &Judgement, limit: Duration) -> bool {
+pub fn is_within_noise(judgement: &Judgement, limit: Duration) -> bool {
     judgement.cpu > limit && judgement.cpu <= limit.mul_f64(NOISE)
 }
 

@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::excerpt::Detail;
 use crate::fault::Fault;
 use crate::hint::Hint;
-use crate::problem::CreditRule;
-use crate::score::{Credit, TestScore};
+use crate::score::{Credit, CreditRule, TestScore};
 use crate::units::{Size, decimal};
 use crate::verdict::Verdict;
 
@@ -65,7 +64,7 @@ impl Judgement {
         Self::without_run(fault.verdict(), &fault.message)
     }
 
-    pub(super) fn with(mut self, verdict: Verdict, words: impl Into<String>) -> Self {
+    pub fn with(mut self, verdict: Verdict, words: impl Into<String>) -> Self {
         let words = words.into();
         self.verdict = verdict;
         if !words.is_empty() {
@@ -74,7 +73,7 @@ impl Judgement {
         self
     }
 
-    pub(super) fn remarks(&mut self) -> &mut Remarks {
+    pub fn remarks(&mut self) -> &mut Remarks {
         self.remarks.get_or_insert_default()
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Protocol;
 use super::judgement::CheckerScore;
 use super::protocols::{
     ANSWER, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, OUTPUT, Reply, Said, convention, kattis,
@@ -15,7 +16,6 @@ use super::{Judgement, JuryCall, WORK_QUOTA};
 use crate::check::{Blob, Content};
 use crate::data::Data;
 use crate::language::Executable;
-use crate::problem::Protocol;
 use crate::sandbox::{Command, Ending, Input, Limits, Outcome, Sandbox};
 use crate::text::{from_output, printable, shorten};
 use crate::units::Size;

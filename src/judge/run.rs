@@ -41,12 +41,12 @@ impl Limits {
         Self { time: self.time.div_f64(OVERRUN), ..self }
     }
 
-    pub(super) fn wall(&self) -> Duration {
+    pub fn wall(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
     }
 
     /// The limits at which the sandbox stops a run, which lie somewhat past these.
-    pub(super) fn in_sandbox(self, patient: bool) -> sandbox::Limits {
+    pub fn in_sandbox(self, patient: bool) -> sandbox::Limits {
         let Self { time, memory, output, .. } = self;
         let cpu = time.mul_f64(OVERRUN).max(time + Duration::from_millis(20));
         sandbox::Limits { cpu, wall: self.wall(), patient, memory, output }
@@ -66,7 +66,8 @@ impl Runner<'_> {
         let quota = WORK_QUOTA
             .with_room_for(sizes.chain(invocation.output_file.as_deref().map(|name| (name, limits.output))));
         let reserved = self.spec.test.reserved_paths();
-        let command = self.program.load_without(&reserved, sandbox, quota, &invocation.args, limits)?;
+        self.program.install(&reserved, sandbox, quota)?;
+        let command = self.program.command(&invocation.args, limits)?;
         for (name, data) in files {
             sandbox.stage(name, &mut data.reader()?)?;
         }

@@ -6,12 +6,13 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
+use super::exit::Exit;
 use crate::check::Matcher;
 use crate::data::Data;
 use crate::language::Executable;
-use crate::problem::{Exit, Protocol, Shell};
 use crate::sandbox::Quota;
 use crate::units::Size;
 
@@ -32,7 +33,6 @@ pub struct Limits {
     pub memory: Size,
     pub output: Size,
     /// Whether a run is stopped short of the output limit, once its output is far too long and cannot pass.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stops_hopeless: bool,
 }
 
@@ -42,8 +42,6 @@ pub struct TestSpec {
     pub invocation: Invocation,
     pub answer: Data,
     pub kind: Kind,
-    /// Most tests expect nothing more, and then hash as they did before there was this field.
-    #[serde(skip_serializing_if = "Expected::is_usual")]
     pub expected: Expected,
 }
 
@@ -66,6 +64,19 @@ pub struct CommandLine {
     pub shell: Option<Shell>,
 }
 
+/// A line for bash, in which the program is `./ID`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Shell {
+    pub line: String,
+    /// These two run in the line's shell, around it. What they print is not judged, nor is their status.
+    pub before: String,
+    pub after: String,
+    /// Runs first, in a shell of its own and outside the limits.
+    pub setup: String,
+    /// An empty folder that the line may write in.
+    pub folder: Option<String>,
+}
+
 /// What the program is given, and where its output is taken from.
 #[derive(Clone, Default, Serialize)]
 pub struct Invocation {
@@ -77,7 +88,6 @@ pub struct Invocation {
     pub output_file: Option<String>,
     /// Put into the working folder under these names.
     pub files: Vec<(String, Data)>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<CommandLine>,
 }
 
@@ -92,8 +102,6 @@ pub enum Kind {
     Interactive(JuryCall),
     /// Nobody looks at the output.
     Unread,
-    /// A suite's framework, which knows the case by this id. It is run with the rest of its suite.
-    Case(String),
 }
 
 /// How a checker or interactor is called.
@@ -107,6 +115,16 @@ pub struct JuryCall {
     pub extra_passes: usize,
 }
 
+/// The convention by which a checker or interactor is called, and answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
+}
+
 impl Default for Kind {
     fn default() -> Self {
         Self::Compared { matcher: Matcher::default(), lines_per_case: None }
@@ -116,12 +134,6 @@ impl Default for Kind {
 impl Limits {
     pub fn new(time: Duration, memory: Size, output: Size) -> Self {
         Self { time, memory, output, stops_hopeless: false }
-    }
-}
-
-impl Expected {
-    fn is_usual(&self) -> bool {
-        self.exit.is_zero() && self.stderr.is_none() && self.files.is_empty()
     }
 }
 

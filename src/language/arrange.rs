@@ -1,4 +1,4 @@
-//! Arranging a program's files and the supplied ones into a [`Recipe`].
+//! Arranging a program's files and the supplied ones into a [`SourceBuild`].
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::installation::stamp;
-use super::recipe::{BuildLimits, Recipe};
+use super::recipe::{BuildInput, BuildLimits, SourceBuild};
 use super::script::interpreter_of;
 use super::sources::{BINARY, SourceFile, Sources, extension_of, stem_of};
 use super::supplied::{SOLUTION, Supplied};
@@ -36,51 +36,47 @@ pub struct Setting<'a> {
 }
 
 struct Arrangement<'a> {
-    recipe: Recipe,
+    build: SourceBuild,
     setting: &'a Setting<'a>,
     parser: &'a Parser,
     /// What stands for each name that is too long, in paths and in the code that refers to them.
     short_names: BTreeMap<&'a str, String>,
 }
 
-impl Recipe {
+impl SourceBuild {
     pub fn new(toolchain: Arc<Toolchain>, sources: &Sources, setting: &Setting) -> Result<Self, Fault> {
         let (language, parser) = (&toolchain.language, &Parser::default());
         let supplied = Supplied::new(language, setting.supplied, parser);
-        let recipe = Self {
-            may_be_cpp: sources.files.iter().any(|file| file.name.ends_with(".C")),
-            has_supplied_code: supplied.has_code(),
-            ..Self::empty(toolchain.clone(), setting.limits)
-        };
+        let mut build = Self::empty(BuildInput::new(toolchain.clone(), setting.limits));
+        build.may_be_cpp = sources.files.iter().any(|file| file.name.ends_with(".C"));
         let mut arrangement =
-            Arrangement { recipe, setting, parser, short_names: short_names(&sources.files) };
+            Arrangement { build, setting, parser, short_names: short_names(&sources.files) };
         let own_main = arrangement.add_own(sources, &supplied)?;
         let supplied_main = arrangement.add_supplied(own_main.as_deref(), &supplied)?;
         if let ([only], Some(own), Some(_)) = (&sources.files[..], &own_main, &supplied_main) {
             arrangement.keep_own_name(&only.name, own, &supplied);
         }
-        let mut recipe = arrangement.recipe;
+        let mut build = arrangement.build;
         let no_source = || Fault::rejected(format!("it has no {} source file", language.name));
-        recipe.main = supplied_main.or(own_main).ok_or_else(no_source)?;
-        let interpreter = interpreter_of(recipe.files[&recipe.main].reader()?);
-        recipe.interpreter = interpreter.and_then(|name| stamp(&in_system_path(&name)?));
-        Ok(recipe)
+        build.main = supplied_main.or(own_main).ok_or_else(no_source)?;
+        let interpreter = interpreter_of(build.input.files[&build.main].reader()?);
+        build.interpreter = interpreter.and_then(|name| stamp(&in_system_path(&name)?));
+        Ok(build)
     }
 
-    /// The language's own test program.
-    pub fn hello(toolchain: &Arc<Toolchain>) -> Option<Self> {
-        let text = toolchain.language.hello.as_ref().filter(|hello| !hello.is_empty())?;
-        let mut recipe = Self::empty(toolchain.clone(), BuildLimits::default());
-        recipe.main = recipe.source_name(&Parser::default(), "main", text, true);
-        recipe.sources.push(recipe.main.clone());
-        let data = Data::from_bytes(with_interpreter(&recipe, text.into()).as_bytes());
-        recipe.files.insert(recipe.main.clone(), data);
-        Some(recipe)
+    /// A program of one file, which the grader itself holds.
+    pub fn of_text(toolchain: &Arc<Toolchain>, text: &str) -> Self {
+        let mut build = Self::empty(BuildInput::new(toolchain.clone(), BuildLimits::default()));
+        build.main = build.source_name(&Parser::default(), "main", text, true);
+        build.sources.push(build.main.clone());
+        let data = Data::from_bytes(with_interpreter(&build, text.into()).as_bytes());
+        build.input.files.insert(build.main.clone(), data);
+        build
     }
 
     /// The name under which the toolchain can use a source.
     fn source_name(&self, parser: &Parser, name: &str, text: &str, is_alone: bool) -> String {
-        let language = &self.toolchain.language;
+        let language = &self.input.toolchain.language;
         let written = Some(extension_of(name)).filter(|extension| language.extensions.contains(extension));
         let extension = written.or(language.extensions.first().cloned());
         // javac wants a file to be named after its public type.
@@ -121,21 +117,25 @@ impl Arrangement<'_> {
             let name = self.add(name, &file.path, is_entry, is_one_file && !supplied.has_code())?;
             main = main.or(is_entry.then_some(name));
         }
-        Ok(main.or_else(|| self.likeliest_main(&self.recipe.sources)))
+        Ok(main.or_else(|| self.likeliest_main(&self.build.sources)))
     }
 
     /// Returns the supplied file in which the program starts, if it starts in one.
     fn add_supplied(&mut self, own_main: Option<&str>, supplied: &Supplied) -> Result<Option<String>> {
-        let mut modules: Vec<_> = self.recipe.sources.iter().map(|name| stem_of(name).to_owned()).collect();
+        let mut modules: Vec<_> = self.build.sources.iter().map(|name| stem_of(name).to_owned()).collect();
         // Supplied code must be able to import the student's, whatever the student called it.
-        let extension = self.recipe.toolchain.language.extensions.first().cloned();
+        let extension = self.build.input.toolchain.language.extensions.first().cloned();
         if supplied.imports_it()
             && let (Some(own), Some(extension)) = (own_main, extension)
         {
-            let content = self.recipe.files[own].clone();
+            let content = self.build.input.files[own].clone();
             for module in [SOLUTION, self.setting.problem].into_iter().filter(|module| supplied.uses(module))
             {
-                self.recipe.files.entry(format!("{module}.{extension}")).or_insert_with(|| content.clone());
+                self.build
+                    .input
+                    .files
+                    .entry(format!("{module}.{extension}"))
+                    .or_insert_with(|| content.clone());
                 modules.push(module.into());
             }
         }
@@ -145,16 +145,16 @@ impl Arrangement<'_> {
         let mut drivers = Vec::new();
         for file in self.setting.supplied {
             let name = self.add(&file.name, &file.path, false, false)?;
-            self.recipe.supplied.push(name.clone());
+            self.build.input.supplied.push(name.clone());
             let takes_over =
                 is_called_main(&name) || callers.contains(&file.name.as_str()) || !can_start_alone;
-            if takes_over && self.recipe.sources.contains(&name) && self.can_start(&name) {
+            if takes_over && self.build.sources.contains(&name) && self.can_start(&name) {
                 drivers.push(name);
             }
         }
         // A file that is written to be included seldom builds by itself, so it stays out even if that line is
         // switched off. If the program needs it after all, a remedy brings it back.
-        self.recipe.sources = self.recipe.without_included(self.parser, &self.recipe.sources, false)?;
+        self.build.sources = self.build.input.without_included(self.parser, &self.build.sources, false)?;
         Ok(self.likeliest_main(&drivers))
     }
 
@@ -162,18 +162,19 @@ impl Arrangement<'_> {
     fn keep_own_name(&mut self, name: &str, built_as: &str, supplied: &Supplied) {
         let is_reached = [SOLUTION, self.setting.problem].iter().any(|module| supplied.uses(module));
         let hides_a_module = self
-            .recipe
+            .build
+            .input
             .source(self.parser, built_as)
             .is_ok_and(|source| source.imports().any(|import| import.modules().contains(&stem_of(name))));
         if supplied.imports_it() && !is_reached && !hides_a_module && name.len() <= LONGEST_NAME {
-            let content = self.recipe.files[built_as].clone();
-            self.recipe.files.entry(name.into()).or_insert(content);
+            let content = self.build.input.files[built_as].clone();
+            self.build.input.files.entry(name.into()).or_insert(content);
         }
     }
 
     /// Returns the name that the file gets.
     fn add(&mut self, name: &str, path: &Path, is_entry: bool, is_alone: bool) -> Result<String> {
-        let language = &self.recipe.toolchain.language;
+        let language = &self.build.input.toolchain.language;
         let is_source = is_entry || language.has_source(name);
         let mut name = self.shortened(name.into());
         let mut data = Data::of_file(path)?;
@@ -182,18 +183,18 @@ impl Arrangement<'_> {
             let mut text = String::new();
             if !bytes.starts_with(ELF) {
                 text = self.shortened(source::plain_text(&bytes, self.setting.encoding).text.into());
-                text = with_interpreter(&self.recipe, text);
+                text = with_interpreter(&self.build, text);
                 if text.as_bytes() != bytes {
                     data = Data::stored(text.as_bytes(), self.setting.scratch)?;
                 }
             }
             if is_source {
-                name = self.recipe.source_name(self.parser, &name, &text, is_alone);
+                name = self.build.source_name(self.parser, &name, &text, is_alone);
             }
         }
-        let replaces = self.recipe.files.insert(name.clone(), data).is_some();
-        if is_source && !(replaces && self.recipe.sources.contains(&name)) {
-            self.recipe.sources.push(name.clone());
+        let replaces = self.build.input.files.insert(name.clone(), data).is_some();
+        if is_source && !(replaces && self.build.sources.contains(&name)) {
+            self.build.sources.push(name.clone());
         }
         Ok(name)
     }
@@ -203,20 +204,20 @@ impl Arrangement<'_> {
     }
 
     fn can_start(&self, name: &str) -> bool {
-        let Some(entry) = self.recipe.toolchain.language.entry_pattern() else { return true };
-        self.recipe.source(self.parser, name).is_ok_and(|source| source.has_entry_point(&entry))
+        let Some(entry) = self.build.input.toolchain.language.entry_pattern() else { return true };
+        self.build.input.source(self.parser, name).is_ok_and(|source| source.has_entry_point(&entry))
     }
 
     fn likeliest_main(&self, names: &[String]) -> Option<String> {
-        let sources: std::collections::HashSet<_> = self.recipe.sources.iter().collect();
+        let sources: std::collections::HashSet<_> = self.build.sources.iter().collect();
         let candidates = names.iter().filter(|name| sources.contains(name));
         candidates.min_by_key(|name| (!self.can_start(name), !is_called_main(name), *name)).cloned()
     }
 }
 
 /// A script without a `#!` line is a shell script.
-fn with_interpreter(recipe: &Recipe, text: String) -> String {
-    let lacks_one = recipe.toolchain.language.id == BINARY && !text.starts_with("#!");
+fn with_interpreter(build: &SourceBuild, text: String) -> String {
+    let lacks_one = build.input.toolchain.language.id == BINARY && !text.starts_with("#!");
     if lacks_one { format!("#!/usr/bin/env bash\n{text}") } else { text }
 }
 

@@ -1,4 +1,4 @@
-//! Compiling a [`Recipe`] in the sandbox, once.
+//! Running a compiler in the sandbox, once.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::toolchain::Placeholders;
-use super::{BuildLimits, Recipe, Toolchain, first_error};
+use super::{BuildInput, BuildLimits, SourceBuild, Toolchain, first_error};
 use crate::data::Data;
 use crate::fault::Fault;
 use crate::sandbox::{Command, Ending, Input, Limits, MOST_TASKS, Quota, Sandbox, Stop};
@@ -22,7 +22,8 @@ const KEPT_OUTPUT: usize = 6000;
 /// With a large header in memory, GCC otherwise spends much of its time looking for garbage.
 const LAZY_COLLECTION: &str = "--param=ggc-min-heapsize=400000";
 
-const BUILD_SCRIPT: &str = "if [ \"$(head -c 2 build)\" = '#!' ]; then ./build; else sh ./build; fi";
+pub(super) const BUILD_SCRIPT: &str =
+    "if [ \"$(head -c 2 build)\" = '#!' ]; then ./build; else sh ./build; fi";
 /// Go's standard library takes about half a minute, and is a few thousand files.
 const LIBRARY_LIMITS: BuildLimits = BuildLimits { time: Duration::from_secs(900), memory: Size::mib(4096) };
 const LIBRARY_QUOTA: Quota = Quota { size: Size::mib(2048), files: 50_000 };
@@ -43,51 +44,45 @@ pub struct Compiled {
     pub is_doubtful: bool,
 }
 
-/// Builds into the empty folder `into`, by the language's own command.
-pub(super) fn compile(
-    recipe: &Recipe,
+/// The language's own command, with this build's changes to it. It is empty if nothing is compiled.
+pub(super) fn command(
+    build: &SourceBuild,
     placeholders: &Placeholders,
     headers: Option<&Path>,
-    sandbox: &mut Sandbox,
-    into: &Path,
-) -> Result<Compiled> {
-    let toolchain = &recipe.toolchain;
-    let mut args = match recipe.has_build_script {
-        true => ["/bin/sh", "-c", BUILD_SCRIPT].map(String::from).into(),
-        // Python's driver finds syntax errors itself, and a suite's own command does any compiling.
-        false if recipe.suite.is_some() && recipe.sources.is_empty() => Vec::new(),
-        false => toolchain.fill(&toolchain.language.compile, placeholders),
-    };
-    if args.is_empty() {
-        recipe.files.iter().try_for_each(|(name, data)| save(into, name, &mut data.reader()?))?;
-        return Ok(Compiled { result: Ok(String::new()), is_doubtful: false });
-    }
-    args.retain(|word| !recipe.dropped_options.iter().any(|start| word.starts_with(start)));
-    args.extend(recipe.options.iter().cloned());
-    args.extend(recipe.suite.iter().flat_map(|launch| launch.compiler_options()));
-    if let Some(checks) = recipe.checks {
-        checks.add_to(&mut args, toolchain);
-    }
+) -> Vec<String> {
+    let toolchain = &build.input.toolchain;
+    let mut args = toolchain.fill(&toolchain.language.compile, placeholders);
+    args.retain(|word| !build.dropped_options.contains(word));
+    args.extend(build.options.iter().cloned());
     if let Some(folder) = headers {
         args.extend([format!("-I{}", folder.display()), LAZY_COLLECTION.into()]);
     }
-    let compiled = run_compiler(
-        args,
-        toolchain.environment(placeholders),
-        &recipe.files,
-        recipe.limits,
-        QUOTA,
-        sandbox,
-    )?;
+    args
+}
+
+/// Runs `args` among the files, and keeps what that leaves in `into`. Without `args` the files are copied.
+pub(super) fn compile_with(
+    args: Vec<String>,
+    input: &BuildInput,
+    placeholders: &Placeholders,
+    sandbox: &mut Sandbox,
+    into: &Path,
+) -> Result<Compiled> {
+    if args.is_empty() {
+        input.files.iter().try_for_each(|(name, data)| save(into, name, &mut data.reader()?))?;
+        return Ok(Compiled { result: Ok(String::new()), is_doubtful: false });
+    }
+    let env = input.toolchain.environment(placeholders);
+    let compiled = run_compiler(args, env, &input.files, input.limits, QUOTA, sandbox)?;
     if compiled.result.is_ok() {
-        save_all(&recipe.files, sandbox, into)?;
+        save_all(&input.files, sandbox, into)?;
     }
     Ok(compiled)
 }
 
 /// Runs the language's `library` command, which may write nothing.
 pub fn build_library(toolchain: &Toolchain, sandbox: &mut Sandbox, into: &Path) -> Result<()> {
-    let placeholders = Placeholders { main: "", sources: &[], memory: LIBRARY_LIMITS.memory, library: None };
+    let placeholders = Placeholders::new(LIBRARY_LIMITS.memory);
     let (args, env) =
         (toolchain.fill(&toolchain.language.library, &placeholders), toolchain.environment(&placeholders));
     run_compiler(args, env, &BTreeMap::new(), LIBRARY_LIMITS, LIBRARY_QUOTA, sandbox)?.result?;
@@ -183,7 +178,7 @@ fn rejection(output: &str) -> Fault {
 }
 
 /// Keeps what the compiler left, but for its caches.
-pub(super) fn save_all(sources: &BTreeMap<String, Data>, sandbox: &Sandbox, into: &Path) -> Result<()> {
+fn save_all(sources: &BTreeMap<String, Data>, sandbox: &Sandbox, into: &Path) -> Result<()> {
     let is_litter = |name: &String| {
         !sources.contains_key(name) && (name.starts_with('.') || name.contains("__pycache__/"))
     };
@@ -195,7 +190,7 @@ pub(super) fn save_all(sources: &BTreeMap<String, Data>, sandbox: &Sandbox, into
     Ok(())
 }
 
-pub(super) fn save(folder: &Path, name: &str, content: &mut impl io::Read) -> Result<()> {
+pub fn save(folder: &Path, name: &str, content: &mut impl io::Read) -> Result<()> {
     let path = folder.join(name);
     let mut save = || {
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

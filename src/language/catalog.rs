@@ -5,16 +5,11 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::definition::{Author, Definition, Language};
 use super::sources::{FileKind, extension_of};
 use crate::settings::{Diagnostics, SettingsFile};
-use crate::text::is_among;
-
-/// Version 1.0 lacked these. So a course may have defined them itself, and a hand-in may hold a stray file in one.
-pub const LATER_LANGUAGES: &str = "csharp haskell kotlin ocaml php ruby";
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Languages(pub(super) BTreeMap<String, Language>);
@@ -27,7 +22,7 @@ impl Languages {
             let mut languages =
                 Languages::default().with_file(&file).expect("the built-in languages are valid");
             for language in languages.0.values_mut() {
-                (language.is_built_in, language.has_own_compile) = (true, false);
+                language.has_own_compile = false;
             }
             languages
         });
@@ -54,12 +49,7 @@ impl Languages {
         // If two languages list one extension, the one defined later gets it.
         let rank = self.all().map(|language| language.rank).max().map_or(0, |highest| highest + 1);
         for (id, definition) in definitions {
-            // A course that defined such a language before it was built in keeps exactly what it wrote.
-            let is_replaced = |known: &&Language| {
-                known.is_built_in && is_among(&id, LATER_LANGUAGES) && definition.is_whole()
-            };
-            let known = self.get(&id).filter(|known| !is_replaced(known));
-            let mut language = known.cloned().unwrap_or_else(|| Language::new(&id));
+            let mut language = self.get(&id).cloned().unwrap_or_else(|| Language::new(&id));
             match definition.apply(&mut language, author, rank) {
                 Ok(()) => drop(self.0.insert(id, language)),
                 Err((key, message, help)) => {
@@ -102,9 +92,7 @@ impl Languages {
                 has_classes: language.java_classes,
             }
         };
-        // Between two files that are equally likely to be the program, the earlier language decides.
-        let is_later = |language: &&Language| language.is_built_in && is_among(&language.id, LATER_LANGUAGES);
-        self.all().sorted_by_key(is_later).map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
+        self.all().map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
     }
 }
 
@@ -131,12 +119,15 @@ mod tests {
     }
 
     #[test]
-    fn a_courses_whole_definition_of_a_later_language_takes_nothing_from_the_built_in_one() {
-        let languages =
-            course("[language.ruby]\nextensions = ['rb']\nrun = 'jruby {program}/{main}'").unwrap();
-        let ruby = languages.get("ruby").unwrap();
-        assert_eq!((&ruby.tools[..], ruby.compile.len(), ruby.env.len()), (&["jruby".to_owned()][..], 0, 0));
-        assert_eq!(course("[language.ruby]\ntool = 'ruby3'").unwrap().get("ruby").unwrap().name, "Ruby");
+    fn every_built_in_language_keeps_the_keys_that_a_course_leaves_out() {
+        for built_in in Languages::built_in().all() {
+            let table =
+                format!("[language.{}]\nextensions = ['own']\nrun = '{{tool}} {{main}}'", built_in.id);
+            let languages = course(&table).unwrap();
+            let changed = languages.get(&built_in.id).unwrap();
+            assert_eq!(changed.extensions, ["own"]);
+            assert_eq!((&changed.compile, &changed.env), (&built_in.compile, &built_in.env));
+        }
     }
 
     #[test]

@@ -97,18 +97,12 @@ pub struct Language {
     pub(super) reads: Vec<String>,
     pub(super) compile: Vec<String>,
     pub(super) static_libraries: Vec<String>,
-    pub(super) run: Vec<String>,
+    pub run: Vec<String>,
     pub(super) env: Vec<String>,
-    // Version 1.0 lacked the rest, so a language that does not use them hashes as it did then.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) runtime: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) library: Vec<String>,
     /// Whether a course or a problem chose the compiler's flags, which are then never changed.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(super) has_own_compile: bool,
-    #[serde(skip)]
-    pub(super) is_built_in: bool,
 }
 
 impl Language {
@@ -131,6 +125,11 @@ impl Language {
 
     pub fn is_c_or_cpp(&self) -> bool {
         matches!(self.id.as_str(), "c" | "cpp")
+    }
+
+    /// All that it says of how a program is built and run, as written.
+    pub fn commands(&self) -> [&[String]; 6] {
+        [&self.tools, &self.compile, &self.library, &self.run, &self.env, &self.out_of_memory]
     }
 
     pub fn has_library(&self) -> bool {
@@ -156,11 +155,6 @@ impl Language {
 type Mistake = (&'static str, String, String);
 
 impl Definition {
-    /// Whether it says all that a new language must.
-    pub(super) fn is_whole(&self) -> bool {
-        self.extensions.is_some() && self.run.is_some()
-    }
-
     pub(super) fn apply(self, language: &mut Language, author: Author, rank: usize) -> Result<(), Mistake> {
         self.check(author)?;
         let (states_tool, states_compile, states_run) =

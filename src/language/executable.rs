@@ -1,18 +1,15 @@
 //! [`Executable`]: a built program, and how it is loaded into a sandbox.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::recipe::TreeBuild;
-use super::suite::{Framework, Launch};
 use super::toolchain::Placeholders;
-use super::{Recipe, Toolchain, java, sanitizers};
+use super::{Recipe, Toolchain, java};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::files;
@@ -22,75 +19,67 @@ use crate::units::Size;
 /// The grader keeps it beside a build, and it is no part of the program.
 pub const LOG_FILE: &str = ".build-log";
 
-/// A source's name, and how many lines it has.
-pub type SourceLines = (String, usize);
-
 /// Dropping it removes its folder.
 pub struct Executable {
     /// A hash of all that went into it, which is what it serializes as.
     pub key: Digest,
     folder: PathBuf,
     pub toolchain: Arc<Toolchain>,
-    /// The file or class in which it starts. For a tree, that is the path of the executable.
-    main: String,
-    first_args: Vec<String>,
-    tree: Option<TreeBuild>,
+    /// `None` where a part of the problem starts it in its own way.
+    start: Option<Start>,
     /// Each run gets a copy of these in its working folder, and a link to each of `compiled_files`.
     data_files: Vec<(String, Size)>,
     compiled_files: Vec<String>,
-    /// Set if it was built with the sanitizers: the sources that a finding may name, its author's first.
-    pub checked_sources: Option<[Vec<SourceLines>; 2]>,
-    /// Set if it was built for a suite.
-    pub suite: Option<Launch>,
+    /// `NAME=value` settings for every run, which win over the language's.
+    pub env: Vec<String>,
+    /// Whether it may trace its own threads.
+    pub may_trace: bool,
+}
+
+enum Start {
+    /// By the language's `run` command, in this file or class and with these first arguments.
+    Main(String, Vec<String>),
+    /// By the words of `[build]`'s `run`, whose first stands for the executable at `path`.
+    Tree { path: String, run: Vec<String>, tools: Vec<Arc<Toolchain>> },
 }
 
 impl Executable {
-    fn of(main: String, toolchain: Arc<Toolchain>, key: Digest, folder: PathBuf) -> Self {
-        Self {
-            key,
-            folder,
-            toolchain,
-            main,
-            first_args: Vec::new(),
-            tree: None,
-            data_files: Vec::new(),
-            compiled_files: Vec::new(),
-            checked_sources: None,
-            suite: None,
-        }
-    }
-
+    /// `folder` holds what building the recipe left.
     pub fn new(recipe: &Recipe, key: Digest, folder: PathBuf) -> Result<Self, Fault> {
-        let mut built = Self::of(recipe.main.clone(), recipe.toolchain.clone(), key, folder);
-        if recipe.checks.is_some() {
-            let is_code = |name: &&String| recipe.c_compilers().any(|own| own.language.has_code(name));
-            let [mut own, mut supplied] = [Vec::new(), Vec::new()];
-            for name in recipe.files.keys().filter(is_code) {
-                let lines = BufReader::new(recipe.files[name].reader()?).split(b'\n').count();
-                let list = if recipe.supplied.contains(name) { &mut supplied } else { &mut own };
-                list.push((name.clone(), lines));
+        let toolchain = recipe.input().toolchain.clone();
+        let (start, data_files, compiled_files, env, may_trace) = Default::default();
+        let mut built = Self { key, folder, toolchain, start, data_files, compiled_files, env, may_trace };
+        match recipe {
+            Recipe::Sources(build) => {
+                let no_main =
+                    || Fault::rejected("no class has a `public static void main(String[] args)` method");
+                let main = match built.toolchain.language.java_classes {
+                    true => java::main_class(&built.folder, &build.main).ok_or_else(no_main)?,
+                    false => build.main.clone(),
+                };
+                built.data_files = recipe.data_files();
+                built.start = Some(Start::Main(main, Vec::new()));
             }
-            built.checked_sources = Some([own, supplied]);
-        }
-        if let Some(launch) = &recipe.suite {
-            built.list_files()?;
-            if launch.framework == Framework::Junit {
-                built.compiled_files.clear();
-                built.data_files.retain(|(name, _)| !recipe.sources.contains(name));
+            Recipe::Script(_) => built.start = Some(Start::Main("run".into(), Vec::new())),
+            Recipe::Solver(_, name) => {
+                std::os::unix::fs::symlink("/proc/self/exe", built.folder.join("grader"))?;
+                built.start = Some(Start::Main("grader".into(), vec!["solve".into(), name.to_string()]));
             }
-            (built.suite, built.tree) = (Some(launch.clone()), recipe.tree.clone());
-            return Ok(built);
-        }
-        if let Some(tree) = &recipe.tree {
-            return built.with_tree(recipe, tree);
-        }
-        built.data_files = recipe.data_files();
-        if built.toolchain.language.java_classes {
-            let no_main =
-                || Fault::rejected("no class has a `public static void main(String[] args)` method");
-            built.main = java::main_class(&built.folder, &built.main).ok_or_else(no_main)?;
+            Recipe::Tree(tree) => {
+                built.list_files()?;
+                if let Some(run) = tree.run.clone() {
+                    let path = built.program_of(recipe, &run)?;
+                    built.start = Some(Start::Tree { path, run, tools: tree.tools.clone() });
+                }
+            }
+            Recipe::Classes(_) => built.data_files = recipe.data_files(),
+            Recipe::Files(_) => built.list_files()?,
         }
         Ok(built)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     fn list_files(&mut self) -> Result<()> {
@@ -103,9 +92,9 @@ impl Executable {
         Ok(())
     }
 
-    fn with_tree(mut self, recipe: &Recipe, tree: &TreeBuild) -> Result<Self, Fault> {
-        self.list_files()?;
-        let written = tree.run[0].as_str();
+    /// The path of the executable that a tree's `run` names.
+    fn program_of(&self, recipe: &Recipe, run: &[String]) -> Result<String, Fault> {
+        let written = run[0].as_str();
         let beside_tools = recipe.toolchains().map(|own| own.path.with_file_name(written));
         let installed = match written.contains('/') {
             true => written.starts_with('/').then(|| written.into()),
@@ -114,13 +103,13 @@ impl Executable {
                 .chain(in_system_path(written))
                 .next(),
         };
-        self.main = match installed {
+        Ok(match installed {
             _ if !written.starts_with('/') && self.folder.join(written).is_file() => {
                 format!("{PROGRAM_FOLDER}/{}", written.trim_start_matches("./"))
             }
             // A lone word is the program's name, though the machine may have a program of that name too.
-            Some(path) if tree.run.len() > 1 || written.starts_with('/') => path.display().to_string(),
-            None if tree.run.len() > 1 && !written.contains('/') => {
+            Some(path) if run.len() > 1 || written.starts_with('/') => path.display().to_string(),
+            None if run.len() > 1 && !written.contains('/') => {
                 return Err(Fault::machine(format!(
                     "`run` needs `{written}`, which is not on PATH; install it"
                 )));
@@ -130,32 +119,15 @@ impl Executable {
                 let others = if made.is_empty() { made } else { format!("; it made {made}") };
                 return Err(Fault::rejected(format!("the build left no program `{written}`{others}")));
             }
-        };
-        if recipe.checks.is_some()
-            && let Some(gap) = recipe.gap_in_checks(&self.folder)?
-        {
-            return Err(Fault::problem(format!(
-                "{gap}. The build must call $(CC) and $(CXX); `make -e` overrules a Makefile that sets them"
-            )));
-        }
-        self.tree = Some(tree.clone());
-        Ok(self)
-    }
-
-    /// The grader's own binary, as this built-in solver. `toolchain` is that of ready executables.
-    pub fn solver(name: &str, toolchain: Arc<Toolchain>, key: Digest, folder: PathBuf) -> Result<Self> {
-        std::os::unix::fs::symlink("/proc/self/exe", folder.join("grader"))?;
-        let mut solver = Self::of("grader".into(), toolchain, key, folder);
-        solver.first_args = vec!["solve".into(), name.into()];
-        Ok(solver)
+        })
     }
 
     /// Whether the file that is started comes from the submission, so that it is no fault of ours if it cannot be.
     pub fn starts_own_file(&self) -> bool {
-        match self.tree {
-            _ if self.suite.is_some() => false,
-            Some(_) => self.main.starts_with(PROGRAM_FOLDER),
-            None => self.toolchain.language.id == super::sources::BINARY,
+        match &self.start {
+            Some(Start::Main(..)) => self.toolchain.language.id == super::sources::BINARY,
+            Some(Start::Tree { path, .. }) => path.starts_with(PROGRAM_FOLDER),
+            None => false,
         }
     }
 
@@ -167,18 +139,12 @@ impl Executable {
         args: &[String],
         limits: Limits,
     ) -> Result<Command> {
-        self.load_without(&[], sandbox, quota, args, limits)
+        self.install(&[], sandbox, quota)?;
+        self.command(args, limits)
     }
 
-    /// The same, but none of the program's own files may take one of the `reserved` paths in the working folder.
-    pub fn load_without(
-        &self,
-        reserved: &[&str],
-        sandbox: &mut Sandbox,
-        quota: Quota,
-        args: &[String],
-        limits: Limits,
-    ) -> Result<Command> {
+    /// Puts its files into the sandbox. None of them may take one of the `reserved` paths in the working folder.
+    pub fn install(&self, reserved: &[&str], sandbox: &mut Sandbox, quota: Quota) -> Result<()> {
         sandbox.install(Some(&self.folder))?;
         let links = self.compiled_files.iter().map(|name| (name.as_str(), Size::kib(1)));
         sandbox.clear(
@@ -196,35 +162,35 @@ impl Executable {
         for name in self.compiled_files.iter().filter(is_free) {
             sandbox.stage_link(name, &format!("{PROGRAM_FOLDER}/{name}"))?;
         }
-        let mut command = match &self.suite {
-            Some(launch) => launch.command(limits)?,
-            None => self.command(limits),
+        Ok(())
+    }
+
+    pub fn command(&self, args: &[String], limits: Limits) -> Result<Command> {
+        let toolchain = &self.toolchain;
+        let mut command = match self.start.as_ref().context("the program cannot start by itself")? {
+            Start::Main(main, first_args) => {
+                let placeholders = &Placeholders { main, ..Placeholders::new(limits.memory) };
+                let words =
+                    [&toolchain.fill(&toolchain.language.run, placeholders), first_args, args].concat();
+                Command::new(words, toolchain.environment(placeholders), limits)
+            }
+            Start::Tree { path, run, tools } => {
+                let env = toolchain.environment_with(tools, &Placeholders::new(limits.memory));
+                let words = [std::slice::from_ref(path), &run[1..], args].concat();
+                Command {
+                    name: self.starts_own_file().then(|| run[0].clone()),
+                    ..Command::new(words, env, limits)
+                }
+            }
         };
+        command.env.splice(..0, self.env.iter().cloned());
         command.env.extend(self.library_path());
-        command.args.extend(self.first_args.iter().chain(args).cloned());
-        if self.checked_sources.is_some() {
-            sanitizers::prepare(&mut command);
-        }
+        command.may_trace = self.may_trace;
         Ok(command)
     }
 
-    fn command(&self, limits: Limits) -> Command {
-        let placeholders =
-            &Placeholders { main: &self.main, sources: &[], memory: limits.memory, library: None };
-        let Some(tree) = &self.tree else {
-            let args = self.toolchain.fill(&self.toolchain.language.run, placeholders);
-            return Command::new(args, self.toolchain.environment(placeholders), limits);
-        };
-        let env = self.toolchain.environment_with(&tree.tools, placeholders);
-        let args = [&self.main].into_iter().chain(&tree.run[1..]).cloned().collect();
-        Command {
-            name: self.starts_own_file().then(|| tree.run[0].clone()),
-            ..Command::new(args, env, limits)
-        }
-    }
-
     /// A build tool records where it left a shared library, and the run may be in another folder.
-    fn library_path(&self) -> Option<String> {
+    pub fn library_path(&self) -> Option<String> {
         let libraries =
             self.compiled_files.iter().filter(|name| name.ends_with(".so") || name.contains(".so."));
         let folders = libraries

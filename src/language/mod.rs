@@ -7,17 +7,14 @@ mod contest;
 mod definition;
 mod executable;
 mod first_error;
-mod first_release;
 mod installation;
 mod java;
 pub mod joint;
 mod own_build;
 mod recipe;
 mod remedies;
-mod sanitizers;
 mod script;
 pub mod sources;
-pub mod suite;
 mod supplied;
 mod toolchain;
 mod tools;
@@ -26,17 +23,16 @@ mod tree_build;
 use std::path::Path;
 
 pub use self::arrange::Setting;
-pub use self::build::{Compiled, Prebuilt, build_library, precompile_header};
+pub use self::build::{Compiled, Prebuilt, build_library, precompile_header, save};
 pub use self::catalog::Languages;
 pub use self::definition::{Author, Definition, Language};
-pub use self::executable::{Executable, LOG_FILE, SourceLines};
+pub use self::executable::{Executable, LOG_FILE};
 pub use self::own_build::OwnBuild;
-pub use self::recipe::{BuildLimits, Checks, Recipe};
-pub use self::sanitizers::FINDINGS;
+pub use self::recipe::{BuildInput, BuildLimits, ClassBuild, Recipe, SourceBuild, TreeBuild};
 pub use self::supplied::{SOLUTION, classes_used_by, imported_by};
-use self::toolchain::Placeholders;
-pub use self::toolchain::Toolchain;
-pub use self::tools::{missing_command, missing_utility};
+pub use self::toolchain::{Placeholders, Toolchain, is_for_static};
+pub use self::tools::{commands_in, missing_command, missing_utility};
+pub use self::tree_build::OWN_FOLDER;
 use crate::sandbox::Sandbox;
 
 /// Builds into the empty folder `into`.
@@ -46,15 +42,23 @@ pub fn compile(
     sandbox: &mut Sandbox,
     into: &Path,
 ) -> anyhow::Result<Compiled> {
-    let placeholders = &Placeholders {
-        main: &recipe.main,
-        sources: &recipe.sources,
-        memory: recipe.limits.memory,
-        library: prebuilt.library,
+    let input = recipe.input();
+    let mut placeholders =
+        Placeholders { library: prebuilt.library, ..Placeholders::new(input.limits.memory) };
+    let args = match recipe {
+        Recipe::Sources(build) => {
+            placeholders.main = &build.main;
+            placeholders.sources = &build.sources;
+            build::command(build, &placeholders, prebuilt.headers)
+        }
+        Recipe::Classes(build) => {
+            placeholders.sources = &build.sources;
+            let usual = input.toolchain.fill(&input.toolchain.language.compile, &placeholders);
+            [usual, vec!["-cp".into(), build.class_path.clone()]].concat()
+        }
+        Recipe::Script(_) => ["/bin/sh", "-c", build::BUILD_SCRIPT].map(String::from).into(),
+        Recipe::Tree(tree) => return tree_build::compile(tree, &placeholders, sandbox, into),
+        Recipe::Solver(..) | Recipe::Files(_) => Vec::new(),
     };
-    let compiled = match &recipe.tree {
-        Some(tree) => tree_build::compile(recipe, tree, placeholders, sandbox, into),
-        None => build::compile(recipe, placeholders, prebuilt.headers, sandbox, into),
-    };
-    compiled.map(|compiled| recipe.fit_for_students(compiled))
+    build::compile_with(args, input, &placeholders, sandbox, into)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::recipe::{Recipe, TreeBuild};
+use super::recipe::{BuildInput, TreeBuild};
 use super::sources::{BINARY, SourceFile, Sources, is_build_file};
 use super::tools::commands_in;
 use super::{Language, Languages, Setting, Toolchain};
@@ -17,7 +17,7 @@ use crate::{files, source};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct OwnBuild {
-    command: String,
+    pub command: String,
     pub run: Vec<String>,
     pub required: Vec<String>,
     /// They are laid over the tree.
@@ -76,26 +76,31 @@ impl OwnBuild {
         tools: Vec<Arc<Toolchain>>,
         sources: &Sources,
         setting: &Setting,
-    ) -> Result<Recipe, Fault> {
-        let mut recipe = Recipe::empty(toolchain, setting.limits);
-        recipe.tree = Some(TreeBuild { command: self.command.clone(), run: self.run.clone(), tools });
+    ) -> Result<TreeBuild, Fault> {
+        let mut tree = TreeBuild {
+            input: BuildInput::new(toolchain, setting.limits),
+            command: self.command.clone(),
+            run: Some(self.run.clone()),
+            tools,
+            env: Vec::new(),
+        };
         for file in &sources.files {
             let start =
                 files::start_of(&file.path, 8).with_context(|| format!("cannot read {}", file.name))?;
             let is_covered = self.supplied.iter().any(|own| files::collide(&own.name, &file.name));
             if !files::is_compiled(&start) && !is_covered {
-                recipe.add_to_tree(file, setting)?;
+                tree.input.add(file, &tree.tools, setting)?;
             }
         }
         for file in &self.supplied {
-            recipe.add_to_tree(file, setting)?;
-            recipe.supplied.push(file.name.clone());
+            tree.input.add(file, &tree.tools, setting)?;
+            tree.input.supplied.push(file.name.clone());
         }
         let is_there =
-            |path: &String| recipe.files.keys().any(|name| std::path::Path::new(name).starts_with(path));
-        let Some(missing) = self.required.iter().find(|path| !is_there(path)) else { return Ok(recipe) };
+            |path: &String| tree.input.files.keys().any(|name| std::path::Path::new(name).starts_with(path));
+        let Some(missing) = self.required.iter().find(|path| !is_there(path)) else { return Ok(tree) };
         let is_like_it = |name: &&String| name.to_lowercase().contains(&missing.to_lowercase());
-        let near = recipe.files.keys().find(is_like_it).map(|name| format!("; there is only `{name}`"));
+        let near = tree.input.files.keys().find(is_like_it).map(|name| format!("; there is only `{name}`"));
         Err(Fault::rejected(format!(
             "`{missing}` is required, and was not handed in{}",
             near.unwrap_or_default()
@@ -103,11 +108,12 @@ impl OwnBuild {
     }
 }
 
-impl Recipe {
-    /// Sources, scripts and build files become plain UTF-8. Data keeps its bytes.
-    pub(super) fn add_to_tree(&mut self, file: &SourceFile, setting: &Setting) -> Result<()> {
+impl BuildInput {
+    /// Sources, scripts and build files become plain UTF-8. Data keeps its bytes. `tools` are the
+    /// further toolchains whose sources may be among the files.
+    pub fn add(&mut self, file: &SourceFile, tools: &[Arc<Toolchain>], setting: &Setting) -> Result<()> {
         let mut data = Data::of_file(&file.path)?;
-        let is_code = self.toolchains().any(|toolchain| toolchain.language.has_code(&file.name));
+        let is_code = tools.iter().chain([&self.toolchain]).any(|own| own.language.has_code(&file.name));
         let is_script = file.name.ends_with(".sh") || files::start_of(&file.path, 2)? == b"#!";
         if is_code || is_script || is_build_file(&file.name) {
             let bytes = std::fs::read(&file.path)?;

@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::installation::Stamp;
-use super::suite::Launch;
 use super::toolchain::Toolchain;
 use crate::data::Data;
+use crate::digest::Digest;
 use crate::source::{Parser, Source, quoted_include};
 use crate::units::Size;
 
@@ -29,92 +29,122 @@ impl Default for BuildLimits {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Recipe {
+pub enum Recipe {
+    /// The language's own commands build and start it.
+    Sources(SourceBuild),
+    /// Its own script `build` makes it, and `run` starts it.
+    Script(SourceBuild),
+    /// The problem's `[build]` makes it.
+    Tree(TreeBuild),
+    /// The grader's own binary, as the built-in solver of this name.
+    Solver(BuildInput, &'static str),
+    /// Java classes that a part of the problem starts in its own way.
+    Classes(ClassBuild),
+    /// Files that are only copied, for a part of the problem to start in its own way.
+    Files(BuildInput),
+}
+
+/// What every build starts from.
+#[derive(Clone, Serialize)]
+pub struct BuildInput {
     pub toolchain: Arc<Toolchain>,
-    pub(super) limits: BuildLimits,
+    pub limits: BuildLimits,
     /// Sources and headers are in UTF-8 by now, and every name is one that the toolchain can use.
-    pub(super) files: BTreeMap<String, Data>,
-    pub(super) main: String,
+    pub files: BTreeMap<String, Data>,
+    /// The names of the files that come from the problem.
+    pub supplied: Vec<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct SourceBuild {
+    pub input: BuildInput,
+    pub main: String,
     /// The files that the compiler is given.
-    pub(super) sources: Vec<String>,
+    pub sources: Vec<String>,
     /// What the `#!` line of `main` starts, since a new version of it can change a result.
     pub(super) interpreter: Option<Stamp>,
-    /// The program is built by its own script `build`, and started by `run`.
-    pub(super) has_build_script: bool,
-    pub(super) has_supplied_code: bool,
-    /// The names of the files that come from the problem.
-    pub(super) supplied: Vec<String>,
     /// A source was handed in as `.C`, which is C to Windows and C++ to GCC.
     pub(super) may_be_cpp: bool,
-    /// These two are set only by a remedy for a failed build.
-    pub(super) options: Vec<String>,
-    /// The starts of the compiler's options that are left out.
-    pub(super) dropped_options: Vec<&'static str>,
-    /// Set if the problem's `[build]` makes the program. `main` and `sources` are then empty.
-    pub(super) tree: Option<TreeBuild>,
-    pub(super) checks: Option<Checks>,
-    /// Set if it is built for a suite, whose files are then among the supplied ones. `main` is then empty.
-    pub(super) suite: Option<Launch>,
+    /// These are added to the compiler's command, and `dropped_options` are taken out of it.
+    pub options: Vec<String>,
+    pub dropped_options: Vec<String>,
 }
 
-/// How far a build with the sanitizers is optimised.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub enum Checks {
-    /// The optimiser would remove a leak or a bad access whose result is not used.
-    Unoptimised,
-    /// For a program that links only so, as one with C's plain `inline` does.
-    AsUsual,
-}
-
-/// How a problem's `[build]` makes and starts the program.
 #[derive(Clone, Serialize)]
 pub struct TreeBuild {
+    pub input: BuildInput,
     /// A line for sh.
     pub command: String,
-    pub run: Vec<String>,
-    /// What it may call besides the recipe's own toolchain.
+    /// `None` where a part of the problem starts it in its own way.
+    pub run: Option<Vec<String>>,
+    /// What it may call besides its own toolchain.
     pub tools: Vec<Arc<Toolchain>>,
+    /// `NAME=value` settings for the command.
+    pub env: Vec<String>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct ClassBuild {
+    pub input: BuildInput,
+    pub sources: Vec<String>,
+    /// The jars lie in another folder in every run, so `jars` is hashed in place of this.
+    #[serde(skip)]
+    pub class_path: String,
+    pub jars: Digest,
 }
 
 impl Recipe {
-    pub(super) fn empty(toolchain: Arc<Toolchain>, limits: BuildLimits) -> Self {
-        Self {
-            toolchain,
-            limits,
-            files: BTreeMap::new(),
-            main: String::new(),
-            sources: Vec::new(),
-            interpreter: None,
-            has_build_script: false,
-            has_supplied_code: false,
-            supplied: Vec::new(),
-            may_be_cpp: false,
-            options: Vec::new(),
-            dropped_options: Vec::new(),
-            tree: None,
-            checks: None,
-            suite: None,
+    pub fn input(&self) -> &BuildInput {
+        match self {
+            Self::Sources(build) | Self::Script(build) => &build.input,
+            Self::Tree(build) => &build.input,
+            Self::Classes(build) => &build.input,
+            Self::Solver(input, _) | Self::Files(input) => input,
         }
     }
 
-    /// A program of one file, which the grader itself holds.
-    pub fn of_text(toolchain: &Arc<Toolchain>, text: &str) -> Self {
-        let main = format!("main.{}", toolchain.language.extensions.first().map_or("", String::as_str));
-        let files = [(main.clone(), Data::from_bytes(text.as_bytes()))].into();
-        Self {
-            files,
-            sources: vec![main.clone()],
-            main,
-            ..Self::empty(toolchain.clone(), BuildLimits::default())
-        }
+    /// All that the build may call. The first is the one that the program is written for.
+    pub fn toolchains(&self) -> impl Iterator<Item = &Arc<Toolchain>> {
+        let tools = if let Self::Tree(tree) = self { &tree.tools[..] } else { &[] };
+        [&self.input().toolchain].into_iter().chain(tools)
     }
 
-    pub(super) fn toolchains(&self) -> impl Iterator<Item = &Arc<Toolchain>> {
-        [&self.toolchain].into_iter().chain(self.tree.iter().flat_map(|tree| &tree.tools))
+    /// The files that are no code, which the program expects beside it when it runs.
+    pub fn data_files(&self) -> Vec<(String, Size)> {
+        let BuildInput { toolchain, files, .. } = self.input();
+        let is_code = |name: &str| match self {
+            Self::Script(_) => true,
+            Self::Sources(build) if build.main == name => true,
+            _ => toolchain.language.has_code(name),
+        };
+        files
+            .iter()
+            .filter(|(name, _)| !is_code(name))
+            .map(|(name, data)| (name.clone(), data.size))
+            .collect()
     }
 
-    pub fn with_build_script(self) -> Self {
-        Self { has_build_script: true, main: "run".into(), ..self }
+    /// Whether the precompiled header can stand in. Even a macro before it could change its meaning,
+    /// and the program's own files could shadow the headers that it includes.
+    pub fn begins_with_precompiled_header(&self) -> bool {
+        let Self::Sources(SourceBuild { input, main, options, .. }) = self else { return false };
+        let Some(header) = &input.toolchain.language.precompiled_header else { return false };
+        options.is_empty()
+            && input.files.len() == 1
+            && input.source(&Parser::default(), main).is_ok_and(|only| only.begins_by_including(header))
+    }
+}
+
+impl SourceBuild {
+    pub(super) fn empty(input: BuildInput) -> Self {
+        let (main, sources, interpreter, may_be_cpp, options, dropped_options) = Default::default();
+        Self { input, main, sources, interpreter, may_be_cpp, options, dropped_options }
+    }
+}
+
+impl BuildInput {
+    pub fn new(toolchain: Arc<Toolchain>, limits: BuildLimits) -> Self {
+        Self { toolchain, limits, files: BTreeMap::new(), supplied: Vec::new() }
     }
 
     pub(super) fn source<'p>(&self, parser: &'p Parser, name: &str) -> Result<Source<'p>> {
@@ -128,22 +158,9 @@ impl Recipe {
         self.files.keys().filter(|name| self.toolchain.language.has_code(name))
     }
 
-    /// The files that are no code, which the program expects beside it when it runs.
-    pub fn data_files(&self) -> Vec<(String, Size)> {
-        let is_code =
-            |name: &str| self.has_build_script || name == self.main || self.toolchain.language.has_code(name);
-        let data = self.files.iter().filter(|(name, _)| !is_code(name));
-        data.map(|(name, data)| (name.clone(), data.size)).collect()
-    }
-
     /// A source that another includes would be compiled twice. With `only_live`, an `#include` that is
     /// commented out or switched off does not count.
-    pub(super) fn without_included(
-        &self,
-        parser: &Parser,
-        all: &[String],
-        only_live: bool,
-    ) -> Result<Vec<String>> {
+    pub fn without_included(&self, parser: &Parser, all: &[String], only_live: bool) -> Result<Vec<String>> {
         let base = |path: &str| Path::new(path).file_name().unwrap_or_default().to_owned();
         let mut compiled: std::collections::HashSet<_> = all.iter().map(|name| base(name)).collect();
         let searched =
@@ -157,17 +174,6 @@ impl Recipe {
             included.iter().for_each(|name| _ = compiled.remove(name));
         }
         Ok(all.iter().filter(|name| compiled.contains(&base(name))).cloned().collect())
-    }
-
-    /// Whether the precompiled header can stand in. Even a macro before it could change its meaning,
-    /// and the program's own files could shadow the headers that it includes.
-    pub fn begins_with_precompiled_header(&self) -> bool {
-        let Some(header) = &self.toolchain.language.precompiled_header else { return false };
-        self.tree.is_none()
-            && self.suite.is_none()
-            && self.checks.is_none()
-            && self.files.len() == 1
-            && self.source(&Parser::default(), &self.main).is_ok_and(|only| only.begins_by_including(header))
     }
 
     /// The sources and headers that the program's author wrote, as far as they are small enough to read through.

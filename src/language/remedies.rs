@@ -1,4 +1,4 @@
-//! Other ways to build a [`Recipe`] that failed. A CE must be the program's fault, and never that of
+//! Other ways to build a [`SourceBuild`] that failed. A CE must be the program's fault, and never that of
 //! the grader's guess at its files and flags.
 
 use std::collections::BTreeSet;
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::Recipe;
+use super::SourceBuild;
 use super::sources::stem_of;
 use crate::data::Data;
 use crate::source::{Parser, Source, quoted_include, words};
@@ -16,7 +16,7 @@ const TOO_LARGE_FOR_STATIC: &str = "relocation truncated to fit";
 const DEFINED_TWICE: [&str; 3] = ["multiple definition", "duplicate class", "redeclared in this block"];
 
 pub struct Remedy {
-    pub recipe: Recipe,
+    pub build: SourceBuild,
     /// What was changed, for the student's row.
     pub note: String,
     /// Whether it only mends the grader's own guess, so that an error which remains is the one to show.
@@ -24,36 +24,35 @@ pub struct Remedy {
 }
 
 impl Remedy {
-    fn new(recipe: Recipe, changes: &[String]) -> Self {
+    fn new(build: SourceBuild, changes: &[String]) -> Self {
         Self {
-            recipe,
+            build,
             note: format!("It compiles only {}, and was graded so.", changes.join(", and ")),
             is_completion: false,
         }
     }
 }
 
-impl Recipe {
+impl SourceBuild {
     /// In the order in which to try them. `output` is the compiler's.
     pub fn remedies(&self, output: &str) -> Result<Vec<Remedy>> {
-        let (language, parser) = (&self.toolchain.language, &Parser::default());
-        let is_arranged_otherwise = self.has_build_script || self.tree.is_some() || self.suite.is_some();
-        if is_arranged_otherwise || !language.compiles_all_sources() {
+        let (language, parser) = (&self.input.toolchain.language, &Parser::default());
+        if !language.compiles_all_sources() {
             return Ok(Vec::new());
         }
         let (mut adjusted, mut changes) = (self.clone(), Vec::new());
         if output.contains(TOO_LARGE_FOR_STATIC) {
-            adjusted.dropped_options.push("-static");
+            adjusted.dropped_options.push("-static".into());
             changes.push("without -static, since its arrays are so large".to_owned());
         }
-        let headers = self.files.keys().filter(|name| language.has_header(name));
+        let headers = self.input.files.keys().filter(|name| language.has_header(name));
         let folders: BTreeSet<_> = headers.filter_map(|name| Some(name.rsplit_once('/')?.0)).collect();
-        adjusted.options = folders.iter().map(|folder| format!("-I./{folder}")).collect();
+        adjusted.options.extend(folders.iter().map(|folder| format!("-I./{folder}")));
         changes.extend(folders.iter().map(|folder| format!("with the headers in {folder}/")));
         if adjusted.respell_includes(parser)? {
             changes.push("with its `#include` lines spelt as its files are".into());
         }
-        if language.java_classes && self.has_supplied_code && adjusted.edit_code(parser, without_package)? {
+        if language.java_classes && self.has_supplied_code() && adjusted.edit_code(parser, without_package)? {
             changes.push("without its `package` lines".into());
         }
         let remedy = |sources: Vec<String>| {
@@ -73,10 +72,10 @@ impl Recipe {
         if let (Some(standard), false, true) =
             (standard, language.has_own_compile, may_be_the_standard(output))
         {
-            let mut recipe = adjusted.clone();
-            recipe.dropped_options.push("-std=");
+            let mut build = adjusted.clone();
+            build.dropped_options.push(standard.clone());
             let change = format!("under the compiler's own default standard, without {standard}");
-            remedies.push(Remedy::new(recipe, &[&changes[..], &[change]].concat()));
+            remedies.push(Remedy::new(build, &[&changes[..], &[change]].concat()));
         }
         if self.may_be_cpp && language.id == "c" {
             remedies.push(Remedy::new(adjusted.into_cpp(), &["as C++".into()]));
@@ -84,18 +83,22 @@ impl Recipe {
         Ok(remedies)
     }
 
+    fn has_supplied_code(&self) -> bool {
+        self.input.supplied.iter().any(|name| self.input.toolchain.language.has_code(name))
+    }
+
     /// The sets of sources that may be the ones to compile.
     fn selections(&self, parser: &Parser, output: &str) -> Result<Vec<Vec<String>>> {
-        let language = &self.toolchain.language;
+        let language = &self.input.toolchain.language;
         let is_defined_twice = DEFINED_TWICE.iter().any(|sign| output.contains(sign));
-        let all: Vec<_> = self.files.keys().filter(|name| language.has_source(name)).cloned().collect();
+        let all: Vec<_> = self.input.files.keys().filter(|name| language.has_source(name)).cloned().collect();
         let mut selections = vec![self.sources.clone()];
         // Only the compiler knows for certain which `#include` lines it reads.
         if all.len() > self.sources.len() {
-            selections.extend([self.without_included(parser, &all, true)?, all]);
+            selections.extend([self.input.without_included(parser, &all, true)?, all]);
         }
         // A library could stand in for a broken file that is left out, so only those go that seem unused.
-        if !self.has_supplied_code {
+        if !self.has_supplied_code() {
             if !language.headers.is_empty() {
                 selections.push(self.sources_named_by(parser, true)?);
             }
@@ -112,11 +115,11 @@ impl Recipe {
         let longest_word = |name: &&String| {
             words(stem_of(name)).max_by_key(|word| word.len()).unwrap_or_default().to_lowercase()
         };
-        let mut unused = self.code_files().into_group_map_by(longest_word);
+        let mut unused = self.input.code_files().into_group_map_by(longest_word);
         let (mut used, mut pending) = (BTreeSet::new(), vec![&self.main]);
         while let Some(name) = pending.pop() {
             used.insert(name);
-            let source = self.source(parser, name)?;
+            let source = self.input.source(parser, name)?;
             // Comments count here, since leaving a file out is the riskier mistake.
             let lines = source.text().lines();
             let named =
@@ -130,9 +133,9 @@ impl Recipe {
     /// The C compilers' drivers go by the extension, but link C++'s library only when told to.
     fn into_cpp(mut self) -> Self {
         for name in &mut self.sources {
-            let data = self.files[name].clone();
+            let data = self.input.files[name].clone();
             name.push_str("pp");
-            self.files.insert(name.clone(), data);
+            self.input.files.insert(name.clone(), data);
         }
         self.options.extend(["-lstdc++", "-lm", "-w"].map(String::from));
         self
@@ -141,7 +144,7 @@ impl Recipe {
     /// Windows forgives `\` and the wrong letter case in a header's path. Says whether there were any.
     fn respell_includes(&mut self, parser: &Parser) -> Result<bool> {
         let base = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-        let headers = self.files.keys().filter(|name| self.toolchain.language.has_header(name));
+        let headers = self.input.files.keys().filter(|name| self.input.toolchain.language.has_header(name));
         let headers = headers.cloned().into_group_map_by(|name| base(name));
         let respell = |line: &str| {
             let path = quoted_include(line)?;
@@ -155,15 +158,15 @@ impl Recipe {
     /// Says whether `edit` changed any source or header.
     fn edit_code(&mut self, parser: &Parser, edit: impl Fn(&Source) -> String) -> Result<bool> {
         let mut edited = Vec::new();
-        for name in self.code_files() {
-            let source = self.source(parser, name)?;
+        for name in self.input.code_files() {
+            let source = self.input.source(parser, name)?;
             let text = edit(&source);
             if text != source.text() {
                 edited.push((name.clone(), Data::from_bytes(text.as_bytes())));
             }
         }
         let has_changed = !edited.is_empty();
-        self.files.extend(edited);
+        self.input.files.extend(edited);
         Ok(has_changed)
     }
 }

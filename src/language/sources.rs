@@ -55,10 +55,10 @@ pub fn is_build_file(name: &str) -> bool {
 }
 
 /// In lower case, without the dot; empty if there is none.
-pub(super) fn extension_of(name: &str) -> String {
+pub fn extension_of(name: &str) -> String {
     Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub(super) fn stem_of(name: &str) -> &str {
+pub fn stem_of(name: &str) -> &str {
     Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
 }

@@ -40,12 +40,19 @@ impl serde::Serialize for Toolchain {
 }
 
 /// The values of the placeholders that depend on the program and its limits.
-pub(super) struct Placeholders<'a> {
+pub struct Placeholders<'a> {
     pub main: &'a str,
     pub sources: &'a [String],
     pub memory: Size,
     /// Without one, the words and settings that name it are left out.
     pub library: Option<&'a Path>,
+}
+
+impl Placeholders<'_> {
+    /// For a command that names no file.
+    pub fn new(memory: Size) -> Self {
+        Self { main: "", sources: &[], memory, library: None }
+    }
 }
 
 impl Toolchain {
@@ -106,7 +113,7 @@ impl Toolchain {
         })
     }
 
-    pub(super) fn fill(&self, words: &[String], placeholders: &Placeholders) -> Vec<String> {
+    pub fn fill(&self, words: &[String], placeholders: &Placeholders) -> Vec<String> {
         let memory_mib = placeholders.memory.as_kib() / 1024;
         // A runtime needs room beside its heap, and beneath its deepest frame.
         let heap_mib = memory_mib.saturating_sub(48).max(memory_mib / 2).max(8);
@@ -133,12 +140,12 @@ impl Toolchain {
         filled
     }
 
-    pub(super) fn environment(&self, placeholders: &Placeholders) -> Vec<String> {
+    pub fn environment(&self, placeholders: &Placeholders) -> Vec<String> {
         self.environment_with(&[], placeholders)
     }
 
     /// Where two set one variable, the earlier counts.
-    pub(super) fn environment_with(&self, others: &[Arc<Self>], placeholders: &Placeholders) -> Vec<String> {
+    pub fn environment_with(&self, others: &[Arc<Self>], placeholders: &Placeholders) -> Vec<String> {
         let all = || [self].into_iter().chain(others.iter().map(Arc::as_ref));
         let mut settings: Vec<_> = all().flat_map(|own| own.fill(&own.language.env, placeholders)).collect();
         let tools = all().flat_map(|own| [&own.path].into_iter().chain(&own.runtime));
@@ -155,6 +162,6 @@ impl Toolchain {
 }
 
 /// Whether `{static}` put this word into a command.
-pub(super) fn is_for_static(word: &str) -> bool {
+pub fn is_for_static(word: &str) -> bool {
     STATIC.contains(&word) || [THREAD_FUNCTIONS, NO_PLUGIN].contains(&word)
 }

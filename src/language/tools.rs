@@ -62,7 +62,7 @@ fn not_found(output: &str) -> impl Iterator<Item = &str> {
 
 impl Languages {
     /// What the sandbox must show for this command to work. `None` if the machine lacks it.
-    pub(super) fn providing(&self, command: &str) -> Option<Language> {
+    pub fn providing(&self, command: &str) -> Option<Language> {
         let compiler = match command {
             "cargo" => "rustc",
             "java" | "jar" => "javac",

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::build::{Compiled, QUOTA, run_compiler, save};
-use super::recipe::{Recipe, TreeBuild};
+use super::recipe::{BuildInput, TreeBuild};
 use super::toolchain::Placeholders;
 use super::tools::missing_tool;
 use crate::data::Data;
@@ -14,7 +14,7 @@ use crate::sandbox::{Quota, Sandbox};
 use crate::text::is_among;
 
 /// The tools' caches and temporary files stay out of the tree. Go ignores a module that lies in TMPDIR.
-const OWN_FOLDER: &str = ".grader";
+pub const OWN_FOLDER: &str = ".grader";
 /// There is no network, and a tool should say so at once.
 const SETTINGS: [&str; 5] =
     ["CARGO_NET_OFFLINE=true", "CARGO_INCREMENTAL=0", "GO111MODULE=auto", "GOPROXY=off", "GOTOOLCHAIN=local"];
@@ -23,34 +23,32 @@ const MOST_FILES: u64 = 20_000;
 
 /// Builds into the empty folder `into`.
 pub fn compile(
-    recipe: &Recipe,
     tree: &TreeBuild,
     placeholders: &Placeholders,
     sandbox: &mut Sandbox,
     into: &Path,
 ) -> Result<Compiled> {
-    let mut files = recipe.files.clone();
+    let input = &tree.input;
+    let mut files = input.files.clone();
     files.insert(format!("{OWN_FOLDER}/.keep"), Data::default());
     let mut env = Vec::from(["HOME", "TMPDIR"].map(|name| format!("{name}={{work}}/{OWN_FOLDER}")));
     env.extend(SETTINGS.map(String::from));
-    if recipe.checks.is_some() {
-        recipe.pass_checks_on(OWN_FOLDER, &mut env, &mut files);
-    }
-    env.extend(recipe.toolchain.environment_with(&tree.tools, placeholders));
+    env.extend(tree.env.iter().cloned());
+    env.extend(input.toolchain.environment_with(&tree.tools, placeholders));
     let args = ["/bin/sh", "-c", &tree.command].map(String::from).into();
     let mut compiled =
-        run_compiler(args, env, &files, recipe.limits, Quota { files: MOST_FILES, ..QUOTA }, sandbox)?;
+        run_compiler(args, env, &files, input.limits, Quota { files: MOST_FILES, ..QUOTA }, sandbox)?;
     match &mut compiled.result {
         Ok(output) => {
             // The commands that make echoes are no warnings.
             if !output.to_lowercase().contains("warning") {
                 output.clear();
             }
-            save_tree(recipe, sandbox, into)?;
+            save_tree(input, sandbox, into)?;
             // A student's Makefile has no say in what the tests are.
-            if recipe.suite.is_some() {
-                for name in &recipe.supplied {
-                    save(into, name, &mut recipe.files[name].reader()?)?;
+            if tree.run.is_none() {
+                for name in &input.supplied {
+                    save(into, name, &mut input.files[name].reader()?)?;
                 }
             }
         }
@@ -68,8 +66,8 @@ pub fn compile(
 }
 
 /// A link that stays within the tree is kept as a copy.
-fn save_tree(recipe: &Recipe, sandbox: &Sandbox, into: &Path) -> Result<()> {
-    let is_wanted = |name: &String| recipe.files.contains_key(name) || !is_litter(name);
+fn save_tree(input: &BuildInput, sandbox: &Sandbox, into: &Path) -> Result<()> {
+    let is_wanted = |name: &String| input.files.contains_key(name) || !is_litter(name);
     let mut room = QUOTA.size.as_bytes();
     for name in sandbox.links_left().into_iter().filter(is_wanted) {
         if let Some(file) = sandbox.collect_through_links(&name)

@@ -12,8 +12,6 @@ pub struct Admission {
     pub languages: Option<Vec<String>>,
     /// The limit on the size of all a submission's files together.
     pub code_size: Option<Size>,
-    /// Version 1.0 lacked this, so a problem without it hashes as it did then.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub forbidden: Vec<Forbidden>,
 }
 

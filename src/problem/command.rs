@@ -1,14 +1,13 @@
-//! [`Command`]: what a test holds beyond an input and an answer, and the [`Exit`] that every test expects.
+//! [`Command`]: what a test holds beyond an input and an answer.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use crate::check::Matcher;
 use crate::digest;
+use crate::judge::Shell;
 use crate::language::sources::SourceFile;
 
 /// The test's arguments and input files are in the test itself, as a package's are.
@@ -37,64 +36,6 @@ pub struct Command {
 pub enum Text {
     Written(String),
     File(#[serde(serialize_with = "digest::by_content")] PathBuf),
-}
-
-/// A line for bash, in which the program is `./ID`.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Shell {
-    pub line: String,
-    /// These two run in the line's shell, around it. What they print is not judged, nor is their status.
-    pub before: String,
-    pub after: String,
-    /// Runs first, in a shell of its own and outside the limits.
-    pub setup: String,
-    /// An empty folder that the line may write in.
-    pub folder: Option<String>,
-}
-
-/// The exit statuses that are right.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub enum Exit {
-    #[default]
-    Zero,
-    OneOf(Vec<i32>),
-    Nonzero,
-    Any,
-}
-
-impl Exit {
-    pub fn one_of(statuses: Vec<i32>) -> Self {
-        if statuses == [0] { Self::Zero } else { Self::OneOf(statuses) }
-    }
-
-    pub fn is_zero(&self) -> bool {
-        *self == Self::Zero
-    }
-
-    pub fn accepts(&self, status: i32) -> bool {
-        match self {
-            Self::Zero => status == 0,
-            Self::OneOf(_) => self.names(status),
-            Self::Nonzero => status != 0,
-            Self::Any => true,
-        }
-    }
-
-    /// Whether it asks for this very number.
-    pub fn names(&self, status: i32) -> bool {
-        matches!(self, Self::OneOf(statuses) if statuses.contains(&status))
-    }
-}
-
-impl fmt::Display for Exit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Zero => f.write_str("exit status 0"),
-            Self::OneOf(statuses) => write!(f, "exit status {}", statuses.iter().join(" or ")),
-            Self::Nonzero => f.write_str("an exit status other than 0"),
-            Self::Any => f.write_str("any exit status"),
-        }
-    }
 }
 
 impl Command {

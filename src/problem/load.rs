@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
+use super::parts::Part;
 use super::places::{self, Format, Place};
 use super::{Problem, kattis, native, polygon};
 use crate::course::Course;
@@ -97,6 +98,9 @@ fn read(place: &Place, request: &Request) -> Result<Problem> {
     };
     if let Some((zip, _)) = &place.zip {
         (problem.path, problem.manifest) = (zip.clone(), None);
+    }
+    if !problem.tests.is_empty() {
+        problem.parts.insert(0, Part::Runs);
     }
     problem.time_limit = request.time_limit.or(problem.time_limit);
     problem.memory_limit = request.memory_limit.unwrap_or(problem.memory_limit);

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
-use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::{Exit, Protocol};
+use super::parts::{memcheck, suite};
+use super::values::{Amount, Points, Status, Time};
+use crate::judge::Protocol;
 use crate::language::Definition;
-use crate::language::suite::Framework;
 use crate::settings::{Texts, Words};
-use crate::units::{Size, parse_duration, parse_size};
 
 pub const FORMAT: u64 = 1;
 
@@ -72,9 +70,9 @@ pub struct Manifest {
     #[serde(default)]
     pub(super) test: Vec<Test>,
     #[serde(default)]
-    pub(super) suite: Vec<Suite>,
+    pub(super) suite: Vec<suite::Table>,
     pub(super) build: Option<Build>,
-    pub(super) memcheck: Option<Memcheck>,
+    pub(super) memcheck: Option<memcheck::Table>,
     /// Changes to the course's languages, for this problem.
     #[serde(default)]
     pub(super) language: BTreeMap<String, Definition>,
@@ -142,28 +140,6 @@ pub struct Test {
     pub visible: Option<bool>,
 }
 
-/// Unit tests. The reference fixes the list of cases, and each is a test of its own.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Suite {
-    /// Its cases are called NAME/CASE.
-    pub name: Option<String>,
-    pub framework: Option<Framework>,
-    /// The test files, and the files or folders that they need.
-    pub files: Option<Texts>,
-    /// Globs of the jars or Python modules that the tests use, from the problem's folder or from the root.
-    pub libraries: Option<Texts>,
-    /// For `command`: a line for bash that writes JUnit XML to the path in $JUNIT_XML.
-    pub run: Option<String>,
-    /// What all its cases earn together.
-    pub points: Option<Points>,
-    /// Globs of cases, each with the weight of such a case; 1 for the others.
-    #[serde(default)]
-    pub weights: BTreeMap<String, Points>,
-    /// Whether feedback may say why a case failed.
-    pub visible: Option<bool>,
-}
-
 /// The files that a program must write.
 #[derive(Deserialize, JsonSchema)]
 #[serde(
@@ -193,49 +169,6 @@ pub struct Build {
     pub memory_limit: Option<Amount>,
 }
 
-/// Runs each test of a C or C++ program again, checked for bad accesses, undefined behaviour and leaks.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Memcheck {
-    /// What those runs earn, out of the problem's points.
-    pub points: Option<Points>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(
-    untagged,
-    expecting = "this must be a number from 0 to 255, a list of such numbers, \"nonzero\" or \"any\""
-)]
-enum WrittenStatus {
-    One(u8),
-    Several(Vec<u8>),
-    Word(StatusWord),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum StatusWord {
-    Nonzero,
-    Any,
-}
-
-#[derive(JsonSchema)]
-pub struct Status(#[schemars(with = "WrittenStatus")] pub Exit);
-
-impl<'de> Deserialize<'de> for Status {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(match WrittenStatus::deserialize(deserializer)? {
-            WrittenStatus::One(status) => Exit::one_of(vec![status.into()]),
-            WrittenStatus::Several(all) if all.is_empty() => {
-                return Err(D::Error::custom("no program can pass with an empty list of statuses"));
-            }
-            WrittenStatus::Several(all) => Exit::one_of(all.into_iter().map(i32::from).collect()),
-            WrittenStatus::Word(StatusWord::Nonzero) => Exit::Nonzero,
-            WrittenStatus::Word(StatusWord::Any) => Exit::Any,
-        }))
-    }
-}
-
 /// Tests that are scored together.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -259,52 +192,4 @@ pub enum Scoring {
     All,
     /// Each test earns its share.
     Each,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "this must be a number or text; write it as \"1s\" or \"256MiB\"")]
-enum Quantity {
-    Number(f64),
-    Text(String),
-}
-
-fn quantity<'de, D: Deserializer<'de>, T>(
-    deserializer: D,
-    parse: fn(&str) -> Result<T, String>,
-) -> Result<T, D::Error> {
-    match Quantity::deserialize(deserializer)? {
-        Quantity::Number(number) => parse(&number.to_string()),
-        Quantity::Text(text) => parse(&text),
-    }
-    .map_err(D::Error::custom)
-}
-
-#[derive(JsonSchema)]
-pub struct Time(#[schemars(with = "Quantity")] pub Duration);
-
-impl<'de> Deserialize<'de> for Time {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        quantity(deserializer, parse_duration).map(Self)
-    }
-}
-
-#[derive(JsonSchema)]
-pub struct Amount(#[schemars(with = "Quantity")] pub Size);
-
-impl<'de> Deserialize<'de> for Amount {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        quantity(deserializer, parse_size).map(Self)
-    }
-}
-
-#[derive(Clone, Copy, JsonSchema)]
-pub struct Points(pub f64);
-
-impl<'de> Deserialize<'de> for Points {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let points = f64::deserialize(deserializer)?;
-        let wrong =
-            || D::Error::custom(format!("{points} points are out of range; write a number from 0 up"));
-        (0.0..=1e9).contains(&points).then_some(Self(points)).ok_or_else(wrong)
-    }
 }

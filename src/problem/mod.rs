@@ -1,49 +1,59 @@
 //! [`Problem`]: all that is needed to grade a problem, whichever format it was read from.
 
 mod admission;
+mod arguments;
 mod command;
 mod edit;
 mod expectation;
+mod fingerprint;
 mod folders;
-mod groups;
+mod graded;
 mod kattis;
 mod load;
 mod manifest;
 mod native;
 mod package;
+pub mod parts;
+mod paths;
 mod places;
 mod polygon;
+mod prepared;
 mod program;
-mod suite;
+mod reader;
+pub mod recipes;
 mod test;
 mod test_files;
+mod tools;
+mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use self::admission::Admission;
-pub use self::command::{Command, Exit, Shell, Text};
+pub use self::command::{Command, Text};
 pub use self::edit::set_time_limit;
 pub use self::expectation::{Bound, Expectation, Rule, Solution};
+pub use self::fingerprint::Fingerprint;
 pub use self::folders::files_below;
-pub use self::groups::{Aggregate, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
+pub use self::graded::Graded;
 pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
+use self::parts::Part;
+pub use self::prepared::{Item, Prepared, Subject, TIME_WITHOUT_LIMIT};
 pub use self::program::{Code, Program};
-pub use self::suite::{Cases, Listed, Listing, Suite};
 use self::test::is_sample;
-pub use self::test::{Call, CreditRule, Origin, Test};
+pub use self::test::{Call, Origin, Test};
+pub use self::tools::Tool;
 use crate::course::Course;
 use crate::encoding::Encoding;
+use crate::judge::Protocol;
 use crate::language::sources::{BINARY, SourceFile, Sources};
-use crate::language::suite::Harness;
 use crate::language::{BuildLimits, Language, Languages, OwnBuild};
+use crate::score::{DEFAULT_POINTS, Group};
 use crate::units::Size;
 
 const MANIFEST: &str = "problem.toml";
@@ -88,12 +98,11 @@ pub struct Problem {
     pub judging: Judging,
     /// Whether a BOM, CRLF and UTF-16 are taken out of the test files.
     pub cleans_inputs: bool,
-    /// In the order in which they are run and shown.
+    /// The kinds of check that it makes, in the order in which they are shown.
+    pub parts: Vec<Part>,
+    /// Those with an input and an answer, in the order in which they are run and shown.
     pub tests: Vec<Test>,
-    pub suites: Vec<Suite>,
-    /// The same problem with its suites' cases among its tests, once the reference has been run to list them.
-    #[serde(skip)]
-    pub with_cases: OnceLock<Box<Self>>,
+    /// How those add up. Each other part adds a group of its own when it is prepared.
     pub scoring: Group,
     /// A package's own program for the groups that have `custom` grading.
     pub grader: Option<Program>,
@@ -142,26 +151,6 @@ pub struct Judging {
     pub lines_per_case: Option<NonZeroU64>,
 }
 
-/// The convention by which a checker or interactor is called, and answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-    Cms,
-}
-
-/// A problem without `[build]` or suites hashes as it did before there were any, so that its stored rows stay fresh.
-#[derive(Serialize)]
-struct Rules<'a, T> {
-    rules: T,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    build: &'a Option<OwnBuild>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    suites: Vec<&'a Harness>,
-}
-
 impl Problem {
     /// A problem with every default and no tests, for a reader to fill in.
     fn new(id: String, path: PathBuf, course: &Course) -> Self {
@@ -185,24 +174,6 @@ impl Problem {
         }
     }
 
-    /// What can change a mark besides the tests and the limits. Every field is named, so that a new one
-    /// cannot be left out by mistake.
-    pub fn rules(&self) -> impl Serialize {
-        #[rustfmt::skip]
-        let Self {
-            time_factor, build_limits, build, languages, supplied, admission, judging, scoring, grader, suites,
-            // These affect a mark only through the tests and the limits, which are hashed separately.
-            tests: _, with_cases: _, references: _, solutions: _, cleans_inputs: _,
-            time_limit: _, time_rule: _, memory_limit: _, output_limit: _, max_score: _,
-            // This is part of how a hand-in is read, like the choice among its files.
-            encoding: _, hand_in: _, starter: _,
-            // These change no mark.
-            id: _, name: _, aliases: _, path: _, manifest: _, validators: _, stress: _, warnings: _,
-        } = self;
-        let rules = (time_factor, build_limits, languages, supplied, admission, judging, scoring, grader);
-        Rules { rules, build, suites: suites.iter().map(|suite| &suite.harness).collect() }
-    }
-
     /// The generator of each generated test.
     pub fn generators(&self) -> impl Iterator<Item = &Program> {
         self.tests.iter().filter_map(|test| match &test.input {
@@ -224,6 +195,11 @@ impl Problem {
 
     pub fn supplied_for(&self, language: &str) -> &[SourceFile] {
         self.supplied.get(language).map_or(&[], Vec::as_slice)
+    }
+
+    /// The files that are built with a program in this language, whether or not `[build]` makes it.
+    pub fn built_with(&self, language: &str) -> &[SourceFile] {
+        self.build.as_ref().map_or(self.supplied_for(language), |build| &build.supplied)
     }
 
     /// Whether every program finds this file in its working folder.
@@ -264,17 +240,7 @@ impl Problem {
 
     /// The test whose settings a generated input takes.
     pub fn plain_test(&self) -> Option<&Test> {
-        self.tests.iter().rfind(|test| test.is_plain() && test.is_first_run())
-    }
-
-    /// With their indices, the tests that are neither cases nor second runs under the memory checks.
-    pub fn first_runs(&self) -> impl Iterator<Item = (usize, &Test)> + Clone {
-        self.tests.iter().enumerate().filter(|(_, test)| test.is_first_run())
-    }
-
-    /// With their indices, the tests that the time limit is for: the first runs and the cases.
-    pub fn timed_tests(&self) -> impl Iterator<Item = (usize, &Test)> + Clone {
-        self.tests.iter().enumerate().filter(|(_, test)| test.repeats.is_none())
+        self.tests.iter().rfind(|test| test.is_plain())
     }
 
     /// `[build]`, if it makes this code. A reference that is one file needs no Makefile of its own.
@@ -310,12 +276,10 @@ impl Problem {
 
     /// The languages that are needed to build and run this code. One that is not defined is left out.
     pub fn languages_of<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> Vec<&Language> {
-        let mut languages = Vec::from_iter(self.suites.iter().flat_map(|suite| &suite.harness.tools));
+        let mut languages = Vec::from_iter(self.parts.iter().flat_map(Part::tools));
         for code in codes {
             languages.extend(self.language_of(code));
-            // For a suite, even a reference of one file is built by `[build]`.
-            let build = if self.suites.is_empty() { self.build_for(code) } else { self.build.as_ref() };
-            if let (Some(build), Some(sources)) = (build, code.sources()) {
+            if let (Some(build), Some(sources)) = (&self.build, code.sources()) {
                 languages.extend(build.languages_for(sources, &self.languages));
             }
         }

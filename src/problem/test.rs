@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{Command, Exit, Program};
+use super::{Command, Program};
 use crate::check::Matcher;
 use crate::digest;
+use crate::judge::Exit;
 use crate::language::sources::SourceFile;
+use crate::score::CreditRule;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Test {
@@ -31,18 +33,6 @@ pub struct Test {
     /// Put into the submission's working folder.
     pub files: Vec<SourceFile>,
     pub command: Option<Box<Command>>,
-    /// The index of the test that this one runs again, under the memory checks.
-    pub repeats: Option<usize>,
-    pub case: Option<Case>,
-}
-
-/// What makes a test one of a suite's cases.
-#[derive(Clone, Debug, Serialize)]
-pub struct Case {
-    /// An index into the problem's suites.
-    pub suite: usize,
-    /// What the framework knows it by. The error says why the case is JE for everyone.
-    pub id: Result<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -57,21 +47,6 @@ pub enum Origin {
 pub struct Call {
     pub program: Program,
     pub args: Vec<String>,
-}
-
-/// What a score from a checker means on a test.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum CreditRule {
-    /// The test is worth this much, and a checker may give a share of it or up to that many points.
-    UpTo(f64),
-    /// As `UpTo`, but testlib's `points` are points rather than a share.
-    PointsUpTo(f64),
-    /// testlib's `points` are a percentage of what the test is worth.
-    Percent,
-    /// A score is the checker's mistake.
-    PassFail,
-    /// The checker must give points, and any number is a pass.
-    Unbounded,
 }
 
 impl Test {
@@ -90,18 +65,7 @@ impl Test {
             validator_args: Vec::new(),
             files: Vec::new(),
             command: None,
-            repeats: None,
-            case: None,
         }
-    }
-
-    pub fn suite(&self) -> Option<usize> {
-        self.case.as_ref().map(|case| case.suite)
-    }
-
-    /// Whether it is neither a case nor a second run under the memory checks.
-    pub fn is_first_run(&self) -> bool {
-        self.repeats.is_none() && self.case.is_none()
     }
 
     pub(super) fn input_file(&self) -> Option<&Path> {
@@ -134,7 +98,7 @@ impl Test {
     /// Whether standard output is judged, though nothing says what it should be.
     pub fn lacks_answer(&self) -> bool {
         let is_settled = |command: &Command| command.stdout.is_some() || command.ignores_stdout;
-        self.case.is_none() && self.answer.is_none() && !self.command.as_deref().is_some_and(is_settled)
+        self.answer.is_none() && !self.command.as_deref().is_some_and(is_settled)
     }
 }
 

@@ -53,9 +53,17 @@ impl Report {
 }
 
 impl Problem {
-    /// Whether a row with this fingerprint was graded under the problem as it is here.
-    pub fn matches(&self, fingerprint: &str) -> bool {
-        self.fingerprint == fingerprint || self.fingerprint_of_1_0.as_deref() == Some(fingerprint)
+    /// Marks the row as graded under the problem as it is here.
+    pub fn adopt(&self, grading: &mut Grading) {
+        let used = grading.language.as_ref().and_then(|id| self.language_fingerprints.get_key_value(id));
+        grading.language_fingerprints = used.into_iter().map(|(id, own)| (id.clone(), own.clone())).collect();
+        grading.fingerprint.clone_from(&self.fingerprint);
+    }
+
+    /// Whether the row was graded under the problem as it is here.
+    pub fn matches(&self, grading: &Grading) -> bool {
+        let is_same = |(id, own): (&String, &String)| self.language_fingerprints.get(id) == Some(own);
+        self.fingerprint == grading.fingerprint && grading.language_fingerprints.iter().all(is_same)
     }
 
     /// The id, and the name if that says more.
@@ -114,6 +122,7 @@ impl Grading {
             groups: Vec::new(),
             machine: String::new(),
             fingerprint: String::new(),
+            language_fingerprints: Default::default(),
             tests: Vec::new(),
         }
     }

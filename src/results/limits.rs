@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::batch::Prepared;
 use crate::batch::limits::Measured;
-use crate::problem::Bound;
+use crate::problem::{Bound, Prepared};
 use crate::sandbox::Level;
 use crate::units::millis;
 

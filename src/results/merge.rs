@@ -107,7 +107,7 @@ impl Report {
         self.sandbox = self.sandbox.min(other.sandbox);
         for problem in other.problems {
             match self.problems.iter_mut().find(|own| own.id == problem.id) {
-                Some(own) if own.matches(&problem.fingerprint) => {
+                Some(own) if own.fingerprint == problem.fingerprint => {
                     // Each part quotes only the tests on which one of its own rows failed.
                     for (own, test) in own.tests.iter_mut().zip(problem.tests) {
                         own.input = own.input.take().or(test.input);

@@ -125,9 +125,9 @@ pub struct Problem {
     /// A digest of the tests, limits, checker and points.
     #[serde(default)]
     pub fingerprint: String,
-    /// What the fingerprint would be in a report of version 1.0, if the problem was read in this run.
-    #[serde(skip)]
-    pub fingerprint_of_1_0: Option<String>,
+    /// For each language, a digest of how this problem builds and runs it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub language_fingerprints: BTreeMap<String, String>,
     /// Those of the report's `faults` that are about this problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
@@ -244,6 +244,9 @@ pub struct Grading {
     /// The problem's fingerprint when this row was graded.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub fingerprint: String,
+    /// Those of the problem's `language_fingerprints` that this row used.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub language_fingerprints: BTreeMap<String, String>,
     /// Empty for CE and MISSING.
     #[serde(serialize_with = "one_per_line")]
     pub tests: Vec<Run>,

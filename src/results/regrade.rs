@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::model::{Grading, Identical, Override, Problem, Report, Row, Student};
 use crate::course::overrides;
 use crate::notice::{Name, Notice, Notices};
+use crate::problem::Fingerprint;
 use crate::text::{list, natural_order, printable};
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -130,10 +131,12 @@ impl Report {
             self.warnings.push(Notice::new(Name::CutoffChanged, text));
         }
         for row in &mut kept {
-            let (was_run, problem) =
-                (row.grading.verdict != Verdict::Skip, self.problem(&row.grading.problem));
-            row.stale =
-                problem.map_or(row.stale, |problem| was_run && !problem.matches(&row.grading.fingerprint));
+            let Some(problem) = self.problem(&row.grading.problem) else { continue };
+            let stored = earlier.problems.iter().find(|own| own.id == problem.id);
+            if !row.stale && stored.is_some_and(|stored| stands(&row.grading, stored, problem)) {
+                problem.adopt(&mut row.grading);
+            }
+            row.stale = row.grading.verdict != Verdict::Skip && !problem.matches(&row.grading);
         }
         if let stale @ 1.. = kept.iter().filter(|row| row.stale).count() {
             let kept = format!("kept {} graded under other tests or limits", count(stale, "row"));
@@ -174,6 +177,19 @@ impl Report {
         self.absorb(Report { results: kept, solutions, sources, unmatched, warnings, ..earlier });
         fill_gaps(self);
     }
+}
+
+/// A fingerprint of an older version cannot be compared with today's. Its row stands if all that the report
+/// `stored` of the problem is as it is `now`.
+fn stands(grading: &Grading, stored: &Problem, now: &Problem) -> bool {
+    let facts = |own: &Problem| {
+        let names: Vec<_> = own.tests.iter().map(|test| test.name.clone()).collect();
+        let factor = grading.language.as_ref().and_then(|id| own.time_factor.get(id).copied());
+        (names, own.max_score, own.time_limit_ms, own.memory_limit_kib, own.output_limit_kib, factor)
+    };
+    !Fingerprint::is_current(&grading.fingerprint)
+        && grading.fingerprint == stored.fingerprint
+        && facts(stored) == facts(now)
 }
 
 /// What a person is known by, whatever id a roster gives them.

@@ -5,15 +5,16 @@ use anyhow::Result;
 use super::figures::LONGEST_SOURCE;
 use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
 use super::{file_names, test_quotes};
-use crate::batch::{Engine, Graded, Prepared, verify};
+use crate::batch::verify;
 use crate::digest::Digest;
+use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::files;
 use crate::hint::Hint;
 use crate::judge::Judgement;
 use crate::language::sources::Sources;
 use crate::language::{Language, SOLUTION};
-use crate::problem::{Code, Expectation, Program};
+use crate::problem::{Code, Expectation, Fingerprint, Graded, Prepared, Program};
 use crate::score::{self, Score};
 use crate::source;
 use crate::text;
@@ -32,7 +33,7 @@ const LONGEST_MESSAGE: usize = 300;
 /// Makes the rows of one problem.
 pub struct RowBuilder<'a> {
     pub prepared: &'a Prepared<'a>,
-    pub fingerprint: String,
+    fingerprint: Fingerprint,
     engine: &'a Engine,
 }
 
@@ -58,7 +59,7 @@ impl Report {
 
 impl<'a> RowBuilder<'a> {
     pub fn new(engine: &'a Engine, prepared: &'a Prepared) -> Self {
-        Self { prepared, fingerprint: prepared.fingerprint().to_string(), engine }
+        Self { prepared, fingerprint: Fingerprint::of(prepared), engine }
     }
 
     /// Adds the problem, once its rows are in the report.
@@ -74,8 +75,8 @@ impl<'a> RowBuilder<'a> {
             output_limit_kib: limits.output.as_kib(),
             max_score: rounded(problem.max_score),
             time_factor: problem.time_factor.clone(),
-            fingerprint: self.fingerprint.clone(),
-            fingerprint_of_1_0: Some(self.prepared.fingerprint_of_1_0().to_string()),
+            fingerprint: self.fingerprint.problem.clone(),
+            language_fingerprints: self.fingerprint.languages.clone(),
             faults: Vec::new(),
             tests,
         });
@@ -91,7 +92,11 @@ impl<'a> RowBuilder<'a> {
     fn unrun(&self, verdict: Verdict, message: String) -> Grading {
         let problem = self.prepared.problem;
         let unrun = Grading::unrun(&problem.id, problem.max_score, verdict, message);
-        Grading { machine: self.engine.machine.name.clone(), fingerprint: self.fingerprint.clone(), ..unrun }
+        Grading {
+            machine: self.engine.machine.name.clone(),
+            fingerprint: self.fingerprint.problem.clone(),
+            ..unrun
+        }
     }
 
     /// Also puts the program's sources into the report.
@@ -110,6 +115,9 @@ impl<'a> RowBuilder<'a> {
         grading.compiler_output += &graded.build.warnings;
         if let Some(sources) = code.sources() {
             grading.language = Some(sources.language.clone());
+            let used = self.prepared.problem.languages_of([code]).into_iter();
+            let used = used.filter_map(|language| self.fingerprint.languages.get_key_value(&language.id));
+            grading.language_fingerprints = used.map(|(id, own)| (id.clone(), own.clone())).collect();
             self.account_for_supplied_files(report, &mut grading, sources);
             self.add_files(report, &mut grading, sources);
         }
@@ -156,8 +164,7 @@ impl<'a> RowBuilder<'a> {
     ) -> Option<String> {
         let messages: Vec<_> = graded.runs().iter().map(Judgement::message).collect();
         let (grading, score) = self.grading(report, &program.code, graded);
-        let mismatch =
-            verify::mismatch(self.prepared.problem, expected, grading.verdict, score.as_ref(), &messages);
+        let mismatch = verify::mismatch(self.prepared, expected, grading.verdict, score.as_ref(), &messages);
         let (solution, expected) = (program.name.clone(), expected.label.clone());
         report.solutions.push(SolutionRow { solution, grading, expected, as_expected: mismatch.is_none() });
         mismatch
@@ -177,7 +184,7 @@ impl<'a> RowBuilder<'a> {
             problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
         };
         let own = code_for(&sources.language);
-        if let ([only], None, Some(_)) = (&sources.files[..], &problem.build, problem.first_runs().next()) {
+        if let ([only], None, Some(_)) = (&sources.files[..], &problem.build, problem.tests.first()) {
             let mut built_as = if own.is_empty() { vec!["main"] } else { vec![SOLUTION, &problem.id] };
             built_as.retain(|stem| !own.iter().any(|name| name.split('.').next() == Some(stem)));
             file_names::restore(grading, &only.name, &built_as);
@@ -201,12 +208,11 @@ impl<'a> RowBuilder<'a> {
     }
 
     fn of_runs(&self, code: &Code, runs: Vec<Judgement>) -> (Grading, Option<Score>) {
-        let problem = self.prepared.problem;
+        let Prepared { items, scoring, .. } = self.prepared;
         let (runs, earned): (Vec<_>, Vec<_>) =
-            runs.into_iter().zip(&problem.tests).map(|(run, test)| run.weighed(test.credit)).unzip();
+            runs.into_iter().zip(items).map(|(run, test)| run.weighed(test.credit)).unzip();
         let verdict = score::verdict(&earned);
-        let deciding =
-            runs.iter().zip(&problem.tests).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
+        let deciding = runs.iter().zip(items).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
         let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
         let score = self.engine.score(self.prepared, &earned);
         // Without the package's grader there is no score, whatever the tests gave.
@@ -216,10 +222,10 @@ impl<'a> RowBuilder<'a> {
         };
         let score = score.ok();
         let groups = score.iter().flat_map(|score| score.groups.clone());
-        let groups = groups.zip(score::most_per_group(&problem.scoring, earned.len()));
+        let groups = groups.zip(score::most_per_group(scoring, earned.len()));
         let groups = groups.map(|((name, score), max_score)| GroupScore { name, score, max_score }).collect();
         let (limit, mut allowance) = (self.prepared.limits_for(code).time, EXCERPT_ALLOWANCE);
-        let tests = runs.into_iter().zip(&problem.tests).map(|(judgement, test)| {
+        let tests = runs.into_iter().zip(items).map(|(judgement, test)| {
             let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
             let longest = if judgement.verdict == Verdict::Je { usize::MAX } else { LONGEST_MESSAGE };
             let public_message =

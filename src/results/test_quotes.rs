@@ -6,16 +6,15 @@ use anyhow::Result;
 
 use super::commands;
 use super::model::{Excerpt, Report, Run, Test};
-use crate::batch::Prepared;
 use crate::builtin::{self, SetterTools};
 use crate::check::Content;
 use crate::data::Data;
-use crate::problem::{Code, Problem};
+use crate::problem::{Code, Prepared, Problem};
 
 /// The problem's rows must be in `report` already.
 pub fn describe(prepared: &Prepared, report: &Report, shows_tests: bool) -> Result<Vec<Test>> {
     let problem = prepared.problem;
-    let mut failures: Vec<Vec<&Run>> = vec![Vec::new(); prepared.tests.len()];
+    let mut failures: Vec<Vec<&Run>> = vec![Vec::new(); prepared.items.len()];
     for grading in report.gradings().filter(|grading| grading.problem == problem.id) {
         for (failures, run) in failures.iter_mut().zip(&grading.tests) {
             failures.extend(run.verdict.is_failure().then_some(run));
@@ -23,20 +22,20 @@ pub fn describe(prepared: &Prepared, report: &Report, shows_tests: bool) -> Resu
     }
     let hidden = problem.tests.iter().filter(|test| !test.visible).map(|test| &*test.name).collect();
     let mut tests = Vec::new();
-    for ((test, spec), failures) in problem.tests.iter().zip(&prepared.tests).zip(failures) {
+    for (item, failures) in prepared.items.iter().zip(failures) {
         let mut listed = Test {
-            name: test.name.clone(),
-            group: test.group.clone(),
-            visible: test.visible || shows_tests,
-            is_case: test.case.is_some(),
+            name: item.name.clone(),
+            group: item.group.clone(),
+            visible: item.visible || shows_tests,
+            is_case: item.test.is_none(),
             ..Test::default()
         };
-        if let Ok(spec) = spec
+        if let Some(test) = item.test
+            && let Ok(spec) = &prepared.tests[test]
             && !failures.is_empty()
-            && !listed.is_case
         {
             let input = &spec.invocation.input;
-            listed.command = commands::describe(problem, test, spec, &hidden)?;
+            listed.command = commands::describe(problem, &problem.tests[test], spec, &hidden)?;
             if listed.command.is_none() || input.size.as_bytes() > 0 {
                 listed.input = Some(Excerpt::start_of(&input.open()?)?);
             }

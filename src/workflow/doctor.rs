@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::options::Running;
 use super::session::Session;
-use crate::batch::{Engine, Event, Listener};
+use crate::engine::{Engine, Event, Listener};
 use crate::language::Language;
 use crate::machine::{self, Machine};
 use crate::sandbox::{self, Level};

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::gradebook::outdated;
 use super::interrupt;
-use crate::batch::Listener;
 use crate::course::{Assignment, Course};
 use crate::encoding::Encoding;
+use crate::engine::Listener;
 use crate::export::staging::{GRADES_FILE, Staging};
 use crate::export::{gradescope, junit, markdown, upload, xlsx};
 use crate::gradebook::Gradebook;

@@ -12,11 +12,13 @@ use itertools::{Either, Itertools};
 use super::options::Grade;
 use super::previous::Previous;
 use super::worklist::Worklist;
-use crate::batch::{Engine, Event, GradingOptions, Listener, Prepared, SearchEnd, SearchOptions, Subject};
+use crate::batch::{SearchEnd, SearchOptions};
+use crate::engine::{Engine, Event, Listener};
 use crate::export::staging::Staging;
 use crate::fault::Fault;
 use crate::notice::{Name, Notice};
-use crate::problem::{Code, Program};
+use crate::problem::parts::GradingOptions;
+use crate::problem::{Code, Prepared, Program, Subject};
 use crate::results::{Grading, Report, Row, RowBuilder};
 use crate::submission::Submission;
 use crate::verdict::Verdict;
@@ -92,7 +94,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let grading_options = GradingOptions {
         fails_fast: options.rows.fail_fast,
         diagnoses: options.rows.diagnose,
-        only_first_runs: false,
+        runs_alone: false,
     };
 
     engine.grade("grading", &subjects, grading_options, |index, graded| {

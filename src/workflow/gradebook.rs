@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::interrupt;
-use crate::batch::Listener;
 use crate::course::{Assignment, COURSE_FILE, Course, Terms};
 use crate::encoding::Encoding;
+use crate::engine::Listener;
 use crate::export::staging::Staging;
 use crate::export::{csv, xlsx};
 use crate::gradebook::term::{Column, Term};

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use crate::batch::{Event, Listener};
+use crate::engine::{Event, Listener};
 use crate::{sandbox, scratch};
 
 const EXIT_STATUS: u8 = 130;

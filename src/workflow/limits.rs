@@ -7,10 +7,11 @@ use anyhow::{Result, bail};
 
 use super::options::{Problems, Running};
 use super::session::{ClassLocation, Session};
-use crate::batch::{Engine, GradingOptions, Listener, Prepared, Subject};
+use crate::engine::{Engine, Listener};
 use crate::export::{self, staging::Staging};
 use crate::judge::Limits;
-use crate::problem::{self, Code, Problem};
+use crate::problem::parts::GradingOptions;
+use crate::problem::{self, Code, Prepared, Problem, Subject};
 use crate::results::FORMAT;
 use crate::results::limits::{Advice, Assessment, Survey};
 use crate::units::{millis, show_millis};
@@ -105,13 +106,19 @@ fn needed_by(
 ) -> Result<Vec<Option<f64>>> {
     let problem = prepared.problem;
     let limits = |code| Limits { time: longest.mul_f64(problem.time_factor_of(code)), ..prepared.limits };
-    let subjects: Vec<_> =
-        class.iter().map(|code| Subject { prepared, code, limits: limits(code) }).collect();
+    let timed = prepared.timed_items();
+    let subjects: Vec<_> = class
+        .iter()
+        .map(|code| Subject { prepared, code, limits: limits(code), only: Some(&timed) })
+        .collect();
     let mut needed = Vec::new();
-    let grading_options = GradingOptions { fails_fast: true, diagnoses: false, only_first_runs: true };
+    let grading_options = GradingOptions { fails_fast: true, ..GradingOptions::default() };
     engine.grade(&format!("{}: the class", problem.id), &subjects, grading_options, |index, graded| {
-        let mut runs = graded.runs().iter().zip(&problem.tests).filter(|(_, test)| test.repeats.is_none());
-        let passes = runs.all(|(run, test)| run.clone().weighed(test.credit).0.verdict == Verdict::Ac);
+        let is_passed = |&item: &usize| {
+            let run = graded.runs().get(item).cloned();
+            run.is_some_and(|run| run.weighed(prepared.items[item].credit).0.verdict == Verdict::Ac)
+        };
+        let passes = timed.iter().all(is_passed);
         let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };
         needed.push(slowest.map(|cpu| millis(cpu) / problem.time_factor_of(class[index])));
     })?;

@@ -5,9 +5,10 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::files;
-use crate::language::suite::{Framework, Harness};
 use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::Problem;
+use crate::problem::parts::Part;
+use crate::problem::parts::suite::{Framework, Harness};
 use crate::submission::{ProblemNames, TreeNames};
 
 pub fn of(problems: &[&Problem]) -> Vec<ProblemNames> {
@@ -30,14 +31,15 @@ fn names_of(problem: &Problem) -> ProblemNames {
     let imported =
         |language: &Language| imported_by(language, problem.supplied_for(&language.id), &problem.id);
     let classes = |language: &Language| classes_used_by(language, problem.supplied_for(&language.id));
-    let suites_files = problem.suites.iter().flat_map(|suite| test_files(&suite.harness));
+    let suites_files =
+        problem.parts.iter().filter_map(Part::as_suite).flat_map(|suite| test_files(&suite.harness));
     let mut names = ProblemNames {
         id: problem.id.clone(),
         aliases: problem.aliases.clone(),
         supplied: supplied.sorted().dedup().collect(),
         suites_files: suites_files.collect(),
         takes_all: false,
-        has_suite: !problem.suites.is_empty(),
+        has_suite: problem.parts.iter().any(|part| part.as_suite().is_some()),
         imported: problem.languages.all().flat_map(imported).collect(),
         classes: problem.languages.all().flat_map(classes).chain(asked_for(problem)).collect(),
         tree: problem.build.as_ref().map(|build| TreeNames {
@@ -72,6 +74,6 @@ fn asked_for(problem: &Problem) -> Vec<String> {
         };
         harness.asked_for.iter().filter_map(stem).collect_vec()
     };
-    let all = problem.suites.iter().flat_map(|suite| stems(&suite.harness));
+    let all = problem.parts.iter().filter_map(Part::as_suite).flat_map(|suite| stems(&suite.harness));
     all.filter(|stem| stem != "__init__").unique().collect()
 }

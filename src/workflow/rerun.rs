@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail};
 
 use super::options::{Problems, Running};
 use super::session::Session;
-use crate::batch::Listener;
 use crate::check::Blob;
+use crate::engine::Listener;
 use crate::fault::Fault;
 use crate::judge::TestSpec;
 use crate::language::sources::{SourceFile, Sources};
-use crate::problem::Code;
+use crate::problem::{Code, Fingerprint};
 use crate::results::{Grading, Report};
 use crate::text::list;
 use crate::units::Size;
@@ -52,16 +52,15 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
     let engine = session.start(problem.languages_of(codes))?;
     let prepared = engine.prepare(problem)?;
-    let problem = prepared.problem;
-    let fingerprints = [prepared.fingerprint(), prepared.fingerprint_of_1_0()];
-    let is_same = fingerprints.iter().any(|own| own.to_string() == grading.fingerprint);
-    let warning = (!is_same).then(|| format!("{} has changed since this row was graded", recorded.path));
+    let is_changed = Fingerprint::is_current(&grading.fingerprint)
+        && Fingerprint::of(&prepared).problem != grading.fingerprint;
+    let warning = is_changed.then(|| format!("{} has changed since this row was graded", recorded.path));
 
-    let index = problem.tests.iter().position(|own| own.name == *test);
-    let index = index.with_context(|| format!("{} no longer has a test {test}", recorded.path))?;
-    if problem.tests[index].case.is_some() {
+    let item = prepared.items.iter().find(|own| own.name == *test);
+    let Some(index) = item.with_context(|| format!("{} no longer has a test {test}", recorded.path))?.test
+    else {
         bail!("{test} is a unit test, and has no input, answer or output of its own; leave out --part");
-    }
+    };
     let spec = prepared.tests[index].as_ref().map_err(Fault::clone)?;
     let whole = match (&code, part) {
         (Some(code), _) => engine.output_of(&prepared, code, index)?,

@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow, bail};
 
 use super::options::{Problems, Running};
 use super::session::Session;
-use crate::batch::{Listener, SearchEnd, SearchOptions};
+use crate::batch::{SearchEnd, SearchOptions};
+use crate::engine::Listener;
 use crate::export::staging::Staging;
 use crate::fault::Fault;
 use crate::problem::Program;

@@ -9,11 +9,11 @@ use super::options::{Problems, Running};
 use super::previous::Previous;
 use super::selection::Selection;
 use super::session::Session;
-use crate::batch::{Engine, Graded, Listener, Subject};
+use crate::engine::{Engine, Listener};
 use crate::export::staging::Staging;
 use crate::gradebook::Gradebook;
 use crate::judge::Limits;
-use crate::problem::{Problem, Refused, Solution};
+use crate::problem::{Graded, Problem, Refused, Solution, Subject};
 use crate::results::{Report, RowBuilder};
 use crate::settings::Diagnostics;
 use crate::units::show_duration;
@@ -57,8 +57,8 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
     let (prepared, id) = (engine.prepare(problem)?, &problem.id);
     let (builder, problem) = (RowBuilder::new(engine, &prepared), prepared.problem);
     let mut test_faults = Vec::new();
-    for (index, test) in prepared.tests.iter().enumerate() {
-        test_faults.extend(test.as_ref().err().map(|fault| (Some(index), fault.message.clone())));
+    for (index, item) in prepared.items.iter().enumerate() {
+        test_faults.extend(item.fault.as_ref().map(|fault| (Some(index), fault.message.clone())));
     }
     test_faults.extend(engine.check_inputs(&prepared)?);
     let mut faults: Vec<_> = test_faults.iter().map(|(_, fault)| fault.clone()).unique().collect();
@@ -83,7 +83,7 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
             report.warnings.push(format!("{id}: {name} counts as {label}, though it gets {stray}"));
         }
         if label != "accepted"
-            && problem.tests.len() > 1
+            && prepared.items.len() > 1
             && let Ok(only) = grading.failures().exactly_one()
         {
             report.warnings.push(format!("{id}: only one test, {}, catches {name}", only.name));
@@ -123,8 +123,10 @@ fn add_solution(
     }
     let (id, usual) = (&prepared.problem.id, prepared.limits_for(&program.code));
     let limits = Limits { time: usual.time.mul_f64(prepared.problem.time_rule.below_too_slow), ..usual };
-    let again = engine
-        .grade_all(&format!("{id}: with more time"), &[Subject { prepared, code: &program.code, limits }])?;
+    let again = engine.grade_all(
+        &format!("{id}: with more time"),
+        &[Subject { limits, ..Subject::new(prepared, &program.code) }],
+    )?;
     let first_try = report.solutions.pop();
     if again.into_iter().any(|graded| builder.add_solution(report, program, expected, graded).is_some()) {
         report.solutions.pop();

@@ -117,7 +117,7 @@ impl Crate {
         let (any_use, inline) =
             (Regex::new(r"\buse [^;]*;").unwrap(), Regex::new(r"\b\w+(?:::\w+)+").unwrap());
         let used = |(module, code): (&Module, &String)| {
-            let body = any_use.replace_all(code, "");
+            let body = any_use.replace_all(code, "").replace("<Item =", "");
             let mut paths = uses(code, r"(?m)^\s*use ([^;]*);");
             paths.extend(inline.find_iter(&body).flat_map(|path| expand(path.as_str())));
             let re_exported = uses(code, r"(?m)^pub use ([^;]*);").into_iter();

@@ -174,9 +174,9 @@ fn without_cleaning_an_answer_keeps_its_bytes_too() {
 }
 
 #[test]
-fn a_courses_own_definition_of_a_built_in_name_wins() {
+fn a_courses_own_language_takes_the_extension_of_a_built_in_one() {
     let course = Course::with_sum();
-    course.write("grader.toml", "[language.ruby]\nextensions = ['rb']\nrun = 'sh {program}/{main}'\n");
+    course.write("grader.toml", "[language.own]\nextensions = ['rb']\nrun = 'sh {program}/{main}'\n");
     assert_eq!(marks(&course.write("submissions/ada/sum.rb", ADDS).grade("")), ["ada/sum=AC:100"]);
 }
 

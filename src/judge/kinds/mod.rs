@@ -9,29 +9,23 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::run::{Judged, Runner, with_evidence};
-use super::{Judgement, Kind, RunSpec, Worker, Workers, findings, outputs};
+use super::{Judgement, Kind, RunSpec, Worker, Workers, outputs};
 use crate::language::Executable;
-use crate::problem::CreditRule;
+use crate::score::CreditRule;
 use crate::verdict::Verdict;
 
 pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
-    let Judged { judgement, ending, waited } = match &runner.spec.test.kind {
+    match &runner.spec.test.kind {
         Kind::Compared { matcher, lines_per_case } => {
             compared::judge(runner, worker, matcher, *lines_per_case)
         }
         Kind::ByChecker(call) => by_checker::judge(runner, worker, call),
         Kind::Interactive(call) => interactive::judge(runner, worker, call),
-        Kind::Case(_) => anyhow::bail!("a case is run only with its suite"),
         Kind::Unread => {
             runner
                 .run_and_judge(worker, &runner.spec.test.invocation.input, |_, judgement, _, _| Ok(judgement))
         }
-    }?;
-    let judgement = match &runner.program.checked_sources {
-        Some(sources) => findings::apply(judgement, &worker.sandbox, sources),
-        None => judgement,
-    };
-    Ok(Judged { judgement, ending, waited })
+    }
 }
 
 impl RunSpec<'_> {

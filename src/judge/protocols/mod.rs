@@ -6,7 +6,7 @@ mod reply;
 mod testlib;
 
 pub use self::reply::{ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, OUTPUT, Reply, Said};
-use crate::problem::Protocol;
+use super::Protocol;
 
 pub fn convention(protocol: Protocol) -> Convention {
     match protocol {

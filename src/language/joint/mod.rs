@@ -10,7 +10,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::build::{QUOTA, run_compiler, save};
-use super::recipe::Recipe;
+use super::recipe::{BuildInput, Recipe};
 use super::toolchain::Placeholders;
 use crate::data::Data;
 use crate::digest::Digest;
@@ -31,29 +31,33 @@ const CLEAN: &str = "clean";
 
 /// Equal for recipes that can be compiled together, and `None` for one that cannot.
 pub fn key_of(recipe: &Recipe) -> Option<Digest> {
-    let language = &recipe.toolchain.language;
+    let BuildInput { toolchain, limits, files, .. } = recipe.input();
+    let language = &toolchain.language;
     let is_known = matches!(&*language.id, "java" | "python" | "pypy") && !language.has_own_compile;
-    let is_usual = recipe.tree.is_none() && !recipe.has_build_script && !recipe.sources.is_empty();
-    let size = recipe.files.values().fold(Size::default(), |sum, data| sum + data.size);
-    let has_plain_names = recipe.files.keys().all(|name| !name.contains(char::is_control));
-    let is_small = size <= LARGEST && recipe.files.len() <= MOST_FILES;
-    (is_known && is_usual && is_small && has_plain_names)
-        .then(|| Digest::of(&(&recipe.toolchain, recipe.limits)))
+    let is_usual = matches!(recipe, Recipe::Sources(_) | Recipe::Classes(_));
+    let size = files.values().fold(Size::default(), |sum, data| sum + data.size);
+    let has_plain_names = files.keys().all(|name| !name.contains(char::is_control));
+    let is_small = size <= LARGEST && files.len() <= MOST_FILES;
+    (is_known && is_usual && is_small && has_plain_names).then(|| Digest::of(&(toolchain, limits)))
 }
 
 /// Builds each recipe into its empty folder, and says which of them worked.
 pub fn compile(recipes: &[(Recipe, PathBuf)], sandbox: &mut Sandbox) -> Result<Vec<bool>> {
-    let Some((Recipe { toolchain, limits, .. }, _)) = recipes.first() else { return Ok(Vec::new()) };
-    let placeholders = &Placeholders { main: "", sources: &[], memory: limits.memory, library: None };
+    let Some((first, _)) = recipes.first() else { return Ok(Vec::new()) };
+    let BuildInput { toolchain, limits, .. } = first.input();
+    let placeholders = &Placeholders::new(limits.memory);
     let usual = toolchain.fill(&toolchain.language.compile, placeholders);
     let is_java = toolchain.language.id == "java";
     let (mut files, mut list) = (BTreeMap::new(), String::new());
     for (number, (recipe, _)) in recipes.iter().enumerate() {
-        files.extend(recipe.files.iter().map(|(name, data)| (format!("{number}/{name}"), data.clone())));
-        let args = if is_java {
-            javac_args(&usual[1..], recipe, number)
-        } else {
-            vec![format!("{number}/{}", recipe.main)]
+        files.extend(
+            recipe.input().files.iter().map(|(name, data)| (format!("{number}/{name}"), data.clone())),
+        );
+        let args = match recipe {
+            Recipe::Sources(build) if !is_java => vec![format!("{number}/{}", build.main)],
+            Recipe::Sources(build) => javac_args(&usual[1..], &build.sources, &number.to_string(), number),
+            Recipe::Classes(build) => javac_args(&usual[1..], &build.sources, &build.class_path, number),
+            _ => anyhow::bail!("this recipe cannot be compiled together with others"),
         };
         list += &(args.join("\t") + "\n");
     }
@@ -96,14 +100,12 @@ pub fn compile(recipes: &[(Recipe, PathBuf)], sandbox: &mut Sandbox) -> Result<V
 }
 
 /// The usual ones, with the program's own folder in place of the working folder.
-fn javac_args(usual: &[String], recipe: &Recipe, number: usize) -> Vec<String> {
+fn javac_args(usual: &[String], sources: &[String], class_path: &str, number: usize) -> Vec<String> {
     let folder = number.to_string();
     let options = usual
         .iter()
         .filter(|word| !word.starts_with("-J"))
         .map(|word| if word == "." { &folder } else { word });
-    let class_path =
-        recipe.suite.as_ref().map_or(["-cp".into(), folder.clone()], |launch| launch.compiler_options());
-    let sources = recipe.sources.iter().map(|name| format!("{folder}/{name}"));
-    options.cloned().chain(class_path).chain(sources).collect()
+    let sources = sources.iter().map(|name| format!("{folder}/{name}"));
+    options.cloned().chain(["-cp".into(), class_path.into()]).chain(sources).collect()
 }

@@ -6,10 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::yaml::Node;
+use crate::judge::Protocol;
 use crate::language::BuildLimits;
 use crate::language::sources::BINARY;
 use crate::problem::package::mistake_on_line;
-use crate::problem::{Problem, Protocol, TimeRule};
+use crate::problem::{Problem, TimeRule};
 use crate::settings::SettingsFile;
 use crate::units::{Size, parse_duration, parse_size, show_duration};
 

@@ -6,7 +6,7 @@ use super::data::{Folder, Item};
 use super::yaml::Node;
 use super::{Reader, Version};
 use crate::problem::package::mistake;
-use crate::problem::{Aggregate, CreditRule, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
+use crate::score::{Aggregate, CreditRule, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
 use crate::units::rounded;
 
 const LEGACY_KEYS: &[&str] = &["accept_score", "reject_score", "range", "grading", "grader_flags"];

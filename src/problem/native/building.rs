@@ -1,9 +1,9 @@
 //! How a manifest has submissions built: `supplied`, `[build]` and `forbid`.
 
-use super::arguments::check_command;
 use super::{Reader, list};
 use crate::language::OwnBuild;
 use crate::language::sources::SourceFile;
+use crate::problem::arguments::check_command;
 use crate::problem::folders::files_below;
 use crate::problem::manifest::{Build, Manifest};
 use crate::problem::program::by_language;

@@ -3,11 +3,11 @@
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use itertools::Itertools;
 
-use super::points::ROUNDING;
 use super::{Reader, list, suggestion};
-use crate::problem::groups::in_required_order;
+use crate::problem::is_sample;
 use crate::problem::manifest::{self, Scoring};
-use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, is_sample};
+use crate::problem::parts::Part;
+use crate::score::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, ROUNDING, in_required_order};
 use crate::units::decimal;
 
 /// A `[[group]]` that has been read, but has not been given its tests yet.
@@ -19,8 +19,8 @@ struct Draft {
     points: Option<f64>,
     aggregate: Aggregate,
     requires: Vec<String>,
-    /// Suites are scored before any group, so these play no part in the order.
-    required_suites: Vec<String>,
+    /// These are scored before any group, so they do not affect the order.
+    required_parts: Vec<String>,
     visible: Option<bool>,
 }
 
@@ -32,15 +32,8 @@ impl Draft {
 }
 
 impl Reader<'_> {
-    /// `memcheck` is what `[memcheck]` is worth, if there is one.
-    pub(super) fn read_groups(
-        &mut self,
-        written: Vec<manifest::Group>,
-        points: Option<f64>,
-        memcheck: Option<f64>,
-    ) {
-        let reserved =
-            memcheck.unwrap_or(0.0) + self.problem.suites.iter().map(|suite| suite.points).sum::<f64>();
+    pub(super) fn read_groups(&mut self, written: Vec<manifest::Group>, points: Option<f64>) {
+        let reserved = self.problem.parts.iter().map(Part::points).sum();
         if written.is_empty() {
             self.share_among_tests(points, reserved);
         } else {
@@ -52,10 +45,6 @@ impl Reader<'_> {
         for test in &mut self.problem.tests {
             test.visible =
                 self.test_settings.get(&test.name).and_then(|own| own.visible).unwrap_or(test.visible);
-        }
-        self.check_suite_names();
-        if let Some(points) = memcheck {
-            self.add_memcheck(points);
         }
         for (index, points) in self.problem.scoring.tests().into_iter().rev() {
             self.problem.tests[index].credit = CreditRule::UpTo(points);
@@ -89,21 +78,27 @@ impl Reader<'_> {
             points: group.points.map(|points| points.0).or(is_of_samples.then_some(0.0)),
             aggregate: if group.scoring == Some(Scoring::Each) { Aggregate::Sum } else { Aggregate::Min },
             requires: list(group.requires),
-            required_suites: Vec::new(),
+            required_parts: Vec::new(),
             visible: group.visible,
         })
     }
 
     fn in_required_order(&mut self, mut waiting: Vec<Draft>) -> Vec<Draft> {
         let names: Vec<_> = waiting.iter().map(|draft| draft.name.clone()).collect();
-        let suites: Vec<_> = self.problem.suites.iter().map(|suite| suite.name.clone()).collect();
-        let known: Vec<_> = names.iter().chain(&suites).map(String::as_str).collect();
+        let parts: Vec<_> = self
+            .problem
+            .parts
+            .iter()
+            .filter(|part| !part.follows_runs())
+            .map(|part| part.name().to_owned())
+            .collect();
+        let known: Vec<_> = names.iter().chain(&parts).map(String::as_str).collect();
         for (index, draft) in waiting.iter_mut().enumerate() {
             if names[..index].contains(&draft.name) {
                 let message = format!("two groups are called `{}`", draft.name);
                 self.group_mistake(draft, "name", message, "rename one of them");
             }
-            draft.required_suites = draft.requires.extract_if(.., |name| suites.contains(name)).collect();
+            draft.required_parts = draft.requires.extract_if(.., |name| parts.contains(name)).collect();
             for unknown in draft.requires.extract_if(.., |name| !names.contains(name)).collect_vec() {
                 let help = suggestion(&unknown, &known);
                 self.group_mistake(draft, "requires", format!("there is no group `{unknown}`"), help);
@@ -148,7 +143,7 @@ impl Reader<'_> {
                 self.group_mistake(draft, "name", format!("group `{name}` has no tests"), help);
             }
             let group = Group::of_tests(name, &indices, points.unwrap_or(share), *aggregate);
-            let requires = [&requires[..], &draft.required_suites].concat();
+            let requires = [&requires[..], &draft.required_parts].concat();
             self.problem.scoring.members.push(Member::Group(Group { requires, ..group }));
         }
         self.problem.scoring.members.extend(with_own_points);
@@ -171,7 +166,7 @@ impl Reader<'_> {
         self.problem.warn_of("tests in no group earn nothing", &outside);
     }
 
-    /// The points of each group that states none. `reserved` is what single tests, suites and `[memcheck]` get.
+    /// The points of each group that states none. `reserved` is what single tests and the other parts get.
     fn share_of_rest(&mut self, drafts: &[Draft], total: Option<f64>, reserved: f64) -> f64 {
         let stated: f64 = drafts.iter().filter_map(|draft| draft.points).sum();
         let unstated = drafts.iter().filter(|draft| draft.points.is_none()).count();

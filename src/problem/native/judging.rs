@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::check::{Comparison, Matcher, Pattern, Search, Spacing, Tolerance};
-use crate::problem::Protocol;
+use crate::judge::Protocol;
 use crate::problem::manifest::{Checker, Kind, Manifest};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;

@@ -1,18 +1,14 @@
 //! The grader's own format: a folder of tests, with or without a `problem.toml`.
 
-mod arguments;
 mod building;
 mod grouping;
 mod judging;
-mod paths;
 mod points;
 mod shell_tests;
-mod suites;
 mod test_checks;
 mod test_list;
 mod written_tests;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
@@ -20,34 +16,15 @@ use anyhow::Result;
 use super::expectation::FOLDERS;
 use super::folders::children;
 use super::manifest::{FORMAT, Manifest};
-use super::{Call, Code, Exit, Expectation, MANIFEST, Problem, Program, Solution};
+use super::reader::{Reader, TestSettings, list};
+use super::{Call, Code, Expectation, MANIFEST, Problem, Program, Solution, parts};
 use crate::builtin::{SETTER_TOOLS, SOLVERS};
-use crate::check::Matcher;
+use crate::judge::Exit;
 use crate::language::Author;
-use crate::settings::{Diagnostic, Diagnostics, SettingsFile, Texts};
+use crate::settings::SettingsFile;
 use crate::{files, text};
 
 const SOLUTIONS: &str = "solutions";
-
-struct Reader<'a> {
-    problem: Problem,
-    folder: &'a Path,
-    file: Option<SettingsFile>,
-    mistakes: Diagnostics,
-    /// These two hold for each test that states none of its own.
-    matcher: Option<Matcher>,
-    exit: Exit,
-    /// The settings of each `[[test]]`, by its name.
-    test_settings: BTreeMap<String, TestSettings>,
-}
-
-/// What a `[[test]]` says that matters only once the groups are known.
-struct TestSettings {
-    /// Its place in the manifest, as a key.
-    position: String,
-    points: Option<f64>,
-    visible: Option<bool>,
-}
 
 /// Fills in `problem` from `folder`. `has_time_limit` says that one comes from elsewhere.
 pub fn read(problem: Problem, folder: &Path, has_time_limit: bool, needs_tests: bool) -> Result<Problem> {
@@ -57,8 +34,8 @@ pub fn read(problem: Problem, folder: &Path, has_time_limit: bool, needs_tests: 
     let mut problem = Problem { manifest: Some(path), ..problem };
     let guess = file.as_ref().and_then(|file| file.guess);
     problem.warnings.extend(guess.map(|guess| guess.guess_about(MANIFEST)));
-    let (mistakes, matcher, exit, test_settings) = Default::default();
-    let mut reader = Reader { problem, folder, file, mistakes, matcher, exit, test_settings };
+    let (mistakes, matcher, exit, names, test_settings) = Default::default();
+    let mut reader = Reader { problem, folder, file, mistakes, matcher, exit, names, test_settings };
     let manifest = match &reader.file {
         Some(file) => file.parse::<Manifest>(&mut reader.mistakes),
         None => Some(Manifest::default()),
@@ -74,39 +51,6 @@ pub fn read(problem: Problem, folder: &Path, has_time_limit: bool, needs_tests: 
 }
 
 impl Reader<'_> {
-    fn mistake(&mut self, keys: &[&str], message: impl Into<String>, help: impl Into<String>) {
-        self.mistakes.0.push(match &self.file {
-            Some(file) => file.mistake(keys, message, help),
-            None => Diagnostic::new(self.folder, message, help),
-        });
-    }
-
-    /// Whether the manifest has this key, even misspelt or with a bad value. That mistake has been reported, so
-    /// the key need not be reported as missing too.
-    fn mentions(&self, key: &str) -> bool {
-        self.file.as_ref().is_some_and(|file| file.attempts(key))
-    }
-
-    /// Whether a reference can supply answers. One that could not be read counts too, so that its mistake is not
-    /// followed by another for every test.
-    fn has_reference(&self) -> bool {
-        let may_be_mistaken = self.mentions("reference") && !self.mistakes.0.is_empty();
-        !self.problem.references.is_empty() || may_be_mistaken
-    }
-
-    fn points_of(&self, test: &str) -> Option<f64> {
-        self.test_settings.get(test)?.points
-    }
-
-    /// Records an error, which is a message and advice, as a mistake at `keys`.
-    fn ok_or_report<T>(&mut self, keys: &[&str], result: Result<T, (String, String)>) -> Option<T> {
-        result.map_err(|(message, help)| self.mistake(keys, message, help)).ok()
-    }
-
-    fn program(&mut self, keys: &[&str], written: &str, built_in: Vec<(&str, Code)>) -> Option<Program> {
-        self.ok_or_report(keys, Program::named(written, self.folder, &self.problem.languages, built_in))
-    }
-
     fn apply(&mut self, mut manifest: Manifest, needs_tests: bool) -> Result<()> {
         if let Some(format) = manifest.format.filter(|format| *format != FORMAT) {
             let message = format!("this grader reads format {FORMAT}, not {format}");
@@ -134,15 +78,19 @@ impl Reader<'_> {
             self.test_settings
                 .insert(own.name.clone(), TestSettings { position, points, visible: own.table.visible });
         }
-        let suites_points = self.read_suites(std::mem::take(&mut manifest.suite))?;
+        parts::read(self, &mut manifest)?;
         if !needs_tests {
             return Ok(());
         }
         self.read_tests(&manifest, &written, generator)?;
-        let memcheck = manifest.memcheck.map(|memcheck| self.memcheck_points(&memcheck));
         let total = manifest.points.map(|points| points.0);
-        self.share_among_suites(&suites_points, total);
-        self.read_groups(manifest.group, total, memcheck);
+        let folders = self.problem.tests.iter().filter_map(|test| test.name.split('/').next());
+        self.names = folders
+            .chain(manifest.group.iter().filter_map(|group| group.name.as_deref()))
+            .map(String::from)
+            .collect();
+        parts::settle(self, total);
+        self.read_groups(manifest.group, total);
         self.read_solutions();
         Ok(())
     }
@@ -211,10 +159,6 @@ impl Reader<'_> {
             }
         }
     }
-}
-
-fn list(texts: Option<Texts>) -> Vec<String> {
-    texts.map(Texts::into_list).unwrap_or_default()
 }
 
 fn suggestion(word: &str, known: &[&str]) -> String {

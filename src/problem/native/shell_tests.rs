@@ -10,12 +10,13 @@ use anyhow::Result;
 use globset::GlobBuilder;
 
 use super::Reader;
-use super::arguments::check_command;
 use crate::check::{Comparison, Matcher, Spacing};
 use crate::files;
+use crate::judge::{Exit, Shell};
 use crate::language::sources::SourceFile;
+use crate::problem::arguments::check_command;
 use crate::problem::test_files::is_answer;
-use crate::problem::{Command, Exit, Origin, Shell, Test, Text};
+use crate::problem::{Command, Origin, Test, Text};
 use crate::settings::Diagnostic;
 use crate::text::{is_among, pattern};
 

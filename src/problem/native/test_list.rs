@@ -7,12 +7,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::arguments::{check_command, split_args};
 use super::shell_tests::ShellFolder;
 use super::written_tests::WrittenTest;
 use super::{Reader, SOLUTIONS};
 use crate::check::Matcher;
+use crate::problem::arguments::{check_command, split_args};
 use crate::problem::manifest::Manifest;
+use crate::problem::parts::Part;
 use crate::problem::test_files::{self, Found};
 use crate::problem::{Call, Command, Origin, Program, Test, is_sample};
 use crate::settings::Diagnostic;
@@ -33,9 +34,9 @@ impl Reader<'_> {
         let root = own_folder.as_deref().unwrap_or(self.folder);
         let passed_over = if own_folder.is_some() { &[][..] } else { &[SOLUTIONS, "submissions", "report"] };
         let mut files = test_files::list(root, passed_over)?;
-        let of_suites = self.problem.suites.iter().flat_map(|suite| &suite.harness.files);
-        let of_suites: BTreeSet<_> = of_suites.map(|file| &file.path).collect();
-        files.retain(|file| !of_suites.contains(&root.join(file)));
+        let of_parts = self.problem.parts.iter().flat_map(Part::files);
+        let of_parts: BTreeSet<_> = of_parts.map(|file| &file.path).collect();
+        files.retain(|file| !of_parts.contains(&root.join(file)));
         let shell_folder = ShellFolder::new(root, &files);
         let mut tests = self.shell_tests(&shell_folder)?;
         files.retain(|file| !shell_folder.owns(file));

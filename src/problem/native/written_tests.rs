@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::arguments::{check_command, split_args};
 use super::{Reader, list};
 use crate::check::{Blob, Matcher, Search};
+use crate::judge::Exit;
 use crate::language::sources::SourceFile;
+use crate::problem::arguments::{check_command, split_args};
 use crate::problem::manifest::{self, ExpectedFiles};
-use crate::problem::{Exit, Origin, Test, Text};
+use crate::problem::{Origin, Test, Text};
 use crate::settings::Texts;
 
 /// A `[[test]]` whose paths have been checked.

@@ -4,8 +4,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::xml::Element;
-use crate::problem::groups::in_required_order;
-use crate::problem::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, Problem};
+use crate::problem::Problem;
+use crate::score::in_required_order;
+use crate::score::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member};
 use crate::units::rounded;
 
 pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result<()> {

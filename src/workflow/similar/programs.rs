@@ -13,6 +13,7 @@ use crate::archive::is_zip;
 use crate::language::Languages;
 use crate::language::sources::{SourceFile, Sources};
 use crate::notice::{Name, Notice};
+use crate::problem::parts::Part;
 use crate::problem::{self, Problem};
 use crate::similarity::{Class, File, Program, Starter};
 use crate::submission::{self, Submission, Unmatched};
@@ -23,7 +24,7 @@ const FILES_NAMED: usize = 20;
 /// The class has no programs yet. What the problem supplies is starter code too.
 pub fn class_for(problem: &Problem, starter: &Starter, reader: &Reader) -> Class {
     let built = problem.build.iter().flat_map(|build| &build.supplied);
-    let tests = problem.suites.iter().flat_map(|suite| &suite.harness.files);
+    let tests = problem.parts.iter().flat_map(Part::files);
     let supplied = problem.supplied.values().flatten().chain(built).chain(tests).unique_by(|file| &file.path);
     let mut starter = starter.clone();
     starter.add(&reader.read(&problem.id, supplied.filter(|file| is_code(&problem.languages, file))));

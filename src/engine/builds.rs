@@ -1,0 +1,128 @@
+//! Making a [`Recipe`] into a program, at most once.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use crate::cache::Kind;
+use crate::digest::Digest;
+use crate::fault::Fault;
+use crate::judge::Worker;
+use crate::language::{self, Executable, LOG_FILE, Prebuilt, Recipe, joint};
+
+/// What there is to say about a build that worked.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct BuildLog {
+    pub warnings: String,
+    /// What had to be changed before the program would compile.
+    pub remedy: Option<String>,
+}
+
+impl BuildLog {
+    fn write_to(&self, folder: &Path) -> std::io::Result<()> {
+        fs::write(folder.join(LOG_FILE), serde_json::to_vec(self)?)
+    }
+}
+
+impl Engine {
+    /// Equal for recipes that make the same program. What a compiler can include depends on the level.
+    pub fn key_of(&self, recipe: &Recipe) -> Digest {
+        Digest::of(&(recipe, self.level(), &self.machine.cpu))
+    }
+
+    /// A hash of the machine and the sandbox level, on which a result depends besides the program and its spec.
+    pub fn host(&self) -> Digest {
+        let machine = &self.machine;
+        Digest::of(&(self.level(), &machine.name, &machine.cpu, &machine.kernel))
+    }
+
+    /// A compile error is believed only if the toolchain works.
+    pub fn build(&self, recipe: &Recipe) -> Result<(Executable, BuildLog), Fault> {
+        self.make(recipe).map_err(|fault| match fault.is_submissions() {
+            true => self.defect_of(&recipe.input().toolchain).cloned().unwrap_or(fault),
+            false => fault,
+        })
+    }
+
+    /// Builds the recipe or takes it from the cache, without asking whether the toolchain works.
+    pub fn make(&self, recipe: &Recipe) -> Result<(Executable, BuildLog), Fault> {
+        let (key, folder) = (self.key_of(recipe), self.scratch.fresh_folder()?);
+        if let Recipe::Solver(..) = recipe {
+            return Ok((Executable::new(recipe, key, folder)?, BuildLog::default()));
+        }
+        // The log is kept with the build, so that it is the same when that comes from the cache.
+        let made = self.cache.folder(Kind::Builds, key, &folder, || {
+            Ok(self.compile_with_remedies(recipe, &folder)?.write_to(&folder)?)
+        });
+        // What a failed build left may be large, and the disk is shared with the rest of the class.
+        made.inspect_err(|_| _ = fs::remove_dir_all(&folder))?;
+        let log = serde_json::from_slice(&fs::read(folder.join(LOG_FILE))?).map_err(std::io::Error::from)?;
+        Ok((Executable::new(recipe, key, folder)?, log))
+    }
+
+    /// Equal for recipes that are still to be built, and can be built in one start of their compiler.
+    pub fn joint_key(&self, recipe: &Recipe) -> Option<Digest> {
+        joint::key_of(recipe).filter(|_| !self.cache.holds(Kind::Builds, self.key_of(recipe)))
+    }
+
+    /// `None` for each that must be built by itself. Failing here only costs time.
+    pub fn build_jointly(&self, all: &[&Recipe]) -> Vec<Option<(Executable, BuildLog)>> {
+        let place = |recipe: &&Recipe| Some(((*recipe).clone(), self.scratch.fresh_folder().ok()?));
+        let recipes: Vec<_> = all.iter().map_while(place).collect();
+        let worked =
+            self.workers.together(|worker| joint::compile(&recipes, &mut worker.sandbox)).unwrap_or_default();
+        let built = |index: usize| {
+            let (recipe, folder) = recipes.get(index)?;
+            let key = self.key_of(recipe);
+            if worked.get(index) != Some(&true) || BuildLog::default().write_to(folder).is_err() {
+                let _ = fs::remove_dir_all(folder);
+                return None;
+            }
+            self.cache.keep(Kind::Builds, key, folder);
+            Some((Executable::new(recipe, key, folder.clone()).ok()?, BuildLog::default()))
+        };
+        (0..all.len()).map(built).collect()
+    }
+
+    /// Tries the recipe as it is, and then its remedies. If none works, the errors shown are those that remain
+    /// once the program has all its files.
+    fn compile_with_remedies(&self, recipe: &Recipe, into: &Path) -> Result<BuildLog, Fault> {
+        // A precompiled header must not change what compiles, nor what the errors say.
+        let headers =
+            self.toolchains.slot(&recipe.input().toolchain.language).headers.get().and_then(Option::as_deref);
+        let prebuilt = Prebuilt { headers, library: self.library_of(&recipe.input().toolchain)? };
+        let compile = |worker: &mut Worker| language::compile(recipe, prebuilt, &mut worker.sandbox, into);
+        if headers.is_some()
+            && recipe.begins_with_precompiled_header()
+            && let Ok(warnings) = self.workers.together(compile)?.result
+        {
+            return Ok(BuildLog { warnings, remedy: None });
+        }
+        let mut fault = match self.compile_fairly(recipe, into) {
+            Err(fault) if fault.is_submissions() => fault,
+            compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: None }),
+        };
+        let Recipe::Sources(build) = recipe else { return Err(fault) };
+        for remedy in build.remedies(&fault.compiler_output)? {
+            match self.compile_fairly(&Recipe::Sources(remedy.build), into) {
+                Err(later) if later.is_submissions() => {
+                    if remedy.is_completion && !later.compiler_output.contains(&fault.message) {
+                        fault = later;
+                    }
+                }
+                compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: Some(remedy.note) }),
+            }
+        }
+        Err(fault)
+    }
+
+    /// As with a run, a time-out counts only if it also happens with nothing else running.
+    fn compile_fairly(&self, recipe: &Recipe, into: &Path) -> Result<String, Fault> {
+        let prebuilt = Prebuilt { headers: None, library: self.library_of(&recipe.input().toolchain)? };
+        let compile = |worker: &mut Worker| language::compile(recipe, prebuilt, &mut worker.sandbox, into);
+        let first = self.workers.together(compile)?;
+        if first.is_doubtful { self.workers.alone(compile)?.result } else { first.result }
+    }
+}

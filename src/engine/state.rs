@@ -1,0 +1,153 @@
+//! [`Engine`]: the workers, toolchains and cache that all work shares. Progress goes out as [`Event`]s.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use parking_lot::Mutex;
+
+use super::probe;
+use super::progress::{Event, Listener};
+use super::toolchains::{Toolchains, make_public};
+use crate::cache::Cache;
+use crate::fault::{Blame, Fault};
+use crate::judge::Workers;
+use crate::language::{Language, Toolchain};
+use crate::machine::{Machine, home_folder};
+use crate::sandbox::{Abilities, Level, View};
+use crate::scratch::Scratch;
+
+const UNSUPERVISED: &str = "this machine does not let the sandbox supervise system calls, so chmod, file times, \
+    locks and process groups have no effect in it, and a program that depends on them can fail though it is right";
+
+pub struct Setup {
+    pub jobs: usize,
+    /// `None` for the strongest that works.
+    pub level: Option<Level>,
+    pub cache: Cache,
+    pub scratch: Arc<Scratch>,
+    /// What programs must not read, even if it lies among a toolchain's files.
+    pub secret: Vec<PathBuf>,
+    pub listener: Listener,
+}
+
+pub struct Engine {
+    pub machine: Machine,
+    /// Why stronger levels were passed over.
+    pub fallbacks: Vec<String>,
+    pub pool: rayon::ThreadPool,
+    pub workers: Workers,
+    pub cache: Cache,
+    pub toolchains: Toolchains,
+    /// Precompiled headers and libraries, which every sandbox can read.
+    pub prebuilt: PathBuf,
+    /// Each warning, and an example of its cause that may be empty.
+    warnings: Mutex<BTreeMap<String, String>>,
+    listener: Listener,
+    pub scratch: Arc<Scratch>,
+}
+
+impl Engine {
+    /// Only these languages can be used, since what a sandbox shows is fixed when it starts.
+    pub fn start<'a>(setup: Setup, languages: impl IntoIterator<Item = &'a Language>) -> Result<Self> {
+        let Setup { jobs, level, cache, scratch, mut secret, listener } = setup;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
+        let toolchains = Toolchains::find(languages.into_iter().collect(), &pool);
+        let prebuilt = scratch.fresh_folder()?;
+        make_public(&prebuilt)?;
+        let mut needed: Vec<_> = toolchains.found().flat_map(|toolchain| toolchain.needed.clone()).collect();
+        needed.push(prebuilt.clone());
+        // Some system accounts have a folder of programs for a home.
+        secret.extend(home_folder().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin")));
+        // The whole temporary folder, since other graders work there too.
+        secret.extend(scratch.path().parent().map(PathBuf::from));
+        let (workers, fallbacks) = probe::strongest(level, |level| {
+            Workers::new(jobs, level, View::new(&needed, &secret), scratch.clone())
+        })?;
+        let (machine, warnings) = (Machine::this(), Mutex::default());
+        Ok(Self {
+            machine,
+            fallbacks,
+            pool,
+            workers,
+            cache,
+            toolchains,
+            prebuilt,
+            warnings,
+            listener,
+            scratch,
+        })
+    }
+
+    pub fn abilities(&self) -> Result<Abilities> {
+        self.workers.together(|worker| Ok(worker.sandbox.abilities))
+    }
+
+    /// Warns of what this machine's sandbox lacks, where that can change a mark.
+    pub fn check_sandbox<'a>(&self, problems: impl Iterator<Item = &'a Path>) -> Result<()> {
+        if !self.abilities()?.supervises {
+            self.warn(UNSUPERVISED.into());
+        }
+        // The course is the working directory, if it holds a problem and is not simply the home folder.
+        let (course, home) = (std::env::current_dir()?, home_folder().unwrap_or_default());
+        let mut problems = problems.filter_map(|path| path.canonicalize().ok());
+        let is_course = !home.starts_with(&course) && problems.any(|path| path.starts_with(&course));
+        let is_in_course = |toolchain: &&Arc<Toolchain>| is_course && toolchain.path.starts_with(&course);
+        if let (Level::Landlock, Some(toolchain)) = (self.level(), self.toolchains().find(is_in_course)) {
+            self.warn(format!(
+                "{} is inside the course's folder, so under `landlock` programs can find the course and learn the size of \
+                 each answer; move it out of the course's folder",
+                toolchain.path.display()
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn level(&self) -> Level {
+        self.workers.level()
+    }
+
+    pub fn toolchains(&self) -> impl Iterator<Item = &Arc<Toolchain>> {
+        self.toolchains.found()
+    }
+
+    pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, Fault> {
+        self.toolchains.slot(language).found.clone().map_err(Fault::machine)
+    }
+
+    /// Lets a fault that came up with one program cost only that program's row. If the machine itself has
+    /// stopped working, every later row would fail too, and so the command stops.
+    pub fn confine(&self, fault: Fault) -> Result<Fault> {
+        if fault.blame == Blame::Machine {
+            self.scratch.ensure_has_room()?;
+            self.workers.together(|worker| probe::try_out(worker, &self.scratch))?;
+        }
+        Ok(fault)
+    }
+
+    pub fn tell(&self, event: Event) {
+        (self.listener)(event);
+    }
+
+    /// Each warning is given once, however often it comes up.
+    pub fn warn(&self, warning: String) {
+        self.warn_with_example(warning, String::new());
+    }
+
+    /// For a cause that is worded differently for each program. The first example is kept.
+    pub fn warn_with_example(&self, warning: String, example: String) {
+        self.warnings.lock().entry(warning).or_insert(example);
+    }
+
+    /// Ends the work: trims the cache, and returns the warnings that came up.
+    pub fn finish(&self) -> Vec<String> {
+        self.cache.trim();
+        let warnings = std::mem::take(&mut *self.warnings.lock());
+        warnings
+            .into_iter()
+            .map(|(warning, example)| warning + &example)
+            .chain(self.cache.take_warnings())
+            .collect()
+    }
+}

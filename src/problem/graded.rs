@@ -1,0 +1,45 @@
+//! [`Graded`]: what building one program and running it on every test gave.
+
+use crate::diagnosis;
+use crate::engine::BuildLog;
+use crate::fault::Fault;
+use crate::hint::Hint;
+use crate::judge::Judgement;
+use crate::language::Recipe;
+
+#[derive(Clone)]
+pub struct Graded {
+    /// A judgement for each item, not yet weighed.
+    pub outcome: Result<Vec<Judgement>, Fault>,
+    pub build: BuildLog,
+    pub hints: Vec<Hint>,
+    /// How its files were fitted to a suite.
+    pub notes: Vec<String>,
+    /// Reasons for the teacher to read the program, such as a possible use of a forbidden name.
+    pub doubts: Vec<String>,
+}
+
+impl Graded {
+    /// For a program that could not be built, with the hints that its compiler's words allow.
+    pub fn not_built(recipe: &Recipe, fault: Fault) -> Self {
+        let hints = fault.is_submissions().then(|| diagnosis::of_build(recipe, &fault.compiler_output));
+        Self { hints: hints.unwrap_or_default(), ..fault.into() }
+    }
+
+    pub fn runs(&self) -> &[Judgement] {
+        self.outcome.as_deref().unwrap_or_default()
+    }
+}
+
+impl From<Fault> for Graded {
+    fn from(fault: Fault) -> Self {
+        Self { outcome: Err(fault), ..Vec::new().into() }
+    }
+}
+
+impl From<Vec<Judgement>> for Graded {
+    fn from(runs: Vec<Judgement>) -> Self {
+        let (build, hints, notes, doubts) = Default::default();
+        Self { outcome: Ok(runs), build, hints, notes, doubts }
+    }
+}

@@ -1,0 +1,80 @@
+//! [`Part`]: one kind of check that a problem makes, as its manifest states it.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::memcheck::{self, Memcheck};
+use super::suite::Suite;
+use crate::language::Language;
+use crate::language::sources::SourceFile;
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Part {
+    /// The program is run on each of the problem's tests. Packages, validators and generators know of those too,
+    /// so the problem itself holds them.
+    Runs,
+    Memcheck(Memcheck),
+    Suite(Box<Suite>),
+}
+
+impl Part {
+    /// The name of its group of items. The tests have groups and points of their own instead.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Runs => "",
+            Self::Memcheck(_) => memcheck::NAME,
+            Self::Suite(suite) => &suite.name,
+        }
+    }
+
+    pub fn points(&self) -> f64 {
+        match self {
+            Self::Runs => 0.0,
+            Self::Memcheck(memcheck) => memcheck.points,
+            Self::Suite(suite) => suite.points,
+        }
+    }
+
+    /// Where the manifest states the points of the first part of this kind.
+    pub fn keys_of_points(&self) -> &'static [&'static str] {
+        match self {
+            Self::Runs => &["points"],
+            Self::Memcheck(_) => &[memcheck::NAME, "points"],
+            Self::Suite(_) => &["suite", "0", "points"],
+        }
+    }
+
+    /// Whether it builds on how the program did on the tests. It is then judged and scored after them, and not timed.
+    pub fn follows_runs(&self) -> bool {
+        matches!(self, Self::Memcheck(_))
+    }
+
+    /// The teacher's files that it lays over a program.
+    pub fn files(&self) -> &[SourceFile] {
+        self.as_suite().map_or(&[], |suite| &suite.harness.files)
+    }
+
+    /// What the sandbox must show for it, besides the program's language.
+    pub fn tools(&self) -> &[Language] {
+        self.as_suite().map_or(&[], |suite| &suite.harness.tools)
+    }
+
+    /// What can change a mark besides its items, for the fingerprint.
+    pub fn facts(&self) -> Value {
+        match self {
+            Self::Runs => Value::Null,
+            Self::Memcheck(_) => Value::Null,
+            Self::Suite(suite) => json!({
+                "framework": suite.harness.framework,
+                "run": suite.harness.run,
+                "test_files": suite.harness.test_files,
+                "libraries": suite.harness.import_paths,
+                "asks_for": suite.harness.asked_for,
+            }),
+        }
+    }
+
+    pub fn as_suite(&self) -> Option<&Suite> {
+        if let Self::Suite(suite) = self { Some(suite) } else { None }
+    }
+}

@@ -1,0 +1,28 @@
+//! `[[suite]]`: a teacher's unit tests are put together with a student's code, and started under a framework.
+//!
+//! pytest, unittest and JUnit are run by the small drivers in `python` and `java`, which tell the grader of each
+//! case as it begins and ends. A *pass* is one start of the framework. It runs the cases that have no result yet,
+//! until they are done or one ends the process. `driven` makes a pass under a driver, and `reported` one under a
+//! `command`.
+
+mod by_path;
+mod by_type;
+mod cases;
+mod driven;
+mod driver;
+mod events;
+mod harness;
+mod junit_xml;
+mod launch;
+mod pass;
+mod recipe;
+mod reported;
+mod secrecy;
+mod settings;
+mod spec;
+mod stages;
+mod table;
+
+pub use self::harness::{Framework, Harness};
+pub use self::settings::Suite;
+pub use self::table::{Table, read, settle};

@@ -1,0 +1,27 @@
+//! [`Suite`]: unit tests, as a manifest states them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+
+use super::driver::Driver;
+use super::harness::Harness;
+use crate::fault::Fault;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Suite {
+    pub name: String,
+    pub harness: Harness,
+    pub points: f64,
+    /// Whether the manifest states them. Otherwise they are a share of what is left.
+    pub has_stated_points: bool,
+    pub weights: BTreeMap<String, f64>,
+    pub is_visible: bool,
+    /// The globs among its `libraries` that match nothing on this machine.
+    #[serde(skip)]
+    pub lacking_libraries: Vec<String>,
+    /// Made when the reference first needs it.
+    #[serde(skip)]
+    pub(super) driver: OnceLock<Result<Arc<Driver>, Fault>>,
+}

@@ -1,0 +1,169 @@
+//! Grading a program on a suite: the reference lists the cases, and each program is built with the tests and run.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::cases::Listing;
+use super::driver::Driver;
+use super::launch::Launch;
+use super::secrecy::{fit_for_students, name_what_is_missing};
+use super::spec::{SuiteSpec, list_cases};
+use super::{Framework, Suite};
+use crate::diagnosis;
+use crate::digest::Digest;
+use crate::engine::{Engine, Event};
+use crate::fault::Fault;
+use crate::hint::Hint;
+use crate::judge::Judgement;
+use crate::language::{Executable, Recipe, Toolchain};
+use crate::problem::parts::{Plan, Stages, Task};
+use crate::problem::{Code, Graded, Item, Prepared, Problem, recipes};
+use crate::text::{list, pattern, printable};
+use crate::verdict::Verdict;
+
+impl Stages for Suite {
+    fn list(&self, engine: &Engine, prepared: &mut Prepared) -> Result<Vec<Item>> {
+        let id = &prepared.problem.id;
+        engine.tell(Event::Busy(&format!("{id}: listing the unit tests")));
+        let listing = match listing(engine, prepared, self) {
+            Ok(listing) => Ok(listing),
+            Err(fault) => Err(engine.confine(fault)?.message),
+        };
+        let mut warnings = Vec::new();
+        let items = self.items(listing, &mut warnings);
+        warnings.into_iter().for_each(|warning| engine.warn(format!("{id}: {warning}")));
+        Ok(items)
+    }
+
+    fn plan(&self, engine: &Engine, problem: &Problem, code: &Code) -> Result<Plan, Fault> {
+        let sources =
+            code.sources().ok_or_else(|| Fault::problem("a built-in solver cannot be run on a suite"))?;
+        let driver = driver(engine, self)?;
+        // JUnit needs the classes where its own compiler puts them.
+        if let Some(build) = problem.build.as_ref().filter(|_| self.harness.framework != Framework::Junit) {
+            let tree = recipes::of_tree(engine, problem, build, sources)?;
+            return self.harness.plan_tree(tree, &recipes::setting(engine, problem, &[]));
+        }
+        let toolchain =
+            problem.language_of(code).map_err(Fault::machine).and_then(|own| engine.toolchain(own))?;
+        let setting = recipes::setting(engine, problem, problem.built_with(&sources.language));
+        self.harness.plan(toolchain, &driver, sources, &setting)
+    }
+
+    /// The cases share a process.
+    fn batches(&self, _: &Task, due: Vec<usize>) -> Vec<Vec<usize>> {
+        vec![due]
+    }
+
+    fn key(&self, task: &Task, batch: &[usize]) -> Result<Digest, Fault> {
+        Ok(Digest::of(&spec(task, self, batch)?))
+    }
+
+    fn judge(&self, task: &Task, program: &Executable, batch: &[usize]) -> Result<Vec<Judgement>> {
+        let spec = spec(task, self, batch)?;
+        let judged = match task.options.runs_alone {
+            true => spec.judge_alone(program, &task.engine.workers),
+            false => spec.judge(program, &task.engine.workers, &task.timing),
+        };
+        judged.or_else(|error| Ok(vec![task.judge_error(error)?; batch.len()]))
+    }
+
+    fn finish(&self, task: &Task, mut graded: Graded) -> Result<Graded> {
+        fit_for_students(self, task.recipe.input(), &mut graded);
+        let Ok(cases) = &graded.outcome else { return Ok(graded) };
+        // Python finds a syntax error only as it runs. If that fails every case, the program does not compile.
+        let mut judged =
+            cases.iter().filter(|run| !matches!(run.verdict, Verdict::Skip | Verdict::Je)).peekable();
+        if let Some(remarks) = judged.peek().and_then(|first| first.remarks.clone())
+            && judged.all(|run| run.verdict == Verdict::Ce)
+        {
+            let fault = Fault { compiler_output: remarks.detail.traceback, ..Fault::rejected(remarks.words) };
+            return Ok(Graded::not_built(&task.recipe, fault));
+        }
+        graded.hints = diagnosis::of_cases(&task.recipe, cases);
+        let doubt = "a suite reports a failure outside its cases, such as in a teardown, and no marks were taken off for it";
+        graded.doubts.extend(graded.hints.contains(&Hint::FailsOutsideCases).then(|| doubt.into()));
+        Ok(graded)
+    }
+}
+
+fn spec<'a>(task: &Task<'a>, suite: &Suite, batch: &[usize]) -> Result<SuiteSpec<'a>, Fault> {
+    let cases = batch.iter().map(|&case| task.items[case].id.as_str()).collect();
+    Ok(SuiteSpec { cases, launch: launch(task.engine, suite, &task.recipe)?, limits: task.subject.limits })
+}
+
+fn launch(engine: &Engine, suite: &Suite, recipe: &Recipe) -> Result<Launch, Fault> {
+    Ok(Launch::new(&suite.harness, driver(engine, suite)?, tools(engine, suite)?, recipe))
+}
+
+/// A `command` itself shows whether it needs a tool that is not installed.
+fn tools(engine: &Engine, suite: &Suite) -> Result<Vec<Arc<Toolchain>>, Fault> {
+    let found = suite.harness.tools.iter().map(|language| engine.toolchain(language));
+    found.filter(|found| found.is_ok() || suite.harness.framework != Framework::Command).collect()
+}
+
+fn driver(engine: &Engine, suite: &Suite) -> Result<Arc<Driver>, Fault> {
+    let make = || {
+        let driver = Driver::make(engine, &suite.harness, tools(engine, suite)?.first())?;
+        match list(suite.lacking_libraries.iter().map(|glob| format!("`{glob}`")), 5) {
+            lacking if lacking.is_empty() => Ok(Arc::new(driver)),
+            lacking => Err(Fault::problem(format!(
+                "no file matches {lacking} in its `libraries`; install the library, or correct the path"
+            ))),
+        }
+    };
+    suite.driver.get_or_init(make).clone()
+}
+
+fn listing(engine: &Engine, prepared: &Prepared, suite: &Suite) -> Result<Listing, Fault> {
+    let problem = prepared.problem;
+    let reference = problem.references.first().ok_or_else(|| Fault::problem("there is no reference"))?;
+    let the_reference = format!("the reference solution {}", reference.name);
+    let not_built = |fault: Fault| match fault.is_submissions() {
+        true => Fault::problem(format!("{the_reference} does not compile with it: {fault}")),
+        false => fault,
+    };
+    let recipe = suite.plan(engine, problem, &reference.code).map_err(not_built)?.recipe;
+    let launch = &launch(engine, suite, &recipe)?;
+    let journal = engine.cache.journal(engine.key_of(&recipe));
+    let limits = prepared.generous_limits();
+    let key = Digest::of(&("cases", engine.host(), launch, limits));
+    if let Some(listing) = journal.get(key) {
+        return Ok(listing);
+    }
+    let (program, _) = engine.build(&recipe).map_err(|mut fault| {
+        name_what_is_missing(recipe.input(), &mut fault);
+        not_built(fault)
+    })?;
+    let failed = |failure: Judgement| match failure.verdict {
+        Verdict::Je => Fault::problem(failure.message()),
+        verdict => {
+            let said = failure.remarks.as_ref().map_or("", |remarks| &remarks.detail.stderr);
+            let last_words = said.lines().rfind(|line| line.to_lowercase().contains("error"));
+            let last_words =
+                last_words.map(|line| format!(" ({})", printable(line.trim()))).unwrap_or_default();
+            Fault::problem(with_advice(format!(
+                "{the_reference} gets {verdict}: {}{last_words}",
+                failure.message()
+            )))
+        }
+    };
+    let mut listing = list_cases(&program, launch, limits, &engine.workers)?.map_err(failed)?;
+    if listing.cases.iter().all(|case| case.failure.is_none()) {
+        journal.put(key, &listing);
+    }
+    for failure in listing.cases.iter_mut().filter_map(|case| case.failure.as_mut()) {
+        *failure = with_advice(format!("{the_reference} {failure}"));
+    }
+    Ok(listing)
+}
+
+fn with_advice(message: String) -> String {
+    let Some(found) = pattern!(r"No module named '(\w+)").captures(&message) else { return message };
+    let (module, package) = (&found[1], found[1].replace('_', "-"));
+    format!(
+        "{message}; `pip install {package}` into the virtual environment that is active. If it is the module that \
+         students write, name the reference solution {module}.py"
+    )
+}

@@ -1,0 +1,229 @@
+//! A manifest's `[[suite]]` tables.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use globset::GlobBuilder;
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::cases::glob_of_cases;
+use super::{Framework, Harness, Suite};
+use crate::files;
+use crate::language::sources::SourceFile;
+use crate::problem::arguments::check_command;
+use crate::problem::folders::{children, files_below};
+use crate::problem::is_sample;
+use crate::problem::parts::Part;
+use crate::problem::reader::{Reader, list};
+use crate::problem::values::Points;
+use crate::score::{DEFAULT_POINTS, ROUNDING};
+use crate::settings::Texts;
+
+/// Unit tests. The reference fixes the list of cases, and each is a test of its own.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Suite")]
+pub struct Table {
+    /// Its cases are called NAME/CASE.
+    pub name: Option<String>,
+    pub framework: Option<Framework>,
+    /// The test files, and the files or folders that they need.
+    pub files: Option<Texts>,
+    /// Globs of the jars or Python modules that the tests use, from the problem's folder or from the root.
+    pub libraries: Option<Texts>,
+    /// For `command`: a line for bash that writes JUnit XML to the path in $JUNIT_XML.
+    pub run: Option<String>,
+    /// What all its cases earn together.
+    pub points: Option<Points>,
+    /// Globs of cases, each with the weight of such a case; 1 for the others.
+    #[serde(default)]
+    pub weights: BTreeMap<String, Points>,
+    /// Whether feedback may say why a case failed.
+    pub visible: Option<bool>,
+}
+
+pub fn read(reader: &mut Reader, tables: Vec<Table>) -> Result<()> {
+    if !tables.is_empty() && !reader.mentions("reference") {
+        let help = "add `reference = \"solutions/accepted/stack.py\"` above the first table";
+        reader.mistake(
+            &["suite", "0"],
+            "a suite needs a reference solution, which is run to list the suite's cases",
+            help,
+        );
+    }
+    for (position, table) in tables.into_iter().enumerate() {
+        if let Some(mut suite) = suite(reader, &position.to_string(), table) {
+            fit_to_reference(reader, &position.to_string(), &mut suite.harness)?;
+            reader.problem.parts.push(Part::Suite(suite.into()));
+        }
+    }
+    Ok(())
+}
+
+/// Checks the suites' names. Where there are only suites, those that state no points share the rest of `total`.
+pub fn settle(reader: &mut Reader, total: Option<f64>) {
+    let suites = reader.problem.parts.iter().filter_map(Part::as_suite);
+    let rest = total.unwrap_or(DEFAULT_POINTS) - suites.clone().map(|suite| suite.points).sum::<f64>();
+    let unstated: Vec<_> = suites.clone().positions(|suite| !suite.has_stated_points).collect();
+    for (position, name) in suites.map(|suite| suite.name.clone()).enumerate().collect_vec() {
+        reader.claim_name(&["suite", &position.to_string(), "name"], &name);
+    }
+    for part in &mut reader.problem.parts {
+        if let Part::Suite(suite) = part
+            && !suite.has_stated_points
+        {
+            suite.points = rest.max(0.0) / unstated.len() as f64;
+        }
+    }
+    let Some(position) = unstated.first() else { return };
+    let message = match reader.problem.tests.is_empty() {
+        true if rest >= ROUNDING || total == Some(0.0) => return,
+        true => "no points are left for this suite",
+        false => "this suite has no points, and the problem has other tests too",
+    };
+    reader.mistake(&["suite", &position.to_string()], message, "add `points = 60`");
+}
+
+fn suite(reader: &mut Reader, position: &str, table: Table) -> Option<Suite> {
+    let keys = |key| ["suite", position, key];
+    let name = table.name.filter(|name| !name.trim().is_empty() && !name.contains('/'));
+    if name.is_none() {
+        reader.mistake(&keys("name"), "this suite needs a name, without a `/`", "add `name = \"unit\"`");
+    }
+    let Some(framework) = table.framework else {
+        let help = "add `framework = \"pytest\"`, or \"unittest\", \"junit\" or \"command\"";
+        reader.mistake(&["suite", position], "this suite has no framework", help);
+        return None;
+    };
+    let run = table.run.unwrap_or_default();
+    check_run(reader, &keys("run"), framework, &run);
+    for pattern in table.weights.keys() {
+        let objection = |error: globset::Error| (error.to_string(), "write one such as \"*pop*\"".into());
+        reader.ok_or_report(
+            &["suite", position, "weights", pattern],
+            glob_of_cases(pattern).map_err(objection),
+        );
+    }
+    let is_visible = table.visible.unwrap_or(name.as_deref().is_some_and(is_sample));
+    let (files, test_files, import_paths, jars, asked_for, types, tools) = Default::default();
+    let mut harness =
+        Harness { framework, files, test_files, import_paths, jars, run, asked_for, types, tools };
+    add_files(reader, &keys("files"), list(table.files), &mut harness);
+    let lacking = list(table.libraries)
+        .into_iter()
+        .filter(|glob| !add_library(reader, &keys("libraries"), glob, &mut harness));
+    let lacking_libraries = lacking.collect();
+    harness.files = harness.files.into_iter().unique_by(|file| file.name.clone()).collect();
+    let weights = table.weights.into_iter().map(|(pattern, weight)| (pattern, weight.0)).collect();
+    Some(Suite {
+        name: name?,
+        harness,
+        points: table.points.map_or(0.0, |points| points.0),
+        has_stated_points: table.points.is_some(),
+        weights,
+        is_visible,
+        lacking_libraries,
+        driver: Default::default(),
+    })
+}
+
+fn check_run(reader: &mut Reader, keys: &[&str], framework: Framework, run: &str) {
+    if framework != Framework::Command && !run.is_empty() {
+        reader.mistake(
+            keys,
+            format!("{framework} is started by the grader"),
+            "remove `run`, or say `framework = \"command\"`",
+        );
+    } else if framework == Framework::Command && run.trim().is_empty() {
+        let help = "add a line such as `run = \"./tests --gtest_output=xml:$JUNIT_XML\"`";
+        reader.mistake(keys, "a `command` suite needs the line that runs it", help);
+    }
+    reader.ok_or_report(keys, check_command(&[run.into()]));
+}
+
+/// Of a folder's files, only those with `test` in their names are searched for cases.
+fn add_files(reader: &mut Reader, keys: &[&str], written: Vec<String>, harness: &mut Harness) {
+    if written.is_empty() && harness.framework != Framework::Command {
+        reader.mistake(keys, "this suite has no files", "add `files = [\"test_stack.py\"]`");
+    }
+    for path in written {
+        let is_folder = reader.folder.join(&path).is_dir();
+        for file in reader.own_files(keys, &path) {
+            let name = files::name_of(&file.path).to_lowercase();
+            let is_script = name.ends_with(".py") && !matches!(&*name, "conftest.py" | "__init__.py");
+            if is_script && (!is_folder || name.contains("test")) && !harness.test_files.contains(&file.name)
+            {
+                harness.test_files.push(file.name.clone());
+            }
+            harness.files.push(file);
+        }
+    }
+}
+
+/// Says whether the glob matches anything. If not, this machine may only lack a package.
+fn add_library(reader: &mut Reader, keys: &[&str], glob: &str, harness: &mut Harness) -> bool {
+    let found = matching(reader.folder, glob)
+        .map_err(|error| (error.to_string(), "write one such as \"lib/*.jar\"".into()));
+    let Some(found) = reader.ok_or_report(keys, found) else { return true };
+    for path in &found {
+        if harness.framework == Framework::Junit {
+            let below =
+                files_below(path).into_iter().map(|file| file.path.canonicalize().unwrap_or(file.path));
+            let jars = below.filter(|path| path.extension().is_some_and(|extension| extension == "jar"));
+            harness.jars = harness.jars.drain(..).chain(jars).unique().collect();
+            continue;
+        }
+        let name = match path.strip_prefix(reader.folder) {
+            Ok(own) if !glob.starts_with('/') && !glob.contains("..") => own.display().to_string(),
+            _ => format!("libraries/{}", files::name_of(path)),
+        };
+        let below = |file: SourceFile| SourceFile {
+            name: format!("{name}/{}", file.name).trim_end_matches('/').into(),
+            ..file
+        };
+        harness.files.extend(files_below(path).into_iter().map(below));
+        let is_module = name.ends_with(".py") || path.join("__init__.py").exists();
+        let folder = name.rsplit_once('/').map_or(".", |(folder, _)| folder).into();
+        harness.import_paths.push(if is_module { folder } else { name });
+    }
+    !found.is_empty()
+}
+
+fn fit_to_reference(reader: &mut Reader, position: &str, harness: &mut Harness) -> Result<()> {
+    let problem = &reader.problem;
+    let Some(reference) = problem.references.first() else { return Ok(()) };
+    let (framework, language) = (harness.framework, problem.language_of(&reference.code).ok());
+    harness.tools = framework.tools(&harness.run, language, &problem.languages);
+    // Python's frameworks can test whatever a [build] makes, by running or loading it.
+    let is_testable =
+        |language: &&_| framework.takes(language) || framework.is_pythons() && problem.build.is_some();
+    if let (Some(sources), Some(language)) = (reference.code.sources(), language.filter(is_testable)) {
+        harness.list_types(problem.built_with(&sources.language), problem.encoding)?;
+        return harness.ask_as_of(
+            sources,
+            language,
+            &Vec::from_iter([&problem.id].into_iter().chain(&problem.aliases)),
+        );
+    }
+    let message = format!("{framework} cannot test the reference solution {}", reference.name);
+    let help = "give a reference solution in the framework's language, or say `framework = \"command\"`";
+    reader.mistake(&["suite", position, "framework"], message, help);
+    Ok(())
+}
+
+/// The paths that a glob names. A `*` stays within one folder.
+fn matching(folder: &Path, glob: &str) -> Result<Vec<PathBuf>, globset::Error> {
+    let mut paths = vec![if glob.starts_with('/') { PathBuf::from("/") } else { folder.into() }];
+    for part in glob.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        let matcher = GlobBuilder::new(part).build()?.compile_matcher();
+        let below = |path: &PathBuf| match path.join(part) {
+            named if named.exists() => vec![named],
+            _ => children(path).into_iter().filter(|child| matcher.is_match(files::name_of(child))).collect(),
+        };
+        paths = paths.iter().flat_map(below).collect();
+    }
+    Ok(paths)
+}
