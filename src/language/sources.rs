@@ -27,6 +27,12 @@ pub struct SourceFile {
     pub path: PathBuf,
 }
 
+impl Sources {
+    pub fn new(language: &str, files: Vec<SourceFile>, entry: Option<String>) -> Self {
+        Self { language: language.into(), files, entry }
+    }
+}
+
 impl SourceFile {
     /// Under its own name, without a folder.
     pub fn at(path: PathBuf) -> Self {

@@ -44,7 +44,8 @@ pub fn ensure_is_data(path: &Path) -> Result<()> {
 /// A program that is this file and nothing beside it.
 pub fn lone_file(path: &Path, name: String, language: &str) -> Program {
     let file = SourceFile::at(path.into());
-    let sources = Sources { language: language.into(), entry: Some(file.name.clone()), files: vec![file] };
+    let entry = Some(file.name.clone());
+    let sources = Sources::new(language, vec![file], entry);
     Program { name, code: Code::Sources(sources) }
 }
 

@@ -3,20 +3,23 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::import::{Import, quoted_files};
 use super::preprocessor::{lines_at, quoted_include, switched_off};
-use super::syntax::{Parser, grammar_of};
+use super::syntax::{Dialect, Parser, grammar_of};
 use super::text::words;
-use crate::text::pattern;
+use crate::text::{is_among, pattern};
 
 const MOST_MATCHES: usize = 100;
+const DEEPEST_IMPORT: usize = 32;
 
 /// It is parsed when a question first needs that.
 pub struct Source<'p> {
     text: String,
     grammar: Option<tree_sitter::Language>,
+    is_javascript: bool,
     parser: &'p Parser,
     views: OnceCell<Views>,
 }
@@ -42,7 +45,8 @@ fn blanked(text: &str, ranges: &[Range<usize>]) -> String {
 impl<'p> Source<'p> {
     /// The grammar goes by the file's extension. A script is in a language in which any file can be started.
     pub fn new(parser: &'p Parser, file: &str, text: String, is_script: bool) -> Self {
-        Self { text, grammar: grammar_of(file, is_script), parser, views: OnceCell::new() }
+        let is_javascript = Dialect::of_file(file, false) == Some(Dialect::JavaScript);
+        Self { text, grammar: grammar_of(file, is_script), is_javascript, parser, views: OnceCell::new() }
     }
 
     pub fn text(&self) -> &str {
@@ -100,6 +104,30 @@ impl<'p> Source<'p> {
         code.lines().zip(bare.lines()).filter_map(|(line, bare)| Import::of(line, bare))
     }
 
+    /// What it imports or includes, as paths without any `./` or `../`. `from a import b` may mean `a` and `a/b`.
+    pub fn imported_paths(&self) -> Vec<String> {
+        let statement = pattern!(
+            r"(?m)(?:^|[;:])[ \t]*(?:from\s+(\S+)\s+|pub\s+)?(?:import|mod)\s+(\([^)]*\)|(?:\\\n|[^\n;])*)"
+        );
+        let Views { code, bare, .. } = self.views();
+        let mut paths = Vec::new();
+        for (line, _) in code.lines().zip(bare.lines()).filter(|(_, bare)| loads_a_file(bare)) {
+            let quoted = line.split(['"', '\'']).skip(1).step_by(2);
+            paths
+                .extend(quoted.map(|path| path.replace('\\', "/").trim_start_matches(['.', '/']).to_owned()));
+        }
+        // JavaScript's statements name their file in quotes, and their other words are no modules.
+        let has_statements = !self.is_javascript && (bare.contains("import") || bare.contains("mod "));
+        for found in statement.captures_iter(if has_statements { bare } else { "" }) {
+            let package = found.get(1).map_or("", |package| package.as_str());
+            for name in found[2].split(',').filter_map(|name| name.split(" as ").next()) {
+                let parts = words(package).chain(words(name)).take(DEEPEST_IMPORT).collect_vec();
+                paths.extend((1..=parts.len()).map(|length| parts[..length].join("/")));
+            }
+        }
+        paths.into_iter().unique().collect()
+    }
+
     /// The paths of its live `#include "PATH"` lines.
     pub fn includes(&self) -> impl Iterator<Item = &str> {
         let live = lines_at(&self.views().code)
@@ -136,12 +164,14 @@ impl<'p> Source<'p> {
         self.views().code.lines().flat_map(quoted_files)
     }
 
-    /// The names that it uses as classes, in `Name.member` or `new Name(`.
-    pub fn classes_used(&self) -> impl Iterator<Item = &str> {
-        let bare = &self.views().bare;
-        let qualifiers = bare.match_indices('.').filter_map(|(at, _)| bare[..at].rsplit(is_separator).next());
-        let made = bare.split("new ").skip(1).filter_map(|rest| Some(rest.split_once('(')?.0));
-        qualifiers.chain(made)
+    /// How each function begins that it defines for other files to call, without blanks.
+    pub fn signatures(&self) -> Vec<String> {
+        let code =
+            self.outside_braces().lines().filter(|line| !line.trim_start().starts_with('#')).join("\n");
+        let headers = code.rsplit('}').skip(1).filter_map(|before| before.rsplit(';').next());
+        let is_private = |word: &str| is_among(word, "static inline private template init");
+        let shared = headers.filter(|header| header.contains('(') && !words(header).any(is_private));
+        shared.map(|header| header.split_whitespace().collect()).collect()
     }
 
     /// The name of Java's public top-level type.
@@ -162,7 +192,7 @@ impl<'p> Source<'p> {
     }
 
     fn outside_braces(&self) -> String {
-        let (mut top_level, mut depth) = (self.views().bare.clone(), 0usize);
+        let (mut top_level, mut depth) = (self.views().live.clone(), 0usize);
         top_level.retain(|c| {
             depth = if c == '}' { depth.saturating_sub(1) } else { depth + usize::from(c == '{') };
             depth == 0
@@ -194,17 +224,6 @@ impl<'p> Source<'p> {
         self.views().bare.lines().all(is_inert)
     }
 
-    pub fn reads_input(&self) -> bool {
-        const SIGNS: [&str; 9] =
-            ["input(", "stdin", "Stdin", "scanf", "cin", "getchar", "System.in", "Scan", "open("];
-        SIGNS.iter().any(|sign| self.views().code.contains(sign))
-    }
-
-    /// Whether it has the greeting with which an IDE starts a project.
-    pub fn greets(&self) -> bool {
-        ["Hello", "print_hi"].iter().any(|greeting| self.views().code.contains(greeting))
-    }
-
     /// The name of a file that it opens for reading, if it plainly does.
     pub fn file_it_reads(&self) -> Option<String> {
         const CALL: &str = r"(?:\b(?:f|fre)?open|\bOpen|\bi?fstream(?:\s+\w+)?|\bFile(?:Reader|InputStream)?|readFileSync|read_to_string)";
@@ -217,6 +236,14 @@ impl<'p> Source<'p> {
         let live = opened.filter(|found| found.get(1).is_some_and(|call| self.is_live(call.start())));
         live.map(|found| found[2].to_owned()).find(|file| !file.starts_with("/dev/"))
     }
+}
+
+/// Whether the quoted texts of this line, which has lost its literals, may be files of code.
+fn loads_a_file(bare: &str) -> bool {
+    // Without a grammar, comments are still in the line.
+    let is_comment = bare.trim_start().starts_with(['#', '/']);
+    let loads = |word: &str| word == "from" || word.contains("import") || word.starts_with("require");
+    words(bare).next() == Some("include") || !is_comment && words(bare).any(loads)
 }
 
 fn is_separator(c: char) -> bool {

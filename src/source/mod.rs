@@ -6,6 +6,7 @@
 
 mod facts;
 pub mod forbid;
+pub mod graph;
 mod import;
 mod names;
 mod preprocessor;

@@ -1,6 +1,6 @@
 //! [`Choice`]: what one attempt holds for one problem, and the notes that say how it was chosen.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
 
 use itertools::Itertools;
 
@@ -8,35 +8,31 @@ use super::attempt::Attempt;
 use super::context::Context;
 use super::describe::{describe, listed, what_was_found, why_unused};
 use super::gather::{self, Gathered};
+use super::hand_in::HandIn;
 use super::item::{Item, Role};
-use super::names;
-use super::node::Opener;
-use super::rank::{REASONS, Rank, candidates, ranked};
-use super::scan::Scanner;
+use super::names::{self, Catalog, TreeNames};
+use super::program::Program;
+use super::store::Store;
 use super::whole_tree::{self, WholeTree};
-use super::{Unmatched, clutter, limits, program};
+use super::{Candidate, Unmatched, clutter, limits, rivals};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::sheet::is_digits;
-use crate::units::Size;
 
-#[derive(Clone)]
+#[derive(Default)]
 pub struct Choice {
-    pub program: Result<Sources, Fault>,
-    pub notes: Vec<String>,
+    /// The chosen program, and then its rivals. There is one at least.
+    pub candidates: Vec<Candidate>,
     /// Whether anything at all was meant for this problem.
     pub attempted: bool,
-    /// How many other programs were passed over.
-    pub rivals: usize,
-    /// Which folder was built, if another may be the one that was meant.
-    pub doubt: Option<String>,
+    /// How many other programs there are.
+    pub others: usize,
 }
 
 struct Chooser<'a> {
-    opener: &'a Opener<'a>,
-    scanner: Scanner<'a>,
+    catalog: &'a Catalog<'a>,
     folders: &'a [Vec<String>],
-    room: Size,
+    store: &'a Store<'a>,
     /// Why each item is in no program, until it is in one.
     unused: Vec<Option<String>>,
 }
@@ -51,101 +47,85 @@ pub struct Choices {
 }
 
 pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
-    let problems = 0..context.catalog.problems.len();
+    let catalog = &context.catalog;
     let mut room = limits::STUDENT_UNPACKED;
     let Gathered { items, folders, guess } = match gather::gather(context, attempt, &mut room) {
         Ok(gathered) => gathered,
         Err(excess) => {
             let reason = format!("was not opened: {excess}");
             let unmatched = attempt.nodes.iter().map(|node| Unmatched::new(&node.origin, &reason)).collect();
-            let program = Err(Fault::missing(format!("the submission {reason}")));
-            let by_problem = vec![Choice::plain(program, false); problems.len()];
+            let refused = || Choice {
+                candidates: vec![Fault::missing(format!("the submission {reason}")).into()],
+                ..Choice::default()
+            };
+            let by_problem = catalog.problems.iter().map(|_| refused()).collect();
             return Choices { by_problem, unmatched, has_numbered_folders: false };
         }
     };
-    let scanner = Scanner::new(&context.catalog, &items, context.opener.encoding);
-    let mut chooser = Chooser {
-        opener: &context.opener,
-        scanner,
-        folders: &folders,
-        room,
-        unused: items.iter().map(why_unused).collect(),
-    };
-    let mut choices: Vec<_> = problems.map(|problem| chooser.choice(problem)).collect();
-    if let Some(guess) = guess {
-        choices.iter_mut().for_each(|choice| choice.notes.push(guess.guess_about("A file's name") + "."));
+    let store = &Store::new(&context.opener, room);
+    let mut chooser =
+        Chooser { catalog, folders: &folders, store, unused: items.iter().map(why_unused).collect() };
+    let hand_in = OnceCell::new();
+    let mut choices =
+        Vec::from_iter((0..catalog.problems.len()).map(|problem| chooser.choice(&items, &hand_in, problem)));
+    for candidate in choices.iter_mut().flat_map(|choice| &mut choice.candidates) {
+        candidate.notes.extend(guess.map(|guess| guess.guess_about("A file's name") + "."));
     }
     let unused = items.iter().zip(chooser.unused);
     let unmatched = unused.filter_map(|(item, reason)| Some(Unmatched::new(&item.origin, reason?))).collect();
     let folders =
         items.iter().filter(|item| item.language().is_some()).filter_map(|item| item.folders.first());
-    let mut numbered = folders.filter(|name| is_digits(name) && context.catalog.exact(name).is_none());
+    let mut numbered = folders.filter(|name| is_digits(name) && catalog.exact(name).is_none());
     Choices { by_problem: choices, unmatched, has_numbered_folders: !numbered.all_equal() }
 }
 
 impl Choice {
-    fn plain(program: Result<Sources, Fault>, attempted: bool) -> Self {
-        Self { program, notes: Vec::new(), attempted, rivals: 0, doubt: None }
+    pub fn program(&self) -> &Result<Sources, Fault> {
+        &self.candidates[0].program
     }
 }
 
-impl Chooser<'_> {
-    fn choice(&mut self, problem: usize) -> Choice {
-        let items = self.scanner.items;
-        let attempted = items.iter().any(|item| item.problem == Some(problem));
-        if self.scanner.catalog.problems[problem].takes_all {
-            return self.all_sources();
-        }
-        let names = self.scanner.catalog.problems[problem].tree.as_ref();
-        let tree = names
-            .and_then(|names| whole_tree::find(self.scanner.catalog, items, self.folders, problem, names));
-        let candidates = match (names, &tree) {
-            (None, _) => candidates(&self.scanner, problem),
-            (_, Some(tree)) => tree.files.clone(),
-            (_, None) => Vec::new(),
-        };
-        let mut notes = Vec::new();
-        let concerns = |item: &&Item| item.problem.is_none_or(|other| other == problem) && !item.generated;
-        let may_be_only_copy = |item: &Item| candidates.is_empty() && names::is_other_archive(&item.name);
-        for item in items.iter().filter(concerns) {
-            match &item.role {
-                Role::Flawed { fault, may_be_code }
-                    if !fault.is_submissions() && (*may_be_code || may_be_only_copy(item)) =>
-                {
-                    let program = Err(Fault::machine(describe(item)));
-                    return Choice::plain(program, attempted);
-                }
-                Role::Flawed { .. } if !candidates.is_empty() => notes.push(describe(item)),
-                _ => {}
-            }
-        }
-        if !notes.is_empty() {
-            notes = vec![format!("Left out: {}.", listed(notes.into_iter(), "; "))];
-        }
-        if let Some(tree) = tree {
-            let doubt = self.explain_tree(&tree, &mut notes);
-            return Choice { program: self.write_out_tree(&tree), notes, attempted, rivals: 0, doubt };
-        }
-        let mut rivals = 0;
-        let program = match ranked(&self.scanner, candidates, problem).as_slice() {
-            [] => {
-                let id = &self.scanner.catalog.problems[problem].id;
-                Err(Fault::missing(what_was_found(items, problem, id)))
-            }
-            ranked => {
-                let files = program::files_of(&self.scanner, ranked[0].1, problem);
-                rivals = self.explain(ranked, &files, problem, &mut notes);
-                notes.extend(files.iter().filter_map(|&index| items[index].note.clone()).take(8));
-                notes.extend(self.note_on_folder(ranked[0].1, problem));
-                self.write_out(&files, problem)
+impl<'a> Chooser<'a> {
+    /// `hand_in` is made of `items` when a problem first needs it.
+    fn choice<'i>(&mut self, items: &'i [Item], hand_in: &OnceCell<HandIn<'i>>, problem: usize) -> Choice
+    where
+        'a: 'i,
+    {
+        let own = &self.catalog.problems[problem];
+        let mut choice = match &own.tree {
+            _ if own.takes_all => return self.all_sources(items),
+            Some(names) => self.trees(items, problem, names),
+            None => {
+                self.programs(hand_in.get_or_init(|| HandIn::new(self.catalog, items, self.store)), problem)
             }
         };
-        Choice { program, notes, attempted, rivals, doubt: None }
+        choice.attempted = items.iter().any(|item| item.problem == Some(problem));
+        let mut left_out = Vec::new();
+        for item in
+            items.iter().filter(|item| item.problem.is_none_or(|other| other == problem) && !item.generated)
+        {
+            let Role::Flawed { fault, may_be_code } = &item.role else { continue };
+            let may_be_only_copy = choice.candidates.is_empty() && names::is_other_archive(&item.name);
+            if !fault.is_submissions() && (*may_be_code || may_be_only_copy) {
+                return Choice {
+                    candidates: vec![Fault::machine(describe(item)).into()],
+                    others: 0,
+                    ..choice
+                };
+            }
+            left_out.push(describe(item));
+        }
+        let note =
+            (!left_out.is_empty()).then(|| format!("Left out: {}.", listed(left_out.into_iter(), "; ")));
+        choice.candidates.iter_mut().for_each(|candidate| _ = candidate.notes.splice(..0, note.clone()));
+        if choice.candidates.is_empty() {
+            choice.candidates.push(Fault::missing(what_was_found(items, problem, &own.id)).into());
+        }
+        choice
     }
 
     /// Someone who handed in no source in a known language may have written in another.
-    fn all_sources(&mut self) -> Choice {
-        let items = self.scanner.items;
+    fn all_sources(&mut self, items: &[Item]) -> Choice {
         let is_source = |item: &Item| matches!(item.role, Role::Source(_) | Role::Header);
         let is_text = |item: &Item| {
             matches!(item.role, Role::Other | Role::Executable)
@@ -154,156 +134,137 @@ impl Chooser<'_> {
         let is_wanted: &dyn Fn(&Item) -> bool =
             if items.iter().any(is_source) { &is_source } else { &is_text };
         let files: Vec<_> = items.iter().positions(|item| is_wanted(item) && !item.generated).collect();
-        let program = match files.is_empty() {
-            true => Err(Fault::missing("it holds no source")),
-            false => {
-                self.store(&files, 0).map(|files| Sources { language: BINARY.into(), files, entry: None })
-            }
+        let candidate = match files.is_empty() {
+            true => Fault::missing("it holds no source").into(),
+            false => self.candidate(items, &files, 0, None, String::new()),
         };
-        Choice::plain(program, !files.is_empty())
+        Choice { candidates: vec![candidate], attempted: !files.is_empty(), others: 0 }
     }
 
-    /// A student who runs the tests at home would see them miss a file in a subfolder, so the row says where it was.
-    fn note_on_folder(&self, chosen: usize, problem: usize) -> Option<String> {
-        let item = &self.scanner.items[chosen];
-        let has_suite = self.scanner.catalog.problems[problem].has_suite;
-        let is_nested = item.folders.len() > 1
-            || item.home.is_none() && !item.folders.iter().all(|name| names::is_archive(name));
-        (has_suite && is_nested)
-            .then(|| format!("`{}` was found in `{}/`.", item.name, item.folders.join("/")))
-    }
-
-    /// Notes what was left out, and returns the doubt if another folder could be the top.
-    fn explain_tree(&mut self, tree: &WholeTree, notes: &mut Vec<String>) -> Option<String> {
-        let items = self.scanner.items;
-        if !tree.compiled.is_empty() {
-            let names = listed(tree.compiled.iter().map(|&index| format!("`{}`", items[index].path())), ", ");
-            notes.push(format!("Left out, since the build must make them again: {names}."));
+    fn trees(&mut self, items: &[Item], problem: usize, names: &TreeNames) -> Choice {
+        let (trees, others) = whole_tree::find(self.catalog, items, self.folders, problem, names);
+        let mut candidates = trees.iter().map(|tree| self.of_tree(items, tree)).collect_vec();
+        if let [first, ..] = &mut candidates[..]
+            && !others.is_empty()
+        {
+            let others = listed(others.into_iter().map(quoted_folder), ", ");
+            first.notes.push(format!("{} was built, not {others}.", first.name));
         }
-        tree.compiled.iter().for_each(|&index| self.unused[index] = None);
-        notes.extend(tree.files.iter().filter_map(|&index| items[index].note.clone()).take(8));
-        let quoted = |folders: &[String]| match folders {
-            [] => "the folder above".to_owned(),
-            _ => format!("`{}/`", folders.join("/")),
-        };
-        let others = listed(tree.rivals.iter().map(|folders| quoted(folders)), ", ");
-        let choice = (!others.is_empty()).then(|| format!("{} was built, not {others}", quoted(tree.top)))?;
-        notes.push(format!("{choice}."));
-        Some(choice)
+        Choice { candidates, ..Choice::default() }
     }
 
-    fn write_out_tree(&mut self, tree: &WholeTree) -> Result<Sources, Fault> {
-        let (items, kinds) = (self.scanner.items, self.scanner.catalog.kinds);
-        let mut files = self.store(&tree.files, tree.top.len())?;
-        for folder in &tree.empty_folders {
-            let path = self.opener.store(&self.opener.keep(b"")?, &mut self.room)?;
-            files.push(SourceFile { name: format!("{folder}/.keep"), path });
-        }
+    fn of_tree(&mut self, items: &[Item], tree: &WholeTree) -> Candidate {
         // Scripts beside compiled code are most likely its tests.
         let counts = tree.files.iter().filter_map(|&index| items[index].language()).counts();
-        let main = counts
-            .into_iter()
-            .max_by_key(|&(language, count)| (!self.scanner.is_scripted(language), count, language));
-        Ok(Sources {
-            language: main.map_or(BINARY, |(language, _)| &kinds[language].language).into(),
-            files,
-            entry: None,
-        })
+        let rank =
+            |language: &usize| (self.catalog.kinds[*language].entry.is_some(), counts[language], *language);
+        let language = counts.keys().copied().max_by_key(rank);
+        let mut candidate =
+            self.candidate(items, &tree.files, tree.top.len(), language, quoted_folder(tree.top));
+        candidate.program = candidate.program.and_then(|mut sources| {
+            for folder in &tree.empty_folders {
+                sources
+                    .files
+                    .push(SourceFile { name: format!("{folder}/.keep"), path: self.store.opener.keep(b"")? });
+            }
+            Ok(sources)
+        });
+        candidate.notes.extend(about(
+            items,
+            "Left out, since the build must make them again:",
+            &tree.compiled,
+        ));
+        tree.compiled.iter().for_each(|&index| self.unused[index] = None);
+        candidate
     }
 
-    /// Notes what was passed over, and counts the rival programs.
-    fn explain(
-        &mut self,
-        ranked: &[(Rank, usize)],
-        files: &[usize],
-        problem: usize,
-        notes: &mut Vec<String>,
-    ) -> usize {
-        let (scanner, items) = (&self.scanner, self.scanner.items);
-        let (best, chosen) = (ranked[0].0, &items[ranked[0].1]);
-        let within: HashSet<_> = files.iter().copied().collect();
-        let imported: HashSet<_> =
-            files.iter().flat_map(|&index| scanner.of(index).imports.iter().copied()).collect();
-        let has_classes =
-            chosen.language().is_some_and(|language| scanner.catalog.kinds[language].has_classes);
-        let is_module = |index: usize| {
-            let stem = items[index].stem();
-            within.contains(&index)
-                && (!scanner.of(index).can_start
-                    || stem == "__init__"
-                    || ((has_classes || scanner.catalog.problems[problem].has_suite)
-                        && scanner.catalog.problems[problem].classes.iter().any(|class| class == stem))
-                    || (scanner.is_script(chosen) && imported.contains(stem) && stem != chosen.stem()))
-        };
-        let is_replaced = |index: usize| program::is_supplied(scanner, &items[index], problem);
-        let is_rival =
-            |index| !is_module(index) && !is_replaced(index) && items[index].generated == chosen.generated;
-        let rivals: Vec<_> = ranked[1..].iter().filter(|&&(_, index)| is_rival(index)).collect();
-        let quoted = |index: usize| format!("`{}`", items[index].path());
-        if let Some((runner_up, _)) = rivals.first() {
-            let step = best.iter().zip(runner_up).take_while(|(a, b)| a == b).count();
-            let others = listed(rivals.iter().map(|&&(_, index)| quoted(index)), ", ");
-            notes.push(format!("`{}` was graded, not {others}, because {}.", chosen.path(), REASONS[step]));
+    fn programs(&mut self, hand_in: &HandIn, problem: usize) -> Choice {
+        let items = hand_in.items;
+        let rivals::Programs { graded, others, reason } = rivals::find(hand_in, problem);
+        let mut candidates =
+            graded.iter().map(|program| self.of_program(hand_in, program, problem)).collect_vec();
+        let Some(first) = candidates.first_mut() else { return Choice::default() };
+        if !others.is_empty() {
+            let others = listed(others.iter().map(|&index| items[index].quoted()), ", ");
+            first.notes.insert(0, format!("{} was graded, not {others}, because {reason}.", first.name));
         }
-        let rivals: HashSet<_> = rivals.into_iter().map(|&(_, index)| index).collect();
-        let spare = |&index: &usize| {
-            items[index].problem == Some(problem) && !within.contains(&index) && !items[index].generated
-        };
+        let mut is_spare =
+            items.iter().map(|item| item.problem == Some(problem) && !item.generated).collect_vec();
+        graded[0].files.iter().chain(&others).for_each(|&index| is_spare[index] = false);
+        let spare = is_spare.into_iter().positions(|is_spare| is_spare);
         let (replaced, mut skipped): (Vec<_>, Vec<_>) =
-            (0..items.len()).filter(spare).partition(|&index| is_replaced(index));
-        skipped.retain(|index| items[*index].language().is_some() && !rivals.contains(index));
-        for (indices, what) in
-            [(&replaced, "The course's own version was used in place of"), (&skipped, "Not built with it:")]
-        {
-            if !indices.is_empty() {
-                notes.push(format!("{what} {}.", listed(indices.iter().map(|&index| quoted(index)), ", ")));
-            }
-        }
-        for index in rivals.iter().copied().chain(skipped).chain(replaced) {
+            spare.partition(|&index| hand_in.is_supplied(index, problem));
+        skipped.retain(|&index| items[index].language().is_some());
+        first.notes.extend(about(items, "The course's own version was used in place of", &replaced));
+        first.notes.extend(about(items, "Not built with it:", &skipped));
+        for &index in others.iter().chain(&skipped).chain(&replaced) {
             if let Some(reason) = &mut self.unused[index] {
-                *reason = format!("was passed over; `{}` was graded", chosen.path());
+                *reason = format!("was passed over; {} was graded", first.name);
             }
         }
-        rivals.len()
+        Choice { candidates, attempted: true, others: others.len() }
     }
 
-    fn write_out(&mut self, files: &[usize], problem: usize) -> Result<Sources, Fault> {
-        let (items, catalog) = (self.scanner.items, self.scanner.catalog);
-        let chosen = &items[files[0]];
-        let depth = files.iter().map(|&index| items[index].shared_depth(chosen)).min().unwrap_or(0);
-        let written = self.store(files, depth)?;
-        let language = chosen.language().map_or(BINARY, |language| &catalog.kinds[language].language);
+    fn of_program(&mut self, hand_in: &HandIn, program: &Program, problem: usize) -> Candidate {
+        let items = hand_in.items;
+        let own = &self.catalog.problems[problem];
+        let chosen = &items[program.start()];
+        let depth = program.files.iter().map(|&index| items[index].shared_depth(chosen)).min().unwrap_or(0);
+        let mut candidate = self.candidate(items, &program.files, depth, chosen.language(), chosen.quoted());
         let starts_elsewhere = chosen.language().is_some()
-            && !self.scanner.of(files[0]).can_start
-            && (files.len() > 1 || !catalog.problems[problem].supplied.is_empty());
-        let entry = (!starts_elsewhere).then(|| chosen.path_below(depth));
-        Ok(Sources { language: language.into(), files: written, entry })
+            && !hand_in.can_start(program.start())
+            && (program.files.len() > 1 || !own.supplied.is_empty());
+        if let Ok(sources) = &mut candidate.program {
+            sources.entry = (!starts_elsewhere).then(|| chosen.path_below(depth));
+        }
+        // A student who runs the tests at home would see them miss a file in a subfolder.
+        let is_nested = chosen.folders.len() > 1
+            || chosen.home.is_none() && !chosen.folders.iter().all(|name| names::is_archive(name));
+        if own.has_suite && is_nested {
+            candidate.notes.push(format!(
+                "`{}` was found in {}.",
+                chosen.name,
+                quoted_folder(&chosen.folders)
+            ));
+        }
+        candidate
     }
 
-    /// Each item as a file on disk, under its path below the first `depth` folders.
-    fn store(&mut self, files: &[usize], depth: usize) -> Result<Vec<SourceFile>, Fault> {
-        let items = self.scanner.items;
-        let (mut written, mut total) = (Vec::new(), Size::default());
-        for &index in files {
-            let item = &items[index];
-            let Some(blob) = &item.blob else { continue };
-            if blob.size().is_ok_and(|size| size > limits::OTHER_FILE) {
-                self.unused[index] = Some(format!("is over the limit of {}", limits::OTHER_FILE));
-                continue;
-            }
-            total = total + blob.size().unwrap_or_default();
-            if total > limits::PROGRAM {
-                let message =
-                    format!("the program's files come to more than the limit of {}", limits::PROGRAM);
-                return Err(Fault::missing(message));
-            }
-            let path = self.opener.store(blob, &mut self.room).map_err(|fault| {
-                self.unused[index] = Some(fault.message.clone());
-                fault.about(format!("`{}`", item.path()))
-            })?;
-            self.unused[index] = None;
-            written.push(SourceFile { name: item.path_below(depth), path });
+    /// These items under their paths below the first `depth` folders.
+    fn candidate(
+        &mut self,
+        items: &[Item],
+        files: &[usize],
+        depth: usize,
+        language: Option<usize>,
+        name: String,
+    ) -> Candidate {
+        let (kept, too_large): (Vec<_>, Vec<_>) =
+            files.iter().partition(|&&index| items[index].size() <= limits::OTHER_FILE);
+        kept.iter().for_each(|&index| self.unused[index] = None);
+        too_large.iter().for_each(|&index| {
+            self.unused[index] = Some(format!("is over the limit of {}", limits::OTHER_FILE))
+        });
+        let language = language.map_or(BINARY, |language| &self.catalog.kinds[language].language).into();
+        Candidate {
+            name,
+            folder: items[files[0]].folders[..depth].iter().map(|folder| format!("{folder}/")).collect(),
+            program: self.store.files(items, &kept, depth).map(|files| Sources {
+                language,
+                files,
+                entry: None,
+            }),
+            notes: kept.iter().filter_map(|&index| items[index].note()).take(8).collect(),
         }
-        Ok(written)
     }
+}
+
+fn quoted_folder(folders: &[String]) -> String {
+    if folders.is_empty() { "the top folder".into() } else { format!("`{}/`", folders.join("/")) }
+}
+
+/// A note that ends with these files, if there are any.
+fn about(items: &[Item], opening: &str, files: &[usize]) -> Option<String> {
+    let names = listed(files.iter().map(|&index| items[index].quoted()), ", ");
+    (!files.is_empty()).then(|| format!("{opening} {names}."))
 }

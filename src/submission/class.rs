@@ -60,8 +60,8 @@ pub fn assemble(
     for (student, (work, counted)) in students.iter().zip(&counted).enumerate() {
         for problem in 0..context.catalog.problems.len() {
             let submitted = Submitted { absent: true, ..Submitted::default() };
-            let program = Err(Fault::missing("nothing was handed in"));
-            let mut submission = Submission { student, problem, submitted, notes: Vec::new(), program };
+            let candidates = vec![Fault::missing("nothing was handed in").into()];
+            let mut submission = Submission { student, problem, submitted, notes: Vec::new(), candidates };
             if let Some(best) = assembler.best(counted, problem) {
                 assembler.fill(&mut submission, work, best);
                 assembler.add_doubts(&mut submission, &work.student, best, counted, &mut notices);
@@ -69,9 +69,9 @@ pub fn assemble(
                     submission.submitted.authors.clone_from(&authors[&best.claim.attempt]);
                 }
             }
-            let is_missing = submission.program.as_ref().is_err_and(Fault::is_submissions);
+            let is_missing = submission.program().as_ref().is_err_and(Fault::is_submissions);
             if is_missing && let Some((_, why)) = unreadable.iter().find(|(other, _)| *other == problem) {
-                submission.program = Err(Fault::machine(why));
+                submission.candidates = vec![Fault::machine(why).into()];
             }
             submissions.push(submission);
         }
@@ -128,7 +128,7 @@ impl Assembler<'_> {
     fn best<'c>(&self, counted: &'c [Counted], problem: usize) -> Option<&'c Counted> {
         counted.iter().min_by_key(|own| {
             let choice = self.choice(own.claim.attempt, problem);
-            match &choice.program {
+            match choice.program() {
                 Err(fault) if !fault.is_submissions() => 0,
                 Ok(_) => 1,
                 Err(_) if choice.attempted => 2,
@@ -140,13 +140,13 @@ impl Assembler<'_> {
     fn fill(&self, submission: &mut Submission, work: &StudentWork, counted: &Counted) {
         let (index, authorship) = (counted.claim.attempt, counted.claim.authorship);
         let (attempt, choice) = (&self.attempts[index], self.choice(index, submission.problem));
-        submission.program = choice.program.clone();
-        submission.notes = attempt.notes.iter().chain(&counted.note).chain(&choice.notes).cloned().collect();
+        submission.candidates.clone_from(&choice.candidates);
+        submission.notes = attempt.notes.iter().chain(&counted.note).cloned().collect();
 
         // An essay that names no problem was still handed in, and its manual parts can be late.
         let names_none = self.open(index).by_problem.iter().all(|choice| !choice.attempted);
         if !choice.attempted
-            && choice.program.is_err()
+            && choice.program().is_err()
             && (!names_none || self.is_for_another(index, submission.problem))
         {
             return;
@@ -192,9 +192,9 @@ impl Assembler<'_> {
         let problem = submission.problem;
         let id = &self.context.catalog.problems[problem].id;
         let notice = |name: Name, text: &str| student.notice(name, text).in_problem(id);
-        let has_program = |attempt: &usize| self.choice(*attempt, problem).program.is_ok();
+        let has_program = |attempt: &usize| self.choice(*attempt, problem).program().is_ok();
         let offers = all.iter().map(|own| own.claim.attempt).filter(has_program).collect_vec();
-        if submission.program.is_ok() && offers.len() > 1 {
+        if submission.program().is_ok() && offers.len() > 1 {
             let places = offers.iter().filter_map(|&other| self.attempts[other].nodes.first());
             let places = listed(places.map(|node| format!("`{}`", node.origin)), ", ");
             let text = "it was handed in more than once, in several places, and the first was graded";
@@ -203,15 +203,11 @@ impl Assembler<'_> {
                 .notes
                 .push("This problem was handed in in several places; the first was graded.".into());
         }
-        if submission.program.is_err() && best.earlier.iter().rev().any(has_program) {
+        if submission.program().is_err() && best.earlier.iter().rev().any(has_program) {
             let text = "the attempt that counts has no program, but an earlier attempt has one";
             notices.push(notice(Name::OnlyEarlierAttempt, text));
         }
-        let Choice { rivals, ref doubt, .. } = *self.choice(best.claim.attempt, problem);
-        if let Some(doubt) = doubt {
-            let text = "a hand-in has several folders that could be built, and only one was";
-            notices.push(notice(Name::ManyPrograms, text).with_detail(doubt));
-        }
+        let rivals = self.choice(best.claim.attempt, problem).others;
         if rivals >= SUSPICIOUS_RIVALS {
             let text = "a hand-in holds many programs; if that folder or zip is really a whole class, grade it by itself";
             notices.push(notice(Name::ManyPrograms, text).with_detail(format!("{} programs", rivals + 1)));

@@ -1,5 +1,5 @@
-//! Sources that are handed in as something else: `sum.py.txt`, or a notebook. They count only where a
-//! problem has no plain source, since beside one they are more likely a copy or a draft.
+//! Sources that are handed in as something else: `sum.py.txt`, or a notebook. They count where a
+//! problem has no plain source, or as the rival of one that has their name.
 
 use std::collections::HashSet;
 
@@ -18,40 +18,41 @@ use crate::units::Size;
 /// Pictures make a notebook far larger than its code.
 const LARGEST_NOTEBOOK: Size = Size::mib(64);
 
-fn is_notebook(name: &str) -> bool {
-    names::extension(name) == "ipynb"
-}
-
 /// Turns such items into the sources that they hold.
 pub fn reveal(context: &Context, items: &mut [Item]) {
+    let catalog = &context.catalog;
     let mut room = limits::STUDENT_UNPACKED;
-    let is_program =
-        |item: &&Item| matches!(item.role, Role::Source(_) | Role::Executable) && !item.generated;
-    let answered: HashSet<_> = items.iter().filter(is_program).filter_map(|item| item.problem).collect();
-    let is_unanswered = |item: &&mut Item| item.problem.is_some_and(|problem| !answered.contains(&problem));
-    for item in items.iter_mut().filter(is_unanswered) {
-        let (Role::Other, Some(blob)) = (&item.role, &item.blob) else { continue };
-        let revealed = match context.catalog.without_txt(&item.name) {
-            Some(name) => Ok((name.to_owned(), blob.clone(), "was graded as")),
-            None if is_notebook(&item.name) => code_cells(blob).and_then(|(extension, code)| {
-                let name = format!("{}.{extension}", item.stem());
+    let programs = items
+        .iter()
+        .filter(|item| matches!(item.role, Role::Source(_) | Role::Executable) && !item.generated);
+    let answered: HashSet<_> = programs.clone().filter_map(|item| item.problem).collect();
+    let stems: HashSet<_> = programs.map(|item| item.stem().to_owned()).collect();
+    for item in items {
+        let (Role::Other, Some(blob), Some(problem)) = (&item.role, &item.blob, item.problem) else {
+            continue;
+        };
+        let is_rival =
+            stems.contains(catalog.source_stem(&item.name)) && catalog.problems[problem].tree.is_none();
+        let revealed = match catalog.without_txt(&item.name) {
+            _ if answered.contains(&problem) && !is_rival => continue,
+            Some(name) => Ok((name.to_owned(), blob.clone())),
+            None if names::is_notebook(&item.name) => code_cells(blob).and_then(|(extension, code)| {
                 Ok((
-                    name,
-                    context.opener.keep(code.as_bytes())?,
-                    "is a notebook, whose code cells were graded as",
+                    format!("{}.{extension}", item.stem()),
+                    Blob::Disk(context.opener.keep(code.as_bytes())?),
                 ))
             }),
             None => continue,
         };
         match revealed.and_then(|revealed| admit(&revealed.1, &mut room).map(|()| revealed)) {
-            Ok((name, blob, how)) => {
-                item.role = match context.catalog.language(&name) {
+            Ok((name, blob)) => {
+                item.role = match catalog.language(&name) {
                     Some(language) => Role::Source(language),
-                    None if context.catalog.is_header(&name) => Role::Header,
+                    None if catalog.is_header(&name) => Role::Header,
                     None => continue,
                 };
-                item.note = Some(format!("`{}` {how} `{name}`.", item.name));
-                (item.name, item.blob) = (name, Some(blob));
+                item.handed_in_as = Some(std::mem::replace(&mut item.name, name));
+                item.blob = Some(blob);
             }
             Err(fault) => item.role = Role::Flawed { fault, may_be_code: true },
         }

@@ -97,7 +97,7 @@ impl Gatherer<'_> {
             problem,
             named: problem.is_some(),
             home: None,
-            note: None,
+            handed_in_as: None,
             generated: clutter::is_build_output(folders, |folder| catalog.exact(folder).is_some()),
         });
         Ok(())

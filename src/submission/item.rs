@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::names::{self, Catalog};
 use super::node::Blob;
 use crate::fault::Fault;
+use crate::units::Size;
 
 pub struct Item {
     /// Within the hand-in. A zip counts as a folder.
@@ -20,8 +21,8 @@ pub struct Item {
     pub home: Option<usize>,
     /// Whether it lies in a build tool's folder.
     pub generated: bool,
-    /// What its author is told if it is graded.
-    pub note: Option<String>,
+    /// Its name in the hand-in, if it is graded under another.
+    pub handed_in_as: Option<String>,
 }
 
 pub enum Role {
@@ -49,6 +50,25 @@ impl Item {
         self.path_below(0)
     }
 
+    /// As notes call it.
+    pub fn quoted(&self) -> String {
+        format!(
+            "`{}`",
+            self.folders.iter().chain([self.handed_in_as.as_ref().unwrap_or(&self.name)]).join("/")
+        )
+    }
+
+    /// What its author is told if it is graded.
+    pub fn note(&self) -> Option<String> {
+        let former = self.handed_in_as.as_ref()?;
+        let how = if names::is_notebook(former) { "is a notebook, whose code cells were" } else { "was" };
+        Some(format!("`{former}` {how} graded as `{}`.", self.name))
+    }
+
+    pub fn size(&self) -> Size {
+        self.blob.as_ref().and_then(|blob| blob.size().ok()).unwrap_or_default()
+    }
+
     pub fn path_below(&self, depth: usize) -> String {
         self.folders[depth..].iter().chain([&self.name]).join("/")
     }
@@ -62,15 +82,15 @@ impl Item {
         if let Role::Source(language) = self.role { Some(language) } else { None }
     }
 
-    /// Whether its name or a folder's marks it as a draft or a tool.
-    pub fn is_draft_or_tool(&self, catalog: &Catalog) -> bool {
+    /// Whether its name or a folder's marks it as a draft or a test.
+    pub fn is_draft(&self, catalog: &Catalog) -> bool {
         self.is_in_draft_folder(catalog)
-            || (names::is_draft_or_tool(self.stem()) && catalog.named(self.stem()).is_none())
+            || names::is_draft(self.stem()) && catalog.exact(self.stem()).is_none()
     }
 
     pub fn is_in_draft_folder(&self, catalog: &Catalog) -> bool {
         let mut stems = self.folders.iter().map(|folder| folder_stem(folder));
-        stems.any(|stem| names::is_draft_or_tool(stem) && catalog.named(stem).is_none())
+        stems.any(|stem| names::is_draft(stem) && catalog.exact(stem).is_none())
     }
 }
 

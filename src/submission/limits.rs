@@ -20,7 +20,9 @@ pub const SOURCE_FILE: Size = Size::mib(16);
 pub const OTHER_FILE: Size = Size::mib(128);
 /// All the files that are built and run together.
 pub const PROGRAM: Size = Size::mib(512);
-/// How much of a source is searched for its entry point and its imports.
-pub const SCANNED: Size = Size::mib(1);
+/// The programs that are tried besides the chosen one.
+pub const RIVALS: usize = 3;
 /// A course site's own list of submissions.
 pub const METADATA: Size = Size::mib(256);
+/// A course site's note on one attempt.
+pub const RECEIPT: Size = Size::mib(1);

@@ -1,8 +1,8 @@
 //! [`Class`]: who handed in which program, found by [`discover`] in a folder, a zip or one file.
 //!
 //! `layout` and `sites`, or the teacher's `pattern`, split the files into attempts. `students` joins their
-//! authors to the roster, and `history` says which attempts count. `gather` lists each one's files, `choose`
-//! and `program` or `whole_tree` make a program of them per problem, and `class` puts the rows together.
+//! authors to the roster, and `history` says which attempts count. `gather` lists each one's files. For each
+//! problem `choose` makes programs of them, by `rivals` or `whole_tree`, and `class` puts the rows together.
 
 mod attempt;
 mod choose;
@@ -13,6 +13,7 @@ mod describe;
 mod discover;
 mod disguised;
 mod gather;
+mod hand_in;
 mod history;
 mod item;
 mod layout;
@@ -22,10 +23,11 @@ mod node;
 mod pattern;
 mod program;
 mod rank;
+mod rivals;
 pub mod roster;
-mod scan;
 mod shape;
 mod sites;
+mod store;
 mod students;
 #[cfg(test)]
 mod tests;
@@ -80,9 +82,35 @@ pub struct Submission {
     pub student: usize,
     pub problem: usize,
     pub submitted: Submitted,
-    /// Which file was chosen and why. The student reads these, so they name nobody else.
+    /// Which attempt counts. The student reads these, so they name nobody else.
     pub notes: Vec<String>,
+    /// The chosen program, and then the rivals that are graded if it is not accepted. There is one at least.
+    pub candidates: Vec<Candidate>,
+}
+
+/// A program that a hand-in may mean.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// Its starting file or its folder, as a note quotes it.
+    pub name: String,
+    /// Where its files lie in the hand-in. It is empty, or ends with `/`.
+    pub folder: String,
     pub program: Result<Sources, Fault>,
+    /// What the student is told if it counts.
+    pub notes: Vec<String>,
+}
+
+impl From<Fault> for Candidate {
+    fn from(fault: Fault) -> Self {
+        Self { name: String::new(), folder: String::new(), program: Err(fault), notes: Vec::new() }
+    }
+}
+
+impl Submission {
+    /// The chosen one.
+    pub fn program(&self) -> &Result<Sources, Fault> {
+        &self.candidates[0].program
+    }
 }
 
 /// Who handed a program in, and when, as the download and the roster say.

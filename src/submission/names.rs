@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::language::sources::FileKind;
 use crate::sheet::{is_digits, key};
-use crate::text::is_among;
+use crate::text::{is_among, pattern};
 
 /// The most words that a problem's name is looked for as, within a longer name.
 const LONGEST_PHRASE: usize = 8;
@@ -141,6 +141,10 @@ impl<'a> Catalog<'a> {
     }
 }
 
+pub fn is_notebook(name: &str) -> bool {
+    extension(name) == "ipynb"
+}
+
 /// Whether it is named as an archive that can be opened.
 pub fn is_archive(name: &str) -> bool {
     is_among(&extension(name), "zip tar tar.gz tgz")
@@ -176,7 +180,7 @@ pub fn extension(name: &str) -> String {
 
 /// Without the endings that mark a copy or a version: ` (1)`, ` - Copy`, ` 2`, `_v2`, `-final`.
 pub fn undecorated(mut stem: &str) -> &str {
-    const MARKS: &str = "copy kopie copie copia 副本 複製 コピー final new fixed";
+    const MARKS: &str = "copy kopie copie copia 副本 複製 コピー final new fixed old backup bak draft";
     loop {
         let bracketed = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
         let numbered = bracketed.filter(|(_, number)| is_digits(number));
@@ -203,11 +207,19 @@ pub fn is_main(stem: &str) -> bool {
     ["main", "solution", "sol", "index", "app", "program"].contains(&key(undecorated(stem)).as_str())
 }
 
-/// A name that marks a draft or a tool, and not the work itself.
-pub fn is_draft_or_tool(stem: &str) -> bool {
-    const WORDS: &str = "test tests testing tester old backup bak draft scratch tmp temp gen generator \
-        brute example examples template starter setup build unused";
-    words(stem).iter().any(|word| is_among(word, WORDS))
+/// A name that marks a draft or a test. Such a program is tried after the others.
+pub fn is_draft(stem: &str) -> bool {
+    words(stem).iter().any(|word| is_among(word, "test tests old backup bak draft"))
+}
+
+/// Whether two paths differ, but only as versions do: `fire.c` and `fire_old.c`, or `v1/fire.c` and `v2/fire.c`.
+pub fn are_versions(one: &str, other: &str) -> bool {
+    let original = |path: &str| {
+        let path = pattern!(r"\b[vV]\d+/|_[vV]\d+/").replace_all(path, "v/");
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+        (folder.to_owned(), undecorated(stem(name)).to_owned(), extension(name))
+    };
+    one != other && original(one) == original(other)
 }
 
 /// A name so short that it says little when it is only a part of another.

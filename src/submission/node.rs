@@ -226,10 +226,10 @@ impl<'a> Opener<'a> {
     }
 
     /// Writes these bytes to a new file.
-    pub fn keep(&self, bytes: &[u8]) -> Result<Blob, Fault> {
+    pub fn keep(&self, bytes: &[u8]) -> Result<PathBuf, Fault> {
         let path = self.fresh_path();
         fs::write(&path, bytes).map_err(unreadable)?;
-        Ok(Blob::Disk(path))
+        Ok(path)
     }
 
     fn fresh_path(&self) -> PathBuf {

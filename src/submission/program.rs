@@ -1,73 +1,136 @@
-//! [`files_of`]: the files that are built together with a chosen source.
+//! [`Program`]: the files that are built together with a starting file.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use super::hand_in::HandIn;
 use super::item::{Item, Role};
 use super::names;
-use super::scan::Scanner;
+use crate::source::graph::Link;
 use crate::text::natural_order;
 use crate::units::Size;
 
 const UNNAMED_DATA: Size = Size::mib(8);
 const UNNAMED_FILES: usize = 200;
 
-struct Program<'s, 'a> {
-    scanner: &'s Scanner<'a>,
-    chosen: usize,
-    language: usize,
+/// Files are given by the indices of their items.
+pub struct Program {
+    /// The starting file comes first.
+    pub files: Vec<usize>,
+    /// The starting file, and what it imports or uses.
+    pub used: HashSet<usize>,
+}
+
+/// What decides whether a file belongs with the starting one.
+struct Around<'a> {
+    hand_in: &'a HandIn<'a>,
     problem: usize,
+    start: usize,
+    chosen: &'a Item,
 }
 
-/// Indices of the items of the program that starts from `chosen`, itself first.
-pub fn files_of(scanner: &Scanner, chosen: usize, problem: usize) -> Vec<usize> {
-    let Some(language) = scanner.items[chosen].language() else { return vec![chosen] };
-    let program = Program { scanner, chosen, language, problem };
-    let mut files = vec![chosen];
-    files.extend(program.neighbours());
-    files.extend(program.classes_for_supplied_code());
-    program.add_what_is_asked_for(&mut files);
-    if scanner.catalog.problems[problem].has_suite {
-        files.extend(program.data());
-    }
-    let mut paths = HashSet::new();
-    files.retain(|&index| paths.insert(scanner.items[index].path()));
-    files
-}
-
-/// Whether the course's file of this name takes its place.
-pub fn is_supplied(scanner: &Scanner, item: &Item, problem: usize) -> bool {
-    let own = &scanner.catalog.problems[problem];
-    let mut names = own.supplied.iter().chain(&own.suites_files).filter_map(|path| path.rsplit('/').next());
-    names.any(|name| name.eq_ignore_ascii_case(&item.name))
-}
-
-impl<'a> Program<'_, 'a> {
-    /// Headers and modules come along unless there is a sign that they belong to another program.
-    fn neighbours(&self) -> Vec<usize> {
-        let scanner = self.scanner;
-        let near = (0..scanner.items.len())
-            .filter(|&index| self.can_join(index, false) && self.is_near(&scanner.items[index]));
-        let (mut files, mut linked): (Vec<_>, Vec<_>) = near.partition(|&index| {
-            scanner.is_scripted(self.language) || scanner.items[index].language().is_none()
-        });
-        // A spare header or script is harmless, but a spare compiled file can break the build.
-        if !linked.is_empty() {
-            self.drop_other_programs_files(&mut linked);
-            files.extend(self.one_of_each_copy(linked));
+impl Program {
+    /// `others` start other programs, and are left out unless this one imports them.
+    pub fn new(hand_in: &HandIn, problem: usize, start: usize, others: &[usize]) -> Self {
+        let items = hand_in.items;
+        let around = Around { hand_in, problem, start, chosen: &items[start] };
+        if around.chosen.language().is_none() {
+            return Self { files: vec![start], used: [start].into() };
         }
-        files
+        let used =
+            HashSet::from_iter(hand_in.graph.reach([start], Link::Use, |index| around.can_join(index)));
+        let mut left_out = around.copies();
+        left_out.extend(others);
+        let is_wanted = |index: &usize| used.contains(index) || !left_out.contains(index);
+
+        // Headers and modules come along unless there is a sign that they belong to another program.
+        let near = (0..items.len()).filter(|&index| around.is_neighbour(index)).filter(is_wanted);
+        // A spare header or script is harmless, but a spare compiled file can break the build.
+        let (mut files, linked): (Vec<_>, Vec<_>) =
+            near.partition(|&index| hand_in.is_script(index) || items[index].language().is_none());
+        files.insert(0, start);
+        files.extend(around.one_of_each_version(around.without_other_programs_files(linked)));
+
+        let mut present: HashSet<_> = files.iter().map(|&index| &items[index].name).collect();
+        let is_asked_for = |index: usize| {
+            let item = &items[index];
+            let is_within_reach = item.problem.is_none_or(|own| own == problem)
+                || !item.named
+                || item.folders == around.chosen.folders;
+            let is_data =
+                matches!(item.role, Role::Other | Role::Header) && !hand_in.is_supplied(index, problem);
+            is_within_reach
+                && is_wanted(&index)
+                && (is_data || around.can_join(index) && present.insert(&item.name))
+        };
+        files = hand_in.graph.reach(files, Link::Quote, is_asked_for);
+        if hand_in.catalog.problems[problem].has_suite {
+            files.extend(around.data().into_iter().filter(is_wanted));
+        }
+        Self { files: files.into_iter().unique_by(|&index| items[index].path()).collect(), used }
+    }
+
+    pub fn start(&self) -> usize {
+        self.files[0]
+    }
+}
+
+impl Around<'_> {
+    /// A compiled file with an entry point of its own cannot, unless it is a class.
+    fn can_join(&self, index: usize) -> bool {
+        let hand_in = self.hand_in;
+        let item = &hand_in.items[index];
+        let fits = match (&item.role, self.chosen.language()) {
+            (Role::Source(language), Some(own)) if *language == own => {
+                hand_in.is_script(index) || hand_in.has_classes(index) || !hand_in.can_start(index)
+            }
+            (Role::Header, Some(own)) => {
+                hand_in.catalog.kinds[own].headers.contains(&names::extension(&item.name))
+            }
+            _ => false,
+        };
+        index != self.start && fits && !hand_in.is_supplied(index, self.problem)
+    }
+
+    /// A class that the course's code uses belongs to the program, even if it has a `main` to try itself out.
+    fn is_neighbour(&self, index: usize) -> bool {
+        let hand_in = self.hand_in;
+        let item = &hand_in.items[index];
+        let is_other_program = || hand_in.has_classes(index) && hand_in.can_start(index);
+        let is_asked_for = item.folders == self.chosen.folders && hand_in.is_asked_for(index, self.problem);
+        (is_asked_for || self.is_near(item) && !is_other_program()) && self.can_join(index)
+    }
+
+    fn is_near(&self, item: &Item) -> bool {
+        item.folders.starts_with(&self.chosen.folders[..self.chosen.home.unwrap_or(0)])
+            && item.problem.is_none_or(|problem| problem == self.problem)
+            && item.generated == self.chosen.generated
+    }
+
+    /// Where another folder has a file of the starting file's name, its files that the program's own folder has too.
+    fn copies(&self) -> HashSet<usize> {
+        let items = self.hand_in.items;
+        let home = &self.chosen.folders;
+        let is_namesake = |item: &&Item| item.name == self.chosen.name && item.stem() != "__init__";
+        let places: HashSet<_> = items.iter().filter(is_namesake).map(|item| &item.folders[..]).collect();
+        let at_home = items.iter().filter(|item| item.folders.starts_with(home));
+        let own: HashSet<_> = at_home.map(|item| item.path_below(home.len())).collect();
+        let is_copy = |item: &Item| {
+            let place = (0..=item.folders.len()).rfind(|&depth| places.contains(&item.folders[..depth]));
+            place.is_some_and(|depth| {
+                item.folders[..depth] != home[..] && own.contains(&item.path_below(depth))
+            })
+        };
+        let is_version = |item: &Item| names::are_versions(&item.path(), &self.chosen.path());
+        items.iter().positions(|item| is_copy(item) || is_version(item)).collect()
     }
 
     /// A suite's tests may open any file by any name. Those that no source names come along while they are small.
     fn data(&self) -> Vec<usize> {
-        let items = self.scanner.items;
-        let size = |index: usize| items[index].blob.as_ref()?.size().ok();
-        let is_data =
-            |&index: &usize| matches!(items[index].role, Role::Other) && self.is_near(&items[index]);
-        let by_size =
-            (0..items.len()).filter(is_data).filter_map(|index| Some((size(index)?, index))).sorted();
+        let items = self.hand_in.items;
+        let data = items.iter().positions(|item| matches!(item.role, Role::Other) && self.is_near(item));
+        let by_size = data.map(|index| (items[index].size(), index)).sorted();
         let mut total = Size::default();
         let fits = |(size, _): &(Size, usize)| {
             total = total + *size;
@@ -76,122 +139,49 @@ impl<'a> Program<'_, 'a> {
         by_size.take(UNNAMED_FILES).take_while(fits).map(|(_, index)| index).collect()
     }
 
-    /// A class that the course's code uses belongs to the program, even if it has a `main` to try itself out.
-    fn classes_for_supplied_code(&self) -> Vec<usize> {
-        let (scanner, catalog) = (self.scanner, self.scanner.catalog);
-        if !catalog.kinds[self.language].has_classes {
-            return Vec::new();
+    fn without_other_programs_files(&self, mut linked: Vec<usize>) -> Vec<usize> {
+        if linked.is_empty() {
+            return linked;
         }
-        let named = catalog.problems[self.problem].classes.iter().flat_map(|name| scanner.with_stem(name));
-        let is_other = |index: usize| scanner.items[index].name != scanner.items[self.chosen].name;
-        let joins = |&index: &usize| {
-            let item = &scanner.items[index];
-            let is_beside = item.folders == scanner.items[self.chosen].folders;
-            is_beside && is_other(index) && self.can_join(index, true)
-        };
-        named.copied().filter(joins).collect()
-    }
-
-    fn can_join(&self, index: usize, is_asked_for: bool) -> bool {
-        let (scanner, item) = (self.scanner, &self.scanner.items[index]);
-        let fits = match item.role {
-            Role::Source(language) => {
-                let may_start = scanner.is_scripted(language)
-                    || is_asked_for && scanner.catalog.kinds[language].has_classes;
-                language == self.language && (may_start || !scanner.of(index).can_start)
-            }
-            Role::Header => {
-                scanner.catalog.kinds[self.language].headers.contains(&names::extension(&item.name))
-            }
-            _ => false,
-        };
-        fits && index != self.chosen && !is_supplied(scanner, item, self.problem)
-    }
-
-    fn is_near(&self, item: &Item) -> bool {
-        let chosen = &self.scanner.items[self.chosen];
-        item.folders.starts_with(&chosen.folders[..chosen.home.unwrap_or(0)])
-            && item.problem.is_none_or(|problem| problem == self.problem)
-            && item.generated == chosen.generated
-    }
-
-    fn drop_other_programs_files(&self, linked: &mut Vec<usize>) {
-        let Self { scanner, chosen, .. } = *self;
-        let (items, catalog) = (scanner.items, scanner.catalog);
+        let HandIn { items, catalog, graph } = self.hand_in;
+        let is_module = |index: usize| !self.hand_in.can_start(index);
         let is_rival = |&index: &usize| {
-            index != chosen && items[index].language() == Some(self.language) && scanner.of(index).can_start
+            index != self.start && items[index].language() == self.chosen.language() && !is_module(index)
         };
-        let rivals: Vec<_> = (0..items.len()).filter(is_rival).collect();
-        let folders_above = |item: &'a Item| (1..=item.folders.len()).map(|depth| &item.folders[..depth]);
-        let their_folders: HashSet<_> = (rivals.iter().flat_map(|&rival| folders_above(&items[rival])))
-            .filter(|folder| !items[chosen].folders.starts_with(folder))
-            .collect();
+        let rivals = (0..items.len()).filter(is_rival).collect_vec();
+        let folders_above =
+            |index: usize| (1..=items[index].folders.len()).map(move |depth| &items[index].folders[..depth]);
+        let mut their_folders: HashSet<_> = rivals.iter().flat_map(|&rival| folders_above(rival)).collect();
+        their_folders.retain(|folder| !self.chosen.folders.starts_with(folder));
         // With the course's `main`, a student's own trial `main` shows what belongs with their work.
         let has_supplied = !catalog.problems[self.problem].supplied.is_empty();
-        let is_beside =
-            |&rival: &usize| !has_supplied && items[rival].folders.starts_with(&items[chosen].folders);
-        let theirs = scanner.reach(rivals.into_iter().filter(is_beside).collect());
-        let ours = scanner.reach(vec![chosen]);
+        let beside = rivals
+            .into_iter()
+            .filter(|&rival| !has_supplied && items[rival].folders.starts_with(&self.chosen.folders));
+        let theirs = HashSet::<_>::from_iter(graph.reach(beside, Link::Mention, is_module));
+        let ours = HashSet::<_>::from_iter(graph.reach([self.start], Link::Mention, is_module));
+        let defined: HashSet<_> = ours.iter().flat_map(|&index| &graph.node(index).defines).collect();
         linked.retain(|&index| {
             let item = &items[index];
-            let in_draft_folder =
-                item.is_in_draft_folder(catalog) && !items[chosen].folders.starts_with(&item.folders);
-            let is_other_answer = has_supplied && catalog.mentioned(item.stem()).is_some();
-            let doubtful =
-                theirs.contains(item.stem()) || is_other_answer || names::is_draft_or_tool(item.stem());
-            !in_draft_folder
-                && !folders_above(item).any(|folder| their_folders.contains(folder))
-                && (!doubtful || ours.contains(item.stem()))
+            let is_elsewhere = item.is_in_draft_folder(catalog)
+                && !self.chosen.folders.starts_with(&item.folders)
+                || folders_above(index).any(|folder| their_folders.contains(folder));
+            let clashes = graph.node(index).defines.iter().any(|name| defined.contains(name));
+            let is_doubtful = theirs.contains(&index) || clashes || names::is_draft(item.stem());
+            !is_elsewhere
+                && (!is_doubtful || ours.contains(&index) || self.hand_in.is_asked_for(index, self.problem))
         });
+        linked
     }
 
     /// Of `util.c` and `util (1).c`, which would define everything twice, the plain name stays.
-    fn one_of_each_copy(&self, linked: Vec<usize>) -> BTreeSet<usize> {
-        let items = self.scanner.items;
+    fn one_of_each_version(&self, linked: Vec<usize>) -> impl Iterator<Item = usize> {
+        let items = self.hand_in.items;
         let original = |index: usize| (&items[index].folders, names::undecorated(items[index].stem()));
         let is_plain = |index: usize| original(index).1 == items[index].stem();
-        let mut best = HashMap::new();
-        for index in linked.into_iter().filter(|&index| original(index) != original(self.chosen)) {
-            let kept = best.entry(original(index)).or_insert(index);
-            let by_name = natural_order(&items[index].name, &items[*kept].name);
-            if is_plain(index).cmp(&is_plain(*kept)).then(by_name).is_gt() {
-                *kept = index;
-            }
-        }
-        best.into_values().collect()
-    }
-
-    /// Adds what the sources import or name in quotes, such as a shared header or a data file.
-    fn add_what_is_asked_for(&self, files: &mut Vec<usize>) {
-        let (scanner, items) = (self.scanner, self.scanner.items);
-        let chosen = &items[self.chosen];
-        let mut present: HashSet<_> = files.iter().map(|&index| items[index].name.as_str()).collect();
-        let (mut seen_stems, mut seen_names) = (HashSet::new(), HashSet::new());
-        let mut next = 0;
-        while let Some(&index) = files.get(next) {
-            next += 1;
-            let scan = scanner.of(index);
-            let new_stems = scan.imports.union(&scan.classes).filter(|&&stem| seen_stems.insert(stem));
-            let imported = new_stems.flat_map(|stem| scanner.with_stem(stem));
-            let mut wanted: Vec<_> = imported.copied().filter(|&other| self.can_join(other, true)).collect();
-            for name in scan.quoted.iter().filter(|&name| seen_names.insert(name)) {
-                wanted.extend(scanner.with_stem(names::stem(name)).iter().filter(|&&other| {
-                    let item = &items[other];
-                    let is_data = matches!(item.role, Role::Other | Role::Header);
-                    // Node's `require` adds this extension by itself.
-                    let is_named = item.name == *name
-                        || scan.imports.contains(item.stem()) && item.name == format!("{name}.json");
-                    is_named && is_data && !is_supplied(scanner, item, self.problem)
-                }));
-            }
-            wanted.sort_by_key(|&other| (std::cmp::Reverse(items[other].shared_depth(chosen)), other));
-            files.extend(wanted.into_iter().filter(|&other| {
-                let item = &items[other];
-                let reachable = item.problem.is_none_or(|problem| problem == self.problem)
-                    || !item.named
-                    || item.folders == chosen.folders;
-                reachable && present.insert(&item.name)
-            }));
-        }
+        let order = |&a: &usize, &b: &usize| {
+            is_plain(b).cmp(&is_plain(a)).then(natural_order(&items[b].name, &items[a].name))
+        };
+        linked.into_iter().sorted_by(order).unique_by(|&index| original(index)).sorted()
     }
 }

@@ -127,12 +127,13 @@ pub fn only_container<'n>(context: &Context, children: &'n [Node]) -> Option<&'n
 }
 
 fn is_project_part(stem: &str) -> bool {
-    const NAMES: &str = "src source include lib doc docs util utils helper helpers common new final";
+    const NAMES: &str = "src source include lib doc docs util utils helper helpers common new final \
+        scratch tmp temp gen example examples template starter setup";
     let name = key(stem);
     is_among(&name, NAMES)
         || name.strip_prefix('v').is_some_and(crate::sheet::is_digits)
         || names::is_main(stem)
-        || (names::words(stem).len() == 1 && names::is_draft_or_tool(stem))
+        || (names::words(stem).len() == 1 && names::is_draft(stem))
         || clutter::is_build_output(&[stem.to_owned()], |_| false)
 }
 

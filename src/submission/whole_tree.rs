@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
-use super::clutter;
 use super::item::{Item, Role};
 use super::names::{self, Catalog, TreeNames};
+use super::{clutter, limits};
 use crate::files;
 use crate::language::sources::is_build_file;
 use crate::text::{is_among, natural_order};
@@ -17,6 +17,8 @@ use crate::units::Size;
 const INNER_FOLDERS: &str = "src include lib cmd";
 /// Cargo and CMake leave one of these in the folder that they build in.
 const BUILD_FOLDER_MARKS: &str = "CACHEDIR.TAG CMakeCache.txt";
+/// Each costs a pass over the sources.
+const MOST_TOPS: usize = 100;
 
 pub struct WholeTree<'a> {
     pub top: &'a [String],
@@ -26,18 +28,17 @@ pub struct WholeTree<'a> {
     pub compiled: Vec<usize>,
     /// The folders of the tree that hold none of `files`, by their paths from its top. A Makefile may need them.
     pub empty_folders: Vec<String>,
-    /// Other folders that could as well be the top.
-    pub rivals: Vec<&'a [String]>,
 }
 
-/// `folders` are all that the hand-in has. `None` if nothing in it is for this problem.
+/// The likeliest tree and its rivals, and all the other folders that could be the top. `folders` are all that the
+/// hand-in has.
 pub fn find<'a>(
     catalog: &Catalog,
     items: &'a [Item],
     folders: &[Vec<String>],
     problem: usize,
     names: &TreeNames,
-) -> Option<WholeTree<'a>> {
+) -> (Vec<WholeTree<'a>>, Vec<&'a [String]>) {
     let marked =
         items.iter().filter(|item| is_among(&item.name, BUILD_FOLDER_MARKS)).map(|item| &item.folders[..]);
     let with_build_file: HashSet<_> =
@@ -56,13 +57,27 @@ pub fn find<'a>(
             && !clutter::is_document(&names::extension(&item.name))
     };
     own.retain(|item| is_work(item));
-    own.iter().find(|item| item.problem == Some(problem))?;
+    if own.iter().all(|item| item.problem != Some(problem)) {
+        return Default::default();
+    }
     // Among several problems, the folder that is called after this one holds its tree.
     if catalog.problems.len() > 1 && own.iter().any(|item| item.home.is_some() && is_build_file(&item.name)) {
         own.retain(|item| item.home.is_some());
     }
     let mut tops = tops(catalog, &own, problem, names);
-    let top = tops.remove(0);
+    let inside = |top: &[String]| top.iter().map(|folder| format!("{folder}/")).join("");
+    let is_version = |top: &[String]| names::are_versions(&inside(top), &inside(tops[0]));
+    let tried = tops.iter().filter(|top| !is_version(top)).take(1 + limits::RIVALS);
+    let trees = tried.map(|top| tree_at(top, items, folders, is_built)).collect();
+    (trees, tops.split_off(1))
+}
+
+fn tree_at<'a>(
+    top: &'a [String],
+    items: &[Item],
+    folders: &[Vec<String>],
+    is_built: impl Fn(&[String]) -> bool,
+) -> WholeTree<'a> {
     let within = items
         .iter()
         .enumerate()
@@ -79,7 +94,7 @@ pub fn find<'a>(
         .filter(|folder| folder.starts_with(top) && !filled.contains(&folder[..]) && !is_built(folder));
     let empty_folders =
         empty.filter(|folder| folder.len() > top.len()).map(|folder| folder[top.len()..].join("/")).collect();
-    Some(WholeTree { top, files, compiled, empty_folders, rivals: tops })
+    WholeTree { top, files, compiled, empty_folders }
 }
 
 /// The likeliest first. There is one at least, if there are any items.
@@ -121,15 +136,26 @@ fn tops<'a>(catalog: &Catalog, items: &[&'a Item], problem: usize, names: &TreeN
     }
     let doubt = |top: &[String]| {
         let has_problems_name = top.last().is_some_and(|folder| catalog.exact(folder) == Some(problem));
-        (top.iter().filter(|folder| names::is_draft_or_tool(folder)).count(), top.len(), !has_problems_name)
+        (top.iter().filter(|folder| names::is_draft(folder)).count(), top.len(), !has_problems_name)
     };
-    // Of `v1` and `v2`, the later is more likely meant. A top within another is that one's subfolder.
+    // Of `v1` and `v2`, the later is more likely meant.
     let ranked = tops
         .into_iter()
         .sorted_by(|a, b| doubt(a).cmp(&doubt(b)).then_with(|| natural_order(&b.join("/"), &a.join("/"))));
     let mut ranked: Vec<_> = ranked.collect();
     let first = ranked[0];
-    ranked.retain(|top| *top == first || !top.starts_with(first));
+    // A top within the first is its subfolder, unless it has a second copy of one of its sources.
+    let paths_in = |top: &'a [String]| {
+        sources
+            .iter()
+            .filter(move |item| item.folders.starts_with(top))
+            .map(|item| item.path_below(top.len()))
+    };
+    let own: HashSet<_> = paths_in(first).collect();
+    ranked.truncate(MOST_TOPS);
+    ranked.retain(|top| {
+        *top == first || !top.starts_with(first) || paths_in(top).any(|path| own.contains(&path))
+    });
     ranked.extend(highest_source.filter(|folders| lies_above(folders, first)));
     ranked
 }

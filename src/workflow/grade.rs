@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use itertools::{Either, Itertools};
 
 use super::options::Grade;
 use super::previous::Previous;
+use super::rivals::{self, Counted, Entry};
 use super::worklist::Worklist;
 use crate::batch::{SearchEnd, SearchOptions};
 use crate::engine::{Engine, Event, Listener};
@@ -18,9 +18,8 @@ use crate::export::staging::Staging;
 use crate::fault::Fault;
 use crate::notice::{Name, Notice};
 use crate::problem::parts::GradingOptions;
-use crate::problem::{Code, Prepared, Program, Subject};
-use crate::results::{Grading, Report, Row, RowBuilder};
-use crate::submission::Submission;
+use crate::problem::{Code, Prepared, Program};
+use crate::results::{Report, Row, RowBuilder};
 use crate::verdict::Verdict;
 
 const SEARCH: SearchOptions =
@@ -76,46 +75,44 @@ pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: 
 
 pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let Worklist { options, session, class, .. } = work;
-    let (programs, faults): (Vec<_>, Vec<_>) =
-        class.submissions.iter().partition_map(|submission| match submission.program.clone() {
-            Ok(sources) => Either::Left((submission, Code::Sources(sources))),
-            Err(fault) => Either::Right((submission, fault)),
-        });
-    let engine = start_engine(work, &programs)?;
+    let entries = Vec::from_iter(class.submissions.iter().map(Entry::new));
+    let engine = start_engine(work, &entries)?;
     let prepare = |&index: &usize| Ok((index, engine.prepare(&session.problems[index])?));
     let all_prepared: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
     let builders: BTreeMap<_, _> =
         all_prepared.iter().map(|(index, prepared)| (*index, RowBuilder::new(&engine, prepared))).collect();
 
     let mut report = Report::new(&engine);
-    let subjects =
-        programs.iter().map(|(submission, code)| Subject::new(&all_prepared[&submission.problem], code));
-    let subjects: Vec<_> = subjects.collect();
     let grading_options = GradingOptions {
         fails_fast: options.rows.fail_fast,
         diagnoses: options.rows.diagnose,
         runs_alone: false,
     };
-
-    engine.grade("grading", &subjects, grading_options, |index, graded| {
-        let (submission, code) = &programs[index];
+    let mut codes = Vec::new();
+    let add_row = |Counted { submission, code, graded, notes }| {
         let student = &class.students[submission.student];
         for doubt in &graded.doubts {
             let notice = Notice::new(Name::ReadTheCode, format!("{doubt}; read the code"))
                 .in_problem(&session.problems[submission.problem].id);
             report.warnings.push(notice.about(&student.id, &student.name));
         }
-        let (grading, _) = builders[&submission.problem].grading(&mut report, code, graded);
-        report.results.push(row(work, submission, grading));
-    })?;
+        let builder = &builders[&submission.problem];
+        let mut grading = match (code, &graded.outcome) {
+            (Some(code), _) => builder.grading(&mut report, code, graded).0,
+            (None, outcome) => builder.of_fault(outcome.clone().expect_err("only a program has runs")),
+        };
+        grading.notes.splice(..0, notes);
+        report
+            .results
+            .push(Row { submitted: submission.submitted.clone(), ..Row::new(student.id.clone(), grading) });
+        codes.push(code);
+    };
+    rivals::grade(&engine, &builders, &entries, grading_options, add_row)?;
 
     if options.rows.counterexamples {
         all_prepared
             .values()
-            .try_for_each(|prepared| add_counterexamples(&engine, prepared, &subjects, &mut report))?;
-    }
-    for (submission, fault) in faults {
-        report.results.push(row(work, submission, builders[&submission.problem].of_fault(fault)));
+            .try_for_each(|prepared| add_counterexamples(&engine, prepared, &codes, &mut report))?;
     }
     for builder in builders.values() {
         builder.add_references(&mut report);
@@ -132,10 +129,12 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     Ok(report)
 }
 
-fn start_engine(work: &Worklist, programs: &[(&Submission, Code)]) -> Result<Engine> {
+fn start_engine(work: &Worklist, entries: &[Entry]) -> Result<Engine> {
     let problems = &work.session.problems;
-    let mut codes: Vec<_> =
-        programs.iter().map(|(submission, code)| (&problems[submission.problem], code)).collect();
+    let mut codes = Vec::new();
+    for Entry { submission, codes: own } in entries {
+        codes.extend(own.iter().flatten().map(|code| (&problems[submission.problem], code)));
+    }
     for problem in work.problems.iter().map(|&index| &problems[index]) {
         codes.extend(problem.jury_programs().map(|program| (problem, &program.code)));
         if work.options.rows.counterexamples {
@@ -145,24 +144,17 @@ fn start_engine(work: &Worklist, programs: &[(&Submission, Code)]) -> Result<Eng
     work.session.start(codes.into_iter().flat_map(|(problem, code)| problem.languages_of([code])))
 }
 
-fn row(work: &Worklist, submission: &Submission, grading: Grading) -> Row {
-    let (id, notes) = (
-        work.class.students[submission.student].id.clone(),
-        [&submission.notes[..], &grading.notes].concat(),
-    );
-    Row { submitted: submission.submitted.clone(), ..Row::new(id, Grading { notes, ..grading }) }
-}
-
-/// The report's first rows are those of `subjects`.
+/// `codes` has the program of each of the report's rows.
 fn add_counterexamples(
     engine: &Engine,
     prepared: &Prepared,
-    subjects: &[Subject],
+    codes: &[Option<&Code>],
     report: &mut Report,
 ) -> Result<()> {
     let id = &prepared.problem.id;
     let is_wrong = |verdict| matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Pc | Verdict::Rte);
-    let mut wrong: Vec<_> = report.results.iter_mut().zip(subjects).collect();
+    let mut wrong: Vec<_> =
+        report.results.iter_mut().zip(codes).filter_map(|(row, code)| Some((row, (*code)?))).collect();
     wrong.retain(|(row, _)| {
         row.grading.problem == *id && row.grading.tests.iter().any(|run| is_wrong(run.verdict))
     });
@@ -171,8 +163,8 @@ fn add_counterexamples(
     }
     engine.tell(Event::Stage(&format!("{id}: finding counterexamples"), wrong.len()));
     let (searcher, mut first_fault) = (engine.searcher(prepared), None);
-    for (row, subject) in wrong {
-        let program = Program { name: format!("{id}, {}", row.student), code: subject.code.clone() };
+    for (row, code) in wrong {
+        let program = Program { name: format!("{id}, {}", row.student), code: code.clone() };
         match searcher.as_ref().map_err(Fault::clone).and_then(|searcher| searcher.search(&program, SEARCH)) {
             Ok(SearchEnd::Found(example)) => row.counterexample = Some(example),
             Ok(_) => row.grading.notes.push("no small failing input was found".into()),

@@ -45,7 +45,8 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
     if let Some(path) = &options.submissions {
         for submission in session.find_class(&ClassLocation::at(path))?.submissions {
             let id = &session.problems[submission.problem].id;
-            handed_in.extend(submission.program.map(|sources| (id.clone(), Code::Sources(sources))));
+            handed_in
+                .extend(submission.program().clone().map(|sources| (id.clone(), Code::Sources(sources))));
         }
     }
     session.keep_only(&options.problems.only)?;

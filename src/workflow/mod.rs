@@ -10,6 +10,7 @@ pub mod options;
 mod previous;
 mod problem_names;
 pub mod rerun;
+mod rivals;
 mod selection;
 mod session;
 pub mod shard;

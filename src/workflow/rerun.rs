@@ -95,5 +95,5 @@ fn recorded_code(report: &Report, grading: &Grading, session: &Session) -> Resul
         files.push(SourceFile { name: file.name.clone(), path });
     }
     let entry = grading.files.iter().find(|file| file.is_entry).map(|file| file.name.clone());
-    Ok(Code::Sources(Sources { language, files, entry }))
+    Ok(Code::Sources(Sources::new(&language, files, entry)))
 }

@@ -151,11 +151,9 @@ impl Session {
         let mut class = submission::discover(&request)?;
         class.submissions.retain(|submission| submission.problem < self.problems.len().max(1));
         for submission in &mut class.submissions {
-            if let (Ok(sources), Some(problem)) =
-                (&mut submission.program, self.problems.get(submission.problem))
-            {
-                problem.settle_language(sources);
-            }
+            let Some(problem) = self.problems.get(submission.problem) else { continue };
+            let programs = submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.program);
+            programs.for_each(|sources| problem.settle_language(sources));
         }
         self.secret.extend([real].into_iter().chain(roster.map(Path::to_owned)));
         self.warnings.extend(std::mem::take(&mut class.notices));

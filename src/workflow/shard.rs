@@ -57,7 +57,7 @@ pub(super) fn grade_shard(mut work: Worklist, number: ShardNumber) -> Result<Fin
     // Rows are dealt out in turn. Problem and language are the best guess at what a row will cost.
     let mut rows = std::mem::take(&mut work.class.submissions);
     rows.sort_by_cached_key(|row| {
-        (row.program.is_err(), row.problem, row.program.as_ref().ok().map(|own| own.language.clone()))
+        (row.program().is_err(), row.problem, row.program().as_ref().ok().map(|own| own.language.clone()))
     });
     work.class.submissions = rows.into_iter().skip(number.index - 1).step_by(number.count).collect();
     let mut report = grade_rows(&work)?;

@@ -159,8 +159,9 @@ impl<'a> Worklist<'a> {
         let problems = self.problems.iter().map(|&index| &self.session.problems[index]);
         let problems = problems.map(|problem| (problem_kind(&problem.id), Digest::of(problem)));
         let rows = self.class.submissions.iter().map(|row| {
-            let program = row.program.as_ref().map_err(|fault| fault.verdict());
-            (row.student, row.problem, format!("{:?}", row.submitted), program)
+            let programs =
+                row.candidates.iter().map(|own| own.program.as_ref().map_err(|fault| fault.verdict()));
+            (row.student, row.problem, format!("{:?}", row.submitted), programs.collect_vec())
         });
         // A job on a cluster does not read the marks sheet.
         let terms = self

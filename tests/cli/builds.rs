@@ -69,7 +69,7 @@ fn make_builds_the_tree_as_it_was_handed_in() {
     assert_has(message(&report, "talks"), &["add.c:1:"]);
     assert_has(message(&report, "typo"), &["gccc"]);
     assert_has(&row(&report, "stale", "sum")["notes"].to_string(), &["must make them again: `sum`"]);
-    assert_has(&report["warnings"].to_string(), &["two: `v2/` was built, not `v1/`"]);
+    assert_has(&row(&report, "two", "sum")["notes"].to_string(), &["`v2/` was built, not `v1/`"]);
     let alone = course.grade("problems submissions/two/v2 --sandbox landlock --out one");
     assert_eq!(marks(&alone), ["v2/sum=AC:100"]);
     assert_eq!(course.run("show stale sum a --part output").exits(0).stdout, "0\n");
@@ -113,7 +113,7 @@ fn the_top_of_a_tree_is_where_the_work_is() {
     own.write("submissions/dev/old/Makefile", "").write("submissions/eve/work/Makefile", "");
     let report = own.write("submissions/cleo/sum.py", right).grade("");
     assert_eq!(marks(&report), ["ada", "bo", "cleo", "dev", "eve"].map(|name| format!("{name}/sum=AC:100")));
-    assert_has(&report["warnings"].to_string(), &["cleo: `old/` was built"]);
+    assert_has(&row(&report, "cleo", "sum")["notes"].to_string(), &["`old/` was built"]);
     own.write(
         "problems/sum/problem.toml",
         own.read("problems/sum/problem.toml").replace("'make'", "'make -C src'\nrun = 'src/sum'"),

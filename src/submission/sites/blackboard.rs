@@ -95,7 +95,7 @@ fn split_prefix<'a>(prefix: &'a str, titles: &BTreeSet<&str>) -> (&'a str, &'a s
 impl Receipt {
     fn read(node: &Node, context: &Context) -> Option<Self> {
         let Body::File(blob) = &node.body else { return None };
-        let bytes = blob.head(limits::SCANNED).ok()?;
+        let bytes = blob.head(limits::RECEIPT).ok()?;
         let Decoded { text, guess } = encoding::decode(&bytes, context.opener.encoding);
         context.opener.warn_of(guess, "a receipt that is not UTF-8");
         let mut receipt = Self { guess, ..Self::default() };

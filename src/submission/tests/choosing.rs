@@ -36,7 +36,7 @@ fn helpers_come_along_and_other_programs_do_not() {
         (ONE, &["s/v1/main.c", "s/v1/a.c=", "s/v2/main.c", "s/v2/b.c="], "s: main.c b.c"),
         (
             ONE,
-            &["s/fire.c=#include \"table.inc\"\nmain()", "s/table.inc", "s/fire.pdf", "s/scratch.c="],
+            &["s/fire.c=#include \"table.inc\"\nmain()", "s/table.inc", "s/fire.pdf", "s/draft.c="],
             "s: fire.c table.inc",
         ),
         (
@@ -46,7 +46,15 @@ fn helpers_come_along_and_other_programs_do_not() {
         ),
         (
             &["fire +main.c"],
-            &["s/burn.c=", "s/main.c", "s/try.c", "s/grid.c=", "t/fire.c=", "t/fire2.c=", "t/fire.py"],
+            &[
+                "s/burn.c=",
+                "s/main.c",
+                "s/try.c",
+                "s/grid.c=",
+                "t/fire.c=int burn() {}",
+                "t/fire2.c=int burn() {}",
+                "t/fire.py",
+            ],
             "s: grid.c burn.c | t: fire.c",
         ),
     ]);
@@ -62,11 +70,10 @@ fn rivals_are_settled_by_the_rule_and_the_row_says_so() {
         (&["s/old/fire.c", "s/mine.c"], "mine.c", "draft"),
         (&["s/x/fire.c", "s/fire.c"], "fire.c", "shallowest"),
         (&["s/fire.py", "s/test_fire.py=import fire"], "fire.py", "draft"),
-        (&["s/fire.c=", "s/fire.py"], "fire.py", "entry point"),
+        (&["s/fire.c=", "s/fire.py"], "fire.py", "more than define"),
         (&["s/A.java=main() { Z.go(); }", "s/Z.java"], "A.java", "not imported"),
         (&["s/Fire.java", "s/Main.java=main() { Fire.go(); }"], "Fire.java", "named after"),
         (&["s/fire.py", "s/fire_demo.py=import fire\nfire.go()"], "fire.py", "closest"),
-        (&["s/hw1.py=print(input())", "s/main.py=print_hi('PyCharm')"], "hw1.py", "say hello"),
         (&["s/fire.py=for x in f:  # x = 1\n  go(x)", "s/main.py"], "fire.py", "named after"),
         (&["s/fire.c=#define TWO\n#ifdef TWO\nmain()\n#endif", "s/other.c"], "fire.c", "named after"),
         (&["s/hw1.py", "s/utils.py=N = 5\ndef f():\n  pass"], "hw1.py", "more than define"),
@@ -74,6 +81,23 @@ fn rivals_are_settled_by_the_rule_and_the_row_says_so() {
         let class = Course::new(ONE, &[specs, &["t/fire.c"]].concat()).class();
         assert_eq!(program(&class, 0).entry.as_deref(), Some(winner), "{specs:?}");
         assert!(said(&class, 0).contains(reason), "{specs:?}: {}", said(&class, 0));
+    }
+}
+
+#[test]
+fn versions_and_modules_are_no_rivals_and_other_programs_are() {
+    for (specs, expected) in [
+        (&["s/fire.c", "s/fire_old.c", "s/fire (1).c"][..], "`fire.c`"),
+        (&["s/v1/fire.c", "s/v2/fire.c"], "`v2/fire.c`"),
+        (&["s/fire.py=import util\nutil.go()", "s/util.py=def go(): pass", "s/idle.py=N = 1"], "`fire.py`"),
+        (&["s/Game.java", "s/doc/page.py"], "`Game.java`"),
+        (&["s/fire.c", "s/old/fire.c", "s/src/fire.c"], "`fire.c` `src/fire.c` `old/fire.c`"),
+        (&["s/fire.py", "s/fire.py.txt"], "`fire.py` `fire.py.txt`"),
+        (&["s/a.c", "s/b.c", "s/c.c", "s/d.c", "s/e.c"], "`e.c` `d.c` `c.c` `b.c`"),
+    ] {
+        let class = Course::new(ONE, &[specs, &["t/fire.c"]].concat()).class();
+        let names = Vec::from_iter(class.submissions[0].candidates.iter().map(|own| own.name.as_str()));
+        assert_eq!(names.join(" "), expected);
     }
 }
 
@@ -95,7 +119,6 @@ fn a_class_that_is_taken_for_one_student_draws_a_warning() {
     let class =
         Course::new(ONE, &["ada/a.c", "rest/b.c", "rest/c.c", "rest/d.c", "rest/e.c", "rest/f.c"]).class();
     assert!(class.notices.sentences()[0].ends_with("rest: 5 programs"));
-    assert_eq!(unmatched(&class).len(), 4);
 }
 
 #[test]

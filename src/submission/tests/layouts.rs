@@ -92,7 +92,7 @@ fn inner_zips_are_opened_and_clutter_is_ignored() {
     let class = course.class();
     assert_eq!(table(&class), "ada: fire.c, - | bo: fire.c, knights.c | cy: -, knights.c");
     assert!(text_of(&class, 0).ends_with("p\\fire.c") && said(&class, 0).is_empty());
-    assert_eq!(unmatched(&class), ["ada.zip/p/build/fire.c"]);
+    assert_eq!(unmatched(&class), [""; 0]);
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn both_ways(problems: &[&str], specs: &[&str]) -> [Found; 2] {
 
 /// Such as `ada: fire.c util.h, - | bo: -, ?`, where `-` is missing, `?` unreadable and `!` late.
 fn table(class: &Class) -> String {
-    let cell = |row: &Submission| match &row.program {
+    let cell = |row: &Submission| match row.program() {
         Ok(sources) => {
             assert!(sources.files.iter().all(|file| file.path.symlink_metadata().unwrap().is_file()));
             let names: Vec<_> = sources.files.iter().map(|file| file.name.as_str()).collect();
@@ -181,7 +181,7 @@ fn assert_tables(cases: &[(&[&str], &[&str], &str)]) {
 }
 
 fn program(class: &Class, row: usize) -> &Sources {
-    match &class.submissions[row].program {
+    match class.submissions[row].program() {
         Ok(sources) => sources,
         other => panic!("row {row} is {other:?}"),
     }
@@ -193,9 +193,10 @@ fn text_of(class: &Class, row: usize) -> String {
 
 /// Everything that a row tells its student.
 fn said(class: &Class, row: usize) -> String {
-    match &class.submissions[row] {
-        Submission { program: Err(fault), .. } => fault.message.clone(),
-        Submission { notes, .. } => notes.join(" "),
+    let Submission { notes, candidates, .. } = &class.submissions[row];
+    match &candidates[0].program {
+        Err(fault) => fault.message.clone(),
+        Ok(_) => [&notes[..], &candidates[0].notes].concat().join(" "),
     }
 }
 

@@ -10,13 +10,14 @@ use rayon::prelude::*;
 use super::super::session::{ClassLocation, Session};
 use super::reader::Reader;
 use crate::archive::is_zip;
+use crate::digest::Digest;
 use crate::language::Languages;
-use crate::language::sources::{SourceFile, Sources};
+use crate::language::sources::SourceFile;
 use crate::notice::{Name, Notice};
 use crate::problem::parts::Part;
 use crate::problem::{self, Problem};
 use crate::similarity::{Class, File, Program, Starter};
-use crate::submission::{self, Submission, Unmatched};
+use crate::submission::{self, Candidate, Submission, Unmatched};
 use crate::text::list;
 
 const FILES_NAMED: usize = 20;
@@ -52,6 +53,7 @@ pub fn base_files(session: &mut Session, reader: &Reader, path: &Path) -> Result
         found = class?
             .submissions
             .into_iter()
+            .flat_map(|own| own.candidates)
             .flat_map(|own| own.program)
             .flat_map(|sources| sources.files)
             .collect();
@@ -65,6 +67,21 @@ pub fn base_files(session: &mut Session, reader: &Reader, path: &Path) -> Result
     Ok(files)
 }
 
+/// Those of the rivals too, since only grading shows which program counts. A second copy of a file is left out.
+fn files_of(submission: &Submission) -> Vec<SourceFile> {
+    if let [Candidate { program: Ok(only), .. }] = &submission.candidates[..] {
+        return only.files.clone();
+    }
+    let mut files = Vec::new();
+    for Candidate { folder, program, .. } in &submission.candidates {
+        let own = program.iter().flat_map(|sources| &sources.files);
+        files.extend(
+            own.map(|file| SourceFile { name: format!("{folder}{}", file.name), path: file.path.clone() }),
+        );
+    }
+    files.into_iter().unique_by(|file| Digest::of_file(&file.path).ok()).collect()
+}
+
 pub fn add_programs(
     classes: &mut [Class],
     class: &submission::Class,
@@ -76,7 +93,7 @@ pub fn add_programs(
     let mut handed_in = Vec::new();
     for submission in class.submissions.iter().filter(|submission| !submission.submitted.absent) {
         let (student, authors) = (&class.students[submission.student], &submission.submitted.authors);
-        let sources = match &submission.program {
+        let sources = match submission.program() {
             Ok(sources) => sources,
             Err(fault) => {
                 let notice = Notice::new(Name::NotCompared, "a hand-in has no program to compare");
@@ -89,7 +106,7 @@ pub fn add_programs(
         // Each member of a group has the group's program, which must not be compared with itself.
         let paths = sources.files.iter().map(|file| &file.path).collect_vec();
         if authors.is_empty() || groups.insert((submission.problem, authors, paths)) {
-            handed_in.push((submission, sources));
+            handed_in.push(submission);
         }
     }
     let languages = &session.course.languages;
@@ -103,12 +120,13 @@ pub fn add_programs(
             .warnings
             .push(Notice::new(Name::NotCompared, format!("these sources are not compared: {unread}")));
     }
-    let program = |(submission, sources): (&Submission, &Sources)| {
+    let program = |submission: &Submission| {
         let (student, submitted) = (&class.students[submission.student], &submission.submitted);
         let languages =
             session.problems.get(submission.problem).map_or(&session.course.languages, |own| &own.languages);
-        let has_code = sources.files.iter().any(|file| is_code(languages, file));
-        let own = sources.files.iter().filter(|file| !has_code || is_code(languages, file));
+        let files = files_of(submission);
+        let has_code = files.iter().any(|file| is_code(languages, file));
+        let own = files.iter().filter(|file| !has_code || is_code(languages, file));
         let others = submitted.authors.iter().filter(|author| **author != student.id);
         let program = Program {
             authors: [&student.id].into_iter().chain(others).cloned().collect(),

@@ -1,0 +1,65 @@
+//! [`HandIn`]: an attempt's files with their graph.
+
+use std::sync::Arc;
+
+use super::item::{Item, Role};
+use super::names::Catalog;
+use super::store::Store;
+use crate::source::graph::{self, Graph, Kind};
+
+pub struct HandIn<'a> {
+    pub catalog: &'a Catalog<'a>,
+    pub items: &'a [Item],
+    /// Its files have the indices of the items.
+    pub graph: Arc<Graph>,
+}
+
+impl<'a> HandIn<'a> {
+    pub fn new(catalog: &'a Catalog<'a>, items: &'a [Item], store: &Store) -> Self {
+        let file = |(index, item): (usize, &Item)| {
+            let is_code = matches!(item.role, Role::Source(_) | Role::Header);
+            let kind = match item.language().map(|language| &catalog.kinds[language].entry) {
+                Some(Some(entry)) => Kind::Compiled(entry.clone()),
+                Some(None) => Kind::Script,
+                None => Kind::Other,
+            };
+            let code = is_code.then(|| store.path_of(index, item).ok()).flatten();
+            graph::File { name: item.path(), code, kind }
+        };
+        let graph = Graph::new(items.iter().enumerate().map(file).collect(), store.opener.encoding);
+        Self { catalog, items, graph: graph.into() }
+    }
+
+    /// A lone file is the program whatever it holds, so it need not be read.
+    pub fn can_start(&self, index: usize) -> bool {
+        self.items.len() == 1 || self.graph.node(index).can_start
+    }
+
+    pub fn runs(&self, index: usize) -> bool {
+        self.items.len() == 1 || self.graph.runs(index)
+    }
+
+    /// Whether any file of its language can be started, so that files are joined only by imports.
+    pub fn is_script(&self, index: usize) -> bool {
+        self.items[index].language().is_some_and(|language| self.catalog.kinds[language].entry.is_none())
+    }
+
+    pub fn has_classes(&self, index: usize) -> bool {
+        self.items[index].language().is_some_and(|language| self.catalog.kinds[language].has_classes)
+    }
+
+    /// Whether the course's file of this name takes its place.
+    pub fn is_supplied(&self, index: usize, problem: usize) -> bool {
+        let own = &self.catalog.problems[problem];
+        let mut names =
+            own.supplied.iter().chain(&own.suites_files).filter_map(|path| path.rsplit('/').next());
+        names.any(|name| name.eq_ignore_ascii_case(&self.items[index].name))
+    }
+
+    /// Whether the course's code imports it, or uses it as a class.
+    pub fn is_asked_for(&self, index: usize, problem: usize) -> bool {
+        let own = &self.catalog.problems[problem];
+        let classes = own.classes.iter().filter(|_| own.has_suite || self.has_classes(index));
+        own.imported.iter().chain(classes).any(|name| name == self.items[index].stem())
+    }
+}

@@ -1,0 +1,76 @@
+//! [`Programs`]: the one that a hand-in seems to mean, and the rivals that are tried if it fails.
+
+use super::hand_in::HandIn;
+use super::program::Program;
+use super::rank::{Candidate, ranked};
+use super::{limits, names};
+use crate::source::graph::Link;
+
+#[derive(Default)]
+pub struct Programs {
+    /// The chosen one, and then its rivals.
+    pub graded: Vec<Program>,
+    /// The files in which the other programs start, whether they are tried or not.
+    pub others: Vec<usize>,
+    /// Why the chosen one comes before the first of those.
+    pub reason: &'static str,
+}
+
+pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
+    let mut programs = Programs::default();
+    let ranked = ranked(hand_in, problem);
+    let Some((first, rest)) = ranked.split_first() else { return programs };
+    programs.graded.push(Program::new(hand_in, problem, first.index, &[]));
+    for candidate in rest.iter().filter(|other| !hand_in.is_supplied(other.index, problem)) {
+        let index = candidate.index;
+        if programs.graded.iter().any(|program| is_part_of(hand_in, program, index, problem)) {
+            continue;
+        }
+        // A module with a program of its own is tried, but was not passed over.
+        let is_module = programs.graded[0].used.contains(&index);
+        if !is_module && hand_in.items[index].generated == hand_in.items[first.index].generated {
+            if programs.others.is_empty() {
+                programs.reason = first.why_before(candidate);
+            }
+            programs.others.push(index);
+        }
+        let earlier = Vec::from_iter(programs.graded.iter().map(Program::start));
+        let is_version = |&start: &usize| {
+            let other = &hand_in.items[start];
+            names::are_versions(&other.path(), &hand_in.items[index].path())
+        };
+        let is_new = earlier.len() <= limits::RIVALS && !earlier.iter().any(is_version);
+        if is_new && could_be_meant(hand_in, candidate, first, problem) {
+            programs.graded.push(Program::new(hand_in, problem, index, &earlier));
+        }
+    }
+    programs
+}
+
+/// Whether the file only serves this program, or tests it.
+fn is_part_of(hand_in: &HandIn, program: &Program, index: usize, problem: usize) -> bool {
+    let is_used = program.used.contains(&index);
+    let is_asked_for = hand_in.is_asked_for(index, problem);
+    let serves = if hand_in.is_asked_for(program.start(), problem) {
+        is_used || is_asked_for || hand_in.graph.links(index, Link::Use).contains(&program.start())
+    } else {
+        is_used
+            && (is_asked_for || hand_in.catalog.problems[problem].supplied.is_empty() && !hand_in.runs(index))
+    };
+    (serves || !hand_in.can_start(index) || hand_in.items[index].stem() == "__init__")
+        && program.files.contains(&index)
+}
+
+fn could_be_meant(hand_in: &HandIn, candidate: &Candidate, first: &Candidate, problem: usize) -> bool {
+    let own = &hand_in.catalog.problems[problem];
+    let item = &hand_in.items[candidate.index];
+    let chosen = &hand_in.items[first.index];
+    // A file that does nothing would pass each test that expects no output.
+    let can_be_run = own.has_suite
+        || !own.supplied.is_empty()
+        || hand_in.runs(candidate.index)
+        || item.language().is_none();
+    // Such a file is likelier a page's script or a tool, whose language need not be installed.
+    let is_aside = item.language() != chosen.language() && item.folders.len() > chosen.folders.len();
+    can_be_run && (!candidate.is_misfit || first.is_misfit) && (candidate.has_telling_name || !is_aside)
+}

@@ -1,0 +1,129 @@
+//! Where a hand-in's chosen program is not accepted, its rivals are graded too, and the best counts.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::engine::Engine;
+use crate::fault::Fault;
+use crate::problem::parts::GradingOptions;
+use crate::problem::{Code, Graded, Subject};
+use crate::results::{Grading, Report, RowBuilder};
+use crate::submission::{Candidate, Submission};
+use crate::text::list;
+use crate::verdict::Verdict;
+
+/// A submission, with the code of each of its candidates.
+pub struct Entry<'a> {
+    pub submission: &'a Submission,
+    pub codes: Vec<Result<Code, Fault>>,
+}
+
+/// What came of the candidate that counts.
+pub struct Counted<'a> {
+    pub submission: &'a Submission,
+    pub code: Option<&'a Code>,
+    pub graded: Graded,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(submission: &'a Submission) -> Self {
+        let codes =
+            submission.candidates.iter().map(|candidate| candidate.program.clone().map(Code::Sources));
+        Self { submission, codes: codes.collect() }
+    }
+
+    fn counted(&self, index: usize, graded: Graded, note: Option<String>) -> Counted<'_> {
+        let submission = self.submission;
+        let notes =
+            submission.notes.iter().cloned().chain(note).chain(submission.candidates[index].notes.clone());
+        Counted { submission, code: self.codes[index].as_ref().ok(), graded, notes: notes.collect() }
+    }
+}
+
+/// Hands `consume` what counts for each entry. `builders` are by problem.
+pub fn grade<'a>(
+    engine: &Engine,
+    builders: &BTreeMap<usize, RowBuilder>,
+    entries: &'a [Entry],
+    options: GradingOptions,
+    mut consume: impl FnMut(Counted<'a>),
+) -> Result<()> {
+    // Only the program that counts may leave its sources and warnings in the real report.
+    let grading = |entry: &Entry, index: usize, graded: &Graded| {
+        let builder = &builders[&entry.submission.problem];
+        match &entry.codes[index] {
+            Ok(code) => builder.grading(&mut Report::default(), code, graded.clone()).0,
+            Err(fault) => builder.of_fault(fault.clone()),
+        }
+    };
+    let grade_each = |stage: &str,
+                      candidates: Vec<(usize, usize)>,
+                      consume: &mut dyn FnMut(usize, usize, Graded)| {
+        let mut places = Vec::new();
+        let mut subjects = Vec::new();
+        for (entry, index) in candidates {
+            match &entries[entry].codes[index] {
+                Ok(code) => {
+                    places.push((entry, index));
+                    subjects.push(Subject::new(builders[&entries[entry].submission.problem].prepared, code));
+                }
+                Err(fault) => consume(entry, index, fault.clone().into()),
+            }
+        }
+        engine.grade(stage, &subjects, options, |place, graded| {
+            consume(places[place].0, places[place].1, graded)
+        })
+    };
+
+    let mut contested = BTreeMap::new();
+    grade_each("grading", (0..entries.len()).map(|entry| (entry, 0)).collect(), &mut |place, _, graded| {
+        let entry = &entries[place];
+        if entry.codes.len() == 1 || grading(entry, 0, &graded).verdict == Verdict::Ac {
+            consume(entry.counted(0, graded, None));
+        } else {
+            contested.insert(place, vec![graded; entry.codes.len()]);
+        }
+    })?;
+    let rivals =
+        contested.iter().flat_map(|(&place, all)| (1..all.len()).map(move |index| (place, index))).collect();
+    grade_each("grading rivals", rivals, &mut |place, index, graded| {
+        contested.entry(place).and_modify(|all| all[index] = graded);
+    })?;
+    for (place, mut all) in contested {
+        let entry = &entries[place];
+        let gradings =
+            Vec::from_iter(all.iter().enumerate().map(|(index, graded)| grading(entry, index, graded)));
+        let (index, note) = best(&entry.submission.candidates, &gradings);
+        consume(entry.counted(index, all.swap_remove(index), Some(note)));
+    }
+    Ok(())
+}
+
+/// The index of the candidate whose grading counts, and a note that says so.
+fn best(candidates: &[Candidate], gradings: &[Grading]) -> (usize, String) {
+    let merit = |grading: &Grading| {
+        let passed = grading.tests.iter().filter(|run| run.verdict == Verdict::Ac).count();
+        (grading.score.unwrap_or(0.0), grading.verdict == Verdict::Ac, passed)
+    };
+    let highest =
+        (0..gradings.len()).reduce(|a, b| if merit(&gradings[b]) > merit(&gradings[a]) { b } else { a });
+    let highest = highest.unwrap_or(0);
+    let is_full = gradings[highest].score >= Some(gradings[highest].max_score);
+    let unknown = gradings.iter().enumerate().filter(|(_, grading)| grading.score.is_none() && !is_full);
+    let unknown = unknown.min_by_key(|(_, grading)| grading.verdict != Verdict::Je).map(|(index, _)| index);
+
+    let counted = unknown.unwrap_or(highest);
+    let name = &candidates[counted].name;
+    let others = candidates.iter().enumerate().filter(|(index, _)| *index != counted);
+    let others = list(others.map(|(_, other)| &other.name), candidates.len());
+    let note = match counted {
+        _ if unknown.is_some() => {
+            format!("The mark is not known, since {name} could earn more than {others}.")
+        }
+        0 => format!("Also tried, without earning more: {others}."),
+        _ => format!("{name} counts, since it did best. Also tried: {others}."),
+    };
+    (counted, note)
+}
