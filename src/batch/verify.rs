@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::digest::Digest;
 use crate::engine::{Engine, Event};
 use crate::judge::Invocation;
+use crate::notice::{Name, Notice};
 use crate::problem::{Expectation, Origin, Prepared, Rule, Tool};
 use crate::score::Score;
 use crate::units::rounded;
@@ -23,7 +24,10 @@ impl Engine {
         // A command without input has nothing for a validator to read.
         let inputs: Vec<_> = problem.tests.iter().positions(|test| test.has_input()).collect();
         if problem.validators.is_empty() && inputs.iter().any(|&index| problem.tests[index].is_plain()) {
-            self.warn(format!("{}: there is no validator, so the inputs are not checked", problem.id));
+            self.warn(
+                Notice::new(Name::UncheckedTests, "there is no validator, so the inputs are not checked")
+                    .in_problem(&problem.id),
+            );
         }
         self.tell(Event::Stage(&format!("{}: validating", problem.id), inputs.len()));
         let validators = match Tool::validators(self, problem) {
@@ -62,7 +66,8 @@ impl Engine {
         }
         for names in by_input.values().filter(|names| names.len() > 1) {
             let id = &prepared.problem.id;
-            self.warn(format!("{id}: duplicate tests, with the same input: {}", names.join(", ")));
+            let text = format!("duplicate tests, with the same input: {}", names.join(", "));
+            self.warn(Notice::new(Name::DuplicateTests, text).in_problem(id));
         }
     }
 }

@@ -133,14 +133,8 @@ impl Cache {
         );
     }
 
-    pub fn take_warnings(&self) -> Vec<String> {
-        self.take_notices().sentences()
-    }
-
     pub fn take_notices(&self) -> Notices {
-        let mut notices = Notices::from_iter(self.notices.lock().drain());
-        notices.put_in_order();
-        notices
+        self.notices.lock().drain().collect()
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let checkup = doctor::run(args.running.into(), &console::progress())?;
     if args.json { console::print_json(&checkup) } else { console::print(|out| draw(&checkup, out)) }?;
-    console::warn(&checkup.warnings.iter().cloned().collect());
+    console::warn(&checkup.warnings);
     Ok(Exit::Done)
 }
 

@@ -61,10 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
         true => console::print_json(&survey)?,
         false => console::print(|out| export::limits::terminal(&survey, console::width(), out))?,
     }
-    console::warn_briefly(
-        &survey.warnings.iter().cloned().collect(),
-        "limits.json has every warning in full",
-    );
+    console::warn_briefly(&survey.warnings, "limits.json has every warning in full");
     changes.iter().for_each(|change| console::note(change));
     Ok(if holds { Exit::Done } else { Exit::DoesNotHold })
 }

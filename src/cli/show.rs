@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
             };
             let request = rerun::Request { report: &report, report_path: &path, grading, test, part };
             let (whole, warnings) = rerun::run(&request, &args.running.into(), &console::progress())?;
-            console::warn(&warnings.iter().cloned().collect());
+            console::warn(&warnings);
             print_whole(&whole)
         }
         ([row], Some(test), None) if args.json => console::print_json(row.grading.find_run(test)?),

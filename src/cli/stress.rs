@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (problems, running) = (args.limits.on(vec![args.problem], Vec::new()), args.running.into());
     let options = Options { problems, source: args.source, out: args.out, search, running };
     let Finished { problem, sandbox, end, written, warnings } = stress::run(options, &console::progress())?;
-    console::warn(&warnings.iter().cloned().collect());
+    console::warn(&warnings);
     let (found, tried) = match end {
         Ok(SearchEnd::Found(example)) => (Some(example), None),
         Ok(SearchEnd::NoneFound(tried)) => (None, Some(tried)),
@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     match &found {
         _ if args.json => console::print_json(
-            &json!({ "format": FORMAT, "sandbox": sandbox, "problem": problem, "counterexample": found, "inputs_passed": tried, "warnings": warnings }),
+            &json!({ "format": FORMAT, "sandbox": sandbox, "problem": problem, "counterexample": found, "inputs_passed": tried, "warnings": warnings.sentences(), "notices": warnings[..] }),
         ),
         Some(example) => console::print(|out| terminal::counterexample(example, console::width(), out)),
         None => console::print(|out| {

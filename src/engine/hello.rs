@@ -9,6 +9,7 @@ use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{Limits, RunSpec, TestSpec};
 use crate::language::{Language, Recipe, SourceBuild, Toolchain};
+use crate::notice::{Name, Notice};
 use crate::units::Size;
 use crate::verdict::Verdict;
 
@@ -23,7 +24,7 @@ impl Engine {
             }
             let defect = self.say_hello(toolchain).err();
             match &defect {
-                Some(defect) => self.warn(defect.message.clone()),
+                Some(defect) => self.warn(Notice::new(Name::ToolchainUnusable, &defect.message)),
                 None => journal.put(key, &()),
             }
             defect

@@ -1,6 +1,6 @@
 //! [`Engine`]: the workers, toolchains and cache that all work shares. Progress goes out as [`Event`]s.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use crate::fault::{Blame, Fault};
 use crate::judge::Workers;
 use crate::language::{Language, Toolchain};
 use crate::machine::{Machine, home_folder};
+use crate::notice::{Name, Notice, Notices};
 use crate::sandbox::{Abilities, Level, View};
 use crate::scratch::Scratch;
 
@@ -42,8 +43,7 @@ pub struct Engine {
     pub toolchains: Toolchains,
     /// Precompiled headers and libraries, which every sandbox can read.
     pub prebuilt: PathBuf,
-    /// Each warning, and an example of its cause that may be empty.
-    warnings: Mutex<BTreeMap<String, String>>,
+    notices: Mutex<HashSet<Notice>>,
     listener: Listener,
     pub scratch: Arc<Scratch>,
 }
@@ -65,16 +65,15 @@ impl Engine {
         let (workers, fallbacks) = probe::strongest(level, |level| {
             Workers::new(jobs, level, View::new(&needed, &secret), scratch.clone())
         })?;
-        let (machine, warnings) = (Machine::this(), Mutex::default());
         Ok(Self {
-            machine,
+            machine: Machine::this(),
             fallbacks,
             pool,
             workers,
             cache,
             toolchains,
             prebuilt,
-            warnings,
+            notices: Mutex::default(),
             listener,
             scratch,
         })
@@ -87,7 +86,7 @@ impl Engine {
     /// Warns of what this machine's sandbox lacks, where that can change a mark.
     pub fn check_sandbox<'a>(&self, problems: impl Iterator<Item = &'a Path>) -> Result<()> {
         if !self.abilities()?.supervises {
-            self.warn(UNSUPERVISED.into());
+            self.warn(Notice::new(Name::SandboxLimited, UNSUPERVISED));
         }
         // The course is the working directory, if it holds a problem and is not simply the home folder.
         let (course, home) = (std::env::current_dir()?, home_folder().unwrap_or_default());
@@ -95,11 +94,12 @@ impl Engine {
         let is_course = !home.starts_with(&course) && problems.any(|path| path.starts_with(&course));
         let is_in_course = |toolchain: &&Arc<Toolchain>| is_course && toolchain.path.starts_with(&course);
         if let (Level::Landlock, Some(toolchain)) = (self.level(), self.toolchains().find(is_in_course)) {
-            self.warn(format!(
+            let text = format!(
                 "{} is inside the course's folder, so under `landlock` programs can find the course and learn the size of \
                  each answer; move it out of the course's folder",
                 toolchain.path.display()
-            ));
+            );
+            self.warn(Notice::new(Name::SandboxLimited, text));
         }
         Ok(())
     }
@@ -130,24 +130,21 @@ impl Engine {
         (self.listener)(event);
     }
 
-    /// Each warning is given once, however often it comes up.
-    pub fn warn(&self, warning: String) {
-        self.warn_with_example(warning, String::new());
+    /// Each notice is kept once, however often it comes up.
+    pub fn warn(&self, notice: impl Into<Notice>) {
+        self.notices.lock().insert(notice.into());
     }
 
-    /// For a cause that is worded differently for each program. The first example is kept.
     pub fn warn_with_example(&self, warning: String, example: String) {
-        self.warnings.lock().entry(warning).or_insert(example);
+        self.warn(Notice::from(warning).with_detail(example.trim_start_matches(". ")));
     }
 
-    /// Ends the work: trims the cache, and returns the warnings that came up.
-    pub fn finish(&self) -> Vec<String> {
+    /// Ends the work: trims the cache, and returns the notices that came up.
+    pub fn finish(&self) -> Notices {
         self.cache.trim();
-        let warnings = std::mem::take(&mut *self.warnings.lock());
-        warnings
-            .into_iter()
-            .map(|(warning, example)| warning + &example)
-            .chain(self.cache.take_warnings())
-            .collect()
+        let mut notices = self.cache.take_notices();
+        notices.extend(self.notices.lock().drain());
+        notices.put_in_order();
+        notices
     }
 }

@@ -84,6 +84,31 @@ pub enum Name {
     NoSandbox,
     CacheDamaged,
     CacheUnusable,
+    ToolchainUnusable,
+    SandboxLimited,
+    NoisyClock,
+
+    // Problems
+    NotAProblem,
+    UnusedFiles,
+    NotRun,
+    SettingIgnored,
+    AssumedDefault,
+    PointsInDoubt,
+    EmptyInputs,
+    FileNotGiven,
+    OutsidePackage,
+    OutputNotJudged,
+    OperatorInArgs,
+    InputsCleaned,
+    AnswerNotUtf8,
+    SuiteCases,
+    ProblemChanged,
+    MoreThanShown,
+    UncheckedTests,
+    DuplicateTests,
+    OneTestCatches,
+    LabelBarelyHolds,
 
     // Other
     /// From a report that has only sentences, or that a later release wrote.

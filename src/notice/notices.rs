@@ -55,7 +55,9 @@ impl Notices {
     /// The order then depends neither on which job ended first, nor on how the class was split into shards.
     pub fn put_in_order(&mut self) {
         self.0 = std::mem::take(&mut self.0).into_iter().unique().collect();
-        self.0.sort_by(|a, b| natural_order(student_of(a), student_of(b)));
+        self.0.sort_by(|a, b| {
+            natural_order(student_of(a), student_of(b)).then_with(|| a.detail.cmp(&b.detail))
+        });
         self.0.sort_by_cached_key(warning::opening);
     }
 }

@@ -11,6 +11,7 @@ use super::parts::Part;
 use super::places::{self, Format, Place};
 use super::{Problem, kattis, native, polygon};
 use crate::course::Course;
+use crate::notice::Notices;
 use crate::scratch::Scratch;
 use crate::settings::{Diagnostic, Diagnostics};
 use crate::units::Size;
@@ -30,8 +31,8 @@ pub struct Request<'a> {
 
 pub struct Loaded {
     pub problems: Vec<Problem>,
-    /// Warnings about the set as a whole. Each problem has its own too.
-    pub warnings: Vec<String>,
+    /// Notices about the set as a whole. Each problem has its own too.
+    pub warnings: Notices,
     pub refused: Vec<Refused>,
 }
 
@@ -50,10 +51,11 @@ impl Refused {
 }
 
 pub fn load(request: &Request) -> Result<Loaded> {
-    let (mut places, mut warnings) = (Vec::new(), Vec::new());
+    let mut places = Vec::new();
+    let mut warnings = Notices::default();
     for path in request.paths {
         path.metadata().with_context(|| format!("cannot read the problems in {}", path.display()))?;
-        let (found, remarks) = places::find(path, request.scratch, request.course.encoding, 0)?;
+        let (found, remarks) = places::find(path, path, request.scratch, request.course.encoding, 0)?;
         places.extend(found);
         warnings.extend(remarks);
     }

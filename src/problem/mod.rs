@@ -53,6 +53,7 @@ use crate::encoding::Encoding;
 use crate::judge::Protocol;
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::language::{BuildLimits, Language, Languages, OwnBuild};
+use crate::notice::{Name, Notice, Notices};
 use crate::score::{DEFAULT_POINTS, Group};
 use crate::units::Size;
 
@@ -115,7 +116,7 @@ pub struct Problem {
     #[serde(skip)]
     pub solutions: Vec<Solution>,
     #[serde(skip)]
-    pub warnings: Vec<String>,
+    pub warnings: Notices,
 }
 
 /// How a time limit should relate to the solutions' times.
@@ -168,9 +169,13 @@ impl Problem {
     }
 
     /// Warns of these names, if there are any.
-    fn warn_of(&mut self, remark: &str, names: &[String]) {
+    fn warn(&mut self, name: Name, text: impl Into<String>) {
+        self.warnings.push(Notice::new(name, text));
+    }
+
+    fn warn_of(&mut self, name: Name, remark: &str, names: &[String]) {
         if !names.is_empty() {
-            self.warnings.push(format!("{remark}: {}", crate::text::list(names, LISTED)));
+            self.warn(name, format!("{remark}: {}", crate::text::list(names, LISTED)));
         }
     }
 

@@ -11,6 +11,7 @@ use super::{MANIFEST, kattis, polygon};
 use crate::archive::{Archive, is_zip, unpack_package};
 use crate::encoding::Encoding;
 use crate::files;
+use crate::notice::{Name, Notice, Notices};
 use crate::scratch::Scratch;
 
 /// The files by which a problem's folder is known. Of several, the first decides.
@@ -42,15 +43,21 @@ pub struct Place {
     pub damage: Option<String>,
 }
 
-/// Problems, and warnings about what lies beside them.
-type Found = (Vec<Place>, Vec<String>);
+/// Problems, and notices about what lies beside them.
+type Found = (Vec<Place>, Notices);
 
-/// `zips` is the number of zips that `path` was unpacked from.
-pub fn find(path: &Path, scratch: &Scratch, stated: Option<Encoding>, zips: usize) -> Result<Found> {
+/// `zips` is the number of zips that `path` was unpacked from, and `known_as` is where the user would look for it.
+pub fn find(
+    path: &Path,
+    known_as: &Path,
+    scratch: &Scratch,
+    stated: Option<Encoding>,
+    zips: usize,
+) -> Result<Found> {
     // A manifest's own path stands for its problem.
     if path.is_file() && MARKERS.iter().any(|(marker, _)| path.ends_with(marker)) {
         let folder = path.parent().filter(|folder| folder.exists()).unwrap_or(Path::new("."));
-        return Ok((vec![Place::of_folder(folder)?], Vec::new()));
+        return Ok((vec![Place::of_folder(folder)?], Notices::default()));
     }
     if !path.is_dir() {
         let (shown, advice) = (path.display(), "give the problems first, then the submissions");
@@ -63,22 +70,26 @@ pub fn find(path: &Path, scratch: &Scratch, stated: Option<Encoding>, zips: usiz
     };
     let (members, others): (Vec<_>, Vec<_>) = children(path).into_iter().partition(is_member);
     if format_of(path).is_none() && path.join("contest.xml").is_file() && path.join("problems").is_dir() {
-        return find(&path.join("problems"), scratch, stated, zips);
+        return find(&path.join("problems"), &known_as.join("problems"), scratch, stated, zips);
     }
     if format_of(path).is_some() || members.is_empty() {
-        return Ok((vec![Place::of_folder(path)?], Vec::new()));
+        return Ok((vec![Place::of_folder(path)?], Notices::default()));
     }
     let passed_over = others.iter().filter(|other| other.is_dir() || has_zip_extension(other));
     let why = format!("it has neither {MANIFEST} nor a tests folder, and is not a Kattis or Polygon package");
     let why = |other: &Path| if other.is_dir() { &why } else { "it is not a zip of one problem" };
-    let warning = |other: &PathBuf| format!("{} is not graded: {}", other.display(), why(other));
-    let (mut places, mut warnings) = (Vec::new(), passed_over.map(warning).collect::<Vec<_>>());
+    let notice = |child: &Path, words: &str| {
+        let shown = known_as.join(child.file_name().unwrap_or_default());
+        Notice::new(Name::NotAProblem, format!("{} {words}", shown.display())).in_file(shown.display())
+    };
+    let mut notices: Notices =
+        passed_over.map(|other| notice(other, &format!("is not graded: {}", why(other)))).collect();
+    let mut places = Vec::new();
     for member in &members {
         if member.is_dir() {
             places.push(Place::of_folder(member)?);
         } else if members.contains(&member.with_extension("")) {
-            warnings
-                .push(format!("{} is ignored, since there is a folder of the same name", member.display()));
+            notices.push(notice(member, "is ignored, since there is a folder of the same name"));
         } else {
             match in_zip(member, scratch, stated, zips) {
                 Ok((inner, _)) => places.extend(inner),
@@ -96,7 +107,7 @@ pub fn find(path: &Path, scratch: &Scratch, stated: Option<Encoding>, zips: usiz
             }
         }
     }
-    Ok((places, warnings))
+    Ok((places, notices))
 }
 
 impl Place {
@@ -166,14 +177,14 @@ fn in_zip(zip: &Path, scratch: &Scratch, stated: Option<Encoding>, outer_zips: u
     {
         top = only.clone();
     }
-    let (mut places, mut warnings) = find(&top, scratch, stated, outer_zips + 1)?;
-    warnings.extend(guess.map(|guess| guess.guess_about(format!("a name in {name}"))));
+    let known_as = zip.join(top.strip_prefix(&unpacked)?);
+    let (mut places, mut notices) = find(&top, &known_as, scratch, stated, outer_zips + 1)?;
+    notices.extend(guess.map(|guess| guess.notice_about(format!("a name in {name}")).in_file(zip.display())));
     for place in &mut places {
         if place.folder == top {
             place.id = zip.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         }
         place.zip = Some((zip.into(), place.zip.take().map_or(unpacked.clone(), |(_, inner)| inner)));
     }
-    let [temporary, shown] = [&unpacked, zip].map(|path| path.display().to_string());
-    Ok((places, warnings.iter().map(|warning| warning.replace(&temporary, &shown)).collect()))
+    Ok((places, notices))
 }

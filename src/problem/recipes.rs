@@ -5,6 +5,7 @@ use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::language::sources::{SourceFile, Sources};
 use crate::language::{BuildInput, Executable, OwnBuild, Recipe, Setting, SourceBuild, TreeBuild};
+use crate::notice::{Name, Notice};
 
 /// For a program that solves the problem, and so is built with its supplied files.
 pub fn of_solver(engine: &Engine, problem: &Problem, code: &Code) -> Result<Recipe, Fault> {
@@ -23,7 +24,9 @@ pub(super) fn of_tree(
     sources: &Sources,
 ) -> Result<TreeBuild, Fault> {
     let languages = build.languages_for(sources, &problem.languages);
-    let toolchain = engine.toolchain(languages[0]).inspect_err(|fault| engine.warn(fault.message.clone()))?;
+    let toolchain = engine
+        .toolchain(languages[0])
+        .inspect_err(|fault| engine.warn(Notice::new(Name::ToolchainUnusable, &fault.message)))?;
     let tools = languages[1..].iter().filter_map(|language| engine.toolchain(language).ok()).collect();
     build.recipe(toolchain, tools, sources, &setting(engine, problem, &[]))
 }
@@ -50,7 +53,8 @@ fn of_program(
 ) -> Result<Recipe, Fault> {
     let toolchain =
         problem.language_of(code).map_err(Fault::machine).and_then(|language| engine.toolchain(language));
-    let toolchain = toolchain.inspect_err(|fault| engine.warn(fault.message.clone()))?;
+    let toolchain =
+        toolchain.inspect_err(|fault| engine.warn(Notice::new(Name::ToolchainUnusable, &fault.message)))?;
     let setting = &setting(engine, problem, supplied);
     Ok(match code {
         Code::Solver(name) | Code::SetterTools(name) => {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::batch::limits::Measured;
+use crate::notice::Notices;
 use crate::problem::{Bound, Prepared};
 use crate::sandbox::Level;
 use crate::units::millis;
@@ -18,7 +19,8 @@ pub struct Survey {
     pub format: u32,
     pub sandbox: Level,
     pub problems: Vec<Advice>,
-    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub warnings: Notices,
 }
 
 /// Limits and bounds are for a language whose factor is 1.

@@ -8,6 +8,7 @@ use super::session::Session;
 use crate::engine::{Engine, Event, Listener};
 use crate::language::Language;
 use crate::machine::{self, Machine};
+use crate::notice::{Name, Notice, Notices};
 use crate::sandbox::{self, Level};
 use crate::units::millis;
 
@@ -25,7 +26,8 @@ pub struct Checkup {
     pub machine: Machine,
     pub clock_noise_percent: f64,
     pub languages: Vec<LanguageCheckup>,
-    pub warnings: Vec<String>,
+    #[serde(flatten)]
+    pub warnings: Notices,
 }
 
 #[derive(Default, Serialize)]
@@ -47,9 +49,12 @@ pub fn run(running: Running, listener: &Listener) -> Result<Checkup> {
     let languages = examined.inspect(|_| engine.tell(Event::Advanced(1))).collect();
     let times = machine::calibrate(21);
     let clock_noise_percent = ((times[18].div_duration_f64(times[2]) - 1.0) * 100.0).round();
-    let mut warnings = session.finish(&engine);
+    let mut warnings = session.finish_with_notices(&engine);
     if clock_noise_percent > NOISY_PERCENT {
-        warnings.push(format!("the clock is noisy: the same work varies by {clock_noise_percent}%; close other programs, plug in a laptop, and keep time limits wide"));
+        let text = format!(
+            "the clock is noisy: the same work varies by {clock_noise_percent}%; close other programs, plug in a laptop, and keep time limits wide"
+        );
+        warnings.push(Notice::new(Name::NoisyClock, text));
     }
     let (sandbox, unavailable, machine) = (engine.level(), engine.fallbacks.clone(), engine.machine.clone());
     let fixes_addresses = engine.abilities()?.fixes_addresses;

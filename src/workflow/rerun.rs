@@ -12,6 +12,7 @@ use crate::engine::Listener;
 use crate::fault::Fault;
 use crate::judge::TestSpec;
 use crate::language::sources::{SourceFile, Sources};
+use crate::notice::{Name, Notice, Notices};
 use crate::problem::{Code, Fingerprint};
 use crate::results::{Grading, Report};
 use crate::text::list;
@@ -34,8 +35,8 @@ pub struct Request<'a> {
     pub part: Part,
 }
 
-/// Also returns warnings.
-pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<(Blob, Vec<String>)> {
+/// Also returns notices.
+pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<(Blob, Notices)> {
     let Request { report, report_path, grading, test, part } = *request;
     let test = &grading.find_run(test)?.name;
     let recorded = report.problem(&grading.problem).context("the report lacks this problem")?;
@@ -54,7 +55,8 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let prepared = engine.prepare(problem)?;
     let is_changed = Fingerprint::is_current(&grading.fingerprint)
         && Fingerprint::of(&prepared).problem != grading.fingerprint;
-    let warning = is_changed.then(|| format!("{} has changed since this row was graded", recorded.path));
+    let text = format!("{} has changed since this row was graded", recorded.path);
+    let change = is_changed.then(|| Notice::new(Name::ProblemChanged, text).in_file(&recorded.path));
 
     let item = prepared.items.iter().find(|own| own.name == *test);
     let Some(index) = item.with_context(|| format!("{} no longer has a test {test}", recorded.path))?.test
@@ -67,17 +69,18 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
         (None, Part::Input) => spec.invocation.input.open()?,
         (None, _) => spec.answer.open()?,
     };
-    Ok((whole, warning.into_iter().chain(about_other_files(spec, test, part)).collect()))
+    Ok((whole, change.into_iter().chain(about_other_files(spec, test, part)).collect()))
 }
 
 /// A command test may have little or nothing on its streams, and what matters in files.
-fn about_other_files(spec: &TestSpec, test: &str, part: Part) -> Option<String> {
+fn about_other_files(spec: &TestSpec, test: &str, part: Part) -> Option<Notice> {
     let (stream, verb, files) = match part {
         Part::Input => ("input", "gives", &spec.invocation.files),
         Part::Answer | Part::Output => ("output", "judges", &spec.expected.files),
     };
     let names = list(files.iter().map(|(name, _)| format!("`{name}`")), FILES_NAMED);
-    (!files.is_empty()).then(|| format!("this is only the standard {stream}; {test} also {verb} {names}"))
+    let text = format!("this is only the standard {stream}; {test} also {verb} {names}");
+    (!files.is_empty()).then(|| Notice::new(Name::MoreThanShown, text))
 }
 
 /// The program as it was graded: from the report's own copy, which the download may no longer match.

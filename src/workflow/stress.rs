@@ -10,6 +10,7 @@ use crate::batch::{SearchEnd, SearchOptions};
 use crate::engine::Listener;
 use crate::export::staging::Staging;
 use crate::fault::Fault;
+use crate::notice::Notices;
 use crate::problem::Program;
 use crate::sandbox::Level;
 
@@ -30,7 +31,7 @@ pub struct Finished {
     /// The fault is the problem's.
     pub end: Result<SearchEnd, Fault>,
     pub written: Vec<PathBuf>,
-    pub warnings: Vec<String>,
+    pub warnings: Notices,
 }
 
 pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
@@ -57,7 +58,7 @@ pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
         Err(fault) => Err(fault.unless_machines()?),
         end => end,
     };
-    let warnings = session.finish(&engine);
+    let warnings = session.finish_with_notices(&engine);
 
     match &end {
         Ok(SearchEnd::Found(example)) => {

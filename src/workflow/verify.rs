@@ -13,6 +13,7 @@ use crate::engine::{Engine, Listener};
 use crate::export::staging::Staging;
 use crate::gradebook::Gradebook;
 use crate::judge::Limits;
+use crate::notice::{Name, Notice};
 use crate::problem::{Graded, Problem, Refused, Solution, Subject};
 use crate::results::{Report, RowBuilder};
 use crate::settings::Diagnostics;
@@ -42,7 +43,7 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
     for problem in &session.problems {
         verify(&engine, problem, &mut report)?;
     }
-    report.warnings.extend(session.finish(&engine));
+    report.warnings.extend(session.finish_with_notices(&engine));
 
     staging.lock()?;
     Previous::ensure_none(out, "verify")?;
@@ -80,19 +81,22 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
         let mut runs = grading.tests.iter().enumerate();
         if let Some((_, run)) = runs.find(|(test, run)| !expected.permits(*test, run.verdict)) {
             let stray = format!("{} on {}", run.verdict, run.name);
-            report.warnings.push(format!("{id}: {name} counts as {label}, though it gets {stray}"));
+            let text = format!("{name} counts as {label}, though it gets {stray}");
+            report.warnings.push(Notice::new(Name::LabelBarelyHolds, text).in_problem(id));
         }
         if label != "accepted"
             && prepared.items.len() > 1
             && let Ok(only) = grading.failures().exactly_one()
         {
-            report.warnings.push(format!("{id}: only one test, {}, catches {name}", only.name));
+            report.warnings.push(
+                Notice::new(Name::OneTestCatches, format!("only one test, {}, catches {name}", only.name))
+                    .in_problem(id),
+            );
         }
     }
     if problem.solutions.is_empty() && problem.references.is_empty() {
-        report
-            .warnings
-            .push(format!("{id}: there is no reference or solution, so the answers are not checked"));
+        let text = "there is no reference or solution, so the answers are not checked";
+        report.warnings.push(Notice::new(Name::UncheckedTests, text).in_problem(id));
     }
     report.faults.extend(faults.iter().map(|fault| format!("{}: {fault}", problem.id)));
     builder.describe_problem(report, true)?;
@@ -134,9 +138,10 @@ fn add_solution(
         return Ok(mismatch);
     }
     let [limit, longer] = [usual.time, limits.time].map(show_duration);
-    report.warnings.push(format!(
-        "{id}: {} is {} only when given {longer}; at the limit of {limit} it times out",
+    let text = format!(
+        "{} is {} only when given {longer}; at the limit of {limit} it times out",
         program.name, expected.label
-    ));
+    );
+    report.warnings.push(Notice::new(Name::LabelBarelyHolds, text).in_problem(id));
     Ok(None)
 }

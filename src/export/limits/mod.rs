@@ -118,7 +118,7 @@ mod tests {
         };
         let solutions = vec![timed("accepted/", true, 20.0), timed("time_limit_exceeded/", false, 4000.0)];
         let problems = vec![Advice { time_limit_ms: 1000, solutions, ..Advice::default() }];
-        let survey = Survey { format: 1, sandbox: Level::Landlock, problems, warnings: Vec::new() };
+        let survey = Survey { format: 1, sandbox: Level::Landlock, problems, warnings: Default::default() };
         let mut page = Browser::open(|file| html(&survey, file));
         page.become_phone();
         assert!(!page.scrolls_sideways());
@@ -129,7 +129,8 @@ mod tests {
     #[test]
     fn escaped_text_is_no_markup() {
         let advice = Advice { id: "<a b=\"c\" d='&'>\x1b".into(), ..Advice::default() };
-        let survey = Survey { format: 1, sandbox: Level::None, problems: vec![advice], warnings: Vec::new() };
+        let survey =
+            Survey { format: 1, sandbox: Level::None, problems: vec![advice], warnings: Default::default() };
         assert_has(&written(|out| html(&survey, out)), &["&#60;a b=&#34;c&#34; d=&#39;&#38;&#39;&#62;\\x1B"]);
     }
 }

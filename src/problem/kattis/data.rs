@@ -8,6 +8,7 @@ use super::generators::{self, GeneratorSettings};
 use super::yaml::Node;
 use super::{METADATA, Reader, Version, comparison};
 use crate::files;
+use crate::notice::Name;
 use crate::problem::folders::{children, files_below};
 use crate::problem::package::{ensure_is_data, mistake};
 use crate::problem::{Origin, Test};
@@ -113,12 +114,14 @@ impl Reader<'_> {
         if self.problem.tests.is_empty() {
             return Err(mistake(&path, "there are no tests", help));
         } else if data.subfolder("secret").is_none_or(|secret| secret.tests().is_empty()) {
-            self.warn(format!("data/secret has no tests, so only the samples are judged; {help}"));
+            let text = format!("data/secret has no tests, so only the samples are judged; {help}");
+            self.problem.warn(Name::AssumedDefault, text);
         } else if has_generators {
             let file = generators::FILE;
-            self.warn(format!("{file} is not run, so only the tests that are in data/ are judged"));
+            let text = format!("{file} is not run, so only the tests that are in data/ are judged");
+            self.problem.warn(Name::NotRun, text);
         }
-        self.problem.warn_of("these are not judged as tests", &walk.passed_over);
+        self.problem.warn_of(Name::UnusedFiles, "these are not judged as tests", &walk.passed_over);
         self.warn_of_outside_data()?;
         Ok(data)
     }
@@ -132,7 +135,7 @@ impl Reader<'_> {
                 || test.answer.iter().chain(test.files.iter().map(|file| &file.path)).any(is_outside)
         };
         let names: Vec<_> = self.problem.tests.iter().filter(leaves).map(|test| test.name.clone()).collect();
-        self.problem.warn_of("these tests link to files outside the package", &names);
+        self.problem.warn_of(Name::OutsidePackage, "these tests link to files outside the package", &names);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use regex_lite::Regex;
 
 use super::Version;
 use super::yaml::Node;
+use crate::notice::Name;
 use crate::problem::expectation::{ACCEPTED, CRASHED, Rule, TOO_SLOW, WRONG};
 use crate::problem::{Bound, Expectation, Problem};
 use crate::text::is_among;
@@ -149,7 +150,8 @@ fn clause_on_tests(part: &Node, problem: &mut Problem) -> Result<Option<Clause>>
     let (glob, key) = (glob(part)?, part.key());
     let tests: Vec<_> = problem.tests.iter().positions(|test| glob.is_match(&test.name)).collect();
     if tests.is_empty() {
-        problem.warnings.push(format!("submissions.yaml: `{key}` is not a known key, and matches no test"));
+        let text = format!("submissions.yaml: `{key}` is not a known key, and matches no test");
+        problem.warn(Name::SettingIgnored, text);
         return Ok(None);
     }
     problem.warnings.extend(part.unknown_keys("submissions.yaml", RULE_KEYS)?);
@@ -161,7 +163,7 @@ fn clause_on_tests(part: &Node, problem: &mut Problem) -> Result<Option<Clause>>
     if clause.rule.groups.is_empty() && !glob.is_match("secret") && clause.rule.score.take().is_some() {
         let warning =
             format!("submissions.yaml: the score of `{key}` is not checked, since it is not a group");
-        problem.warnings.push(warning);
+        problem.warn(Name::SettingIgnored, warning);
     }
     Ok(Some(clause))
 }

@@ -9,6 +9,7 @@ use super::yaml::Node;
 use crate::judge::Protocol;
 use crate::language::BuildLimits;
 use crate::language::sources::BINARY;
+use crate::notice::Name;
 use crate::problem::package::mistake_on_line;
 use crate::problem::{Problem, TimeRule};
 use crate::settings::SettingsFile;
@@ -199,9 +200,9 @@ impl Metadata {
             let chosen = *problem.time_limit.get_or_insert(limit);
             if chosen != limit {
                 let [limit, chosen] = [limit, chosen].map(show_duration);
-                problem.warnings.push(format!(
-                    "the time limit of {limit} in {file} is ignored, and {chosen} is used instead"
-                ));
+                let text =
+                    format!("the time limit of {limit} in {file} is ignored, and {chosen} is used instead");
+                problem.warn(Name::SettingIgnored, text);
             }
         }
         Ok(())

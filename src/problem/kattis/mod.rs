@@ -23,6 +23,7 @@ use self::metadata::{Metadata, Version, language_ids};
 use super::package::mistake;
 use super::{Bound, Problem};
 use crate::language::Languages;
+use crate::notice::Name;
 use crate::scratch::Scratch;
 
 struct Reader<'a> {
@@ -44,7 +45,7 @@ pub fn read(mut problem: Problem, root: &Path, has_time_limit: bool, scratch: &S
         problem.languages.define_online_judge();
     } else if !root.join(METADATA).exists() {
         let warning = format!("there is no {METADATA}, so data/ is judged by the legacy Kattis defaults");
-        problem.warnings.push(warning);
+        problem.warn(Name::AssumedDefault, warning);
     }
     let metadata = Metadata::read(root, &mut problem)?;
     let constants = Constants::new(metadata.yaml.get("constants"), scratch)?;
@@ -67,10 +68,6 @@ pub fn read(mut problem: Problem, root: &Path, has_time_limit: bool, scratch: &S
 }
 
 impl Reader<'_> {
-    fn warn(&mut self, warning: impl Into<String>) {
-        self.problem.warnings.push(warning.into());
-    }
-
     /// A path as the package's author would write it.
     fn relative(&self, path: &Path) -> String {
         path.strip_prefix(self.root).unwrap_or(path).display().to_string()

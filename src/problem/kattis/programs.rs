@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::{METADATA, Reader, Version, language_ids};
 use crate::language::Languages;
 use crate::language::sources::{BINARY, Sources};
+use crate::notice::Name;
 use crate::problem::folders::{children, files_below};
 use crate::problem::package::{lone_file, mistake, runnable, start_of};
 use crate::problem::program::by_language;
@@ -116,9 +117,9 @@ impl Reader<'_> {
             }
             if is_there {
                 let folder = self.relative(&folder);
-                self.warn(format!(
-                    "{folder} is not used, since {METADATA} does not say `validation: custom`"
-                ));
+                let text =
+                    format!("{folder} is not used, since {METADATA} does not say `validation: custom`");
+                self.problem.warn(Name::NotRun, text);
             }
             return Ok(());
         }
@@ -164,7 +165,7 @@ impl Reader<'_> {
                 let name = validator.name.clone();
                 match runnable(validator, &self.problem.languages) {
                     Ok(validator) => self.problem.validators.push(self.with_constants(validator)?),
-                    Err(why) => self.warn(format!("{name} is not run: {why}")),
+                    Err(why) => self.problem.warn(Name::NotRun, format!("{name} is not run: {why}")),
                 }
             }
         }

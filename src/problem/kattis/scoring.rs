@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::data::{Folder, Item};
 use super::yaml::Node;
 use super::{Reader, Version};
+use crate::notice::Name;
 use crate::problem::package::mistake;
 use crate::score::{Aggregate, CreditRule, CustomGrading, DEFAULT_POINTS, Group, Member, VerdictRule};
 use crate::units::rounded;
@@ -34,7 +35,8 @@ impl Reader<'_> {
         let (legacy, new) = (any_key(&folders, LEGACY_KEYS), any_key(&folders, NEW_KEYS));
         if !self.metadata.is_scoring {
             if let Some(node) = any_key(&folders, &["accept_score", "max_score", "scoring"]) {
-                self.warn(format!("`{}` is ignored, since the problem's type is not `scoring`", node.key()));
+                let text = format!("`{}` is ignored, since the problem's type is not `scoring`", node.key());
+                self.problem.warn(Name::SettingIgnored, text);
             }
             self.problem.scoring = self.legacy_group(data)?;
             return Ok(true);
@@ -63,10 +65,13 @@ impl Reader<'_> {
                 return Err(mistake(&self.root.join("data"), message, help));
             }
             (Some(stated), Some(reachable)) if reachable < stated => {
-                self.warn(format!("passing every test earns only {reachable} of the {stated} points"));
+                let text = format!("passing every test earns only {reachable} of the {stated} points");
+                self.problem.warn(Name::PointsInDoubt, text);
             }
-            (None, None) => self
-                .warn(format!("scores have no upper bound, though they are shown out of {DEFAULT_POINTS}")),
+            (None, None) => self.problem.warn(
+                Name::PointsInDoubt,
+                format!("scores have no upper bound, though they are shown out of {DEFAULT_POINTS}"),
+            ),
             _ => {}
         }
         Ok(stated.or(reachable).is_some())

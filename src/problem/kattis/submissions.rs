@@ -8,6 +8,7 @@ use super::labels::Labels;
 use super::programs::program;
 use super::yaml::Node;
 use super::{Reader, language_ids};
+use crate::notice::Name;
 use crate::problem::folders::children;
 use crate::problem::package::{mistake, runnable, start_of};
 use crate::problem::{Code, Program, Solution};
@@ -40,11 +41,13 @@ impl Reader<'_> {
                 Ok(program) => {
                     self.problem.solutions.push(Solution { program: self.with_constants(program)?, expected })
                 }
-                Err(why) => self.warn(format!("the solution {name} is not run: {why}")),
+                Err(why) => self.problem.warn(Name::NotRun, format!("the solution {name} is not run: {why}")),
             }
         }
-        self.problem.warn_of("these solutions are in no known language, and are not run", &strays);
-        self.problem.warn_of("these solutions have no expected verdict, and are not run", &unlabelled);
+        let text = "these solutions are in no known language, and are not run";
+        self.problem.warn_of(Name::NotRun, text, &strays);
+        let text = "these solutions have no expected verdict, and are not run";
+        self.problem.warn_of(Name::NotRun, text, &unlabelled);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use anyhow::{Error, Result};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Options, Spanned};
 
+use crate::notice::{Name, Notice, Notices};
 use crate::problem::package::mistake_on_line;
 use crate::settings::SettingsFile;
 use crate::text::is_among;
@@ -157,16 +158,19 @@ impl Node {
         }
     }
 
-    /// A warning for each of the first keys that are not among the space-separated `known`.
-    pub fn unknown_keys(&self, file: &str, known: &str) -> Result<Vec<String>> {
+    /// A notice for each of the first keys that are not among the space-separated `known`.
+    pub fn unknown_keys(&self, file: &str, known: &str) -> Result<Notices> {
         let mut unknown = self.entries()?.iter().filter(|entry| !is_among(&entry.key, known));
-        let warning =
-            |entry: &Node| format!("{file}:{}: the unknown key `{}` is ignored", entry.line, entry.key);
-        let mut warnings: Vec<_> = unknown.by_ref().take(UNKNOWN_KEYS_NAMED).map(warning).collect();
+        let notice = |entry: &Node| {
+            let text = format!("{file}:{}: the unknown key `{}` is ignored", entry.line, entry.key);
+            Notice::new(Name::SettingIgnored, text).at_line(file, entry.line)
+        };
+        let mut notices: Notices = unknown.by_ref().take(UNKNOWN_KEYS_NAMED).map(notice).collect();
         if let more @ 1.. = unknown.count() {
-            warnings.push(format!("{file}: {more} more unknown keys are ignored"));
+            let text = format!("{file}: {more} more unknown keys are ignored");
+            notices.push(Notice::new(Name::SettingIgnored, text).in_file(file));
         }
-        Ok(warnings)
+        Ok(notices)
     }
 }
 

@@ -4,6 +4,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use itertools::Itertools;
 
 use super::{Reader, list, suggestion};
+use crate::notice::Name;
 use crate::problem::is_sample;
 use crate::problem::manifest::{self, Scoring};
 use crate::problem::parts::Part;
@@ -163,7 +164,7 @@ impl Reader<'_> {
                 None => {}
             }
         }
-        self.problem.warn_of("tests in no group earn nothing", &outside);
+        self.problem.warn_of(Name::PointsInDoubt, "tests in no group earn nothing", &outside);
     }
 
     /// The points of each group that states none. `reserved` is what single tests and the other parts get.
@@ -180,10 +181,11 @@ impl Reader<'_> {
         }
         if total.is_none() && reserved > 0.0 && (stated - DEFAULT_POINTS).abs() < ROUNDING {
             let sum = decimal(stated + reserved, 2);
-            self.problem.warnings.push(format!(
+            let text = format!(
                 "the groups have 100 points, and with the others that makes {sum}; \
                  if you mean that, write `points = {sum}`"
-            ));
+            );
+            self.problem.warn(Name::PointsInDoubt, text);
         }
         let lacking = drafts.iter().find(|draft| draft.points.is_none());
         if let Some(draft) = lacking

@@ -21,6 +21,7 @@ use super::{Call, Code, Expectation, MANIFEST, Problem, Program, Solution, parts
 use crate::builtin::{SETTER_TOOLS, SOLVERS};
 use crate::judge::Exit;
 use crate::language::Author;
+use crate::notice::Name;
 use crate::settings::SettingsFile;
 use crate::{files, text};
 
@@ -33,7 +34,7 @@ pub fn read(problem: Problem, folder: &Path, has_time_limit: bool, needs_tests: 
         path.symlink_metadata().is_ok().then(|| SettingsFile::read(&path, problem.encoding)).transpose()?;
     let mut problem = Problem { manifest: Some(path), ..problem };
     let guess = file.as_ref().and_then(|file| file.guess);
-    problem.warnings.extend(guess.map(|guess| guess.guess_about(MANIFEST)));
+    problem.warnings.extend(guess.map(|guess| guess.notice_about(MANIFEST).in_file(MANIFEST)));
     let (mistakes, matcher, exit, names, test_settings) = Default::default();
     let mut reader = Reader { problem, folder, file, mistakes, matcher, exit, names, test_settings };
     let manifest = match &reader.file {
@@ -146,7 +147,7 @@ impl Reader<'_> {
         for folder in names_in(&root).filter(|name| root.join(name).is_dir()) {
             let Some(expected) = Expectation::of_folder(&folder) else {
                 let warning = format!("{SOLUTIONS}/{folder} is not run; the known folders are {FOLDERS}");
-                problem.warnings.push(warning);
+                problem.warn(Name::NotRun, warning);
                 continue;
             };
             for name in names_in(&root.join(&folder)).map(|name| format!("{folder}/{name}")) {
@@ -154,7 +155,7 @@ impl Reader<'_> {
                 match Program::at(&root.join(&name), name, &problem.languages) {
                     Ok(program) => problem.solutions.push(Solution { program, expected: expected.clone() }),
                     Err(_) if is_header => {}
-                    Err(cause) => problem.warnings.push(format!("a solution is not run: {cause}")),
+                    Err(cause) => problem.warn(Name::NotRun, format!("a solution is not run: {cause}")),
                 }
             }
         }

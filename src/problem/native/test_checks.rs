@@ -8,6 +8,7 @@ use super::Reader;
 use super::shell_tests::shell_words;
 use super::written_tests::objection_to_pattern;
 use crate::check::Blob;
+use crate::notice::Name;
 use crate::problem::test_files::Found;
 use crate::problem::{MANIFEST, Origin, Test};
 use crate::settings::Diagnostic;
@@ -57,7 +58,8 @@ impl Reader<'_> {
         let empty = files.iter().filter(|path| path.metadata().is_ok_and(|meta| meta.len() == 0));
         let empty: Vec<_> = empty.map(|path| path.display().to_string()).collect();
         if empty.len() < files.len() {
-            self.problem.warn_of("these inputs are empty; check that they are meant to be", &empty);
+            let text = "these inputs are empty; check that they are meant to be";
+            self.problem.warn_of(Name::EmptyInputs, text, &empty);
         }
     }
 
@@ -92,23 +94,22 @@ impl Reader<'_> {
                     .map(|word| format!("{} ({word})", test.name)),
             );
         }
-        self.problem.warn_of(
-            "these tests name a file of the problem, but the program cannot see it until it is in their `files`",
-            &remarks,
-        );
+        let text = "these tests name a file of the problem, but the program cannot see it until it is in their `files`";
+        self.problem.warn_of(Name::FileNotGiven, text, &remarks);
     }
 
     pub(super) fn warn_of_unused(&mut self, mut found: Found, has_own_folder: bool) {
         let lines: Vec<_> = found.strays.extract_if(.., |name| name.ends_with(".run")).collect();
-        self.problem
-            .warn_of("these .run files are not used as tests, since each needs a .rc file with its exit status beside it", &lines);
+        let text = "these .run files are not used as tests, since each needs a .rc file with its exit status beside it";
+        self.problem.warn_of(Name::UnusedFiles, text, &lines);
         // A bare folder holds sources and statements too, so only what looks like data is remarked on.
         found.strays.retain(|name| has_own_folder && !name.ends_with(".md") || name.ends_with(".txt"));
         found.strays.retain(|name| has_own_folder || !name.ends_with("CMakeLists.txt"));
         let spare: Vec<_> = found.spare_answers.values().map(|path| path.display().to_string()).collect();
-        self.problem.warn_of("answers without an input are not used", &spare);
-        self.problem.warn_of("files that are neither input nor answer are not used", &found.strays);
-        self.problem
-            .warn_of("these answers are not used, since their tests have another answer", &found.outranked);
+        self.problem.warn_of(Name::UnusedFiles, "answers without an input are not used", &spare);
+        let text = "files that are neither input nor answer are not used";
+        self.problem.warn_of(Name::UnusedFiles, text, &found.strays);
+        let text = "these answers are not used, since their tests have another answer";
+        self.problem.warn_of(Name::UnusedFiles, text, &found.outranked);
     }
 }

@@ -11,6 +11,7 @@ use super::shell_tests::ShellFolder;
 use super::written_tests::WrittenTest;
 use super::{Reader, SOLUTIONS};
 use crate::check::Matcher;
+use crate::notice::Name;
 use crate::problem::arguments::{check_command, split_args};
 use crate::problem::manifest::Manifest;
 use crate::problem::parts::Part;
@@ -59,10 +60,8 @@ impl Reader<'_> {
         let left_out = leave_out(&mut found, root, &used, &names.collect());
         // With a reference, an input by itself would otherwise be a test.
         if own_folder.is_some() && !written.is_empty() && self.has_reference() {
-            self.problem.warn_of(
-                "these inputs are taken as data for a command, and are not run as tests unless a [[test]] has their name",
-                &left_out,
-            );
+            let text = "these inputs are taken as data for a command, and are not run as tests unless a [[test]] has their name";
+            self.problem.warn_of(Name::UnusedFiles, text, &left_out);
         }
         if !tests.is_empty() && own_folder.is_some() {
             self.share_the_rest(
@@ -145,7 +144,9 @@ impl Reader<'_> {
         let bytes =
             files::start_of(path, LONGEST_TEXT).with_context(|| format!("cannot read {}", path.display()))?;
         let decoded = encoding::decode(&bytes, self.problem.encoding);
-        self.problem.warnings.extend(decoded.guess.map(|guess| guess.guess_about(path.display())));
+        self.problem
+            .warnings
+            .extend(decoded.guess.map(|guess| guess.notice_about(path.display()).in_file(path.display())));
         Ok(decoded.text.replace("\r\n", "\n").replace('\r', "\n").trim().into())
     }
 

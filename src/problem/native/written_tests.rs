@@ -9,6 +9,7 @@ use super::{Reader, list};
 use crate::check::{Blob, Matcher, Search};
 use crate::judge::Exit;
 use crate::language::sources::SourceFile;
+use crate::notice::Name;
 use crate::problem::arguments::{check_command, split_args};
 use crate::problem::manifest::{self, ExpectedFiles};
 use crate::problem::{Origin, Test, Text};
@@ -139,9 +140,8 @@ impl Reader<'_> {
             self.mistake(&["test", position, "name"], format!("test `{}` judges nothing", test.name), help);
         }
         if command.ignores_stdout && had_input && !judges_more {
-            self.problem
-                .warnings
-                .push(format!("{} has an input but no answer, so its output is not judged", test.name));
+            let text = format!("{} has an input but no answer, so its output is not judged", test.name);
+            self.problem.warn(Name::OutputNotJudged, text);
         }
         test.command = Some(command);
         self.check_test(test, written);
@@ -210,10 +210,11 @@ impl Reader<'_> {
         if let Some(operator) =
             args.iter().find(|word| matches!(word.as_str(), "<" | ">" | ">>" | "2>" | "|"))
         {
-            self.problem.warnings.push(format!(
+            let text = format!(
                 "{test} passes `{operator}` to the program, since `args` is not run by a shell; use `shell` instead, \
                  or write `args` as a list if the program should get it"
-            ));
+            );
+            self.problem.warn(Name::OperatorInArgs, text);
         }
     }
 }

@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use self::xml::Element;
 use super::Problem;
+use crate::notice::Name;
 use crate::settings::SettingsFile;
 use crate::units::{parse_duration, parse_size};
 
@@ -65,7 +66,8 @@ fn read_judging<'a>(judging: Element<'a>, problem: &mut Problem) -> Result<Eleme
         judging.all("testset").into_iter().partition(|testset| testset.attribute("name") == Some("tests"));
     let testset = *main.first().ok_or_else(|| judging.mistake("there is no testset called `tests`", ""))?;
     for name in others.iter().filter_map(|other| other.attribute("name")) {
-        problem.warnings.push(format!("the testset `{name}` is not judged; only `tests` is"));
+        let text = format!("the testset `{name}` is not judged; only `tests` is");
+        problem.warn(Name::UnusedFiles, text);
     }
     let (time, memory) = (testset.required("time-limit")?, testset.required("memory-limit")?);
     problem.time_limit =

@@ -7,6 +7,7 @@ use crate::fault::Fault;
 use crate::files;
 use crate::language::Languages;
 use crate::language::sources::SourceFile;
+use crate::notice::Name;
 use crate::problem::expectation::{ACCEPTED, CRASHED, Rule, TOO_SLOW, WRONG};
 use crate::problem::package::{lone_file, runnable, start_of};
 use crate::problem::{Code, Expectation, Problem, Program, Solution};
@@ -41,7 +42,7 @@ pub fn read(top: Element, problem: &mut Problem) -> Result<()> {
         match program_with_resources(top, source, &problem.languages) {
             Ok(validator) => problem.validators.push(validator),
             Err(error) => {
-                problem.warnings.push(format!("the validator {name} is not run: {}", unrunnable(error)?))
+                problem.warn(Name::NotRun, format!("the validator {name} is not run: {}", unrunnable(error)?))
             }
         }
     }
@@ -143,11 +144,12 @@ fn read_solution(solution: Element, problem: &mut Problem) -> Result<()> {
     match found {
         Ok(found) => problem.solutions.push(found),
         Err(error) => {
-            problem.warnings.push(format!("the solution {name} is not run: {}", unrunnable(error)?))
+            problem.warn(Name::NotRun, format!("the solution {name} is not run: {}", unrunnable(error)?))
         }
     }
     if solution.first("extra-tags/extra-tag").is_some() {
-        problem.warnings.push(format!("the tags of {name} for single groups are not checked"));
+        let text = format!("the tags of {name} for single groups are not checked");
+        problem.warn(Name::SettingIgnored, text);
     }
     Ok(())
 }

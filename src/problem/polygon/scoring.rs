@@ -4,6 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::xml::Element;
+use crate::notice::Name;
 use crate::problem::Problem;
 use crate::score::in_required_order;
 use crate::score::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member};
@@ -42,7 +43,7 @@ pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result
         problem.tests.iter_mut().for_each(|test| test.credit = CreditRule::Percent);
         if declared.iter().any(|group| group.attribute("points-policy") == Some("complete-group")) {
             let warning = "a complete group earns the lowest percentage that the checker gives in it";
-            problem.warnings.push(warning.into());
+            problem.warn(Name::PointsInDoubt, warning);
         }
     }
     Ok(())

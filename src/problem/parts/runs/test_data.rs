@@ -21,6 +21,7 @@ use crate::fault::Fault;
 use crate::judge::{Kind, RunSpec, TestSpec, Worker};
 use crate::language::Executable;
 use crate::language::sources::SourceFile;
+use crate::notice::{Name, Notice};
 use crate::problem::{Call, Command, Origin, Prepared, Program, Test, Text, Tool, recipes};
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -52,14 +53,21 @@ pub fn make_tests(engine: &Engine, prepared: &Prepared) -> Result<Vec<Result<Tes
     // Polygon's own judges convert line ends, and a package has no manifest in which to say otherwise.
     if let (cleaned @ 1.., Some(_)) = (maker.cleaned.into_inner(), &problem.manifest) {
         let files = count(cleaned, "input file");
-        engine.warn(format!("{}: {files} had a byte-order mark (BOM), CRLF line ends or UTF-16, and programs get plain UTF-8 text instead; `clean_inputs = false` turns this off", problem.id));
+        let text = format!(
+            "{files} had a byte-order mark (BOM), CRLF line ends or UTF-16, and programs get plain UTF-8 text instead; `clean_inputs = false` turns this off"
+        );
+        engine.warn(Notice::new(Name::InputsCleaned, text).in_problem(&problem.id));
     }
     let is_text = |test: &Test| test.command.as_ref().is_none_or(|command| !command.keeps_bytes);
     let mut made = problem.tests.iter().zip(&specs).filter(|(test, _)| is_text(test));
     if let Some((test, _)) =
         made.find(|(_, spec)| spec.as_ref().is_ok_and(|spec| !is_utf8_text(&spec.answer)))
     {
-        engine.warn(format!("{}: the answer of {} is not UTF-8, so a correct program that prints the same text in UTF-8 fails; save the tests as UTF-8", problem.id, test.name));
+        let text = format!(
+            "the answer of {} is not UTF-8, so a correct program that prints the same text in UTF-8 fails; save the tests as UTF-8",
+            test.name
+        );
+        engine.warn(Notice::new(Name::AnswerNotUtf8, text).in_problem(&problem.id));
     }
     Ok(specs)
 }

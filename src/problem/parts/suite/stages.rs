@@ -17,6 +17,7 @@ use crate::fault::Fault;
 use crate::hint::Hint;
 use crate::judge::Judgement;
 use crate::language::{Executable, Recipe, Toolchain};
+use crate::notice::{Name, Notice};
 use crate::problem::parts::{Plan, Stages, Task};
 use crate::problem::{Code, Graded, Item, Prepared, Problem, recipes};
 use crate::text::{list, pattern, printable};
@@ -32,7 +33,9 @@ impl Stages for Suite {
         };
         let mut warnings = Vec::new();
         let items = self.items(listing, &mut warnings);
-        warnings.into_iter().for_each(|warning| engine.warn(format!("{id}: {warning}")));
+        for text in warnings {
+            engine.warn(Notice::new(Name::SuiteCases, text).in_problem(id));
+        }
         Ok(items)
     }
 
