@@ -9,19 +9,18 @@ use serde::Serialize;
 use super::describe::{Description, QUOTED};
 use super::excerpt::{Detail, Excerpt};
 use super::pattern::Pattern;
-use super::{Blob, Comparison, Content, Leniency, Output, contains};
+use super::{Blob, Comparison, Content, Leniency, Output, Spacing, contains};
 use crate::text::{from_output, printable, shorten};
 
-/// Without `search` and `extract`, only its comparison is hashed.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Matcher {
     pub comparison: Comparison,
     /// If set, the output need only hold the answer.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub search: Option<Search>,
     /// Picks what is compared out of both texts.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub extract: Option<Pattern>,
+    /// The teacher has asked for a comparison of text, which then holds for an answer with a NUL byte too.
+    pub is_for_text: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,7 +37,18 @@ impl From<Comparison> for Matcher {
     }
 }
 
+static BYTES: Matcher =
+    Matcher { comparison: Comparison::BYTES, search: None, extract: None, is_for_text: false };
+
 impl Matcher {
+    /// The matcher for one answer. In binary data a space or a CR is a value like any other.
+    pub fn fitted(&self, is_binary: bool) -> &Self {
+        let Comparison { spacing, ignore_case, tolerance, .. } = self.comparison;
+        let is_lenient =
+            spacing == Spacing::Ignored || ignore_case || tolerance.is_some() || !self.is_literal();
+        if is_binary && !is_lenient && !self.is_for_text { &BYTES } else { self }
+    }
+
     /// Whether the answer is the very output that is wanted.
     pub fn is_literal(&self) -> bool {
         self.search.is_none() && self.extract.is_none()
@@ -151,7 +161,7 @@ fn text_of(content: &impl Content) -> io::Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::{Spacing, Tolerance};
+    use crate::check::Tolerance;
 
     fn words(matcher: &Matcher, answer: &str, printed: &[u8]) -> Option<String> {
         let (answer, folder) = (Blob::Memory(answer.into()), std::env::temp_dir());
@@ -177,7 +187,7 @@ mod tests {
     fn extracted_matches_are_compared_by_the_kind() {
         let extract = Pattern::new(r"(-?[\d.]+) is the (median|mean)", true).ok();
         let comparison = Comparison { spacing: Spacing::Ignored, ignore_case: true, ..Comparison::default() };
-        let mut matcher = Matcher { comparison, search: None, extract };
+        let mut matcher = Matcher { comparison, extract, ..Matcher::default() };
         let answer = "Numbers? 6 is the median\n";
         assert_eq!(words(&matcher, answer, b"go> 6 IS THE MEDIAN of 2 6 8"), None);
         assert_eq!(words(&matcher, answer, b"-6 is the median").unwrap(), "expected 6 median, got -6 median");
@@ -193,7 +203,7 @@ mod tests {
     fn matches_with_empty_groups_do_not_hide_later_ones() {
         let extract = Pattern::new(r"(\d+)|[a-z]+", false).ok();
         let comparison = Comparison { spacing: Spacing::Ignored, ..Comparison::default() };
-        let matcher = Matcher { comparison, search: None, extract };
+        let matcher = Matcher { comparison, extract, ..Matcher::default() };
         assert_eq!(words(&matcher, "6\n", b"the sum of them is 6"), None);
         assert!(words(&matcher, "6\n", b"6 or else it is 7").is_some());
     }

@@ -48,6 +48,7 @@ impl RunSpec<'_> {
     ) -> Result<Judgement> {
         let expected = &self.test.expected;
         for (name, answer) in &expected.files {
+            let matcher = expected.matcher.fitted(answer.is_binary);
             let answer = answer.open()?;
             let mut file =
                 worker.sandbox.collect(name).with_context(|| format!("cannot open {name} again"))?;
@@ -57,11 +58,13 @@ impl RunSpec<'_> {
             }
             let mut written = Output::new(&answer, worker.shared.scratch.path());
             io::copy(&mut file, &mut written)?;
-            if let Some(failure) = failure_in(name, &judgement, &written, &expected.matcher)? {
+            if let Some(failure) = failure_in(name, &judgement, &written, matcher)? {
                 return Ok(failure);
             }
         }
-        let failure = errors.map(|errors| failure_in(Detail::STDERR, &judgement, errors, &expected.matcher));
+        let matcher =
+            expected.matcher.fitted(expected.stderr.as_ref().is_some_and(|answer| answer.is_binary));
+        let failure = errors.map(|errors| failure_in(Detail::STDERR, &judgement, errors, matcher));
         Ok(failure.transpose()?.flatten().unwrap_or(judgement))
     }
 }

@@ -134,6 +134,7 @@ impl Runner<'_> {
     /// The rules by which all of standard output is compared with the answer, if it is.
     fn comparison_of_stdout(&self) -> Option<Comparison> {
         let Kind::Compared { matcher, .. } = &self.spec.test.kind else { return None };
+        let matcher = matcher.fitted(self.spec.test.answer.is_binary);
         (matcher.is_literal() && self.spec.test.invocation.output_file.is_none())
             .then_some(matcher.comparison)
     }
@@ -189,8 +190,9 @@ pub fn with_evidence(
         && remarks.detail.part.is_none()
         && let Some((answer, output)) = texts
     {
-        remarks.detail.expected = Some(Excerpt::start_of(answer)?);
-        remarks.detail.output = Some(Excerpt::start_of(output)?);
+        let [expected, output] = Excerpt::starts_of(answer, output)?;
+        remarks.detail.expected = Some(expected);
+        remarks.detail.output = Some(output);
     }
     remarks.printed_nothing =
         remarks.detail.part.is_none() && texts.is_some_and(|(_, output)| output.size() == 0);

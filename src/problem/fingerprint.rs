@@ -98,10 +98,10 @@ fn test(TestSpec { invocation, answer, kind, expected }: &TestSpec) -> Value {
     })
 }
 
-fn matcher(Matcher { comparison: own, search, extract }: &Matcher) -> Value {
+fn matcher(Matcher { comparison: own, search, extract, is_for_text }: &Matcher) -> Value {
     json!({
         "spacing": own.spacing, "ignore_case": own.ignore_case, "keeps_bom": own.keeps_bom, "search": search,
-        "tolerance": own.tolerance.map(|own| (own.absolute, own.relative)), "extract": extract,
+        "tolerance": own.tolerance.map(|own| (own.absolute, own.relative)), "extract": extract, "is_for_text": is_for_text,
     })
 }
 

@@ -101,6 +101,7 @@ pub enum Kind {
     #[default]
     Lines,
     Exact,
+    Bytes,
     Tokens,
     Float,
     Contains,

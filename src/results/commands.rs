@@ -16,6 +16,7 @@ use crate::text::{printable, shorten};
 const FILES_SHOWN: usize = 8;
 /// Longer data would make a line that nobody reads.
 const LONGEST_PASTED: u64 = 2000;
+const LONGEST_PASTED_BINARY: u64 = 64;
 
 /// `None` for a test that has only an input. `hidden` has the names of the problem's hidden tests.
 pub fn describe(
@@ -80,7 +81,8 @@ pub fn describe(
 
 /// A command of one line that prints the data, if that is short.
 fn printing(data: &Data) -> Result<Option<String>> {
-    if data.size.as_bytes() > LONGEST_PASTED {
+    let longest = if data.is_binary { LONGEST_PASTED_BINARY } else { LONGEST_PASTED };
+    if data.size.as_bytes() > longest {
         return Ok(None);
     }
     let format = escaped(&data.open()?.slice(0, usize::MAX)?).replace('%', "%%").replace('\'', r"\047");

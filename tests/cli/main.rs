@@ -5,6 +5,7 @@ mod behaviours;
 mod broken_tests;
 mod builds;
 mod bundled;
+mod bytes;
 mod cache;
 mod class;
 mod command_mistakes;

@@ -16,6 +16,7 @@ pub fn judge(
     matcher: &Matcher,
     lines_per_case: Option<NonZeroU64>,
 ) -> Result<Judged> {
+    let matcher = matcher.fitted(runner.spec.test.answer.is_binary);
     let invocation = &runner.spec.test.invocation;
     runner.run_and_judge(worker, &invocation.input, |_, judgement, _, output| {
         let mut judgement = outputs::compare(judgement, output, matcher, lines_per_case)?;

@@ -7,7 +7,8 @@ use crate::problem::manifest::{Checker, Kind, Manifest};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 const PROGRAMS: &str = r#""program" or "interactive""#;
-const BUILT_IN: &str = r#""lines", "exact", "tokens", "float", "contains" or "regex""#;
+const BUILT_IN: &str = r#""lines", "exact", "tokens", "float", "contains", "regex" or "bytes""#;
+const FOR_TEXT: &str = r#""lines", "exact", "tokens", "float", "contains" or "regex""#;
 
 impl Checker {
     fn settled_kind(&self) -> Kind {
@@ -68,13 +69,14 @@ impl Reader<'_> {
     /// `table` has the keys that lead to the checker.
     fn matcher(&mut self, table: &[&str], checker: &Checker) -> Matcher {
         let (kind, has_program) = (checker.settled_kind(), checker.has_program());
+        let reads_text = !has_program && kind != Kind::Bytes;
         let misplaced = [
             ("tolerance", checker.tolerance.is_some() && kind != Kind::Float, r#""float""#),
             ("program", checker.program.is_some() && !has_program, PROGRAMS),
             ("time_limit", checker.time_limit.is_some() && !has_program, PROGRAMS),
             ("protocol", checker.protocol.is_some() && !has_program, PROGRAMS),
-            ("ignore_case", checker.ignore_case.is_some() && has_program, BUILT_IN),
-            ("extract", checker.extract.is_some() && has_program, BUILT_IN),
+            ("ignore_case", checker.ignore_case.is_some() && !reads_text, FOR_TEXT),
+            ("extract", checker.extract.is_some() && !reads_text, FOR_TEXT),
         ];
         let mut mistake =
             |key, message: &str, help: &str| self.mistake(&[table, &[key]].concat(), message, help);
@@ -97,6 +99,7 @@ impl Reader<'_> {
         let (spacing, search) = match kind {
             Kind::Tokens | Kind::Float => (Spacing::Ignored, None),
             Kind::Exact => (Spacing::Exact, None),
+            Kind::Bytes => return Comparison::BYTES.into(),
             Kind::Contains => (Spacing::Ignored, Some(Search::Contains)),
             Kind::Regex => (Spacing::Exact, Some(Search::Regex)),
             Kind::Lines | Kind::Program | Kind::Interactive => (Spacing::Lines, None),
@@ -107,6 +110,7 @@ impl Reader<'_> {
             comparison: Comparison { spacing, ignore_case, tolerance, keeps_bom: false },
             search,
             extract,
+            is_for_text: checker.kind == Some(Kind::Lines),
         }
     }
 }

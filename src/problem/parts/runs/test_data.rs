@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::cleaning::read_cleaned;
 use crate::cache;
-use crate::check::Content;
+use crate::check::{Comparison, Content};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::engine::{Engine, Event};
@@ -58,11 +58,11 @@ pub fn make_tests(engine: &Engine, prepared: &Prepared) -> Result<Vec<Result<Tes
         );
         engine.warn(Notice::new(Name::InputsCleaned, text).in_problem(&problem.id));
     }
-    let is_text = |test: &Test| test.command.as_ref().is_none_or(|command| !command.keeps_bytes);
+
     let mut made = problem.tests.iter().zip(&specs).filter(|(test, _)| is_text(test));
-    if let Some((test, _)) =
-        made.find(|(_, spec)| spec.as_ref().is_ok_and(|spec| !is_utf8_text(&spec.answer)))
-    {
+    if let Some((test, _)) = made.find(|(_, spec)| {
+        spec.as_ref().is_ok_and(|spec| !spec.answer.is_binary && !is_utf8_text(&spec.answer))
+    }) {
         let text = format!(
             "the answer of {} is not UTF-8, so a correct program that prints the same text in UTF-8 fails; save the tests as UTF-8",
             test.name
@@ -72,10 +72,15 @@ pub fn make_tests(engine: &Engine, prepared: &Prepared) -> Result<Vec<Result<Tes
     Ok(specs)
 }
 
+fn is_text(test: &Test) -> bool {
+    test.matcher.comparison != Comparison::BYTES
+        && test.command.as_ref().is_none_or(|command| !command.keeps_bytes)
+}
+
 /// Judged by its start. Sources are converted to UTF-8, but answers cannot be: a program may echo its input.
 fn is_utf8_text(answer: &Data) -> bool {
     let start = answer.open().ok().and_then(|blob| blob.slice(0, 16 * 1024).ok()).unwrap_or_default();
-    !start.contains(&0) && str::from_utf8(&start).err().is_none_or(|error| error.error_len().is_none())
+    str::from_utf8(&start).err().is_none_or(|error| error.error_len().is_none())
 }
 
 fn ensure_answers_can_judge(test: &str, spec: &TestSpec) -> Result<(), Fault> {
@@ -108,8 +113,7 @@ struct TestMaker<'a> {
 impl TestMaker<'_> {
     fn make(&self, test: &Test) -> Result<TestSpec, Fault> {
         let command = test.command.as_deref();
-        let cleans =
-            self.prepared.problem.cleans_inputs && command.is_none_or(|command| !command.keeps_bytes);
+        let cleans = self.prepared.problem.cleans_inputs && is_text(test);
         let input = match &test.input {
             Origin::Written(text) => Data::from_bytes(text.as_bytes()),
             Origin::File(path) => self.read_input(path, cleans)?,
