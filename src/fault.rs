@@ -13,6 +13,8 @@ pub struct Fault {
     pub blame: Blame,
     pub message: String,
     pub compiler_output: String,
+    /// Whether `message` is a line of `compiler_output`, and no words of ours.
+    pub is_quote: bool,
     /// The cause may be gone by the next run, as a missing header is once it is installed.
     pub may_go_away: bool,
 }
@@ -28,7 +30,13 @@ pub enum Blame {
 
 impl Fault {
     fn new(blame: Blame, message: impl Into<String>) -> Self {
-        Self { blame, message: message.into(), compiler_output: String::new(), may_go_away: false }
+        Self {
+            blame,
+            message: message.into(),
+            compiler_output: String::new(),
+            is_quote: false,
+            may_go_away: false,
+        }
     }
 
     /// What was handed in holds no program that can be graded.
@@ -63,7 +71,7 @@ impl Fault {
 
     /// The same fault, as the rest of a sentence that starts with `subject`.
     pub fn about(self, subject: impl fmt::Display) -> Self {
-        Self { message: format!("{subject} {}", self.message), ..self }
+        Self { message: format!("{subject} {}", self.message), is_quote: false, ..self }
     }
 
     /// For work that the whole class depends on, where a fault of the machine stops the command.

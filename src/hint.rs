@@ -3,9 +3,9 @@
 
 use std::fmt;
 
-use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
+use crate::notice::{Name, Notice};
 use crate::sandbox::Refusal;
 use crate::text::list;
 
@@ -48,29 +48,86 @@ pub enum Hint {
     Finding(String, Option<Place>),
 }
 
-/// A line of a student's source. It comes last in a hint, so that [`without_place`] can cut it off.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
-#[display("{BEFORE_PLACE}{line} of {file}.")]
+/// A line of a student's source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,
     pub line: usize,
 }
 
-const BEFORE_PLACE: &str = " See line ";
-
-/// A hint's text as it would be for any student with the same mistake.
-pub fn without_place(hint: &str) -> &str {
-    hint.split_once(BEFORE_PLACE).map_or(hint, |(general, _)| general)
-}
-
 impl Hint {
-    /// What the teacher must know, where the failure may not be the student's fault.
-    pub fn warning(&self) -> Option<String> {
+    /// Its words without its place, as they are for any student with the same mistake.
+    #[rustfmt::skip]
+    pub fn in_general(&self) -> String {
         match self {
-            Self::MissingModule(name) => Some(format!(
-                "some programs fail because the module `{name}` is not installed; if the course allows it, install it \
+            Self::ExtraOutput => "Print only the answer: your output has other text besides it. If that is a prompt or a debugging line, remove it or send it to standard error.".into(),
+            Self::LetterCase => "Your output is right except for letter case; copy the capital and small letters from the statement.".into(),
+            Self::Accents => "Your output looks right, but an accent is stored differently: as a combining mark after its letter on one side, and as part of the letter on the other. Copy the word from the sample.".into(),
+            Self::Precision => "Your numbers are right except for precision; check how many decimals to print, and use double rather than float.".into(),
+            Self::Spacing => "Your values are right, but the spacing is not; compare your spaces and line breaks with the sample's.".into(),
+            Self::Overflow => "This looks like integer overflow: the result does not fit in 32 bits, so use a 64-bit type such as long long.".into(),
+            Self::StoppedAfterCase(case) => format!("Your program stopped after case {case}, and was right until then; make it handle every case in the input."),
+            Self::StoppedEarly => "Your program stopped early, and was right until then; make it handle all of the input.".into(),
+            Self::Flush => "Your program and the judge waited for each other; flush standard output after each line that you print.".into(),
+            Self::WriteFile(name) => format!("Write your answer to the file {name}, not to standard output."),
+            Self::ReadsFile(name) => format!("Read from standard input: your program opens the file {name}, which does not hold the test when it is graded."),
+            Self::FileNotFound { name, present } => {
+                let held = if present.is_empty() { "none".into() } else { list(present, 8) };
+                format!("The file {name} was not found. Your program runs in a folder that holds the data files which you handed in and name exactly, at their paths from your source: {held}. Letter case counts, and folders are separated by /.")
+            }
+            Self::ExitStatus => "Your output is right, but the program then ends with an error or a non-zero exit status; it must end normally.".into(),
+            Self::ReturnZero => "Your output is right, but the program ends with a non-zero exit status; return 0 from main.".into(),
+            Self::VoidMain => "`void main` gives the program no proper exit status; write `int main`, and return 0.".into(),
+            Self::WaitsForKey(_) => "Your last `input()` waits for a key, but nobody is at the keyboard when it is graded; remove it.".into(),
+            Self::ReadsPastEnd => "Your output is right, but the program then fails by reading past the end of the input; stop reading there.".into(),
+            Self::MissingReturn(_) => "The compiler warns that a function can end without a `return`, which can make a program crash or loop; return a value, or make the function `void`.".into(),
+            Self::Uninitialised(name, _) => format!("The compiler warns that `{name}` may be used uninitialised, that is, before it has a value; give it one where it is declared."),
+            Self::WindowsOnly(name) => format!("`{name}` exists only on Windows, and programs are graded on Linux; remove it, or use what the standard library has instead."),
+            Self::WindowsFormat(_) => "`%I64d` works only on Windows, and programs are graded on Linux; write `%lld`.".into(),
+            Self::Gets => "`gets` has been removed from the language; use `fgets` or `std::getline`.".into(),
+            Self::SecondScanner(_) => "The first Scanner on System.in reads ahead, which leaves nothing for a second Scanner; make one and use it everywhere.".into(),
+            Self::Finding(kind, _) => format!("The memory check found {kind}."),
+            Self::WorkOnImport(_) => "The tests import your file, and the code at its top level fails then; put any `input()` or other work of its own under `if __name__ == \"__main__\":`.".into(),
+            Self::FailsOutsideCases => "The tests report a failure outside their cases, as a check after the last of them would; your teacher has been told.".into(),
+            Self::Python2 => "This looks like Python 2, and programs are graded with Python 3; write `print(...)`, `input()` for `raw_input()`, and `range` for `xrange`.".into(),
+            Self::MissingModule(name) => format!("The module `{name}` is not among your files, and is not installed where programs are graded; hand it in if it is yours, or else ask your teacher."),
+            Self::Refused(refusal) => {
+                let advice = match refusal {
+                    Refusal::ProgramFolder => "Write files in the current folder instead.",
+                    _ => "That may be why it failed, through no fault of yours; your teacher has been warned.",
+                };
+                format!("The grader's sandbox refused your program {}. {advice}", refused(*refusal))
+            }
+        }
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        self.clone().place_mut().cloned()
+    }
+
+    pub fn place_mut(&mut self) -> Option<&mut Place> {
+        match self {
+            Self::WaitsForKey(place)
+            | Self::MissingReturn(place)
+            | Self::Uninitialised(_, place)
+            | Self::WindowsFormat(place)
+            | Self::SecondScanner(place)
+            | Self::WorkOnImport(place) => Some(place),
+            Self::Finding(_, place) => place.as_mut(),
+            _ => None,
+        }
+    }
+
+    /// What the teacher must know, where the failure may not be the student's fault.
+    pub fn notice(&self) -> Option<Notice> {
+        match self {
+            Self::MissingModule(name) => {
+                let text = format!(
+                    "some programs fail because the module `{name}` is not installed; if the course allows it, install it \
                  and grade again (for Python, with its virtual environment active)"
-            )),
+                );
+                Some(Notice::new(Name::MissingModule, text))
+            }
             Self::Refused(refusal) => {
                 let advice = match refusal {
                     Refusal::SharedMemory | Refusal::TemporaryFolder | Refusal::NamedSocket => {
@@ -79,9 +136,10 @@ impl Hint {
                     _ => "mark them by hand if the course allows it",
                 };
                 let what = refused(*refusal);
-                Some(format!(
+                let text = format!(
                     "the sandbox refused {what} to some programs that failed and may be right; {advice}"
-                ))
+                );
+                Some(Notice::new(Name::SandboxRefused, text))
             }
             _ => None,
         }
@@ -100,47 +158,10 @@ pub fn refused(refusal: Refusal) -> &'static str {
 }
 
 impl fmt::Display for Hint {
-    #[rustfmt::skip]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::ExtraOutput => write!(f, "Print only the answer: your output has other text besides it. If that is a prompt or a debugging line, remove it or send it to standard error."),
-            Self::LetterCase => write!(f, "Your output is right except for letter case; copy the capital and small letters from the statement."),
-            Self::Accents => write!(f, "Your output looks right, but an accent is stored differently: as a combining mark after its letter on one side, and as part of the letter on the other. Copy the word from the sample."),
-            Self::Precision => write!(f, "Your numbers are right except for precision; check how many decimals to print, and use double rather than float."),
-            Self::Spacing => write!(f, "Your values are right, but the spacing is not; compare your spaces and line breaks with the sample's."),
-            Self::Overflow => write!(f, "This looks like integer overflow: the result does not fit in 32 bits, so use a 64-bit type such as long long."),
-            Self::StoppedAfterCase(case) => write!(f, "Your program stopped after case {case}, and was right until then; make it handle every case in the input."),
-            Self::StoppedEarly => write!(f, "Your program stopped early, and was right until then; make it handle all of the input."),
-            Self::Flush => write!(f, "Your program and the judge waited for each other; flush standard output after each line that you print."),
-            Self::WriteFile(name) => write!(f, "Write your answer to the file {name}, not to standard output."),
-            Self::ReadsFile(name) => write!(f, "Read from standard input: your program opens the file {name}, which does not hold the test when it is graded."),
-            Self::FileNotFound { name, present } => {
-                let held = if present.is_empty() { "none".into() } else { list(present, 8) };
-                write!(f, "The file {name} was not found. Your program runs in a folder that holds the data files which you handed in and name exactly, at their paths from your source: {held}. Letter case counts, and folders are separated by /.")
-            }
-            Self::ExitStatus => write!(f, "Your output is right, but the program then ends with an error or a non-zero exit status; it must end normally."),
-            Self::ReturnZero => write!(f, "Your output is right, but the program ends with a non-zero exit status; return 0 from main."),
-            Self::VoidMain => write!(f, "`void main` gives the program no proper exit status; write `int main`, and return 0."),
-            Self::WaitsForKey(place) => write!(f, "Your last `input()` waits for a key, but nobody is at the keyboard when it is graded; remove it.{place}"),
-            Self::ReadsPastEnd => write!(f, "Your output is right, but the program then fails by reading past the end of the input; stop reading there."),
-            Self::MissingReturn(place) => write!(f, "The compiler warns that a function can end without a `return`, which can make a program crash or loop; return a value, or make the function `void`.{place}"),
-            Self::Uninitialised(name, place) => write!(f, "The compiler warns that `{name}` may be used uninitialised, that is, before it has a value; give it one where it is declared.{place}"),
-            Self::WindowsOnly(name) => write!(f, "`{name}` exists only on Windows, and programs are graded on Linux; remove it, or use what the standard library has instead."),
-            Self::WindowsFormat(place) => write!(f, "`%I64d` works only on Windows, and programs are graded on Linux; write `%lld`.{place}"),
-            Self::Gets => write!(f, "`gets` has been removed from the language; use `fgets` or `std::getline`."),
-            Self::SecondScanner(place) => write!(f, "The first Scanner on System.in reads ahead, which leaves nothing for a second Scanner; make one and use it everywhere.{place}"),
-            Self::Finding(kind, place) => write!(f, "The memory check found {kind}.{}", place.as_ref().map(Place::to_string).unwrap_or_default()),
-            Self::WorkOnImport(place) => write!(f, "The tests import your file, and the code at its top level fails then; put any `input()` or other work of its own under `if __name__ == \"__main__\":`.{place}"),
-            Self::FailsOutsideCases => write!(f, "The tests report a failure outside their cases, as a check after the last of them would; your teacher has been told."),
-            Self::Python2 => write!(f, "This looks like Python 2, and programs are graded with Python 3; write `print(...)`, `input()` for `raw_input()`, and `range` for `xrange`."),
-            Self::MissingModule(name) => write!(f, "The module `{name}` is not among your files, and is not installed where programs are graded; hand it in if it is yours, or else ask your teacher."),
-            Self::Refused(refusal) => {
-                let advice = match refusal {
-                    Refusal::ProgramFolder => "Write files in the current folder instead.",
-                    _ => "That may be why it failed, through no fault of yours; your teacher has been warned.",
-                };
-                write!(f, "The grader's sandbox refused your program {}. {advice}", refused(*refusal))
-            }
+        match self.place() {
+            Some(Place { file, line }) => write!(f, "{} See line {line} of {file}.", self.in_general()),
+            None => f.write_str(&self.in_general()),
         }
     }
 }

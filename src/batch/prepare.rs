@@ -6,6 +6,7 @@ use crate::check::Blob;
 use crate::engine::{Engine, Event};
 use crate::fault::Fault;
 use crate::judge::{Expected, Limits};
+use crate::notice::{Name, Notice};
 use crate::problem::parts::Part;
 use crate::problem::{
     Bound, Code, Graded, Item, Prepared, Problem, Program, Subject, TIME_WITHOUT_LIMIT, recipes,
@@ -53,7 +54,7 @@ impl Engine {
     }
 
     pub fn prepare<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
-        problem.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", problem.id)));
+        problem.warnings.iter().for_each(|notice| self.warn(notice.clone().in_problem(&problem.id)));
         self.tell(Event::Stage(&format!("{}: preparing the tests", problem.id), problem.tests.len()));
         let mut prepared = self.prepare_jury(problem)?;
         for part in &problem.parts {
@@ -68,10 +69,9 @@ impl Engine {
         prepared.limits.output =
             problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
         if largest_answer > prepared.limits.output {
-            self.warn(format!(
-                "{}: an answer of {largest_answer} is over the output limit; raise `output_limit`",
-                problem.id
-            ));
+            let text =
+                format!("an answer of {largest_answer} is over the output limit; raise `output_limit`");
+            self.warn(Notice::new(Name::AnswerOverLimit, text).in_problem(&problem.id));
         }
         if problem.time_limit.is_none() {
             self.derive_time_limit(&mut prepared)?;
@@ -79,7 +79,7 @@ impl Engine {
         self.cross_check(&mut prepared)?;
         self.check_tests(&prepared)?;
         for fault in prepared.items.iter().filter_map(|item| item.fault.as_ref()).take(5) {
-            self.warn(format!("{}: {fault}", problem.id));
+            self.warn(Notice::new(Name::TestUnusable, &fault.message).in_problem(&problem.id));
         }
         Ok(prepared)
     }
@@ -119,7 +119,10 @@ impl Engine {
         let steps = slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution);
         prepared.limits.time = rule.resolution.mul_f64(steps.ceil().max(1.0));
         let (limit, factor) = (show_duration(prepared.limits.time), rule.above_accepted);
-        self.warn(format!("{}: no time limit is stated, so {limit} is used, which is {factor} times the slowest accepted run, rounded up", problem.id));
+        let text = format!(
+            "no time limit is stated, so {limit} is used, which is {factor} times the slowest accepted run, rounded up"
+        );
+        self.warn(Notice::new(Name::DerivedTimeLimit, text).in_problem(&problem.id));
         Ok(())
     }
 
@@ -137,12 +140,12 @@ impl Engine {
             let slowest = runs.rev().max_by_key(|(run, _)| run.cpu);
             if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > limits.time) {
                 let test = &test.name;
-                self.warn(format!(
-                    "{id}: the reference solution {name} is slower than the time limit on {test}"
-                ));
+                let text = format!("the reference solution {name} is slower than the time limit on {test}");
+                self.warn(Notice::new(Name::ReferenceFallsShort, text).in_problem(id));
             }
             if graded.runs().iter().any(|run| run.memory > limits.memory) {
-                self.warn(format!("{id}: the reference solution {name} needs more than the memory limit"));
+                let text = format!("the reference solution {name} needs more than the memory limit");
+                self.warn(Notice::new(Name::ReferenceFallsShort, text).in_problem(id));
             }
             for (index, test) in prepared.items.iter_mut().enumerate() {
                 let failure =
@@ -155,10 +158,11 @@ impl Engine {
                                 && run.checker_score.is_some()
                                 && run.verdict != Verdict::Je =>
                         {
-                            self.warn(format!(
-                                "{id}: the reference solution {name} gets {}",
+                            let text = format!(
+                                "the reference solution {name} gets {}",
                                 run.message_about(&test.name)
-                            ));
+                            );
+                            self.warn(Notice::new(Name::ReferenceFallsShort, text).in_problem(id));
                             continue;
                         }
                         Ok(run) => format!("gets {} on {}", run.verdict, run.message_about(&test.name)),

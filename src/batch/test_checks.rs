@@ -9,6 +9,7 @@ use crate::data::Data;
 use crate::digest::Digest;
 use crate::engine::Engine;
 use crate::judge::{Kind, TestSpec};
+use crate::notice::{Name, Notice};
 use crate::problem::{Origin, Prepared, Test};
 use crate::text::list;
 
@@ -17,32 +18,35 @@ const TESTS_NAMED: usize = 5;
 impl Engine {
     pub(super) fn check_tests(&self, prepared: &Prepared) -> Result<()> {
         let problem = prepared.problem;
-        let warn_of = |remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
+        let warn_of = |name, remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
             let tests = problem.tests.iter().zip(&prepared.tests);
             let tests = tests.filter(|(test, spec)| spec.as_ref().is_ok_and(|spec| applies(test, spec)));
             let names = list(tests.map(|(test, _)| &test.name), TESTS_NAMED);
             if !names.is_empty() {
-                self.warn(format!("{}: {remark}: {names}", problem.id));
+                self.warn(Notice::new(name, format!("{remark}: {names}")).in_problem(&problem.id));
             }
         };
         // A teacher who turns cleaning off has said that the bytes are meant as they are.
         if problem.cleans_inputs || problem.manifest.is_none() {
             let remark = "these inputs have no final newline, so programs that read whole lines may fail";
             // What a manifest itself holds is as the teacher typed it, too.
-            warn_of(remark, &|test, spec| {
+            warn_of(Name::NoFinalNewline, remark, &|test, spec| {
                 !matches!(test.input, Origin::Written(_)) && lacks_final_newline(spec)
             });
         }
         if self.is_passed_by_doing_nothing(prepared)? {
             let remark =
                 "a program that does nothing would get full marks, since empty output passes every test";
-            warn_of(remark, &|_, _| true);
+            warn_of(Name::WeakTests, remark, &|_, _| true);
         } else {
-            warn_of("these answers are empty, so a program that does nothing passes", &|_, spec| {
-                expects_nothing(spec)
-            });
+            warn_of(
+                Name::WeakTests,
+                "these answers are empty, so a program that does nothing passes",
+                &|_, spec| expects_nothing(spec),
+            );
         }
         warn_of(
+            Name::WeakTests,
             "every output contains an empty answer, so these tests check less than they seem to",
             &|_, spec| {
                 let searches_for_nothing =
@@ -55,7 +59,7 @@ impl Engine {
         );
         let remark = "the tolerance is so wide that a wrong whole number passes, such as one more than the answer; \
             lower it, or compare tokens";
-        warn_of(remark, &|test, spec| {
+        warn_of(Name::WeakTests, remark, &|test, spec| {
             is_compared(spec) && has_loose_whole_number(&test.matcher.comparison, &spec.answer)
         });
         Ok(())

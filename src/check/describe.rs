@@ -7,7 +7,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::cursor::{Cursor, is_space};
 use super::excerpt::Excerpt;
-use super::{Comparison, Content, Difference, Output, Spacing, bytes, hints};
+use super::{Comparison, Content, Difference, Output, Spacing, hints};
 use crate::hint::Hint;
 use crate::text::{from_output, printable, shorten};
 
@@ -32,9 +32,6 @@ impl Difference {
         rules: &Comparison,
         lines_per_case: Option<NonZeroU64>,
     ) -> io::Result<Description> {
-        if rules.spacing == Spacing::Bytes {
-            return bytes::describe(self, output);
-        }
         let answer = output.answer;
         let (answer_line, output_line) = (line_at(answer, self.answer)?, line_at(output, self.output)?);
         let (expected, got) = (Spot::at(answer, self.answer)?, Spot::at(output, self.output)?);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::describe::{Description, QUOTED};
 use super::excerpt::{Detail, Excerpt};
 use super::pattern::Pattern;
-use super::{Blob, Comparison, Content, Leniency, Output, Spacing, contains};
+use super::{Blob, Comparison, Content, Leniency, Output, Spacing, bytes, contains};
 use crate::text::{from_output, printable, shorten};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -118,8 +118,11 @@ impl Matcher {
         output: &Output,
         lines_per_case: Option<NonZeroU64>,
     ) -> io::Result<Option<Description>> {
-        let difference = self.comparison.compare(output)?;
-        difference.map(|difference| difference.describe(output, &self.comparison, lines_per_case)).transpose()
+        let Some(difference) = self.comparison.compare(output)? else { return Ok(None) };
+        match self.comparison.spacing {
+            Spacing::Bytes => bytes::describe(&difference, output).map(Some),
+            _ => difference.describe(output, &self.comparison, lines_per_case).map(Some),
+        }
     }
 
     fn wanted(&self, answer: &str) -> Result<Wanted, String> {

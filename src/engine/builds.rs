@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
+use super::{Engine, first_use};
 use crate::cache::Kind;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -40,10 +40,12 @@ impl Engine {
 
     /// A compile error is believed only if the toolchain works.
     pub fn build(&self, recipe: &Recipe) -> Result<(Executable, BuildLog), Fault> {
-        self.make(recipe).map_err(|fault| match fault.is_submissions() {
+        let (mut program, log) = self.make(recipe).map_err(|fault| match fault.is_submissions() {
             true => self.defect_of(&recipe.input().toolchain).cloned().unwrap_or(fault),
             false => fault,
-        })
+        })?;
+        program.home_files = first_use::files_for(self, recipe)?;
+        Ok((program, log))
     }
 
     /// Builds the recipe or takes it from the cache, without asking whether the toolchain works.
@@ -81,7 +83,9 @@ impl Engine {
                 return None;
             }
             self.cache.keep(Kind::Builds, key, folder);
-            Some((Executable::new(recipe, key, folder.clone()).ok()?, BuildLog::default()))
+            let mut program = Executable::new(recipe, key, folder.clone()).ok()?;
+            program.home_files = first_use::files_for(self, recipe).ok()?;
+            Some((program, BuildLog::default()))
         };
         (0..all.len()).map(built).collect()
     }
@@ -108,7 +112,8 @@ impl Engine {
         for remedy in build.remedies(&fault.compiler_output)? {
             match self.compile_fairly(&Recipe::Sources(remedy.build), into) {
                 Err(later) if later.is_submissions() => {
-                    if remedy.is_completion && !later.compiler_output.contains(&fault.message) {
+                    let first_error = language::first_error::of(&fault.compiler_output);
+                    if remedy.is_completion && !later.compiler_output.contains(&first_error) {
                         fault = later;
                     }
                 }

@@ -1,8 +1,8 @@
 //! [`Engine`]: the workers, toolchains and cache that all work shares. Progress goes out as [`Event`]s.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use parking_lot::Mutex;
@@ -11,9 +11,10 @@ use super::probe;
 use super::progress::{Event, Listener};
 use super::toolchains::{Toolchains, make_public};
 use crate::cache::Cache;
+use crate::digest::Digest;
 use crate::fault::{Blame, Fault};
 use crate::judge::Workers;
-use crate::language::{Language, Toolchain};
+use crate::language::{HomeFiles, Language, Toolchain};
 use crate::machine::{Machine, home_folder};
 use crate::notice::{Name, Notice, Notices};
 use crate::sandbox::{Abilities, Level, View};
@@ -33,6 +34,9 @@ pub struct Setup {
     pub listener: Listener,
 }
 
+/// Work that is done by the first thread that needs it, while the others wait.
+type Once<T> = Arc<OnceLock<Result<T, Fault>>>;
+
 pub struct Engine {
     pub machine: Machine,
     /// Why stronger levels were passed over.
@@ -43,6 +47,8 @@ pub struct Engine {
     pub toolchains: Toolchains,
     /// Precompiled headers and libraries, which every sandbox can read.
     pub prebuilt: PathBuf,
+    /// What importing a module leaves, by the key of the program that imports it.
+    pub(super) first_use: Mutex<HashMap<Digest, Once<HomeFiles>>>,
     notices: Mutex<HashSet<Notice>>,
     listener: Listener,
     pub scratch: Arc<Scratch>,
@@ -73,6 +79,7 @@ impl Engine {
             cache,
             toolchains,
             prebuilt,
+            first_use: Mutex::default(),
             notices: Mutex::default(),
             listener,
             scratch,
@@ -131,12 +138,8 @@ impl Engine {
     }
 
     /// Each notice is kept once, however often it comes up.
-    pub fn warn(&self, notice: impl Into<Notice>) {
-        self.notices.lock().insert(notice.into());
-    }
-
-    pub fn warn_with_example(&self, warning: String, example: String) {
-        self.warn(Notice::from(warning).with_detail(example.trim_start_matches(". ")));
+    pub fn warn(&self, notice: Notice) {
+        self.notices.lock().insert(notice);
     }
 
     /// Ends the work: trims the cache, and returns the notices that came up.

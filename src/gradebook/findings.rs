@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Gradebook;
 use super::tables::{Column, ProblemTable};
-use crate::hint::without_place;
+
 use crate::results::{Change, Report, show_score};
 use crate::text::list;
 use crate::units::count;
@@ -92,8 +92,8 @@ fn shared_hints<'a>(table: &ProblemTable<'a>) -> Vec<Finding<'a>> {
         return Vec::new();
     }
     for table_row in &table.students {
-        for hint in &table_row.grading.hints {
-            receivers.entry(without_place(hint)).or_default().push((table_row.id, table_row.label()));
+        for hint in table_row.grading.hints_in_general() {
+            receivers.entry(hint).or_default().push((table_row.id, table_row.label()));
         }
     }
     let finding = |(hint, students): (&str, Vec<_>)| {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::findings::{Finding, hard_tests};
 use super::{Gradebook, Mark, ProblemTable, Spread, Standing};
-use crate::hint::without_place;
+
 use crate::results::totals::sum_of_scores;
 use crate::results::{Grading, show_score};
 use crate::units::rounded;
@@ -140,10 +140,7 @@ fn failures<'a>(table: &ProblemTable<'a>) -> Vec<Failure<'a>> {
 }
 
 fn commonest_hint<'a>(table: &ProblemTable<'a>) -> Option<SharedHint<'a>> {
-    let hints = table
-        .students
-        .iter()
-        .flat_map(|own| own.grading.hints.iter().map(|hint| without_place(hint)).unique());
+    let hints = table.students.iter().flat_map(|own| own.grading.hints_in_general());
     let (text, students) = *commonest_first(hints).first()?;
     Some(SharedHint { problem: &table.problem.id, text, students })
 }

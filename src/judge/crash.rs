@@ -23,21 +23,23 @@ const CAUSES: &[&str] = &[
 ];
 
 /// For an ending that is not a limit's doing.
-pub fn describe(ending: Ending, stderr: &str) -> String {
-    static PATTERNS: LazyLock<Vec<Regex>> =
-        LazyLock::new(|| CAUSES.iter().filter_map(|cause| Regex::new(cause).ok()).collect());
-    let how = match ending {
+pub fn describe(ending: Ending) -> String {
+    match ending {
         Ending::Signalled(signal) => signal_in_words(signal),
         Ending::Exited(status) => format!("exit status {status}"),
         Ending::NotStarted(code) => {
             format!("it cannot be started: {}", std::io::Error::from_raw_os_error(code))
         }
         Ending::Stopped(_) => "it was stopped".into(),
-    };
-    match PATTERNS.iter().find_map(|pattern| pattern.captures_iter(stderr).last()) {
-        Some(cause) => format!("{how}: {}", shorten(&printable(cause[1].trim()), 160)),
-        None => how,
     }
+}
+
+/// What the runtime gives as the cause, after a colon. It is empty if the runtime gives none.
+pub fn cause(stderr: &str) -> String {
+    static PATTERNS: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| CAUSES.iter().filter_map(|cause| Regex::new(cause).ok()).collect());
+    let found = PATTERNS.iter().find_map(|pattern| pattern.captures_iter(stderr).last());
+    found.map(|cause| format!(": {}", shorten(&printable(cause[1].trim()), 160))).unwrap_or_default()
 }
 
 fn signal_in_words(signal: i32) -> String {

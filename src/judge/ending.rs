@@ -28,6 +28,7 @@ impl RunSpec<'_> {
             || (Verdict::Mle, format!("used {} of memory; the limit is {}", usage.memory, limits.memory));
         let ran_out_of_heap =
             || program.toolchain.language.out_of_memory.iter().any(|sign| stderr.contains(sign));
+        let mut quote = String::new();
         let (verdict, words) = match self.programs_ending(usage.ending) {
             Ending::Stopped(Stop::Cpu) => too_slow("stopped after"),
             Ending::Stopped(Stop::Wall) if usage.cpu > limits.time => too_slow("stopped after"),
@@ -52,7 +53,7 @@ impl RunSpec<'_> {
             }
             Ending::NotStarted(_) if shell.is_some() || !program.starts_own_file() => (
                 Verdict::Je,
-                format!("check the language's `run` command: {}", crash::describe(usage.ending, "")),
+                format!("check the language's `run` command: {}", crash::describe(usage.ending)),
             ),
             _ if usage.cpu > limits.time => too_slow("used"),
             _ if usage.memory > limits.memory => too_large(),
@@ -69,12 +70,16 @@ impl RunSpec<'_> {
             }
             Ending::Exited(status) if exit.accepts(status) => (Verdict::Ac, String::new()),
             ending @ Ending::Exited(_) if !exit.accepts(0) => {
-                (Verdict::Wa, format!("expected {exit}, got {}", crash::describe(ending, &stderr)))
+                quote = crash::cause(&stderr);
+                (Verdict::Wa, format!("expected {exit}, got {}", crash::describe(ending)))
             }
-            ending => (Verdict::Rte, crash::describe(ending, &stderr)),
+            ending => {
+                quote = crash::cause(&stderr);
+                (Verdict::Rte, crash::describe(ending))
+            }
         };
         let Usage { cpu, wall, memory, .. } = usage;
-        Judgement { cpu, wall, memory, ..Judgement::without_run(verdict, words) }
+        Judgement { cpu, wall, memory, ..Judgement::without_run(verdict, words).quoting(quote) }
     }
 
     /// bash may run a command as its child or replace itself with it, so a crash shows as a status or as a signal.

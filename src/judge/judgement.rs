@@ -32,6 +32,8 @@ pub struct Remarks {
     /// Where in the answer it went wrong, such as `case 17 of 200`.
     pub place: Option<String>,
     pub words: String,
+    /// What a compiler or a runtime printed, with which the message goes on after our `words`.
+    pub quote: String,
     pub hints: Vec<Hint>,
     pub detail: Detail,
     /// What the checker said for staff alone.
@@ -61,7 +63,11 @@ impl Judgement {
     }
 
     pub fn of_fault(fault: &Fault) -> Self {
-        Self::without_run(fault.verdict(), &fault.message)
+        if fault.is_quote {
+            Self::without_run(fault.verdict(), "").quoting(&fault.message)
+        } else {
+            Self::without_run(fault.verdict(), &fault.message)
+        }
     }
 
     pub fn with(mut self, verdict: Verdict, words: impl Into<String>) -> Self {
@@ -69,6 +75,15 @@ impl Judgement {
         self.verdict = verdict;
         if !words.is_empty() {
             self.remarks().words = words;
+            self.remarks().quote.clear();
+        }
+        self
+    }
+
+    pub fn quoting(mut self, quote: impl Into<String>) -> Self {
+        let quote = quote.into();
+        if !quote.is_empty() {
+            self.remarks().quote = quote;
         }
         self
     }
@@ -91,8 +106,9 @@ impl Judgement {
     /// What a student may read, if the test is visible.
     pub fn public_message(&self) -> String {
         match self.remarks.as_deref() {
-            Some(Remarks { place: Some(place), words, .. }) => format!("{place}: {words}"),
-            remarks => remarks.map(|remarks| remarks.words.clone()).unwrap_or_default(),
+            Some(Remarks { place: Some(place), words, quote, .. }) => format!("{place}: {words}{quote}"),
+            Some(Remarks { words, quote, .. }) => format!("{words}{quote}"),
+            None => String::new(),
         }
     }
 

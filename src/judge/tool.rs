@@ -30,7 +30,7 @@ pub fn how_it_failed(outcome: &Outcome) -> String {
         Ending::Stopped(Stop::Killed) => "was killed, most likely because memory ran out".into(),
         Ending::Stopped(Stop::Output | Stop::Disk) => "wrote too much".into(),
         Ending::Stopped(Stop::Tasks | Stop::Cancelled) => "started too many processes".into(),
-        ending => format!("failed with {}", crash::describe(ending, "")),
+        ending => format!("failed with {}", crash::describe(ending)),
     }
 }
 

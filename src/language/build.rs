@@ -174,7 +174,7 @@ fn rejection(output: &str) -> Fault {
         return exceeded(format!("file size limit of {}", QUOTA.size));
     }
     let lacks_file = ["No such file", "not found", "Could NOT find"].iter().any(|sign| line.contains(sign));
-    Fault { may_go_away: lacks_file, ..Fault::rejected(text::shorten(line, 200)) }
+    Fault { may_go_away: lacks_file, is_quote: true, ..Fault::rejected(text::shorten(line, 200)) }
 }
 
 /// Keeps what the compiler left, but for its caches.

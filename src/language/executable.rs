@@ -1,5 +1,6 @@
 //! [`Executable`]: a built program, and how it is loaded into a sandbox.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use serde::{Serialize, Serializer};
 
 use super::toolchain::Placeholders;
 use super::{Recipe, Toolchain, java};
+use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::files;
@@ -18,6 +20,9 @@ use crate::units::Size;
 
 /// The grader keeps it beside a build, and it is no part of the program.
 pub const LOG_FILE: &str = ".build-log";
+
+/// Files by their paths from a program's home, which is its working folder.
+pub type HomeFiles = BTreeMap<String, Data>;
 
 /// Dropping it removes its folder.
 pub struct Executable {
@@ -30,6 +35,8 @@ pub struct Executable {
     /// Each run gets a copy of these in its working folder, and a link to each of `compiled_files`.
     data_files: Vec<(String, Size)>,
     compiled_files: Vec<String>,
+    /// The caches of the libraries that it imports, of which each run gets a copy too.
+    pub home_files: HomeFiles,
     /// `NAME=value` settings for every run, which win over the language's.
     pub env: Vec<String>,
     /// Whether it may trace its own threads.
@@ -47,8 +54,9 @@ impl Executable {
     /// `folder` holds what building the recipe left.
     pub fn new(recipe: &Recipe, key: Digest, folder: PathBuf) -> Result<Self, Fault> {
         let toolchain = recipe.input().toolchain.clone();
-        let (start, data_files, compiled_files, env, may_trace) = Default::default();
-        let mut built = Self { key, folder, toolchain, start, data_files, compiled_files, env, may_trace };
+        let (start, data_files, compiled_files, home_files, env, may_trace) = Default::default();
+        let mut built =
+            Self { key, folder, toolchain, start, data_files, compiled_files, home_files, env, may_trace };
         match recipe {
             Recipe::Sources(build) => {
                 let no_main =
@@ -147,12 +155,15 @@ impl Executable {
     pub fn install(&self, reserved: &[&str], sandbox: &mut Sandbox, quota: Quota) -> Result<()> {
         sandbox.install(Some(&self.folder))?;
         let links = self.compiled_files.iter().map(|name| (name.as_str(), Size::kib(1)));
-        sandbox.clear(
-            quota.with_room_for(
-                self.data_files.iter().map(|(name, size)| (name.as_str(), *size)).chain(links),
-            ),
-        )?;
+        let own = self.data_files.iter().map(|(name, size)| (name.as_str(), *size)).chain(links);
+        let caches = self.home_files.iter().map(|(name, data)| (name.as_str(), data.size));
+        sandbox.clear(quota.with_room_for(own.clone().chain(caches)))?;
         let is_free = |name: &&String| !reserved.iter().any(|path| files::collide(path, name));
+        for (name, data) in &self.home_files {
+            if is_free(&name) && !own.clone().any(|(path, _)| files::collide(path, name)) {
+                sandbox.stage(name, &mut data.reader()?)?;
+            }
+        }
         for name in self.data_files.iter().map(|(name, _)| name).filter(is_free) {
             // The build may have removed it.
             if self.folder.join(name).is_file() {

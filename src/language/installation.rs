@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use regex_lite::Regex;
 use walkdir::WalkDir;
 
 use super::Language;
-use crate::files::{self, children};
+use crate::files::children;
 use crate::sandbox::{SYSTEM_PATH, is_executable};
 
 /// What programs may read of an installation. Its other folders may be the user's own.
@@ -75,22 +76,22 @@ pub(super) fn installed_with(language: &Language, tool: &Path, located: &[PathBu
 }
 
 /// When each thing last changed that a result can depend on besides the tool's version: the tool,
-/// the system's libraries, Python's modules, and what the course adds.
-pub(super) fn stamps(language: &Language, tool: &Path, needed: &[PathBuf]) -> Vec<Stamp> {
-    const MOST_ADDED_FILES: usize = 20_000;
-    let libraries = needed.iter().filter(|path| path.ends_with("lib")).cloned();
-    let libraries = libraries.chain(["/usr/local/lib".into(), "/usr/lib".into()]);
-    let is_python = |path: &PathBuf| files::name_of(path).starts_with("py");
-    let mut pythons = Vec::new();
-    if is_python(&tool.into()) {
-        pythons.extend(libraries.flat_map(|library| children(&library)).filter(is_python));
-    }
-    let modules =
-        pythons.iter().flat_map(|version| ["site-packages", "dist-packages"].map(|name| version.join(name)));
-    let added = language.reads.iter().filter(|path| path.starts_with('/')).flat_map(WalkDir::new).flatten();
-    let added = added.map(|entry| entry.into_path()).take(MOST_ADDED_FILES);
-    let system = [tool.into(), "/etc/ld.so.cache".into(), "/usr/local/include".into()];
-    system.into_iter().chain(modules).chain(added).filter_map(|path| stamp(&path)).sorted().collect()
+/// the system's libraries, each file of the installed packages, and each that the course adds.
+pub(super) fn stamps(language: &Language, tool: &Path, packages: &[PathBuf]) -> Vec<Stamp> {
+    let added = language.reads.iter().map(PathBuf::from).filter(|path| path.is_absolute());
+    let trees: Vec<_> = packages.iter().flat_map(|folder| children(folder)).chain(added).collect();
+    let mut stamps: Vec<_> = trees.par_iter().flat_map_iter(|tree| stamps_below(tree)).collect();
+    let system = [tool, Path::new("/etc/ld.so.cache"), Path::new("/usr/local/include")];
+    stamps.extend(system.into_iter().filter_map(stamp));
+    stamps.sort_unstable();
+    stamps
+}
+
+/// Python's compiled files and the times of folders are left out, since they change when a package is merely used.
+fn stamps_below(tree: &Path) -> impl Iterator<Item = Stamp> + use<> {
+    let entries = WalkDir::new(tree).follow_links(true).into_iter();
+    let entries = entries.filter_entry(|entry| entry.file_name() != "__pycache__").flatten();
+    entries.filter(|entry| entry.file_type().is_file()).filter_map(|entry| stamp(entry.path()))
 }
 
 pub(super) type Stamp = (u64, i64, i64);

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Language;
 use super::installation::{ask, inspect, installed_with, on_path, stamp, stamps};
+use super::{Language, packages};
 use crate::digest::Digest;
 use crate::sandbox::{SYSTEM_PATH, in_system_path};
 use crate::units::Size;
@@ -28,6 +28,8 @@ pub struct Toolchain {
     pub version: String,
     /// What the sandbox must show beyond the system's folders.
     pub needed: Vec<PathBuf>,
+    /// The folders of the packages that are installed for an interpreter.
+    pub(super) packages: Vec<PathBuf>,
     /// Changes whenever the tool, its version or its flags do.
     pub identity: Digest,
     links_statically: bool,
@@ -84,10 +86,20 @@ impl Toolchain {
         };
         let links_statically = language.compile.iter().any(|word| word == "{static}")
             && language.static_libraries.iter().all(has_library);
-        let stamps = stamps(language, &path, &needed);
+        let packages = packages::folders(&path, &needed);
+        let stamps = stamps(language, &path, &packages);
         let tools = (path.as_os_str(), runtime.as_deref().map(stamp));
         let identity = Digest::of(&(language, tools, &version, links_statically, stamps));
-        Ok(Self { language: language.clone(), path, runtime, version, needed, identity, links_statically })
+        Ok(Self {
+            language: language.clone(),
+            path,
+            runtime,
+            version,
+            needed,
+            packages,
+            identity,
+            links_statically,
+        })
     }
 
     /// The commands that build and run, as reports record them.

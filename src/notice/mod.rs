@@ -80,15 +80,3 @@ impl Notice {
         Self { place: Some(Place { file: file.to_string(), line: Some(line) }), ..self }
     }
 }
-
-impl std::fmt::Display for Notice {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-impl From<String> for Notice {
-    fn from(sentence: String) -> Self {
-        Self::new(Name::Unnamed, sentence)
-    }
-}

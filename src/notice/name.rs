@@ -79,6 +79,9 @@ pub enum Name {
     MissingModule,
     SandboxRefused,
     NoCounterexamples,
+    ErrorInSuppliedFile,
+    NoSuppliedCode,
+    NoDiagnosis,
 
     // The machine
     NoSandbox,
@@ -87,6 +90,7 @@ pub enum Name {
     ToolchainUnusable,
     SandboxLimited,
     NoisyClock,
+    SanitizersUnusable,
 
     // Problems
     NotAProblem,
@@ -109,6 +113,13 @@ pub enum Name {
     DuplicateTests,
     OneTestCatches,
     LabelBarelyHolds,
+    TestUnusable,
+    WeakTests,
+    NoFinalNewline,
+    AnswerOverLimit,
+    DerivedTimeLimit,
+    ReferenceFallsShort,
+    ReferenceUnchecked,
 
     // Other
     /// From a report that has only sentences, or that a later release wrote.
@@ -124,7 +135,14 @@ impl Name {
 
     /// Whether the cause is the course's and not the students', so that the warning does not list them.
     pub(super) fn speaks_of_some_programs(self) -> bool {
-        matches!(self, Self::MissingModule | Self::SandboxRefused | Self::GuessedEncoding)
+        matches!(
+            self,
+            Self::MissingModule
+                | Self::SandboxRefused
+                | Self::GuessedEncoding
+                | Self::ErrorInSuppliedFile
+                | Self::NoSuppliedCode
+        )
     }
 }
 

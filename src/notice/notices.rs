@@ -39,8 +39,8 @@ impl From<Stored> for Notices {
 }
 
 impl Notices {
-    pub fn push(&mut self, notice: impl Into<Notice>) {
-        self.0.push(notice.into());
+    pub fn push(&mut self, notice: Notice) {
+        self.0.push(notice);
     }
 
     /// One for each thing that is said, in the order in which they first came up.
@@ -74,15 +74,15 @@ impl Deref for Notices {
     }
 }
 
-impl<T: Into<Notice>> Extend<T> for Notices {
-    fn extend<I: IntoIterator<Item = T>>(&mut self, notices: I) {
-        self.0.extend(notices.into_iter().map(Into::into));
+impl Extend<Notice> for Notices {
+    fn extend<I: IntoIterator<Item = Notice>>(&mut self, notices: I) {
+        self.0.extend(notices);
     }
 }
 
-impl<T: Into<Notice>> FromIterator<T> for Notices {
-    fn from_iter<I: IntoIterator<Item = T>>(notices: I) -> Self {
-        Self(notices.into_iter().map(Into::into).collect())
+impl FromIterator<Notice> for Notices {
+    fn from_iter<I: IntoIterator<Item = Notice>>(notices: I) -> Self {
+        Self(notices.into_iter().collect())
     }
 }
 

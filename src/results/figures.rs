@@ -1,5 +1,7 @@
 //! What can be read off a [`Report`] and its rows, in the wording on which all formats must agree.
 
+use itertools::Itertools;
+
 use super::model::{Detail, Excerpt, File, Grading, Problem, Report, Row, Run, Submitted, Test};
 use crate::course::ManualPart;
 use crate::sandbox::Level;
@@ -17,10 +19,6 @@ impl Report {
     /// `None` for a file that is not text, or was too long to keep whole.
     pub fn whole_source(&self, file: &File) -> Option<&String> {
         self.sources.get(&file.source).filter(|text| text.chars().count() <= LONGEST_SOURCE)
-    }
-
-    pub fn warn_once(&mut self, warning: String) {
-        self.warnings.push(warning);
     }
 
     pub fn has_judge_error(&self) -> bool {
@@ -106,6 +104,12 @@ impl Row {
 }
 
 impl Grading {
+    /// The hints by which students with the same mistake are grouped.
+    pub fn hints_in_general(&self) -> impl Iterator<Item = &str> {
+        let hints = if self.general_hints.is_empty() { &self.hints } else { &self.general_hints };
+        hints.iter().map(String::as_str).unique()
+    }
+
     pub(super) fn unrun(problem: &str, max_score: f64, verdict: Verdict, message: String) -> Self {
         Self {
             problem: problem.into(),
@@ -115,6 +119,7 @@ impl Grading {
             max_score: rounded(max_score),
             message,
             hints: Vec::new(),
+            general_hints: Vec::new(),
             has_memory_error: false,
             notes: Vec::new(),
             compiler_output: String::new(),

@@ -1,37 +1,43 @@
 //! A lone source is built under a common name, so that equal sources are built once and none hides a
 //! module of the standard library. Its author knows it by its own name, which a row therefore shows.
+//!
+//! Only what a compiler or a runtime printed is searched. That is done before any message is made of it.
 
 use regex_lite::{Captures, Regex};
 
-use super::model::Grading;
-use crate::verdict::Verdict;
+use crate::hint::Hint;
+use crate::problem::Graded;
 
 /// `built_as` are the stems that the source `name` may have had.
-pub fn restore(grading: &mut Grading, name: &str, built_as: &[&str]) {
-    if built_as.is_empty() || grading.compiler_output.is_empty() && grading.verdict == Verdict::Ac {
+pub fn restore(graded: &mut Graded, name: &str, built_as: &[&str]) {
+    let has_remarks = graded.runs().iter().any(|run| run.remarks.is_some());
+    let has_words = graded.outcome.is_err() || has_remarks || !graded.build.warnings.is_empty();
+    if built_as.is_empty() || !has_words {
         return;
     }
-    let extension = regex_lite::escape(&name.rsplit('.').next().unwrap_or_default().to_lowercase());
-    let stems: Vec<_> = built_as.iter().map(|stem| regex_lite::escape(stem)).collect();
-    let Ok(pattern) = Regex::new(&format!(r#"(^|[\s"'(\[/])(?:{})\.{extension}\b"#, stems.join("|"))) else {
-        return;
-    };
-    let rename = |text: &mut String| {
-        if built_as.iter().any(|stem| text.contains(stem)) {
-            *text = pattern.replace_all(text, |found: &Captures| format!("{}{name}", &found[1])).into_owned();
+    let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let built_names: Vec<_> = built_as.iter().map(|stem| format!("{stem}.{extension}")).collect();
+    let any_name = Vec::from_iter(built_names.iter().map(|name| regex_lite::escape(name))).join("|");
+    let Ok(pattern) = Regex::new(&format!(r#"(^|[\s"'(\[/])(?:{any_name})\b"#)) else { return };
+    let rename = |printed: &mut String| {
+        if built_names.iter().any(|built| printed.contains(built)) {
+            *printed = pattern.replace_all(printed, |found: &Captures| format!("{}{name}", &found[1])).into();
         }
     };
-    // After a wrong answer the message quotes the output, which must stay as it was printed.
-    let quotes_errors = |verdict| matches!(verdict, Verdict::Ce | Verdict::Rte);
-    if quotes_errors(grading.verdict) {
-        rename(&mut grading.message);
-    }
-    rename(&mut grading.compiler_output);
-    grading.hints.iter_mut().for_each(rename);
-    for run in &mut grading.tests {
-        if quotes_errors(run.verdict) {
-            rename(&mut run.message);
+    graded.hints.iter_mut().filter_map(Hint::place_mut).for_each(|place| rename(&mut place.file));
+    rename(&mut graded.build.warnings);
+    match &mut graded.outcome {
+        Ok(runs) => {
+            for remarks in runs.iter_mut().filter_map(|run| run.remarks.as_mut()) {
+                rename(&mut remarks.quote);
+                rename(&mut remarks.detail.stderr);
+            }
         }
-        run.detail.iter_mut().for_each(|detail| rename(&mut detail.stderr));
+        Err(fault) => {
+            rename(&mut fault.compiler_output);
+            if fault.is_quote {
+                rename(&mut fault.message);
+            }
+        }
     }
 }

@@ -224,6 +224,9 @@ pub struct Grading {
     /// Advice for the student. A hint never quotes a test or an output.
     #[serde(default)]
     pub hints: Vec<String>,
+    /// The same hints without their lines and files, as they are for any student. Present if any has a place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub general_hints: Vec<String>,
     /// Whether one of the hints is what the memory check found.
     #[serde(default, skip_serializing_if = "is_false")]
     pub has_memory_error: bool,

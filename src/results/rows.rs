@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::figures::LONGEST_SOURCE;
-use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
+use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow, Student};
 use super::{file_names, test_quotes};
 use crate::batch::verify;
 use crate::digest::Digest;
@@ -13,7 +13,8 @@ use crate::files;
 use crate::hint::Hint;
 use crate::judge::Judgement;
 use crate::language::sources::Sources;
-use crate::language::{Language, SOLUTION};
+use crate::language::{Language, SOLUTION, first_error};
+use crate::notice::{Name, Notice, Notices};
 use crate::problem::{Code, Expectation, Fingerprint, Graded, Prepared, Program};
 use crate::score::{self, Score};
 use crate::source;
@@ -99,17 +100,27 @@ impl<'a> RowBuilder<'a> {
         }
     }
 
-    /// Also puts the program's sources into the report.
-    pub fn grading(&self, report: &mut Report, code: &Code, graded: Graded) -> (Grading, Option<Score>) {
+    /// Also puts the program's sources and notices into the report. A problem's own program has no `author`.
+    pub fn grading(
+        &self,
+        report: &mut Report,
+        author: Option<&Student>,
+        code: &Code,
+        mut graded: Graded,
+    ) -> (Grading, Option<Score>) {
+        let mut notices: Notices = graded.hints.iter().filter_map(Hint::notice).collect();
+        if let Some(sources) = code.sources() {
+            notices.extend(self.account_for_supplied_files(&mut graded, sources));
+        }
         let (mut grading, score) = match graded.outcome {
             Ok(runs) => self.of_runs(code, runs),
             Err(fault) => (self.of_fault(fault), None),
         };
         grading.hints = graded.hints.iter().map(Hint::to_string).collect();
-        grading.has_memory_error = graded.hints.iter().any(|hint| matches!(hint, Hint::Finding(..)));
-        for warning in graded.hints.iter().filter_map(Hint::warning) {
-            report.warn_once(format!("{}: {warning}", grading.problem));
+        if graded.hints.iter().any(|hint| hint.place().is_some()) {
+            grading.general_hints = graded.hints.iter().map(Hint::in_general).collect();
         }
+        grading.has_memory_error = graded.hints.iter().any(|hint| matches!(hint, Hint::Finding(..)));
         let remedy = graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned());
         grading.notes.extend(graded.notes.into_iter().chain(remedy));
         grading.compiler_output += &graded.build.warnings;
@@ -118,14 +129,20 @@ impl<'a> RowBuilder<'a> {
             let used = self.prepared.problem.languages_of([code]).into_iter();
             let used = used.filter_map(|language| self.fingerprint.languages.get_key_value(&language.id));
             grading.language_fingerprints = used.map(|(id, own)| (id.clone(), own.clone())).collect();
-            self.account_for_supplied_files(report, &mut grading, sources);
-            self.add_files(report, &mut grading, sources);
+            notices.extend(self.add_files(report, &mut grading, sources));
+        }
+        for notice in notices {
+            let notice = notice.in_problem(&grading.problem);
+            report.warnings.push(match author {
+                Some(student) => notice.about(&student.id, &student.name),
+                None => notice,
+            });
         }
         (grading, score)
     }
 
     /// Lists the files, keeps their text, and says where their encoding was a guess.
-    fn add_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
+    fn add_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) -> Notices {
         let problem = self.prepared.problem;
         let (mut allowance, mut guesses) = (SOURCE_ALLOWANCE, Vec::new());
         for file in &sources.files {
@@ -148,10 +165,12 @@ impl<'a> RowBuilder<'a> {
             }
             grading.files.push(model::File { name: file.name.clone(), source, is_entry });
         }
+        let mut notices = Notices::default();
         for (name, guess) in guesses.into_iter().take(8) {
             grading.notes.push(guess.guess_about(format!("`{name}` is not UTF-8, and")) + ".");
-            report.warn_once(guess.guess_about(format!("{}: a source that is not UTF-8", problem.id)));
+            notices.push(guess.notice_about("a source that is not UTF-8").in_file(name));
         }
+        notices
     }
 
     /// Adds the row of one of the problem's own programs, and returns why it is not as expected.
@@ -163,7 +182,7 @@ impl<'a> RowBuilder<'a> {
         graded: Graded,
     ) -> Option<String> {
         let messages: Vec<_> = graded.runs().iter().map(Judgement::message).collect();
-        let (grading, score) = self.grading(report, &program.code, graded);
+        let (grading, score) = self.grading(report, None, &program.code, graded);
         let mismatch = verify::mismatch(self.prepared, expected, grading.verdict, score.as_ref(), &messages);
         let (solution, expected) = (program.name.clone(), expected.label.clone());
         report.solutions.push(SolutionRow { solution, grading, expected, as_expected: mismatch.is_none() });
@@ -176,7 +195,7 @@ impl<'a> RowBuilder<'a> {
         }
     }
 
-    fn account_for_supplied_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) {
+    fn account_for_supplied_files(&self, graded: &mut Graded, sources: &Sources) -> Option<Notice> {
         let problem = self.prepared.problem;
         let code_for = |id: &str| {
             let is_code =
@@ -187,24 +206,26 @@ impl<'a> RowBuilder<'a> {
         if let ([only], None, Some(_)) = (&sources.files[..], &problem.build, problem.tests.first()) {
             let mut built_as = if own.is_empty() { vec!["main"] } else { vec![SOLUTION, &problem.id] };
             built_as.retain(|stem| !own.iter().any(|name| name.split('.').next() == Some(stem)));
-            file_names::restore(grading, &only.name, &built_as);
+            file_names::restore(graded, &only.name, &built_as);
         }
-        let is_blamed = |name: &&&String| {
-            grading.verdict == Verdict::Ce && grading.message.starts_with(&format!("{name}:"))
-        };
+        if let Err(fault) = &graded.outcome
+            && fault.is_quote
+            && let Some(name) = own
+                .iter()
+                .find(|name| first_error::of(&fault.compiler_output).starts_with(&format!("{name}:")))
+        {
+            let text =
+                format!("a first compile error lies in the supplied {name}; check that the file is sound");
+            return Some(Notice::new(Name::ErrorInSuppliedFile, text).in_file(name));
+        }
         let has_driver =
             |language: &Language| code_for(&language.id).iter().any(|name| language.has_source(name));
-        let (id, language) = (&problem.id, &sources.language);
-        let warning = match own.iter().find(is_blamed) {
-            Some(name) => format!(
-                "{id}: a first compile error lies in the supplied {name}; check that the file is sound"
-            ),
-            None if own.is_empty() && problem.languages.all().any(has_driver) => {
-                format!("{id}: no code is supplied for {language}, so such programs are graded by themselves")
-            }
-            None => return,
-        };
-        report.warn_once(warning);
+        (own.is_empty() && problem.languages.all().any(has_driver)).then(|| {
+            let language = &sources.language;
+            let text =
+                format!("no code is supplied for {language}, so such programs are graded by themselves");
+            Notice::new(Name::NoSuppliedCode, text)
+        })
     }
 
     fn of_runs(&self, code: &Code, runs: Vec<Judgement>) -> (Grading, Option<Score>) {

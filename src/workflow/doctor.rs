@@ -49,7 +49,7 @@ pub fn run(running: Running, listener: &Listener) -> Result<Checkup> {
     let languages = examined.inspect(|_| engine.tell(Event::Advanced(1))).collect();
     let times = machine::calibrate(21);
     let clock_noise_percent = ((times[18].div_duration_f64(times[2]) - 1.0) * 100.0).round();
-    let mut warnings = session.finish_with_notices(&engine);
+    let mut warnings = session.finish(&engine);
     if clock_noise_percent > NOISY_PERCENT {
         let text = format!(
             "the clock is noisy: the same work varies by {clock_noise_percent}%; close other programs, plug in a laptop, and keep time limits wide"

@@ -98,7 +98,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
         }
         let builder = &builders[&submission.problem];
         let mut grading = match (code, &graded.outcome) {
-            (Some(code), _) => builder.grading(&mut report, code, graded).0,
+            (Some(code), _) => builder.grading(&mut report, Some(student), code, graded).0,
             (None, outcome) => builder.of_fault(outcome.clone().expect_err("only a program has runs")),
         };
         grading.notes.splice(..0, notes);
@@ -125,7 +125,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     report.assignment.clone_from(&class.terms);
     report.submissions_path = Some(absolute(&options.submissions)?);
     report.roster_path = options.roster.as_deref().map(absolute).transpose()?;
-    report.warnings.extend(session.finish_with_notices(&engine));
+    report.warnings.extend(session.finish(&engine));
     Ok(report)
 }
 

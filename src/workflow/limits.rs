@@ -69,12 +69,8 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
 
     let advice = session.problems.iter().map(|problem| advise(&engine, problem, &class_of(problem), options));
     let problems = advice.collect::<Result<_>>()?;
-    let survey = Survey {
-        format: FORMAT,
-        sandbox: engine.level(),
-        problems,
-        warnings: session.finish_with_notices(&engine),
-    };
+    let survey =
+        Survey { format: FORMAT, sandbox: engine.level(), problems, warnings: session.finish(&engine) };
     staging.add("limits.json", |out| serde_json::to_writer_pretty(out, &survey))?;
     staging.add("limits.html", |out| export::limits::html(&survey, out))?;
     staging.deliver()?;

@@ -54,7 +54,7 @@ pub fn grade<'a>(
     let grading = |entry: &Entry, index: usize, graded: &Graded| {
         let builder = &builders[&entry.submission.problem];
         match &entry.codes[index] {
-            Ok(code) => builder.grading(&mut Report::default(), code, graded.clone()).0,
+            Ok(code) => builder.grading(&mut Report::default(), None, code, graded.clone()).0,
             Err(fault) => builder.of_fault(fault.clone()),
         }
     };

@@ -215,12 +215,8 @@ impl Session {
         Ok(engine)
     }
 
-    pub fn finish(&self, engine: &Engine) -> Vec<String> {
-        self.finish_with_notices(engine).sentences()
-    }
-
     /// Ends the engine's work, and returns every notice of the session.
-    pub fn finish_with_notices(&self, engine: &Engine) -> Notices {
+    pub fn finish(&self, engine: &Engine) -> Notices {
         interrupt::yield_if_interrupted();
         let mut notices = self.warnings.clone();
         notices.extend(engine.finish());

@@ -58,7 +58,7 @@ pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
         Err(fault) => Err(fault.unless_machines()?),
         end => end,
     };
-    let warnings = session.finish_with_notices(&engine);
+    let warnings = session.finish(&engine);
 
     match &end {
         Ok(SearchEnd::Found(example)) => {

@@ -43,7 +43,7 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
     for problem in &session.problems {
         verify(&engine, problem, &mut report)?;
     }
-    report.warnings.extend(session.finish_with_notices(&engine));
+    report.warnings.extend(session.finish(&engine));
 
     staging.lock()?;
     Previous::ensure_none(out, "verify")?;

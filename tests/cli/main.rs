@@ -18,6 +18,7 @@ mod full_disk;
 mod handins;
 mod hints;
 mod imports;
+mod installed_packages;
 mod isolation;
 mod kinds;
 mod libraries;

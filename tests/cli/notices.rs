@@ -6,7 +6,7 @@ use std::fs;
 use regex_lite::Regex;
 use serde_json::json;
 
-use crate::support::{ADDS, Course, items, repository};
+use crate::support::{ADDS, Course, assert_has, items, message, needs, repository, row};
 
 /// What the pattern's group matches, anywhere in the text.
 fn found(pattern: &str, text: &str) -> BTreeSet<String> {
@@ -63,4 +63,35 @@ fn merged_shards_have_the_notices_of_a_single_run() {
     assert_eq!(items(&merged, "notices").len(), 2);
     assert_eq!(merged["notices"], whole["notices"]);
     assert_eq!(merged["warnings"], whole["warnings"]);
+}
+
+#[test]
+fn a_notice_about_some_programs_knows_their_students() {
+    needs(&["python3"]);
+    let course = Course::with_sum();
+    course
+        .write("submissions/ada/sum.py", "import abacus_kit\n")
+        .write("submissions/bo/sum.py", "import abacus_kit\n");
+    let report = course.grade("");
+    let about =
+        items(&report, "notices").iter().map(|own| json!([own["name"], own["problem"], own["student"]]));
+    let expected = ["ada", "bo"].map(|student| json!(["missing-module", "sum", student]));
+    assert_eq!(Vec::from_iter(about), expected);
+    assert_eq!(items(&report, "warnings").len(), 1);
+}
+
+#[test]
+fn a_hint_is_grouped_whatever_its_place_and_only_a_tools_words_get_the_sources_name() {
+    needs(&["python3"]);
+    let course = Course::with_manifest("[[test]]\nname = 'a'\nstdout = 'main.py'");
+    let waits = "print('main.py')\ninput()\n";
+    course.write("submissions/ada/first.py", waits);
+    course.write("submissions/bo/second.py", format!("\n\n{waits}"));
+    course.write("submissions/cleo/third.py", "raise OSError('in ' + __file__)\n");
+    course.write("submissions/dov/fourth.py", "print('not main.py')\n");
+    course.run("grade").exits(0).says(&["remove it.\" to 2 students: ada, bo"]);
+    let report = course.report("report");
+    assert_has(&row(&report, "bo", "sum")["hints"].to_string(), &["remove it. See line 4 of second.py."]);
+    assert_has(message(&report, "cleo"), &["exit status 1: OSError: in third.py"]);
+    assert_has(message(&report, "dov"), &["expected main.py, got not main.py"]);
 }

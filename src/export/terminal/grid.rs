@@ -8,6 +8,7 @@ use anstyle::Style;
 use super::summary::{name_cell, name_width};
 use crate::export::page::{BAD, BOLD, CAUTION, DIM, Line, PLAIN, Page, style_of, width_of};
 use crate::gradebook::{Author, ProblemTable, TableRow};
+use crate::notice::Notice;
 use crate::results::{Run, show_score};
 use crate::text::{list, shorten};
 use crate::units::{count, show_millis};
@@ -24,14 +25,14 @@ const LONG_NAME: usize = 44;
 struct Grid<'a> {
     table: &'a ProblemTable<'a>,
     /// They are printed once, after the tables, so no row repeats one.
-    warnings: &'a [String],
+    notices: &'a [Notice],
     name_width: usize,
     figure_widths: [usize; 4],
     /// Whether the signs fit on a program's own line; otherwise they go below it.
     signs_beside: bool,
 }
 
-pub fn draw(page: &mut Page, table: &ProblemTable, warnings: &[String]) -> io::Result<()> {
+pub fn draw(page: &mut Page, table: &ProblemTable, notices: &[Notice]) -> io::Result<()> {
     page.prose(0, BOLD, &format!("{} ({})", table.problem.title(), table.problem.terms()))?;
     let groups = table.columns.chunk_by(|a, b| a.group == b.group).map(|tests| match tests[0].group {
         "" => format!("[{}]", tests.len()),
@@ -41,7 +42,7 @@ pub fn draw(page: &mut Page, table: &ProblemTable, warnings: &[String]) -> io::R
     if groups.len() > 1 {
         page.hanging(Line::new(DIM, "Tests per group: "), DIM, &list(&groups, GROUPS_NAMED))?;
     }
-    let grid = Grid::fitted(table, warnings, groups.len(), page.width);
+    let grid = Grid::fitted(table, notices, groups.len(), page.width);
     let who = if table.students.is_empty() { "solution" } else { "student" };
     let headings = grid.with_figures(Line::default().left(DIM, who, grid.name_width), DIM, DIM, HEADINGS);
     page.line(headings.gap(2).then(DIM, if grid.signs_beside { "tests" } else { "" }))?;
@@ -80,7 +81,7 @@ pub fn legend(page: &mut Page, tables: &[ProblemTable]) -> io::Result<()> {
 }
 
 impl<'a> Grid<'a> {
-    fn fitted(table: &'a ProblemTable<'a>, warnings: &'a [String], groups: usize, width: usize) -> Self {
+    fn fitted(table: &'a ProblemTable<'a>, notices: &'a [Notice], groups: usize, width: usize) -> Self {
         let mut figure_widths = HEADINGS.map(str::len);
         let (mut ids, mut names) = ("reference".len(), 0);
         for table_row in table.table_rows() {
@@ -98,7 +99,7 @@ impl<'a> Grid<'a> {
         let room_beside_signs = room.saturating_sub(2 + table.columns.len() + 2 * groups);
         let signs_beside = room_beside_signs >= wanted.min(ids.max(SHORT_NAME));
         let name_width = wanted.min(if signs_beside { room_beside_signs } else { room.max(8) });
-        Self { table, warnings, name_width, figure_widths, signs_beside }
+        Self { table, notices, name_width, figure_widths, signs_beside }
     }
 
     fn with_figures(&self, line: Line, verdict_style: Style, style: Style, cells: [&str; 4]) -> Line {
@@ -124,7 +125,7 @@ impl<'a> Grid<'a> {
         }
         // The texts are compared only so that the same words are not printed twice.
         let is_warning = grading.verdict == Verdict::Je
-            && self.warnings.iter().any(|warning| warning.ends_with(&grading.message));
+            && self.notices.iter().any(|notice| notice.text == grading.message);
         let message = if is_warning { "not graded; a warning says why" } else { &grading.message };
         page.prose_if_any(4, &shorten(message, LONGEST_MESSAGE))?;
         let mut style = CAUTION;

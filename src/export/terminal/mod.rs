@@ -28,7 +28,7 @@ pub fn class(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<
     let page = &mut Page::terminal(out, width);
     let (tables, standings) = (book.tables(), &book.standings);
     for table in &tables {
-        grid::draw(page, table, &book.report.warnings.sentences())?;
+        grid::draw(page, table, &book.report.warnings)?;
         if let ([_], [table_row]) = (&standings[..], &table.students[..]) {
             page.advice(table_row.grading, table_row.row().and_then(|row| row.counterexample.as_ref()))?;
         }
@@ -45,7 +45,7 @@ pub fn solutions(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Res
     let page = &mut Page::terminal(out, width);
     let tables = book.tables();
     for table in &tables {
-        grid::draw(page, table, &book.report.warnings.sentences())?;
+        grid::draw(page, table, &book.report.warnings)?;
         draw_catches(page, table)?;
         page.blank()?;
     }

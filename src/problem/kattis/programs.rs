@@ -59,7 +59,7 @@ pub fn program(path: &Path, name: String, stated: Option<String>, languages: &La
         !is_known_by_extension(&file.name) && language_of(&file.path, languages).as_ref() == Some(&language)
     });
     let entry = entry.map(|file| file.name.clone());
-    Some(Program { name, code: Code::Sources(Sources { language, files, entry }) })
+    Some(Program { name, code: Code::Sources(Sources::new(&language, files, entry)) })
 }
 
 impl Reader<'_> {

@@ -7,8 +7,10 @@ use super::findings;
 use super::recipe::{Optimisation, c_compilers, checked, gap_in_checks, is_checkable, switch_on};
 use crate::engine::Engine;
 use crate::fault::Fault;
+use crate::hint::Hint;
 use crate::judge::{CommandLine, Invocation, Kind, Limits, RunSpec, Shell, TestSpec};
 use crate::language::{Executable, Recipe, SourceBuild, Toolchain};
+use crate::notice::{Name, Notice};
 use crate::sandbox::in_system_path;
 use crate::units::Size;
 use crate::verdict::Verdict;
@@ -26,9 +28,10 @@ int main(int count, char **words) {
 }
 "#;
 /// The argument, and what the check must then say.
+/// Each flaw, and what the sanitizers' report must then say.
 const TRIALS: [(&str, &str); 4] = [
     ("clean", ""),
-    ("leak", "leak, of memory allocated at main."),
+    ("leak", "detected memory leaks"),
     ("overflow", "heap-buffer-overflow"),
     ("undefined", "signed integer overflow"),
 ];
@@ -70,9 +73,9 @@ fn defect_of(engine: &Engine, toolchain: &Arc<Toolchain>) -> Option<Fault> {
     let why = try_checks(engine, toolchain).err()?;
     let (name, level) = (&toolchain.language.name, engine.level());
     let fault = Fault::problem(format!("the sanitizers of {name} do not work here, under `{level}`: {why}"));
-    engine.warn(format!(
-        "{fault}. They need the compiler's libasan and libubsan, and a kernel that allows ptrace"
-    ));
+    let text =
+        format!("{fault}. They need the compiler's libasan and libubsan, and a kernel that allows ptrace");
+    engine.warn(Notice::new(Name::SanitizersUnusable, text));
     Some(fault)
 }
 
@@ -92,7 +95,9 @@ fn try_checks(engine: &Engine, toolchain: &Arc<Toolchain>) -> Result<(), Fault> 
         let spec = RunSpec { test, limits, checker: None, interactor: None };
         let run = findings::judge(spec, &program, &recipe, &engine.workers)?;
         let expected = if words.is_empty() { Verdict::Ac } else { Verdict::Rte };
-        if run.verdict != expected || !run.message().contains(words) {
+        let is_placed = matches!(run.finding(), Some(Hint::Finding(_, Some(_))));
+        let is_reported = run.remarks.as_ref().is_some_and(|remarks| remarks.detail.stderr.contains(words));
+        if run.verdict != expected || !(words.is_empty() || is_placed && is_reported) {
             let said = format!("the trial `{flaw}` gets {}. {}", run.verdict, run.message());
             return Err(Fault::problem(said.trim_end_matches(['.', ' '])));
         }

@@ -97,16 +97,15 @@ fn apply(judgement: Judgement, sandbox: &Sandbox, recipe: &Recipe) -> Judgement 
     let kind = KINDS.iter().find(|(sign, _)| headline.contains(sign)).map_or(OTHER_KIND, |(_, kind)| kind);
     let place = sources_of(recipe).iter().find_map(|names| place_in(report, names));
     let words = match &place {
-        Some(Place { file, line }) if headline.contains("leaks") => {
-            format!("{kind}, of memory allocated at {file}:{line}")
-        }
-        Some(Place { file, line }) => format!("{kind}, at {file}:{line}"),
+        Some(_) if headline.contains("leaks") => format!("{kind}, of memory allocated at "),
+        Some(_) => format!("{kind}, at "),
         None => kind.into(),
     };
+    let quote = place.as_ref().map(|Place { file, line }| format!("{file}:{line}")).unwrap_or_default();
     let remarks = judgement.remarks();
     remarks.hints.push(Hint::Finding(kind.into(), place));
     remarks.detail.stderr = shown(report);
-    judgement.with(Verdict::Rte, words)
+    judgement.with(Verdict::Rte, words).quoting(quote)
 }
 
 /// The first place in one of these files, which is where the program did it and not where a library did.

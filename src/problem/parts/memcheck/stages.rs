@@ -13,6 +13,7 @@ use crate::fault::Fault;
 use crate::hint::Hint;
 use crate::judge::{Judgement, Limits, RunSpec};
 use crate::language::Executable;
+use crate::notice::{Name, Notice};
 use crate::problem::parts::{Part, Plan, Stages, Task};
 use crate::problem::{Code, Graded, Item, Prepared, Problem, recipes};
 use crate::score::CreditRule;
@@ -98,11 +99,9 @@ pub fn diagnose(task: &Task, runs: &[Judgement]) -> Result<Option<Hint>> {
     let checked = match build::build(engine, &task.recipe) {
         Ok(program) => run(task, &program, spec)?,
         Err(fault) => {
-            let warning = format!("{}: --diagnose has no hint for some programs", problem.id);
-            engine.warn_with_example(
-                warning,
-                format!(". For one of them, {CANNOT} {}", engine.confine(fault)?),
-            );
+            let example = format!("For one of them, {CANNOT} {}", engine.confine(fault)?);
+            let notice = Notice::new(Name::NoDiagnosis, "--diagnose has no hint for some programs");
+            engine.warn(notice.in_problem(&problem.id).with_detail(example));
             return Ok(None);
         }
     };
@@ -154,8 +153,8 @@ fn without_checks(task: &Task, fault: Fault) -> Vec<Judgement> {
     let is_excused = problem.is_reference(task.subject.code);
     if is_excused && is_checkable(&task.recipe) {
         let id = &problem.id;
-        task.engine
-            .warn(format!("{id}: a reference solution is assumed to have no memory errors, because {fault}"));
+        let text = format!("a reference solution is assumed to have no memory errors, because {fault}");
+        task.engine.warn(Notice::new(Name::ReferenceUnchecked, text).in_problem(id));
     }
     let result = |(first, item): (&Judgement, &Item)| match (&item.fault, first.verdict) {
         (Some(own), _) => Judgement::of_fault(own),
@@ -179,6 +178,7 @@ fn failed_anyway(first: &Judgement) -> Judgement {
 
 fn only_under_checks(mut checked: Judgement) -> Judgement {
     if let Some(remarks) = &mut checked.remarks {
+        remarks.words += &std::mem::take(&mut remarks.quote);
         remarks.words += "; it fails only under the checks, often from reading memory that was never set";
     }
     checked
