@@ -40,6 +40,9 @@ pub enum Hint {
     SecondScanner(Place),
     Python2,
     WorkOnImport(Place),
+    SyntaxError(Place),
+    OutOfInput(Place),
+    EqualsEverything,
     /// A suite reports a failure that belongs to none of its cases.
     FailsOutsideCases,
     MissingModule(String),
@@ -89,6 +92,9 @@ impl Hint {
             Self::Finding(kind, _) => format!("The memory check found {kind}."),
             Self::WorkOnImport(_) => "The tests import your file, and the code at its top level fails then; put any `input()` or other work of its own under `if __name__ == \"__main__\":`.".into(),
             Self::FailsOutsideCases => "The tests report a failure outside their cases, as a check after the last of them would; your teacher has been told.".into(),
+            Self::SyntaxError(_) => "One of your files has a syntax error, so every test that uses it fails.".into(),
+            Self::OutOfInput(_) => "Your program asked for more input than the test gives; read only what the task says, and do not wait for a key at the end.".into(),
+            Self::EqualsEverything => "One of your objects says that it is equal to everything, so no test that compares it can pass; make its test of equality look at the other object.".into(),
             Self::Python2 => "This looks like Python 2, and programs are graded with Python 3; write `print(...)`, `input()` for `raw_input()`, and `range` for `xrange`.".into(),
             Self::MissingModule(name) => format!("The module `{name}` is not among your files, and is not installed where programs are graded; hand it in if it is yours, or else ask your teacher."),
             Self::Refused(refusal) => {
@@ -112,6 +118,8 @@ impl Hint {
             | Self::Uninitialised(_, place)
             | Self::WindowsFormat(place)
             | Self::SecondScanner(place)
+            | Self::SyntaxError(place)
+            | Self::OutOfInput(place)
             | Self::WorkOnImport(place) => Some(place),
             Self::Finding(_, place) => place.as_mut(),
             _ => None,

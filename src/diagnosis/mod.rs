@@ -34,8 +34,12 @@ pub fn of_cases(recipe: &Recipe, cases: &[Judgement]) -> Vec<Hint> {
     let parser = Parser::default();
     let code = Code::new(recipe, &parser);
     // The driver runs beside the student's code, which could have it name anything as a file.
-    let is_confirmed =
-        |hint: &&Hint| !matches!(hint, Hint::WorkOnImport(place) if code.file(&place.file).is_none());
+    let is_confirmed = |hint: &&Hint| match hint {
+        Hint::WorkOnImport(place) | Hint::SyntaxError(place) | Hint::OutOfInput(place) => {
+            code.file(&place.file).is_some()
+        }
+        _ => true,
+    };
     let reported = failed.iter().flat_map(|remarks| &remarks.hints).filter(is_confirmed).cloned();
     let of_errors = failed.iter().filter_map(|remarks| runtime::of_error(&code, &remarks.detail.traceback));
     reported.chain(of_errors).unique_by(discriminant).collect()

@@ -28,7 +28,7 @@ fn a_suite_that_cannot_mark_anyone_is_the_problems_fault() {
         ),
         ("", with("calc.TWO"), "the reference solution calc.py gets RTE: AttributeError"),
         ("", with("__import__('os')._exit(0)"), "T.test_two: the program exited"),
-        ("", "import calc\ndef test_plain(): pass\n".into(), "it has no cases"),
+        ("", "import calc\n".into(), "it has no cases"),
         ("", format!("import abacus_kit\n{TESTS}"), "`pip install abacus-kit`"),
         ("", format!("{TESTS}def broken(:\n"), "SyntaxError"),
         ("weights = { '*three*' = 2 }", TESTS.into(), "`*three*` in its `weights` matches no case"),

@@ -6,7 +6,7 @@ use crate::sandbox::levels;
 use crate::support::{Course, assert_has, course_venv, items, marks, message, needs, row, verdicts};
 
 /// Both frameworks can run these. The second case is the one that uses `halve`.
-const TESTS: &str = "import unittest
+pub const TESTS: &str = "import unittest
 from calc import add, halve
 
 class T(unittest.TestCase):
@@ -17,14 +17,14 @@ class T(unittest.TestCase):
     def test_3(self):
         self.assertEqual(add(4000, 321), 4321)
 ";
-const ADD: &str = "def add(a, b):\n    return a + b\n";
+pub const ADD: &str = "def add(a, b):\n    return a + b\n";
 
-fn halving(body: &str) -> String {
+pub fn halving(body: &str) -> String {
     format!("import os, sys, time, unittest\n{ADD}def halve(n):\n    {body}\n    return n // 2\n")
 }
 
 /// `more` are further keys of the suite.
-fn course(framework: &str, tests: &str, more: &str) -> Course {
+pub fn course(framework: &str, tests: &str, more: &str) -> Course {
     let course = Course::with_manifest(&format!(
         "reference = 'calc.py'\noutput_limit = '1MiB'\n\
          [[suite]]\nname = 'unit'\nframework = '{framework}'\nfiles = ['test_calc.py']\n{more}"
@@ -51,6 +51,8 @@ macro_rules! under_both {
     };
 }
 
+pub(crate) use under_both;
+
 under_both! {
     #[ignore = "slow"]
     one_bad_case_costs_only_itself,
@@ -65,7 +67,7 @@ under_both! {
     gradescopes_decorators_are_honoured,
 }
 
-fn names(report: &Value) -> Vec<&str> {
+pub fn names(report: &Value) -> Vec<&str> {
     items(&report["problems"][0], "tests").iter().map(|test| test["name"].as_str().unwrap()).collect()
 }
 
@@ -248,7 +250,7 @@ def test_add(a, total):
     assert_eq!(marks(&report), ["ada/sum=WA:0", "bo/sum=WA:25"]);
     let letter = course.read("report/feedback/ada.txt");
     assert_has(&letter, &["assert 4000 == 4321", "calc.py\", line 3", "ZeroDivisionError", "adding -321"]);
-    assert!(!letter.contains("SECRET") && !letter.contains("test_calc.py"), "{letter}");
+    assert_has(&letter, &["line 5, in test_add", "assert add(a, 321) == total\n"]);
 
     course.write(
         "problems/sum/problem.toml",
@@ -396,15 +398,4 @@ class T(unittest.TestCase):
             .write(&format!("{folder}/answers.txt"), "kelp");
     }
     assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100"]);
-}
-
-#[test]
-fn a_failed_teardown_of_a_class_is_not_passed_over_in_silence() {
-    let tests = format!("{TESTS}    @classmethod\n    def tearDownClass(cls): halve(0)\n");
-    let course = course("unittest", &tests, "");
-    let report = course.write("submissions/ada/calc.py", halving("1 / n")).grade("");
-    assert_has(
-        &report["warnings"].to_string(),
-        &["failure outside its cases", "read the code. 1 student: ada"],
-    );
 }

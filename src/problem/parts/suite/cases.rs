@@ -16,15 +16,17 @@ const LONGEST_NAME: usize = 200;
 const LISTED: usize = 5;
 
 /// What running the reference showed of a suite.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
     /// In the order in which they run.
     pub cases: Vec<Listed>,
     /// The cases, classes and files that it skips.
     pub skipped: Vec<String>,
+    /// Whether it gets further with the plugins that are installed for pytest than without them.
+    pub needs_plugins: bool,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listed {
     pub id: String,
     /// Its module or package, which is part of its name only where a suite has several.
@@ -35,6 +37,17 @@ pub struct Listed {
     pub visible: Option<bool>,
     /// How the reference fails it, as the rest of a sentence about the reference.
     pub failure: Option<String>,
+    /// Its own lines, and the suite's files that it opens, where its driver can tell.
+    pub source: String,
+    pub reads: Vec<String>,
+    /// The reference gives it an object that equals everything, so that is what it asks for.
+    pub takes_wildcard: bool,
+}
+
+impl Listing {
+    pub fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.failure.is_none()).count()
+    }
 }
 
 pub(super) fn glob_of_cases(pattern: &str) -> Result<GlobMatcher, globset::Error> {

@@ -35,6 +35,8 @@ struct Driven<'a> {
     phase: Phase,
     /// How many cases have ended in this process.
     ended: usize,
+    /// The id of the last of them.
+    last: Option<String>,
     /// The time outside cases that is past its allowance. It counts against the next case.
     excess: Duration,
     /// Where the student's file does work of its own when it is imported, for a hint if that fails.
@@ -45,8 +47,16 @@ pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
     let wanted: HashSet<_> = job.wanted.into_iter().flatten().copied().collect();
     // Each event starts the clock anew, so their number is bounded.
     let most_events = 1000 + 4 * job.wanted.map_or(MOST_CASES, <[_]>::len);
-    let (pass, ended, excess, on_import) = Default::default();
-    let mut driven = Driven { job, pass, wanted, phase: Phase::Starting, ended, excess, on_import };
+    let mut driven = Driven {
+        job,
+        pass: Pass::default(),
+        wanted,
+        phase: Phase::Starting,
+        ended: 0,
+        last: None,
+        excess: Duration::ZERO,
+        on_import: None,
+    };
     let command = job.load(sandbox, driven.limits_in(&Phase::Starting))?;
     let mut laps = Laps::start(sandbox, &command)?;
     for count in 0.. {
@@ -108,7 +118,9 @@ impl Driven<'_> {
         let usage = &mut lap.outcome.usage;
         usage.cpu = usage.cpu.saturating_sub(self.phase.allowance()) + std::mem::take(&mut self.excess);
         match (event, self.phase.clone()) {
-            (Event::Unusable { message }, Phase::Starting) => {
+            (Event::Unusable { message }, phase)
+                if matches!(phase, Phase::Starting) || self.job.wanted.is_none() =>
+            {
                 self.fail_all(
                     "",
                     Judged { judgement: Judgement::without_run(Verdict::Je, message), ..not_run() },
@@ -126,8 +138,16 @@ impl Driven<'_> {
                 return Ok(false);
             }
             (Event::Ready { on_import }, Phase::Starting) => self.on_import = on_import,
-            (Event::Begin { id, file, name, weight, visible }, _) if self.job.wanted.is_none() => {
-                self.pass.listing.cases.push(Listed { id, file, name, weight, visible, failure: None });
+            (Event::Begin { id, file, name, weight, visible, source }, _) if self.job.wanted.is_none() => {
+                self.pass.listing.cases.push(Listed {
+                    id,
+                    file,
+                    name,
+                    weight,
+                    visible,
+                    source,
+                    ..Listed::default()
+                });
             }
             _ => {}
         }
@@ -146,9 +166,22 @@ impl Driven<'_> {
             // The framework goes by the clock, so a busy machine may be the cause.
             judged.ending = Ending::Stopped(Stop::Starved);
         }
-        if verdict != Verdict::Mle || self.ended == 0 {
-            self.record(id, judged);
+        if let Some(class) = &report.equals_anything
+            && verdict == Verdict::Ac
+            && !self.job.launch.wildcard_cases.contains(&id)
+        {
+            let words = format!(
+                "the case compares a `{}`, which says that it is equal to everything",
+                text::printable(class)
+            );
+            judged.judgement = judged.judgement.with(Verdict::Wa, words);
+            judged.judgement.checker_score = None;
+            judged.judgement.remarks().hints.push(Hint::EqualsEverything);
         }
+        if verdict != Verdict::Mle || self.ended == 0 {
+            self.record(id.clone(), judged);
+        }
+        self.last = Some(id);
         self.ended += 1;
         // What is left of such a case would slow the others down, or take their memory.
         let leaves_mess = report.leaves_threads && report.outcome != CaseOutcome::Passed;
@@ -161,6 +194,8 @@ impl Driven<'_> {
             listing.skipped.extend(listing.cases.pop().map(|case| case.name));
         } else if let Some(case) = listing.cases.last_mut() {
             case.failure = judgement.as_failure();
+            case.reads.clone_from(&report.reads);
+            case.takes_wildcard = report.equals_anything.is_some();
         }
     }
 
@@ -170,11 +205,23 @@ impl Driven<'_> {
             return Ok(true);
         }
         let before = self.pass.results.len();
-        self.fail_all(prefix, self.judge(lap, Some(report))?);
-        if self.pass.results.len() == before {
-            self.pass.note_failure_outside_cases();
+        let judged = self.judge(lap, Some(report))?;
+        self.fail_all(prefix, judged.clone());
+        let has_failed_none = self.pass.results.len() == before;
+        if has_failed_none && self.last.as_ref().is_some_and(|last| last.starts_with(prefix)) {
+            self.fail_teardown(judged);
         }
-        Ok(self.pass.results.len() < self.wanted.len())
+        // Once a case has run, its teardown may be still to come.
+        Ok(self.ended > 0 || self.pass.results.len() < self.wanted.len())
+    }
+
+    /// Fails the case that ended last, unless it has failed by itself. Returns the result that it had.
+    fn fail_teardown(&mut self, mut judged: Judged) -> Option<(String, Judged)> {
+        let id = self.last.clone()?;
+        let earlier = self.pass.results.get_mut(&id).filter(|own| own.judgement.verdict == Verdict::Ac)?;
+        let words = format!("in the teardown after the case: {}", judged.judgement.message());
+        judged.judgement.remarks().words = words;
+        Some((id, std::mem::replace(earlier, judged)))
     }
 
     /// The process is gone, or must go. What it was doing says whose result that is.
@@ -213,6 +260,11 @@ impl Driven<'_> {
                 judged.judgement =
                     judged.judgement.with(verdict, format!("while the case was set up: {words}"));
                 self.record(self.next_case().unwrap_or_default(), judged);
+                self.pass.ended_in_set_up = true;
+            }
+            Phase::BetweenCases if !may_be_inherited || self.next_case().is_none() => {
+                judged.judgement = judged.judgement.with(verdict, words);
+                self.pass.before_teardown = self.fail_teardown(judged);
             }
             _ => {}
         }

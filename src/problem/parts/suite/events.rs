@@ -5,13 +5,15 @@ use serde::Deserialize;
 use super::pass::skipped;
 use crate::hint::{Hint, Place};
 use crate::judge::{CheckerScore, Judgement};
-use crate::text::printable;
+use crate::text::{printable, shorten};
 use crate::verdict::Verdict;
+
+const LONGEST_SUMMARY: usize = 300;
 
 #[derive(Deserialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 pub enum Event {
-    /// The framework is not installed.
+    /// The framework is not installed, or the reference's run shows a mistake in the suite.
     Unusable {
         message: String,
     },
@@ -23,7 +25,7 @@ pub enum Event {
     Load {
         prefix: Option<String>,
     },
-    /// None of the cases whose ids start with `prefix` can run.
+    /// None of the cases whose ids start with `prefix` can run. If they all have, their teardown failed.
     Broken {
         prefix: String,
         #[serde(flatten)]
@@ -35,6 +37,9 @@ pub enum Event {
         name: String,
         weight: Option<f64>,
         visible: Option<bool>,
+        /// The case's own lines, for the listing.
+        #[serde(default)]
+        source: String,
     },
     End(CaseReport),
     Done {
@@ -48,10 +53,18 @@ pub enum Event {
 pub struct CaseReport {
     pub outcome: CaseOutcome,
     pub message: String,
-    /// Only the lines in the student's files.
+    /// The test's failing statement, and then only the lines in the student's files.
     traceback: String,
     /// Where the student's file was at work while it was imported.
     on_import: Option<Place>,
+    /// Where the student's file has a syntax error.
+    syntax_error: Option<Place>,
+    /// Where the student's code asked for input that the test does not give.
+    out_of_input: Option<Place>,
+    /// The class of an object of the student's that the case compared, and that equals everything.
+    pub equals_anything: Option<String>,
+    /// The suite's files that the case opened, for the listing.
+    pub reads: Vec<String>,
     /// These two come from Gradescope's `partial_credit` and `hide_errors`.
     share: Option<f64>,
     pub hides_output: bool,
@@ -71,6 +84,8 @@ pub enum CaseOutcome {
     /// The framework's own time limit.
     Timeout,
     Syntax,
+    /// It passed, but the driver cannot tell whether that was earned.
+    Unsure,
 }
 
 impl CaseOutcome {
@@ -86,17 +101,17 @@ impl CaseReport {
 
     /// Adds what it says to the figures of a lap that stayed within its limits.
     pub fn judge(&self, lap: Judgement) -> Judgement {
-        let first_line =
-            printable(self.message.lines().find(|line| !line.trim().is_empty()).unwrap_or_default());
+        let summary = summary_of(&self.message);
         let (verdict, words) = match self.outcome {
             CaseOutcome::Passed => (Verdict::Ac, String::new()),
-            CaseOutcome::Failed => (Verdict::Wa, first_line.into()),
-            CaseOutcome::Error if first_line.is_empty() => (Verdict::Rte, "the case did not finish".into()),
-            CaseOutcome::Error => (Verdict::Rte, first_line.into()),
-            CaseOutcome::Skipped => (Verdict::Rte, skipped(&first_line)),
-            CaseOutcome::Memory => (Verdict::Mle, first_line.into()),
-            CaseOutcome::Timeout => (Verdict::Tle, first_line.into()),
-            CaseOutcome::Syntax => (Verdict::Ce, first_line.into()),
+            CaseOutcome::Failed => (Verdict::Wa, summary),
+            CaseOutcome::Error if summary.is_empty() => (Verdict::Rte, "the case did not finish".into()),
+            CaseOutcome::Error => (Verdict::Rte, summary),
+            CaseOutcome::Skipped => (Verdict::Rte, skipped(&summary)),
+            CaseOutcome::Memory => (Verdict::Mle, summary),
+            CaseOutcome::Timeout => (Verdict::Tle, summary),
+            CaseOutcome::Syntax => (Verdict::Ce, summary),
+            CaseOutcome::Unsure => (Verdict::Je, summary),
         };
         let mut judgement = lap.with(verdict, words);
         if verdict != Verdict::Ac {
@@ -106,12 +121,42 @@ impl CaseReport {
                 remarks.detail.traceback += &self.message;
             }
             remarks.hints.extend(self.on_import.clone().map(Hint::WorkOnImport));
+            remarks.hints.extend(self.syntax_error.clone().map(Hint::SyntaxError));
+            remarks.hints.extend(self.out_of_input.clone().map(Hint::OutOfInput));
         }
         // As on Gradescope, what a case has given stands though it fails later.
-        let stands = |share: &f64| verdict == Verdict::Ac || *share > 0.0 && *share < 1.0;
-        if let Some(share) = self.share.filter(stands).filter(|share| *share != 1.0) {
-            (judgement.verdict, judgement.checker_score) = (Verdict::Ac, Some(CheckerScore::Share(share)));
+        if let Some(share) = self.share.filter(|share| verdict == Verdict::Ac || *share > 0.0) {
+            judgement.verdict = Verdict::Ac;
+            judgement.checker_score = (share < 1.0).then_some(CheckerScore::Share(share.max(0.0)));
         }
         judgement
+    }
+}
+
+/// The message's first paragraph, on one line. A line that ends in a colon needs what follows it.
+fn summary_of(message: &str) -> String {
+    let mut summary = String::new();
+    for line in message.trim().lines().map(str::trim) {
+        if !line.is_empty() {
+            summary = summary + " " + line;
+        } else if !summary.ends_with(':') {
+            break;
+        }
+    }
+    printable(&shorten(summary.trim_start(), LONGEST_SUMMARY)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_summary_has_the_values_and_not_the_diff_below_them() {
+        assert_eq!(
+            summary_of("\nExpecting:\n\n <2>\nto be equal to:\n <1>"),
+            "Expecting: <2> to be equal to: <1>"
+        );
+        assert_eq!(summary_of("Lists differ: [1] != [2]\n\n- [1]\n+ [2]"), "Lists differ: [1] != [2]");
+        assert_eq!(summary_of(&"long\n".repeat(999)).chars().count(), LONGEST_SUMMARY + 1);
     }
 }

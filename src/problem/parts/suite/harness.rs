@@ -27,6 +27,8 @@ pub struct Harness {
     pub files: Vec<SourceFile>,
     /// The names of those in which Python's frameworks look for cases.
     pub test_files: Vec<String>,
+    /// The other Python files of its folders, which are searched only if they define tests.
+    pub other_scripts: Vec<String>,
     /// What goes on Python's path.
     pub import_paths: Vec<String>,
     /// Like a toolchain, they may differ between machines.

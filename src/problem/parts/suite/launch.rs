@@ -30,6 +30,10 @@ pub struct Launch {
     pub args: Vec<String>,
     /// Whether a `command` has to compile the program before it can test it.
     pub compiles: bool,
+    /// Whether pytest loads the plugins that are installed.
+    pub loads_plugins: bool,
+    /// The ids of the cases that an object which equals everything may pass.
+    pub wildcard_cases: Vec<String>,
 }
 
 impl Launch {
@@ -46,7 +50,15 @@ impl Launch {
         };
         let toolchains = tools.into_iter().chain(recipe.toolchains().cloned()).collect();
         let compiles = matches!(recipe, Recipe::Files(_)) && !input.toolchain.language.is_script();
-        Self { framework: harness.framework, driver, toolchains, args, compiles }
+        Self {
+            framework: harness.framework,
+            driver,
+            toolchains,
+            args,
+            compiles,
+            loads_plugins: false,
+            wildcard_cases: Vec::new(),
+        }
     }
 
     pub fn command(&self, limits: Limits) -> Result<Command> {
@@ -60,6 +72,7 @@ impl Launch {
             Framework::Unittest | Framework::Pytest => {
                 let script = args.iter_mut().find(|word| word.starts_with(PROGRAM_FOLDER));
                 *script.context("Python's `run` command lacks {program}/{main}")? = driver.clone();
+                env.extend((!self.loads_plugins).then(|| "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1".into()));
             }
             Framework::Junit => {
                 let class_path = args.iter_mut().find(|word| word.contains(PROGRAM_FOLDER));
@@ -101,6 +114,7 @@ fn layout_for_python(harness: &Harness, input: &BuildInput) -> String {
         "framework": harness.framework,
         "libraries": harness.import_paths,
         "test_files": harness.test_files,
+        "other_scripts": harness.other_scripts,
         "teachers_files": teachers,
         "own_files": own,
         "asked_for": asked_for,

@@ -34,6 +34,11 @@ pub struct Pass {
     pub listing: Listing,
     /// Why the listing is not whole.
     pub failure: Option<Judgement>,
+    /// The process ended between two cases, which fails the first. This is the result that it had before, and gets
+    /// back if the next pass shows that setting up the second was the cause.
+    pub before_teardown: Option<(String, Judged)>,
+    /// The process ended while its first case was set up.
+    pub ended_in_set_up: bool,
 }
 
 impl Pass {

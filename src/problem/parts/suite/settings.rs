@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+use super::cases::Listing;
 use super::driver::Driver;
 use super::harness::Harness;
 use crate::fault::Fault;
@@ -24,4 +25,7 @@ pub struct Suite {
     /// Made when the reference first needs it.
     #[serde(skip)]
     pub(super) driver: OnceLock<Result<Arc<Driver>, Fault>>,
+    /// Known once the problem is prepared.
+    #[serde(skip)]
+    pub(super) listing: OnceLock<Listing>,
 }

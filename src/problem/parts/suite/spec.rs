@@ -32,23 +32,23 @@ impl SuiteSpec<'_> {
 
     /// With nothing beside it, whatever comes of it.
     pub fn judge_alone(&self, program: &Executable, workers: &Workers) -> Result<Vec<Judgement>> {
-        self.in_passes(program, |job| Ok(workers.alone(|worker| pass(job, worker))?.results))
+        self.in_passes(program, |job| workers.alone(|worker| pass(job, worker)))
     }
 
-    fn in_passes(
-        &self,
-        program: &Executable,
-        run: impl Fn(&Job) -> Result<HashMap<String, Judged>>,
-    ) -> Result<Vec<Judgement>> {
-        let (mut results, mut pending) = (HashMap::new(), self.cases.iter().copied().unique().collect_vec());
+    fn in_passes(&self, program: &Executable, run: impl Fn(&Job) -> Result<Pass>) -> Result<Vec<Judgement>> {
+        let mut results = HashMap::new();
+        let mut pending = self.cases.iter().copied().unique().collect_vec();
+        let mut before_teardown = None;
         while !pending.is_empty() {
             let new =
                 run(&Job { program, launch: &self.launch, wanted: Some(&pending), limits: self.limits })?;
-            if new.is_empty() {
+            if new.results.is_empty() {
                 break;
             }
-            pending.retain(|id| !new.contains_key(*id));
-            results.extend(new);
+            pending.retain(|id| !new.results.contains_key(*id));
+            results.extend(before_teardown.filter(|_| new.ended_in_set_up));
+            results.extend(new.results);
+            before_teardown = new.before_teardown;
         }
         Ok(self.cases.iter().map(|id| results.get(*id).cloned().unwrap_or_else(not_run).judgement).collect())
     }
@@ -61,9 +61,22 @@ pub fn list_cases(
     limits: Limits,
     workers: &Workers,
 ) -> Result<Result<Listing, Judgement>> {
-    let job = Job { program: reference, launch, wanted: None, limits };
-    let Pass { listing, failure, .. } = workers.together(|worker| pass(&job, worker))?;
-    Ok(failure.map_or(Ok(listing), Err))
+    let list = |launch: &Launch| -> Result<Result<Listing, Judgement>> {
+        let job = Job { program: reference, launch, wanted: None, limits };
+        let Pass { listing, failure, .. } = workers.together(|worker| pass(&job, worker))?;
+        Ok(failure.map_or(Ok(Listing { needs_plugins: launch.loads_plugins, ..listing }), Err))
+    };
+    let plain = list(launch)?;
+    let is_whole = |own: &Listing| own.skipped.is_empty() && own.passed() == own.cases.len().max(1);
+    if launch.framework != Framework::Pytest || plain.as_ref().is_ok_and(is_whole) {
+        return Ok(plain);
+    }
+    // A plugin that is merely installed can slow every run down or break it, so they are loaded only if that helps.
+    let mut launch = launch.clone();
+    launch.loads_plugins = true;
+    let with_plugins = list(&launch)?;
+    let passed = |listing: &Result<Listing, Judgement>| listing.as_ref().ok().map(Listing::passed);
+    Ok(if plain.is_err() || passed(&with_plugins) > passed(&plain) { with_plugins } else { plain })
 }
 
 fn pass(job: &Job, worker: &mut Worker) -> Result<Pass> {
@@ -75,9 +88,10 @@ fn pass(job: &Job, worker: &mut Worker) -> Result<Pass> {
 
 /// A doubtful time-out is measured again alone, as a test's is. The whole pass is repeated for that, since the
 /// cases before may have filled a cache or warmed the JVM up.
-fn fair_pass(job: &Job, workers: &Workers, timing: &Timing) -> Result<HashMap<String, Judged>> {
+fn fair_pass(job: &Job, workers: &Workers, timing: &Timing) -> Result<Pass> {
     let limit = job.limits.time;
-    let mut results = workers.together(|worker| pass(job, worker))?.results;
+    let mut first_pass = workers.together(|worker| pass(job, worker))?;
+    let results = &mut first_pass.results;
     let is_doubtful = |judged: &Judged| match judged.judgement.remeasured {
         true => is_within_noise(&judged.judgement, limit),
         false => timing.doubts(judged, limit) && !is_beyond_doubt(judged, job.program, workers),
@@ -98,5 +112,5 @@ fn fair_pass(job: &Job, workers: &Workers, timing: &Timing) -> Result<HashMap<St
     for judged in results.values().filter(|judged| judged.judgement.remeasured) {
         timing.settle(&judged.judgement, limit);
     }
-    Ok(results)
+    Ok(first_pass)
 }

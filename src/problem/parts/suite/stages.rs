@@ -28,7 +28,7 @@ impl Stages for Suite {
         let id = &prepared.problem.id;
         engine.tell(Event::Busy(&format!("{id}: listing the unit tests")));
         let listing = match listing(engine, prepared, self) {
-            Ok(listing) => Ok(listing),
+            Ok(listing) => Ok(self.listing.get_or_init(|| listing).clone()),
             Err(fault) => Err(engine.confine(fault)?.message),
         };
         let mut warnings = Vec::new();
@@ -54,9 +54,10 @@ impl Stages for Suite {
         self.harness.plan(toolchain, &driver, sources, &setting)
     }
 
-    /// The cases share a process.
-    fn batches(&self, _: &Task, due: Vec<usize>) -> Vec<Vec<usize>> {
-        vec![due]
+    /// A batch's cases share a process and a folder, where a visible one could find what a hidden one left.
+    fn batches(&self, task: &Task, due: Vec<usize>) -> Vec<Vec<usize>> {
+        let (visible, hidden) = due.into_iter().partition(|&case| task.items[case].visible);
+        [visible, hidden].into_iter().filter(|batch: &Vec<_>| !batch.is_empty()).collect()
     }
 
     fn key(&self, task: &Task, batch: &[usize]) -> Result<Digest, Fault> {
@@ -97,7 +98,13 @@ fn spec<'a>(task: &Task<'a>, suite: &Suite, batch: &[usize]) -> Result<SuiteSpec
 }
 
 fn launch(engine: &Engine, suite: &Suite, recipe: &Recipe) -> Result<Launch, Fault> {
-    Ok(Launch::new(&suite.harness, driver(engine, suite)?, tools(engine, suite)?, recipe))
+    let mut launch = Launch::new(&suite.harness, driver(engine, suite)?, tools(engine, suite)?, recipe);
+    if let Some(listing) = suite.listing.get() {
+        launch.loads_plugins = listing.needs_plugins;
+        let with_wildcard = listing.cases.iter().filter(|case| case.takes_wildcard);
+        launch.wildcard_cases = with_wildcard.map(|case| case.id.clone()).collect();
+    }
+    Ok(launch)
 }
 
 /// A `command` itself shows whether it needs a tool that is not installed.

@@ -108,9 +108,19 @@ fn suite(reader: &mut Reader, position: &str, table: Table) -> Option<Suite> {
         );
     }
     let is_visible = table.visible.unwrap_or(name.as_deref().is_some_and(is_sample));
-    let (files, test_files, import_paths, jars, asked_for, types, tools) = Default::default();
-    let mut harness =
-        Harness { framework, files, test_files, import_paths, jars, run, asked_for, types, tools };
+    let (files, test_files, other_scripts, import_paths, jars, asked_for, types, tools) = Default::default();
+    let mut harness = Harness {
+        framework,
+        files,
+        test_files,
+        other_scripts,
+        import_paths,
+        jars,
+        run,
+        asked_for,
+        types,
+        tools,
+    };
     add_files(reader, &keys("files"), list(table.files), &mut harness);
     let lacking = list(table.libraries)
         .into_iter()
@@ -127,6 +137,7 @@ fn suite(reader: &mut Reader, position: &str, table: Table) -> Option<Suite> {
         is_visible,
         lacking_libraries,
         driver: Default::default(),
+        listing: Default::default(),
     })
 }
 
@@ -144,7 +155,7 @@ fn check_run(reader: &mut Reader, keys: &[&str], framework: Framework, run: &str
     reader.ok_or_report(keys, check_command(&[run.into()]));
 }
 
-/// Of a folder's files, only those with `test` in their names are searched for cases.
+/// Of a folder's files, those with `test` in their names are sure to be searched for cases.
 fn add_files(reader: &mut Reader, keys: &[&str], written: Vec<String>, harness: &mut Harness) {
     if written.is_empty() && harness.framework != Framework::Command {
         reader.mistake(keys, "this suite has no files", "add `files = [\"test_stack.py\"]`");
@@ -154,9 +165,10 @@ fn add_files(reader: &mut Reader, keys: &[&str], written: Vec<String>, harness: 
         for file in reader.own_files(keys, &path) {
             let name = files::name_of(&file.path).to_lowercase();
             let is_script = name.ends_with(".py") && !matches!(&*name, "conftest.py" | "__init__.py");
-            if is_script && (!is_folder || name.contains("test")) && !harness.test_files.contains(&file.name)
-            {
-                harness.test_files.push(file.name.clone());
+            let is_test = !is_folder || name.contains("test");
+            let scripts = if is_test { &mut harness.test_files } else { &mut harness.other_scripts };
+            if is_script && !scripts.contains(&file.name) {
+                scripts.push(file.name.clone());
             }
             harness.files.push(file);
         }

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 import sys
 import threading
+import warnings
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 from grader_channel import Channel
 from grader_failures import Failure, describe, likeliest_work, plain, syntax_error
+from grader_functions import attribute, forget_score, layers_of, share_of, source_of, weight_of
 from grader_layout import Layout, one_line
 from grader_missing import Imports
+from grader_wildcards import Wildcards
+
+MOST_READS = 100
 
 
 class Cases:
@@ -21,9 +27,13 @@ class Cases:
         self.layout = layout
         self.running: str | None = None
         self.test: Any = None
+        self.layers: list[Any] = []
         self.failure: Failure | None = None
         self.has_passed = False
         self.threads = 0
+        # The data files that the running case has opened, for the listing.
+        self.reads: set[str] = set()
+        self.wildcards = Wildcards(layout)
 
     def enter(self) -> None:
         """Makes the student's modules importable. The framework must be loaded by now."""
@@ -38,11 +48,16 @@ class Cases:
             sys.modules.pop(name.split("/")[0].split(".")[0], None)
         sys.path.insert(0, layout.root)
         self.imports = Imports(layout)
+        sys.set_coroutine_origin_tracking_depth(1)
+        setattr(warnings, "_warn_unawaited_coroutine", self.note_unawaited)
+        if layout.is_listing:
+            sys.addaudithook(self.note_opening)
         places = (likeliest_work(layout, file) for file in layout.asked_for)
         self.channel.tell("ready", on_import=next(filter(None, places), None))
         self.load("")
-        for failure in filter(None, (syntax_error(layout, file) for file in layout.asked_for)):
-            self.channel.tell("broken", prefix="", **failure)
+        failures = [syntax_error(layout, file) for file in layout.asked_for]
+        if failures and all(failures):
+            self.channel.tell("broken", prefix="", **(failures[0] or {}))
 
     def load(self, prefix: str | None) -> None:
         """What runs next is needed by the cases whose ids start so. `None` ends the loading."""
@@ -54,35 +69,78 @@ class Cases:
         reopen_streams()
 
     def begin(self, file: str, case: str, name: str, test: Any) -> None:
-        self.running, self.test, self.failure, self.has_passed = one_line(case), test, None, False
+        self.running = one_line(case)
+        self.test = test
+        self.layers = layers_of(test)
+        self.failure = None
+        self.has_passed = False
         self.threads = threading.active_count()
         self.imports.complaint = None
-        # Gradescope's decorators. Its leaderboard entries are no tests there, and earn nothing.
-        weight = getattr(test, "__weight__", 0 if hasattr(test, "__leaderboard_column__") else None)
-        visibility = getattr(test, "__visibility__", None)
+        self.wildcards.found = None
+        forget_score(self.layers)
+        visibility = attribute(self.layers, "__visibility__")
+        source = source_of(self.layers) if self.layout.is_listing else ""
+        self.reads.clear()
         self.channel.tell(
             "begin",
             id=self.running,
             file=os.path.splitext(file)[0].replace("/", "."),
             name=name.partition("::")[2].replace("::", "."),
-            weight=None if weight is None else float(weight),
+            weight=weight_of(self.layers),
             visible=None if visibility is None else visibility == "visible",
+            source=source,
         )
+        if self.layout.is_listing and attribute(self.layers, "__unittest_expecting_failure__"):
+            self.fail(plain("skipped", "it is expected to fail"))
+        if self.layers and inspect.isgeneratorfunction(self.layers[0]):
+            self.fail(plain("error", "the case has a `yield`, so its body never runs; remove that"))
 
     def fail(self, failure: Failure) -> None:
         self.failure = self.failure or failure
 
+    def fail_with(self, error: BaseException, outcome: str | None = None) -> None:
+        starred = self.imports.starred if isinstance(error, NameError) else None
+        self.fail(self.failure or dict(starred or describe(self.layout, error, outcome)))
+
+    def label_failure(self, label: str) -> None:
+        """A subtest has failed. Only the first failure of a case is told."""
+        if self.failure and not self.failure.get("is_labelled"):
+            self.failure.update(message=f"subtest {label[:200]}: {self.failure['message']}", is_labelled=True)
+
+    def note_unawaited(self, coroutine: Any) -> None:
+        """Python calls this for a coroutine that is dropped without having run. It is true, and fails no check."""
+        creator = (coroutine.cr_origin or [[None]])[0][0]
+        path = coroutine.cr_code.co_filename
+        is_ours = self.layout.is_teachers(path) or self.layout.is_students(path)
+        if not self.running or not is_ours or self.layout.is_students(creator):
+            return
+        words = f"`{coroutine.__qualname__}` is a coroutine, and was never awaited"
+        if self.layout.is_listing:
+            words += "; await it or close it, in a `unittest.IsolatedAsyncioTestCase` or with pytest-asyncio"
+        self.fail(plain("error", words))
+
+    def note_opening(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and self.running and isinstance(arguments[0], (str, os.PathLike)):
+            name = self.layout.name_of(arguments[0])
+            if not name.startswith("/") and not name.endswith((".py", ".pyc")):
+                self.reads.add(name)
+
     def end(self) -> None:
         self.imports.check_names_in(self.test, [])
-        result = self.failure or plain("passed" if self.has_passed else "error", "")
-        if self.imports.complaint:
-            result = plain("error", self.imports.complaint)
-        score, weight = getattr(self.test, "__score__", None), getattr(self.test, "__weight__", None)
-        if isinstance(score, (int, float)) and weight and not self.imports.complaint:
-            result["share"] = score / weight
-        if result["outcome"] != "passed" and hasattr(self.test, "__hide_errors__"):
-            result.update(message=str(self.test.__hide_errors__), traceback="", hides_output=True)
-        self.channel.tell("end", leaves_threads=threading.active_count() > self.threads, **result)
+        complaint = self.imports.complaint
+        result = dict(complaint or self.failure or plain("passed" if self.has_passed else "error", ""))
+        if not complaint:
+            result["share"] = share_of(self.layers)
+        words = attribute(self.layers, "__hide_errors__")
+        if result["outcome"] != "passed" and words is not None:
+            result.update(message=str(words), traceback="", hides_output=True)
+        self.channel.tell(
+            "end",
+            leaves_threads=threading.active_count() > self.threads,
+            equals_anything=self.wildcards.found,
+            reads=sorted(self.reads)[:MOST_READS],
+            **result,
+        )
         self.running = None
         reopen_streams()
 

@@ -1,10 +1,13 @@
-"""What the grader is told of a failure. Of a traceback that is only the student's own lines."""
+"""What the grader is told of a failure. Of a traceback that is one statement of the test, and the student's lines."""
 
 from __future__ import annotations
 
 import ast
+import re
+import textwrap
 import traceback
 import warnings
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Dict
 from unittest import SkipTest
@@ -13,6 +16,7 @@ from grader_layout import Layout
 
 LONGEST_TEXT = 2000
 MOST_FRAMES = 8
+LONGEST_STATEMENT = 12
 
 Failure = Dict[str, Any]
 
@@ -41,11 +45,49 @@ def describe(layout: Layout, error: BaseException, outcome: str | None = None) -
         message = type(error).__name__ + (f": {message}" if message else "")
     failure = plain(outcome, message)
     skipped = f"  [{len(frames) - MOST_FRAMES} calls are left out]\n" if len(frames) > MOST_FRAMES else ""
-    failure["traceback"] = skipped + "".join(traceback.format_list(frames[-MOST_FRAMES:]))[:LONGEST_TEXT]
+    calls = "".join(traceback.format_list(frames[-MOST_FRAMES:]))[:LONGEST_TEXT]
+    failure["traceback"] = failing_statement(layout, error) + skipped + calls
     on_import = [frame for frame in frames if frame.name == "<module>"]
     if on_import and not isinstance(error, ImportError):
         failure["on_import"] = work_at(layout, on_import[-1].filename, on_import[-1].lineno or 0)
+    if frames and not failure.get("on_import") and is_out_of_input(layout, error, frames[-1]):
+        failure["out_of_input"] = {"file": frames[-1].filename, "line": frames[-1].lineno}
     return failure
+
+
+def failing_statement(layout: Layout, error: BaseException) -> str:
+    """The statement of the case itself has its data, where that of a helper has only names."""
+    steps = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    # What a file does on import may be for a hidden case.
+    steps = [step for step in steps if layout.is_teachers(step[0].co_filename) and step[0].co_name != "<module>"]
+    if not steps:
+        return ""
+    code, line = next((step for step in steps if step[0].co_name.startswith("test")), steps[0])
+    file = layout.name_of(code.co_filename)
+    try:
+        statements = [node for node in ast.walk(parse(layout, file)) if isinstance(node, ast.stmt)]
+        lines = Path(layout.root, file).read_bytes().splitlines()
+        # Inner statements come later.
+        statement = [node for node in statements if node.lineno <= line <= (node.end_lineno or 0)][-1]
+    except (SyntaxError, ValueError, OSError, IndexError):
+        return ""
+    lines = lines[statement.lineno - 1 : statement.end_lineno]
+    lines[-1] = lines[-1][: statement.end_col_offset]
+    lines[0] = b" " * statement.col_offset + lines[0][statement.col_offset :]
+    text = textwrap.dedent(b"\n".join(lines[:LONGEST_STATEMENT]).decode("utf-8", "replace"))[:LONGEST_TEXT]
+    return f'  File "{file}", line {statement.lineno}, in {code.co_name}\n{textwrap.indent(text, "    ")}\n'
+
+
+def is_out_of_input(layout: Layout, error: BaseException, last: traceback.FrameSummary) -> bool:
+    """Whether the student's last line reads input, and what stands in for the keyboard has run out."""
+    paths = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    is_from_stand_in = bool(paths) and not layout.is_students(paths[-1])
+    is_used_up = isinstance(error, (StopIteration, IndexError)) and is_from_stand_in
+    # pytest and generators turn a StopIteration into this.
+    if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
+        return is_out_of_input(layout, error.__cause__, last)
+    reads = re.search(r"\binput\s*\(|\bstdin\b", last.line or "")
+    return bool(reads) and (is_used_up or isinstance(error, EOFError))
 
 
 def text_of(error: BaseException) -> str:
@@ -64,6 +106,7 @@ def own_frames(layout: Layout, error: BaseException) -> list[traceback.FrameSumm
     return frames
 
 
+@lru_cache(maxsize=None)
 def parse(layout: Layout, file: str) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -80,7 +123,8 @@ def syntax_error(layout: Layout, file: str) -> Failure | None:
     except (SyntaxError, ValueError) as error:
         line, words = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
         quote = "".join(traceback.format_exception_only(type(error), error))[:LONGEST_TEXT]
-        return {**plain("syntax", f"{file}:{line}: {type(error).__name__}: {words}"), "traceback": quote}
+        failure = plain("syntax", f"{file}:{line}: {type(error).__name__}: {words}")
+        return {**failure, "traceback": quote, "syntax_error": {"file": file, "line": line}}
     return None
 
 

@@ -20,12 +20,18 @@ class Layout:
         self.asked_for: list[str] = given["asked_for"]
         self.absent: list[str] = given["absent"]
         self.test_files: list[str] = given["test_files"]
+        # The other files of the suite's folders, which may define tests too.
+        self.other_scripts: list[str] = [name for name in given["other_scripts"] if name not in self.test_files]
         # Without a list, the reference is being run to make one.
         self.wanted: set[str] | None = None
         if WANTED_CASES.exists():
             self.wanted = set(WANTED_CASES.read_text("utf-8").split("\n"))
             with_cases = {case.split("::")[0] for case in self.wanted}
-            self.test_files = [name for name in self.test_files if name in with_cases]
+            self.test_files = [name for name in self.test_files + self.other_scripts if name in with_cases]
+
+    @property
+    def is_listing(self) -> bool:
+        return self.wanted is None
 
     def wants(self, case: str) -> bool:
         return self.wanted is None or one_line(case) in self.wanted

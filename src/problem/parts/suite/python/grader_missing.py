@@ -1,4 +1,4 @@
-"""Lets a test file load though the student lacks a name that it imports, so that only the cases that use it fail."""
+"""Lets a test file load though a name that it imports is missing or broken, so that only the cases that use it fail."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
+from grader_failures import Failure, describe, own_frames, plain
 from grader_layout import Layout
 
 USES = "call getitem setitem iter len contains bool eq ne lt le gt ge int float index enter"
@@ -22,7 +23,7 @@ OPERATORS = "add sub mul truediv floordiv mod pow"
 class Missing:
     """Stands for a name. While test files load it passes for anything, and in a case it fails."""
 
-    def __init__(self, imports: Imports, name: str, complaint: str) -> None:
+    def __init__(self, imports: Imports, name: str, complaint: Failure) -> None:
         self._imports = imports
         self._complaint = complaint
         # pytest calls a parameter by it.
@@ -33,7 +34,7 @@ class Missing:
             return self
         # The test may catch the error, and must not pass by that.
         self._imports.complaint = self._complaint
-        raise ImportError(self._complaint)
+        raise ImportError(self._complaint["message"])
 
     def __getattr__(self, name: str) -> Missing:
         # The frameworks ask every object of a test file whether it is a test or a fixture.
@@ -60,7 +61,9 @@ class Imports:
         self.is_loading = True
         self.lacks_any = False
         # Set when the running case uses a missing name.
-        self.complaint: str | None = None
+        self.complaint: Failure | None = None
+        # Why a `from module import *` gave no names.
+        self.starred: Failure | None = None
         self.real_import = builtins.__import__
         setattr(builtins, "__import__", self.run_import)
 
@@ -69,16 +72,29 @@ class Imports:
     ) -> Any:
         top = name if fromlist and name in self.layout.absent else name.partition(".")[0]
         is_absent = level == 0 and top in self.layout.absent
-        if not (self.is_loading and (fromlist or is_absent) and self.is_by_teacher(globals)):
-            if is_absent and self.is_by_teacher(globals):
-                raise ModuleNotFoundError(f"`{top}` was not handed in")
+        if not self.is_by_teacher(globals):
             return self.real_import(name, globals, locals, fromlist, level)
+        if is_absent and not self.is_loading:
+            raise ModuleNotFoundError(f"`{top}` was not handed in")
         if is_absent:
-            complaint = f"`{top}` was not handed in"
+            complaint = plain("error", f"`{top}` was not handed in")
             if not fromlist:
                 return self.missing(top, complaint)
             return self.completed(ModuleType(name), {wanted: complaint for wanted in fromlist})
-        module = self.real_import(name, globals, locals, fromlist, level)
+        try:
+            module = self.real_import(name, globals, locals, fromlist, level)
+        except (Exception, SystemExit) as error:
+            is_syntax = isinstance(error, SyntaxError) and self.layout.is_students(error.filename)
+            if level or not (is_syntax or own_frames(self.layout, error)) or has_fallback(sys._getframe(1)):
+                raise
+            # The case may catch the error, and must not pass by that.
+            if is_syntax and not self.is_loading:
+                self.complaint = describe(self.layout, error)
+            if not self.is_loading or len(self.layout.asked_for) < 2:
+                raise
+            return self.stand_in_for(name, fromlist, describe(self.layout, error))
+        if not (self.is_loading and fromlist):
+            return module
         path = vars(module).get("__file__") if isinstance(module, ModuleType) else None
         if not self.layout.is_students(path):
             return module
@@ -86,16 +102,39 @@ class Imports:
         if not lacking or has_fallback(sys._getframe(1)):
             return module
         file = self.layout.name_of(path)
-        return self.completed(module, {wanted: f"{file} does not define `{wanted}`" for wanted in lacking})
+        complaints = {wanted: plain("error", f"{file} does not define `{wanted}`") for wanted in lacking}
+        return self.completed(module, complaints)
+
+    def stand_in_for(self, name: str, fromlist: Any, failure: Failure) -> Any:
+        """For one of the student's modules that cannot be imported, while the others may be sound."""
+        if not fromlist:
+            parent, _, child = name.rpartition(".")
+            top = name.partition(".")[0]
+            if parent not in sys.modules:
+                return self.missing(top, failure)
+            setattr(sys.modules[parent], child, self.missing(child, failure))
+            return sys.modules[top]
+        if "*" in fromlist:
+            self.starred = failure
+        if name not in sys.modules:
+            return self.completed(ModuleType(name), {wanted: failure for wanted in fromlist})
+        # It is a package, and the fault lies in some of its modules.
+        complaints = {}
+        for wanted in fromlist:
+            try:
+                getattr(self.real_import(name, fromlist=[wanted]), wanted)
+            except (Exception, SystemExit) as error:
+                complaints[wanted] = describe(self.layout, error)
+        return self.completed(sys.modules[name], complaints)
 
     def is_by_teacher(self, globals: Any) -> bool:
         return isinstance(globals, dict) and self.layout.is_teachers(globals.get("__file__"))
 
-    def missing(self, name: str, complaint: str) -> Missing:
+    def missing(self, name: str, complaint: Failure) -> Missing:
         self.lacks_any = True
         return Missing(self, name, complaint)
 
-    def completed(self, module: ModuleType, complaints: dict[str, str]) -> ModuleType:
+    def completed(self, module: ModuleType, complaints: dict[str, Failure]) -> ModuleType:
         """A copy, since the module itself must go on lacking them."""
         copy = ModuleType(module.__name__)
         vars(copy).update(vars(module))

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import io
-import os
 import pdb  # noqa: F401  # pytest imports it late, when a student's `code.py` would be in its way.
 import sys
 from collections import Counter
 from collections.abc import Generator
+from fnmatch import fnmatch
+from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest.assertion import rewrite
 from _pytest.reports import CollectReport
 
 from grader_cases import Cases
+from grader_census import Census
 from grader_channel import Channel
-from grader_failures import describe, plain
+from grader_failures import plain
 from grader_layout import Layout
+from grader_settings import add_ignored_options, arguments
+from grader_wildcards import Wildcards
 
-SETTINGS_FILES = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-# The grader itself takes what a case prints, and every case is run, in the order of its file.
-OPTIONS = "--capture=no --tb=no --maxfail=0 -q --rootdir=. --confcutdir=. -p no:cacheprovider -p no:randomly"
+ADVICE = "put it at the top of its file, or in a class that is called `Test...` and has no `__init__`"
 
 
 class Plugin:
@@ -29,6 +32,11 @@ class Plugin:
         self.stdout = sys.stdout
         self.own_output = io.StringIO()
         self.ids: dict[pytest.Item, str] = {}
+        self.census: Census | None = None
+        self.loaded: list[str] = []
+
+    def pytest_addoption(self, parser: Any) -> None:
+        add_ignored_options(parser)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
@@ -40,8 +48,19 @@ class Plugin:
         # pytest's own report goes to whatever is standard output when it starts.
         sys.stdout = self.own_output
 
-    def pytest_collection(self) -> None:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: Any) -> None:
         sys.stdout = self.stdout
+        layout = self.cases.layout
+        if not layout.is_listing:
+            return
+        functions = session.config.getini("python_functions")
+        self.census = Census(layout, lambda name: any(is_named(name, pattern) for pattern in functions))
+        for file in layout.other_scripts:
+            is_usual = any(Path(file).match(pattern) for pattern in session.config.getini("python_files"))
+            if is_usual or self.census.defines_tests(file):
+                layout.test_files.append(file)
+        session.config.args = [f"./{name}" for name in layout.test_files]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: Any) -> CollectReport | None:
@@ -50,12 +69,19 @@ class Plugin:
             return None
         self.cases.load(f"{collector.nodeid}::")
         try:
+            if self.census and is_ignored(collector):
+                pytest.skip("the settings ignore it")
             _ = collector.obj
         except BaseException as error:
             cause = error.__cause__ if isinstance(error, collector.CollectError) else None
             self.cases.break_all(f"{collector.nodeid}::", cause or error, outcome_of(error))
             return CollectReport(collector.nodeid, "passed", None, [])
+        self.loaded.append(collector.nodeid)
         return None
+
+    def pytest_itemcollected(self, item: Any) -> None:
+        if self.census:
+            self.census.count(getattr(item, "originalname", item.name), getattr(item, "cls", None))
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if isinstance(node, pytest.Collector):
@@ -71,6 +97,9 @@ class Plugin:
             counts[function] += 1
             self.ids[item] = f"{function} {counts[function]}"
         items[:] = [item for item in items if self.cases.layout.wants(self.ids[item])]
+        mistake = self.census and self.census.mistake(self.loaded, ADVICE)
+        if mistake:
+            self.cases.channel.tell("unusable", message=mistake)
         self.cases.load(None)
 
     @pytest.hookimpl(hookwrapper=True)
@@ -80,7 +109,7 @@ class Plugin:
         )
         outcome = yield
         if outcome.excinfo:
-            self.cases.fail(describe(self.cases.layout, outcome.excinfo[1]))
+            self.cases.fail_with(outcome.excinfo[1])
         self.cases.end()
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -90,14 +119,47 @@ class Plugin:
             arguments = getattr(item, "funcargs", None) or {}
             self.cases.imports.check_names_in(getattr(item, "obj", None), arguments.values())
         report = (yield).get_result()
-        if call.excinfo:
+        is_expected_to_fail = hasattr(report, "wasxfail") or str(report.longrepr).startswith("[XPASS(strict)]")
+        if self.cases.layout.is_listing and is_expected_to_fail:
+            self.cases.fail(plain("skipped", "it is expected to fail"))
+        elif call.excinfo:
             error = call.excinfo.value
             outcome = "skipped" if report.skipped else outcome_of(error)
-            self.cases.fail(describe(self.cases.layout, error, outcome))
+            self.cases.fail_with(error, outcome)
         elif not report.passed:
             self.cases.fail(plain("failed", str(report.longrepr)))
         elif call.when == "call":
             self.cases.has_passed = True
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.failed and hasattr(report, "context"):
+            self.cases.label_failure(report.head_line.partition(" ")[2])
+
+
+def is_named(name: str, pattern: str) -> bool:
+    """As pytest reads `python_functions`."""
+    return name.startswith(pattern) or fnmatch(name, pattern)
+
+
+def is_ignored(module: Any) -> bool:
+    """pytest asks this only of the files that it finds by itself, and here each is given to it."""
+    # The hook takes such a path from pytest 7 on.
+    if not hasattr(module, "path"):
+        return False
+    root = module.config.rootpath
+    paths = [path for path in (module.path, *module.path.parents) if root in path.parents]
+    return any(module.ihook.pytest_ignore_collect(collection_path=path, config=module.config) for path in paths)
+
+
+def watch_comparisons(wildcards: Wildcards) -> None:
+    """This comes after pytest's own rewriting, which would otherwise explain the added calls in its messages."""
+    real = rewrite.rewrite_asserts
+
+    def rewrite_asserts(module: Any, *others: Any) -> None:
+        real(module, *others)
+        wildcards.rewrite(module)
+
+    setattr(rewrite, "rewrite_asserts", rewrite_asserts)
 
 
 def outcome_of(error: BaseException) -> str | None:
@@ -108,9 +170,9 @@ def outcome_of(error: BaseException) -> str | None:
 
 def run(channel: Channel, layout: Layout) -> None:
     plugin = Plugin(Cases(channel, layout))
-    settings = next((name for name in SETTINGS_FILES if name in layout.teachers_files), os.devnull)
-    options = ["-c", settings, "--continue-on-collection-errors", *OPTIONS.split()]
-    status = pytest.main([*options, *(f"./{name}" for name in layout.test_files)], [plugin])
+    if plugin.cases.wildcards.is_watching:
+        watch_comparisons(plugin.cases.wildcards)
+    status = pytest.main(arguments(layout), [plugin])
     if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
         sys.exit(plugin.own_output.getvalue()[-1000:] or status)
     channel.tell("done", is_cut_short=status == pytest.ExitCode.INTERRUPTED)

@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from grader_cases import Cases
+from grader_census import Census
 from grader_channel import Channel
-from grader_failures import describe, plain
+from grader_failures import plain
 from grader_layout import Layout
+
+ADVICE = "make it a method of a `unittest.TestCase` or say `framework = \"pytest\"`"
 
 
 class Result(unittest.TestResult):
@@ -35,17 +38,18 @@ class Result(unittest.TestResult):
         self.cases.has_passed = True
 
     def addFailure(self, test: unittest.TestCase, err: Any) -> None:
-        self.cases.fail(describe(self.cases.layout, err[1], "failed"))
+        self.cases.fail_with(err[1], "failed")
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
         if self.cases.running:
-            self.cases.fail(describe(self.cases.layout, err[1]))
+            self.cases.fail_with(err[1])
         else:
             self.break_fixture(str(test), err[1])
 
     def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
         if err:
             self.addError(test, err)
+            self.cases.label_failure(subtest.id().replace(test.id(), "", 1).strip())
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         # Python 3.12.1 does not start a test that is marked to be skipped.
@@ -94,6 +98,10 @@ def load(layout: Layout, file: str) -> unittest.TestSuite:
 def run(channel: Channel, layout: Layout) -> None:
     cases = Cases(channel, layout)
     result = Result(cases)
+    census = Census(layout, lambda name: name.startswith("test")) if layout.is_listing else None
+    if census:
+        layout.test_files += filter(census.defines_tests, layout.other_scripts)
+    loaded = []
     cases.enter()
     for file in layout.test_files:
         cases.load(f"{file}::")
@@ -102,8 +110,15 @@ def run(channel: Channel, layout: Layout) -> None:
         except BaseException as error:
             cases.break_all(f"{file}::", error)
         else:
+            loaded.append(file)
             result.tests += tests
             result.files.update((id(test), file) for test in tests)
+    if census:
+        for test in result.tests:
+            census.count(test._testMethodName, type(test))
+        mistake = census.mistake(loaded, ADVICE)
+        if mistake:
+            channel.tell("unusable", message=mistake)
     cases.load(None)
     unittest.TestSuite(result.tests).run(result)
     channel.tell("done")
