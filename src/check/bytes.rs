@@ -1,7 +1,8 @@
-//! The comparison in which every byte counts. Its differences are told in hex, since they need not be text.
+//! A difference in data that need not be text, told by its offset and in hex.
 
 use std::io;
 
+use super::agreement::common_length;
 use super::describe::Description;
 use super::excerpt::{Excerpt, in_hex};
 use super::{Content, Difference, Output};
@@ -9,16 +10,23 @@ use crate::units::count;
 
 /// How many bytes a message quotes of each side.
 const QUOTED: usize = 8;
+/// A comparison of text gives the start of the token that differs, which is nearer than this.
+const SEARCHED: usize = 1024;
 
 pub fn describe(difference: &Difference, output: &Output) -> io::Result<Description> {
-    let offset = difference.answer;
     let answer = output.answer;
-    let expected = quote(answer, offset)?;
+    let shared = common_length(
+        &answer.slice(difference.answer, SEARCHED)?,
+        &output.slice(difference.output, SEARCHED)?,
+    );
+    let in_answer = difference.answer + shared as u64;
+    let offset = difference.output + shared as u64;
+    let expected = quote(answer, in_answer)?;
     let got = quote(output, offset)?;
-    let gap = count(answer.size().abs_diff(output.size()) as usize, "byte");
+    let gap = count((answer.size() - in_answer).abs_diff(output.size() - offset) as usize, "byte");
     let words = if output.size() == 0 {
         format!("expected {gap}, but it is empty")
-    } else if offset == answer.size() {
+    } else if in_answer == answer.size() {
         format!("it is {gap} too long: expected the end, got the hex bytes {got}")
     } else if offset == output.size() {
         format!("it is {gap} too short: expected the hex bytes {expected}, got the end")
@@ -30,7 +38,7 @@ pub fn describe(difference: &Difference, output: &Output) -> io::Result<Descript
         case: None,
         words,
         only_spacing: false,
-        expected: Excerpt::hex_around(answer, offset)?,
+        expected: Excerpt::hex_around(answer, in_answer)?,
         output: Excerpt::hex_around(output, offset)?,
         hints: Vec::new(),
     })
@@ -48,17 +56,17 @@ mod tests {
     use super::*;
     use crate::check::{Blob, Comparison, Matcher};
 
-    fn mismatch(answer: &[u8], printed: &[u8]) -> Option<Description> {
+    fn mismatch(rules: Comparison, answer: &[u8], printed: &[u8]) -> Option<Description> {
         let answer = Blob::Memory(answer.into());
         let folder = std::env::temp_dir();
         let mut output = Output::new(&answer, &folder);
         printed.chunks(7).for_each(|piece| output.write_all(piece).unwrap());
-        Matcher::from(Comparison::BYTES).mismatch(&output, None).unwrap()
+        Matcher::from(rules).mismatch(&output, None).unwrap()
     }
 
     #[test]
     fn nothing_is_forgiven_and_the_words_give_the_offset() {
-        assert!(mismatch(b"\0a\n", b"\0a\n").is_none());
+        assert!(mismatch(Comparison::BYTES, b"\0a\n", b"\0a\n").is_none());
         for (printed, words) in [
             (&b"\0a\n  "[..], "offset 3: it is 2 bytes too long: expected the end, got the hex bytes 20 20"),
             (b"\0a", "offset 2: it is 1 byte too short: expected the hex bytes 0a, got the end"),
@@ -66,10 +74,18 @@ mod tests {
             (b"\xEF\xBB\xBF\0a\n", "offset 0: expected the hex bytes 00 61 0a, got ef bb bf 00 61 0a"),
             (b"", "offset 0: expected 3 bytes, but it is empty"),
         ] {
-            let found = mismatch(b"\0a\n", printed).unwrap();
+            let found = mismatch(Comparison::BYTES, b"\0a\n", printed).unwrap();
             assert_eq!(format!("{}: {}", found.place.unwrap(), found.words), words);
             assert!(!found.only_spacing);
         }
+    }
+
+    #[test]
+    fn data_without_a_nul_byte_is_told_in_hex_where_quotations_would_look_alike() {
+        let answer = [0xF1; 30];
+        let found = mismatch(Comparison::default(), &answer, &[0xF1; 33]).unwrap();
+        assert_eq!(found.place.unwrap(), "offset 30");
+        assert!(found.words.starts_with("it is 3 bytes too long") && found.output.is_hex);
     }
 
     #[test]
@@ -77,7 +93,7 @@ mod tests {
         let answer = vec![0; 100_000];
         let mut printed = answer.clone();
         printed[50_001] = 0xAB;
-        let found = mismatch(&answer, &printed).unwrap();
+        let found = mismatch(Comparison::BYTES, &answer, &printed).unwrap();
         let rows: Vec<_> = found.output.text.lines().collect();
         assert_eq!(rows.len(), 4);
         assert_eq!(rows[1], format!("50000: 00 ab{}", " 00".repeat(14)));

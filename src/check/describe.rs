@@ -26,12 +26,13 @@ pub struct Description {
 }
 
 impl Difference {
+    /// `None` if quotations would look alike, as they do where the data is no text.
     pub fn describe(
         &self,
         output: &Output,
         rules: &Comparison,
         lines_per_case: Option<NonZeroU64>,
-    ) -> io::Result<Description> {
+    ) -> io::Result<Option<Description>> {
         let answer = output.answer;
         let (answer_line, output_line) = (line_at(answer, self.answer)?, line_at(output, self.output)?);
         let (expected, got) = (Spot::at(answer, self.answer)?, Spot::at(output, self.output)?);
@@ -70,6 +71,8 @@ impl Difference {
         } else if hints::looks_alike(&expected.token, &got.token) {
             let [left, right] = [left, right].map(|text| with_marks_spelt_out(&show(text)));
             format!("expected {left}, got {right}")
+        } else if show(left) == show(right) {
+            return Ok(None);
         } else {
             format!("expected {}, got {}", show(left), show(right))
         };
@@ -86,7 +89,7 @@ impl Difference {
         let marks_offset = rules.leniency().is_some() && is_token && !self.only_spacing;
         let expected = Excerpt::around(answer, self.answer, answer_line, marks_offset)?;
         let output = Excerpt::around(output, self.output, output_line, marks_offset)?;
-        Ok(Description {
+        Ok(Some(Description {
             place: Some(place),
             case,
             words,
@@ -94,7 +97,7 @@ impl Difference {
             expected,
             output,
             hints,
-        })
+        }))
     }
 }
 

@@ -119,10 +119,12 @@ impl Matcher {
         lines_per_case: Option<NonZeroU64>,
     ) -> io::Result<Option<Description>> {
         let Some(difference) = self.comparison.compare(output)? else { return Ok(None) };
-        match self.comparison.spacing {
-            Spacing::Bytes => bytes::describe(&difference, output).map(Some),
-            _ => difference.describe(output, &self.comparison, lines_per_case).map(Some),
+        if self.comparison.spacing != Spacing::Bytes
+            && let Some(as_text) = difference.describe(output, &self.comparison, lines_per_case)?
+        {
+            return Ok(Some(as_text));
         }
+        bytes::describe(&difference, output).map(Some)
     }
 
     fn wanted(&self, answer: &str) -> Result<Wanted, String> {

@@ -26,6 +26,8 @@ fn check(rules: Comparison, answer: &[u8], printed: &[u8]) -> (&'static str, Opt
         None => ("AC", None),
         Some(difference) => {
             let description = difference.describe(&output, &rules, NonZeroU64::new(1)).unwrap();
+            let description =
+                description.unwrap_or_else(|| super::bytes::describe(&difference, &output).unwrap());
             (if difference.only_spacing { "PE" } else { "WA" }, Some(description))
         }
     }
