@@ -15,6 +15,8 @@ pub struct Fault {
     pub compiler_output: String,
     /// Whether `message` is a line of `compiler_output`, and no words of ours.
     pub is_quote: bool,
+    /// Whether a build was tried, where otherwise one of the problem's rules turned the program away.
+    pub is_from_build: bool,
     /// The cause may be gone by the next run, as a missing header is once it is installed.
     pub may_go_away: bool,
 }
@@ -35,6 +37,7 @@ impl Fault {
             message: message.into(),
             compiler_output: String::new(),
             is_quote: false,
+            is_from_build: false,
             may_go_away: false,
         }
     }

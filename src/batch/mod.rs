@@ -6,6 +6,7 @@ mod grading;
 mod joining;
 pub mod limits;
 mod prepare;
+mod proof;
 mod schedule;
 mod scheduled;
 mod shrink;
@@ -13,4 +14,5 @@ mod stress;
 mod test_checks;
 pub mod verify;
 
+pub use self::proof::shortfalls;
 pub use self::stress::{Counterexample, SearchEnd, SearchOptions};

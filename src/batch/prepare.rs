@@ -1,7 +1,9 @@
 //! Making a [`Prepared`] of a problem: building its jury, making its tests and checking them by its references.
 
 use anyhow::Result;
+use itertools::Itertools;
 
+use super::proof;
 use crate::check::Blob;
 use crate::engine::{Engine, Event};
 use crate::fault::Fault;
@@ -35,8 +37,9 @@ impl Engine {
             memory: problem.memory_limit,
             output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
             stops_hopeless: false,
+            own_wall: None,
         };
-        let (tests, parts, items, references, graded_groups) = Default::default();
+        let (tests, parts, items, waits, references, graded_groups) = Default::default();
         Ok(Prepared {
             problem,
             limits,
@@ -44,6 +47,7 @@ impl Engine {
             parts,
             items,
             scoring: problem.scoring.clone(),
+            waits,
             references,
             checker,
             interactor,
@@ -76,9 +80,9 @@ impl Engine {
         if problem.time_limit.is_none() {
             self.derive_time_limit(&mut prepared)?;
         }
-        self.cross_check(&mut prepared)?;
-        self.check_tests(&prepared)?;
-        for fault in prepared.items.iter().filter_map(|item| item.fault.as_ref()).take(5) {
+        proof::prove(self, &mut prepared)?;
+        self.check_tests(&prepared);
+        for fault in prepared.items.iter().filter_map(|item| item.fault.as_ref()).dedup().take(5) {
             self.warn(Notice::new(Name::TestUnusable, &fault.message).in_problem(&problem.id));
         }
         Ok(prepared)
@@ -123,54 +127,6 @@ impl Engine {
             "no time limit is stated, so {limit} is used, which is {factor} times the slowest accepted run, rounded up"
         );
         self.warn(Notice::new(Name::DerivedTimeLimit, text).in_problem(&problem.id));
-        Ok(())
-    }
-
-    /// A test on which a reference fails cannot be trusted to mark anyone.
-    fn cross_check(&self, prepared: &mut Prepared) -> Result<()> {
-        let problem = prepared.problem;
-        let limits = prepared.generous_limits();
-        let subjects =
-            problem.references.iter().map(|own| Subject { limits, ..Subject::new(prepared, &own.code) });
-        prepared.references =
-            self.grade_all(&format!("{}: reference solutions", problem.id), &Vec::from_iter(subjects))?;
-        for (program, graded) in problem.references.iter().zip(&prepared.references) {
-            let (id, name, limits) = (&problem.id, &program.name, prepared.limits_for(&program.code));
-            let runs = graded.runs().iter().zip(&prepared.items);
-            let slowest = runs.rev().max_by_key(|(run, _)| run.cpu);
-            if let Some((_, test)) = slowest.filter(|(run, _)| run.cpu > limits.time) {
-                let test = &test.name;
-                let text = format!("the reference solution {name} is slower than the time limit on {test}");
-                self.warn(Notice::new(Name::ReferenceFallsShort, text).in_problem(id));
-            }
-            if graded.runs().iter().any(|run| run.memory > limits.memory) {
-                let text = format!("the reference solution {name} needs more than the memory limit");
-                self.warn(Notice::new(Name::ReferenceFallsShort, text).in_problem(id));
-            }
-            for (index, test) in prepared.items.iter_mut().enumerate() {
-                let failure =
-                    match graded.outcome.as_ref().map(|runs| runs[index].clone().weighed(test.credit).0) {
-                        _ if test.fault.is_some() => continue,
-                        Ok(run) if run.verdict == Verdict::Ac => continue,
-                        // Gradescope's `partial_credit` is often for what even a reference does only so well.
-                        Ok(run)
-                            if test.test.is_none()
-                                && run.checker_score.is_some()
-                                && run.verdict != Verdict::Je =>
-                        {
-                            let text = format!(
-                                "the reference solution {name} gets {}",
-                                run.message_about(&test.name)
-                            );
-                            self.warn(Notice::new(Name::ReferenceFallsShort, text).in_problem(id));
-                            continue;
-                        }
-                        Ok(run) => format!("gets {} on {}", run.verdict, run.message_about(&test.name)),
-                        Err(fault) => format!("cannot be built: {fault}"),
-                    };
-                test.fault = Some(Fault::problem(format!("the reference solution {name} {failure}")));
-            }
-        }
         Ok(())
     }
 }

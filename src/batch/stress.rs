@@ -72,6 +72,8 @@ pub struct Searcher<'a> {
     /// By [`tokens_of`].
     hidden_inputs: BTreeSet<Digest>,
     fingerprint: String,
+    /// What the problem gives every test.
+    files: Vec<(String, Data)>,
 }
 
 struct Failure {
@@ -107,6 +109,11 @@ impl Engine {
             generator: generator?,
             generator_args: &stress.args,
             validators: validators?,
+            files: problem
+                .files
+                .iter()
+                .map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)))
+                .collect::<Result<_>>()?,
             fingerprint: Fingerprint::of(prepared).problem,
             hidden_inputs: hidden.collect::<Result<_>>()?,
         })
@@ -133,7 +140,8 @@ impl Searcher<'_> {
         if !options.is_for_feedback {
             engine.tell(Event::Search(&format!("{}: searching for a counterexample", subject.name)));
         }
-        let limits = self.prepared.limits_for(code);
+        let limits =
+            self.prepared.with_wall(self.prepared.limits_for(code), self.prepared.problem.wall_limit);
         let search = Search { searcher: self, program, limits, timing: Timing::default(), options };
         let end = engine.pool.install(|| search.run())?;
         if let Some(journal) = &journal {
@@ -245,7 +253,7 @@ impl Search<'_> {
 
     fn try_input(&self, input: Vec<u8>) -> Result<Option<Failure>, Fault> {
         let Searcher { engine, prepared, test, references, hidden_inputs, .. } = self.searcher;
-        let mut spec = prepared.test_spec(test, Data::from_bytes(&input), Vec::new());
+        let mut spec = prepared.test_spec(test, Data::from_bytes(&input), self.searcher.files.clone());
         if self.options.is_for_feedback && hidden_inputs.contains(&tokens_of(&spec.invocation.input)?) {
             return Ok(None);
         }

@@ -2,11 +2,8 @@
 
 use std::io::{BufRead, BufReader};
 
-use anyhow::Result;
-
 use crate::check::{Comparison, Content, Matcher, Tolerance};
 use crate::data::Data;
-use crate::digest::Digest;
 use crate::engine::Engine;
 use crate::judge::{Kind, TestSpec};
 use crate::notice::{Name, Notice};
@@ -16,7 +13,7 @@ use crate::text::list;
 const TESTS_NAMED: usize = 5;
 
 impl Engine {
-    pub(super) fn check_tests(&self, prepared: &Prepared) -> Result<()> {
+    pub(super) fn check_tests(&self, prepared: &Prepared) {
         let problem = prepared.problem;
         let warn_of = |name, remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
             let tests = problem.tests.iter().zip(&prepared.tests);
@@ -34,17 +31,11 @@ impl Engine {
                 !matches!(test.input, Origin::Written(_)) && lacks_final_newline(spec)
             });
         }
-        if self.is_passed_by_doing_nothing(prepared)? {
-            let remark =
-                "a program that does nothing would get full marks, since empty output passes every test";
-            warn_of(Name::WeakTests, remark, &|_, _| true);
-        } else {
-            warn_of(
-                Name::WeakTests,
-                "these answers are empty, so a program that does nothing passes",
-                &|_, spec| expects_nothing(spec),
-            );
-        }
+        warn_of(
+            Name::WeakTests,
+            "these answers are empty, so a program that does nothing passes",
+            &|_, spec| expects_nothing(spec),
+        );
         warn_of(
             Name::WeakTests,
             "every output contains an empty answer, so these tests check less than they seem to",
@@ -62,33 +53,6 @@ impl Engine {
         warn_of(Name::WeakTests, remark, &|test, spec| {
             is_compared(spec) && has_loose_whole_number(&test.matcher.comparison, &spec.answer)
         });
-        Ok(())
-    }
-
-    /// A checker is asked about empty output until it rejects that, which it mostly does at once.
-    fn is_passed_by_doing_nothing(&self, prepared: &Prepared) -> Result<bool> {
-        let journal = prepared.checker.as_ref().map(|checker| self.cache.journal(checker.key));
-        for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
-            let passes = match (spec, &journal) {
-                (Ok(spec), _) if expects_more_than_output(spec) => false,
-                (Ok(spec @ TestSpec { kind: Kind::ByChecker(_), .. }), Some(journal)) => {
-                    let spec = prepared.run_spec(spec, prepared.limits);
-                    let key = Digest::of(&("nothing", spec, test.credit));
-                    let known = journal
-                        .get(key)
-                        .map_or_else(|| spec.accepts_nothing(test.credit, &self.workers), Ok)?;
-                    if !journal.holds(key) {
-                        journal.put(key, &known);
-                    }
-                    known
-                }
-                (spec, _) => spec.as_ref().is_ok_and(expects_nothing),
-            };
-            if !passes {
-                return Ok(false);
-            }
-        }
-        Ok(prepared.items.iter().all(|item| item.test.is_some()))
     }
 }
 

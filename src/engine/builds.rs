@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::hello::broken_tool;
 use super::{Engine, first_use};
 use crate::cache::Kind;
 use crate::digest::Digest;
@@ -41,7 +42,11 @@ impl Engine {
     /// A compile error is believed only if the toolchain works.
     pub fn build(&self, recipe: &Recipe) -> Result<(Executable, BuildLog), Fault> {
         let (mut program, log) = self.make(recipe).map_err(|fault| match fault.is_submissions() {
-            true => self.defect_of(&recipe.input().toolchain).cloned().unwrap_or(fault),
+            true => self
+                .defect_of(&recipe.input().toolchain)
+                .cloned()
+                .or_else(|| broken_tool(self, recipe))
+                .unwrap_or(fault),
             false => fault,
         })?;
         program.home_files = first_use::files_for(self, recipe)?;

@@ -8,7 +8,7 @@ use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{Limits, RunSpec, TestSpec};
-use crate::language::{Language, Recipe, SourceBuild, Toolchain};
+use crate::language::{BuildInput, Language, Recipe, SourceBuild, Toolchain, TreeBuild};
 use crate::notice::{Name, Notice};
 use crate::units::Size;
 use crate::verdict::Verdict;
@@ -56,4 +56,23 @@ impl Engine {
         }
         Ok(Some(judgement.cpu))
     }
+}
+
+/// Why one of the tools that a tree's build names cannot start in the sandbox, if one cannot.
+pub fn broken_tool(engine: &Engine, recipe: &Recipe) -> Option<Fault> {
+    let Recipe::Tree(tree) = recipe else { return None };
+    tree.tools.iter().filter(|tool| tool.language.is_only_a_tool()).find_map(|tool| {
+        let name = &tool.language.name;
+        // A tool that gave no version outside may not know the flag. A shell has these statuses for what cannot start.
+        let lenience = if tool.version.is_empty() { "; case $? in 126 | 127) exit 1; esac" } else { "" };
+        let input = BuildInput::new(tree.input.toolchain.clone(), tree.input.limits);
+        let trial =
+            TreeBuild { input, command: format!("{name} --version{lenience}"), run: None, ..tree.clone() };
+        let cause = engine.make(&Recipe::Tree(trial)).err()?;
+        let text = format!(
+            "the build needs `{name}`, which does not start in the sandbox ({cause}); repair its installation"
+        );
+        engine.warn(Notice::new(Name::ToolchainUnusable, &text));
+        Some(Fault::machine(text))
+    })
 }

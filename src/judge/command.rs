@@ -1,11 +1,12 @@
 //! Starting a program as a command test does: under the name `./ID`, by itself or in a line for bash.
 
-use std::io;
+use std::io::{self, Read};
 
 use anyhow::{Result, bail};
 
 use super::tool::{LIMITS, how_it_failed, last_words};
-use super::{CommandLine, Shell};
+use super::{CommandLine, Exit, Shell, TestSpec};
+use crate::data::Data;
 use crate::fault::Fault;
 use crate::sandbox::{Command, Ending, Input, Limits, PROGRAM_FOLDER, Sandbox, in_system_path};
 use crate::units::Size;
@@ -15,11 +16,13 @@ const LARGEST_ENVIRONMENT: Size = Size::kib(32);
 
 impl CommandLine {
     /// The paths in the working folder that it needs for itself.
-    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.shell
+    pub(super) fn paths(&self) -> Vec<String> {
+        let Some(shell) = &self.shell else { return Vec::new() };
+        let answers = shell
+            .rewrites
             .iter()
-            .flat_map(|shell| [&self.program].into_iter().chain(&shell.folder))
-            .map(String::as_str)
+            .flat_map(|stem| ["out", "err", "other", "rc"].map(|end| format!("{stem}.{end}")));
+        [&self.program].into_iter().chain(&shell.folder).cloned().chain(answers).collect()
     }
 
     /// `program` is the command that starts the program itself, in a sandbox that has the test's files.
@@ -45,16 +48,47 @@ impl CommandLine {
         }
         let in_bash = |script: String| vec![bash.display().to_string(), "-c".into(), script, "bash".into()];
         let mut command = Command { args: in_bash(script_of(shell)?), name: None, ..program };
-        if !shell.setup.is_empty() {
+        // Answers that are written anew are taken before the program can touch them, so `before` then runs earlier.
+        let early = shell.rewrites.as_ref().map(|_| shlex::try_quote(&shell.before)).transpose()?;
+        let early = early.map(|before| format!("set -a; eval {before}; true"));
+        for setup in [shell.setup.clone()].into_iter().chain(early).filter(|setup| !setup.is_empty()) {
             // A trap, since the script may well end with `exit 0`.
-            let script =
-                format!("exec 9>&1 >&2; trap 'env -0 >&9' EXIT; eval {}", shlex::try_quote(&shell.setup)?);
+            let script = format!("exec 9>&1 >&2; trap 'env -0 >&9' EXIT; eval {}", shlex::try_quote(&setup)?);
             let exported = set_up(Command { args: in_bash(script), ..command.clone() }, sandbox)?;
             // The first setting of a name counts, and the script must not switch the memory checks off.
             command.env.retain(|setting| command.may_trace && setting.contains("SAN_OPTIONS="));
             command.env.extend(exported);
         }
         Ok(command)
+    }
+}
+
+impl TestSpec {
+    /// The test with the answers that its set-up has just left in the sandbox, if that may write any.
+    pub(super) fn with_rewritten_answers(&self, sandbox: &Sandbox) -> Result<Option<Self>> {
+        let Some(stem) = self.invocation.shell().and_then(|shell| shell.rewrites.as_ref()) else {
+            return Ok(None);
+        };
+        let read = |extension: &str| {
+            let mut bytes = Vec::new();
+            let file = sandbox.collect(&format!("{stem}.{extension}"));
+            file.map(|mut file| file.read_to_end(&mut bytes).map(|_| bytes)).transpose()
+        };
+        let mut test = self.clone();
+        let other = test.expected.files.first_mut().map(|(_, answer)| answer);
+        for (extension, answer) in
+            [("out", Some(&mut test.answer)), ("err", test.expected.stderr.as_mut()), ("other", other)]
+        {
+            if let (Some(answer), Some(bytes)) = (answer, read(extension)?) {
+                *answer = Data::from_bytes(&bytes);
+            }
+        }
+        if let Some(bytes) = read("rc")? {
+            let status = String::from_utf8_lossy(&bytes).trim().parse();
+            let no_status = |_| Fault::problem(format!("the set-up wrote no exit status to {stem}.rc"));
+            test.expected.exit = Exit::one_of(vec![status.map_err(no_status)?]);
+        }
+        Ok(Some(test))
     }
 }
 
@@ -65,10 +99,11 @@ fn launcher(words: &[String], program_folder: &str) -> Result<String> {
 }
 
 fn script_of(shell: &Shell) -> Result<String> {
-    if shell.before.is_empty() && shell.after.is_empty() {
+    let before = if shell.rewrites.is_some() { "" } else { &shell.before };
+    if before.is_empty() && shell.after.is_empty() {
         return Ok(shell.line.clone());
     }
-    let [before, line, after] = [&shell.before, &shell.line, &shell.after].map(|text| shlex::try_quote(text));
+    let [before, line, after] = [before, &shell.line, &shell.after].map(shlex::try_quote);
     let quietly = "< /dev/null > /dev/null 2>&1";
     Ok(format!("eval {} {quietly}; eval {}; set -- $?; (eval {}) {quietly}; exit $1", before?, line?, after?))
 }

@@ -1,9 +1,9 @@
 //! The verdicts that follow from how a run ended, before its output is looked at.
 
-use super::{Judgement, RunSpec, WORK_QUOTA, crash};
+use super::{Exit, Judgement, RunSpec, Shell, WORK_QUOTA, crash};
 use crate::language::{Executable, missing_command, missing_utility};
 use crate::sandbox::{Ending, MOST_TASKS, Outcome, Quota, Stop, Usage};
-use crate::text;
+use crate::text::{self, pattern};
 use crate::units::show_duration;
 use crate::verdict::Verdict;
 
@@ -29,6 +29,8 @@ impl RunSpec<'_> {
         let ran_out_of_heap =
             || program.toolchain.language.out_of_memory.iter().any(|sign| stderr.contains(sign));
         let mut quote = String::new();
+        let mut has_only_uncaught = false;
+        let may_crash = self.test.expected.allows_uncaught || *exit == Exit::Any;
         let (verdict, words) = match self.programs_ending(usage.ending) {
             Ending::Stopped(Stop::Cpu) => too_slow("stopped after"),
             Ending::Stopped(Stop::Wall) if usage.cpu > limits.time => too_slow("stopped after"),
@@ -61,12 +63,22 @@ impl RunSpec<'_> {
                 Verdict::Je,
                 format!("the test's line needs `{name}`, which the sandbox cannot find; install it"),
             ),
+            _ if let Some(words) = self.wrong_name(program, &stderr) => (Verdict::Je, words),
             Ending::Exited(NOT_FOUND) if let Some(name) = missing_utility(&stderr) => (
                 Verdict::Je,
                 format!("the program needs `{name}`, which the sandbox cannot find; install it"),
             ),
             ending if ending != Ending::Exited(0) && ran_out_of_heap() => {
                 (Verdict::Mle, format!("its heap ran out under the memory limit of {}", limits.memory))
+            }
+            ending @ Ending::Exited(status @ 1..)
+                if exit.accepts(status)
+                    && !may_crash
+                    && program.toolchain.language.reports_uncaught(&stderr) =>
+            {
+                has_only_uncaught = true;
+                quote = crash::cause(&stderr);
+                (Verdict::Rte, format!("{} from an uncaught exception", crash::describe(ending)))
             }
             Ending::Exited(status) if exit.accepts(status) => (Verdict::Ac, String::new()),
             ending @ Ending::Exited(_) if !exit.accepts(0) => {
@@ -79,7 +91,30 @@ impl RunSpec<'_> {
             }
         };
         let Usage { cpu, wall, memory, .. } = usage;
-        Judgement { cpu, wall, memory, ..Judgement::without_run(verdict, words).quoting(quote) }
+        let mut judgement =
+            Judgement { cpu, wall, memory, ..Judgement::without_run(verdict, words).quoting(quote) };
+        if has_only_uncaught {
+            judgement.remarks().has_only_uncaught = true;
+        }
+        judgement
+    }
+
+    /// What is wrong if the test's line never names the program, and calls a file that is not there. A tree's build
+    /// may be meant to make that file.
+    fn wrong_name(self, program: &Executable, stderr: &str) -> Option<String> {
+        let command = self.test.invocation.command.as_ref().filter(|_| !program.is_tree())?;
+        let Shell { line, before, .. } = command.shell.as_ref()?;
+        let called = pattern!(r"(?m)^bash: .*: \./([^/\s]+): No such file or directory$").captures(stderr)?;
+        let names = |name: &str| {
+            let mut words = [line, before]
+                .into_iter()
+                .flat_map(|text| text.split(|c: char| c.is_whitespace() || "<>|&;()`'\"".contains(c)));
+            words.any(|word| word.strip_prefix("./") == Some(name))
+        };
+        let (called, own) = (&called[1], &command.program);
+        (names(called) && !names(own)).then(|| {
+            format!("the test's line calls ./{called}, but the program is ./{own}; add `program = \"{called}\"` to problem.toml")
+        })
     }
 
     /// bash may run a command as its child or replace itself with it, so a crash shows as a status or as a signal.

@@ -41,6 +41,8 @@ pub struct Remarks {
     pub printed_nothing: bool,
     /// The program exited by itself, with a status other than 0.
     pub has_failed_status: bool,
+    /// The exit status would have been right, had an uncaught exception not caused it.
+    pub has_only_uncaught: bool,
     /// The checker or interactor had to be stopped.
     pub jury_is_stuck: bool,
 }

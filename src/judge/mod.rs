@@ -25,7 +25,8 @@ pub use self::fair::Timing;
 pub use self::judgement::{CheckerScore, Judgement, Remarks};
 pub use self::run::{Judged, with_evidence};
 pub use self::spec::{
-    CommandLine, Expected, Invocation, JuryCall, Kind, Limits, Protocol, RunSpec, Shell, TestSpec, WORK_QUOTA,
+    CommandLine, Expected, Invocation, JuryCall, Kind, Limits, Protocol, RunSpec, Shell, TestSpec,
+    WORK_QUOTA, WallLimit,
 };
 pub use self::tool::run_tool;
 pub use self::workers::{Worker, Workers};

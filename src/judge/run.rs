@@ -42,7 +42,10 @@ impl Limits {
     }
 
     pub fn wall(&self) -> Duration {
-        self.time * 2 + Duration::from_secs(1)
+        match self.own_wall {
+            Some(own) => own.wall + self.time.saturating_sub(own.time) * 2,
+            None => self.time * 2 + Duration::from_secs(1),
+        }
     }
 
     /// The limits at which the sandbox stops a run, which lie somewhat past these.
@@ -82,6 +85,19 @@ impl Runner<'_> {
         &self,
         worker: &mut Worker,
         input: &Data,
+        judge_output: impl FnMut(&mut Worker, Judgement, &Blob, &Output) -> Result<Judgement>,
+    ) -> Result<Judged> {
+        let command = self.load(&mut worker.sandbox, input)?;
+        let rewritten = self.spec.test.with_rewritten_answers(&worker.sandbox)?;
+        let spec = RunSpec { test: rewritten.as_ref().unwrap_or(self.spec.test), ..self.spec };
+        Runner { spec, ..*self }.judge_loaded(worker, &command, input, judge_output)
+    }
+
+    fn judge_loaded(
+        &self,
+        worker: &mut Worker,
+        command: &Command,
+        input: &Data,
         mut judge_output: impl FnMut(&mut Worker, Judgement, &Blob, &Output) -> Result<Judgement>,
     ) -> Result<Judged> {
         let (answer, shared) = (self.spec.test.answer.open()?, worker.shared.clone());
@@ -93,7 +109,8 @@ impl Runner<'_> {
             output.forgive_blanks();
         }
         let mut sink = Cutoff::new(&mut output, rules.filter(|_| self.spec.limits.stops_hopeless));
-        let outcome = self.execute(worker, input, &mut sink, errors.as_mut().map(|errors| errors as _))?;
+        let outcome =
+            self.execute(worker, command, input, &mut sink, errors.as_mut().map(|errors| errors as _))?;
         let (mut judgement, ending) = (self.judge_ending(&outcome), outcome.usage.ending);
         if sink.has_refused {
             let size = self.spec.test.answer.size;
@@ -139,22 +156,23 @@ impl Runner<'_> {
             .then_some(matcher.comparison)
     }
 
-    /// Runs a submission that is not interactive. Its output, from either place, goes to `sink`.
+    /// Runs a loaded submission that is not interactive. Its output, from either place, goes to `sink`.
     pub fn execute(
         &self,
         worker: &mut Worker,
+        command: &Command,
         input: &Data,
         sink: &mut dyn Write,
         errors: Option<&mut dyn Write>,
     ) -> Result<Outcome> {
-        let (command, invocation) = (self.load(&mut worker.sandbox, input)?, &self.spec.test.invocation);
+        let invocation = &self.spec.test.invocation;
         let stdin = match invocation.input_file {
             Some(_) => worker.shared.inputs.open(&Data::default())?,
             None => worker.shared.inputs.open(input)?,
         };
         let run = |sink: &mut dyn Write| match errors {
-            Some(errors) => worker.sandbox.run_with_errors(&command, &stdin, sink, errors),
-            None => worker.sandbox.run(&command, &stdin, sink),
+            Some(errors) => worker.sandbox.run_with_errors(command, &stdin, sink, errors),
+            None => worker.sandbox.run(command, &stdin, sink),
         };
         let Some(name) = &invocation.output_file else { return run(sink) };
         let mut outcome = run(&mut io::sink())?;

@@ -34,6 +34,15 @@ pub struct Limits {
     pub output: Size,
     /// Whether a run is stopped short of the output limit, once its output is far too long and cannot pass.
     pub stops_hopeless: bool,
+    /// In place of the usual wall limit.
+    pub own_wall: Option<WallLimit>,
+}
+
+/// A wall limit, with the time limit that it goes with. Whoever gets more CPU time gets more of this too.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct WallLimit {
+    pub wall: Duration,
+    pub time: Duration,
 }
 
 /// A test with all its data at hand. It is the same on every machine.
@@ -49,6 +58,8 @@ pub struct TestSpec {
 #[derive(Clone, Default, Serialize)]
 pub struct Expected {
     pub exit: Exit,
+    /// Whether an uncaught exception may be what gives that status.
+    pub allows_uncaught: bool,
     pub stderr: Option<Data>,
     /// By their paths in the working folder.
     pub files: Vec<(String, Data)>,
@@ -59,7 +70,7 @@ pub struct Expected {
 /// How a test that is a command starts the program.
 #[derive(Clone, Serialize)]
 pub struct CommandLine {
-    /// The problem's id. The program is `./ID`.
+    /// The program is `./PROGRAM`.
     pub program: String,
     pub shell: Option<Shell>,
 }
@@ -75,6 +86,8 @@ pub struct Shell {
     pub setup: String,
     /// An empty folder that the line may write in.
     pub folder: Option<String>,
+    /// Set if `before` or `setup` may write the answers anew: their path in the working folder, without the extension.
+    pub rewrites: Option<String>,
 }
 
 /// What the program is given, and where its output is taken from.
@@ -133,7 +146,7 @@ impl Default for Kind {
 
 impl Limits {
     pub fn new(time: Duration, memory: Size, output: Size) -> Self {
-        Self { time, memory, output, stops_hopeless: false }
+        Self { time, memory, output, stops_hopeless: false, own_wall: None }
     }
 }
 
@@ -152,10 +165,10 @@ impl TestSpec {
 
     /// The paths in the working folder at which the student's own data files are left out. A file that was handed
     /// in must neither replace one that the test gives, nor pass for one that the program wrote.
-    pub(super) fn reserved_paths(&self) -> Vec<&str> {
+    pub(super) fn reserved_paths(&self) -> Vec<String> {
         let Invocation { files, input_file, output_file, command, .. } = &self.invocation;
         let named = files.iter().chain(&self.expected.files).map(|(name, _)| name);
-        let mut paths: Vec<_> = named.chain(input_file).chain(output_file).map(String::as_str).collect();
+        let mut paths: Vec<_> = named.chain(input_file).chain(output_file).cloned().collect();
         paths.extend(command.iter().flat_map(CommandLine::paths));
         paths
     }

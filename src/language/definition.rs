@@ -73,6 +73,8 @@ pub struct Definition {
     env: Option<Texts>,
     /// Words on standard error that make a crash MLE, for runtimes that limit their own heap.
     out_of_memory: Option<Texts>,
+    /// A regular expression that matches what the runtime prints when an exception is not caught.
+    uncaught: Option<String>,
     /// A program that prints `hello`, by which a broken toolchain is told from a broken submission.
     hello: Option<String>,
 }
@@ -88,6 +90,7 @@ pub struct Language {
     pub precompiled_header: Option<String>,
     pub(super) rank: usize,
     pub(super) entry: Option<String>,
+    pub(super) uncaught: Option<String>,
     pub(super) java_classes: bool,
     pub(super) tools: Vec<String>,
     pub(super) install: Option<String>,
@@ -146,6 +149,14 @@ impl Language {
         self.entry.is_none()
     }
 
+    /// Whether its runtime says on standard error that the program died of an exception or a panic.
+    pub fn reports_uncaught(&self, stderr: &str) -> bool {
+        self.uncaught
+            .as_ref()
+            .and_then(|pattern| Regex::new(pattern).ok())
+            .is_some_and(|pattern| pattern.is_match(stderr))
+    }
+
     pub(super) fn entry_pattern(&self) -> Option<Regex> {
         Regex::new(self.entry.as_ref()?).ok()
     }
@@ -190,6 +201,7 @@ impl Definition {
         set(&mut language.run, words(self.run));
         set(&mut language.env, list(self.env));
         set(&mut language.out_of_memory, list(self.out_of_memory));
+        set(&mut language.uncaught, self.uncaught.map(Some));
         set(&mut language.hello, self.hello.map(Some));
         adopt_named_tool(language, states_tool, [states_compile, states_run]);
         if language.run.is_empty() {
@@ -215,7 +227,9 @@ impl Definition {
             let message = format!("`{key}` reaches outside the sandbox, so a problem cannot set it");
             return Err((key, message, "move it to grader.toml".into()));
         }
-        for (key, pattern) in [("entry", &self.entry), ("locate_pattern", &self.locate_pattern)] {
+        for (key, pattern) in
+            [("entry", &self.entry), ("uncaught", &self.uncaught), ("locate_pattern", &self.locate_pattern)]
+        {
             if let Some(Err(error)) = pattern.as_deref().map(Regex::new) {
                 let help = "write it between 'single quotes'";
                 return Err((key, format!("bad regular expression: {error}"), help.into()));

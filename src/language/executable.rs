@@ -10,7 +10,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::toolchain::Placeholders;
-use super::{Recipe, Toolchain, java};
+use super::{LoneWord, Recipe, Toolchain, java};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -76,7 +76,7 @@ impl Executable {
             Recipe::Tree(tree) => {
                 built.list_files()?;
                 if let Some(run) = tree.run.clone() {
-                    let path = built.program_of(recipe, &run)?;
+                    let path = built.program_of(recipe, &run, tree.lone_word)?;
                     built.start = Some(Start::Tree { path, run, tools: tree.tools.clone() });
                 }
             }
@@ -101,7 +101,7 @@ impl Executable {
     }
 
     /// The path of the executable that a tree's `run` names.
-    fn program_of(&self, recipe: &Recipe, run: &[String]) -> Result<String, Fault> {
+    fn program_of(&self, recipe: &Recipe, run: &[String], lone_word: LoneWord) -> Result<String, Fault> {
         let written = run[0].as_str();
         let beside_tools = recipe.toolchains().map(|own| own.path.with_file_name(written));
         let installed = match written.contains('/') {
@@ -115,8 +115,16 @@ impl Executable {
             _ if !written.starts_with('/') && self.folder.join(written).is_file() => {
                 format!("{PROGRAM_FOLDER}/{}", written.trim_start_matches("./"))
             }
-            // A lone word is the program's name, though the machine may have a program of that name too.
-            Some(path) if run.len() > 1 || written.starts_with('/') => path.display().to_string(),
+            Some(path) if run.len() > 1 || written.starts_with('/') || lone_word == LoneWord::Installed => {
+                path.display().to_string()
+            }
+            Some(path) if lone_word == LoneWord::Unknown => {
+                return Err(Fault::problem(format!(
+                    "the build left no `{written}`, and the machine has one; write `run = \"./{written}\"` if students \
+                     must build it, or else `run = \"{}\"`",
+                    path.display()
+                )));
+            }
             None if run.len() > 1 && !written.contains('/') => {
                 return Err(Fault::machine(format!(
                     "`run` needs `{written}`, which is not on PATH; install it"
@@ -128,6 +136,10 @@ impl Executable {
                 return Err(Fault::rejected(format!("the build left no program `{written}`{others}")));
             }
         })
+    }
+
+    pub fn is_tree(&self) -> bool {
+        matches!(self.start, Some(Start::Tree { .. }))
     }
 
     /// Whether the file that is started comes from the submission, so that it is no fault of ours if it cannot be.
@@ -152,7 +164,7 @@ impl Executable {
     }
 
     /// Puts its files into the sandbox. None of them may take one of the `reserved` paths in the working folder.
-    pub fn install(&self, reserved: &[&str], sandbox: &mut Sandbox, quota: Quota) -> Result<()> {
+    pub fn install(&self, reserved: &[String], sandbox: &mut Sandbox, quota: Quota) -> Result<()> {
         sandbox.install(Some(&self.folder))?;
         let links = self.compiled_files.iter().map(|name| (name.as_str(), Size::kib(1)));
         let own = self.data_files.iter().map(|(name, size)| (name.as_str(), *size)).chain(links);

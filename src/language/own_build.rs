@@ -81,8 +81,8 @@ impl OwnBuild {
             input: BuildInput::new(toolchain, setting.limits),
             command: self.command.clone(),
             run: Some(self.run.clone()),
+            lone_word: super::LoneWord::Built,
             tools,
-            env: Vec::new(),
         };
         for file in &sources.files {
             let start =

@@ -77,10 +77,17 @@ pub struct TreeBuild {
     pub command: String,
     /// `None` where a part of the problem starts it in its own way.
     pub run: Option<Vec<String>>,
+    pub lone_word: LoneWord,
     /// What it may call besides its own toolchain.
     pub tools: Vec<Arc<Toolchain>>,
-    /// `NAME=value` settings for the command.
-    pub env: Vec<String>,
+}
+
+/// What a `run` of one word names, where the machine has a program of that name too.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum LoneWord {
+    Built,
+    Installed,
+    Unknown,
 }
 
 #[derive(Clone, Serialize)]

@@ -60,6 +60,13 @@ fn not_found(output: &str) -> impl Iterator<Item = &str> {
     names.filter(|name| in_system_path(name).is_none())
 }
 
+impl Language {
+    /// Whether it stands for a command such as `make`, in which no program is written.
+    pub fn is_only_a_tool(&self) -> bool {
+        self.id.starts_with("tool:")
+    }
+}
+
 impl Languages {
     /// What the sandbox must show for this command to work. `None` if the machine lacks it.
     pub fn providing(&self, command: &str) -> Option<Language> {

@@ -15,6 +15,8 @@ use crate::text::is_among;
 
 /// The tools' caches and temporary files stay out of the tree. Go ignores a module that lies in TMPDIR.
 pub const OWN_FOLDER: &str = ".grader";
+/// A recipe's files in this folder come first on PATH.
+pub const OWN_TOOLS: &str = ".grader/bin";
 /// There is no network, and a tool should say so at once.
 const SETTINGS: [&str; 5] =
     ["CARGO_NET_OFFLINE=true", "CARGO_INCREMENTAL=0", "GO111MODULE=auto", "GOPROXY=off", "GOTOOLCHAIN=local"];
@@ -33,8 +35,10 @@ pub fn compile(
     files.insert(format!("{OWN_FOLDER}/.keep"), Data::default());
     let mut env = Vec::from(["HOME", "TMPDIR"].map(|name| format!("{name}={{work}}/{OWN_FOLDER}")));
     env.extend(SETTINGS.map(String::from));
-    env.extend(tree.env.iter().cloned());
-    env.extend(input.toolchain.environment_with(&tree.tools, placeholders));
+    for setting in input.toolchain.environment_with(&tree.tools, placeholders) {
+        let path = setting.strip_prefix("PATH=").map(|usual| format!("PATH={{work}}/{OWN_TOOLS}:{usual}"));
+        env.push(path.unwrap_or(setting));
+    }
     let args = ["/bin/sh", "-c", &tree.command].map(String::from).into();
     let mut compiled =
         run_compiler(args, env, &files, input.limits, Quota { files: MOST_FILES, ..QUOTA }, sandbox)?;

@@ -75,6 +75,7 @@ pub enum Name {
     GuessedEncoding,
 
     // Programs
+    ClassFailsAlike,
     ReadTheCode,
     MissingModule,
     SandboxRefused,

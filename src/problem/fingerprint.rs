@@ -34,7 +34,11 @@ impl Fingerprint {
         };
         let item = |item: &Item| {
             let test = item.test.and_then(|index| prepared.tests[index].as_ref().ok()).map(test);
-            json!({ "name": item.name, "id": item.id, "credit": item.credit, "test": test, "is_broken": item.fault.is_some() })
+            let wall = item.test.and_then(|index| problem.tests[index].wall_limit);
+            json!({
+                "name": item.name, "id": item.id, "credit": item.credit, "test": test, "wall_limit": wall,
+                "is_broken": item.fault.is_some(),
+            })
         };
         let part = |part: &Part| json!({ "settings": part.facts(), "files": files(part.files()) });
         let build = problem.build.as_ref().map(|build| {
@@ -50,6 +54,7 @@ impl Fingerprint {
             "build_limits": (problem.build_limits.time, problem.build_limits.memory.as_bytes()),
             "permitted": (&problem.admission.languages, problem.admission.code_size.map(|size| size.as_bytes())),
             "forbid": Vec::from_iter(problem.admission.forbidden.iter().map(|own| &own.written)),
+            "wall_limit": problem.wall_limit,
             "hand_in": problem.hand_in,
             "starter": files(&problem.starter),
         });
@@ -77,7 +82,7 @@ impl Fingerprint {
 
 fn test(TestSpec { invocation, answer, kind, expected }: &TestSpec) -> Value {
     let Invocation { args, input, input_file, output_file, files, command } = invocation;
-    let Expected { exit, stderr, files: written, matcher: for_files } = expected;
+    let Expected { exit, allows_uncaught, stderr, files: written, matcher: for_files } = expected;
     let named =
         |all: &[(String, Data)]| Vec::from_iter(all.iter().map(|(name, data)| json!((name, data.digest))));
     let shell = invocation.shell().map(|own| (&own.line, &own.before, &own.after, &own.setup, &own.folder));
@@ -93,7 +98,7 @@ fn test(TestSpec { invocation, answer, kind, expected }: &TestSpec) -> Value {
     json!({
         "args": args, "input": input.digest, "input_file": input_file, "output_file": output_file, "files": named(files),
         "program": command.as_ref().map(|own| &own.program), "shell": shell,
-        "answer": answer.digest, "judged": judged, "exit": exit.to_string(),
+        "answer": answer.digest, "judged": judged, "exit": exit.to_string(), "allows_uncaught": allows_uncaught,
         "stderr": stderr.as_ref().map(|data| data.digest), "written": named(written), "for_files": matcher(for_files),
     })
 }

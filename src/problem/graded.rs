@@ -23,7 +23,7 @@ impl Graded {
     /// For a program that could not be built, with the hints that its compiler's words allow.
     pub fn not_built(recipe: &Recipe, fault: Fault) -> Self {
         let hints = fault.is_submissions().then(|| diagnosis::of_build(recipe, &fault.compiler_output));
-        Self { hints: hints.unwrap_or_default(), ..fault.into() }
+        Self { hints: hints.unwrap_or_default(), ..Fault { is_from_build: true, ..fault }.into() }
     }
 
     pub fn runs(&self) -> &[Judgement] {

@@ -24,8 +24,12 @@ pub struct Manifest {
     pub(super) name: Option<String>,
     /// Other names under which it is handed in.
     pub(super) aliases: Option<Texts>,
+    /// Tests call it ./NAME; by default the problem's id.
+    pub(super) program: Option<String>,
     /// CPU time per test: "1s", "250ms", or a number of seconds.
     pub(super) time_limit: Option<Time>,
+    /// Time on the clock per test. By default twice the time limit, plus 1 s and twice what the reference waits.
+    pub(super) wall_limit: Option<Time>,
     /// Resident memory: "256MiB" (the default), or a number of MiB.
     pub(super) memory_limit: Option<Amount>,
     /// By default 64 MiB, or twice the largest answer if that is more.
@@ -48,6 +52,8 @@ pub struct Manifest {
     pub(super) starter: Option<String>,
     /// Files or folders that are built with each submission, such as a main that calls its function.
     pub(super) supplied: Option<Texts>,
+    /// Files or folders that every test gets, as if they were in its own `files`.
+    pub(super) files: Option<Texts>,
     /// The file that submissions read in place of standard input.
     pub(super) input_file: Option<String>,
     /// The file that submissions write in place of standard output.
@@ -124,10 +130,18 @@ pub struct Test {
     pub shell: Option<String>,
     /// By default NAME.in, or else empty.
     pub stdin: Option<String>,
+    /// The file that holds the input, in place of `stdin`.
+    pub stdin_file: Option<String>,
     /// By default NAME.ans, or else the reference's output. Without any, it is not judged.
     pub stdout: Option<String>,
+    /// The file that holds the answer, in place of `stdout`.
+    pub stdout_file: Option<String>,
     /// Judged only if it is given.
     pub stderr: Option<String>,
+    /// The file that holds it, in place of `stderr`.
+    pub stderr_file: Option<String>,
+    /// In place of the problem's.
+    pub wall_limit: Option<Time>,
     /// A number, a list, "nonzero" or "any".
     pub exit: Option<Status>,
     /// Files or folders that go from the problem's folder into the working folder, under the same path.

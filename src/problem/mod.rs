@@ -70,6 +70,8 @@ pub struct Problem {
     pub id: String,
     pub name: String,
     pub aliases: Vec<String>,
+    /// Tests call the program `./PROGRAM`.
+    pub program: String,
     /// The folder or zip that it was read from.
     #[serde(skip)]
     pub path: PathBuf,
@@ -78,6 +80,8 @@ pub struct Problem {
     pub manifest: Option<PathBuf>,
     /// `None` if it is to be derived from the solutions, by `time_rule`.
     pub time_limit: Option<Duration>,
+    /// For each item that states none of its own. `None` for the default.
+    pub wall_limit: Option<Duration>,
     pub time_rule: TimeRule,
     pub time_factor: BTreeMap<String, f64>,
     pub memory_limit: Size,
@@ -95,6 +99,8 @@ pub struct Problem {
     pub hand_in: Vec<String>,
     /// What students were given.
     pub starter: Vec<SourceFile>,
+    /// The files that every test gets. Each test holds them too.
+    pub files: Vec<SourceFile>,
     pub admission: Admission,
     pub judging: Judging,
     /// Whether a BOM, CRLF and UTF-16 are taken out of the test files.
@@ -157,6 +163,7 @@ impl Problem {
     fn new(id: String, path: PathBuf, course: &Course) -> Self {
         Self {
             name: id.clone(),
+            program: id.clone(),
             id,
             path,
             memory_limit: DEFAULT_MEMORY_LIMIT,
@@ -245,7 +252,9 @@ impl Problem {
 
     /// The test whose settings a generated input takes.
     pub fn plain_test(&self) -> Option<&Test> {
-        self.tests.iter().rfind(|test| test.is_plain())
+        self.tests
+            .iter()
+            .rfind(|test| test.is_plain() && (test.command.is_none() || test.files.len() == self.files.len()))
     }
 
     /// `[build]`, if it makes this code. A reference that is one file needs no Makefile of its own.

@@ -48,6 +48,24 @@ impl Reader<'_> {
         files
     }
 
+    /// The files of a `files` key, and those of them that came with a folder and were not named themselves.
+    pub(super) fn given_files(
+        &mut self,
+        keys: &[&str],
+        written: Vec<String>,
+    ) -> (Vec<SourceFile>, Vec<SourceFile>) {
+        let mut files = Vec::new();
+        let mut in_folders = Vec::new();
+        for path in written {
+            let found = self.own_files(keys, &path);
+            if self.folder.join(&path).is_dir() {
+                in_folders.extend(found.iter().cloned());
+            }
+            files.extend(found);
+        }
+        (files, in_folders)
+    }
+
     pub(super) fn own_file(&mut self, keys: &[&str], written: &str) -> Option<PathBuf> {
         if self.folder.join(written).is_dir() && !written.starts_with(['/', '.']) {
             self.mistake(keys, format!("`{written}` is a folder"), "name each file in it");

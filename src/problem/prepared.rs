@@ -11,7 +11,7 @@ use super::{Code, Graded, Judging, Problem, Test};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::judge::{CommandLine, Expected, Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec};
+use crate::judge::{CommandLine, Expected, Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec, WallLimit};
 use crate::language::Executable;
 use crate::score::{CreditRule, Group, Outcome};
 use crate::units::Size;
@@ -32,6 +32,8 @@ pub struct Prepared<'a> {
     pub items: Vec<Item>,
     /// How the items add up.
     pub scoring: Group,
+    /// By the item's name, how long the reference sleeps or waits there.
+    pub waits: HashMap<String, Duration>,
     /// How the references did.
     pub references: Vec<Graded>,
     pub checker: Option<Executable>,
@@ -94,6 +96,18 @@ impl Prepared<'_> {
         Limits::new(time.unwrap_or(TIME_WITHOUT_LIMIT), memory, self.limits.output.max(GENEROUS_OUTPUT))
     }
 
+    /// The item's wall limit under the problem's own time limit, unless that is the usual one.
+    pub fn wall_of(&self, item: &Item) -> Option<Duration> {
+        let stated =
+            item.test.and_then(|test| self.problem.tests[test].wall_limit).or(self.problem.wall_limit);
+        stated.or_else(|| Some(self.limits.wall() + *self.waits.get(&item.name)? * 2))
+    }
+
+    /// `limits`, with a wall limit that was stated for the problem's own time limit.
+    pub fn with_wall(&self, limits: Limits, wall: Option<Duration>) -> Limits {
+        Limits { own_wall: wall.map(|wall| WallLimit { wall, time: self.limits.time }), ..limits }
+    }
+
     /// The indices of the items that the time limit is for.
     pub fn timed_items(&self) -> Vec<usize> {
         let timed = self.parts.iter().filter(|(part, _)| !part.follows_runs());
@@ -115,8 +129,10 @@ impl Prepared<'_> {
         };
         let (input_file, output_file) = (judging.input_file.clone(), judging.output_file.clone());
         let matcher = command.map(|command| command.matcher.clone()).unwrap_or_default();
-        let command = command
-            .map(|command| CommandLine { program: self.problem.id.clone(), shell: command.shell.clone() });
+        let command = command.map(|command| CommandLine {
+            program: self.problem.program.clone(),
+            shell: command.shell.clone(),
+        });
         let invocation =
             Invocation { args: test.args.clone(), input, input_file, output_file, files, command };
         let expected = Expected { exit: test.exit.clone(), matcher, ..Expected::default() };
@@ -125,7 +141,8 @@ impl Prepared<'_> {
 
     /// For the problem's test of this index.
     pub fn run_spec_of(&self, test: usize, limits: Limits) -> Result<RunSpec<'_>, Fault> {
-        Ok(self.run_spec(self.tests[test].as_ref().map_err(Fault::clone)?, limits))
+        let spec = self.tests[test].as_ref().map_err(Fault::clone)?;
+        Ok(self.run_spec(spec, self.with_wall(limits, self.wall_of(&self.items[test]))))
     }
 
     pub fn run_spec<'t>(&'t self, test: &'t TestSpec, limits: Limits) -> RunSpec<'t> {

@@ -4,14 +4,17 @@ use super::{Code, Problem, Program};
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::language::sources::{SourceFile, Sources};
-use crate::language::{BuildInput, Executable, OwnBuild, Recipe, Setting, SourceBuild, TreeBuild};
+use crate::language::{BuildInput, Executable, LoneWord, OwnBuild, Recipe, Setting, SourceBuild, TreeBuild};
 use crate::notice::{Name, Notice};
 
 /// For a program that solves the problem, and so is built with its supplied files.
 pub fn of_solver(engine: &Engine, problem: &Problem, code: &Code) -> Result<Recipe, Fault> {
     let Some(sources) = code.sources() else { return of_program(engine, problem, code, &[]) };
     match problem.build_for(code) {
-        Some(build) => of_tree(engine, problem, build, sources).map(Recipe::Tree),
+        Some(build) => {
+            let tree = of_tree(engine, problem, build, sources)?;
+            Ok(Recipe::Tree(TreeBuild { lone_word: lone_word(engine, problem, build), ..tree }))
+        }
         None => of_program(engine, problem, code, problem.supplied_for(&sources.language)),
     }
 }
@@ -29,6 +32,22 @@ pub(super) fn of_tree(
         .inspect_err(|fault| engine.warn(Notice::new(Name::ToolchainUnusable, &fault.message)))?;
     let tools = languages[1..].iter().filter_map(|language| engine.toolchain(language).ok()).collect();
     build.recipe(toolchain, tools, sources, &setting(engine, problem, &[]))
+}
+
+/// A student who builds no `sort` must not be graded on the machine's. The reference's build shows which is meant.
+fn lone_word(engine: &Engine, problem: &Problem, build: &OwnBuild) -> LoneWord {
+    let [word] = &build.run[..] else { return LoneWord::Built };
+    if word.contains('/') || *word == problem.program || problem.languages.providing(word).is_none() {
+        return LoneWord::Built;
+    }
+    let reference =
+        problem.references.iter().find_map(|own| problem.build_for(&own.code).and(own.code.sources()));
+    let tree = reference.and_then(|sources| of_tree(engine, problem, build, sources).ok());
+    match tree.and_then(|tree| engine.build(&Recipe::Tree(TreeBuild { run: None, ..tree })).ok()) {
+        Some((built, _)) if built.folder().join(word).is_file() => LoneWord::Built,
+        Some(_) => LoneWord::Installed,
+        None => LoneWord::Unknown,
+    }
 }
 
 pub(super) fn setting<'a>(

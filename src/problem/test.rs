@@ -1,6 +1,7 @@
 //! [`Test`]: where one test's data comes from, and how it is judged and shown.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -25,6 +26,8 @@ pub struct Test {
     pub matcher: Matcher,
     pub exit: Exit,
     pub credit: CreditRule,
+    /// In place of the problem's.
+    pub wall_limit: Option<Duration>,
     /// The arguments of the submission.
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
@@ -60,6 +63,7 @@ impl Test {
             matcher: Matcher::default(),
             exit: Exit::Zero,
             credit: CreditRule::PassFail,
+            wall_limit: None,
             args: Vec::new(),
             checker_args: Vec::new(),
             validator_args: Vec::new(),
@@ -82,10 +86,10 @@ impl Test {
             .chain(self.command.iter().flat_map(|command| command.answer_files()))
     }
 
-    /// Whether it only has an input and an answer, wherever those are written.
+    /// Whether it has only an input, an answer and perhaps some files, wherever those are written.
     pub fn is_plain(&self) -> bool {
         let Some(command) = &self.command else { return true };
-        let gives_more = !self.args.is_empty() || !self.files.is_empty() || command.shell.is_some();
+        let gives_more = !self.args.is_empty() || command.shell.is_some();
         let judges_otherwise =
             command.stderr.is_some() || !command.expected_files.is_empty() || command.has_own_checker;
         self.has_input() && !gives_more && !judges_otherwise && !command.ignores_stdout

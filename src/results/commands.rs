@@ -52,7 +52,8 @@ pub fn describe(
     if own.len() > shown.len() {
         lines.push(format!("# It has {} more files", own.len() - shown.len()));
     }
-    let program = problem.build.as_ref().map_or(vec![format!("./{}", problem.id)], |build| build.run.clone());
+    let program =
+        problem.build.as_ref().map_or(vec![format!("./{}", problem.program)], |build| build.run.clone());
     let mut line = program.iter().chain(&test.args).map(|word| quoted(word)).join(" ");
     if let Some(shell) = &command.shell {
         lines.extend([&shell.setup, &shell.before].into_iter().filter(|text| !text.is_empty()).cloned());

@@ -127,6 +127,7 @@ impl Grading {
             groups: Vec::new(),
             machine: String::new(),
             fingerprint: String::new(),
+            failure_to_start: String::new(),
             language_fingerprints: Default::default(),
             tests: Vec::new(),
         }

@@ -2,6 +2,7 @@
 //! derived from results in `gradebook`.
 
 mod commands;
+mod common_failure;
 mod figures;
 mod file_names;
 #[cfg(test)]

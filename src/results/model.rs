@@ -221,6 +221,9 @@ pub struct Grading {
     /// The first failure in words. It may quote a hidden test.
     #[serde(default)]
     pub message: String,
+    /// How the build failed, or how the program ended on every test without printing anything.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub failure_to_start: String,
     /// Advice for the student. A hint never quotes a test or an output.
     #[serde(default)]
     pub hints: Vec<String>,

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::common_failure;
 use super::figures::LONGEST_SOURCE;
 use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow, Student};
 use super::{file_names, test_quotes};
@@ -108,6 +109,7 @@ impl<'a> RowBuilder<'a> {
         code: &Code,
         mut graded: Graded,
     ) -> (Grading, Option<Score>) {
+        let failure_to_start = common_failure::of(&graded, self.prepared.tests.len());
         let mut notices: Notices = graded.hints.iter().filter_map(Hint::notice).collect();
         if let Some(sources) = code.sources() {
             notices.extend(self.account_for_supplied_files(&mut graded, sources));
@@ -120,6 +122,7 @@ impl<'a> RowBuilder<'a> {
         if graded.hints.iter().any(|hint| hint.place().is_some()) {
             grading.general_hints = graded.hints.iter().map(Hint::in_general).collect();
         }
+        grading.failure_to_start = failure_to_start.unwrap_or_default();
         grading.has_memory_error = graded.hints.iter().any(|hint| matches!(hint, Hint::Finding(..)));
         let remedy = graded.build.remedy.map(|note| text::shorten(&note, LONGEST_MESSAGE).into_owned());
         grading.notes.extend(graded.notes.into_iter().chain(remedy));

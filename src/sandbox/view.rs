@@ -22,7 +22,9 @@ const SETTINGS: &[&str] = &[
     "ld.so.", "ld-musl", "alternatives", "java", "python", "pypy", "crypto-policies", "mime.types", "os-release",
     "locale.alias", "services", "protocols", "fonts", "matplotlibrc",
 ];
-const OPENSSL_SETTINGS: &[&str] = &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf"];
+/// Other files in their folders may hold keys and passwords.
+const SINGLE_SETTINGS: &[&str] =
+    &["/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/maven/m2.conf", "/etc/maven/logging"];
 
 pub(super) const DEVICES: &[&str] = &["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
@@ -42,7 +44,7 @@ impl View {
         let is_setting =
             |path: &PathBuf| SETTINGS.iter().any(|start| files::name_of(path).starts_with(start));
         let settings = children(Path::new("/etc")).filter(is_setting);
-        let system = SYSTEM_FOLDERS.iter().chain(OPENSSL_SETTINGS).map(PathBuf::from).chain(settings);
+        let system = SYSTEM_FOLDERS.iter().chain(SINGLE_SETTINGS).map(PathBuf::from).chain(settings);
         for path in system.chain(needed.iter().cloned()).filter(|path| path.exists()) {
             if let Some(real) = view.resolve(&path) {
                 view.allow(real, &secret);

@@ -70,6 +70,8 @@ pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: 
         }
     }
     previous.replace_by(&mut finished.report, work.overrides, staging)?;
+    finished.has_judge_error |=
+        finished.report.warnings.iter().any(|notice| notice.name == Name::ClassFailsAlike);
     Ok(finished)
 }
 

@@ -101,6 +101,7 @@ impl Previous {
         let before = Gradebook::of(&self.report);
         let (scores, old_feedback) = (before.scores(), feedback::names(&before));
         report.carry_over(self.report, self.is_kept, overrides);
+        report.blame_common_failures();
         report.changes = Gradebook::of(report).changes_since(&scores);
         let notices = Gradebook::of(report).notices();
         report.warnings.extend(notices);

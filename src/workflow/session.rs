@@ -14,6 +14,7 @@ use crate::cache::{self, Cache};
 use crate::course::{Assignment, Course, DatesSheet, Layout};
 use crate::engine::{Engine, Event, Listener, Setup};
 use crate::language::Language;
+use crate::language::sources::BINARY;
 use crate::notice::{Name, Notice, Notices};
 use crate::problem::{self, Loaded, Problem, Refused};
 use crate::sandbox::{self, Level};
@@ -192,7 +193,7 @@ impl Session {
             .collect()
     }
 
-    pub fn start<'a>(&self, languages: impl IntoIterator<Item = &'a Language>) -> Result<Engine> {
+    pub fn start<'a>(&'a self, languages: impl IntoIterator<Item = &'a Language>) -> Result<Engine> {
         self.tell(Event::Busy("starting the sandbox"));
         let running = &self.running;
         let cache = match running.cache_folder() {
@@ -210,7 +211,9 @@ impl Session {
             secret: self.secret.iter().cloned().chain(cache::default_folder()).collect(),
             listener: self.listener.clone(),
         };
-        let engine = Engine::start(setup, languages)?;
+        // A problem without a reference is proved with an empty script.
+        let scripts = self.problems.iter().filter_map(|problem| problem.languages.get(BINARY));
+        let engine = Engine::start(setup, languages.into_iter().chain(scripts))?;
         engine.check_sandbox(self.problems.iter().map(|problem| problem.path.as_path()))?;
         Ok(engine)
     }

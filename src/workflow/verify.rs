@@ -9,12 +9,13 @@ use super::options::{Problems, Running};
 use super::previous::Previous;
 use super::selection::Selection;
 use super::session::Session;
+use crate::batch;
 use crate::engine::{Engine, Listener};
 use crate::export::staging::Staging;
 use crate::gradebook::Gradebook;
 use crate::judge::Limits;
 use crate::notice::{Name, Notice};
-use crate::problem::{Graded, Problem, Refused, Solution, Subject};
+use crate::problem::{Expectation, Graded, Problem, Refused, Solution, Subject};
 use crate::results::{Report, RowBuilder};
 use crate::settings::Diagnostics;
 use crate::units::show_duration;
@@ -63,7 +64,20 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
     }
     test_faults.extend(engine.check_inputs(&prepared)?);
     let mut faults: Vec<_> = test_faults.iter().map(|(_, fault)| fault.clone()).unique().collect();
-    builder.add_references(report);
+    for (program, graded) in problem.references.iter().zip(&prepared.references) {
+        if batch::shortfalls(&prepared, program, graded).is_empty() || problem.is_filed(&program.name) {
+            builder.add_solution(report, program, &Expectation::accepted(), graded.clone());
+            continue;
+        }
+        // It had generous limits, and may have shared the machine. Now it is graded as a student would be.
+        let graded = engine
+            .grade_all(&format!("{id}: reference solutions"), &[Subject::new(&prepared, &program.code)])?
+            .remove(0);
+        let mismatch = builder.add_solution(report, program, &Expectation::accepted(), graded);
+        faults.extend(
+            mismatch.map(|why| format!("the reference solution {} would lose marks: {why}", program.name)),
+        );
+    }
     // A reference that is filed as a solution too is shown once, as that, under the real limits.
     report.solutions.retain(|row| row.grading.problem != problem.id || !problem.is_filed(&row.solution));
 

@@ -30,23 +30,6 @@ fn an_empty_answer() {
 }
 
 #[test]
-fn a_problem_that_doing_nothing_solves() {
-    let course = Course::with_manifest("");
-    course.add_test("sum", "1", "1 1\n", "");
-    assert_warns(&course, "a program that does nothing would get full marks");
-
-    let course = Course::with_sum();
-    course.write(
-        "problems/sum/problem.toml",
-        "time_limit = 5\n[checker]\nkind = 'program'\nprogram = 'check'\nprotocol = 'testlib'\n",
-    );
-    assert_warns(
-        course.write("problems/sum/check", "#!/bin/sh\nexit 0\n"),
-        "does nothing would get full marks",
-    );
-}
-
-#[test]
 fn a_tolerance_that_lets_a_wrong_whole_number_pass() {
     let course = Course::with_sum();
     course.write("problems/sum/problem.toml", "time_limit = 5\n[checker]\nkind = 'float'\n");

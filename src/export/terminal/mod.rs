@@ -13,6 +13,7 @@ use std::io::{self, Write};
 
 use super::page::{BAD, DIM, GOOD, Line, PLAIN, Page};
 use crate::gradebook::{Findings, Gradebook, ProblemTable};
+use crate::notice::Name;
 use crate::results::Counterexample;
 use crate::text::list;
 use crate::units::count;
@@ -26,6 +27,7 @@ const NAMES_LISTED: usize = 12;
 /// What `grader grade` prints: a grid per problem, the totals and the class summary.
 pub fn class(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<()> {
     let page = &mut Page::terminal(out, width);
+    draw_class_failures(page, book)?;
     let (tables, standings) = (book.tables(), &book.standings);
     for table in &tables {
         grid::draw(page, table, &book.report.warnings)?;
@@ -81,6 +83,19 @@ fn draw_catches(page: &mut Page, table: &ProblemTable) -> io::Result<()> {
         return Ok(());
     }
     page.hanging(Line::new(DIM, "  - "), DIM, &format!("No solution fails {}", list(&idle, NAMES_LISTED)))
+}
+
+/// These come first, since they explain all that follows.
+fn draw_class_failures(page: &mut Page, book: &Gradebook) -> io::Result<()> {
+    for notice in book.report.warnings.iter().filter(|notice| notice.name == Name::ClassFailsAlike) {
+        page.prose(
+            0,
+            BAD.bold(),
+            &format!("{}: {}.", notice.problem.as_deref().unwrap_or_default(), notice.text),
+        )?;
+        page.blank()?;
+    }
+    Ok(())
 }
 
 fn warn_of_sandbox(page: &mut Page, book: &Gradebook) -> io::Result<()> {

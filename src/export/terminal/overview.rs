@@ -26,6 +26,7 @@ const TITLE_WIDTH: usize = 22;
 /// What `grader grade` prints in place of a long table.
 pub fn class_overview(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<()> {
     let (page, overview) = (&mut Page::terminal(out, width), &book.overview());
+    super::draw_class_failures(page, book)?;
     let (students, problems) =
         (count(book.standings.len(), "student"), count(book.report.problems.len(), "problem"));
     let most = show_score(Some(book.report.max_total()));

@@ -2,12 +2,9 @@
 
 use anyhow::{Context, Result};
 
-use crate::check::Blob;
 use crate::judge::jury::{JuryRun, in_passes};
-use crate::judge::protocols::Feedback;
 use crate::judge::run::{Judged, Runner};
-use crate::judge::{Judgement, JuryCall, RunSpec, Worker};
-use crate::verdict::Verdict;
+use crate::judge::{JuryCall, Worker};
 
 pub fn judge(runner: &Runner, worker: &mut Worker, call: &JuryCall) -> Result<Judged> {
     let checker = runner.spec.checker.context("the checker is not built")?;
@@ -17,14 +14,4 @@ pub fn judge(runner: &Runner, worker: &mut Worker, call: &JuryCall) -> Result<Ju
             Ok(jury_run.check(worker.both()?.1, checker, output, feedback)?.apply_to(judgement))
         })
     })
-}
-
-/// What the checker makes of an empty output.
-pub fn judge_nothing(spec: RunSpec, worker: &mut Worker, call: &JuryCall) -> Result<Judgement> {
-    let checker = spec.checker.context("the checker is not built")?;
-    let jury_run =
-        JuryRun { call, input: &spec.test.invocation.input.open()?, answer: &spec.test.answer.open()? };
-    let decision =
-        jury_run.check(worker.both()?.1, checker, &Blob::Memory(Vec::new()), &mut Feedback::new())?;
-    Ok(decision.apply_to(Judgement::without_run(Verdict::Ac, "")))
 }

@@ -9,9 +9,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::run::{Judged, Runner, with_evidence};
-use super::{Judgement, Kind, RunSpec, Worker, Workers, outputs};
+use super::{Judgement, Kind, RunSpec, Worker, outputs};
 use crate::language::Executable;
-use crate::score::CreditRule;
 use crate::verdict::Verdict;
 
 pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
@@ -29,23 +28,15 @@ pub fn judge(runner: &Runner, worker: &mut Worker) -> Result<Judged> {
 }
 
 impl RunSpec<'_> {
-    /// Whether the checker gives full marks for no output at all.
-    pub fn accepts_nothing(self, rule: CreditRule, workers: &Workers) -> Result<bool> {
-        let Kind::ByChecker(call) = &self.test.kind else { return Ok(false) };
-        let judgement = workers.together(|worker| by_checker::judge_nothing(self, worker, call))?;
-        // Where any number of points is a pass, a pass says nothing.
-        Ok(call.extra_passes == 0
-            && rule != CreditRule::Unbounded
-            && judgement.weighed(rule).0.verdict == Verdict::Ac)
-    }
-
     /// Runs the program for its output alone. The judgement is AC if it ended well.
     pub fn produce(self, program: &Executable, worker: &mut Worker, to: &mut dyn Write) -> Result<Judgement> {
         let runner = Runner { program, spec: self, patient: true };
         if let Kind::Interactive(call) = &self.test.kind {
             return Ok(interactive::produce(&runner, worker, call, to)?.judgement);
         }
-        let outcome = runner.execute(worker, &self.test.invocation.input, to, None)?;
+        let input = &self.test.invocation.input;
+        let command = runner.load(&mut worker.sandbox, input)?;
+        let outcome = runner.execute(worker, &command, input, to, None)?;
         with_evidence(runner.judge_ending(&outcome), &outcome, None)
     }
 

@@ -65,9 +65,15 @@ impl Reader<'_> {
         problem.name = manifest.name.take().unwrap_or(problem.id.clone());
         problem.aliases = list(manifest.aliases.take());
         problem.time_limit = manifest.time_limit.take().map(|time| time.0);
+        problem.wall_limit = manifest.wall_limit.take().map(|time| time.0);
         problem.memory_limit = manifest.memory_limit.take().map_or(problem.memory_limit, |amount| amount.0);
         problem.output_limit = manifest.output_limit.take().map(|amount| amount.0);
         problem.cleans_inputs = manifest.clean_inputs.unwrap_or(true);
+        if let Some(name) = manifest.program.take() {
+            self.read_program_name(&name);
+        }
+        let (files, in_folders) = self.given_files(&["files"], list(manifest.files.take()));
+        self.problem.files = files;
         self.read_time_factors(&manifest);
         let generator = self.read_programs(&mut manifest);
         self.read_building(&mut manifest);
@@ -84,6 +90,10 @@ impl Reader<'_> {
             return Ok(());
         }
         self.read_tests(&manifest, &written, generator)?;
+        self.keep_answers_out_of(&["files"], &in_folders);
+        for own in &written {
+            self.keep_answers_out_of(&["test", &own.position, "files"], &own.in_folders);
+        }
         let total = manifest.points.map(|points| points.0);
         let folders = self.problem.tests.iter().filter_map(|test| test.name.split('/').next());
         self.names = folders
@@ -92,8 +102,21 @@ impl Reader<'_> {
             .collect();
         parts::settle(self, total);
         self.read_groups(manifest.group, total);
+        shell_tests::withhold_hidden_data(&mut self.problem.tests);
         self.read_solutions();
         Ok(())
+    }
+
+    fn read_program_name(&mut self, written: &str) {
+        let name = written.strip_prefix("./").unwrap_or(written);
+        if name.contains(['/', '\0']) || matches!(name, "" | "." | "..") || name.len() > 255 {
+            self.mistake(
+                &["program"],
+                format!("`{written}` is not a plain file name"),
+                "write one such as \"wish\"",
+            );
+        }
+        self.problem.program = name.into();
     }
 
     fn read_time_factors(&mut self, manifest: &Manifest) {

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use globset::GlobBuilder;
@@ -139,6 +140,40 @@ pub fn shell_words(line: &str) -> BTreeSet<String> {
     pieces.chain(shlex::split(line).unwrap_or_default()).filter(|word| !word.is_empty()).collect()
 }
 
+/// Feedback shows what a program prints on a visible test. So such a test does not get the shared files that a hidden
+/// test names, unless a script that it does get names them too.
+pub fn withhold_hidden_data(tests: &mut [Test]) {
+    let Some(all) = tests
+        .iter()
+        .find_map(|test| Some(&test.command.as_ref()?.shared_files).filter(|all| !all.is_empty()))
+    else {
+        return;
+    };
+    let named: BTreeSet<_> = tests
+        .iter()
+        .filter(|test| !test.visible)
+        .flat_map(|test| &test.files)
+        .map(|file| &file.name)
+        .collect();
+    let (mut withheld, mut given): (Vec<_>, Vec<_>) =
+        all.iter().cloned().partition(|file| named.contains(&file.name));
+    let mut next = 0;
+    while let Some(file) = given.get(next).filter(|_| !withheld.is_empty()) {
+        let start = files::start_of(&file.path, SEARCHED_BYTES).unwrap_or_default();
+        for path in paths_in(&String::from_utf8_lossy(&start)) {
+            given.extend(
+                withheld.extract_if(.., |file| Path::new(&file.name).starts_with(format!("tests/{path}"))),
+            );
+        }
+        next += 1;
+    }
+    let given: Arc<[_]> = given.into();
+    let commands = tests.iter_mut().filter(|test| test.visible).filter_map(|test| test.command.as_mut());
+    for command in commands.filter(|command| !command.shared_files.is_empty()) {
+        command.shared_files = given.clone();
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn shell_tests(&mut self, folder: &ShellFolder) -> Result<Vec<Test>> {
         let has_setup = !folder.tests.is_empty() && folder.files.contains(SETUP);
@@ -176,7 +211,10 @@ impl Reader<'_> {
         }
         let output_folder =
             name.rsplit_once('/').map_or(OUTPUT_FOLDER.into(), |(own, _)| format!("{OUTPUT_FOLDER}/{own}"));
-        let shell = Shell { line, before, after, setup: setup.into(), folder: Some(output_folder) };
+        let is_own_answer = |path: &String| folder.owner_of(path) == Some(name) && folder.holds_answer(path);
+        let rewrites = paths_in(&format!("{before}\n{setup}")).iter().any(is_own_answer);
+        let rewrites = rewrites.then(|| format!("tests/{name}"));
+        let shell = Shell { line, before, after, setup: setup.into(), folder: Some(output_folder), rewrites };
         let mut test = self.new_test(name.into(), Origin::Written(String::new()), folder.part(name, "out"));
         let command = match self.matcher {
             Some(_) => *self.command_of(&mut test),

@@ -81,7 +81,7 @@ impl Reader<'_> {
             let is_forgotten = |word: &&str| {
                 let is_problems = [self.folder, &beside].iter().any(|folder| folder.join(word).is_file());
                 !word.starts_with('/')
-                    && *word != self.problem.id
+                    && *word != self.problem.program
                     && !given.contains(&word.to_string())
                     && is_problems
             };

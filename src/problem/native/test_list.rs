@@ -55,7 +55,8 @@ impl Reader<'_> {
         let names = with_args
             .chain(written.iter().map(|own| own.name.as_str()))
             .chain(manifest.generate.keys().map(String::as_str));
-        let staged = tests.iter().flat_map(|test| &test.files).map(|file| &file.path);
+        let staged =
+            tests.iter().flat_map(|test| &test.files).chain(&self.problem.files).map(|file| &file.path);
         let used = staged.chain(written.iter().flat_map(WrittenTest::paths)).collect();
         let left_out = leave_out(&mut found, root, &used, &names.collect());
         // With a reference, an input by itself would otherwise be a test.
@@ -101,6 +102,11 @@ impl Reader<'_> {
             by_name.insert(own.name.clone(), test);
         }
         let mut tests: Vec<_> = by_name.into_values().collect();
+        for test in tests.iter_mut().filter(|_| !self.problem.files.is_empty()) {
+            test.files =
+                test.files.iter().chain(&self.problem.files).unique_by(|file| &file.name).cloned().collect();
+            test.command = Some(self.command_of(test));
+        }
         tests.sort_by(|a, b| {
             is_sample(&b.name).cmp(&is_sample(&a.name)).then_with(|| natural_order(&a.name, &b.name))
         });
@@ -116,7 +122,6 @@ impl Reader<'_> {
         }
         self.require_answers(&tests, &found.strays, root);
         self.check_patterns(&tests);
-        self.keep_answers_out_of_folders(&tests, written);
         self.warn_of_empty_inputs(&tests);
         self.warn_of_files_not_given(&tests, root);
         self.warn_of_unused(found, own_folder.is_some());
@@ -175,6 +180,12 @@ impl Reader<'_> {
         if has_only_shell_tests && found.tests.iter().all(|(.., answer)| answer.is_none()) {
             shared.extend(found.tests.drain(..).filter_map(|(_, input, _)| folder.name_of(&input)));
         }
+        // A file does not come to belong to a test because a line names it.
+        let inputs: BTreeSet<_> = found.tests.iter().map(|(_, input, _)| input).collect();
+        let named = tests.iter().flat_map(|test| &test.files).filter(|file| !inputs.contains(&file.path));
+        shared.extend(
+            named.filter_map(|file| folder.name_of(&file.path)).filter(|file| !folder.owns(file)).unique(),
+        );
         let programs = self.problem.references.iter().chain(&self.problem.judging.checker);
         let sources: BTreeSet<_> = programs
             .filter_map(|program| program.code.sources())

@@ -22,7 +22,9 @@ pub struct WrittenTest {
     pub name: String,
     pub files: Vec<SourceFile>,
     /// Those of `files` that came with a folder, and were not named themselves.
-    in_folders: Vec<SourceFile>,
+    pub in_folders: Vec<SourceFile>,
+    /// The files that hold its standard input, output and error.
+    stream_files: [Option<PathBuf>; 3],
     expected_files: Vec<(String, Option<PathBuf>)>,
     pub table: manifest::Test,
 }
@@ -31,7 +33,7 @@ impl WrittenTest {
     /// The files of the problem that it uses.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         let expected = self.expected_files.iter().filter_map(|(_, path)| path.as_ref());
-        self.files.iter().map(|file| &file.path).chain(expected)
+        self.files.iter().map(|file| &file.path).chain(expected).chain(self.stream_files.iter().flatten())
     }
 }
 
@@ -60,14 +62,20 @@ impl Reader<'_> {
             return None;
         };
         let name = self.inner_path(&["test", &position, "name"], name, "the problem's tests")?;
-        let (mut files, mut in_folders) = (Vec::new(), Vec::new());
-        for path in list(table.files.take()) {
-            let found = self.own_files(&["test", &position, "files"], &path);
-            if self.folder.join(&path).is_dir() {
-                in_folders.extend(found.iter().cloned());
+        let (files, in_folders) = self.given_files(&["test", &position, "files"], list(table.files.take()));
+        let streams = [
+            ("stdin", &table.stdin, &table.stdin_file),
+            ("stdout", &table.stdout, &table.stdout_file),
+            ("stderr", &table.stderr, &table.stderr_file),
+        ];
+        let stream_files = streams.map(|(stream, text, path)| {
+            let key = format!("{stream}_file");
+            if text.is_some() && path.is_some() {
+                let message = format!("a test has either `{stream}` or `{key}`");
+                self.mistake(&["test", &position, &key], message, "remove one of them");
             }
-            files.extend(found);
-        }
+            self.own_file(&["test", &position, &key], path.as_ref()?)
+        });
         let pairs: Vec<_> = match table.expect_files.take() {
             Some(ExpectedFiles::Paired(pairs)) => {
                 pairs.into_iter().map(|(name, path)| (name, Some(path))).collect()
@@ -88,12 +96,16 @@ impl Reader<'_> {
             expected_files
                 .extend(self.inner_path(&keys, &name, "the working folder").map(|name| (name, path)));
         }
-        Some(WrittenTest { position, name, files, in_folders, expected_files, table })
+        Some(WrittenTest { position, name, files, in_folders, stream_files, expected_files, table })
     }
 
     /// Applies a `[[test]]` to the test. Its keys replace the problem's settings and what the test's files say.
     pub(super) fn add_to_test(&mut self, test: &mut Test, written: &WrittenTest) {
         let (table, position) = (&written.table, written.position.as_str());
+        let [stdin_file, stdout_file, stderr_file] = written.stream_files.clone();
+        if let Some(path) = stdin_file {
+            test.input = Origin::File(path);
+        }
         let had_input = !matches!(test.input, Origin::Written(_));
         let mut command = self.command_of(test);
         if let Some(args) = &table.args {
@@ -118,8 +130,11 @@ impl Reader<'_> {
         if table.stdout.is_some() {
             (command.stdout, test.answer) = (table.stdout.clone(), None);
         }
+        test.answer = stdout_file.or(test.answer.take());
+        test.wall_limit = table.wall_limit.as_ref().map(|time| time.0);
         command.description = table.description.clone().unwrap_or(command.description);
-        command.stderr = table.stderr.clone().map(Text::Written).or(command.stderr);
+        command.stderr =
+            table.stderr.clone().map(Text::Written).or(stderr_file.map(Text::File)).or(command.stderr);
         let expected =
             written.expected_files.iter().map(|(name, path)| (name.clone(), path.clone().map(Text::File)));
         command.expected_files.extend(expected);
@@ -154,14 +169,14 @@ impl Reader<'_> {
         };
         if command.shell.is_some() && !test.args.is_empty() {
             let key = if table.shell.is_some() { "shell" } else { "args" };
-            let help = format!("put the arguments into the line, after ./{}", self.problem.id);
+            let help = format!("put the arguments into the line, after ./{}", self.problem.program);
             self.mistake(&["test", position, key], "a test has either `args` or `shell`", help);
         }
         if command.shell.as_ref().is_some_and(|shell| shell.line.is_empty()) {
-            let help = format!("write one such as \"./{} < in.txt\"", self.problem.id);
+            let help = format!("write one such as \"./{} < in.txt\"", self.problem.program);
             self.mistake(&["test", position, "shell"], "this line is empty", help);
         }
-        let is_program = |file: &&SourceFile| Path::new(&file.name).starts_with(&self.problem.id);
+        let is_program = |file: &&SourceFile| Path::new(&file.name).starts_with(&self.problem.program);
         if let (Some(_), Some(file)) = (&command.shell, test.files.iter().find(is_program)) {
             let message = format!("`{}` has the name of the program, and would replace it", file.name);
             self.mistake(&["test", position, "files"], message, "rename it");
@@ -169,6 +184,7 @@ impl Reader<'_> {
         if self.problem.judging.interactor.is_some() {
             let stated = [
                 ("stderr", table.stderr.is_some()),
+                ("stderr_file", table.stderr_file.is_some()),
                 ("expect_files", !written.expected_files.is_empty()),
                 ("checker", table.checker.is_some()),
             ];
@@ -189,20 +205,25 @@ impl Reader<'_> {
 
     /// Refuses a folder in `files` that holds an answer, since the teacher may have overlooked it. An answer that
     /// is listed by its own name is taken to be meant.
-    pub(super) fn keep_answers_out_of_folders(&mut self, tests: &[Test], written: &[WrittenTest]) {
-        if written.iter().all(|written| written.in_folders.is_empty()) {
+    pub(super) fn keep_answers_out_of(&mut self, keys: &[&str], in_folders: &[SourceFile]) {
+        if in_folders.is_empty() {
             return;
         }
         let real = |path: &Path| path.canonicalize().ok();
-        let answers = tests.iter().flat_map(|test| test.answer_files().map(move |path| (path, &test.name)));
-        let owners: BTreeMap<_, _> = answers.filter_map(|(path, test)| Some((real(path)?, test))).collect();
-        for WrittenTest { position, in_folders, .. } in written {
-            let answer = in_folders.iter().find_map(|file| Some((file, owners.get(&real(&file.path)?)?)));
-            if let Some((file, owner)) = answer {
-                let message =
-                    format!("a program could read `{}`, which is an answer of `{owner}`", file.name);
-                self.mistake(&["test", position, "files"], message, "move it, or name the files one by one");
-            }
+        let given: BTreeMap<_, _> =
+            in_folders.iter().filter_map(|file| Some((real(&file.path)?, &file.name))).collect();
+        let answers = self
+            .problem
+            .tests
+            .iter()
+            .flat_map(|test| test.answer_files().map(move |path| (path, &test.name)));
+        let mut found = answers.filter_map(|(path, test)| Some((given.get(&real(path)?)?, test)));
+        let message = found
+            .next()
+            .map(|(name, owner)| format!("a program could read `{name}`, which is an answer of `{owner}`"));
+        drop(found);
+        if let Some(message) = message {
+            self.mistake(keys, message, "move it, or name the files one by one");
         }
     }
 

@@ -63,7 +63,7 @@ impl Part {
     pub fn facts(&self) -> Value {
         match self {
             Self::Runs => Value::Null,
-            Self::Memcheck(_) => Value::Null,
+            Self::Memcheck(memcheck) => json!({ "leaks": memcheck.leaks }),
             Self::Suite(suite) => json!({
                 "framework": suite.harness.framework,
                 "run": suite.harness.run,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::findings;
 use super::recipe::{Optimisation, c_compilers, checked, gap_in_checks, is_checkable, switch_on};
+use super::{Leaks, findings};
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::hint::Hint;
@@ -27,7 +27,6 @@ int main(int count, char **words) {
     return 0;
 }
 "#;
-/// The argument, and what the check must then say.
 /// Each flaw, and what the sanitizers' report must then say.
 const TRIALS: [(&str, &str); 4] = [
     ("clean", ""),
@@ -37,7 +36,7 @@ const TRIALS: [(&str, &str); 4] = [
 ];
 
 /// Builds the usual `recipe` with the checks. The fault says why it cannot be checked, and is never the submission's.
-pub fn build(engine: &Engine, recipe: &Recipe) -> Result<Executable, Fault> {
+pub fn build(engine: &Engine, recipe: &Recipe, leaks: Leaks) -> Result<Executable, Fault> {
     if !is_checkable(recipe) {
         return Err(Fault::problem("only C and C++ programs have memory checks"));
     }
@@ -49,22 +48,27 @@ pub fn build(engine: &Engine, recipe: &Recipe) -> Result<Executable, Fault> {
             return Err(defect.clone());
         }
     }
-    let program = match make(engine, recipe, Optimisation::Off) {
-        Err(fault) if fault.is_submissions() => make(engine, recipe, Optimisation::AsUsual)
+    let program = match make(engine, recipe, leaks, Optimisation::Off) {
+        Err(fault) if fault.is_submissions() => make(engine, recipe, leaks, Optimisation::AsUsual)
             .map_err(|_| Fault::problem(format!("it does not build with the checks: {fault}"))),
         built => built,
     }?;
     match gap_in_checks(recipe, program.folder())? {
         Some(gap) => Err(Fault::problem(format!(
-            "{gap}. The build must call $(CC) and $(CXX); `make -e` overrules a Makefile that sets them"
+            "{gap}. The build must call the compiler as gcc, g++, cc or c++, and not by a path"
         ))),
         None => Ok(program),
     }
 }
 
-fn make(engine: &Engine, recipe: &Recipe, optimisation: Optimisation) -> Result<Executable, Fault> {
-    let (mut program, _) = engine.make(&checked(recipe, optimisation))?;
-    switch_on(&mut program);
+fn make(
+    engine: &Engine,
+    recipe: &Recipe,
+    leaks: Leaks,
+    optimisation: Optimisation,
+) -> Result<Executable, Fault> {
+    let (mut program, _) = engine.make(&checked(recipe, leaks, optimisation))?;
+    switch_on(&mut program, leaks);
     Ok(program)
 }
 
@@ -81,7 +85,7 @@ fn defect_of(engine: &Engine, toolchain: &Arc<Toolchain>) -> Option<Fault> {
 
 fn try_checks(engine: &Engine, toolchain: &Arc<Toolchain>) -> Result<(), Fault> {
     let recipe = Recipe::Sources(SourceBuild::of_text(toolchain, FLAWED));
-    let program = make(engine, &recipe, Optimisation::Off)?;
+    let program = make(engine, &recipe, Leaks::Lost, Optimisation::Off)?;
     let by_itself = |flaw: &str| Invocation { args: vec![flaw.into()], ..Invocation::default() };
     let mut trials: Vec<_> = TRIALS.iter().map(|(flaw, words)| (by_itself(flaw), *flaw, *words)).collect();
     if in_system_path("bash").is_some() {

@@ -20,6 +20,11 @@ const LINES_SHOWN: usize = 40;
 /// and a line that its source has reach a hint, which the student sees even for a hidden test.
 const KINDS: &[(&str, &str)] = &[
     ("detected memory leaks", "a memory leak"),
+    ("unclosed file", "a file that is never closed"),
+    (
+        "library precondition",
+        "undefined behaviour: a container or an iterator is used in a way that it does not allow",
+    ),
     ("heap-buffer-overflow", "a heap-buffer-overflow, which is an access outside a block from malloc or new"),
     ("stack-buffer-overflow", "a stack-buffer-overflow, which is an access past a local array"),
     ("stack-buffer-underflow", "a stack-buffer-underflow, which is an access before a local array"),

@@ -8,6 +8,6 @@ mod settings;
 mod stages;
 mod table;
 
-pub use self::settings::{Memcheck, NAME};
+pub use self::settings::{Leaks, Memcheck, NAME};
 pub use self::stages::diagnose;
 pub use self::table::{Table, read, settle};

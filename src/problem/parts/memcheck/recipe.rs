@@ -6,16 +6,17 @@ use std::sync::Arc;
 use itertools::Itertools;
 use memchr::memmem;
 
+use super::Leaks;
 use crate::data::Data;
 use crate::files;
-use crate::language::{Executable, OWN_FOLDER, Recipe, Toolchain, TreeBuild, is_for_static};
+use crate::language::{Executable, OWN_FOLDER, OWN_TOOLS, Recipe, Toolchain, TreeBuild, is_for_static};
 use crate::source::Parser;
 
 /// Each finding goes to a file of this name and a process id, where no redirection in a shell line can hide it.
 pub const FINDINGS: &str = ".grader-finding";
 /// `-w` keeps a build with `-Werror` working, since the checks bring warnings of their own.
 const FLAGS: &str = "-g -w -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \
-    -D_GLIBCXX_SANITIZE_VECTOR";
+    -D_GLIBCXX_SANITIZE_VECTOR -Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZSt21__glibcxx_assert_failPKciS0_S0_";
 /// With GCC's shared libraries, findings of undefined behaviour go to standard error whatever is asked.
 const GCC_FLAGS: &str = "-static-libasan -static-libubsan";
 /// A request for more memory than there is fails as it does without the checks.
@@ -23,7 +24,8 @@ const OPTIONS: &str = "allocator_may_return_null=1:detect_leaks=1:detect_stack_u
     quarantine_size_mb=64:print_stacktrace=1:allow_addr2line=1:color=never:print_legend=0";
 /// A tree's program holds this, and then a source's name, for each source that was compiled with the checks.
 const TAG: &str = "grader-checked:";
-const TAG_HEADER: &str = "grader-checked.h";
+/// Under `leaks = "all"`, no pointer of the program's own keeps a block from being a leak.
+const NO_ROOTS: &str = "LSAN_OPTIONS=use_globals=0:use_stacks=0:use_registers=0";
 
 /// How far a build with the checks is optimised.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,9 +36,15 @@ pub enum Optimisation {
     AsUsual,
 }
 
-fn flags(toolchain: &Toolchain) -> impl Iterator<Item = &'static str> {
+fn flags(
+    toolchain: &Toolchain,
+    leaks: Leaks,
+    optimisation: Optimisation,
+) -> impl Iterator<Item = &'static str> {
     let own = if toolchain.version.contains("clang") { "" } else { GCC_FLAGS };
-    FLAGS.split_whitespace().chain(own.split_whitespace())
+    let all = FLAGS.split_whitespace().chain(own.split_whitespace());
+    all.chain((leaks == Leaks::All).then_some("-DGRADER_ALL_LEAKS"))
+        .chain((optimisation == Optimisation::Off).then_some("-O0"))
 }
 
 pub fn is_checkable(recipe: &Recipe) -> bool {
@@ -49,7 +57,7 @@ pub fn c_compilers(recipe: &Recipe) -> impl Iterator<Item = &Arc<Toolchain>> {
 }
 
 /// The same program, built with the checks.
-pub fn checked(usual: &Recipe, optimisation: Optimisation) -> Recipe {
+pub fn checked(usual: &Recipe, leaks: Leaks, optimisation: Optimisation) -> Recipe {
     let mut recipe = usual.clone();
     let input = match &mut recipe {
         Recipe::Sources(build) => {
@@ -58,39 +66,36 @@ pub fn checked(usual: &Recipe, optimisation: Optimisation) -> Recipe {
             build
                 .dropped_options
                 .extend(compile.into_iter().filter(|word| word == "-s" || is_for_static(word)));
-            build.options.extend(flags(&build.input.toolchain).map(String::from));
-            build.options.extend((optimisation == Optimisation::Off).then(|| "-O0".into()));
+            build.options.extend(flags(&build.input.toolchain, leaks, optimisation).map(String::from));
+            build.options.extend(["-include".into(), format!("{OWN_FOLDER}/checks.h")]);
             &mut build.input
         }
         Recipe::Tree(tree) => {
-            pass_checks_on(tree, usual);
+            for toolchain in c_compilers(usual) {
+                stand_in_for(toolchain, &flags(toolchain, leaks, optimisation).join(" "), tree);
+            }
             &mut tree.input
         }
         _ => return recipe,
     };
+    input.files.insert(format!("{OWN_FOLDER}/checks.h"), Data::from_bytes(include_bytes!("checks.h")));
     input.limits.time *= 4;
     input.limits.memory = input.limits.memory + input.limits.memory;
     recipe
 }
 
-/// Puts the flags of a tree's build into `CC` and `CXX`. A header has the compiler write the name of each source
-/// that it checks into the program.
-fn pass_checks_on(tree: &mut TreeBuild, usual: &Recipe) {
-    for toolchain in c_compilers(usual) {
-        let (variable, path) = match toolchain.language.id.as_str() {
-            "c" => ("CC", "C_INCLUDE_PATH"),
-            _ => ("CXX", "CPLUS_INCLUDE_PATH"),
-        };
-        let name = files::name_of(&toolchain.path);
-        tree.env.push(format!("{variable}={name} {} -include {TAG_HEADER}", flags(toolchain).join(" ")));
-        tree.env.push(format!("{path}={{work}}/{OWN_FOLDER}"));
-    }
-    let header = format!(
-        "#ifndef __ASSEMBLER__\n#ifdef __has_feature\n#if __has_feature(address_sanitizer)\n#define GRADER_CHECKED\n#endif\n#endif\n\
-             #if defined __SANITIZE_ADDRESS__ || defined GRADER_CHECKED\n\
-             __asm__(\".ident \\\"{TAG}\" __BASE_FILE__ \"\\\"\");\n#endif\n#endif\n"
+/// A build may call the compiler by any of its names, so a script that adds the flags stands in under each.
+fn stand_in_for(compiler: &Toolchain, flags: &str, tree: &mut TreeBuild) {
+    let path = compiler.path.to_string_lossy().replace('\'', r"'\''");
+    let script = format!(
+        "#!/bin/sh\n\
+         for word; do shift; case $word in -s | -static) ;; *) set -- \"$@\" \"$word\" ;; esac; done\n\
+         exec '{path}' \"$@\" {flags} -include \"${{0%/*}}/../checks.h\"\n"
     );
-    tree.input.files.insert(format!("{OWN_FOLDER}/{TAG_HEADER}"), Data::from_bytes(header.as_bytes()));
+    let usual_names = if compiler.language.id == "c" { ["cc", "gcc"] } else { ["c++", "g++"] };
+    for name in usual_names.into_iter().chain([&*files::name_of(&compiler.path)]) {
+        tree.input.files.insert(format!("{OWN_TOOLS}/{name}"), Data::from_bytes(script.as_bytes()));
+    }
 }
 
 /// Why what a tree's build left in `folder` is not wholly checked, if it is not.
@@ -125,7 +130,8 @@ pub fn gap_in_checks(recipe: &Recipe, folder: &Path) -> anyhow::Result<Option<St
 }
 
 /// The leak check stops the program's threads, which it does by tracing them.
-pub fn switch_on(program: &mut Executable) {
+pub fn switch_on(program: &mut Executable, leaks: Leaks) {
+    program.env.extend((leaks == Leaks::All).then(|| NO_ROOTS.into()));
     let setting = |name| format!("{name}={OPTIONS}:log_path='{{work}}/{FINDINGS}'");
     program.env.extend(["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(setting));
     program.may_trace = true;

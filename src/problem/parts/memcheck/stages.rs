@@ -6,7 +6,7 @@ use anyhow::Result;
 use itertools::{Itertools, izip};
 
 use super::recipe::is_checkable;
-use super::{Memcheck, NAME, build, findings};
+use super::{Leaks, Memcheck, NAME, build, findings};
 use crate::digest::Digest;
 use crate::engine::{BuildLog, Engine};
 use crate::fault::Fault;
@@ -52,11 +52,11 @@ impl Stages for Memcheck {
     }
 
     fn key(&self, task: &Task, batch: &[usize]) -> Result<Digest, Fault> {
-        Ok(Digest::of(&(NAME, spec(task, batch[0], &task.runs[batch[0]])?)))
+        Ok(Digest::of(&(NAME, self.leaks, spec(task, batch[0], &task.runs[batch[0]])?)))
     }
 
     fn build(&self, task: &Task) -> Result<(Executable, BuildLog), Fault> {
-        Ok((build::build(task.engine, &task.recipe)?, BuildLog::default()))
+        Ok((build::build(task.engine, &task.recipe, self.leaks)?, BuildLog::default()))
     }
 
     fn judge(&self, task: &Task, program: &Executable, batch: &[usize]) -> Result<Vec<Judgement>> {
@@ -96,7 +96,7 @@ pub fn diagnose(task: &Task, runs: &[Judgement]) -> Result<Option<Hint>> {
     if let Some(known) = journal.get(key) {
         return Ok(known);
     }
-    let checked = match build::build(engine, &task.recipe) {
+    let checked = match build::build(engine, &task.recipe, Leaks::Lost) {
         Ok(program) => run(task, &program, spec)?,
         Err(fault) => {
             let example = format!("For one of them, {CANNOT} {}", engine.confine(fault)?);
@@ -179,7 +179,7 @@ fn failed_anyway(first: &Judgement) -> Judgement {
 fn only_under_checks(mut checked: Judgement) -> Judgement {
     if let Some(remarks) = &mut checked.remarks {
         remarks.words += &std::mem::take(&mut remarks.quote);
-        remarks.words += "; it fails only under the checks, often from reading memory that was never set";
+        remarks.words += "; it fails only under the checks";
     }
     checked
 }

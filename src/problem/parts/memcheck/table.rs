@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Memcheck, NAME};
+use super::{Leaks, Memcheck, NAME};
 use crate::problem::parts::Part;
 use crate::problem::reader::Reader;
 use crate::problem::values::Points;
@@ -15,6 +15,9 @@ use crate::problem::values::Points;
 pub struct Table {
     /// What those runs earn, out of the problem's points.
     pub points: Option<Points>,
+    /// What counts as a leak.
+    #[serde(default)]
+    pub leaks: Leaks,
 }
 
 pub fn read(reader: &mut Reader, table: Option<Table>) {
@@ -24,7 +27,7 @@ pub fn read(reader: &mut Reader, table: Option<Table>) {
         reader.mistake(&[NAME], "[memcheck] has no points", help);
     }
     let points = table.points.map_or(0.0, |points| points.0);
-    reader.problem.parts.push(Part::Memcheck(Memcheck { points }));
+    reader.problem.parts.push(Part::Memcheck(Memcheck { points, leaks: table.leaks }));
 }
 
 pub fn settle(reader: &mut Reader) {

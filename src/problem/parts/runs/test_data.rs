@@ -136,13 +136,13 @@ impl TestMaker<'_> {
         if let Some(answer) = written.or(test.answer.clone().map(Text::File)) {
             spec.answer = read(&answer)?;
         } else if test.lacks_answer() && self.reference.is_some() {
-            spec.answer = self.references_answer(&test.name, &blank, None)?;
+            spec.answer = self.references_answer(test, &blank, None)?;
         }
         spec.expected.stderr = command.and_then(|command| command.stderr.as_ref()).map(read).transpose()?;
         for (name, answer) in command.into_iter().flat_map(|command| &command.expected_files) {
             let answer = match answer {
                 Some(answer) => read(answer)?,
-                None => self.references_answer(&test.name, &blank, Some(name))?,
+                None => self.references_answer(test, &blank, Some(name))?,
             };
             spec.expected.files.push((name.clone(), answer));
         }
@@ -177,7 +177,7 @@ impl TestMaker<'_> {
     }
 
     /// What the first reference prints, or writes to `file`.
-    fn references_answer(&self, test: &str, spec: &TestSpec, file: Option<&str>) -> Result<Data, Fault> {
+    fn references_answer(&self, test: &Test, spec: &TestSpec, file: Option<&str>) -> Result<Data, Fault> {
         let reference = self.reference.as_ref().context("there is no reference")?;
         let reference = reference.as_ref().map_err(|fault| fault.clone().about("the reference"))?;
         let mut spec = spec.clone();
@@ -185,8 +185,11 @@ impl TestMaker<'_> {
         if !matches!(spec.kind, Kind::Interactive(_)) {
             spec.kind = Kind::default();
         }
-        let spec =
-            RunSpec { checker: None, ..self.prepared.run_spec(&spec, self.prepared.generous_limits()) };
+        spec.expected.allows_uncaught = true;
+        let limits = self
+            .prepared
+            .with_wall(self.prepared.generous_limits(), test.wall_limit.or(self.prepared.problem.wall_limit));
+        let spec = RunSpec { checker: None, ..self.prepared.run_spec(&spec, limits) };
         let path = self.cached(Digest::of(&("answer", reference, spec, file)), |path| {
             let produce = |worker: &mut Worker| match file {
                 Some(name) => spec.produce_file(name, reference, worker, &mut File::create(path)?),
@@ -196,7 +199,7 @@ impl TestMaker<'_> {
             if run.verdict == Verdict::Ac {
                 return Ok(());
             }
-            let (name, message) = (&self.prepared.problem.references[0].name, run.message_about(test));
+            let (name, message) = (&self.prepared.problem.references[0].name, run.message_about(&test.name));
             Err(Fault::problem(format!("the reference solution {name} gets {} on {message}", run.verdict)))
         })?;
         Ok(Data::of_file(&path)?)
