@@ -72,7 +72,7 @@ fn missing_module(code: &Code, stderr: &str) -> Option<Hint> {
     let is_named =
         |line: &str| line.contains(name) && words(name).all(|part| words(line).any(|word| word == part));
     let is_imported =
-        code.files.iter().any(|(_, source)| source.imports().any(|import| is_named(import.line)));
+        code.files.iter().any(|(_, source)| source.imported_paths().iter().any(|path| is_named(path)));
     let hint = if is_among(name, WINDOWS_MODULES) { Hint::WindowsOnly } else { Hint::MissingModule };
     is_imported.then(|| hint(name.into()))
 }

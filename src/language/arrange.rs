@@ -1,6 +1,6 @@
 //! Arranging a program's files and the supplied ones into a [`SourceBuild`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,6 +19,7 @@ use crate::fault::Fault;
 use crate::files::ELF;
 use crate::sandbox::in_system_path;
 use crate::scratch::Scratch;
+use crate::source::graph::Link;
 use crate::source::{self, Parser, Source};
 
 /// Linux allows a name 255 bytes, and tools add endings to it. Windows allows as many characters.
@@ -106,6 +107,7 @@ impl Arrangement<'_> {
         let is_one_file = sources.files.len() == 1;
         let entry = sources.entry.as_deref().or(is_one_file.then(|| sources.files[0].name.as_str()));
         let mut main = None;
+        let mut names = Vec::new();
         for file in &sources.files {
             let is_entry = Some(file.name.as_str()) == entry;
             // Under its own name it would be replaced, or could hide a module of the standard library.
@@ -115,9 +117,32 @@ impl Arrangement<'_> {
             let renamed = format!("{SOLUTION}.{}", extension_of(&file.name));
             let name = if is_renamed { &renamed } else { &file.name };
             let name = self.add(name, &file.path, is_entry, is_one_file && !supplied.has_code())?;
+            names.push(name.clone());
             main = main.or(is_entry.then_some(name));
         }
-        Ok(main.or_else(|| self.likeliest_main(&self.build.sources)))
+        let main = main.or_else(|| self.likeliest_main(&self.build.sources));
+        let language = &self.build.input.toolchain.language;
+        if !is_one_file && language.compiles_all_sources() {
+            // With supplied code the hand-in's chosen file comes first, and need have no entry point.
+            let first = names.iter().position(|name| supplied.has_code() || Some(name) == main.as_ref());
+            let is_start = |file: &SourceFile| {
+                Some(file) == sources.files.get(first.unwrap_or(0)) || supplied.mentions(stem_of(&file.name))
+            };
+            let outside = |kept: Vec<&SourceFile>| {
+                let kept: HashSet<_> = kept.into_iter().map(|file| &file.name).collect();
+                sources
+                    .files
+                    .iter()
+                    .zip(&names)
+                    .filter(|(file, _)| !kept.contains(&file.name))
+                    .map(|(_, name)| name.clone())
+                    .collect()
+            };
+            self.build.spare = [Link::Mention, Link::Use]
+                .map(|link| outside(sources.reach(&language.file_kind(), is_start, link)))
+                .into();
+        }
+        Ok(main)
     }
 
     /// Returns the supplied file in which the program starts, if it starts in one.
@@ -165,7 +190,7 @@ impl Arrangement<'_> {
             .build
             .input
             .source(self.parser, built_as)
-            .is_ok_and(|source| source.imports().any(|import| import.modules().contains(&stem_of(name))));
+            .is_ok_and(|source| source.imported_paths().iter().any(|path| path == stem_of(name)));
         if supplied.imports_it() && !is_reached && !hides_a_module && name.len() <= LONGEST_NAME {
             let content = self.build.input.files[built_as].clone();
             self.build.input.files.entry(name.into()).or_insert(content);
@@ -209,7 +234,7 @@ impl Arrangement<'_> {
     }
 
     fn likeliest_main(&self, names: &[String]) -> Option<String> {
-        let sources: std::collections::HashSet<_> = self.build.sources.iter().collect();
+        let sources: HashSet<_> = self.build.sources.iter().collect();
         let candidates = names.iter().filter(|name| sources.contains(name));
         candidates.min_by_key(|name| (!self.can_start(name), !is_called_main(name), *name)).cloned()
     }

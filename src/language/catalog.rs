@@ -85,14 +85,23 @@ impl Languages {
                 self.of_file(&format!("a.{extension}")).is_some_and(|l| l.id == language.id)
             };
             FileKind {
-                language: language.id.clone(),
                 extensions: language.extensions.iter().filter(is_won).cloned().collect(),
-                headers: language.headers.clone(),
-                entry: language.entry_pattern(),
-                has_classes: language.java_classes,
+                ..language.file_kind()
             }
         };
         self.all().map(kind).filter(|kind| !kind.extensions.is_empty()).collect()
+    }
+}
+
+impl Language {
+    pub fn file_kind(&self) -> FileKind {
+        FileKind {
+            language: self.id.clone(),
+            extensions: self.extensions.clone(),
+            headers: self.headers.clone(),
+            entry: self.entry_pattern(),
+            has_classes: self.java_classes,
+        }
     }
 }
 

@@ -65,6 +65,8 @@ pub struct SourceBuild {
     pub(super) interpreter: Option<Stamp>,
     /// A source was handed in as `.C`, which is C to Windows and C++ to GCC.
     pub(super) may_be_cpp: bool,
+    /// Ever larger sets of the program's own sources that it may not need.
+    pub(super) spare: Vec<Vec<String>>,
     /// These are added to the compiler's command, and `dropped_options` are taken out of it.
     pub options: Vec<String>,
     pub dropped_options: Vec<String>,
@@ -145,7 +147,7 @@ impl Recipe {
 impl SourceBuild {
     pub(super) fn empty(input: BuildInput) -> Self {
         let (main, sources, interpreter, may_be_cpp, options, dropped_options) = Default::default();
-        Self { input, main, sources, interpreter, may_be_cpp, options, dropped_options }
+        Self { input, main, sources, spare: Vec::new(), interpreter, may_be_cpp, options, dropped_options }
     }
 }
 

@@ -7,9 +7,8 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::SourceBuild;
-use super::sources::stem_of;
 use crate::data::Data;
-use crate::source::{Parser, Source, quoted_include, words};
+use crate::source::{Parser, Source, quoted_include};
 
 /// The linker's words for arrays of over 2 GiB, which keep a static C library out of reach.
 const TOO_LARGE_FOR_STATIC: &str = "relocation truncated to fit";
@@ -98,36 +97,14 @@ impl SourceBuild {
             selections.extend([self.input.without_included(parser, &all, true)?, all]);
         }
         // A library could stand in for a broken file that is left out, so only those go that seem unused.
-        if !self.has_supplied_code() {
-            if !language.headers.is_empty() {
-                selections.push(self.sources_named_by(parser, true)?);
-            }
-            selections.push(self.sources_named_by(parser, false)?);
-            if is_defined_twice {
-                selections.push(vec![self.main.clone()]);
-            }
+        for spare in self.spare.iter().map(BTreeSet::from_iter) {
+            let is_kept = |name: &&String| !spare.contains(name) || self.input.supplied.contains(name);
+            selections.push(self.sources.iter().filter(is_kept).cloned().collect());
+        }
+        if is_defined_twice && !self.has_supplied_code() {
+            selections.push(vec![self.main.clone()]);
         }
         Ok(selections.into_iter().unique_by(|sources| BTreeSet::from_iter(sources.clone())).collect())
-    }
-
-    /// The main file, and the sources that it names, directly or through other files.
-    fn sources_named_by(&self, parser: &Parser, only_includes: bool) -> Result<Vec<String>> {
-        let longest_word = |name: &&String| {
-            words(stem_of(name)).max_by_key(|word| word.len()).unwrap_or_default().to_lowercase()
-        };
-        let mut unused = self.input.code_files().into_group_map_by(longest_word);
-        let (mut used, mut pending) = (BTreeSet::new(), vec![&self.main]);
-        while let Some(name) = pending.pop() {
-            used.insert(name);
-            let source = self.input.source(parser, name)?;
-            // Comments count here, since leaving a file out is the riskier mistake.
-            let lines = source.text().lines();
-            let named =
-                lines.filter_map(|line| if only_includes { quoted_include(line) } else { Some(line) });
-            let named = named.flat_map(words).filter_map(|word| unused.remove(&word.to_lowercase()));
-            pending.extend(named.flatten());
-        }
-        Ok(self.sources.iter().filter(|name| used.contains(name)).cloned().collect())
     }
 
     /// The C compilers' drivers go by the extension, but link C++'s library only when told to.

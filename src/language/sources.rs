@@ -1,10 +1,13 @@
 //! [`Sources`]: the files of one program, before it is built.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
 use crate::digest;
+use crate::source::graph::{self, Graph, Kind, Link};
 
 /// The id of the language whose programs are ready to run: ELF and `#!` files.
 pub const BINARY: &str = "binary";
@@ -16,6 +19,34 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// The name of the file to start from. Without one, the build works it out.
     pub entry: Option<String>,
+    #[serde(skip)]
+    pub graph: SharedGraph,
+}
+
+/// The graph of the hand-in that a program is from, and the node of each of the program's files.
+/// A program that came without one gets its own when it is first asked.
+#[derive(Clone, Default)]
+pub struct SharedGraph(OnceLock<(Arc<Graph>, HashMap<PathBuf, usize>)>);
+
+impl SharedGraph {
+    pub fn new(graph: Arc<Graph>, nodes: HashMap<PathBuf, usize>) -> Self {
+        Self((graph, nodes).into())
+    }
+}
+
+/// It follows from the files, so it makes no two programs differ.
+impl PartialEq for SharedGraph {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for SharedGraph {}
+
+impl std::fmt::Debug for SharedGraph {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -29,7 +60,31 @@ pub struct SourceFile {
 
 impl Sources {
     pub fn new(language: &str, files: Vec<SourceFile>, entry: Option<String>) -> Self {
-        Self { language: language.into(), files, entry }
+        Self { language: language.into(), files, entry, graph: SharedGraph::default() }
+    }
+
+    /// The files that `is_start` picks, and then those that they refer to, directly or through each other.
+    pub fn reach(
+        &self,
+        kind: &FileKind,
+        is_start: impl Fn(&SourceFile) -> bool,
+        loosest: Link,
+    ) -> Vec<&SourceFile> {
+        let (graph, nodes) = self.graph.0.get_or_init(|| {
+            let files =
+                self.files.iter().map(|file| kind.node(file.name.clone(), || Some(file.path.clone())));
+            let nodes = self.files.iter().map(|file| file.path.clone()).zip(0..);
+            (Graph::new(files.collect(), None).into(), nodes.collect())
+        });
+        let own: HashMap<_, _> =
+            self.files.iter().filter_map(|file| Some((*nodes.get(&file.path)?, file))).collect();
+        let starts = self.files.iter().filter(|file| is_start(file));
+        let mut reached = Vec::from_iter(starts.clone());
+        let starts = Vec::from_iter(starts.filter_map(|file| nodes.get(&file.path).copied()));
+        let further =
+            graph.reach(starts.clone(), loosest, |node| own.contains_key(&node)).split_off(starts.len());
+        reached.extend(further.iter().map(|node| own[node]));
+        reached
     }
 }
 
@@ -52,6 +107,18 @@ pub struct FileKind {
     pub entry: Option<regex_lite::Regex>,
     /// Whether files are classes, which use each other by name even if each has an entry point.
     pub has_classes: bool,
+}
+
+impl FileKind {
+    /// What the graph is told of a file, if it is this language's. `path` is called only for code.
+    pub fn node(&self, name: String, path: impl FnOnce() -> Option<PathBuf>) -> graph::File {
+        let extension = extension_of(&name);
+        let is_source = self.extensions.contains(&extension);
+        let kind =
+            if is_source { self.entry.clone().map_or(Kind::Script, Kind::Compiled) } else { Kind::Other };
+        let code = (is_source || self.headers.contains(&extension)).then(path).flatten();
+        graph::File { name, code, kind }
+    }
 }
 
 /// Whether it is the file from which make, CMake, Cargo or Go start.

@@ -38,6 +38,13 @@ impl<'a> Supplied<'a> {
         self.code.iter().any(|(own, _)| *own == name)
     }
 
+    /// Whether any of it has this word, even in quotes.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.code
+            .iter()
+            .any(|(_, source)| source.text().contains(word) && source.words().any(|own| own == word))
+    }
+
     /// Whether any of it refers to a module or class of this name.
     pub fn uses(&self, module: &str) -> bool {
         self.users_of(module).next().is_some()
@@ -46,7 +53,7 @@ impl<'a> Supplied<'a> {
     /// The names of the files that do.
     pub fn users_of(&self, module: &str) -> impl Iterator<Item = &'a str> {
         let uses = move |source: &Source| match self.language.is_script() {
-            true => source.imports().any(|import| words(import.line).any(|word| word == module)),
+            true => source.imported_paths().iter().any(|path| words(path).any(|word| word == module)),
             false => source.has_identifier(module),
         };
         let mentioning = self.code.iter().filter(move |(_, source)| source.text().contains(module));
@@ -69,8 +76,17 @@ pub fn imported_by(language: &Language, files: &[SourceFile], problem: &str) -> 
     let parser = Parser::default();
     let supplied = Supplied::new(language, files, &parser);
 
-    let imports = supplied.code.iter().flat_map(|(_, source)| source.imports());
-    let mut modules: Vec<_> = imports.flat_map(|import| words(import.target())).map(str::to_owned).collect();
+    let paths = supplied.code.iter().flat_map(|(_, source)| source.imported_paths()).collect_vec();
+    // What is imported from a module is likelier a function than a file.
+    let is_member = |path: &&String| {
+        path.rsplit_once('/').is_some_and(|(module, _)| paths.iter().any(|own| own == module))
+    };
+    let mut modules = paths
+        .iter()
+        .filter(|path| !is_member(path))
+        .flat_map(|path| words(path))
+        .map(str::to_owned)
+        .collect_vec();
     let is_submission = |module: &String| module == SOLUTION || module == problem;
     if modules.iter().any(is_submission) {
         modules.retain(is_submission);

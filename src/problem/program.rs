@@ -10,7 +10,7 @@ use super::folders::files_below;
 use crate::files;
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::language::{Language, Languages};
-use crate::source::{self, Parser, Source};
+use crate::source::graph::Link;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Program {
@@ -78,13 +78,13 @@ fn folder_code(files: Vec<SourceFile>, languages: &Languages) -> Option<Code> {
     if has("build") || has("run") {
         let entry = Some(if has("run") { "run" } else { "build" }.into());
         let code = if has("build") { Code::Scripted } else { Code::Sources };
-        return Some(code(Sources { language: BINARY.into(), files, entry }));
+        return Some(code(Sources::new(BINARY, files, entry)));
     }
     let counts =
         files.iter().filter_map(|file| languages.of_file(&file.name)).counts_by(|language| &language.id);
     // A C++ compiler can take C files along, but not the other way round.
     let (language, _) = counts.into_iter().max_by_key(|(id, count)| (*count, *id == "cpp", *id))?;
-    Some(Code::Sources(Sources { language: language.clone(), files, entry: None }))
+    Some(Code::Sources(Sources::new(language, files, None)))
 }
 
 /// The file, with the headers beside it and the modules beside it that it imports.
@@ -94,30 +94,19 @@ fn file_sources(path: &Path, languages: &Languages) -> Option<Sources> {
     let Some(language) = languages.of_file(&name) else {
         let start = files::start_of(path, 4).ok().filter(|start| start.len() == 4)?;
         let is_executable = start.starts_with(b"#!") || start == b"\x7fELF";
-        return is_executable.then(|| Sources { language: BINARY.into(), files, entry: Some(name) });
+        return is_executable.then(|| Sources::new(BINARY, files, Some(name)));
     };
     let mut neighbours: Vec<_> = files::children(path.parent()?).map(SourceFile::at).collect();
     neighbours.retain(|file| file.name != name && language.has_code(&file.name) && file.path.is_file());
     neighbours.sort_by(|a, b| a.name.cmp(&b.name));
-    let (mut next, parser) = (0, Parser::default());
-    while !neighbours.is_empty()
-        && let Some(file) = files.get(next)
-    {
-        let text = source::plain_text(&std::fs::read(&file.path).unwrap_or_default(), None).text.into();
-        let source = Source::new(&parser, &file.name, text, language.is_script());
-        files.extend(neighbours.extract_if(.., |neighbour| {
-            let (stem, extension) = neighbour.name.rsplit_once('.').unwrap_or_default();
-            let is_in = |extensions: &[String]| extensions.iter().any(|own| own == extension);
-            let is_imported = || {
-                source.text().contains(stem)
-                    && source.imports().any(|import| import.modules().contains(&stem))
-            };
-            is_in(&language.headers) && source.text().contains(&neighbour.name)
-                || is_in(&language.extensions) && is_imported()
-        }));
-        next += 1;
-    }
-    Some(Sources { language: language.id.clone(), files, entry: Some(name) })
+    files.extend(neighbours);
+    let all = Sources::new(&language.id, files, Some(name.clone()));
+    let files = all
+        .reach(&language.file_kind(), |file| file.name == name, Link::Import)
+        .into_iter()
+        .cloned()
+        .collect();
+    Some(Sources { files, ..all })
 }
 
 /// Sorts files out by language: each gets its own sources, and the files that are in no language.

@@ -6,7 +6,6 @@ use std::ops::Range;
 use itertools::Itertools;
 use regex_lite::Regex;
 
-use super::import::{Import, quoted_files};
 use super::preprocessor::{lines_at, quoted_include, switched_off};
 use super::syntax::{Dialect, Parser, grammar_of};
 use super::text::words;
@@ -98,13 +97,8 @@ impl<'p> Source<'p> {
         words(header.rsplit_once('(')?.0).last()
     }
 
-    /// Imports in switched-off code count too, since a file that is not needed does no harm.
-    pub fn imports(&self) -> impl Iterator<Item = Import<'_>> {
-        let Views { code, bare, .. } = self.views();
-        code.lines().zip(bare.lines()).filter_map(|(line, bare)| Import::of(line, bare))
-    }
-
     /// What it imports or includes, as paths without any `./` or `../`. `from a import b` may mean `a` and `a/b`.
+    /// Imports in switched-off code count too, since a file that is not needed does no harm.
     pub fn imported_paths(&self) -> Vec<String> {
         let statement = pattern!(
             r"(?m)(?:^|[;:])[ \t]*(?:from\s+(\S+)\s+|pub\s+)?(?:import|mod)\s+(\([^)]*\)|(?:\\\n|[^\n;])*)"
@@ -112,7 +106,8 @@ impl<'p> Source<'p> {
         let Views { code, bare, .. } = self.views();
         let mut paths = Vec::new();
         for (line, _) in code.lines().zip(bare.lines()).filter(|(_, bare)| loads_a_file(bare)) {
-            let quoted = line.split(['"', '\'']).skip(1).step_by(2);
+            let bracketed = line.split(['<', '>']).nth(1).filter(|path| path.contains(".h"));
+            let quoted = line.split(['"', '\'']).skip(1).step_by(2).chain(bracketed);
             paths
                 .extend(quoted.map(|path| path.replace('\\', "/").trim_start_matches(['.', '/']).to_owned()));
         }
@@ -161,7 +156,7 @@ impl<'p> Source<'p> {
 
     /// The last part of every quoted text, which may be a file's name.
     pub fn quoted_files(&self) -> impl Iterator<Item = &str> {
-        self.views().code.lines().flat_map(quoted_files)
+        self.quoted_texts().filter_map(|path| path.rsplit(['/', '\\']).next())
     }
 
     /// How each function begins that it defines for other files to call, without blanks.

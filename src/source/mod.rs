@@ -1,4 +1,5 @@
-//! The one reader of source code. It says what a file imports, mentions and defines.
+//! The one reader of source code. It says what a file imports, mentions and defines, and
+//! [`graph`] joins the files of a hand-in by that.
 //!
 //! tree-sitter's grammars tell code from comments and literals. [`Source`] reads the lines that
 //! remain, so that a file with a syntax error, or in a language without a grammar, still gives answers.
@@ -7,7 +8,6 @@
 mod facts;
 pub mod forbid;
 pub mod graph;
-mod import;
 mod names;
 mod preprocessor;
 mod syntax;

@@ -39,8 +39,8 @@ fn an_import_is_in_no_comment_or_literal() {
         ("a.js", "/*\nrequire('old')\n*/\nconst go = require('./util');\n"),
         ("a.rb", "# require 'old'\nrequire_relative 'util'\n"),
     ] {
-        let targets = |source: &Source| source.imports().flat_map(|import| words(import.target())).collect();
-        assert_eq!(read::<String>(file, text, targets), "util", "{text}");
+        let paths = read(file, text, |source| source.imported_paths());
+        assert!(paths[0] == "util" && paths.iter().all(|path| path.starts_with("util")), "{paths:?}");
     }
 }
 

@@ -16,7 +16,7 @@ use super::store::Store;
 use super::whole_tree::{self, WholeTree};
 use super::{Candidate, Unmatched, clutter, limits, rivals};
 use crate::fault::Fault;
-use crate::language::sources::{BINARY, SourceFile, Sources};
+use crate::language::sources::{BINARY, SharedGraph, SourceFile, Sources};
 use crate::sheet::is_digits;
 
 #[derive(Default)]
@@ -215,6 +215,8 @@ impl<'a> Chooser<'a> {
             && !hand_in.can_start(program.start())
             && (program.files.len() > 1 || !own.supplied.is_empty());
         if let Ok(sources) = &mut candidate.program {
+            let nodes = program.files.iter().filter_map(|&index| Some((self.store.stored(index)?, index)));
+            sources.graph = SharedGraph::new(hand_in.graph.clone(), nodes.collect());
             sources.entry = (!starts_elsewhere).then(|| chosen.path_below(depth));
         }
         // A student who runs the tests at home would see them miss a file in a subfolder.
@@ -245,15 +247,11 @@ impl<'a> Chooser<'a> {
         too_large.iter().for_each(|&index| {
             self.unused[index] = Some(format!("is over the limit of {}", limits::OTHER_FILE))
         });
-        let language = language.map_or(BINARY, |language| &self.catalog.kinds[language].language).into();
+        let language = language.map_or(BINARY, |language| &self.catalog.kinds[language].language);
         Candidate {
             name,
             folder: items[files[0]].folders[..depth].iter().map(|folder| format!("{folder}/")).collect(),
-            program: self.store.files(items, &kept, depth).map(|files| Sources {
-                language,
-                files,
-                entry: None,
-            }),
+            program: self.store.files(items, &kept, depth).map(|files| Sources::new(language, files, None)),
             notes: kept.iter().filter_map(|&index| items[index].note()).take(8).collect(),
         }
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::item::{Item, Role};
-use super::names::Catalog;
+use super::item::Item;
+use super::names::{self, Catalog};
 use super::store::Store;
-use crate::source::graph::{self, Graph, Kind};
+use crate::language::sources::FileKind;
+use crate::source::graph::Graph;
 
 pub struct HandIn<'a> {
     pub catalog: &'a Catalog<'a>,
@@ -17,14 +18,12 @@ pub struct HandIn<'a> {
 impl<'a> HandIn<'a> {
     pub fn new(catalog: &'a Catalog<'a>, items: &'a [Item], store: &Store) -> Self {
         let file = |(index, item): (usize, &Item)| {
-            let is_code = matches!(item.role, Role::Source(_) | Role::Header);
-            let kind = match item.language().map(|language| &catalog.kinds[language].entry) {
-                Some(Some(entry)) => Kind::Compiled(entry.clone()),
-                Some(None) => Kind::Script,
-                None => Kind::Other,
-            };
-            let code = is_code.then(|| store.path_of(index, item).ok()).flatten();
-            graph::File { name: item.path(), code, kind }
+            let is_header = |kind: &&FileKind| kind.headers.contains(&names::extension(&item.name));
+            let kind = item
+                .language()
+                .map(|language| &catalog.kinds[language])
+                .or(catalog.kinds.iter().find(is_header));
+            kind.unwrap_or(&catalog.kinds[0]).node(item.path(), || store.path_of(index, item).ok())
         };
         let graph = Graph::new(items.iter().enumerate().map(file).collect(), store.opener.encoding);
         Self { catalog, items, graph: graph.into() }

@@ -28,6 +28,10 @@ impl<'a> Store<'a> {
         self.paths.borrow_mut().entry(index).or_insert_with(store).clone()
     }
 
+    pub fn stored(&self, index: usize) -> Option<PathBuf> {
+        self.paths.borrow().get(&index)?.clone().ok()
+    }
+
     /// Each item under its path below the first `depth` folders.
     pub fn files(&self, items: &[Item], indices: &[usize], depth: usize) -> Result<Vec<SourceFile>, Fault> {
         let total = indices.iter().fold(Size::default(), |total, &index| total + items[index].size());

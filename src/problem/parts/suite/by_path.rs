@@ -1,6 +1,6 @@
 //! Giving a program's files the paths by which the tests import or compile them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::harness::Harness;
 use crate::language::sources::{SourceFile, Sources, extension_of, stem_of};
 use crate::language::{Language, SOLUTION};
+use crate::source::graph::Link;
 use crate::source::{self, Parser, Source, words};
 use crate::text::is_among;
 
@@ -28,7 +29,8 @@ impl Requests {
     fn add(&mut self, file: &SourceFile, parser: &Parser) {
         let bytes = std::fs::read(&file.path).unwrap_or_default();
         let source = Source::new(parser, &file.name, source::plain_text(&bytes, None).text.into(), true);
-        let imported = source.imports().flat_map(|import| words(import.line));
+        let paths = source.imported_paths();
+        let imported = paths.iter().flat_map(|path| words(path));
         self.modules.extend(imported.chain(source.quoted_files()).map(String::from));
         self.text += source.text();
     }
@@ -124,6 +126,9 @@ impl Harness {
                 placed.push(file);
             }
         }
+        if self.framework.is_pythons() {
+            self.drop_spare_modules(&mut placed, sources, language);
+        }
         (placed, notes)
     }
 
@@ -151,18 +156,19 @@ impl Harness {
 
     /// Takes out the Python modules that neither the tests nor the student's other modules import. A spare
     /// `random.py` would otherwise stand in for the standard library's.
-    pub(super) fn drop_spare_modules(&self, files: &mut Vec<SourceFile>) {
-        let (mut requests, parser) = (Requests::default(), Parser::default());
-        let mut spare: Vec<_> = files.extract_if(.., |file| extension_of(&file.name) == "py").collect();
-        let mut tops: Vec<_> = self.asked_for.iter().map(|path| top_of(path).to_owned()).collect();
-        while let Some(top) = tops.pop() {
-            for file in spare.extract_if(.., |file| top_of(&file.name) == top) {
-                requests.add(&file, &parser);
-                files.push(file);
-            }
-            let is_asked = |top: &&str| requests.has(&format!("{top}.py"));
-            tops.extend(spare.iter().map(|file| top_of(&file.name)).find(is_asked).map(String::from));
-        }
+    fn drop_spare_modules(&self, files: &mut Vec<SourceFile>, sources: &Sources, language: &Language) {
+        let mut tops: HashSet<_> = self.asked_for.iter().map(|path| top_of(path).to_owned()).collect();
+        let asked: HashSet<_> =
+            files.iter().filter(|file| tops.contains(top_of(&file.name))).map(|file| &file.path).collect();
+        let used = sources.reach(&language.file_kind(), |file| asked.contains(&file.path), Link::Quote);
+        let used: HashSet<_> = used.into_iter().map(|file| &file.path).collect();
+        // A folder that is no package hides no module.
+        let packages: HashSet<_> =
+            files.iter().filter_map(|file| file.name.strip_suffix("/__init__.py")).collect();
+        let is_harmless = |name: &str| name.contains('/') && !packages.contains(top_of(name));
+        let kept = files.iter().filter(|file| used.contains(&file.path) || is_harmless(&file.name));
+        tops.extend(kept.map(|file| top_of(&file.name).to_owned()));
+        files.retain(|file| extension_of(&file.name) != "py" || tops.contains(top_of(&file.name)));
     }
 }
 

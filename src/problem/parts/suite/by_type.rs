@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::harness::Harness;
 use crate::encoding::Encoding;
+use crate::language::Language;
 use crate::language::sources::{SourceFile, Sources, extension_of, stem_of};
+use crate::source::graph::Link;
 use crate::source::{self, Parser, Source};
 use crate::text::pattern;
 
@@ -104,6 +106,8 @@ impl Harness {
     /// The others are left out, since a student's own tests may not compile, and a `Test` would hide JUnit's.
     pub(super) fn sources_used<'p>(
         &self,
+        sources: &Sources,
+        language: &Language,
         mut spare: Vec<JavaFile<'p>>,
         teachers: &[JavaFile],
         parser: &'p Parser,
@@ -124,18 +128,14 @@ impl Harness {
                 used.push(spare.remove(index));
             }
         }
-        let mut next = 0;
-        while let Some(file) = used.get(next) {
-            let mut named: HashSet<_> = file.source.identifiers().map(String::from).collect();
-            // Its own nested `Node` hides one in another file.
-            file.source.declared_types().iter().for_each(|name| _ = named.remove(name));
-            for file in spare.extract_if(.., |file| named.iter().any(|name| file.declares(name))) {
-                if !used.iter().any(|own| own.path() == file.path()) {
-                    used.push(file);
-                }
-            }
-            next += 1;
-        }
+        let is_start = |file: &SourceFile| used.iter().any(|own| own.name == file.name);
+        let reached: HashSet<_> = sources
+            .reach(&language.file_kind(), is_start, Link::Use)
+            .into_iter()
+            .map(|file| &file.name)
+            .collect();
+        spare.retain(|file| reached.contains(&file.name));
+        used = used.into_iter().chain(spare).unique_by(JavaFile::path).collect();
         for file in &mut used {
             for (from, to) in moves.iter().filter(|(from, to)| !to.is_empty() && from != *to) {
                 file.import_from(to, from, parser);

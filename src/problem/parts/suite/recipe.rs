@@ -88,7 +88,6 @@ impl Harness {
                     "the tests import {asked}, and no file has such a name"
                 )));
             }
-            self.drop_spare_modules(&mut files);
         }
         Ok(files)
     }
@@ -105,7 +104,7 @@ impl Harness {
         let teachers =
             JavaFile::read_all(&[&self.files, setting.supplied].concat(), parser, setting.encoding)?;
         let own = JavaFile::read_all(&sources.files, parser, setting.encoding)?;
-        let (own, changes) = self.sources_used(own, &teachers, parser);
+        let (own, changes) = self.sources_used(sources, &input.toolchain.language, own, &teachers, parser);
         notes.extend(changes);
         for file in own.iter().chain(&teachers) {
             input.files.insert(file.path(), Data::from_bytes(file.text().as_bytes()));
