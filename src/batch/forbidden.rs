@@ -1,118 +1,186 @@
-//! Holding a submission to a problem's `forbid`, before it is built.
+//! Holding a submission to a problem's `forbid`.
+//!
+//! A use in the starting file, or in one that it imports, is certain. Whether the program needs any other file
+//! is found out by grading it a second time without that file.
 
 use std::collections::HashSet;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
+use itertools::Itertools;
 
+use crate::engine::Engine;
 use crate::fault::Fault;
-use crate::language::Recipe;
-use crate::language::sources::SourceFile;
+use crate::judge::Judgement;
+use crate::language::Language;
+use crate::language::sources::{SourceFile, Sources};
 use crate::problem::parts::Part;
-use crate::problem::{self, Problem};
-use crate::source::forbid::{self, Code, Finding};
-use crate::source::{self, Dialect, quoted_include, words};
+use crate::problem::{self, Graded, Item, Prepared, Problem};
+use crate::score::Credit;
+use crate::source::forbid::{self, Code};
+use crate::source::graph::Link;
+use crate::source::{self, Dialect, Parser, Source};
+use crate::verdict::Verdict;
 
-/// A certain use is a fault. Uncertain ones are returned, and each becomes a warning.
-pub(super) fn check(problem: &Problem, code: &problem::Code, recipe: &Recipe) -> Result<Vec<String>, Fault> {
+/// A Makefile may build its author's own tests too, and would then miss their `main`.
+const IDLE_MAIN: &str = "int main(void) { return 0; }\n";
+const PLACES_NAMED: usize = 3;
+
+#[derive(Default)]
+pub(super) struct Inspection {
+    /// Set if a use is certain.
+    pub fault: Option<Fault>,
+    /// Each becomes a warning.
+    pub doubts: Vec<String>,
+    /// The program without the files that have a use, and its fault if it needs them.
+    pub trial: Option<(problem::Code, Fault)>,
+}
+
+impl From<anyhow::Error> for Inspection {
+    fn from(error: anyhow::Error) -> Self {
+        Self { fault: Some(error.into()), ..Self::default() }
+    }
+}
+
+pub(super) fn inspect(engine: &Engine, problem: &Problem, code: &problem::Code) -> Result<Inspection> {
     let forbidden = &problem.admission.forbidden;
     // The rule is for students, and a reference may take the short way.
     let is_exempt = forbidden.is_empty() || problem.is_reference(code);
-    let Some(sources) = code.sources().filter(|_| !is_exempt) else {
-        return Ok(Vec::new());
+    let Some(sources) = code.sources().filter(|_| !is_exempt) else { return Ok(Inspection::default()) };
+    let language = match &problem.build {
+        Some(build) => build.languages_for(sources, &problem.languages).first().copied(),
+        None => problem.language_of(code).ok(),
     };
-    let language = &recipe.input().toolchain.language;
+    // Building it will say what is wrong.
+    let Some(language) = language else { return Ok(Inspection::default()) };
+    let texts = own_code(problem, sources, language)?;
+    let is_c = language.id == "c";
+    let of_included = language.is_c_or_cpp().then_some(if is_c { Dialect::C } else { Dialect::Cpp });
+    let code = texts.iter().map(|(name, text)| {
+        Some(Code { name, text, dialect: Dialect::of_file(name, is_c).or(of_included)? })
+    });
+    let Some(code) = code.collect::<Option<Vec<_>>>().filter(|code| !code.is_empty()) else {
+        let doubt = format!("`forbid` is not checked in this language ({})", language.name);
+        return Ok(Inspection { doubts: vec![doubt], ..Inspection::default() });
+    };
+
+    let reached = |link: Link| -> HashSet<&str> {
+        let is_start =
+            |file: &SourceFile| sources.entry.as_ref() == Some(&file.name) || sources.files.len() == 1;
+        sources.reach(&language.file_kind(), is_start, link).iter().map(|file| file.name.as_str()).collect()
+    };
+    let mut found = forbid::find(forbidden, &code);
+    if language.is_script() && code.len() > 1 {
+        // What a spare script defines must not hide a use in the program.
+        let named = reached(Link::Mention);
+        let own = code.iter().filter(|file| named.contains(file.name)).copied().collect_vec();
+        found.uses.extend(forbid::find(forbidden, &own).uses);
+    }
+    let used = found.uses.iter().sorted_by_key(|own| own.file.matches('/').count()).map(|own| {
+        let message = format!("{}:{}: `{}` is forbidden in this problem", own.file, own.line, own.forbidden);
+        (own.file, Fault::rejected(message))
+    });
+    let unread = found.unreadable.iter().map(|&file| {
+        (file, Fault::problem(format!("`forbid` cannot be checked, since {file} is too large to parse")))
+    });
+    let suspects = used.chain(unread).unique_by(|(file, _)| *file).collect_vec();
+    let doubt = |name| {
+        format!(
+            "the forbidden `{name}` may have been used, but that is not certain, so no marks were taken off"
+        )
+    };
+    let mut inspection =
+        Inspection { doubts: found.doubts.into_iter().map(doubt).collect(), ..Inspection::default() };
+    let Some((_, first)) = suspects.first() else { return Ok(inspection) };
+    let imported = reached(Link::Import);
+    let certain = suspects.iter().find(|(file, _)| imported.contains(file));
+    if let Some((_, fault)) = certain.or(suspects.first().filter(|_| suspects.len() == code.len())) {
+        inspection.fault = Some(fault.clone());
+        return Ok(inspection);
+    }
+    let message = suspects.iter().take(PLACES_NAMED).map(|(_, fault)| &fault.message).join("; ");
+    let left_out = code.iter().filter(|file| suspects.iter().any(|(name, _)| *name == file.name));
+    let trial = without(
+        engine,
+        sources,
+        left_out,
+        language.file_kind().entry.filter(|_| problem.build.is_some() && of_included.is_some()),
+    )?;
+    inspection.trial = Some((problem::Code::Sources(trial), Fault { message, ..first.clone() }));
+    Ok(inspection)
+}
+
+/// The name and the text of each file that the student wrote in the program's language.
+fn own_code<'a>(
+    problem: &Problem,
+    sources: &'a Sources,
+    language: &Language,
+) -> Result<Vec<(&'a str, String)>> {
     let supplied =
         [problem.built_with(&language.id)].into_iter().chain(problem.parts.iter().map(Part::files));
-    let supplied = supplied.collect::<Vec<_>>().concat();
-    let is_c = language.has_source("a.c");
-    let dialect = |name: &str| Dialect::of_file(name, is_c);
-    // A Makefile builds C and C++ together.
-    let is_of_c_family = |name: &str| matches!(dialect(name), Some(Dialect::C | Dialect::Cpp));
-    let is_code = |name: &str| language.has_code(name) || language.has_header("a.h") && is_of_c_family(name);
+    let supplied: HashSet<_> = supplied.flatten().map(|file| &file.name).collect();
     // A lone file is renamed rather than replaced.
-    let is_replaced = |name: &str| {
-        (sources.files.len() > 1 || problem.build.is_some()) && supplied.iter().any(|file| file.name == name)
+    let can_be_replaced = sources.files.len() > 1 || problem.build.is_some();
+    // A Makefile builds C and C++ together.
+    let is_of_c_family =
+        |name: &str| matches!(Dialect::of_file(name, false), Some(Dialect::C | Dialect::Cpp));
+    let is_code = |file: &SourceFile| {
+        let is_entry = sources.entry.as_ref() == Some(&file.name);
+        is_entry || language.has_code(&file.name) || language.is_c_or_cpp() && is_of_c_family(&file.name)
     };
-    let read = |file: &SourceFile| {
-        let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.name))?;
-        anyhow::Ok((file.name.clone(), source::plain_text(&bytes, problem.encoding).text.into_owned()))
-    };
-    let is_entry = |name: &String| sources.entry.as_ref() == Some(name);
-    let own = sources
-        .files
-        .iter()
-        .filter(|file| (is_code(&file.name) || is_entry(&file.name)) && !is_replaced(&file.name));
-    let mut texts = own.map(read).collect::<Result<Vec<_>, _>>()?;
     // Templates are often kept in files such as `list.tpp`.
-    let included: HashSet<_> =
-        texts.iter().flat_map(|(_, text)| text.lines().filter_map(quoted_include)).map(base_name).collect();
-    let is_included = |file: &&SourceFile| !is_code(&file.name) && included.contains(&base_name(&file.name));
-    let included = sources.files.iter().filter(is_included).filter(|file| !is_replaced(&file.name));
-    let included = included.map(read).collect::<Result<Vec<_>, _>>()?;
-    if language.is_script() && sources.entry.is_some() {
-        let callers =
-            supplied.iter().filter(|file| is_code(&file.name)).map(read).collect::<Result<Vec<_>, _>>()?;
-        let start = texts.extract_if(.., |(name, _)| is_entry(name)).collect();
-        texts = reached(start, &callers, texts);
-    }
-    let is_test = |name: &str| problem.build.is_some() && is_test(name);
-    let code: Option<Vec<_>> = texts
-        .iter()
-        .map(|(name, text)| Some(Code { name, text, dialect: dialect(name)?, is_test: is_test(name) }))
-        .collect();
-
-    let Some(mut code) = code.filter(|code| !code.is_empty()) else {
-        return Ok(vec![format!("`forbid` is not checked in this language ({})", language.name)]);
+    let files = match language.is_c_or_cpp() {
+        true => sources.reach(&language.file_kind(), is_code, Link::Import),
+        false => sources.files.iter().filter(|file| is_code(file)).collect(),
     };
-    let dialect = if is_c { Dialect::C } else { Dialect::Cpp };
-    code.extend(included.iter().map(|(name, text)| Code { name, text, dialect, is_test: false }));
-    match forbid::find(forbidden, &code) {
-        Finding::Used { forbidden, file, line } => {
-            Err(Fault::rejected(format!("{file}:{line}: `{forbidden}` is forbidden in this problem")))
+    let read = |file: &'a SourceFile| {
+        let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.name))?;
+        Ok((file.name.as_str(), source::plain_text(&bytes, problem.encoding).text.into_owned()))
+    };
+    files.into_iter().filter(|file| !can_be_replaced || !supplied.contains(&file.name)).map(read).collect()
+}
+
+/// A file that matches `entry` is not left out, but does nothing.
+fn without<'a>(
+    engine: &Engine,
+    sources: &Sources,
+    left_out: impl Iterator<Item = &'a Code<'a>>,
+    entry: Option<regex_lite::Regex>,
+) -> Result<Sources> {
+    let mut rest = sources.clone();
+    let parser = Parser::default();
+    for Code { name, text, .. } in left_out {
+        rest.files.retain(|file| file.name != *name);
+        let source = Source::new(&parser, name, text.to_string(), false);
+        if entry.as_ref().is_some_and(|entry| source.has_entry_point(entry)) {
+            let path = engine.scratch.fresh_path();
+            std::fs::write(&path, IDLE_MAIN)?;
+            rest.files.push(SourceFile { name: name.to_string(), path });
         }
-        Finding::Unreadable(file) => {
-            Err(Fault::problem(format!("`forbid` cannot be checked, since {file} is too large to parse")))
-        }
-        Finding::Clean(doubts) => {
-            let doubt = |name| {
-                format!(
-                    "the forbidden `{name}` may have been used, but that is not certain, so no marks were taken off"
-                )
-            };
-            Ok(doubts.into_iter().map(doubt).collect())
-        }
+    }
+    Ok(rest)
+}
+
+/// The result of the whole program stands, unless it did worse in the trial.
+pub(super) fn settle(prepared: &Prepared, whole: Graded, trial: &Graded, fault: Fault) -> Graded {
+    let Ok(runs) = &whole.outcome else { return whole };
+    let tried = match &trial.outcome {
+        Ok(tried) => tried,
+        Err(failure) if failure.is_submissions() => return fault.into(),
+        Err(failure) => return unknown(&fault, &failure.message),
+    };
+    let earned = |run: &Judgement, item: &Item| match run.clone().weighed(item.credit).1.credit {
+        Credit::Share(earned) | Credit::Points(earned) => earned,
+    };
+    let all = itertools::izip!(runs, tried, &prepared.items);
+    let worse = all.filter(|(run, tried, item)| earned(tried, item) < earned(run, item));
+    match worse.map(|(_, tried, _)| tried).min_by_key(|tried| tried.verdict == Verdict::Je) {
+        None => whole,
+        Some(tried) if tried.verdict == Verdict::Je => unknown(&fault, &tried.message()),
+        Some(_) => fault.into(),
     }
 }
 
-/// Only the build knows whether it uses such a file.
-fn is_test(path: &str) -> bool {
-    path.split('/').any(|part| matches!(part, "test" | "tests")) || path.ends_with("_test.go")
-}
-
-fn base_name(path: &str) -> String {
-    crate::files::name_of(path.as_ref())
-}
-
-/// Spare scripts come along with a program, such as its author's own tests, which may use anything. This
-/// adds to `start` the `others` that it or the supplied `callers` name, directly or through each other.
-fn reached(
-    mut start: Vec<(String, String)>,
-    callers: &[(String, String)],
-    mut others: Vec<(String, String)>,
-) -> Vec<(String, String)> {
-    let mut pending: Vec<_> = start.iter().chain(callers).map(|(_, text)| text.clone()).collect();
-    while !others.is_empty()
-        && let Some(text) = pending.pop()
-    {
-        let mentioned: HashSet<_> = words(&text).collect();
-        let is_named = |name: &str| {
-            let path = name.rsplit_once('.').map_or(name, |(path, _)| path);
-            path.split('/').any(|part| words(part).all(|word| mentioned.contains(word)))
-        };
-        for file in others.extract_if(.., |(name, _)| is_named(name)) {
-            pending.push(file.1.clone());
-            start.push(file);
-        }
-    }
-    start
+fn unknown(fault: &Fault, cause: &str) -> Graded {
+    Fault::problem(format!("{fault}, but it is not known whether the program needs that file: {cause}"))
+        .into()
 }

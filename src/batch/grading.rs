@@ -7,7 +7,7 @@ use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::forbidden;
+use super::forbidden::{self, Inspection};
 use super::joining::join;
 use super::schedule::{build_and_run, work_on};
 use super::scheduled::Scheduled;
@@ -47,9 +47,6 @@ impl Engine {
         options: GradingOptions,
         mut consume: impl FnMut(usize, Graded),
     ) -> Result<()> {
-        let most_work = |subject: &Subject| -> Work {
-            subject.prepared.parts.iter().map(|(part, items)| work_on(part, 1, items.len())).sum()
-        };
         let Some(most_steps) = subjects.iter().map(|subject| most_work(subject).steps()).max() else {
             return Ok(());
         };
@@ -57,21 +54,56 @@ impl Engine {
         let jobs = self.pool.current_num_threads();
         let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).max(4 * jobs).min(MOST_PER_WAVE);
         for (number, wave) in subjects.chunks(wave_size).enumerate() {
-            let first = grade_parts(self, wave, None, options)?;
-            let following = grade_parts(self, wave, Some(&first), options)?;
-            for (index, (subject, (first, following))) in
-                wave.iter().zip(first.into_iter().zip(following)).enumerate()
-            {
-                let parts =
-                    first.into_iter().zip(following).filter_map(|(first, following)| first.or(following));
-                consume(
-                    number * wave_size + index,
-                    join(subject.prepared, parts.collect(), options.fails_fast),
-                );
+            for (index, graded) in grade_admitted(self, wave, options)?.into_iter().enumerate() {
+                consume(number * wave_size + index, graded);
             }
         }
         Ok(())
     }
+}
+
+fn most_work(subject: &Subject) -> Work {
+    subject.prepared.parts.iter().map(|(part, items)| work_on(part, 1, items.len())).sum()
+}
+
+/// Grades a wave, and holds it to the problems' `forbid`.
+fn grade_admitted(engine: &Engine, wave: &[Subject], options: GradingOptions) -> Result<Vec<Graded>> {
+    let inspect = |own: &Subject| {
+        forbidden::inspect(engine, own.prepared.problem, own.code).unwrap_or_else(Inspection::from)
+    };
+    let inspections: Vec<_> = engine.pool.install(|| wave.par_iter().map(inspect).collect());
+    let mut subjects = Vec::new();
+    for (subject, inspection) in wave.iter().zip(&inspections) {
+        match inspection.fault {
+            Some(_) => engine.tell(Event::Did(most_work(subject))),
+            None => subjects.push(*subject),
+        }
+        subjects.extend(inspection.trial.iter().map(|(code, _)| Subject { code, ..*subject }));
+    }
+    let mut results = grade_wave(engine, &subjects, options)?.into_iter();
+    let mut next = || results.next().expect("each subject has a result");
+    let result = |(subject, Inspection { fault, doubts, trial }): (&Subject, Inspection)| {
+        let mut graded = match fault {
+            Some(fault) => engine.confine(fault)?.into(),
+            None => next(),
+        };
+        if let Some((_, fault)) = trial {
+            graded = forbidden::settle(subject.prepared, graded, &next(), fault);
+        }
+        graded.doubts.extend(doubts);
+        Ok(graded)
+    };
+    wave.iter().zip(inspections).map(result).collect()
+}
+
+fn grade_wave(engine: &Engine, wave: &[Subject], options: GradingOptions) -> Result<Vec<Graded>> {
+    let first = grade_parts(engine, wave, None, options)?;
+    let following = grade_parts(engine, wave, Some(&first), options)?;
+    let joined = |(subject, first, following): (&Subject, Vec<Option<Graded>>, Vec<_>)| {
+        let parts = first.into_iter().zip(following).filter_map(|(first, following)| first.or(following));
+        join(subject.prepared, parts.collect(), options.fails_fast)
+    };
+    Ok(itertools::izip!(wave, first, following).map(joined).collect())
 }
 
 /// For each subject and each of its problem's parts, the result if that part has been graded.
@@ -105,7 +137,7 @@ fn grade_parts(
     Ok(wave.iter().map(&mut of_subject).collect())
 }
 
-/// Equal programs share a task. Their notes and doubts can still differ.
+/// Equal programs share a task. Their notes can still differ.
 fn grade_requests(engine: &Engine, requests: &[Request], options: GradingOptions) -> Result<Vec<Graded>> {
     let planned: Vec<_> =
         engine.pool.install(|| requests.par_iter().map(|own| own.plan(engine, options)).collect());
@@ -133,11 +165,7 @@ fn grade_requests(engine: &Engine, requests: &[Request], options: GradingOptions
     let results: Vec<_> =
         engine.pool.install(|| tasks.into_par_iter().map(Scheduled::finish).collect::<Result<_>>())?;
     let graded = |(index, outline): (Option<usize>, Graded)| match index.map(|index| results[index].clone()) {
-        Some(own) => Graded {
-            notes: [outline.notes, own.notes].concat(),
-            doubts: [outline.doubts, own.doubts].concat(),
-            ..own
-        },
+        Some(own) => Graded { notes: [outline.notes, own.notes].concat(), ..own },
         None => outline,
     };
     Ok(outlines.into_iter().map(graded).collect())
@@ -170,9 +198,8 @@ impl<'a> Request<'a> {
             return Err(Fault::rejected(reason));
         }
         let Plan { recipe, notes } = self.part.stages().plan(engine, prepared.problem, code)?;
-        let doubts = forbidden::check(prepared.problem, code, &recipe)?;
         let task =
             Task { engine, subject: self.subject, items, recipe, runs, options, timing: Timing::default() };
-        Ok((Some(Scheduled::new(self.part, task, due)?), Graded { notes, doubts, ..Vec::new().into() }))
+        Ok((Some(Scheduled::new(self.part, task, due)?), Graded { notes, ..Vec::new().into() }))
     }
 }

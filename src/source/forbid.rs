@@ -24,24 +24,27 @@ pub struct Forbidden {
     path: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Code<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub dialect: Dialect,
-    /// It may be no part of the program, so a use in it is only a doubt.
-    pub is_test: bool,
 }
 
-pub enum Finding<'a> {
-    /// No use is certain. These forbidden names are in doubt.
-    Clean(BTreeSet<&'a str>),
-    Used {
-        forbidden: &'a str,
-        file: &'a str,
-        line: usize,
-    },
-    /// This file is too large or too tangled to parse.
-    Unreadable(&'a str),
+#[derive(Default)]
+pub struct Findings<'a> {
+    /// The first in each file that has one.
+    pub uses: Vec<Use<'a>>,
+    /// The forbidden names that may have been used.
+    pub doubts: BTreeSet<&'a str>,
+    /// The files that are too large or too tangled to parse.
+    pub unreadable: Vec<&'a str>,
+}
+
+pub struct Use<'a> {
+    pub forbidden: &'a str,
+    pub file: &'a str,
+    pub line: usize,
 }
 
 impl Forbidden {
@@ -62,18 +65,18 @@ impl Forbidden {
     }
 }
 
-/// The first use of anything forbidden, in the first file that has one.
-pub fn find<'a>(forbidden: &'a [Forbidden], code: &[Code<'a>]) -> Finding<'a> {
+pub fn find<'a>(forbidden: &'a [Forbidden], code: &[Code<'a>]) -> Findings<'a> {
+    let mut found = Findings::default();
     let is_mentioned = |own: &Forbidden| code.iter().any(|file| file.text.contains(own.name()));
     if !forbidden.iter().any(is_mentioned) {
-        return Finding::Clean(BTreeSet::new());
+        return found;
     }
     let (parser, mut files) = (Parser::default(), Vec::new());
     for file in code {
         match (file.text.len() <= PARSED_BYTES).then(|| Names::of(file.text, file.dialect, &parser)).flatten()
         {
             Some(names) => files.push(File { code: file, names }),
-            None => return Finding::Unreadable(file.name),
+            None => found.unreadable.push(file.name),
         }
     }
     let definitions = || files.iter().flat_map(|file| &file.names.definitions);
@@ -93,19 +96,15 @@ pub fn find<'a>(forbidden: &'a [Forbidden], code: &[Code<'a>]) -> Finding<'a> {
         members: defined_in(Scope::Member),
         most_arguments,
     };
-    let mut doubts = BTreeSet::new();
     for file in &files {
-        let uses = forbidden.iter().filter_map(|own| Some((program.first_use(file, own, &mut doubts)?, own)));
+        let uses =
+            forbidden.iter().filter_map(|own| Some((program.first_use(file, own, &mut found.doubts)?, own)));
         if let Some((offset, own)) = uses.min_by_key(|(offset, _)| *offset) {
-            if file.code.is_test {
-                doubts.insert(&own.written);
-                continue;
-            }
             let line = file.code.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-            return Finding::Used { forbidden: &own.written, file: file.code.name, line };
+            found.uses.push(Use { forbidden: &own.written, file: file.code.name, line });
         }
     }
-    Finding::Clean(doubts)
+    found
 }
 
 struct File<'c, 'a> {

@@ -56,19 +56,42 @@ fn supplied_code_may_use_anything() {
 }
 
 #[test]
-fn a_use_in_a_trees_own_tests_draws_a_warning_that_names_the_student() {
-    needs(&["python3"]);
+fn a_use_counts_only_in_a_file_that_the_build_needs() {
+    needs(&["make", "gcc"]);
     let course = Course::with_manifest(
-        "forbid = 'sum'\n[build]\ncommand = 'true'\nrun = 'python3 main.py'\n[[test]]\nname = 'a'\nstdout = '7'",
+        "forbid = 'abs'\n[build]\ncommand = 'make'\n[[test]]\nname = 'a'\nstdout = '7'",
     );
-    for (student, other) in [("ada", "tests/check.py"), ("bo", "work.py")] {
-        course.write(&format!("submissions/{student}/main.py"), "print(3 + 4)\n");
-        course.write(&format!("submissions/{student}/{other}"), "assert sum([3, 4]) == 7\n");
+    let main = "#include <stdio.h>\nint seven(void);\nint main(void) { printf(\"%d\", seven()); }\n";
+    let by_hand = "int seven(void) { return 7; }\n";
+    let by_library = "#include <stdlib.h>\nint seven(void) { return abs(-7); }\n";
+    let own_test = "#include <stdlib.h>\nint main(void) { return abs(0); }\n";
+    let makefile =
+        "all: sum $(patsubst %.c,%,$(wildcard tests/*.c))\nsum: main.c seven.c\n\t$(CC) -o sum $^\n";
+    for (student, used, other, text) in [
+        ("drafts", by_hand, "old/seven.c", by_library),
+        ("tests", by_hand, "tests/check.c", own_test),
+        ("uses", by_library, "notes.txt", ""),
+    ] {
+        for (name, text) in [("Makefile", makefile), ("main.c", main), ("seven.c", used), (other, text)] {
+            course.write(&format!("submissions/{student}/{name}"), text);
+        }
     }
     let report = course.grade("");
-    assert_eq!(marks(&report), ["ada/sum=AC:100", "bo/sum=CE:0"]);
-    assert_has(
-        &report["warnings"].to_string(),
-        &["the forbidden `sum` may have been used", "read the code. 1 student: ada\""],
-    );
+    assert_eq!(marks(&report), ["drafts/sum=AC:100", "tests/sum=AC:100", "uses/sum=CE:0"]);
+    assert_eq!(message(&report, "uses"), "seven.c:2: `abs` is forbidden in this problem");
+}
+
+#[test]
+fn a_script_counts_only_if_it_is_imported_in_whatever_way() {
+    needs(&["python3"]);
+    let course = Course::with_manifest("forbid = 'sum'\n[[test]]\nname = 'a'\nstdout = '7'");
+    for (student, main) in [
+        ("computes", "print(__import__('wo' + 'rk').total)"),
+        ("imports", "import work\nprint(7)"),
+        ("mentions", "work = 7  # see work.py\nprint(work)"),
+    ] {
+        course.write(&format!("submissions/{student}/main.py"), main);
+        course.write(&format!("submissions/{student}/work.py"), "total = sum([3, 4])\n");
+    }
+    assert_eq!(marks(&course.grade("")), ["computes/sum=CE:0", "imports/sum=CE:0", "mentions/sum=AC:100"]);
 }

@@ -5,18 +5,12 @@ fn line_of(forbidden: &str, name: &str, text: &str) -> usize {
     let whole = format!("--- {name}\n{text}");
     let files = whole.split("--- ").skip(1).filter_map(|file| file.split_once('\n'));
     let code: Vec<_> = files
-        .map(|(name, text)| Code {
-            name,
-            text,
-            dialect: Dialect::of_file(name, false).unwrap(),
-            is_test: false,
-        })
+        .map(|(name, text)| Code { name, text, dialect: Dialect::of_file(name, false).unwrap() })
         .collect();
-    match find(&[Forbidden::new(forbidden).unwrap()], &code) {
-        Finding::Used { line, .. } => line,
-        Finding::Clean(_) => 0,
-        Finding::Unreadable(file) => panic!("{file} was not read"),
-    }
+    let forbidden = [Forbidden::new(forbidden).unwrap()];
+    let found = find(&forbidden, &code);
+    assert_eq!(found.unreadable, [""; 0]);
+    found.uses.first().map_or(0, |first| first.line)
 }
 
 #[track_caller]
@@ -261,13 +255,13 @@ fn in_rust() {
 #[test]
 fn a_method_of_the_programs_own_is_a_doubt_and_a_vast_file_is_not_passed() {
     let forbidden = [Forbidden::new("sort").unwrap()];
-    let file = |text| [Code { name: "a.py", text, dialect: Dialect::Python, is_test: false }];
+    let file = |text| [Code { name: "a.py", text, dialect: Dialect::Python }];
     let found = find(&forbidden, &file("class A:\n  def sort(self): self.items.sort()"));
-    assert!(matches!(found, Finding::Clean(doubts) if doubts.contains("sort")));
+    assert!(found.uses.is_empty() && found.doubts.contains("sort"));
     let text = "using namespace std; void sort(int *a, int n) { sort(a, a + n); }";
-    let found = find(&forbidden, &[Code { name: "a.cpp", text, dialect: Dialect::Cpp, is_test: false }]);
-    assert!(matches!(found, Finding::Clean(doubts) if doubts.contains("sort")));
+    let found = find(&forbidden, &[Code { name: "a.cpp", text, dialect: Dialect::Cpp }]);
+    assert!(found.uses.is_empty() && found.doubts.contains("sort"));
     let vast = "\n".repeat(PARSED_BYTES) + "a.sort()";
-    assert!(matches!(find(&forbidden, &file(&vast)), Finding::Unreadable("a.py")));
+    assert_eq!(find(&forbidden, &file(&vast)).unreadable, ["a.py"]);
     assert!(["", "a b", "**", "x[0]", "++"].iter().all(|written| Forbidden::new(written).is_none()));
 }

@@ -79,7 +79,7 @@ impl Harness {
         language: &Language,
         notes: &mut Vec<String>,
     ) -> Result<Vec<SourceFile>, Fault> {
-        let mut files;
+        let files;
         (files, *notes) = self.place(sources, language);
         if self.framework.is_pythons() {
             if !self.asked_for.is_empty() && !files.iter().any(|file| self.asked_for.contains(&file.name)) {
