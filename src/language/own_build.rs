@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::recipe::{BuildInput, TreeBuild};
-use super::sources::{BINARY, SourceFile, Sources, is_build_file};
+use super::sources::{BINARY, SourceFile, Sources, is_build_file, is_same_file};
 use super::tools::commands_in;
 use super::{Language, Languages, Setting, Toolchain};
 use crate::data::Data;
@@ -87,7 +87,10 @@ impl OwnBuild {
         for file in &sources.files {
             let start =
                 files::start_of(&file.path, 8).with_context(|| format!("cannot read {}", file.name))?;
-            let is_covered = self.supplied.iter().any(|own| files::collide(&own.name, &file.name));
+            let is_covered = self
+                .supplied
+                .iter()
+                .any(|own| files::collide(&own.name, &file.name) || is_same_file(&own.name, &file.name));
             if !files::is_compiled(&start) && !is_covered {
                 tree.input.add(file, &tree.tools, setting)?;
             }
@@ -95,6 +98,17 @@ impl OwnBuild {
         for file in &self.supplied {
             tree.input.add(file, &tree.tools, setting)?;
             tree.input.supplied.push(file.name.clone());
+        }
+        for path in &self.required {
+            let twin = tree
+                .input
+                .files
+                .iter()
+                .find(|(name, _)| is_same_file(name, path))
+                .map(|(_, data)| data.clone());
+            if let Some(data) = twin {
+                tree.input.files.entry(path.clone()).or_insert(data);
+            }
         }
         let is_there =
             |path: &String| tree.input.files.keys().any(|name| std::path::Path::new(name).starts_with(path));

@@ -127,6 +127,15 @@ pub fn is_build_file(name: &str) -> bool {
     matches!(base, "Makefile" | "makefile" | "GNUmakefile" | "CMakeLists.txt" | "Cargo.toml" | "go.mod")
 }
 
+/// Whether two paths are equal, or are two of the names under which make looks for its file.
+pub fn is_same_file(one: &str, other: &str) -> bool {
+    let folder = |path| {
+        let path = Path::new(path);
+        ["Makefile", "makefile", "GNUmakefile"].iter().any(|name| path.ends_with(name)).then(|| path.parent())
+    };
+    one == other || folder(one).is_some() && folder(one) == folder(other)
+}
+
 /// In lower case, without the dot; empty if there is none.
 pub fn extension_of(name: &str) -> String {
     Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()

@@ -1,28 +1,22 @@
-//! [`Forbidden`]: a keyword, name or import that a problem rules out, and finding where a program uses it.
+//! Finding where a program uses a keyword, name or import that is [`Forbidden`].
 //!
 //! Types are not known here. So where a program defines a method or overloads a function, every call that
 //! could be of it is taken for its own, and that is reported as a doubt.
 
+mod entry;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
-use serde::Serialize;
 
+pub use self::entry::Forbidden;
+use self::entry::MOST_SEGMENTS;
 use super::names::{ImportPath, Names, Scope, Surroundings, Word, segments};
 use super::syntax::{Dialect, PARSED_BYTES, Parser};
-use super::text::is_name;
+use super::words;
 use crate::text::is_among;
 
-/// No forbidden name has more parts, and a longer chain is read from its last ones.
-const MOST_SEGMENTS: usize = 12;
 const SELVES: &str = "this self Self cls super crate";
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Forbidden {
-    pub written: String,
-    #[serde(skip)]
-    path: Vec<String>,
-}
 
 #[derive(Clone, Copy)]
 pub struct Code<'a> {
@@ -47,27 +41,9 @@ pub struct Use<'a> {
     pub line: usize,
 }
 
-impl Forbidden {
-    /// `None` if it could match nothing. A header may keep its `<>`, and a call its `()` or `!`.
-    pub fn new(written: &str) -> Option<Self> {
-        let path = segments(
-            written.trim().trim_end_matches("()").trim_end_matches(".*").trim_matches(['<', '>', '!']),
-        );
-        let is_part = |part: &String| is_name(&part.replace(['-', '+', '@'], "_"));
-        let is_sound = (1..=MOST_SEGMENTS).contains(&path.len())
-            && path.iter().all(is_part)
-            && written.contains(char::is_alphabetic);
-        is_sound.then(|| Self { written: written.trim().into(), path })
-    }
-
-    fn name(&self) -> &str {
-        &self.path[self.path.len() - 1]
-    }
-}
-
 pub fn find<'a>(forbidden: &'a [Forbidden], code: &[Code<'a>]) -> Findings<'a> {
     let mut found = Findings::default();
-    let is_mentioned = |own: &Forbidden| code.iter().any(|file| file.text.contains(own.name()));
+    let is_mentioned = |own: &Forbidden| code.iter().any(|file| own.may_be_in(file.text));
     if !forbidden.iter().any(is_mentioned) {
         return found;
     }
@@ -120,6 +96,36 @@ impl File<'_, '_> {
             .is_some_and(|rest| rest.trim_start().starts_with('('))
     }
 
+    /// Whether the name stands anywhere without a member after it.
+    fn uses_as_type(&self, name: &str) -> bool {
+        let is_alone = |next: &Word| next.access.is_none_or(|access| !access.follows_word);
+        self.names.words.iter().tuple_windows().any(|(word, next)| word.text == name && is_alone(next))
+    }
+
+    /// The meaning of a Python call, where the name is only that of a variable outside every function.
+    /// Until that variable is set, the name is still the built-in's.
+    fn call_of_variable(&self, word: &Word) -> Option<Meaning> {
+        let all = self.names.definitions.get(&word.text)?.iter();
+        let mut in_sight = all
+            .filter(|own| !matches!(&own.scope, Scope::Local(function) if !function.contains(&word.offset)));
+        let set_at = in_sight.clone().map(|own| own.not_yet.end).min()?;
+        let is_variable = in_sight.all(|own| own.scope == Scope::Global && !own.not_yet.is_empty());
+        if self.code.dialect != Dialect::Python || !is_variable || !self.is_called(word) {
+            return None;
+        }
+        let leads_to_it = |call: &Word| {
+            let functions = self.names.definitions.get(&call.text).into_iter().flatten();
+            self.is_called(call) && functions.clone().any(|own| own.whole.contains(&word.offset))
+        };
+        let mut before = self.names.words.iter().take_while(|call| call.offset < set_at);
+        let is_called_before = before.any(|call| call.surroundings == Surroundings::Top && leads_to_it(call));
+        Some(if is_called_before {
+            Meaning::Foreign(vec![vec![word.text.clone()]])
+        } else {
+            Meaning::LikelyOwn
+        })
+    }
+
     /// A Python decorator can name a member of its class, as `@max.setter` does.
     fn is_decorator(&self, word: &Word) -> bool {
         self.code.dialect == Dialect::Python
@@ -157,12 +163,18 @@ impl Program<'_> {
         doubts: &mut BTreeSet<&'a str>,
     ) -> Option<usize> {
         let brings_it = |import: &&ImportPath| {
-            let holds_it = import.path.windows(forbidden.path.len()).any(|part| part == forbidden.path);
-            holds_it
-                && (!import.is_header || import.path == forbidden.path)
-                && !self.is_own_import(file, import)
+            let holds_it = match import.is_header {
+                true => forbidden.headers.contains(&import.path),
+                false => import.path.windows(forbidden.path.len()).any(|part| part == forbidden.path),
+            };
+            holds_it && !self.is_own_import(file, import)
         };
         let import = file.names.imports.iter().find(brings_it).map(|import| import.offset);
+        if file.names.evaluated.iter().any(|text| words(text).any(|word| word == forbidden.name())) {
+            doubts.insert(&forbidden.written);
+        }
+        let owner = forbidden.path.iter().rev().nth(1);
+        let has_such_values = owner.is_some_and(|owner| file.uses_as_type(owner));
         let words = file.names.words.iter().enumerate().filter(|(_, word)| word.text == forbidden.name());
         for (index, word) in words {
             match self.meaning(file, index) {
@@ -172,6 +184,10 @@ impl Program<'_> {
                 Meaning::LikelyOwn
                     if forbidden.path.len() == 1 || forbidden.path == ["std", forbidden.name()] =>
                 {
+                    _ = doubts.insert(&forbidden.written)
+                }
+                // `items.sort()` is `ArrayList.sort` only if that is the type of `items`.
+                Meaning::Foreign(_) if has_such_values && word.access.is_some() => {
                     _ = doubts.insert(&forbidden.written)
                 }
                 _ => {}
@@ -217,6 +233,9 @@ impl Program<'_> {
         }
         let name = word.text.as_str();
         let Some(access) = word.access else {
+            if let Some(meaning) = file.call_of_variable(word) {
+                return meaning;
+            }
             let opens_std =
                 file.names.imports.iter().any(|import| import.is_wildcard && import.path == ["std"]);
             let may_overload = opens_std && self.globals.contains(name) && file.is_called(word);

@@ -27,7 +27,7 @@ pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
             continue;
         }
         // A module with a program of its own is tried, but was not passed over.
-        let is_module = programs.graded[0].used.contains(&index);
+        let is_module = hand_in.is_script(index) && programs.graded[0].used.contains(&index);
         if !is_module && hand_in.items[index].generated == hand_in.items[first.index].generated {
             if programs.others.is_empty() {
                 programs.reason = first.why_before(candidate);

@@ -9,7 +9,7 @@ use super::item::{Item, Role};
 use super::names::{self, Catalog, TreeNames};
 use super::{clutter, limits};
 use crate::files;
-use crate::language::sources::is_build_file;
+use crate::language::sources::{is_build_file, is_same_file};
 use crate::text::{is_among, natural_order};
 use crate::units::Size;
 
@@ -116,7 +116,10 @@ fn tops<'a>(catalog: &Catalog, items: &[&'a Item], problem: usize, names: &TreeN
     let highest_source = sources.iter().map(|item| &item.folders[..]).min_by_key(|folders| folders.len());
     let lies_above = |folders: &[String], top: &[String]| top.starts_with(folders) && top != folders;
     let above_required = |item: &&'a Item| {
-        let lies_at = |path: &&String| std::path::Path::new(&item.path()).ends_with(path);
+        let lies_at = |path: &&String| {
+            let depth = item.folders.len().checked_sub(path.matches('/').count());
+            depth.is_some_and(|depth| is_same_file(&item.path_below(depth), path))
+        };
         let path = names.required.iter().find(lies_at)?;
         Some(&item.folders[..item.folders.len() - path.matches('/').count()])
     };

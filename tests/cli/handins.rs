@@ -242,3 +242,19 @@ fn code_pages_that_could_cost_a_mark_are_pointed_out() {
     let ran = course.write("submissions/ada/size", script).run("grade --json --time-limit 5s");
     ran.exits(0).says(&["the answer of 1 is not UTF-8", "was read as windows-1252"]);
 }
+
+#[test]
+fn make_finds_its_file_under_each_of_its_names_and_the_courses_own_wins() {
+    needs(&["make"]);
+    let manifest =
+        "[build]\ncommand = 'make'\nrequire = 'Makefile'\n[[test]]\nname = 'a'\nstdin = '3 4'\nstdout = '7'";
+    let course = Course::with_manifest(manifest);
+    for (student, name) in [("ada", "makefile"), ("bo", "GNUmakefile")] {
+        course.write(&format!("submissions/{student}/hw/{name}"), "sum:\n\tcp sum.sh sum\n");
+        course.write(&format!("submissions/{student}/hw/sum.sh"), ADDS);
+    }
+    assert_all_accepted(&course.grade(""), 2);
+    course.write("problems/sum/problem.toml", format!("time_limit = 5\nsupplied = 'Makefile'\n{manifest}"));
+    course.write("problems/sum/Makefile", "sum:\n\tsed s/+/-/ sum.sh > sum\n");
+    assert_eq!(marks(&course.grade("")), ["ada/sum=WA:0", "bo/sum=WA:0"]);
+}

@@ -19,10 +19,7 @@ impl Reader<'_> {
             None => self.problem.supplied = by_language(&supplied, &self.problem.languages),
         }
         for written in list(manifest.forbid.take()) {
-            let message = format!("`{written}` is not a keyword, a name or an import");
-            let help = "write one such as \"goto\", \"java.util.LinkedList\" or \"string.h\"";
-            let forbidden =
-                self.ok_or_report(&["forbid"], Forbidden::new(&written).ok_or((message, help.into())));
+            let forbidden = self.ok_or_report(&["forbid"], Forbidden::new(&written));
             self.problem.admission.forbidden.extend(forbidden);
         }
     }

@@ -263,5 +263,87 @@ fn a_method_of_the_programs_own_is_a_doubt_and_a_vast_file_is_not_passed() {
     assert!(found.uses.is_empty() && found.doubts.contains("sort"));
     let vast = "\n".repeat(PARSED_BYTES) + "a.sort()";
     assert_eq!(find(&forbidden, &file(&vast)).unreadable, ["a.py"]);
-    assert!(["", "a b", "**", "x[0]", "++"].iter().all(|written| Forbidden::new(written).is_none()));
+    assert!(["", "a b", "**", "x[0]", "++"].iter().all(|written| Forbidden::new(written).is_err()));
+}
+
+#[test]
+fn a_header_counts_under_each_of_its_names() {
+    check(
+        "a.cpp",
+        &[
+            ("string.h", 1, "#include <cstring>\n"),
+            ("<cmath>", 1, "#include <math.h>\n"),
+            ("string.h", 0, "#include <string>\n"),
+            ("algorithm", 1, "#include <bits/stdc++.h>\n"),
+            ("<vector>", 1, "#include <bits/stdc++.h>\n"),
+            ("vector", 0, "#include <bits/stdc++.h>\n// no vector\n"),
+        ],
+    );
+}
+
+#[test]
+fn a_module_counts_when_it_is_imported_by_a_literal() {
+    check(
+        "a.py",
+        &[
+            ("heapq", 1, "h = __import__('heapq')"),
+            ("heapq", 2, "import importlib\nh = importlib.import_module(\"heapq\")"),
+            ("heapq.merge", 1, "__import__('heapq').merge([], [])"),
+            ("heapq", 0, "print('heapq')"),
+        ],
+    );
+    check(
+        "A.java",
+        &[(
+            "java.util.TreeSet",
+            1,
+            "class A { Object f() { return Class.forName(\"java.util.TreeSet\"); } }",
+        )],
+    );
+}
+
+#[test]
+fn a_variable_hides_a_built_in_only_once_it_is_set() {
+    check(
+        "a.py",
+        &[
+            ("max", 1, "def top(a): return max(a)\nmax = top([1])"),
+            ("max", 1, "def top(a): return max(a)\nif True:\n  n = top([1])\n  max = n"),
+            ("max", 0, "def top(a): return max(a)\nmax = own\ntop([1])"),
+            ("max", 0, "def top(max): return max([1])\nmax = top(own)"),
+        ],
+    );
+}
+
+#[test]
+fn what_only_types_or_a_run_could_settle_is_a_doubt() {
+    for (forbidden, name, text, is_doubt) in [
+        ("ArrayList.sort", "A.java", "class A { void f(ArrayList<Long> a) { a.sort(null); } }", true),
+        (
+            "Arrays.sort",
+            "A.java",
+            "class A { void f(List<Long> a) { Arrays.asList(); a.sort(null); } }",
+            false,
+        ),
+        ("sorted", "a.py", "print(eval('sorted([2, 1])'))", true),
+        ("sort", "a.py", "getattr(items, 'sort')()", true),
+        ("sorted", "a.py", "print('sorted')", false),
+        ("max", "a.py", "def top(a): return max(a)\ndef main(): return top([1])\nmax = main()", true),
+    ] {
+        let forbidden = [Forbidden::new(forbidden).unwrap()];
+        let found = find(&forbidden, &[Code { name, text, dialect: Dialect::of_file(name, false).unwrap() }]);
+        assert_eq!((found.uses.len(), !found.doubts.is_empty()), (0, is_doubt), "{text}");
+    }
+}
+
+#[test]
+fn an_entry_that_could_never_match_is_refused() {
+    for written in ["list.sort", "str.split()", "Array.prototype.sort"] {
+        assert!(Forbidden::new(written).unwrap_err().0.contains("never match"), "{written}");
+    }
+    assert!(
+        ["dict.fromkeys", "float.h", "list.New", "Arrays.sort"]
+            .iter()
+            .all(|written| Forbidden::new(written).is_ok())
+    );
 }

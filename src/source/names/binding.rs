@@ -71,6 +71,7 @@ pub enum Binding {
         depth: usize,
         is_member: bool,
         not_yet: Range<usize>,
+        whole: Range<usize>,
         most_arguments: Option<usize>,
     },
     /// It is neither defined nor used, as in a prototype.
@@ -87,7 +88,13 @@ pub fn of(path: &[Step], text: &str, dialect: Dialect) -> Option<Binding> {
     let (mut depth, mut is_member) = (path.len() - 1, false);
     let is_outermost = |kind: &str| is_among(kind, "package_declaration global_statement");
     if path.iter().rev().take(8).any(|(node, _)| is_outermost(node.kind())) {
-        return Some(Binding::Defines { depth: 0, is_member, not_yet: 0..0, most_arguments: ANY_NUMBER });
+        return Some(Binding::Defines {
+            depth: 0,
+            is_member,
+            not_yet: 0..0,
+            whole: 0..0,
+            most_arguments: ANY_NUMBER,
+        });
     }
     while depth > 1 && (is_among(&place(depth), WRAPPERS) || is_among(&place(depth), MEMBER_WRAPPERS)) {
         is_member |= is_among(&place(depth), MEMBER_WRAPPERS);
@@ -137,7 +144,7 @@ pub fn of(path: &[Step], text: &str, dialect: Dialect) -> Option<Binding> {
         _ => ANY_NUMBER,
     };
     let depth = if is_own_name { depth - 1 } else { depth };
-    Some(Binding::Defines { depth, is_member, not_yet, most_arguments })
+    Some(Binding::Defines { depth, is_member, not_yet, whole: parent.byte_range(), most_arguments })
 }
 
 fn parameters_of(declarator: Node, text: &str) -> Option<usize> {

@@ -57,6 +57,16 @@ pub fn of(node: Node, text: &str, dialect: Dialect) -> Option<Found> {
             let value = if module.is_relative { vec!["this".into()] } else { module.path.clone() };
             return Some(Found { keyword: "require", paths: vec![module], value });
         }
+        ("call", Dialect::Python) | ("method_invocation", Dialect::Java) => {
+            let name = node.child_by_field_name("arguments")?.named_child(0)?;
+            let is_literal =
+                is_among(name.kind(), "string string_literal") && !text[name.byte_range()].contains('{');
+            if !is_among(callee(node, text), "__import__ import_module forName") || !is_literal {
+                return None;
+            }
+            let module = module_in(name, text);
+            return Some(Found { keyword: "import", value: module.path.clone(), paths: vec![module] });
+        }
         ("variable_declarator", Dialect::JavaScript) => {
             let (name, value) = (node.child_by_field_name("name")?, node.child_by_field_name("value")?);
             // `const { max } = Math` takes members out of an object, just as an import does.
@@ -73,6 +83,12 @@ pub fn of(node: Node, text: &str, dialect: Dialect) -> Option<Found> {
         _ => return None,
     };
     Some(Found { keyword, paths, ..Found::default() })
+}
+
+/// The last name of the function that a node calls. It is empty for any other node.
+pub fn callee<'a>(call: Node, text: &'a str) -> &'a str {
+    let function = call.child_by_field_name("function").or_else(|| call.child_by_field_name("name"));
+    function.and_then(|function| text[function.byte_range()].rsplit('.').next()).unwrap_or_default()
 }
 
 fn module_in(node: Node, text: &str) -> ImportPath {

@@ -16,6 +16,8 @@ use crate::text::is_among;
 
 /// Code within a literal.
 const INTERPOLATIONS: &str = "interpolation template_substitution string_interpolation";
+/// These take code or a name as text.
+const EVALUATORS: &str = "eval exec getattr getMethod getDeclaredMethod";
 /// A macro's body is one token to the grammar, so it is parsed again as the body of this function.
 const MACRO_START: &str = "void _(){";
 
@@ -25,6 +27,8 @@ pub struct Names {
     pub words: Vec<Word>,
     pub definitions: HashMap<String, Vec<Definition>>,
     pub imports: Vec<ImportPath>,
+    /// The literals that it hands to `eval`, `getattr` and their like.
+    pub evaluated: Vec<String>,
 }
 
 pub struct Word {
@@ -61,6 +65,8 @@ pub struct Definition {
     pub offset: usize,
     /// Where the name still has its old meaning, as on the right of Python's `sorted = sorted(a)`.
     pub not_yet: Range<usize>,
+    /// All of the definition, with a function's body.
+    pub whole: Range<usize>,
     /// `None` if it cannot be called.
     pub most_arguments: Option<usize>,
 }
@@ -169,6 +175,11 @@ impl<'a> Walk<'a, '_> {
             self.scopes.push((depth, Scope::Member, Surroundings::Class));
         } else if is_among(kind, LITERALS) || is_among(kind, INTERPOLATIONS) {
             self.quoting.push((depth, is_among(kind, LITERALS)));
+            if let [.., (call, _), _, _] = self.path[..]
+                && is_among(imports::callee(call, self.text), EVALUATORS)
+            {
+                self.names.evaluated.push(self.text[node.byte_range()].into());
+            }
         }
         if kind == "preproc_arg" && self.path[depth].1 == "value" && self.macro_at.is_none() {
             let body = format!("{MACRO_START}{}\n;}}", &self.text[node.byte_range()]);
@@ -231,7 +242,7 @@ impl<'a> Walk<'a, '_> {
         let is_keyword = !node.kind().contains("identifier");
         let mut token = Token::Other(if is_quoted { "" } else { text });
         match (is_word && !is_keyword).then(|| binding::of(&self.path, self.text, self.dialect)).flatten() {
-            Some(Binding::Defines { depth, is_member, not_yet, most_arguments }) => {
+            Some(Binding::Defines { depth, is_member, not_yet, whole, most_arguments }) => {
                 let around =
                     self.scopes.iter().rfind(|(own, ..)| *own < depth).map(|(_, scope, _)| scope.clone());
                 let scope = if is_member { Scope::Member } else { around.unwrap_or(Scope::Global) };
@@ -239,6 +250,7 @@ impl<'a> Walk<'a, '_> {
                     scope,
                     offset: node.start_byte(),
                     not_yet,
+                    whole,
                     most_arguments,
                 });
             }
