@@ -25,6 +25,8 @@ pub enum EntryKind {
     File,
     Folder,
     Link,
+    /// A tar's hard link or sparse file.
+    Unsupported,
 }
 
 /// Why an archive or an entry cannot be read. It displays as the rest of a sentence about the file.

@@ -45,6 +45,7 @@ fn unpack(zip: &Path, into: &Path, stated: Option<Encoding>) -> Result<Option<En
         fs::create_dir_all(into.join(folder)).with_context(about)?;
         match kind {
             EntryKind::Folder => {}
+            EntryKind::Unsupported => return Err(faulty(ArchiveError::Unsupported)),
             EntryKind::File => {
                 let created = File::options().write(true).create_new(true).mode(mode).open(into.join(&name));
                 let written = archive.copy(index, &mut created.with_context(about)?, Size::bytes(room));

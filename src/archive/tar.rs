@@ -52,8 +52,7 @@ pub fn read_index(
             EntryType::Regular | EntryType::Continuous => EntryKind::File,
             EntryType::Directory => EntryKind::Folder,
             EntryType::Symlink => EntryKind::Link,
-            // Passing over one of these could leave a source out.
-            EntryType::Link | EntryType::GNUSparse => return Err(ArchiveError::Unsupported),
+            EntryType::Link | EntryType::GNUSparse => EntryKind::Unsupported,
             _ => continue,
         };
         let executable = entry.header().mode().is_ok_and(|mode| mode & 0o111 != 0);

@@ -1,6 +1,7 @@
 //! [`Choice`]: what one attempt holds for one problem, and the notes that say how it was chosen.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
@@ -35,6 +36,8 @@ struct Chooser<'a> {
     store: &'a Store<'a>,
     /// Why each item is in no program, until it is in one.
     unused: Vec<Option<String>>,
+    /// What this problem's programs had to do without.
+    too_large: BTreeSet<usize>,
 }
 
 /// What an attempt holds.
@@ -48,23 +51,27 @@ pub struct Choices {
 
 pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     let catalog = &context.catalog;
-    let mut room = limits::STUDENT_UNPACKED;
-    let Gathered { items, folders, guess } = match gather::gather(context, attempt, &mut room) {
+    let Gathered { items, folders, guess } = match gather::gather(context, attempt) {
         Ok(gathered) => gathered,
         Err(excess) => {
             let reason = format!("was not opened: {excess}");
             let unmatched = attempt.nodes.iter().map(|node| Unmatched::new(&node.origin, &reason)).collect();
             let refused = || Choice {
-                candidates: vec![Fault::missing(format!("the submission {reason}")).into()],
+                candidates: vec![limits::exceeded(format!("the submission {reason}")).into()],
                 ..Choice::default()
             };
             let by_problem = catalog.problems.iter().map(|_| refused()).collect();
             return Choices { by_problem, unmatched, has_numbered_folders: false };
         }
     };
-    let store = &Store::new(&context.opener, room);
-    let mut chooser =
-        Chooser { catalog, folders: &folders, store, unused: items.iter().map(why_unused).collect() };
+    let store = &Store::new(&context.opener);
+    let mut chooser = Chooser {
+        catalog,
+        folders: &folders,
+        store,
+        unused: items.iter().map(why_unused).collect(),
+        too_large: BTreeSet::new(),
+    };
     let hand_in = OnceCell::new();
     let mut choices =
         Vec::from_iter((0..catalog.problems.len()).map(|problem| chooser.choice(&items, &hand_in, problem)));
@@ -101,23 +108,29 @@ impl<'a> Chooser<'a> {
         };
         choice.attempted = items.iter().any(|item| item.problem == Some(problem));
         let mut left_out = Vec::new();
-        for item in
-            items.iter().filter(|item| item.problem.is_none_or(|other| other == problem) && !item.generated)
-        {
+        let mut unread = Vec::new();
+        let concerns = |item: &&Item| item.problem.is_none_or(|other| other == problem) && !item.generated;
+        for item in items.iter().filter(concerns) {
             let Role::Flawed { fault, may_be_code } = &item.role else { continue };
             let may_be_only_copy = choice.candidates.is_empty() && names::is_other_archive(&item.name);
             if !fault.is_submissions() && (*may_be_code || may_be_only_copy) {
-                return Choice {
-                    candidates: vec![Fault::machine(describe(item)).into()],
-                    others: 0,
-                    ..choice
-                };
+                unread.push((item, Fault::machine(describe(item))));
             }
             left_out.push(describe(item));
+        }
+        for item in std::mem::take(&mut self.too_large).into_iter().map(|index| &items[index]) {
+            let cause = format!("{} is over the limit of {}", item.quoted(), limits::OTHER_FILE);
+            unread.push((item, limits::exceeded(&cause)));
+            left_out.push(cause);
         }
         let note =
             (!left_out.is_empty()).then(|| format!("Left out: {}.", listed(left_out.into_iter(), "; ")));
         choice.candidates.iter_mut().for_each(|candidate| _ = candidate.notes.splice(..0, note.clone()));
+        // What could not be read may hold a better program, so only full marks stand beside it.
+        if let Some((item, fault)) = unread.into_iter().next() {
+            choice.candidates.retain(|candidate| candidate.program.is_ok());
+            choice.candidates.push(Candidate { name: item.quoted(), ..fault.into() });
+        }
         if choice.candidates.is_empty() {
             choice.candidates.push(Fault::missing(what_was_found(items, problem, &own.id)).into());
         }
@@ -241,16 +254,19 @@ impl<'a> Chooser<'a> {
         language: Option<usize>,
         name: String,
     ) -> Candidate {
-        let (kept, too_large): (Vec<_>, Vec<_>) =
+        let (kept, too_large): (Vec<usize>, Vec<usize>) =
             files.iter().partition(|&&index| items[index].size() <= limits::OTHER_FILE);
         kept.iter().for_each(|&index| self.unused[index] = None);
-        too_large.iter().for_each(|&index| {
-            self.unused[index] = Some(format!("is over the limit of {}", limits::OTHER_FILE))
-        });
+        self.too_large.extend(&too_large);
         let language = language.map_or(BINARY, |language| &self.catalog.kinds[language].language);
         Candidate {
             name,
-            folder: items[files[0]].folders[..depth].iter().map(|folder| format!("{folder}/")).collect(),
+            folder: files
+                .iter()
+                .take(1)
+                .flat_map(|&index| &items[index].folders[..depth])
+                .map(|folder| format!("{folder}/"))
+                .collect(),
             program: self.store.files(items, &kept, depth).map(|files| Sources::new(language, files, None)),
             notes: kept.iter().filter_map(|&index| items[index].note()).take(8).collect(),
         }

@@ -1,6 +1,8 @@
 //! Names that systems, editors and build tools leave beside a student's work.
 
-use crate::text::is_among;
+use crate::files;
+use crate::language::sources::is_build_file;
+use crate::text::{is_among, pattern};
 
 /// Never looked into, at any level.
 pub fn is_system_clutter(name: &str) -> bool {
@@ -12,7 +14,36 @@ pub fn is_system_clutter(name: &str) -> bool {
     hidden || is_among(&name, NAMES) || name.ends_with(".dsym") || name.starts_with("~$")
 }
 
-/// An editor's backup or a compiler's by-product. It is mentioned only when there is nothing else.
+/// Says what to ignore in a folder that holds these names. Some tools leave a mark in their folder, whatever it is called.
+pub fn among(names: &[&str], is_top: bool) -> impl Fn(&str) -> bool + use<> {
+    const BUILD_MARKS: &str = "CACHEDIR.TAG CMakeCache.txt";
+    const ENVIRONMENT: &str = "pyvenv.cfg conda-meta bin lib lib64 include share etc Scripts Lib Include";
+    let has = |marks: &str| names.iter().any(|name| is_among(name, marks));
+    let is_built = has(BUILD_MARKS) && !is_top && !names.iter().any(|name| is_build_file(name));
+    // A virtual environment may be made in the very folder of the work.
+    let is_environment = has("pyvenv.cfg conda-meta");
+    move |name| {
+        is_built
+            || is_system_clutter(name)
+            || is_among(name, BUILD_MARKS)
+            || is_environment && is_among(name, ENVIRONMENT)
+    }
+}
+
+/// Whether a compiler made the file that starts with these bytes. Some of its extensions are also those of data.
+pub fn is_compiled(extension: &str, start: &[u8]) -> bool {
+    // A COFF object starts with its processor: x86, x86-64, ARM64, or none for a large object.
+    const COFF: [&[u8]; 4] = [b"\x4C\x01", b"\x64\x86", b"\x64\xAA", b"\0\0\xFF\xFF"];
+    let is_by_product = match extension {
+        "obj" => COFF.iter().any(|magic| start.starts_with(magic)),
+        "exe" => start.starts_with(b"MZ"),
+        "d" => pattern!(r"^\S+\.(o|obj|d)\b.*:").is_match(&String::from_utf8_lossy(start)),
+        _ => is_among(extension, "gch pch pyc"),
+    };
+    is_by_product || files::is_compiled(start)
+}
+
+/// An editor's backup or a compiler's by-product. It may still be data that a program names.
 pub fn is_leftover(name: &str) -> bool {
     const EXTENSIONS: &str = "bak orig swp swo tmp save o obj so d gch pch pdb ilk class pyc rlib iml";
     name.ends_with('~')

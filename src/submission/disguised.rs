@@ -62,7 +62,7 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
 fn admit(blob: &Blob, room: &mut Size) -> Result<(), Fault> {
     let (size, limit) = (blob.size()?, limits::SOURCE_FILE.min(*room));
     if size > limit {
-        return Err(Fault::missing(format!("is {size}, over the limit of {limit}")));
+        return Err(limits::exceeded(format!("is {size}, over the limit of {limit}")));
     }
     *room = Size::bytes(room.as_bytes() - size.as_bytes());
     Ok(())

@@ -4,7 +4,7 @@ use super::attempt::Attempt;
 use super::context::Context;
 use super::item::{Item, Role, folder_stem};
 use super::names::{self, Catalog};
-use super::node::{Blob, Body, Node, Owner, without_clutter};
+use super::node::{Blob, Body, Node, Owner};
 use super::{clutter, disguised, limits};
 use crate::archive::ArchiveError;
 use crate::encoding::Encoding;
@@ -13,7 +13,7 @@ use crate::units::Size;
 
 struct Gatherer<'a> {
     context: &'a Context<'a>,
-    room: &'a mut Size,
+    room: Size,
     items: Vec<Item>,
     folders: Vec<Vec<String>>,
     entries: usize,
@@ -31,14 +31,17 @@ pub struct Gathered {
 }
 
 /// Lists an attempt's files. It fails when there is too much to list, since a part would mislead.
-pub fn gather<'a>(
-    context: &'a Context<'a>,
-    attempt: &Attempt,
-    room: &'a mut Size,
-) -> Result<Gathered, String> {
-    let (items, folders, source_bytes) = Default::default();
-    let mut gatherer =
-        Gatherer { context, room, items, folders, entries: 0, zips: 0, source_bytes, guess: None };
+pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathered, String> {
+    let mut gatherer = Gatherer {
+        context,
+        room: limits::STUDENT_ARCHIVES,
+        items: Vec::new(),
+        folders: Vec::new(),
+        entries: 0,
+        zips: 0,
+        source_bytes: Size::default(),
+        guess: None,
+    };
     for node in &attempt.nodes {
         if !clutter::is_system_clutter(&node.name) {
             gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
@@ -58,7 +61,7 @@ impl Gatherer<'_> {
         folders: &mut Vec<String>,
         zips_above: usize,
     ) -> Result<(), String> {
-        self.entries += 1;
+        self.entries += usize::from(!clutter::is_leftover(&node.name) || node.is_container());
         self.guess = self.guess.or(node.guess);
         if self.entries > limits::STUDENT_ENTRIES {
             return Err(format!("it holds more than the limit of {} files", limits::STUDENT_ENTRIES));
@@ -105,7 +108,7 @@ impl Gatherer<'_> {
 
     fn open(&mut self, node: &Node, depth: usize, zips_above: usize) -> Result<Vec<Node>, Fault> {
         let refuse =
-            |limit: usize, what: &str| Err(Fault::missing(format!("is past the limit of {limit} {what}")));
+            |limit: usize, what: &str| Err(limits::exceeded(format!("is past the limit of {limit} {what}")));
         if depth >= limits::FOLDER_NESTING {
             return refuse(limits::FOLDER_NESTING, "folders within folders");
         }
@@ -118,7 +121,11 @@ impl Gatherer<'_> {
                 return refuse(limits::STUDENT_ZIPS, "zips for a student");
             }
         }
-        self.context.opener.children(node, Owner::Student, self.room).map(without_clutter)
+        let mut children = self.context.opener.children(node, Owner::Student, &mut self.room)?;
+        let names = Vec::from_iter(children.iter().map(|child| child.name.as_str()));
+        let is_ignored = clutter::among(&names, depth == 0);
+        children.retain(|child| !is_ignored(&child.name));
+        Ok(children)
     }
 
     fn role(&mut self, name: &str, blob: &Blob) -> Result<Role, Fault> {
@@ -139,7 +146,7 @@ impl Gatherer<'_> {
         };
         let size = blob.size()?;
         if size > limit {
-            return Err(Fault::missing(format!("is {size}, over the limit of {limit}")));
+            return Err(limits::exceeded(format!("is {size}, over the limit of {limit}")));
         }
         if !matches!(role, Role::Executable) {
             self.source_bytes = self.source_bytes + size;

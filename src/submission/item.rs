@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::clutter;
 use super::names::{self, Catalog};
 use super::node::Blob;
 use crate::fault::Fault;
@@ -63,6 +64,16 @@ impl Item {
         let former = self.handed_in_as.as_ref()?;
         let how = if names::is_notebook(former) { "is a notebook, whose code cells were" } else { "was" };
         Some(format!("`{former}` {how} graded as `{}`.", self.name))
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        let start = self.blob.as_ref().and_then(|blob| blob.head(Size::bytes(256)).ok());
+        start.is_some_and(|start| clutter::is_compiled(&names::extension(&self.name), &start))
+    }
+
+    /// Whether a program could open it as data.
+    pub fn is_data(&self) -> bool {
+        matches!(self.role, Role::Other) || matches!(self.role, Role::Leftover) && !self.is_compiled()
     }
 
     pub fn size(&self) -> Size {

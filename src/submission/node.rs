@@ -67,7 +67,7 @@ pub enum Blob {
     Zipped { archive: Rc<RefCell<Archive>>, index: usize, owner: Owner },
 }
 
-/// Who made a zip, which decides its limits and whose fault its damage is.
+/// Who made a zip, which decides whose fault its damage is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
     Course,
@@ -124,6 +124,7 @@ fn blame(error: ArchiveError, owner: Owner) -> Fault {
         | (ArchiveError::Damaged(_) | ArchiveError::Encrypted, Owner::Course) => {
             Fault::machine(error.to_string())
         }
+        (ArchiveError::TooLarge(_) | ArchiveError::TooMany(_), _) => limits::exceeded(error),
         _ => Fault::missing(error.to_string()),
     }
 }
@@ -172,9 +173,8 @@ impl<'a> Opener<'a> {
 
     /// Everything directly in a folder or zip. What must be written out is taken from `room`.
     pub fn children(&self, node: &Node, owner: Owner, room: &mut Size) -> Result<Vec<Node>, Fault> {
-        let most = if owner == Owner::Course { limits::CLASS_ENTRIES } else { limits::STUDENT_ENTRIES };
         let nodes = match &node.body {
-            Body::Directory(path) => self.read_directory(path, &node.origin, most)?,
+            Body::Directory(path) => self.read_directory(path, &node.origin)?,
             Body::ZippedFolder(folder) => folder.children(&node.origin),
             Body::Zip(blob) => {
                 let path = self.store(blob, room)?;
@@ -182,7 +182,7 @@ impl<'a> Opener<'a> {
                 if matches!(blob, Blob::Zipped { .. }) {
                     fs::remove_file(path).map_err(unreadable)?;
                 }
-                let archive = Archive::open_any(file, most, room, self.encoding)
+                let archive = Archive::open_any(file, limits::ENTRIES, room, self.encoding)
                     .map_err(|fault| blame(fault, owner))?;
                 admit(&archive, owner)?;
                 let entries = (0..archive.entries().len()).collect();
@@ -236,12 +236,12 @@ impl<'a> Opener<'a> {
         self.scratch.join(self.written.replace(self.written.get() + 1).to_string())
     }
 
-    fn read_directory(&self, path: &Path, origin: &str, most: usize) -> Result<Vec<Node>, Fault> {
+    fn read_directory(&self, path: &Path, origin: &str) -> Result<Vec<Node>, Fault> {
         let mut entries = Vec::new();
         for entry in WalkDir::new(path).min_depth(1).max_depth(1) {
             match entry {
-                Ok(_) if entries.len() == most => {
-                    return Err(Fault::missing(ArchiveError::TooMany(most).to_string()));
+                Ok(_) if entries.len() == limits::ENTRIES => {
+                    return Err(limits::exceeded(ArchiveError::TooMany(limits::ENTRIES)));
                 }
                 Ok(entry) => entries.push((entry.file_type(), entry.into_path())),
                 Err(error) => return Err(unreadable(io::Error::from(error).kind().into())),
@@ -288,10 +288,10 @@ fn admit(archive: &Archive, owner: Owner) -> Result<(), Fault> {
             false => Ok(()),
         };
     }
-    if archive.size() > limits::STUDENT_UNPACKED {
-        return Err(blame(ArchiveError::TooLarge(limits::STUDENT_UNPACKED), owner));
-    }
-    let first_unsafe = archive.entries().iter().find_map(|entry| Some((&entry.name, entry.hazard()?)));
+    let is_ignored =
+        |entry: &Entry| entry.parts().take_while(|part| *part != "..").any(clutter::is_system_clutter);
+    let mut opened = archive.entries().iter().filter(|entry| !is_ignored(entry));
+    let first_unsafe = opened.find_map(|entry| Some((&entry.name, entry.hazard()?)));
     let Some((name, hazard)) = first_unsafe else { return Ok(()) };
     Err(Fault::missing(format!("is unsafe to unpack: `{}` has {hazard}", text::shorten(name, 80))))
 }
@@ -315,6 +315,9 @@ impl ZippedFolder {
                 (None, ..) => {}
                 (Some(name), None, EntryKind::Link) => {
                     nodes.push(node(name, Body::Flawed(Fault::missing(LINK))))
+                }
+                (Some(name), None, EntryKind::Unsupported) => {
+                    nodes.push(node(name, Body::Flawed(blame(ArchiveError::Unsupported, self.owner))))
                 }
                 (Some(name), None, EntryKind::File) => {
                     let blob = Blob::Zipped { archive: self.archive.clone(), index, owner: self.owner };

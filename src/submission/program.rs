@@ -59,7 +59,7 @@ impl Program {
                 || !item.named
                 || item.folders == around.chosen.folders;
             let is_data =
-                matches!(item.role, Role::Other | Role::Header) && !hand_in.is_supplied(index, problem);
+                (item.is_data() || matches!(item.role, Role::Header)) && !hand_in.is_supplied(index, problem);
             is_within_reach
                 && is_wanted(&index)
                 && (is_data || around.can_join(index) && present.insert(&item.name))
@@ -129,7 +129,7 @@ impl Around<'_> {
     /// A suite's tests may open any file by any name. Those that no source names come along while they are small.
     fn data(&self) -> Vec<usize> {
         let items = self.hand_in.items;
-        let data = items.iter().positions(|item| matches!(item.role, Role::Other) && self.is_near(item));
+        let data = items.iter().positions(|item| self.is_near(item) && item.is_data());
         let by_size = data.map(|index| (items[index].size(), index)).sorted();
         let mut total = Size::default();
         let fits = |(size, _): &(Size, usize)| {

@@ -18,8 +18,8 @@ pub struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(opener: &'a Opener<'a>, room: Size) -> Self {
-        Self { opener, room: room.into(), paths: RefCell::default() }
+    pub fn new(opener: &'a Opener<'a>) -> Self {
+        Self { opener, room: limits::STUDENT_UNPACKED.into(), paths: RefCell::default() }
     }
 
     pub fn path_of(&self, index: usize, item: &Item) -> Result<PathBuf, Fault> {
@@ -37,7 +37,7 @@ impl<'a> Store<'a> {
         let total = indices.iter().fold(Size::default(), |total, &index| total + items[index].size());
         if total > limits::PROGRAM {
             let message = format!("the program's files come to more than the limit of {}", limits::PROGRAM);
-            return Err(Fault::missing(message));
+            return Err(limits::exceeded(message));
         }
         let file = |&index: &usize| {
             let item = &items[index];

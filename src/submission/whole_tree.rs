@@ -8,15 +8,11 @@ use itertools::Itertools;
 use super::item::{Item, Role};
 use super::names::{self, Catalog, TreeNames};
 use super::{clutter, limits};
-use crate::files;
 use crate::language::sources::{is_build_file, is_same_file};
 use crate::text::{is_among, natural_order};
-use crate::units::Size;
 
 /// Where a build file lies elsewhere, a folder of one of these names is part of a tree and no wrapper around it.
 const INNER_FOLDERS: &str = "src include lib cmd";
-/// Cargo and CMake leave one of these in the folder that they build in.
-const BUILD_FOLDER_MARKS: &str = "CACHEDIR.TAG CMakeCache.txt";
 /// Each costs a pass over the sources.
 const MOST_TOPS: usize = 100;
 
@@ -39,17 +35,8 @@ pub fn find<'a>(
     problem: usize,
     names: &TreeNames,
 ) -> (Vec<WholeTree<'a>>, Vec<&'a [String]>) {
-    let marked =
-        items.iter().filter(|item| is_among(&item.name, BUILD_FOLDER_MARKS)).map(|item| &item.folders[..]);
-    let with_build_file: HashSet<_> =
-        items.iter().filter(|item| is_build_file(&item.name)).map(|item| &item.folders[..]).collect();
-    let build_folders: HashSet<_> =
-        marked.filter(|folder| !folder.is_empty() && !with_build_file.contains(folder)).collect();
-    let is_built =
-        |folders: &[String]| (1..=folders.len()).any(|depth| build_folders.contains(&folders[..depth]));
     let is_elsewhere = |item: &Item| item.home.is_some() && item.problem != Some(problem);
-    let mut own: Vec<_> =
-        items.iter().filter(|item| !is_built(&item.folders) && !is_elsewhere(item)).collect();
+    let mut own: Vec<_> = items.iter().filter(|item| !is_elsewhere(item)).collect();
     // A build may use any language, also one that is not set up.
     let is_work = |item: &Item| {
         item.blob.is_some()
@@ -68,30 +55,18 @@ pub fn find<'a>(
     let inside = |top: &[String]| top.iter().map(|folder| format!("{folder}/")).join("");
     let is_version = |top: &[String]| names::are_versions(&inside(top), &inside(tops[0]));
     let tried = tops.iter().filter(|top| !is_version(top)).take(1 + limits::RIVALS);
-    let trees = tried.map(|top| tree_at(top, items, folders, is_built)).collect();
+    let trees = tried.map(|top| tree_at(top, items, folders)).collect();
     (trees, tops.split_off(1))
 }
 
-fn tree_at<'a>(
-    top: &'a [String],
-    items: &[Item],
-    folders: &[Vec<String>],
-    is_built: impl Fn(&[String]) -> bool,
-) -> WholeTree<'a> {
-    let within = items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| item.folders.starts_with(top) && !is_built(&item.folders));
-    let within = within.filter(|(_, item)| item.blob.is_some() && !is_among(&item.name, BUILD_FOLDER_MARKS));
-    let (compiled, files): (Vec<_>, Vec<_>) =
-        within.map(|(index, _)| index).partition(|&index| is_compiled(&items[index]));
+fn tree_at<'a>(top: &'a [String], items: &[Item], folders: &[Vec<String>]) -> WholeTree<'a> {
+    let within = items.iter().positions(|item| item.folders.starts_with(top) && item.blob.is_some());
+    let (compiled, files): (Vec<_>, Vec<_>) = within.partition(|&index| items[index].is_compiled());
     let filled: HashSet<_> = files
         .iter()
         .flat_map(|&index| (0..=items[index].folders.len()).map(move |depth| &items[index].folders[..depth]))
         .collect();
-    let empty = folders
-        .iter()
-        .filter(|folder| folder.starts_with(top) && !filled.contains(&folder[..]) && !is_built(folder));
+    let empty = folders.iter().filter(|folder| folder.starts_with(top) && !filled.contains(&folder[..]));
     let empty_folders =
         empty.filter(|folder| folder.len() > top.len()).map(|folder| folder[top.len()..].join("/")).collect();
     WholeTree { top, files, compiled, empty_folders }
@@ -160,14 +135,15 @@ fn tops<'a>(catalog: &Catalog, items: &[&'a Item], problem: usize, names: &TreeN
         *top == first || !top.starts_with(first) || paths_in(top).any(|path| own.contains(&path))
     });
     ranked.extend(highest_source.filter(|folders| lies_above(folders, first)));
-    ranked
-}
-
-fn is_compiled(item: &Item) -> bool {
-    let extension = item.name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    // `.d` is the extension of D's sources too, if the course has set that language up.
-    let is_by_product =
-        item.language().is_none() && matches!(extension, "d" | "gch" | "obj" | "pch" | "pyc" | "exe");
-    let start = || item.blob.as_ref().and_then(|blob| blob.head(Size::bytes(8)).ok());
-    is_by_product || start().is_some_and(|start| files::is_compiled(&start))
+    // No build file shows where a second copy of the work begins, so its sources must.
+    if is_build_supplied || items.iter().all(|item| !is_build_file(&item.name)) {
+        let counts = sources.iter().counts_by(|item| &item.name);
+        let copies = sources.iter().filter(|item| counts[&item.name] > 1);
+        ranked.extend(
+            copies
+                .flat_map(|item| [without_inner(&item.folders, false), &item.folders])
+                .sorted_by_key(|top| doubt(top)),
+        );
+    }
+    ranked.into_iter().unique().collect()
 }

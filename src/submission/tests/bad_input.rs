@@ -5,18 +5,11 @@ use super::*;
 
 #[test]
 fn a_bad_zip_costs_only_its_author() {
-    let nested =
-        (0..limits::ZIP_NESTING).fold(zip(&["fire.c"]), |inner, _| fixture::zip(&[("in.zip", inner)]));
-    let crowd: Vec<_> = (0..=limits::STUDENT_ENTRIES).map(|n| format!("{n}/")).collect();
     for (bytes, cause) in [
         (b"not a zip".to_vec(), "damaged"),
         (zip(&["fire.c", "../x"]), "leads out"),
         (fixture::with_raw_name(b"/fire.c", b""), "absolute"),
-        (fixture::claiming(zip(&["fire.c", "zeros"]), 1 << 30), "limit of 256 MiB"),
-        (fixture::claiming(zip(&["fire.c"]), 20 << 20), "limit of 16 MiB"),
         (fixture::claiming(fixture::zip(&[("fire.c", vec![b' '; 2 << 20])]), 9), "damaged"),
-        (nested, "zips within zips"),
-        (zip(&crowd.iter().map(String::as_str).collect::<Vec<_>>()), "limit of 20000 files"),
         (zip(&["fire.c -> ../bo/fire.c"]), "symbolic link"),
     ] {
         let course = Course::new(ONE, &[]);
@@ -25,6 +18,37 @@ fn a_bad_zip_costs_only_its_author() {
         assert_eq!(table(&class), "ada: - | bo: fire.c", "{cause}");
         assert!(said(&class, 0).contains(cause), "{}", said(&class, 0));
     }
+}
+
+#[test]
+fn work_past_a_limit_has_no_mark_yet() {
+    let nested =
+        (0..limits::ZIP_NESTING).fold(zip(&["fire.c"]), |inner, _| fixture::zip(&[("in.zip", inner)]));
+    let crowd: Vec<_> = (0..=limits::STUDENT_ENTRIES).map(|n| format!("{n}/")).collect();
+    for (bytes, cause) in [
+        (fixture::claiming(zip(&["fire.c"]), 20 << 20), "limit of 16 MiB"),
+        (nested, "zips within zips"),
+        (zip(&crowd.iter().map(String::as_str).collect::<Vec<_>>()), "limit of 20000 files"),
+    ] {
+        let course = Course::new(ONE, &["bo/fire.c"]);
+        let class = course.write("in/ada/work.zip", bytes).class();
+        assert_eq!(table(&class), "ada: ? | bo: fire.c", "{cause}");
+        assert!(said(&class, 0).contains(cause), "{}", said(&class, 0));
+    }
+}
+
+#[test]
+fn what_is_ignored_counts_towards_no_limit() {
+    let crowd = |folder: &'static str| (0..=limits::STUDENT_ENTRIES).map(move |n| format!("{folder}/{n}/"));
+    let mut names = vec!["fire.c".to_owned(), "my-env/pyvenv.cfg".into(), "made/CACHEDIR.TAG".into()];
+    names.extend(["node_modules", "my-env/lib", "made"].into_iter().flat_map(crowd));
+    names.push(format!(".git/{}deep", "a/".repeat(99)));
+    let course = Course::new(ONE, &["bo/fire.c"]);
+    course.write("in/ada/work.zip", zip(&Vec::from_iter(names.iter().map(String::as_str))));
+    course.write("in/bo/tools.zip", fixture::claiming(zip(&[".venv/vast.so"]), 1 << 30));
+    let class = course.class();
+    assert_eq!(table(&class), "ada: fire.c | bo: fire.c");
+    assert!(class.submissions.iter().all(|row| row.candidates.len() == 1));
 }
 
 #[test]

@@ -128,6 +128,16 @@ fn the_extension_decides_the_language_before_the_first_bytes() {
 }
 
 #[test]
+fn data_with_the_extension_of_a_by_product_is_kept() {
+    let main = "s/fire.c=main() { open(\"cube.obj\"); open(\"fire.obj\"); }";
+    let mut course = Course::new(ONE, &[main, "s/cube.obj=f 1 2 3", "s/fire.obj=L\x01", "t/fire.c"]);
+    assert_eq!(table(&course.class()), "s: fire.c cube.obj | t: fire.c");
+    course.problems[0].tree = Some(TreeNames::default());
+    course.write("in/s/fire.d", "fire.o: fire.c C:/gcc/stdio.h").write("in/s/points.d", "1 2");
+    assert_eq!(table(&course.class()), "s: cube.obj fire.c points.d | t: fire.c");
+}
+
+#[test]
 fn a_tree_keeps_a_source_whose_extension_is_also_that_of_a_by_product() {
     let mut course = Course::new(ONE, &["s/Makefile=all:", "s/fire.d", "s/fire.gch", "t/fire.c"]);
     course.problems[0].tree = Some(TreeNames::default());
