@@ -104,7 +104,8 @@ impl Term {
         }
         let text = "Moodle numbers students differently in each assignment, so some were joined by name alone; set a \
              `roster` in grader.toml to be certain";
-        term.notices.extend(by_name.iter().map(|name| Notice::new(Name::JoinedByName, text).about(name, "")));
+        term.notices
+            .extend(by_name.iter().map(|name| Notice::new(Name::JoinedWithoutId, text).about(name, "")));
         (0..term.columns.len()).for_each(|column| term.warn_about(column));
         term
     }

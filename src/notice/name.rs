@@ -47,7 +47,7 @@ pub enum Name {
     NoCommentsColumn,
     OtherAssignment,
     GroupUpload,
-    JoinedByName,
+    JoinedWithoutId,
     TotalUnknown,
     WorkWithoutOwner,
     NoPoints,
