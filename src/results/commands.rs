@@ -10,6 +10,7 @@ use super::model::{Excerpt, TestCommand, TestFile};
 use crate::check::Content;
 use crate::data::Data;
 use crate::judge::TestSpec;
+use crate::problem::parts::suite::HiddenFiles;
 use crate::problem::{Problem, Test};
 use crate::text::{printable, shorten};
 
@@ -29,10 +30,12 @@ pub fn describe(
     let invocation = &spec.invocation;
     // The files that all tests share come after the test's own.
     let own = &invocation.files[..test.files.len().min(invocation.files.len())];
-    // A glob in a line can name the inputs of hidden tests.
+    // A glob in a line can name the inputs of hidden tests, and a folder can hold a suite's hidden files.
+    let of_suites = HiddenFiles::of(problem);
     let is_hidden = |name: &str| {
         let file = name.strip_prefix("tests/").unwrap_or_default();
-        test.visible && file.match_indices('.').any(|(at, _)| hidden.contains(&file[..at]))
+        test.visible
+            && (of_suites.has(name) || file.match_indices('.').any(|(at, _)| hidden.contains(&file[..at])))
     };
     let shown: Vec<_> = own.iter().filter(|(name, _)| !is_hidden(name)).take(FILES_SHOWN).collect();
     let folders = shown.iter().filter_map(|(name, _)| Some(name.rsplit_once('/')?.0));

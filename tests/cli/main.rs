@@ -45,6 +45,7 @@ mod shortcuts;
 mod similar;
 mod slurm;
 mod suite_mistakes;
+mod suites_build;
 mod suites_command;
 mod suites_earned;
 mod suites_java;

@@ -8,10 +8,13 @@
 mod by_path;
 mod by_type;
 mod cases;
+mod default_goal;
 mod driven;
 mod driver;
 mod events;
 mod harness;
+mod hidden_files;
+mod hidden_lines;
 mod junit_xml;
 mod launch;
 mod pass;
@@ -24,5 +27,7 @@ mod stages;
 mod table;
 
 pub use self::harness::{Framework, Harness};
+pub use self::hidden_files::HiddenFiles;
+pub use self::secrecy::fit_for_students;
 pub use self::settings::Suite;
 pub use self::table::{Table, read, settle};

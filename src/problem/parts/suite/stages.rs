@@ -9,10 +9,10 @@ use super::driver::Driver;
 use super::launch::Launch;
 use super::secrecy::{fit_for_students, name_what_is_missing};
 use super::spec::{SuiteSpec, list_cases};
-use super::{Framework, Suite};
+use super::{Framework, Suite, default_goal};
 use crate::diagnosis;
 use crate::digest::Digest;
-use crate::engine::{Engine, Event};
+use crate::engine::{BuildLog, Engine, Event};
 use crate::fault::Fault;
 use crate::hint::Hint;
 use crate::judge::Judgement;
@@ -64,6 +64,15 @@ impl Stages for Suite {
         Ok(Digest::of(&spec(task, self, batch)?))
     }
 
+    fn build(&self, task: &Task) -> Result<(Executable, BuildLog), Fault> {
+        let problem = task.subject.prepared.problem;
+        let reference = || Ok(self.plan(task.engine, problem, &problem.references[0].code)?.recipe);
+        match &task.recipe {
+            Recipe::Tree(tree) => default_goal::build(task.engine, tree, reference),
+            recipe => task.engine.build(recipe),
+        }
+    }
+
     fn judge(&self, task: &Task, program: &Executable, batch: &[usize]) -> Result<Vec<Judgement>> {
         let spec = spec(task, self, batch)?;
         let judged = match task.options.runs_alone {
@@ -73,23 +82,34 @@ impl Stages for Suite {
         judged.or_else(|error| Ok(vec![task.judge_error(error)?; batch.len()]))
     }
 
-    fn finish(&self, task: &Task, mut graded: Graded) -> Result<Graded> {
-        fit_for_students(self, task.recipe.input(), &mut graded);
-        let Ok(cases) = &graded.outcome else { return Ok(graded) };
-        // Python finds a syntax error only as it runs. If that fails every case, the program does not compile.
-        let mut judged =
-            cases.iter().filter(|run| !matches!(run.verdict, Verdict::Skip | Verdict::Je)).peekable();
-        if let Some(remarks) = judged.peek().and_then(|first| first.remarks.clone())
-            && judged.all(|run| run.verdict == Verdict::Ce)
-        {
-            let fault = Fault { compiler_output: remarks.detail.traceback, ..Fault::rejected(remarks.words) };
-            return Ok(Graded::not_built(&task.recipe, fault));
-        }
-        graded.hints = diagnosis::of_cases(&task.recipe, cases);
-        let doubt = "a suite reports a failure outside its cases, such as in a teardown, and no marks were taken off for it";
-        graded.doubts.extend(graded.hints.contains(&Hint::FailsOutsideCases).then(|| doubt.into()));
+    fn finish(&self, task: &Task, graded: Graded) -> Result<Graded> {
+        let mut graded = explained(task, graded);
+        fit_for_students(task, &mut graded)?;
         Ok(graded)
     }
+}
+
+fn explained(task: &Task, mut graded: Graded) -> Graded {
+    let cases = match &mut graded.outcome {
+        Ok(cases) => cases,
+        Err(fault) => {
+            name_what_is_missing(task.recipe.input(), fault);
+            return graded;
+        }
+    };
+    // Python finds a syntax error only as it runs. If that fails every case, the program does not compile.
+    let mut judged =
+        cases.iter().filter(|run| !matches!(run.verdict, Verdict::Skip | Verdict::Je)).peekable();
+    if let Some(remarks) = judged.peek().and_then(|first| first.remarks.clone())
+        && judged.all(|run| run.verdict == Verdict::Ce)
+    {
+        let fault = Fault { compiler_output: remarks.detail.traceback, ..Fault::rejected(remarks.words) };
+        return Graded::not_built(&task.recipe, fault);
+    }
+    graded.hints = diagnosis::of_cases(&task.recipe, cases);
+    let doubt = "a suite reports a failure outside its cases, such as in a teardown, and no marks were taken off for it";
+    graded.doubts.extend(graded.hints.contains(&Hint::FailsOutsideCases).then(|| doubt.into()));
+    graded
 }
 
 fn spec<'a>(task: &Task<'a>, suite: &Suite, batch: &[usize]) -> Result<SuiteSpec<'a>, Fault> {

@@ -6,6 +6,8 @@ import inspect
 from contextlib import suppress
 from typing import Any
 
+LONGEST_SOURCE = 8000
+
 
 def layers_of(test: Any) -> list[Any]:
     """The function and those that it wraps, from the outside in. Not every decorator uses `functools.wraps`."""
@@ -53,9 +55,11 @@ def share_of(layers: list[Any]) -> float | None:
 
 
 def source_of(layers: list[Any]) -> str:
-    """The lines of the function that the teacher wrote for the case."""
+    """The lines of the function that the teacher wrote for the case, and the texts that it names."""
     for layer in reversed(layers):
         with suppress(OSError, TypeError, AttributeError):
             if layer.__code__.co_name == layers[0].__name__:
-                return inspect.getsource(layer.__code__)
+                named = [layer.__globals__.get(name) for name in layer.__code__.co_names]
+                texts = [value for value in named if isinstance(value, str)]
+                return "\n".join([inspect.getsource(layer.__code__), *texts])[:LONGEST_SOURCE]
     return ""
