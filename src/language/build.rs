@@ -120,6 +120,8 @@ pub(super) fn run_compiler(
     let limits = Limits { cpu: time, wall: time, patient: true, memory, output: MOST_OUTPUT };
     let (command, mut printed) = (Command::new(args, env, limits), Vec::new());
     let ending = sandbox.run_merged(&command, &Input::new(io::empty())?.open()?, &mut printed)?.usage.ending;
+    // Maven prints colour codes even to a pipe.
+    let printed = anstream::adapter::strip_bytes(&printed).into_vec();
     let output = kept_output(&printed, ending == Ending::Exited(0), sandbox);
 
     let fault = match ending {

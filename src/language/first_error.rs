@@ -2,7 +2,9 @@
 
 use crate::text::pattern;
 
-const SIGNS: [&str; 9] = [
+const SIGNS: [&str; 11] = [
+    ".java:[",
+    "[ERROR] '",
     "error:",
     "error[",
     "Error:",

@@ -55,8 +55,13 @@ impl Reader<'_> {
         let names = with_args
             .chain(written.iter().map(|own| own.name.as_str()))
             .chain(manifest.generate.keys().map(String::as_str));
-        let staged =
-            tests.iter().flat_map(|test| &test.files).chain(&self.problem.files).map(|file| &file.path);
+        // An answer stays one, so that giving every program a folder of tests is refused.
+        let given = self
+            .problem
+            .files
+            .iter()
+            .filter(|file| !(file.name.starts_with("tests/") && test_files::is_answer(&file.name)));
+        let staged = tests.iter().flat_map(|test| &test.files).chain(given).map(|file| &file.path);
         let used = staged.chain(written.iter().flat_map(WrittenTest::paths)).collect();
         let left_out = leave_out(&mut found, root, &used, &names.collect());
         // With a reference, an input by itself would otherwise be a test.
