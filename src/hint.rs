@@ -38,13 +38,12 @@ pub enum Hint {
     WindowsFormat(Place),
     Gets,
     SecondScanner(Place),
+    StaticReader(String, Place),
     Python2,
     WorkOnImport(Place),
     SyntaxError(Place),
     OutOfInput(Place),
     EqualsEverything,
-    /// A suite reports a failure that belongs to none of its cases.
-    FailsOutsideCases,
     MissingModule(String),
     Refused(Refusal),
     /// The kind of what the memory check found, in words.
@@ -89,9 +88,9 @@ impl Hint {
             Self::WindowsFormat(_) => "`%I64d` works only on Windows, and programs are graded on Linux; write `%lld`.".into(),
             Self::Gets => "`gets` has been removed from the language; use `fgets` or `std::getline`.".into(),
             Self::SecondScanner(_) => "The first Scanner on System.in reads ahead, which leaves nothing for a second Scanner; make one and use it everywhere.".into(),
+            Self::StaticReader(name, _) => format!("`{name}` is static, so it goes on reading the first test's input when a later test gives a new `System.in`; make the reader in your method or constructor instead."),
             Self::Finding(kind, _) => format!("The memory check found {kind}."),
             Self::WorkOnImport(_) => "The tests import your file, and the code at its top level fails then; put any `input()` or other work of its own under `if __name__ == \"__main__\":`.".into(),
-            Self::FailsOutsideCases => "The tests report a failure outside their cases, as a check after the last of them would; your teacher has been told.".into(),
             Self::SyntaxError(_) => "One of your files has a syntax error, so every test that uses it fails.".into(),
             Self::OutOfInput(_) => "Your program asked for more input than the test gives; read only what the task says, and do not wait for a key at the end.".into(),
             Self::EqualsEverything => "One of your objects says that it is equal to everything, so no test that compares it can pass; make its test of equality look at the other object.".into(),
@@ -118,6 +117,7 @@ impl Hint {
             | Self::Uninitialised(_, place)
             | Self::WindowsFormat(place)
             | Self::SecondScanner(place)
+            | Self::StaticReader(_, place)
             | Self::SyntaxError(place)
             | Self::OutOfInput(place)
             | Self::WorkOnImport(place) => Some(place),

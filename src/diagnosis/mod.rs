@@ -7,6 +7,7 @@ mod code;
 mod compiler;
 mod files;
 mod runtime;
+mod static_reader;
 
 use std::mem::discriminant;
 
@@ -42,7 +43,8 @@ pub fn of_cases(recipe: &Recipe, cases: &[Judgement]) -> Vec<Hint> {
     };
     let reported = failed.iter().flat_map(|remarks| &remarks.hints).filter(is_confirmed).cloned();
     let of_errors = failed.iter().filter_map(|remarks| runtime::of_error(&code, &remarks.detail.traceback));
-    reported.chain(of_errors).unique_by(discriminant).collect()
+    let of_reader = static_reader::hint(&code, recipe.input(), &failed);
+    reported.chain(of_errors).chain(of_reader).unique_by(discriminant).collect()
 }
 
 /// The hints for a program's failed runs, at most one of each kind.

@@ -43,6 +43,8 @@ pub(super) struct Feedback<'a> {
     book: &'a Gradebook<'a>,
     /// By problem and name. A test that is not known to be visible is hidden.
     visible: HashMap<(&'a str, &'a str), &'a Test>,
+    /// Likewise, the tests that have a name for students.
+    public_names: HashMap<(&'a str, &'a str), &'a str>,
 }
 
 impl<'a> Feedback<'a> {
@@ -51,7 +53,14 @@ impl<'a> Feedback<'a> {
             let tests = problem.tests.iter().filter(|test| test.visible);
             tests.map(|test| ((problem.id.as_str(), test.name.as_str()), test))
         });
-        Self { book, visible: visible.collect() }
+        let public_names = book.report.problems.iter().flat_map(|problem| {
+            let id = problem.id.as_str();
+            problem
+                .tests
+                .iter()
+                .filter_map(move |test| Some(((id, test.name.as_str()), test.public_name.as_deref()?)))
+        });
+        Self { book, visible: visible.collect(), public_names: public_names.collect() }
     }
 
     /// The verdict, the first failure and the advice.
@@ -81,10 +90,14 @@ impl<'a> Feedback<'a> {
 
     /// The name of a parametrized case holds its arguments, and often its answer.
     pub fn name(&self, grading: &Grading, run: &Run) -> String {
-        let is_visible = self.visible.contains_key(&(grading.problem.as_str(), run.name.as_str()));
-        match run.name.split_once('[') {
-            Some((case, _)) if !is_visible => format!("{case}[…]"),
-            _ => run.name.clone(),
+        let key = (grading.problem.as_str(), run.name.as_str());
+        if self.visible.contains_key(&key) {
+            return run.name.clone();
+        }
+        match (self.public_names.get(&key), run.name.split_once('[')) {
+            (Some(name), _) => name.to_string(),
+            (None, Some((case, _))) => format!("{case}[…]"),
+            (None, None) => run.name.clone(),
         }
     }
 

@@ -1,8 +1,26 @@
-//! The class in which a Java program starts.
+//! The command that compiles Java classes, and the class in which a program starts.
 
 use std::path::Path;
 
 use walkdir::WalkDir;
+
+use super::{ClassBuild, Placeholders};
+
+pub fn compile_command(build: &ClassBuild, placeholders: &Placeholders) -> Vec<String> {
+    let toolchain = &build.input.toolchain;
+    let class_path = vec!["-cp".into(), build.class_path.clone()];
+    let javac = [toolchain.fill(&toolchain.language.compile, placeholders), class_path.clone()].concat();
+    if build.compiler.is_empty() {
+        return javac;
+    }
+    let mut args = toolchain.fill(&["{bin}/java".into()], placeholders);
+    // javac hands what follows `-J` to its JVM.
+    args.extend(javac.iter().filter_map(|word| word.strip_prefix("-J")).map(String::from));
+    args.extend(class_path);
+    args.extend(build.compiler.iter().cloned());
+    args.extend(javac.into_iter().skip(1).filter(|word| !word.starts_with("-J")));
+    args
+}
 
 /// The compiled class with a `main`. Of several, the one named like the entry file, else `Main`.
 pub fn main_class(folder: &Path, entry: &str) -> Option<String> {

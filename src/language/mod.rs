@@ -56,8 +56,7 @@ pub fn compile(
         }
         Recipe::Classes(build) => {
             placeholders.sources = &build.sources;
-            let usual = input.toolchain.fill(&input.toolchain.language.compile, &placeholders);
-            [usual, vec!["-cp".into(), build.class_path.clone()]].concat()
+            java::compile_command(build, &placeholders)
         }
         Recipe::Script(_) => ["/bin/sh", "-c", build::BUILD_SCRIPT].map(String::from).into(),
         Recipe::Tree(tree) => return tree_build::compile(tree, &placeholders, sandbox, into),

@@ -100,6 +100,8 @@ pub struct ClassBuild {
     #[serde(skip)]
     pub class_path: String,
     pub jars: Digest,
+    /// A class on the class path that compiles in place of javac, with its first arguments. Most builds have none.
+    pub compiler: Vec<String>,
 }
 
 impl Recipe {
@@ -156,7 +158,7 @@ impl BuildInput {
         Self { toolchain, limits, files: BTreeMap::new(), supplied: Vec::new() }
     }
 
-    pub(super) fn source<'p>(&self, parser: &'p Parser, name: &str) -> Result<Source<'p>> {
+    pub fn source<'p>(&self, parser: &'p Parser, name: &str) -> Result<Source<'p>> {
         let mut bytes = Vec::new();
         self.files.get(name).context("a source is missing")?.reader()?.read_to_end(&mut bytes)?;
         let text = String::from_utf8_lossy(&bytes).into();

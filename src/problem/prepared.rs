@@ -49,6 +49,8 @@ pub struct Prepared<'a> {
 #[derive(Clone)]
 pub struct Item {
     pub name: String,
+    /// What students call it while it is hidden, where its name may hold its data.
+    pub public_name: Option<String>,
     /// What its part knows it by.
     pub id: String,
     /// Its scoring group, or else its folder.

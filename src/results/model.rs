@@ -138,6 +138,9 @@ pub struct Problem {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Test {
     pub name: String,
+    /// What feedback calls it while it is hidden, where its name may hold its data.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_name: Option<String>,
     /// The scoring group that it is in, or else its folder.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub group: String,

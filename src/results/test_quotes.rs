@@ -25,6 +25,7 @@ pub fn describe(prepared: &Prepared, report: &Report, shows_tests: bool) -> Resu
     for (item, failures) in prepared.items.iter().zip(failures) {
         let mut listed = Test {
             name: item.name.clone(),
+            public_name: item.public_name.clone(),
             group: item.group.clone(),
             visible: item.visible || shows_tests,
             is_case: item.test.is_none(),

@@ -68,8 +68,11 @@ fn one_bad_case_costs_only_itself(tests: &str, libraries: &str, skips: &str) {
     assert_eq!(verdicts(&report, "sums"), "AC AC WA");
     assert_has(&report["warnings"].to_string(), &["left out: CalcTest.later"]);
     let letter = course.read("report/feedback/throws.txt");
-    assert_has(&letter, &["ArithmeticException", "at Calc.halve(Calc.java:5)"]);
-    assert!(!letter.contains("CalcTest.java"), "{letter}");
+    assert_has(
+        &letter,
+        &["ArithmeticException", "at Calc.halve(Calc.java:5)", "assertEquals(4321, calc.halve("],
+    );
+    assert!(!letter.contains("org.junit"), "{letter}");
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn what_is_missing_is_named_without_a_line_of_the_hidden_test() {
         .write("submissions/cleo/Calc.java", calc("int;"))
         .write("submissions/dov/Sums.java", "class Sums {}");
     let report = course.grade("");
-    assert_eq!(marks(&report), ["ada/sum=CE:0", "bo/sum=CE:0", "cleo/sum=CE:0", "dov/sum=CE:0"]);
+    assert_eq!(marks(&report), ["ada/sum=CE:66.67", "bo/sum=CE:66.67", "cleo/sum=CE:0", "dov/sum=CE:0"]);
     assert_has(message(&report, "ada"), &["the method `halve(int)` in `Calc`"]);
     assert_has(message(&report, "bo"), &["method halve in class Calc cannot be applied"]);
     assert_has(message(&report, "cleo"), &["Calc.java:5"]);
@@ -194,4 +197,145 @@ public class CalcTest {
         .write("submissions/ada/Calc.java", own)
         .write("submissions/ada/Node.java", "class Node { broken }");
     assert_eq!(verdicts(&course.grade(""), "ada"), "AC WA");
+}
+
+#[test]
+#[ignore = "needs a JDK and JUnit"]
+fn parameters_of_one_name_are_cases_of_their_own() {
+    let tests = "import org.junit.runners.Parameterized; import org.junit.Test;
+@org.junit.runner.RunWith(Parameterized.class)
+public class CalcTest {
+    @Parameterized.Parameters(name = \"{1}\")
+    public static Object[][] all() { return new Object[][] {{8, 4}, {9, 4}, {2, 1}}; }
+    @Parameterized.Parameter(0) public int n;
+    @Parameterized.Parameter(1) public int half;
+    @Test public void halves() { org.junit.Assert.assertEquals(half, new Calc().halve(n)); }
+}
+";
+    let course = course(tests, JUNIT_4, "");
+    course.write("submissions/ada/Calc.java", calc("n += n % 2;"));
+    course.write("submissions/bo/Calc.java", calc("if (n == 8) System.exit(1);"));
+    let report = course.grade("");
+    assert_eq!(verdicts(&report, "ada"), "AC WA AC");
+    assert_eq!(verdicts(&report, "bo"), "RTE AC AC");
+}
+
+#[test]
+#[ignore = "needs a JDK and JUnit"]
+fn a_test_that_junit_passes_over_is_the_problems_fault() {
+    let under_5 = "import org.junit.jupiter.api.*;
+abstract class Base { @Test void inherited() { new Calc(); } }
+class CalcTest extends Base {
+    @Test private void secret() {}
+    @Test static void shared() {}
+    @Test int gives() { return 1; }
+    class Inner { @RepeatedTest(2) void lost() {} }
+    @Disabled static class Later { @Test void skipped() {} }
+}
+";
+    let under_4 = "import org.junit.*;
+public class CalcTest {
+    @Test public void runs() { new Calc(); }
+    public class Inner { @Test public void lost() {} }
+    @Ignore public static class Later { @Test public void skipped() {} }
+}
+";
+    let of_5 =
+        ["secret` (it is private)", "shared` (it is static)", "gives` (it returns", "Inner.lost` (an inner"];
+    for (tests, libraries, named) in [(under_5, JUNIT_5, &of_5[..]), (under_4, JUNIT_4, &of_5[3..])] {
+        let course = course(tests, libraries, "");
+        let report = course.write("submissions/ada/Calc.java", calc("")).run("grade --json").exits(3).json();
+        assert_eq!(marks(&report), ["ada/sum=JE:null"]);
+        assert_has(message(&report, "ada"), named);
+        assert_eq!(message(&report, "ada").matches("` (").count(), named.len());
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK and JUnit"]
+fn a_failing_teardown_of_a_class_fails_its_last_case() {
+    let check = "public static void last() { assertEquals(7, new Calc().halve(14)); }\n    Calc calc";
+    for (tests, libraries, annotation) in [(TESTS_4, JUNIT_4, "@AfterClass"), (TESTS_5, JUNIT_5, "@AfterAll")]
+    {
+        let course = course(&tests.replace("Calc calc", &format!("{annotation} {check}")), libraries, "");
+        let report = course.write("submissions/ada/Calc.java", calc("if (n == 14) return 0;")).grade("");
+        assert_eq!(verdicts(&report, "ada"), "AC AC WA", "{annotation}");
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK and JUnit"]
+fn an_object_that_equals_anything_leaves_the_mark_unknown() {
+    let tests = "class CalcTest { @org.junit.jupiter.api.Test void same() {
+        org.junit.jupiter.api.Assertions.assertEquals(new Calc(), new Calc()); } }";
+    let course = course(tests, JUNIT_5, "");
+    let with_equals = |answer: &str| {
+        calc("")
+            .replace("  int add", &format!("public boolean equals(Object o) {{ return {answer}; }} int add"))
+    };
+    course.write("problems/sum/Calc.java", with_equals("o instanceof Calc"));
+    course.write("submissions/ada/Calc.java", with_equals("o != null"));
+    course.write("submissions/bo/Calc.java", with_equals("((Calc) o).halve(2) == 1"));
+    let report = course.run("grade --json").exits(3).json();
+    assert_eq!(marks(&report), ["ada/sum=JE:null", "bo/sum=AC:100"]);
+    assert_has(message(&report, "ada"), &["`Calc` says that it is equal to anything", "`score`"]);
+}
+
+#[test]
+#[ignore = "needs a JDK and JUnit"]
+fn a_static_reader_of_standard_input_is_named() {
+    let tests = "import org.junit.jupiter.api.*;
+class CalcTest {
+    @RepeatedTest(2) void reads() {
+        System.setIn(new java.io.ByteArrayInputStream(\"8\\n\".getBytes()));
+        Assertions.assertEquals(4, new Calc().halve(0));
+    }
+}
+";
+    let course = course(tests, JUNIT_5, "");
+    let scanner = "new java.util.Scanner(System.in)";
+    let with_field = |body: &str| {
+        calc(body).replace("  int add", &format!("static java.util.Scanner in = {scanner}; int add"))
+    };
+    course.write("problems/sum/Calc.java", calc(&format!("n = {scanner}.nextInt();")));
+    course.write("submissions/ada/Calc.java", with_field("n = in.nextInt();"));
+    course.write("submissions/bo/Calc.java", with_field("n = 1 / n;"));
+    let report = course.grade("");
+    assert_has(&row(&report, "ada", "sum")["hints"].to_string(), &["`in` is static", "line 3 of Calc.java"]);
+    assert!(!course.read("report/feedback/bo.txt").contains("static"));
+}
+
+#[test]
+#[ignore = "needs a JDK, JUnit and AssertJ"]
+fn a_failure_shows_its_whole_statement_and_message() {
+    needs(&["/usr/share/java/assertj-core.jar"]);
+    let tests = "import static org.assertj.core.api.Assertions.assertThat;
+class CalcTest {
+    @org.junit.jupiter.api.Test void halves() {
+        String before = \"not; shown (\"; // nor this;
+        check(8642);
+    }
+    void check(int n) {
+        assertThat(new Calc().halve(n))
+            .isEqualTo(4321);
+        int after;
+    }
+}
+";
+    let libraries = JUNIT_5.replace(']', ", '/usr/share/java/assertj-core.jar']");
+    for is_visible in [true, false] {
+        let course = course(tests, &libraries, &format!("visible = {is_visible}"));
+        let report = course.write("submissions/ada/Calc.java", calc("n = 1554;")).grade("");
+        assert_has(message(&report, "ada"), &["777", "4321"]);
+        let for_staff = row(&report, "ada", "sum")["tests"].to_string();
+        let letter = course.read("report/feedback/ada.txt");
+        for part in ["check(8642);", "assertThat(new Calc().halve(n))", ".isEqualTo(4321);"] {
+            assert_has(&for_staff, &[part]);
+            assert_eq!(letter.contains(part), is_visible, "{letter}");
+        }
+        assert!(
+            ["shown", "nor this", "int after"].iter().all(|other| !for_staff.contains(other)),
+            "{for_staff}"
+        );
+    }
 }

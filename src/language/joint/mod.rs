@@ -34,7 +34,10 @@ pub fn key_of(recipe: &Recipe) -> Option<Digest> {
     let BuildInput { toolchain, limits, files, .. } = recipe.input();
     let language = &toolchain.language;
     let is_known = matches!(&*language.id, "java" | "python" | "pypy") && !language.has_own_compile;
-    let is_usual = matches!(recipe, Recipe::Sources(_) | Recipe::Classes(_));
+    let is_usual = match recipe {
+        Recipe::Classes(build) => build.compiler.is_empty(),
+        _ => matches!(recipe, Recipe::Sources(_)),
+    };
     let size = files.values().fold(Size::default(), |sum, data| sum + data.size);
     let has_plain_names = files.keys().all(|name| !name.contains(char::is_control));
     let is_small = size <= LARGEST && files.len() <= MOST_FILES;

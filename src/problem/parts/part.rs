@@ -67,6 +67,7 @@ impl Part {
             Self::Suite(suite) => json!({
                 "framework": suite.harness.framework,
                 "run": suite.harness.run,
+                "run_case": suite.harness.run_case,
                 "test_files": suite.harness.test_files,
                 "libraries": suite.harness.import_paths,
                 "asks_for": suite.harness.asked_for,

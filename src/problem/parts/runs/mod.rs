@@ -25,6 +25,7 @@ impl Stages for Runs {
         };
         let item = |(index, test): (usize, &Test)| Item {
             name: test.name.clone(),
+            public_name: None,
             id: test.name.clone(),
             group: test.group.clone(),
             visible: test.visible,

@@ -32,6 +32,8 @@ pub struct Listed {
     /// Its module or package, which is part of its name only where a suite has several.
     pub file: String,
     pub name: String,
+    /// Whether its name may be made of its data, so that students get a number in its place.
+    pub name_holds_data: bool,
     /// These two come from Gradescope's decorators.
     pub weight: Option<f64>,
     pub visible: Option<bool>,
@@ -72,6 +74,7 @@ impl Suite {
 
     fn item(&self, name: String, case: &Listed) -> Item {
         Item {
+            public_name: None,
             id: case.id.clone(),
             group: self.name.clone(),
             visible: case.visible.unwrap_or(self.is_visible),
@@ -121,11 +124,11 @@ impl Suite {
                 self.name
             ));
         }
-        let items = listing
-            .cases
-            .iter()
-            .zip(&names)
-            .map(|(case, name)| self.item(format!("{}/{name}", self.name), case));
+        let item = |(index, case): (usize, &Listed)| Item {
+            public_name: case.name_holds_data.then(|| format!("{}/case {}", self.name, index + 1)),
+            ..self.item(format!("{}/{}", self.name, names[index]), case)
+        };
+        let items = listing.cases.iter().enumerate().map(item);
         Ok(items.zip(weights.iter().map(|weight| weight.unwrap_or(1.0))).collect())
     }
 

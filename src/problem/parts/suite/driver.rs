@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
+use parking_lot::Mutex;
 use serde::Serialize;
 
 use super::harness::{Framework, Harness};
@@ -16,6 +17,7 @@ use crate::data::Data;
 use crate::digest::Digest;
 use crate::engine::{Engine, make_public};
 use crate::fault::Fault;
+use crate::judge::Worker;
 use crate::language::{self, BuildInput, BuildLimits, ClassBuild, Prebuilt, Recipe, Toolchain, save};
 use crate::text::pattern;
 
@@ -59,7 +61,7 @@ impl Driver {
         let sources: BTreeMap<_, _> =
             files.map(|(name, file)| (name, Data::from_bytes(file.contents()))).collect();
         let jars: Vec<_> = harness.jars.iter().map(|jar| Data::of_file(jar)).try_collect()?;
-        let key = Digest::of(&("driver", &sources, jars, toolchain));
+        let key = Digest::of(&("driver", &sources, partial_compilers_sources(), jars, toolchain));
         let home = engine.prebuilt.join(key.to_string());
         let folder = home.join("driver");
         let class_path =
@@ -77,20 +79,47 @@ impl Driver {
         }
         let lacks_classes = !driver.versions.is_empty() && crate::files::children(&folder).next().is_none();
         if let Some(javac) = toolchain.filter(|_| lacks_classes) {
-            engine
-                .cache
-                .folder(Kind::Builds, key, &folder, || driver.compile(engine, javac, sources, &folder))?;
-            make_public(&folder)?;
+            let compiled = driver.compile(engine, javac, sources, &folder);
+            compiled.map_err(|fault| if fault.is_submissions() { lacks_junit(&fault) } else { fault })?;
         }
         Ok(driver)
     }
 
-    /// The recipe of these Java sources, with the teacher's jars.
-    pub fn classes(&self, input: BuildInput, sources: Vec<String>) -> Recipe {
-        Recipe::Classes(ClassBuild { input, sources, class_path: self.class_path.clone(), jars: self.key })
+    /// The build of these Java sources, with the teacher's jars.
+    pub fn classes(&self, input: BuildInput, sources: Vec<String>) -> ClassBuild {
+        let class_path = self.class_path.clone();
+        ClassBuild { input, sources, class_path, jars: self.key, compiler: Vec::new() }
     }
 
-    /// Compiles JUnit's driver against the teacher's jars, which shows too whether those are the right ones.
+    /// The class path of a partial build, whose code calls the driver where it was cut.
+    pub fn partial_class_path(&self) -> String {
+        format!("{}:{}:{}", self.folder, self.partial_folder().display(), self.class_path)
+    }
+
+    fn partial_folder(&self) -> PathBuf {
+        Path::new(&self.folder).with_file_name("partial")
+    }
+
+    /// Most classes never need it, so it is not made with the driver.
+    pub fn make_partial_compiler(&self, engine: &Engine, javac: &Arc<Toolchain>) -> Result<(), Fault> {
+        // Programs are built side by side, and suites with the same jars share the folder.
+        static MAKING: Mutex<()> = Mutex::new(());
+        let folder = self.partial_folder();
+        let too_old = |fault: Fault| match fault.is_submissions() {
+            true => Fault::machine(format!(
+                "only part of the program compiles with the tests, and grading that part needs JDK 11 or later ({fault})"
+            )),
+            false => fault,
+        };
+        let _alone = MAKING.lock();
+        std::fs::create_dir_all(&folder)?;
+        if crate::files::children(&folder).next().is_none() {
+            self.compile(engine, javac, partial_compilers_sources(), &folder).map_err(too_old)?;
+        }
+        Ok(())
+    }
+
+    /// Compiles our own Java against the teacher's jars, which shows too whether those are the right ones.
     fn compile(
         &self,
         engine: &Engine,
@@ -99,18 +128,19 @@ impl Driver {
         into: &Path,
     ) -> Result<(), Fault> {
         let sources = files.keys().cloned().collect();
-        let recipe = self
-            .classes(BuildInput { files, ..BuildInput::new(javac.clone(), BuildLimits::default()) }, sources);
+        let input = BuildInput { files, ..BuildInput::new(javac.clone(), BuildLimits::default()) };
+        let recipe = Recipe::Classes(self.classes(input, sources));
         let prebuilt = Prebuilt { headers: None, library: None };
-        match engine
-            .workers
-            .together(|worker| language::compile(&recipe, prebuilt, &mut worker.sandbox, into))?
-            .result
-        {
-            Err(fault) if fault.is_submissions() => Err(lacks_junit(&fault)),
-            compiled => compiled.map(drop),
-        }
+        let compile = |worker: &mut Worker| language::compile(&recipe, prebuilt, &mut worker.sandbox, into);
+        let make = || engine.workers.together(compile)?.result.map(drop);
+        engine.cache.folder(Kind::Builds, Digest::of(&recipe), into, make)?;
+        Ok(make_public(into)?)
     }
+}
+
+fn partial_compilers_sources() -> BTreeMap<String, Data> {
+    let files = JAVA.dirs().flat_map(Dir::files);
+    files.map(|file| (crate::files::name_of(file.path()), Data::from_bytes(file.contents()))).collect()
 }
 
 /// JUnit 5 if the tests name neither, so that the message says what to install.
@@ -120,7 +150,7 @@ fn versions_used(harness: &Harness) -> Result<Vec<&'static str>> {
         let bytes = std::fs::read(&file.path)?;
         let text = crate::source::plain_text(&bytes, None).text;
         let is_4 = pattern!(
-            r"(?m)^\s*import\s+(?:org\.junit\.(?:Test|\*|runner)|junit\.framework)|@org\.junit\.Test"
+            r"(?m)(?:(?:^|;)\s*import\s+|@|\bextends\s+)(?:org\.junit\.(?:Test\b|\*|runner\.)|junit\.framework\.(?:Test|\*))"
         );
         versions.extend(is_4.is_match(&text).then_some(JUNIT_4));
         versions.extend(text.contains("org.junit.jupiter").then_some(JUNIT_5));

@@ -36,8 +36,12 @@ pub struct Harness {
     pub jars: Vec<PathBuf>,
     /// The shell line of a `command`.
     pub run: String,
+    /// The line that runs one case, if there is one.
+    pub run_case: String,
     /// The student's files that the tests ask for, or in Java the types with their packages.
     pub asked_for: Vec<String>,
+    /// The names of the reference's files, without their folders.
+    pub references_files: Vec<String>,
     /// The Java types that the teacher's files declare, in which JUnit looks for cases.
     pub types: Vec<String>,
     /// The framework's language, or the tools that `run` calls.

@@ -16,6 +16,7 @@ const LONGEST_NAME: usize = 500;
 pub struct Case {
     /// With its class, or else with the suites around it.
     pub name: String,
+    pub own_name: String,
     pub outcome: CaseOutcome,
     pub message: String,
     pub details: String,
@@ -89,12 +90,13 @@ fn case(element: &BytesStart, suites: &[String]) -> Case {
         ["classname", "name", "status"].map(|key| attribute(element, key, LONGEST_NAME));
     // Node gives every case the class `test`.
     let owners = if matches!(&*class, "" | "test") { suites } else { std::slice::from_ref(&class) };
-    let name = owners.iter().chain([&name]).filter(|part| !part.is_empty()).dedup().join(".");
+    let whole = owners.iter().chain([&name]).filter(|part| !part.is_empty()).dedup().join(".");
     // GoogleTest and CTest say only in this way that a case is disabled.
     let outcome =
         if matches!(&*status, "notrun" | "disabled") { CaseOutcome::Skipped } else { CaseOutcome::Passed };
     Case {
-        name: shorten(&name, LONGEST_NAME).into(),
+        name: shorten(&whole, LONGEST_NAME).into(),
+        own_name: name,
         outcome,
         message: String::new(),
         details: String::new(),

@@ -28,6 +28,10 @@ pub struct Launch {
     toolchains: Vec<Arc<Toolchain>>,
     /// The driver's arguments, or the shell line of a `command`.
     pub args: Vec<String>,
+    /// The shell line that runs one case of a `command`, or nothing.
+    pub run_case: String,
+    /// Whether a `command` may find tests of the student's own, in a source that the reference lacks.
+    pub may_hold_own_tests: bool,
     /// Whether a `command` has to compile the program before it can test it.
     pub compiles: bool,
     /// Whether pytest loads the plugins that are installed.
@@ -55,6 +59,8 @@ impl Launch {
             driver,
             toolchains,
             args,
+            run_case: harness.run_case.clone(),
+            may_hold_own_tests: harness.has_spare_source(input),
             compiles,
             loads_plugins: false,
             wildcard_cases: Vec::new(),

@@ -8,6 +8,7 @@
 mod by_path;
 mod by_type;
 mod cases;
+mod command_run;
 mod default_goal;
 mod driven;
 mod driver;
@@ -17,6 +18,7 @@ mod hidden_files;
 mod hidden_lines;
 mod junit_xml;
 mod launch;
+mod partial;
 mod pass;
 mod recipe;
 mod reported;

@@ -7,7 +7,6 @@ use anyhow::Result;
 
 use super::cases::Listing;
 use super::launch::{CASES_FILE, Launch};
-use crate::hint::Hint;
 use crate::judge::{Judged, Judgement, Limits, RunSpec, TestSpec, WORK_QUOTA};
 use crate::language::Executable;
 use crate::sandbox::{self, Command, Ending, Outcome, Sandbox};
@@ -39,15 +38,6 @@ pub struct Pass {
     pub before_teardown: Option<(String, Judged)>,
     /// The process ended while its first case was set up.
     pub ended_in_set_up: bool,
-}
-
-impl Pass {
-    /// Nobody can say what it should cost, so it is noted on every case for the teacher to see.
-    pub fn note_failure_outside_cases(&mut self) {
-        for judged in self.results.values_mut() {
-            judged.judgement.remarks().hints.push(Hint::FailsOutsideCases);
-        }
-    }
 }
 
 impl Job<'_> {

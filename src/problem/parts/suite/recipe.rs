@@ -1,5 +1,6 @@
 //! The [`Recipe`] of a program together with a suite's files.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -9,13 +10,21 @@ use super::by_path::is_set_up;
 use super::by_type::JavaFile;
 use super::driver::Driver;
 use super::harness::{Framework, Harness};
+use super::partial;
 use crate::data::Data;
 use crate::fault::Fault;
-use crate::language::sources::{SourceFile, Sources, extension_of};
+use crate::files::name_of;
+use crate::language::sources::{SourceFile, Sources, extension_of, stem_of};
 use crate::language::{BuildInput, Language, Recipe, Setting, Toolchain, TreeBuild};
 use crate::problem::parts::Plan;
 use crate::source::Parser;
 use crate::text::list;
+
+struct JavaSources<'a> {
+    sources: Vec<String>,
+    /// The simple names of the types that the tests ask for, and that none of them declares.
+    absent: Vec<&'a str>,
+}
 
 impl Harness {
     /// Works out what the tests need of a program, from the reference and the problem's `names`.
@@ -24,7 +33,18 @@ impl Harness {
             Framework::Junit => self.types_asked_for(reference)?,
             _ => self.paths_asked_for(reference, language, names),
         };
+        self.references_files = reference.files.iter().map(|file| name_of(Path::new(&file.name))).collect();
         Ok(())
+    }
+
+    /// Whether a program has a source that neither the reference has nor the tests ask for.
+    pub(super) fn has_spare_source(&self, input: &BuildInput) -> bool {
+        let is_spare = |name: &String| {
+            let is_expected =
+                self.asked_for.contains(name) || self.references_files.contains(&name_of(Path::new(name)));
+            input.toolchain.language.has_source(name) && !input.supplied.contains(name) && !is_expected
+        };
+        input.files.keys().any(is_spare)
     }
 
     pub(super) fn plan(
@@ -58,7 +78,9 @@ impl Harness {
         notes.extend(note_on_set_up(sources));
         self.lay_over(&mut input, &[], setting)?;
         let recipe = match java_sources {
-            Some(sources) => driver.classes(input, sources),
+            Some(java) if java.absent.is_empty() => Recipe::Classes(driver.classes(input, java.sources)),
+            // javac might take a library's type of the same name, and so find nothing wrong.
+            Some(java) => partial::recipe(driver.classes(input, java.sources), &java.absent, driver),
             // Python's driver finds syntax errors itself, and a suite's own command does any compiling.
             None => Recipe::Files(input),
         };
@@ -92,26 +114,38 @@ impl Harness {
         Ok(files)
     }
 
-    /// Adds every Java source, and returns their names.
+    /// Adds every Java source.
     fn add_java(
         &self,
         input: &mut BuildInput,
         sources: &Sources,
         setting: &Setting,
         notes: &mut Vec<String>,
-    ) -> Result<Vec<String>> {
+    ) -> Result<JavaSources<'_>, Fault> {
         let parser = &Parser::default();
         let teachers =
             JavaFile::read_all(&[&self.files, setting.supplied].concat(), parser, setting.encoding)?;
         let own = JavaFile::read_all(&sources.files, parser, setting.encoding)?;
         let (own, changes) = self.sources_used(sources, &input.toolchain.language, own, &teachers, parser);
         notes.extend(changes);
+        let written = own.iter().filter(|file| !file.text().trim().is_empty());
+        // A file with a syntax error may seem to declare nothing.
+        let types =
+            |file: &JavaFile| file.qualified_types().chain([stem_of(&file.path()).into()]).collect_vec();
+        let declared = written.chain(&teachers).flat_map(types).collect_vec();
+        let is_absent = |name: &&str| !declared.iter().any(|own| simple_name(own) == *name);
+        let absent = self.asked_for.iter().map(|name| simple_name(name)).filter(is_absent).collect_vec();
+        if !absent.is_empty() && own.iter().all(|file| file.text().trim().is_empty()) {
+            let classes = list(absent.iter().map(|name| format!("the class `{name}`")), 5);
+            return Err(Fault::rejected(format!("it lacks what the tests use: {classes}")));
+        }
         for file in own.iter().chain(&teachers) {
             input.files.insert(file.path(), Data::from_bytes(file.text().as_bytes()));
         }
         input.supplied.extend(teachers.iter().map(JavaFile::path));
         // The student's come first, so that an error of their own is the first that javac reports.
-        Ok(own.iter().chain(&teachers).map(JavaFile::path).unique().collect())
+        let sources = own.iter().chain(&teachers).map(JavaFile::path).unique().collect();
+        Ok(JavaSources { sources, absent })
     }
 
     fn lay_over(&self, input: &mut BuildInput, tools: &[Arc<Toolchain>], setting: &Setting) -> Result<()> {
@@ -124,6 +158,10 @@ impl Harness {
         }
         Ok(())
     }
+}
+
+fn simple_name(qualified: &str) -> &str {
+    qualified.rsplit('.').next().unwrap_or(qualified)
 }
 
 fn note_on_set_up(sources: &Sources) -> Option<String> {

@@ -1,157 +1,185 @@
 //! A pass under a `command`, which runs all its cases at once and then leaves a report of them.
+//!
+//! One mistake costs one case, and no failure is free.
 
-use std::collections::HashMap;
-use std::io::{self, Read};
-use std::time::Duration;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::cases::Listed;
-use super::events::{CaseOutcome, CaseReport};
-use super::junit_xml::{self, Case};
-use super::launch::REPORT_FILE;
-use super::pass::{Job, LOADING, Pass};
-use crate::judge::{Judged, Judgement, Limits};
-use crate::language::{BuildLimits, missing_command};
-use crate::sandbox::{self, Ending, Ends, Input, Sandbox};
-use crate::text::{self, printable};
-use crate::units::Size;
+use super::command_run::CommandRun;
+use super::events::CaseOutcome;
+use super::junit_xml::Case;
+use super::pass::{Job, Pass};
+use crate::judge::{Judged, Judgement};
+use crate::sandbox::Sandbox;
+use crate::text::printable;
 use crate::verdict::Verdict;
 
-const LARGEST_REPORT: Size = Size::mib(16);
-/// What a line that has to compile the program gets for that, in place of the time for loading.
-const COMPILING: Duration = Duration::from_secs(15);
+/// While the cases are not known yet, a run gets the time of so many.
+const CASES_ASSUMED: u32 = 10;
+
+/// A case of the reference's report. Its id is this, as JSON.
+#[derive(Serialize, Deserialize)]
+struct Known {
+    name: String,
+    own_name: String,
+    /// Its place among the cases of this name, from 0, and their number.
+    index: usize,
+    namesakes: usize,
+}
 
 pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
-    let launch = job.launch;
-    let count = job.wanted.map_or(10, <[_]>::len) as u32;
-    let (allowance, least_memory) =
-        if launch.compiles { (COMPILING, BuildLimits::default().memory) } else { (LOADING, Size::default()) };
-    let memory = job.limits.memory.max(least_memory);
-    let limits = Limits { time: job.limits.time * count + allowance, memory, ..job.limits };
-    let command = job.load(sandbox, sandbox::Limits { cpu: limits.time, ..limits.in_sandbox(true) })?;
-    let mut printed = Ends::default();
-    let mut outcome = sandbox.run_merged(&command, &Input::new(io::empty())?.open()?, &mut printed)?;
-    outcome.stderr = sandbox.without_own_paths(printed.into_bytes());
-    let (mut whole, printed) = (job.judge_ending(&outcome, limits), text::from_output(&outcome.stderr));
-    let is_over_limit = !matches!(whole.judgement.verdict, Verdict::Ac | Verdict::Rte);
-    // Only the whole run is measured, so each case is shown with an even share of it.
-    let share = |time: Duration| time.saturating_sub(allowance).max(time / 100) / count;
-    let (cpu, wall) = (share(outcome.usage.cpu), share(outcome.usage.wall));
-    let figures = Judgement {
-        cpu,
-        wall,
-        memory: outcome.usage.memory.min(job.limits.memory),
-        ..Judgement::without_run(Verdict::Ac, "")
-    };
-
-    let report = read_report(sandbox)?;
-    let (verdict, words) = match (&report, missing_command(&launch.args[0], &printed)) {
-        (Err(_), Some(name)) => {
-            (Verdict::Je, format!("`run` needs `{name}`, which the sandbox cannot find; install it"))
-        }
-        _ if is_over_limit => {
-            (whole.judgement.verdict, format!("the suite as a whole {}", whole.judgement.message()))
-        }
-        (Err((verdict, why)), _) if whole.judgement.verdict == Verdict::Rte => {
-            (*verdict, format!("{why}; {}", whole.judgement.message()))
-        }
-        (Err(failure), _) => failure.clone(),
-        (Ok(_), _) if whole.judgement.verdict == Verdict::Rte => (
-            Verdict::Rte,
-            format!("the case is not in the report; the run ended with {}", whole.judgement.message()),
-        ),
-        (Ok(_), _) => (Verdict::Rte, "the case is not in the report, and so cannot count as passed".into()),
-    };
-    let (has_failed, has_bad_status) =
-        (report.is_err() || is_over_limit, whole.judgement.verdict == Verdict::Rte);
-    whole.judgement = if is_over_limit { whole.judgement } else { figures.clone() }.with(verdict, words);
-    whole.judgement.remarks().detail.stderr = printed;
-
-    let (mut pass, cases) = (Pass::default(), report.unwrap_or_default());
-    let Some(wanted) = job.wanted else {
-        pass.failure = has_failed.then_some(whole.judgement);
-        list(cases, &figures, &mut pass);
-        return Ok(pass);
-    };
-    // Node reports a file that cannot be loaded as a case of its own.
-    let failure = cases.iter().find(|case| case.outcome.is_failure());
-    whole.judgement.remarks().detail.traceback =
-        failure.map(|case| case.details.trim().into()).unwrap_or_default();
-    let reported = by_id(cases);
-    for id in wanted {
-        let judge = |case| Judged {
-            judgement: judge(case, &figures),
-            ending: Ending::Exited(0),
-            waited: Duration::ZERO,
+    let Some(ids) = job.wanted else { return list(job, sandbox) };
+    let known: Vec<Known> = ids.iter().map(|id| serde_json::from_str(id)).try_collect()?;
+    let whole = CommandRun::new(job, ids.len() as u32, Vec::new(), sandbox)?;
+    let reported = Reported::of(&whole);
+    let mut results = Vec::new();
+    // A failure outside the cases is paid for if it kept one from running.
+    let mut is_paid_for = false;
+    for case in &known {
+        let result = match reported.result_of(case) {
+            Some(result) => result,
+            None if job.launch.run_case.is_empty() => whole.unreported.clone(),
+            None => run_alone(job, case, sandbox)?,
         };
-        pass.results.insert(id.to_string(), reported.get(*id).map_or_else(|| whole.clone(), judge));
+        is_paid_for |= !has_passed(&result) && !reported.has_run(case);
+        results.push(result);
     }
-    if has_bad_status && pass.results.values().all(|judged| judged.judgement.verdict == Verdict::Ac) {
-        pass.note_failure_outside_cases();
+    if !is_paid_for {
+        charge_unknown_cases(&whole, &known, &mut results, job.launch.may_hold_own_tests);
+        if let Some(failure) = &whole.failure {
+            charge(&mut results, known.len(), failure.clone());
+        }
+    }
+    Ok(Pass { results: ids.iter().map(|id| id.to_string()).zip(results).collect(), ..Pass::default() })
+}
+
+fn list(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
+    let whole = CommandRun::new(job, CASES_ASSUMED, Vec::new(), sandbox)?;
+    let mut pass = Pass { failure: whole.failure.clone().map(|own| own.judgement), ..Pass::default() };
+    let counts = whole.cases.iter().counts_by(|case| &case.name);
+    let mut seen = HashMap::new();
+    for case in &whole.cases {
+        let index = *seen.entry(&case.name).and_modify(|index| *index += 1).or_insert(0);
+        if case.outcome == CaseOutcome::Skipped {
+            pass.listing.skipped.push(case.name.clone());
+            continue;
+        }
+        let name = case.name.clone();
+        let known = Known { name, own_name: case.own_name.clone(), index, namesakes: counts[&case.name] };
+        let failure = whole.judge(case).judgement.as_failure();
+        // A line that cannot run a case would fail it for each student who loops in another.
+        if !job.launch.run_case.is_empty() && failure.is_none() && pass.failure.is_none() {
+            pass.failure = run_alone(job, &known, sandbox)?.judgement.as_failure().map(|failure| {
+                let name = printable(&case.name);
+                let words =
+                    format!("under its `run_case`, with CASE set to `{name}`, the reference {failure}");
+                Judgement::without_run(Verdict::Je, words)
+            });
+        }
+        let id = serde_json::to_string(&known)?;
+        let listed = Listed { id, name: known.name, name_holds_data: true, failure, ..Listed::default() };
+        pass.listing.cases.push(listed);
     }
     Ok(pass)
 }
 
-fn read_report(sandbox: &Sandbox) -> Result<Result<Vec<Case>, (Verdict, String)>> {
-    let Some(mut file) = sandbox.collect(REPORT_FILE) else {
-        return Ok(Err((Verdict::Rte, "the run left no report in $JUNIT_XML".into())));
-    };
-    let (size, mut bytes) = (Size::bytes(file.metadata()?.len()), Vec::new());
-    if size > LARGEST_REPORT {
-        return Ok(Err((
-            Verdict::Ole,
-            format!("the report in $JUNIT_XML is {size}; the limit is {LARGEST_REPORT}"),
-        )));
-    }
-    file.read_to_end(&mut bytes)?;
-    let cases = junit_xml::read(&crate::encoding::decode(&bytes, None).text);
-    let in_sandbox = |text: &mut String| {
-        *text = String::from_utf8_lossy(&sandbox.without_own_paths(text.clone().into())).into()
-    };
-    let mut cases =
-        cases.map_err(|why| (Verdict::Rte, format!("the report in $JUNIT_XML {}", printable(&why))));
-    cases.iter_mut().flatten().flat_map(|case| [&mut case.message, &mut case.details]).for_each(in_sandbox);
-    Ok(cases)
-}
-
-fn judge(case: &Case, figures: &Judgement) -> Judgement {
-    let message = if case.message.trim().is_empty() { &case.details } else { &case.message };
-    let mut judgement = CaseReport::of(case.outcome, message.trim()).judge(figures.clone());
-    if let (Some(remarks), false) = (&mut judgement.remarks, case.details.trim().is_empty()) {
-        remarks.detail.traceback = case.details.trim().into();
-    }
-    judgement
-}
-
-/// The second case of a name has the id `2 NAME`, and so on.
-fn numbered(cases: Vec<Case>) -> impl Iterator<Item = (String, Case)> {
-    let mut counts = HashMap::new();
-    cases.into_iter().map(move |case| {
-        let count = counts.entry(case.name.clone()).and_modify(|count| *count += 1).or_insert(1);
-        (format!("{count} {}", case.name), case)
+/// The name goes in by the environment, so the shell never reads it as code.
+fn run_alone(job: &Job, case: &Known, sandbox: &mut Sandbox) -> Result<Judged> {
+    let mut launch = job.launch.clone();
+    launch.args = vec![launch.run_case.clone()];
+    let env = vec![
+        format!("CASE={}", case.name),
+        format!("CASE_NAME={}", case.own_name),
+        format!("CASE_REGEX=^{}$", regex_lite::escape(&case.own_name)),
+    ];
+    let run = CommandRun::new(&Job { launch: &launch, ..*job }, 1, env, sandbox)?;
+    Ok(match Reported::of(&run).result_of(case) {
+        Some(result) if has_passed(&result) => run.failure.unwrap_or(result),
+        Some(result) => result,
+        None => run.unreported,
     })
 }
 
-/// A student's own test may have the name of the teacher's. Cases of one name cannot be told apart, so they
-/// pass only together.
-fn by_id(cases: Vec<Case>) -> HashMap<String, Case> {
-    let failed = cases.iter().filter(|case| case.outcome.is_failure());
-    let failed: HashMap<_, _> = failed.map(|case| (case.name.clone(), case.clone())).collect();
-    numbered(cases).map(|(id, case)| (id, failed.get(&case.name).cloned().unwrap_or(case))).collect()
+/// A run's cases by their names.
+struct Reported<'a> {
+    run: &'a CommandRun,
+    by_name: HashMap<&'a str, Vec<&'a Case>>,
+    around_failures: HashSet<&'a str>,
 }
 
-fn list(cases: Vec<Case>, figures: &Judgement, pass: &mut Pass) {
-    for (id, case) in numbered(cases) {
-        let judgement = judge(&case, figures);
-        match case.outcome {
-            CaseOutcome::Skipped => pass.listing.skipped.push(case.name),
-            _ => pass.listing.cases.push(Listed {
-                id,
-                name: case.name,
-                failure: judgement.as_failure(),
-                ..Listed::default()
-            }),
+impl<'a> Reported<'a> {
+    fn of(run: &'a CommandRun) -> Self {
+        let by_name = run.cases.iter().into_group_map_by(|case| case.name.as_str());
+        let failures = run.cases.iter().filter(|case| case.outcome.is_failure());
+        Self { run, by_name, around_failures: failures.flat_map(|case| cases_around(&case.name)).collect() }
+    }
+
+    fn result_of(&self, case: &Known) -> Option<Judged> {
+        let Some(namesakes) = self.by_name.get(&*case.name) else {
+            // Catch2 3 leaves out a case whose last section fails, unless it fails by itself too.
+            return self.around_failures.contains(&*case.name).then(|| self.run.passed());
+        };
+        // With a student's own test among them, their places no longer tell them apart.
+        let failed = || namesakes.iter().find(|own| own.outcome.is_failure());
+        let deciding = if namesakes.len() == case.namesakes { None } else { failed() };
+        Some(self.run.judge(deciding.or(namesakes.get(case.index))?))
+    }
+
+    fn has_run(&self, case: &Known) -> bool {
+        let reported = self.by_name.get(&*case.name).and_then(|namesakes| namesakes.get(case.index));
+        reported.is_some_and(|reported| reported.outcome != CaseOutcome::Skipped)
+    }
+}
+
+/// A section is named `CASE/SECTION`. The innermost comes first.
+fn cases_around(name: &str) -> impl Iterator<Item = &str> {
+    name.rmatch_indices('/').map(|(slash, _)| &name[..slash])
+}
+
+/// Catch2 reports a case or section without assertions only when it fails, so the reference's report lacks it.
+fn charge_unknown_cases(run: &CommandRun, known: &[Known], results: &mut [Judged], may_be_own: bool) {
+    let places: HashMap<_, _> = known.iter().enumerate().map(|(place, case)| (&*case.name, place)).collect();
+    let mut before = 0;
+    for case in &run.cases {
+        if let Some(&place) = places.get(&*case.name) {
+            before = place;
+        } else if case.outcome.is_failure() {
+            let around = cases_around(&case.name).find_map(|name| places.get(name).copied());
+            let mut failure = run.judge(case);
+            let name = printable(&case.name);
+            failure.judgement = match may_be_own && around.is_none() && !case.own_name.is_empty() {
+                true => failure.judgement.with(
+                    Verdict::Je,
+                    format!(
+                        "`{name}` fails, which the reference's report lacks; if it is your case, give it an \
+                         assertion, and if it is the student's own, have only your test files built and run"
+                    ),
+                ),
+                false => {
+                    let words = format!(
+                        "`{name}` fails, and counts against this case: {}",
+                        failure.judgement.message()
+                    );
+                    failure.judgement.clone().with(failure.judgement.verdict, words)
+                }
+            };
+            charge(results, around.unwrap_or(before), failure);
         }
     }
+}
+
+/// Fails the last case up to this place that has passed, or else the first after it.
+fn charge(results: &mut [Judged], place: usize, failure: Judged) {
+    let before = results.iter().take(place + 1).rposition(has_passed);
+    if let Some(index) = before.or_else(|| results.iter().position(has_passed)) {
+        results[index] = failure;
+    }
+}
+
+fn has_passed(result: &Judged) -> bool {
+    result.judgement.verdict == Verdict::Ac
 }

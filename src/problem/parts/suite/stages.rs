@@ -9,12 +9,11 @@ use super::driver::Driver;
 use super::launch::Launch;
 use super::secrecy::{fit_for_students, name_what_is_missing};
 use super::spec::{SuiteSpec, list_cases};
-use super::{Framework, Suite, default_goal};
+use super::{Framework, Suite, default_goal, partial};
 use crate::diagnosis;
 use crate::digest::Digest;
 use crate::engine::{BuildLog, Engine, Event};
 use crate::fault::Fault;
-use crate::hint::Hint;
 use crate::judge::Judgement;
 use crate::language::{Executable, Recipe, Toolchain};
 use crate::notice::{Name, Notice};
@@ -69,6 +68,7 @@ impl Stages for Suite {
         let reference = || Ok(self.plan(task.engine, problem, &problem.references[0].code)?.recipe);
         match &task.recipe {
             Recipe::Tree(tree) => default_goal::build(task.engine, tree, reference),
+            Recipe::Classes(planned) => partial::build(task.engine, planned, &*driver(task.engine, self)?),
             recipe => task.engine.build(recipe),
         }
     }
@@ -97,18 +97,19 @@ fn explained(task: &Task, mut graded: Graded) -> Graded {
             return graded;
         }
     };
-    // Python finds a syntax error only as it runs. If that fails every case, the program does not compile.
+    // What does not compile may show only as the cases run. If it fails them all, the program does not compile.
     let mut judged =
         cases.iter().filter(|run| !matches!(run.verdict, Verdict::Skip | Verdict::Je)).peekable();
     if let Some(remarks) = judged.peek().and_then(|first| first.remarks.clone())
         && judged.all(|run| run.verdict == Verdict::Ce)
     {
-        let fault = Fault { compiler_output: remarks.detail.traceback, ..Fault::rejected(remarks.words) };
+        // JUnit's traceback quotes the test, which may be hidden.
+        let is_java = matches!(task.recipe, Recipe::Classes(_));
+        let compiler_output = if is_java { graded.build.warnings } else { remarks.detail.traceback };
+        let fault = Fault { compiler_output, ..Fault::rejected(remarks.words) };
         return Graded::not_built(&task.recipe, fault);
     }
     graded.hints = diagnosis::of_cases(&task.recipe, cases);
-    let doubt = "a suite reports a failure outside its cases, such as in a teardown, and no marks were taken off for it";
-    graded.doubts.extend(graded.hints.contains(&Hint::FailsOutsideCases).then(|| doubt.into()));
     graded
 }
 

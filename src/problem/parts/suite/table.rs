@@ -36,6 +36,8 @@ pub struct Table {
     pub libraries: Option<Texts>,
     /// For `command`: a line for bash that writes JUnit XML to the path in $JUNIT_XML.
     pub run: Option<String>,
+    /// For `command`: a line like `run` that runs only the case in $CASE, $CASE_NAME or $CASE_REGEX.
+    pub run_case: Option<String>,
     /// What all its cases earn together.
     pub points: Option<Points>,
     /// Globs of cases, each with the weight of such a case; 1 for the others.
@@ -100,6 +102,15 @@ fn suite(reader: &mut Reader, position: &str, table: Table) -> Option<Suite> {
     };
     let run = table.run.unwrap_or_default();
     check_run(reader, &keys("run"), framework, &run);
+    let run_case = table.run_case.unwrap_or_default();
+    if framework != Framework::Command && !run_case.is_empty() {
+        reader.mistake(
+            &keys("run_case"),
+            format!("{framework} gives each case its own limits"),
+            "remove `run_case`",
+        );
+    }
+    reader.ok_or_report(&keys("run_case"), check_command(std::slice::from_ref(&run_case)));
     for pattern in table.weights.keys() {
         let objection = |error: globset::Error| (error.to_string(), "write one such as \"*pop*\"".into());
         reader.ok_or_report(
@@ -117,6 +128,8 @@ fn suite(reader: &mut Reader, position: &str, table: Table) -> Option<Suite> {
         import_paths,
         jars,
         run,
+        run_case,
+        references_files: Vec::new(),
         asked_for,
         types,
         tools,

@@ -6,7 +6,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -16,13 +15,15 @@ import java.util.Map;
 final class Cases {
     private static final Path WANTED = Paths.get(".grader/cases");
     private static final int LONGEST_TEXT = 2000;
-    private static final int MOST_FRAMES = 8;
 
     /** Null while the reference is run to make the list. */
     final List<String> wanted;
+    final Program program;
+    final Unrun unrun = new Unrun();
 
     private final Channel channel = new Channel();
-    private final List<String> ownFiles;
+    /** The student's class whose objects equal anything, if there is one. */
+    private String alwaysEqual;
     private boolean isRunning;
     private Map<String, Object> failure;
     private int threads;
@@ -39,8 +40,8 @@ final class Cases {
         }
     }
 
-    Cases(List<String> ownFiles) throws IOException {
-        this.ownFiles = ownFiles;
+    Cases(Program program) throws IOException {
+        this.program = program;
         wanted = Files.exists(WANTED) ? Files.readAllLines(WANTED, StandardCharsets.UTF_8) : null;
         System.setOut(new Unclosable(System.out));
         System.setErr(new Unclosable(System.err));
@@ -51,8 +52,24 @@ final class Cases {
         return new String(bytes, StandardCharsets.UTF_8);
     }
 
-    void tell(String event) {
-        channel.tell(event, Collections.<String, Object>emptyMap());
+    void ready() {
+        channel.tell("ready", Collections.<String, Object>emptyMap());
+        if (wanted != null) {
+            alwaysEqual = EqualsProbe.find(program);
+        }
+    }
+
+    void done() throws ClassNotFoundException {
+        String fault = wanted == null ? unrun.fault(program) : null;
+        if (fault != null) {
+            channel.tell("unusable", Collections.<String, Object>singletonMap("message", fault));
+        }
+        channel.tell("done", Collections.<String, Object>emptyMap());
+    }
+
+    /** For a case whose method or class a partial build has cut out. */
+    void failAsMissing(String id) {
+        fail(id, new Missing(program.lack), "syntax");
     }
 
     void begin(String id, String className, String name) {
@@ -67,25 +84,40 @@ final class Cases {
         channel.tell("begin", fields);
     }
 
-    /** Outside a case, it fails those whose ids start with the prefix. */
+    /** Outside a case, it fails those whose ids start with the prefix, or else the last of them that ran. */
     void fail(String prefix, Throwable error, String outcome) {
+        Missing missing = Missing.take();
+        Map<String, Object> fields = missing == null ? describe(error, outcome) : describe(missing, "syntax");
         if (!isRunning) {
-            Map<String, Object> fields = describe(error, outcome);
             fields.put("prefix", oneLine(prefix));
             channel.tell("broken", fields);
         } else if (failure == null) {
-            failure = describe(error, outcome);
+            failure = fields;
         }
     }
 
     void end() {
         if (isRunning) {
             isRunning = false;
-            Map<String, Object> fields = failure == null ? new HashMap<>() : failure;
-            fields.putIfAbsent("outcome", "passed");
+            Missing caught = Missing.take();
+            if (failure == null && caught != null) {
+                failure = describe(caught, "syntax");
+            }
+            Map<String, Object> fields = failure == null ? passed() : failure;
             fields.put("leaves_threads", Thread.activeCount() > threads);
             channel.tell("end", fields);
         }
+    }
+
+    /** Nothing shows which cases call `equals`, so no pass of such a program is sure. */
+    private Map<String, Object> passed() {
+        Map<String, Object> fields = new HashMap<>();
+        fields.put("outcome", alwaysEqual == null ? "passed" : "unsure");
+        if (alwaysEqual != null) {
+            fields.put("message", "an object of the student's class `" + alwaysEqual + "` says that it is equal to "
+                + "anything, so a pass proves nothing; read the code, and enter a `score` in the marks sheet");
+        }
+        return fields;
     }
 
     static String outcomeOf(Throwable error) {
@@ -112,25 +144,7 @@ final class Cases {
         Map<String, Object> fields = new HashMap<>();
         fields.put("outcome", outcome);
         fields.put("message", message.substring(0, Math.min(message.length(), LONGEST_TEXT)));
-        List<String> frames = ownFrames(error);
-        // An assertion such as assertDoesNotThrow wraps the student's exception.
-        if (frames.isEmpty() && error.getCause() != null) {
-            frames = ownFrames(error.getCause());
-        }
-        fields.put("traceback", String.join("", frames));
+        fields.put("traceback", Traceback.of(error, program));
         return fields;
-    }
-
-    private List<String> ownFrames(Throwable error) {
-        List<String> frames = new ArrayList<>();
-        for (StackTraceElement frame : error.getStackTrace()) {
-            String type = frame.getClassName();
-            String folder = type.substring(0, type.lastIndexOf('.') + 1).replace('.', '/');
-            if (frames.size() < MOST_FRAMES && ownFiles.contains(folder.concat(String.valueOf(frame.getFileName())))) {
-                frames.add("  at " + type + "." + frame.getMethodName() + "(" + frame.getFileName() + ":"
-                    + frame.getLineNumber() + ")\n");
-            }
-        }
-        return frames;
     }
 }

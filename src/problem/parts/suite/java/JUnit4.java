@@ -1,12 +1,15 @@
 package grader.suite;
 
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import junit.framework.TestCase;
+import org.junit.Ignore;
 import org.junit.Test;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
@@ -22,7 +25,9 @@ import org.junit.runners.model.TestClass;
 
 /** Runs the cases under JUnit 4. A case's id is its class, a `#`, its method and a number. */
 final class JUnit4 extends RunListener implements Main.Framework {
-    private final Map<Description, String> ids = new HashMap<>();
+    /** Descriptions of one name are equal, but JUnit's own runners make each only once. Others may make them anew. */
+    private final Map<Description, String> ids = new IdentityHashMap<>();
+    private final Map<Description, String> idsByName = new HashMap<>();
     private Cases cases;
     private String prefix;
 
@@ -39,7 +44,7 @@ final class JUnit4 extends RunListener implements Main.Framework {
         if (wanted != null) {
             for (String id : cases.wanted) {
                 if (!id.startsWith("[")) {
-                    classes.add(Class.forName(id.substring(0, id.indexOf('#')), false, getClass().getClassLoader()));
+                    addClassOf(id, classes);
                 }
             }
         }
@@ -49,12 +54,48 @@ final class JUnit4 extends RunListener implements Main.Framework {
             prefix = type.getName().concat("#");
             Runner runner = Request.aClass(type).getRunner();
             number(runner.getDescription(), new HashMap<>());
+            if (wanted == null) {
+                noteMethodsOfOwnRunner(type);
+            } else if (cases.program.lack != null) {
+                failCasesCutOut();
+            }
             try {
                 new Wanted(wanted).apply(runner);
             } catch (NoTestsRemainException none) {
                 continue;
             }
             core.run(runner);
+        }
+    }
+
+    private void addClassOf(String id, Set<Class<?>> classes) throws ClassNotFoundException {
+        try {
+            classes.add(Program.load(id.substring(0, id.indexOf('#'))));
+        } catch (ClassNotFoundException absent) {
+            if (cases.program.lack == null) {
+                throw absent;
+            }
+            cases.failAsMissing(id);
+        }
+    }
+
+    private void failCasesCutOut() {
+        Set<String> present = new HashSet<>(ids.values());
+        for (String id : cases.wanted) {
+            if (id.startsWith(prefix) && !present.contains(id)) {
+                cases.failAsMissing(id);
+            }
+        }
+    }
+
+    /** Such a runner need not name its cases after their methods. */
+    private void noteMethodsOfOwnRunner(Class<?> type) {
+        if (type.isAnnotationPresent(RunWith.class) || type.isAnnotationPresent(Ignore.class)) {
+            for (Method method : type.getMethods()) {
+                if (method.isAnnotationPresent(Test.class)) {
+                    cases.unrun.found(type, method.getName());
+                }
+            }
         }
     }
 
@@ -71,8 +112,14 @@ final class JUnit4 extends RunListener implements Main.Framework {
     /** A parameter may be the student's object, so its place says which case it is, and not its name. */
     private void number(Description test, Map<String, Integer> counts) {
         if (test.isTest() && isCase(test)) {
-            String method = test.getClassName().concat("#").concat(test.getMethodName().replaceFirst("(?s)\\[.*", ""));
-            ids.put(test, Cases.oneLine(method.concat(" ").concat(counts.merge(method, 1, Integer::sum).toString())));
+            String name = test.getMethodName().replaceFirst("(?s)\\[.*", "");
+            String method = test.getClassName().concat("#").concat(name);
+            String id = Cases.oneLine(method.concat(" ").concat(counts.merge(method, 1, Integer::sum).toString()));
+            ids.put(test, id);
+            idsByName.put(test, id);
+            if (cases.wanted == null) {
+                cases.unrun.found(test.getTestClass(), name);
+            }
         }
         for (Description child : test.getChildren()) {
             number(child, counts);
@@ -80,7 +127,8 @@ final class JUnit4 extends RunListener implements Main.Framework {
     }
 
     private String idOf(Description test) {
-        return ids.getOrDefault(test, test.getClassName().concat("#").concat(String.valueOf(test.getMethodName())));
+        String unnumbered = test.getClassName().concat("#").concat(String.valueOf(test.getMethodName()));
+        return ids.getOrDefault(test, idsByName.getOrDefault(test, unnumbered));
     }
 
     /** JUnit reports a class that it cannot run as a case of this name. */

@@ -1,11 +1,14 @@
 package grader.suite;
 
 import java.util.List;
+import org.junit.platform.commons.JUnitException;
+import org.junit.platform.commons.support.ReflectionSupport;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
+import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -38,7 +41,12 @@ final class JUnit5 implements Main.Framework, TestExecutionListener {
         }
         if (cases.wanted != null) {
             for (String id : cases.wanted) {
-                if (id.startsWith("[")) {
+                if (!id.startsWith("[")) {
+                    continue;
+                }
+                if (cases.program.lack != null && isCutOut(id)) {
+                    cases.failAsMissing(id);
+                } else {
                     request.selectors(DiscoverySelectors.selectUniqueId(id));
                 }
             }
@@ -46,9 +54,52 @@ final class JUnit5 implements Main.Framework, TestExecutionListener {
         LauncherFactory.create(config).execute(request.build(), this);
     }
 
+    /** JUnit runs nothing at all if it is asked for one case that is not there. */
+    private static boolean isCutOut(String id) {
+        Class<?> type = Object.class;
+        for (UniqueId.Segment segment : UniqueId.parse(id).getSegments()) {
+            String value = segment.getValue();
+            if (segment.getType().startsWith("class")) {
+                type = ReflectionSupport.tryToLoadClass(value).toOptional().orElse(null);
+            } else if (segment.getType().startsWith("nested-class")) {
+                type = ReflectionSupport.findNestedClasses(type, nested -> nested.getSimpleName().equals(value))
+                    .stream().findFirst().orElse(null);
+            } else if (value.endsWith(")")) {
+                return !hasMethod(type, value);
+            }
+            if (type == null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasMethod(Class<?> type, String signature) {
+        int open = signature.indexOf('(');
+        String parameters = signature.substring(open + 1, signature.length() - 1);
+        try {
+            return ReflectionSupport.findMethod(type, signature.substring(0, open), parameters).isPresent();
+        } catch (JUnitException unknownParameterType) {
+            return false;
+        }
+    }
+
     @Override
     public void testPlanExecutionStarted(TestPlan started) {
         plan = started;
+        if (cases.wanted == null) {
+            plan.getRoots().forEach(this::noteMethods);
+        }
+    }
+
+    private void noteMethods(TestIdentifier test) {
+        TestSource source = test.getSource().orElse(null);
+        if (source instanceof MethodSource) {
+            MethodSource method = (MethodSource) source;
+            Class<?> type = ReflectionSupport.tryToLoadClass(classOf(test)).toOptional().orElse(null);
+            cases.unrun.found(type, method.getMethodName());
+        }
+        plan.getChildren(test).forEach(this::noteMethods);
     }
 
     @Override

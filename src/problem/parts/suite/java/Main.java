@@ -1,15 +1,8 @@
 package grader.suite;
 
-import java.io.IOException;
 import java.lang.reflect.Modifier;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Runs a suite's cases under JUnit 4 and 5, and tells the grader of each. */
 public final class Main {
@@ -24,7 +17,7 @@ public final class Main {
 
     /** Takes the folder of classes, and lists of the frameworks, the teacher's types and the student's files. */
     public static void main(String[] args) throws Exception {
-        Cases cases = new Cases(Arrays.asList(args[3].split(":")));
+        Cases cases = new Cases(new Program(args[0], args[2], args[3]));
         List<Framework> frameworks = new ArrayList<>();
         for (String name : args[1].split(":")) {
             Class<?> type = Class.forName("grader.suite.".concat(name));
@@ -32,9 +25,9 @@ public final class Main {
         }
         List<Class<?>> classes = new ArrayList<>();
         if (cases.wanted == null) {
-            classes = testClasses(Paths.get(args[0]), Arrays.asList(args[2].split(":")));
+            classes = testClasses(cases.program);
         }
-        cases.tell("ready");
+        cases.ready();
         try {
             for (Framework framework : frameworks) {
                 framework.run(cases, classes);
@@ -44,24 +37,17 @@ public final class Main {
             System.err.println(error);
             Runtime.getRuntime().halt(1);
         }
-        cases.tell("done");
+        cases.done();
     }
 
     /** The teacher's classes that can be made by themselves, the static nested ones too. */
-    private static List<Class<?>> testClasses(Path folder, List<String> types)
-            throws IOException, ClassNotFoundException {
+    private static List<Class<?>> testClasses(Program program) throws ClassNotFoundException {
         List<Class<?>> classes = new ArrayList<>();
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted().collect(Collectors.toList())) {
-                String path = folder.relativize(file).toString();
-                String name = path.replaceFirst("\\.class$", "").replace('/', '.');
-                if (path.endsWith(".class") && types.contains(name.replaceFirst("\\$.*", ""))) {
-                    Class<?> type = Class.forName(name, false, Main.class.getClassLoader());
-                    boolean isInner = type.getEnclosingClass() != null && !Modifier.isStatic(type.getModifiers());
-                    if (!isInner && !type.isAnonymousClass() && !Modifier.isAbstract(type.getModifiers())) {
-                        classes.add(type);
-                    }
-                }
+        for (String name : program.teachersClasses) {
+            Class<?> type = Program.load(name);
+            boolean isInner = type.getEnclosingClass() != null && !Modifier.isStatic(type.getModifiers());
+            if (!isInner && !type.isAnonymousClass() && !Modifier.isAbstract(type.getModifiers())) {
+                classes.add(type);
             }
         }
         return classes;
