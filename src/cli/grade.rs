@@ -66,6 +66,9 @@ pub struct Args {
     /// When a C or C++ program fails, run its first failed test again with memory checks, to find a hint
     #[arg(long)]
     diagnose: bool,
+    /// Say why each file of the submissions was taken or passed over
+    #[arg(long)]
+    debug: bool,
     #[command(flatten)]
     clusters: Clusters,
     #[command(flatten)]
@@ -131,6 +134,7 @@ pub fn run(args: Args) -> Result<Exit> {
         layout: args.layout.or(own.and_then(|own| own.layout.clone())),
         assignment,
         rows: RowOptions { fail_fast, show_tests, counterexamples, diagnose },
+        debug: args.debug,
         running: args.running.into(),
     };
     let (Clusters { shard, slurm, sbatch, job }, listener) = (args.clusters, &console::progress());

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::fate::{Fate, FateKind};
 use super::node::Node;
 use crate::course::time::Time;
 use crate::notice::{Name, Notice, Notices};
@@ -62,7 +63,7 @@ pub struct Unmatched {
     /// Relative to the submissions, as handed in.
     pub path: String,
     pub reason: String,
-    /// Another attempt counts in its place.
+    /// Another attempt counts in its place. Only reports from before version 1.2 list such files.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub superseded: bool,
 }
@@ -71,6 +72,8 @@ pub struct Unmatched {
 pub struct Intake {
     pub attempts: Vec<Attempt>,
     pub unmatched: Vec<Unmatched>,
+    /// What is nobody's work, or no longer counts.
+    pub ignored: Vec<Fate>,
     pub notices: Notices,
     /// Problems whose folder could not be read, so that nobody is known to be absent, and why.
     pub unreadable: Vec<(usize, String)>,
@@ -113,6 +116,10 @@ impl Intake {
         let message = format!("`{}` {cause}", folder.origin);
         self.unreadable.extend(problems.into_iter().map(|problem| (problem, message.clone())));
         self.notices.push(Notice::new(Name::DownloadUnreadable, message).in_file(&folder.origin));
+    }
+
+    pub fn ignore(&mut self, node: &Node, reason: &str) {
+        self.ignored.push(Fate::new(&node.origin, reason, FateKind::Ignored));
     }
 
     pub fn pass_over(&mut self, node: &Node, reason: impl Into<String>) {

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::attempt::Attempt;
 use super::context::Context;
-use super::describe::{describe, listed, what_was_found, why_unused};
+use super::describe::{describe, fate_of, listed, what_was_found};
+use super::fate::{Fate, FateKind};
 use super::gather::{self, Gathered};
 use super::hand_in::HandIn;
 use super::item::{Item, Role};
@@ -15,7 +16,7 @@ use super::names::{self, Catalog, TreeNames};
 use super::program::Program;
 use super::store::Store;
 use super::whole_tree::{self, WholeTree};
-use super::{Candidate, Unmatched, clutter, limits, rivals};
+use super::{Candidate, clutter, limits, rivals};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SharedGraph, SourceFile, Sources};
 use crate::sheet::is_digits;
@@ -34,8 +35,8 @@ struct Chooser<'a> {
     catalog: &'a Catalog<'a>,
     folders: &'a [Vec<String>],
     store: &'a Store<'a>,
-    /// Why each item is in no program, until it is in one.
-    unused: Vec<Option<String>>,
+    /// One for each item.
+    fates: Vec<Fate>,
     /// What this problem's programs had to do without.
     too_large: BTreeSet<usize>,
 }
@@ -43,25 +44,28 @@ struct Chooser<'a> {
 /// What an attempt holds.
 pub struct Choices {
     pub by_problem: Vec<Choice>,
-    /// The files that end in no program.
-    pub unmatched: Vec<Unmatched>,
+    pub fates: Vec<Fate>,
     /// Whether programs lie in several folders that are named by a number alone.
     pub has_numbered_folders: bool,
 }
 
 pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     let catalog = &context.catalog;
-    let Gathered { items, folders, guess } = match gather::gather(context, attempt) {
+    let Gathered { items, folders, ignored, guess } = match gather::gather(context, attempt) {
         Ok(gathered) => gathered,
         Err(excess) => {
             let reason = format!("was not opened: {excess}");
-            let unmatched = attempt.nodes.iter().map(|node| Unmatched::new(&node.origin, &reason)).collect();
+            let fates = attempt
+                .nodes
+                .iter()
+                .map(|node| Fate::new(&node.origin, &reason, FateKind::PassedOver))
+                .collect();
             let refused = || Choice {
                 candidates: vec![limits::exceeded(format!("the submission {reason}")).into()],
                 ..Choice::default()
             };
             let by_problem = catalog.problems.iter().map(|_| refused()).collect();
-            return Choices { by_problem, unmatched, has_numbered_folders: false };
+            return Choices { by_problem, fates, has_numbered_folders: false };
         }
     };
     let store = &Store::new(&context.opener);
@@ -69,7 +73,7 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
         catalog,
         folders: &folders,
         store,
-        unused: items.iter().map(why_unused).collect(),
+        fates: items.iter().map(fate_of).collect(),
         too_large: BTreeSet::new(),
     };
     let hand_in = OnceCell::new();
@@ -78,12 +82,12 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     for candidate in choices.iter_mut().flat_map(|choice| &mut choice.candidates) {
         candidate.notes.extend(guess.map(|guess| guess.guess_about("A file's name") + "."));
     }
-    let unused = items.iter().zip(chooser.unused);
-    let unmatched = unused.filter_map(|(item, reason)| Some(Unmatched::new(&item.origin, reason?))).collect();
+    let mut fates = chooser.fates;
+    fates.extend(ignored.iter().map(|path| Fate::new(path, "is hidden, or a tool's own", FateKind::Ignored)));
     let folders =
         items.iter().filter(|item| item.language().is_some()).filter_map(|item| item.folders.first());
     let mut numbered = folders.filter(|name| is_digits(name) && catalog.exact(name).is_none());
-    Choices { by_problem: choices, unmatched, has_numbered_folders: !numbered.all_equal() }
+    Choices { by_problem: choices, fates, has_numbered_folders: !numbered.all_equal() }
 }
 
 impl Choice {
@@ -147,6 +151,7 @@ impl<'a> Chooser<'a> {
         let is_wanted: &dyn Fn(&Item) -> bool =
             if items.iter().any(is_source) { &is_source } else { &is_text };
         let files: Vec<_> = items.iter().positions(|item| is_wanted(item) && !item.generated).collect();
+        files.iter().for_each(|&index| self.fates[index].take("is a source".into()));
         let candidate = match files.is_empty() {
             true => Fault::missing("it holds no source").into(),
             false => self.candidate(items, &files, 0, None, String::new()),
@@ -187,7 +192,12 @@ impl<'a> Chooser<'a> {
             "Left out, since the build must make them again:",
             &tree.compiled,
         ));
-        tree.compiled.iter().for_each(|&index| self.unused[index] = None);
+        tree.compiled
+            .iter()
+            .for_each(|&index| self.fates[index].pass_over("was compiled, and the build must make it again"));
+        tree.files
+            .iter()
+            .for_each(|&index| self.fates[index].take(format!("lies in {}, which is built", candidate.name)));
         candidate
     }
 
@@ -196,6 +206,9 @@ impl<'a> Chooser<'a> {
         let rivals::Programs { graded, others, reason } = rivals::find(hand_in, problem);
         let mut candidates =
             graded.iter().map(|program| self.of_program(hand_in, program, problem)).collect_vec();
+        for (place, program) in graded.iter().enumerate() {
+            self.take(hand_in, program, problem, place > 0);
+        }
         let Some(first) = candidates.first_mut() else { return Choice::default() };
         if !others.is_empty() {
             let others = listed(others.iter().map(|&index| items[index].quoted()), ", ");
@@ -210,12 +223,36 @@ impl<'a> Chooser<'a> {
         skipped.retain(|&index| items[index].language().is_some());
         first.notes.extend(about(items, "The course's own version was used in place of", &replaced));
         first.notes.extend(about(items, "Not built with it:", &skipped));
-        for &index in others.iter().chain(&skipped).chain(&replaced) {
-            if let Some(reason) = &mut self.unused[index] {
-                *reason = format!("was passed over; {} was graded", first.name);
-            }
+        let other_program =
+            format!("is another version or program; {} comes first, because {reason}", first.name);
+        let spare = format!("is a copy or a draft, or is not needed by {}", first.name);
+        for (indices, reason) in [
+            (&others, other_program.as_str()),
+            (&skipped, &spare),
+            (&replaced, "is replaced by the course's own file"),
+        ] {
+            indices.iter().for_each(|&index| self.fates[index].pass_over(reason));
         }
         Choice { candidates, attempted: true, others: others.len() }
+    }
+
+    fn take(&mut self, hand_in: &HandIn, program: &Program, problem: usize, is_rival: bool) {
+        let id = &self.catalog.problems[problem].id;
+        let start = hand_in.items[program.start()].quoted();
+        for &index in &program.files {
+            let reason = match index == program.start() {
+                true if is_rival => {
+                    format!("starts a rival for {id}, which is graded if the first is not accepted")
+                }
+                true => format!("starts the program for {id}"),
+                false if program.used.contains(&index) => format!("is imported or used by {start}"),
+                false if hand_in.items[index].is_data() => {
+                    format!("is data that {start} or the tests may open")
+                }
+                false => format!("comes with {start}, since no other program claims it"),
+            };
+            self.fates[index].take(reason);
+        }
     }
 
     fn of_program(&mut self, hand_in: &HandIn, program: &Program, problem: usize) -> Candidate {
@@ -256,7 +293,6 @@ impl<'a> Chooser<'a> {
     ) -> Candidate {
         let (kept, too_large): (Vec<usize>, Vec<usize>) =
             files.iter().partition(|&&index| items[index].size() <= limits::OTHER_FILE);
-        kept.iter().for_each(|&index| self.unused[index] = None);
         self.too_large.extend(&too_large);
         let language = language.map_or(BINARY, |language| &self.catalog.kinds[language].language);
         Candidate {

@@ -1,7 +1,7 @@
 //! [`assemble`]: one row per student and problem, from the attempts that count.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -10,8 +10,8 @@ use super::attempt::{Attempt, Intake, Site, Unmatched};
 use super::choose::{self, Choice, Choices};
 use super::context::Context;
 use super::describe::listed;
+use super::fate::{Fate, FateKind};
 use super::history::{Counted, Histories};
-use super::node::Body;
 use super::roster::Status;
 use super::students::{self, Authorship, StudentWork};
 use super::{Class, Student, Submission, Submitted};
@@ -37,7 +37,7 @@ pub fn assemble(
     mut terms: Option<Terms>,
     dates: Option<&DatesSheet>,
 ) -> Result<Class> {
-    let Intake { attempts, mut unmatched, mut notices, unreadable } = intake;
+    let Intake { attempts, mut unmatched, ignored, mut notices, unreadable } = intake;
     let downloads = attempts.iter().map(|attempt| attempt.download).max().unwrap_or(0);
     let choices = attempts.iter().map(|_| OnceCell::new()).collect();
     let assembler = Assembler { context, attempts: &attempts, choices, downloads };
@@ -79,11 +79,20 @@ pub fn assemble(
 
     notices.extend(assembler.numbered_folders(&students, &counted));
     notices.extend(lacking_attempts(&students, &counted, terms.as_ref()));
-    unmatched.extend(assembler.unused_files(counted.iter().flatten()));
+    let mut fates = Vec::from_iter(ignored.into_iter().map(|fate| (None, fate)));
+    fates.extend(unmatched.iter().map(|file| (None, Fate::new(&file.path, &file.reason, FateKind::Stray))));
+    for (student, rows) in submissions.chunk_by(|a, b| a.student == b.student).enumerate() {
+        let own = assembler.fates(&counted[student]);
+        if rows.iter().any(|row| row.program().is_err()) {
+            let strays = own.iter().filter(|fate| fate.kind == FateKind::Stray);
+            unmatched.extend(strays.map(|fate| Unmatched::new(&fate.path, &fate.reason)));
+        }
+        fates.extend(own.into_iter().map(|fate| (Some(student), fate)));
+    }
     unmatched.sort();
     unmatched.dedup();
     let students = students.into_iter().map(|own| own.student).collect();
-    Ok(Class { students, submissions, unmatched, terms, notices })
+    Ok(Class { students, submissions, unmatched, fates, terms, notices })
 }
 
 /// Notices about attempts that the worksheet or the `dates` sheet knows, but the download lacks.
@@ -223,25 +232,18 @@ impl Assembler<'_> {
         concerned.map(|(work, _)| work.student.notice(Name::AttemptInDoubt, TEXT)).collect()
     }
 
-    fn unused_files<'c>(&self, counted: impl Iterator<Item = &'c Counted> + Clone) -> Vec<Unmatched> {
-        let used: HashSet<_> = counted.clone().map(|own| own.claim.attempt).collect();
-        let too_late: HashSet<_> = counted.flat_map(|own| &own.too_late).collect();
-        let mut unused = Vec::new();
-        for (index, attempt) in self.attempts.iter().enumerate() {
-            if used.contains(&index) {
-                unused.extend(self.open(index).unmatched.iter().cloned());
-                continue;
+    /// Of the files in all one student's attempts.
+    fn fates(&self, counted: &[Counted]) -> Vec<Fate> {
+        let mut fates = Vec::new();
+        for own in counted {
+            fates.extend(self.open(own.claim.attempt).fates.iter().cloned());
+            for (attempts, reason) in
+                [(&own.earlier, "belongs to an earlier attempt"), (&own.too_late, "came after the cut-off")]
+            {
+                let nodes = attempts.iter().flat_map(|&attempt| &self.attempts[attempt].nodes);
+                fates.extend(nodes.map(|node| Fate::new(&node.origin, reason, FateKind::Ignored)));
             }
-            let reason = if too_late.contains(&index) {
-                "came after the cut-off"
-            } else {
-                "belongs to an earlier attempt"
-            };
-            let present = attempt.nodes.iter().filter(|node| !matches!(node.body, Body::Flawed(_)));
-            unused.extend(
-                present.map(|node| Unmatched { superseded: true, ..Unmatched::new(&node.origin, reason) }),
-            );
         }
-        unused
+        fates
     }
 }

@@ -6,6 +6,9 @@ use super::node::{Body, Node, Opener};
 use super::roster::Roster;
 use crate::text::is_among;
 
+const PAPERS: &str = "readme statement notes assignment problem problems handout instructions rubric syllabus \
+    roster grades scores report homework hw index";
+
 pub struct Context<'a> {
     pub opener: Opener<'a>,
     pub catalog: Catalog<'a>,
@@ -38,10 +41,13 @@ impl Context<'_> {
         }
     }
 
+    /// Whether it is one of the course's or the site's own files, such as `README.md` or `scores.csv`.
+    pub fn is_paper(&self, node: &Node) -> bool {
+        !self.is_submission(node) && names::words(node.stem()).iter().all(|word| is_among(word, PAPERS))
+    }
+
     /// Whether it is what a student hands in by mistake, such as `ada.pdf`, and not the course's own paper.
     pub fn is_misplaced_work(&self, node: &Node) -> bool {
-        const PAPERS: &str = "readme statement notes assignment problem problems handout instructions \
-            rubric syllabus roster grades report homework hw index";
         let is_paper = names::words(node.stem()).iter().any(|word| is_among(word, PAPERS));
         (clutter::describe(&names::extension(&node.name)).is_some() || names::is_other_archive(&node.name))
             && !is_paper

@@ -1,5 +1,6 @@
 //! What rows and reports say about the files that are in no program.
 
+use super::fate::{Fate, FateKind};
 use super::item::{Item, Role};
 use super::{clutter, names};
 use crate::language::sources::is_build_file;
@@ -8,7 +9,7 @@ use crate::language::sources::is_build_file;
 pub fn what_was_found(items: &[Item], problem: usize, id: &str) -> String {
     let mut found: Vec<_> =
         items.iter().filter(|item| item.problem.is_none_or(|other| other == problem)).collect();
-    let is_notable = |item: &&Item| why_unused(item).is_some();
+    let is_notable = |item: &&Item| fate_of(item).kind != FateKind::Ignored;
     if found.iter().any(is_notable) {
         found.retain(is_notable);
     }
@@ -23,10 +24,15 @@ pub fn what_was_found(items: &[Item], problem: usize, id: &str) -> String {
     }
 }
 
-/// `None` for clutter, which is not worth listing.
-pub fn why_unused(item: &Item) -> Option<String> {
-    let is_clutter = matches!(item.role, Role::Leftover) || (item.generated && item.language().is_none());
-    (!is_clutter).then(|| what_it_is(item))
+/// What becomes of it unless a program takes it.
+pub fn fate_of(item: &Item) -> Fate {
+    let kind = match item.role {
+        Role::Leftover => FateKind::Ignored,
+        _ if item.generated && item.language().is_none() => FateKind::Ignored,
+        Role::Source(_) | Role::Executable if item.problem.is_none() => FateKind::Stray,
+        _ => FateKind::PassedOver,
+    };
+    Fate::new(&item.origin, what_it_is(item), kind)
 }
 
 /// The rest of a sentence about the file.

@@ -16,6 +16,7 @@ struct Gatherer<'a> {
     room: Size,
     items: Vec<Item>,
     folders: Vec<Vec<String>>,
+    ignored: Vec<String>,
     entries: usize,
     zips: usize,
     source_bytes: Size,
@@ -26,6 +27,8 @@ pub struct Gathered {
     pub items: Vec<Item>,
     /// The path of each folder, the empty ones too.
     pub folders: Vec<Vec<String>>,
+    /// The paths of what was not looked at.
+    pub ignored: Vec<String>,
     /// The encoding of the names, if that is a guess.
     pub guess: Option<Encoding>,
 }
@@ -37,6 +40,7 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
         room: limits::STUDENT_ARCHIVES,
         items: Vec::new(),
         folders: Vec::new(),
+        ignored: Vec::new(),
         entries: 0,
         zips: 0,
         source_bytes: Size::default(),
@@ -45,12 +49,14 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
     for node in &attempt.nodes {
         if !clutter::is_system_clutter(&node.name) {
             gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
+        } else {
+            gatherer.ignored.push(node.origin.clone());
         }
     }
-    let Gatherer { mut items, folders, guess, .. } = gatherer;
+    let Gatherer { mut items, folders, ignored, guess, .. } = gatherer;
     assign_problems(&context.catalog, &mut items, attempt.default_problem);
     disguised::reveal(context, &mut items);
-    Ok(Gathered { items, folders, guess })
+    Ok(Gathered { items, folders, ignored, guess })
 }
 
 impl Gatherer<'_> {
@@ -124,7 +130,8 @@ impl Gatherer<'_> {
         let mut children = self.context.opener.children(node, Owner::Student, &mut self.room)?;
         let names = Vec::from_iter(children.iter().map(|child| child.name.as_str()));
         let is_ignored = clutter::among(&names, depth == 0);
-        children.retain(|child| !is_ignored(&child.name));
+        self.ignored
+            .extend(children.extract_if(.., |child| is_ignored(&child.name)).map(|child| child.origin));
         Ok(children)
     }
 

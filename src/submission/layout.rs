@@ -9,6 +9,8 @@ use super::shape::{self, Shape};
 use super::{clutter, limits, names, sites};
 use crate::fault::Fault;
 
+const NO_WORK: &str = "is no student's work";
+
 /// What the folders above say about a folder of students.
 #[derive(Clone, Copy)]
 struct Level {
@@ -67,6 +69,8 @@ impl Reader<'_> {
             for node in &children {
                 if wrappers.iter().any(|wrapper| wrapper.origin == node.origin) {
                     self.descend(node, level);
+                } else if context.is_paper(node) {
+                    self.intake.ignore(node, NO_WORK);
                 } else {
                     self.intake.pass_over(node, "is outside the folder that holds the submissions");
                 }
@@ -133,6 +137,7 @@ impl Reader<'_> {
             self.add(attempt, Level { default: level.default.or(titled), ..level });
         }
         self.intake.unmatched.extend(download.intake.unmatched);
+        self.intake.ignored.extend(download.intake.ignored);
         self.intake.notices.extend(download.intake.notices);
         self.read_plain(download.rest, level);
         true
@@ -160,7 +165,9 @@ impl Reader<'_> {
             let owner = starts.into_iter().find(|start| students.contains_key(*start)).map(str::to_owned);
             match owner.and_then(|owner| students.get_mut(&owner)) {
                 Some(nodes) => nodes.push(node),
-                None if clutter::is_leftover(&node.name) => {}
+                None if clutter::is_leftover(&node.name) || self.context.is_paper(&node) => {
+                    self.intake.ignore(&node, NO_WORK)
+                }
                 None => self.intake.pass_over(&node, self.why_stray(&node)),
             }
         }

@@ -12,6 +12,7 @@ mod context;
 mod describe;
 mod discover;
 mod disguised;
+mod fate;
 mod gather;
 mod hand_in;
 mod history;
@@ -38,6 +39,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::attempt::{Person, Site, Unmatched};
 pub use self::discover::{Request, discover};
+pub use self::fate::{Fate, FateKind};
 pub use self::names::{ProblemNames, TreeNames};
 use crate::course::time::Time;
 use crate::course::{Ids, Terms};
@@ -52,7 +54,10 @@ pub struct Class {
     pub students: Vec<Student>,
     /// One per student and problem: the first student's in the problems' order, then the second's.
     pub submissions: Vec<Submission>,
+    /// Work whose student or problem is not known.
     pub unmatched: Vec<Unmatched>,
+    /// Of every file, with the index of its student if that is known.
+    pub fates: Vec<(Option<usize>, Fate)>,
     /// The assignment's, with each student's dates.
     pub terms: Option<Terms>,
     pub notices: Notices,

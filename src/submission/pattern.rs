@@ -128,6 +128,9 @@ impl Reader<'_> {
     }
 
     fn pass_over(&mut self, node: &Node, facts_of_work: Option<Facts>) {
+        if self.context.is_paper(node) {
+            return self.intake.ignore(node, MISFIT);
+        }
         self.intake.pass_over(node, MISFIT);
         self.misfits.extend(facts_of_work.map(|facts| (node.clone(), facts)));
     }

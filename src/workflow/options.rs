@@ -56,6 +56,9 @@ pub struct Grade {
     /// The paths above are already taken from it, where no flag gave them.
     pub assignment: Option<Assignment>,
     pub rows: RowOptions,
+    /// Whether to say what became of each file. A job on a cluster need not repeat that.
+    #[serde(skip)]
+    pub debug: bool,
     pub running: Running,
 }
 

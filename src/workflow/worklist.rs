@@ -13,10 +13,11 @@ use super::session::{ClassLocation, Session};
 use crate::archive::is_zip;
 use crate::course::{DatesSheet, Ids, MarksSheet, Override};
 use crate::digest::Digest;
-use crate::engine::Listener;
+use crate::engine::{Event, Listener};
 use crate::export::marks_sheet;
 use crate::notice::{Name, Notice};
-use crate::submission::{Class, Student};
+use crate::submission::{Class, Fate, FateKind, Student};
+use crate::text::printable;
 
 pub struct Worklist<'a> {
     pub options: &'a Grade,
@@ -57,6 +58,9 @@ impl<'a> Worklist<'a> {
             ClassLocation { path: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
         let class = session.find_class(&location)?;
         let mut work = Self::choose(options, session, class)?;
+        if options.debug {
+            work.tell_fates();
+        }
         work.ensure_distinct_columns()?;
         let has_sheet = options.overrides.as_ref().is_some_and(|path| path.exists());
         let previous = Previous::read(&options.out, work.is_selection, has_sheet)?;
@@ -93,6 +97,16 @@ impl<'a> Worklist<'a> {
             overrides: None,
             new_marks_sheet: None,
         })
+    }
+
+    fn tell_fates(&self) {
+        for (student, Fate { path, reason, kind }) in &self.class.fates {
+            if student.is_none_or(|student| self.students.contains(&student)) {
+                let outcome = if *kind == FateKind::Taken { "taken" } else { "passed over" };
+                let line = format!("{path}: {outcome}: it {reason}");
+                self.session.tell(Event::Note(&printable(&line)));
+            }
+        }
     }
 
     pub fn also_prepare<'i>(&mut self, ids: impl IntoIterator<Item = &'i String>) {

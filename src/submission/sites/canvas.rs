@@ -49,7 +49,7 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
             match names.into_iter().flatten().find(|name| taken.insert(name.clone())) {
                 Some(name) => attempt.nodes.push(node.renamed(&name)),
                 None => {
-                    intake.pass_over(node, "was uploaded again later");
+                    intake.ignore(node, "was uploaded again later");
                     let note =
                         format!("`{}` was uploaded more than once; the last upload counts.", upload.file);
                     attempt.notes.push(note);

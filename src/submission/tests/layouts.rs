@@ -96,13 +96,10 @@ fn inner_zips_are_opened_and_clutter_is_ignored() {
 }
 
 #[test]
-fn what_matches_nothing_is_listed_and_described() {
+fn only_work_without_a_student_or_a_problem_is_listed_and_a_row_describes_the_rest() {
     let specs = ["ada/fire.pdf", "bo/", "cy/fire.exe=MZ", "di/main.c", "ed_fire.pdf", "notes.txt", "stray.c"];
     for class in both_ways(TWO, &specs) {
-        assert_eq!(
-            unmatched(&class),
-            specs.map(|spec| file(spec).0).into_iter().filter(|&name| name != "bo/").collect::<Vec<_>>()
-        );
+        assert_eq!(unmatched(&class), ["di/main.c", "stray.c"]);
         for (student, words) in
             ["PDF", "empty", "Windows", "`main.c` names no problem", "PDF"].iter().enumerate()
         {

@@ -50,7 +50,7 @@ fn canvas() {
     ];
     let expected = "4021: Fire.java Point.java!, - | 4022: -, lab-1.c | 4023: fire.c, - | 4024: -, - | k3Xq9: -, lab-1.c!";
     let class = assert_download(&["fire", "lab-1"], &specs, expected);
-    assert!(unmatched(&class).contains(&"download.zip/wubo_4023_904_fire.c"));
+    assert!(!unmatched(&class).contains(&"download.zip/wubo_4023_904_fire.c"));
     assert_download(
         TWO,
         &["ada_2031_1_fire.c", "bo_2031_1_fire.c"],
@@ -68,7 +68,7 @@ fn blackboard() {
         "HW_3_a_wu_Versuch_2031-03-01-09-00-00_b_o.c",
     ];
     let class = assert_download(ONE, &specs, "a_lee: 作業.c | a_wu: b_o.c");
-    assert_eq!((names(&class)[0], unmatched(&class).len()), ("Ada Lee", 1));
+    assert_eq!((names(&class)[0], unmatched(&class).len()), ("Ada Lee", 0));
     assert!(said(&class, 0).contains("latest of 2"));
     let untold =
         ["Fire 1_a_lee_attempt_2031-03-01-09-00-00_x.c", "Fire 1_b_lee_attempt_2031-03-01-09-00-00_y.c"];
@@ -139,7 +139,7 @@ fn brightspace() {
         let specs = [&specs[0], &specs[1], &specs[2], "index.html"];
         let class = assert_download(ONE, &specs, "1001: new - final.c | 1002: a.c");
         assert_eq!(class.submissions[0].submitted.submitted_at.unwrap().to_string(), "2031-03-03T10:15:00");
-        assert!(class.notices.is_empty() && class.unmatched.iter().all(|file| file.superseded));
+        assert!(class.notices.is_empty() && class.unmatched.is_empty());
     }
     let class = assert_download(ONE, &["1001-555 - Ada Lee - 3 maart 2031 1015 - a.c"], "1001: a.c");
     assert!(class.notices.sentences()[0].contains("`3 maart 2031 1015`"));

@@ -17,7 +17,7 @@ use crate::notice::{Name, Notice};
 use crate::problem::parts::Part;
 use crate::problem::{self, Problem};
 use crate::similarity::{Class, File, Program, Starter};
-use crate::submission::{self, Candidate, Submission, Unmatched};
+use crate::submission::{self, Candidate, Fate, FateKind, Submission};
 use crate::text::list;
 
 const FILES_NAMED: usize = 20;
@@ -110,9 +110,17 @@ pub fn add_programs(
         }
     }
     let languages = &session.course.languages;
-    let is_source = |file: &&Unmatched| !file.superseded && languages.of_file(&file.path).is_some();
+    let is_source = |file: &&Fate| {
+        matches!(file.kind, FateKind::Stray | FateKind::PassedOver) && languages.of_file(&file.path).is_some()
+    };
     let unread = list(
-        class.unmatched.iter().filter(is_source).map(|file| format!("`{}` {}", file.path, file.reason)),
+        class
+            .fates
+            .iter()
+            .map(|(_, fate)| fate)
+            .filter(is_source)
+            .map(|file| format!("`{}` {}", file.path, file.reason))
+            .unique(),
         FILES_NAMED,
     );
     if !unread.is_empty() {
