@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use globset::{GlobBuilder, GlobMatcher};
 use serde::Serialize;
 
 use crate::digest;
@@ -92,6 +93,37 @@ impl SourceFile {
     /// Under its own name, without a folder.
     pub fn at(path: PathBuf) -> Self {
         Self { name: crate::files::name_of(&path), path }
+    }
+}
+
+/// A name or a glob that fits a file, or a folder above it, wherever that lies. Letter case does not count.
+#[derive(Clone, Debug)]
+pub struct FilePattern {
+    pub written: String,
+    matcher: GlobMatcher,
+}
+
+impl FilePattern {
+    pub fn new(written: &str) -> Result<Self, globset::Error> {
+        let glob = GlobBuilder::new(&format!("**/{written}"))
+            .literal_separator(true)
+            .case_insensitive(true)
+            .build()?;
+        Ok(Self { written: written.into(), matcher: glob.compile_matcher() })
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        Path::new(path).ancestors().any(|path| !path.as_os_str().is_empty() && self.matcher.is_match(path))
+    }
+
+    /// Whether it has no wildcard.
+    pub fn is_name(&self) -> bool {
+        !self.written.contains(['*', '?', '[', '{'])
+    }
+
+    /// Without its folders.
+    pub fn name(&self) -> &str {
+        self.written.rsplit('/').next().unwrap_or_default()
     }
 }
 

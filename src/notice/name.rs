@@ -113,6 +113,7 @@ pub enum Name {
     UncheckedTests,
     DuplicateTests,
     OneTestCatches,
+    StarterEarns,
     LabelBarelyHolds,
     TestUnusable,
     WeakTests,

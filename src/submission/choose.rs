@@ -16,7 +16,7 @@ use super::names::{self, Catalog, TreeNames};
 use super::program::Program;
 use super::store::Store;
 use super::whole_tree::{self, WholeTree};
-use super::{Candidate, clutter, limits, rivals};
+use super::{Candidate, clutter, limits, named_files, rivals};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SharedGraph, SourceFile, Sources};
 use crate::sheet::is_digits;
@@ -77,8 +77,13 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
         too_large: BTreeSet::new(),
     };
     let hand_in = OnceCell::new();
-    let mut choices =
-        Vec::from_iter((0..catalog.problems.len()).map(|problem| chooser.choice(&items, &hand_in, problem)));
+    let mut choices = Vec::new();
+    for (problem, own) in catalog.problems.iter().enumerate() {
+        choices.push(match own.hand_in.is_empty() {
+            true => chooser.choice(&items, &hand_in, problem),
+            false => chooser.among_named(&named_files::of(catalog, attempt, &items, problem), problem),
+        });
+    }
     for candidate in choices.iter_mut().flat_map(|choice| &mut choice.candidates) {
         candidate.notes.extend(guess.map(|guess| guess.guess_about("A file's name") + "."));
     }
@@ -136,9 +141,22 @@ impl<'a> Chooser<'a> {
             choice.candidates.push(Candidate { name: item.quoted(), ..fault.into() });
         }
         if choice.candidates.is_empty() {
-            choice.candidates.push(Fault::missing(what_was_found(items, problem, &own.id)).into());
+            choice.candidates.push(Fault::missing(what_was_found(items, problem, own)).into());
         }
         choice
+    }
+
+    fn among_named(&mut self, items: &[Item], problem: usize) -> Choice {
+        for (item, fate) in items
+            .iter()
+            .zip(&mut self.fates)
+            .filter(|(item, _)| item.problem.is_none_or(|own| own == problem))
+        {
+            if let Role::Unwanted(reason) = item.role {
+                fate.pass_over(reason);
+            }
+        }
+        self.choice(items, &OnceCell::new(), problem)
     }
 
     /// Someone who handed in no source in a known language may have written in another.
@@ -245,6 +263,9 @@ impl<'a> Chooser<'a> {
                     format!("starts a rival for {id}, which is graded if the first is not accepted")
                 }
                 true => format!("starts the program for {id}"),
+                false if !self.catalog.problems[problem].hand_in.is_empty() => {
+                    format!("is named by the `hand_in` of {id}")
+                }
                 false if program.used.contains(&index) => format!("is imported or used by {start}"),
                 false if hand_in.items[index].is_data() => {
                     format!("is data that {start} or the tests may open")

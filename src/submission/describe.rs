@@ -2,11 +2,13 @@
 
 use super::fate::{Fate, FateKind};
 use super::item::{Item, Role};
-use super::{clutter, names};
+use super::{ProblemNames, clutter, names};
 use crate::language::sources::is_build_file;
 
 /// Why a problem has no program.
-pub fn what_was_found(items: &[Item], problem: usize, id: &str) -> String {
+pub fn what_was_found(items: &[Item], problem: usize, names: &ProblemNames) -> String {
+    let asked = listed(names.hand_in.iter().map(|pattern| format!("`{}`", pattern.written)), ", ");
+    let id = if asked.is_empty() { names.id.clone() } else { format!("{} ({asked})", names.id) };
     let mut found: Vec<_> =
         items.iter().filter(|item| item.problem.is_none_or(|other| other == problem)).collect();
     let is_notable = |item: &&Item| fate_of(item).kind != FateKind::Ignored;
@@ -39,6 +41,7 @@ pub fn fate_of(item: &Item) -> Fate {
 fn what_it_is(item: &Item) -> String {
     match (&item.role, clutter::describe(&names::extension(&item.name))) {
         (Role::Flawed { fault, .. }, _) => fault.message.clone(),
+        (Role::Unwanted(reason), _) => (*reason).into(),
         (Role::Source(_) | Role::Executable, _) if item.problem.is_none() => "names no problem".into(),
         (Role::Source(_), _) if item.generated => "is in a build tool's folder".into(),
         (Role::Source(_), _) => "is not part of the program that was graded".into(),

@@ -25,8 +25,11 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
     let programs = items
         .iter()
         .filter(|item| matches!(item.role, Role::Source(_) | Role::Executable) && !item.generated);
-    let answered: HashSet<_> = programs.clone().filter_map(|item| item.problem).collect();
-    let stems: HashSet<_> = programs.map(|item| item.stem().to_owned()).collect();
+    let answered: HashSet<_> =
+        programs.clone().filter(|item| !item.is_untouched).filter_map(|item| item.problem).collect();
+    let asked =
+        catalog.problems.iter().flat_map(|own| &own.hand_in).map(|pattern| names::stem(pattern.name()));
+    let stems: HashSet<_> = programs.map(Item::stem).chain(asked).map(str::to_owned).collect();
     for item in items {
         let (Role::Other, Some(blob), Some(problem)) = (&item.role, &item.blob, item.problem) else {
             continue;
@@ -51,7 +54,7 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
                     None if catalog.is_header(&name) => Role::Header,
                     None => continue,
                 };
-                item.handed_in_as = Some(std::mem::replace(&mut item.name, name));
+                item.rename(&name);
                 item.blob = Some(blob);
             }
             Err(fault) => item.role = Role::Flawed { fault, may_be_code: true },

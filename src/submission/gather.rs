@@ -5,7 +5,7 @@ use super::context::Context;
 use super::item::{Item, Role, folder_stem};
 use super::names::{self, Catalog};
 use super::node::{Blob, Body, Node, Owner};
-use super::{clutter, disguised, limits};
+use super::{clutter, disguised, limits, starter};
 use crate::archive::ArchiveError;
 use crate::encoding::Encoding;
 use crate::fault::Fault;
@@ -55,6 +55,7 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
     }
     let Gatherer { mut items, folders, ignored, guess, .. } = gatherer;
     assign_problems(&context.catalog, &mut items, attempt.default_problem);
+    starter::mark(context, &mut items);
     disguised::reveal(context, &mut items);
     Ok(Gathered { items, folders, ignored, guess })
 }
@@ -107,6 +108,7 @@ impl Gatherer<'_> {
             named: problem.is_some(),
             home: None,
             handed_in_as: None,
+            is_untouched: false,
             generated: clutter::is_build_output(folders, |folder| catalog.exact(folder).is_some()),
         });
         Ok(())

@@ -8,6 +8,7 @@ use super::node::Blob;
 use crate::fault::Fault;
 use crate::units::Size;
 
+#[derive(Clone)]
 pub struct Item {
     /// Within the hand-in. A zip counts as a folder.
     pub folders: Vec<String>,
@@ -22,10 +23,13 @@ pub struct Item {
     pub home: Option<usize>,
     /// Whether it lies in a build tool's folder.
     pub generated: bool,
+    /// Whether it is a file of the starter, unchanged.
+    pub is_untouched: bool,
     /// Its name in the hand-in, if it is graded under another.
     pub handed_in_as: Option<String>,
 }
 
+#[derive(Clone)]
 pub enum Role {
     /// In the language of this index.
     Source(usize),
@@ -33,6 +37,8 @@ pub enum Role {
     Executable,
     Other,
     Leftover,
+    /// The problem's `hand_in` or `starter` rules it out, as this says.
+    Unwanted(&'static str),
     /// It cannot or may not be read.
     Flawed {
         fault: Fault,
@@ -51,19 +57,35 @@ impl Item {
         self.path_below(0)
     }
 
+    pub fn path_as_handed_in(&self) -> String {
+        self.folders.iter().chain([self.handed_in_as.as_ref().unwrap_or(&self.name)]).join("/")
+    }
+
     /// As notes call it.
     pub fn quoted(&self) -> String {
-        format!(
-            "`{}`",
-            self.folders.iter().chain([self.handed_in_as.as_ref().unwrap_or(&self.name)]).join("/")
-        )
+        format!("`{}`", self.path_as_handed_in())
+    }
+
+    pub fn rename(&mut self, name: &str) {
+        if self.name != name {
+            let former = std::mem::replace(&mut self.name, name.into());
+            self.handed_in_as.get_or_insert(former);
+        }
+    }
+
+    pub fn unwanted(&self, reason: &'static str) -> Self {
+        Self { role: Role::Unwanted(reason), blob: None, ..self.clone() }
+    }
+
+    /// Whether its code is that of a notebook's cells.
+    pub fn is_notebook(&self) -> bool {
+        self.handed_in_as.as_deref().is_some_and(names::is_notebook)
     }
 
     /// What its author is told if it is graded.
     pub fn note(&self) -> Option<String> {
-        let former = self.handed_in_as.as_ref()?;
-        let how = if names::is_notebook(former) { "is a notebook, whose code cells were" } else { "was" };
-        Some(format!("`{former}` {how} graded as `{}`.", self.name))
+        let how = if self.is_notebook() { "is a notebook, whose code cells were" } else { "was" };
+        Some(format!("`{}` {how} graded as `{}`.", self.handed_in_as.as_ref()?, self.name))
     }
 
     pub fn is_compiled(&self) -> bool {

@@ -1,11 +1,12 @@
 //! [`Catalog`]: what a file's name says about its problem, its language and its author.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter::repeat;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::language::sources::FileKind;
+use crate::digest::Digest;
+use crate::language::sources::{FileKind, FilePattern};
 use crate::sheet::{is_digits, key};
 use crate::text::{is_among, pattern};
 
@@ -21,6 +22,10 @@ pub struct ProblemNames {
     /// The test files of its suites. A student's own copy of one is no part of the program.
     pub suites_files: Vec<String>,
     pub has_suite: bool,
+    /// If there are any, only the files that they fit are looked at.
+    pub hand_in: Vec<FilePattern>,
+    /// Of the files that students were given.
+    pub starter: HashSet<Digest>,
     /// No program is chosen, and a submission is every source that was handed in.
     pub takes_all: bool,
     /// The modules that the supplied scripts may import.

@@ -65,10 +65,36 @@ impl Program {
                 && (is_data || around.can_join(index) && present.insert(&item.name))
         };
         files = hand_in.graph.reach(files, Link::Quote, is_asked_for);
-        if hand_in.catalog.problems[problem].has_suite {
+        let own = &hand_in.catalog.problems[problem];
+        if !own.hand_in.is_empty() {
+            let is_named =
+                |&index: &usize| items[index].blob.is_some() && !hand_in.is_supplied(index, problem);
+            let is_linked = |index: usize| {
+                items[index].language() == around.chosen.language() && !hand_in.is_script(index)
+            };
+            files.extend(
+                (0..items.len()).filter(is_named).filter(|&index| !is_linked(index)).filter(is_wanted),
+            );
+        } else if own.has_suite {
             files.extend(around.data().into_iter().filter(is_wanted));
         }
         Self { files: files.into_iter().unique_by(|&index| items[index].path()).collect(), used }
+    }
+
+    /// Whether the student changed none of its code. A script's spare neighbours do not count.
+    pub fn is_untouched(&self, hand_in: &HandIn, problem: usize) -> bool {
+        let items = hand_in.items;
+        if !items[self.start()].is_untouched {
+            return false;
+        }
+        let is_start = |&index: &usize| {
+            index == self.start() || !hand_in.is_script(index) || hand_in.is_asked_for(index, problem)
+        };
+        let own: HashSet<_> = self.files.iter().copied().filter(|&index| !items[index].is_data()).collect();
+        let needed = hand_in
+            .graph
+            .reach(own.iter().copied().filter(is_start), Link::Mention, |index| own.contains(&index));
+        needed.into_iter().all(|index| items[index].is_untouched)
     }
 
     pub fn start(&self) -> usize {

@@ -1,5 +1,7 @@
 //! [`Programs`]: the one that a hand-in seems to mean, and the rivals that are tried if it fails.
 
+use itertools::Itertools;
+
 use super::hand_in::HandIn;
 use super::program::Program;
 use super::rank::{Candidate, ranked};
@@ -20,7 +22,10 @@ pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
     let mut programs = Programs::default();
     let ranked = ranked(hand_in, problem);
     let Some((first, rest)) = ranked.split_first() else { return programs };
-    programs.graded.push(Program::new(hand_in, problem, first.index, &[]));
+    let mut untouched = Vec::new();
+    let program = Program::new(hand_in, problem, first.index, &[]);
+    untouched.extend(program.is_untouched(hand_in, problem).then_some(first.index));
+    programs.graded.push(program);
     for candidate in rest.iter().filter(|other| !hand_in.is_supplied(other.index, problem)) {
         let index = candidate.index;
         if programs.graded.iter().any(|program| is_part_of(hand_in, program, index, problem)) {
@@ -39,11 +44,26 @@ pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
             let other = &hand_in.items[start];
             names::are_versions(&other.path(), &hand_in.items[index].path())
         };
-        let is_new = earlier.len() <= limits::RIVALS && !earlier.iter().any(is_version);
+        let changed = earlier.iter().filter(|start| !untouched.contains(*start)).copied().collect_vec();
+        let has_room = changed.len() <= limits::RIVALS
+            && (untouched.len() <= limits::RIVALS || !hand_in.items[index].is_untouched);
+        let is_new = has_room && !changed.iter().any(is_version);
         if is_new && could_be_meant(hand_in, candidate, first, problem) {
-            programs.graded.push(Program::new(hand_in, problem, index, &earlier));
+            let program = Program::new(hand_in, problem, index, &earlier);
+            untouched.extend(program.is_untouched(hand_in, problem).then_some(index));
+            programs.graded.push(program);
         }
     }
+    if untouched.len() < programs.graded.len() {
+        programs.graded.retain(|program| !untouched.contains(&program.start()));
+    }
+    let chosen = programs.graded[0].start();
+    if chosen != first.index {
+        programs.others.retain(|&other| other != chosen);
+        programs.others.insert(0, first.index);
+        programs.reason = "it is not the untouched starter";
+    }
+    programs.graded.truncate(1 + limits::RIVALS);
     programs
 }
 

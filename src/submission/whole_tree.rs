@@ -52,11 +52,23 @@ pub fn find<'a>(
         own.retain(|item| item.home.is_some());
     }
     let mut tops = tops(catalog, &own, problem, names);
+    // A file speaks for the innermost top that it lies in.
+    let top_of = |item: &Item| {
+        tops.iter().copied().filter(|top| item.folders.starts_with(top)).max_by_key(|top| top.len())
+    };
+    let code =
+        own.iter().filter(|item| matches!(item.role, Role::Source(_) | Role::Header | Role::Executable));
+    let is_untouched =
+        code.filter_map(|item| Some((top_of(item)?, item.is_untouched))).into_grouping_map().min();
+    let mut passed_over = Vec::new();
+    if is_untouched.values().any(|is_untouched| !is_untouched) {
+        passed_over.extend(tops.extract_if(.., |top| is_untouched.get(top) == Some(&true)));
+    }
     let inside = |top: &[String]| top.iter().map(|folder| format!("{folder}/")).join("");
     let is_version = |top: &[String]| names::are_versions(&inside(top), &inside(tops[0]));
     let tried = tops.iter().filter(|top| !is_version(top)).take(1 + limits::RIVALS);
     let trees = tried.map(|top| tree_at(top, items, folders)).collect();
-    (trees, tops.split_off(1))
+    (trees, [tops.split_off(1), passed_over].concat())
 }
 
 fn tree_at<'a>(top: &'a [String], items: &[Item], folders: &[Vec<String>]) -> WholeTree<'a> {
@@ -145,5 +157,5 @@ fn tops<'a>(catalog: &Catalog, items: &[&'a Item], problem: usize, names: &TreeN
                 .sorted_by_key(|top| doubt(top)),
         );
     }
-    ranked.into_iter().unique().collect()
+    ranked.into_iter().unique().take(MOST_TOPS).collect()
 }

@@ -16,6 +16,7 @@ mod session;
 pub mod shard;
 pub mod similar;
 pub mod slurm;
+mod starter;
 pub mod stress;
 pub mod verify;
 mod worklist;

@@ -5,19 +5,20 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::files;
+use crate::language::sources::{FilePattern, stem_of};
 use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::Problem;
 use crate::problem::parts::Part;
 use crate::problem::parts::suite::{Framework, Harness};
-use crate::submission::{ProblemNames, TreeNames};
+use crate::submission::{ProblemNames, TreeNames, is_main, starter};
 
 pub fn of(problems: &[&Problem]) -> Vec<ProblemNames> {
     if problems.is_empty() {
         return vec![ProblemNames { id: "PROGRAM".into(), takes_all: true, ..ProblemNames::default() }];
     }
     let mut all: Vec<_> = problems.iter().map(|problem| names_of(problem)).collect();
-    // A file that is called as one problem's tests import it is meant for that problem.
-    let asked: Vec<_> = problems.iter().map(|problem| asked_for(problem)).collect();
+    // A file that is called as only one problem asks is meant for that problem.
+    let asked: Vec<_> = problems.iter().map(|problem| file_names(problem)).collect();
     let known = all.iter().flat_map(|names| names.aliases.iter().chain([&names.id]));
     let counts = asked.iter().flatten().chain(known).counts_by(|name| name.to_lowercase());
     for (names, asked) in all.iter_mut().zip(asked) {
@@ -39,11 +40,13 @@ fn names_of(problem: &Problem) -> ProblemNames {
         supplied: supplied.sorted().dedup().collect(),
         suites_files: suites_files.collect(),
         takes_all: false,
+        hand_in: hand_in(problem),
+        starter: problem.starter.iter().filter_map(|file| starter::digest_of_file(&file.path)).collect(),
         has_suite: problem.parts.iter().any(|part| part.as_suite().is_some()),
         imported: problem.languages.all().flat_map(imported).collect(),
         classes: problem.languages.all().flat_map(classes).chain(asked_for(problem)).collect(),
         tree: problem.build.as_ref().map(|build| TreeNames {
-            required: build.required.clone(),
+            required: build.required.iter().chain(&problem.hand_in).cloned().collect(),
             words: build.words(),
             supplied: build.supplied.iter().map(|file| file.name.clone()).collect(),
         }),
@@ -54,6 +57,32 @@ fn names_of(problem: &Problem) -> ProblemNames {
         names.imported.extend(asked_for(problem));
     }
     names
+}
+
+/// What `[build]` requires is part of the program without saying.
+fn hand_in(problem: &Problem) -> Vec<FilePattern> {
+    let required =
+        problem.build.iter().flat_map(|build| &build.required).filter(|_| !problem.hand_in.is_empty());
+    problem
+        .hand_in
+        .iter()
+        .chain(required)
+        .unique()
+        .filter_map(|written| FilePattern::new(written).ok())
+        .collect()
+}
+
+/// The names, besides its own, by which it knows a student's program.
+fn file_names(problem: &Problem) -> Vec<String> {
+    let sources = problem.hand_in.iter().filter(|name| problem.languages.of_file(name).is_some());
+    let sole = sources
+        .exactly_one()
+        .ok()
+        .map(|name| stem_of(name))
+        .filter(|stem| !stem.contains(['*', '?', '[', '{']));
+    let stated =
+        sole.into_iter().chain([problem.program.as_str()]).filter(|stem| !stem.is_empty() && !is_main(stem));
+    asked_for(problem).into_iter().chain(stated.map(String::from)).unique_by(|name| name.to_lowercase()).collect()
 }
 
 /// A helper or a data file may have the name of a student's in another folder, and is not among these.

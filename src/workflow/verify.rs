@@ -9,13 +9,15 @@ use super::options::{Problems, Running};
 use super::previous::Previous;
 use super::selection::Selection;
 use super::session::Session;
+use super::starter;
 use crate::batch;
 use crate::engine::{Engine, Listener};
 use crate::export::staging::Staging;
+use crate::fault::Fault;
 use crate::gradebook::Gradebook;
 use crate::judge::Limits;
 use crate::notice::{Name, Notice};
-use crate::problem::{Expectation, Graded, Problem, Refused, Solution, Subject};
+use crate::problem::{Code, Expectation, Graded, Problem, Refused, Solution, Subject};
 use crate::results::{Report, RowBuilder};
 use crate::settings::Diagnostics;
 use crate::units::show_duration;
@@ -36,13 +38,19 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
     session.hide([&out.into()]);
     Previous::ensure_none(out, "verify")?;
     let mut staging = Staging::open(out)?;
-    let engine = session.start(session.problems.iter().flat_map(Problem::all_languages))?;
+    let starters: Vec<_> =
+        session.problems.iter().map(|problem| starter::code(problem, &session.scratch)).try_collect()?;
+    let with_starters = || session.problems.iter().zip(&starters);
+    let languages = with_starters().flat_map(|(problem, starter)| {
+        [problem.all_languages(), problem.languages_of(starter.iter().flatten())]
+    });
+    let engine = session.start(languages.flatten())?;
     let mut report = Report::new(&engine);
     for Refused { id, mistakes, .. } in refused {
         report.faults.push(format!("{id}: the package is refused: {}", Diagnostics(mistakes)));
     }
-    for problem in &session.problems {
-        verify(&engine, problem, &mut report)?;
+    for (problem, starter) in with_starters() {
+        verify(&engine, problem, starter.as_ref(), &mut report)?;
     }
     report.warnings.extend(session.finish(&engine));
 
@@ -55,7 +63,12 @@ pub fn run(problems: &Problems, out: &Path, running: &Running, listener: &Listen
     Ok(report)
 }
 
-fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()> {
+fn verify(
+    engine: &Engine,
+    problem: &Problem,
+    starter: Option<&Result<Code, Fault>>,
+    report: &mut Report,
+) -> Result<()> {
     let (prepared, id) = (engine.prepare(problem)?, &problem.id);
     let (builder, problem) = (RowBuilder::new(engine, &prepared), prepared.problem);
     let mut test_faults = Vec::new();
@@ -107,6 +120,9 @@ fn verify(engine: &Engine, problem: &Problem, report: &mut Report) -> Result<()>
                     .in_problem(id),
             );
         }
+    }
+    if let Some(code) = starter {
+        starter::add_row(engine, &builder, report, code)?;
     }
     if problem.solutions.is_empty() && problem.references.is_empty() {
         let text = "there is no reference or solution, so the answers are not checked";

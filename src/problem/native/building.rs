@@ -1,4 +1,4 @@
-//! How a manifest has submissions built: `supplied`, `[build]` and `forbid`.
+//! How a manifest has submissions built: `hand_in`, `starter`, `supplied`, `[build]` and `forbid`.
 
 use super::{Reader, list};
 use crate::language::OwnBuild;
@@ -7,12 +7,24 @@ use crate::problem::arguments::check_command;
 use crate::problem::folders::files_below;
 use crate::problem::manifest::{Build, Manifest};
 use crate::problem::program::by_language;
+use crate::settings::Texts;
 use crate::source::Forbidden;
 
 impl Reader<'_> {
     pub(super) fn read_building(&mut self, manifest: &mut Manifest) {
         let supplied = self.files_at("supplied", list(manifest.supplied.take()));
-        self.problem.hand_in = list(manifest.hand_in.take());
+        let hand_in = manifest.hand_in.take().map(Texts::into_list);
+        if hand_in.as_ref().is_some_and(Vec::is_empty) {
+            self.mistake(
+                &["hand_in"],
+                "`hand_in` names no file",
+                "write hand_in = [\"stack.py\"], or leave it out",
+            );
+        }
+        for written in hand_in.unwrap_or_default() {
+            let path = self.inner_path(&["hand_in"], &written, "the submission's folder");
+            self.problem.hand_in.extend(path);
+        }
         self.problem.starter = self.files_at("starter", Vec::from_iter(manifest.starter.take()));
         match manifest.build.take() {
             Some(build) => self.read_build(build, supplied),
@@ -28,7 +40,12 @@ impl Reader<'_> {
         let mut files = Vec::new();
         let help = "give its path from the problem's folder";
         for name in written {
-            match self.folder.join(&name) {
+            match self.folder.join(name.replace('\\', "/")) {
+                path if key == "starter"
+                    && (name.is_empty() || path.is_dir() && files_below(&path).is_empty()) =>
+                {
+                    self.mistake(&[key], format!("there is no file in `{name}`"), help)
+                }
                 path if path.is_dir() => files.extend(files_below(&path)),
                 path if path.is_file() => files.push(SourceFile::at(path)),
                 _ => self.mistake(&[key], format!("there is no file `{name}`"), help),

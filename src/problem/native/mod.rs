@@ -2,6 +2,7 @@
 
 mod building;
 mod grouping;
+mod hand_in;
 mod judging;
 mod points;
 mod shell_tests;
@@ -86,6 +87,9 @@ impl Reader<'_> {
                 .insert(own.name.clone(), TestSettings { position, points, visible: own.table.visible });
         }
         parts::read(self, &mut manifest)?;
+        for (key, message, help) in hand_in::mistakes(&self.problem) {
+            self.mistake(&[key], message, help);
+        }
         if !needs_tests {
             return Ok(());
         }

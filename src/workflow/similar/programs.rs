@@ -26,7 +26,14 @@ const FILES_NAMED: usize = 20;
 pub fn class_for(problem: &Problem, starter: &Starter, reader: &Reader) -> Class {
     let built = problem.build.iter().flat_map(|build| &build.supplied);
     let tests = problem.parts.iter().flat_map(Part::files);
-    let supplied = problem.supplied.values().flatten().chain(built).chain(tests).unique_by(|file| &file.path);
+    let supplied = problem
+        .supplied
+        .values()
+        .flatten()
+        .chain(built)
+        .chain(tests)
+        .chain(&problem.starter)
+        .unique_by(|file| &file.path);
     let mut starter = starter.clone();
     starter.add(&reader.read(&problem.id, supplied.filter(|file| is_code(&problem.languages, file))));
     Class { problem: problem.id.clone(), programs: Vec::new(), starter }
