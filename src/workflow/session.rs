@@ -24,6 +24,8 @@ use crate::{machine, text};
 
 pub struct Session {
     pub problems: Vec<Problem>,
+    /// Those that have mistakes and were not chosen, as far as they can be read. They still claim their files.
+    pub unusable: Vec<Problem>,
     pub warnings: Notices,
     pub course: Course,
     /// What programs must not read.
@@ -57,6 +59,7 @@ impl Session {
         let (running, listener) = (running.clone(), listener.clone());
         Ok(Self {
             problems: Vec::new(),
+            unusable: Vec::new(),
             warnings: Notices::default(),
             course,
             secret,
@@ -80,12 +83,25 @@ impl Session {
     ) -> Result<(Self, Vec<Refused>)> {
         let mut session = Self::new(running, listener)?;
         session.tell(Event::Busy("reading the problems"));
-        let Problems { ref paths, time_limit, memory_limit, .. } = *problems;
+        let Problems { ref paths, ref only, time_limit, memory_limit } = *problems;
         let (course, scratch) = (&session.course, &session.scratch);
         let request =
             problem::Request { paths, course, time_limit, memory_limit, scratch, needs_tests: true };
-        let Loaded { problems, warnings, refused } = problem::load(&request)?;
+        let Loaded { problems, warnings, mut refused } = problem::load(&request)?;
         session.problems = problems;
+        if !only.is_empty() && !refused.is_empty() && session.select(only).is_ok() {
+            let selection = Selection::new(only)?;
+            let mut readable =
+                problem::load(&problem::Request { time_limit: Some(Duration::from_secs(1)), ..request })?
+                    .problems;
+            refused.retain(|Refused { id, .. }| {
+                let blank = || Problem { id: id.clone(), max_score: f64::INFINITY, ..Problem::default() };
+                let problem = readable.extract_if(.., |own| own.id == *id).next().unwrap_or_else(blank);
+                let is_needed = id.is_empty() || selection.has_problem(&problem);
+                session.unusable.extend((!is_needed).then_some(problem));
+                is_needed
+            });
+        }
         session.warnings.extend(warnings);
         session
             .secret
@@ -107,6 +123,7 @@ impl Session {
     pub fn keep_only(&mut self, patterns: &[String]) -> Result<()> {
         let selection = self.select(patterns)?;
         self.problems.retain(|problem| selection.has_problem(problem));
+        self.unusable.clear();
         Ok(())
     }
 
@@ -124,7 +141,8 @@ impl Session {
         self.tell(Event::Busy("reading the submissions"));
         let ClassLocation { path, roster, layout, assignment, dates } = *location;
         let others = if assignment.is_some() { self.other_problems_in(path) } else { Vec::new() };
-        let problems = &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&others)));
+        let problems =
+            &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&self.unusable).chain(&others)));
         let mut kinds = self.course.languages.file_kinds();
         for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
             kind.extensions

@@ -157,12 +157,15 @@ impl<'a> Worklist<'a> {
             let text = format!("{shared}; give each assignment its own `marks` sheet");
             self.session.warnings.push(Notice::new(Name::SharedMarksSheet, text).in_file(path.display()));
         }
-        let Session { course, problems, warnings, .. } = &mut self.session;
+        let Session { course, problems, unusable, warnings, .. } = &mut self.session;
         let sheet = MarksSheet::read(path, course.encoding, warnings)?;
         let kept = if previous.is_kept { &previous.report.students[..] } else { &[] };
         let students: Ids = Student::ids(self.class.students.iter().chain(kept));
-        let problems: Vec<_> =
-            problems.iter().map(|problem| (problem.id.as_str(), problem.max_score)).collect();
+        let problems: Vec<_> = problems
+            .iter()
+            .chain(&*unusable)
+            .map(|problem| (problem.id.as_str(), problem.max_score))
+            .collect();
         self.overrides = Some(sheet.resolve(&students, &problems, manual, warnings)?);
         Ok(())
     }
