@@ -61,10 +61,10 @@ impl<'a> Supplied<'a> {
     }
 }
 
-/// The names in the supplied files that may be a submission's classes.
+/// The names in a compiled language's files, which may be a submission's classes and functions.
 pub fn classes_used_by(language: &Language, files: &[SourceFile]) -> Vec<String> {
     let parser = Parser::default();
-    let supplied = Supplied::new(language, if language.java_classes { files } else { &[] }, &parser);
+    let supplied = Supplied::new(language, if language.is_script() { &[] } else { files }, &parser);
     supplied.code.iter().flat_map(|(_, source)| source.identifiers()).unique().map(str::to_owned).collect()
 }
 

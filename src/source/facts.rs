@@ -159,14 +159,14 @@ impl<'p> Source<'p> {
         self.quoted_texts().filter_map(|path| path.rsplit(['/', '\\']).next())
     }
 
-    /// How each function begins that it defines for other files to call, without blanks.
+    /// How each function begins that it defines for other files to call, as in `int add(int a int b`.
     pub fn signatures(&self) -> Vec<String> {
         let code =
             self.outside_braces().lines().filter(|line| !line.trim_start().starts_with('#')).join("\n");
         let headers = code.rsplit('}').skip(1).filter_map(|before| before.rsplit(';').next());
         let is_private = |word: &str| is_among(word, "static inline private template init");
         let shared = headers.filter(|header| header.contains('(') && !words(header).any(is_private));
-        shared.map(|header| header.split_whitespace().collect()).collect()
+        shared.map(|header| header.split('(').map(|part| words(part).join(" ")).join("(")).collect()
     }
 
     /// The name of Java's public top-level type.

@@ -134,7 +134,11 @@ impl Graph {
             let below = by_folder.get(folder).into_iter().flatten().copied();
             let found = below.filter(|&file| fits(file, folder)).collect_vec();
             if !found.is_empty() {
-                let rank = |file: &usize| if link <= Link::Use { depth(&self.files[*file]) } else { 0 };
+                // Of two files that declare a class, the one with its name is the original.
+                let rank = |&file: &usize| {
+                    let file = &self.files[file];
+                    (link <= Link::Use).then(|| (depth(file), base(without_extension(&file.name)) != name))
+                };
                 return found.into_iter().min_set_by_key(rank);
             }
         }

@@ -61,7 +61,7 @@ pub fn is_build_output(folders: &[String], is_problem: impl Fn(&str) -> bool) ->
         let name = folder.to_lowercase();
         // Cargo keeps programs in `src/bin`.
         let in_sources = std::mem::replace(&mut parent, folder) == "src";
-        (is_among(&name, NAMES) || name.starts_with("cmake-build-")) && !in_sources && !is_problem(folder)
+        (is_among(&name, NAMES) && !in_sources || name.starts_with("cmake-build-")) && !is_problem(folder)
     })
 }
 

@@ -32,6 +32,8 @@ pub struct ProblemNames {
     pub imported: Vec<String>,
     /// The classes that the supplied code may use.
     pub classes: Vec<String>,
+    /// Every word of the compiled code that the course builds with a program.
+    pub called: HashSet<String>,
     /// Set if the problem builds a student's whole tree of files.
     pub tree: Option<TreeNames>,
 }

@@ -97,13 +97,22 @@ pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
     }
     let own = &catalog.problems[problem];
     let supplied = own.supplied.iter().filter_map(|name| catalog.language(name)).collect_vec();
+    let is_called = |index: usize| {
+        let mut names =
+            graph.node(index).defines.iter().filter_map(|own| own.split('(').next()?.rsplit(' ').next());
+        names.any(|name| own.called.contains(name))
+    };
     let candidate = |index: usize| {
         let item = &items[index];
         let is_replaced = hand_in.is_supplied(index, problem);
         let is_foreign = !supplied.is_empty() && item.language().is_none_or(|own| !supplied.contains(&own));
         let is_passed_by = match hand_in.is_script(index) {
             true => !own.imported.is_empty() && !hand_in.is_asked_for(index, problem),
-            false => !supplied.is_empty() && closeness(index) >= MAIN && hand_in.can_start(index),
+            false => {
+                !supplied.is_empty()
+                    && closeness(index) >= MAIN
+                    && (hand_in.can_start(index) || !is_called(index))
+            }
         };
         let rank = [
             item.generated.into(),

@@ -68,7 +68,11 @@ pub fn find<'a>(
     let is_version = |top: &[String]| names::are_versions(&inside(top), &inside(tops[0]));
     let tried = tops.iter().filter(|top| !is_version(top)).take(1 + limits::RIVALS);
     let trees = tried.map(|top| tree_at(top, items, folders)).collect();
-    (trees, [tops.split_off(1), passed_over].concat())
+    // Without a build file of its own, a subfolder was only a guess.
+    let is_notable = |top: &&[String]| {
+        !top.starts_with(tops[0]) || own.iter().any(|item| item.folders == *top && is_build_file(&item.name))
+    };
+    (trees, tops[1..].iter().copied().filter(is_notable).chain(passed_over).collect())
 }
 
 fn tree_at<'a>(top: &'a [String], items: &[Item], folders: &[Vec<String>]) -> WholeTree<'a> {
@@ -151,6 +155,7 @@ fn tops<'a>(catalog: &Catalog, items: &[&'a Item], problem: usize, names: &TreeN
     if is_build_supplied || items.iter().all(|item| !is_build_file(&item.name)) {
         let counts = sources.iter().counts_by(|item| &item.name);
         let copies = sources.iter().filter(|item| counts[&item.name] > 1);
+        ranked.extend(highest_source);
         ranked.extend(
             copies
                 .flat_map(|item| [without_inner(&item.folders, false), &item.folders])

@@ -32,6 +32,8 @@ fn names_of(problem: &Problem) -> ProblemNames {
     let imported =
         |language: &Language| imported_by(language, problem.supplied_for(&language.id), &problem.id);
     let classes = |language: &Language| classes_used_by(language, problem.supplied_for(&language.id));
+    let of_parts = problem.parts.iter().map(Part::files).collect_vec().concat();
+    let called = |language: &Language| [classes(language), classes_used_by(language, &of_parts)].concat();
     let suites_files =
         problem.parts.iter().filter_map(Part::as_suite).flat_map(|suite| test_files(&suite.harness));
     let mut names = ProblemNames {
@@ -44,7 +46,14 @@ fn names_of(problem: &Problem) -> ProblemNames {
         starter: problem.starter.iter().filter_map(|file| starter::digest_of_file(&file.path)).collect(),
         has_suite: problem.parts.iter().any(|part| part.as_suite().is_some()),
         imported: problem.languages.all().flat_map(imported).collect(),
-        classes: problem.languages.all().flat_map(classes).chain(asked_for(problem)).collect(),
+        called: problem.languages.all().flat_map(called).collect(),
+        classes: problem
+            .languages
+            .all()
+            .filter(|own| own.file_kind().has_classes)
+            .flat_map(classes)
+            .chain(asked_for(problem))
+            .collect(),
         tree: problem.build.as_ref().map(|build| TreeNames {
             required: build.required.iter().chain(&problem.hand_in).cloned().collect(),
             words: build.words(),
@@ -82,7 +91,11 @@ fn file_names(problem: &Problem) -> Vec<String> {
         .filter(|stem| !stem.contains(['*', '?', '[', '{']));
     let stated =
         sole.into_iter().chain([problem.program.as_str()]).filter(|stem| !stem.is_empty() && !is_main(stem));
-    asked_for(problem).into_iter().chain(stated.map(String::from)).unique_by(|name| name.to_lowercase()).collect()
+    asked_for(problem)
+        .into_iter()
+        .chain(stated.map(String::from))
+        .unique_by(|name| name.to_lowercase())
+        .collect()
 }
 
 /// A helper or a data file may have the name of a student's in another folder, and is not among these.
