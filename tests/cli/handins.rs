@@ -1,5 +1,9 @@
 //! What students hand in, built and run.
 
+mod clutter;
+mod rivals;
+mod stated;
+
 use encoding_rs::{BIG5, GBK, WINDOWS_1252};
 use serde_json::Value;
 
