@@ -8,16 +8,16 @@ import sys
 import unittest
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from grader_layout import Layout
 
 # An object can equal everything only by a method of the program's own, or by being `mock.ANY`.
-SIGNS = (b"__eq__", b"__ne__", b"mock")
+SIGNS = (b"__eq__", b"mock")
 PLAIN = {int, float, complex, bool, str, bytes, type(None)}
 ASSERTIONS = "Equal AlmostEqual SequenceEqual ListEqual TupleEqual DictEqual SetEqual CountEqual"
 WATCH = "__grader_compared__"
@@ -25,7 +25,7 @@ WATCH_AMONG = "__grader_searched__"
 
 
 class Stranger:
-    """Nothing in a program is equal to this, or to any of its attributes."""
+    """For a method that falls back on a default where the other object lacks an attribute."""
 
     def __getattr__(self, name: str) -> object:
         if name.startswith("__"):
@@ -48,7 +48,8 @@ class Wildcards:
             self.watch_imports()
 
     def is_in(self, files: list[str] | set[str], words: tuple[bytes, ...]) -> bool:
-        texts = (Path(self.layout.root, file).read_bytes() for file in files)
+        paths = (Path(self.layout.root, file) for file in files)
+        texts = (path.read_bytes() for path in paths if path.is_file())
         return any(word in text for text in texts for word in words)
 
     def watch_assertions(self) -> None:
@@ -110,19 +111,18 @@ class Wildcards:
         return value
 
     def equals_everything(self, value: Any) -> bool:
-        kind = type(value)
         if value is getattr(sys.modules.get("unittest.mock"), "ANY", self):
             return not self.tests_use_any
-        for name, answer in (("__eq__", True), ("__ne__", False)):
-            method: Any = getattr(kind, name)
-            code = getattr(method, "__code__", None)
-            if code and self.layout.is_students(code.co_filename):
-                # A method that looks at the other object may well fail on this one.
-                with suppress(Exception):
-                    said = method(value, Stranger())
-                    if type(said) in (bool, int) and bool(said) == answer:
-                        return True
-        return False
+        method: Any = type(value).__eq__
+        code = getattr(method, "__code__", None)
+        if not isinstance(code, CodeType) or not self.layout.is_students(code.co_filename):
+            return False
+        try:
+            answers = [method(value, other) for other in (object(), Stranger())]
+        except Exception:
+            # It looks at the other object.
+            return False
+        return all(type(answer) in (bool, int) and answer for answer in answers)
 
 
 def parts_of(value: Any) -> list[Any]:
