@@ -11,6 +11,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from grader_census import Census
 from grader_channel import Channel
 from grader_failures import Failure, describe, likeliest_work, plain, syntax_error
 from grader_functions import attribute, forget_score, layers_of, share_of, source_of, weight_of
@@ -33,6 +34,8 @@ class Cases:
         self.threads = 0
         # The data files that the running case has opened, for the listing.
         self.reads: set[str] = set()
+        # Only while the cases are listed.
+        self.census: Census | None = None
         self.wildcards = Wildcards(layout)
 
     def enter(self) -> None:
@@ -80,12 +83,14 @@ class Cases:
         forget_score(self.layers)
         visibility = attribute(self.layers, "__visibility__")
         source = source_of(self.layers) if self.layout.is_listing else ""
+        name = name.partition("::")[2].replace("::", ".")
         self.reads.clear()
         self.channel.tell(
             "begin",
             id=self.running,
             file=os.path.splitext(file)[0].replace("/", "."),
-            name=name.partition("::")[2].replace("::", "."),
+            name=name,
+            name_holds_data=self.census is not None and not self.census.is_written(name),
             weight=weight_of(self.layers),
             visible=None if visibility is None else visibility == "visible",
             source=source,

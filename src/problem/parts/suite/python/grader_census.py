@@ -33,6 +33,8 @@ class Census:
                 continue
         # A function or a class that the suite uses by its name is a helper, or a base of others.
         self.used = {name for module in self.modules.values() for name in names_used_in(module)}
+        nodes = (node for module in self.modules.values() for node in ast.walk(module))
+        self.defined = {node.name for node in nodes if isinstance(node, (*FUNCTIONS, ast.ClassDef))}
         self.functions: set[str] = set()
         self.classes: set[str] = set()
 
@@ -42,6 +44,10 @@ class Census:
             self.functions.add(function)
         else:
             self.classes.update(base.__name__ for base in owner.__mro__)
+
+    def is_written(self, name: str) -> bool:
+        """Whether the teacher wrote a case's name. One that code has made is likely to hold the case's data."""
+        return self.defined.issuperset(name.partition("[")[0].split("."))
 
     def defines_tests(self, file: str) -> bool:
         return any(self.is_left_out(own) for own in self.definitions(file))

@@ -32,7 +32,6 @@ class Plugin:
         self.stdout = sys.stdout
         self.own_output = io.StringIO()
         self.ids: dict[pytest.Item, str] = {}
-        self.census: Census | None = None
         self.loaded: list[str] = []
 
     def pytest_addoption(self, parser: Any) -> None:
@@ -55,10 +54,11 @@ class Plugin:
         if not layout.is_listing:
             return
         functions = session.config.getini("python_functions")
-        self.census = Census(layout, lambda name: any(is_named(name, pattern) for pattern in functions))
+        census = Census(layout, lambda name: any(is_named(name, pattern) for pattern in functions))
+        self.cases.census = census
         for file in layout.other_scripts:
             is_usual = any(Path(file).match(pattern) for pattern in session.config.getini("python_files"))
-            if is_usual or self.census.defines_tests(file):
+            if is_usual or census.defines_tests(file):
                 layout.test_files.append(file)
         session.config.args = [f"./{name}" for name in layout.test_files]
 
@@ -69,7 +69,7 @@ class Plugin:
             return None
         self.cases.load(f"{collector.nodeid}::")
         try:
-            if self.census and is_ignored(collector):
+            if self.cases.layout.is_listing and is_ignored(collector):
                 pytest.skip("the settings ignore it")
             _ = collector.obj
         except BaseException as error:
@@ -80,8 +80,8 @@ class Plugin:
         return None
 
     def pytest_itemcollected(self, item: Any) -> None:
-        if self.census:
-            self.census.count(getattr(item, "originalname", item.name), getattr(item, "cls", None))
+        if self.cases.census:
+            self.cases.census.count(getattr(item, "originalname", item.name), getattr(item, "cls", None))
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if isinstance(node, pytest.Collector):
@@ -97,7 +97,7 @@ class Plugin:
             counts[function] += 1
             self.ids[item] = f"{function} {counts[function]}"
         items[:] = [item for item in items if self.cases.layout.wants(self.ids[item])]
-        mistake = self.census and self.census.mistake(self.loaded, ADVICE)
+        mistake = self.cases.census and self.cases.census.mistake(self.loaded, ADVICE)
         if mistake:
             self.cases.channel.tell("unusable", message=mistake)
         self.cases.load(None)
@@ -130,6 +130,12 @@ class Plugin:
             self.cases.fail(plain("failed", str(report.longrepr)))
         elif call.when == "call":
             self.cases.has_passed = True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        """The grader ends the process now, which saves the time of pytest's report and clean-up."""
+        if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+            self.cases.channel.tell("done")
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.failed and hasattr(report, "context"):

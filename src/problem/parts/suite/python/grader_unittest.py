@@ -99,6 +99,7 @@ def run(channel: Channel, layout: Layout) -> None:
     cases = Cases(channel, layout)
     result = Result(cases)
     census = Census(layout, lambda name: name.startswith("test")) if layout.is_listing else None
+    cases.census = census
     if census:
         layout.test_files += filter(census.defines_tests, layout.other_scripts)
     loaded = []
