@@ -16,6 +16,7 @@ mod evidence;
 mod forbid;
 mod full_disk;
 mod handins;
+mod hidden;
 mod hints;
 mod imports;
 mod installed_packages;

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use globset::{Glob, GlobMatcher};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use super::Suite;
+pub(super) use super::listing::Listed;
+use super::listing::Listing;
 use crate::fault::Fault;
+use crate::notice::{Name, Notice, Notices};
 use crate::problem::Item;
 use crate::score::CreditRule;
 use crate::text::{list, printable, shorten};
@@ -15,52 +17,15 @@ use crate::text::{list, printable, shorten};
 const LONGEST_NAME: usize = 200;
 const LISTED: usize = 5;
 
-/// What running the reference showed of a suite.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Listing {
-    /// In the order in which they run.
-    pub cases: Vec<Listed>,
-    /// The cases, classes and files that it skips.
-    pub skipped: Vec<String>,
-    /// Whether it gets further with the plugins that are installed for pytest than without them.
-    pub needs_plugins: bool,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Listed {
-    pub id: String,
-    /// Its module or package, which is part of its name only where a suite has several.
-    pub file: String,
-    pub name: String,
-    /// Whether its name may be made of its data, so that students get a number in its place.
-    pub name_holds_data: bool,
-    /// These two come from Gradescope's decorators.
-    pub weight: Option<f64>,
-    pub visible: Option<bool>,
-    /// How the reference fails it, as the rest of a sentence about the reference.
-    pub failure: Option<String>,
-    /// Its own lines, and the suite's files that it opens, where its driver can tell.
-    pub source: String,
-    pub reads: Vec<String>,
-    /// The reference gives it an object that equals everything, so that is what it asks for.
-    pub takes_wildcard: bool,
-}
-
-impl Listing {
-    pub fn passed(&self) -> usize {
-        self.cases.iter().filter(|case| case.failure.is_none()).count()
-    }
-}
-
 pub(super) fn glob_of_cases(pattern: &str) -> Result<GlobMatcher, globset::Error> {
     Ok(Glob::new(pattern)?.compile_matcher())
 }
 
 impl Suite {
     /// A suite that cannot be used is one item, which is JE for everyone.
-    pub(super) fn items(&self, listing: Result<Listing, String>, warnings: &mut Vec<String>) -> Vec<Item> {
+    pub(super) fn items(&self, listing: Result<Listing, String>, notices: &mut Notices) -> Vec<Item> {
         let weighed =
-            listing.and_then(|listing| self.weighed_items(&listing, warnings)).unwrap_or_else(|why| {
+            listing.and_then(|listing| self.weighed_items(&listing, notices)).unwrap_or_else(|why| {
                 let fault = Some(Fault::problem(format!("the suite `{}` cannot be used: {why}", self.name)));
                 vec![(Item { fault, ..self.item(self.name.clone(), &Listed::default()) }, 1.0)]
             });
@@ -85,17 +50,14 @@ impl Suite {
         }
     }
 
-    fn weighed_items(
-        &self,
-        listing: &Listing,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<(Item, f64)>, String> {
+    fn weighed_items(&self, listing: &Listing, notices: &mut Notices) -> Result<Vec<(Item, f64)>, String> {
         if !listing.skipped.is_empty() {
             let skipped = list(listing.skipped.iter().map(|name| printable(name)), LISTED);
-            warnings.push(format!(
+            let text = format!(
                 "the reference solution skips these cases in `{}`, so they are left out: {skipped}",
                 self.name
-            ));
+            );
+            notices.push(Notice::new(Name::CasesLeftOut, text));
         }
         if listing.cases.is_empty() {
             return Err(format!(
@@ -118,11 +80,12 @@ impl Suite {
             LISTED,
         );
         if listing.cases.iter().any(|case| case.weight.is_some()) && !unweighted.is_empty() {
-            warnings.push(format!(
+            let text = format!(
                 "these cases of `{}` have no @weight and so weigh 1, though on Gradescope they earn nothing; \
                  give them their `weights`: {unweighted}",
                 self.name
-            ));
+            );
+            notices.push(Notice::new(Name::CasesUnweighted, text));
         }
         let item = |(index, case): (usize, &Listed)| Item {
             public_name: case.name_holds_data.then(|| format!("{}/case {}", self.name, index + 1)),

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::cases::Listed;
 use super::events::{CaseOutcome, CaseReport, Event};
+use super::listing::Listed;
 use super::pass::{Job, LOADING, MOST_CASES, Pass, not_run};
 use crate::check::excerpt::Excerpt;
 use crate::hint::{Hint, Place};
@@ -138,13 +138,16 @@ impl Driven<'_> {
                 return Ok(false);
             }
             (Event::Ready { on_import }, Phase::Starting) => self.on_import = on_import,
-            (Event::Begin { id, file, name, weight, visible, source }, _) if self.job.wanted.is_none() => {
+            (Event::Begin { id, file, name, weight, visible, name_holds_data, source }, _)
+                if self.job.wanted.is_none() =>
+            {
                 self.pass.listing.cases.push(Listed {
                     id,
                     file,
                     name,
                     weight,
                     visible,
+                    name_holds_data,
                     source,
                     ..Listed::default()
                 });
@@ -219,8 +222,7 @@ impl Driven<'_> {
     fn fail_teardown(&mut self, mut judged: Judged) -> Option<(String, Judged)> {
         let id = self.last.clone()?;
         let earlier = self.pass.results.get_mut(&id).filter(|own| own.judgement.verdict == Verdict::Ac)?;
-        let words = format!("in the teardown after the case: {}", judged.judgement.message());
-        judged.judgement.remarks().words = words;
+        judged.judgement.remarks().words.insert_str(0, "in the teardown after the case: ");
         Some((id, std::mem::replace(earlier, judged)))
     }
 

@@ -37,6 +37,8 @@ pub enum Event {
         name: String,
         weight: Option<f64>,
         visible: Option<bool>,
+        #[serde(default)]
+        name_holds_data: bool,
         /// The case's own lines, for the listing.
         #[serde(default)]
         source: String,

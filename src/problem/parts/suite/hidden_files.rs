@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::Suite;
-use super::cases::Listed;
 use super::hidden_lines::HiddenLines;
+use super::listing::Listed;
 use crate::language::sources::{SourceFile, stem_of};
 use crate::problem::Problem;
 use crate::problem::parts::{Part, Task};

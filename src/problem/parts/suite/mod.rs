@@ -18,6 +18,7 @@ mod hidden_files;
 mod hidden_lines;
 mod junit_xml;
 mod launch;
+mod listing;
 mod partial;
 mod pass;
 mod recipe;

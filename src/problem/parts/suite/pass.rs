@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::cases::Listing;
 use super::launch::{CASES_FILE, Launch};
+use super::listing::Listing;
 use crate::judge::{Judged, Judgement, Limits, RunSpec, TestSpec, WORK_QUOTA};
 use crate::language::Executable;
 use crate::sandbox::{self, Command, Ending, Outcome, Sandbox};

@@ -69,10 +69,12 @@ fn cut(lines: &HiddenLines, remarks: &mut Remarks, is_about_output: bool) {
     let was_in_failure = lines.cut(&mut detail.traceback);
     // The message may quote too small a piece of such a line for it to be recognised.
     if lines.cut(&mut remarks.words)
+        || lines.cut(&mut remarks.quote)
         || was_in_failure && !detail.traceback.contains(&remarks.words)
         || was_in_output && is_about_output
     {
         remarks.words = "the message is left out, since it may quote a hidden test".into();
+        remarks.quote.clear();
     }
 }
 

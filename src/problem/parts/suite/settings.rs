@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
-use super::cases::Listing;
 use super::driver::Driver;
 use super::harness::Harness;
+use super::listing::Listing;
 use crate::fault::Fault;
 
 #[derive(Clone, Debug, Serialize)]

@@ -6,8 +6,8 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::cases::Listing;
 use super::launch::Launch;
+use super::listing::Listing;
 use super::pass::{Job, Pass, not_run};
 use super::{Framework, driven, reported};
 use crate::judge::fair::{MOST_RUNS_ALONE, is_beyond_doubt, is_within_noise};

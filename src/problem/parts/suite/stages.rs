@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::cases::Listing;
 use super::driver::Driver;
 use super::launch::Launch;
+use super::listing::Listing;
 use super::secrecy::{fit_for_students, name_what_is_missing};
 use super::spec::{SuiteSpec, list_cases};
 use super::{Framework, Suite, default_goal, partial};
@@ -16,7 +16,7 @@ use crate::engine::{BuildLog, Engine, Event};
 use crate::fault::Fault;
 use crate::judge::Judgement;
 use crate::language::{Executable, Recipe, Toolchain};
-use crate::notice::{Name, Notice};
+use crate::notice::Notices;
 use crate::problem::parts::{Plan, Stages, Task};
 use crate::problem::{Code, Graded, Item, Prepared, Problem, recipes};
 use crate::text::{list, pattern, printable};
@@ -30,10 +30,10 @@ impl Stages for Suite {
             Ok(listing) => Ok(self.listing.get_or_init(|| listing).clone()),
             Err(fault) => Err(engine.confine(fault)?.message),
         };
-        let mut warnings = Vec::new();
-        let items = self.items(listing, &mut warnings);
-        for text in warnings {
-            engine.warn(Notice::new(Name::SuiteCases, text).in_problem(id));
+        let mut notices = Notices::default();
+        let items = self.items(listing, &mut notices);
+        for notice in notices {
+            engine.warn(notice.in_problem(id));
         }
         Ok(items)
     }
