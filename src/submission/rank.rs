@@ -106,17 +106,15 @@ pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
         let item = &items[index];
         let is_replaced = hand_in.is_supplied(index, problem);
         let is_foreign = !supplied.is_empty() && item.language().is_none_or(|own| !supplied.contains(&own));
-        let is_passed_by = match hand_in.is_script(index) {
-            true => !own.imported.is_empty() && !hand_in.is_asked_for(index, problem),
-            false => {
-                !supplied.is_empty()
-                    && closeness(index) >= MAIN
-                    && (hand_in.can_start(index) || !is_called(index))
-            }
+        let passed_by = match hand_in.is_script(index) {
+            true => usize::from(!own.imported.is_empty() && !hand_in.is_asked_for(index, problem)),
+            false if supplied.is_empty() || closeness(index) < MAIN => 0,
+            false if hand_in.can_start(index) => 2,
+            false => usize::from(!is_called(index)),
         };
         let rank = [
             item.generated.into(),
-            usize::from(is_replaced) * 4 + usize::from(is_foreign) * 2 + usize::from(is_passed_by),
+            usize::from(is_replaced) * 8 + usize::from(is_foreign) * 4 + passed_by,
             item.is_draft(catalog).into(),
             (own.supplied.is_empty() && !hand_in.runs(index)).into(),
             importers.get(&index).is_some_and(|&importer| importer <= closeness(index)).into(),
