@@ -1,6 +1,6 @@
 //! Grading many programs: each [`Subject`] is built once for each part, and run on every item that has no result yet.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use anyhow::Result;
@@ -34,8 +34,17 @@ struct Request<'a> {
 
 impl Engine {
     pub fn grade_all(&self, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
+        self.grade_with(stage, subjects, GradingOptions::default())
+    }
+
+    pub(super) fn grade_with(
+        &self,
+        stage: &str,
+        subjects: &[Subject],
+        options: GradingOptions,
+    ) -> Result<Vec<Graded>> {
         let mut all = Vec::new();
-        self.grade(stage, subjects, GradingOptions::default(), |_, graded| all.push(graded))?;
+        self.grade(stage, subjects, options, |_, graded| all.push(graded))?;
         Ok(all)
     }
 
@@ -96,45 +105,29 @@ fn grade_admitted(engine: &Engine, wave: &[Subject], options: GradingOptions) ->
     wave.iter().zip(inspections).map(result).collect()
 }
 
+/// The parts that follow the runs have a second round.
 fn grade_wave(engine: &Engine, wave: &[Subject], options: GradingOptions) -> Result<Vec<Graded>> {
-    let first = grade_parts(engine, wave, None, options)?;
-    let following = grade_parts(engine, wave, Some(&first), options)?;
-    let joined = |(subject, first, following): (&Subject, Vec<Option<Graded>>, Vec<_>)| {
-        let parts = first.into_iter().zip(following).filter_map(|(first, following)| first.or(following));
-        join(subject.prepared, parts.collect(), options.fails_fast)
-    };
-    Ok(itertools::izip!(wave, first, following).map(joined).collect())
-}
-
-/// For each subject and each of its problem's parts, the result if that part has been graded.
-type Results = Vec<Vec<Option<Graded>>>;
-
-/// Grades the parts that follow the runs if the `first` results are given, and else the others.
-fn grade_parts(
-    engine: &Engine,
-    wave: &[Subject],
-    first: Option<&Results>,
-    options: GradingOptions,
-) -> Result<Results> {
-    let is_now = |part: &Part| part.follows_runs() == first.is_some();
-    let mut requests = Vec::new();
-    for (index, &subject) in wave.iter().enumerate() {
-        let parts = &subject.prepared.parts;
-        let of_runs = parts.iter().position(|(part, _)| matches!(part, Part::Runs));
-        let runs = first.zip(of_runs).and_then(|(first, of_runs)| first[index][of_runs].as_ref());
-        let parts = parts.iter().filter(|(part, _)| is_now(part));
-        requests.extend(parts.map(|(part, items)| Request { subject, part, items: items.clone(), runs }));
+    let mut results: Vec<BTreeMap<usize, Graded>> = vec![BTreeMap::new(); wave.len()];
+    for follows_runs in [false, true] {
+        let mut requests = Vec::new();
+        let mut places = Vec::new();
+        for (index, &subject) in wave.iter().enumerate() {
+            for (part, items) in
+                subject.prepared.parts.iter().filter(|(part, _)| part.follows_runs() == follows_runs)
+            {
+                // The tests are a problem's first items.
+                requests.push(Request { subject, part, items: items.clone(), runs: results[index].get(&0) });
+                places.push((index, items.start));
+            }
+        }
+        for ((index, start), graded) in places.into_iter().zip(grade_requests(engine, &requests, options)?) {
+            results[index].insert(start, graded);
+        }
     }
-    let mut results = grade_requests(engine, &requests, options)?.into_iter();
-    let mut of_subject = |subject: &Subject| {
-        subject
-            .prepared
-            .parts
-            .iter()
-            .map(|(part, _)| if is_now(part) { results.next() } else { None })
-            .collect()
+    let joined = |(subject, parts): (&Subject, BTreeMap<_, _>)| {
+        join(subject.prepared, parts.into_values().collect(), options.fails_fast)
     };
-    Ok(wave.iter().map(&mut of_subject).collect())
+    Ok(wave.iter().zip(results).map(joined).collect())
 }
 
 /// Equal programs share a task. Their notes can still differ.

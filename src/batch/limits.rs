@@ -1,18 +1,14 @@
 //! [`Measured`]: how long a problem's solutions really take, from runs that have the machine alone.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use itertools::Itertools;
-use rayon::prelude::*;
+use anyhow::Result;
 
-use crate::engine::{Engine, Event};
+use crate::engine::Engine;
 use crate::fault::Fault;
-use crate::judge::{Judgement, Limits, Timing};
-use crate::language::Executable;
-use crate::problem::parts::{GradingOptions, Part, Task};
+use crate::judge::Limits;
+use crate::problem::parts::GradingOptions;
 use crate::problem::{Bound, Expectation, Prepared, Program, Subject, recipes};
 use crate::verdict::Verdict;
 
@@ -47,15 +43,9 @@ impl Engine {
             problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program.code));
         programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
         programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
-        self.tell(Event::Stage(
-            &format!("{}: measuring", problem.id),
-            programs.len() * prepared.timed_items().len(),
-        ));
-        let build = |(program, _): &(&'a Program, Bound)| build_parts(self, prepared, program);
-        let built: Vec<_> = self.pool.install(|| programs.par_iter().map(build).collect());
-
-        let (mut all, mut reach) = (Vec::new(), prepared.limits.time.mul_f64(gap * REACH));
-        for ((program, bound), built) in programs.into_iter().zip(built) {
+        let mut all = Vec::new();
+        let mut reach = prepared.limits.time.mul_f64(gap * REACH);
+        for (program, bound) in programs {
             let factor = problem.time_factor_of(&program.code);
             let limits = match bound {
                 Bound::MustPass => Limits { time: prepared.generous_limits().time, ..prepared.limits },
@@ -65,8 +55,8 @@ impl Engine {
             };
             let filed = problem.solutions.iter().find(|solution| solution.program == *program);
             let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
-            let times = built.and_then(|built| time(self, prepared, built, limits, bound, &expected, runs));
-            let times = match times {
+            let subject = Subject { limits, ..Subject::new(prepared, &program.code) };
+            let times = match time(self, subject, program, bound, &expected, runs) {
                 Ok(times) => Ok(times),
                 Err(fault) => Err(fault.unless_machines()?),
             };
@@ -79,83 +69,34 @@ impl Engine {
     }
 }
 
-/// A program that is built for one part, whose first item has the index `first`.
-struct Built<'a> {
-    part: &'a Part,
-    first: usize,
-    task: Task<'a>,
-    program: Executable,
-}
-
-/// Builds it for each part that is timed and can mark anyone.
-fn build_parts<'a>(
-    engine: &'a Engine,
-    prepared: &'a Prepared,
-    program: &'a Program,
-) -> Result<Vec<Built<'a>>, Fault> {
-    let options = GradingOptions { runs_alone: true, ..GradingOptions::default() };
-    let subject = Subject::new(prepared, &program.code);
-    let mut all = Vec::new();
-    for (part, range) in &prepared.parts {
-        let items = &prepared.items[range.clone()];
-        if part.follows_runs() || items.iter().all(|item| item.fault.is_some()) {
-            continue;
-        }
-        let build = || {
-            let recipe = part.stages().plan(engine, prepared.problem, &program.code)?.recipe;
-            let task =
-                Task { engine, subject, items, recipe, runs: Vec::new(), options, timing: Timing::default() };
-            let (program, _) = part.stages().build(&task)?;
-            Ok(Built { part, first: range.start, task, program })
-        };
-        all.push(recipes::blame_problem(engine, program, build())?);
-    }
-    Ok(all)
-}
-
-/// Runs the batch that holds this item, and returns all its results by their indices.
-fn run_batch(built: &[Built], item: usize) -> Result<Vec<(usize, Judgement)>> {
-    let Built { part, first, task, program } =
-        built.iter().rfind(|own| own.first <= item).context("it is not built")?;
-    let due = task.items.iter().positions(|item| item.fault.is_none()).collect();
-    let batches = part.stages().batches(task, due);
-    let batch = batches.iter().find(|batch| batch.contains(&(item - first))).context("it is not run")?;
-    Ok(batch.iter().map(|own| first + own).zip(part.stages().judge(task, program, batch)?).collect())
-}
-
 fn time(
     engine: &Engine,
-    prepared: &Prepared,
-    mut built: Vec<Built>,
-    limits: Limits,
+    subject: Subject,
+    program: &Program,
     bound: Bound,
     expected: &Expectation,
     repeats: usize,
 ) -> Result<Times, Fault> {
-    built.iter_mut().for_each(|own| own.task.subject.limits = limits);
+    let Subject { prepared, limits, .. } = subject;
     let tests = &prepared.items;
-    let timed = prepared.timed_items();
-    // A batch is run whole, and each of its results is used once.
-    let mut unused = HashMap::new();
-    let mut run = |index: usize| {
-        if let Some(fault) = &tests[index].fault {
-            return Ok(Judgement::of_fault(fault));
-        }
-        if !unused.contains_key(&index) {
-            unused.extend(run_batch(&built, index)?);
-        }
-        unused.remove(&index).context("it has no result")
+    let run = |items: &[usize]| {
+        let stage = format!("{}: measuring {}", prepared.problem.id, program.name);
+        let options = GradingOptions { runs_alone: true, ..GradingOptions::default() };
+        let graded =
+            engine.grade_with(&stage, &[Subject { only: Some(items), ..subject }], options)?.remove(0);
+        recipes::blame_problem(engine, program, graded.outcome)
     };
+    let mut timed = prepared.timed_items();
+    timed.retain(|item| expected.is_timed_on(*item));
+    let first = run(&timed)?;
     let mut times: Vec<(usize, Vec<Duration>)> = Vec::new();
-    for &index in timed.iter().filter(|index| expected.is_timed_on(**index)) {
+    for &index in &timed {
         let test = &tests[index];
-        let judgement = run(index)?;
-        engine.tell(Event::Advanced(1));
+        let judgement = &first[index];
         let (verdict, message) = (judgement.verdict, judgement.message_about(&test.name));
         let failure = || Fault::problem(format!("it gets {verdict} on {message}"));
         match (verdict, bound) {
             (Verdict::Tle, Bound::MustTimeOut) => {
-                engine.tell(Event::Advanced(timed.iter().filter(|later| **later > index).count()));
                 // One that sleeps runs out of wall time under any limit up to this one.
                 let runs = vec![judgement.cpu.max(limits.time)];
                 return Ok(Times { test: test.name.clone(), runs, was_stopped: true });
@@ -171,11 +112,17 @@ fn time(
     let slowest = times.first().map_or(Duration::ZERO, |(_, runs)| runs[0]);
     times.truncate(REPEATED_TESTS);
     times.retain(|(_, runs)| runs[0] >= slowest.mul_f64(0.8));
-    for (index, runs) in &mut times {
-        for _ in 1..repeats {
-            runs.push(run(*index)?.cpu);
+    // A case's time depends on the cases before it, so all of those run again.
+    let repeats_cases = times.iter().any(|(index, _)| tests[*index].test.is_none());
+    timed.retain(|item| {
+        times.iter().any(|(own, _)| own == item) || repeats_cases && tests[*item].test.is_none()
+    });
+    for _ in 1..repeats {
+        let again = run(&timed)?;
+        for (index, runs) in times.iter_mut().filter(|(index, _)| again[*index].verdict != Verdict::Skip) {
+            runs.push(again[*index].cpu);
+            runs.sort();
         }
-        runs.sort();
     }
     // An accepted solution must pass on its worst day, and a too-slow one fail on its best.
     let deciding = |runs: &[Duration]| if bound == Bound::MustPass { runs[runs.len() - 1] } else { runs[0] };

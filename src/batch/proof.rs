@@ -168,18 +168,19 @@ fn objection_to_empty(engine: &Engine, prepared: &Prepared, code: &Code) -> Resu
         parts.iter().map(|(_, items)| Subject { only: Some(items), ..Subject::new(prepared, code) }),
     );
     let stage = format!("{}: an empty hand-in", problem.id);
-    let mut passed = Vec::new();
-    engine.grade(
+    let results = engine.grade_with(
         &stage,
         &subjects,
         GradingOptions { fails_fast: true, ..GradingOptions::default() },
-        |index, graded| {
-            let (part, items) = &parts[index];
-            let is_passed =
-                |item: &usize| graded.runs().get(*item).is_some_and(|run| run.verdict == Verdict::Ac);
-            passed.extend(items.iter().all(is_passed).then_some(*part));
-        },
     )?;
+    let is_passed = |graded: &Graded, item: &usize| {
+        graded.runs().get(*item).is_some_and(|run| run.verdict == Verdict::Ac)
+    };
+    let passed = parts
+        .iter()
+        .zip(&results)
+        .filter(|((_, items), graded)| items.iter().all(|item| is_passed(graded, item)));
+    let passed: Vec<_> = passed.map(|((part, _), _)| *part).collect();
     if let Some(fault) = passed.iter().find_map(|part| stands_in(part, code)) {
         return Ok(Some(fault));
     }

@@ -58,7 +58,7 @@ impl<'a> Scheduled<'a> {
         for (index, item) in scheduled.task.items.iter().enumerate() {
             item.fault.iter().for_each(|fault| scheduled.record(&[index], vec![Judgement::of_fault(fault)]));
         }
-        for batch in &scheduled.batches {
+        for batch in scheduled.batches.iter().filter(|_| !scheduled.task.options.runs_alone) {
             scheduled.record(&batch.items, scheduled.journal.get(batch.key).unwrap_or_default());
         }
         Ok(scheduled)
@@ -70,7 +70,8 @@ impl<'a> Scheduled<'a> {
                 || judgement.clone().weighed(self.task.items[item].credit).1.verdict.is_failure();
             // The row is JE by now, and waiting for a hanging checker on every test would take hours.
             let is_hopeless = judgement.remarks.as_ref().is_some_and(|remarks| remarks.jury_is_stuck);
-            if is_hopeless || self.task.options.fails_fast && has_failed() {
+            let ends_measuring = self.task.options.runs_alone && judgement.verdict == Verdict::Tle;
+            if is_hopeless || ends_measuring || self.task.options.fails_fast && has_failed() {
                 self.first_failure.fetch_min(item, Ordering::Relaxed);
             }
             let _ = self.results[item].set(judgement);
@@ -117,7 +118,9 @@ impl<'a> Scheduled<'a> {
             return Ok(());
         }
         let judgements = self.part.stages().judge(&self.task, program, &batch.items)?;
-        if judgements.iter().all(|judgement| judgement.verdict != Verdict::Je) {
+        if !self.task.options.runs_alone
+            && judgements.iter().all(|judgement| judgement.verdict != Verdict::Je)
+        {
             self.journal.put(batch.key, &judgements);
         }
         self.record(&batch.items, judgements);

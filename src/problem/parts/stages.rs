@@ -59,7 +59,7 @@ pub struct GradingOptions {
     pub fails_fast: bool,
     /// The first failure of a C or C++ program is run again under the memory checks, for a hint.
     pub diagnoses: bool,
-    /// Each run has the machine alone and is made once, for measuring.
+    /// Each run has the machine alone and is never cached, for measuring. A time-out then ends its part.
     pub runs_alone: bool,
 }
 
