@@ -7,13 +7,13 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::parts::Part;
-use super::{Code, Graded, Judging, Problem, Test};
+use super::{Code, Graded, Item, Judging, Problem, Test};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::{CommandLine, Expected, Invocation, JuryCall, Kind, Limits, RunSpec, TestSpec, WallLimit};
 use crate::language::Executable;
-use crate::score::{CreditRule, Group, Outcome};
+use crate::score::{Group, Outcome};
 use crate::units::Size;
 
 /// The time that a solution gets while the limit is still to be derived.
@@ -42,25 +42,6 @@ pub struct Prepared<'a> {
     /// What the grader has answered. Most students get the same few lists of verdicts.
     pub graded_groups: Mutex<HashMap<Digest, Result<Outcome, Fault>>>,
     /// Why nothing at all can be judged.
-    pub fault: Option<Fault>,
-}
-
-/// One check that a part makes of a program, such as a test or a case. Reports call each a test.
-#[derive(Clone)]
-pub struct Item {
-    pub name: String,
-    /// What students call it while it is hidden, where its name may hold its data.
-    pub public_name: Option<String>,
-    /// What its part knows it by.
-    pub id: String,
-    /// Its scoring group, or else its folder.
-    pub group: String,
-    /// Whether feedback may show its data.
-    pub visible: bool,
-    pub credit: CreditRule,
-    /// The index of the test whose input it is given, if it has one.
-    pub test: Option<usize>,
-    /// Why it is JE for everyone.
     pub fault: Option<Fault>,
 }
 

@@ -51,7 +51,8 @@ pub fn run(options: &Grade, listener: &Listener) -> Result<Finished> {
 pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: Staging) -> Result<Finished> {
     work.session.tell(Event::Busy("writing the reports"));
     let mut finished = Finished::from(report);
-    let previous = previous.locked(&mut staging)?;
+    let mut previous = previous.locked(&mut staging)?;
+    work.mark_changed_work(&mut previous.report);
     work.ensure_same_ids(&previous)?;
     finished.report.assignment = work.class.terms;
     if let (Some((path, bytes)), Some(terms)) = (work.new_marks_sheet, &mut finished.report.assignment) {

@@ -16,7 +16,9 @@ use crate::digest::Digest;
 use crate::engine::{Event, Listener};
 use crate::export::marks_sheet;
 use crate::notice::{Name, Notice};
-use crate::submission::{Class, Fate, FateKind, Student};
+use crate::problem::Fingerprint;
+use crate::results::Report;
+use crate::submission::{Class, Fate, FateKind, Student, Submission};
 use crate::text::printable;
 
 pub struct Worklist<'a> {
@@ -24,6 +26,8 @@ pub struct Worklist<'a> {
     pub session: Session,
     /// It has every student, but only the submissions that are to be graded, by problem and then by student.
     pub class: Class,
+    /// The submissions that were not chosen.
+    others: Vec<Submission>,
     /// The indices of the students that were chosen.
     pub students: BTreeSet<usize>,
     /// The indices of the problems that were chosen, and of those whose kept rows must be checked.
@@ -84,19 +88,40 @@ impl<'a> Worklist<'a> {
         let is_chosen = |student: &Student| by_name.has(&student.id) || by_name.has(&student.name);
         let students: BTreeSet<_> = class.students.iter().positions(is_chosen).collect();
         let problems: BTreeSet<_> = session.problems.iter().positions(|one| by_id.has_problem(one)).collect();
-        class.submissions.retain(|row| students.contains(&row.student) && problems.contains(&row.problem));
+        let is_other =
+            |row: &mut Submission| !students.contains(&row.student) || !problems.contains(&row.problem);
+        let others = class.submissions.extract_if(.., is_other).collect();
         class.submissions.sort_by_key(|row| (row.problem, row.student));
         let is_selection = by_name.is_partial() || by_id.is_partial();
         Ok(Self {
             options,
             session,
             class,
+            others,
             students,
             problems,
             is_selection,
             overrides: None,
             new_marks_sheet: None,
         })
+    }
+
+    /// A row with an older version's fingerprint stands only while its sources are still what was handed in.
+    pub fn mark_changed_work(&self, stored: &mut Report) {
+        let key =
+            |own: &Submission| (&self.class.students[own.student].id, &self.session.problems[own.problem].id);
+        let others: BTreeMap<_, _> = self.others.iter().map(|own| (key(own), own)).collect();
+        for row in stored.results.iter_mut().filter(|row| !Fingerprint::is_current(&row.grading.fingerprint))
+        {
+            let Some(today) = others.get(&(&row.student, &row.grading.problem)) else { continue };
+            let files =
+                today.candidates.iter().flat_map(|own| &own.program).flat_map(|sources| &sources.files);
+            let today: BTreeSet<_> =
+                files.filter_map(|file| Some(Digest::of_file(&file.path).ok()?.to_string())).collect();
+            let then = &row.grading.files;
+            row.stale |=
+                then.is_empty() != today.is_empty() || then.iter().any(|file| !today.contains(&file.source));
+        }
     }
 
     fn tell_fates(&self) {

@@ -47,7 +47,7 @@ fn editable_course() -> Course {
         ("problems/made/problem.toml", made),
         (
             "problems/made/check.sh",
-            "#!/bin/sh\nread got <$2; read want <$3; [ $got = $want ] || [ 1 -eq 2 ]\n",
+            "#!/bin/sh\nread got <$2; read want <$3; [ $got ] && { [ $got = $want ] || [ 1 -eq 2 ]; }\n",
         ),
         ("problems/made/generate.sh", "#!/bin/sh\necho $1 0\n"),
         ("problems/made/solve.sh", ADDS),
@@ -250,7 +250,8 @@ fn the_cache_is_private_and_can_be_cleared_without_harm_to_its_neighbours() {
     fs::create_dir(&store).unwrap();
     course.grade("");
     assert_eq!(fs::metadata(store).unwrap().permissions().mode() & 0o777, 0o700);
-    course.run("cache").exits(0).says(&["at most 4 GiB", "builds 2 entries", "results 2 entries"]);
+    // The third is the empty hand-in with which the problem proves itself.
+    course.run("cache").exits(0).says(&["at most 4 GiB", "builds 3 entries", "results 3 entries"]);
     course.run("cache clear").exits(0).says(&["results 0 entries"]);
     assert_eq!(redone(&course, "--cache-size 1KiB").len(), 6);
     assert_eq!([".cache/results/thesis.txt", ".cache/version"].map(|path| course.read(path)), ["mine"; 2]);

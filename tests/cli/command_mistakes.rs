@@ -64,7 +64,8 @@ fn each_names_its_line() {
 #[test]
 fn what_may_be_meant_otherwise_draws_a_warning() {
     let course = course(
-        "[[test]]\nname = 'a'\nargs = '< data/right'\nfiles = 'data/in.txt'\nstdout = ''\nchecker.kind = 'contains'",
+        "[[test]]\nname = 'a'\nargs = '< data/right'\nfiles = 'data/in.txt'\nstdout = ''\nchecker.kind = 'contains'\n\
+        [[test]]\nname = 'b'\nstdout = '3'",
     );
     course.run("grade").exits(0).says(&[
         "a passes `<` to the program, since `args` is not run by a shell",
@@ -72,8 +73,9 @@ fn what_may_be_meant_otherwise_draws_a_warning() {
         "every output contains an empty answer",
     ]);
     let groups = "[[group]]\nname = 'g'\ntests = '2'\npoints = 100\n[[test]]\nname = '2'\nexit = 0\n";
-    let manifest =
-        format!("time_limit = 5\n{groups}[[test]]\nname = 'a'\npoints = 5\nexit = 0\nfiles = 'tests/1.in'");
+    let manifest = format!(
+        "time_limit = 5\n{groups}[[test]]\nname = 'a'\npoints = 5\nstdout = '3'\nfiles = 'tests/1.in'"
+    );
     course.write("problems/sum/tests/1.in", "1 2\n").write("problems/sum/tests/2.in", "1 2\n");
     course.write("problems/sum/problem.toml", &manifest);
     course.run("grade").exits(0).says(&["2 has an input but no answer", "with the others that makes 105"]);

@@ -177,7 +177,8 @@ fn a_checker_is_told_the_group_if_its_testlib_knows_of_groups() {
     let course = Course::new();
     let package = package(&course, &[(r#"check.py" type="python.3"#, r#"check.cpp" type="cpp.g++17"#)]);
     let checker = "#include <cstdio>\nint main(int count, char **all) {\n\
-                   return count > 4 && all[7][0] == 'l' && fgetc(fopen(all[2], \"r\")) == 'n'; }";
+                   int first = fgetc(fopen(all[2], \"r\"));\n\
+                   return first == EOF || (count > 4 && all[7][0] == 'l' && first == 'n'); }";
     package.file("files/check.cpp", checker);
     for (testlib, verdicts) in [("// old", "AC:100"), ("// checker.setTestset", "WA:30")] {
         package.file("files/testlib.h", testlib);

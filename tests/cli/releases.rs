@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Course, items, marks, needs};
+use crate::support::{ADDS, Course, items, marks, needs, row};
 
 const STORED: [&str; 2] = ["tests/format-1", "tests/release-1.1"];
 
@@ -93,4 +93,68 @@ fn the_schemas_name_every_key_of_the_stored_files() {
             text.parse::<toml::Table>().unwrap().keys().for_each(|key| assert_names(&of_manifest, key));
         }
     }
+}
+
+/// The rows that are stale once the stored course has had this edit, and one of its students is graded again.
+fn stale_after(release: &str, arguments: &str, edit: impl Fn(&Course)) -> Vec<String> {
+    let course = with_report_of(release);
+    edit(course.copy_in(&format!("{release}/course"), "."));
+    let report = course.grade(&format!("{arguments} --student s1 --out report"));
+    assert_eq!(
+        items(&report, "results").len(),
+        items(&with_report_of(release).report("report"), "results").len()
+    );
+    let stale = items(&report, "results").iter().filter(|row| row["stale"] == true);
+    stale
+        .map(|row| format!("{}/{}", row["student"].as_str().unwrap(), row["problem"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn a_stored_row_stands_while_its_tests_points_limits_and_sources_are_todays() {
+    assert_eq!(stale_after(STORED[0], "--roster roster.csv", |_| {}), [""; 0]);
+    assert_eq!(stale_after(STORED[1], "-a hw", |_| {}), [""; 0]);
+    let with_more_memory = |course: &Course| {
+        let path = "problems/greet/problem.toml";
+        course.write(path, format!("memory_limit = 300\n{}", course.read(path)));
+    };
+    assert_eq!(stale_after(STORED[1], "-a hw", with_more_memory), ["s2/greet", "s3/greet", "s4/greet"]);
+    let resubmitted = |course: &Course| _ = course.write("submissions/s2/1/greet.c", "print('Hello')\n");
+    assert_eq!(stale_after(STORED[1], "-a hw", resubmitted), ["s2/greet"]);
+}
+
+/// Reports store fingerprints. If this fails, the fingerprint needs a new version.
+#[test]
+fn the_fingerprints_of_a_stored_course_do_not_change() {
+    let course = Course::new();
+    let report = course.copy_in(&format!("{}/course", STORED[1]), ".").grade("-a hw --student s4");
+    let fingerprints: Vec<_> =
+        items(&report, "problems").iter().map(|problem| problem["fingerprint"].clone()).collect();
+    assert_eq!(
+        fingerprints,
+        [
+            "2:55ca8a82f792a8a2804f588cc659ea17",
+            "2:7d4e86108f2e13420f3f8ee5f64392cc",
+            "2:633f53d739152f2d4b81714c9c3b7fbf"
+        ]
+    );
+}
+
+#[test]
+fn a_row_is_stale_only_through_a_language_that_it_used() {
+    let course = Course::with_sum();
+    course
+        .write("submissions/ada/sum.py", "print(3)\n")
+        .write("submissions/bo/sum", ADDS)
+        .write("submissions/cleo/sum", ADDS);
+    course.grade("");
+    let stale = |settings: &str| {
+        let report = course.write("grader.toml", settings).grade("--student cleo");
+        ["ada", "bo"].map(|student| row(&report, student, "sum")["stale"] == true)
+    };
+    assert_eq!(
+        stale("[language.ruby]\nenv = 'A=1'\n[language.python]\ninstall = 'a snake'\n"),
+        [false, false]
+    );
+    assert_eq!(stale("[language.python]\nenv = 'A=1'\n"), [true, false]);
 }

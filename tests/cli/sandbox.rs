@@ -173,7 +173,9 @@ fn a_problems_own_programs_are_contained_too() {
     let course = Course::with_sum();
     let escape = format!("#!/bin/sh\necho out > {:?}\n", course.path("escaped"));
     let manifest = "time_limit = 5\ngenerator = 'tool'\nvalidator = 'tool'\nreference = 'tool'\n[generate]\nmore = ''\n[checker]\nprogram = 'tool'";
-    course.write("problems/sum/tool", escape + "exit 0\n").write("problems/sum/problem.toml", manifest);
+    course
+        .write("problems/sum/tool", escape + "echo 1; [ $# != 3 ] || [ -s $2 ]\n")
+        .write("problems/sum/problem.toml", manifest);
     fs::set_permissions(course.path(""), fs::Permissions::from_mode(0o777)).unwrap();
     course.run("verify").exits(0);
     assert!(!course.path("escaped").exists());

@@ -68,14 +68,17 @@ fn verify_names_what_does_not_hold() {
 }
 
 fn spinning(ms: u32) -> String {
-    format!("#include <time.h>\nint main(void) {{ while (clock() < {ms} * (CLOCKS_PER_SEC / 1000)) {{}} }}")
+    format!(
+        "#include <stdio.h>\n#include <time.h>\n\
+        int main(void) {{ while (clock() < {ms} * (CLOCKS_PER_SEC / 1000)) {{}} puts(\"done\"); }}"
+    )
 }
 
 #[test]
 fn limits_judges_suggests_and_writes() {
     let course = Course::new();
     course
-        .add_test("spin", "1", "", "")
+        .add_test("spin", "1", "", "done")
         .write("problems/spin/problem.toml", "# Mine.\ntime_limit = \"80ms\" # to be tuned\n");
     course
         .write("problems/spin/solutions/accepted/quick.c", spinning(60))

@@ -7,11 +7,12 @@ use crate::support::{Course, items, marks, row};
 fn course_with(tests: usize, students: &[(&str, u32)]) -> Course {
     let course = Course::new();
     for number in 0..tests {
-        course.add_test("spin", &number.to_string(), &number.to_string(), "");
+        course.add_test("spin", &number.to_string(), &number.to_string(), "done");
     }
     for (student, ms) in students {
         let source = format!(
-            "#include <time.h>\nint main(void) {{ while (clock() < {ms} * (CLOCKS_PER_SEC / 1000)) {{}} }}"
+            "#include <stdio.h>\n#include <time.h>\n\
+            int main(void) {{ while (clock() < {ms} * (CLOCKS_PER_SEC / 1000)) {{}} puts(\"done\"); }}"
         );
         course.write(&format!("submissions/{student}/spin.c"), source);
     }
@@ -55,7 +56,7 @@ fn sleeping_runs_hold_no_job_and_keep_their_verdicts() {
     );
     course
         .write("submissions/waits/spin.sh", "#!/bin/sh\nsleep 60\n")
-        .write("submissions/wakes/spin.sh", "#!/bin/sh\nsleep 1\n");
+        .write("submissions/wakes/spin.sh", "#!/bin/sh\nsleep 1; echo done\n");
     let report = course.grade("--time-limit 1500ms --memory-limit 32 -j1");
     assert_eq!(marks(&report), ["naps/spin=WA:0", "waits/spin=TLE:0", "wakes/spin=AC:100"]);
     let times = |run: &Value| {

@@ -59,7 +59,7 @@ impl Reader<'_> {
         if command.trim().is_empty() {
             self.mistake(&["build", "command"], "[build] has no command", "add `command = \"make\"`");
         }
-        let run = build.run.map_or(vec![format!("./{}", self.problem.id)], |words| words.0);
+        let run = build.run.map_or(vec![format!("./{}", self.problem.program)], |words| words.0);
         for (key, words) in [("command", std::slice::from_ref(&command)), ("run", &run)] {
             self.ok_or_report(&["build", key], check_command(words));
         }
