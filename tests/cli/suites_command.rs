@@ -78,6 +78,7 @@ fn googletest_works_after_a_build() {
     let course = course(
         "calc.cpp",
         "files = ['calc_test.cpp']\nrun = './tests --gtest_output=xml:$JUNIT_XML'\n\
+         run_case = './tests --gtest_filter=\"$CASE\" --gtest_output=xml:$JUNIT_XML'\n\
          [build]\ncommand = 'g++ -o tests calc.cpp calc_test.cpp -lgtest -lgtest_main'",
     );
     let tests = "#include <gtest/gtest.h>
@@ -92,7 +93,7 @@ TEST(Add, DISABLED_Later) { FAIL(); }
         .write("submissions/ada/calc.cpp", adds("a %= 10"))
         .write("submissions/bo/calc.cpp", adds("if (a > 9) __builtin_trap()"));
     let report = course.write("submissions/cleo/calc.cpp", "int plus;\n").grade("");
-    assert_eq!(marks(&report), ["ada/sum=WA:50", "bo/sum=RTE:0", "cleo/sum=CE:0"]);
+    assert_eq!(marks(&report), ["ada/sum=WA:50", "bo/sum=RTE:50", "cleo/sum=CE:0"]);
     assert_has(&report["warnings"].to_string(), &["left out: Add.DISABLED_Later"]);
     let said = row(&report, "cleo", "sum")["compiler_output"].to_string();
     assert!(said.contains("was not declared") && !said.contains("4321"), "{said}");

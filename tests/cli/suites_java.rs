@@ -96,8 +96,13 @@ fn what_is_missing_is_named_without_a_line_of_the_hidden_test() {
     course
         .write("submissions/cleo/Calc.java", calc("int;"))
         .write("submissions/dov/Sums.java", "class Sums {}");
+    course.write("submissions/eve/Calc.java", calc("").replace("public class Calc", "class Sums"));
     let report = course.grade("");
-    assert_eq!(marks(&report), ["ada/sum=CE:66.67", "bo/sum=CE:66.67", "cleo/sum=CE:0", "dov/sum=CE:0"]);
+    assert_has(message(&report, "eve"), &["the class `Calc`"]);
+    assert_eq!(
+        marks(&report),
+        ["ada/sum=CE:66.67", "bo/sum=CE:66.67", "cleo/sum=CE:0", "dov/sum=CE:0", "eve/sum=CE:0"]
+    );
     assert_has(message(&report, "ada"), &["the method `halve(int)` in `Calc`"]);
     assert_has(message(&report, "bo"), &["method halve in class Calc cannot be applied"]);
     assert_has(message(&report, "cleo"), &["Calc.java:5"]);
@@ -210,14 +215,20 @@ public class CalcTest {
     @Parameterized.Parameter(0) public int n;
     @Parameterized.Parameter(1) public int half;
     @Test public void halves() { org.junit.Assert.assertEquals(half, new Calc().halve(n)); }
+    @Parameterized.BeforeParam public static void before(int n, int half) { new Calc().halve(100 + n); }
+    @Parameterized.AfterParam public static void after(int n, int half) { new Calc().halve(200 + n); }
 }
 ";
     let course = course(tests, JUNIT_4, "");
+    course.write("submissions/before/Calc.java", calc("assert n != 108;"));
+    course.write("submissions/after/Calc.java", calc("assert n != 208;"));
     course.write("submissions/ada/Calc.java", calc("n += n % 2;"));
     course.write("submissions/bo/Calc.java", calc("if (n == 8) System.exit(1);"));
     let report = course.grade("");
     assert_eq!(verdicts(&report, "ada"), "AC WA AC");
     assert_eq!(verdicts(&report, "bo"), "RTE AC AC");
+    assert_eq!(verdicts(&report, "before"), "WA AC AC");
+    assert_eq!(verdicts(&report, "after"), "WA AC AC");
 }
 
 #[test]

@@ -6,7 +6,7 @@ const SQUARE: &str = "class Square implements Shape {
     static final int SIDES = 4;
     public int area(int side) { return side * side; }
     public int around(int side) { return SIDES * side; }
-    int twice(int side) { return 2 * area(side); }
+    int twice(int side) { return 2 * java.util.stream.IntStream.of(side).map(this::area).sum(); }
     void check(int side) throws TooSmall { if (side < 1) throw new TooSmall(); }
 }
 ";
@@ -76,6 +76,7 @@ fn what_a_program_lacks_costs_the_cases_that_use_it() {
         ("constant", no_constant, Some(STACK), "AC AC CE AC AC AC AC CE"),
         ("five", wrong_constant, Some(STACK), "AC WA WA AC CE CE AC WA"),
         ("class", SQUARE.into(), None, "AC AC AC AC AC AC CE AC"),
+        ("unwritten", SQUARE.into(), Some("// To do"), "AC AC AC AC AC AC CE AC"),
         ("syntax", SQUARE.into(), Some("class Stack<T> { T top }"), "AC AC AC AC AC AC CE AC"),
         ("typo", SQUARE.replace("side * side", "sied"), Some(STACK), "CE CE CE CE CE CE AC CE"),
     ];

@@ -6,7 +6,7 @@ use globset::{Glob, GlobMatcher};
 use itertools::Itertools;
 
 use super::Suite;
-pub(super) use super::listing::Listed;
+use super::listing::Listed;
 use super::listing::Listing;
 use crate::fault::Fault;
 use crate::notice::{Name, Notice, Notices};

@@ -10,10 +10,10 @@ use crate::language::{ClassBuild, Executable, Recipe};
 
 const COMPILER: &str = "grader.partial.Main";
 
-/// The tests may use no type of an `absent` name, not even a library's.
-pub fn recipe(whole: ClassBuild, absent: &[&str], driver: &Driver) -> Recipe {
+/// `asked_for` has the types that the tests need of the program.
+pub fn recipe(whole: ClassBuild, asked_for: &[String], driver: &Driver) -> Recipe {
     let own = whole.sources.iter().filter(|name| !whole.input.supplied.contains(name)).join(":");
-    let compiler = vec![COMPILER.into(), own, absent.join(":")];
+    let compiler = vec![COMPILER.into(), own, asked_for.iter().map(|name| simple_name(name)).join(":")];
     Recipe::Classes(ClassBuild { compiler, class_path: driver.partial_class_path(), ..whole })
 }
 
@@ -21,6 +21,7 @@ pub fn recipe(whole: ClassBuild, absent: &[&str], driver: &Driver) -> Recipe {
 pub fn build(
     engine: &Engine,
     planned: &ClassBuild,
+    asked_for: &[String],
     driver: &Driver,
 ) -> Result<(Executable, BuildLog), Fault> {
     let as_planned = Recipe::Classes(planned.clone());
@@ -31,8 +32,12 @@ pub fn build(
         Err(fault) if fault.is_submissions() && !fault.compiler_output.is_empty() => fault,
         built => return built,
     };
-    let part = build_part(engine, &recipe(planned.clone(), &[], driver), driver);
+    let part = build_part(engine, &recipe(planned.clone(), asked_for, driver), driver);
     part.map_err(|fault| if fault.is_submissions() { errors } else { fault })
+}
+
+pub fn simple_name(qualified: &str) -> &str {
+    qualified.rsplit('.').next().unwrap_or(qualified)
 }
 
 fn build_part(engine: &Engine, recipe: &Recipe, driver: &Driver) -> Result<(Executable, BuildLog), Fault> {

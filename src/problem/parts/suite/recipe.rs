@@ -10,20 +10,20 @@ use super::by_path::is_set_up;
 use super::by_type::JavaFile;
 use super::driver::Driver;
 use super::harness::{Framework, Harness};
-use super::partial;
+use super::partial::{self, simple_name};
 use crate::data::Data;
 use crate::fault::Fault;
 use crate::files::name_of;
-use crate::language::sources::{SourceFile, Sources, extension_of, stem_of};
+use crate::language::sources::{SourceFile, Sources, extension_of};
 use crate::language::{BuildInput, Language, Recipe, Setting, Toolchain, TreeBuild};
 use crate::problem::parts::Plan;
 use crate::source::Parser;
 use crate::text::list;
 
-struct JavaSources<'a> {
+struct JavaSources {
     sources: Vec<String>,
-    /// The simple names of the types that the tests ask for, and that none of them declares.
-    absent: Vec<&'a str>,
+    /// Whether they declare all that the tests ask for.
+    has_every_type: bool,
 }
 
 impl Harness {
@@ -78,9 +78,9 @@ impl Harness {
         notes.extend(note_on_set_up(sources));
         self.lay_over(&mut input, &[], setting)?;
         let recipe = match java_sources {
-            Some(java) if java.absent.is_empty() => Recipe::Classes(driver.classes(input, java.sources)),
+            Some(java) if java.has_every_type => Recipe::Classes(driver.classes(input, java.sources)),
             // javac might take a library's type of the same name, and so find nothing wrong.
-            Some(java) => partial::recipe(driver.classes(input, java.sources), &java.absent, driver),
+            Some(java) => partial::recipe(driver.classes(input, java.sources), &self.asked_for, driver),
             // Python's driver finds syntax errors itself, and a suite's own command does any compiling.
             None => Recipe::Files(input),
         };
@@ -121,18 +121,14 @@ impl Harness {
         sources: &Sources,
         setting: &Setting,
         notes: &mut Vec<String>,
-    ) -> Result<JavaSources<'_>, Fault> {
+    ) -> Result<JavaSources, Fault> {
         let parser = &Parser::default();
         let teachers =
             JavaFile::read_all(&[&self.files, setting.supplied].concat(), parser, setting.encoding)?;
         let own = JavaFile::read_all(&sources.files, parser, setting.encoding)?;
         let (own, changes) = self.sources_used(sources, &input.toolchain.language, own, &teachers, parser);
         notes.extend(changes);
-        let written = own.iter().filter(|file| !file.text().trim().is_empty());
-        // A file with a syntax error may seem to declare nothing.
-        let types =
-            |file: &JavaFile| file.qualified_types().chain([stem_of(&file.path()).into()]).collect_vec();
-        let declared = written.chain(&teachers).flat_map(types).collect_vec();
+        let declared = own.iter().chain(&teachers).flat_map(JavaFile::qualified_types).collect_vec();
         let is_absent = |name: &&str| !declared.iter().any(|own| simple_name(own) == *name);
         let absent = self.asked_for.iter().map(|name| simple_name(name)).filter(is_absent).collect_vec();
         if !absent.is_empty() && own.iter().all(|file| file.text().trim().is_empty()) {
@@ -145,7 +141,7 @@ impl Harness {
         input.supplied.extend(teachers.iter().map(JavaFile::path));
         // The student's come first, so that an error of their own is the first that javac reports.
         let sources = own.iter().chain(&teachers).map(JavaFile::path).unique().collect();
-        Ok(JavaSources { sources, absent })
+        Ok(JavaSources { sources, has_every_type: absent.is_empty() })
     }
 
     fn lay_over(&self, input: &mut BuildInput, tools: &[Arc<Toolchain>], setting: &Setting) -> Result<()> {
@@ -158,10 +154,6 @@ impl Harness {
         }
         Ok(())
     }
-}
-
-fn simple_name(qualified: &str) -> &str {
-    qualified.rsplit('.').next().unwrap_or(qualified)
 }
 
 fn note_on_set_up(sources: &Sources) -> Option<String> {

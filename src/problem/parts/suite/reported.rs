@@ -8,10 +8,10 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::cases::Listed;
 use super::command_run::CommandRun;
 use super::events::CaseOutcome;
 use super::junit_xml::Case;
+use super::listing::Listed;
 use super::pass::{Job, Pass};
 use crate::judge::{Judged, Judgement};
 use crate::sandbox::Sandbox;

@@ -68,7 +68,9 @@ impl Stages for Suite {
         let reference = || Ok(self.plan(task.engine, problem, &problem.references[0].code)?.recipe);
         match &task.recipe {
             Recipe::Tree(tree) => default_goal::build(task.engine, tree, reference),
-            Recipe::Classes(planned) => partial::build(task.engine, planned, &*driver(task.engine, self)?),
+            Recipe::Classes(planned) => {
+                partial::build(task.engine, planned, &self.harness.asked_for, &*driver(task.engine, self)?)
+            }
             recipe => task.engine.build(recipe),
         }
     }

@@ -130,6 +130,9 @@ final class Cases {
         if (isTimeout) {
             return "timeout";
         }
+        if (error instanceof Missing) {
+            return "syntax";
+        }
         if (error instanceof OutOfMemoryError) {
             return "memory";
         }

@@ -1,6 +1,8 @@
 package grader.suite;
 
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -23,11 +25,13 @@ import org.junit.runner.notification.RunListener;
 import org.junit.runners.Suite;
 import org.junit.runners.model.TestClass;
 
-/** Runs the cases under JUnit 4. A case's id is its class, a `#`, its method and a number. */
+/** Runs the cases under JUnit 4. A case's id is its class, a `#`, its method, a number and a `;`. */
 final class JUnit4 extends RunListener implements Main.Framework {
     /** Descriptions of one name are equal, but JUnit's own runners make each only once. Others may make them anew. */
     private final Map<Description, String> ids = new IdentityHashMap<>();
     private final Map<Description, String> idsByName = new HashMap<>();
+    private final Set<String> begun = new HashSet<>();
+    private String last;
     private Cases cases;
     private String prefix;
 
@@ -114,7 +118,8 @@ final class JUnit4 extends RunListener implements Main.Framework {
         if (test.isTest() && isCase(test)) {
             String name = test.getMethodName().replaceFirst("(?s)\\[.*", "");
             String method = test.getClassName().concat("#").concat(name);
-            String id = Cases.oneLine(method.concat(" ").concat(counts.merge(method, 1, Integer::sum).toString()));
+            String count = counts.merge(method, 1, Integer::sum).toString();
+            String id = Cases.oneLine(method.concat(" ").concat(count).concat(";"));
             ids.put(test, id);
             idsByName.put(test, id);
             if (cases.wanted == null) {
@@ -139,13 +144,36 @@ final class JUnit4 extends RunListener implements Main.Framework {
     @Override
     public void testStarted(Description test) {
         if (isCase(test)) {
-            cases.begin(idOf(test), test.getClassName(), test.getMethodName());
+            last = idOf(test);
+            begun.add(last);
+            cases.begin(last, test.getClassName(), test.getMethodName());
         }
     }
 
     @Override
     public void testFailure(Failure failure) {
-        cases.fail(prefix, failure.getException(), Cases.outcomeOf(failure.getException()));
+        for (String start : blamedFor(failure.getDescription())) {
+            cases.fail(start, failure.getException(), Cases.outcomeOf(failure.getException()));
+        }
+    }
+
+    /** The starts of the ids. What fails before or after one set of parameters is no fault of the other sets. */
+    private List<String> blamedFor(Description failed) {
+        List<String> blamed = new ArrayList<>();
+        if (failed.isTest() || prefix.equals(failed.getClassName().concat("#"))) {
+            return Collections.singletonList(prefix);
+        }
+        addUnbegun(failed, blamed);
+        return blamed.isEmpty() ? Collections.singletonList(last == null ? prefix : last) : blamed;
+    }
+
+    private void addUnbegun(Description test, List<String> unbegun) {
+        if (test.isTest() && !begun.contains(idOf(test))) {
+            unbegun.add(idOf(test));
+        }
+        for (Description child : test.getChildren()) {
+            addUnbegun(child, unbegun);
+        }
     }
 
     @Override

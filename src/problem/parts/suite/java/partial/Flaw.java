@@ -36,9 +36,27 @@ final class Flaw {
         return "it lacks what the tests use: " + what;
     }
 
+    static String lacksClass(String name) {
+        return lacks("the class `" + name + "`");
+    }
+
     /** The type, method or variable that is named there, if any. */
     String name() {
-        return nameIn(path.getLeaf());
+        return nameIn(named());
+    }
+
+    /** javac points at the start of `stack::push`, and not at the method. */
+    private Tree named() {
+        for (Tree around : path) {
+            if (isOfMethodReference() && around instanceof MemberReferenceTree) {
+                return around;
+            }
+        }
+        return path.getLeaf();
+    }
+
+    private boolean isOfMethodReference() {
+        return hasCode("compiler.err.invalid.mref");
     }
 
     private static String nameIn(Tree tree) {
@@ -62,7 +80,8 @@ final class Flaw {
 
     /** Whether nothing has the name, or nothing of that name takes the arguments. */
     boolean isOfUnknownName() {
-        return !name().isEmpty() && (hasCode("compiler.err.cant.resolve") || hasCode("compiler.err.cant.apply"));
+        boolean isUnknown = hasCode("compiler.err.cant.resolve") || hasCode("compiler.err.cant.apply");
+        return !name().isEmpty() && (isUnknown || isOfMethodReference());
     }
 
     /** Whether a cut can cause it, since a statement that throws changes what is reached and thrown. */
@@ -86,7 +105,7 @@ final class Flaw {
     /** What the student is told. It quotes no line, since the tests may be hidden. */
     String reason() {
         if (error == null) {
-            return lacks("the class `" + name() + "`");
+            return lacksClass(name());
         }
         String message = error.getMessage(Locale.ROOT).replaceAll("\\bjava\\.(lang|util)\\.(?=[A-Z])", "");
         Matcher unknown = UNKNOWN.matcher(message);
@@ -94,7 +113,7 @@ final class Flaw {
             String words = message.replaceAll("\n\\s*", "; ").replaceAll("\\s+", " ");
             return source.getName() + ":" + line + ": error: " + words;
         }
-        boolean isMember = path.getLeaf().getKind() != Tree.Kind.IDENTIFIER;
+        boolean isMember = named().getKind() != Tree.Kind.IDENTIFIER;
         // To javac, an unknown class before a dot is a variable.
         String kind = !isMember && unknown.group(1).equals("variable") ? "class" : unknown.group(1);
         String place = isMember && unknown.group(3) != null ? " in `" + unknown.group(3) + "`" : "";

@@ -1,7 +1,5 @@
 package grader.partial;
 
-import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.Tree;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -35,6 +33,7 @@ public final class Main {
 
     private final List<Source> sources = new ArrayList<>();
     private final List<String> options = new ArrayList<>(List.of("-Xmaxerrs", "100000"));
+    private final List<String> askedFor;
     /** These two hold simple names, each with the reason why it cannot be used. */
     private final Map<String, String> absentTypes = new HashMap<>();
     private final Map<String, String> removed = new HashMap<>();
@@ -43,10 +42,7 @@ public final class Main {
 
     private Main(String[] args) throws IOException {
         List<String> studentsFiles = Arrays.asList(args[0].split(":"));
-        for (String type : args[1].split(":")) {
-            absentTypes.put(type, Flaw.lacks("the class `" + type + "`"));
-        }
-        absentTypes.remove("");
+        askedFor = args[1].isEmpty() ? List.of() : Arrays.asList(args[1].split(":"));
         for (String word : Arrays.asList(args).subList(2, args.length)) {
             if (word.endsWith(".java")) {
                 sources.add(new Source(word, studentsFiles.contains(word)));
@@ -56,7 +52,7 @@ public final class Main {
         }
     }
 
-    /** Takes lists of the student's files and of the types that they lack, and then javac's arguments. */
+    /** Takes lists of the student's files and of the types that the tests ask for, and then javac's arguments. */
     public static void main(String[] args) throws IOException {
         Main build = new Main(args);
         boolean isBuilt = build.compile();
@@ -76,6 +72,10 @@ public final class Main {
             if (leaveOut(round, round.errors())) {
                 continue;
             }
+            if (noteAbsentTypes(round)) {
+                askedFor.forEach(type -> tell(absentTypes.get(type)));
+                return false;
+            }
             round.task.analyze();
             List<Flaw> flaws = round.errors();
             flaws.addAll(round.standIns(absentTypes.keySet()));
@@ -88,6 +88,14 @@ public final class Main {
             }
         }
         return false;
+    }
+
+    /** Returns whether the program has none of the types, and so nothing to test. */
+    private boolean noteAbsentTypes(Round round) {
+        List<String> absent = new ArrayList<>(askedFor);
+        sources.forEach(source -> absent.removeAll(round.typesIn(source)));
+        absent.forEach(type -> absentTypes.putIfAbsent(type, removed.getOrDefault(type, Flaw.lacksClass(type))));
+        return !absent.isEmpty() && absent.equals(askedFor);
     }
 
     /** The flaws in the student's files that do not come from a lack which the tests meet too. */
@@ -121,11 +129,7 @@ public final class Main {
             sources.remove(source);
             reasons.add(reason);
             absentTypes.put(source.stem(), reason);
-            for (Tree type : round.units.get(source).getTypeDecls()) {
-                if (type instanceof ClassTree) {
-                    absentTypes.put(((ClassTree) type).getSimpleName().toString(), reason);
-                }
-            }
+            round.typesIn(source).forEach(type -> absentTypes.put(type, reason));
         });
         return !flaws.isEmpty();
     }

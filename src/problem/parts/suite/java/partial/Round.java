@@ -1,5 +1,6 @@
 package grader.partial;
 
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.Tree;
@@ -37,6 +38,17 @@ final class Round {
         for (CompilationUnitTree unit : task.parse()) {
             units.put(sources.get(units.size()), unit);
         }
+    }
+
+    /** The simple names of those at its top level. */
+    List<String> typesIn(Source source) {
+        List<String> names = new ArrayList<>();
+        for (Tree type : units.get(source).getTypeDecls()) {
+            if (type instanceof ClassTree) {
+                names.add(((ClassTree) type).getSimpleName().toString());
+            }
+        }
+        return names;
     }
 
     /** Those that javac has found so far. */
