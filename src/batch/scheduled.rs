@@ -14,7 +14,7 @@ use crate::fault::Fault;
 use crate::judge::Judgement;
 use crate::language::Executable;
 use crate::problem::Graded;
-use crate::problem::parts::{Part, Task};
+use crate::problem::parts::{Part, Task, fit_for_students};
 use crate::verdict::Verdict;
 
 pub struct Scheduled<'a> {
@@ -138,6 +138,8 @@ impl<'a> Scheduled<'a> {
             Ok(build) => Graded { build: build.unwrap_or_default(), ..results.into() },
             Err(fault) => Graded::not_built(&self.task.recipe, fault),
         };
-        self.part.stages().finish(&self.task, graded)
+        let mut graded = self.part.stages().finish(&self.task, graded)?;
+        fit_for_students(&self.task, &mut graded)?;
+        Ok(graded)
     }
 }

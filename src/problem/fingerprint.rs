@@ -55,6 +55,7 @@ impl Fingerprint {
             "permitted": (&problem.admission.languages, problem.admission.code_size.map(|size| size.as_bytes())),
             "forbid": Vec::from_iter(problem.admission.forbidden.iter().map(|own| &own.written)),
             "wall_limit": problem.wall_limit,
+            "files": files(&problem.files),
             "hand_in": problem.hand_in,
             "starter": files(&problem.starter),
         });

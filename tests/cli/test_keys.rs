@@ -120,3 +120,20 @@ fn answers_that_the_set_up_writes_count_and_the_program_cannot_write_them() {
     course.write("submissions/bo/sum", "#!/bin/sh\necho mine | tee tests/1.out; : > tests/1.err\n");
     assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=WA:0"]);
 }
+
+#[test]
+fn a_suite_gets_the_problems_files_and_its_wall_limit() {
+    let course = Course::new();
+    let suite = "[[suite]]\nname = 'unit'\nframework = 'unittest'\nfiles = 'test_sum.py'\n";
+    let manifest =
+        format!("time_limit = '300ms'\nwall_limit = 30\nreference = 'sum.py'\nfiles = 'n.txt'\n{suite}");
+    let test = "import unittest, sum\nclass T(unittest.TestCase):\n    def test(self): self.assertEqual(sum.read(), '3')\n";
+    let reads = "def read(): return open('n.txt').read()\n";
+    course.write("problems/sum/problem.toml", manifest).write("problems/sum/n.txt", "3");
+    course.write("problems/sum/test_sum.py", test).write("problems/sum/sum.py", reads);
+    course.write(
+        "submissions/ada/sum.py",
+        "import time\ndef read(): time.sleep(2); return open('n.txt').read()\n",
+    );
+    assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100"]);
+}

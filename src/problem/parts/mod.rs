@@ -11,6 +11,7 @@ use anyhow::Result;
 
 pub use self::part::Part;
 pub use self::stages::{GradingOptions, Plan, Stages, Task};
+pub use self::suite::fit_for_students;
 use super::manifest::Manifest;
 use super::reader::Reader;
 

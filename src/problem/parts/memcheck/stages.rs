@@ -14,7 +14,7 @@ use crate::hint::Hint;
 use crate::judge::{Judgement, Limits, RunSpec};
 use crate::language::Executable;
 use crate::notice::{Name, Notice};
-use crate::problem::parts::{Part, Plan, Stages, Task, suite};
+use crate::problem::parts::{Part, Plan, Stages, Task};
 use crate::problem::{Code, Graded, Item, Prepared, Problem, recipes};
 use crate::score::CreditRule;
 use crate::units::Size;
@@ -73,9 +73,7 @@ impl Stages for Memcheck {
         let findings = results.iter().filter_map(Judgement::finding);
         let kinds =
             findings.unique_by(|hint| if let Hint::Finding(kind, _) = hint { Some(kind) } else { None });
-        let mut graded = Graded { hints: kinds.take(MOST_FINDINGS).cloned().collect(), ..results.into() };
-        suite::fit_for_students(task, &mut graded)?;
-        Ok(graded)
+        Ok(Graded { hints: kinds.take(MOST_FINDINGS).cloned().collect(), ..results.into() })
     }
 }
 

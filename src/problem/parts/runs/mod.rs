@@ -5,7 +5,7 @@ mod test_data;
 
 use anyhow::Result;
 
-use super::{Plan, Stages, Task, memcheck, suite};
+use super::{Plan, Stages, Task, memcheck};
 use crate::diagnosis::{self, Given};
 use crate::digest::Digest;
 use crate::engine::Engine;
@@ -73,7 +73,6 @@ impl Stages for Runs {
         };
         graded.hints.extend(memcheck::diagnose(task, runs)?);
         graded.hints.extend(diagnosis::of_runs(&task.recipe, &graded.build.warnings, runs, &given));
-        suite::fit_for_students(task, &mut graded)?;
         Ok(graded)
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::driver::Driver;
 use super::launch::Launch;
 use super::listing::Listing;
-use super::secrecy::{fit_for_students, name_what_is_missing};
+use super::secrecy::name_what_is_missing;
 use super::spec::{SuiteSpec, list_cases};
 use super::{Framework, Suite, default_goal, partial};
 use crate::diagnosis;
@@ -45,11 +45,12 @@ impl Stages for Suite {
         // JUnit needs the classes where its own compiler puts them.
         if let Some(build) = problem.build.as_ref().filter(|_| self.harness.framework != Framework::Junit) {
             let tree = recipes::of_tree(engine, problem, build, sources)?;
-            return self.harness.plan_tree(tree, &recipes::setting(engine, problem, &[]));
+            return self.harness.plan_tree(tree, &recipes::setting(engine, problem, &problem.files));
         }
         let toolchain =
             problem.language_of(code).map_err(Fault::machine).and_then(|own| engine.toolchain(own))?;
-        let setting = recipes::setting(engine, problem, problem.built_with(&sources.language));
+        let supplied = [problem.built_with(&sources.language), &problem.files].concat();
+        let setting = recipes::setting(engine, problem, &supplied);
         self.harness.plan(toolchain, &driver, sources, &setting)
     }
 
@@ -85,9 +86,7 @@ impl Stages for Suite {
     }
 
     fn finish(&self, task: &Task, graded: Graded) -> Result<Graded> {
-        let mut graded = explained(task, graded);
-        fit_for_students(task, &mut graded)?;
-        Ok(graded)
+        Ok(explained(task, graded))
     }
 }
 
@@ -117,7 +116,10 @@ fn explained(task: &Task, mut graded: Graded) -> Graded {
 
 fn spec<'a>(task: &Task<'a>, suite: &Suite, batch: &[usize]) -> Result<SuiteSpec<'a>, Fault> {
     let cases = batch.iter().map(|&case| task.items[case].id.as_str()).collect();
-    Ok(SuiteSpec { cases, launch: launch(task.engine, suite, &task.recipe)?, limits: task.subject.limits })
+    let prepared = task.subject.prepared;
+    let wall = batch.iter().filter_map(|&case| prepared.wall_of(&task.items[case])).max();
+    let limits = prepared.with_wall(task.subject.limits, wall);
+    Ok(SuiteSpec { cases, launch: launch(task.engine, suite, &task.recipe)?, limits })
 }
 
 fn launch(engine: &Engine, suite: &Suite, recipe: &Recipe) -> Result<Launch, Fault> {
@@ -160,7 +162,7 @@ fn listing(engine: &Engine, prepared: &Prepared, suite: &Suite) -> Result<Listin
     let recipe = suite.plan(engine, problem, &reference.code).map_err(not_built)?.recipe;
     let launch = &launch(engine, suite, &recipe)?;
     let journal = engine.cache.journal(engine.key_of(&recipe));
-    let limits = prepared.generous_limits();
+    let limits = prepared.with_wall(prepared.generous_limits(), problem.wall_limit);
     let key = Digest::of(&("cases", engine.host(), launch, limits));
     if let Some(listing) = journal.get(key) {
         return Ok(listing);
