@@ -103,13 +103,10 @@ impl Harness {
     ) -> Result<Vec<SourceFile>, Fault> {
         let files;
         (files, *notes) = self.place(sources, language);
-        if self.framework.is_pythons() {
-            if !self.asked_for.is_empty() && !files.iter().any(|file| self.asked_for.contains(&file.name)) {
-                let asked = list(self.asked_for.iter().map(|path| format!("`{path}`")), 5);
-                return Err(Fault::rejected(format!(
-                    "the tests import {asked}, and no file has such a name"
-                )));
-            }
+        let lacks_all = !files.iter().any(|file| self.asked_for.contains(&file.name));
+        if self.framework.is_pythons() && !self.asked_for.is_empty() && lacks_all {
+            let asked = list(self.asked_for.iter().map(|path| format!("`{path}`")), 5);
+            return Err(Fault::rejected(format!("the tests import {asked}, and no file has such a name")));
         }
         Ok(files)
     }
