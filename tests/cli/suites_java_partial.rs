@@ -6,7 +6,7 @@ const SQUARE: &str = "class Square implements Shape {
     static final int SIDES = 4;
     public int area(int side) { return side * side; }
     public int around(int side) { return SIDES * side; }
-    int twice(int side) { return 2 * java.util.stream.IntStream.of(side).map(this::area).sum(); }
+    int twice(int side) { return 2 * java.util.stream.IntStream.of(side).filter(own -> own > 0).map(this::area).sum(); }
     void check(int side) throws TooSmall { if (side < 1) throw new TooSmall(); }
 }
 ";
@@ -19,7 +19,7 @@ const CASES: &str = "
     Stack<Integer> stack = new Stack<>();
     int areaOf(int side) { if (side == 0) return 0; return square.area(side); }
     @Test public void a_area() { assertEquals(8649, areaOf(93)); /* SECRET */ }
-    @Test public void b_around() { assertEquals(12, square.around(3) + areaOf(0)); }
+    @Test public void b_around() { assertEquals(12, square.around(3) + areaOf(0) + square.twice(0)); }
     @Test public void c_constant() { assertEquals(4, Square.SIDES); }
     @Test public void d_twice() { assertEquals(18, square.twice(3)); }
     @Test public void e_check() throws TooSmall { square.check(1); }
@@ -71,7 +71,7 @@ fn what_a_program_lacks_costs_the_cases_that_use_it() {
             "signature",
             SQUARE.replace("twice(int", "twice(int more, int"),
             Some(STACK),
-            "AC AC AC CE AC AC AC AC",
+            "AC CE AC CE AC AC AC AC",
         ),
         ("constant", no_constant, Some(STACK), "AC AC CE AC AC AC AC CE"),
         ("five", wrong_constant, Some(STACK), "AC WA WA AC CE CE AC WA"),

@@ -44,6 +44,9 @@ final class Cuts {
             }
             if (tree.getKind() == Tree.Kind.IMPORT || flaw.overridesNothing() && tree instanceof AnnotationTree) {
                 flaw.source.replace(start, end, "");
+            } else if (tree.getKind() == Tree.Kind.MEMBER_REFERENCE && flaw.lambdaParameters() != null) {
+                // The method may never be called, as when a list is empty.
+                flaw.source.replace(start, end, flaw.lambdaParameters() + " -> {" + throwing + "}");
             } else if (parent instanceof MethodTree && ((MethodTree) parent).getThrows().contains(tree)) {
                 flaw.source.replace(start, end, "java.lang.Error");
             } else if (parent instanceof ClassTree && tree instanceof BlockTree) {

@@ -9,6 +9,7 @@ import com.sun.source.tree.ParameterizedTypeTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
@@ -53,6 +54,28 @@ final class Flaw {
             }
         }
         return path.getLeaf();
+    }
+
+    /** The parameters of a lambda that can stand for a reference to a missing method, or null for any other flaw. */
+    String lambdaParameters() {
+        Matcher unknown = UNKNOWN.matcher(isOfMethodReference() ? error.getMessage(Locale.ROOT) : "");
+        if (!unknown.find()) {
+            return null;
+        }
+        StringJoiner parameters = new StringJoiner(", ", "(", ")");
+        String types = unknown.group(2).replaceFirst(".*?\\(", "");
+        int depth = 0;
+        for (int at = 0; at < types.length(); at++) {
+            char next = types.charAt(at);
+            if (next == '<') {
+                depth++;
+            } else if (next == '>') {
+                depth--;
+            } else if (at > 0 && depth == 0 && (next == ',' || next == ')')) {
+                parameters.add("$" + at);
+            }
+        }
+        return parameters.toString();
     }
 
     private boolean isOfMethodReference() {
