@@ -74,7 +74,7 @@ fn what_may_be_meant_otherwise_draws_a_warning() {
     ]);
     let groups = "[[group]]\nname = 'g'\ntests = '2'\npoints = 100\n[[test]]\nname = '2'\nexit = 0\n";
     let manifest = format!(
-        "time_limit = 5\n{groups}[[test]]\nname = 'a'\npoints = 5\nstdout = '3'\nfiles = 'tests/1.in'"
+        "time_limit = 5\n{groups}[[test]]\nname = 'a'\npoints = 5\nstdout = '0'\nfiles = 'tests/1.in'"
     );
     course.write("problems/sum/tests/1.in", "1 2\n").write("problems/sum/tests/2.in", "1 2\n");
     course.write("problems/sum/problem.toml", &manifest);
