@@ -85,11 +85,10 @@ impl Graph {
         self.nodes[file].get_or_init(|| self.read(&self.files[file]).unwrap_or_default())
     }
 
-    /// Whether running it would do anything. A script may only define things, and so may all that it imports.
+    /// Whether running it would do anything. A script may only define things, and so may those that it imports.
     pub fn runs(&self, file: usize) -> bool {
-        let imported = || self.reach([file], Link::Import, |_| true);
         let acts = |file: usize| self.node(file).can_start && !self.node(file).only_defines;
-        self.node(file).can_start && (acts(file) || imported().into_iter().any(acts))
+        self.node(file).can_start && (acts(file) || self.links(file, Link::Import).into_iter().any(acts))
     }
 
     /// The files that this one refers to, by `loosest` or more surely.

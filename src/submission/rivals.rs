@@ -78,7 +78,7 @@ fn is_part_of(hand_in: &HandIn, program: &Program, index: usize, problem: usize)
             && (is_asked_for || hand_in.catalog.problems[problem].supplied.is_empty() && !hand_in.runs(index))
     };
     (serves || !hand_in.can_start(index) || hand_in.items[index].stem() == "__init__")
-        && program.files.contains(&index)
+        && (is_used || program.files.contains(&index))
 }
 
 fn could_be_meant(hand_in: &HandIn, candidate: &Candidate, first: &Candidate, problem: usize) -> bool {
