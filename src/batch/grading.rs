@@ -32,43 +32,41 @@ struct Request<'a> {
     runs: Option<&'a Graded>,
 }
 
-impl Engine {
-    pub fn grade_all(&self, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
-        self.grade_with(stage, subjects, GradingOptions::default())
-    }
+pub fn grade_all(engine: &Engine, stage: &str, subjects: &[Subject]) -> Result<Vec<Graded>> {
+    grade_with(engine, stage, subjects, GradingOptions::default())
+}
 
-    pub(super) fn grade_with(
-        &self,
-        stage: &str,
-        subjects: &[Subject],
-        options: GradingOptions,
-    ) -> Result<Vec<Graded>> {
-        let mut all = Vec::new();
-        self.grade(stage, subjects, options, |_, graded| all.push(graded))?;
-        Ok(all)
-    }
+pub(super) fn grade_with(
+    engine: &Engine,
+    stage: &str,
+    subjects: &[Subject],
+    options: GradingOptions,
+) -> Result<Vec<Graded>> {
+    let mut all = Vec::new();
+    grade(engine, stage, subjects, options, |_, graded| all.push(graded))?;
+    Ok(all)
+}
 
-    /// Hands each subject's index and result to `consume`, in order.
-    pub fn grade(
-        &self,
-        stage: &str,
-        subjects: &[Subject],
-        options: GradingOptions,
-        mut consume: impl FnMut(usize, Graded),
-    ) -> Result<()> {
-        let Some(most_steps) = subjects.iter().map(|subject| most_work(subject).steps()).max() else {
-            return Ok(());
-        };
-        self.tell(Event::Grading(stage, subjects.iter().map(most_work).sum()));
-        let jobs = self.pool.current_num_threads();
-        let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).max(4 * jobs).min(MOST_PER_WAVE);
-        for (number, wave) in subjects.chunks(wave_size).enumerate() {
-            for (index, graded) in grade_admitted(self, wave, options)?.into_iter().enumerate() {
-                consume(number * wave_size + index, graded);
-            }
+/// Hands each subject's index and result to `consume`, in order.
+pub fn grade(
+    engine: &Engine,
+    stage: &str,
+    subjects: &[Subject],
+    options: GradingOptions,
+    mut consume: impl FnMut(usize, Graded),
+) -> Result<()> {
+    let Some(most_steps) = subjects.iter().map(|subject| most_work(subject).steps()).max() else {
+        return Ok(());
+    };
+    engine.tell(Event::Grading(stage, subjects.iter().map(most_work).sum()));
+    let jobs = engine.pool.current_num_threads();
+    let wave_size = (RUNS_PER_WAVE / most_steps.max(1)).max(4 * jobs).min(MOST_PER_WAVE);
+    for (number, wave) in subjects.chunks(wave_size).enumerate() {
+        for (index, graded) in grade_admitted(engine, wave, options)?.into_iter().enumerate() {
+            consume(number * wave_size + index, graded);
         }
-        Ok(())
     }
+    Ok(())
 }
 
 fn most_work(subject: &Subject) -> Work {

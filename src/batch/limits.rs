@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::grading;
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::judge::Limits;
@@ -33,40 +34,39 @@ pub struct Times {
     pub was_stopped: bool,
 }
 
-impl Engine {
-    /// The references and accepted solutions, then the too-slow ones, which should be `gap` times as slow.
-    pub fn measure<'a>(&self, prepared: &Prepared<'a>, runs: usize, gap: f64) -> Result<Vec<Measured<'a>>> {
-        let problem = prepared.problem;
-        let mut programs: Vec<_> =
-            problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
-        let solutions =
-            problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program.code));
-        programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
-        programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
-        let mut all = Vec::new();
-        let mut reach = prepared.limits.time.mul_f64(gap * REACH);
-        for (program, bound) in programs {
-            let factor = problem.time_factor_of(&program.code);
-            let limits = match bound {
-                Bound::MustPass => Limits { time: prepared.generous_limits().time, ..prepared.limits },
-                Bound::MustTimeOut => {
-                    Limits { time: reach.mul_f64(factor), ..prepared.limits }.stopping_there()
-                }
-            };
-            let filed = problem.solutions.iter().find(|solution| solution.program == *program);
-            let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
-            let subject = Subject { limits, ..Subject::new(prepared, &program.code) };
-            let times = match time(self, subject, program, bound, &expected, runs) {
-                Ok(times) => Ok(times),
-                Err(fault) => Err(fault.unless_machines()?),
-            };
-            if let (Ok(times), Bound::MustPass) = (&times, bound) {
-                reach = reach.max(times.runs[0].mul_f64(gap * REACH / factor));
-            }
-            all.push(Measured { program, bound, times });
+/// The references and accepted solutions, then the too-slow ones, which should be `gap` times as slow.
+pub fn measure<'a>(
+    engine: &Engine,
+    prepared: &Prepared<'a>,
+    runs: usize,
+    gap: f64,
+) -> Result<Vec<Measured<'a>>> {
+    let problem = prepared.problem;
+    let mut programs: Vec<_> = problem.references.iter().map(|program| (program, Bound::MustPass)).collect();
+    let solutions = problem.solutions.iter().filter(|solution| !problem.is_reference(&solution.program.code));
+    programs.extend(solutions.filter_map(|solution| Some((&solution.program, solution.expected.bound?))));
+    programs.sort_by_key(|(_, bound)| *bound == Bound::MustTimeOut);
+    let mut all = Vec::new();
+    let mut reach = prepared.limits.time.mul_f64(gap * REACH);
+    for (program, bound) in programs {
+        let factor = problem.time_factor_of(&program.code);
+        let limits = match bound {
+            Bound::MustPass => Limits { time: prepared.generous_limits().time, ..prepared.limits },
+            Bound::MustTimeOut => Limits { time: reach.mul_f64(factor), ..prepared.limits }.stopping_there(),
+        };
+        let filed = problem.solutions.iter().find(|solution| solution.program == *program);
+        let expected = filed.map_or_else(Expectation::accepted, |solution| solution.expected.clone());
+        let subject = Subject { limits, ..Subject::new(prepared, &program.code) };
+        let times = match time(engine, subject, program, bound, &expected, runs) {
+            Ok(times) => Ok(times),
+            Err(fault) => Err(fault.unless_machines()?),
+        };
+        if let (Ok(times), Bound::MustPass) = (&times, bound) {
+            reach = reach.max(times.runs[0].mul_f64(gap * REACH / factor));
         }
-        Ok(all)
+        all.push(Measured { program, bound, times });
     }
+    Ok(all)
 }
 
 fn time(
@@ -83,7 +83,8 @@ fn time(
         let stage = format!("{}: measuring {}", prepared.problem.id, program.name);
         let options = GradingOptions { runs_alone: true, ..GradingOptions::default() };
         let graded =
-            engine.grade_with(&stage, &[Subject { only: Some(items), ..subject }], options)?.remove(0);
+            grading::grade_with(engine, &stage, &[Subject { only: Some(items), ..subject }], options)?
+                .remove(0);
         recipes::blame_problem(engine, program, graded.outcome)
     };
     let mut timed = prepared.timed_items();

@@ -14,5 +14,11 @@ mod stress;
 mod test_checks;
 pub mod verify;
 
+pub use self::custom_grader::score;
+pub use self::grading::{grade, grade_all};
+pub use self::limits::measure;
+pub use self::prepare::{output_of, prepare, prepare_jury};
 pub use self::proof::shortfalls;
+pub use self::stress::searcher;
 pub use self::stress::{Counterexample, SearchEnd, SearchOptions};
+pub use self::verify::check_inputs;

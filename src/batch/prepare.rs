@@ -4,6 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::proof;
+use super::{grading, test_checks};
 use crate::check::Blob;
 use crate::engine::{Engine, Event};
 use crate::fault::Fault;
@@ -19,116 +20,112 @@ use crate::verdict::Verdict;
 
 const DEFAULT_OUTPUT_LIMIT: Size = Size::mib(64);
 
-impl Engine {
-    /// With the checker and interactor built, but without tests.
-    pub fn prepare_jury<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
-        let build = |program: &Option<Program>| {
-            program.as_ref().map(|program| recipes::build_tool(self, problem, program)).transpose()
-        };
-        let (checker, interactor) =
-            self.pool.join(|| build(&problem.judging.checker), || build(&problem.judging.interactor));
-        let grader = build(&problem.grader);
-        let fault =
-            [&checker, &interactor, &grader].into_iter().find_map(|built| built.as_ref().err()).cloned();
-        let fault = fault.map(Fault::unless_machines).transpose()?;
-        let [checker, interactor, grader] = [checker, interactor, grader].map(|built| built.ok().flatten());
-        let limits = Limits {
-            time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
-            memory: problem.memory_limit,
-            output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
-            stops_hopeless: false,
-            own_wall: None,
-        };
-        let (tests, parts, items, waits, references, graded_groups) = Default::default();
-        Ok(Prepared {
-            problem,
-            limits,
-            tests,
-            parts,
-            items,
-            scoring: problem.scoring.clone(),
-            waits,
-            references,
-            checker,
-            interactor,
-            grader,
-            graded_groups,
-            fault,
-        })
-    }
+/// With the checker and interactor built, but without tests.
+pub fn prepare_jury<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepared<'a>> {
+    let build = |program: &Option<Program>| {
+        program.as_ref().map(|program| recipes::build_tool(engine, problem, program)).transpose()
+    };
+    let (checker, interactor) =
+        engine.pool.join(|| build(&problem.judging.checker), || build(&problem.judging.interactor));
+    let grader = build(&problem.grader);
+    let fault = [&checker, &interactor, &grader].into_iter().find_map(|built| built.as_ref().err()).cloned();
+    let fault = fault.map(Fault::unless_machines).transpose()?;
+    let [checker, interactor, grader] = [checker, interactor, grader].map(|built| built.ok().flatten());
+    let limits = Limits {
+        time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
+        memory: problem.memory_limit,
+        output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
+        stops_hopeless: false,
+        own_wall: None,
+    };
+    let (tests, parts, items, waits, references, graded_groups) = Default::default();
+    Ok(Prepared {
+        problem,
+        limits,
+        tests,
+        parts,
+        items,
+        scoring: problem.scoring.clone(),
+        waits,
+        references,
+        checker,
+        interactor,
+        grader,
+        graded_groups,
+        fault,
+    })
+}
 
-    pub fn prepare<'a>(&self, problem: &'a Problem) -> Result<Prepared<'a>> {
-        problem.warnings.iter().for_each(|notice| self.warn(notice.clone().in_problem(&problem.id)));
-        self.tell(Event::Stage(&format!("{}: preparing the tests", problem.id), problem.tests.len()));
-        let mut prepared = self.prepare_jury(problem)?;
-        for part in &problem.parts {
-            let items = part.stages().list(self, &mut prepared)?;
-            add_part(&mut prepared, part, items);
-        }
-        let answers = prepared.tests.iter().flatten().flat_map(|spec| {
-            let Expected { stderr, files, .. } = &spec.expected;
-            [&spec.answer].into_iter().chain(stderr).chain(files.iter().map(|(_, answer)| answer))
-        });
-        let largest_answer = answers.map(|answer| answer.size).max().unwrap_or_default();
-        prepared.limits.output =
-            problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
-        if largest_answer > prepared.limits.output {
-            let text =
-                format!("an answer of {largest_answer} is over the output limit; raise `output_limit`");
-            self.warn(Notice::new(Name::AnswerOverLimit, text).in_problem(&problem.id));
-        }
-        if problem.time_limit.is_none() {
-            self.derive_time_limit(&mut prepared)?;
-        }
-        proof::prove(self, &mut prepared)?;
-        self.check_tests(&prepared);
-        for fault in prepared.items.iter().filter_map(|item| item.fault.as_ref()).dedup().take(5) {
-            self.warn(Notice::new(Name::TestUnusable, &fault.message).in_problem(&problem.id));
-        }
-        Ok(prepared)
+pub fn prepare<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepared<'a>> {
+    problem.warnings.iter().for_each(|notice| engine.warn(notice.clone().in_problem(&problem.id)));
+    engine.tell(Event::Stage(&format!("{}: preparing the tests", problem.id), problem.tests.len()));
+    let mut prepared = prepare_jury(engine, problem)?;
+    for part in &problem.parts {
+        let items = part.stages().list(engine, &mut prepared)?;
+        add_part(&mut prepared, part, items);
     }
+    let answers = prepared.tests.iter().flatten().flat_map(|spec| {
+        let Expected { stderr, files, .. } = &spec.expected;
+        [&spec.answer].into_iter().chain(stderr).chain(files.iter().map(|(_, answer)| answer))
+    });
+    let largest_answer = answers.map(|answer| answer.size).max().unwrap_or_default();
+    prepared.limits.output =
+        problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT.max(largest_answer + largest_answer));
+    if largest_answer > prepared.limits.output {
+        let text = format!("an answer of {largest_answer} is over the output limit; raise `output_limit`");
+        engine.warn(Notice::new(Name::AnswerOverLimit, text).in_problem(&problem.id));
+    }
+    if problem.time_limit.is_none() {
+        derive_time_limit(engine, &mut prepared)?;
+    }
+    proof::prove(engine, &mut prepared)?;
+    test_checks::check_tests(engine, &prepared);
+    for fault in prepared.items.iter().filter_map(|item| item.fault.as_ref()).dedup().take(5) {
+        engine.warn(Notice::new(Name::TestUnusable, &fault.message).in_problem(&problem.id));
+    }
+    Ok(prepared)
+}
 
-    /// All that a program prints on one test.
-    pub fn output_of(&self, prepared: &Prepared, code: &Code, test: usize) -> Result<Blob> {
-        let program = Program { name: "the program".into(), code: code.clone() };
-        let built = recipes::build_solver(self, prepared.problem, &program)?;
-        let spec = prepared.run_spec_of(test, prepared.limits_for(code))?;
-        self.workers.together(|worker| {
-            let mut file = tempfile::tempfile_in(self.scratch.path())?;
-            spec.produce(&built, worker, &mut file)?;
-            Ok(Blob::of_file(file)?)
-        })
-    }
+/// All that a program prints on one test.
+pub fn output_of(engine: &Engine, prepared: &Prepared, code: &Code, test: usize) -> Result<Blob> {
+    let program = Program { name: "the program".into(), code: code.clone() };
+    let built = recipes::build_solver(engine, prepared.problem, &program)?;
+    let spec = prepared.run_spec_of(test, prepared.limits_for(code))?;
+    engine.workers.together(|worker| {
+        let mut file = tempfile::tempfile_in(engine.scratch.path())?;
+        spec.produce(&built, worker, &mut file)?;
+        Ok(Blob::of_file(file)?)
+    })
+}
 
-    fn derive_time_limit(&self, prepared: &mut Prepared) -> Result<()> {
-        let problem = prepared.problem;
-        let solutions =
-            problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
-        // On its other tests a solution may run until it is stopped.
-        let subjects = solutions.map(|solution| Subject {
-            only: solution.expected.timed_tests.as_deref(),
-            limits: prepared.generous_limits(),
-            ..Subject::new(prepared, &solution.program.code)
-        });
-        let graded =
-            self.grade_all(&format!("{}: timing solutions", problem.id), &Vec::from_iter(subjects))?;
-        let runs = graded.iter().flat_map(Graded::runs);
-        let runs = runs.filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip));
-        let Some(slowest) = runs.map(|run| run.cpu).max() else {
-            let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
-            prepared.items.iter_mut().for_each(|item| _ = item.fault.get_or_insert(Fault::problem(fault)));
-            return Ok(());
-        };
-        let rule = problem.time_rule;
-        let steps = slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution);
-        prepared.limits.time = rule.resolution.mul_f64(steps.ceil().max(1.0));
-        let (limit, factor) = (show_duration(prepared.limits.time), rule.above_accepted);
-        let text = format!(
-            "no time limit is stated, so {limit} is used, which is {factor} times the slowest accepted run, rounded up"
-        );
-        self.warn(Notice::new(Name::DerivedTimeLimit, text).in_problem(&problem.id));
-        Ok(())
-    }
+fn derive_time_limit(engine: &Engine, prepared: &mut Prepared) -> Result<()> {
+    let problem = prepared.problem;
+    let solutions =
+        problem.solutions.iter().filter(|solution| solution.expected.bound == Some(Bound::MustPass));
+    // On its other tests a solution may run until it is stopped.
+    let subjects = solutions.map(|solution| Subject {
+        only: solution.expected.timed_tests.as_deref(),
+        limits: prepared.generous_limits(),
+        ..Subject::new(prepared, &solution.program.code)
+    });
+    let graded =
+        grading::grade_all(engine, &format!("{}: timing solutions", problem.id), &Vec::from_iter(subjects))?;
+    let runs = graded.iter().flat_map(Graded::runs);
+    let runs = runs.filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip));
+    let Some(slowest) = runs.map(|run| run.cpu).max() else {
+        let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
+        prepared.items.iter_mut().for_each(|item| _ = item.fault.get_or_insert(Fault::problem(fault)));
+        return Ok(());
+    };
+    let rule = problem.time_rule;
+    let steps = slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution);
+    prepared.limits.time = rule.resolution.mul_f64(steps.ceil().max(1.0));
+    let (limit, factor) = (show_duration(prepared.limits.time), rule.above_accepted);
+    let text = format!(
+        "no time limit is stated, so {limit} is used, which is {factor} times the slowest accepted run, rounded up"
+    );
+    engine.warn(Notice::new(Name::DerivedTimeLimit, text).in_problem(&problem.id));
+    Ok(())
 }
 
 /// Each part but the tests is a group. A group can require only what is scored before it.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::{custom_grader, grading};
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::files;
@@ -54,7 +55,7 @@ fn grade_references(engine: &Engine, prepared: &Prepared) -> Result<Vec<Graded>>
     let limits = prepared.generous_limits();
     let subjects =
         problem.references.iter().map(|own| Subject { limits, ..Subject::new(prepared, &own.code) });
-    engine.grade_all(&format!("{}: reference solutions", problem.id), &Vec::from_iter(subjects))
+    grading::grade_all(engine, &format!("{}: reference solutions", problem.id), &Vec::from_iter(subjects))
 }
 
 /// Where a reference gets a test's exit status from an uncaught exception, a student may too. Says whether one does.
@@ -168,7 +169,8 @@ fn objection_to_empty(engine: &Engine, prepared: &Prepared, code: &Code) -> Resu
         parts.iter().map(|(_, items)| Subject { only: Some(items), ..Subject::new(prepared, code) }),
     );
     let stage = format!("{}: an empty hand-in", problem.id);
-    let results = engine.grade_with(
+    let results = grading::grade_with(
+        engine,
         &stage,
         &subjects,
         GradingOptions { fails_fast: true, ..GradingOptions::default() },
@@ -187,7 +189,7 @@ fn objection_to_empty(engine: &Engine, prepared: &Prepared, code: &Code) -> Resu
     if passed.len() < parts.len() {
         return Ok(None);
     }
-    let graded = engine.grade_all(&stage, &[Subject::new(prepared, code)])?.remove(0);
+    let graded = grading::grade_all(engine, &stage, &[Subject::new(prepared, code)])?.remove(0);
     let earned: Vec<_> = graded
         .runs()
         .iter()
@@ -195,7 +197,8 @@ fn objection_to_empty(engine: &Engine, prepared: &Prepared, code: &Code) -> Resu
         .map(|(run, item)| run.clone().weighed(item.credit).1)
         .collect();
     let is_full = !earned.is_empty()
-        && engine.score(prepared, &earned).is_ok_and(|score| score.total >= Some(rounded(problem.max_score)));
+        && custom_grader::score(engine, prepared, &earned)
+            .is_ok_and(|score| score.total >= Some(rounded(problem.max_score)));
     Ok(is_full.then(|| {
         Fault::problem(
             "an empty hand-in earns full marks, so the tests tell nothing; add a test that a program fails by doing \

@@ -83,41 +83,39 @@ struct Failure {
     judgement: Judgement,
 }
 
-impl Engine {
-    /// The fault says what the problem lacks, or which of its programs cannot be built.
-    pub fn searcher<'a>(&'a self, prepared: &'a Prepared) -> Result<Searcher<'a>, Fault> {
-        let problem = prepared.problem;
-        let lack = problem.lacks_for_stress();
-        let (Some(stress), Some(test), None) = (&problem.stress, problem.plain_test(), lack) else {
-            return Err(Fault::problem(lack.unwrap_or("it has no tests")));
-        };
-        prepared.fault.clone().map_or(Ok(()), Err)?;
-        let build_reference =
-            |program: &'a Program| Ok((program, recipes::build_solver(self, problem, program)?));
-        let references = || problem.references.iter().map(build_reference).collect::<Result<_, Fault>>();
-        let (generator, (validators, references)) = self.pool.join(
-            || Tool::new(self, problem, &stress.program),
-            || rayon::join(|| Tool::validators(self, problem), references),
-        );
-        let hidden = problem.tests.iter().zip(&prepared.tests).filter(|(test, _)| !test.visible);
-        let hidden = hidden.filter_map(|(_, spec)| Some(tokens_of(&spec.as_ref().ok()?.invocation.input)));
-        Ok(Searcher {
-            engine: self,
-            prepared,
-            test,
-            references: references?,
-            generator: generator?,
-            generator_args: &stress.args,
-            validators: validators?,
-            files: problem
-                .files
-                .iter()
-                .map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)))
-                .collect::<Result<_>>()?,
-            fingerprint: Fingerprint::of(prepared).problem,
-            hidden_inputs: hidden.collect::<Result<_>>()?,
-        })
-    }
+/// The fault says what the problem lacks, or which of its programs cannot be built.
+pub fn searcher<'a>(engine: &'a Engine, prepared: &'a Prepared) -> Result<Searcher<'a>, Fault> {
+    let problem = prepared.problem;
+    let lack = problem.lacks_for_stress();
+    let (Some(stress), Some(test), None) = (&problem.stress, problem.plain_test(), lack) else {
+        return Err(Fault::problem(lack.unwrap_or("it has no tests")));
+    };
+    prepared.fault.clone().map_or(Ok(()), Err)?;
+    let build_reference =
+        |program: &'a Program| Ok((program, recipes::build_solver(engine, problem, program)?));
+    let references = || problem.references.iter().map(build_reference).collect::<Result<_, Fault>>();
+    let (generator, (validators, references)) = engine.pool.join(
+        || Tool::new(engine, problem, &stress.program),
+        || rayon::join(|| Tool::validators(engine, problem), references),
+    );
+    let hidden = problem.tests.iter().zip(&prepared.tests).filter(|(test, _)| !test.visible);
+    let hidden = hidden.filter_map(|(_, spec)| Some(tokens_of(&spec.as_ref().ok()?.invocation.input)));
+    Ok(Searcher {
+        engine,
+        prepared,
+        test,
+        references: references?,
+        generator: generator?,
+        generator_args: &stress.args,
+        validators: validators?,
+        files: problem
+            .files
+            .iter()
+            .map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)))
+            .collect::<Result<_>>()?,
+        fingerprint: Fingerprint::of(prepared).problem,
+        hidden_inputs: hidden.collect::<Result<_>>()?,
+    })
 }
 
 impl Searcher<'_> {

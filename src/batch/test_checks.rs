@@ -12,48 +12,44 @@ use crate::text::list;
 
 const TESTS_NAMED: usize = 5;
 
-impl Engine {
-    pub(super) fn check_tests(&self, prepared: &Prepared) {
-        let problem = prepared.problem;
-        let warn_of = |name, remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
-            let tests = problem.tests.iter().zip(&prepared.tests);
-            let tests = tests.filter(|(test, spec)| spec.as_ref().is_ok_and(|spec| applies(test, spec)));
-            let names = list(tests.map(|(test, _)| &test.name), TESTS_NAMED);
-            if !names.is_empty() {
-                self.warn(Notice::new(name, format!("{remark}: {names}")).in_problem(&problem.id));
-            }
-        };
-        // A teacher who turns cleaning off has said that the bytes are meant as they are.
-        if problem.cleans_inputs || problem.manifest.is_none() {
-            let remark = "these inputs have no final newline, so programs that read whole lines may fail";
-            // What a manifest itself holds is as the teacher typed it, too.
-            warn_of(Name::NoFinalNewline, remark, &|test, spec| {
-                !matches!(test.input, Origin::Written(_)) && lacks_final_newline(spec)
-            });
+pub(super) fn check_tests(engine: &Engine, prepared: &Prepared) {
+    let problem = prepared.problem;
+    let warn_of = |name, remark: &str, applies: &dyn Fn(&Test, &TestSpec) -> bool| {
+        let tests = problem.tests.iter().zip(&prepared.tests);
+        let tests = tests.filter(|(test, spec)| spec.as_ref().is_ok_and(|spec| applies(test, spec)));
+        let names = list(tests.map(|(test, _)| &test.name), TESTS_NAMED);
+        if !names.is_empty() {
+            engine.warn(Notice::new(name, format!("{remark}: {names}")).in_problem(&problem.id));
         }
-        warn_of(
-            Name::WeakTests,
-            "these answers are empty, so a program that does nothing passes",
-            &|_, spec| expects_nothing(spec),
-        );
-        warn_of(
-            Name::WeakTests,
-            "every output contains an empty answer, so these tests check less than they seem to",
-            &|_, spec| {
-                let searches_for_nothing =
-                    |matcher: &Matcher, answer: &Data| matcher.search.is_some() && is_blank(answer);
-                let mut others =
-                    spec.expected.stderr.iter().chain(spec.expected.files.iter().map(|(_, answer)| answer));
-                matches!(&spec.kind, Kind::Compared { matcher, .. } if searches_for_nothing(matcher, &spec.answer))
-                    || others.any(|answer| searches_for_nothing(&spec.expected.matcher, answer))
-            },
-        );
-        let remark = "the tolerance is so wide that a wrong whole number passes, such as one more than the answer; \
-            lower it, or compare tokens";
-        warn_of(Name::WeakTests, remark, &|test, spec| {
-            is_compared(spec) && has_loose_whole_number(&test.matcher.comparison, &spec.answer)
+    };
+    // A teacher who turns cleaning off has said that the bytes are meant as they are.
+    if problem.cleans_inputs || problem.manifest.is_none() {
+        let remark = "these inputs have no final newline, so programs that read whole lines may fail";
+        // What a manifest itself holds is as the teacher typed it, too.
+        warn_of(Name::NoFinalNewline, remark, &|test, spec| {
+            !matches!(test.input, Origin::Written(_)) && lacks_final_newline(spec)
         });
     }
+    warn_of(Name::WeakTests, "these answers are empty, so a program that does nothing passes", &|_, spec| {
+        expects_nothing(spec)
+    });
+    warn_of(
+        Name::WeakTests,
+        "every output contains an empty answer, so these tests check less than they seem to",
+        &|_, spec| {
+            let searches_for_nothing =
+                |matcher: &Matcher, answer: &Data| matcher.search.is_some() && is_blank(answer);
+            let mut others =
+                spec.expected.stderr.iter().chain(spec.expected.files.iter().map(|(_, answer)| answer));
+            matches!(&spec.kind, Kind::Compared { matcher, .. } if searches_for_nothing(matcher, &spec.answer))
+                || others.any(|answer| searches_for_nothing(&spec.expected.matcher, answer))
+        },
+    );
+    let remark = "the tolerance is so wide that a wrong whole number passes, such as one more than the answer; \
+            lower it, or compare tokens";
+    warn_of(Name::WeakTests, remark, &|test, spec| {
+        is_compared(spec) && has_loose_whole_number(&test.matcher.comparison, &spec.answer)
+    });
 }
 
 fn is_compared(spec: &TestSpec) -> bool {

@@ -15,60 +15,58 @@ use crate::score::Score;
 use crate::units::rounded;
 use crate::verdict::Verdict;
 
-impl Engine {
-    /// Runs the validators on every input, warns of duplicate tests, and returns what does not hold.
-    /// Each fault comes with the index of its test, if it is about one.
-    pub fn check_inputs(&self, prepared: &Prepared) -> Result<Vec<(Option<usize>, String)>> {
-        let problem = prepared.problem;
-        self.warn_of_duplicates(prepared);
-        // A command without input has nothing for a validator to read.
-        let inputs: Vec<_> = problem.tests.iter().positions(|test| test.has_input()).collect();
-        if problem.validators.is_empty() && inputs.iter().any(|&index| problem.tests[index].is_plain()) {
-            self.warn(
-                Notice::new(Name::UncheckedTests, "there is no validator, so the inputs are not checked")
-                    .in_problem(&problem.id),
-            );
-        }
-        self.tell(Event::Stage(&format!("{}: validating", problem.id), inputs.len()));
-        let validators = match Tool::validators(self, problem) {
-            Ok(validators) => validators,
-            Err(fault) => return Ok(vec![(None, format!("the validator {}", fault.unless_machines()?))]),
-        };
-        let check = |index: usize| {
-            let (test, mut objections) = (&problem.tests[index], Vec::new());
-            let Ok(spec) = &prepared.tests[index] else { return Ok(objections) };
-            for (number, validator) in validators.iter().enumerate() {
-                let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
-                let objection = validator.objection(self, args, &spec.invocation)?;
-                objections
-                    .extend(objection.map(|why| (Some(index), format!("{} is not valid: {why}", test.name))));
-            }
-            self.tell(Event::Advanced(1));
-            Ok(objections)
-        };
-        let objections: Result<Vec<_>> = self.pool.install(|| inputs.into_par_iter().map(check).collect());
-        Ok(objections?.concat())
+/// Runs the validators on every input, warns of duplicate tests, and returns what does not hold.
+/// Each fault comes with the index of its test, if it is about one.
+pub fn check_inputs(engine: &Engine, prepared: &Prepared) -> Result<Vec<(Option<usize>, String)>> {
+    let problem = prepared.problem;
+    warn_of_duplicates(engine, prepared);
+    // A command without input has nothing for a validator to read.
+    let inputs: Vec<_> = problem.tests.iter().positions(|test| test.has_input()).collect();
+    if problem.validators.is_empty() && inputs.iter().any(|&index| problem.tests[index].is_plain()) {
+        engine.warn(
+            Notice::new(Name::UncheckedTests, "there is no validator, so the inputs are not checked")
+                .in_problem(&problem.id),
+        );
     }
+    engine.tell(Event::Stage(&format!("{}: validating", problem.id), inputs.len()));
+    let validators = match Tool::validators(engine, problem) {
+        Ok(validators) => validators,
+        Err(fault) => return Ok(vec![(None, format!("the validator {}", fault.unless_machines()?))]),
+    };
+    let check = |index: usize| {
+        let (test, mut objections) = (&problem.tests[index], Vec::new());
+        let Ok(spec) = &prepared.tests[index] else { return Ok(objections) };
+        for (number, validator) in validators.iter().enumerate() {
+            let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
+            let objection = validator.objection(engine, args, &spec.invocation)?;
+            objections
+                .extend(objection.map(|why| (Some(index), format!("{} is not valid: {why}", test.name))));
+        }
+        engine.tell(Event::Advanced(1));
+        Ok(objections)
+    };
+    let objections: Result<Vec<_>> = engine.pool.install(|| inputs.into_par_iter().map(check).collect());
+    Ok(objections?.concat())
+}
 
-    fn warn_of_duplicates(&self, prepared: &Prepared) {
-        let mut by_input: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-        for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
-            // Packages share a test between groups on purpose.
-            let shares = matches!(&test.input, Origin::File(path) if path.is_symlink());
-            if !shares && let Ok(spec) = spec {
-                let Invocation { input, args, command, files, .. } = &spec.invocation;
-                let files = command.as_ref().map(|_| files);
-                by_input
-                    .entry(Digest::of(&(input, args, spec.invocation.shell(), files)))
-                    .or_default()
-                    .push(&test.name);
-            }
+fn warn_of_duplicates(engine: &Engine, prepared: &Prepared) {
+    let mut by_input: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for (test, spec) in prepared.problem.tests.iter().zip(&prepared.tests) {
+        // Packages share a test between groups on purpose.
+        let shares = matches!(&test.input, Origin::File(path) if path.is_symlink());
+        if !shares && let Ok(spec) = spec {
+            let Invocation { input, args, command, files, .. } = &spec.invocation;
+            let files = command.as_ref().map(|_| files);
+            by_input
+                .entry(Digest::of(&(input, args, spec.invocation.shell(), files)))
+                .or_default()
+                .push(&test.name);
         }
-        for names in by_input.values().filter(|names| names.len() > 1) {
-            let id = &prepared.problem.id;
-            let text = format!("duplicate tests, with the same input: {}", names.join(", "));
-            self.warn(Notice::new(Name::DuplicateTests, text).in_problem(id));
-        }
+    }
+    for names in by_input.values().filter(|names| names.len() > 1) {
+        let id = &prepared.problem.id;
+        let text = format!("duplicate tests, with the same input: {}", names.join(", "));
+        engine.warn(Notice::new(Name::DuplicateTests, text).in_problem(id));
     }
 }
 

@@ -6,7 +6,7 @@ use super::common_failure;
 use super::figures::LONGEST_SOURCE;
 use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow, Student};
 use super::{file_names, test_quotes};
-use crate::batch::verify;
+use crate::batch::{self, verify};
 use crate::digest::Digest;
 use crate::engine::Engine;
 use crate::fault::Fault;
@@ -238,7 +238,7 @@ impl<'a> RowBuilder<'a> {
         let verdict = score::verdict(&earned);
         let deciding = runs.iter().zip(items).find(|(run, _)| verdict.is_failure() && run.verdict == verdict);
         let message = deciding.map(|(run, test)| run.message_about(&test.name)).unwrap_or_default();
-        let score = self.engine.score(self.prepared, &earned);
+        let score = batch::score(self.engine, self.prepared, &earned);
         // Without the package's grader there is no score, whatever the tests gave.
         let (verdict, message) = match &score {
             Err(fault) if verdict != Verdict::Je => (Verdict::Je, fault.message.clone()),

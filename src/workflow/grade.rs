@@ -12,7 +12,7 @@ use super::options::Grade;
 use super::previous::Previous;
 use super::rivals::{self, Counted, Entry};
 use super::worklist::Worklist;
-use crate::batch::{SearchEnd, SearchOptions};
+use crate::batch::{self, SearchEnd, SearchOptions};
 use crate::engine::{Engine, Event, Listener};
 use crate::export::staging::Staging;
 use crate::fault::Fault;
@@ -80,7 +80,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     let Worklist { options, session, class, .. } = work;
     let entries = Vec::from_iter(class.submissions.iter().map(Entry::new));
     let engine = start_engine(work, &entries)?;
-    let prepare = |&index: &usize| Ok((index, engine.prepare(&session.problems[index])?));
+    let prepare = |&index: &usize| Ok((index, batch::prepare(&engine, &session.problems[index])?));
     let all_prepared: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
     let builders: BTreeMap<_, _> =
         all_prepared.iter().map(|(index, prepared)| (*index, RowBuilder::new(&engine, prepared))).collect();
@@ -165,7 +165,7 @@ fn add_counterexamples(
         return Ok(());
     }
     engine.tell(Event::Stage(&format!("{id}: finding counterexamples"), wrong.len()));
-    let (searcher, mut first_fault) = (engine.searcher(prepared), None);
+    let (searcher, mut first_fault) = (batch::searcher(engine, prepared), None);
     for (row, code) in wrong {
         let program = Program { name: format!("{id}, {}", row.student), code: code.clone() };
         match searcher.as_ref().map_err(Fault::clone).and_then(|searcher| searcher.search(&program, SEARCH)) {

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::options::{Problems, Running};
 use super::session::{ClassLocation, Session};
+use crate::batch;
 use crate::engine::{Engine, Listener};
 use crate::export::{self, staging::Staging};
 use crate::judge::Limits;
@@ -85,10 +86,10 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
 }
 
 fn advise(engine: &Engine, problem: &Problem, class: &[&Code], options: &Options) -> Result<Advice> {
-    let prepared = engine.prepare(problem)?;
+    let prepared = batch::prepare(engine, problem)?;
     let accepted = options.accepted_margin.unwrap_or(problem.time_rule.above_accepted);
     let too_slow = options.too_slow_margin.unwrap_or(problem.time_rule.below_too_slow);
-    let measured = engine.measure(&prepared, options.runs.into(), accepted * too_slow)?;
+    let measured = batch::measure(engine, &prepared, options.runs.into(), accepted * too_slow)?;
     let mut advice = Advice::new(&prepared, measured, [accepted, too_slow]);
     if options.submissions.is_some() {
         let longest =
@@ -114,15 +115,21 @@ fn needed_by(
         .collect();
     let mut needed = Vec::new();
     let grading_options = GradingOptions { fails_fast: true, ..GradingOptions::default() };
-    engine.grade(&format!("{}: the class", problem.id), &subjects, grading_options, |index, graded| {
-        let is_passed = |&item: &usize| {
-            let run = graded.runs().get(item).cloned();
-            run.is_some_and(|run| run.weighed(prepared.items[item].credit).0.verdict == Verdict::Ac)
-        };
-        let passes = timed.iter().all(is_passed);
-        let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };
-        needed.push(slowest.map(|cpu| millis(cpu) / problem.time_factor_of(class[index])));
-    })?;
+    batch::grade(
+        engine,
+        &format!("{}: the class", problem.id),
+        &subjects,
+        grading_options,
+        |index, graded| {
+            let is_passed = |&item: &usize| {
+                let run = graded.runs().get(item).cloned();
+                run.is_some_and(|run| run.weighed(prepared.items[item].credit).0.verdict == Verdict::Ac)
+            };
+            let passes = timed.iter().all(is_passed);
+            let slowest = if passes { graded.runs().iter().map(|run| run.cpu).max() } else { None };
+            needed.push(slowest.map(|cpu| millis(cpu) / problem.time_factor_of(class[index])));
+        },
+    )?;
     Ok(needed)
 }
 

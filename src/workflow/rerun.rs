@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::options::{Problems, Running};
 use super::session::Session;
+use crate::batch;
 use crate::check::Blob;
 use crate::engine::Listener;
 use crate::fault::Fault;
@@ -52,7 +53,7 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let code = (part == Part::Output).then(|| recorded_code(report, grading, &session)).transpose()?;
     let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
     let engine = session.start(problem.languages_of(codes))?;
-    let prepared = engine.prepare(problem)?;
+    let prepared = batch::prepare(&engine, problem)?;
     let is_changed = Fingerprint::is_current(&grading.fingerprint)
         && Fingerprint::of(&prepared).problem != grading.fingerprint;
     let text = format!("{} has changed since this row was graded", recorded.path);
@@ -65,7 +66,7 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     };
     let spec = prepared.tests[index].as_ref().map_err(Fault::clone)?;
     let whole = match (&code, part) {
-        (Some(code), _) => engine.output_of(&prepared, code, index)?,
+        (Some(code), _) => batch::output_of(&engine, &prepared, code, index)?,
         (None, Part::Input) => spec.invocation.input.open()?,
         (None, _) => spec.answer.open()?,
     };

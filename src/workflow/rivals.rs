@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use crate::batch;
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::problem::parts::GradingOptions;
@@ -72,7 +73,7 @@ pub fn grade<'a>(
                 Err(fault) => consume(entry, index, fault.clone().into()),
             }
         }
-        engine.grade(stage, &subjects, options, |place, graded| {
+        batch::grade(engine, stage, &subjects, options, |place, graded| {
             consume(places[place].0, places[place].1, graded)
         })
     };

@@ -5,6 +5,7 @@ use std::fs;
 use anyhow::{Context, Result};
 
 use super::problem_names;
+use crate::batch;
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::notice::{Name, Notice};
@@ -54,7 +55,7 @@ pub fn add_row(
     let grading = match code {
         Ok(code) => {
             let stage = format!("{}: the starter", problem.id);
-            let graded = engine.grade_all(&stage, &[Subject::new(builder.prepared, code)])?.remove(0);
+            let graded = batch::grade_all(engine, &stage, &[Subject::new(builder.prepared, code)])?.remove(0);
             builder.grading(report, None, code, graded).0
         }
         Err(fault) => builder.of_fault(fault.clone()),

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::options::{Problems, Running};
 use super::session::Session;
-use crate::batch::{SearchEnd, SearchOptions};
+use crate::batch::{self, SearchEnd, SearchOptions};
 use crate::engine::Listener;
 use crate::export::staging::Staging;
 use crate::fault::Fault;
@@ -53,8 +53,9 @@ pub fn run(options: Options, listener: &Listener) -> Result<Finished> {
     let programs = problem.jury_programs().chain(problem.stress_programs()).chain([&subject]);
     let mut staging = Staging::open(&out)?;
     let engine = session.start(problem.languages_of(programs.map(|program| &program.code)))?;
-    let prepared = engine.prepare_jury(problem)?;
-    let end = match engine.searcher(&prepared).and_then(|searcher| searcher.search(&subject, search)) {
+    let prepared = batch::prepare_jury(&engine, problem)?;
+    let end = match batch::searcher(&engine, &prepared).and_then(|searcher| searcher.search(&subject, search))
+    {
         Err(fault) => Err(fault.unless_machines()?),
         end => end,
     };

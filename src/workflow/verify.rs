@@ -69,13 +69,13 @@ fn verify(
     starter: Option<&Result<Code, Fault>>,
     report: &mut Report,
 ) -> Result<()> {
-    let (prepared, id) = (engine.prepare(problem)?, &problem.id);
+    let (prepared, id) = (batch::prepare(engine, problem)?, &problem.id);
     let (builder, problem) = (RowBuilder::new(engine, &prepared), prepared.problem);
     let mut test_faults = Vec::new();
     for (index, item) in prepared.items.iter().enumerate() {
         test_faults.extend(item.fault.as_ref().map(|fault| (Some(index), fault.message.clone())));
     }
-    test_faults.extend(engine.check_inputs(&prepared)?);
+    test_faults.extend(batch::check_inputs(engine, &prepared)?);
     let mut faults: Vec<_> = test_faults.iter().map(|(_, fault)| fault.clone()).unique().collect();
     for (program, graded) in problem.references.iter().zip(&prepared.references) {
         if batch::shortfalls(&prepared, program, graded).is_empty() || problem.is_filed(&program.name) {
@@ -83,9 +83,12 @@ fn verify(
             continue;
         }
         // It had generous limits, and may have shared the machine. Now it is graded as a student would be.
-        let graded = engine
-            .grade_all(&format!("{id}: reference solutions"), &[Subject::new(&prepared, &program.code)])?
-            .remove(0);
+        let graded = batch::grade_all(
+            engine,
+            &format!("{id}: reference solutions"),
+            &[Subject::new(&prepared, &program.code)],
+        )?
+        .remove(0);
         let mismatch = builder.add_solution(report, program, &Expectation::accepted(), graded);
         faults.extend(
             mismatch.map(|why| format!("the reference solution {} would lose marks: {why}", program.name)),
@@ -95,7 +98,8 @@ fn verify(
     report.solutions.retain(|row| row.grading.problem != problem.id || !problem.is_filed(&row.solution));
 
     let subjects = problem.solutions.iter().map(|solution| Subject::new(&prepared, &solution.program.code));
-    let graded = engine.grade_all(&format!("{}: solutions", problem.id), &subjects.collect::<Vec<_>>())?;
+    let graded =
+        batch::grade_all(engine, &format!("{}: solutions", problem.id), &subjects.collect::<Vec<_>>())?;
     for (solution, graded) in problem.solutions.iter().zip(graded) {
         let (name, expected, label) = (&solution.program.name, &solution.expected, &solution.expected.label);
         let mismatch = add_solution(engine, &builder, report, solution, graded)?;
@@ -157,7 +161,8 @@ fn add_solution(
     }
     let (id, usual) = (&prepared.problem.id, prepared.limits_for(&program.code));
     let limits = Limits { time: usual.time.mul_f64(prepared.problem.time_rule.below_too_slow), ..usual };
-    let again = engine.grade_all(
+    let again = batch::grade_all(
+        engine,
         &format!("{id}: with more time"),
         &[Subject { limits, ..Subject::new(prepared, &program.code) }],
     )?;
