@@ -126,6 +126,15 @@ impl Language {
         self.has_source(name) || self.has_header(name)
     }
 
+    /// A course may define a Python or a Java of its own, under another id.
+    pub fn is_python(&self) -> bool {
+        self.extensions.iter().any(|extension| extension == "py")
+    }
+
+    pub fn is_java(&self) -> bool {
+        self.extensions.iter().any(|extension| extension == "java")
+    }
+
     pub fn is_c_or_cpp(&self) -> bool {
         matches!(self.id.as_str(), "c" | "cpp")
     }

@@ -15,7 +15,7 @@ const MOST_MODULES: usize = 32;
 
 /// The installed Python modules that these files import, such as `matplotlib.pyplot`.
 pub fn imported_modules(input: &BuildInput, toolchain: &Toolchain) -> Vec<String> {
-    if toolchain.packages.is_empty() || !toolchain.language.has_source("a.py") {
+    if toolchain.packages.is_empty() || !toolchain.language.is_python() {
         return Vec::new();
     }
     let parser = Parser::default();

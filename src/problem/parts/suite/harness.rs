@@ -57,8 +57,8 @@ impl Framework {
     /// Whether its tests can call a program in this language.
     pub fn takes(self, language: &Language) -> bool {
         match self {
-            Self::Unittest | Self::Pytest => language.has_source("a.py"),
-            Self::Junit => language.has_source("a.java"),
+            Self::Unittest | Self::Pytest => language.is_python(),
+            Self::Junit => language.is_java(),
             Self::Command => true,
         }
     }
