@@ -99,7 +99,7 @@ fn test(TestSpec { invocation, answer, kind, expected }: &TestSpec) -> Value {
     json!({
         "args": args, "input": input.digest, "input_file": input_file, "output_file": output_file, "files": named(files),
         "program": command.as_ref().map(|own| &own.program), "shell": shell,
-        "answer": answer.digest, "judged": judged, "exit": exit.to_string(), "allows_uncaught": allows_uncaught,
+        "answer": answer.digest, "judged": judged, "exit": exit, "allows_uncaught": allows_uncaught,
         "stderr": stderr.as_ref().map(|data| data.digest), "written": named(written), "for_files": matcher(for_files),
     })
 }
