@@ -42,25 +42,15 @@ pub fn names(book: &Gradebook) -> Vec<String> {
 pub(super) struct Feedback<'a> {
     book: &'a Gradebook<'a>,
     /// By problem and name. A test that is not known to be visible is hidden.
-    visible: HashMap<(&'a str, &'a str), &'a Test>,
-    /// Likewise, the tests that have a name for students.
-    public_names: HashMap<(&'a str, &'a str), &'a str>,
+    tests: HashMap<(&'a str, &'a str), &'a Test>,
 }
 
 impl<'a> Feedback<'a> {
     pub fn new(book: &'a Gradebook<'a>) -> Self {
-        let visible = book.report.problems.iter().flat_map(|problem| {
-            let tests = problem.tests.iter().filter(|test| test.visible);
-            tests.map(|test| ((problem.id.as_str(), test.name.as_str()), test))
+        let tests = book.report.problems.iter().flat_map(|problem| {
+            problem.tests.iter().map(|test| ((problem.id.as_str(), test.name.as_str()), test))
         });
-        let public_names = book.report.problems.iter().flat_map(|problem| {
-            let id = problem.id.as_str();
-            problem
-                .tests
-                .iter()
-                .filter_map(move |test| Some(((id, test.name.as_str()), test.public_name.as_deref()?)))
-        });
-        Self { book, visible: visible.collect(), public_names: public_names.collect() }
+        Self { book, tests: tests.collect() }
     }
 
     /// The verdict, the first failure and the advice.
@@ -79,6 +69,9 @@ impl<'a> Feedback<'a> {
         match self.shown_test(grading, run) {
             _ if run.verdict == Verdict::Je => "not your fault".to_owned(),
             Some(_) => run.public_message.as_ref().unwrap_or(&run.message).clone(),
+            None if run.verdict.is_failure() && self.had_other_tests(grading) => {
+                "the tests have changed since".to_owned()
+            }
             // A time-out with almost no CPU time would look like a mistake of the grader's.
             None if self.book.report.problem(&grading.problem).is_some_and(is_idle) => {
                 "hidden test; idle (sleeping or waiting)".to_owned()
@@ -90,12 +83,13 @@ impl<'a> Feedback<'a> {
 
     /// The name of a parametrized case holds its arguments, and often its answer.
     pub fn name(&self, grading: &Grading, run: &Run) -> String {
-        let key = (grading.problem.as_str(), run.name.as_str());
-        if self.visible.contains_key(&key) {
+        // A kept row may name a test that is gone, and nothing says any more whether that name was secret.
+        let Some(test) = self.test_of(grading, run) else { return "an earlier test".to_owned() };
+        if test.visible {
             return run.name.clone();
         }
-        match (self.public_names.get(&key), run.name.split_once('[')) {
-            (Some(name), _) => name.to_string(),
+        match (&test.public_name, run.name.split_once('[')) {
+            (Some(name), _) => name.clone(),
             (None, Some((case, _))) => format!("{case}[…]"),
             (None, None) => run.name.clone(),
         }
@@ -109,10 +103,22 @@ impl<'a> Feedback<'a> {
         }
     }
 
-    /// A judge error quotes the checker or the reference, so even a visible test's stays private.
+    fn test_of(&self, grading: &Grading, run: &Run) -> Option<&Test> {
+        self.tests.get(&(grading.problem.as_str(), run.name.as_str())).copied()
+    }
+
     fn shown_test(&self, grading: &Grading, run: &Run) -> Option<&Test> {
-        let test = self.visible.get(&(grading.problem.as_str(), run.name.as_str()));
-        if run.verdict == Verdict::Je { None } else { test.copied() }
+        // A judge error quotes the checker or the reference, so even a visible test's stays private.
+        if run.verdict == Verdict::Je || self.had_other_tests(grading) {
+            return None;
+        }
+        self.test_of(grading, run).filter(|test| test.visible)
+    }
+
+    /// In such a row, the name of a visible test may have been that of a hidden one.
+    fn had_other_tests(&self, grading: &Grading) -> bool {
+        let problem = self.book.report.problem(&grading.problem);
+        problem.is_none_or(|problem| problem.fingerprint != grading.fingerprint)
     }
 
     fn headline(&self, grading: &Grading) -> String {

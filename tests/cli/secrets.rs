@@ -54,3 +54,45 @@ fn a_judges_message_is_for_staff_alone() {
         }
     }
 }
+
+#[test]
+fn a_kept_row_shows_nothing_of_a_hidden_test_whose_name_is_now_visible() {
+    let course = Course::with_manifest("[[test]]\nname = 'one'\nstdin = '86420 1'\nstdout = '86421'");
+    course.write("submissions/ada/sum", SUBTRACTS).write("submissions/bo/sum", SUBTRACTS).grade("");
+    let renamed = course.read("problems/sum/problem.toml").replace("'one'", "'two'");
+    let shown = "[[test]]\nname = 'one'\nstdin = '2 1'\nstdout = '3'\nvisible = true";
+    course.write("problems/sum/problem.toml", format!("{renamed}\n{shown}")).grade("--student ada");
+    let feedback = course.read("report/feedback/bo.txt");
+    assert!(feedback.contains("the tests have changed") && !feedback.contains("864"), "{feedback}");
+}
+
+#[test]
+fn a_kept_row_does_not_name_a_case_that_is_gone() {
+    let manifest = |name: &str| {
+        let report = format!("<testsuite><testcase name=\"{name}\"/></testsuite>");
+        let run = format!("run = '''bash sum.sh | grep -q ok && echo '{report}' > $JUNIT_XML'''");
+        format!(
+            "time_limit = 5\nreference = 'sum.sh'\n[[suite]]\nname = 'unit'\nframework = 'command'\n{run}"
+        )
+    };
+    let course = Course::new();
+    course.write("submissions/ada/sum.sh", sh("echo ok")).write("submissions/bo/sum.sh", sh("echo no"));
+    course.write("problems/sum/sum.sh", sh("echo ok"));
+    course.write("problems/sum/problem.toml", manifest("is 86420")).grade("");
+    course.write("problems/sum/problem.toml", manifest("gives 86420")).grade("--student ada");
+    let feedback = course.read("report/feedback/bo.txt");
+    assert!(feedback.contains("an earlier test") && !feedback.contains("86420"), "{feedback}");
+}
+
+#[test]
+fn a_folder_of_a_visible_test_must_not_hold_a_hidden_input() {
+    let test = |name: &str, file: &str| {
+        format!("[[test]]\nname = '{name}'\nstdin_file = 'io/{file}'\nstdout = '3'\n")
+    };
+    let course =
+        Course::with_manifest(&format!("files = 'io'\n{}{}", test("sample", "a"), test("more", "b")));
+    course.write("problems/sum/io/a", "2 1").write("problems/sum/io/b", "1 2");
+    course.write("submissions/ada/sum", SUBTRACTS).run("grade").exits(2).says(&["would show `io/b`"]);
+    let manifest = course.read("problems/sum/problem.toml");
+    course.write("problems/sum/problem.toml", manifest.replace("'sample'", "'first'")).grade("");
+}

@@ -10,6 +10,7 @@ mod test_checks;
 mod test_list;
 mod written_tests;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -107,6 +108,14 @@ impl Reader<'_> {
         parts::settle(self, total);
         self.read_groups(manifest.group, total);
         shell_tests::withhold_hidden_data(&mut self.problem.tests);
+        let visible = self.problem.tests.iter().filter(|test| test.visible);
+        let visible: BTreeSet<_> = visible.map(|test| test.name.clone()).collect();
+        if !visible.is_empty() {
+            self.keep_hidden_inputs_out_of(&["files"], &in_folders);
+        }
+        for own in written.iter().filter(|own| visible.contains(&own.name)) {
+            self.keep_hidden_inputs_out_of(&["test", &own.position, "files"], &own.in_folders);
+        }
         self.read_solutions();
         Ok(())
     }

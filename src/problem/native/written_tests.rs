@@ -227,6 +227,26 @@ impl Reader<'_> {
         }
     }
 
+    /// Refuses a folder in a visible test's `files` that holds a hidden test's input, since feedback quotes those files.
+    pub(super) fn keep_hidden_inputs_out_of(&mut self, keys: &[&str], in_folders: &[SourceFile]) {
+        if in_folders.is_empty() {
+            return;
+        }
+        let real = |path: &Path| path.canonicalize().ok();
+        let mut given: BTreeMap<_, _> =
+            in_folders.iter().filter_map(|file| Some((real(&file.path)?, &file.name))).collect();
+        let (visible, hidden): (Vec<_>, Vec<_>) = self.problem.tests.iter().partition(|test| test.visible);
+        for input in visible.iter().filter_map(|test| real(test.input_file()?)) {
+            given.remove(&input);
+        }
+        let found = hidden.iter().find_map(|test| Some((given.get(&real(test.input_file()?)?)?, &test.name)));
+        if let Some((name, owner)) = found {
+            let message =
+                format!("a visible test would show `{name}`, which is the input of the hidden `{owner}`");
+            self.mistake(keys, message, "move it, or name the files one by one");
+        }
+    }
+
     pub(super) fn warn_of_operators(&mut self, test: &str, args: &[String]) {
         if let Some(operator) =
             args.iter().find(|word| matches!(word.as_str(), "<" | ">" | ">>" | "2>" | "|"))
