@@ -149,3 +149,22 @@ fn a_variable_in_a_path_names_files_and_feedback_shows_none_of_a_hidden_test() {
     let feedback = course.read("report/feedback/bo.txt");
     assert!(feedback.contains("It has 1 more files") && !feedback.contains("secret"), "{feedback}");
 }
+
+#[test]
+fn a_line_may_reach_its_files_through_a_variable_or_another_folder() {
+    let lines = [
+        "T=tests; ./sum $T/1.in",
+        "cd tests && ../sum 1.in",
+        "T=./tests/; ./sum ${T}1.in; ls $T | grep -c out",
+    ];
+    let course =
+        with_lines(&[("1.run", "./sum tests/1.in"), ("1.in", "hi\n"), ("1.out", "hi\n"), ("1.rc", "0")]);
+    for (line, name) in lines.iter().zip(2..) {
+        let lists = line.contains("grep");
+        course.write(&format!("problems/sum/tests/{name}.run"), line);
+        course.write(&format!("problems/sum/tests/{name}.out"), if lists { "hi\n0\n" } else { "hi\n" });
+        course.write(&format!("problems/sum/tests/{name}.rc"), if lists { "1" } else { "0" });
+    }
+    let report = course.write("submissions/ada/sum.sh", "#!/bin/sh\ncat $1\n").grade("--time-limit 5s");
+    assert_eq!(verdicts(&report, "ada"), "AC AC AC AC");
+}

@@ -129,9 +129,21 @@ impl<'a> ShellFolder<'a> {
 /// The paths that a text names, relative to `tests/`. That folder itself is left out, since it holds the hidden
 /// tests.
 fn paths_in(text: &str) -> Vec<String> {
-    let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let path = |word: String| Some(word.split_once("tests/")?.1.trim_end_matches('/').to_owned());
-    lines.flat_map(shell_words).filter_map(path).filter(|path| !path.is_empty()).collect()
+    let enters_folder = pattern!(r#"\b(?:cd|pushd)\s+["']?(?:\./)?tests/?(?:["'\s;&|)]|$)"#).is_match(text);
+    let stores_folder = pattern!(r#"\w=["']?(?:\S*/)?tests/?(?:["'\s;&|)]|$)"#).is_match(text);
+    let mut paths = Vec::new();
+    for word in text.lines().filter(|line| !line.trim_start().starts_with('#')).flat_map(shell_words) {
+        let after_variable = pattern!(r"^\$(?:\w+/|\{\w+\}/?)").find(&word).map(|start| &word[start.end()..]);
+        let path = match (word.split_once("tests/"), after_variable) {
+            (Some((_, path)), _) => path,
+            (None, Some(path)) if stores_folder => path,
+            (None, None) if enters_folder && !word.starts_with('$') => word.trim_start_matches("./"),
+            _ => "",
+        };
+        paths.push(path.trim_end_matches('/').to_owned());
+    }
+    paths.retain(|path| !path.is_empty());
+    paths
 }
 
 /// What may be a path in a line for the shell: each word as the shell reads it, and each piece between operators.
