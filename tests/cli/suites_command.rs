@@ -242,3 +242,17 @@ TEST_CASE(\"no assertion\") { same(4); }
     assert_eq!(verdicts(&report, "bo"), "AC AC RTE");
     assert_has(message(&report, "bo"), &["no assertion` fails"]);
 }
+
+#[test]
+fn a_crash_is_unknown_where_run_case_runs_two_cases() {
+    let line = "bash sum.sh | grep -q ok && cp cases.xml $JUNIT_XML";
+    let course = course("sum.sh", &format!("files = 'cases.xml'\nrun = '{line}'\nrun_case = '{line}'"));
+    let case = |class: &str| format!("<testcase classname='{class}' name='works'/>");
+    course.write("problems/sum/cases.xml", format!("<testsuite>{}{}</testsuite>", case("add"), case("mul")));
+    let right = "#!/bin/sh\necho ok\n";
+    course.write("problems/sum/sum.sh", right).write("submissions/ada/sum.sh", right);
+    let report =
+        course.write("submissions/bo/sum.sh", "#!/bin/sh\nexit 1\n").run("grade --json").exits(3).json();
+    assert_eq!([verdicts(&report, "ada"), verdicts(&report, "bo")], ["AC AC", "JE JE"]);
+    assert_has(message(&report, "bo"), &["runs `mul.works` along with this case"]);
+}

@@ -29,6 +29,8 @@ struct Known {
     /// Its place among the cases of this name, from 0, and their number.
     index: usize,
     namesakes: usize,
+    /// Another case that `run_case` runs along with this one.
+    companion: Option<String>,
 }
 
 pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
@@ -43,7 +45,7 @@ pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
         let result = match reported.result_of(case) {
             Some(result) => result,
             None if job.launch.run_case.is_empty() => whole.unreported.clone(),
-            None => run_alone(job, case, sandbox)?,
+            None => result_alone(case, &run_alone(job, case, sandbox)?),
         };
         is_paid_for |= !has_passed(&result) && !reported.has_run(case);
         results.push(result);
@@ -69,11 +71,14 @@ fn list(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
             continue;
         }
         let name = case.name.clone();
-        let known = Known { name, own_name: case.own_name.clone(), index, namesakes: counts[&case.name] };
+        let own_name = case.own_name.clone();
+        let mut known = Known { name, own_name, index, namesakes: counts[&case.name], companion: None };
         let failure = whole.judge(case).judgement.as_failure();
         // A line that cannot run a case would fail it for each student who loops in another.
         if !job.launch.run_case.is_empty() && failure.is_none() && pass.failure.is_none() {
-            pass.failure = run_alone(job, &known, sandbox)?.judgement.as_failure().map(|failure| {
+            let alone = run_alone(job, &known, sandbox)?;
+            known.companion = companion_of(&known, &alone);
+            pass.failure = result_alone(&known, &alone).judgement.as_failure().map(|failure| {
                 let name = printable(&case.name);
                 let words =
                     format!("under its `run_case`, with CASE set to `{name}`, the reference {failure}");
@@ -88,7 +93,7 @@ fn list(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
 }
 
 /// The name goes in by the environment, so the shell never reads it as code.
-fn run_alone(job: &Job, case: &Known, sandbox: &mut Sandbox) -> Result<Judged> {
+fn run_alone(job: &Job, case: &Known, sandbox: &mut Sandbox) -> Result<CommandRun> {
     let mut launch = job.launch.clone();
     launch.args = vec![launch.run_case.clone()];
     let env = vec![
@@ -96,12 +101,29 @@ fn run_alone(job: &Job, case: &Known, sandbox: &mut Sandbox) -> Result<Judged> {
         format!("CASE_NAME={}", case.own_name),
         format!("CASE_REGEX=^{}$", regex_lite::escape(&case.own_name)),
     ];
-    let run = CommandRun::new(&Job { launch: &launch, ..*job }, 1, env, sandbox)?;
-    Ok(match Reported::of(&run).result_of(case) {
-        Some(result) if has_passed(&result) => run.failure.unwrap_or(result),
-        Some(result) => result,
-        None => run.unreported,
-    })
+    CommandRun::new(&Job { launch: &launch, ..*job }, 1, env, sandbox)
+}
+
+fn companion_of(case: &Known, alone: &CommandRun) -> Option<String> {
+    let mut ran = alone.cases.iter().filter(|own| own.outcome != CaseOutcome::Skipped);
+    ran.find(|own| own.name != case.name).map(|own| own.name.clone())
+}
+
+fn result_alone(case: &Known, alone: &CommandRun) -> Judged {
+    let mut result = match Reported::of(alone).result_of(case) {
+        Some(result) if has_passed(&result) => alone.failure.clone().unwrap_or(result),
+        Some(result) => return result,
+        None => alone.unreported.clone(),
+    };
+    if let Some(other) = case.companion.as_ref().filter(|_| !has_passed(&result)) {
+        let words = format!(
+            "`run_case` runs `{}` along with this case, so it is unknown which of them failed; give each case a \
+             name of its own, or make the line run only one",
+            printable(other)
+        );
+        result.judgement = result.judgement.with(Verdict::Je, words);
+    }
+    result
 }
 
 /// A run's cases by their names.
