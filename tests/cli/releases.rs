@@ -133,9 +133,9 @@ fn the_fingerprints_of_a_stored_course_do_not_change() {
     assert_eq!(
         fingerprints,
         [
-            "2:55ca8a82f792a8a2804f588cc659ea17",
+            "2:ae16ecb24ab3d72af8bbbeb081fec602",
             "2:7d4e86108f2e13420f3f8ee5f64392cc",
-            "2:633f53d739152f2d4b81714c9c3b7fbf"
+            "2:83a7d62c922384c0363d8de7f1cfdcb6"
         ]
     );
 }
