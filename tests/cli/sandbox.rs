@@ -278,7 +278,8 @@ fn the_graders_own_memory_is_never_charged_to_a_program() {
             fputs("holding 300 MiB\n", stderr);
         }"#;
     let course = Course::new();
-    course.add_test("idle", "1", "", "").write("submissions/ada/idle.c", "int main(void) { return 0; }");
+    course.add_test("idle", "1", "", "ok\n");
+    course.write("submissions/ada/idle.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); }");
     let mut compiler = course.write("ballast.c", BALLAST).program("gcc");
     compiler.args(["-shared", "-fPIC", "-o", "ballast.so", "ballast.c"]);
     Ran::from(compiler.output().unwrap()).exits(0);
