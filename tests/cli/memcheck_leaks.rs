@@ -84,3 +84,36 @@ fn a_makefile_may_call_the_compiler_by_name() {
         ["named-clean/sum=AC:100", "named-leaks/sum=RTE:80", "set-clean/sum=AC:100", "set-leaks/sum=RTE:80"];
     assert_eq!(marks(&course.grade("")), expected);
 }
+
+#[test]
+fn a_makefile_may_ask_for_the_leak_sanitizer() {
+    let course = course("[build]\ncommand = 'make'\n");
+    for (student, body) in [("clean", ""), ("leaks", "for (int n = 0; n < 50; n++) kept = malloc(8);")] {
+        course.write(&format!("submissions/{student}/Makefile"), "CFLAGS = -fsanitize=leak\nsum: sum.c\n");
+        course.write(&format!("submissions/{student}/sum.c"), in_c(body));
+    }
+    assert_eq!(marks(&course.grade("")), ["clean/sum=AC:100", "leaks/sum=RTE:80"]);
+}
+
+#[test]
+fn a_programs_own_shared_library_is_checked_as_a_part_of_it() {
+    let course = course("leaks = 'all'\n[build]\ncommand = 'make'\n");
+    let makefile = "sum:\n\tgcc -shared -fPIC -o libown.so own.c\n\tgcc -o sum sum.c -L. -lown\n";
+    let library = "#include <stdlib.h>\nstatic void *block;\nvoid keep(void) { block = malloc(8); }\n";
+    let destructor = "__attribute__((destructor)) static void end(void) { free(block); }\n";
+    for (student, end) in [("frees", destructor), ("keeps", "")] {
+        course.write(&format!("submissions/{student}/Makefile"), makefile);
+        course.write(&format!("submissions/{student}/own.c"), format!("{library}{end}"));
+        course.write(&format!("submissions/{student}/sum.c"), in_c("void keep(void); keep();"));
+    }
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["frees/sum=AC:100", "keeps/sum=RTE:80"]);
+    assert_has(message(&report, "keeps"), &["leak", "own.c:3"]);
+}
+
+#[test]
+fn what_a_static_cpp_library_keeps_is_no_leak() {
+    let course = course("leaks = 'all'\n[build]\ncommand = 'g++ -static-libstdc++ -o sum sum.cpp'\n");
+    let source = "#include <cstdio>\nint main() { try { throw 1; } catch (int) { std::puts(\"ok\"); } }\n";
+    assert_eq!(marks(&course.write("submissions/ada/sum.cpp", source).grade("")), ["ada/sum=AC:100"]);
+}

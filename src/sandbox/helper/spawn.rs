@@ -30,6 +30,7 @@ const ENVIRONMENT: &[&str] = &[
     "OMP_NUM_THREADS=1",
     // The leak check needs ptrace, which only a checked run has.
     "ASAN_OPTIONS=detect_leaks=0",
+    "LSAN_OPTIONS=detect_leaks=0",
 ];
 
 pub struct Child {

@@ -76,25 +76,67 @@ struct __grader_module {
 extern int __grader_each_module(int (*)(struct __grader_module *, __SIZE_TYPE__, void *), void *)
     __asm__("dl_iterate_phdr");
 extern void __grader_add_root(const void *, __SIZE_TYPE__) __asm__("__lsan_register_root_region");
+extern void __grader_check_leaks(void) __asm__("__lsan_do_leak_check");
 extern int __grader_at_exit(void (*)(void *), void *, void *) __asm__("__cxa_atexit");
 extern long __grader_read_link(const char *, char *, __SIZE_TYPE__) __asm__("readlink");
 
-__GRADER_WEAK int __grader_descriptors_at_start;
-__GRADER_WEAK int __grader_has_started;
+/* The program and each of its own shared libraries have one of each. */
+#define __GRADER_PER_MODULE __attribute__((weak, visibility("hidden")))
+__GRADER_PER_MODULE int __grader_descriptors_at_start;
+__GRADER_PER_MODULE int __grader_has_started;
+__GRADER_PER_MODULE int __grader_owes_check;
 
-/* The leak check is told to ignore all globals. What the libraries keep in theirs is not the program's to free. */
+/* This ELF note tells the program's own modules from the system's libraries. */
+__asm__(".pushsection .note.grader, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 8, 0, 1\n"
+        ".asciz \"checked\"\n"
+        ".popsection");
+
+static int __grader_is_checked(const struct __grader_module *__module) {
+    const unsigned __notes = 4;
+    unsigned __index;
+    unsigned long __at;
+    for (__index = 0; __index < __module->__count; __index++) {
+        const struct __grader_segment *__segment = &__module->__segments[__index];
+        for (__at = 0; __segment->__type == __notes && __at + 8 <= __segment->__size; __at += 4) {
+            if (!__builtin_memcmp(__module->__base + __segment->__address + __at, "checked", 8)) {
+                return 1;
+            }
+        }
+    }
+    return 0;
+}
+
+/* The leak check is told to ignore all globals. What the system's libraries keep is not the program's to free. */
 static int __grader_excuse_library(struct __grader_module *__module, __SIZE_TYPE__ __size, void *__data) {
     const unsigned __loaded = 1, __writable = 2;
     unsigned __index;
     (void) __size;
     (void) __data;
-    for (__index = 0; __module->__name[0] && __index < __module->__count; __index++) {
+    if (__grader_is_checked(__module)) {
+        return 0;
+    }
+    for (__index = 0; __index < __module->__count; __index++) {
         const struct __grader_segment *__segment = &__module->__segments[__index];
         if (__segment->__type == __loaded && (__segment->__flags & __writable)) {
             __grader_add_root(__module->__base + __segment->__address, __segment->__size);
         }
     }
     return 0;
+}
+
+/* The first module is the program, and the search stops there. Gives 1 if it holds the address, and else -1. */
+static int __grader_first_holds(struct __grader_module *__module, __SIZE_TYPE__ __size, void *__address) {
+    const unsigned long __offset = (unsigned long) __address - (unsigned long) __module->__base;
+    unsigned __index;
+    (void) __size;
+    for (__index = 0; __index < __module->__count; __index++) {
+        if (__offset - __module->__segments[__index].__address < __module->__segments[__index].__size) {
+            return 1;
+        }
+    }
+    return -1;
 }
 
 /* Leaves out the standard streams, and the file to which the sanitizer writes. */
@@ -116,12 +158,21 @@ static void __grader_end(void *__unused) {
         __grader_report("ERROR: unclosed file");
     }
     __grader_each_module(__grader_excuse_library, 0);
+    __grader_check_leaks();
 }
 
-/* What is registered first runs last, so the end comes after the program's destructors and before the leak check. */
+/* A shared library leaves the check to the program, since it may be unloaded before the end. */
 __attribute__((constructor(101))) static void __grader_start(void) {
-    if (!__grader_has_started++) {
+    if (!__grader_has_started++ && __grader_each_module(__grader_first_holds, &__grader_has_started) == 1) {
         __grader_descriptors_at_start = __grader_count_descriptors();
+        __grader_owes_check = 1;
+    }
+}
+
+/* The libraries' destructors run after the program's. What is registered this late runs after them all. */
+__attribute__((destructor(101))) static void __grader_finish(void) {
+    if (__grader_owes_check) {
+        __grader_owes_check = 0;
         __grader_at_exit(__grader_end, 0, 0);
     }
 }

@@ -24,8 +24,13 @@ const OPTIONS: &str = "allocator_may_return_null=1:detect_leaks=1:detect_stack_u
     quarantine_size_mb=64:print_stacktrace=1:allow_addr2line=1:color=never:print_legend=0";
 /// A tree's program holds this, and then a source's name, for each source that was compiled with the checks.
 const TAG: &str = "grader-checked:";
-/// Under `leaks = "all"`, no pointer of the program's own keeps a block from being a leak.
-const NO_ROOTS: &str = "LSAN_OPTIONS=use_globals=0:use_stacks=0:use_registers=0";
+/// The sandbox switches the leak check off under this name too, which is read last.
+const LOST_LEAKS: &str = "LSAN_OPTIONS=detect_leaks=1";
+/// No pointer of the program's own keeps a block from being a leak, and `checks.h` starts the check.
+const ALL_LEAKS: &str =
+    "LSAN_OPTIONS=detect_leaks=1:use_globals=0:use_stacks=0:use_registers=0:leak_check_at_exit=0";
+/// The checks need symbols and the shared C library. What a static C++ library keeps would count as the program's.
+const DROPPED: [&str; 5] = ["-s", "-static", "--static", "-static-pie", "-static-libstdc++"];
 
 /// How far a build with the checks is optimised.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,11 +66,10 @@ pub fn checked(usual: &Recipe, leaks: Leaks, optimisation: Optimisation) -> Reci
     let mut recipe = usual.clone();
     let input = match &mut recipe {
         Recipe::Sources(build) => {
-            // The checks need symbols, and the shared C library.
             let [compile, _] = build.input.toolchain.commands();
-            build
-                .dropped_options
-                .extend(compile.into_iter().filter(|word| word == "-s" || is_for_static(word)));
+            build.dropped_options.extend(
+                compile.into_iter().filter(|word| DROPPED.contains(&word.as_str()) || is_for_static(word)),
+            );
             build.options.extend(flags(&build.input.toolchain, leaks, optimisation).map(String::from));
             build.options.extend(["-include".into(), format!("{OWN_FOLDER}/checks.h")]);
             &mut build.input
@@ -87,9 +91,10 @@ pub fn checked(usual: &Recipe, leaks: Leaks, optimisation: Optimisation) -> Reci
 /// A build may call the compiler by any of its names, so a script that adds the flags stands in under each.
 fn stand_in_for(compiler: &Toolchain, flags: &str, tree: &mut TreeBuild) {
     let path = compiler.path.to_string_lossy().replace('\'', r"'\''");
+    let dropped = DROPPED.join(" | ");
     let script = format!(
         "#!/bin/sh\n\
-         for word; do shift; case $word in -s | -static) ;; *) set -- \"$@\" \"$word\" ;; esac; done\n\
+         for word; do shift; case $word in {dropped}) ;; *) set -- \"$@\" \"$word\" ;; esac; done\n\
          exec '{path}' \"$@\" {flags} -include \"${{0%/*}}/../checks.h\"\n"
     );
     let usual_names = if compiler.language.id == "c" { ["cc", "gcc"] } else { ["c++", "g++"] };
@@ -131,7 +136,7 @@ pub fn gap_in_checks(recipe: &Recipe, folder: &Path) -> anyhow::Result<Option<St
 
 /// The leak check stops the program's threads, which it does by tracing them.
 pub fn switch_on(program: &mut Executable, leaks: Leaks) {
-    program.env.extend((leaks == Leaks::All).then(|| NO_ROOTS.into()));
+    program.env.push(if leaks == Leaks::All { ALL_LEAKS } else { LOST_LEAKS }.into());
     let setting = |name| format!("{name}={OPTIONS}:log_path='{{work}}/{FINDINGS}'");
     program.env.extend(["ASAN_OPTIONS", "UBSAN_OPTIONS"].map(setting));
     program.may_trace = true;
