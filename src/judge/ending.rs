@@ -1,6 +1,6 @@
 //! The verdicts that follow from how a run ended, before its output is looked at.
 
-use super::{Exit, Judgement, RunSpec, Shell, WORK_QUOTA, crash};
+use super::{Judgement, RunSpec, Shell, WORK_QUOTA, crash, uncaught};
 use crate::language::{Executable, missing_command, missing_utility};
 use crate::sandbox::{Ending, MOST_TASKS, Outcome, Quota, Stop, Usage};
 use crate::text::{self, pattern};
@@ -18,7 +18,13 @@ const NOT_FOUND: i32 = 127;
 
 impl RunSpec<'_> {
     /// AC if the run stayed within every limit and exited as it should; its output is then still to be judged.
-    pub fn judge_ending(self, program: &Executable, outcome: &Outcome) -> Judgement {
+    /// `noted_uncaught` is whether it died of an exception, if its runtime has left a note of that.
+    pub fn judge_ending(
+        self,
+        program: &Executable,
+        outcome: &Outcome,
+        noted_uncaught: Option<bool>,
+    ) -> Judgement {
         let (usage, limits, exit) = (outcome.usage, self.limits, &self.test.expected.exit);
         let (stderr, shell) = (text::from_output(&outcome.stderr), self.test.invocation.shell());
         let [cpu, limit] = [usage.cpu, limits.time].map(|time| move || show_duration(time));
@@ -30,7 +36,8 @@ impl RunSpec<'_> {
             || program.toolchain.language.out_of_memory.iter().any(|sign| stderr.contains(sign));
         let mut quote = String::new();
         let mut has_only_uncaught = false;
-        let may_crash = self.test.expected.allows_uncaught || *exit == Exit::Any;
+        let language = &program.toolchain.language;
+        let is_uncaught = || noted_uncaught.unwrap_or_else(|| language.reports_uncaught(&stderr));
         let (verdict, words) = match self.programs_ending(usage.ending) {
             Ending::Stopped(Stop::Cpu) => too_slow("stopped after"),
             Ending::Stopped(Stop::Wall) if usage.cpu > limits.time => too_slow("stopped after"),
@@ -72,9 +79,13 @@ impl RunSpec<'_> {
                 (Verdict::Mle, format!("its heap ran out under the memory limit of {}", limits.memory))
             }
             ending @ Ending::Exited(status @ 1..)
-                if exit.accepts(status)
-                    && !may_crash
-                    && program.toolchain.language.reports_uncaught(&stderr) =>
+                if exit.accepts(status) && language.reports_not_started(&stderr) =>
+            {
+                quote = crash::cause(&stderr);
+                (Verdict::Rte, format!("{} because the program could not start", crash::describe(ending)))
+            }
+            ending @ Ending::Exited(status @ 1..)
+                if exit.accepts(status) && uncaught::matters(&self.test.expected) && is_uncaught() =>
             {
                 has_only_uncaught = true;
                 quote = crash::cause(&stderr);

@@ -18,6 +18,7 @@ mod queue;
 mod run;
 mod spec;
 mod tool;
+mod uncaught;
 mod workers;
 
 pub use self::exit::Exit;

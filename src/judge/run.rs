@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::workers::Worker;
-use super::{Judgement, Kind, Limits, RunSpec, WORK_QUOTA};
+use super::{Judgement, Kind, Limits, RunSpec, WORK_QUOTA, uncaught};
 use crate::check::excerpt::Excerpt;
 use crate::check::{Blob, Comparison, Content, Cutoff, Output, Spacing};
 use crate::data::Data;
@@ -70,7 +70,10 @@ impl Runner<'_> {
             .with_room_for(sizes.chain(invocation.output_file.as_deref().map(|name| (name, limits.output))));
         let reserved = self.spec.test.reserved_paths();
         self.program.install(&reserved, sandbox, quota)?;
-        let command = self.program.command(&invocation.args, limits)?;
+        let mut command = self.program.command(&invocation.args, limits)?;
+        if uncaught::is_watched(self.program, &self.spec.test.expected) {
+            uncaught::watch(&mut command, sandbox)?;
+        }
         for (name, data) in files {
             sandbox.stage(name, &mut data.reader()?)?;
         }
@@ -111,7 +114,7 @@ impl Runner<'_> {
         let mut sink = Cutoff::new(&mut output, rules.filter(|_| self.spec.limits.stops_hopeless));
         let outcome =
             self.execute(worker, command, input, &mut sink, errors.as_mut().map(|errors| errors as _))?;
-        let (mut judgement, ending) = (self.judge_ending(&outcome), outcome.usage.ending);
+        let (mut judgement, ending) = (self.judge_ending(&outcome, &worker.sandbox), outcome.usage.ending);
         if sink.has_refused {
             let size = self.spec.test.answer.size;
             judgement.remarks().words =
@@ -187,8 +190,11 @@ impl Runner<'_> {
         Ok(outcome)
     }
 
-    pub fn judge_ending(&self, outcome: &Outcome) -> Judgement {
-        self.spec.judge_ending(self.program, outcome)
+    /// `sandbox` is as the run left it.
+    pub fn judge_ending(&self, outcome: &Outcome, sandbox: &Sandbox) -> Judgement {
+        let is_watched = uncaught::is_watched(self.program, &self.spec.test.expected);
+        let noted = is_watched.then(|| uncaught::noted(sandbox)).flatten();
+        self.spec.judge_ending(self.program, outcome, noted)
     }
 }
 

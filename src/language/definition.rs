@@ -75,6 +75,8 @@ pub struct Definition {
     out_of_memory: Option<Texts>,
     /// A regular expression that matches what the runtime prints when an exception is not caught.
     uncaught: Option<String>,
+    /// A regular expression that matches what the runtime prints when it cannot start the program.
+    not_started: Option<String>,
     /// A program that prints `hello`, by which a broken toolchain is told from a broken submission.
     hello: Option<String>,
 }
@@ -91,6 +93,7 @@ pub struct Language {
     pub(super) rank: usize,
     pub(super) entry: Option<String>,
     pub(super) uncaught: Option<String>,
+    pub(super) not_started: Option<String>,
     pub(super) java_classes: bool,
     pub(super) tools: Vec<String>,
     pub(super) install: Option<String>,
@@ -160,15 +163,21 @@ impl Language {
 
     /// Whether its runtime says on standard error that the program died of an exception or a panic.
     pub fn reports_uncaught(&self, stderr: &str) -> bool {
-        self.uncaught
-            .as_ref()
-            .and_then(|pattern| Regex::new(pattern).ok())
-            .is_some_and(|pattern| pattern.is_match(stderr))
+        is_match(self.uncaught.as_deref(), stderr)
+    }
+
+    /// Whether its runtime says there that it could not start the program.
+    pub fn reports_not_started(&self, stderr: &str) -> bool {
+        is_match(self.not_started.as_deref(), stderr)
     }
 
     pub(super) fn entry_pattern(&self) -> Option<Regex> {
         Regex::new(self.entry.as_ref()?).ok()
     }
+}
+
+fn is_match(pattern: Option<&str>, text: &str) -> bool {
+    pattern.and_then(|pattern| Regex::new(pattern).ok()).is_some_and(|pattern| pattern.is_match(text))
 }
 
 /// A key, what is wrong with it, and advice.
@@ -211,6 +220,7 @@ impl Definition {
         set(&mut language.env, list(self.env));
         set(&mut language.out_of_memory, list(self.out_of_memory));
         set(&mut language.uncaught, self.uncaught.map(Some));
+        set(&mut language.not_started, self.not_started.map(Some));
         set(&mut language.hello, self.hello.map(Some));
         adopt_named_tool(language, states_tool, [states_compile, states_run]);
         if language.run.is_empty() {
@@ -236,9 +246,12 @@ impl Definition {
             let message = format!("`{key}` reaches outside the sandbox, so a problem cannot set it");
             return Err((key, message, "move it to grader.toml".into()));
         }
-        for (key, pattern) in
-            [("entry", &self.entry), ("uncaught", &self.uncaught), ("locate_pattern", &self.locate_pattern)]
-        {
+        for (key, pattern) in [
+            ("entry", &self.entry),
+            ("uncaught", &self.uncaught),
+            ("not_started", &self.not_started),
+            ("locate_pattern", &self.locate_pattern),
+        ] {
             if let Some(Err(error)) = pattern.as_deref().map(Regex::new) {
                 let help = "write it between 'single quotes'";
                 return Err((key, format!("bad regular expression: {error}"), help.into()));

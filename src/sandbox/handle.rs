@@ -106,6 +106,14 @@ impl Sandbox {
         Ok(())
     }
 
+    /// Adds a file to the installed program's folder, unless it is there already.
+    pub fn install_beside(&mut self, name: &str, mut content: &[u8]) -> Result<()> {
+        if !self.program.path().join(name).exists() {
+            self.program.add(Path::new(name), &mut content, 0o755)?;
+        }
+        Ok(())
+    }
+
     /// Empties the working folder, and sets how much it may hold. Every run begins with this.
     pub fn clear(&mut self, quota: Quota) -> Result<()> {
         if self.has_files {

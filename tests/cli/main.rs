@@ -59,4 +59,5 @@ mod term;
 mod terminal;
 mod test_keys;
 mod timing;
+mod uncaught;
 mod uploads;

@@ -51,7 +51,7 @@ fn converse(
     let decision = jury_run.decision(jury, "interactor", &dialogue.interactor, &[], feedback);
 
     let (solution, mut ending) = (&dialogue.solution, dialogue.solution.usage.ending);
-    let mut judgement = runner.judge_ending(solution);
+    let mut judgement = runner.judge_ending(solution, sandbox);
     let is_rejection = matches!(decision.verdict, Verdict::Wa | Verdict::Pe);
     // An interactor may well break down when its input ends, which is then the submission's doing.
     let stands_alone = dialogue.interactor_decided_alone && (is_rejection || decision.verdict == Verdict::Je);

@@ -59,7 +59,7 @@ impl Job<'_> {
     pub fn judge_ending(&self, outcome: &Outcome, limits: Limits) -> Judged {
         let spec = RunSpec { test: &TestSpec::default(), limits, checker: None, interactor: None };
         Judged {
-            judgement: spec.judge_ending(self.program, outcome),
+            judgement: spec.judge_ending(self.program, outcome, None),
             ending: outcome.usage.ending,
             waited: outcome.usage.waited,
         }
