@@ -51,6 +51,7 @@ mod suites_command;
 mod suites_earned;
 mod suites_java;
 mod suites_java_partial;
+mod suites_loading;
 mod suites_pytest;
 mod suites_python;
 mod support;

@@ -129,7 +129,8 @@ impl Driven<'_> {
             }
             (Event::End(report), Phase::Case(id)) => return self.end_case(id, &report, &lap),
             (Event::Broken { prefix, report }, _) => return self.break_cases(&prefix, &report, &lap),
-            (Event::Done { is_cut_short }, phase) => {
+            (Event::Done { is_cut_short, names }, phase) => {
+                self.pass.listing.names = names;
                 if is_cut_short && self.job.wanted.is_none() || matches!(phase, Phase::Case(_)) {
                     self.take_last_lap(lap)?;
                 } else if self.job.wanted.is_some() && self.pass.results.is_empty() {
@@ -278,7 +279,10 @@ impl Driven<'_> {
         if let (Some(report), Verdict::Ac) = (report, judgement.verdict) {
             judgement = report.judge(judgement);
         }
-        if report.is_none_or(|report| !report.hides_output) {
+        let may_quote_hidden = self.job.launch.hides_loading && matches!(self.phase, Phase::Loading(Some(_)));
+        if may_quote_hidden {
+            judgement.remarks.iter_mut().for_each(|remarks| remarks.quote.clear());
+        } else if report.is_none_or(|report| !report.hides_output) {
             judgement = with_evidence(judgement, &lap.outcome, None)?;
             if let (Some(remarks), false) = (&mut judgement.remarks, lap.stdout.is_empty()) {
                 remarks.detail.output =

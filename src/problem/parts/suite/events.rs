@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::listing::Names;
 use super::pass::skipped;
 use crate::hint::{Hint, Place};
 use crate::judge::{CheckerScore, Judgement};
@@ -47,6 +48,9 @@ pub enum Event {
     Done {
         #[serde(default)]
         is_cut_short: bool,
+        /// For the listing.
+        #[serde(default)]
+        names: Names,
     },
 }
 

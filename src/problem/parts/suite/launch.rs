@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::by_path::top_of;
 use super::driver::Driver;
 use super::harness::{Framework, Harness};
+use super::listing::Names;
 use crate::language::sources::extension_of;
 use crate::language::{BuildInput, Placeholders, Recipe, Toolchain};
 use crate::sandbox::{Command, Limits, PROGRAM_FOLDER, in_system_path};
@@ -38,6 +39,10 @@ pub struct Launch {
     pub loads_plugins: bool,
     /// The ids of the cases that an object which equals everything may pass.
     pub wildcard_cases: Vec<String>,
+    /// A case that uses one of these must not pass by the error that its absence raises.
+    pub reference_names: Names,
+    /// Whether it runs the visible cases of a suite that has hidden ones too, whose code runs as the tests load.
+    pub hides_loading: bool,
 }
 
 impl Launch {
@@ -64,6 +69,8 @@ impl Launch {
             compiles,
             loads_plugins: false,
             wildcard_cases: Vec::new(),
+            reference_names: Names::new(),
+            hides_loading: false,
         }
     }
 
@@ -79,6 +86,11 @@ impl Launch {
                 let script = args.iter_mut().find(|word| word.starts_with(PROGRAM_FOLDER));
                 *script.context("Python's `run` command lacks {program}/{main}")? = driver.clone();
                 env.extend((!self.loads_plugins).then(|| "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1".into()));
+                let from_listing = serde_json::json!({
+                    "reference_names": self.reference_names,
+                    "hides_loading": self.hides_loading,
+                });
+                args.push(from_listing.to_string());
             }
             Framework::Junit => {
                 let class_path = args.iter_mut().find(|word| word.contains(PROGRAM_FOLDER));

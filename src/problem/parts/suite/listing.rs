@@ -1,6 +1,11 @@
 //! [`Listing`]: a suite's cases, as running the reference shows them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+/// For each Python module the names that it defines, and for each of those its methods.
+pub type Names = BTreeMap<String, BTreeMap<String, Vec<String>>>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Listing {
@@ -10,6 +15,8 @@ pub struct Listing {
     pub skipped: Vec<String>,
     /// Whether it gets further with the plugins that are installed for pytest than without them.
     pub needs_plugins: bool,
+    /// What the reference defines, as far as the tests mention it.
+    pub names: Names,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

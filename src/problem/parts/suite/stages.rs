@@ -119,13 +119,18 @@ fn spec<'a>(task: &Task<'a>, suite: &Suite, batch: &[usize]) -> Result<SuiteSpec
     let prepared = task.subject.prepared;
     let wall = batch.iter().filter_map(|&case| prepared.wall_of(&task.items[case])).max();
     let limits = prepared.with_wall(task.subject.limits, wall);
-    Ok(SuiteSpec { cases, launch: launch(task.engine, suite, &task.recipe)?, limits })
+    let mut launch = launch(task.engine, suite, &task.recipe)?;
+    let mut listed = suite.listing.get().into_iter().flat_map(|listing| &listing.cases);
+    let has_hidden = listed.any(|case| !case.visible.unwrap_or(suite.is_visible));
+    launch.hides_loading = has_hidden && batch.iter().any(|&case| task.items[case].visible);
+    Ok(SuiteSpec { cases, launch, limits })
 }
 
 fn launch(engine: &Engine, suite: &Suite, recipe: &Recipe) -> Result<Launch, Fault> {
     let mut launch = Launch::new(&suite.harness, driver(engine, suite)?, tools(engine, suite)?, recipe);
     if let Some(listing) = suite.listing.get() {
         launch.loads_plugins = listing.needs_plugins;
+        launch.reference_names.clone_from(&listing.names);
         let with_wildcard = listing.cases.iter().filter(|case| case.takes_wildcard);
         launch.wildcard_cases = with_wildcard.map(|case| case.id.clone()).collect();
     }

@@ -12,7 +12,7 @@ from grader_layout import Layout
 
 def main() -> None:
     channel = Channel()
-    layout = Layout(json.loads(sys.argv.pop()))
+    layout = Layout({**json.loads(sys.argv.pop()), **json.loads(sys.argv.pop())})
     sys.path[1:1] = layout.libraries
     if layout.framework == "unittest":
         import grader_unittest

@@ -6,6 +6,7 @@ import inspect
 import os
 import sys
 import threading
+import unittest
 import warnings
 from contextlib import suppress
 from importlib import import_module
@@ -13,10 +14,11 @@ from typing import Any
 
 from grader_census import Census
 from grader_channel import Channel
-from grader_failures import Failure, describe, likeliest_work, plain, syntax_error
+from grader_failures import Failure, describe, describe_loading, likeliest_work, plain, syntax_error
 from grader_functions import attribute, forget_score, layers_of, share_of, source_of, weight_of
 from grader_layout import Layout, one_line
 from grader_missing import Imports
+from grader_names import names_of_reference
 from grader_wildcards import Wildcards
 
 MOST_READS = 100
@@ -51,6 +53,7 @@ class Cases:
             sys.modules.pop(name.split("/")[0].split(".")[0], None)
         sys.path.insert(0, layout.root)
         self.imports = Imports(layout)
+        self.imports.lacks.watch_expectations(type(unittest.TestCase().assertRaises(Exception)))
         sys.set_coroutine_origin_tracking_depth(1)
         setattr(warnings, "_warn_unawaited_coroutine", self.note_unawaited)
         if layout.is_listing:
@@ -64,12 +67,18 @@ class Cases:
 
     def load(self, prefix: str | None) -> None:
         """What runs next is needed by the cases whose ids start so. `None` ends the loading."""
-        self.imports.is_loading = prefix is not None
+        if prefix is None:
+            self.imports.end_loading()
         self.channel.tell("load", prefix=prefix)
 
     def break_all(self, prefix: str, error: BaseException, outcome: str | None = None) -> None:
-        self.channel.tell("broken", prefix=prefix, **describe(self.layout, error, outcome))
+        description = describe_loading if self.imports.is_loading else describe
+        self.channel.tell("broken", prefix=prefix, **description(self.layout, error, outcome))
         reopen_streams()
+
+    def finish(self, is_cut_short: bool = False) -> None:
+        names = names_of_reference(self.layout) if self.layout.is_listing else {}
+        self.channel.tell("done", is_cut_short=is_cut_short, names=names)
 
     def begin(self, file: str, case: str, name: str, test: Any) -> None:
         self.running = one_line(case)
@@ -79,6 +88,7 @@ class Cases:
         self.has_passed = False
         self.threads = threading.active_count()
         self.imports.complaint = None
+        self.imports.lacks.found = None
         self.wildcards.found = None
         forget_score(self.layers)
         visibility = attribute(self.layers, "__visibility__")
@@ -132,7 +142,8 @@ class Cases:
 
     def end(self) -> None:
         self.imports.check_names_in(self.test, [])
-        complaint = self.imports.complaint
+        # A case that has failed by itself says more.
+        complaint = self.imports.complaint or (None if self.failure else self.imports.lacks.found)
         result = dict(complaint or self.failure or plain("passed" if self.has_passed else "error", ""))
         if not complaint:
             result["share"] = share_of(self.layers)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import dis
 import re
 import textwrap
 import traceback
 import warnings
 from functools import lru_cache
 from pathlib import Path
+from types import CodeType
 from typing import Any, Dict
 from unittest import SkipTest
 
@@ -44,15 +46,47 @@ def describe(layout: Layout, error: BaseException, outcome: str | None = None) -
     if outcome in ("error", "memory") or not message:
         message = type(error).__name__ + (f": {message}" if message else "")
     failure = plain(outcome, message)
-    skipped = f"  [{len(frames) - MOST_FRAMES} calls are left out]\n" if len(frames) > MOST_FRAMES else ""
-    calls = "".join(traceback.format_list(frames[-MOST_FRAMES:]))[:LONGEST_TEXT]
-    failure["traceback"] = failing_statement(layout, error) + skipped + calls
+    failure["traceback"] = failing_statement(layout, error) + calls_in(frames)
     on_import = [frame for frame in frames if frame.name == "<module>"]
     if on_import and not isinstance(error, ImportError):
         failure["on_import"] = work_at(layout, on_import[-1].filename, on_import[-1].lineno or 0)
     if frames and not failure.get("on_import") and is_out_of_input(layout, error, frames[-1]):
         failure["out_of_input"] = {"file": frames[-1].filename, "line": frames[-1].lineno}
     return failure
+
+
+def describe_loading(layout: Layout, error: BaseException, outcome: str | None = None) -> Failure:
+    """Loading a test file runs the code at the top of it and of its classes, which may be for a hidden case."""
+    failure = describe(layout, error, outcome)
+    if not layout.hides_loading or failure["outcome"] == "syntax" or is_from_import(layout, error):
+        return failure
+    words = "while the tests were loaded; the message is left out, since it may quote a hidden test"
+    told = plain(failure["outcome"], f"{type(error).__name__} {words}")
+    return {**told, "traceback": calls_in(own_frames(layout, error))}
+
+
+def is_from_import(layout: Layout, error: BaseException) -> bool:
+    """Whether the teacher's code did no more than import a module, and so gave it no value."""
+    trace = error.__traceback__
+    while trace:
+        code = trace.tb_frame.f_code
+        if layout.is_teachers(code.co_filename) and operation_at(code, trace.tb_lasti) != "IMPORT_NAME":
+            return False
+        trace = trace.tb_next
+    frames = own_frames(layout, error)
+    return frames[0].name == "<module>" if frames else isinstance(error, ImportError)
+
+
+def operation_at(code: CodeType, offset: int) -> str:
+    steps = code.co_code
+    while steps[offset] == dis.EXTENDED_ARG:
+        offset += 2
+    return dis.opname[steps[offset]]
+
+
+def calls_in(frames: list[traceback.FrameSummary]) -> str:
+    skipped = f"  [{len(frames) - MOST_FRAMES} calls are left out]\n" if len(frames) > MOST_FRAMES else ""
+    return skipped + "".join(traceback.format_list(frames[-MOST_FRAMES:]))[:LONGEST_TEXT]
 
 
 def failing_statement(layout: Layout, error: BaseException) -> str:

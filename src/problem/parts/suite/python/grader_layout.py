@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Dict, List
 
 WANTED_CASES = Path(".grader/cases")
+
+# For each module the names that it defines, and for each of those its methods.
+Names = Dict[str, Dict[str, List[str]]]
 
 
 class Layout:
@@ -19,6 +22,9 @@ class Layout:
         # The student's files that the tests import, and the modules that they import in vain.
         self.asked_for: list[str] = given["asked_for"]
         self.absent: list[str] = given["absent"]
+        self.reference_names: Names = given["reference_names"]
+        # Whether these are the visible cases of a suite that has hidden ones too.
+        self.hides_loading: bool = given["hides_loading"]
         self.test_files: list[str] = given["test_files"]
         # The other files of the suite's folders, which may define tests too.
         self.other_scripts: list[str] = [name for name in given["other_scripts"] if name not in self.test_files]

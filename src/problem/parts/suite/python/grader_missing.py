@@ -12,8 +12,9 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from grader_failures import Failure, describe, own_frames, plain
+from grader_failures import Failure, describe, describe_loading, own_frames, plain
 from grader_layout import Layout
+from grader_names import Lacks, file_of, names_read, undefined, wanted_from_star
 
 USES = "call getitem setitem iter len contains bool eq ne lt le gt ge int float index enter"
 READS = ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
@@ -64,6 +65,10 @@ class Imports:
         self.complaint: Failure | None = None
         # Why a `from module import *` gave no names.
         self.starred: Failure | None = None
+        self.lacks = Lacks(layout, lambda name, complaint: self.missing(name, complaint) if self.is_loading else None)
+        # What stands for the names that such an import did not give, by the file that reads each and its name.
+        self.unstarred: dict[tuple[str, str], Missing] = {}
+        self.scopes: dict[str, dict[str, Any]] = {}
         self.real_import = builtins.__import__
         setattr(builtins, "__import__", self.run_import)
 
@@ -75,11 +80,15 @@ class Imports:
         if not self.is_by_teacher(globals):
             return self.real_import(name, globals, locals, fromlist, level)
         if is_absent and not self.is_loading:
+            if not has_fallback(sys._getframe(1)):
+                self.lacks.found = plain("error", f"`{top}` was not handed in")
             raise ModuleNotFoundError(f"`{top}` was not handed in")
         if is_absent:
             complaint = plain("error", f"`{top}` was not handed in")
             if not fromlist:
                 return self.missing(top, complaint)
+            if "*" in fromlist:
+                self.complete_star(globals, wanted_from_star(self.layout, name, globals), complaint)
             return self.completed(ModuleType(name), {wanted: complaint for wanted in fromlist})
         try:
             module = self.real_import(name, globals, locals, fromlist, level)
@@ -92,18 +101,40 @@ class Imports:
                 self.complaint = describe(self.layout, error)
             if not self.is_loading or len(self.layout.asked_for) < 2:
                 raise
-            return self.stand_in_for(name, fromlist, describe(self.layout, error))
-        if not (self.is_loading and fromlist):
+            failure = describe_loading(self.layout, error)
+            if "*" in (fromlist or ()):
+                self.complete_star(globals, wanted_from_star(self.layout, name, globals), failure)
+            return self.stand_in_for(name, fromlist, failure)
+        self.lacks.watch_modules()
+        file = file_of(self.layout, module) if fromlist else None
+        if not file:
             return module
-        path = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-        if not self.layout.is_students(path):
-            return module
+        if self.is_loading and "*" in fromlist:
+            for wanted in wanted_from_star(self.layout, name, globals):
+                if wanted not in getattr(module, "__all__", vars(module)):
+                    self.complete_star(globals, [wanted], undefined(file, wanted))
         lacking = [wanted for wanted in fromlist if wanted != "*" and not hasattr(module, wanted)]
         if not lacking or has_fallback(sys._getframe(1)):
             return module
-        file = self.layout.name_of(path)
-        complaints = {wanted: plain("error", f"{file} does not define `{wanted}`") for wanted in lacking}
-        return self.completed(module, complaints)
+        if self.is_loading:
+            return self.completed(module, {wanted: undefined(file, wanted) for wanted in lacking})
+        if lacking[0] in self.layout.reference_names.get(name, {}):
+            self.lacks.found = undefined(file, lacking[0])
+        return module
+
+    def complete_star(self, scope: dict[str, Any], names: list[str], complaint: Failure) -> None:
+        path = scope["__file__"]
+        self.scopes[path] = scope
+        for name in names_read(self.layout, path).intersection(names):
+            scope[name] = self.missing(name, complaint)
+            self.unstarred[path, name] = scope[name]
+
+    def end_loading(self) -> None:
+        """A case may look into `globals()` for what a `*` gave, and must find only that."""
+        self.is_loading = False
+        for (path, name), missing in self.unstarred.items():
+            if self.scopes[path].get(name) is missing:
+                del self.scopes[path][name]
 
     def stand_in_for(self, name: str, fromlist: Any, failure: Failure) -> Any:
         """For one of the student's modules that cannot be imported, while the others may be sound."""
@@ -124,7 +155,7 @@ class Imports:
             try:
                 getattr(self.real_import(name, fromlist=[wanted]), wanted)
             except (Exception, SystemExit) as error:
-                complaints[wanted] = describe(self.layout, error)
+                complaints[wanted] = describe_loading(self.layout, error)
         return self.completed(sys.modules[name], complaints)
 
     def is_by_teacher(self, globals: Any) -> bool:
@@ -164,8 +195,11 @@ class Imports:
         function = inspect.unwrap(getattr(value, "__func__", value))
         if not inspect.isfunction(function) or not self.is_by_teacher(function.__globals__):
             return []
+        scope = function.__globals__
         return [
-            function.__globals__.get(name) if is_global else inspect.getattr_static(owner, name, None)
+            scope.get(name, self.unstarred.get((scope["__file__"], name)))
+            if is_global
+            else inspect.getattr_static(owner, name, None)
             for is_global, name in names_in(function.__code__)
         ]
 

@@ -40,6 +40,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
         self.cases.enter()
+        self.cases.imports.lacks.watch_expectations(type(pytest.raises(Exception)))
         outcome = yield
         if outcome.excinfo:
             error = outcome.excinfo[1]
@@ -135,7 +136,7 @@ class Plugin:
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         """The grader ends the process now, which saves the time of pytest's report and clean-up."""
         if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
-            self.cases.channel.tell("done")
+            self.cases.finish()
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.failed and hasattr(report, "context"):
@@ -181,4 +182,4 @@ def run(channel: Channel, layout: Layout) -> None:
     status = pytest.main(arguments(layout), [plugin])
     if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
         sys.exit(plugin.own_output.getvalue()[-1000:] or status)
-    channel.tell("done", is_cut_short=status == pytest.ExitCode.INTERRUPTED)
+    plugin.cases.finish(is_cut_short=status == pytest.ExitCode.INTERRUPTED)

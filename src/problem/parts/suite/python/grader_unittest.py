@@ -122,4 +122,4 @@ def run(channel: Channel, layout: Layout) -> None:
             channel.tell("unusable", message=mistake)
     cases.load(None)
     unittest.TestSuite(result.tests).run(result)
-    channel.tell("done")
+    cases.finish()
