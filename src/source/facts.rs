@@ -169,6 +169,13 @@ impl<'p> Source<'p> {
         shared.map(|header| header.split('(').map(|part| words(part).join(" ")).join("(")).collect()
     }
 
+    /// The functions and classes at the top level of a script.
+    pub fn top_level_names(&self) -> Vec<String> {
+        let rest =
+            |line| ["def ", "class ", "function "].iter().find_map(|start| str::strip_prefix(line, start));
+        self.views().bare.lines().filter_map(|line| words(rest(line)?).next()).map(String::from).collect()
+    }
+
     /// The name of Java's public top-level type.
     pub fn public_type(&self) -> Option<String> {
         let declaration =

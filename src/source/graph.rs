@@ -51,7 +51,7 @@ pub struct File {
 #[derive(Default)]
 pub struct Node {
     pub can_start: bool,
-    /// Java's top-level types, or the signatures of the functions that other files can call.
+    /// Java's top-level types, a script's functions and classes, or the signatures that other files can call.
     pub defines: Vec<String>,
     only_defines: bool,
     requests: Vec<(Link, String)>,
@@ -98,6 +98,19 @@ impl Graph {
         }
         let requests = self.node(file).requests.iter().filter(|(link, _)| *link <= loosest);
         requests.flat_map(|(link, name)| self.resolve(file, *link, name)).collect()
+    }
+
+    /// How many folders lead to the one from which a script's imports are written, if that is above its own.
+    pub fn import_root(&self, file: usize) -> Option<usize> {
+        let imports = self.node(file).requests.iter().filter(|(link, _)| *link == Link::Import);
+        let root = |(link, name): &(Link, String)| {
+            let module = *self.resolve(file, *link, name).first()?;
+            let path = self.files[module].name.to_lowercase();
+            let spelling = spellings(&path).into_iter().find(|spelling| spelling.ends_with(name))?;
+            // An import of a file beside or above it names no folder, or is relative.
+            name.contains('/').then(|| spelling[..spelling.len() - name.len()].matches('/').count())
+        };
+        imports.filter_map(root).min().filter(|&root| root < depth(&self.files[file]))
     }
 
     /// `starts`, and then what they refer to, directly or through other files that are admitted.
@@ -182,7 +195,8 @@ impl Graph {
         let (can_start, defines) = match &file.kind {
             Kind::Compiled(entry) if is_java => (source.has_entry_point(entry), source.top_level_types()),
             Kind::Compiled(entry) => (source.has_entry_point(entry), source.signatures()),
-            _ => (is_script, Vec::new()),
+            Kind::Script => (true, source.top_level_names()),
+            Kind::Other => (false, Vec::new()),
         };
         Some(Node { can_start, defines, only_defines: is_script && source.only_defines(), requests })
     }

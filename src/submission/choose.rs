@@ -16,7 +16,7 @@ use super::names::{self, Catalog, TreeNames};
 use super::program::Program;
 use super::store::Store;
 use super::whole_tree::{self, WholeTree};
-use super::{Candidate, clutter, limits, named_files, rivals};
+use super::{Candidate, clutter, limits, named_files, rivals, starter, variants};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SharedGraph, SourceFile, Sources};
 use crate::sheet::is_digits;
@@ -51,7 +51,7 @@ pub struct Choices {
 
 pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     let catalog = &context.catalog;
-    let Gathered { items, folders, ignored, guess } = match gather::gather(context, attempt) {
+    let Gathered { mut items, folders, ignored, guess } = match gather::gather(context, attempt) {
         Ok(gathered) => gathered,
         Err(excess) => {
             let reason = format!("was not opened: {excess}");
@@ -69,6 +69,7 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
         }
     };
     let store = &Store::new(&context.opener);
+    starter::put_work_in_place(catalog, &mut items, store);
     let mut chooser = Chooser {
         catalog,
         folders: &folders,
@@ -81,7 +82,7 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     for (problem, own) in catalog.problems.iter().enumerate() {
         choices.push(match own.hand_in.is_empty() {
             true => chooser.choice(&items, &hand_in, problem),
-            false => chooser.among_named(&named_files::of(catalog, attempt, &items, problem), problem),
+            false => chooser.among_named(attempt, &items, problem),
         });
     }
     for candidate in choices.iter_mut().flat_map(|choice| &mut choice.candidates) {
@@ -146,8 +147,9 @@ impl<'a> Chooser<'a> {
         choice
     }
 
-    fn among_named(&mut self, items: &[Item], problem: usize) -> Choice {
-        for (item, fate) in items
+    fn among_named(&mut self, attempt: &Attempt, items: &[Item], problem: usize) -> Choice {
+        let named = named_files::of(self.catalog, attempt, items, problem);
+        for (item, fate) in named
             .iter()
             .zip(&mut self.fates)
             .filter(|(item, _)| item.problem.is_none_or(|own| own == problem))
@@ -156,7 +158,24 @@ impl<'a> Chooser<'a> {
                 fate.pass_over(reason);
             }
         }
-        self.choice(items, &OnceCell::new(), problem)
+        let mut choice = self.choice(&named, &OnceCell::new(), problem);
+        if named.iter().any(|item| item.is_untouched && item.blob.is_some()) {
+            let is_other_work = |(item, named): (&Item, &Item)| {
+                let is_work = item.language().is_some() && !item.is_untouched && !item.generated;
+                is_work && named.blob.is_none() && item.problem.is_none_or(|own| own == problem)
+            };
+            let others = items.iter().zip(&named).positions(is_other_work).collect_vec();
+            let opening = "Not graded, since the problem does not ask for it:";
+            choice.candidates[0].notes.extend(about(items, opening, &others));
+        }
+        if let Some(restored) = named_files::as_handed_in(items, &named) {
+            let fates = self.fates.clone();
+            let mut rival = self.choice(&restored, &OnceCell::new(), problem).candidates.swap_remove(0);
+            self.fates = fates;
+            rival.name += " with the files named as they were handed in";
+            choice.candidates.extend(rival.program.is_ok().then_some(rival));
+        }
+        choice
     }
 
     /// Someone who handed in no source in a known language may have written in another.
@@ -227,14 +246,24 @@ impl<'a> Chooser<'a> {
         for (place, program) in graded.iter().enumerate() {
             self.take(hand_in, program, problem, place > 0);
         }
-        let Some(first) = candidates.first_mut() else { return Choice::default() };
+        let Some(chosen) = graded.first() else { return Choice::default() };
+        for variant in variants::of(hand_in, problem, chosen, self.store) {
+            let arranged = HandIn::new(self.catalog, &variant.items, self.store);
+            let mut candidate = self.of_program(&arranged, &variant.program, problem);
+            candidate.name += &format!(" {}", variant.difference);
+            for &index in variant.program.files.iter().filter(|index| !chosen.files.contains(index)) {
+                self.fates[index].take(format!("is in the rival {}", candidate.name));
+            }
+            candidates.push(candidate);
+        }
+        let first = &mut candidates[0];
         if !others.is_empty() {
             let others = listed(others.iter().map(|&index| items[index].quoted()), ", ");
             first.notes.insert(0, format!("{} was graded, not {others}, because {reason}.", first.name));
         }
         let mut is_spare =
             items.iter().map(|item| item.problem == Some(problem) && !item.generated).collect_vec();
-        graded[0].files.iter().chain(&others).for_each(|&index| is_spare[index] = false);
+        chosen.files.iter().chain(&others).for_each(|&index| is_spare[index] = false);
         let spare = is_spare.into_iter().positions(|is_spare| is_spare);
         let (replaced, mut skipped): (Vec<_>, Vec<_>) =
             spare.partition(|&index| hand_in.is_supplied(index, problem));

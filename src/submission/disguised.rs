@@ -1,5 +1,5 @@
 //! Sources that are handed in as something else: `sum.py.txt`, or a notebook. They count where a
-//! problem has no plain source, or as the rival of one that has their name.
+//! problem has no plain source, or as a rival if they have its name or a plain source's.
 
 use std::collections::HashSet;
 
@@ -27,6 +27,7 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
         .filter(|item| matches!(item.role, Role::Source(_) | Role::Executable) && !item.generated);
     let answered: HashSet<_> =
         programs.clone().filter(|item| !item.is_untouched).filter_map(|item| item.problem).collect();
+    let named: HashSet<_> = programs.clone().filter_map(|item| catalog.named(item.stem())).collect();
     let asked =
         catalog.problems.iter().flat_map(|own| &own.hand_in).map(|pattern| names::stem(pattern.name()));
     let stems: HashSet<_> = programs.map(Item::stem).chain(asked).map(str::to_owned).collect();
@@ -34,8 +35,9 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
         let (Role::Other, Some(blob), Some(problem)) = (&item.role, &item.blob, item.problem) else {
             continue;
         };
-        let is_rival =
-            stems.contains(catalog.source_stem(&item.name)) && catalog.problems[problem].tree.is_none();
+        let stem = catalog.source_stem(&item.name);
+        let is_best_named = catalog.named(stem) == Some(problem) && !named.contains(&problem);
+        let is_rival = (stems.contains(stem) || is_best_named) && catalog.problems[problem].tree.is_none();
         let revealed = match catalog.without_txt(&item.name) {
             _ if answered.contains(&problem) && !is_rival => continue,
             Some(name) => Ok((name.to_owned(), blob.clone())),

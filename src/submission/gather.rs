@@ -108,6 +108,7 @@ impl Gatherer<'_> {
             named: problem.is_some(),
             home: None,
             handed_in_as: None,
+            handed_in_at: None,
             is_untouched: false,
             generated: clutter::is_build_output(folders, |folder| catalog.exact(folder).is_some()),
         });

@@ -1,5 +1,6 @@
 //! [`HandIn`]: an attempt's files with their graph.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::item::Item;
@@ -45,6 +46,31 @@ impl<'a> HandIn<'a> {
 
     pub fn has_classes(&self, index: usize) -> bool {
         self.items[index].language().is_some_and(|language| self.catalog.kinds[language].has_classes)
+    }
+
+    /// What it defines, in the form in which two files cannot both have it. C tells functions apart by name alone.
+    pub fn definitions(&self, index: usize) -> HashSet<&str> {
+        let is_c = names::extension(&self.items[index].name) == "c";
+        let all = self.graph.node(index).defines.iter();
+        all.map(|whole| whole.split_once('(').filter(|_| is_c).map_or(whole.as_str(), |(head, _)| head))
+            .collect()
+    }
+
+    /// Whether it is called as a file of the starter, or as a version of one.
+    pub fn has_starters_name(&self, index: usize, problem: usize) -> bool {
+        let given = &self.catalog.problems[problem].starter_names;
+        given.contains(&self.items[index].name) || given.contains(&self.items[index].plain_name())
+    }
+
+    /// Whether it is a script that the starter has beside the one that the course's code imports.
+    pub fn is_starters_helper(&self, index: usize, problem: usize) -> bool {
+        let own = &self.catalog.problems[problem];
+        let is_imported = |name: &String| own.imported.iter().any(|module| module == names::stem(name));
+        self.is_script(index)
+            && own.starter_names.iter().any(is_imported)
+            && self.has_starters_name(index, problem)
+            && !is_imported(&self.items[index].name)
+            && !is_imported(&self.items[index].plain_name())
     }
 
     /// Whether the course's file of this name takes its place.

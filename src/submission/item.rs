@@ -27,6 +27,8 @@ pub struct Item {
     pub is_untouched: bool,
     /// Its name in the hand-in, if it is graded under another.
     pub handed_in_as: Option<String>,
+    /// Its folders in the hand-in, if it is graded in others.
+    pub handed_in_at: Option<Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -58,7 +60,8 @@ impl Item {
     }
 
     pub fn path_as_handed_in(&self) -> String {
-        self.folders.iter().chain([self.handed_in_as.as_ref().unwrap_or(&self.name)]).join("/")
+        let folders = self.handed_in_at.as_ref().unwrap_or(&self.folders);
+        folders.iter().chain([self.handed_in_as.as_ref().unwrap_or(&self.name)]).join("/")
     }
 
     /// As notes call it.
@@ -73,6 +76,19 @@ impl Item {
         }
     }
 
+    pub fn move_to(&mut self, folders: &[String]) {
+        if self.folders != folders {
+            let former = std::mem::replace(&mut self.folders, folders.into());
+            self.handed_in_at.get_or_insert(former);
+            self.home = self.home.filter(|&home| home <= folders.len());
+        }
+    }
+
+    /// The name of which its own is a copy or a version, as `util.py` for `util (1).py`.
+    pub fn plain_name(&self) -> String {
+        format!("{}{}", names::undecorated(self.stem()), &self.name[self.stem().len()..])
+    }
+
     pub fn unwanted(&self, reason: &'static str) -> Self {
         Self { role: Role::Unwanted(reason), blob: None, ..self.clone() }
     }
@@ -84,6 +100,9 @@ impl Item {
 
     /// What its author is told if it is graded.
     pub fn note(&self) -> Option<String> {
+        if self.handed_in_at.is_some() {
+            return Some(format!("{} was graded as `{}`.", self.quoted(), self.path()));
+        }
         let how = if self.is_notebook() { "is a notebook, whose code cells were" } else { "was" };
         Some(format!("`{}` {how} graded as `{}`.", self.handed_in_as.as_ref()?, self.name))
     }

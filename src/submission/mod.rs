@@ -34,6 +34,7 @@ mod store;
 mod students;
 #[cfg(test)]
 mod tests;
+mod variants;
 mod whole_tree;
 
 use schemars::JsonSchema;

@@ -17,6 +17,8 @@ enum Renaming {
     LetterCase,
     /// A course site put numbers before or after it.
     Numbered,
+    /// It is marked as a copy or a version, as in `add_final.c`.
+    Version,
     /// The class's layout has each file called after its student.
     AfterStudent,
 }
@@ -37,11 +39,19 @@ pub fn of(catalog: &Catalog, attempt: &Attempt, items: &[Item], problem: usize) 
         let is_sole = patterns.iter().filter(same_kind).count() == 1;
         let renamed = open.clone().filter(|_| pattern.is_name()).filter_map(|(index, item)| {
             let renaming = renaming(item, pattern.name(), attempt)?;
-            (is_sole || renaming != Renaming::AfterStudent).then_some((renaming, index))
+            let is_another =
+                renaming == Renaming::Version && patterns.iter().any(|other| other.matches(&item.path()));
+            (!is_another && (is_sole || renaming != Renaming::AfterStudent)).then_some((renaming, index))
         });
         // In each folder the closest name counts, and of `a (1).py` and `a (2).py` the later.
         let order = |&(renaming, index): &(Renaming, usize)| {
-            (items[index].is_untouched, renaming, Reverse((items[index].name.len(), &items[index].name)))
+            let item = &items[index];
+            (
+                item.is_untouched,
+                renaming,
+                names::is_draft(item.stem()),
+                Reverse((item.name.len(), &item.name)),
+            )
         };
         let best = renamed.sorted_by_key(order).map(|(_, index)| index);
         let best = best.unique_by(|&index| (&items[index].folders, items[index].is_notebook())).collect_vec();
@@ -74,6 +84,20 @@ pub fn of(catalog: &Catalog, attempt: &Attempt, items: &[Item], problem: usize) 
     items.iter().zip(found).map(settle).collect()
 }
 
+/// The files of `named` under the paths that they have in `items`, which the student's own code may use.
+/// `None` if that makes no difference.
+pub fn as_handed_in(items: &[Item], named: &[Item]) -> Option<Vec<Item>> {
+    let taken = items.iter().zip(named).filter(|(_, named)| named.blob.is_some()).collect_vec();
+    let differs = taken.len() > 1 && taken.iter().any(|(item, named)| item.path() != named.path());
+    let restored = |(item, named): (&Item, &Item)| Item {
+        name: item.name.clone(),
+        folders: item.folders.clone(),
+        handed_in_as: item.handed_in_as.clone(),
+        ..named.clone()
+    };
+    differs.then(|| items.iter().zip(named).map(restored).collect())
+}
+
 fn renaming(item: &Item, wanted: &str, attempt: &Attempt) -> Option<Renaming> {
     let name = item.name.to_lowercase();
     let stem = names::stem(&name);
@@ -91,6 +115,8 @@ fn renaming(item: &Item, wanted: &str, attempt: &Attempt) -> Option<Renaming> {
         None
     } else if is_numbered(stem) || is_numbered(&pattern!(r"(-\d+| ?\(\d+\))+$").replace(stem, "")) {
         Some(Renaming::Numbered)
+    } else if names::undecorated(stem) == wanted_stem {
+        Some(Renaming::Version)
     } else {
         let is_loose = item.folders.is_empty() && attempt.nodes.iter().any(|node| node.origin == item.origin);
         let is_students =

@@ -26,6 +26,8 @@ pub struct ProblemNames {
     pub hand_in: Vec<FilePattern>,
     /// Of the files that students were given.
     pub starter: HashSet<Digest>,
+    /// The names of those files, without their folders.
+    pub starter_names: Vec<String>,
     /// No program is chosen, and a submission is every source that was handed in.
     pub takes_all: bool,
     /// The modules that the supplied scripts may import.

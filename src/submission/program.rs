@@ -15,11 +15,14 @@ const UNNAMED_DATA: Size = Size::mib(8);
 const UNNAMED_FILES: usize = 200;
 
 /// Files are given by the indices of their items.
+#[derive(Clone)]
 pub struct Program {
     /// The starting file comes first.
     pub files: Vec<usize>,
     /// The starting file, and what it imports or uses.
     pub used: HashSet<usize>,
+    /// The compiled sources around it that seem to be no part of it.
+    pub doubted: Vec<usize>,
 }
 
 /// What decides whether a file belongs with the starting one.
@@ -36,7 +39,7 @@ impl Program {
         let items = hand_in.items;
         let around = Around { hand_in, problem, start, chosen: &items[start] };
         if around.chosen.language().is_none() {
-            return Self { files: vec![start], used: [start].into() };
+            return Self { files: vec![start], used: [start].into(), doubted: Vec::new() };
         }
         let used =
             HashSet::from_iter(hand_in.graph.reach([start], Link::Use, |index| around.can_join(index)));
@@ -50,7 +53,8 @@ impl Program {
         let (mut files, linked): (Vec<_>, Vec<_>) =
             near.partition(|&index| hand_in.is_script(index) || items[index].language().is_none());
         files.insert(0, start);
-        files.extend(around.one_of_each_version(around.without_other_programs_files(linked)));
+        files.extend(around.one_of_each_version(around.without_other_programs_files(linked.clone())));
+        files.extend(around.distant_modules(&files).into_iter().filter(is_wanted));
 
         let mut present: HashSet<_> = files.iter().map(|&index| &items[index].name).collect();
         let is_asked_for = |index: usize| {
@@ -78,7 +82,9 @@ impl Program {
         } else if own.has_suite {
             files.extend(around.data().into_iter().filter(is_wanted));
         }
-        Self { files: files.into_iter().unique_by(|&index| items[index].path()).collect(), used }
+        let taken: HashSet<_> = files.iter().copied().collect();
+        let doubted = linked.into_iter().filter(|index| !taken.contains(index)).collect();
+        Self { files: files.into_iter().unique_by(|&index| items[index].path()).collect(), used, doubted }
     }
 
     /// Whether the student changed none of its code. A script's spare neighbours do not count.
@@ -109,7 +115,9 @@ impl Around<'_> {
         let item = &hand_in.items[index];
         let fits = match (&item.role, self.chosen.language()) {
             (Role::Source(language), Some(own)) if *language == own => {
-                hand_in.is_script(index) || hand_in.has_classes(index) || !hand_in.can_start(index)
+                hand_in.is_script(index)
+                    || hand_in.has_classes(index)
+                    || !hand_in.can_start(index) && !self.is_alternative(index, own)
             }
             (Role::Header, Some(own)) => {
                 hand_in.catalog.kinds[own].headers.contains(&names::extension(&item.name))
@@ -119,13 +127,43 @@ impl Around<'_> {
         index != self.start && fits && !hand_in.is_supplied(index, self.problem)
     }
 
+    /// Whether it is a second answer to what the course's code calls, which could not be linked with the first.
+    fn is_alternative(&self, index: usize, language: usize) -> bool {
+        let hand_in = self.hand_in;
+        !hand_in.catalog.problems[self.problem].supplied.is_empty()
+            && !hand_in.catalog.kinds[language].headers.is_empty()
+            && !hand_in.definitions(index).is_disjoint(&hand_in.definitions(self.start))
+    }
+
+    /// The scripts that a suite imports and `files` lack, wherever they lie.
+    fn distant_modules(&self, files: &[usize]) -> Vec<usize> {
+        let hand_in = self.hand_in;
+        if !hand_in.catalog.problems[self.problem].has_suite {
+            return Vec::new();
+        }
+        let present: HashSet<_> = files.iter().map(|&index| &hand_in.items[index].name).collect();
+        let is_lacking = |&index: &usize| {
+            let item = &hand_in.items[index];
+            item.problem == Some(self.problem)
+                && !item.generated
+                && !present.contains(&item.name)
+                && hand_in.is_script(index)
+                && hand_in.is_asked_for(index, self.problem)
+                && self.can_join(index)
+        };
+        (0..hand_in.items.len()).filter(is_lacking).collect()
+    }
+
     /// A class that the course's code uses belongs to the program, even if it has a `main` to try itself out.
     fn is_neighbour(&self, index: usize) -> bool {
         let hand_in = self.hand_in;
         let item = &hand_in.items[index];
         let is_other_program = || hand_in.has_classes(index) && hand_in.can_start(index);
         let is_asked_for = item.folders == self.chosen.folders && hand_in.is_asked_for(index, self.problem);
-        (is_asked_for || self.is_near(item) && !is_other_program()) && self.can_join(index)
+        // A suite could otherwise take it for the file that this program lacks.
+        let could_stand_in = hand_in.is_starters_helper(index, self.problem)
+            && !hand_in.is_asked_for(self.start, self.problem);
+        (is_asked_for || self.is_near(item) && !is_other_program()) && !could_stand_in && self.can_join(index)
     }
 
     fn is_near(&self, item: &Item) -> bool {

@@ -50,6 +50,7 @@ fn starts(hand_in: &HandIn, problem: usize) -> Vec<usize> {
         return pool().filter(|&index| matches!(items[index].role, Role::Executable)).collect();
     }
     if !hand_in.catalog.problems[problem].supplied.is_empty() {
+        sources.retain(|&index| !hand_in.is_starters_helper(index, problem));
         return sources;
     }
     if !sources.iter().any(|&index| hand_in.runs(index)) {
@@ -100,7 +101,13 @@ pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
     let is_called = |index: usize| {
         let mut names =
             graph.node(index).defines.iter().filter_map(|own| own.split('(').next()?.rsplit(' ').next());
-        names.any(|name| own.called.contains(name))
+        names.any(|name| name != "main" && own.called.contains(name))
+    };
+    let only_tries_out = |index: usize| {
+        own.called.contains("main")
+            && !hand_in.has_classes(index)
+            && hand_in.can_start(index)
+            && !is_called(index)
     };
     let candidate = |index: usize| {
         let item = &items[index];
@@ -108,7 +115,7 @@ pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
         let is_foreign = !supplied.is_empty() && item.language().is_none_or(|own| !supplied.contains(&own));
         let passed_by = match hand_in.is_script(index) {
             true => usize::from(!own.imported.is_empty() && !hand_in.is_asked_for(index, problem)),
-            false if supplied.is_empty() || closeness(index) < MAIN => 0,
+            false if supplied.is_empty() || closeness(index) < MAIN && !only_tries_out(index) => 0,
             false if hand_in.can_start(index) => 2,
             false => usize::from(!is_called(index)),
         };

@@ -48,7 +48,10 @@ pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
         let has_room = changed.len() <= limits::RIVALS
             && (untouched.len() <= limits::RIVALS || !hand_in.items[index].is_untouched);
         let is_new = has_room && !changed.iter().any(is_version);
-        if is_new && could_be_meant(hand_in, candidate, first, problem) {
+        if is_new
+            && could_be_meant(hand_in, candidate, first, problem)
+            && !passes_on_a_helper(hand_in, index, first.index, problem)
+        {
             let program = Program::new(hand_in, problem, index, &earlier);
             untouched.extend(program.is_untouched(hand_in, problem).then_some(index));
             programs.graded.push(program);
@@ -79,6 +82,16 @@ fn is_part_of(hand_in: &HandIn, program: &Program, index: usize, problem: usize)
     };
     (serves || !hand_in.can_start(index) || hand_in.items[index].stem() == "__init__")
         && (is_used || program.files.contains(&index))
+}
+
+/// Whether the file could stand in for the one that is asked for only by what it imports from the starter.
+fn passes_on_a_helper(hand_in: &HandIn, index: usize, first: usize, problem: usize) -> bool {
+    let is_helper = |module: usize| hand_in.is_starters_helper(module, problem);
+    hand_in.is_asked_for(first, problem)
+        && !hand_in.is_asked_for(index, problem)
+        && hand_in.graph.links(index, Link::Import).into_iter().any(is_helper)
+        && !hand_in.definitions(first).is_empty()
+        && hand_in.definitions(first).is_disjoint(&hand_in.definitions(index))
 }
 
 fn could_be_meant(hand_in: &HandIn, candidate: &Candidate, first: &Candidate, problem: usize) -> bool {

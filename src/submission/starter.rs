@@ -6,9 +6,13 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::context::Context;
+use super::hand_in::HandIn;
 use super::item::{Item, Role};
+use super::names::Catalog;
+use super::store::Store;
 use super::{limits, names};
 use crate::digest::Digest;
+use crate::source::graph::Link;
 use crate::text::natural_order;
 use crate::{files, source};
 
@@ -48,9 +52,119 @@ pub fn mark(context: &Context, items: &mut [Item]) {
         let is_given =
             items[index].is_untouched && names::undecorated(items[index].stem()) == items[index].stem();
         if is_given && let Some(version) = versions.remove(&original(&items[index])) {
-            let name = items[index].name.clone();
-            items[version].rename(&name);
-            items[index] = items[index].unwanted("is the untouched starter, and has a changed version");
+            replace(items, index, version);
         }
     }
+}
+
+/// Where the starter's program would use an untouched module, the student's own takes its place. That one may lie in
+/// another folder, or have another name.
+pub fn put_work_in_place(catalog: &Catalog, items: &mut [Item], store: &Store) {
+    let untouched = items.iter().positions(|item| item.is_untouched && item.blob.is_some()).collect_vec();
+    if untouched.is_empty() {
+        return;
+    }
+    let copies = untouched.iter().counts_by(|&index| (items[index].problem, &items[index].name));
+    let stubs = untouched.iter().filter(|&&index| copies[&(items[index].problem, &items[index].name)] == 1);
+    let hand_in = HandIn::new(catalog, items, store);
+    let pairs = stubs.filter_map(|&stub| Some((stub, work_for(&hand_in, stub)?)));
+    for (stub, work) in pairs.unique_by(|&(_, work)| work).collect_vec() {
+        replace(items, stub, work);
+    }
+}
+
+/// The changed file that was written to take the place of `stub`, and that is in no program where it lies.
+fn work_for(hand_in: &HandIn, stub: usize) -> Option<usize> {
+    let HandIn { items, catalog, .. } = hand_in;
+    let given = &items[stub];
+    let problem = given.problem?;
+    let own = &catalog.problems[problem];
+    if !own.starter_names.contains(&given.name)
+        || given.stem() == "__init__"
+        || hand_in.is_supplied(stub, problem)
+    {
+        return None;
+    }
+    let is_open =
+        |item: &Item| !item.generated && item.blob.is_some() && item.problem.is_none_or(|own| own == problem);
+    let open = items.iter().positions(is_open).filter(|&index| index != stub).collect_vec();
+    let is_namesake = |index: usize| {
+        items[index].plain_name() == given.name
+            && (hand_in.definitions(stub).is_empty()
+                || !hand_in.definitions(stub).is_disjoint(&hand_in.definitions(index)))
+    };
+    let changed = open.iter().copied().filter(|&index| !items[index].is_untouched);
+    let fitting = changed.filter(|&index| is_namesake(index) || is_renamed(hand_in, stub, index, problem));
+    let work = fitting.min_by_key(|&index| (items[index].is_draft(catalog), !is_namesake(index)))?;
+
+    let is_starters_program = |&index: &usize| {
+        own.starter_names.contains(&items[index].name) && index != work && is_program(hand_in, index)
+    };
+    let has_user = open.iter().any(is_starters_program) || !is_namesake(work) && !own.supplied.is_empty();
+    (has_user && !is_needed_where_it_is(hand_in, &open, stub, work, problem)).then_some(work)
+}
+
+fn is_program(hand_in: &HandIn, index: usize) -> bool {
+    let item = &hand_in.items[index];
+    item.language().is_some() && !item.is_draft(hand_in.catalog) && hand_in.runs(index)
+}
+
+/// Whether `work` is a module with a name of the student's own, which defines all that `stub` does.
+fn is_renamed(hand_in: &HandIn, stub: usize, work: usize, problem: usize) -> bool {
+    let own = &hand_in.catalog.problems[problem];
+    let item = &hand_in.items[work];
+    // `hand_in` and a Makefile say what the files are called.
+    own.hand_in.is_empty()
+        && own.tree.is_none()
+        && item.language().is_some_and(|language| Some(language) == hand_in.items[stub].language())
+        && (own.supplied.is_empty() || !hand_in.is_script(stub) || hand_in.is_asked_for(stub, problem))
+        && !hand_in.has_starters_name(work, problem)
+        && !hand_in.is_asked_for(work, problem)
+        && !hand_in.is_supplied(work, problem)
+        && !item.is_draft(hand_in.catalog)
+        && !hand_in.runs(work)
+        && !hand_in.definitions(stub).is_empty()
+        && hand_in.definitions(stub).is_subset(&hand_in.definitions(work))
+}
+
+/// Whether giving `work` the path of `stub` would part it from a file that it needs, or from one of `others` that needs it.
+fn is_needed_where_it_is(
+    hand_in: &HandIn,
+    others: &[usize],
+    stub: usize,
+    work: usize,
+    problem: usize,
+) -> bool {
+    let HandIn { items, graph, catalog } = hand_in;
+    let folders = &items[work].folders;
+    let moves = *folders != items[stub].folders;
+    let is_nearer = |item: &Item| {
+        item.folders == *folders || item.shared_depth(&items[work]) > item.shared_depth(&items[stub])
+    };
+    let link = if hand_in.has_classes(work) { Link::Use } else { Link::Import };
+    let needs_it = |index: usize| {
+        // A changed header moves together with the changed source that includes it.
+        let moves_too = items[work].language().is_none()
+            && items[index].folders == *folders
+            && hand_in.has_starters_name(index, problem);
+        moves && is_nearer(&items[index]) && is_program(hand_in, index)
+            || !moves_too && graph.links(index, link).contains(&work)
+    };
+    let is_left_behind = |index: usize| {
+        moves && items[index].folders.starts_with(folders) && !hand_in.has_starters_name(index, problem)
+    };
+    others.iter().any(|&index| index != work && !items[index].is_draft(catalog) && needs_it(index))
+        || graph.links(work, Link::Quote).into_iter().any(is_left_behind)
+        || graph.links(work, Link::Import).contains(&stub)
+}
+
+fn replace(items: &mut [Item], stub: usize, work: usize) {
+    let given = items[stub].unwanted("is the untouched starter, and has a changed version");
+    let changed = &mut items[work];
+    changed.rename(&given.name);
+    changed.move_to(&given.folders);
+    changed.problem = given.problem;
+    changed.named = given.named;
+    changed.home = given.home;
+    items[stub] = given;
 }

@@ -44,6 +44,7 @@ fn names_of(problem: &Problem) -> ProblemNames {
         takes_all: false,
         hand_in: hand_in(problem),
         starter: problem.starter.iter().filter_map(|file| starter::digest_of_file(&file.path)).collect(),
+        starter_names: problem.starter.iter().map(|file| files::name_of(file.name.as_ref())).collect(),
         has_suite: problem.parts.iter().any(|part| part.as_suite().is_some()),
         imported: problem.languages.all().flat_map(imported).collect(),
         called: problem.languages.all().flat_map(called).collect(),

@@ -1,6 +1,7 @@
 //! What students hand in, built and run.
 
 mod clutter;
+mod helpers;
 mod rivals;
 mod stated;
 

@@ -1,5 +1,6 @@
 //! Canvas: flat files named `leeada_[LATE_]<user>_<attachment>_<file name>`.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
@@ -41,10 +42,15 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
         // The newest upload of a name gets that name back.
         files.sort_by_key(|(upload, _)| Reverse(upload.attachment));
         let (mut taken, build_text) = (HashSet::new(), text_of_build_files(&files, &context.catalog));
+        let code = LazyCell::new(|| text_of_code(&files, &context.catalog));
         for (upload, node) in &files {
-            // The number in `part-1.c` is the student's own if their Makefile has it.
-            let is_as_written = build_text.contains(names::stem(&upload.file));
-            let unmarked = (!is_as_written).then(|| without_repeat_mark(&upload.file, &context.catalog));
+            // The number in `part-1.c` is the student's own if their Makefile has it, or their code quotes it.
+            let is_quoted =
+                || ['"', '\''].iter().any(|quote| code.contains(&format!("{}{quote}", upload.file)));
+            let is_as_written =
+                || build_text.contains(names::stem(&upload.file)) || files.len() > 1 && is_quoted();
+            let unmarked = without_repeat_mark(&upload.file, &context.catalog);
+            let unmarked = (unmarked != upload.file && !is_as_written()).then_some(unmarked);
             let names = [unmarked, Some(upload.file.clone())];
             match names.into_iter().flatten().find(|name| taken.insert(name.clone())) {
                 Some(name) => attempt.nodes.push(node.renamed(&name)),
@@ -66,8 +72,16 @@ fn text_of_build_files(files: &[(Upload, &Node)], catalog: &Catalog) -> String {
     if catalog.problems.iter().all(|problem| problem.tree.is_none()) {
         return String::new();
     }
+    text_of(files, |name| is_build_file(&without_repeat_mark(name, catalog)))
+}
+
+fn text_of_code(files: &[(Upload, &Node)], catalog: &Catalog) -> String {
+    text_of(files, |name| catalog.language(name).is_some() || catalog.is_header(name))
+}
+
+fn text_of(files: &[(Upload, &Node)], is_wanted: impl Fn(&str) -> bool) -> String {
     let start = |(upload, node): &(Upload, &Node)| match &node.body {
-        Body::File(blob) if is_build_file(&without_repeat_mark(&upload.file, catalog)) => {
+        Body::File(blob) if is_wanted(&upload.file) => {
             Some(String::from_utf8_lossy(&blob.head(Size::kib(64)).ok()?).into_owned())
         }
         _ => None,
