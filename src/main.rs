@@ -21,6 +21,7 @@ mod judge;
 mod language;
 mod machine;
 mod notice;
+mod people;
 mod problem;
 mod results;
 mod sandbox;

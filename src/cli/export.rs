@@ -11,6 +11,7 @@ use crate::notice::{Name, Notice, Notices};
 use crate::results::REPORT_FILE;
 use crate::units::count;
 use crate::workflow::export::{self, Options, Target};
+use crate::workflow::upload;
 
 /// Write the last report in another format, without grading again
 #[derive(clap::Args)]
@@ -75,6 +76,8 @@ enum Format {
 pub fn run(args: Args) -> Result<Exit> {
     let is_upload = matches!(args.format, Format::Moodle | Format::MoodleFeedback | Format::Canvas);
     ensure!(is_upload || args.problem.is_none(), "--problem is only for moodle, moodle-feedback and canvas");
+    let upload =
+        |format| Target::Upload(upload::Options { format, sheet: args.sheet, problem: args.problem });
     let target = match args.format {
         Format::Json => Target::Json,
         Format::Csv => Target::Csv,
@@ -84,9 +87,9 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Markdown => Target::Markdown,
         Format::Junit => Target::Junit,
         Format::Gradescope => Target::Gradescope { student: args.student },
-        Format::Canvas => Target::Canvas { sheet: args.sheet, column: args.column },
-        Format::Moodle => Target::Moodle { sheet: args.sheet },
-        Format::MoodleFeedback => Target::MoodleFeedback { sheet: args.sheet },
+        Format::Canvas => upload(upload::Format::Canvas { column: args.column }),
+        Format::Moodle => upload(upload::Format::Moodle),
+        Format::MoodleFeedback => upload(upload::Format::MoodleFeedback),
     };
     let beside_output = args.out.clone().filter(|out| out.join(REPORT_FILE).exists());
     let assignment = args.which.read(args.text.encoding)?;
@@ -97,8 +100,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let report = named.or(beside_output).unwrap_or("report".into());
     let out = args.out.unwrap_or(own.unwrap_or("report".into()).join("export"));
-    let options =
-        Options { target, report, out, encoding: args.text.encoding, assignment, problem: args.problem };
+    let options = Options { target, report, out, encoding: args.text.encoding, assignment };
     let (written, notices) = export::run(&options, &console::progress())?;
     console::warn(&notices);
     match &written[..] {

@@ -112,12 +112,15 @@ pub fn run(args: Args) -> Result<Exit> {
     let assignment = args.which.read(args.running.text.encoding)?;
     let own = assignment.as_ref();
     let problems = args.problems.map(|path| vec![path]).or(own.map(|own| own.problems.clone()));
-    let submissions =
-        args.submissions.or(own.map(|own| own.submissions.clone())).unwrap_or("submissions".into());
+    let submissions = args
+        .submissions
+        .map(|path| vec![path])
+        .or(own.map(|own| own.submissions.clone()))
+        .unwrap_or(vec!["submissions".into()]);
     let roster = match own {
         Some(own) => own.roster.clone(),
         // One file is being tried out, and is no class.
-        None if submissions.is_file() && !is_zip(&submissions) => None,
+        None if submissions[0].is_file() && !is_zip(&submissions[0]) => None,
         None => {
             let course = Course::read(args.running.text.encoding)?;
             problems.iter().flatten().try_for_each(|path| ensure_is_no_assignment(path, &course))?;

@@ -65,8 +65,9 @@ pub fn run(args: Args) -> Result<Exit> {
         against: against.clone(),
         submissions: args
             .submissions
+            .map(|path| vec![path])
             .or(own.map(|own| own.submissions.clone()))
-            .unwrap_or("submissions".into()),
+            .unwrap_or(vec!["submissions".into()]),
         problems: args
             .problems
             .map(|path| vec![path])

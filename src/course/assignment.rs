@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::late::LateSettings;
 use super::layout::Layout;
-use super::terms::{ManualPart, Terms};
+use super::terms::{AttemptRule, ManualPart, Terms};
 use super::time::{Time, Written, Zone};
 use crate::digest::Digest;
 use crate::settings::{Diagnostics, SettingsFile, Texts};
@@ -23,7 +23,7 @@ const FOLDERS: &str = "export feedback verify limits stress merge similar";
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Assignment {
     pub problems: Vec<PathBuf>,
-    pub submissions: PathBuf,
+    pub submissions: Vec<PathBuf>,
     pub layout: Option<Layout>,
     pub roster: Option<PathBuf>,
     pub dates: Option<PathBuf>,
@@ -39,8 +39,11 @@ pub struct Assignment {
 pub struct AssignmentSettings {
     /// Problems, or folders of them. By default, `problems`.
     problems: Option<Texts>,
-    /// A folder or a course site's download. By default, `submissions`.
-    submissions: Option<PathBuf>,
+    /// A folder or a course site's download, or several. By default, `submissions`.
+    submissions: Option<Texts>,
+    /// Which of a student's attempts counts. By default, the latest.
+    #[serde(default)]
+    attempt: AttemptRule,
     /// How each path in the download begins, with {id}, {name}, {email}, {attempt}, {problem} and *.
     #[schemars(with = "Option<String>")]
     layout: Option<Layout>,
@@ -103,6 +106,10 @@ impl AssignmentSettings {
         if problems.is_empty() {
             refuse(&["problems"], "it has no problems", "name one, as in [\"problems/fire\"]");
         }
+        let submissions = self.submissions.map_or(vec!["submissions".into()], Texts::into_list);
+        if submissions.is_empty() {
+            refuse(&["submissions"], "it has no submissions", "name a folder or a download");
+        }
         let weight = self.weight.unwrap_or(1.0);
         if !(0.0..1e9).contains(&weight) {
             refuse(&["weight"], "the weight is out of range", "write a number from 0 up");
@@ -138,13 +145,22 @@ impl AssignmentSettings {
         let settings = settings.to_string();
         Assignment {
             problems: problems.into_iter().map(PathBuf::from).collect(),
-            submissions: self.submissions.unwrap_or("submissions".into()),
+            submissions: submissions.into_iter().map(PathBuf::from).collect(),
             layout: self.layout,
             roster: self.roster.or(defaults.roster.clone()),
             dates: self.dates,
             marks: self.marks,
             weight,
-            terms: Terms { name, timezone, due, late, manual, settings, ..Terms::default() },
+            terms: Terms {
+                name,
+                timezone,
+                due,
+                late,
+                attempt: self.attempt,
+                manual,
+                settings,
+                ..Terms::default()
+            },
         }
     }
 }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::ids::Ids;
 use super::overrides::STUDENT;
 use super::terms::Dates;
 use super::time::Written;
 use crate::encoding::Encoding;
 use crate::notice::{Name, Notice, Notices};
+use crate::people::Ids;
 use crate::sheet::{self, Place, Row, Sheet};
 use crate::text::is_among;
 

@@ -2,7 +2,6 @@
 
 mod assignment;
 mod dates;
-mod ids;
 mod late;
 pub mod layout;
 pub mod overrides;
@@ -20,12 +19,11 @@ use toml::Spanned;
 pub use self::assignment::Assignment;
 use self::assignment::{AssignmentSettings, Defaults, in_file_order};
 pub use self::dates::DatesSheet;
-pub use self::ids::Ids;
 pub use self::late::LatePolicy;
 use self::late::LateSettings;
 pub use self::layout::Layout;
 pub use self::overrides::{MarksSheet, Override};
-pub use self::terms::{ManualPart, Terms};
+pub use self::terms::{AttemptRule, ManualPart, Terms};
 use self::time::Zone;
 use crate::encoding::Encoding;
 use crate::language::{Author, Definition, Languages};

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ids::Ids;
 use super::terms::ManualPart;
 use crate::encoding::Encoding;
 use crate::notice::{Name, Notice, Notices};
+use crate::people::Ids;
 use crate::sheet::{self, Place, Row, Sheet};
 use crate::text;
 use crate::units::{decimal, rounded};

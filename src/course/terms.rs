@@ -21,6 +21,7 @@ pub struct Terms {
     #[schemars(with = "Option<String>")]
     pub due: Option<Time>,
     pub late: LatePolicy,
+    pub attempt: AttemptRule,
     pub manual: Vec<ManualPart>,
     /// The rows of the `dates` sheet, by student.
     pub dates: BTreeMap<String, Dates>,
@@ -28,6 +29,17 @@ pub struct Terms {
     pub settings: String,
     /// A digest of each sheet of marks or dates, by its path.
     pub sheets: BTreeMap<String, String>,
+}
+
+/// Which of a student's attempts counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum AttemptRule {
+    /// The latest that came before the cut-off.
+    #[default]
+    Latest,
+    /// The one that earns most after the late penalty.
+    Best,
 }
 
 /// A part that the teacher marks by hand.

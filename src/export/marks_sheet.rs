@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use super::{csv, xlsx};
 use crate::course::ManualPart;
 use crate::course::overrides::HEADER;
-use crate::results::Student;
+use crate::people::Student;
 use crate::text::printable;
 
 /// A row for each student and manual part, in the format that the path's extension names.

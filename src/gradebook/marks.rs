@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::lateness::Lateness;
 use crate::course::ManualPart;
+use crate::people::Student;
 use crate::results::totals::sum_of_scores;
-use crate::results::{Change, Override, Report, Row, Student, Terms};
+use crate::results::{Change, Override, Report, Row, Terms};
 use crate::text::id_and_name;
 use crate::units::rounded;
 
@@ -151,6 +152,16 @@ impl<'a> Mark<'a> {
         self.entry?.adjust
     }
 
+    /// Whether the teacher entered more than a comment.
+    pub fn has_teachers_mark(&self) -> bool {
+        self.entry.is_some_and(Override::changes_mark)
+    }
+
+    /// Why there is no mark, and what settles it. It names no student.
+    pub fn why_unknown(&self) -> Option<String> {
+        self.score.is_none().then(|| "`grader show` says why".to_owned())
+    }
+
     /// The tests' score with the teacher's adjustment.
     pub(super) fn earned(&self) -> Option<f64> {
         let graded = self.row.grading.score?;
@@ -185,6 +196,11 @@ impl<'a> ManualMark<'a> {
         self.entry?.score
     }
 
+    /// Why there is no mark, and what settles it. It names no student.
+    pub fn why_unknown(&self) -> Option<String> {
+        self.score.is_none().then(|| "`grader show` says why".to_owned())
+    }
+
     /// Whether the teacher has yet to enter it. A student who handed in nothing has 0 without an entry.
     pub fn is_waiting(&self) -> bool {
         self.score.is_none() && self.entered().is_none()
@@ -203,6 +219,11 @@ impl<'a> Standing<'a> {
 
     pub fn total(&self) -> Option<f64> {
         sum_of_scores(self.scores())
+    }
+
+    /// An excused student has no total.
+    pub fn is_excused(&self) -> bool {
+        false
     }
 
     pub fn is_late(&self) -> bool {

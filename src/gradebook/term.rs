@@ -6,11 +6,10 @@ use itertools::Itertools;
 
 use super::Spread;
 use crate::notice::{Name, Notice, Notices};
-use crate::results::Student;
+use crate::people::{Site, Student};
 use crate::results::totals::Totals;
 use crate::sandbox::Level;
 use crate::sheet::{key, loose_identifier};
-use crate::submission::Site;
 use crate::text::natural_order;
 use crate::units::rounded;
 

@@ -10,11 +10,11 @@ use itertools::Itertools;
 
 use super::{Gradebook, ManualMark, Mark, Standing};
 use crate::notice::{Name, Notice, Notices};
+use crate::people::{Person, Site, Student};
+use crate::results::score_of;
 use crate::results::totals::sum_of_scores;
-use crate::results::{Student, score_of};
 use crate::sheet::is_digits;
 use crate::submission::roster::{Match, Roster, moodle_grade_columns};
-use crate::submission::{Person, Site};
 use crate::text::list;
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -53,9 +53,8 @@ impl<'a> Upload<'a> {
             let marks = standing.graded().filter(|mark| is_chosen(&mark.row.grading.problem)).collect_vec();
             let manual =
                 standing.manual.iter().copied().filter(|mark| is_chosen(&mark.part.id)).collect_vec();
-            let mut entries =
-                marks.iter().map(|mark| mark.entry).chain(manual.iter().map(|mark| mark.entry)).flatten();
-            let has_teachers_mark = entries.any(|entry| entry.changes_mark());
+            let has_teachers_mark = marks.iter().any(Mark::has_teachers_mark)
+                || manual.iter().any(|mark| mark.entered().is_some());
             let is_absent = marks.iter().all(is_unaccounted) && !(marks.is_empty() && has_teachers_mark);
             let scores = ids().zip(standing.scores()).filter(|(id, _)| is_chosen(id));
             let points = sum_of_scores(scores.map(|(_, score)| score));

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::StoredReport;
 use super::model::*;
 use crate::notice::{Name, Notice, Notices};
+use crate::people::Student;
 use crate::verdict::Verdict::{self, *};
 
 pub const HINT: &str = "Print only the answer: remove prompts and debugging lines.";

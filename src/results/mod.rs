@@ -3,6 +3,7 @@
 
 mod commands;
 mod common_failure;
+pub mod exported;
 mod figures;
 mod file_names;
 #[cfg(test)]

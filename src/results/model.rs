@@ -8,13 +8,15 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::exported::Exported;
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
 pub use crate::course::{Override, Terms};
 pub use crate::machine::Machine;
 use crate::notice::Notices;
+use crate::people::Student;
 use crate::sandbox::Level;
-pub use crate::submission::{Student, Submitted, Unmatched};
+pub use crate::submission::{Submitted, Unmatched};
 use crate::verdict::Verdict;
 
 pub const FORMAT: u32 = 1;
@@ -76,6 +78,9 @@ pub struct Report<Rows = Vec<Row>> {
     /// The teacher's marks. In the file, one whose row is there stands in that row, and these wait for theirs.
     #[serde(default, rename = "waiting_overrides", skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<Override>,
+    /// An upload replaces a grade on the site only if it is one of these.
+    #[serde(default, skip_serializing_if = "Exported::is_empty")]
+    pub exported: Exported,
     /// What `verify` found not to hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,

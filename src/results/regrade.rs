@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::model::{Grading, Identical, Override, Problem, Report, Row, Student};
+use super::model::{Grading, Identical, Override, Problem, Report, Row};
 use crate::course::overrides;
 use crate::notice::{Name, Notice, Notices};
+use crate::people::Student;
 use crate::problem::Fingerprint;
 use crate::text::{list, natural_order, printable};
 use crate::units::count;
@@ -20,6 +21,7 @@ impl Report {
         let before: BTreeSet<_> = earlier.results.iter().map(Row::key).collect();
         let stored = std::mem::take(&mut earlier.overrides);
         let known: BTreeSet<_> = earlier.student_ids().cloned().collect();
+        self.exported = std::mem::take(&mut earlier.exported);
         if keeps_rows {
             self.keep_other_rows(earlier);
         }

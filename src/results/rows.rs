@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::common_failure;
 use super::figures::LONGEST_SOURCE;
-use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow, Student};
+use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
 use super::{file_names, test_quotes};
 use crate::batch::{self, verify};
 use crate::digest::Digest;
@@ -16,6 +16,7 @@ use crate::judge::Judgement;
 use crate::language::sources::Sources;
 use crate::language::{Language, SOLUTION, first_error};
 use crate::notice::{Name, Notice, Notices};
+use crate::people::Student;
 use crate::problem::{Code, Expectation, Fingerprint, Graded, Prepared, Program};
 use crate::score::{self, Score};
 use crate::source;

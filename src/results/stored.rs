@@ -7,12 +7,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use derive_more::Display;
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_with::rust::double_option;
 
+use super::exported::{Exported, ExportedMark};
 use super::model::{FORMAT, ManualRow, Override, Report, Row, optional_number};
+use super::totals::sum_of_scores;
+use crate::problem::Fingerprint;
+use crate::units::rounded;
 
 pub const REPORT_FILE: &str = "report.json";
 
@@ -90,14 +95,49 @@ impl<Rows> Report<Rows> {
             identical: self.identical.clone(),
             changes: self.changes.clone(),
             overrides,
+            exported: self.exported.clone(),
             faults: self.faults.clone(),
             warnings: self.warnings.clone(),
         }
     }
 }
 
+impl StoredReport {
+    /// Releases before 1.2 did not record their exports, so any mark in such a report may have been uploaded.
+    fn marks_as_exported(&self) -> Exported {
+        let parts = self.assignment.iter().flat_map(|terms| &terms.manual);
+        let problems = self.problems.iter().map(|problem| (&problem.id, problem.max_score));
+        let maxima = Vec::from_iter(problems.chain(parts.map(|part| (&part.id, part.max_score))));
+        let rows = self.results.iter().map(|own| &own.row);
+        let marks = rows.map(|row| (&row.student, (&row.grading.problem, row.grading.score)));
+        let manual = self.manual.iter().map(|row| (&row.student, (&row.part, row.score)));
+
+        let mut exported = Exported::default();
+        for (student, marks) in marks.chain(manual).into_group_map() {
+            for &(id, max_score) in &maxima {
+                if let Some(score) = marks.iter().find(|(own, _)| *own == id).and_then(|(_, score)| *score) {
+                    exported.add(
+                        student,
+                        ExportedMark { only: Some(id.clone()), score: rounded(score), max_score },
+                    );
+                }
+            }
+            if let Some(score) = sum_of_scores(marks.iter().map(|(_, score)| *score)) {
+                let max_score = rounded(maxima.iter().map(|(_, most)| most).sum());
+                exported.add(student, ExportedMark { only: None, score, max_score });
+            }
+        }
+        exported
+    }
+}
+
 impl From<StoredReport> for Report {
     fn from(mut stored: StoredReport) -> Self {
+        if stored.problems.iter().all(|problem| !Fingerprint::is_current(&problem.fingerprint))
+            && stored.exported.is_empty()
+        {
+            stored.exported = stored.marks_as_exported();
+        }
         let (mut rows, mut overrides) = (Vec::new(), Vec::new());
         for StoredRow { mut row, graded_score, late_by_site, adjustment, overridden, .. } in
             stored.results.drain(..)

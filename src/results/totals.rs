@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::model::{ManualRow, Student, Terms};
+use super::model::{ManualRow, Terms};
 use super::stored;
+use crate::people::Student;
 use crate::sandbox::Level;
 use crate::units::rounded;
 

@@ -7,7 +7,7 @@ use super::fate::{Fate, FateKind};
 use super::node::Node;
 use crate::course::time::Time;
 use crate::notice::{Name, Notice, Notices};
-use crate::text::id_and_name;
+use crate::people::Person;
 
 #[derive(Default)]
 pub struct Attempt {
@@ -27,35 +27,6 @@ pub struct Attempt {
     /// The problem of files that name none.
     pub default_problem: Option<usize>,
     pub notes: Vec<String>,
-}
-
-/// Someone as a download or a report knows them, before the roster is asked.
-#[derive(Clone, Default)]
-pub struct Person {
-    /// Equal for two hand-ins only if they are certainly by the same person.
-    pub key: String,
-    /// What they are called in reports when no roster says better.
-    pub id: String,
-    pub name: String,
-    pub email: Option<String>,
-    /// The site whose number `id` is. Such a number says nothing about a student number.
-    pub site: Option<Site>,
-    /// Student numbers and logins.
-    pub handles: Vec<String>,
-    /// Which download they are in, within which site numbers are comparable.
-    pub download: usize,
-}
-
-/// Whose numbers a student's `site_id` is among.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Site {
-    /// It numbers its participants anew for each assignment.
-    Moodle,
-    Canvas,
-    /// Canvas under anonymous grading, whose ids are no user's.
-    CanvasAnonymous,
-    Brightspace,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -82,25 +53,6 @@ pub struct Intake {
 impl Attempt {
     pub fn by(author: Person) -> Self {
         Self { authors: vec![author], ..Self::default() }
-    }
-}
-
-impl Person {
-    /// Known by one word, which may be a student number, a login, an address or a name.
-    pub fn labelled(label: &str) -> Self {
-        let [key, id, name, handle] = [label; 4].map(String::from);
-        Self { key, id, name, handles: vec![handle], ..Self::default() }
-    }
-
-    pub fn numbered(site: Site, number: &str, name: &str) -> Self {
-        // In another download the number may be somebody else's, or stand for a group.
-        let key = format!("{site:?}/{number}/{name}");
-        Self { key, id: number.into(), name: name.into(), site: Some(site), ..Self::default() }
-    }
-
-    /// For messages to the teacher.
-    pub fn label(&self) -> String {
-        id_and_name(&self.id, &self.name)
     }
 }
 

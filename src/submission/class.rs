@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::attempt::{Attempt, Intake, Site, Unmatched};
+use super::attempt::{Attempt, Intake, Unmatched};
 use super::choose::{self, Choice, Choices};
 use super::context::Context;
 use super::describe::listed;
@@ -14,10 +14,11 @@ use super::fate::{Fate, FateKind};
 use super::history::{Counted, Histories};
 use super::roster::Status;
 use super::students::{self, Authorship, StudentWork};
-use super::{Class, Student, Submission, Submitted};
+use super::{Class, Submission, Submitted};
 use crate::course::{DatesSheet, Terms};
 use crate::fault::Fault;
 use crate::notice::{Name, Notice, Notices};
+use crate::people::{Site, Student};
 
 /// So many programs for one problem suggest a class that was taken for one student.
 const SUSPICIOUS_RIVALS: usize = 4;
@@ -61,7 +62,8 @@ pub fn assemble(
         for problem in 0..context.catalog.problems.len() {
             let submitted = Submitted { absent: true, ..Submitted::default() };
             let candidates = vec![Fault::missing("nothing was handed in").into()];
-            let mut submission = Submission { student, problem, submitted, notes: Vec::new(), candidates };
+            let mut submission =
+                Submission { student, problem, series: 0, submitted, notes: Vec::new(), candidates };
             if let Some(best) = assembler.best(counted, problem) {
                 assembler.fill(&mut submission, work, best);
                 assembler.add_doubts(&mut submission, &work.student, best, counted, &mut notices);
@@ -92,7 +94,7 @@ pub fn assemble(
     unmatched.sort();
     unmatched.dedup();
     let students = students.into_iter().map(|own| own.student).collect();
-    Ok(Class { students, submissions, unmatched, fates, terms, notices })
+    Ok(Class { students, submissions, other_attempts: Vec::new(), unmatched, fates, terms, notices })
 }
 
 /// Notices about attempts that the worksheet or the `dates` sheet knows, but the download lacks.

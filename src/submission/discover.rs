@@ -9,16 +9,17 @@ use super::context::Context;
 use super::names::{self, Catalog};
 use super::node::{Blob, Body, Node, Opener};
 use super::roster::Roster;
-use super::{Class, ProblemNames, Site, class, clutter, layout, pattern};
+use super::{Class, ProblemNames, class, clutter, layout, pattern};
 use crate::archive;
 use crate::course::{DatesSheet, Layout, Terms};
 use crate::encoding::{self, Encoding};
 use crate::language::sources::FileKind;
 use crate::notice::{Name, Notice};
+use crate::people::Site;
 
 pub struct Request<'a> {
-    /// A folder, a zip or one file.
-    pub path: &'a Path,
+    /// Each is a folder, a zip or one file. There is one at least.
+    pub paths: &'a [PathBuf],
     pub problems: &'a [ProblemNames],
     /// Of two languages with one extension, the first is taken.
     pub kinds: &'a [FileKind],
@@ -38,9 +39,9 @@ pub struct Request<'a> {
 
 /// Fails only when nothing sensible can be graded. One student's fault ends in that student's row.
 pub fn discover(request: &Request) -> Result<Class> {
-    let shown = request.path.display();
+    let shown = request.paths[0].display();
     let path =
-        request.path.canonicalize().with_context(|| format!("cannot find the submissions at {shown}"))?;
+        request.paths[0].canonicalize().with_context(|| format!("cannot find the submissions at {shown}"))?;
     let roster = request.roster.map(|path| Roster::read(path, request.encoding)).transpose()?;
     if let Some((roster, path)) = roster.as_ref().zip(request.roster)
         && request.terms.is_some_and(|terms| terms.due.is_some())
@@ -56,7 +57,8 @@ pub fn discover(request: &Request) -> Result<Class> {
     let opener = Opener::new(request.scratch, excluded, request.encoding);
     let catalog = Catalog::new(request.problems, request.kinds);
     let context = Context { opener, catalog, roster: roster.as_ref() };
-    let root = root(request.path, path, request.encoding).with_context(|| format!("cannot read {shown}"))?;
+    let root =
+        root(&request.paths[0], path, request.encoding).with_context(|| format!("cannot read {shown}"))?;
     let intake = match request.layout {
         Some(layout) => pattern::read(&context, &root, layout),
         None => layout::read(&context, &root),

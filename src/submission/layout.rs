@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::attempt::{Attempt, Intake, Person};
+use super::attempt::{Attempt, Intake};
 use super::context::Context;
 use super::node::{Body, Node};
 use super::shape::{self, Shape};
 use super::{clutter, limits, names, sites};
 use crate::fault::Fault;
+use crate::people::Person;
 
 const NO_WORK: &str = "is no student's work";
 

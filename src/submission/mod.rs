@@ -40,16 +40,16 @@ mod whole_tree;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::attempt::{Person, Site, Unmatched};
+pub use self::attempt::Unmatched;
 pub use self::discover::{Request, discover};
 pub use self::fate::{Fate, FateKind};
 pub use self::names::{ProblemNames, TreeNames, is_main};
+use crate::course::Terms;
 use crate::course::time::Time;
-use crate::course::{Ids, Terms};
 use crate::fault::Fault;
 use crate::language::sources::Sources;
-use crate::notice::{Name, Notice, Notices};
-use crate::text::id_and_name;
+use crate::notice::Notices;
+use crate::people::Student;
 
 #[derive(Debug)]
 pub struct Class {
@@ -57,6 +57,8 @@ pub struct Class {
     pub students: Vec<Student>,
     /// One per student and problem: the first student's in the problems' order, then the second's.
     pub submissions: Vec<Submission>,
+    /// Where the best attempt counts: the attempts besides those in `submissions`.
+    pub other_attempts: Vec<Submission>,
     /// Work whose student or problem is not known.
     pub unmatched: Vec<Unmatched>,
     /// Of every file, with the index of its student if that is known.
@@ -66,29 +68,13 @@ pub struct Class {
     pub notices: Notices,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Student {
-    /// The roster's id, else the course site's, else the name of the folder or file.
-    pub id: String,
-    #[serde(default)]
-    pub name: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub email: Option<String>,
-    /// The course site's id, by which a gradebook for upload is filled in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub site_id: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub site: Option<Site>,
-    /// Handed something in, but is not on the roster.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub stranger: bool,
-}
-
 /// What counts for one student on one problem. Students and problems are given by their index.
 #[derive(Clone, Debug)]
 pub struct Submission {
     pub student: usize,
     pub problem: usize,
+    /// Which of the student's series of attempts it is from. One attempt of each series counts.
+    pub series: usize,
     pub submitted: Submitted,
     /// Which attempt counts. The student reads these, so they name nobody else.
     pub notes: Vec<String>,
@@ -152,18 +138,4 @@ pub struct Submitted {
     pub extended_to: Option<Time>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
-}
-
-impl Student {
-    pub fn label(&self) -> String {
-        id_and_name(&self.id, &self.name)
-    }
-
-    fn notice(&self, name: Name, text: impl Into<String>) -> Notice {
-        Notice::new(name, text).about(&self.id, &self.name)
-    }
-
-    pub fn ids<'a>(students: impl Iterator<Item = &'a Self> + Clone) -> Ids<'a> {
-        Ids::with_emails(students.map(|student| (student.id.as_str(), student.email.as_deref())))
-    }
 }

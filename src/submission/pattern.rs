@@ -7,7 +7,7 @@ use itertools::Itertools;
 use regex_lite::{Regex, escape};
 use unicode_normalization::UnicodeNormalization;
 
-use super::attempt::{Attempt, Intake, Person};
+use super::attempt::{Attempt, Intake};
 use super::context::Context;
 use super::names;
 use super::node::{Body, Node};
@@ -15,6 +15,7 @@ use crate::course::Layout;
 use crate::course::layout::{Field, Piece};
 use crate::fault::Fault;
 use crate::notice::{Name, Notice};
+use crate::people::Person;
 use crate::text::list;
 
 const MISFIT: &str = "does not fit the layout";

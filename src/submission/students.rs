@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Student;
-use super::attempt::{Attempt, Person};
+use super::attempt::Attempt;
 use super::roster::{Match, Member, Roster};
 use crate::notice::{Name, Notice, Notices};
+use crate::people::{Person, Student};
 use crate::text::natural_order;
 
 const STRANGER: &str = "graded, but not on the roster";

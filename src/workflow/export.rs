@@ -2,25 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::gradebook::outdated;
-use super::interrupt;
+use super::{interrupt, upload};
 use crate::course::{Assignment, Course};
 use crate::encoding::Encoding;
 use crate::engine::Listener;
 use crate::export::staging::{GRADES_FILE, Staging};
-use crate::export::{gradescope, junit, markdown, upload, xlsx};
+use crate::export::{gradescope, junit, markdown, xlsx};
 use crate::gradebook::Gradebook;
-use crate::gradebook::upload::Upload;
 use crate::notice::{Name, Notice, Notices};
 use crate::results::{self, REPORT_FILE, Report};
-use crate::submission::Site;
-use crate::submission::roster::Roster;
 use crate::units::count;
-
-const NO_WORKSHEET: &str = "download the assignment's grading worksheet from Moodle, and pass it with \
-    --sheet FILE; or, if that worksheet is an assignment's `roster`, pass -a NAME";
 
 pub struct Options {
     pub target: Target,
@@ -28,8 +22,6 @@ pub struct Options {
     pub out: PathBuf,
     pub encoding: Option<Encoding>,
     pub assignment: Option<Assignment>,
-    /// For an upload: the one problem or manual part whose marks are wanted.
-    pub problem: Option<String>,
 }
 
 pub enum Target {
@@ -41,9 +33,7 @@ pub enum Target {
     Markdown,
     Junit,
     Gradescope { student: Option<String> },
-    Moodle { sheet: Option<PathBuf> },
-    MoodleFeedback { sheet: Option<PathBuf> },
-    Canvas { sheet: Option<PathBuf>, column: Option<String> },
+    Upload(upload::Options),
 }
 
 /// The report in a folder, or that file itself.
@@ -64,32 +54,28 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Noti
     let book = &Gradebook::of(&report);
     let mut staging = Staging::open(&options.out)?;
     let mut notices = Notices::default();
-    let marks = || Upload::of(book, options.problem.as_deref());
-    let mut add_filled = |name, filled: upload::Filled| {
-        notices.extend(filled.notices);
-        staging.add_bytes(name, &filled.bytes)
-    };
+    let mut exported = report.exported.clone();
     match &options.target {
-        Target::Moodle { sheet } => {
-            let (roster, path) = site_sheet(options, sheet, Site::Moodle)?.context(NO_WORKSHEET)?;
-            add_filled("moodle.csv", upload::moodle(&marks()?, roster, path)?)
-        }
-        Target::MoodleFeedback { sheet } => {
-            let worksheet = sheet.as_deref().map(|path| read_sheet(options, path)).transpose()?;
-            add_filled("moodle-feedback.zip", upload::moodle_feedback(&marks()?, worksheet)?)
-        }
-        Target::Canvas { sheet, column } => {
-            let filled = match site_sheet(options, sheet, Site::Canvas)? {
-                Some((roster, path)) => upload::canvas(
-                    &marks()?,
-                    roster,
-                    path,
-                    column.as_deref(),
-                    &other_assignments(options, &report)?,
-                ),
-                None => upload::canvas_fresh(&marks()?, column.as_deref()),
-            };
-            add_filled("canvas.csv", filled?)
+        Target::Upload(own) => {
+            let course = Course::read(options.encoding)?;
+            notices.extend(upload::run(
+                own,
+                book,
+                &course,
+                options.assignment.as_ref(),
+                &mut exported,
+                &mut staging,
+            )?);
+            if exported != report.exported {
+                let mut own_files = Staging::open(if options.report.is_file() {
+                    options.report.parent().unwrap_or(Path::new("."))
+                } else {
+                    &options.report
+                })?;
+                own_files.add_report(&Gradebook::of(&Report { exported, ..report.clone() }))?;
+                own_files.deliver()?;
+            }
+            Ok(())
         }
         Target::Json => {
             notices.extend(keep_other_marks(&report, &options.out, &mut staging)?);
@@ -116,33 +102,6 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Noti
         notices.push(Notice::new(Name::StaleRows, text));
     }
     Ok((staging.deliver()?, notices))
-}
-
-fn other_assignments(options: &Options, report: &Report) -> Result<Vec<String>> {
-    let Some(own) = &report.assignment else { return Ok(Vec::new()) };
-    let names =
-        Course::read(options.encoding)?.assignments.into_iter().map(|assignment| assignment.terms.name);
-    Ok(names.filter(|name| *name != own.name && Some(name) != options.problem.as_ref()).collect())
-}
-
-fn read_sheet<'a>(options: &Options, path: &'a Path) -> Result<(Roster, &'a Path)> {
-    Ok((Roster::read(path, Course::read(options.encoding)?.encoding)?, path))
-}
-
-/// The sheet to fill in: the one that was `given`, or else the assignment's own roster if that is the site's.
-/// The course's roster will not do, since it was downloaded for another assignment, or before the latest marks.
-fn site_sheet<'a>(
-    options: &'a Options,
-    given: &'a Option<PathBuf>,
-    site: Site,
-) -> Result<Option<(Roster, &'a Path)>> {
-    match (given, options.assignment.as_ref().and_then(|assignment| assignment.roster.as_ref())) {
-        (Some(path), _) => read_sheet(options, path).map(Some),
-        (None, Some(path)) if Course::read(options.encoding)?.roster.as_ref() != Some(path) => {
-            Ok(Some(read_sheet(options, path)?).filter(|(roster, _)| roster.site == Some(site)))
-        }
-        _ => Ok(None),
-    }
 }
 
 /// Sets aside a class's report that the export would replace, if it may have teacher's marks that `report` lacks.

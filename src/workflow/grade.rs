@@ -126,7 +126,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
     report.students = work.students.iter().map(|&index| class.students[index].clone()).collect();
     report.unmatched.clone_from(&class.unmatched);
     report.assignment.clone_from(&class.terms);
-    report.submissions_path = Some(absolute(&options.submissions)?);
+    report.submissions_path = Some(absolute(&options.submissions[0])?);
     report.roster_path = options.roster.as_deref().map(absolute).transpose()?;
     report.warnings.extend(session.finish(&engine));
     Ok(report)

@@ -18,5 +18,6 @@ pub mod similar;
 pub mod slurm;
 mod starter;
 pub mod stress;
+pub mod upload;
 pub mod verify;
 mod worklist;

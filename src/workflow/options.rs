@@ -42,8 +42,8 @@ pub struct Problems {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Grade {
     pub problems: Problems,
-    #[serde(with = "As::<AnyPath>")]
-    pub submissions: PathBuf,
+    #[serde(with = "As::<Vec<AnyPath>>")]
+    pub submissions: Vec<PathBuf>,
     /// Globs that choose among the students. Without any, all are chosen.
     pub students: Vec<String>,
     #[serde(with = "As::<Option<AnyPath>>")]

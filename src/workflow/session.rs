@@ -37,7 +37,7 @@ pub struct Session {
 
 /// Where a class's work is, and how to read it.
 pub struct ClassLocation<'a> {
-    pub path: &'a Path,
+    pub paths: &'a [PathBuf],
     pub roster: Option<&'a Path>,
     pub layout: Option<&'a Layout>,
     pub assignment: Option<&'a Assignment>,
@@ -45,8 +45,8 @@ pub struct ClassLocation<'a> {
 }
 
 impl<'a> ClassLocation<'a> {
-    pub fn at(path: &'a Path) -> Self {
-        Self { path, roster: None, layout: None, assignment: None, dates: None }
+    pub fn at(path: &'a PathBuf) -> Self {
+        Self { paths: std::slice::from_ref(path), roster: None, layout: None, assignment: None, dates: None }
     }
 }
 
@@ -139,8 +139,8 @@ impl Session {
     /// Without any problem, each student has one submission, which is all their sources.
     pub fn find_class(&mut self, location: &ClassLocation) -> Result<Class> {
         self.tell(Event::Busy("reading the submissions"));
-        let ClassLocation { path, roster, layout, assignment, dates } = *location;
-        let others = if assignment.is_some() { self.other_problems_in(path) } else { Vec::new() };
+        let ClassLocation { paths, roster, layout, assignment, dates } = *location;
+        let others = if assignment.is_some() { self.other_problems_in(paths) } else { Vec::new() };
         let problems =
             &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&self.unusable).chain(&others)));
         let mut kinds = self.course.languages.file_kinds();
@@ -149,14 +149,16 @@ impl Session {
                 .retain(|extension| kinds.iter().all(|known| !known.extensions.contains(extension)));
             kinds.extend((!kind.extensions.is_empty()).then_some(kind));
         }
-        let unreadable = || format!("cannot read the submissions in {}", path.display());
-        let real = path.canonicalize().with_context(unreadable)?;
+        let find = |path: &PathBuf| {
+            path.canonicalize().with_context(|| format!("cannot read the submissions in {}", path.display()))
+        };
+        let real: Vec<_> = paths.iter().map(find).try_collect()?;
         let secret = self.secret.iter().filter_map(|path| path.canonicalize().ok());
-        let exclude = &Vec::from_iter(secret.filter(|path| *path != real));
+        let exclude = &Vec::from_iter(secret.filter(|path| !real.contains(path)));
         let (scratch, encoding) = (&self.scratch.fresh_folder()?, self.course.encoding);
         let (kinds, terms) = (&kinds, assignment.map(|assignment| &assignment.terms));
         let request = submission::Request {
-            path,
+            paths,
             problems,
             kinds,
             roster,
@@ -169,22 +171,25 @@ impl Session {
         };
         let mut class = submission::discover(&request)?;
         class.submissions.retain(|submission| submission.problem < self.problems.len().max(1));
-        for submission in &mut class.submissions {
+        class.other_attempts.retain(|submission| submission.problem < self.problems.len());
+        for submission in class.submissions.iter_mut().chain(&mut class.other_attempts) {
             let Some(problem) = self.problems.get(submission.problem) else { continue };
             let programs = submission.candidates.iter_mut().flat_map(|candidate| &mut candidate.program);
             programs.for_each(|sources| problem.settle_language(sources));
         }
-        self.secret.extend([real].into_iter().chain(roster.map(Path::to_owned)));
+        self.secret.extend(real.into_iter().chain(roster.map(Path::to_owned)));
         self.warnings.extend(std::mem::take(&mut class.notices));
         Ok(class)
     }
 
     /// The problems of the other assignments that are handed in at this path. Their names keep their files
     /// from being graded for this one. One that cannot be read yet is no reason to stop.
-    fn other_problems_in(&self, submissions: &Path) -> Vec<Problem> {
+    fn other_problems_in(&self, submissions: &[PathBuf]) -> Vec<Problem> {
         let (course, scratch) = (&self.course, &self.scratch);
-        let is_here =
-            |other: &&Assignment| other.submissions.canonicalize().ok() == submissions.canonicalize().ok();
+        let real =
+            |paths: &[PathBuf]| Vec::from_iter(paths.iter().filter_map(|path| path.canonicalize().ok()));
+        let here = real(submissions);
+        let is_here = |other: &&Assignment| real(&other.submissions).iter().any(|path| here.contains(path));
         let is_own = |path: &&PathBuf| self.secret.contains(path);
         let paths = course
             .assignments

@@ -29,7 +29,7 @@ pub fn code(problem: &Problem, scratch: &Scratch) -> Result<Option<Result<Code, 
         fs::copy(&file.path, path).with_context(|| format!("cannot read {}", file.path.display()))?;
     }
     let request = Request {
-        path: &class,
+        paths: &[class],
         problems: &problem_names::of(&[problem]),
         kinds: &problem.languages.file_kinds(),
         roster: None,

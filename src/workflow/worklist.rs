@@ -11,14 +11,15 @@ use super::previous::Previous;
 use super::selection::Selection;
 use super::session::{ClassLocation, Session};
 use crate::archive::is_zip;
-use crate::course::{DatesSheet, Ids, MarksSheet, Override};
+use crate::course::{DatesSheet, MarksSheet, Override};
 use crate::digest::Digest;
 use crate::engine::{Event, Listener};
 use crate::export::marks_sheet;
 use crate::notice::{Name, Notice};
+use crate::people::{Ids, Student};
 use crate::problem::Fingerprint;
 use crate::results::Report;
-use crate::submission::{Class, Fate, FateKind, Student, Submission};
+use crate::submission::{Class, Fate, FateKind, Submission};
 use crate::text::printable;
 
 pub struct Worklist<'a> {
@@ -51,7 +52,7 @@ impl<'a> Worklist<'a> {
             session.warnings.push(Notice::new(Name::LatePolicyUnused, text));
         }
         // With one problem left, a lone file is taken for it whatever its name.
-        if options.submissions.is_file() && !is_zip(&options.submissions) {
+        if options.submissions[0].is_file() && !is_zip(&options.submissions[0]) {
             session.keep_only(&options.problems.only)?;
         }
         let read_dates =
@@ -59,7 +60,7 @@ impl<'a> Worklist<'a> {
         let dates = dates_path.map(read_dates).transpose()?;
         let (roster, layout) = (options.roster.as_deref(), options.layout.as_ref());
         let location =
-            ClassLocation { path: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
+            ClassLocation { paths: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
         let class = session.find_class(&location)?;
         let mut work = Self::choose(options, session, class)?;
         if options.debug {

@@ -8,6 +8,5 @@ mod moodle_feedback;
 mod tests;
 
 pub use self::canvas::{canvas, canvas_fresh};
-pub use self::filled::Filled;
 pub use self::moodle::moodle;
 pub use self::moodle_feedback::moodle_feedback;

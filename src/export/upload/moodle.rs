@@ -10,8 +10,8 @@ use super::filled::{Filled, Scale, keeps_mark, site_number};
 use crate::digest::Digest;
 use crate::gradebook::upload::{Total, Upload};
 use crate::notice::{Name, Notice, Notices};
+use crate::people::Site;
 use crate::sheet::{self, Sheet};
-use crate::submission::Site;
 use crate::submission::roster::{Roster, moodle_grade_columns};
 use crate::text::{pattern, printable};
 

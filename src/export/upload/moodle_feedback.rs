@@ -12,7 +12,7 @@ use super::moodle::ensure_worksheet;
 use crate::export::feedback::Feedback;
 use crate::gradebook::upload::{Total, Upload};
 use crate::notice::{Name, Notice, Notices};
-use crate::submission::Site;
+use crate::people::Site;
 use crate::submission::roster::Roster;
 
 /// Moodle finds a file's reader by the number in its name. The numbers are the worksheet's if one is given, and

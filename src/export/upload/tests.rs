@@ -2,6 +2,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::filled::Filled;
 use super::*;
 use crate::gradebook::Gradebook;
 use crate::gradebook::upload::Upload;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::people::Site;
 use crate::sheet::{Sheet, identifier, is_digits, key, number};
-use crate::submission::Site;
 use crate::text::is_among;
 
 // Headings as `sheet::key` leaves them, the most telling first.

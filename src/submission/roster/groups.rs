@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::Roster;
 use super::index::Clue;
+use crate::people::Site;
 use crate::sheet::key;
-use crate::submission::Site;
 
 impl Roster {
     /// The members of the group of this name; none if it is no group. `None` if it could be either of two.

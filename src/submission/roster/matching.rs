@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::index::Clue;
 use super::{Member, Roster};
+use crate::people::{Person, Site};
 use crate::sheet::{identifier, key, loose_identifier};
 use crate::submission::names::{undecorated, words};
-use crate::submission::{Person, Site};
 
 #[derive(Clone)]
 pub enum Match {

@@ -15,8 +15,9 @@ use self::columns::Columns;
 pub use self::columns::moodle_grade_columns;
 pub use self::matching::Match;
 pub use self::member::{Member, Status};
-use super::{Site, names};
+use super::names;
 use crate::encoding::Encoding;
+use crate::people::Site;
 use crate::sheet::{self, Row, Sheet};
 use crate::text::is_among;
 

@@ -8,8 +8,9 @@ use itertools::Itertools;
 
 use super::download::{Download, claim};
 use crate::language::sources::is_build_file;
+use crate::people::{Person, Site};
 use crate::sheet::is_digits;
-use crate::submission::attempt::{Attempt, Intake, Person, Site};
+use crate::submission::attempt::{Attempt, Intake};
 use crate::submission::context::Context;
 use crate::submission::names::{self, Catalog};
 use crate::submission::node::{Body, Node};

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::download::{Download, claim, shared_prefix};
 use crate::notice::{Name, Notice};
+use crate::people::Person;
 use crate::sheet::is_digits;
-use crate::submission::attempt::{Attempt, Intake, Person};
+use crate::submission::attempt::{Attempt, Intake};
 use crate::submission::context::Context;
 use crate::submission::node::{Node, Owner};
 use crate::units::Size;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::download::{Download, claim};
+use crate::people::{Person, Site};
 use crate::sheet::is_digits;
-use crate::submission::attempt::{Attempt, Intake, Person, Site};
+use crate::submission::attempt::{Attempt, Intake};
 use crate::submission::context::Context;
 use crate::submission::node::Node;
 

@@ -129,7 +129,7 @@ impl Course {
             layout: layout.map(|text| text.parse().unwrap()).as_ref(),
             terms: None,
             dates: None,
-            path: &path,
+            paths: &[path],
             problems: &self.problems,
             kinds: &kinds(),
             roster: roster.as_deref(),

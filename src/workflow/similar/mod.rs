@@ -21,7 +21,7 @@ use crate::problem::{self, Problem};
 use crate::similarity::{self, Class, Starter, Survey};
 
 pub struct Options {
-    pub submissions: PathBuf,
+    pub submissions: Vec<PathBuf>,
     /// Without any, all of a student's sources are one program.
     pub problems: Vec<PathBuf>,
     pub base: Vec<PathBuf>,
@@ -58,7 +58,7 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
     let dates = assignment.and_then(|own| own.dates.as_ref()).map(read_dates).transpose()?;
     let (roster, layout) = (options.roster.as_deref(), options.layout.as_ref());
     let location =
-        ClassLocation { path: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
+        ClassLocation { paths: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
     let class = session.find_class(&location)?;
     add_programs(&mut classes, &class, None, &mut session, &reader);
     for path in &options.against {

@@ -1,0 +1,93 @@
+//! Filling in a course site's sheet, or packing its feedback files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::course::{Assignment, Course};
+use crate::export::staging::Staging;
+use crate::export::upload;
+use crate::gradebook::Gradebook;
+use crate::gradebook::upload::Upload;
+use crate::notice::Notices;
+use crate::people::Site;
+use crate::results::exported::Exported;
+use crate::submission::roster::Roster;
+
+const NO_WORKSHEET: &str = "download the assignment's grading worksheet from Moodle, and pass it with \
+    --sheet FILE; or, if that worksheet is an assignment's `roster`, pass -a NAME";
+
+pub struct Options {
+    pub format: Format,
+    pub sheet: Option<PathBuf>,
+    /// The one problem or manual part whose marks are wanted.
+    pub problem: Option<String>,
+}
+
+pub enum Format {
+    Moodle,
+    MoodleFeedback,
+    Canvas { column: Option<String> },
+}
+
+/// Stages the file, and adds the marks that it holds to `exported`.
+pub fn run(
+    options: &Options,
+    book: &Gradebook,
+    course: &Course,
+    assignment: Option<&Assignment>,
+    _exported: &mut Exported,
+    staging: &mut Staging,
+) -> Result<Notices> {
+    let marks = || Upload::of(book, options.problem.as_deref());
+    let (name, filled) = match &options.format {
+        Format::Moodle => {
+            let (roster, path) =
+                site_sheet(options, course, assignment, Site::Moodle)?.context(NO_WORKSHEET)?;
+            ("moodle.csv", upload::moodle(&marks()?, roster, path)?)
+        }
+        Format::MoodleFeedback => {
+            let worksheet = options.sheet.as_deref().map(|path| read_sheet(course, path)).transpose()?;
+            ("moodle-feedback.zip", upload::moodle_feedback(&marks()?, worksheet)?)
+        }
+        Format::Canvas { column } => {
+            let filled = match site_sheet(options, course, assignment, Site::Canvas)? {
+                Some((roster, path)) => {
+                    let others = other_assignments(options, course, book);
+                    upload::canvas(&marks()?, roster, path, column.as_deref(), &others)
+                }
+                None => upload::canvas_fresh(&marks()?, column.as_deref()),
+            };
+            ("canvas.csv", filled?)
+        }
+    };
+    staging.add_bytes(name, &filled.bytes)?;
+    Ok(filled.notices)
+}
+
+fn other_assignments(options: &Options, course: &Course, book: &Gradebook) -> Vec<String> {
+    let Some(own) = &book.report.assignment else { return Vec::new() };
+    let names = course.assignments.iter().map(|assignment| assignment.terms.name.clone());
+    names.filter(|name| *name != own.name && Some(name) != options.problem.as_ref()).collect()
+}
+
+fn read_sheet<'a>(course: &Course, path: &'a Path) -> Result<(Roster, &'a Path)> {
+    Ok((Roster::read(path, course.encoding)?, path))
+}
+
+/// The sheet to fill in: the one that was given, or else the assignment's own roster if that is the site's.
+/// The course's roster will not do, since it was downloaded for another assignment, or before the latest marks.
+fn site_sheet<'a>(
+    options: &'a Options,
+    course: &Course,
+    assignment: Option<&'a Assignment>,
+    site: Site,
+) -> Result<Option<(Roster, &'a Path)>> {
+    match (&options.sheet, assignment.and_then(|assignment| assignment.roster.as_ref())) {
+        (Some(path), _) => read_sheet(course, path).map(Some),
+        (None, Some(path)) if course.roster.as_ref() != Some(path) => {
+            Ok(Some(read_sheet(course, path)?).filter(|(roster, _)| roster.site == Some(site)))
+        }
+        _ => Ok(None),
+    }
+}
