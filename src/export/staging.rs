@@ -1,12 +1,14 @@
 //! [`Staging`]: files for the output folder, all written before any replaces an earlier one.
 
-use std::collections::BTreeSet;
+mod delivery;
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use self::delivery::{Delivery, FEEDBACK_FOLDER};
 use super::{csv, feedback, html, json};
 use crate::gradebook::Gradebook;
 use crate::results::REPORT_FILE;
@@ -14,31 +16,54 @@ use crate::scratch::{self, Scratch};
 
 pub const PAGE_FILE: &str = "report.html";
 pub const GRADES_FILE: &str = "grades.csv";
-const FEEDBACK_FOLDER: &str = "feedback";
 
 pub struct Staging {
     folder: PathBuf,
-    scratch: Scratch,
+    _scratch: Scratch,
+    /// In the scratch folder. It holds each new file under its name.
+    staged: PathBuf,
     lock: Option<File>,
-    /// Each staged file, and its name in the folder.
-    staged: Vec<(PathBuf, String)>,
-    outdated: Vec<String>,
+    delivery: Delivery,
+}
+
+/// Puts in place the files that a killed grader left waiting. Call it before reading anything in `folder`.
+pub fn finish_delivery(folder: &Path) -> Result<()> {
+    if delivery::is_pending(folder) {
+        lock(folder)?;
+    }
+    Ok(())
+}
+
+/// Waits until no other grader writes to the folder, and finishes what one left undone.
+fn lock(folder: &Path) -> Result<File> {
+    let lock = File::open(folder)?;
+    // Where locks do not work, each file is still whole.
+    let _ = lock.lock();
+    scratch::uninterrupted(|| delivery::finish(folder))?;
+    Ok(lock)
 }
 
 impl Staging {
     /// Opened before the long work, so that a folder that cannot be written is found out first.
     pub fn open(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        let (scratch, staged, outdated) = (Scratch::inside(folder)?, Vec::new(), Vec::new());
-        Ok(Self { folder: folder.into(), scratch, lock: None, staged, outdated })
+        finish_delivery(folder)?;
+        let scratch = Scratch::inside(folder)?;
+        let staged = scratch.fresh_folder()?;
+        Ok(Self {
+            folder: folder.into(),
+            _scratch: scratch,
+            staged,
+            lock: None,
+            delivery: Delivery::default(),
+        })
     }
 
     /// Waits until no other grader writes to the folder, and keeps them out until delivery. Call it before
     /// reading anything there that the new files build on.
     pub fn lock(&mut self) -> Result<()> {
         if self.lock.is_none() {
-            // Where locks do not work, each file is still whole.
-            let _ = self.lock.insert(File::open(&self.folder)?).lock();
+            self.lock = Some(lock(&self.folder)?);
         }
         Ok(())
     }
@@ -58,7 +83,7 @@ impl Staging {
         name: &str,
         write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
     ) -> Result<()> {
-        let path = self.scratch.fresh_path();
+        let path = self.staged.join(name);
         let stage = || {
             let mut file = BufWriter::with_capacity(64 * 1024, File::create(&path)?);
             write(&mut file).map_err(Into::into)?;
@@ -73,7 +98,7 @@ impl Staging {
         stage().with_context(|| {
             format!("cannot write {}, so the files there are left as they were", target.display())
         })?;
-        self.staged.push((path, name.into()));
+        self.delivery.written.push(name.into());
         Ok(())
     }
 
@@ -87,6 +112,8 @@ impl Staging {
     }
 
     pub fn add_feedback(&mut self, book: &Gradebook) -> Result<()> {
+        fs::create_dir_all(self.staged.join(FEEDBACK_FOLDER))
+            .with_context(|| format!("cannot write in {}", self.folder.display()))?;
         feedback::files(book).try_for_each(|(name, text)| {
             self.add_bytes(&format!("{FEEDBACK_FOLDER}/{name}"), text.as_bytes())
         })
@@ -94,7 +121,9 @@ impl Staging {
 
     /// Everything that `grade` writes. `earlier_feedback` is removed unless it is written anew.
     pub fn add_class(&mut self, book: &Gradebook, earlier_feedback: Vec<String>) -> Result<()> {
-        self.outdated.extend(earlier_feedback.iter().map(|name| format!("{FEEDBACK_FOLDER}/{name}")));
+        self.delivery
+            .outdated
+            .extend(earlier_feedback.iter().map(|name| Path::new(FEEDBACK_FOLDER).join(name)));
         self.add_feedback(book)?;
         self.add_tables(book)?;
         self.add_page(book, &self.folder.clone())?;
@@ -113,25 +142,13 @@ impl Staging {
 
     /// Removes this file on delivery, since it would belie the new ones.
     pub fn withdraw(&mut self, name: &str) {
-        self.outdated.push(name.into());
+        self.delivery.outdated.push(name.into());
     }
 
     /// Moves the files into place, and returns their paths.
     pub fn deliver(mut self) -> Result<Vec<PathBuf>> {
         self.lock()?;
-        let paths: Vec<_> = self.staged.iter().map(|(_, name)| self.folder.join(name)).collect();
-        let deliver = || -> io::Result<()> {
-            let parents: BTreeSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
-            parents.into_iter().try_for_each(fs::create_dir_all)?;
-            self.staged.iter().zip(&paths).try_for_each(|((staged, _), path)| fs::rename(staged, path))?;
-            let written: BTreeSet<_> = self.staged.iter().map(|(_, name)| name).collect();
-            for name in self.outdated.iter().filter(|name| !written.contains(name)) {
-                let _ = fs::remove_file(self.folder.join(name));
-            }
-            Ok(())
-        };
-        scratch::uninterrupted(deliver)
-            .with_context(|| format!("cannot replace the files in {}", self.folder.display()))?;
-        Ok(paths)
+        scratch::uninterrupted(|| self.delivery.make(&self.staged, &self.folder))?;
+        Ok(self.delivery.written.iter().map(|name| self.folder.join(name)).collect())
     }
 }

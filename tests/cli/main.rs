@@ -21,6 +21,7 @@ mod hints;
 mod imports;
 mod installed_packages;
 mod isolation;
+mod killed;
 mod kinds;
 mod libraries;
 mod manifests;
