@@ -61,6 +61,7 @@ pub enum Name {
     DownloadUnreadable,
     LayoutMisfit,
     NotDownloaded,
+    NeverSubmitted,
     UnknownAttempt,
     AttemptInDoubt,
     OnlyEarlierAttempt,

@@ -3,7 +3,9 @@
 mod ids;
 mod person;
 mod student;
+mod without_roster;
 
 pub use self::ids::Ids;
 pub use self::person::{Person, Site};
 pub use self::student::Student;
+pub use self::without_roster::same_people;

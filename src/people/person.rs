@@ -47,6 +47,17 @@ impl Person {
         Self { key, id: number.into(), name: name.into(), site: Some(site), ..Self::default() }
     }
 
+    /// Whether one word is all that is known of them.
+    pub fn is_label(&self) -> bool {
+        self.site.is_none() && self.name == self.id
+    }
+
+    /// Whether one site has the two under different ids, which it keeps from one assignment to the next.
+    pub fn has_other_account(&self, other: &Self) -> bool {
+        let keeps_ids = matches!(self.site, Some(Site::Canvas | Site::Brightspace));
+        keeps_ids && self.site == other.site && self.id != other.id
+    }
+
     /// For messages to the teacher.
     pub fn label(&self) -> String {
         id_and_name(&self.id, &self.name)

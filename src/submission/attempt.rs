@@ -14,6 +14,8 @@ pub struct Attempt {
     /// Several for group work.
     pub authors: Vec<Person>,
     pub nodes: Vec<Node>,
+    /// The index of the teacher's path in which it lies. One path may hold several downloads.
+    pub path: usize,
     /// Which download it is in, from 1; 0 for a plain folder.
     pub download: usize,
     /// Of one student's attempts in a download with the same series, only one counts. Readers give them
@@ -46,13 +48,25 @@ pub struct Intake {
     /// What is nobody's work, or no longer counts.
     pub ignored: Vec<Fate>,
     pub notices: Notices,
-    /// Problems whose folder could not be read, so that nobody is known to be absent, and why.
-    pub unreadable: Vec<(usize, String)>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+/// A problem's folder that could not be read, so that nobody is known to be absent.
+pub struct Unreadable {
+    pub path: usize,
+    pub problem: usize,
+    pub message: String,
 }
 
 impl Attempt {
     pub fn by(author: Person) -> Self {
         Self { authors: vec![author], ..Self::default() }
+    }
+
+    /// Whether it lies in a later path, and the two are not in downloads for different problems.
+    pub fn may_replace(&self, other: &Self) -> bool {
+        let problems = self.default_problem.zip(other.default_problem);
+        self.path > other.path && problems.is_none_or(|(own, others)| own == others)
     }
 }
 
@@ -63,10 +77,24 @@ impl Unmatched {
 }
 
 impl Intake {
+    /// Adds what was found in the path of this index.
+    pub fn append(&mut self, other: Self, path: usize) {
+        let downloads = self.attempts.iter().map(|attempt| attempt.download).max().unwrap_or(0);
+        for attempt in other.attempts {
+            let download = if attempt.download == 0 { 0 } else { downloads + attempt.download };
+            self.attempts.push(Attempt { path, download, ..attempt });
+        }
+        self.unmatched.extend(other.unmatched);
+        self.ignored.extend(other.ignored);
+        self.notices.extend(other.notices);
+        self.unreadable.extend(other.unreadable.into_iter().map(|folder| Unreadable { path, ..folder }));
+    }
+
     /// Nobody is known to be absent from `problems` then.
     pub fn cannot_open(&mut self, folder: &Node, cause: &str, problems: impl IntoIterator<Item = usize>) {
         let message = format!("`{}` {cause}", folder.origin);
-        self.unreadable.extend(problems.into_iter().map(|problem| (problem, message.clone())));
+        let unreadable = |problem| Unreadable { path: 0, problem, message: message.clone() };
+        self.unreadable.extend(problems.into_iter().map(unreadable));
         self.notices.push(Notice::new(Name::DownloadUnreadable, message).in_file(&folder.origin));
     }
 

@@ -44,7 +44,8 @@ struct Chooser<'a> {
 /// What an attempt holds.
 pub struct Choices {
     pub by_problem: Vec<Choice>,
-    pub fates: Vec<Fate>,
+    /// Of each file, with the problem that it is for if that is known.
+    pub fates: Vec<(Option<usize>, Fate)>,
     /// Whether programs lie in several folders that are named by a number alone.
     pub has_numbered_folders: bool,
 }
@@ -58,7 +59,7 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
             let fates = attempt
                 .nodes
                 .iter()
-                .map(|node| Fate::new(&node.origin, &reason, FateKind::PassedOver))
+                .map(|node| (None, Fate::new(&node.origin, &reason, FateKind::PassedOver)))
                 .collect();
             let refused = || Choice {
                 candidates: vec![limits::exceeded(format!("the submission {reason}")).into()],
@@ -88,8 +89,10 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
     for candidate in choices.iter_mut().flat_map(|choice| &mut choice.candidates) {
         candidate.notes.extend(guess.map(|guess| guess.guess_about("A file's name") + "."));
     }
-    let mut fates = chooser.fates;
-    fates.extend(ignored.iter().map(|path| Fate::new(path, "is hidden, or a tool's own", FateKind::Ignored)));
+    let mut fates = items.iter().map(|item| item.problem).zip(chooser.fates).collect_vec();
+    fates.extend(
+        ignored.iter().map(|path| (None, Fate::new(path, "is hidden, or a tool's own", FateKind::Ignored))),
+    );
     let folders =
         items.iter().filter(|item| item.language().is_some()).filter_map(|item| item.folders.first());
     let mut numbered = folders.filter(|name| is_digits(name) && catalog.exact(name).is_none());

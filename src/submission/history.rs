@@ -1,87 +1,179 @@
-//! [`Counted`]: which of a student's attempts counts, and what the student is told about the others.
+//! [`History`]: one series of a student's attempts, with their numbers and times.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use itertools::Itertools;
 
 use super::attempt::Attempt;
-use super::students::{Claim, StudentWork};
+use super::students::{Authorship, Claim, StudentWork};
+use super::worksheet::{Record, Worksheet};
 use crate::course::Terms;
+use crate::course::time::Time;
 
-pub struct Counted {
+/// A series lies within one path.
+pub struct History {
+    pub path: usize,
+    /// The latest last. There is one at least.
+    pub entries: Vec<Entry>,
+}
+
+/// An attempt, as one of its students has it.
+pub struct Entry {
     pub claim: Claim,
-    /// Set if there are several attempts, or the download numbers them.
-    pub number: Option<u32>,
-    pub note: Option<String>,
-    /// The attempts before it, the latest last.
-    pub earlier: Vec<usize>,
-    /// The attempts after it that came past the cut-off.
-    pub too_late: Vec<usize>,
-    /// The number of every attempt.
-    pub numbers: Vec<u32>,
+    /// The numbers run on from one path to the next.
+    pub number: u32,
+    pub has_files: bool,
+    pub record: Record,
+    /// By the download, the worksheet or the `dates` sheet.
+    pub time: Option<Time>,
+    pub is_past_cutoff: bool,
 }
 
-/// The attempts of a class, and all that decides which of them count.
-pub struct Histories<'a> {
-    attempts: &'a [Attempt],
-    terms: Option<&'a Terms>,
-    /// The ids of the students to whom each attempt belongs.
-    owners: HashMap<usize, Vec<&'a str>>,
+/// The indices of the students to whom each attempt belongs.
+pub type Owners = HashMap<usize, Vec<usize>>;
+
+impl History {
+    /// The place of the latest that has files and came before the cut-off. If all came after it, the latest earns its 0.
+    pub fn latest_place(&self) -> usize {
+        let in_time = self.entries.iter().rposition(Entry::can_count);
+        let with_files = || self.entries.iter().rposition(|entry| entry.has_files);
+        in_time.or_else(with_files).unwrap_or(self.entries.len() - 1)
+    }
+
+    pub fn latest(&self) -> &Entry {
+        &self.entries[self.latest_place()]
+    }
+
+    /// The attempts that may have to be graded.
+    pub fn graded(&self, takes_best: bool) -> impl Iterator<Item = &Entry> {
+        let latest = self.latest().claim.attempt;
+        self.entries
+            .iter()
+            .filter(move |entry| entry.claim.attempt == latest || takes_best && entry.can_count())
+    }
+
+    fn last(&self) -> &Entry {
+        &self.entries[self.entries.len() - 1]
+    }
 }
 
-impl<'a> Histories<'a> {
-    pub fn new(students: &'a [StudentWork], attempts: &'a [Attempt], terms: Option<&'a Terms>) -> Self {
-        let claims =
-            |work: &'a StudentWork| work.claims.iter().map(|claim| (claim.attempt, work.student.id.as_str()));
-        Self { attempts, terms, owners: students.iter().flat_map(claims).into_group_map() }
+impl Entry {
+    pub fn can_count(&self) -> bool {
+        self.has_files && !self.is_past_cutoff
     }
+}
 
-    /// One for each series of the student's attempts.
-    pub fn counted(&self, work: &StudentWork) -> Vec<Counted> {
-        let series = |claim: &Claim| {
-            let attempt = &self.attempts[claim.attempt];
-            attempt.series.as_ref().map(|series| (attempt.download, series)).ok_or(claim.attempt)
-        };
-        let mut histories = work.claims.iter().copied().into_group_map_by(series);
-        let in_order = work.claims.iter().filter_map(|claim| histories.remove(&series(claim)));
-        in_order.map(|claims| self.choose(claims, &work.student.id)).collect()
-    }
+pub fn owners(students: &[StudentWork]) -> Owners {
+    let claims = students
+        .iter()
+        .enumerate()
+        .flat_map(|(student, work)| work.claims.iter().map(move |claim| (claim.attempt, student)));
+    claims.into_group_map()
+}
 
-    /// The latest that has files and came before the cut-off. If all came after it, the latest earns its 0.
-    fn choose(&self, mut claims: Vec<Claim>, student: &str) -> Counted {
+/// Each student's histories, in the order of the paths. [`apply_terms`] completes them.
+pub fn all(
+    students: &[StudentWork],
+    attempts: &[Attempt],
+    owners: &Owners,
+    worksheet: &Worksheet,
+) -> Vec<Vec<History>> {
+    let mut all = students.iter().map(|work| of_student(work, attempts, worksheet)).collect_vec();
+    let paths: BTreeSet<_> = attempts.iter().map(|attempt| attempt.path).collect();
+    paths.into_iter().skip(1).for_each(|path| number_on(&mut all, path, owners));
+    all
+}
+
+fn of_student(work: &StudentWork, attempts: &[Attempt], worksheet: &Worksheet) -> Vec<History> {
+    let series = |claim: &Claim| {
+        let attempt = &attempts[claim.attempt];
+        attempt.series.as_ref().map(|series| (attempt.download, series)).ok_or(claim.attempt)
+    };
+    let history = |mut claims: Vec<Claim>| {
         claims.sort_by_key(|claim| claim.attempt);
-        let attempt = |place: usize| &self.attempts[claims[place].attempt];
-        let number = |place: usize| attempt(place).number.unwrap_or(place as u32 + 1);
-        let is_too_late = |place: usize| {
-            let Some(terms) = self.terms else { return false };
-            // One member's row in the sheet is enough for a group's work.
-            let mut owners = [&student].into_iter().chain(&self.owners[&claims[place].attempt]);
-            let in_sheet = || owners.find_map(|owner| terms.time_of_attempt(owner, Some(number(place))));
-            attempt(place).time.or_else(in_sheet).is_some_and(|time| terms.is_past_cutoff(student, time))
-        };
-        let last = claims.len() - 1;
-        let with_files = || (0..=last).rev().filter(|&place| !attempt(place).nodes.is_empty());
-        let chosen = with_files().find(|&place| !is_too_late(place)).or(with_files().next()).unwrap_or(last);
+        let mut entries: Vec<Entry> = Vec::new();
+        for &claim in &claims {
+            let attempt = &attempts[claim.attempt];
+            let record = worksheet.record(work, claim);
+            entries.push(Entry {
+                claim,
+                number: attempt.number.unwrap_or(entries.last().map_or(1, |last| last.number + 1)),
+                has_files: !attempt.nodes.is_empty(),
+                record,
+                time: attempt.time.or(record.time),
+                is_past_cutoff: false,
+            });
+        }
+        History { path: attempts[claims[0].attempt].path, entries }
+    };
+    let mut by_series = work.claims.iter().copied().into_group_map_by(series);
+    let in_order = work.claims.iter().filter_map(|claim| by_series.remove(&series(claim)));
+    in_order.map(history).sorted_by_key(|history| history.path).collect()
+}
 
-        let too_late = (chosen + 1..=last).filter(|&place| !attempt(place).nodes.is_empty());
-        let too_late = too_late.map(|place| claims[place].attempt).collect_vec();
-        let (own, all) = (number(chosen), claims.len());
-        let note = if all == 1 {
-            None
-        } else if chosen == last {
-            Some(format!("The latest of {all} attempts was graded (attempt {own})."))
-        } else if too_late.is_empty() {
-            Some(format!("Attempt {own} was graded: it is the last of {all} that has files."))
-        } else {
-            Some(format!("Attempt {own} was graded: it is the last of {all} that came before the cut-off."))
-        };
-        Counted {
-            claim: claims[chosen],
-            number: if all > 1 { Some(own) } else { attempt(chosen).number },
-            note,
-            earlier: claims[..chosen].iter().map(|claim| claim.attempt).collect(),
-            too_late,
-            numbers: (0..=last).map(number).collect(),
+/// Raises the numbers in `path` above those in the paths before it. A group's members get the same numbers, since
+/// one row of the `dates` sheet holds for them all.
+fn number_on(all: &mut [Vec<History>], path: usize, owners: &Owners) {
+    let next_free = |histories: &Vec<History>| {
+        let earlier = histories.iter().filter(|history| history.path < path);
+        earlier.map(|history| history.last().number.saturating_add(1)).max().unwrap_or(0)
+    };
+    let free = all.iter().map(next_free).collect_vec();
+    for history in all.iter_mut().flatten().filter(|history| history.path == path) {
+        let theirs = history.entries.iter().flat_map(|entry| &owners[&entry.claim.attempt]);
+        let start = theirs.map(|&student| free[student]).max().unwrap_or(0);
+        let step = start.saturating_sub(history.entries[0].number);
+        history.entries.iter_mut().for_each(|entry| entry.number = entry.number.saturating_add(step));
+    }
+}
+
+/// Adds the times of the `dates` sheet, and finds which attempts came after the cut-off.
+pub fn apply_terms(
+    all: &mut [Vec<History>],
+    students: &[StudentWork],
+    attempts: &[Attempt],
+    owners: &Owners,
+    terms: &mut Terms,
+) {
+    for (work, histories) in students.iter().zip(&*all) {
+        give_time_to_last_attempt(&work.student.id, histories, attempts, terms);
+    }
+    for (work, histories) in students.iter().zip(all) {
+        let student = &work.student.id;
+        for entry in histories.iter_mut().flat_map(|history| &mut history.entries) {
+            let number = Some(entry.number);
+            // One member's row in the sheet is enough for a group's work.
+            let others = owners[&entry.claim.attempt].iter().map(|&owner| &students[owner].student.id);
+            let mut authors = [student].into_iter().chain(others);
+            // Nothing proves that a worksheet came with a download of groups, so the teacher's word outranks it.
+            if entry.claim.authorship == Authorship::Group
+                && authors.clone().any(|author| terms.time_of(author, number).is_some())
+            {
+                entry.record.time = None;
+                entry.record.late = false;
+            }
+            let known = attempts[entry.claim.attempt].time.or(entry.record.time);
+            entry.time = known.or_else(|| authors.find_map(|author| terms.time_of_attempt(author, number)));
+            let due = terms.extension(student, entry.record.deadline).or(terms.due);
+            entry.is_past_cutoff = due.zip(entry.time).is_some_and(|(due, time)| {
+                terms.late.is_past_cutoff(terms.timezone.seconds_between(due, time))
+            });
+        }
+    }
+}
+
+/// For a student with work in several paths, a time that names no attempt is that of the last one that lacks a time.
+fn give_time_to_last_attempt(student: &str, histories: &[History], attempts: &[Attempt], terms: &mut Terms) {
+    let Some(dates) = terms.dates.get_mut(student) else { return };
+    let untimed = histories.iter().map(History::last).filter(|entry| entry.time.is_none()).collect_vec();
+    if untimed.is_empty() || histories.iter().map(|history| history.path).all_equal() {
+        return;
+    }
+    let Some(time) = dates.submitted.take() else { return };
+    let attempt = |entry: &Entry| &attempts[entry.claim.attempt];
+    for entry in &untimed {
+        if !untimed.iter().any(|other| attempt(other).may_replace(attempt(entry))) {
+            dates.attempts.insert(entry.number, time);
         }
     }
 }

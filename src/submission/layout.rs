@@ -130,9 +130,7 @@ impl Reader<'_> {
     fn read_site(&mut self, folder: &Node, children: &[Node], level: Level) -> bool {
         let Some(download) = sites::recognise(self.context, folder, children) else { return false };
         self.downloads += 1;
-        // A download is usually called after its assignment.
-        let titled = folder.is_container().then(|| self.context.catalog.mentioned(folder.stem())).flatten();
-        let titled = titled.filter(|&problem| !names::is_short(&self.context.catalog.problems[problem].id));
+        let titled = self.context.catalog.titled(folder.stem()).filter(|_| folder.is_container());
         for mut attempt in download.intake.attempts {
             attempt.download = self.downloads;
             self.add(attempt, Level { default: level.default.or(titled), ..level });

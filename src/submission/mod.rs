@@ -1,17 +1,20 @@
-//! [`Class`]: who handed in which program, found by [`discover`] in a folder, a zip or one file.
+//! [`Class`]: who handed in which program, found by [`discover`] in folders, zips or files.
 //!
-//! `layout` and `sites`, or the teacher's `pattern`, split the files into attempts. `students` joins their
-//! authors to the roster, and `history` says which attempts count. `gather` lists each one's files. For each
-//! problem `choose` makes programs of them, by `rivals` or `whole_tree`, and `class` puts the rows together.
+//! In each of the `paths`, `layout` and `sites`, or the teacher's `pattern`, split the files into attempts.
+//! `students` joins their authors to the roster, `history` numbers and dates them, and `counted` says which one
+//! counts. `gather` lists each one's files. For each problem `choose` makes programs of them, by `rivals` or
+//! `whole_tree`, and `class` puts the rows together.
 
 mod attempt;
 mod choose;
 mod class;
 mod clutter;
 mod context;
+mod counted;
 mod describe;
 mod discover;
 mod disguised;
+mod doubts;
 mod fate;
 mod gather;
 mod hand_in;
@@ -22,9 +25,12 @@ mod limits;
 mod named_files;
 mod names;
 mod node;
+mod opened;
+mod paths;
 mod pattern;
 mod program;
 mod rank;
+mod repeats;
 mod rivals;
 pub mod roster;
 mod shape;
@@ -36,6 +42,7 @@ mod students;
 mod tests;
 mod variants;
 mod whole_tree;
+mod worksheet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -132,10 +139,13 @@ pub struct Submitted {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub submitted_at: Option<Time>,
-    /// The end of an extension that the course site granted.
+    /// The student's own deadline on the course site, by an extension or an override.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub extended_to: Option<Time>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    /// It has neither a time nor a late flag, but Moodle's worksheet gives reason to doubt that it was on time.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_late: bool,
 }

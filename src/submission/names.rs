@@ -108,6 +108,12 @@ impl<'a> Catalog<'a> {
         found
     }
 
+    /// The problem that a download of this name is for. A download is usually called after its assignment.
+    pub fn titled(&self, stem: &str) -> Option<usize> {
+        let mentioned = || self.mentioned(stem).filter(|&problem| !is_short(&self.problems[problem].id));
+        self.exact(stem).or_else(mentioned)
+    }
+
     /// Reads `STUDENT_PROBLEM`. With `freely`, also `STUDENT-PROBLEM` and `PROBLEM_STUDENT`.
     pub fn split_student<'s>(&self, stem: &'s str, freely: bool) -> Option<(&'s str, usize)> {
         let cuts = |separators: &'static [char]| {

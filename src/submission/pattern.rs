@@ -35,6 +35,8 @@ struct Level {
 
 struct Reader<'a> {
     context: &'a Context<'a>,
+    /// The problem of files that name none.
+    default: Option<usize>,
     /// By author, problem and number, which puts a student's latest attempt last.
     attempts: BTreeMap<(String, Option<usize>, Option<u32>), Attempt>,
     /// Work that does not fit, with what the folders above it have said.
@@ -50,8 +52,15 @@ pub fn read<'a>(context: &'a Context<'a>, root: &Node, layout: &Layout) -> Resul
         let start = last.strip_suffix(&[Piece::Anything]).unwrap_or(last);
         levels.push(Level::new(context, start, !matches!(start.last(), Some(Piece::Field(_))))?);
     }
-    let mut reader =
-        Reader { context, attempts: BTreeMap::new(), misfits: Vec::new(), intake: Intake::default() };
+    let catalog = &context.catalog;
+    let default = if catalog.problems.len() == 1 { Some(0) } else { catalog.titled(root.stem()) };
+    let mut reader = Reader {
+        context,
+        default,
+        attempts: BTreeMap::new(),
+        misfits: Vec::new(),
+        intake: Intake::default(),
+    };
     let nodes = if root.is_container() { context.opener.list(root)? } else { vec![root.clone()] };
     nodes.iter().for_each(|node| reader.visit(node, &levels, Facts::new()));
     reader.settle_misfits();
@@ -162,7 +171,7 @@ impl Reader<'_> {
             download: 1,
             series: Some(format!("{problem:?}")),
             number: number.filter(|number| *number < UNKNOWN_ATTEMPT),
-            default_problem: problem.or((catalog.problems.len() == 1).then_some(0)),
+            default_problem: problem.or(self.default),
             ..Attempt::by(author)
         });
         attempt.nodes.push(Node { problem, ..node });

@@ -1,11 +1,14 @@
 //! [`StudentWork`]: each student of the class, with the attempts that are theirs.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::iter::repeat;
+
+use itertools::Itertools;
 
 use super::attempt::Attempt;
-use super::roster::{Match, Member, Roster};
+use super::roster::{Match, Roster};
 use crate::notice::{Name, Notice, Notices};
-use crate::people::{Person, Student};
+use crate::people::{self, Person, Student};
 use crate::text::natural_order;
 
 const STRANGER: &str = "graded, but not on the roster";
@@ -16,9 +19,10 @@ const UNLISTED_GROUP: &str = "some work was handed in under what looks like a gr
 const NAMESAKE: &str = "students who share a name with another student are graded separately";
 const SAME_ID: &str = "two students have the same id, so a number was added to one of them";
 
-pub struct StudentWork<'a> {
+pub struct StudentWork {
     pub student: Student,
-    pub member: Option<&'a Member>,
+    /// Their index among the roster's members.
+    pub member: Option<usize>,
     /// Their own come before their group's.
     pub claims: Vec<Claim>,
 }
@@ -40,28 +44,42 @@ pub enum Authorship {
 }
 
 /// In natural order of their ids, which are unique. `attempted` gives the problems that an attempt is meant for.
-pub fn find<'a>(
-    roster: Option<&'a Roster>,
+pub fn find(
+    roster: Option<&Roster>,
     attempts: &[Attempt],
     attempted: impl Fn(usize) -> Vec<usize>,
     notices: &mut Notices,
-) -> Vec<StudentWork<'a>> {
+) -> Vec<StudentWork> {
     let (people, theirs) = authors(attempts);
+    let paths = |person: usize| theirs[person].iter().map(|&own| attempts[own].path);
     let mut students = match roster {
         Some(roster) => {
-            let problems =
-                |person: usize| Vec::from_iter(theirs[person].iter().flat_map(|&own| attempted(own)));
-            // One person may be `fire/Ada.c` and `knights/1001.c`, but has one account and one answer each.
+            let answers = |person: usize| {
+                let in_path = |&own: &usize| repeat(attempts[own].path).zip(attempted(own));
+                Vec::from_iter(theirs[person].iter().flat_map(in_path))
+            };
+            // One person may be `fire/Ada.c` and `knights/1001.c`, but has one account, and in each path one answer
+            // to each problem.
             let are_distinct = |a: usize, b: usize| {
+                let is_same_answer = |((path, problem), (others_path, others)): (_, (usize, usize))| {
+                    problem == others && (path == others_path || people[a].has_other_account(&people[b]))
+                };
                 (people[a].download > 0 && people[a].download == people[b].download)
-                    || problems(a).iter().any(|problem| problems(b).contains(problem))
+                    || answers(a).into_iter().cartesian_product(answers(b)).any(is_same_answer)
             };
             match_to_roster(roster, &people, &theirs, roster.identify(&people, are_distinct), notices)
         }
         None => {
-            notices.extend(namesakes(&people).map(|person| about(person, Name::Namesakes, NAMESAKE)));
-            let own_work = |(person, attempts): (_, &Vec<_>)| StudentWork::of_person(person, attempts, false);
-            people.iter().zip(&theirs).map(own_work).collect()
+            let share_a_path = |a: usize, b: usize| paths(a).any(|path| paths(b).contains(&path));
+            let groups = people::same_people(&people, share_a_path);
+            let different = groups.iter().map(|same| &people[same[0]]);
+            notices.extend(namesakes(different).map(|person| about(person, Name::Namesakes, NAMESAKE)));
+            let own_work = |same: &Vec<usize>| {
+                let mut work = StudentWork::of_person(&people[same[0]], &theirs[same[0]], false);
+                same[1..].iter().for_each(|&other| work.claim(&theirs[other], Authorship::Own));
+                work
+            };
+            groups.iter().map(own_work).collect()
         }
     };
     make_ids_unique(&mut students, notices);
@@ -85,15 +103,15 @@ fn authors(attempts: &[Attempt]) -> (Vec<Person>, Vec<Vec<usize>>) {
     people.into_values().unzip()
 }
 
-fn match_to_roster<'a>(
-    roster: &'a Roster,
+fn match_to_roster(
+    roster: &Roster,
     people: &[Person],
     theirs: &[Vec<usize>],
     matches: Vec<Match>,
     notices: &mut Notices,
-) -> Vec<StudentWork<'a>> {
+) -> Vec<StudentWork> {
     let of_member = |member| StudentWork::of_member(member, roster);
-    let mut students: Vec<_> = roster.members.iter().map(of_member).collect();
+    let mut students: Vec<_> = (0..roster.members.len()).map(of_member).collect();
     let mut group_attempts = Vec::new();
     for ((person, attempts), matched) in people.iter().zip(theirs).zip(matches) {
         match matched {
@@ -124,9 +142,9 @@ fn about(person: &Person, name: Name, text: &str) -> Notice {
     Notice::new(name, text).about(&person.id, &person.name)
 }
 
-fn namesakes(people: &[Person]) -> impl Iterator<Item = &Person> {
+fn namesakes<'a>(people: impl Iterator<Item = &'a Person>) -> impl Iterator<Item = &'a Person> {
     let mut seen = HashSet::new();
-    people.iter().filter(move |person| !person.name.is_empty() && !seen.insert(person.name.to_lowercase()))
+    people.filter(move |person| !person.name.is_empty() && !seen.insert(person.name.to_lowercase()))
 }
 
 /// The roster's students come first, and so keep their ids.
@@ -146,7 +164,7 @@ fn make_ids_unique(students: &mut [StudentWork], notices: &mut Notices) {
     }
 }
 
-impl<'a> StudentWork<'a> {
+impl StudentWork {
     fn of_person(person: &Person, attempts: &[usize], stranger: bool) -> Self {
         let student = Student { id: person.id.clone(), stranger, ..Student::default() };
         let mut work = Self { student, member: None, claims: Vec::new() };
@@ -154,13 +172,14 @@ impl<'a> StudentWork<'a> {
         work
     }
 
-    fn of_member(member: &'a Member, roster: &Roster) -> Self {
+    fn of_member(index: usize, roster: &Roster) -> Self {
+        let member = &roster.members[index];
         let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
         let (id, name) = (member.best_id().into(), member.name.clone());
         let (email, site_id) = (given(&member.email), given(&member.site_id));
         let site = site_id.as_ref().and(roster.site);
         let student = Student { id, name, email, site_id, site, stranger: false };
-        Self { student, member: Some(member), claims: Vec::new() }
+        Self { student, member: Some(index), claims: Vec::new() }
     }
 
     /// What the roster leaves out, the download may know.

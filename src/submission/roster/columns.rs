@@ -37,6 +37,8 @@ pub struct Columns {
     pub status: Option<usize>,
     /// When Moodle received the work.
     pub time: Option<usize>,
+    /// Each student's deadline, which Moodle lists if any of them has an override.
+    pub due: Option<usize>,
 }
 
 pub fn is_heading(heading: &str) -> bool {
@@ -97,7 +99,8 @@ impl Columns {
             groups.extend(grade.saturating_sub(2).max(2)..grade);
         }
         let time = sheet.column("lastmodifiedsubmission");
-        let mut columns = Self { id, site, logins: filled(LOGIN), email, name, groups, status, time };
+        let due = sheet.column("duedate").filter(|_| matches!(site, Some((Site::Moodle, _))));
+        let mut columns = Self { id, site, logins: filled(LOGIN), email, name, groups, status, time, due };
         if let Some(student) = first_of("student") {
             let has_id = columns.id.is_some() || site.is_some();
             match columns.name.is_empty() && (has_id || mostly(sheet, student, |cell| cell.contains(' '))) {

@@ -34,6 +34,47 @@ pub struct Status {
     pub late: bool,
     pub time: Option<Time>,
     pub extended_to: Option<Time>,
+    pub due: Option<Time>,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Progress {
+    Nothing,
+    Draft,
+    #[default]
+    Other,
+}
+
+impl Status {
+    /// `bad_time` gets the reason why a date cannot be read.
+    fn read(status: &str, received: &str, due: &str, bad_time: &mut Option<String>) -> Self {
+        let mut read = |cell: &str| read_time(cell).map_err(|why| *bad_time = Some(why)).ok().flatten();
+        let extension = status.split_once("Extension granted until").map_or("", |(_, rest)| rest);
+        let extension = extension.trim_start_matches(':').split(" - ").next().unwrap_or_default();
+        let time = read(received);
+        let progress = match status {
+            _ if status.starts_with("No submission") => Progress::Nothing,
+            _ if status.starts_with("Draft") => Progress::Draft,
+            _ => Progress::Other,
+        };
+        Self {
+            is_submitted: status.starts_with("Submitted") && time.is_some(),
+            late: names::words(status).contains(&"late".into()),
+            time,
+            extended_to: read(extension.trim_matches([' ', '-'])),
+            due: read(due),
+            progress,
+        }
+    }
+}
+
+fn read_time(cell: &str) -> Result<Option<Time>, String> {
+    if matches!(cell, "" | "-") {
+        return Ok(None);
+    }
+    let time = cell.parse::<Written>()?.time();
+    time.map(Some).ok_or_else(|| format!("`{cell}` has no time of day"))
 }
 
 impl Member {
@@ -54,13 +95,8 @@ impl Member {
             columns.name.iter().flat_map(|&column| row.cell(column).split_whitespace()).collect();
         let site_id = sheet::identifier(cell(columns.site.map(|(_, column)| column)));
 
-        let (status, written_time) = (cell(columns.status), cell(columns.time));
-        let received = written_time.parse::<Written>();
-        let received =
-            received.and_then(|own| own.time().ok_or(format!("`{written_time}` has no time of day")));
-        let extension =
-            status.split_once("Extension granted until").map(|(_, rest)| rest.trim_start_matches(':'));
-        let extension = extension.and_then(|rest| rest.split(" - ").next()?.parse::<Written>().ok());
+        let mut bad_time = None;
+        let status = Status::read(cell(columns.status), cell(columns.time), cell(columns.due), &mut bad_time);
         let member = Self {
             id: sheet::identifier(cell(columns.id)),
             site_id: columns::trailing_number(&site_id).unwrap_or_default().into(),
@@ -68,13 +104,8 @@ impl Member {
             email: cell(columns.email).into(),
             name: name.join(" ").nfc().collect(),
             groups: columns.groups.iter().map(|&column| row.cell(column).into()).collect(),
-            status: Status {
-                is_submitted: status.starts_with("Submitted") && received.is_ok(),
-                late: names::words(status).contains(&"late".into()),
-                time: received.as_ref().ok().copied(),
-                extended_to: extension.and_then(Written::time),
-            },
-            bad_time: if matches!(written_time, "" | "-") { None } else { received.err() },
+            status,
+            bad_time,
             row: 0,
         };
         let best_id = member.best_id();

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 use self::columns::Columns;
 pub use self::columns::moodle_grade_columns;
 pub use self::matching::Match;
-pub use self::member::{Member, Status};
+pub use self::member::{Member, Progress, Status};
 use super::names;
 use crate::encoding::Encoding;
 use crate::people::Site;

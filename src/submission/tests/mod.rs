@@ -2,10 +2,12 @@
 
 mod bad_input;
 mod choosing;
+mod downloads;
 mod layouts;
 mod patterns;
 mod rosters;
 mod sites;
+mod worksheets;
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -18,6 +20,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::archive::fixture;
+use crate::course::DatesSheet;
 use crate::language::sources::FileKind;
 
 const ONE: &[&str] = &["fire"];
@@ -121,20 +124,25 @@ impl Course {
     }
 
     fn discover_by(&self, name: &str, layout: Option<&str>) -> Result<Found> {
+        self.discover_all(&[name], layout, None)
+    }
+
+    /// Uses `dates.csv` too, if it was written.
+    fn discover_all(&self, names: &[&str], layout: Option<&str>, terms: Option<&Terms>) -> Result<Found> {
         let scratch = tempfile::tempdir_in(self.folder.path()).unwrap().keep();
-        let roster = Some(self.path("roster.csv")).filter(|path| path.exists());
-        let (path, exclude) = (self.path(name), [self.path("in/report")]);
+        let written = |name| Some(self.path(name)).filter(|path| path.exists());
+        let dates = written("dates.csv").map(|path| DatesSheet::read(&path, None, &mut Notices::default()));
         let class = discover(&Request {
             encoding: None,
             layout: layout.map(|text| text.parse().unwrap()).as_ref(),
-            terms: None,
-            dates: None,
-            paths: &[path],
+            terms,
+            dates: dates.transpose()?.as_ref(),
+            paths: &Vec::from_iter(names.iter().map(|name| self.path(name))),
             problems: &self.problems,
             kinds: &kinds(),
-            roster: roster.as_deref(),
+            roster: written("roster.csv").as_deref(),
             scratch: &scratch,
-            exclude: &exclude,
+            exclude: &[self.path("in/report")],
         })?;
         Ok(Found { class, _folder: self.folder.clone() })
     }
@@ -202,4 +210,16 @@ fn said(class: &Class, row: usize) -> String {
 
 fn unmatched(class: &Class) -> Vec<&str> {
     class.unmatched.iter().map(|file| file.path.as_str()).collect()
+}
+
+/// The work is due at the end of 5 October 2026, and is cut off three days later.
+fn terms() -> Terms {
+    let mut terms = Terms { due: "2026-10-05T23:59:59".parse().ok(), ..Terms::default() };
+    terms.late.percent_per_day = 10.0;
+    terms.late.cutoff_seconds = Some(3 * 24 * 60 * 60);
+    terms
+}
+
+fn has_notice(class: &Class, name: crate::notice::Name) -> bool {
+    class.notices.iter().any(|notice| notice.name == name)
 }
