@@ -39,9 +39,12 @@ pub struct Args {
     /// For Canvas: which assignment's column to fill in, if the gradebook has several
     #[arg(long, value_name = "TITLE")]
     column: Option<String>,
-    /// For Gradescope: which student's results to write, if the report has several students
+    /// For Moodle or Canvas: also replace the site's grades that the grader did not export
+    #[arg(long)]
+    overwrite: bool,
+    /// With --overwrite: replace only this student's grade; may be repeated. For Gradescope: which student's results to write, if the report has several students
     #[arg(long, value_name = "ID")]
-    student: Option<String>,
+    student: Vec<String>,
     #[command(flatten)]
     text: Text,
 }
@@ -69,15 +72,28 @@ enum Format {
     Moodle,
     /// moodle-feedback.zip, for Moodle's upload of feedback files
     MoodleFeedback,
-    /// canvas.csv, the Canvas gradebook filled in with marks
+    /// canvas.csv, one column of marks for Canvas's gradebook
     Canvas,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let is_upload = matches!(args.format, Format::Moodle | Format::MoodleFeedback | Format::Canvas);
     ensure!(is_upload || args.problem.is_none(), "--problem is only for moodle, moodle-feedback and canvas");
-    let upload =
-        |format| Target::Upload(upload::Options { format, sheet: args.sheet, problem: args.problem });
+    let has_grades = matches!(args.format, Format::Moodle | Format::Canvas);
+    ensure!(has_grades || !args.overwrite, "--overwrite is only for moodle and canvas");
+    ensure!(
+        !has_grades || args.overwrite || args.student.is_empty(),
+        "an upload is of the whole class; --student only says whose grade --overwrite replaces"
+    );
+    let upload = |format| {
+        Target::Upload(upload::Options {
+            format,
+            sheet: args.sheet,
+            problem: args.problem,
+            overwrite: args.overwrite,
+            students: args.student.clone(),
+        })
+    };
     let target = match args.format {
         Format::Json => Target::Json,
         Format::Csv => Target::Csv,
@@ -86,7 +102,10 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Xlsx => Target::Xlsx,
         Format::Markdown => Target::Markdown,
         Format::Junit => Target::Junit,
-        Format::Gradescope => Target::Gradescope { student: args.student },
+        Format::Gradescope => {
+            ensure!(args.student.len() <= 1, "Gradescope takes one student's results at a time");
+            Target::Gradescope { student: args.student.first().cloned() }
+        }
         Format::Canvas => upload(upload::Format::Canvas { column: args.column }),
         Format::Moodle => upload(upload::Format::Moodle),
         Format::MoodleFeedback => upload(upload::Format::MoodleFeedback),

@@ -1,13 +1,46 @@
-//! [`Exported`]: the marks that have gone out for upload, by which a site's grade is known to be ours.
+//! [`Exported`]: what has gone out for upload, by which a site's grade or comment is known to be ours.
+//!
+//! Nobody tells the grader which of its files were uploaded, so every one is remembered.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Every mark that was exported for upload, by student.
+/// By the site's own number for the student, which stays when a roster gives them another id.
+pub type ExportedCells = BTreeMap<String, Vec<ExportedCell>>;
+
+/// Every mark that was exported for upload.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Exported(pub BTreeMap<String, Vec<ExportedMark>>);
+#[serde(default)]
+pub struct Exported {
+    /// By Moodle's participant number.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub moodle: ExportedCells,
+    /// By Canvas's user id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub canvas: ExportedCells,
+    /// By student: the marks in a report of version 1.0 or 1.1, which did not record their exports.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub assumed: BTreeMap<String, Vec<ExportedMark>>,
+}
+
+/// What was written into a student's row of a site's sheet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ExportedCell {
+    /// The problem or manual part, if it was of one alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<String>,
+    /// Canvas's id of the assignment, if the sheet gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<String>,
+    /// On the site's scale. Null if the student was excused.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    /// Moodle's comment, as plain text.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub comment: String,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ExportedMark {
@@ -20,11 +53,12 @@ pub struct ExportedMark {
 
 impl Exported {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.moodle.is_empty() && self.canvas.is_empty() && self.assumed.is_empty()
     }
 
+    /// Adds to [`Self::assumed`].
     pub fn add(&mut self, student: &str, mark: ExportedMark) {
-        let own = self.0.entry(student.to_owned()).or_default();
+        let own = self.assumed.entry(student.to_owned()).or_default();
         if !own.contains(&mark) {
             own.push(mark);
         }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::course::{Assignment, Course};
 use crate::export::staging::Staging;
-use crate::export::upload;
+use crate::export::upload::{self, Overwrite};
 use crate::gradebook::Gradebook;
 use crate::gradebook::upload::Upload;
 use crate::notice::Notices;
@@ -22,6 +22,10 @@ pub struct Options {
     pub sheet: Option<PathBuf>,
     /// The one problem or manual part whose marks are wanted.
     pub problem: Option<String>,
+    /// Whether to replace the site's grades that we did not export.
+    pub overwrite: bool,
+    /// If there are any, only their grades are overwritten.
+    pub students: Vec<String>,
 }
 
 pub enum Format {
@@ -36,15 +40,16 @@ pub fn run(
     book: &Gradebook,
     course: &Course,
     assignment: Option<&Assignment>,
-    _exported: &mut Exported,
+    exported: &mut Exported,
     staging: &mut Staging,
 ) -> Result<Notices> {
     let marks = || Upload::of(book, options.problem.as_deref());
+    let overwrite = &overwrite(options, book)?;
     let (name, filled) = match &options.format {
         Format::Moodle => {
             let (roster, path) =
                 site_sheet(options, course, assignment, Site::Moodle)?.context(NO_WORKSHEET)?;
-            ("moodle.csv", upload::moodle(&marks()?, roster, path)?)
+            ("moodle.csv", upload::moodle(&marks()?, roster, path, overwrite, exported)?)
         }
         Format::MoodleFeedback => {
             let worksheet = options.sheet.as_deref().map(|path| read_sheet(course, path)).transpose()?;
@@ -54,15 +59,28 @@ pub fn run(
             let filled = match site_sheet(options, course, assignment, Site::Canvas)? {
                 Some((roster, path)) => {
                     let others = other_assignments(options, course, book);
-                    upload::canvas(&marks()?, roster, path, column.as_deref(), &others)
+                    upload::canvas(&marks()?, roster, path, column.as_deref(), &others, overwrite, exported)
                 }
-                None => upload::canvas_fresh(&marks()?, column.as_deref()),
+                None if !options.students.is_empty() => bail!(
+                    "without Canvas's gradebook the upload replaces every student's grade; to overwrite only \
+                     those that --student names, pass the gradebook with --sheet FILE"
+                ),
+                None => upload::canvas_fresh(&marks()?, column.as_deref(), exported),
             };
             ("canvas.csv", filled?)
         }
     };
     staging.add_bytes(name, &filled.bytes)?;
     Ok(filled.notices)
+}
+
+fn overwrite(options: &Options, book: &Gradebook) -> Result<Overwrite> {
+    let id = |student: &String| Ok(book.find_student(student)?.id.to_owned());
+    Ok(match options.students.as_slice() {
+        _ if !options.overwrite => Overwrite::Nobody,
+        [] => Overwrite::Everybody,
+        students => Overwrite::Students(students.iter().map(id).collect::<Result<_>>()?),
+    })
 }
 
 fn other_assignments(options: &Options, course: &Course, book: &Gradebook) -> Vec<String> {

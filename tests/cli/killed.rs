@@ -32,7 +32,7 @@ fn killed_at(watched: &str) -> Course {
 #[track_caller]
 fn assert_all_new(course: &Course) {
     assert_eq!(course.report("report")["problems"][0]["max_score"], 10);
-    assert!(!course.read("report/grades.csv").contains("100,"));
+    assert!(!course.read("report/grades.csv").contains(",100"));
     for number in 0..STUDENTS {
         assert!(course.read(&format!("report/feedback/s{number}.txt")).contains("Total: 10 of 10\n"));
     }

@@ -45,6 +45,7 @@ mod shards;
 mod shell_lines;
 mod shortcuts;
 mod similar;
+mod site_grades;
 mod slurm;
 mod suite_mistakes;
 mod suites_build;

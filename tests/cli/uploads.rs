@@ -19,23 +19,28 @@ fn teammates_in_canvas_are_left_blank_unless_the_roster_has_the_groups() {
         .run("export canvas --sheet canvas.csv --column 77")
         .exits(0)
         .says(&["0 was not entered", "s2 (Baker, Bo)"]);
-    assert_eq!(uploaded(&course), ["100|", "|"]);
+    assert_eq!(uploaded(&course), ["100"]);
     // An adjustment does not show that the teacher knows of the group's work.
     course
         .write("marks.csv", "student,problem,adjust\ns2,sum,5\n")
         .grade("--roster canvas.csv --overrides marks.csv");
     course.run("export canvas --sheet canvas.csv --column 77").exits(0);
-    assert_eq!(uploaded(&course), ["100|", "|"]);
+    assert_eq!(uploaded(&course), ["100"]);
     course.write("marks.csv", "student,problem,adjust\n").grade("--roster canvas.csv --overrides marks.csv");
     course
         .write("class.csv", "id,name,group\ns1,Ada Able,Team 1\ns2,Bo Baker,Team 1\n")
         .grade("--roster class.csv");
     course.run("export canvas --sheet canvas.csv --column 77").exits(0);
-    assert_eq!(uploaded(&course), ["100|", "100|"]);
+    assert_eq!(uploaded(&course), ["100", "100"]);
     course
         .write("marks.csv", "student,problem,adjust\ns2,sum,-5\n")
         .grade("--roster class.csv --overrides marks.csv");
     course.run("export canvas --sheet canvas.csv --column 77").exits(0).says(&["team1 have different marks"]);
+    // Canvas would give Ada's mark to Bo too, in place of the grade that he has there.
+    course.write("marks.csv", "student,problem,adjust\n").grade("--roster class.csv --overrides marks.csv");
+    course.write("canvas.csv", GRADEBOOK.replace("s2,A,", "s2,A,42"));
+    course.run("export canvas --sheet canvas.csv --column 77").exits(0).says(&["team1 have different marks"]);
+    assert_eq!(uploaded(&course), ["100"]);
 }
 
 #[test]
@@ -49,7 +54,7 @@ fn a_column_that_is_named_after_one_problem_gets_only_its_marks() {
         course.run(command).exits(2).says(&["--problem sum"]);
     }
     course.run("export canvas --sheet canvas.csv --problem other").exits(0);
-    assert_eq!(uploaded(&course), ["|0", "|100"]);
+    assert_eq!(uploaded(&course), ["0", "100"]);
 }
 
 #[test]
@@ -145,10 +150,8 @@ fn a_worksheets_times_are_not_passed_over() {
     course.write("submissions/Ada Able_1_assignsubmission_file/sum", ADDS).write("worksheet.csv", worksheet);
     course.run("grade -a hw1").exits(0).says(&["not in the download", "1 student: 2"]);
     course.run("export moodle -a hw1").exits(0).says(&["no work was found. 1 student: 2 (Bo Baker)"]);
-    assert_has(
-        &course.read("report/hw1/export/moodle.csv"),
-        &["Ada Able,Submitted,100,", "Bo Baker,Submitted,,"],
-    );
+    let rows = course.table("report/hw1/export/moodle.csv");
+    assert_eq!(rows[1..], ["Participant 1|Ada Able|Submitted|100|100|2026-10-07 21:00"]);
     course.write("worksheet.csv", worksheet.replace("2026-10-07", "07/10/2026"));
     course.run("grade -a hw1").exits(2).says(&["worksheet.csv, line 2", "two ways"]);
 }

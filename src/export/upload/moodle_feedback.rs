@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use super::filled::Filled;
 use super::moodle::ensure_worksheet;
 use crate::export::feedback::Feedback;
-use crate::gradebook::upload::{Total, Upload};
+use crate::gradebook::upload::{Total, Upload, ensure_identified, place};
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Site;
 use crate::submission::roster::Roster;
@@ -65,14 +65,13 @@ fn by_worksheet<'u>(
     notices: &mut Notices,
 ) -> Result<Readers<'u>> {
     ensure_worksheet(roster, path)?;
-    let numbers: BTreeMap<_, _> = roster.members.iter().map(|member| (member.row, &member.site_id)).collect();
-    let placed = upload.place(roster, path, notices)?;
-    Ok(placed.into_iter().map(|(row, total)| (numbers[&row].clone(), total)).collect())
+    let placed = place(&upload.totals, upload.book.report, roster, path, notices)?;
+    Ok(placed.into_iter().map(|placed| (placed.site_id, placed.total)).collect())
 }
 
 /// With `only_downloaded`, a number that only the roster gave is not used.
 fn by_report<'u>(upload: &'u Upload, only_downloaded: bool, notices: &mut Notices) -> Result<Readers<'u>> {
-    upload.ensure_identified(|_| false)?;
+    ensure_identified(&upload.totals, upload.book.report, |_| false)?;
     let mut readers = Readers::new();
     for total in &upload.totals {
         let uses_roster = !only_downloaded && total.student.site.is_none_or(|site| site == Site::Moodle);

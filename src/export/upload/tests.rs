@@ -7,6 +7,7 @@ use super::*;
 use crate::gradebook::Gradebook;
 use crate::gradebook::upload::Upload;
 use crate::results::Report;
+use crate::results::exported::ExportedMark;
 use crate::results::fixture::of_scores as report;
 use crate::submission::roster::Roster;
 use crate::verdict::Verdict;
@@ -20,17 +21,38 @@ fn fill(sheet: &str, how: impl Fn(&Path) -> Result<Filled>) -> Result<(String, S
 }
 
 fn to_moodle(sheet: &str, report: &Report) -> Result<(String, String), String> {
-    fill(sheet, |path| moodle(&Upload::of(&Gradebook::of(report), None)?, Roster::read(path, None)?, path))
+    let exported = || report.exported.clone();
+    fill(sheet, |path| {
+        moodle(
+            &Upload::of(&Gradebook::of(report), None)?,
+            Roster::read(path, None)?,
+            path,
+            &Overwrite::Nobody,
+            &mut exported(),
+        )
+    })
 }
 
 fn to_canvas(sheet: &str, report: &Report, column: Option<&str>) -> Result<(String, String), String> {
     fill(sheet, |path| {
-        canvas(&Upload::of(&Gradebook::of(report), None)?, Roster::read(path, None)?, path, column, &[])
+        canvas(
+            &Upload::of(&Gradebook::of(report), None)?,
+            Roster::read(path, None)?,
+            path,
+            column,
+            &[],
+            &Overwrite::Nobody,
+            &mut report.exported.clone(),
+        )
     })
 }
 
 fn fresh(report: &Report) -> Result<Filled> {
-    canvas_fresh(&Upload::of(&Gradebook::of(report), None)?, None)
+    canvas_fresh(&Upload::of(&Gradebook::of(report), None)?, None, &mut report.exported.clone())
+}
+
+fn without_rows(sheet: &str, words: &[&str]) -> String {
+    sheet.split_inclusive('\n').filter(|line| !words.iter().any(|word| line.contains(word))).collect()
 }
 
 fn class() -> Report {
@@ -53,7 +75,7 @@ fn no_zero_is_given_for_absence_while_work_is_unplaced() {
     ]);
     class.results[1].grading.verdict = Verdict::Missing;
     let (filled, warnings) = to_moodle(sheet, &class).unwrap();
-    assert!(filled.contains("Bo Fox,,") && warnings.contains("0 was not entered"), "{filled}{warnings}");
+    assert!(!filled.contains("Bo Fox") && warnings.contains("0 was not entered"), "{filled}{warnings}");
     class.results.pop();
     assert!(to_moodle(sheet, &class,).unwrap().0.contains("Bo Fox,0,"));
 }
@@ -82,7 +104,7 @@ fn a_worksheet_changes_only_in_its_grades() {
     ] {
         let with = |[a, b, c]: [&str; 3]| sheet.replace("{a}", a).replace("{b}", b).replace("{c}", c);
         let (filled, warnings) = to_moodle(&with([""; 3]), &class()).unwrap();
-        assert_eq!(filled, with(grades));
+        assert_eq!(filled, without_rows(&with(grades), &["Di Fox"]));
         assert!(expected.iter().all(|warning| warnings.contains(warning)), "{warnings}");
     }
 }
@@ -92,7 +114,7 @@ fn a_groups_grade_goes_to_its_members_and_not_to_the_holder_of_its_number() {
     let sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,Ada Lee,Owls,,100.00\n\
         Participant 2,Bo Wu,Bats,,100.00\nParticipant 3,Cy Doe,Bats,,100.00\n";
     let (filled, _) = to_moodle(sheet, &report(&[("1", "Bats", Some("1"), Some(9.0))])).unwrap();
-    assert_eq!(filled, sheet.replace("Bats,,", "Bats,9,"));
+    assert_eq!(filled, without_rows(&sheet.replace("Bats,,", "Bats,9,"), &["Owls"]));
 }
 
 const GRADEBOOK: &str = "Student,ID,SIS User ID,Section,Quiz (5),Fire (77),Final Score\n,,,,Manual Posting,,\n\
@@ -100,11 +122,13 @@ const GRADEBOOK: &str = "Student,ID,SIS User ID,Section,Quiz (5),Fire (77),Final
     \"Doe, Cy\",13,,A,5,{c},50\n\"Student, Test\",99,,A,,,\n";
 
 #[test]
-fn a_gradebook_changes_only_in_the_chosen_column() {
-    let with = |a, c| GRADEBOOK.replace("{a}", a).replace("{c}", c);
+fn a_gradebook_keeps_only_the_chosen_column_and_the_rows_that_get_a_mark() {
+    let sheet = GRADEBOOK.replace("{a}", "").replace("{c}", "60.00");
+    let expected = "Student,ID,SIS User ID,Section,Fire (77)\nPoints Possible,,,,50.00\n\
+                    \"Lee, Ada\",11,12,A,43.75\n\"Doe, Cy\",13,,A,60\n";
     for column in ["fire", "Fire (77)", "77"] {
-        let (filled, warnings) = to_canvas(&with("", "1"), &class(), Some(column)).unwrap();
-        assert_eq!(filled, with("43.75", "60"));
+        let (filled, warnings) = to_canvas(&sheet, &class(), Some(column)).unwrap();
+        assert_eq!(filled, expected);
         assert!(
             warnings.contains("scaled") && warnings.contains("excused") && !warnings.contains("Test"),
             "{warnings}"
@@ -115,7 +139,10 @@ fn a_gradebook_changes_only_in_the_chosen_column() {
         assert!(error.ends_with("name one of `Quiz (5)`, `Fire (77)`"), "{error}");
     }
     let single = "Student;ID;Section;Fire (77);Current Score\nLee, Ada;11;A;;\n";
-    assert_eq!(to_canvas(single, &class(), None).unwrap().0, single.replace("A;;", "A;87.5;"));
+    assert_eq!(
+        to_canvas(single, &class(), None).unwrap().0,
+        "Student;ID;Section;Fire (77)\nLee, Ada;11;A;87.5\n"
+    );
 }
 
 #[test]
@@ -123,7 +150,7 @@ fn a_fresh_gradebook_has_those_with_a_canvas_id() {
     let filled =
         fresh(&report(&[("a", "=Ada", Some("11"), Some(7.0)), ("bo", "", None, Some(1.0))])).unwrap();
     assert_eq!(filled.bytes, b"Student,ID,Section,fire\nPoints Possible,,,100\nAda,11,,7\n");
-    assert!(filled.notices.sentences()[0].ends_with("bo"));
+    assert!(filled.notices.sentences().last().unwrap().ends_with("bo"));
 }
 
 #[test]
@@ -144,27 +171,25 @@ fn refuses_what_would_upload_wrongly() {
 }
 
 #[test]
-fn a_comment_replaces_our_own_and_keeps_the_teachers() {
-    let fill = |comment: &str, score| {
+fn a_comment_of_release_1_1_is_replaced_and_the_teachers_words_stay() {
+    let comment_after = |before: &str| {
         let sheet = format!(
-            "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 11,Ada Lee,,100,\"{}\"\n",
-            comment.replace('"', "\"\"")
+            "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 11,Ada Lee,6.00,10,\"{before}\"\n"
         );
-        let mut class = report(&[("11", "Ada Lee", Some("11"), Some(score))]);
-        let (student, problem, note) = ("11".into(), "fire".into(), "use <vector>".into());
-        class.overrides.push(crate::course::Override { student, problem, score: None, adjust: None, note });
+        let mut class = report(&[("11", "Ada Lee", Some("11"), Some(90.0))]);
+        class.exported.add("11", ExportedMark { only: None, score: 60.0, max_score: 100.0 });
         let filled = to_moodle(&sheet, &class).unwrap().0;
-        csv::Reader::from_reader(filled.as_bytes()).records().next().unwrap().unwrap()[4].to_owned()
+        let row = csv::Reader::from_reader(filled.as_bytes()).records().next().unwrap().unwrap();
+        assert_eq!(&row[2], "9");
+        row[4].split_once("</p>").unwrap().1.to_owned()
     };
-    let first = fill("See me", 50.0);
-    assert!(
-        first.contains("Total: 50 of 100")
-            && first.contains("use &lt;vector&gt;")
-            && first.ends_with("See me")
-    );
-    assert_eq!(fill(&first, 60.0), fill("See me", 60.0));
-    let edited = first.replace("Total", "Well done! Total");
-    assert_eq!(fill(&edited, 60.0), fill("", 60.0) + &edited);
+    let plain = "Total: 60 of 100fire: WA (wrong answer), 60 of 100";
+    let adjusted = format!("{plain}- Tests: 100 of 100- Adjustment: -40 (Copied)- Mark: 60 of 100");
+    assert_eq!(comment_after(plain), "");
+    assert_eq!(comment_after(&format!("{adjusted}   {plain}   See me")), "<p>See me</p>");
+    assert_eq!(comment_after(&format!("{adjusted} Well done!")), "<p>Well done!</p>");
+    let teachers = "Total: 60 of 100 is harsh, 70 of 100 is fair";
+    assert_eq!(comment_after(teachers), format!("<p>{teachers}</p>"));
 }
 
 #[test]
@@ -181,15 +206,15 @@ fn a_mark_that_the_site_has_for_an_absent_student_is_kept() {
                   Participant 11,Ada Lee,88.00,100,,Yes\nParticipant 13,Cy Doe,{c},100,,Yes\nParticipant 14,Di Fox,{d},100,Released,No\n";
     let with = |sheet: &str, c, d| sheet.replace("{c}", c).replace("{d}", d);
     for (sheet, filled, other) in [
-        (canvas, to_canvas(&with(canvas, "", "5"), &class, None), "is anonymous. 1 student: 12 (Bo Wu)"),
+        (canvas, to_canvas(&with(canvas, "", "9"), &class, None), "is anonymous. 1 student: 12 (Bo Wu)"),
         (
             moodle,
-            to_moodle(&with(moodle, "", "5"), &class),
+            to_moodle(&with(moodle, "", "9"), &class),
             "unlock it in Moodle before the upload. 1 student: 14 (Di Fox)",
         ),
     ] {
         let (filled, warnings) = filled.unwrap();
-        assert_eq!(filled, with(sheet, "0", "9"));
+        assert_eq!(filled, without_rows(&with(sheet, "0", "9"), &["Ada Lee", "Bo Wu"]));
         assert!(warnings.contains("`88.00`") && warnings.contains(other), "{warnings}");
     }
 }
