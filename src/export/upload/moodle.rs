@@ -95,6 +95,7 @@ fn fill(
     let scale = grades.scale;
     // Moodle silently skips a grade that is above the maximum.
     let score = scale.of(points).min(scale.maximum);
+    notices.extend(unreadable_time(&row, columns));
     if !grades.may_replace(placed, cell, Some(score), notices) {
         return None;
     }
@@ -138,19 +139,20 @@ fn warn_of_moodles_rules(row: &Row, columns: &Columns, placed: &Placed, notices:
         let text = "the grade is locked; unlock it in Moodle before the upload";
         notices.push(placed.notice(Name::MarkLocked, text));
     }
-    // Moodle reads the time with PHP's `strtotime`, which knows only English, and takes a failure for 1970.
-    let was_graded = |time| row.cell(time) != "-" || !row.cell(columns.grade).is_empty();
-    if columns.foreign_time.is_some_and(was_graded) {
-        let text = "Moodle reads a worksheet's dates only in English, so it would skip every student who already \
-                    has a grade or a comment; when you upload, tick the box \"Allow updating records that have \
-                    been modified more recently in Moodle than in the spreadsheet\"";
-        notices.push(Notice::new(Name::UploadSkipsRows, text));
-    }
     if placed.total.has_late_penalty() {
         let text = "the late penalty is already in these marks, and Moodle can take its own from what you upload; \
                     switch off \"Grade penalties\" if the assignment has that setting";
         notices.push(placed.notice(Name::LatePenaltyTwice, text));
     }
+}
+
+/// Moodle reads the time of a grade with PHP's `strtotime`, which knows only English, and takes a failure for 1970.
+fn unreadable_time(row: &Row, columns: &Columns) -> Option<Notice> {
+    let was_graded = row.cell(columns.foreign_time?) != "-" || !row.cell(columns.grade).is_empty();
+    let text = "Moodle reads a worksheet's dates only in English, so it skips every student who already has a \
+                grade or a comment; to change those, tick the box \"Allow updating records that have been \
+                modified more recently in Moodle than in the spreadsheet\" when you upload";
+    was_graded.then(|| Notice::new(Name::UploadSkipsRows, text))
 }
 
 impl Columns {
