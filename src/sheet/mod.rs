@@ -1,6 +1,7 @@
 //! Reading a table as people save it: as text, or in a workbook.
 
 mod cell;
+mod ods;
 mod separated;
 mod table;
 mod workbook;

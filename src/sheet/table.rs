@@ -28,6 +28,8 @@ pub struct Sheet {
     /// The encoding in which it was read, if that is a guess.
     pub guess: Option<Encoding>,
     pub(super) had_bom: bool,
+    /// It is an xls or xlsb file, of which only the cells' bare numbers can be read.
+    pub(super) lacks_formats: bool,
     /// What of a workbook was not read, each as the rest of a sentence about it.
     pub(super) omissions: Vec<String>,
 }
@@ -85,6 +87,15 @@ impl Sheet {
             .into_iter()
             .chain(self.omissions.iter().map(unread))
             .map(|notice| notice.in_file(path.display()))
+    }
+
+    /// Fails if a cell that shows 90% could have been read as 0.9.
+    pub fn ensure_numbers_are_plain(&self) -> Result<()> {
+        ensure!(
+            !self.lacks_formats,
+            "in an xls or xlsb file, 90% cannot be told from 0.9; save it as xlsx, ods or CSV"
+        );
+        Ok(())
     }
 
     /// A notice, if something stands in a column that is none of those `read`. A misspelt heading would

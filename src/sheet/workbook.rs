@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Sheets};
 
 use super::cell::is_digits;
+use super::ods::Shares;
 use super::table::{MOST_COLUMNS, Row, Sheet, ensure_fits};
+use crate::text::pattern;
 use crate::units::{Size, decimal};
 
 const LARGEST_UNPACKED: Size = Size::mib(256);
@@ -34,12 +36,18 @@ pub fn read(bytes: &[u8], headings: impl Fn(&Row) -> usize) -> Result<Sheet> {
     let names: Vec<_> =
         workbook.sheets_metadata().iter().filter(is_shown).map(|own| own.name.clone()).collect();
 
+    let shares = match workbook {
+        Sheets::Ods(_) => Shares::read(bytes).context(ADVICE)?,
+        _ => Shares::default(),
+    };
+
     let (mut sheets, mut cells) = (Vec::new(), 0);
     for name in names {
         let mut grid = Grid { cells, ..Grid::default() };
-        grid.fill(&mut workbook, &name)?;
+        grid.fill(&mut workbook, &name, &shares)?;
         cells = grid.cells;
         let mut sheet = Sheet::of_rows(grid.rows.into_values().collect(), &headings);
+        sheet.lacks_formats = matches!(workbook, Sheets::Xls(_) | Sheets::Xlsb(_));
         if grid.has_uncalculated_formula {
             sheet
                 .omissions
@@ -60,13 +68,16 @@ pub fn read(bytes: &[u8], headings: impl Fn(&Row) -> usize) -> Result<Sheet> {
 }
 
 impl Grid {
-    fn fill(&mut self, workbook: &mut Workbook, name: &str) -> Result<()> {
+    fn fill(&mut self, workbook: &mut Workbook, name: &str, shares: &Shares) -> Result<()> {
         let Sheets::Xlsx(xlsx) = workbook else {
             let range = workbook.worksheet_range(name).context(ADVICE)?;
             let (top, left) = range.start().unwrap_or_default();
             let mut cells = range.used_cells();
             return cells.try_for_each(|(row, column, value)| {
-                self.put(top as usize + row, left as usize + column, text_of(value, ""))
+                let row = top as usize + row;
+                let column = left as usize + column;
+                let share = shares.shown(name, row, column);
+                self.put(row, column, share.map_or_else(|| text_of(value, ""), str::to_owned))
             });
         };
         // Cell by cell, since one stray cell in a far corner would make a range of billions.
@@ -106,7 +117,19 @@ fn text_of(value: &Data, format: &str) -> String {
             format!("{number:0width$}", width = format.len())
         }
         // Whoever typed 90% did not mean 0.9 points.
-        Data::Float(number) if format.ends_with('%') => format!("{}%", decimal(number * 100.0, 2)),
+        Data::Float(number) if format.contains('%') => {
+            // A sign in quotes is only printed, and does not scale the number.
+            let scales = pattern!(r#""[^"]*"|\\."#).replace_all(format, "").contains('%');
+            format!("{}%", decimal(if scales { number * 100.0 } else { number }, 2))
+        }
+        // Nor did whoever typed 7/10 mean 0.7.
+        Data::Float(number) if format.contains("?/") && number != 0.0 && number.abs() < 1.0 => {
+            format!("{} as a fraction", decimal(number, 2))
+        }
+        Data::DateTime(span) if span.is_duration() => {
+            let minutes = (span.as_f64() * 24.0 * 60.0).round() as i64;
+            format!("{}:{:02}", minutes / 60, minutes.abs() % 60)
+        }
         Data::DateTime(time) if time.is_datetime() => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
             let is_day_alone = time.as_f64().fract() == 0.0 && !format.contains(['h', 'H']);
@@ -155,6 +178,64 @@ mod tests {
             "007|00007|123456789012|90%|2026-04-03 23:59:00|2026-04-03|2026-04-03 00:00:00|7.5"
         );
         assert_eq!((sheet.place(&sheet.rows[0]).to_string(), sheet.omissions.len()), ("row 4".into(), 0));
+    }
+
+    #[test]
+    fn a_share_or_a_span_of_time_is_no_plain_number() {
+        let cases = [
+            (0.9, "0.0%_);(0.0%)", "90%"),
+            (90.0, "0\"%\"", "90%"),
+            (0.7, "# ?/10", "0.7 as a fraction"),
+            (7.5, "# ?/?", "7.5"),
+            (0.3125, "[h]:mm", "7:30"),
+            (90.0, "\"$\"#,##0.00", "90"),
+        ];
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet();
+        for ((number, code, _), column) in cases.into_iter().zip(0..) {
+            sheet.write_with_format(0, column, number, &Format::new().set_num_format(code)).unwrap();
+        }
+        assert_eq!(read_back(&mut workbook).rows[0].cells, cases.map(|(.., text)| text));
+    }
+
+    #[test]
+    fn an_ods_cell_shows_its_percentage_or_fraction() {
+        let cell = |kind: &str, value: f64, repeats: usize, inner: &str| {
+            let attributes = format!(r#"office:value-type="{kind}" office:value="{value}""#);
+            format!(
+                r#"<table:table-cell {attributes} table:number-columns-repeated="{repeats}">{inner}</table:table-cell>"#
+            )
+        };
+        let cells = [
+            "<table:table-cell/>".into(),
+            cell("percentage", 0.9, 2, "<text:p>90%</text:p>"),
+            cell(
+                "float",
+                0.9,
+                1,
+                "<office:annotation><text:p>50% off</text:p></office:annotation><text:p>0.9</text:p>",
+            ),
+            cell("float", 0.7, 1, "<text:p>7/10</text:p>"),
+            cell("float", 7.5, 1, "<text:p>7 1/2</text:p>"),
+        ];
+        let row = |repeats: usize, cells: &str| {
+            format!(r#"<table:table-row table:number-rows-repeated="{repeats}">{cells}</table:table-row>"#)
+        };
+        let rows =
+            [row(3, "<table:table-cell/>"), row(2, &cells.concat()), row(1, &cell("float", 1.0, 3, ""))];
+        let table = format!(r#"<table:table table:name="Q&amp;A">{}</table:table>"#, rows.concat());
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in [
+            ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+            ("META-INF/manifest.xml", "<manifest:manifest/>"),
+            ("content.xml", &format!("<office:document-content>{table}</office:document-content>")),
+        ] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+        }
+        let sheet = read(zip.finish().unwrap().get_ref(), |_| 0).unwrap();
+        let rows = Vec::from_iter(sheet.rows.iter().map(|row| row.cells.join("|")));
+        assert_eq!(rows, ["|90%|90%|0.9|7/10|7.5", "|90%|90%|0.9|7/10|7.5", "1|1|1"]);
     }
 
     #[test]
