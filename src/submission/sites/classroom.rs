@@ -1,4 +1,5 @@
-//! GitHub Classroom: clones named `<slug>-<login>`, usually in a folder `<slug>-submissions`.
+//! GitHub Classroom and Classroom 50: clones named `<slug>-<login>`, usually in a folder `<slug>-submissions` or
+//! `<slug>_submissions_<time>`.
 
 use std::collections::HashSet;
 
@@ -12,7 +13,8 @@ use crate::submission::node::{Node, Owner};
 use crate::units::Size;
 
 pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Download> {
-    let stated = folder.stem().strip_suffix("-submissions");
+    let dated = folder.stem().rsplit_once("_submissions_").map(|(slug, _)| slug);
+    let stated = folder.stem().strip_suffix("-submissions").or(dated);
     let stated = stated.filter(|slug| children.iter().any(|node| login(node, slug).is_some()));
     let slug = stated.or_else(|| inferred_slug(context, children))?;
     let (claimed, rest) = claim(children, |node| login(node, slug));

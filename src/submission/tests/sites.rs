@@ -144,3 +144,14 @@ fn brightspace() {
     let class = assert_download(ONE, &["1001-555 - Ada Lee - 3 maart 2031 1015 - a.c"], "1001: a.c");
     assert!(class.notices.sentences()[0].contains("`3 maart 2031 1015`"));
 }
+
+#[test]
+fn a_dated_folder_of_clones_says_where_each_login_starts() {
+    let clone = |login: &str| format!("cs2-fire_submissions_2026_03_02_T_08_30_00/cs2-fire-{login}/a.c");
+    let [lee, lin] = ["ada-lee", "ada-lin"].map(clone);
+    let scores = "cs2-fire_submissions_2026_03_02_T_08_30_00/scores.csv=username,score";
+    assert_tables(&[
+        (ONE, &[&lee, &lin, scores], "ada-lee: a.c | ada-lin: a.c"),
+        (TWO, &[&lee, scores], "ada-lee: a.c, -"),
+    ]);
+}
