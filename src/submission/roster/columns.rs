@@ -22,7 +22,7 @@ const LAST: &str = "lastname last surname familyname nachname nomdefamille apell
 const GROUP: &str = "group groups groupname team teamname gruppe groupe grupo";
 const GRADE: &str = "grade bewertung note calificacion nota valutazione cijfer 成績 成绩 評点";
 const MAXIMUM: &str = "maximumgrade bestwertung notemaximale calificacionmaxima notamaxima";
-const OTHER: &str = "student section status githubid";
+const OTHER: &str = "student section status statut estado stato tila githubid";
 
 #[derive(Default)]
 pub struct Columns {
@@ -134,7 +134,12 @@ impl Columns {
         }
         let is_words =
             |column| column < 4 && mostly(sheet, column, |cell| !cell.contains(|c: char| c.is_ascii_digit()));
-        if self.name.is_empty()
+        if self.name.is_empty() && matches!(self.site, Some((Site::Moodle, _))) {
+            // The name follows the identifier, but under blind marking the status does, which many students share.
+            let has_room = moodle_grade_columns(sheet).is_some_and(|(grade, _)| grade >= 3);
+            let varies = sheet.values(1).unique().count() * 2 > sheet.values(1).count();
+            self.name.extend(take(&|column| column == 1 && has_room && varies && is_words(column)));
+        } else if self.name.is_empty()
             && let Some(first) = take(&is_words)
         {
             let is_whole =
