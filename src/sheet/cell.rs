@@ -5,6 +5,11 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Only the letters and digits, in lower case and without accents: `E-Mail` is `email`.
 pub fn key(text: &str) -> String {
+    if text.is_ascii() {
+        let mut key = text.to_ascii_lowercase();
+        key.retain(|c| c.is_ascii_alphanumeric());
+        return key;
+    }
     let is_kept =
         |c: &char| if is_combining_mark(*c) { is_part_of_spelling(*c) } else { c.is_alphanumeric() };
     text.nfkd().filter(is_kept).flat_map(char::to_lowercase).nfc().collect()
@@ -18,7 +23,7 @@ fn is_part_of_spelling(mark: char) -> bool {
 
 /// An id without what spreadsheets wrap it in: `="007"`, `'007` and `1001.0`.
 pub fn identifier(cell: &str) -> String {
-    let cell: String = trim(cell).nfkc().collect();
+    let cell: String = if cell.is_ascii() { trim(cell).into() } else { trim(cell).nfkc().collect() };
     let bare = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(&cell);
     let bare = bare.strip_prefix('\'').unwrap_or(bare);
     match bare.split_once(['.', ',']) {

@@ -17,6 +17,8 @@ use crate::files;
 
 /// A name leads to at most so many files, which keeps a walk linear.
 const MOST_NAMESAKES: usize = 64;
+/// Among more files, searching one for each of their names would cost more than parsing it.
+const MOST_SEARCHED_FOR: usize = 16;
 
 /// How one file refers to another, from the surest to the loosest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,6 +62,8 @@ pub struct Node {
 pub struct Graph {
     files: Vec<File>,
     nodes: Vec<OnceLock<Node>>,
+    /// Whether each file is known to refer to no other, without being parsed.
+    stands_alone: Vec<OnceLock<bool>>,
     /// By name and by stem, in lower case.
     named: Index,
     /// The compiled sources, by their stems and by what they define.
@@ -78,7 +82,16 @@ impl Graph {
             spellings(&name).map(|path| base(path).into()).into()
         });
         let nodes = files.iter().map(|_| OnceLock::new()).collect();
-        Self { files, nodes, named, declared: OnceLock::new(), parser: Mutex::default(), encoding }
+        let stands_alone = files.iter().map(|_| OnceLock::new()).collect();
+        Self {
+            files,
+            nodes,
+            stands_alone,
+            named,
+            declared: OnceLock::new(),
+            parser: Mutex::default(),
+            encoding,
+        }
     }
 
     pub fn node(&self, file: usize) -> &Node {
@@ -93,7 +106,7 @@ impl Graph {
 
     /// The files that this one refers to, by `loosest` or more surely.
     pub fn links(&self, file: usize, loosest: Link) -> Vec<usize> {
-        if self.files.len() == 1 {
+        if self.stands_alone(file) {
             return Vec::new();
         }
         let requests = self.node(file).requests.iter().filter(|(link, _)| *link <= loosest);
@@ -102,6 +115,9 @@ impl Graph {
 
     /// How many folders lead to the one from which a script's imports are written, if that is above its own.
     pub fn import_root(&self, file: usize) -> Option<usize> {
+        if self.stands_alone(file) {
+            return None;
+        }
         let imports = self.node(file).requests.iter().filter(|(link, _)| *link == Link::Import);
         let root = |(link, name): &(Link, String)| {
             let module = *self.resolve(file, *link, name).first()?;
@@ -129,6 +145,22 @@ impl Graph {
             next += 1;
         }
         reached
+    }
+
+    /// Parsing takes far longer than a search, and most files have no other file's name anywhere in them.
+    fn stands_alone(&self, file: usize) -> bool {
+        let is_java = |file: &File| Dialect::of_file(&file.name, false) == Some(Dialect::Java);
+        let search = || {
+            // A class is used by its own name, whatever its file is called.
+            if is_java(&self.files[file]) && self.files.iter().filter(|other| is_java(other)).count() > 1 {
+                return false;
+            }
+            let text = self.text_of(&self.files[file]).unwrap_or_default().to_lowercase();
+            let is_anothers = |by_folder: &HashMap<String, Vec<usize>>| by_folder[""] != [file];
+            !self.named.iter().any(|(name, by_folder)| is_anothers(by_folder) && has_whole(&text, name))
+        };
+        let is_worth_it = self.files.len() <= MOST_SEARCHED_FOR && self.nodes[file].get().is_none();
+        self.files.len() == 1 || is_worth_it && *self.stands_alone[file].get_or_init(search)
     }
 
     /// The files that a name stands for, in the nearest folder that has any.
@@ -168,12 +200,16 @@ impl Graph {
         self.declared.get_or_init(|| index(&self.files, names))
     }
 
-    fn read(&self, file: &File) -> Option<Node> {
+    fn text_of(&self, file: &File) -> Option<String> {
         let bytes = files::start_of(file.code.as_ref()?, PARSED_BYTES as u64).ok()?;
+        Some(plain_text(&bytes, self.encoding).text.into())
+    }
+
+    fn read(&self, file: &File) -> Option<Node> {
+        let text = self.text_of(file)?;
         let is_script = matches!(file.kind, Kind::Script);
         let parser = self.parser.lock();
-        let source =
-            Source::new(&parser, &file.name, plain_text(&bytes, self.encoding).text.into(), is_script);
+        let source = Source::new(&parser, &file.name, text, is_script);
         let is_java = Dialect::of_file(&file.name, false) == Some(Dialect::Java);
 
         let imports = source.imported_paths();
@@ -214,6 +250,14 @@ fn index(files: &[File], names: impl Fn(usize) -> Vec<String>) -> Index {
         }
     }
     index
+}
+
+/// Whether `name` stands in `text` with no letter or digit next to it.
+fn has_whole(text: &str, name: &str) -> bool {
+    let is_part = |c: char| c.is_ascii_alphanumeric();
+    let is_whole =
+        |at: usize| !text[..at].ends_with(is_part) && !text[at + name.len()..].starts_with(is_part);
+    memchr::memmem::find_iter(text.as_bytes(), name).any(|at| name.is_empty() || is_whole(at))
 }
 
 /// The nearest first. Each ends with `/`, but for the top, which is empty.

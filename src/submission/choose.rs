@@ -314,9 +314,11 @@ impl<'a> Chooser<'a> {
         let chosen = &items[program.start()];
         let depth = program.files.iter().map(|&index| items[index].shared_depth(chosen)).min().unwrap_or(0);
         let mut candidate = self.candidate(items, &program.files, depth, chosen.language(), chosen.quoted());
-        let starts_elsewhere = chosen.language().is_some()
-            && !hand_in.can_start(program.start())
-            && (program.files.len() > 1 || !own.supplied.is_empty());
+        candidate.spare_data =
+            program.spare_data.iter().map(|&index| items[index].path_below(depth)).collect();
+        // Only the program's own code decides this, so that a file beside it changes nothing.
+        let has_more_code = program.files[1..].iter().any(|&index| !items[index].is_data());
+        let starts_elsewhere = has_more_code && !hand_in.can_start(program.start());
         if let Ok(sources) = &mut candidate.program {
             let nodes = program.files.iter().filter_map(|&index| Some((self.store.stored(index)?, index)));
             sources.graph = SharedGraph::new(hand_in.graph.clone(), nodes.collect());
@@ -357,6 +359,7 @@ impl<'a> Chooser<'a> {
                 .map(|folder| format!("{folder}/"))
                 .collect(),
             program: self.store.files(items, &kept, depth).map(|files| Sources::new(language, files, None)),
+            spare_data: Vec::new(),
             notes: kept.iter().filter_map(|&index| items[index].note()).take(8).collect(),
         }
     }

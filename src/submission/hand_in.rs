@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::item::Item;
+use super::item::{Item, Role};
 use super::names::{self, Catalog};
 use super::store::Store;
 use crate::language::sources::FileKind;
@@ -14,6 +14,8 @@ pub struct HandIn<'a> {
     pub items: &'a [Item],
     /// Its files have the indices of the items.
     pub graph: Arc<Graph>,
+    /// Whether it has one file of code, whatever papers and data lie beside it.
+    is_one_file: bool,
 }
 
 impl<'a> HandIn<'a> {
@@ -27,16 +29,17 @@ impl<'a> HandIn<'a> {
             kind.unwrap_or(&catalog.kinds[0]).node(item.path(), || store.path_of(index, item).ok())
         };
         let graph = Graph::new(items.iter().enumerate().map(file).collect(), store.opener.encoding);
-        Self { catalog, items, graph: graph.into() }
+        let is_code = |item: &&Item| matches!(item.role, Role::Source(_) | Role::Header | Role::Executable);
+        Self { catalog, items, graph: graph.into(), is_one_file: items.iter().filter(is_code).count() == 1 }
     }
 
     /// A lone file is the program whatever it holds, so it need not be read.
     pub fn can_start(&self, index: usize) -> bool {
-        self.items.len() == 1 || self.graph.node(index).can_start
+        self.is_one_file || self.graph.node(index).can_start
     }
 
     pub fn runs(&self, index: usize) -> bool {
-        self.items.len() == 1 || self.graph.runs(index)
+        self.is_one_file || self.graph.runs(index)
     }
 
     /// Whether any file of its language can be started, so that files are joined only by imports.

@@ -97,13 +97,21 @@ pub struct Candidate {
     /// Where its files lie in the hand-in. It is empty, or ends with `/`.
     pub folder: String,
     pub program: Result<Sources, Fault>,
+    /// The names of those of its files that none of its sources names. They are there in case a suite opens them.
+    pub spare_data: Vec<String>,
     /// What the student is told if it counts.
     pub notes: Vec<String>,
 }
 
 impl From<Fault> for Candidate {
     fn from(fault: Fault) -> Self {
-        Self { name: String::new(), folder: String::new(), program: Err(fault), notes: Vec::new() }
+        Self {
+            name: String::new(),
+            folder: String::new(),
+            program: Err(fault),
+            spare_data: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 }
 

@@ -230,9 +230,9 @@ pub fn is_draft(stem: &str) -> bool {
 /// Whether two paths differ, but only as versions do: `fire.c` and `fire_old.c`, or `v1/fire.c` and `v2/fire.c`.
 pub fn are_versions(one: &str, other: &str) -> bool {
     let original = |path: &str| {
-        let path = pattern!(r"\b[vV]\d+/|_[vV]\d+/").replace_all(path, "v/");
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        (folder.to_owned(), undecorated(stem(name)).to_owned(), extension(name))
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
+        let folder = pattern!(r"\b[vV]\d+/|_[vV]\d+/").replace_all(folder, "v/");
+        (folder.into_owned(), undecorated(stem(name)).to_owned(), extension(name))
     };
     one != other && original(one) == original(other)
 }

@@ -92,7 +92,7 @@ impl Node {
             Body::File(blob) if names::is_archive(name) => Body::Zip(blob),
             body => body,
         };
-        Self { name: name.nfc().collect(), origin, body, problem: None, guess: None }
+        Self { name: composed(name), origin, body, problem: None, guess: None }
     }
 
     fn with_guess(self, guess: Option<Encoding>) -> Self {
@@ -113,8 +113,12 @@ impl Node {
     }
 
     pub fn renamed(&self, name: &str) -> Self {
-        Self { name: name.nfc().collect(), ..self.clone() }
+        Self { name: composed(name), ..self.clone() }
     }
+}
+
+fn composed(name: &str) -> String {
+    if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
 /// Damage in a student's own zip is theirs. Damage in the class's zip must not cost anyone marks.

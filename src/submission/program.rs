@@ -23,6 +23,8 @@ pub struct Program {
     pub used: HashSet<usize>,
     /// The compiled sources around it that seem to be no part of it.
     pub doubted: Vec<usize>,
+    /// Those of `files` that no source names. They come along since a suite's tests may open them.
+    pub spare_data: Vec<usize>,
 }
 
 /// What decides whether a file belongs with the starting one.
@@ -39,7 +41,12 @@ impl Program {
         let items = hand_in.items;
         let around = Around { hand_in, problem, start, chosen: &items[start] };
         if around.chosen.language().is_none() {
-            return Self { files: vec![start], used: [start].into(), doubted: Vec::new() };
+            return Self {
+                files: vec![start],
+                used: [start].into(),
+                doubted: Vec::new(),
+                spare_data: Vec::new(),
+            };
         }
         let used =
             HashSet::from_iter(hand_in.graph.reach([start], Link::Use, |index| around.can_join(index)));
@@ -70,6 +77,7 @@ impl Program {
         };
         files = hand_in.graph.reach(files, Link::Quote, is_asked_for);
         let own = &hand_in.catalog.problems[problem];
+        let mut spare_data = Vec::new();
         if !own.hand_in.is_empty() {
             let is_named =
                 |&index: &usize| items[index].blob.is_some() && !hand_in.is_supplied(index, problem);
@@ -80,11 +88,18 @@ impl Program {
                 (0..items.len()).filter(is_named).filter(|&index| !is_linked(index)).filter(is_wanted),
             );
         } else if own.has_suite {
-            files.extend(around.data().into_iter().filter(is_wanted));
+            spare_data
+                .extend(around.data().into_iter().filter(is_wanted).filter(|index| !files.contains(index)));
+            files.extend(&spare_data);
         }
         let taken: HashSet<_> = files.iter().copied().collect();
         let doubted = linked.into_iter().filter(|index| !taken.contains(index)).collect();
-        Self { files: files.into_iter().unique_by(|&index| items[index].path()).collect(), used, doubted }
+        Self {
+            files: files.into_iter().unique_by(|&index| items[index].path()).collect(),
+            used,
+            doubted,
+            spare_data,
+        }
     }
 
     /// Whether the student changed none of its code. A script's spare neighbours do not count.
@@ -112,6 +127,9 @@ impl Around<'_> {
     /// A compiled file with an entry point of its own cannot, unless it is a class.
     fn can_join(&self, index: usize) -> bool {
         let hand_in = self.hand_in;
+        if index == self.start {
+            return false;
+        }
         let item = &hand_in.items[index];
         let fits = match (&item.role, self.chosen.language()) {
             (Role::Source(language), Some(own)) if *language == own => {
@@ -124,7 +142,7 @@ impl Around<'_> {
             }
             _ => false,
         };
-        index != self.start && fits && !hand_in.is_supplied(index, self.problem)
+        fits && !hand_in.is_supplied(index, self.problem)
     }
 
     /// Whether it is a second answer to what the course's code calls, which could not be linked with the first.
@@ -158,7 +176,8 @@ impl Around<'_> {
     fn is_neighbour(&self, index: usize) -> bool {
         let hand_in = self.hand_in;
         let item = &hand_in.items[index];
-        let is_other_program = || hand_in.has_classes(index) && hand_in.can_start(index);
+        let is_other_program =
+            || index != self.start && hand_in.has_classes(index) && hand_in.can_start(index);
         let is_asked_for = item.folders == self.chosen.folders && hand_in.is_asked_for(index, self.problem);
         // A suite could otherwise take it for the file that this program lacks.
         let could_stand_in = hand_in.is_starters_helper(index, self.problem)
@@ -207,7 +226,7 @@ impl Around<'_> {
         if linked.is_empty() {
             return linked;
         }
-        let HandIn { items, catalog, graph } = self.hand_in;
+        let HandIn { items, catalog, graph, .. } = self.hand_in;
         let is_module = |index: usize| !self.hand_in.can_start(index);
         let is_rival = |&index: &usize| {
             index != self.start && items[index].language() == self.chosen.language() && !is_module(index)

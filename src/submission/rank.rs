@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::hand_in::HandIn;
-use super::item::Role;
+use super::item::{Item, Role};
 use super::names;
 use crate::source::graph::Link;
 use crate::text::natural_order;
@@ -26,6 +26,7 @@ const REASONS: [&str; 10] = [
 /// The closeness of a name such as `main`. One that has the problem's name in it is closer.
 const MAIN: usize = 3;
 
+#[derive(Default)]
 pub struct Candidate {
     pub index: usize,
     /// Whether it is called after the problem, or as programs usually are.
@@ -53,6 +54,11 @@ fn starts(hand_in: &HandIn, problem: usize) -> Vec<usize> {
         sources.retain(|&index| !hand_in.is_starters_helper(index, problem));
         return sources;
     }
+    // The only source is the start whatever it holds, so it need not be read.
+    let is_unassigned = |item: &Item| item.problem.is_none() && item.language().is_some();
+    if sources.len() == 1 && !items.iter().any(is_unassigned) {
+        return sources;
+    }
     if !sources.iter().any(|&index| hand_in.runs(index)) {
         // `fire.c` may be a module of a `main.c` that names no problem.
         let module = sources[0];
@@ -75,8 +81,11 @@ fn starts(hand_in: &HandIn, problem: usize) -> Vec<usize> {
 
 /// Best first.
 pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
-    let HandIn { items, catalog, graph } = hand_in;
+    let HandIn { items, catalog, graph, .. } = hand_in;
     let starts = starts(hand_in, problem);
+    if let [index] = starts[..] {
+        return vec![Candidate { index, ..Candidate::default() }];
+    }
     let closeness = |index: usize| {
         let stem = items[index].stem();
         let named = [catalog.exact(stem), catalog.named(stem), catalog.mentioned(stem)];

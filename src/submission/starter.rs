@@ -135,7 +135,7 @@ fn is_needed_where_it_is(
     work: usize,
     problem: usize,
 ) -> bool {
-    let HandIn { items, graph, catalog } = hand_in;
+    let HandIn { items, graph, catalog, .. } = hand_in;
     let folders = &items[work].folders;
     let moves = *folders != items[stub].folders;
     let is_nearer = |item: &Item| {

@@ -85,6 +85,9 @@ impl Roster {
 
     /// Whether nothing in the person's name speaks against their being this member.
     fn has_name(&self, member: usize, person: &Person) -> bool {
+        if person.name == self.members[member].name {
+            return true;
+        }
         let [theirs, listed] = [&person.name, &self.members[member].name].map(|name| words(name));
         // A site may show a middle name in one place only.
         let is_within = |short: &[String], long: &[String]| {

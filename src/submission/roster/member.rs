@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::columns::{self, Columns};
 use crate::course::time::{Time, Written};
 use crate::sheet::{self, Row};
-use crate::submission::names;
+
 use crate::text::id_and_name;
 
 #[derive(Clone, Default, PartialEq)]
@@ -60,7 +60,7 @@ impl Status {
         };
         Self {
             is_submitted: status.starts_with("Submitted") && time.is_some(),
-            late: names::words(status).contains(&"late".into()),
+            late: status.split(|c: char| !c.is_alphabetic()).any(|word| word.eq_ignore_ascii_case("late")),
             time,
             extended_to: read(extension.trim_matches([' ', '-'])),
             due: read(due),

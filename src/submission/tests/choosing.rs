@@ -143,3 +143,44 @@ fn a_tree_keeps_a_source_whose_extension_is_also_that_of_a_by_product() {
     course.problems[0].tree = Some(TreeNames::default());
     assert_eq!(table(&course.class()), "s: Makefile fire.d | t: fire.c");
 }
+
+#[test]
+fn a_file_that_the_program_does_not_use_leaves_it_as_it_was() {
+    const UNUSED: [&str; 6] = [
+        "ada/README.md=See fire.c",
+        "ada/notes.txt=to do",
+        "ada/report.pdf=%PDF",
+        "ada/.idea/misc.xml=<a/>",
+        "ada/nbproject/project.xml=<a/>",
+        "ada/knights.c",
+    ];
+    let module = "ada/fire.c=int burn(void) { return 1; }";
+    for (problem, specs) in [
+        ("fire", &["ada/src/fire.c"][..]),
+        ("fire +main.c", &[module]),
+        ("fire +main.c", &[module, "ada/fire.h=int burn(void);"]),
+        ("fire", &["ada/fire/main.py=import util", "ada/fire/util.py=def f(): pass"]),
+        ("fire", &["ada/fire.py=print(open('Map.txt').read())", "ada/map.txt=#"]),
+    ] {
+        let sources = |specs: &[&str]| {
+            let class = Course::new(&[problem, "knights"], specs).class();
+            let programs = class.submissions[0].candidates.iter().map(|own| own.program.as_ref().unwrap());
+            assert_eq!(
+                programs.clone().next().unwrap().files.len(),
+                specs.iter().filter(|spec| !UNUSED.contains(spec)).count()
+            );
+            Vec::from_iter(programs.map(crate::digest::Digest::of))
+        };
+        assert_eq!(sources(specs), sources(&[specs, &UNUSED].concat()), "{specs:?}");
+    }
+}
+
+#[test]
+fn data_that_only_a_suite_could_open_is_told_from_the_programs_own() {
+    let mut course =
+        Course::new(ONE, &["ada/fire.py=open('map.txt')", "ada/map.txt=#", "ada/README.md=Hello"]);
+    course.problems[0].has_suite = true;
+    let class = course.class();
+    assert_eq!(table(&class), "ada: fire.py map.txt README.md");
+    assert_eq!(class.submissions[0].candidates[0].spare_data, ["README.md"]);
+}
