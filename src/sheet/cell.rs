@@ -21,6 +21,20 @@ fn is_part_of_spelling(mark: char) -> bool {
     matches!(mark, '\u{900}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{3099}' | '\u{309A}')
 }
 
+/// Splits at punctuation, and where digits, capitals or another script begin.
+pub fn words(name: &str) -> Vec<String> {
+    let letters: Vec<_> = name.chars().collect();
+    let joined = |a: &char, b: &char| {
+        a.is_alphanumeric()
+            && b.is_alphanumeric()
+            && a.is_numeric() == b.is_numeric()
+            && (*a < '\u{2E80}') == (*b < '\u{2E80}')
+            && !(a.is_lowercase() && b.is_uppercase())
+    };
+    let words = letters.chunk_by(joined).map(|word| key(&String::from_iter(word)));
+    words.filter(|word| !word.is_empty()).collect()
+}
+
 /// An id without what spreadsheets wrap it in: `="007"`, `'007` and `1001.0`.
 pub fn identifier(cell: &str) -> String {
     let cell: String = if cell.is_ascii() { trim(cell).into() } else { trim(cell).nfkc().collect() };

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::cell::{identifier, is_digits, key, loose_identifier, number};
+pub use self::cell::{identifier, is_digits, key, loose_identifier, number, words};
 pub use self::table::{Place, Row, Sheet, try_rows};
 use crate::encoding::Encoding;
 use crate::files;

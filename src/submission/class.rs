@@ -88,8 +88,8 @@ pub fn assemble(
         }
         submissions.extend(rows);
 
-        let member = context.roster.zip(work.member).map(|(roster, member)| &roster.members[member]);
-        if histories.is_empty() && member.is_some_and(|member| member.status.is_submitted) {
+        let status = context.roster.zip(work.member).map(|(roster, member)| &roster.statuses[member]);
+        if histories.is_empty() && status.is_some_and(|status| status.is_submitted) {
             notices.push(doubts::not_downloaded(student));
         }
         notices.extend(doubts::numbered_folders(student, histories, &opened));

@@ -4,6 +4,7 @@ use super::clutter;
 use super::names::{self, Catalog};
 use super::node::{Body, Node, Opener};
 use super::roster::Roster;
+use crate::sheet;
 use crate::text::is_among;
 
 const PAPERS: &str = "readme statement notes assignment problem problems handout instructions rubric syllabus \
@@ -43,12 +44,12 @@ impl Context<'_> {
 
     /// Whether it is one of the course's or the site's own files, such as `README.md` or `scores.csv`.
     pub fn is_paper(&self, node: &Node) -> bool {
-        !self.is_submission(node) && names::words(node.stem()).iter().all(|word| is_among(word, PAPERS))
+        !self.is_submission(node) && sheet::words(node.stem()).iter().all(|word| is_among(word, PAPERS))
     }
 
     /// Whether it is what a student hands in by mistake, such as `ada.pdf`, and not the course's own paper.
     pub fn is_misplaced_work(&self, node: &Node) -> bool {
-        let is_paper = names::words(node.stem()).iter().any(|word| is_among(word, PAPERS));
+        let is_paper = sheet::words(node.stem()).iter().any(|word| is_among(word, PAPERS));
         (clutter::describe(&names::extension(&node.name)).is_some() || names::is_other_archive(&node.name))
             && !is_paper
             && self.catalog.named(node.stem()).is_none()

@@ -39,8 +39,11 @@ pub fn discover(request: &Request) -> Result<Class> {
     let roster = request.roster.map(|path| Roster::read(path, request.encoding)).transpose()?;
     if let Some((roster, path)) = roster.as_ref().zip(request.roster)
         && request.terms.is_some_and(|terms| terms.due.is_some())
-        && let Some((row, why)) =
-            roster.members.iter().find_map(|own| Some((own.row, own.bad_time.as_ref()?)))
+        && let Some((row, why)) = roster
+            .members
+            .iter()
+            .zip(&roster.statuses)
+            .find_map(|(own, status)| Some((own.row, status.bad_time.as_ref()?)))
     {
         let place = roster.sheet.place(&roster.sheet.rows[row]);
         bail!("{}, {place}: {why}; or use the worksheet as Moodle wrote it", path.display());

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::digest::Digest;
 use crate::language::sources::{FileKind, FilePattern};
-use crate::sheet::{is_digits, key};
+use crate::sheet::{is_digits, key, words};
 use crate::text::{is_among, pattern};
 
 /// The most words that a problem's name is looked for as, within a longer name.
@@ -246,20 +246,6 @@ fn introduces_problem(word: &str) -> bool {
     const WORDS: &str = "problem prob p q question task ex exercise part hw homework lab assignment aufgabe \
         exercice ejercicio 作業 作业 課題 問題 问题 第";
     is_among(word, WORDS)
-}
-
-/// Splits at punctuation, and where digits, capitals or another script begin.
-pub fn words(name: &str) -> Vec<String> {
-    let letters: Vec<_> = name.chars().collect();
-    let joined = |a: &char, b: &char| {
-        a.is_alphanumeric()
-            && b.is_alphanumeric()
-            && a.is_numeric() == b.is_numeric()
-            && (*a < '\u{2E80}') == (*b < '\u{2E80}')
-            && !(a.is_lowercase() && b.is_uppercase())
-    };
-    let words = letters.chunk_by(joined).map(|word| key(&String::from_iter(word)));
-    words.filter(|word| !word.is_empty()).collect()
 }
 
 /// Joins words, keeping numbers apart so that `1-2` is not `12`, and `01` is `1`.

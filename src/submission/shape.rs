@@ -8,7 +8,7 @@ use super::context::Context;
 use super::node::Node;
 use super::{clutter, names, sites};
 use crate::language::sources::is_build_file;
-use crate::sheet::key;
+use crate::sheet::{self, key};
 use crate::text::is_among;
 
 /// Counts of what a folder holds.
@@ -131,14 +131,14 @@ fn is_project_part(stem: &str) -> bool {
         scratch tmp temp gen example examples template starter setup";
     let name = key(stem);
     is_among(&name, NAMES)
-        || name.strip_prefix('v').is_some_and(crate::sheet::is_digits)
+        || name.strip_prefix('v').is_some_and(sheet::is_digits)
         || names::is_main(stem)
-        || (names::words(stem).len() == 1 && names::is_draft(stem))
+        || (sheet::words(stem).len() == 1 && names::is_draft(stem))
         || clutter::is_build_output(&[stem.to_owned()], |_| false)
 }
 
 fn is_class_name(stem: &str) -> bool {
     const WORDS: &str = "submissions students class download export handins abgaben hw homework assignment \
         lab";
-    names::words(stem).iter().any(|word| is_among(word, WORDS))
+    sheet::words(stem).iter().any(|word| is_among(word, WORDS))
 }

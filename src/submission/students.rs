@@ -6,9 +6,9 @@ use std::iter::repeat;
 use itertools::Itertools;
 
 use super::attempt::Attempt;
-use super::roster::{Match, Roster};
+use super::roster::Roster;
 use crate::notice::{Name, Notice, Notices};
-use crate::people::{self, Person, Student};
+use crate::people::{self, Match, Person, Student};
 use crate::text::natural_order;
 
 const STRANGER: &str = "graded, but not on the roster";

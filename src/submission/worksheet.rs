@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::attempt::Attempt;
-use super::roster::{Progress, Roster, Status};
+use super::roster::{Roster, Status};
 use super::students::{Authorship, Claim, StudentWork};
 use crate::course::Terms;
 use crate::course::time::Time;
@@ -17,7 +17,7 @@ pub struct Worksheet<'a> {
     attempts: &'a [Attempt],
     terms: Option<&'a Terms>,
     /// The row of each of the roster's members. There are none if the roster is no worksheet.
-    rows: Vec<Status>,
+    rows: &'a [Status],
     /// One attempt of each download that it may have come with, by the download's number.
     fitting: BTreeMap<usize, &'a Attempt>,
     has_times: bool,
@@ -39,13 +39,13 @@ pub struct Record {
 
 impl<'a> Worksheet<'a> {
     pub fn new(
-        roster: Option<&Roster>,
+        roster: Option<&'a Roster>,
         students: &[StudentWork],
         attempts: &'a [Attempt],
         terms: Option<&'a Terms>,
     ) -> Self {
         let roster = roster.filter(|roster| roster.site == Some(Site::Moodle));
-        let rows = Vec::from_iter(roster.iter().flat_map(|roster| &roster.members).map(|own| own.status));
+        let rows = roster.map_or(&[][..], |roster| &roster.statuses);
         let fitting = roster.map(|roster| fitting_downloads(roster, students, attempts)).unwrap_or_default();
         let has_times = rows.iter().any(|row| row.time.is_some());
         let shares_deadline = rows.iter().filter_map(|row| shift(row, terms)).any(|shift| shift == 0);
@@ -64,9 +64,9 @@ impl<'a> Worksheet<'a> {
                 time: row.time,
                 late: row.late,
                 // The work came after the worksheet was made.
-                may_be_late: row.progress == Progress::Nothing && row.time.is_none(),
+                may_be_late: row.is_absent,
                 deadline,
-                is_draft: row.progress == Progress::Draft,
+                is_draft: row.is_draft,
             };
         }
         let came_after = self.fitting.values().any(|earlier| attempt.may_replace(earlier));

@@ -10,10 +10,10 @@ use itertools::Itertools;
 
 use super::total::Total;
 use crate::notice::{Name, Notice, Notices};
-use crate::people::{Site, Student};
+use crate::people::{Match, Site, Student};
 use crate::results::Report;
 use crate::sheet::is_digits;
-use crate::submission::roster::{Match, Roster, moodle_grade_columns};
+use crate::submission::roster::{Roster, moodle_grade_columns};
 use crate::text::list;
 
 /// A total, and whose row it goes into.
@@ -62,9 +62,7 @@ pub fn place<'u>(
         match matched {
             Match::Member(member) if total.is_excused => placed[member] = Some(total),
             Match::Member(member) if total.is_absent && doubt.is_some() => _ = spared.insert(member),
-            Match::Member(member)
-                if roster.members[member].status.is_submitted && total.handed_in_nothing() =>
-            {
+            Match::Member(member) if roster.statuses[member].is_submitted && total.handed_in_nothing() => {
                 let text = format!("{path} shows a hand-in, but no work was found");
                 notices.push(total.notice(Name::MarkLeftAlone, text));
             }

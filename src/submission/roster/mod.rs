@@ -1,34 +1,37 @@
-//! [`Roster`]: the class list. A worksheet or gradebook for upload is read as one too.
+//! [`Roster`]: the class list, as a sheet has it. A worksheet or gradebook for upload is read as one too.
 
 mod columns;
-mod groups;
-mod index;
-mod matching;
 mod member;
+mod status;
 
 use std::collections::HashMap;
+use std::ops::Deref;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use self::columns::Columns;
 pub use self::columns::moodle_grade_columns;
-pub use self::matching::Match;
-pub use self::member::{Member, Progress, Status};
+pub use self::status::Status;
 use super::names;
 use crate::encoding::Encoding;
-use crate::people::Site;
+use crate::people::{ClassList, Member, Site, Spelling};
 use crate::sheet::{self, Row, Sheet};
 use crate::text::is_among;
 
 pub struct Roster {
-    pub members: Vec<Member>,
-    /// The site whose export this is.
-    pub site: Option<Site>,
+    list: ClassList,
+    /// One for each member.
+    pub statuses: Vec<Status>,
     pub sheet: Sheet,
-    index: index::Index,
-    /// As [`sheet::key`] leaves it: the `Participant` of Moodle's `Participant 12`.
-    word_for_participant: String,
+}
+
+impl Deref for Roster {
+    type Target = ClassList;
+
+    fn deref(&self) -> &ClassList {
+        &self.list
+    }
 }
 
 impl Roster {
@@ -45,8 +48,7 @@ impl Roster {
         for (index, row) in
             sheet.rows.iter().enumerate().filter(|(_, row)| is_student(row, &columns, sheet.rows.len()))
         {
-            let member = Member::read(row, &columns).with_context(|| sheet.place(row))?;
-            let member = Member { row: index, ..member };
+            let member = member::read(row, index, &columns).with_context(|| sheet.place(row))?;
             // Two rows with nothing but the same name may be two people.
             let unique = if member.site_id.is_empty() { member.best_id() } else { &member.site_id };
             let is_only_a_name = unique == member.name && member.id.is_empty();
@@ -70,7 +72,9 @@ impl Roster {
         let site = columns.site.map(|(site, _)| site);
         let identifier = columns.site.and_then(|(_, column)| sheet.values(column).next()).unwrap_or_default();
         let word_for_participant = sheet::key(identifier.trim_end_matches(|c: char| c.is_ascii_digit()));
-        Ok(Self { index: index::Index::of(&members), members, site, sheet, word_for_participant })
+        let spelling = Spelling { word_for_participant, without_copy_mark: names::undecorated };
+        let statuses = members.iter().map(|member| Status::read(&sheet.rows[member.row], &columns)).collect();
+        Ok(Self { list: ClassList::new(members, site, spelling), statuses, sheet })
     }
 }
 
@@ -89,11 +93,11 @@ fn is_student(row: &Row, columns: &Columns, rows: usize) -> bool {
 fn is_total(row: &Row, columns: &Columns, other_rows: usize) -> bool {
     const TOTALS: &str = "total totals summe";
     const COUNTED: &str = "student students count number of enrolled studenten studierende teilnehmer";
-    let first_words = names::words(row.filled().next().unwrap_or_default());
+    let first_words = sheet::words(row.filled().next().unwrap_or_default());
     if !first_words.first().is_some_and(|word| is_among(word, TOTALS)) {
         return false;
     }
-    let words: Vec<_> = row.filled().flat_map(names::words).skip(1).collect();
+    let words: Vec<_> = row.filled().flat_map(sheet::words).skip(1).collect();
     let is_filled = |column: Option<usize>| column.is_some_and(|column| !row.cell(column).is_empty());
     let has_id_and_name = is_filled(columns.id) && is_filled(columns.name.first().copied());
     let is_count = words.contains(&other_rows.to_string());

@@ -8,10 +8,11 @@ use super::download::{Download, claim, shared_prefix};
 use crate::course::time::Time;
 use crate::encoding::{self, Decoded, Encoding};
 use crate::people::Person;
+use crate::sheet;
 use crate::submission::attempt::{Attempt, Intake};
 use crate::submission::context::Context;
+use crate::submission::limits;
 use crate::submission::node::{Body, Node};
-use crate::submission::{limits, names};
 use crate::text::pattern;
 
 /// What the download has under one user and time.
@@ -112,7 +113,7 @@ impl Receipt {
                     (receipt.name, receipt.user) = (name.trim().into(), user.into());
                 }
                 "Date Submitted" if !dated => {
-                    (receipt.late, dated) = (names::words(value).contains(&"late".into()), true);
+                    (receipt.late, dated) = (sheet::words(value).contains(&"late".into()), true);
                 }
                 // The list of files comes last, after whatever the student typed.
                 "Files" => receipt.originals.clear(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Member;
+use super::member::Member;
 use crate::sheet::{key, loose_identifier};
 
 /// What a match can rest on, the surest first.

@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
+use super::class_list::ClassList;
 use super::index::Clue;
-use super::{Member, Roster};
-use crate::people::{Person, Site};
-use crate::sheet::{identifier, key, loose_identifier};
-use crate::submission::names::{undecorated, words};
+use super::member::Member;
+use super::person::{Person, Site};
+use crate::sheet::{identifier, key, loose_identifier, words};
 
 #[derive(Clone)]
 pub enum Match {
@@ -23,7 +23,7 @@ pub enum Match {
     Unknown,
 }
 
-impl Roster {
+impl ClassList {
     /// Whether a folder or file of this name would be someone's on the list.
     pub fn knows(&self, label: &str) -> bool {
         !matches!(self.find(&Person::labelled(label), false, &HashSet::new()).0, Match::Unknown)
@@ -94,7 +94,8 @@ impl Roster {
             short.len() > 1 && short.iter().all(|word| long.contains(word))
         };
         // Under blind marking, Moodle has the worksheet's word for a participant in place of each name.
-        let is_blind = self.site == Some(Site::Moodle) && key(&person.name) == self.word_for_participant;
+        let is_blind =
+            self.site == Some(Site::Moodle) && key(&person.name) == self.spelling.word_for_participant;
         (theirs.is_empty() || listed.is_empty() || person.name == person.id || is_blind)
             || self.index.get(Clue::Letters, &key(&person.name)).contains(&member)
             || is_within(&theirs, &listed)
@@ -142,11 +143,12 @@ impl Roster {
                 _ => (self.unclear(&hits), clue),
             };
         }
+        let original = (self.spelling.without_copy_mark)(&person.name);
         let by_name = [
             (Clue::Name, index.get(Clue::Name, &person.name.to_lowercase())),
             (Clue::Letters, namesakes),
-            (Clue::Copy, index.get(Clue::Letters, &key(undecorated(&person.name)))),
-            (Clue::Copy, index.get(Clue::LooseId, &loose_identifier(undecorated(&person.name)))),
+            (Clue::Copy, index.get(Clue::Letters, &key(original))),
+            (Clue::Copy, index.get(Clue::LooseId, &loose_identifier(original))),
         ];
         let Some((clue, hits)) = by_name.into_iter().find(|(_, hits)| !hits.is_empty()) else {
             let doubt = |holder: usize| {

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::Roster;
+use super::class_list::ClassList;
 use super::index::Clue;
-use crate::people::Site;
-use crate::sheet::key;
+use super::person::Site;
+use crate::sheet::{key, words};
 
-impl Roster {
+impl ClassList {
     /// The members of the group of this name; none if it is no group. `None` if it could be either of two.
     /// `handed_in` has the [`key`] of every name in the download.
     pub(super) fn group(&self, name: &str, handed_in: &HashSet<String>) -> Option<Vec<usize>> {
@@ -31,5 +31,5 @@ impl Roster {
 
 /// What two ways to type one group's name have in common.
 fn spelling(name: &str) -> Vec<String> {
-    crate::submission::names::words(&name.to_lowercase())
+    words(&name.to_lowercase())
 }
