@@ -155,3 +155,18 @@ fn a_worksheets_times_are_not_passed_over() {
     course.write("worksheet.csv", worksheet.replace("2026-10-07", "07/10/2026"));
     course.run("grade -a hw1").exits(2).says(&["worksheet.csv, line 2", "two ways"]);
 }
+
+#[test]
+fn under_blind_marking_the_marks_go_by_number_and_nobody_is_named_after_a_status() {
+    let course = Course::with_sum();
+    let header = "Identifiant,Statut,Groupe,Note,Note maximale,Modifiable,Remis le,Noté le\n";
+    let row = |number, grade| format!("Participant {number},Travail remis,Aucun,{grade},\"20,00\",Oui,-,-\n");
+    course.write("worksheet.csv", [header.into(), row(7, ""), row(8, "")].concat());
+    course.write("submissions/Participant_7_assignsubmission_file/sum", ADDS);
+    course.write("submissions/Participant_8_assignsubmission_file/sum", SUBTRACTS);
+    let students = course.grade("--roster worksheet.csv")["students"].to_string();
+    assert!(!students.contains("remis") && !students.contains("Aucun"), "{students}");
+    course.run("export moodle --sheet worksheet.csv").exits(0);
+    let expected = [header.into(), row(7, "20"), row(8, "\"6,67\"")].concat();
+    assert_eq!(course.read("report/export/moodle.csv"), expected);
+}
