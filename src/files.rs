@@ -50,3 +50,8 @@ pub type Stamp = (u64, u64, i64, i64);
 pub fn stamp(meta: &Metadata) -> Stamp {
     (meta.ino(), meta.len(), meta.mtime(), meta.mtime_nsec())
 }
+
+/// `None` if there is no such file.
+pub fn stamp_of(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().as_ref().map(stamp)
+}

@@ -17,7 +17,7 @@ use crate::engine::{Engine, Event};
 use crate::fault::Fault;
 use crate::judge::{Judgement, Limits, RunSpec, TestSpec, Timing};
 use crate::language::Executable;
-use crate::problem::{Code, Fingerprint, Prepared, Program, Test, Tool, recipes};
+use crate::problem::{Code, Prepared, Program, Test, Tool, recipes};
 use crate::text::from_output;
 use crate::verdict::Verdict;
 
@@ -113,7 +113,7 @@ pub fn searcher<'a>(engine: &'a Engine, prepared: &'a Prepared) -> Result<Search
             .iter()
             .map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)))
             .collect::<Result<_>>()?,
-        fingerprint: Fingerprint::of(prepared).problem,
+        fingerprint: problem.fingerprint().problem.clone(),
         hidden_inputs: hidden.collect::<Result<_>>()?,
     })
 }

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use super::flags::{LimitOverrides, Running, WhichAssignment};
 use super::length::Length;
 use super::{Exit, console};
-use crate::archive::is_zip;
 use crate::course::{Assignment, Course, Layout};
+use crate::encoding::Encoding;
 use crate::export::staging::{GRADES_FILE, PAGE_FILE};
 use crate::export::{json, terminal};
 use crate::gradebook::Gradebook;
@@ -54,6 +54,9 @@ pub struct Args {
     /// A sheet of marks that you set by hand, with the columns student, problem, score, adjust and note
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
+    /// Let your adjustments and manual marks stand for the students' new code too, and count the passes that waited for you to read the code
+    #[arg(long)]
+    confirm_marks: bool,
     /// Stop each submission at its first failed test
     #[arg(long)]
     fail_fast: bool,
@@ -108,7 +111,7 @@ pub struct Showing {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let Args { fail_fast, show_tests, counterexamples, diagnose, .. } = args;
+    let Args { fail_fast, show_tests, counterexamples, diagnose, confirm_marks, .. } = args;
     let assignment = args.which.read(args.running.text.encoding)?;
     let own = assignment.as_ref();
     let problems = args.problems.map(|path| vec![path]).or(own.map(|own| own.problems.clone()));
@@ -117,26 +120,19 @@ pub fn run(args: Args) -> Result<Exit> {
         .map(|path| vec![path])
         .or(own.map(|own| own.submissions.clone()))
         .unwrap_or(vec!["submissions".into()]);
-    let roster = match own {
-        Some(own) => own.roster.clone(),
-        // One file is being tried out, and is no class.
-        None if submissions[0].is_file() && !is_zip(&submissions[0]) => None,
-        None => {
-            let course = Course::read(args.running.text.encoding)?;
-            problems.iter().flatten().try_for_each(|path| ensure_is_no_assignment(path, &course))?;
-            course.roster
-        }
-    };
+    if let (None, Some([path])) = (own, problems.as_deref()) {
+        ensure_is_no_assignment(path, args.running.text.encoding)?;
+    }
     let options = Grade {
         problems: args.limits.on(problems.unwrap_or(vec!["problems".into()]), args.problem),
         submissions,
         students: args.student,
-        roster: args.roster.or(roster),
-        overrides: args.overrides.or(own.and_then(|own| own.marks.clone())),
+        roster: args.roster,
+        overrides: args.overrides,
         out: args.out.or(own.map(Assignment::report_folder)).unwrap_or("report".into()),
         layout: args.layout.or(own.and_then(|own| own.layout.clone())),
         assignment,
-        rows: RowOptions { fail_fast, show_tests, counterexamples, diagnose },
+        rows: RowOptions { fail_fast, show_tests, counterexamples, diagnose, confirm_marks },
         debug: args.debug,
         running: args.running.into(),
     };
@@ -151,9 +147,9 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 /// It is easy to leave out the `-a` of `grader grade -a hw1`.
-fn ensure_is_no_assignment(problems: &Path, course: &Course) -> Result<()> {
+fn ensure_is_no_assignment(problems: &Path, encoding: Option<Encoding>) -> Result<()> {
     let name = problems.to_string_lossy();
-    let is_assignment = !problems.exists() && course.assignment(&name).is_ok();
+    let is_assignment = !problems.exists() && Course::read(encoding)?.assignment(&name).is_ok();
     ensure!(
         !is_assignment,
         "there is no folder {name}; to grade the assignment of that name, pass -a {name}"
@@ -177,8 +173,8 @@ impl Showing {
         // Grading again with --table would not repeat the warnings about what this run changed.
         let whole = if report.shard.is_some() { REPORT_FILE } else { PAGE_FILE };
         self.length.warn(&report.warnings, students, &format!("{whole} has every warning in full"));
-        if let Some(path) = &finished.new_marks_sheet {
-            console::note(&format!("Wrote {}; fill it in, and grade again", path.display()));
+        for path in &finished.new_sheets {
+            console::note(&format!("Wrote {}; enter your own marks there", path.display()));
         }
         let (rows, page, out) = (count(report.results.len(), "row"), out.join(PAGE_FILE), out.display());
         console::note(&match report.shard {

@@ -16,6 +16,7 @@ mod progress;
 mod show;
 mod similar;
 mod solve;
+mod status;
 mod stress;
 mod verify;
 
@@ -38,7 +39,7 @@ Example:
 
 Exit status:
   0    the command finished, whatever the verdicts were
-  1    a check failed: in verify, limits or stress, or with --require-accepted
+  1    a check failed: in status, verify, limits or stress, or with --require-accepted
   2    the command or its input is wrong; no report was changed
   3    there was a judge error (JE); everything else was graded
   130  the command was interrupted"
@@ -51,6 +52,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grade(grade::Args),
+    Status(status::Args),
     Show(show::Args),
     Export(export::Args),
     Gradebook(gradebook::Args),
@@ -71,6 +73,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Grade(args) => grade::run(args),
+        Command::Status(args) => status::run(args),
         Command::Show(args) => show::run(args),
         Command::Export(args) => export::run(args),
         Command::Gradebook(args) => gradebook::run(args),

@@ -8,12 +8,14 @@ use anyhow::Result;
 use super::flags::{Running, WhichAssignment};
 use super::{Exit, console};
 use crate::check::{Blob, Content};
+use crate::course::Assignment;
 use crate::export::{json, terminal};
 use crate::gradebook::{Gradebook, TableRow};
+use crate::notice::Name;
 use crate::results::Grading;
 use crate::text::{from_output, printable_lines};
-use crate::workflow::export::read_report;
-use crate::workflow::rerun;
+use crate::workflow::current::Current;
+use crate::workflow::{interrupt, rerun};
 
 /// Show one student's results from the last report, or the details of one test
 #[derive(clap::Args)]
@@ -52,9 +54,13 @@ enum Part {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let own = args.which.read(args.running.text.encoding)?.map(|assignment| assignment.report_folder());
-    let path = args.report.clone().or(own).unwrap_or("report".into());
-    let report = read_report(&path)?;
+    let encoding = args.running.text.encoding;
+    let assignment = args.which.read(encoding)?;
+    let path =
+        args.report.clone().or(assignment.as_ref().map(Assignment::report_folder)).unwrap_or("report".into());
+    interrupt::watch(&console::progress())?;
+    let Current { report, notices, .. } = Current::read(&path, assignment.as_ref(), encoding)?;
+    console::warn(&notices.into_iter().filter(|notice| notice.name == Name::StandsAsStored).collect());
     let (book, problem, test) = (Gradebook::of(&report), args.problem.as_deref(), args.test.as_deref());
     let manual_part = problem.and_then(|id| report.manual_parts().iter().find(|part| part.is_called(id)));
     if args.json

@@ -1,8 +1,9 @@
 //! [`Assignment`]: one `[assignment.NAME]` table, with what it takes from the course filled in.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use toml::Spanned;
@@ -16,7 +17,7 @@ use crate::settings::{Diagnostics, SettingsFile, Texts};
 use crate::text::is_among;
 
 /// The columns that a table of marks always has.
-const COLUMNS: &str = "student name total late";
+const COLUMNS: &str = "student name total late days_late";
 /// What other commands write into `report/`.
 const FOLDERS: &str = "export feedback verify limits stress merge similar";
 
@@ -27,8 +28,9 @@ pub struct Assignment {
     pub layout: Option<Layout>,
     pub roster: Option<PathBuf>,
     pub dates: Option<PathBuf>,
-    pub marks: Option<PathBuf>,
+    pub marks: Vec<PathBuf>,
     pub weight: f64,
+    report_folder: PathBuf,
     /// Without what the sheets add.
     pub terms: Terms,
 }
@@ -59,8 +61,8 @@ pub struct AssignmentSettings {
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, f64>")]
     manual: BTreeMap<Spanned<String>, f64>,
-    /// A sheet of `student,problem,score,adjust,note`. An empty one is written if there is none.
-    marks: Option<PathBuf>,
+    /// A sheet of `student,problem,score,adjust,note`, or several. An empty one is written where there is none.
+    marks: Option<Texts>,
     /// Its share of the gradebook's total, against the other assignments' weights. By default, 1.
     weight: Option<f64>,
     /// Changes to the course's `[late]`.
@@ -69,7 +71,9 @@ pub struct AssignmentSettings {
 }
 
 /// What the top of the course file says for every assignment.
-pub struct Defaults {
+pub struct Defaults<'a> {
+    /// The course's.
+    pub folder: &'a Path,
     pub roster: Option<PathBuf>,
     /// `None` if neither the file nor the machine names one.
     pub timezone: Option<Zone>,
@@ -82,7 +86,7 @@ impl Assignment {
     }
 
     pub fn report_folder(&self) -> PathBuf {
-        PathBuf::from("report").join(self.name())
+        self.report_folder.clone()
     }
 }
 
@@ -131,6 +135,13 @@ impl AssignmentSettings {
             }
             manual.push(ManualPart { id, max_score: crate::units::rounded(max_score) });
         }
+        if self.late.free_days.is_some() {
+            refuse(
+                &["late", "free_days"],
+                "free days are for the whole term",
+                "move the key to the course's [late]",
+            );
+        }
         let late = self.late.or(defaults.late).policy().unwrap_or_else(|why| {
             refuse(&["late"], why, "change the course's [late], or this assignment's `late`");
             Default::default()
@@ -140,17 +151,19 @@ impl AssignmentSettings {
             refuse(&["due"], "this machine does not name its time zone", help);
         }
 
-        let (due, timezone) = (self.due, defaults.timezone.clone().unwrap_or_default());
-        let settings = Digest::of(&(due, due.map(|_| &timezone), late, &manual, &self.dates, &self.marks));
-        let settings = settings.to_string();
+        let due = self.due;
+        let timezone = defaults.timezone.clone().unwrap_or_default();
+        let settings = Digest::of(&(due, due.map(|_| &timezone), late, self.attempt, &manual)).to_string();
+        let paths = |all: Vec<String>| all.iter().map(|path| defaults.folder.join(path)).unique().collect();
         Assignment {
-            problems: problems.into_iter().map(PathBuf::from).collect(),
-            submissions: submissions.into_iter().map(PathBuf::from).collect(),
+            problems: paths(problems),
+            submissions: paths(submissions),
             layout: self.layout,
-            roster: self.roster.or(defaults.roster.clone()),
-            dates: self.dates,
-            marks: self.marks,
+            roster: self.roster.map(|path| defaults.folder.join(path)).or(defaults.roster.clone()),
+            dates: self.dates.map(|path| defaults.folder.join(path)),
+            marks: paths(self.marks.map_or(Vec::new(), Texts::into_list)),
             weight,
+            report_folder: defaults.folder.join("report").join(&name),
             terms: Terms {
                 name,
                 timezone,

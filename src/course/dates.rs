@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::overrides::STUDENT;
+use super::marks_sheet::STUDENT;
 use super::terms::Dates;
 use super::time::Written;
 use crate::encoding::Encoding;
@@ -23,10 +23,10 @@ const HEADINGS: [&str; 4] = [
 
 pub struct DatesSheet {
     path: PathBuf,
-    rows: Vec<(Place, Entry)>,
+    rows: Vec<(Place, DatesRow)>,
 }
 
-struct Entry {
+struct DatesRow {
     student: String,
     due: Option<Written>,
     submitted: Option<Written>,
@@ -48,11 +48,19 @@ impl DatesSheet {
         Ok(Self { path: path.into(), rows })
     }
 
-    /// The dates by student. Fails on an unknown student, and on a date that is given twice.
+    /// Fails on a row of somebody else.
+    pub fn ensure_only(&self, students: &Ids) -> Result<()> {
+        let find = |(_, entry): &(Place, DatesRow)| students.find("student", &entry.student).map(Some);
+        sheet::try_rows(self.rows.iter().map(|row| (row.0, row)), find)
+            .with_context(|| cannot_use(&self.path))?;
+        Ok(())
+    }
+
+    /// The dates of these students, who may be only a part of the class. Fails on a date that is given twice.
     pub fn resolve(&self, students: &Ids) -> Result<BTreeMap<String, Dates>> {
         let (mut all, mut places) = (BTreeMap::<_, Dates>::new(), HashMap::new());
-        let add = |&(place, ref entry): &(Place, Entry)| {
-            let student = students.find("student", &entry.student)?;
+        let add = |&(place, ref entry): &(Place, DatesRow)| {
+            let Some(student) = students.resolve(&entry.student) else { return Ok(None) };
             let mut claim = |column, attempt| match places.insert((student, column, attempt), place) {
                 Some(other) => Err(anyhow!("{other} already gives {student}'s `{column}`; keep one")),
                 None => Ok(()),
@@ -86,7 +94,7 @@ fn cannot_use(path: &Path) -> String {
     format!("cannot use the dates in {}", path.display())
 }
 
-fn read_rows(sheet: &Sheet) -> Result<Vec<(Place, Entry)>> {
+fn read_rows(sheet: &Sheet) -> Result<Vec<(Place, DatesRow)>> {
     let columns = HEADINGS.map(|headings| sheet.column(headings));
     // Without a header, a deadline could not be told from a hand-in.
     if !matches!(columns, [Some(_), Some(_), ..] | [Some(_), _, Some(_), _]) {
@@ -107,7 +115,7 @@ fn read_rows(sheet: &Sheet) -> Result<Vec<(Place, Entry)>> {
             |cell: &str| (!cell.is_empty()).then(|| cell.parse().map_err(anyhow::Error::msg)).transpose();
         let number = (!attempt.is_empty()).then(|| sheet::identifier(attempt).parse()).transpose();
         let attempt = number.map_err(|_| anyhow!("`{attempt}` is not the number of an attempt"))?;
-        Ok(Some(Entry {
+        Ok(Some(DatesRow {
             student: sheet::identifier(student),
             due: date(due)?,
             submitted: date(submitted)?,

@@ -6,11 +6,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::late::LatePolicy;
+use super::late::{Days, Delay, LatePolicy};
 use super::time::{Time, Zone};
-use crate::digest::Digest;
 
-/// The assignment that was graded, as it stood then.
+/// The assignment, as it stood when the marks were last worked out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Terms {
@@ -25,6 +24,9 @@ pub struct Terms {
     pub manual: Vec<ManualPart>,
     /// The rows of the `dates` sheet, by student.
     pub dates: BTreeMap<String, Dates>,
+    /// How many free days the earlier assignments could use, by student.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub days_late_before: BTreeMap<String, Days>,
     /// A digest of the assignment's settings in `grader.toml`.
     pub settings: String,
     /// A digest of each sheet of marks or dates, by its path.
@@ -85,32 +87,13 @@ impl Terms {
         self.time_of_attempt(student, attempt).or(self.dates.get(student)?.submitted)
     }
 
-    pub fn is_past_cutoff(&self, student: &str, submitted: Time) -> bool {
-        let due = self.extension(student, None).or(self.due);
-        due.is_some_and(|due| self.late.is_past_cutoff(self.timezone.seconds_between(due, submitted)))
+    pub fn is_past_cutoff(&self, student: &str, by_site: Option<Time>, submitted: Time) -> bool {
+        let due = self.extension(student, by_site).or(self.due);
+        due.is_some_and(|due| self.late.delay(&self.timezone, due, submitted) == Delay::PastCutoff)
     }
 
-    /// Whether the same one of this student's attempts counts under both.
-    pub fn has_same_cutoff(&self, other: &Self, student: &str) -> bool {
-        let [own, others] = [self, other].map(|terms| {
-            let cutoff = terms.late.cutoff_seconds?;
-            Some((cutoff, terms.due, &terms.timezone, terms.dates.get(student)))
-        });
-        own == others
-    }
-
-    /// Remembers a sheet as it is now, so that a later change to it can be told.
-    pub fn record_sheet(&mut self, path: &std::path::Path) {
-        if let Ok(digest) = Digest::of_file(path) {
-            self.sheets.insert(path.display().to_string(), digest.to_string());
-        }
-    }
-
-    /// The sheets that are still there, but no longer as they were read.
-    pub fn changed_sheets(&self) -> impl Iterator<Item = &String> {
-        let has_changed = |path: &String, then: &String| {
-            Digest::of_file(path.as_ref()).is_ok_and(|now| now.to_string() != *then)
-        };
-        self.sheets.iter().filter(move |(path, then)| has_changed(path, then)).map(|(path, _)| path)
+    /// What the earlier assignments have left the student.
+    pub fn free_days_of(&self, student: &str) -> Days {
+        self.days_late_before.get(student).copied().unwrap_or_default().taken_from(self.late.free_days)
     }
 }

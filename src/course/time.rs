@@ -5,15 +5,15 @@ use std::str::FromStr;
 
 use derive_more::Display;
 use itertools::Itertools;
-use jiff::Timestamp;
 use jiff::civil::{self, Date, DateTime};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
-use jiff::tz::TimeZone;
+use jiff::tz::{Offset, TimeZone};
+use jiff::{Timestamp, ToSpan};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::pattern;
+use crate::text::{is_among, pattern};
 
 /// Every one is tried, so that a date with two readings is found out.
 #[rustfmt::skip]
@@ -21,6 +21,7 @@ const DATES: [&str; 15] = [
     "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y",
     "%d %B %Y", "%d %b %Y", "%d-%b-%Y", "%B %d %Y", "%b %d %Y", "%d. %B %Y", "%d. %m. %Y",
 ];
+pub const DAY: i64 = 24 * 60 * 60;
 /// A smaller year was written with two digits, or is a day or a month.
 const FIRST_YEAR: i16 = 1970;
 
@@ -125,24 +126,69 @@ impl Zone {
         DateTimePrinter::new().time_zone_to_string(&zone).is_ok().then_some(Self(zone))
     }
 
+    /// As a teacher writes it. In a POSIX rule such as `UTC+8` the sign points west, which nobody means.
+    pub fn stated(name: &str) -> Result<Self, String> {
+        let Some(parts) = pattern!(r"^([A-Za-z]+) ?([+-])(\d\d?)(?::?([0-5]\d))?$").captures(name.trim())
+        else {
+            return name.parse();
+        };
+        let number = |index| parts.get(index).and_then(|digits| digits.as_str().parse().ok()).unwrap_or(0);
+        let seconds: i32 = number(3) * 3600 + number(4) * 60;
+        let offset = Offset::from_seconds(if &parts[2] == "+" { seconds } else { -seconds });
+        match offset {
+            Ok(offset) if is_among(&parts[1].to_uppercase(), "UTC GMT") => Ok(Self(TimeZone::fixed(offset))),
+            _ => {
+                Err(format!("`{name}` is not a time zone; write one such as \"Europe/Lisbon\" or \"UTC+8\""))
+            }
+        }
+    }
+
+    /// The seconds that so many days from `due` last. A day ends at the same time on the clock, or after 24 hours
+    /// if that is later.
+    pub fn length_of_days(&self, due: Time, days: u32) -> i64 {
+        let end = self.on_clock(due).checked_add(i64::from(days).days()).map(Time::Local);
+        let by_clock = end.map_or(0, |end| self.readings(end)[1] - self.readings(due)[1]);
+        if days == 0 { 0 } else { by_clock.max(i64::from(days) * DAY) }
+    }
+
+    /// How many days from `due` have begun after so many seconds.
+    pub fn days_begun(&self, due: Time, seconds: i64) -> u32 {
+        let by_hours = (seconds.max(0) as u64).div_ceil(DAY as u64) as u32;
+        let one_less = by_hours.saturating_sub(1);
+        if seconds <= self.length_of_days(due, one_less) { one_less } else { by_hours }
+    }
+
     /// The seconds from `due` to `submitted`. An hour that the clocks repeat is read in the student's favour.
     pub fn seconds_between(&self, due: Time, submitted: Time) -> i64 {
-        let readings = |time| match time {
-            Time::Instant(instant) => [instant; 2],
+        self.readings(submitted)[0] - self.readings(due)[1]
+    }
+
+    /// Since 1970, for putting deadlines in order.
+    pub fn second_of(&self, due: Time) -> i64 {
+        self.readings(due)[1]
+    }
+
+    /// The earliest and the latest second that a time can mean.
+    fn readings(&self, time: Time) -> [i64; 2] {
+        match time {
+            Time::Instant(instant) => [instant.as_second(); 2],
             Time::Local(local) => {
                 let both = self.0.to_ambiguous_timestamp(local);
-                [both.earlier(), both.later()].map(|reading| reading.unwrap_or(Timestamp::MAX))
+                [both.earlier(), both.later()].map(|reading| reading.unwrap_or(Timestamp::MAX).as_second())
             }
-        };
-        readings(submitted)[0].as_second() - readings(due)[1].as_second()
+        }
+    }
+
+    fn on_clock(&self, time: Time) -> DateTime {
+        match time {
+            Time::Instant(instant) => self.0.to_datetime(instant),
+            Time::Local(local) => local,
+        }
     }
 
     /// `2026-10-05 23:59` by this clock, with the seconds if there are any.
     pub fn show(&self, time: Time) -> String {
-        let local = match time {
-            Time::Instant(instant) => self.0.to_datetime(instant),
-            Time::Local(local) => local,
-        };
+        let local = self.on_clock(time);
         local.strftime(if local.second() == 0 { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d %H:%M:%S" }).to_string()
     }
 }
@@ -171,8 +217,8 @@ impl fmt::Display for Zone {
 
 /// `1 day 3 hours 5 minutes`. Seconds are named only where they could be what began a day.
 pub fn show_span(seconds: i64) -> String {
-    let units = [(seconds / 86_400, "day"), (seconds / 3600 % 24, "hour"), (seconds / 60 % 60, "minute")];
-    let rest = (if seconds % 86_400 < 3600 { seconds % 60 } else { 0 }, "second");
+    let units = [(seconds / DAY, "day"), (seconds / 3600 % 24, "hour"), (seconds / 60 % 60, "minute")];
+    let rest = (if seconds % DAY < 3600 { seconds % 60 } else { 0 }, "second");
     let named = units.into_iter().chain([rest]).filter(|(number, _)| *number > 0);
     named.map(|(number, unit)| crate::units::count(number as usize, unit)).join(" ")
 }
@@ -227,5 +273,34 @@ mod tests {
         assert_eq!(hours("2026-03-28T12:00", "2026-03-29T12:00"), 23);
         assert_eq!(hours("2026-10-24T12:00", "2026-10-24T12:00Z"), 1);
         assert_eq!(hours("2026-10-25T00:30", "2026-10-25T01:30"), 1);
+    }
+
+    #[test]
+    fn a_day_ends_by_the_clock_or_after_24_hours_if_that_is_later() {
+        let zone: Zone = "Europe/Lisbon".parse().unwrap();
+        for (due, submitted, days) in [
+            ("2026-10-24T12:00", "2026-10-24T12:00", 0),
+            ("2026-10-24T12:00", "2026-10-25T12:00", 1),
+            ("2026-10-24T12:00", "2026-10-25T12:01", 2),
+            ("2026-10-24T12:00", "2026-10-27T12:00", 3),
+            ("2026-03-28T12:00", "2026-03-29T13:00", 1),
+            ("2026-03-28T12:00", "2026-03-29T13:01", 2),
+        ] {
+            let due = due.parse().unwrap();
+            let seconds = zone.seconds_between(due, submitted.parse().unwrap());
+            assert_eq!(zone.days_begun(due, seconds), days, "{submitted}");
+        }
+    }
+
+    #[test]
+    fn a_plus_after_utc_points_east() {
+        let noon = "2026-10-05T12:00Z".parse().unwrap();
+        for (name, clock) in
+            [("UTC+8", "20:00"), ("gmt-3:30", "08:30"), ("UTC +0530", "17:30"), ("+02:00", "14:00")]
+        {
+            let stored: Zone = Zone::stated(name).unwrap().to_string().parse().unwrap();
+            assert_eq!(stored.show(noon), format!("2026-10-05 {clock}"), "{name}");
+        }
+        assert!(["EST-5", "CET+1", "UTC+99"].iter().all(|name| Zone::stated(name).is_err()));
     }
 }

@@ -6,8 +6,8 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::encoding::UTF8_BOM;
-use crate::gradebook::Gradebook;
-use crate::gradebook::term::Term;
+use crate::gradebook::term::{Term, Total};
+use crate::gradebook::{EXCUSED, Gradebook};
 use crate::results::{Run, show_score};
 use crate::text::printable;
 use crate::units::decimal;
@@ -16,17 +16,19 @@ use crate::units::decimal;
 pub fn grades(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
     let mut table = start(out)?;
     let problems = book.report.columns().map(|(id, _)| id);
-    for heading in ["student", "name"].into_iter().chain(problems).chain(["total"]) {
+    for heading in ["student", "name"].into_iter().chain(problems).chain(["total", "late"]) {
         table.write_field(&*defused(heading))?;
     }
-    table.write_record(["late"])?;
+    table.write_record(["days_late"])?;
     for standing in &book.standings {
         table.write_field(&*defused(standing.id))?;
         table.write_field(&*defused(standing.recorded_name()))?;
-        for score in standing.scores().chain([standing.total()]) {
+        for score in standing.scores() {
             table.write_field(cell(score))?;
         }
-        table.write_record([if standing.is_late() { "yes" } else { "" }])?;
+        table.write_field(if standing.is_excused() { EXCUSED.into() } else { cell(standing.total()) })?;
+        table.write_field(if standing.is_late() { "yes" } else { "" })?;
+        table.write_record([cell(standing.days_late().map(f64::from))])?;
     }
     Ok(table.flush()?)
 }
@@ -35,14 +37,20 @@ pub fn grades(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
 pub fn term(term: &Term, out: &mut dyn Write) -> Result<()> {
     let mut table = start(out)?;
     let names = term.columns.iter().map(|column| column.name.as_str());
-    table.write_record(
-        ["student", "name"].into_iter().chain(names).chain(["total"]).map(|name| defused(name).into_owned()),
-    )?;
+    let headings =
+        ["student", "name"].into_iter().chain(names).chain(["total"]).chain(term.further_headings());
+    table.write_record(headings.map(|name| defused(name).into_owned()))?;
     for line in &term.lines {
-        let owner = [&line.id, &line.name].map(|text| defused(text).into_owned());
-        table.write_record(
-            owner.into_iter().chain(line.totals.iter().copied().chain([line.percentage]).map(cell)),
-        )?;
+        let mut cells = Vec::from_iter([&line.id, &line.name].map(|text| defused(text).into_owned()));
+        cells.extend(
+            line.totals
+                .iter()
+                .map(|total| if *total == Total::Excused { total.show() } else { cell(total.points()) }),
+        );
+        cells.push(cell(line.percentage));
+        cells.extend(term.dropped(line).map(|names| defused(&names).into_owned()));
+        cells.extend(term.free_days_left(line).map(cell));
+        table.write_record(cells)?;
     }
     Ok(table.flush()?)
 }

@@ -136,9 +136,8 @@ impl<'a> Feedback<'a> {
     }
 
     fn whole_letter(&self, standing: &Standing) -> String {
-        let (total, marks) =
-            (score_of(standing.total(), self.book.report.max_total()), Vec::from_iter(standing.graded()));
-        Page::text(|page| self.letter(page, standing, &total, &marks, &standing.manual))
+        let marks = Vec::from_iter(standing.graded());
+        Page::text(|page| self.letter(page, standing, &standing.total_in_words(), &marks, &standing.manual))
     }
 
     /// A letter about the marks that are uploaded, which may be one problem's alone.
@@ -157,7 +156,7 @@ impl<'a> Feedback<'a> {
             for Mark { row, .. } in marks {
                 let grading = &row.grading;
                 self.title(page, grading)?;
-                page.prose(2, PLAIN, &grading.outcome(grading.score))?;
+                page.prose(2, PLAIN, &grading.outcome(row.score_today(), grading.max_score))?;
                 page.prose_if_any(2, &self.headline(grading))?;
                 page.circumstances(&[], grading)?;
                 page.advice(grading, row.counterexample.as_ref())?;

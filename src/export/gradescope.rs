@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::feedback::Feedback;
@@ -47,10 +48,11 @@ impl Item {
 pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()> {
     let standing = book.find_student(student)?;
     let Some(score) = standing.total() else {
-        let unknown = book.report.columns().zip(standing.scores()).filter(|(_, score)| score.is_none());
-        let problems: Vec<_> = unknown.map(|((id, _), _)| printable(id)).collect();
-        let advice = "fix the cause and grade it again in full, or set a mark with --overrides";
-        bail!("`{}` has no score on {}; {advice}", printable(standing.id), problems.join(", "));
+        ensure!(!standing.is_excused(), "`{}` is excused, and so has no score", printable(standing.id));
+        let unknowns = standing.unknowns();
+        let problems = unknowns.iter().map(|(id, _)| printable(id)).join(", ");
+        let why = unknowns.iter().map(|(_, own)| &own.words).unique().join(". Also, ");
+        bail!("`{}` has no score on {problems}: {why}", printable(standing.id));
     };
     let feedback = &Feedback::new(book);
     let total = format!("Total: {}", score_of(Some(score), book.report.max_total()));

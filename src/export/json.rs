@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
-use crate::results::{ManualRow, Override, StoredAdjustment, StoredOverride, StoredRow};
+use crate::results::{Entry, ManualRow, StoredAdjustment, StoredOverride, StoredRow};
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    let mut stored = book.report.with(Rows(book), book.report.waiting_overrides().cloned().collect());
+    let mut stored = book.report.with(Rows(book));
+    stored.waiting_overrides.extend(book.report.waiting_entries().cloned());
     stored.manual.extend(book.standings.iter().flat_map(manual_rows));
     serde_json::to_writer_pretty(&mut *out, &stored)?;
     writeln!(out)
@@ -20,7 +22,7 @@ pub fn manual_rows(standing: &Standing) -> Vec<ManualRow> {
         part: mark.part.id.clone(),
         score: mark.score,
         entered: mark.entered(),
-        note: mark.entry.map(|entry| entry.note.clone()).unwrap_or_default(),
+        note: notes(mark.entries),
     };
     standing.manual.iter().map(row).collect()
 }
@@ -30,24 +32,31 @@ struct Rows<'a>(&'a Gradebook<'a>);
 
 impl Serialize for Rows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.marks.iter().map(stored))
+        let marks = self.0.marks().sorted_by_key(|mark| (&mark.row.student, &mark.row.grading.problem));
+        serializer.collect_seq(marks.map(stored))
     }
 }
 
-fn stored(mark: &Mark) -> StoredRow {
+fn notes(entries: &[Entry]) -> String {
+    entries.iter().map(|entry| &entry.note).filter(|note| !note.is_empty()).join("\n")
+}
+
+fn stored(mark: Mark) -> StoredRow {
     let mut row = mark.row.clone();
     let graded_score = std::mem::replace(&mut row.grading.score, mark.score);
     let late_by_site = std::mem::replace(&mut row.submitted.late, mark.lateness.is_late());
-    let (overridden, adjustment) = match mark.entry.cloned() {
-        Some(Override { score: Some(_), note, .. }) => (Some(StoredOverride { graded_score, note }), None),
-        Some(Override { adjust, note, .. }) => (None, Some(StoredAdjustment { points: adjust, note })),
-        None => (None, None),
+    let note = notes(mark.entries);
+    let (overridden, adjustment) = match mark.overridden() {
+        Some(_) => (Some(StoredOverride { graded_score, note }), None),
+        None if mark.entries.is_empty() => (None, None),
+        None => (None, Some(StoredAdjustment { points: mark.adjustment(), note })),
     };
     StoredRow {
         graded_score: Some(graded_score),
         late_by_site: (late_by_site != row.submitted.late).then_some(late_by_site),
         late_penalty: mark.lateness.penalty().filter(|penalty| *penalty > 0.0 && overridden.is_none()),
         row,
+        runs: Vec::new(),
         adjustment,
         overridden,
     }

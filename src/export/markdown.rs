@@ -31,8 +31,9 @@ fn totals(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let rows = book.standings.iter().map(|standing| {
         let cell = |mark: Mark| format!("{} {}", mark.row.grading.verdict, show_score(mark.score));
         let cells = standing.marks.iter().map(|mark| mark.map(cell).unwrap_or_default());
-        let figures = standing.manual.iter().map(|mark| mark.score).chain([standing.total()]);
-        [standing.label()].into_iter().chain(cells).chain(figures.map(show_score)).collect()
+        let figures =
+            standing.manual.iter().map(|mark| show_score(mark.score)).chain([standing.show_total()]);
+        [standing.label()].into_iter().chain(cells).chain(figures).collect()
     });
     write_table(&headings, rows.collect(), out)
 }

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 
 use super::{csv, xlsx};
 use crate::course::ManualPart;
-use crate::course::overrides::HEADER;
+use crate::course::marks_sheet::HEADER;
 use crate::people::Student;
 use crate::text::printable;
 

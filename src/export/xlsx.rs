@@ -6,8 +6,8 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use rust_xlsxwriter::{ColNum, Format, FormatAlign, RowNum, Workbook, Worksheet};
 
-use crate::gradebook::term::Term;
-use crate::gradebook::{Gradebook, ProblemTable};
+use crate::gradebook::term::{Term, Total};
+use crate::gradebook::{EXCUSED, Gradebook, ProblemTable};
 use crate::text::{printable, shorten};
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -35,13 +35,21 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
 /// The gradebook of a term. An unknown total is an empty cell in the colour of a judge error.
 pub fn term(term: &Term, out: &mut dyn Write) -> Result<()> {
     let (mut workbook, names) = (Workbook::new(), term.columns.iter().map(|column| column.name.as_str()));
-    let headings = ["student", "name"].into_iter().chain(names).chain(["total"]);
+    let headings =
+        ["student", "name"].into_iter().chain(names).chain(["total"]).chain(term.further_headings());
     let mut table = Table::new(workbook.add_worksheet().set_name(GRADES)?, headings)?;
     for line in &term.lines {
         table.start_row(&line.id, &line.name)?;
-        for total in line.totals.iter().copied().chain([line.percentage]) {
-            table.put(Value::Number(total), total.is_none().then_some(Verdict::Je))?;
+        for &total in &line.totals {
+            match total {
+                Total::Excused => table.put(Value::Text(EXCUSED), None)?,
+                _ => table
+                    .put(Value::Number(total.points()), total.points().is_none().then_some(Verdict::Je))?,
+            }
         }
+        table.put(Value::Number(line.percentage), line.percentage.is_none().then_some(Verdict::Je))?;
+        term.dropped(line).iter().try_for_each(|names| table.put(Value::Text(names), None))?;
+        term.free_days_left(line).into_iter().try_for_each(|days| table.put(Value::Number(days), None))?;
     }
     table.finish()?;
     Ok(out.write_all(&workbook.save_to_buffer()?)?)
@@ -58,8 +66,10 @@ pub fn to_fill_in(rows: &[Vec<&str>], out: &mut dyn Write) -> Result<()> {
 
 fn grades(book: &Gradebook, worksheet: &mut Worksheet) -> Result<()> {
     let problems = book.report.columns().map(|(id, _)| id);
-    let mut table =
-        Table::new(worksheet, ["student", "name"].into_iter().chain(problems).chain(["total", "late"]))?;
+    let mut table = Table::new(
+        worksheet,
+        ["student", "name"].into_iter().chain(problems).chain(["total", "late", "days_late"]),
+    )?;
     if let Some(warning) = book.report.sandbox_warning() {
         table.put(Value::Text(warning), Some(Verdict::Wa))?;
     }
@@ -69,8 +79,12 @@ fn grades(book: &Gradebook, worksheet: &mut Worksheet) -> Result<()> {
             table.put(Value::Number(score), mark.map(|mark| mark.row.grading.verdict))?;
         }
         standing.manual.iter().try_for_each(|mark| table.put(Value::Number(mark.score), None))?;
-        table.put(Value::Number(standing.total()), None)?;
+        table.put(
+            if standing.is_excused() { Value::Text(EXCUSED) } else { Value::Number(standing.total()) },
+            None,
+        )?;
         table.put(Value::Text(if standing.is_late() { "yes" } else { "" }), None)?;
+        table.put(Value::Number(standing.days_late().map(f64::from)), None)?;
     }
     table.finish()
 }

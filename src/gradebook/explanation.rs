@@ -1,68 +1,100 @@
 //! How a mark came about, in the words that feedback, `show` and the HTML report all give.
-//! The student reads them, so they name nobody else.
+//! The student reads them, so they name nobody else. The points in them always add up to the mark.
 
-use super::lateness::{Lateness, Timed};
-use super::marks::{ManualMark, Mark};
-use crate::course::LatePolicy;
+use itertools::Itertools;
+
+use super::lateness::{Lateness, Timed, Timing};
+use super::mark::{ManualMark, Mark, Shared};
 use crate::course::time::show_span;
-use crate::results::{Override, Terms, score_of, show_score};
-use crate::units::{count, decimal, show_points};
+use crate::course::{Delay, Terms};
+use crate::results::{Entry, score_of, show_score};
+use crate::units::{count, decimal, rounded, show_points};
+
+const FOR_EARLIER_CODE: &str = "given for earlier code, and waits for the teacher";
 
 impl Mark<'_> {
     /// From the tests' score to the mark. Outside an assignment, a mark that is just that score needs no lines.
     pub fn explanation(&self) -> Vec<String> {
-        let grading = &self.row.grading;
-        let mut lines = vec![format!("Tests: {}", score_of(grading.score, grading.max_score))];
-        if let Some(entry) = self.entry {
+        let terms = self.shared.report.assignment.as_ref();
+        let tests = if self.shared.report.stored_marks.is_empty() {
+            self.row.score_today()
+        } else {
+            self.row.grading.score
+        };
+        let mut lines = vec![format!("Tests: {}", score_of(tests, self.row.grading.max_score))];
+        if let Some(number) = self.row.submitted.attempt.filter(|_| self.attempts > 1 && tests.is_some()) {
+            lines.insert(
+                0,
+                format!(
+                    "Attempt {number} counts: it is the best of {}, after any late penalty",
+                    self.attempts
+                ),
+            );
+        }
+        for entry in self.entries {
             lines.push(match (entry.score, entry.adjust) {
                 (Some(score), _) => {
                     with_note(format!("Score overridden by the teacher: {}", decimal(score, 2)), entry)
+                }
+                (None, Some(adjust)) if self.row.has_outgrown(entry) => {
+                    format!(
+                        "{}; it was {FOR_EARLIER_CODE}",
+                        with_note(format!("Adjustment: {}", signed(adjust)), entry)
+                    )
                 }
                 (None, Some(adjust)) => with_note(format!("Adjustment: {}", signed(adjust)), entry),
                 (None, None) => format!("Comment: {}", entry.note),
             });
         }
+        if let Some(below) = self.adjusted().filter(|points| Some(*points) < self.earned()) {
+            lines.push(format!("A mark stops at 0: {}", signed(-below)));
+        }
         let cost =
             if self.overridden().is_some() { Cost::Waived } else { Cost::of(self.earned(), self.score) };
-        lines.extend(timing(self.lateness, self.terms, cost));
-        if lines.len() == 1 && self.terms.is_none() {
+        lines.extend(timing(self.lateness, self.shared, cost));
+        lines.extend(excuse(self.shared));
+        if lines.len() == 1 && terms.is_none() {
             return Vec::new();
         }
-        lines.push(format!("Mark: {}", score_of(self.score, grading.max_score)));
+        lines.push(format!("Mark: {}", score_of(self.score, self.max_score)));
         lines
     }
 
     /// What a reader must know that the explanation does not say.
     pub fn caveat(&self) -> Option<String> {
-        self.row.stale.then(|| "stale: graded under earlier tests or limits".to_owned())
+        let before = if self.row.has_new_work { "on earlier work" } else { "under earlier tests or limits" };
+        self.row.stale.then(|| format!("stale: graded {before}"))
     }
 
     /// What sets it apart from a plain result, short enough for a table.
     pub fn remarks(&self) -> Vec<String> {
         let late = self.lateness.is_late().then(|| {
-            let span = if let Lateness::Timed(timed) = self.lateness {
-                format!(" by {}", show_span(timed.seconds))
-            } else {
-                String::new()
+            let span = match self.lateness.timing {
+                Timing::Timed(timed) => format!(" by {}", show_span(timed.seconds)),
+                _ => String::new(),
             };
             let cost = match self.lateness.penalty() {
                 _ if self.overridden().is_some() => String::new(),
                 Some(0.0) => String::new(),
                 Some(penalty) => format!(", which costs {}%", decimal(penalty, 2)),
-                None => ", and by how much is not known".into(),
+                None if span.is_empty() => ", and by how much is not known".into(),
+                None => ", and the free days left are not known".into(),
             };
             format!("handed in late{span}{cost}")
         });
-        let entry = self.entry.map(|Override { score, adjust, note, .. }| {
-            let graded = self.row.grading.score.map_or("no score".to_owned(), |score| decimal(score, 2));
-            let what = match (score, adjust) {
+        let graded = self.row.grading.score.map_or("no score".to_owned(), |score| decimal(score, 2));
+        let remark = |entry: &Entry| {
+            let what = match (entry.score, entry.adjust) {
                 (Some(_), _) => format!("score overridden by the teacher (grading gave {graded})"),
-                (None, Some(adjust)) => format!("adjusted by {} (grading gave {graded})", signed(*adjust)),
+                (None, Some(adjust)) if self.row.has_outgrown(entry) => {
+                    format!("adjusted by {} for earlier code", signed(adjust))
+                }
+                (None, Some(adjust)) => format!("adjusted by {} (grading gave {graded})", signed(adjust)),
                 (None, None) => "comment".to_owned(),
             };
-            if note.is_empty() { what } else { format!("{what}: {note}") }
-        });
-        [late, self.caveat(), entry].into_iter().flatten().collect()
+            if entry.note.is_empty() { what } else { format!("{what}: {}", entry.note.lines().join(" ")) }
+        };
+        late.into_iter().chain(self.caveat()).chain(self.entries.iter().map(remark)).collect()
     }
 }
 
@@ -79,16 +111,20 @@ impl ManualMark<'_> {
             (None, Some(_)) => "none, since nothing was handed in".to_owned(),
             (None, None) => "not entered yet".to_owned(),
         };
-        let entered = format!("Teacher's mark: {entered}");
-        let mut lines = vec![self.entry.map_or(entered.clone(), |entry| with_note(entered, entry))];
-        if self.lateness.is_late() {
-            lines.extend(timing(self.lateness, Some(self.terms), Cost::of(self.entered(), self.score)));
+        let mut first = self.entries.iter().fold(format!("Teacher's mark: {entered}"), with_note);
+        if self.new_code.is_some() {
+            first += &format!("; it was {FOR_EARLIER_CODE}");
+        }
+        let mut lines = vec![first];
+        if self.lateness.is_late() || self.lateness.penalty().is_none() {
+            lines.extend(timing(self.lateness, self.shared, Cost::of(self.entered(), self.score)));
         }
         lines.push(format!("Mark: {}", score_of(self.score, most)));
         lines
     }
 }
 
+#[derive(Clone, Copy)]
 enum Cost {
     Waived,
     /// In points, if that is known.
@@ -96,12 +132,13 @@ enum Cost {
 }
 
 impl Cost {
+    /// Of the figures as they are shown.
     fn of(before: Option<f64>, after: Option<f64>) -> Self {
-        Self::Taken(before.zip(after).map(|(before, after)| before - after))
+        Self::Taken(before.zip(after).map(|(before, after)| rounded(before) - rounded(after)))
     }
 }
 
-fn with_note(line: String, entry: &Override) -> String {
+fn with_note(line: String, entry: &Entry) -> String {
     if entry.note.is_empty() { line } else { format!("{line} ({})", entry.note) }
 }
 
@@ -109,35 +146,60 @@ fn signed(points: f64) -> String {
     format!("{}{}", if points < 0.0 { "" } else { "+" }, decimal(points, 2))
 }
 
-/// When it came, and what that cost.
-fn timing(lateness: Lateness, terms: Option<&Terms>, cost: Cost) -> Option<String> {
-    let (facts, reason) = match (lateness, terms) {
-        (Lateness::Timed(timed), Some(terms)) if !timed.is_late => {
+fn excuse(shared: Shared) -> Option<String> {
+    let line = "Excused: this assignment is left out of the term's total".to_owned();
+    (!shared.excuses.is_empty()).then(|| shared.excuses.iter().fold(line, with_note))
+}
+
+/// When it came, what that cost, and what it took of the free days.
+fn timing(lateness: Lateness, shared: Shared, cost: Cost) -> Vec<String> {
+    let terms = shared.report.assignment.as_ref();
+    let facts = match (lateness.timing, terms) {
+        (Timing::Timed(timed), Some(terms)) if !lateness.is_late() => {
             let grace = if timed.seconds > 0 { ", within the grace period" } else { "" };
-            return Some(format!("On time: {}{grace}", times(timed, terms)));
+            return vec![format!("On time: {}{grace}", times(timed, terms))];
         }
-        (Lateness::Timed(timed), Some(terms)) => {
-            let reason = match terms.late {
-                policy if policy.is_past_cutoff(timed.seconds) => ", since it is past the cut-off".to_owned(),
-                LatePolicy { percent_per_day: 0.0, .. } => String::new(),
-                _ => format!(" for {} begun", count(LatePolicy::days_begun(timed.seconds) as usize, "day")),
-            };
-            (format!("{} ({})", show_span(timed.seconds), times(timed, terms)), reason)
+        (Timing::Timed(timed), Some(terms)) => {
+            format!("Late: {} ({})", show_span(timed.seconds), times(timed, terms))
         }
-        (Lateness::Flagged { .. }, _) => ("handed in late, says the course site".to_owned(), String::new()),
-        _ => return None,
+        (Timing::Flagged, _) => "Late: handed in late, says the course site".to_owned(),
+        (Timing::InDoubt, _) => "Handed in: the course site's worksheet does not say when".to_owned(),
+        _ => return Vec::new(),
     };
-    let cost = match (lateness.penalty(), cost) {
+    let cost_in_words = match (lateness.penalty(), cost) {
         (Some(0.0), _) if terms.is_none() => String::new(),
-        (Some(0.0), _) => "; no penalty".to_owned(),
+        (Some(0.0), Cost::Waived) => "; no penalty".to_owned(),
         (_, Cost::Waived) => "; the teacher's score stands without a penalty".to_owned(),
+        (Some(0.0), _) => format!("; no penalty{}", reason(lateness)),
+        (None, _) if matches!(lateness.timing, Timing::Timed(_)) => {
+            "; how many free days are left is not known yet".to_owned()
+        }
         (None, _) => "; by how much is not known, so the teacher must give the time in `dates`".to_owned(),
         (Some(percent), Cost::Taken(points)) => {
             let points = points.map(|points| format!(": {}", show_score(Some(-points)))).unwrap_or_default();
-            format!("; penalty {}%{reason}{points}", decimal(percent, 2))
+            format!("; penalty {}%{}{points}", decimal(percent, 2), reason(lateness))
         }
     };
-    Some(format!("Late: {facts}{cost}"))
+    let mut lines = vec![facts + &cost_in_words];
+    let spent = shared.days_to_cancel.min(lateness.free_days).known();
+    if let (Some(spent @ 1..), Cost::Taken(_)) = (spent, cost) {
+        let left = lateness.free_days.known().map(|before| format!(", {} left", before - spent));
+        lines.push(format!("Free days: {spent} spent on this assignment{}", left.unwrap_or_default()));
+    }
+    lines
+}
+
+/// Why the penalty is what it is.
+fn reason(lateness: Lateness) -> String {
+    let Timing::Timed(timed) = lateness.timing else { return String::new() };
+    let days = lateness.days_to_cancel();
+    let begun = format!(" for {} begun", count(timed.days_begun as usize, "day"));
+    match days.min(lateness.free_days).least {
+        _ if timed.delay == Delay::PastCutoff => ", since it is past the cut-off".to_owned(),
+        _ if days.most == 0 => String::new(),
+        0 => begun,
+        free => format!("{begun}, less {}", count(free as usize, "free day")),
+    }
 }
 
 fn times(timed: Timed, terms: &Terms) -> String {

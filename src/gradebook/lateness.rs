@@ -1,19 +1,33 @@
 //! [`Lateness`]: how late one row was handed in, and what that costs.
 
 use crate::course::time::Time;
+use crate::course::{Days, Delay, LatePolicy};
 use crate::results::{Row, Terms};
+use crate::units::rounded;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Lateness {
+pub struct Lateness {
+    pub timing: Timing,
+    /// These two differ where the time is not known.
+    shortest: Delay,
+    longest: Delay,
+    policy: LatePolicy,
+    /// What the student had left before this assignment.
+    pub free_days: Days,
+}
+
+/// What is known of when it came.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Timing {
     /// Nothing was handed in, or there is no deadline.
     #[default]
     NotApplicable,
     /// There is a deadline, but neither a time nor a flag. It counts as on time.
     Untimed,
-    /// The course site calls it late, but by how much is not known. Without a penalty, neither is the cost.
-    Flagged {
-        penalty: Option<f64>,
-    },
+    /// The same, but there is reason to doubt that it was on time.
+    InDoubt,
+    /// The course site calls it late, but by how much is not known.
+    Flagged,
     Timed(Timed),
 }
 
@@ -25,54 +39,74 @@ pub struct Timed {
     pub is_extended: bool,
     /// Negative if it was early.
     pub seconds: i64,
-    /// Past the grace period too.
-    pub is_late: bool,
-    pub penalty: f64,
+    pub days_begun: u32,
+    pub delay: Delay,
 }
 
 impl Lateness {
     pub fn of(row: &Row, terms: Option<&Terms>) -> Self {
         let submitted = &row.submitted;
         let Some(terms) = terms else {
-            return if submitted.late { Self::Flagged { penalty: Some(0.0) } } else { Self::NotApplicable };
+            let timing = if submitted.late { Timing::Flagged } else { Timing::NotApplicable };
+            return Self { timing, ..Self::default() };
         };
-        let (extension, policy) = (terms.extension(&row.student, submitted.extended_to), terms.late);
-        match (extension.or(terms.due), submitted.submitted_at.or_else(|| time_in_sheet(row, terms))) {
-            _ if submitted.absent => Self::NotApplicable,
+        let policy = terms.late;
+        let extension = terms.extension(&row.student, submitted.extended_to);
+        let time = submitted.submitted_at.or_else(|| time_in_sheet(row, terms));
+        let (timing, shortest, longest) = match (extension.or(terms.due), time) {
+            _ if submitted.absent => (Timing::NotApplicable, Delay::OnTime, Delay::OnTime),
             (Some(due), Some(submitted)) => {
                 let seconds = terms.timezone.seconds_between(due, submitted);
-                let (is_extended, is_late) = (extension.is_some(), seconds > policy.grace_seconds);
-                Self::Timed(Timed {
-                    submitted,
-                    due,
-                    is_extended,
-                    seconds,
-                    is_late,
-                    penalty: policy.penalty(seconds),
-                })
+                let days_begun = terms.timezone.days_begun(due, seconds);
+                let delay = policy.delay(&terms.timezone, due, submitted);
+                let is_extended = extension.is_some();
+                (
+                    Timing::Timed(Timed { submitted, due, is_extended, seconds, days_begun, delay }),
+                    delay,
+                    delay,
+                )
             }
-            _ if submitted.late => {
-                // The site may not know of the extension, so the work may have been on time after all.
-                let is_unknown =
-                    policy.percent_per_day > 0.0 || policy.percent_flat > 0.0 && extension.is_some();
-                Self::Flagged { penalty: (!is_unknown).then_some(policy.percent_flat) }
+            // The site may not know of the extension, so the work may have been on time after all.
+            _ if submitted.late && extension.is_some() => {
+                (Timing::Flagged, Delay::OnTime, policy.longest_delay())
             }
-            (Some(_), None) => Self::Untimed,
-            (None, _) => Self::NotApplicable,
-        }
+            _ if submitted.late => (Timing::Flagged, policy.shortest_delay(), policy.longest_delay()),
+            (_, None) if submitted.may_be_late => (Timing::InDoubt, Delay::OnTime, policy.longest_delay()),
+            (Some(_), None) => (Timing::Untimed, Delay::OnTime, Delay::OnTime),
+            (None, _) => (Timing::NotApplicable, Delay::OnTime, Delay::OnTime),
+        };
+        Self { timing, shortest, longest, policy, free_days: terms.free_days_of(&row.student) }
     }
 
     pub fn is_late(self) -> bool {
-        matches!(self, Self::Flagged { .. } | Self::Timed(Timed { is_late: true, .. }))
+        match self.timing {
+            Timing::Timed(timed) => timed.delay != Delay::OnTime,
+            timing => timing == Timing::Flagged,
+        }
     }
 
-    /// The percentage that it costs, if that is known.
-    pub fn penalty(self) -> Option<f64> {
-        match self {
-            Self::NotApplicable | Self::Untimed => Some(0.0),
-            Self::Flagged { penalty } => penalty,
-            Self::Timed(timed) => Some(timed.penalty),
+    /// How many days have begun since the deadline, if that is known. Work within the grace period has none.
+    pub fn days_late(self) -> Option<u32> {
+        match self.timing {
+            Timing::Timed(timed) if self.is_late() => Some(timed.days_begun),
+            Timing::Flagged | Timing::InDoubt => None,
+            _ => Some(0),
         }
+    }
+
+    /// The percentage that it costs, if every possible time and number of free days gives the same.
+    pub fn penalty(self) -> Option<f64> {
+        let least = self.policy.penalty(self.shortest, self.free_days.most);
+        (least == self.most_penalty()).then_some(least)
+    }
+
+    fn most_penalty(self) -> f64 {
+        self.policy.penalty(self.longest, self.free_days.least)
+    }
+
+    /// How many free days it could use.
+    pub fn days_to_cancel(self) -> Days {
+        self.policy.days_to_cancel(self.shortest, self.longest)
     }
 
     /// What is left of so many points.
@@ -80,14 +114,16 @@ impl Lateness {
         match self.penalty() {
             _ if points <= 0.0 => Some(points),
             Some(0.0) => Some(points),
-            penalty => Some(crate::units::rounded(points * (100.0 - penalty?) / 100.0)),
+            penalty => Some(rounded(points * (100.0 - penalty?) / 100.0)),
         }
     }
 
     /// The one that costs most, or may. Among equals it is the one that has most to say.
     pub fn worst(all: impl Iterator<Item = Self>) -> Self {
-        let weight =
-            |own: &Self| (own.penalty().unwrap_or(f64::INFINITY), own.is_late(), *own != Self::NotApplicable);
+        let weight = |own: &Self| {
+            let has_timing = own.timing != Timing::NotApplicable;
+            (own.most_penalty(), own.penalty().is_some(), own.longest, own.is_late(), has_timing)
+        };
         all.reduce(|worst, own| if weight(&own) > weight(&worst) { own } else { worst }).unwrap_or_default()
     }
 }

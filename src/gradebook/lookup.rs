@@ -4,8 +4,8 @@ use anyhow::{Error, Result, anyhow, bail};
 use itertools::Itertools;
 
 use super::{Gradebook, Standing, TableRow};
+use crate::people::{self, Listed};
 use crate::results::{Grading, Run};
-use crate::sheet::{key, loose_identifier};
 use crate::text::{list, nearest, printable};
 
 const CHOICES_NAMED: usize = 8;
@@ -20,8 +20,9 @@ impl<'a> Gradebook<'a> {
         }
         if let Some(problem) = problem {
             let ids = || self.report.problems.iter().map(|problem| problem.id.as_str());
-            let id =
-                ids().find(|&id| id == problem).or_else(|| ids().find(|id| same_but_for_case(id, problem)));
+            let id = ids()
+                .find(|&id| id == problem)
+                .or_else(|| ids().find(|id| id.to_lowercase() == problem.to_lowercase()));
             let id = id.ok_or_else(|| unknown("problem", problem, &ids().collect::<Vec<_>>()))?;
             table_rows.retain(|table_row| table_row.grading.problem == id);
         }
@@ -33,51 +34,17 @@ impl<'a> Gradebook<'a> {
     }
 
     pub fn find_student(&self, wanted: &str) -> Result<&Standing<'a>> {
-        let mut standings: Vec<_> = self.standings.iter().collect();
-        if let Some(position) = standings.iter().position(|standing| standing.id == wanted) {
-            return Ok(standings.swap_remove(position));
+        let listed = |own: &Standing<'a>| {
+            let email = own.student.and_then(|student| student.email.as_deref()).unwrap_or_default();
+            Listed { id: own.id, name: own.name, email }
+        };
+        if let Some(place) = people::find(wanted, &self.standings.iter().map(listed).collect_vec())? {
+            return Ok(&self.standings[place]);
         }
-        let mut names: Vec<_> = standings.iter().map(|standing| standing.id).collect();
+        let mut names: Vec<_> = self.standings.iter().map(|standing| standing.id).collect();
         names.extend(self.report.solutions.iter().map(|row| row.solution.as_str()));
-        names.extend(standings.iter().map(|standing| standing.name).filter(|name| !name.is_empty()));
-        let wanted_id = loose_identifier(wanted);
-        standings.retain(|one| {
-            let email = one.student.and_then(|student| student.email.as_deref()).unwrap_or_default();
-            loose_identifier(one.id) == wanted_id
-                || [one.name, email].iter().any(|known| same_but_for_case(known, wanted))
-        });
-        if standings.is_empty() {
-            standings = self.named_loosely(wanted)?;
-        }
-        if standings.len() > 1 {
-            let ids: Vec<_> = standings.iter().map(|standing| printable(standing.id)).collect();
-            let wanted = printable(wanted);
-            bail!("several students are called `{wanted}`; give an id: {}", list(&ids, CHOICES_NAMED));
-        }
-        standings.pop().ok_or_else(|| unknown("student", wanted, &names))
-    }
-
-    /// The students whose names have just these words, whatever their order, accents and punctuation. A part of a
-    /// name is only suggested, since it may be meant for somebody who is not in the report.
-    fn named_loosely(&self, wanted: &str) -> Result<Vec<&Standing<'a>>> {
-        let words = words_of(wanted);
-        if words.is_empty() {
-            return Ok(Vec::new());
-        }
-        let (mut whole, mut partial) = (Vec::new(), Vec::new());
-        for standing in &self.standings {
-            let own = words_of(standing.name);
-            if own == words {
-                whole.push(standing);
-            } else if words.iter().all(|word| own.contains(word)) {
-                partial.push(standing);
-            }
-        }
-        if whole.is_empty() && !partial.is_empty() {
-            let labels = list(partial.iter().map(|one| one.label()), CHOICES_NAMED);
-            bail!("the report has no student `{}`; did you mean {}?", printable(wanted), printable(&labels));
-        }
-        Ok(whole)
+        names.extend(self.standings.iter().map(|standing| standing.name).filter(|name| !name.is_empty()));
+        Err(unknown("student", wanted, &names))
     }
 }
 
@@ -106,14 +73,6 @@ impl Grading {
             }
         }
     }
-}
-
-fn words_of(name: &str) -> Vec<String> {
-    name.split([' ', ',', '\u{3000}']).map(key).filter(|word| !word.is_empty()).sorted().collect()
-}
-
-fn same_but_for_case(known: &str, typed: &str) -> bool {
-    !known.is_empty() && known.to_lowercase() == typed.to_lowercase()
 }
 
 fn unknown(kind: &str, name: &str, known: &[&str]) -> Error {

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::lateness::{Lateness, time_in_sheet};
-use super::marks::{Gradebook, Mark, Standing};
+use super::lateness::{Timing, time_in_sheet};
+use super::mark::Mark;
+use super::standing::{Gradebook, Standing};
+use super::unknown::Cause;
 use crate::course::time::Time;
 use crate::notice::{Name, Notice, Notices};
 use crate::results::{Change, Row, Terms, show_score};
@@ -13,10 +15,13 @@ const GIVE_TIME: &str = "give each time under `submitted` in the assignment's `d
 impl Gradebook<'_> {
     pub fn notices(&self) -> Notices {
         let mut notices = self.about_hidden_changes();
+        notices.extend(self.about_unknown_marks());
         let above = Notice::new(Name::AdjustedAboveMaximum, "an adjustment takes a mark above the maximum");
-        notices.extend(self.about_marks(above, |mark| {
-            mark.adjustment().is_some() && mark.earned() > Some(mark.row.grading.max_score)
-        }));
+        notices.extend(
+            self.about_marks(above, |mark| {
+                mark.adjustment().is_some() && mark.earned() > Some(mark.max_score)
+            }),
+        );
         if let Some(terms) = &self.report.assignment {
             notices.extend(self.about_lateness(terms));
             notices.extend(self.about_dates(terms));
@@ -25,17 +30,37 @@ impl Gradebook<'_> {
             let text = format!("a mark that you gave earlier for {} is above its new maximum", part.id);
             let above = Notice::new(Name::ScoreAboveMaximum, text).in_problem(&part.id);
             notices.extend(self.about(above, |own| own.manual[index].entered() > Some(part.max_score)));
-            let text =
-                format!("{} is not entered in the marks sheet yet, so the total is not known", part.id);
-            let waiting = Notice::new(Name::ManualMarkMissing, text).in_problem(&part.id);
-            notices.extend(self.about(waiting, |own| own.manual[index].is_waiting()));
         }
         notices
     }
 
-    /// A copy of the notice for each student to whom it applies.
+    /// A judge error and a skipped test speak for themselves, in their rows.
+    pub fn about_unknown_marks(&self) -> Notices {
+        let mut notices = Notices::default();
+        for standing in &self.standings {
+            for (column, unknown) in standing.unknowns() {
+                let name = match unknown.cause {
+                    Cause::NotGraded => Name::RowsNotGraded,
+                    Cause::OtherTests | Cause::OtherWork => Name::StaleRows,
+                    Cause::OtherCode => Name::EntryForOtherCode,
+                    Cause::Lateness | Cause::FreeDays => Name::LatenessUnknown,
+                    Cause::Unmarked => Name::ManualMarkMissing,
+                    Cause::JudgeError | Cause::TestsSkipped => continue,
+                };
+                let notice = Notice::new(name, unknown.words).about(standing.id, standing.name);
+                notices.push(if unknown.cause == Cause::Unmarked {
+                    notice.in_problem(column)
+                } else {
+                    notice
+                });
+            }
+        }
+        notices
+    }
+
+    /// A copy of the notice for each student to whom it applies, unless they are excused.
     fn about(&self, notice: Notice, applies: impl Fn(&Standing) -> bool) -> Notices {
-        let standings = self.standings.iter().filter(|own| applies(own));
+        let standings = self.standings.iter().filter(|own| !own.is_excused() && applies(own));
         standings.map(|own| notice.clone().about(own.id, own.name)).collect()
     }
 
@@ -71,23 +96,8 @@ impl Gradebook<'_> {
             "use `adjust` to keep the penalty",
         );
         warn(
-            Name::LatenessUnknown,
-            &|mark| {
-                mark.lateness.penalty().is_none() && (mark.overridden().is_none() || !terms.manual.is_empty())
-            },
-            "some work is late by an unknown time, so its mark is not known",
-            GIVE_TIME,
-        );
-        let has_bounds = policy.grace_seconds > 0 || policy.cutoff_seconds.is_some();
-        warn(
-            Name::LatenessUnknown,
-            &|mark| has_bounds && matches!(mark.lateness, Lateness::Flagged { penalty: Some(_) }),
-            "some work is late by an unknown time, and counts as after the grace period but before the cut-off",
-            GIVE_TIME,
-        );
-        warn(
             Name::NoTime,
-            &|mark| mark.lateness == Lateness::Untimed,
+            &|mark| mark.lateness.timing == Timing::Untimed,
             "some work has neither a time nor a late flag, so it counts as on time",
             &format!("to change that, {GIVE_TIME}"),
         );
@@ -140,7 +150,10 @@ impl Gradebook<'_> {
                 let (attempt, time) = (row.submitted.attempt, time_in_sheet(row, terms));
                 let is_listed = terms.time_of_attempt(&row.student, attempt).is_some();
                 let has_earlier = attempt > Some(1) && row.submitted.submitted_at.is_none() && !is_listed;
-                has_earlier && time.is_some_and(|time| terms.is_past_cutoff(&row.student, time))
+                has_earlier
+                    && time.is_some_and(|time| {
+                        terms.is_past_cutoff(&row.student, row.submitted.extended_to, time)
+                    })
             },
             "the last attempt is past the cut-off",
             "to count an earlier one, add a column `attempt` to the `dates` sheet and give each attempt's time",

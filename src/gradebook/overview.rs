@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::findings::{Finding, hard_tests};
 use super::{Gradebook, Mark, ProblemTable, Spread, Standing};
 
-use crate::results::totals::sum_of_scores;
+use crate::results::sum_of_scores;
 use crate::results::{Grading, show_score};
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -71,12 +71,13 @@ impl<'a> Gradebook<'a> {
         let failures = tables.iter().flat_map(failures).sorted_by_key(|own| Reverse(own.students));
         let judge_errors =
             tables.iter().filter_map(judge_error).sorted_by_key(|own| Reverse(own.students.len()));
-        let mut totals = Spread::of(self.standings.iter().map(Standing::total), self.report.max_total());
+        let counted = || self.standings.iter().filter(|own| !own.is_excused());
+        let mut totals = Spread::of(counted().map(Standing::total), self.report.max_total());
         let lacks_manual_parts = totals.unknown > totals.known && !self.report.manual_parts().is_empty();
         if lacks_manual_parts {
             let total = |own: &Standing| sum_of_scores(own.scores().take(tables.len()));
             let most = rounded(self.report.problems.iter().map(|problem| problem.max_score).sum());
-            totals = Spread::of(self.standings.iter().map(total), most);
+            totals = Spread::of(counted().map(total), most);
         }
         Overview {
             totals,
@@ -105,7 +106,7 @@ impl<'a> Gradebook<'a> {
             format!("{} {} {before} -> {after}", label(&change.student), change.problem)
         });
         let concerns = [
-            ("Total not known yet", who(&|own| own.total().is_none())),
+            ("Total not known yet", who(&|own| own.is_total_unknown())),
             ("Stale, grade again", who(&|own| own.graded().any(|mark| mark.row.stale))),
             ("Not on the roster", who(&|own| own.is_stranger())),
             ("Handed in nothing", who(&is_absent)),

@@ -53,7 +53,10 @@ impl<'a> TableRow<'a> {
     }
 
     pub fn outcome(&self) -> String {
-        self.grading.outcome(self.score)
+        match self.author {
+            Author::Student { mark, .. } => mark.outcome(),
+            Author::Setter(_) => self.grading.outcome(self.score, self.grading.max_score),
+        }
     }
 
     pub fn explanation(&self) -> Vec<String> {

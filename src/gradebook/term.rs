@@ -1,15 +1,14 @@
 //! [`Term`]: every student's totals across the assignments, and their weighted percentage.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 
 use super::Spread;
+use super::standing::{EXCUSED, Gradebook, Standing};
+use crate::course::Days;
 use crate::notice::{Name, Notice, Notices};
-use crate::people::{Site, Student};
-use crate::results::totals::Totals;
+use crate::people::Register;
+use crate::results::show_score;
 use crate::sandbox::Level;
-use crate::sheet::{key, loose_identifier};
 use crate::text::natural_order;
 use crate::units::rounded;
 
@@ -17,95 +16,100 @@ pub struct Term {
     pub columns: Vec<Column>,
     /// In natural order of their ids.
     pub lines: Vec<Line>,
+    pub rules: Rules,
     pub notices: Notices,
+}
+
+/// What the course file says of the whole term.
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    pub free_days: u32,
+    pub drop_lowest: usize,
 }
 
 /// An assignment that has been graded.
 pub struct Column {
     pub name: String,
     pub weight: f64,
-    pub totals: Totals,
+    pub max_total: f64,
 }
 
 pub struct Line {
     pub id: String,
     pub name: String,
-    /// One for each column; `None` if it is unknown.
-    pub totals: Vec<Option<f64>>,
+    /// One for each column.
+    pub totals: Vec<Total>,
+    /// The places of the columns that are left out as the lowest.
+    pub dropped: Vec<usize>,
+    /// `None` if it is unknown, or nothing counts.
     pub percentage: Option<f64>,
-    /// Whether `id` is the roster's or a folder's, and no site's number.
-    has_own_id: bool,
-    /// Whether all they have is a number that Moodle gave them in one assignment.
-    is_numbered: bool,
-    /// Which columns have them at all.
-    is_in: Vec<bool>,
+    days_used: Days,
 }
 
-/// What may tell that two reports' students are one person, the surest first.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Clue {
-    Id,
-    SiteId,
-    Email,
-    LooseId,
-    /// Version 1.0 does not say whose number an id is, so it counts only with the name.
-    NumberAndName,
-    Name,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Total {
+    Points(f64),
+    Excused,
+    Unknown,
+    /// The student is not in the assignment's report, so it is unknown too.
+    NotListed,
 }
 
-const CLUES: [Clue; 6] =
-    [Clue::Id, Clue::SiteId, Clue::Email, Clue::LooseId, Clue::NumberAndName, Clue::Name];
+impl Total {
+    pub fn points(self) -> Option<f64> {
+        if let Self::Points(points) = self { Some(points) } else { None }
+    }
 
-fn has_own_id(student: &Student) -> bool {
-    student.site_id.as_ref() != Some(&student.id)
-}
-
-fn is_numbered(student: &Student) -> bool {
-    !has_own_id(student) && !matches!(student.site, Some(Site::Canvas | Site::Brightspace))
-}
-
-impl Clue {
-    fn of(self, student: &Student) -> Option<String> {
-        let text = match self {
-            Self::Id if has_own_id(student) => student.id.clone(),
-            Self::LooseId if has_own_id(student) => loose_identifier(&student.id),
-            Self::SiteId if matches!(student.site?, Site::Canvas | Site::Brightspace) => {
-                format!("{:?}/{}", student.site, student.site_id.as_ref()?)
-            }
-            Self::Email => student.email.as_ref().filter(|email| email.contains('@'))?.to_lowercase(),
-            Self::NumberAndName if student.site != Some(Site::Moodle) => {
-                format!("{}/{}", student.site_id.as_ref()?, key(&student.name))
-            }
-            Self::Name => key(&student.name),
-            _ => return None,
-        };
-        (!text.is_empty()).then_some(text)
+    pub fn show(self) -> String {
+        if self == Self::Excused { EXCUSED.to_owned() } else { show_score(self.points()) }
     }
 }
 
 impl Term {
-    pub fn of(columns: Vec<Column>) -> Self {
-        let mut term = Self { columns, lines: Vec::new(), notices: Notices::default() };
-        let (mut known, mut by_name) = (HashMap::new(), Vec::new());
-        for column in 0..term.columns.len() {
-            term.join(column, &mut known, &mut by_name);
+    /// Takes each assignment's name, weight and marks.
+    pub fn of(assignments: &[(&str, f64, Gradebook)], rules: Rules) -> Self {
+        let column = |(name, weight, book): &(&str, f64, Gradebook)| Column {
+            name: name.to_string(),
+            weight: *weight,
+            max_total: book.report.max_total(),
+        };
+        let columns = assignments.iter().map(column).collect_vec();
+        let mut register = Register::default();
+        let mut lines = Vec::new();
+        for (column, (_, _, book)) in assignments.iter().enumerate() {
+            let places = register.add(&book.standings.iter().map(Standing::as_student).collect_vec());
+            lines.resize_with(register.people.len(), || Line::blank(columns.len()));
+            for (standing, place) in book.standings.iter().zip(places) {
+                lines[place].enter(column, standing);
+            }
         }
-        for line in &mut term.lines {
-            line.percentage = percentage(&term.columns, &line.totals);
+        for (line, person) in lines.iter_mut().zip(&register.people) {
+            line.id.clone_from(&person.id);
+            line.name.clone_from(&person.name);
+            line.add_up(&columns, rules.drop_lowest);
         }
-        term.lines.sort_by(|a, b| natural_order(&a.id, &b.id).then(b.has_own_id.cmp(&a.has_own_id)));
-        for namesakes in term.lines.chunk_by_mut(|a, b| a.id == b.id) {
+        let in_order = lines.into_iter().zip(&register.people).sorted_by(|(a, one), (b, other)| {
+            natural_order(&a.id, &b.id).then(other.has_own_id.cmp(&one.has_own_id))
+        });
+        let mut lines = in_order.map(|(line, _)| line).collect_vec();
+        for namesakes in lines.chunk_by_mut(|a, b| a.id == b.id) {
             namesakes
                 .iter_mut()
                 .zip(1..)
                 .skip(1)
                 .for_each(|(line, number)| line.id += &format!(" ({number})"));
         }
+
         let text = "Moodle numbers students differently in each assignment, so some were joined by name alone; set a \
              `roster` in grader.toml to be certain";
-        term.notices
-            .extend(by_name.iter().map(|name| Notice::new(Name::JoinedWithoutId, text).about(name, "")));
-        (0..term.columns.len()).for_each(|column| term.warn_about(column));
+        let by_name = register
+            .joined_by_name
+            .iter()
+            .map(|name| Notice::new(Name::JoinedWithoutId, text).about(name, ""));
+        let mut term = Self { columns, lines, rules, notices: by_name.collect() };
+        for (column, (_, _, book)) in assignments.iter().enumerate() {
+            term.warn_about(column, book);
+        }
         term
     }
 
@@ -113,109 +117,144 @@ impl Term {
         Spread::of(self.lines.iter().map(|line| line.percentage), 100.0)
     }
 
-    /// `known` has the lines that each clue has pointed to. A clue joins only where it points to one on each side.
-    fn join(
-        &mut self,
-        column: usize,
-        known: &mut HashMap<(Clue, String), Vec<usize>>,
-        by_name: &mut Vec<String>,
-    ) {
-        let (students, width) = (&self.columns[column].totals.students, self.columns.len());
-        let clues = CLUES.map(|clue| students.iter().map(|(student, _)| clue.of(student)).collect_vec());
-        let mut places = vec![None; students.len()];
-        for (clue, texts) in CLUES.into_iter().zip(&clues) {
-            if places.iter().all(Option::is_some) {
-                break;
-            }
-            let uses = texts.iter().flatten().counts();
-            for (((student, _), text), place) in students.iter().zip(texts).zip(&mut places) {
-                let Some(text) = text.as_ref().filter(|text| place.is_none() && uses[text] == 1) else {
-                    continue;
-                };
-                let Some(&[index]) = known.get(&(clue, text.clone())).map(Vec::as_slice) else { continue };
-                let line = &mut self.lines[index];
-                if line.is_in[column] || clue == Clue::Name && !line.is_numbered && !is_numbered(student) {
-                    continue;
-                }
-                by_name.extend((clue == Clue::Name).then(|| student.name.clone()));
-                (*place, line.is_in[column]) = (Some(index), true);
-            }
-        }
-        for (at, ((student, total), place)) in students.iter().zip(places).enumerate() {
-            let index = place.unwrap_or_else(|| {
-                let (id, name, totals, is_in) =
-                    (student.id.clone(), String::new(), vec![None; width], vec![false; width]);
-                self.lines.push(Line {
-                    id,
-                    name,
-                    totals,
-                    percentage: None,
-                    is_numbered: true,
-                    has_own_id: false,
-                    is_in,
-                });
-                self.lines.len() - 1
-            });
-            let line = &mut self.lines[index];
-            (line.totals[column], line.is_in[column]) = (*total, true);
-            line.is_numbered &= is_numbered(student);
-            if !line.has_own_id && has_own_id(student) {
-                (line.id, line.has_own_id) = (student.id.clone(), true);
-            }
-            if line.name.is_empty() || line.name == line.id {
-                line.name.clone_from(&student.name);
-            }
-            for (clue, texts) in CLUES.into_iter().zip(&clues) {
-                let lines = texts[at].clone().map(|text| known.entry((clue, text)).or_default());
-                lines.into_iter().filter(|lines| !lines.contains(&index)).for_each(|lines| lines.push(index));
-            }
-        }
+    /// The headings of what follows the percentage. Each is there only if the course has that rule.
+    pub fn further_headings(&self) -> Vec<&'static str> {
+        let headings =
+            [("dropped", self.rules.drop_lowest > 0), ("free_days_left", self.rules.free_days > 0)];
+        headings.into_iter().filter_map(|(heading, is_there)| is_there.then_some(heading)).collect()
     }
 
-    fn warn_about(&mut self, column: usize) {
-        let Column { name, totals, .. } = &self.columns[column];
+    /// The names of the line's dropped assignments, if the course drops any.
+    pub fn dropped(&self, line: &Line) -> Option<String> {
+        (self.rules.drop_lowest > 0)
+            .then(|| line.dropped.iter().map(|&column| &self.columns[column].name).join(", "))
+    }
+
+    /// If the course has free days: how many the student has left, unless that is unknown.
+    pub fn free_days_left(&self, line: &Line) -> Option<Option<f64>> {
+        let budget = self.rules.free_days;
+        (budget > 0).then(|| line.days_used.taken_from(budget).known().map(f64::from))
+    }
+
+    fn warn_about(&mut self, column: usize, book: &Gradebook) {
+        let Column { name, max_total, .. } = &self.columns[column];
         let notice = |kind, text: &str| Notice::new(kind, format!("{name}: {text}"));
-        for line in &self.lines {
-            let text = if !line.is_in[column] {
-                "some students are not in its report, so their total is unknown; with a `roster`, those who handed in nothing get 0"
-            } else if line.totals[column].is_none() {
-                "a mark is unknown, so the total is unknown too"
-            } else {
-                continue;
-            };
+        for line in self.lines.iter().filter(|line| line.totals[column] == Total::NotListed) {
+            let text = "some students are not in its report, so their total is unknown; with a `roster`, those who \
+                handed in nothing get 0";
             self.notices.push(notice(Name::TotalUnknown, text).about(&line.id, &line.name));
         }
-        for (student, _) in totals.students.iter().filter(|(student, _)| student.stranger) {
+        for standing in &book.standings {
+            let about = |kind, text: &str| notice(kind, text).about(standing.id, standing.name);
+            self.notices
+                .extend(standing.unknowns().iter().map(|(_, own)| about(Name::TotalUnknown, &own.words)));
             let text =
                 "some who handed in are not on its roster, and their work may belong to a student who has 0";
-            self.notices.push(notice(Name::WorkWithoutOwner, text).about(&student.id, &student.name));
+            self.notices.extend(standing.is_stranger().then(|| about(Name::WorkWithoutOwner, text)));
         }
-        if totals.has_stale_rows {
-            let text = "some rows were graded under other tests or limits; grade it again in full";
-            self.notices.push(notice(Name::StaleRows, text));
-        }
-        if totals.has_unknown_authors {
+        if book.report.results.iter().any(|row| row.submitted.has_unknown_authors) {
             let text = "the roster lacks the groups, so teammates may have 0 for their group's work; add a `group` column to it";
             self.notices.push(notice(Name::WorkWithoutOwner, text));
         }
-        if totals.sandbox == Level::None {
+        if book.report.sandbox == Level::None {
             self.notices.push(notice(Name::NoSandbox, "it was graded without a sandbox"));
         }
-        if totals.max_total <= 0.0 {
+        if *max_total <= 0.0 {
             let text = "it is worth no points, so it does not count towards the total";
             self.notices.push(notice(Name::NoPoints, text));
         }
     }
 }
 
-/// An assignment of weight 0 is no part of it, and so may be unknown.
-fn percentage(columns: &[Column], totals: &[Option<f64>]) -> Option<f64> {
-    let (mut earned, mut weights) = (0.0, 0.0);
-    for (column, total) in columns.iter().zip(totals) {
-        if column.weight > 0.0 && column.totals.max_total > 0.0 {
-            earned += column.weight * (*total)? / column.totals.max_total;
-            weights += column.weight;
+impl Line {
+    fn blank(columns: usize) -> Self {
+        let totals = vec![Total::NotListed; columns];
+        Self {
+            id: String::new(),
+            name: String::new(),
+            totals,
+            dropped: Vec::new(),
+            percentage: None,
+            days_used: Days::default(),
         }
     }
-    (weights > 0.0).then(|| rounded(100.0 * earned / weights))
+
+    fn enter(&mut self, column: usize, standing: &Standing) {
+        self.totals[column] = match standing.total() {
+            Some(points) => Total::Points(points),
+            None if standing.is_excused() => Total::Excused,
+            None => Total::Unknown,
+        };
+        if let Some(terms) =
+            standing.shared.report.assignment.as_ref().filter(|terms| terms.late.free_days > 0)
+        {
+            let before = terms.days_late_before.get(standing.id).copied().unwrap_or_default();
+            self.days_used = self.days_used.max(before.plus(standing.shared.days_to_cancel));
+        }
+    }
+
+    /// An assignment of weight 0 is no part of the percentage, and so may be unknown.
+    fn add_up(&mut self, columns: &[Column], drop_lowest: usize) {
+        let mut shares = Vec::new();
+        for (place, (column, total)) in columns.iter().zip(&self.totals).enumerate() {
+            if column.weight > 0.0 && column.max_total > 0.0 && *total != Total::Excused {
+                let Some(points) = total.points() else { return };
+                shares.push(Share { place, weight: column.weight, earned: points / column.max_total });
+            }
+        }
+        if !shares.is_empty() {
+            let dropped = drop_lowest.min(shares.len() - 1);
+            put_lowest_first(&mut shares, dropped);
+            self.dropped = shares[..dropped].iter().map(|share| share.place).sorted().collect();
+            self.percentage = Some(rounded(100.0 * mean(&shares[dropped..])));
+        }
+    }
+}
+
+/// What a student earned of one assignment, from 0 to 1.
+#[derive(Clone, Copy)]
+struct Share {
+    place: usize,
+    weight: f64,
+    earned: f64,
+}
+
+fn mean(shares: &[Share]) -> f64 {
+    shares.iter().map(|own| own.weight * own.earned).sum::<f64>()
+        / shares.iter().map(|own| own.weight).sum::<f64>()
+}
+
+/// Puts first the `count` whose absence raises the mean most. With unequal weights those need not be the lowest
+/// percentages. Dropping what pulls hardest below the present mean gives a higher one, until it is the highest.
+fn put_lowest_first(shares: &mut [Share], count: usize) {
+    let mut reached = mean(shares);
+    loop {
+        let pull = |share: &Share| share.weight * (share.earned - reached);
+        shares.sort_by(|a, b| pull(a).total_cmp(&pull(b)).then(a.place.cmp(&b.place)));
+        let raised = mean(&shares[count..]);
+        if raised <= reached {
+            return;
+        }
+        reached = raised;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn no_other_choice_of_dropped_marks_gives_more(
+            marks in proptest::collection::vec((1..20u32, 0..=12u32), 1..7),
+            count in 0..6usize,
+        ) {
+            let share = |(place, &(weight, earned)): (usize, &(u32, u32))| Share { place, weight: weight.into(), earned: f64::from(earned) / 10.0 };
+            let mut shares = marks.iter().enumerate().map(share).collect_vec();
+            let count = count.min(shares.len() - 1);
+            let best = shares.iter().copied().combinations(shares.len() - count).map(|kept| mean(&kept)).fold(0.0, f64::max);
+            put_lowest_first(&mut shares, count);
+            assert!((mean(&shares[count..]) - best).abs() < 1e-9);
+        }
+    }
 }

@@ -3,18 +3,16 @@
 use serde_json::{Value, json};
 
 use super::Gradebook;
-use super::term::{Column, Term};
+use super::term::{Rules, Term};
 use super::upload::Upload;
-use crate::results::totals::Totals;
 use crate::results::{Report, StoredReport};
-use crate::sandbox::Level;
 
 /// One student, who has 80 on `fire`. It is due at noon on 5 October, and `style` is worth 20.
 fn report(late: &Value, row: &Value, dates: &Value, entries: &Value) -> Report {
     let mut whole = json!({"student": "ada", "problem": "fire", "verdict": "WA", "score": 80, "max_score": 100, "tests": []});
     whole.as_object_mut().unwrap().extend(row.as_object().unwrap().clone());
     let stored = json!({
-        "format": 1, "sandbox": "namespaces", "results": [whole], "waiting_overrides": entries,
+        "format": 1, "setup": {}, "sandbox": "namespaces", "results": [whole], "waiting_overrides": entries,
         "problems": [{"id": "fire", "time_limit_ms": 1000, "memory_limit_kib": 1024, "max_score": 100}],
         "assignment": {
             "name": "hw1", "timezone": "Europe/Lisbon", "due": "2026-10-05T12:00:00", "late": late,
@@ -64,7 +62,12 @@ fn a_mark_is_the_score_and_the_adjustment_less_the_penalty() {
             [Some(72.0), Some(9.0)],
             "",
         ),
-        (&flat, &flagged, &none, json!({}), [Some(60.0), Some(7.5)], "after the grace period"),
+        (&flat, &flagged, &none, json!({}), [None, None], "`submitted`"),
+        (&json!({"percent_flat": 25}), &flagged, &none, json!({}), [Some(60.0), Some(7.5)], ""),
+        (&json!({"cutoff_seconds": 0}), &flagged, &none, json!({}), [Some(0.0), Some(0.0)], ""),
+        (&json!({"cutoff_seconds": 60}), &flagged, &none, json!({}), [None, None], "`submitted`"),
+        (&daily, &json!({"may_be_late": true}), &none, json!({}), [None, None], "does not say when"),
+        (&none, &json!({"may_be_late": true}), &none, json!({}), [Some(80.0), Some(10.0)], ""),
         (&flat, &flagged, &extension, json!({}), [None, None], "`submitted`"),
         (&daily, &absent, &none, json!({}), [Some(0.0), Some(10.0)], ""),
     ] {
@@ -113,13 +116,12 @@ fn a_refused_upload_tells_a_missing_manual_mark_from_other_unknown_marks() {
 
 #[test]
 fn students_are_joined_by_what_is_certain_and_never_by_moodles_number() {
-    let column = |students: Value| {
-        let students: Vec<_> = serde_json::from_value(students).unwrap();
-        let students = students.into_iter().zip([10.0, 20.0, 30.0].map(Some)).collect();
-        let (has_stale_rows, has_unknown_authors, sandbox) = (false, false, Level::Namespaces);
-        let totals =
-            Totals { students, max_total: 50.0, terms: None, has_stale_rows, has_unknown_authors, sandbox };
-        Column { name: "hw".into(), weight: 1.0, totals }
+    let class = |students: Value| {
+        let row = |(student, score): (&Value, u32)| json!({"student": student["id"], "problem": "fire", "verdict": "WA", "score": score, "max_score": 50});
+        let rows = Vec::from_iter(students.as_array().unwrap().iter().zip([10, 20, 30]).map(row));
+        let problem = json!({"id": "fire", "time_limit_ms": 1000, "memory_limit_kib": 1024, "max_score": 50});
+        let stored = json!({"format": 1, "sandbox": "namespaces", "students": students, "results": rows, "problems": [problem]});
+        Report::from(serde_json::from_value::<StoredReport>(stored).unwrap())
     };
     let moodle = |id, name| json!({"id": id, "site_id": id, "site": "moodle", "name": name});
     let canvas = json!({"id": "41", "site_id": "41", "site": "canvas", "name": "leeada"});
@@ -146,7 +148,9 @@ fn students_are_joined_by_what_is_certain_and_never_by_moodles_number() {
             "a=20",
         ),
     ] {
-        let term = Term::of(vec![column(first), column(second)]);
+        let reports = [class(first), class(second)];
+        let term =
+            Term::of(&reports.each_ref().map(|report| ("hw", 1.0, Gradebook::of(report))), Rules::default());
         let lines = term
             .lines
             .iter()

@@ -85,7 +85,7 @@ impl<'a> Upload<'a> {
         let mut lines = vec![format!("{TOTAL}{}", score_of(total.points, self.max_total))];
         for mark in &total.marks {
             let grading = &mark.row.grading;
-            lines.push(format!("{}: {}", grading.problem, grading.outcome(mark.score)));
+            lines.push(format!("{}: {}", grading.problem, mark.outcome()));
             lines.extend(mark.explanation().into_iter().map(|line| format!("- {line}")));
         }
         for mark in &total.manual {

@@ -45,6 +45,8 @@ pub struct Remarks {
     pub has_only_uncaught: bool,
     /// The checker or interactor had to be stopped.
     pub jury_is_stuck: bool,
+    /// It is JE only because its pass proves nothing until the teacher has read the code.
+    pub is_unsure: bool,
 }
 
 /// A score as a checker gave it. It is weighed later, so that a change of points runs nothing.

@@ -32,6 +32,9 @@ pub struct Notice {
     pub detail: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
+    /// It follows from the marks, and so is made anew whenever they are worked out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_derived: bool,
 }
 
 /// A file, or a line in it.
@@ -53,6 +56,7 @@ impl Notice {
             student_name: String::new(),
             detail: String::new(),
             place: None,
+            is_derived: false,
         }
     }
 

@@ -11,7 +11,9 @@ pub enum Name {
     // Marks and deadlines
     ScoreAboveMaximum,
     AdjustedAboveMaximum,
+    AdjustedTwice,
     ChangeUnderOverride,
+    EntryForOtherCode,
     ManualMarkMissing,
     SharedMarksSheet,
     MarksSheetNotWritten,
@@ -30,12 +32,15 @@ pub enum Name {
     EntryWaiting,
     EntryRespelled,
     RowsGone,
-    CutoffChanged,
+    RowsNotGraded,
     StaleRows,
     RowsUnchecked,
+    GradedOtherwise,
+    StandsAsStored,
     TestsNowShown,
     ReportSetAside,
     ReportOutdated,
+    ReportNotWritten,
     ShardsDiffer,
 
     // Uploads and the term's gradebook

@@ -43,6 +43,12 @@ impl Notices {
         self.0.push(notice);
     }
 
+    /// Puts these in place of the derived ones that it had.
+    pub fn replace_derived(&mut self, derived: Self) {
+        self.0.retain(|notice| !notice.is_derived);
+        self.0.extend(derived.into_iter().map(|notice| Notice { is_derived: true, ..notice }));
+    }
+
     /// One for each thing that is said, in the order in which they first came up.
     pub fn warnings(&self) -> Vec<Warning> {
         warning::draw(&self.0)

@@ -1,24 +1,27 @@
 //! [`Fingerprint`]: a hash of the facts that a row's mark depends on, which is the same on every machine.
+//! It is taken from the problem's files, so nothing is built or run for it.
 //!
 //! Reports store it, so each fact is named here and no struct is hashed whole. A fact that is empty is left out, so a
 //! new key changes nothing for a problem without it. Any other change to this file needs a new [`VERSION`].
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::parts::Part;
-use super::{Item, Prepared, Program};
+use super::{Code, Command, Origin, Problem, Program, Test, Text};
 use crate::check::Matcher;
-use crate::data::Data;
 use crate::digest::Digest;
-use crate::judge::{Expected, Invocation, Kind, TestSpec};
+use crate::judge::Exit;
 use crate::language::Language;
 use crate::language::sources::SourceFile;
 use crate::score::{Group, Member};
 
 const VERSION: &str = "2:";
 
+#[derive(Clone, Debug)]
 pub struct Fingerprint {
     /// Of what every row uses.
     pub problem: String,
@@ -26,38 +29,47 @@ pub struct Fingerprint {
     pub languages: BTreeMap<String, String>,
 }
 
+/// The digests of a problem's files. Many tests may be given one file, which is then read once.
+#[derive(Default)]
+struct Contents(RefCell<HashMap<PathBuf, Option<Digest>>>);
+
 impl Fingerprint {
-    pub fn of(prepared: &Prepared) -> Self {
-        let Prepared { problem, limits, .. } = prepared;
-        let program = |own: &Option<Program>| {
-            own.as_ref().and_then(|own| own.code.sources()).map(|own| files(&own.files))
-        };
-        let item = |item: &Item| {
-            let test = item.test.and_then(|index| prepared.tests[index].as_ref().ok()).map(test);
-            let wall = item.test.and_then(|index| problem.tests[index].wall_limit);
-            json!({
-                "name": item.name, "id": item.id, "credit": item.credit, "test": test, "wall_limit": wall,
-                "is_broken": item.fault.is_some(),
-            })
-        };
-        let part = |part: &Part| json!({ "settings": part.facts(), "files": files(part.files()) });
+    pub(super) fn of(problem: &Problem) -> Self {
+        let contents = &Contents::default();
+        let part = |part: &Part| json!({ "name": part.name(), "points": part.points(), "settings": part.facts(), "files": contents.files(part.files()) });
         let build = problem.build.as_ref().map(|build| {
-            json!({ "command": build.command, "run": build.run, "require": build.required, "supplied": files(&build.supplied) })
+            json!({ "command": build.command, "run": build.run, "require": build.required, "supplied": contents.files(&build.supplied) })
         });
+        let judging = &problem.judging;
+        let jury = [&judging.checker, &judging.interactor, &problem.grader];
+        let rule = problem
+            .time_limit
+            .is_none()
+            .then_some((problem.time_rule.above_accepted, problem.time_rule.resolution));
+        let reference = problem.references.first().filter(|_| depends_on_reference(problem));
         let facts = json!({
-            "items": Vec::from_iter(prepared.items.iter().map(item)),
+            "tests": Vec::from_iter(problem.tests.iter().map(|own| test(own, problem, contents))),
             "parts": Vec::from_iter(problem.parts.iter().map(part)),
-            "scoring": group(&prepared.scoring),
-            "limits": (limits.time, limits.memory.as_bytes(), limits.output.as_bytes()),
-            "jury": ([&problem.judging.checker, &problem.judging.interactor, &problem.grader].map(program)),
+            "scoring": group(&problem.scoring),
+            "points": problem.max_score,
+            "time_limit": problem.time_limit,
+            "time_rule": rule,
+            "memory_limit": problem.memory_limit.as_bytes(),
+            "output_limit": problem.output_limit.map(|size| size.as_bytes()),
+            "wall_limit": problem.wall_limit,
+            "jury": (jury.map(|own| own.as_ref().map(|own| contents.program(own)))),
+            "judging": (judging.protocol, judging.extra_passes, judging.jury_time, judging.lines_per_case),
+            "input_file": judging.input_file,
+            "output_file": judging.output_file,
+            "reference": reference.map(|own| contents.program(own)),
+            "cleans_inputs": problem.cleans_inputs,
             "build": build,
             "build_limits": (problem.build_limits.time, problem.build_limits.memory.as_bytes()),
             "permitted": (&problem.admission.languages, problem.admission.code_size.map(|size| size.as_bytes())),
             "forbid": Vec::from_iter(problem.admission.forbidden.iter().map(|own| &own.written)),
-            "wall_limit": problem.wall_limit,
-            "files": files(&problem.files),
+            "files": contents.files(&problem.files),
             "hand_in": problem.hand_in,
-            "starter": files(&problem.starter),
+            "starter": contents.files(&problem.starter),
         });
         let language = |own: &Language| {
             let extensions = own
@@ -68,7 +80,7 @@ impl Fingerprint {
                 "commands": own.commands(),
                 "extensions": Vec::from_iter(extensions),
                 "time_factor": problem.time_factor.get(&own.id),
-                "supplied": files(problem.supplied_for(&own.id)),
+                "supplied": contents.files(problem.supplied_for(&own.id)),
             });
             (own.id.clone(), hash(facts))
         };
@@ -81,26 +93,41 @@ impl Fingerprint {
     }
 }
 
-fn test(TestSpec { invocation, answer, kind, expected }: &TestSpec) -> Value {
-    let Invocation { args, input, input_file, output_file, files, command } = invocation;
-    let Expected { exit, allows_uncaught, stderr, files: written, matcher: for_files } = expected;
-    let named =
-        |all: &[(String, Data)]| Vec::from_iter(all.iter().map(|(name, data)| json!((name, data.digest))));
-    let shell = invocation.shell().map(|own| (&own.line, &own.before, &own.after, &own.setup, &own.folder));
-    let judged = match kind {
-        Kind::Compared { matcher: own, lines_per_case } => {
-            json!({ "compared": matcher(own), "lines_per_case": lines_per_case })
-        }
-        Kind::ByChecker(call) | Kind::Interactive(call) => {
-            json!((call.protocol, &call.args, call.time, call.extra_passes))
-        }
-        Kind::Unread => Value::Null,
+/// The reference gives the answers that no file has, lists a suite's cases, and shows whether a failing status may
+/// come from an uncaught exception.
+fn depends_on_reference(problem: &Problem) -> bool {
+    let expects_failure = |test: &Test| !matches!(test.exit, Exit::Zero | Exit::Any);
+    problem.tests.iter().any(|test| test.lacks_any_answer() || expects_failure(test))
+        || problem.parts.iter().any(|part| part.as_suite().is_some())
+}
+
+fn test(own: &Test, problem: &Problem, contents: &Contents) -> Value {
+    let text = |text: &Text| match text {
+        Text::Written(text) => json!(Digest::of_bytes(text.as_bytes()).to_string()),
+        Text::File(path) => contents.file(path),
+    };
+    let input = match &own.input {
+        Origin::File(path) => contents.file(path),
+        Origin::Written(text) => json!(Digest::of_bytes(text.as_bytes()).to_string()),
+        Origin::Generated(call) => json!((contents.program(&call.program), &call.args)),
+    };
+    let command = |own: &Command| {
+        let shell =
+            own.shell.as_ref().map(|own| (&own.line, &own.before, &own.after, &own.setup, &own.folder));
+        let written =
+            own.expected_files.iter().map(|(name, answer)| json!((name, answer.as_ref().map(text))));
+        json!({
+            "program": problem.program, "shell": shell, "stdout": own.stdout, "ignores_stdout": own.ignores_stdout,
+            "stderr": own.stderr.as_ref().map(text), "written": Vec::from_iter(written),
+            "for_files": matcher(&own.matcher), "has_own_checker": own.has_own_checker,
+            "keeps_bytes": own.keeps_bytes, "shared_files": contents.files(&own.shared_files),
+        })
     };
     json!({
-        "args": args, "input": input.digest, "input_file": input_file, "output_file": output_file, "files": named(files),
-        "program": command.as_ref().map(|own| &own.program), "shell": shell,
-        "answer": answer.digest, "judged": judged, "exit": exit, "allows_uncaught": allows_uncaught,
-        "stderr": stderr.as_ref().map(|data| data.digest), "written": named(written), "for_files": matcher(for_files),
+        "name": own.name, "input": input, "answer": own.answer.as_ref().map(|path| contents.file(path)),
+        "compared": matcher(&own.matcher), "exit": own.exit, "credit": own.credit, "wall_limit": own.wall_limit,
+        "args": own.args, "checker_args": own.checker_args, "files": contents.files(&own.files),
+        "command": own.command.as_deref().map(command),
     })
 }
 
@@ -124,8 +151,23 @@ fn group(own: &Group) -> Value {
     })
 }
 
-fn files(all: &[SourceFile]) -> Value {
-    all.iter().map(|file| json!((&file.name, Digest::of_file(&file.path).ok()))).collect()
+impl Contents {
+    fn file(&self, path: &Path) -> Value {
+        let mut known = self.0.borrow_mut();
+        let digest = known.entry(path.into()).or_insert_with(|| Digest::of_file(path).ok());
+        json!(digest.map(|digest| digest.to_string()))
+    }
+
+    fn files(&self, all: &[SourceFile]) -> Value {
+        all.iter().map(|file| json!((&file.name, self.file(&file.path)))).collect()
+    }
+
+    fn program(&self, program: &Program) -> Value {
+        match &program.code {
+            Code::Solver(name) | Code::SetterTools(name) => json!(name),
+            Code::Sources(sources) | Code::Scripted(sources) => self.files(&sources.files),
+        }
+    }
 }
 
 fn hash(mut facts: Value) -> String {

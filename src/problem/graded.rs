@@ -6,6 +6,7 @@ use crate::fault::Fault;
 use crate::hint::Hint;
 use crate::judge::Judgement;
 use crate::language::Recipe;
+use crate::verdict::Verdict;
 
 #[derive(Clone)]
 pub struct Graded {
@@ -24,6 +25,18 @@ impl Graded {
     pub fn not_built(recipe: &Recipe, fault: Fault) -> Self {
         let hints = fault.is_submissions().then(|| diagnosis::of_build(recipe, &fault.compiler_output));
         Self { hints: hints.unwrap_or_default(), ..Fault { is_from_build: true, ..fault }.into() }
+    }
+
+    /// Lets the passes count that waited for the teacher to read the code. Returns whether there were any.
+    pub fn confirm_passes(&mut self) -> bool {
+        let mut is_any = false;
+        for run in self.outcome.iter_mut().flatten() {
+            if run.remarks.take_if(|remarks| remarks.is_unsure).is_some() {
+                run.verdict = Verdict::Ac;
+                is_any = true;
+            }
+        }
+        is_any
     }
 
     pub fn runs(&self) -> &[Judgement] {

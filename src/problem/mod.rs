@@ -30,6 +30,7 @@ mod values;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -125,6 +126,8 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     #[serde(skip)]
     pub warnings: Notices,
+    #[serde(skip)]
+    pub fingerprint: OnceLock<Fingerprint>,
 }
 
 /// How a time limit should relate to the solutions' times.
@@ -186,6 +189,11 @@ impl Problem {
         if !names.is_empty() {
             self.warn(name, format!("{remark}: {}", crate::text::list(names, LISTED)));
         }
+    }
+
+    /// Ask before grading. A test that is edited meanwhile then makes the rows stale, and not current.
+    pub fn fingerprint(&self) -> &Fingerprint {
+        self.fingerprint.get_or_init(|| Fingerprint::of(self))
     }
 
     /// The generator of each generated test.

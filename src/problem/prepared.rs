@@ -72,6 +72,14 @@ impl Prepared<'_> {
         Limits { time: self.limits.time.mul_f64(problem.time_factor_of(code)), stops_hopeless, ..self.limits }
     }
 
+    /// Of what only preparing shows, and so may differ between machines.
+    pub fn digest(&self) -> Digest {
+        let tests = Vec::from_iter(self.tests.iter().map(|test| test.as_ref().ok()));
+        let items =
+            Vec::from_iter(self.items.iter().map(|item| (&item.name, item.credit, item.fault.is_some())));
+        Digest::of(&(tests, items, self.limits.time))
+    }
+
     /// For the problem's own solvers, which should finish even if the limits are set too low.
     pub fn generous_limits(&self) -> Limits {
         let time = self.problem.time_limit.map(|limit| (limit * 10).max(Duration::from_secs(20)));

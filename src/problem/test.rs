@@ -99,6 +99,12 @@ impl Test {
         !matches!(&self.input, Origin::Written(text) if text.is_empty())
     }
 
+    /// Whether nothing says what it should print, or what should be in a file that it must write.
+    pub fn lacks_any_answer(&self) -> bool {
+        let mut files = self.command.iter().flat_map(|command| &command.expected_files);
+        self.lacks_answer() || files.any(|(_, answer)| answer.is_none())
+    }
+
     /// Whether standard output is judged, though nothing says what it should be.
     pub fn lacks_answer(&self) -> bool {
         let is_settled = |command: &Command| command.stdout.is_some() || command.ignores_stdout;

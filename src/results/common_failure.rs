@@ -36,7 +36,7 @@ impl Report {
     /// Makes such a class's rows JE. Copies of one program fail alike by nature, so it takes two that differ.
     pub fn blame_common_failures(&mut self) {
         for id in self.problems.iter().map(|problem| &problem.id) {
-            let rows = self.results.iter_mut().map(|row| &mut row.grading);
+            let rows = self.results.iter_mut().chain(&mut self.other_attempts).map(|row| &mut row.grading);
             let rows: Vec<_> = rows.filter(|row| row.problem == *id && !row.files.is_empty()).collect();
             let has_reference = self.solutions.iter().any(|own| own.grading.problem == *id);
             let are_copies =

@@ -1,8 +1,12 @@
 //! What can be read off a [`Report`] and its rows, in the wording on which all formats must agree.
 
+use std::path::Path;
+
 use itertools::Itertools;
 
+use super::commands::quoted;
 use super::model::{Detail, Excerpt, File, Grading, Problem, Report, Row, Run, Submitted, Test};
+use super::setup::Origin;
 use crate::course::ManualPart;
 use crate::sandbox::Level;
 use crate::units::{Size, count, decimal, rounded, show_millis, show_points};
@@ -13,7 +17,11 @@ pub const LONGEST_SOURCE: usize = 64 * 1024;
 
 impl Report {
     pub fn gradings(&self) -> impl Iterator<Item = &Grading> {
-        self.results.iter().map(|row| &row.grading).chain(self.solutions.iter().map(|row| &row.grading))
+        self.results
+            .iter()
+            .chain(&self.other_attempts)
+            .map(|row| &row.grading)
+            .chain(self.solutions.iter().map(|row| &row.grading))
     }
 
     /// `None` for a file that is not text, or was too long to keep whole.
@@ -43,6 +51,39 @@ impl Report {
         self.problems.iter().find(|problem| problem.id == id)
     }
 
+    /// The command that grades the rows of this origin again.
+    pub fn grade_command(&self, origin: &Origin) -> String {
+        let name = self.assignment.as_ref().map(|terms| terms.name.as_str());
+        let mut words = Vec::from_iter(name.into_iter().flat_map(|name| ["-a".to_owned(), name.to_owned()]));
+        let is_default =
+            name.is_none() && origin.problems == ["problems"] && origin.submissions == ["submissions"];
+        words.extend(origin.arguments().into_iter().skip(if is_default { 2 } else { 0 }));
+        let mut add = |flag: &str, value: &str| words.extend([flag.to_owned(), value.to_owned()]);
+        if let Some(setup) = &self.setup {
+            setup.roster.iter().for_each(|path| add("--roster", path));
+            if setup.out() != Path::new("report").join(name.unwrap_or_default()) {
+                add("--out", &setup.out().to_string_lossy());
+            }
+            match name {
+                Some(_) => setup
+                    .overrides
+                    .iter()
+                    .filter(|own| !own.path.is_empty())
+                    .for_each(|own| add("--overrides", &own.path)),
+                None if setup.all_problems_of.is_none() => {
+                    let own = self
+                        .results
+                        .iter()
+                        .filter(|row| row.origin == *origin)
+                        .map(|row| &row.grading.problem);
+                    own.unique().for_each(|id| add("--problem", id));
+                }
+                None => {}
+            }
+        }
+        ["grader grade".to_owned()].into_iter().chain(words.iter().map(|word| quoted(word))).join(" ")
+    }
+
     /// What every format must say if programs were not contained.
     pub fn sandbox_warning(&self) -> Option<&'static str> {
         (self.sandbox == Level::None)
@@ -56,12 +97,6 @@ impl Problem {
         let used = grading.language.as_ref().and_then(|id| self.language_fingerprints.get_key_value(id));
         grading.language_fingerprints = used.into_iter().map(|(id, own)| (id.clone(), own.clone())).collect();
         grading.fingerprint.clone_from(&self.fingerprint);
-    }
-
-    /// Whether the row was graded under the problem as it is here.
-    pub fn matches(&self, grading: &Grading) -> bool {
-        let is_same = |(id, own): (&String, &String)| self.language_fingerprints.get(id) == Some(own);
-        self.fingerprint == grading.fingerprint && grading.language_fingerprints.iter().all(is_same)
     }
 
     /// The id, and the name if that says more.
@@ -95,7 +130,28 @@ impl Problem {
 
 impl Row {
     pub fn new(student: String, grading: Grading) -> Self {
-        Self { student, grading, submitted: Submitted::default(), stale: false, counterexample: None }
+        Self {
+            student,
+            grading,
+            submitted: Submitted::default(),
+            stale: false,
+            has_new_work: false,
+            programs: Vec::new(),
+            origin: Origin::default(),
+            series: 0,
+            is_confirmed: false,
+            counterexample: None,
+        }
+    }
+
+    /// What the tests gave, unless they or the work have changed since.
+    pub fn score_today(&self) -> Option<f64> {
+        self.grading.score.filter(|_| !self.stale)
+    }
+
+    /// Otherwise it only holds the place of work that is still to be graded.
+    pub fn is_graded(&self) -> bool {
+        self.grading.verdict != Verdict::Skip || !self.grading.tests.is_empty()
     }
 
     pub fn key(&self) -> (String, String) {
@@ -134,8 +190,8 @@ impl Grading {
     }
 
     /// `WA (wrong answer), 30 of 100`, with the tests' score or with the mark.
-    pub fn outcome(&self, score: Option<f64>) -> String {
-        format!("{} ({}), {}", self.verdict, self.verdict.in_words(), score_of(score, self.max_score))
+    pub fn outcome(&self, score: Option<f64>, most: f64) -> String {
+        format!("{} ({}), {}", self.verdict, self.verdict.in_words(), score_of(score, most))
     }
 
     /// The run that took the most CPU time.
@@ -194,6 +250,11 @@ impl Test {
         };
         Some((title, input))
     }
+}
+
+/// Adds scores as they are shown, so that a total agrees with its cells.
+pub fn sum_of_scores(scores: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    scores.map(|score| score.map(rounded)).sum::<Option<f64>>().map(rounded)
 }
 
 /// A score for a table. An unknown one is `?`, never 0.

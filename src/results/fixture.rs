@@ -108,6 +108,7 @@ fn report(problems: Vec<Problem>, students: Vec<Student>, results: Vec<Row>) -> 
     let words = |command: &str| command.split(' ').map(String::from).collect();
     Report {
         format: FORMAT,
+        setup: Some(super::Setup::default()),
         version: "1.0.0".into(),
         graded_at: "2031-03-04T10:20:30Z".into(),
         machines: vec![Machine {
@@ -183,12 +184,12 @@ pub fn class() -> Report {
             under_override: false,
         }],
         warnings: Notices::from_iter([Notice::new(Name::Unnamed, "secret/edges has CRLF line ends")]),
-        overrides: vec![Override {
+        entries: vec![Entry {
             student: "s4".into(),
             problem: "fire".into(),
             score: Some(40.0),
-            adjust: None,
             note: "marked by reading".into(),
+            ..Entry::default()
         }],
         ..report(vec![fire, knights], students, results)
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::model::{Override, Report, Shard};
+use super::model::{Report, Shard};
 use super::stored;
 use crate::notice::{Name, Notice, Notices};
 use crate::text::{list, natural_order};
@@ -124,8 +124,8 @@ impl Report {
         add_new(&mut self.students, other.students, |student| student.id.clone());
         add_new(&mut self.unmatched, other.unmatched, |file| file.path.clone());
         self.warnings.extend(other.warnings);
-        add_new(&mut self.overrides, other.overrides, Override::key);
         self.results.extend(other.results);
+        self.other_attempts.extend(other.other_attempts);
         self.solutions.extend(other.solutions);
         self.sources.extend(other.sources);
     }
@@ -134,6 +134,7 @@ impl Report {
         self.problems.sort_by(|a, b| natural_order(&a.id, &b.id));
         self.students.sort_by(|a, b| a.id.cmp(&b.id));
         self.results.sort_by(|a, b| (&a.student, &a.grading.problem).cmp(&(&b.student, &b.grading.problem)));
+        self.other_attempts.sort_by_cached_key(|row| (row.key(), row.submitted.attempt));
         self.solutions.sort_by(|a, b| natural_order(&a.grading.problem, &b.grading.problem));
         self.toolchains
             .sort_by(|a, b| (&a.language, &a.compile, &a.run).cmp(&(&b.language, &b.compile, &b.run)));

@@ -3,6 +3,8 @@
 
 mod commands;
 mod common_failure;
+mod compare;
+mod entries;
 pub mod exported;
 mod figures;
 mod file_names;
@@ -11,17 +13,23 @@ pub mod fixture;
 pub mod limits;
 mod merge;
 mod model;
+pub mod oddities;
+mod reading;
 mod regrade;
 mod rows;
+mod setup;
 mod stored;
 mod test_quotes;
-pub mod totals;
 
 pub use self::commands::quoted;
-pub use self::figures::{score_of, show_score};
+pub use self::compare::Today;
+pub use self::entries::Codes;
+pub use self::figures::{score_of, show_score, sum_of_scores};
 pub use self::merge::merge;
 pub use self::model::*;
+pub use self::reading::{HandIns, Reading};
 pub use self::rows::RowBuilder;
+pub use self::setup::{GivenSheet, Origin, Setup};
 pub use self::stored::{
-    Damaged, REPORT_FILE, StoredAdjustment, StoredOverride, StoredReport, StoredRow, read,
+    Damaged, REPORT_FILE, StoredAdjustment, StoredOverride, StoredReport, StoredRow, read, report_file,
 };

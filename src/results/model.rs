@@ -1,17 +1,18 @@
-//! [`Report`]: the results of a class, with the teacher's overrides beside them.
+//! [`Report`]: the results of a class, with the teacher's entries beside them.
 //!
 //! Stored reports must open in every later release, so a new key needs a default and no key is
 //! ever renamed. The comments here are the descriptions in the JSON Schema.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::exported::Exported;
+use super::setup::{Origin, Setup};
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
-pub use crate::course::{Override, Terms};
+pub use crate::course::{Entry, Terms};
 pub use crate::machine::Machine;
 use crate::notice::Notices;
 use crate::people::Student;
@@ -45,6 +46,9 @@ pub struct Report<Rows = Vec<Row>> {
     /// The class list that gave the students their ids.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub roster_path: Option<String>,
+    /// What `grade` was told on the command line. Reports before version 1.2 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
     /// Present when this is only a part of a class, which `grader merge` makes whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -56,7 +60,13 @@ pub struct Report<Rows = Vec<Row>> {
     pub students: Vec<Student>,
     /// One row per student and problem, sorted by student and then by problem.
     pub results: Rows,
-    /// In the file: one row per student and manual part. In memory they are among `overrides`, and this is empty.
+    /// Where the best attempt counts: the rows of the others. Their `score` is what the tests gave.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_attempts: Vec<Row>,
+    /// What was graded but is no part of the class today. It counts again if it comes back.
+    #[serde(default, skip_serializing_if = "SetAside::is_empty")]
+    pub set_aside: SetAside,
+    /// In the file: one row per student and manual part. In memory they are among `entries`, and this is empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     #[schemars(description = "One row per student and manual part.")]
     pub manual: Vec<ManualRow>,
@@ -75,9 +85,16 @@ pub struct Report<Rows = Vec<Row>> {
     /// Scores that differ from those of the report that this one replaced.
     #[serde(default)]
     pub changes: Vec<Change>,
-    /// The teacher's marks. In the file, one whose row is there stands in that row, and these wait for theirs.
-    #[serde(default, rename = "waiting_overrides", skip_serializing_if = "Vec::is_empty")]
-    pub overrides: Vec<Override>,
+    /// All that the teacher entered, by student and then by problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
+    pub entries: Vec<Entry>,
+    /// In the file: the entries whose rows it lacks. In memory this is empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(description = "Those of the entries that wait for their rows.")]
+    pub waiting_overrides: Vec<Entry>,
+    /// By student and column: the marks that an earlier release worked out. They hold until the course's files are read.
+    #[serde(skip)]
+    pub stored_marks: HashMap<(String, String), Option<f64>>,
     /// An upload replaces a grade on the site only if it is one of these.
     #[serde(default, skip_serializing_if = "Exported::is_empty")]
     pub exported: Exported,
@@ -86,6 +103,19 @@ pub struct Report<Rows = Vec<Row>> {
     pub faults: Vec<String>,
     #[serde(flatten)]
     pub warnings: Notices,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SetAside {
+    pub problems: Vec<Problem>,
+    pub rows: Vec<Row>,
+}
+
+impl SetAside {
+    fn is_empty(&self) -> bool {
+        self.problems.is_empty() && self.rows.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -108,6 +138,9 @@ pub struct Shard {
     /// Whether `--student` or `--problem` chose the rows, so that merging keeps the others.
     #[serde(default, skip_serializing_if = "is_false")]
     pub is_selection: bool,
+    /// Whether it was graded with `--confirm-marks`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub confirms_marks: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -194,9 +227,23 @@ pub struct Row {
     pub grading: Grading,
     #[serde(flatten)]
     pub submitted: Submitted,
-    /// Kept from an earlier report, which had other tests or limits.
+    /// Graded on other tests, limits or work than today's, so the mark is unknown.
     #[serde(default, skip_serializing_if = "is_false")]
     pub stale: bool,
+    /// It is stale because the student's work has changed.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub has_new_work: bool,
+    /// A digest of each program that the hand-in may mean. The one that counts comes first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<String>,
+    #[serde(default, skip_serializing_if = "Origin::is_assignments")]
+    pub origin: Origin,
+    /// Which of the student's series of attempts it is from. One attempt of each series counts.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub series: usize,
+    /// It has passes that count only because the teacher has read the code.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_confirmed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
 }
@@ -262,7 +309,7 @@ pub struct Grading {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub language_fingerprints: BTreeMap<String, String>,
     /// Empty for CE and MISSING.
-    #[serde(serialize_with = "one_per_line")]
+    #[serde(default, serialize_with = "one_per_line")]
     pub tests: Vec<Run>,
 }
 
@@ -346,6 +393,10 @@ pub struct ManualRow {
 
 fn is_false(flag: &bool) -> bool {
     !flag
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 /// Keeps each item on one line of an indented file, so that a report can be searched with grep.

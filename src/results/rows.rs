@@ -21,7 +21,7 @@ use crate::problem::{Code, Expectation, Fingerprint, Graded, Prepared, Program};
 use crate::score::{self, Score};
 use crate::source;
 use crate::text;
-use crate::units::{millis, rounded};
+use crate::units::millis;
 use crate::verdict::Verdict;
 
 /// The bytes of excerpts that one row may hold, which bounds a report when everything fails.
@@ -36,7 +36,7 @@ const LONGEST_MESSAGE: usize = 300;
 /// Makes the rows of one problem.
 pub struct RowBuilder<'a> {
     pub prepared: &'a Prepared<'a>,
-    fingerprint: Fingerprint,
+    fingerprint: &'a Fingerprint,
     engine: &'a Engine,
 }
 
@@ -62,7 +62,7 @@ impl Report {
 
 impl<'a> RowBuilder<'a> {
     pub fn new(engine: &'a Engine, prepared: &'a Prepared) -> Self {
-        Self { prepared, fingerprint: Fingerprint::of(prepared), engine }
+        Self { prepared, fingerprint: prepared.problem.fingerprint(), engine }
     }
 
     /// Adds the problem, once its rows are in the report.
@@ -70,18 +70,10 @@ impl<'a> RowBuilder<'a> {
         let Prepared { problem, limits, .. } = self.prepared;
         let tests = test_quotes::describe(self.prepared, report, shows_tests)?;
         report.problems.push(model::Problem {
-            id: problem.id.clone(),
-            name: problem.name.clone(),
-            path: std::path::absolute(&problem.path)?.display().to_string(),
             time_limit_ms: millis(limits.time).round() as u64,
-            memory_limit_kib: limits.memory.as_kib(),
             output_limit_kib: limits.output.as_kib(),
-            max_score: rounded(problem.max_score),
-            time_factor: problem.time_factor.clone(),
-            fingerprint: self.fingerprint.problem.clone(),
-            language_fingerprints: self.fingerprint.languages.clone(),
-            faults: Vec::new(),
             tests,
+            ..model::Problem::stated(problem)
         });
         Ok(())
     }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::attempt::Attempt;
 use super::students::{Authorship, Claim, StudentWork};
 use super::worksheet::{Record, Worksheet};
-use crate::course::Terms;
 use crate::course::time::Time;
+use crate::course::{Delay, Terms};
 
 /// A series lies within one path.
 pub struct History {
@@ -155,9 +155,9 @@ pub fn apply_terms(
             let known = attempts[entry.claim.attempt].time.or(entry.record.time);
             entry.time = known.or_else(|| authors.find_map(|author| terms.time_of_attempt(author, number)));
             let due = terms.extension(student, entry.record.deadline).or(terms.due);
-            entry.is_past_cutoff = due.zip(entry.time).is_some_and(|(due, time)| {
-                terms.late.is_past_cutoff(terms.timezone.seconds_between(due, time))
-            });
+            entry.is_past_cutoff = due
+                .zip(entry.time)
+                .is_some_and(|(due, time)| terms.late.delay(&terms.timezone, due, time) == Delay::PastCutoff);
         }
     }
 }

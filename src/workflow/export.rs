@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result};
+use itertools::Itertools;
 
-use super::gradebook::outdated;
+use super::current::{Current, folder_of};
 use super::{interrupt, upload};
 use crate::course::{Assignment, Course};
 use crate::encoding::Encoding;
@@ -13,8 +14,7 @@ use crate::export::staging::{GRADES_FILE, Staging};
 use crate::export::{gradescope, junit, markdown, xlsx};
 use crate::gradebook::Gradebook;
 use crate::notice::{Name, Notice, Notices};
-use crate::results::{self, REPORT_FILE, Report};
-use crate::units::count;
+use crate::results::{self, REPORT_FILE, Report, report_file};
 
 pub struct Options {
     pub target: Target,
@@ -36,49 +36,30 @@ pub enum Target {
     Upload(upload::Options),
 }
 
-/// The report in a folder, or that file itself.
-pub fn read_report(path: &Path) -> Result<Report> {
-    let is_there = path.is_file() || path.join(REPORT_FILE).exists();
-    let shown = path.display();
-    let advice = "run `grader grade` first, or pass --assignment NAME or --report DIR";
-    ensure!(is_there, "there is no report in {shown}; {advice}");
-    results::read(path)
-}
-
 /// Returns the files that were written, and notices.
 pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Notices)> {
     interrupt::watch(listener)?;
-    let report = read_report(&options.report)?;
-    let (is_whole, shown) = (report.shard.is_none(), options.report.display());
-    ensure!(is_whole, "{shown} is only a shard of a class; join the shards with `grader merge` first");
-    let book = &Gradebook::of(&report);
+    // Two uploads at once must not lose each other's record of what they exported.
+    let own_files = match &options.target {
+        Target::Upload(_) => lock_report(&options.report),
+        _ => None,
+    };
+    let mut current = Current::read(&options.report, options.assignment.as_ref(), options.encoding)?;
+    current.ensure_whole()?;
     let mut staging = Staging::open(&options.out)?;
     let mut notices = Notices::default();
-    let mut exported = report.exported.clone();
-    match &options.target {
-        Target::Upload(own) => {
-            let course = Course::read(options.encoding)?;
-            notices.extend(upload::run(
-                own,
-                book,
-                &course,
-                options.assignment.as_ref(),
-                &mut exported,
-                &mut staging,
-            )?);
-            if exported != report.exported {
-                let mut own_files = Staging::open(if options.report.is_file() {
-                    options.report.parent().unwrap_or(Path::new("."))
-                } else {
-                    &options.report
-                })?;
-                own_files.add_report(&Gradebook::of(&Report { exported, ..report.clone() }))?;
-                own_files.deliver()?;
-            }
-            Ok(())
+    match (&options.target, own_files) {
+        (Target::Upload(own), own_files) => {
+            notices = add_upload(options, own, &mut current, own_files, &mut staging)?
         }
+        _ => current.refresh(),
+    }
+    let report = &current.report;
+    let book = &Gradebook::of(report);
+    match &options.target {
+        Target::Upload(_) => Ok(()),
         Target::Json => {
-            notices.extend(keep_other_marks(&report, &options.out, &mut staging)?);
+            notices.extend(keep_other_marks(report, &options.out, &mut staging)?);
             staging.add_report(book)
         }
         Target::Csv => staging.add_tables(book),
@@ -88,26 +69,65 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Noti
         Target::Markdown => staging.add("report.md", |out| markdown::write(book, out)),
         Target::Junit => staging.add("junit.xml", |out| junit::write(book, out)),
         Target::Gradescope { student } => {
-            let student = student.as_deref().map_or_else(|| only_student(&report), Ok)?;
+            let student = student.as_deref().map_or_else(|| only_student(report), Ok)?;
             staging.add("results.json", |out| gradescope::write(book, student, out))
         }
     }?;
     notices.extend(report.sandbox_warning().map(|text| Notice::new(Name::NoSandbox, text)));
-    notices.extend(outdated(report.assignment.as_ref(), options.assignment.as_ref()));
-    if let stale @ 1.. = report.results.iter().filter(|row| row.stale).count() {
-        let rows = count(stale, "row");
-        let text = format!(
-            "this export has {rows} graded under other tests or limits; grade everything again first"
-        );
-        notices.push(Notice::new(Name::StaleRows, text));
+    notices.extend(current.notices.iter().cloned());
+    if !matches!(options.target, Target::Gradescope { .. }) {
+        notices.extend(book.about_unknown_marks());
     }
     Ok((staging.deliver()?, notices))
+}
+
+/// `None` if there is no report, or its folder cannot be written.
+fn lock_report(path: &Path) -> Option<Staging> {
+    let file = Some(report_file(path)).filter(|file| file.exists())?;
+    let mut staging = Staging::open(folder_of(&file)).ok()?;
+    staging.lock().ok().map(|()| staging)
+}
+
+/// Stages the upload, and stores in the report what it holds. That comes first, since a grade that went out
+/// unrecorded would later be taken for one that the teacher set on the site.
+fn add_upload(
+    options: &Options,
+    upload: &upload::Options,
+    current: &mut Current,
+    own_files: Option<Staging>,
+    staging: &mut Staging,
+) -> Result<Notices> {
+    let course = Course::read(options.encoding)?;
+    let mut exported = current.report.exported.clone();
+    let book = Gradebook::of(&current.report);
+    let filled = upload::run(upload, &book, &course, options.assignment.as_ref(), &mut exported, staging);
+    let is_new = filled.is_ok() && exported != current.report.exported;
+    if is_new {
+        current.report.exported = exported;
+    }
+    match own_files {
+        _ if !is_new && !(current.lags && current.has_own_files()) => {}
+        Some(own_files) => current.store(own_files)?,
+        None => {
+            let text = format!(
+                "{} cannot be written, so it keeps its earlier marks, and a later upload will not know of this one",
+                options.report.display()
+            );
+            current.notices.push(Notice::new(Name::ReportNotWritten, text));
+        }
+    }
+    filled
 }
 
 /// Sets aside a class's report that the export would replace, if it may have teacher's marks that `report` lacks.
 fn keep_other_marks(report: &Report, out: &Path, staging: &mut Staging) -> Result<Option<Notice>> {
     staging.lock()?;
-    let loses_nothing = |other: Report| other.overrides.iter().all(|own| report.overrides.contains(own));
+    let loses_nothing = |other: Report| {
+        other
+            .entries
+            .iter()
+            .all(|own| report.entries.iter().any(|kept| kept.gives_same(own) && kept.note == own.note))
+    };
     let holds_class = out.join(GRADES_FILE).exists() && out.join(REPORT_FILE).exists();
     if !holds_class || results::read(out).is_ok_and(loses_nothing) {
         return Ok(None);
@@ -119,8 +139,10 @@ fn keep_other_marks(report: &Report, out: &Path, staging: &mut Staging) -> Resul
 }
 
 fn only_student(report: &Report) -> Result<&str> {
-    match report.results.first().map(|row| &row.student) {
-        Some(first) if report.results.iter().all(|row| row.student == *first) => Ok(first),
-        _ => bail!("Gradescope takes one student's results at a time; choose with --student ID"),
-    }
+    let graded = report.results.iter().filter(|row| row.is_graded()).map(|row| row.student.as_str());
+    graded
+        .dedup()
+        .exactly_one()
+        .ok()
+        .context("Gradescope takes one student's results at a time; choose with --student ID")
 }

@@ -1,18 +1,18 @@
 //! Grading a class on this machine.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::options::Grade;
-use super::previous::Previous;
-use super::rivals::{self, Counted, Entry};
+use super::previous::{NewRun, Previous};
+use super::rivals::{self, Counted, Programs};
+use super::today::Run;
 use super::worklist::Worklist;
 use crate::batch::{self, SearchEnd, SearchOptions};
+use crate::digest::Digest;
 use crate::engine::{Engine, Event, Listener};
 use crate::export::staging::Staging;
 use crate::fault::Fault;
@@ -30,56 +30,44 @@ pub struct Finished {
     pub report: Report,
     pub has_judge_error: bool,
     pub is_all_accepted: bool,
-    /// Where an empty marks sheet was written.
-    pub new_marks_sheet: Option<PathBuf>,
+    /// The empty marks sheets that were written.
+    pub new_sheets: Vec<PathBuf>,
 }
 
 impl From<Report> for Finished {
     fn from(report: Report) -> Self {
         let is_all_accepted = report.results.iter().all(|row| row.grading.verdict == Verdict::Ac);
-        Self { has_judge_error: report.has_judge_error(), is_all_accepted, report, new_marks_sheet: None }
+        Self { has_judge_error: report.has_judge_error(), is_all_accepted, report, new_sheets: Vec::new() }
     }
 }
 
 pub fn run(options: &Grade, listener: &Listener) -> Result<Finished> {
-    let (work, previous) = Worklist::read(options, &[], listener)?;
+    let (work, previous) = Worklist::read(options, None, listener)?;
     let staging = Staging::open(&options.out)?;
-    let report = grade_rows(&work)?;
+    let report = grade_rows(&work)?.0;
     publish(report, work, previous, staging)
 }
 
 pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: Staging) -> Result<Finished> {
     work.session.tell(Event::Busy("writing the reports"));
     let mut finished = Finished::from(report);
-    let mut previous = previous.locked(&mut staging)?;
-    work.mark_changed_work(&mut previous.report);
-    work.ensure_same_ids(&previous)?;
+    let previous = previous.locked(&mut staging)?;
+    let is_current = work.is_reading_current();
     finished.report.assignment = work.class.terms;
-    if let (Some((path, bytes)), Some(terms)) = (work.new_marks_sheet, &mut finished.report.assignment) {
-        match File::create_new(path).and_then(|mut file| file.write_all(&bytes)) {
-            Ok(()) => {
-                terms.record_sheet(path);
-                finished.new_marks_sheet = Some(path.into());
-            }
-            Err(error) => {
-                let text = format!("cannot write an empty marks sheet to {}: {error}", path.display());
-                finished
-                    .report
-                    .warnings
-                    .push(Notice::new(Name::MarksSheetNotWritten, text).in_file(path.display()));
-            }
-        }
-    }
-    previous.replace_by(&mut finished.report, work.overrides, staging)?;
+    finished.report.setup = Some(work.setup);
+    let run = Run { reading: is_current.then_some(work.reading), entries: work.entries, ..Run::default() };
+    let new = NewRun { run, class: work.class.students, confirms_marks: work.options.rows.confirm_marks };
+    finished.new_sheets = previous.replace_by(&mut finished.report, new, staging)?;
     finished.has_judge_error |=
         finished.report.warnings.iter().any(|notice| notice.name == Name::ClassFailsAlike);
     Ok(finished)
 }
 
-pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
+/// Also returns a digest of what preparing each problem has made, such as generated tests.
+pub(super) fn grade_rows(work: &Worklist) -> Result<(Report, Vec<(String, Digest)>)> {
     let Worklist { options, session, class, .. } = work;
-    let entries = Vec::from_iter(class.submissions.iter().map(Entry::new));
-    let engine = start_engine(work, &entries)?;
+    let programs = Vec::from_iter(class.submissions.iter().chain(&class.other_attempts).map(Programs::new));
+    let engine = start_engine(work, &programs)?;
     let prepare = |&index: &usize| Ok((index, batch::prepare(&engine, &session.problems[index])?));
     let all_prepared: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
     let builders: BTreeMap<_, _> =
@@ -92,8 +80,13 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
         runs_alone: false,
     };
     let mut codes = Vec::new();
-    let add_row = |Counted { submission, code, graded, notes }| {
+    let add_row = |Counted { submission, candidate, code, mut graded, notes }| {
         let student = &class.students[submission.student];
+        let mut programs = work.programs_of(submission);
+        programs.swap(0, candidate);
+        let is_read =
+            options.rows.confirm_marks || work.confirmed.contains(&(student.id.clone(), programs[0].clone()));
+        let is_confirmed = is_read && graded.confirm_passes();
         for doubt in &graded.doubts {
             let notice = Notice::new(Name::ReadTheCode, format!("{doubt}; read the code"))
                 .in_problem(&session.problems[submission.problem].id);
@@ -105,12 +98,17 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
             (None, outcome) => builder.of_fault(outcome.clone().expect_err("only a program has runs")),
         };
         grading.notes.splice(..0, notes);
-        report
-            .results
-            .push(Row { submitted: submission.submitted.clone(), ..Row::new(student.id.clone(), grading) });
+        report.results.push(Row {
+            submitted: submission.submitted.clone(),
+            programs,
+            origin: work.setup.origin.clone(),
+            series: submission.series,
+            is_confirmed,
+            ..Row::new(student.id.clone(), grading)
+        });
         codes.push(code);
     };
-    rivals::grade(&engine, &builders, &entries, grading_options, add_row)?;
+    rivals::grade(&engine, &builders, &programs, grading_options, add_row)?;
 
     if options.rows.counterexamples {
         all_prepared
@@ -122,20 +120,28 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<Report> {
         builder.describe_problem(&mut report, options.rows.show_tests)?;
     }
 
+    // The marks decide later which attempt is the best.
+    let is_other = |row: &mut Row| {
+        let attempts = work.reading.work(&row.student, &row.grading.problem).unwrap_or_default();
+        attempts.first().is_some_and(|latest| latest.submitted != row.submitted)
+    };
+    report.other_attempts = report.results.extract_if(.., is_other).collect();
     let absolute = |path: &Path| std::path::absolute(path).map(|path| path.display().to_string());
     report.students = work.students.iter().map(|&index| class.students[index].clone()).collect();
     report.unmatched.clone_from(&class.unmatched);
     report.assignment.clone_from(&class.terms);
     report.submissions_path = Some(absolute(&options.submissions[0])?);
-    report.roster_path = options.roster.as_deref().map(absolute).transpose()?;
+    report.roster_path = work.roster.as_deref().map(absolute).transpose()?;
+    report.setup = Some(work.setup.clone());
     report.warnings.extend(session.finish(&engine));
-    Ok(report)
+    let made = all_prepared.values().map(|prepared| (prepared.problem.id.clone(), prepared.digest()));
+    Ok((report, made.collect()))
 }
 
-fn start_engine(work: &Worklist, entries: &[Entry]) -> Result<Engine> {
+fn start_engine(work: &Worklist, programs: &[Programs]) -> Result<Engine> {
     let problems = &work.session.problems;
     let mut codes = Vec::new();
-    for Entry { submission, codes: own } in entries {
+    for Programs { submission, codes: own } in programs {
         codes.extend(own.iter().flatten().map(|code| (&problems[submission.problem], code)));
     }
     for problem in work.problems.iter().map(|&index| &problems[index]) {

@@ -1,5 +1,7 @@
 //! Ctrl-C, SIGTERM and a hang-up: every run is killed and every temporary file removed.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use anyhow::Result;
 use parking_lot::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -14,7 +16,12 @@ type Cancel = Box<dyn FnOnce() + Send>;
 
 static CANCEL: Mutex<Option<Cancel>> = Mutex::new(None);
 
+/// Only the first call does anything.
 pub fn watch(listener: &Listener) -> Result<()> {
+    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+    if IS_WATCHING.swap(true, Ordering::Relaxed) {
+        return Ok(());
+    }
     let listener = listener.clone();
     let mut signals =
         Signals::new([SIGINT, SIGTERM].into_iter().chain((!is_under_nohup()).then_some(SIGHUP)))?;

@@ -1,5 +1,6 @@
 //! One workflow per command: plain options in, a result out. None knows clap, or prints.
 
+pub mod current;
 pub mod doctor;
 pub mod export;
 pub mod grade;
@@ -17,7 +18,9 @@ pub mod shard;
 pub mod similar;
 pub mod slurm;
 mod starter;
+pub mod status;
 pub mod stress;
+mod today;
 pub mod upload;
 pub mod verify;
 mod worklist;

@@ -1,16 +1,21 @@
 //! [`Previous`]: the report in the output folder, whose marks no run may lose.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::current::free_days_before;
+use super::today::{self, Context, Run, earlier_releases};
+use crate::course::Assignment;
 use crate::export::feedback;
-use crate::export::staging::{GRADES_FILE, Staging};
+use crate::export::staging::{self, GRADES_FILE, Staging};
 use crate::files::{self, Stamp};
-use crate::gradebook::Gradebook;
+use crate::gradebook::{FreeDays, Gradebook};
 use crate::notice::{Name, Notice};
-use crate::results::{self, Damaged, Override, REPORT_FILE, Report, Terms};
+use crate::people::Student;
+use crate::results::{self, Codes, Damaged, REPORT_FILE, Report, Setup, Terms};
 
 pub struct Previous {
     folder: PathBuf,
@@ -28,8 +33,9 @@ pub struct Previous {
 
 impl Previous {
     pub fn read(folder: &Path, is_kept: bool, has_new_overrides: bool) -> Result<Self> {
+        staging::finish_delivery(folder)?;
         let path = folder.join(REPORT_FILE);
-        let (stamp, mut report, mut damage) = (stamp_of(&path), Report::default(), None);
+        let (stamp, mut report, mut damage) = (files::stamp_of(&path), Report::default(), None);
         match stamp.map(|_| results::read(&path)) {
             Some(Ok(read)) if read.shard.is_none() => report = read,
             Some(Err(error)) if !error.is::<Damaged>() => return Err(error),
@@ -43,18 +49,24 @@ impl Previous {
             Some(Err(error)) => damage = Some(format!("{error:#}")),
             _ => {}
         }
-        if !is_kept {
-            // Only the scores are needed, and a large class's runs take much memory.
-            report.results.iter_mut().for_each(|row| row.grading.tests = Vec::new());
-            report.sources.clear();
-        }
         Ok(Self { folder: folder.into(), report, is_kept, has_new_overrides, damage, stamp })
+    }
+
+    /// Drops the runs and sources, which take much memory, if a run with this setup will replace every row.
+    pub fn lighten(&mut self, run: &Setup) {
+        let Report { setup, results, sources, .. } = &mut self.report;
+        let has_same_paths = setup.as_ref().is_some_and(|own| own.own_submissions == run.own_submissions)
+            && results.iter().all(|row| row.origin.submissions == run.origin.submissions);
+        if !self.is_kept && has_same_paths {
+            results.iter_mut().for_each(|row| row.grading.tests = Vec::new());
+            sources.clear();
+        }
     }
 
     /// For a command that writes a report of another kind.
     pub fn ensure_none(folder: &Path, command: &str) -> Result<()> {
-        let Report { results, overrides, .. } = Self::read(folder, false, false)?.report;
-        let (is_free, folder) = (results.is_empty() && overrides.is_empty(), folder.display());
+        let Report { results, entries, .. } = Self::read(folder, false, false)?.report;
+        let (is_free, folder) = (results.is_empty() && entries.is_empty(), folder.display());
         ensure!(
             is_free,
             "{folder} holds a class's marks, which {command} would replace; choose another --out"
@@ -77,45 +89,118 @@ impl Previous {
     /// Locks the folder. Grading can take hours, so what another run wrote meanwhile is read first.
     pub fn locked(self, staging: &mut Staging) -> Result<Self> {
         staging.lock()?;
-        if stamp_of(&self.folder.join(REPORT_FILE)) == self.stamp {
+        if files::stamp_of(&self.folder.join(REPORT_FILE)) == self.stamp {
             return Ok(self);
         }
         Self::read(&self.folder, self.is_kept, self.has_new_overrides)
     }
 
     /// Writes `report` and all that is drawn from it in this one's place. Call [`Self::locked`] first.
+    /// Returns the empty marks sheets that it wrote.
     pub fn replace_by(
         self,
         report: &mut Report,
-        overrides: Option<Vec<Override>>,
+        mut new: NewRun,
         mut staging: Staging,
-    ) -> Result<()> {
+    ) -> Result<Vec<PathBuf>> {
         self.ensure_terms_stay(report.assignment.is_some())?;
-        if let Some(damage) = self.damage {
+        if let Some(damage) = &self.damage {
             let aside = staging.set_report_aside()?;
             let text = format!(
                 "{damage}. It is kept as {aside}, and the marks that you set by hand are not copied from it"
             );
             report.warnings.push(Notice::new(Name::ReportSetAside, text).in_file(aside));
         }
-        let before = Gradebook::of(&self.report);
-        let (scores, old_feedback) = (before.scores(), feedback::names(&before));
-        report.carry_over(self.report, self.is_kept, overrides);
+        report.setup.get_or_insert_default().place_in(&self.folder)?;
+        let context = Context::of_report(report, &self.folder, None)?.ok();
+        let assignment = context.as_ref().and_then(|context| context.assignment.as_ref());
+
+        let mut earlier = self.report;
+        let old_feedback = feedback::names(&Gradebook::of(&earlier));
+        report.warnings.extend(earlier.follow_students(&new.class));
+        let scores = Gradebook::of(&earlier).scores();
+        new.run.earlier_codes = earlier.codes();
+        fit_to_run(&mut earlier, report, assignment, &new.run, &self.folder)?;
+        let graded: HashSet<_> = report.results.iter().map(|row| row.key()).collect();
+        report.carry_over(earlier, self.is_kept);
+
+        let context = context.filter(|context| !today::is_archived(report, context));
+        let update = today::update(report, context.as_ref(), Some(new.run))?;
         report.blame_common_failures();
+        match &context {
+            Some(context) => free_days_before(context).spend_on(report),
+            None => settle_without_course(report),
+        }
+        if new.confirms_marks {
+            report.confirm_entries(&only(report.codes(), &graded));
+        }
+        if !self.is_kept {
+            report.set_aside = Default::default();
+        }
         report.changes = Gradebook::of(report).changes_since(&scores);
-        let notices = Gradebook::of(report).notices();
-        report.warnings.extend(notices);
+        update.finish(report);
+        report.warnings.put_in_order();
         staging.add_class(&Gradebook::of(report), old_feedback)?;
-        staging.deliver().map(drop)
+        staging.deliver().map(|_| update.new_sheets)
     }
+}
+
+/// The run whose rows replace a report.
+pub struct NewRun {
+    pub run: Run,
+    /// Every student that it found, also those that it did not grade.
+    pub class: Vec<Student>,
+    pub confirms_marks: bool,
+}
+
+/// Gives `earlier` paths that mean the same from the new run's folder, and lets the run go on with its marks sheet.
+fn fit_to_run(
+    earlier: &mut Report,
+    new: &mut Report,
+    assignment: Option<&Assignment>,
+    run: &Run,
+    place: &Path,
+) -> Result<()> {
+    let Some(now) = &mut new.setup else { return Ok(()) };
+    let Some(then) = &earlier.setup else {
+        match (assignment, &run.reading) {
+            (Some(own), _) if earlier.assignment.is_some() => earlier_releases::of_assignment(earlier, own),
+            (None, Some(reading)) => earlier_releases::of_run(earlier, reading),
+            _ => earlier.results.iter_mut().for_each(|row| row.origin.clone_from(&now.origin)),
+        }
+        return Ok(());
+    };
+    let folder = then.course_folder(&place.canonicalize()?);
+    let base = if folder == Path::new(&now.folder) { Path::new("") } else { &folder };
+    let rebase = |path: &mut String| *path = base.join(&*path).to_string_lossy().into_owned();
+    if now.overrides.is_none() && assignment.is_none_or(|own| own.marks.is_empty()) {
+        now.overrides.clone_from(&then.overrides);
+        now.overrides.iter_mut().for_each(|sheet| rebase(&mut sheet.path));
+    }
+    for row in
+        earlier.results.iter_mut().chain(&mut earlier.other_attempts).chain(&mut earlier.set_aside.rows)
+    {
+        row.origin.problems.iter_mut().chain(&mut row.origin.submissions).for_each(rebase);
+    }
+    Ok(())
+}
+
+/// Shards can be merged where the course is not. Nothing says there what the earlier assignments have used.
+fn settle_without_course(report: &mut Report) {
+    let mut free_days = FreeDays::default();
+    free_days.take_unknown();
+    free_days.spend_on(report);
+}
+
+fn only(mut codes: Codes, rows: &HashSet<(String, String)>) -> Codes {
+    for (student, own) in &mut codes {
+        own.retain(|problem, _| rows.contains(&(student.clone(), problem.clone())));
+    }
+    codes
 }
 
 /// What is lost of a report cannot be told from what is left, so any folder into which a class was graded counts.
 fn may_hold_overrides(folder: &Path) -> bool {
     let left = fs::read(folder.join(REPORT_FILE)).unwrap_or_default();
     folder.join(GRADES_FILE).exists() || memchr::memmem::find(&left, b"\"override\"").is_some()
-}
-
-fn stamp_of(path: &Path) -> Option<Stamp> {
-    path.metadata().ok().as_ref().map(files::stamp)
 }

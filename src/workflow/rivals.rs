@@ -15,7 +15,7 @@ use crate::text::list;
 use crate::verdict::Verdict;
 
 /// A submission, with the code of each of its candidates.
-pub struct Entry<'a> {
+pub struct Programs<'a> {
     pub submission: &'a Submission,
     pub codes: Vec<Result<Code, Fault>>,
 }
@@ -23,12 +23,14 @@ pub struct Entry<'a> {
 /// What came of the candidate that counts.
 pub struct Counted<'a> {
     pub submission: &'a Submission,
+    /// Its place among the submission's candidates.
+    pub candidate: usize,
     pub code: Option<&'a Code>,
     pub graded: Graded,
     pub notes: Vec<String>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> Programs<'a> {
     pub fn new(submission: &'a Submission) -> Self {
         let codes =
             submission.candidates.iter().map(|candidate| candidate.program.clone().map(Code::Sources));
@@ -39,22 +41,28 @@ impl<'a> Entry<'a> {
         let submission = self.submission;
         let notes =
             submission.notes.iter().cloned().chain(note).chain(submission.candidates[index].notes.clone());
-        Counted { submission, code: self.codes[index].as_ref().ok(), graded, notes: notes.collect() }
+        Counted {
+            submission,
+            candidate: index,
+            code: self.codes[index].as_ref().ok(),
+            graded,
+            notes: notes.collect(),
+        }
     }
 }
 
-/// Hands `consume` what counts for each entry. `builders` are by problem.
+/// Hands `consume` what counts for each submission. `builders` are by problem.
 pub fn grade<'a>(
     engine: &Engine,
     builders: &BTreeMap<usize, RowBuilder>,
-    entries: &'a [Entry],
+    all_programs: &'a [Programs],
     options: GradingOptions,
     mut consume: impl FnMut(Counted<'a>),
 ) -> Result<()> {
     // Only the program that counts may leave its sources and warnings in the real report.
-    let grading = |entry: &Entry, index: usize, graded: &Graded| {
-        let builder = &builders[&entry.submission.problem];
-        match &entry.codes[index] {
+    let grading = |programs: &Programs, index: usize, graded: &Graded| {
+        let builder = &builders[&programs.submission.problem];
+        match &programs.codes[index] {
             Ok(code) => builder.grading(&mut Report::default(), None, code, graded.clone()).0,
             Err(fault) => builder.of_fault(fault.clone()),
         }
@@ -64,13 +72,14 @@ pub fn grade<'a>(
                       consume: &mut dyn FnMut(usize, usize, Graded)| {
         let mut places = Vec::new();
         let mut subjects = Vec::new();
-        for (entry, index) in candidates {
-            match &entries[entry].codes[index] {
+        for (place, index) in candidates {
+            match &all_programs[place].codes[index] {
                 Ok(code) => {
-                    places.push((entry, index));
-                    subjects.push(Subject::new(builders[&entries[entry].submission.problem].prepared, code));
+                    places.push((place, index));
+                    subjects
+                        .push(Subject::new(builders[&all_programs[place].submission.problem].prepared, code));
                 }
-                Err(fault) => consume(entry, index, fault.clone().into()),
+                Err(fault) => consume(place, index, fault.clone().into()),
             }
         }
         batch::grade(engine, stage, &subjects, options, |place, graded| {
@@ -79,25 +88,29 @@ pub fn grade<'a>(
     };
 
     let mut contested = BTreeMap::new();
-    grade_each("grading", (0..entries.len()).map(|entry| (entry, 0)).collect(), &mut |place, _, graded| {
-        let entry = &entries[place];
-        if entry.codes.len() == 1 || grading(entry, 0, &graded).verdict == Verdict::Ac {
-            consume(entry.counted(0, graded, None));
-        } else {
-            contested.insert(place, vec![graded; entry.codes.len()]);
-        }
-    })?;
+    grade_each(
+        "grading",
+        (0..all_programs.len()).map(|place| (place, 0)).collect(),
+        &mut |place, _, graded| {
+            let programs = &all_programs[place];
+            if programs.codes.len() == 1 || grading(programs, 0, &graded).verdict == Verdict::Ac {
+                consume(programs.counted(0, graded, None));
+            } else {
+                contested.insert(place, vec![graded; programs.codes.len()]);
+            }
+        },
+    )?;
     let rivals =
         contested.iter().flat_map(|(&place, all)| (1..all.len()).map(move |index| (place, index))).collect();
     grade_each("grading rivals", rivals, &mut |place, index, graded| {
         contested.entry(place).and_modify(|all| all[index] = graded);
     })?;
     for (place, mut all) in contested {
-        let entry = &entries[place];
+        let programs = &all_programs[place];
         let gradings =
-            Vec::from_iter(all.iter().enumerate().map(|(index, graded)| grading(entry, index, graded)));
-        let (index, note) = best(&entry.submission.candidates, &gradings);
-        consume(entry.counted(index, all.swap_remove(index), Some(note)));
+            Vec::from_iter(all.iter().enumerate().map(|(index, graded)| grading(programs, index, graded)));
+        let (index, note) = best(&programs.submission.candidates, &gradings);
+        consume(programs.counted(index, all.swap_remove(index), Some(note)));
     }
     Ok(())
 }

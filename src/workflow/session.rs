@@ -54,18 +54,25 @@ impl Session {
     pub fn new(running: &Running, listener: &Listener) -> Result<Self> {
         interrupt::watch(listener)?;
         sandbox::raise_open_file_limit();
-        let (course, scratch) = (Course::read(running.encoding)?, Arc::new(Scratch::new()?));
-        let secret = Vec::from_iter(running.cache_folder());
-        let (running, listener) = (running.clone(), listener.clone());
+        Self::in_course(Course::read(running.encoding)?, running, listener)
+    }
+
+    /// For a command that runs no program and shows no progress.
+    pub fn only_reading(course: Course) -> Result<Self> {
+        let running = Running::only_reading(course.encoding);
+        Self::in_course(course, &running, &(Arc::new(|_: Event| {}) as Listener))
+    }
+
+    fn in_course(course: Course, running: &Running, listener: &Listener) -> Result<Self> {
         Ok(Self {
             problems: Vec::new(),
             unusable: Vec::new(),
             warnings: Notices::default(),
             course,
-            secret,
-            scratch,
-            running,
-            listener,
+            secret: Vec::from_iter(running.cache_folder()),
+            scratch: Arc::new(Scratch::new()?),
+            running: running.clone(),
+            listener: listener.clone(),
         })
     }
 
@@ -82,31 +89,58 @@ impl Session {
         listener: &Listener,
     ) -> Result<(Self, Vec<Refused>)> {
         let mut session = Self::new(running, listener)?;
-        session.tell(Event::Busy("reading the problems"));
-        let Problems { ref paths, ref only, time_limit, memory_limit } = *problems;
-        let (course, scratch) = (&session.course, &session.scratch);
-        let request =
-            problem::Request { paths, course, time_limit, memory_limit, scratch, needs_tests: true };
-        let Loaded { problems, warnings, mut refused } = problem::load(&request)?;
-        session.problems = problems;
-        if !only.is_empty() && !refused.is_empty() && session.select(only).is_ok() {
-            let selection = Selection::new(only)?;
-            let mut readable =
-                problem::load(&problem::Request { time_limit: Some(Duration::from_secs(1)), ..request })?
-                    .problems;
-            refused.retain(|Refused { id, .. }| {
-                let blank = || Problem { id: id.clone(), max_score: f64::INFINITY, ..Problem::default() };
-                let problem = readable.extract_if(.., |own| own.id == *id).next().unwrap_or_else(blank);
-                let is_needed = id.is_empty() || selection.has_problem(&problem);
-                session.unusable.extend((!is_needed).then_some(problem));
-                is_needed
-            });
+        let mut refused = session.load(problems)?;
+        if !problems.only.is_empty() && session.select(&problems.only).is_ok() {
+            let selection = Selection::new(&problems.only)?;
+            session.do_without(problems, &mut refused, |problem| !selection.has_problem(problem))?;
         }
-        session.warnings.extend(warnings);
-        session
-            .secret
-            .extend(session.problems.iter().flat_map(Problem::secret_paths).chain(paths.iter().cloned()));
         Ok((session, refused))
+    }
+
+    /// Returns the problems that are refused.
+    pub fn load(&mut self, problems: &Problems) -> Result<Vec<Refused>> {
+        self.tell(Event::Busy("reading the problems"));
+        let Loaded { problems: loaded, warnings, refused } = problem::load(&self.request(problems))?;
+        self.problems = loaded;
+        self.warnings.extend(warnings);
+        self.secret.extend(
+            self.problems.iter().flat_map(Problem::secret_paths).chain(problems.paths.iter().cloned()),
+        );
+        Ok(refused)
+    }
+
+    /// Moves the problems that can be spared from `refused` to `unusable`.
+    pub fn do_without(
+        &mut self,
+        problems: &Problems,
+        refused: &mut Vec<Refused>,
+        can_spare: impl Fn(&Problem) -> bool,
+    ) -> Result<()> {
+        if refused.is_empty() {
+            return Ok(());
+        }
+        let request = problem::Request { time_limit: Some(Duration::from_secs(1)), ..self.request(problems) };
+        let mut readable = problem::load(&request)?.problems;
+        refused.retain(|Refused { id, .. }| {
+            let blank = || Problem { id: id.clone(), max_score: f64::INFINITY, ..Problem::default() };
+            let problem = readable.extract_if(.., |own| own.id == *id).next().unwrap_or_else(blank);
+            let is_spared = !id.is_empty() && can_spare(&problem);
+            self.unusable.extend(is_spared.then_some(problem));
+            !is_spared
+        });
+        Ok(())
+    }
+
+    fn request<'a>(&'a self, problems: &'a Problems) -> problem::Request<'a> {
+        let Problems { ref paths, time_limit, memory_limit, .. } = *problems;
+        problem::Request {
+            paths,
+            course: &self.course,
+            time_limit,
+            memory_limit,
+            scratch: &self.scratch,
+            needs_tests: true,
+        }
     }
 
     /// Checks that each `--problem` chose some.

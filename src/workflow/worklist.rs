@@ -1,128 +1,152 @@
 //! [`Worklist`]: all that `grade` has read, and the rows that it is to fill. Nothing has been run yet.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use super::options::Grade;
+use super::options::{Grade, Problems};
 use super::previous::Previous;
 use super::selection::Selection;
 use super::session::{ClassLocation, Session};
-use crate::archive::is_zip;
-use crate::course::{DatesSheet, MarksSheet, Override};
+use super::today::{self, Sheets, are_gone, is_one_file, roster_for};
+use crate::course::{COURSE_FILE, DatesSheet, Entry};
 use crate::digest::Digest;
 use crate::engine::{Event, Listener};
-use crate::export::marks_sheet;
-use crate::notice::{Name, Notice};
-use crate::people::{Ids, Student};
-use crate::problem::Fingerprint;
-use crate::results::Report;
+use crate::notice::{Name, Notice, Notices};
+use crate::people::Student;
+use crate::results::{self, HandIns, Reading, Setup};
 use crate::submission::{Class, Fate, FateKind, Submission};
-use crate::text::printable;
+use crate::text::{list, printable};
 
 pub struct Worklist<'a> {
     pub options: &'a Grade,
     pub session: Session,
     /// It has every student, but only the submissions that are to be graded, by problem and then by student.
     pub class: Class,
-    /// The submissions that were not chosen.
-    others: Vec<Submission>,
     /// The indices of the students that were chosen.
     pub students: BTreeSet<usize>,
-    /// The indices of the problems that were chosen, and of those whose kept rows must be checked.
+    /// The indices of the problems that were chosen.
     pub problems: BTreeSet<usize>,
-    /// Whether only a part of the class was chosen.
-    pub is_selection: bool,
-    pub overrides: Option<Vec<Override>>,
-    /// The assignment's marks sheet and what to write there, if there is none yet.
-    pub new_marks_sheet: Option<(&'a Path, Vec<u8>)>,
+    pub setup: Setup,
+    pub roster: Option<PathBuf>,
+    /// Of the whole class, taken before anything is graded.
+    pub reading: Reading,
+    /// The files besides problems and submissions that `reading` rests on, as they were then.
+    inputs: Vec<(PathBuf, Option<Digest>)>,
+    /// `None` if no marks sheet is given.
+    pub entries: Option<Vec<Entry>>,
+    /// Each student and program whose passes the teacher has confirmed.
+    pub confirmed: HashSet<(String, String)>,
 }
 
 impl<'a> Worklist<'a> {
-    /// `private` has further paths that are no submissions, and that programs must not read.
-    pub fn read(options: &'a Grade, private: &[PathBuf], listener: &Listener) -> Result<(Self, Previous)> {
-        let mut session = Session::with_problems(&options.problems, &options.running, listener)?;
+    /// A job on a cluster reads no marks sheet. Its `private` paths are no submissions, and programs must not read them.
+    pub fn read(
+        options: &'a Grade,
+        private: Option<&[PathBuf]>,
+        listener: &Listener,
+    ) -> Result<(Self, Previous)> {
         let assignment = options.assignment.as_ref();
         let dates_path = assignment.and_then(|assignment| assignment.dates.as_ref());
-        session.hide([&options.out].into_iter().chain(&options.overrides).chain(dates_path).chain(private));
+        let mut inputs = Vec::from_iter([&COURSE_FILE.into()].into_iter().chain(dates_path).map(with_digest));
+        let mut session = Session::with_problems(&options.problems, &options.running, listener)?;
+        let sheets = options.marks_sheets();
+        session.hide(
+            [&options.out].into_iter().chain(&sheets).chain(dates_path).chain(private.unwrap_or_default()),
+        );
         if assignment.is_none() && session.course.has_late_policy {
             let text = "[late] in grader.toml applies only with --assignment, so no penalty was taken";
             session.warnings.push(Notice::new(Name::LatePolicyUnused, text));
         }
         // With one problem left, a lone file is taken for it whatever its name.
-        if options.submissions[0].is_file() && !is_zip(&options.submissions[0]) {
+        if is_one_file(&options.submissions) {
             session.keep_only(&options.problems.only)?;
         }
+        let has_sheets = !sheets.is_empty() && sheets.iter().all(|path| path.exists());
+        let mut previous = Previous::read(&options.out, options.is_selection(), has_sheets)?;
+        previous.ensure_terms_stay(assignment.is_some())?;
+        let mut setup = options.setup()?;
+        previous.lighten(&setup);
+        let mut roster = roster_for(&session.course, assignment, &setup, &options.submissions);
+        if roster.is_none() && previous.is_kept && !is_one_file(&options.submissions) {
+            // The rows that are kept have the ids of that roster.
+            let stored = &previous.report;
+            setup.roster = stored
+                .roster_path
+                .clone()
+                .filter(|_| stored.setup.as_ref().is_none_or(|own| own.roster.is_some()));
+            setup.roster.take_if(|path| !Path::new(path).is_file());
+            roster = setup.roster.as_ref().map(PathBuf::from);
+        }
+        inputs.extend(roster.iter().map(with_digest));
+
         let read_dates =
-            |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut session.warnings);
+            |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut Notices::default());
         let dates = dates_path.map(read_dates).transpose()?;
-        let (roster, layout) = (options.roster.as_deref(), options.layout.as_ref());
-        let location =
-            ClassLocation { paths: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
-        let class = session.find_class(&location)?;
-        let mut work = Self::choose(options, session, class)?;
+        let location = ClassLocation {
+            paths: &options.submissions,
+            roster: roster.as_deref(),
+            layout: options.layout.as_ref(),
+            assignment,
+            dates: dates.as_ref(),
+        };
+        let mut class = session.find_class(&location)?;
+        let reading = Reading {
+            origin: setup.origin.clone(),
+            problems: Some(session.problems.iter().map(results::Problem::stated).collect()),
+            class: Some(HandIns::of(&class, &session.problems)),
+        };
+        let students = chosen_students(options, &class)?;
+        let problems = chosen_problems(options, &setup, &mut session)?;
+        for submissions in [&mut class.submissions, &mut class.other_attempts] {
+            submissions.retain(|own| students.contains(&own.student) && problems.contains(&own.problem));
+            submissions.sort_by_key(|own| (own.problem, own.student));
+        }
+        let confirmed = previous
+            .report
+            .results
+            .iter()
+            .chain(&previous.report.other_attempts)
+            .filter(|row| row.is_confirmed);
+        let confirmed =
+            confirmed.filter_map(|row| Some((row.student.clone(), row.programs.first()?.clone()))).collect();
+        let mut work = Self {
+            options,
+            session,
+            class,
+            students,
+            problems,
+            setup,
+            roster,
+            reading,
+            inputs,
+            entries: None,
+            confirmed,
+        };
         if options.debug {
             work.tell_fates();
         }
         work.ensure_distinct_columns()?;
-        let has_sheet = options.overrides.as_ref().is_some_and(|path| path.exists());
-        let previous = Previous::read(&options.out, work.is_selection, has_sheet)?;
-        previous.ensure_terms_stay(assignment.is_some())?;
-        work.ensure_same_ids(&previous)?;
-        if previous.is_kept {
-            work.also_prepare(previous.report.problems.iter().map(|problem| &problem.id));
-        }
-        work.read_overrides(&previous)?;
-        if let Some(terms) = &mut work.class.terms {
-            options.overrides.iter().chain(dates_path).for_each(|path| terms.record_sheet(path));
+        if private.is_none() {
+            work.check_sheets(&previous, dates.as_ref())?;
         }
         Ok((work, previous))
     }
 
-    fn choose(options: &'a Grade, session: Session, mut class: Class) -> Result<Self> {
-        let (by_name, by_id) = (Selection::new(&options.students)?, session.select(&options.problems.only)?);
-        if let Some(pattern) = by_name.unmatched(class.students.iter().flat_map(|one| [&one.id, &one.name])) {
-            bail!("--student {pattern} matches no student's id or name");
-        }
-        let is_chosen = |student: &Student| by_name.has(&student.id) || by_name.has(&student.name);
-        let students: BTreeSet<_> = class.students.iter().positions(is_chosen).collect();
-        let problems: BTreeSet<_> = session.problems.iter().positions(|one| by_id.has_problem(one)).collect();
-        let is_other =
-            |row: &mut Submission| !students.contains(&row.student) || !problems.contains(&row.problem);
-        let others = class.submissions.extract_if(.., is_other).collect();
-        class.submissions.sort_by_key(|row| (row.problem, row.student));
-        let is_selection = by_name.is_partial() || by_id.is_partial();
-        Ok(Self {
-            options,
-            session,
-            class,
-            others,
-            students,
-            problems,
-            is_selection,
-            overrides: None,
-            new_marks_sheet: None,
-        })
+    /// Whether `reading` is whole, and the course file, the roster and the dates are still as they were for it.
+    pub fn is_reading_current(&self) -> bool {
+        self.session.unusable.is_empty() && self.inputs.iter().all(|input| with_digest(&input.0) == *input)
     }
 
-    /// A row with an older version's fingerprint stands only while its sources are still what was handed in.
-    pub fn mark_changed_work(&self, stored: &mut Report) {
-        let key =
-            |own: &Submission| (&self.class.students[own.student].id, &self.session.problems[own.problem].id);
-        let others: BTreeMap<_, _> = self.others.iter().map(|own| (key(own), own)).collect();
-        for row in stored.results.iter_mut().filter(|row| !Fingerprint::is_current(&row.grading.fingerprint))
-        {
-            let Some(today) = others.get(&(&row.student, &row.grading.problem)) else { continue };
-            let files =
-                today.candidates.iter().flat_map(|own| &own.program).flat_map(|sources| &sources.files);
-            let today: BTreeSet<_> =
-                files.filter_map(|file| Some(Digest::of_file(&file.path).ok()?.to_string())).collect();
-            let then = &row.grading.files;
-            row.stale |=
-                then.is_empty() != today.is_empty() || then.iter().any(|file| !today.contains(&file.source));
-        }
+    /// The digest of each of its candidates, from before anything was graded.
+    pub fn programs_of(&self, submission: &Submission) -> Vec<String> {
+        let student = &self.class.students[submission.student].id;
+        let attempts =
+            self.reading.work(student, &self.session.problems[submission.problem].id).unwrap_or_default();
+        let own = attempts.iter().filter(|own| own.submitted == submission.submitted).take(1);
+        own.flat_map(|own| &own.programs).map(|program| program.digest.clone()).collect()
     }
 
     fn tell_fates(&self) {
@@ -133,19 +157,6 @@ impl<'a> Worklist<'a> {
                 self.session.tell(Event::Note(&printable(&line)));
             }
         }
-    }
-
-    pub fn also_prepare<'i>(&mut self, ids: impl IntoIterator<Item = &'i String>) {
-        let index = |id: &String| self.session.problems.iter().position(|problem| problem.id == *id);
-        self.problems.extend(ids.into_iter().filter_map(index));
-    }
-
-    pub fn ensure_same_ids(&self, previous: &Previous) -> Result<()> {
-        if !previous.is_kept {
-            return Ok(());
-        }
-        let chosen: Vec<_> = self.students.iter().map(|&index| &self.class.students[index]).collect();
-        previous.report.ensure_same_ids(self.options.roster.is_some(), &self.class.students, &chosen)
     }
 
     fn ensure_distinct_columns(&self) -> Result<()> {
@@ -160,39 +171,32 @@ impl<'a> Worklist<'a> {
         }
     }
 
-    fn read_overrides(&mut self, previous: &Previous) -> Result<()> {
-        let Some(path) = &self.options.overrides else { return Ok(()) };
-        let manual = self.class.terms.as_ref().map_or(&[][..], |terms| &terms.manual);
-        let is_assignments =
-            self.options.assignment.as_ref().is_some_and(|own| own.marks.as_ref() == Some(path));
-        if is_assignments && path.symlink_metadata().is_err() {
-            if !previous.report.overrides.is_empty() {
-                let advice =
-                    "put it back, or remove `marks` from grader.toml to keep those marks as they are";
-                bail!(
-                    "{} is missing, but the report holds marks that you set by hand; {advice}",
-                    path.display()
-                );
-            }
-            self.new_marks_sheet = Some((path, marks_sheet::bytes(path, &self.class.students, manual)?));
-            return Ok(());
-        }
-        let users = self.session.course.assignments.iter().filter(|other| other.marks.as_ref() == Some(path));
-        if let [first, second, ..] = users.map(|other| other.name()).collect_vec()[..] {
-            let shared = format!("{first} and {second} both take their marks from {}", path.display());
-            let text = format!("{shared}; give each assignment its own `marks` sheet");
-            self.session.warnings.push(Notice::new(Name::SharedMarksSheet, text).in_file(path.display()));
-        }
-        let Session { course, problems, unusable, warnings, .. } = &mut self.session;
-        let sheet = MarksSheet::read(path, course.encoding, warnings)?;
-        let kept = if previous.is_kept { &previous.report.students[..] } else { &[] };
-        let students: Ids = Student::ids(self.class.students.iter().chain(kept));
-        let problems: Vec<_> = problems
-            .iter()
-            .chain(&*unusable)
-            .map(|problem| (problem.id.as_str(), problem.max_score))
-            .collect();
-        self.overrides = Some(sheet.resolve(&students, &problems, manual, warnings)?);
+    /// The sheets are read again when the marks are worked out, but a mistake in them should not wait for that.
+    fn check_sheets(&mut self, previous: &Previous, dates: Option<&DatesSheet>) -> Result<()> {
+        let Session { course, problems, unusable, .. } = &self.session;
+        let stored = &previous.report;
+        let has_own_paths = self.setup.origin.is_assignments()
+            && stored.results.iter().all(|row| row.origin.is_assignments());
+        let may_keep = previous.is_kept || self.options.assignment.is_some() && !has_own_paths;
+        let kept = stored.students.iter().filter(|_| may_keep);
+        let students = self.class.students.iter().chain(kept).cloned().collect_vec();
+        dates.map(|dates| dates.ensure_only(&Student::ids(students.iter()))).transpose()?;
+
+        let paths = self.options.marks_sheets();
+        let kept = stored.problems.iter().filter(|_| may_keep).map(|own| (own.id.as_str(), own.max_score));
+        let problems =
+            problems.iter().chain(unusable).map(|own| (own.id.as_str(), own.max_score)).chain(kept);
+        let sheets = Sheets {
+            course,
+            assignment: self.options.assignment.as_ref(),
+            students: &students,
+            problems: problems.unique_by(|(id, _)| *id).collect(),
+            stored: &stored.entries,
+        };
+        sheets.missing(&paths).into_iter().try_for_each(|path| sheets.empty(path).map(drop))?;
+        let mut notices = Notices::default();
+        self.entries = (!paths.is_empty()).then(|| sheets.read(&paths, &mut notices)).transpose()?;
+        self.session.warnings.replace_derived(notices);
         Ok(())
     }
 
@@ -201,7 +205,7 @@ impl<'a> Worklist<'a> {
     pub fn inputs(&self) -> BTreeMap<String, Digest> {
         let problems = self.problems.iter().map(|&index| &self.session.problems[index]);
         let problems = problems.map(|problem| (problem_kind(&problem.id), Digest::of(problem)));
-        let rows = self.class.submissions.iter().map(|row| {
+        let rows = self.class.submissions.iter().chain(&self.class.other_attempts).map(|row| {
             let programs =
                 row.candidates.iter().map(|own| own.program.as_ref().map_err(|fault| fault.verdict()));
             (row.student, row.problem, format!("{:?}", row.submitted), programs.collect_vec())
@@ -215,11 +219,55 @@ impl<'a> Worklist<'a> {
         let others = [
             ("assignment's settings or dates", Digest::of(&terms)),
             ("submissions or roster", Digest::of(&(&self.class.students, Vec::from_iter(rows)))),
-            ("flags", Digest::of(&(self.options.rows, self.is_selection))),
+            ("flags", Digest::of(&(self.options.rows, self.options.is_selection()))),
             ("grader version", Digest::of(&env!("CARGO_PKG_VERSION"))),
         ];
         problems.chain(others.map(|(kind, digest)| (kind.into(), digest))).collect()
     }
+}
+
+/// Reading a pipe would use it up, so only a regular file has one.
+fn with_digest(path: &PathBuf) -> (PathBuf, Option<Digest>) {
+    (path.clone(), path.is_file().then(|| Digest::of_file(path).ok()).flatten())
+}
+
+fn chosen_students(options: &Grade, class: &Class) -> Result<BTreeSet<usize>> {
+    let selection = Selection::new(&options.students)?;
+    if let Some(pattern) = selection.unmatched(class.students.iter().flat_map(|one| [&one.id, &one.name])) {
+        bail!("--student {pattern} matches no student's id or name");
+    }
+    Ok(class.students.iter().positions(|own| selection.has(&own.id) || selection.has(&own.name)).collect())
+}
+
+/// An assignment is its problems as the course file has them, whatever else a path on the command line holds.
+fn chosen_problems(options: &Grade, setup: &Setup, session: &mut Session) -> Result<BTreeSet<usize>> {
+    let selection = session.select(&options.problems.only)?;
+    let mut chosen: BTreeSet<_> =
+        session.problems.iter().positions(|own| selection.has_problem(own)).collect();
+    let assignment = options
+        .assignment
+        .as_ref()
+        .filter(|own| !setup.origin.problems.is_empty() && !are_gone(&own.problems));
+    let Some(assignment) = assignment else { return Ok(chosen) };
+    let own = today::with_all_problems(
+        &session.course,
+        &Problems { paths: assignment.problems.clone(), ..options.problems.clone() },
+    )?;
+    let is_own = |index: &usize| {
+        own.problems.iter().chain(&own.unusable).any(|own| own.id == session.problems[*index].id)
+    };
+    let others =
+        list(chosen.iter().filter(|index| !is_own(index)).map(|&index| &session.problems[index].id), 5);
+    chosen.retain(is_own);
+    let text = format!("{others} is not among the `problems` of {} in {COURSE_FILE}", assignment.name());
+    if chosen.is_empty() {
+        bail!("{text}; add it there, or leave out --assignment");
+    }
+    session.warnings.extend(
+        (!others.is_empty())
+            .then(|| Notice::new(Name::GradedOtherwise, format!("{text}, and so is not graded"))),
+    );
+    Ok(chosen)
 }
 
 pub fn problem_kind(id: &str) -> String {

@@ -45,6 +45,7 @@ struct Student<'a> {
     email: Option<&'a str>,
     group: Option<&'a str>,
     stranger: bool,
+    excused: bool,
     total: Option<f64>,
     manual: Vec<Manual>,
 }
@@ -148,6 +149,7 @@ fn student<'a>(standing: &Standing<'a>, changed: &HashSet<(&str, &str)>) -> Stud
         email: standing.student.and_then(|student| student.email.as_deref()),
         group: standing.graded().find_map(|mark| mark.row.submitted.group.as_deref()),
         stranger: standing.is_stranger(),
+        excused: standing.is_excused(),
         total: standing.total(),
         manual: manual.collect(),
     }

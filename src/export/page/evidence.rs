@@ -59,7 +59,13 @@ impl Page<'_> {
 
     /// How a mark came about.
     pub fn explanation(&mut self, lines: &[String]) -> io::Result<()> {
-        lines.iter().try_for_each(|line| self.prose(2, PLAIN, line))
+        for line in lines {
+            // A teacher's note keeps its lines, set in so that none passes for a line of the mark.
+            line.lines()
+                .enumerate()
+                .try_for_each(|(at, own)| self.prose(if at == 0 { 2 } else { 4 }, PLAIN, own))?;
+        }
+        Ok(())
     }
 
     /// What helps a student mend a program, none of which quotes a test.

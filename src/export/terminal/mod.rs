@@ -4,6 +4,7 @@
 mod grid;
 mod overview;
 mod show;
+mod status;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use crate::text::list;
 use crate::units::count;
 pub use overview::{class_overview, term_overview};
 pub use show::show;
+pub use status::status;
 pub use summary::term;
 
 /// A longer list of students or tests is left to the other formats.

@@ -6,11 +6,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::warn_of_sandbox;
-use crate::export::page::{BOLD, DIM, PLAIN, Page, style_of};
+use crate::export::page::{BOLD, CAUTION, DIM, PLAIN, Page, style_of};
 use crate::export::show_command::{self, ShowCommand};
-use crate::gradebook::{Gradebook, ManualMark, TableRow};
-use crate::results::{Run, score_of};
+use crate::gradebook::{Author, Gradebook, ManualMark, TableRow};
+use crate::results::Run;
 use crate::units::{Size, show_millis};
+use crate::verdict::Verdict;
 
 /// What `grader show` prints. `student` is whatever [`Gradebook::find`] takes, and `report` is the
 /// place that the user gave for the report, if any.
@@ -48,9 +49,10 @@ pub fn show(
         for mark in manual {
             page.heading(&format!("{} on {}", standing.label(), mark.title()))?;
             page.explanation(&mark.explanation())?;
+            mark.why_unknown().iter().try_for_each(|why| page.prose(2, CAUTION, why))?;
         }
         if problem.is_none() && book.report.assignment.is_some() {
-            page.heading(&format!("Total: {}", score_of(standing.total(), book.report.max_total())))?;
+            page.heading(&format!("Total: {}", standing.total_in_words()))?;
         }
     }
     Ok(warn_of_sandbox(page, book)?)
@@ -66,6 +68,11 @@ fn overview(page: &mut Page, table_row: &TableRow, command: &ShowCommand) -> io:
     }
     page.explanation(&table_row.explanation())?;
     page.circumstances(&table_row.caveats(), grading)?;
+    if let Author::Student { mark, .. } = table_row.author
+        && grading.verdict != Verdict::Je
+    {
+        mark.why_unknown().iter().try_for_each(|why| page.prose(2, CAUTION, why))?;
+    }
     if !grading.tests.is_empty() {
         page.blank()?;
         page.runs(&grading.tests, |run| run.name.clone(), comment)?;

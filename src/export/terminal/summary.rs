@@ -5,8 +5,8 @@ use std::io;
 use anstyle::Style;
 
 use crate::export::page::{BOLD, CAUTION, DIM, Line, PLAIN, Page, elide, start_of, style_of, width_of};
-use crate::gradebook::term::Term;
-use crate::gradebook::{FLAGS, Gradebook, Mark, Standing};
+use crate::gradebook::term::{self, Term, Total};
+use crate::gradebook::{EXCUSED, FLAGS, Gradebook, Mark, Standing};
 use crate::results::show_score;
 use crate::text::printable;
 use crate::units::count;
@@ -38,9 +38,9 @@ pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     let problems =
         book.report.problems.iter().enumerate().map(|(at, problem)| scores(&problem.id, standings, at));
     let manual = book.report.manual_parts().iter().enumerate().map(|(at, part)| {
-        figures(&part.id, PLAIN, standings.iter().map(|standing| standing.manual[at].score))
+        figures(&part.id, PLAIN, standings.iter().map(|standing| show_score(standing.manual[at].score)))
     });
-    let totals = figures("total", BOLD, standings.iter().map(Standing::total));
+    let totals = figures("total", BOLD, standings.iter().map(Standing::show_total));
     draw_in_blocks(page, &names, problems.chain(manual).chain([totals]))?;
     legend(page, book)
 }
@@ -54,20 +54,34 @@ pub fn term(term: &Term, width: usize, out: &mut dyn io::Write) -> io::Result<()
         .iter()
         .map(|line| name_cell(&line.id, if line.name == line.id { "" } else { &line.name }, longest));
     let names = Column([Line::new(DIM, "student")].into_iter().chain(cells).collect());
-    let columns = term
-        .columns
-        .iter()
-        .enumerate()
-        .map(|(at, column)| figures(&column.name, PLAIN, lines.iter().map(|line| line.totals[at])));
-    draw_in_blocks(
-        page,
-        &names,
-        columns.chain([figures("total %", BOLD, lines.iter().map(|line| line.percentage))]),
-    )?;
-    let weights = term.columns.iter().map(|own| {
-        format!("{} is out of {} and weighs {}", own.name, show_score(Some(own.totals.max_total)), own.weight)
-    });
-    page.prose(0, DIM, &Vec::from_iter(weights).join("; "))
+    let total = |line: &term::Line, at: usize| match line.totals[at].show() {
+        shown if line.dropped.contains(&at) => format!("({shown})"),
+        shown => shown,
+    };
+    let columns = term.columns.iter().enumerate();
+    let mut columns = Vec::from_iter(
+        columns.map(|(at, own)| figures(&own.name, PLAIN, lines.iter().map(|line| total(line, at)))),
+    );
+    columns.push(figures("total %", BOLD, lines.iter().map(|line| show_score(line.percentage))));
+    if term.rules.free_days > 0 {
+        columns.push(figures(
+            "free days left",
+            PLAIN,
+            lines.iter().map(|line| show_score(term.free_days_left(line).flatten())),
+        ));
+    }
+    draw_in_blocks(page, &names, columns.into_iter())?;
+    let weight = |own: &term::Column| {
+        format!("{} is out of {} and weighs {}", own.name, show_score(Some(own.max_total)), own.weight)
+    };
+    let mut keys = Vec::from_iter(term.columns.iter().map(weight));
+    if lines.iter().any(|line| !line.dropped.is_empty()) {
+        keys.push("a mark in brackets is dropped".to_owned());
+    }
+    if lines.iter().any(|line| line.totals.contains(&Total::Excused)) {
+        keys.push(format!("{EXCUSED} is excused, and left out"));
+    }
+    page.prose(0, DIM, &keys.join("; "))
 }
 
 fn draw_in_blocks(page: &mut Page, names: &Column, columns: impl Iterator<Item = Column>) -> io::Result<()> {
@@ -131,8 +145,8 @@ fn scores(id: &str, standings: &[Standing], problem: usize) -> Column {
     Column([Line::new(DIM, &elide(id, LONGEST_HEADING))].into_iter().chain(cells).collect())
 }
 
-fn figures(heading: &str, style: Style, scores: impl Iterator<Item = Option<f64>>) -> Column {
-    let (heading, scores) = (elide(heading, LONGEST_HEADING), Vec::from_iter(scores.map(show_score)));
+fn figures(heading: &str, style: Style, scores: impl Iterator<Item = String>) -> Column {
+    let (heading, scores) = (elide(heading, LONGEST_HEADING), Vec::from_iter(scores));
     let width = scores.iter().map(String::len).fold(width_of(&heading), usize::max);
     let cells = scores.iter().map(|score| Line::default().right(style, score, width));
     Column([Line::default().right(DIM, &heading, width)].into_iter().chain(cells).collect())
@@ -140,14 +154,16 @@ fn figures(heading: &str, style: Style, scores: impl Iterator<Item = Option<f64>
 
 fn legend(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     let standings = &book.standings;
-    let flags =
-        FLAGS.iter().filter(|flag| book.marks.iter().any(|mark| mark.flags().any(|own| own == **flag)));
+    let flags = FLAGS.iter().filter(|flag| book.marks().any(|mark| mark.flags().any(|own| own == **flag)));
     let mut keys: Vec<_> = flags.map(|flag| format!("{} {flag}", sign(flag))).collect();
     if standings.iter().any(Standing::is_stranger) {
         keys.push(format!("{STRANGER} not on the roster"));
     }
-    if standings.iter().any(|standing| standing.total().is_none()) {
+    if standings.iter().any(Standing::is_total_unknown) {
         keys.push("? no score yet".to_owned());
+    }
+    if standings.iter().any(Standing::is_excused) {
+        keys.push(format!("{EXCUSED} excused"));
     }
     if keys.is_empty() { Ok(()) } else { page.prose(0, DIM, &keys.join("   ")) }
 }

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use crate::gradebook::marks::{ManualMark, Mark, Standing};
+use crate::gradebook::mark::{ManualMark, Mark};
+use crate::gradebook::standing::Standing;
 use crate::notice::{Name, Notice};
 use crate::people::{Person, Site, Student};
 use crate::results::Report;
-use crate::results::totals::sum_of_scores;
+use crate::results::sum_of_scores;
 use crate::verdict::Verdict;
 
 pub struct Total<'a> {

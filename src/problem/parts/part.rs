@@ -59,13 +59,15 @@ impl Part {
         self.as_suite().map_or(&[], |suite| &suite.harness.tools)
     }
 
-    /// What can change a mark besides its items, for the fingerprint.
+    /// What can change a mark besides its points and files, for the fingerprint.
     pub fn facts(&self) -> Value {
         match self {
             Self::Runs => Value::Null,
             Self::Memcheck(memcheck) => json!({ "leaks": memcheck.leaks }),
             Self::Suite(suite) => json!({
                 "framework": suite.harness.framework,
+                "weights": suite.weights,
+                "has_stated_points": suite.has_stated_points,
                 "run": suite.harness.run,
                 "run_case": suite.harness.run_case,
                 "test_files": suite.harness.test_files,

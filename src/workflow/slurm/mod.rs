@@ -24,15 +24,13 @@ use crate::units::Size;
 #[derive(Serialize, Deserialize)]
 struct Job {
     options: Grade,
-    /// The ids of the problems to prepare, which depend on the report that will be replaced.
-    problems: Vec<String>,
     /// The digest that the inputs had when the job was submitted.
     inputs: String,
 }
 
 /// `sbatch` has lines of sbatch's own options.
 pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener) -> Result<Finished> {
-    let (work, previous) = Worklist::read(options, &[], listener)?;
+    let (work, previous) = Worklist::read(options, None, listener)?;
     let staging = Staging::open(&options.out)?;
     let split = |line: &String| {
         shlex::split(line).with_context(|| format!("--sbatch {line} has a quote that is never closed"))
@@ -42,8 +40,12 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
     let memory = memory_option(&work, &sbatch);
 
     let inputs = Digest::of(&work.inputs());
-    let problems = work.problems.iter().map(|&index| work.session.problems[index].id.clone()).collect();
-    let job = serde_json::to_vec(&Job { options: options.clone(), problems, inputs: inputs.to_string() })?;
+    // The roster may be that of the report which will be replaced.
+    let roster = work.setup.roster.as_ref().and(work.roster.clone());
+    let job = serde_json::to_vec(&Job {
+        options: Grade { roster, ..options.clone() },
+        inputs: inputs.to_string(),
+    })?;
     let array = Array::new(&options.out, count, inputs)?;
     let (to_cancel, to_tell) = (array.clone(), listener.clone());
     let cancel = move || match to_cancel.cancel() {
@@ -94,10 +96,8 @@ pub fn run_job(file: &Path, number: ShardNumber, out: PathBuf, listener: &Listen
     let job = std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
     let job: Job = serde_json::from_slice(&job)?;
     // The teacher's marks go in after merging.
-    let options = Grade { out, overrides: None, ..job.options.clone() };
-    let private = Vec::from_iter(job.options.overrides.into_iter().chain([job.options.out]));
-    let (mut work, _) = Worklist::read(&options, &private, listener)?;
-    work.also_prepare(&job.problems);
+    let options = Grade { out, ..job.options.clone() };
+    let (work, _) = Worklist::read(&options, Some(&[job.options.out]), listener)?;
     let is_unchanged = Digest::of(&work.inputs()).to_string() == job.inputs;
     ensure!(is_unchanged, "the problems, submissions or roster have changed since this job was submitted");
     grade_shard(work, number)

@@ -8,7 +8,7 @@
  * @typedef {{text: string, problem: string, names: string[]}} Finding
  * @typedef {{title: string, items: Finding[]}} Findings
  * @typedef {{title: string, score: ?number, waiting: boolean, changed: boolean, explanation: string[]}} Manual
- * @typedef {{id: string, name: string, email: ?string, group: ?string, stranger: boolean, total: ?number,
+ * @typedef {{id: string, name: string, email: ?string, group: ?string, stranger: boolean, excused: boolean, total: ?number,
  *   manual: Manual[]}} Student
  * @typedef {{description?: string, script: string, files?: {name: string, start: Excerpt}[]}} Command
  * @typedef {{traceback: string, part: ?string, diff: ?Pair[], quotes: Quote[]}} Evidence

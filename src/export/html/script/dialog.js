@@ -44,7 +44,7 @@ function firstFailedProblem(student) {
 /** @param {Student} student */
 function studentFacts(student) {
   const total = student.total === null ? "Total not known yet" : `Total ${showScore(student.total)} of ${showScore(report.maxTotal)}`;
-  const facts = [total, student.email !== student.id && student.email, student.group];
+  const facts = [student.excused ? "Excused" : total, student.email !== student.id && student.email, student.group];
   return el("p", { class: "muted" }, facts.filter(Boolean).join(" · "));
 }
 

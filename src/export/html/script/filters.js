@@ -12,7 +12,7 @@ const FILTERS = {
   overridden: "Score set by the teacher",
   adjusted: "Adjusted by the teacher",
   unmarked: "Manual mark not entered",
-  stale: "Stale: graded under earlier tests",
+  stale: "Stale: graded on earlier tests or work",
   stranger: "Not on the roster",
   unexpected: "Not as expected",
 };

@@ -98,7 +98,7 @@ function studentTable() {
     {
       id: "score",
       heading: heading(`Total of ${showScore(report.maxTotal)}`, "number"),
-      cell: (student) => el("td", { class: "number total" }, showScore(student.total)),
+      cell: (student) => el("td", { class: "number total" }, student.excused ? "EX" : showScore(student.total)),
       key: (student) => student.total,
       dialog,
     },
@@ -112,7 +112,7 @@ function studentTable() {
 function subjectOf(student) {
   const programs = report.problems.flatMap((problem) => submissionOf(problem, student.id) ?? []);
   const subject = new Subject(student, programs, student);
-  if (student.total === null) subject.tags.add("unknown");
+  if (student.total === null && !student.excused) subject.tags.add("unknown");
   if (student.manual.some((mark) => mark.waiting)) subject.tags.add("unmarked");
   if (student.manual.some((mark) => mark.changed)) subject.tags.add("changed");
   return subject;

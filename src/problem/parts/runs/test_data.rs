@@ -22,18 +22,14 @@ use crate::judge::{Kind, RunSpec, TestSpec, Worker};
 use crate::language::Executable;
 use crate::language::sources::SourceFile;
 use crate::notice::{Name, Notice};
-use crate::problem::{Call, Command, Origin, Prepared, Program, Test, Text, Tool, recipes};
+use crate::problem::{Call, Origin, Prepared, Program, Test, Text, Tool, recipes};
 use crate::units::count;
 use crate::verdict::Verdict;
 
 pub fn make_tests(engine: &Engine, prepared: &Prepared) -> Result<Vec<Result<TestSpec, Fault>>> {
     let problem = prepared.problem;
     let generators: Vec<_> = problem.generators().unique_by(|program| &program.name).collect();
-    let lacks_file = |command: &Command| command.expected_files.iter().any(|(_, answer)| answer.is_none());
-    let needs_answers = problem
-        .tests
-        .iter()
-        .any(|test| test.lacks_answer() || test.command.as_deref().is_some_and(lacks_file));
+    let needs_answers = problem.tests.iter().any(Test::lacks_any_answer);
     let reference = if needs_answers { problem.references.first() } else { None };
     let (generators, reference) = engine.pool.join(
         || generators.into_par_iter().map(|program| (program, Tool::new(engine, problem, program))).collect(),

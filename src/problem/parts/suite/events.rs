@@ -122,6 +122,7 @@ impl CaseReport {
         let mut judgement = lap.with(verdict, words);
         if verdict != Verdict::Ac {
             let remarks = judgement.remarks();
+            remarks.is_unsure = self.outcome == CaseOutcome::Unsure;
             remarks.detail.traceback.clone_from(&self.traceback);
             if self.outcome != CaseOutcome::Syntax {
                 remarks.detail.traceback += &self.message;

@@ -1,0 +1,63 @@
+//! How the marks of one report differ from those of an earlier one.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::mark::{ManualMark, Mark};
+use super::standing::{Gradebook, Standing};
+use crate::digest::Digest;
+use crate::results::{Change, Row};
+
+/// By student and column: the mark, and the tests' own score if an override hides it.
+pub type Scores = HashMap<(String, String), (Option<f64>, Option<Option<f64>>)>;
+
+impl Gradebook<'_> {
+    /// For [`Self::changes_since`]. A stale row has the mark that it would have had, so that grading it again
+    /// shows what that did.
+    pub fn scores(&self) -> Scores {
+        let as_graded = |mark: Mark| {
+            if !mark.row.stale {
+                return mark.score;
+            }
+            let row = Row { stale: false, has_new_work: false, ..mark.row.clone() };
+            Mark::new(&row, mark.max_score, mark.entries, mark.attempts, mark.shared).score
+        };
+        let hidden = |mark: Mark| mark.overridden().map(|_| mark.row.grading.score);
+        let graded = self.marks().filter(|mark| mark.row.is_graded());
+        let mut scores: Scores =
+            graded.map(|mark| (mark.row.key(), (as_graded(mark), hidden(mark)))).collect();
+        for standing in &self.standings {
+            let key = |mark: &ManualMark| (standing.id.to_owned(), mark.part.id.clone());
+            scores.extend(standing.manual.iter().map(|mark| (key(mark), (mark.score, None))));
+        }
+        scores
+    }
+
+    pub fn changes_since(&self, earlier: &Scores) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (key, (mark, hidden)) in self.scores().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+            let Some(&(mark_before, hidden_before)) = earlier.get(&key) else { continue };
+            let hidden = hidden_before.zip(hidden).map(|(before, after)| (before, after, true));
+            for (before, after, under_override) in [(mark_before, mark, false)].into_iter().chain(hidden) {
+                if before != after {
+                    let (student, problem) = key.clone();
+                    changes.push(Change { student, problem, before, after, under_override });
+                }
+            }
+        }
+        changes
+    }
+
+    /// Of all that the report's files say about the marks. It changes when those files must be written anew.
+    pub fn digest(&self) -> Digest {
+        let of_student = |own: &Standing| {
+            let marks =
+                own.graded().map(|mark| (mark.score, mark.caveat(), mark.explanation())).collect_vec();
+            let manual = own.manual.iter().map(ManualMark::explanation).collect_vec();
+            Digest::of(&(own.id, own.name, own.is_stranger(), marks, manual))
+        };
+        let students = self.standings.iter().map(of_student).sorted().collect_vec();
+        Digest::of(&(self.report.columns().collect_vec(), students))
+    }
+}

@@ -1,0 +1,152 @@
+//! [`Unknown`]: why there is no mark, and what would settle it.
+
+use serde::Serialize;
+
+use super::lateness::{Lateness, Timing};
+use super::mark::{ManualMark, Mark};
+use super::standing::Standing;
+use crate::results::{Origin, Problem, Report, Row};
+use crate::verdict::Verdict;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unknown {
+    pub cause: Cause,
+    /// The same for every student whose mark is unknown in this way.
+    pub words: String,
+    /// The command that settles it, if one does.
+    pub command: Option<String>,
+}
+
+/// In the order in which a teacher would settle them. `status --json` gives these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    NotGraded,
+    OtherTests,
+    OtherWork,
+    JudgeError,
+    TestsSkipped,
+    OtherCode,
+    Lateness,
+    FreeDays,
+    Unmarked,
+}
+
+impl Unknown {
+    fn of_row(cause: Cause, row: &Row, report: &Report) -> Self {
+        let origin = &row.origin;
+        let mut command =
+            report.grade_command(&if origin.is_former() { Origin::default() } else { origin.clone() });
+        let (what, first) = match cause {
+            Cause::OtherTests => ("some rows were graded under other tests or limits", ""),
+            Cause::OtherWork => ("some work has changed since it was graded", ""),
+            Cause::JudgeError => {
+                ("some rows have a judge error (JE)", "mend the cause that `grader show` gives, and ")
+            }
+            Cause::TestsSkipped => ("some tests were skipped", ""),
+            Cause::OtherCode => {
+                command += " --confirm-marks";
+                (
+                    "an adjustment or a manual mark was given for earlier code",
+                    "read the new code, and change the points or ",
+                )
+            }
+            _ => ("some work is not graded yet", ""),
+        };
+        let former = match origin.is_former() && cause != Cause::OtherCode {
+            true => format!("add {} to the assignment's `submissions`, and ", origin.submissions.join(", ")),
+            false => String::new(),
+        };
+        Self {
+            cause,
+            words: format!("{what}, so the mark is not known; {former}{first}run `{command}`"),
+            command: Some(command),
+        }
+    }
+
+    fn of_lateness(lateness: Lateness) -> Self {
+        let give_time = "give each time under `submitted` in the assignment's `dates` sheet";
+        let (cause, words) = match lateness.timing {
+            Timing::Flagged => (Cause::Lateness, format!("some work is late by an unknown time, so its mark is not known; {give_time}")),
+            Timing::InDoubt => (
+                Cause::Lateness,
+                format!("the worksheet does not say when some work was handed in, so its mark is not known; {give_time}"),
+            ),
+            _ => (
+                Cause::FreeDays,
+                "some work is late, and how many free days are left for it is not known; settle the lateness in the \
+                 assignments that were due before it, which `grader status` shows"
+                    .to_owned(),
+            ),
+        };
+        Self { cause, words, command: None }
+    }
+}
+
+impl Mark<'_> {
+    pub fn unknown(&self) -> Option<Unknown> {
+        let row = self.row;
+        let cause = match row.grading.score {
+            _ if self.score.is_some() => return None,
+            _ if !row.is_graded() => Cause::NotGraded,
+            _ if row.has_new_work => Cause::OtherWork,
+            _ if row.stale => Cause::OtherTests,
+            None if row.grading.verdict == Verdict::Je => Cause::JudgeError,
+            None => Cause::TestsSkipped,
+            Some(_) if self.has_new_code() => Cause::OtherCode,
+            Some(_) => return Some(Unknown::of_lateness(self.lateness)),
+        };
+        Some(Unknown::of_row(cause, row, self.shared.report))
+    }
+
+    /// Why there is no mark, and what settles it. It names no student.
+    pub fn why_unknown(&self) -> Option<String> {
+        self.unknown().map(|own| own.words)
+    }
+}
+
+impl ManualMark<'_> {
+    pub fn unknown(&self) -> Option<Unknown> {
+        Some(match self.new_code {
+            _ if self.score.is_some() => return None,
+            _ if self.entered().is_none() => {
+                let words = format!(
+                    "{} is not entered in the marks sheet yet, so the total is not known",
+                    self.part.id
+                );
+                Unknown { cause: Cause::Unmarked, words, command: None }
+            }
+            Some(row) if row.has_new_work => Unknown::of_row(Cause::OtherWork, row, self.shared.report),
+            Some(row) => Unknown::of_row(Cause::OtherCode, row, self.shared.report),
+            None => Unknown::of_lateness(self.lateness),
+        })
+    }
+
+    /// Why there is no mark, and what settles it. It names no student.
+    pub fn why_unknown(&self) -> Option<String> {
+        self.unknown().map(|own| own.words)
+    }
+}
+
+impl<'a> Standing<'a> {
+    /// Each with its column. Nothing is asked of a student who is excused.
+    pub fn unknowns(&self) -> Vec<(&'a str, Unknown)> {
+        if self.is_excused() {
+            return Vec::new();
+        }
+        let report = self.shared.report;
+        let of_problem = |(problem, mark): (&'a Problem, &Option<Mark>)| {
+            let absent = || {
+                let command = report.grade_command(&Origin::default());
+                Some(Unknown {
+                    cause: Cause::NotGraded,
+                    words: format!("some rows are missing; run `{command}`"),
+                    command: Some(command),
+                })
+            };
+            Some((problem.id.as_str(), mark.map_or_else(absent, |mark| mark.unknown())?))
+        };
+        let of_parts = self.manual.iter().filter_map(|mark| Some((mark.part.id.as_str(), mark.unknown()?)));
+        report.problems.iter().zip(&self.marks).filter_map(of_problem).chain(of_parts).collect()
+    }
+}

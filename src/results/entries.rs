@@ -1,0 +1,159 @@
+//! The teacher's entries in a report, and the code that each was given for.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use itertools::Itertools;
+
+use super::model::{Entry, Report, Row};
+use crate::digest::Digest;
+use crate::notice::{Name, Notice, Notices};
+use crate::people::{self, Student};
+
+/// [`Row::code`] of each graded row, by student and then by problem.
+pub type Codes = HashMap<String, BTreeMap<String, String>>;
+
+impl Row {
+    /// A digest of what is in its files, whatever they are called. It is empty if it has none.
+    pub fn code(&self) -> String {
+        let sources: BTreeSet<_> = self.grading.files.iter().map(|file| &file.source).collect();
+        if sources.is_empty() { String::new() } else { Digest::of(&sources).to_string() }
+    }
+
+    /// Whether the entry was given for other code than the student has now.
+    pub fn has_outgrown(&self, entry: &Entry) -> bool {
+        let is_other = |code: &String| self.has_new_work || self.is_graded() && *code != self.code();
+        entry.code.get(&self.grading.problem).is_some_and(is_other)
+    }
+}
+
+impl Report {
+    pub fn codes(&self) -> Codes {
+        let mut codes = Codes::new();
+        for row in self.results.iter().filter(|row| row.is_graded()) {
+            codes.entry(row.student.clone()).or_default().insert(row.grading.problem.clone(), row.code());
+        }
+        codes
+    }
+
+    /// Makes these the only entries. One whose points are unchanged still belongs to the code that it was given for.
+    /// Returns notices about those that are withdrawn.
+    pub fn replace_entries(&mut self, mut entries: Vec<Entry>) -> Notices {
+        let replaced = std::mem::take(&mut self.entries);
+        let mut earlier = replaced.iter().into_group_map_by(|entry| entry.key());
+        let standing: HashSet<_> = entries.iter().map(Entry::key).collect();
+        let withdrawn = replaced.iter().filter(|entry| !standing.contains(&entry.key()));
+        let text = "an entry of yours is withdrawn, because the marks sheet no longer has it";
+        let notices = about_entries(Name::EntryWithdrawn, text, withdrawn);
+
+        // Of two adjustments with the same points, the note tells which is which.
+        let mut codes = vec![None; entries.len()];
+        for needs_same_note in [true, false] {
+            for (entry, code) in entries.iter().zip(&mut codes).filter(|(_, code)| code.is_none()) {
+                let Some(own) = earlier.get_mut(&entry.key()) else { continue };
+                let is_same =
+                    |old: &&Entry| old.gives_same(entry) && (!needs_same_note || old.note == entry.note);
+                *code = own.iter().position(is_same).map(|place| own.remove(place).code.clone());
+            }
+        }
+        for (entry, code) in entries.iter_mut().zip(codes) {
+            entry.code = code.unwrap_or_default();
+        }
+        entries.sort_by(|a, b| a.key().cmp(&b.key()));
+        self.entries = entries;
+        notices
+    }
+
+    /// Ties each adjustment and manual mark to this code, on the problems for which it has none yet.
+    pub fn tie_entries(&mut self, codes: &Codes) {
+        let problems: HashSet<_> = self.problems.iter().map(|problem| problem.id.clone()).collect();
+        self.for_tied_code(codes, |given, problem, code| {
+            // Code under a new problem's name may be what was marked under a name that is gone.
+            let is_marked = code.is_empty() || given.values().any(|marked| marked == code);
+            let former = given
+                .iter()
+                .find(|(id, _)| !is_marked && !problems.contains(*id))
+                .map(|(_, own)| own.clone());
+            given.entry(problem.clone()).or_insert(former.unwrap_or(code.clone()));
+        });
+    }
+
+    /// Makes the entries stand for this code.
+    pub fn confirm_entries(&mut self, codes: &Codes) {
+        self.for_tied_code(codes, |given, problem, code| _ = given.insert(problem.clone(), code.clone()));
+    }
+
+    /// Calls `change` with each entry's `code`, for each problem that the entry is about.
+    fn for_tied_code(
+        &mut self,
+        codes: &Codes,
+        change: impl Fn(&mut BTreeMap<String, String>, &String, &String),
+    ) {
+        let parts = self.assignment.iter().flat_map(|terms| &terms.manual);
+        let parts: HashSet<_> = parts.map(|part| &part.id).collect();
+        for entry in &mut self.entries {
+            let is_manual = entry.score.is_some() && parts.contains(&entry.problem);
+            for (problem, code) in codes.get(&entry.student).into_iter().flatten() {
+                if is_manual || entry.adjust.is_some() && entry.problem == *problem {
+                    change(&mut entry.code, problem, code);
+                }
+            }
+        }
+    }
+
+    /// The entries whose rows this report lacks.
+    pub fn waiting_entries(&self) -> impl Iterator<Item = &Entry> {
+        let rows: HashSet<_> =
+            self.results.iter().map(|row| (&*row.student, &*row.grading.problem)).collect();
+        let students: HashSet<_> = self.results.iter().map(|row| &row.student).collect();
+        self.entries.iter().filter(move |own| {
+            let is_manual =
+                own.adjust.is_none() && self.manual_parts().iter().any(|part| part.id == own.problem);
+            !(rows.contains(&own.key()) || (is_manual || own.is_excuse()) && students.contains(&own.student))
+        })
+    }
+
+    pub fn about_waiting_entries(&self) -> Notices {
+        let text = "an entry of yours is kept aside until its row is graded again";
+        about_entries(Name::EntryWaiting, text, self.waiting_entries())
+    }
+
+    /// Gives rows and entries the ids that their students have in `class`. Returns notices.
+    pub fn follow_students(&mut self, class: &[Student]) -> Notices {
+        let owners = self
+            .entries
+            .iter()
+            .map(|entry| &entry.student)
+            .chain(self.set_aside.rows.iter().map(|row| &row.student));
+        let known: HashSet<_> = self.students.iter().map(|student| &student.id).collect();
+        let absent = owners.filter(|id| !known.contains(id)).unique();
+        let absent = absent.map(|id| Student { id: id.clone(), ..Student::default() });
+        let new_ids = people::new_ids(&self.students.iter().cloned().chain(absent).collect_vec(), class);
+
+        let text = "an entry of yours was made under another spelling of the student's id";
+        let moved = self
+            .entries
+            .iter()
+            .filter_map(|own| Some(Entry { student: new_ids.get(&own.student)?.clone(), ..own.clone() }));
+        let notices = about_entries(Name::EntryRespelled, text, moved.collect_vec().iter());
+
+        let rows = self.results.iter_mut().chain(&mut self.other_attempts).chain(&mut self.set_aside.rows);
+        let ids =
+            rows.map(|row| &mut row.student).chain(self.entries.iter_mut().map(|entry| &mut entry.student));
+        for id in ids.chain(self.students.iter_mut().map(|student| &mut student.id)) {
+            if let Some(new) = new_ids.get(id) {
+                id.clone_from(new);
+            }
+        }
+        for (old, new) in new_ids {
+            if let Some(marks) = self.exported.assumed.remove(&old) {
+                self.exported.assumed.insert(new, marks);
+            }
+        }
+        self.entries.sort_by(|a, b| a.key().cmp(&b.key()));
+        notices
+    }
+}
+
+fn about_entries<'a>(name: Name, text: &str, entries: impl Iterator<Item = &'a Entry>) -> Notices {
+    entries.map(|own| Notice::new(name, text).about(&own.student, "").with_detail(own.in_words())).collect()
+}
