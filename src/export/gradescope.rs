@@ -114,7 +114,9 @@ mod tests {
         assert_eq!(results["tests"][0]["score"], 50.0);
         assert_eq!(results["tests"][3]["name"], "fire: secret/mixed");
         assert_eq!(results["tests"][3]["output"], "wrong answer, 4.5 ms, 3.5 MiB, hidden test\n");
-        let text = written(|out| write(&Gradebook::of(&fixture::class()), "s3", out));
+        let mut graded_again = fixture::class();
+        graded_again.results.iter_mut().for_each(|row| row.stale = false);
+        let text = written(|out| write(&Gradebook::of(&graded_again), "s3", out));
         assert_has(&text, &["#JF#", "3 ·steps"]);
     }
 

@@ -228,8 +228,8 @@ mod tests {
     fn holds_the_grades_and_a_coloured_cell_per_run() {
         let report = fixture::class();
         assert_eq!(
-            ["B4", "C4", "E4", "C6", "E6"].map(|at| cell(&report, 1, at).1),
-            ["林小蟲", "25", "75", "", ""]
+            ["B4", "C4", "E3", "C6", "E6"].map(|at| cell(&report, 1, at).1),
+            ["林小蟲", "25", "150", "", ""]
         );
         let [passed, failed, broken] = ["H3", "I3", "C5"].map(|at| cell(&report, 2, at));
         assert_eq!([passed.1, failed.1, broken.1], ["AC", "WA", "CE"]);
@@ -241,6 +241,6 @@ mod tests {
         let report = fixture::hostile();
         assert!(cell(&report, 1, "A2").1.starts_with("=1+1"));
         assert!(!part(&report, "xl/worksheets/sheet1.xml").contains("<f>"));
-        assert_has(&cell(&report, 1, "G1").1, &["without a sandbox"]);
+        assert_has(&cell(&report, 1, "H1").1, &["without a sandbox"]);
     }
 }

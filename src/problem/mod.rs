@@ -5,6 +5,7 @@ mod arguments;
 mod command;
 mod edit;
 mod expectation;
+mod facts;
 mod fingerprint;
 mod folders;
 mod graded;
@@ -189,11 +190,6 @@ impl Problem {
         if !names.is_empty() {
             self.warn(name, format!("{remark}: {}", crate::text::list(names, LISTED)));
         }
-    }
-
-    /// Ask before grading. A test that is edited meanwhile then makes the rows stale, and not current.
-    pub fn fingerprint(&self) -> &Fingerprint {
-        self.fingerprint.get_or_init(|| Fingerprint::of(self))
     }
 
     /// The generator of each generated test.

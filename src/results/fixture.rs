@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::StoredReport;
 use super::model::*;
+use super::setup::{Origin, Setup};
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
 use crate::verdict::Verdict::{self, *};
@@ -108,7 +109,11 @@ fn report(problems: Vec<Problem>, students: Vec<Student>, results: Vec<Row>) -> 
     let words = |command: &str| command.split(' ').map(String::from).collect();
     Report {
         format: FORMAT,
-        setup: Some(super::Setup::default()),
+        setup: Some(Setup {
+            report: "report".into(),
+            all_problems_of: Some(Origin::default()),
+            ..Setup::default()
+        }),
         version: "1.0.0".into(),
         graded_at: "2031-03-04T10:20:30Z".into(),
         machines: vec![Machine {

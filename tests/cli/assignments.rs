@@ -78,7 +78,7 @@ fn the_latest_attempt_before_the_cutoff_counts() {
 
     // A row that is only kept cannot follow a new cut-off to another attempt.
     course.write("dates.csv", "student,due\nbo,2026-10-09\nada,2026-10-09\n");
-    course.run("grade -a hw1 --student cy").exits(0).says(&["cut-off has changed for ada,"]);
+    course.run("grade -a hw1 --student cy").exits(0).says(&["changed since it was graded", "1 student: ada"]);
     let kept = course.grade("-a hw1 --student cy");
     assert_eq!(
         [&row(&kept, "ada", "sum")["stale"], &row(&kept, "bo", "sum")["stale"]],
@@ -131,7 +131,10 @@ fn an_empty_marks_sheet_is_written_once_in_the_format_of_its_name() {
         let written = std::fs::read(course.path(name)).unwrap();
         course.write("submissions/cy/sum", ADDS).run("grade -a hw1").exits(0).says(&["essay is not entered"]);
         assert_eq!(std::fs::read(course.path(name)).unwrap(), written);
-        assert_eq!(course.table("report/hw1/grades.csv")[0], "student|name|sum|style|essay|total|late");
+        assert_eq!(
+            course.table("report/hw1/grades.csv")[0],
+            "student|name|sum|style|essay|total|late|days_late"
+        );
         if name != "marks.csv" {
             let sheet = calamine::open_workbook_auto(course.path(name)).unwrap().worksheets().remove(0).1;
             assert_eq!([sheet[(2, 0)].to_string(), sheet[(2, 1)].to_string()], ["007", "essay"]);
@@ -155,7 +158,7 @@ fn assignments_that_share_a_folder_leave_each_others_files_alone() {
     );
     course.add_test("other", "1", "1 1\n", "2\n").write("submissions/cy/other", ADDS);
     assert_eq!(marks(&course.grade("-a hw1")), ["007/sum=AC:100", "bo/sum=AC:100", "cy/sum=MISSING:0"]);
-    assert_eq!(course.table("report/hw1/grades.csv")[3], "cy|cy|0|0|0|");
+    assert_eq!(course.table("report/hw1/grades.csv")[3], "cy|cy|0|0|0||0");
 }
 
 #[test]
@@ -165,7 +168,7 @@ fn shards_and_selections_give_the_marks_of_a_whole_run() {
     course.write("dates.csv", "student,submitted\nbo,2026-10-06 10:00\n");
     course.write("marks.csv", "student,problem,score,adjust\nbo,style,8,\nbo,sum,,-20\n7,style,4,\n");
     let whole = without_timings(course.grade("-a hw1"));
-    assert_eq!(course.table("report/hw1/grades.csv")[1..], ["007|007|100|4|104|", "bo|bo|60|6|66|yes"]);
+    assert_eq!(course.table("report/hw1/grades.csv")[1..], ["007|007|100|4|104||0", "bo|bo|60|6|66|yes|1"]);
     (1..=2).for_each(|part| _ = course.grade(&format!("-a hw1 --shard {part}/2 --out shards/{part}")));
     let merged = course.run("merge shards/1 shards/2 --json").exits(0).json();
     for other in [merged, course.grade("-a hw1 --student 007")].map(without_timings) {

@@ -38,7 +38,7 @@ fn one_command_turns_a_download_into_a_gradebook_and_feedback() {
     let grades = course.read("report/grades.csv");
     assert!(grades.starts_with("\u{FEFF}student,name,"));
     let rows: Vec<_> = grades.lines().skip(1).collect();
-    assert_eq!(rows, ["11,Ada Quill,100,100,", "12,王小明,50,50,", "13,Cy Marsh,0,0,"]);
+    assert_eq!(rows, ["11,Ada Quill,100,100,,0", "12,王小明,50,50,,0", "13,Cy Marsh,0,0,,0"]);
     assert_eq!(course.read("report/tests.csv").lines().count(), 6);
     assert_has(&course.read("report/feedback/12.txt"), &["王小明", "Passed 1 of 2 tests"]);
     assert_has(&course.read("report/report.html"), &["Cy Marsh"]);
@@ -62,7 +62,10 @@ fn a_canvas_download_shows_who_was_late_and_tells_only_the_teacher_of_identical_
         [("quillada_LATE_71_900_sum.sh", ADDS.as_bytes()), ("tinkerbo_72_901_sum-1.sh", ADDS.as_bytes())];
     course.write("canvas.zip", zip(&entries));
     let report = course.grade("problems canvas.zip");
-    assert_eq!(course.table("report/grades.csv")[1..], ["71|quillada|100|100|yes", "72|tinkerbo|100|100|"]);
+    assert_eq!(
+        course.table("report/grades.csv")[1..],
+        ["71|quillada|100|100|yes|", "72|tinkerbo|100|100||0"]
+    );
     assert_eq!(report["identical"], json!([{"problem": "sum", "students": ["71", "72"]}]));
     assert!(!course.read("report/feedback/71.txt").contains("tinkerbo"));
 }

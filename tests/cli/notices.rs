@@ -45,7 +45,7 @@ fn a_report_has_a_value_for_each_student_and_one_sentence_for_all() {
     assert_eq!(report["warnings"], json!([sentence]));
     let bos = json!({
         "name": "score-above-maximum", "text": text, "problem": "sum", "student": "bo", "detail": "110",
-        "place": {"file": "marks.csv", "line": 3},
+        "place": {"file": "marks.csv", "line": 3}, "is_derived": true,
     });
     assert_eq!(items(&report, "notices").len(), 2);
     assert_eq!(report["notices"][1], bos);

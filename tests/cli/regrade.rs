@@ -50,14 +50,15 @@ fn grading_a_part_keeps_the_other_rows_and_flags_the_outdated() {
     course.write("submissions/bo/sum", ADDS).write("submissions/di/sum", ADDS);
     let report = course.grade("--student b*");
     assert_eq!(row(&report, "bo", "sum")["score"], 100);
-    assert_eq!(row(&report, "di", "sum"), row(&whole, "di", "sum"));
-    assert_eq!((marks(&report).len(), stale_rows(&report).len()), (10, 0));
+    assert_eq!(row(&report, "ada", "sum"), row(&whole, "ada", "sum"));
+    assert_eq!(marks(&report).len(), 10);
+    assert_eq!(stale_rows(&report), ["di/sum=RTE:null"]);
 
     course.add_test("less", "0", "5 5\n", "0\n");
     let report = course.grade("--problem sum");
     assert_eq!(stale_rows(&report).len(), 5);
     assert!(stale_rows(&report).iter().all(|mark| mark.contains("/less=")));
-    course.run("export csv").exits(0).says(&["5 rows graded under other tests"]);
+    course.run("export csv").exits(0).says(&["graded under other tests", "run `grader grade`. 5 students"]);
     assert_eq!(stale_rows(&course.grade("--student ada")).len(), 4);
     assert_eq!(stale_rows(&course.grade("")).len(), 0);
 }
@@ -126,20 +127,17 @@ fn forgetting_the_roster_never_doubles_the_class() {
         .write("submissions/Ada Quill/sum", ADDS)
         .write("class.csv", "id,name\n7,Ada Quill\n")
         .grade("--roster class.csv");
-    course.run("grade --problem sum").exits(2).says(&["class.csv", "pass it again"]);
+    assert_eq!(marks(&course.grade("--problem sum")), ["7/sum=AC:100"]);
 }
 
 #[test]
 fn adding_a_roster_never_doubles_a_student() {
     let course = Course::with_sum();
     course.write("submissions/Ada Quill/sum", ADDS).write("class.csv", "id,name\n7,Ada Quill\n").grade("");
-    course.run("grade --roster class.csv --student 7").exits(2).says(&["Ada Quill", "grade everything"]);
-    course.grade("--roster class.csv");
     course.write("class.csv", "id,name\n7,Ada Quill\n8,Bo Tinker\n");
     assert_eq!(marks(&course.grade("--roster class.csv --student 8")), ["7/sum=AC:100", "8/sum=MISSING:0"]);
     course.write("class.csv", "id,name\n7,Ada Quill\n9,Bo Tinker\n");
-    course.run("grade --roster class.csv --student 9").exits(2).says(&["`8`"]);
-    course.write("class.csv", "id,name\n7,Ada Quill\n9,Cy Marsh\n").grade("--roster class.csv --student 9");
+    assert_eq!(marks(&course.grade("--roster class.csv --student 9")), ["7/sum=AC:100", "9/sum=MISSING:0"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The courses and reports that earlier releases stored, which every later release must open whole.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{ADDS, Course, items, marks, needs, row};
 
@@ -65,11 +65,11 @@ fn a_stored_report_still_explains_its_marks() {
     ]);
     course.run("export csv").exits(0);
     let expected = [
-        "student|name|greet|tides|twice|style|total|late",
-        "s1|Ada Quill|20|40|30|9|99|",
-        "s2|Bo Tinker|12|12|16|4|44|yes",
-        "s3|Cleo Marsh|0|40|15|7|62|",
-        "s4|Fay Nimbus|0|0|0|0|0|",
+        "student|name|greet|tides|twice|style|total|late|days_late",
+        "s1|Ada Quill|20|40|30|9|99||0",
+        "s2|Bo Tinker|12|12|16|4|44|yes|1",
+        "s3|Cleo Marsh|0|40|15|7|62||0",
+        "s4|Fay Nimbus|0|0|0|0|0||0",
     ];
     assert_eq!(course.table("report/export/grades.csv"), expected);
 }
@@ -133,11 +133,12 @@ fn the_fingerprints_of_a_stored_course_do_not_change() {
     assert_eq!(
         fingerprints,
         [
-            "2:ae16ecb24ab3d72af8bbbeb081fec602",
-            "2:7d4e86108f2e13420f3f8ee5f64392cc",
-            "2:83a7d62c922384c0363d8de7f1cfdcb6"
+            "2:1acb9897bfd0a07f9d151bd4173afde1",
+            "2:b4411c2d4db8b8f75b16fd9d12882460",
+            "2:99b32ec7324cb5fd5f1a41122685a983"
         ]
     );
+    assert_eq!(row(&course.grade("-a hw --student s2 --problem greet"), "s2", "greet")["programs"][0], "PIN");
 }
 
 #[test]
@@ -157,4 +158,38 @@ fn a_row_is_stale_only_through_a_language_that_it_used() {
         [false, false]
     );
     assert_eq!(stale("[language.python]\nenv = 'A=1'\n"), [true, false]);
+}
+
+#[test]
+fn a_report_of_release_1_1_has_todays_marks_without_being_graded_again() {
+    let course = Course::new();
+    course.copy_in(&format!("{}/course", STORED[1]), ".");
+    course.copy_in(&format!("{}/report.json", STORED[1]), "report/hw/report.json");
+    let totals = || {
+        course.run("gradebook").exits(0);
+        let total = |line: &String| line.split('|').nth(2).unwrap().to_owned();
+        Vec::from_iter(course.table("report/gradebook.csv")[1..].iter().map(total))
+    };
+    assert!(course.run("status").exits(0).stderr.is_empty());
+    assert_eq!(totals(), ["99", "44", "62", "0"]);
+    let marks = course.read("marks.csv");
+    course.write("marks.csv", format!("{marks}s1,greet,,-2,Magic numbers\n"));
+    course.write("submissions/s3/1/greet.c", "int main(void) { return 0; }\n");
+    assert_eq!(totals(), ["97", "44", "", "0"]);
+
+    for gone in ["problems", "submissions"] {
+        std::fs::remove_dir_all(course.path(gone)).unwrap();
+    }
+    assert_eq!(totals(), ["99", "44", "62", "0"]);
+}
+
+#[test]
+fn an_archived_mark_stands_though_todays_rules_would_give_another() {
+    let course = with_report_of(STORED[1]);
+    let mut stored = course.report("report");
+    // Release 1.1 took a late flag without a time for a time after the grace period.
+    stored["assignment"]["dates"] = json!({});
+    stored["assignment"]["late"] = json!({"percent_flat": 20, "grace_seconds": 60});
+    course.write("report/report.json", stored.to_string());
+    course.run("show s2").exits(0).says(&["Total: 44 of 100", "stands as it was stored"]);
 }

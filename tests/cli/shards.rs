@@ -188,11 +188,13 @@ fn a_shard_never_passes_for_a_gradebook() {
 }
 
 #[test]
-fn merge_says_when_it_keeps_rows_that_no_shard_has_checked() {
+fn merge_checks_the_rows_that_it_keeps() {
     let course = class();
     course.grade("");
     let shards = grade_shards(&course, 2, "--problem less");
-    course.run(&format!("merge {shards} --out report")).exits(0).says(&["kept the rows of sum unchecked"]);
+    course.add_test("sum", "secret/new", "1 1\n", "2\n");
+    let merged = course.run(&format!("merge {shards} --out report --json")).exits(0).json();
+    assert_eq!(marks(&merged)[..2], ["ada/less=AC:100", "ada/sum=AC:null"]);
 }
 
 #[test]

@@ -290,6 +290,10 @@ fn an_object_that_equals_anything_leaves_the_mark_unknown() {
     let report = course.run("grade --json").exits(3).json();
     assert_eq!(marks(&report), ["ada/sum=JE:null", "bo/sum=AC:100"]);
     assert_has(message(&report, "ada"), &["`Calc` says that it is equal to anything", "`score`"]);
+    // Once the teacher has read the code, its passes stand until it changes.
+    assert_eq!(marks(&course.grade("--confirm-marks --student ada")), ["ada/sum=AC:100", "bo/sum=AC:100"]);
+    assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=AC:100"]);
+    course.write("submissions/ada/Calc.java", with_equals("true")).run("grade").exits(3);
 }
 
 #[test]

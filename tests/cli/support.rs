@@ -247,7 +247,7 @@ pub fn without_timings(mut value: Value) -> Value {
     match &mut value {
         Value::Object(fields) => {
             fields.retain(|key, _| {
-                !["cpu_ms", "wall_ms", "memory_kib", "graded_at", "changes", "remeasured"]
+                !["cpu_ms", "wall_ms", "memory_kib", "graded_at", "changes", "remeasured", "report"]
                     .contains(&key.as_str())
             });
             fields.values_mut().for_each(|field| *field = without_timings(field.take()));

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::process::Stdio;
 
+use serde_json::Value;
+
 use crate::support::{ADDS, Course, Ran, SUBTRACTS, assert_has, items, marks, needs, row, wait_until};
 
 const MARKED: [&str; 2] = ["ada/sum=AC:100", "bo/sum=WA:90"];
@@ -98,7 +100,9 @@ fn rows_of_version_1_0_are_stale_only_if_their_problem_has_changed() {
         let kept = items(&stored, "results").iter().filter(|old| old["student"] != "s1");
         kept.filter(|old| {
             let new = row(&report, old["student"].as_str().unwrap(), old["problem"].as_str().unwrap());
-            assert_eq!((&new["score"], &new["override"]), (&old["score"], &old["override"]));
+            let is_unknown = new["stale"] == true && old["override"].is_null();
+            assert_eq!(&new["score"], if is_unknown { &Value::Null } else { &old["score"] });
+            assert_eq!(new["override"], old["override"]);
             new["stale"] == true
         })
         .count()

@@ -32,6 +32,8 @@ dates = "hw2-dates.csv"
 weight = 3
 
 [assignment.exam]
+problems = ["problems/sum"]
+submissions = "downloads/exam"
 "#;
 
 const WORKSHEET: &str = r#"Identifier,Full name,ID number,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission),Last modified (grade),Feedback comments
@@ -82,14 +84,14 @@ fn a_term() {
 
     // Ada is within the grace, Bo has begun a second day, Cleo has an extension, and Dov handed in nothing.
     course.run("grade -a hw1").exits(0).says(&["Wrote hw1-marks.csv", "style is not entered"]);
-    let (bo_keeps, header) = (1.0 - 2.0 * 0.1, "student|name|sum|style|total|late");
-    let bo = format!("002|Bo Tinker|{}|||yes", 50.0 * bo_keeps);
+    let (bo_keeps, header) = (1.0 - 2.0 * 0.1, "student|name|sum|style|total|late|days_late");
+    let bo = format!("002|Bo Tinker|{}|||yes|2", 50.0 * bo_keeps);
     assert_eq!(
         course.table("report/hw1/grades.csv"),
-        [header, "001|Ada Quill|100|||", &bo, "003|Cleo Marsh|100|||", "004|Dov Pepper|0|0|0|"]
+        [header, "001|Ada Quill|100||||0", &bo, "003|Cleo Marsh|100||||0", "004|Dov Pepper|0|0|0||0"]
     );
     assert_eq!(course.table("hw1-marks.csv")[..2], ["student|problem|score|adjust|note", "001|style|||"]);
-    course.run("export moodle -a hw1").exits(2).says(&["no mark for it yet: 001, 002, 003;"]);
+    course.run("export moodle -a hw1").exits(2).says(&["style", "001, 002, 003"]);
 
     // The teacher marks for style. No program is run again, so every run's figures stay.
     let runs =
@@ -97,15 +99,12 @@ fn a_term() {
     let first_runs = runs(course.report("report/hw1"));
     let marks =
         "student,problem,score,adjust,note\n001,style,18,,\n002,style,15,,\n003,style,\"12,5\",,=terse\n";
-    course
-        .write("hw1-marks.csv", marks)
-        .run("gradebook")
-        .exits(0)
-        .says(&["before the last change to hw1-marks.csv"]);
-    assert_eq!(runs(course.grade("-a hw1")), first_runs);
+    course.write("hw1-marks.csv", marks).run("status").exits(0).says(&["4 of 4 totals known", "lag"]);
+    course.run("gradebook").exits(0);
+    assert_eq!(runs(course.report("report/hw1")), first_runs);
     assert_eq!(
         course.table("report/hw1/grades.csv")[2],
-        format!("002|Bo Tinker|{}|{}|{}|yes", 50.0 * bo_keeps, 15.0 * bo_keeps, 65.0 * bo_keeps)
+        format!("002|Bo Tinker|{}|{}|{}|yes|2", 50.0 * bo_keeps, 15.0 * bo_keeps, 65.0 * bo_keeps)
     );
 
     // A test is added, which Bo passes. He also wins an appeal.
@@ -139,13 +138,11 @@ fn a_term() {
     course
         .run("gradebook")
         .exits(0)
-        .says(&["left out of the total: exam", "the total is unknown too. 1 student: 003"]);
+        .says(&["left out of the total: exam", "hw2: some work is late by an unknown time"]);
     assert_eq!(course.table("report/gradebook.csv")[3], "003|Cleo Marsh|112.5||");
 
-    // The clocks went back that night, so 11:30 on the next day is 24.5 hours late: a second day is begun.
-    course
-        .write("hw2-dates.csv", "student;submitted\n001;24.10.2026 11:00\n003;25.10.2026 11:30\n")
-        .grade("-a hw2");
+    // The clocks went back that night, and the first day still ends at noon. At 12:30 a second day is begun.
+    course.write("hw2-dates.csv", "student;submitted\n001;24.10.2026 11:00\n003;25.10.2026 12:30\n");
     let hw2 = [100.0, 100.0, 100.0 * (1.0 - 2.0 * 0.1), 0.0];
     assert_eq!(course.run("gradebook").exits(0).stderr.matches("warning").count(), 1);
     let total = |at: usize| figure(100.0 * (hw1[at] / 120.0 + 3.0 * hw2[at] / 100.0) / (1.0 + 3.0));
@@ -173,20 +170,91 @@ fn a_term() {
     assert_eq!(course.unzip("report/hw1/export/moodle-feedback.zip")[1], letter);
     course.write("canvas.csv", CANVAS).run("export canvas -a hw2 --sheet canvas.csv").exits(0);
     for (line, mark) in course.table("report/hw2/export/canvas.csv")[2..].iter().zip(hw2) {
-        assert!(line.ends_with(&format!("|A||{}", mark / 10.0)), "{line}");
+        assert!(line.ends_with(&format!("|A|{}", mark / 10.0)), "{line}");
     }
 
     // A later deadline runs nothing either, and a lost marks sheet loses no mark.
     let last_runs = runs(report);
     course.write("grader.toml", SETTINGS.replace("2026-10-05T", "2026-10-06T"));
-    course.run("export xlsx -a hw1").exits(0).says(&["before the last change to grader.toml"]);
-    let report = course.grade("-a hw1");
+    course.run("export xlsx -a hw1").exits(0);
+    let report = course.report("report/hw1");
     assert_eq!(row(&report, "002", "sum")["score"], figure(65.0 * (1.0 - 0.1)));
     assert_eq!(runs(report.clone()), last_runs);
     fs::remove_file(course.path("hw1-marks.csv")).unwrap();
-    course.run("grade -a hw1").exits(2).says(&["hw1-marks.csv is missing"]);
+    for command in ["grade -a hw1", "export csv -a hw1", "show -a hw1 001", "gradebook", "status"] {
+        course.run(command).exits(2).says(&["hw1-marks.csv is missing"]);
+    }
     course.run("grade problems/sum downloads/hw1 --out report/hw1").exits(2).says(&["--assignment hw1"]);
     assert_eq!(course.report("report/hw1"), report);
+    course.write("hw1-marks.csv", format!("{marks}002,sum,,+5,Appeal upheld\n"));
+    the_end_of_the_term(&course);
+}
+
+/// The course gives three free days and drops one mark. Bo resubmits, and Dov is excused from hw2.
+fn the_end_of_the_term(course: &Course) {
+    let settings = SETTINGS
+        .replace("cutoff = \"5d\"", "cutoff = \"5d\"\nfree_days = 3\n[gradebook]\ndrop_lowest = 1")
+        .replace("weight = 3", "weight = 3\nmarks = \"hw2-marks.csv\"")
+        .replace(
+            "\"downloads/exam\"",
+            "\"downloads/exam\"\ndue = 2026-12-01T12:00:00\ndates = \"exam-dates.csv\"\nweight = 2",
+        );
+    course
+        .write("grader.toml", settings)
+        .write("hw2-marks.csv", "student,problem,score,note\n004,,EX,In hospital\n");
+    for (student, program) in [("001", SUBTRACTS), ("002", ADDS), ("003", ADDS), ("004", ADDS)] {
+        course.write(&format!("downloads/exam/{student}/sum"), program);
+    }
+    let times =
+        ["001,2026-12-01 09:00", "002,2026-12-04 11:00", "003,2026-12-02 09:00", "004,2026-12-09 09:00"];
+    course.write("exam-dates.csv", format!("student,submitted\n{}", times.join("\n"))).grade("-a exam");
+
+    // Bo spends 2 days on hw1, and has 1 left for the exam's 3. Cleo spends 2 on hw2 and 1 on the exam.
+    // Dov is past the exam's cut-off, which no free day moves.
+    let [hw1, hw2, exam] = [1.0, 3.0, 2.0];
+    let bo_exam = 100.0 * (1.0 - (3.0 - 1.0) * 0.1);
+    let expected = |bo_hw1: &str, bo_rest: &str| {
+        [
+            "student|name|hw1|hw2|exam|total|dropped|free_days_left".to_owned(),
+            format!(
+                "001|Ada Quill|118|100|60|{}|exam|3",
+                figure(100.0 * (hw1 * 118.0 / 120.0 + hw2) / (hw1 + hw2))
+            ),
+            format!("002|Bo Tinker|{bo_hw1}|100|{bo_exam}|{bo_rest}|0"),
+            "003|Cleo Marsh|112.5|100|100|100|hw1|0".to_owned(),
+            "004|Dov Pepper|0|EX|0|0|hw1|3".to_owned(),
+        ]
+    };
+    let gradebook = || {
+        course.run("gradebook").exits(0);
+        course.table("report/gradebook.csv")
+    };
+    // Bo's lowest percentage is hw1's, which also raises his total most when it is left out.
+    let without_hw1 = figure((hw2 * 100.0 + exam * bo_exam) / (hw2 + exam));
+    assert_eq!(gradebook(), expected(&(60 + 5 + 15).to_string(), &format!("{without_hw1}|hw1")));
+    assert_has(
+        &course.read("report/exam/feedback/002.txt"),
+        &[
+            "penalty 20% for 3 days begun, less 1 free day: -20",
+            "Free days: 1 spent on this assignment, 0 left",
+        ],
+    );
+    assert_has(&course.read("report/hw2/feedback/004.txt"), &["Total: excused", "(In hospital)"]);
+    course.run("export canvas -a hw2 --sheet canvas.csv").exits(0);
+    assert!(course.table("report/hw2/export/canvas.csv")[5].ends_with("|EX"));
+
+    // Bo's new program is right. His mark is unknown until it is graded, and then until the teacher has read it.
+    course.write("downloads/hw1/Bo Tinker_12_assignsubmission_file/sum", ADDS);
+    assert_eq!(gradebook(), expected("", "|"));
+    course.run("status").exits(1).says(&["Next: grader grade -a hw1"]);
+    course.grade("-a hw1");
+    assert_eq!(gradebook(), expected("", "|"));
+    course.write("hw1-marks.csv", course.read("hw1-marks.csv").replace("002,sum,,+5,Appeal upheld\n", ""));
+    course.run("status").exits(1).says(&["style:", "Next: grader grade -a hw1 --confirm-marks"]);
+    course.grade("-a hw1 --confirm-marks --student 002");
+    let without_exam = figure(100.0 * (hw1 * 115.0 / 120.0 + hw2) / (hw1 + hw2));
+    assert_eq!(gradebook(), expected("115", &format!("{without_exam}|exam")));
+    assert!(course.run("status").exits(0).stderr.is_empty());
 }
 
 #[test]
@@ -204,5 +272,5 @@ fn a_report_of_version_1_0_is_part_of_a_gradebook() {
         std::collections::BTreeMap::from_iter(course.table(file)[1..].iter().map(cells))
     };
     assert!(totals("report/gradebook.csv", 1).len() > 1);
-    assert_eq!(totals("report/gradebook.csv", 1), totals("report/old/export/grades.csv", 1));
+    assert_eq!(totals("report/gradebook.csv", 1), totals("report/old/export/grades.csv", 2));
 }

@@ -118,7 +118,7 @@ fn a_members_own_mark_does_not_hide_the_work_of_a_group_that_only_the_worksheet_
     course.write("marks.csv", "student,problem,adjust\n12,sum,-5\n");
     course.grade("--roster class.csv --overrides marks.csv");
     course.run("export moodle --sheet worksheet.csv").exits(2).says(&["Bo Baker", "Owls", "--roster"]);
-    course.grade("--roster worksheet.csv --overrides marks.csv");
+    course.grade("--roster worksheet.csv --overrides marks.csv --confirm-marks");
     assert_eq!(grades(), [100.0, 95.0, 33.33]);
     // A score replaces the mark, whatever the group earned.
     course.write("marks.csv", "student,problem,score\n12,sum,40\n");
