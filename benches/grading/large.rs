@@ -1,5 +1,6 @@
 //! A very large output, a very large class, and its term.
 
+use std::hint::black_box;
 use std::time::Instant;
 
 use crate::measure::{against, cold_command, medians, shell, time, time_and_memory};
@@ -60,27 +61,42 @@ pub fn gradebook() {
     // Few tests and short sources make the reports quick to parse, which is the hard case.
     let course = class(1000, 5, "sum.c", |student| c_source(student % 4));
     let names: Vec<_> = (1..=12).map(|number| format!("hw{number}")).collect();
-    let table = |name| format!("[assignment.{name}]\nmanual = {{ style = 20 }}\nmarks = '{name}.csv'\n");
+    let table = |name| {
+        format!(
+            "[assignment.{name}]\nsubmissions = '{name}'\ndue = 2026-10-05\nmanual = {{ style = 20 }}\nmarks = '{name}.csv'\n"
+        )
+    };
     let marks: String = course
         .path("submissions")
         .read_dir()
         .unwrap()
         .map(|student| format!("{},style,15\n", student.unwrap().file_name().display()))
         .collect();
-    course.write("grader.toml", String::from_iter(names.iter().map(table)));
-    names.iter().for_each(|name| _ = course.write(&format!("{name}.csv"), &marks));
-    names.iter().for_each(|name| _ = time(&mut course.command(&format!("grade -a {name}"))));
+    let late = "timezone = 'UTC'\n[late]\nper_day = '10%'\nfree_days = 3\n";
+    course.write("grader.toml", late.to_owned() + &String::from_iter(names.iter().map(table)));
+    for name in &names {
+        shell(course.write(&format!("{name}.csv"), &marks), &format!("cp -R submissions {name}"));
+        time(&mut course.command(&format!("grade -a {name}")));
+    }
 
-    let parse = || {
+    let read_and_hash = || {
         let started = Instant::now();
-        names.iter().for_each(|name| _ = std::hint::black_box(course.report(&format!("report/{name}"))));
+        for name in &names {
+            black_box(course.report(&format!("report/{name}")));
+            let entries = walkdir::WalkDir::new(course.path(name)).into_iter().map(Result::unwrap);
+            for file in entries.filter(|entry| entry.file_type().is_file()) {
+                black_box(blake3::hash(&std::fs::read(file.path()).unwrap()));
+            }
+        }
         started.elapsed().as_secs_f64()
     };
-    // One thread, as the parsing has.
-    let [parsing, whole] =
-        medians(9, || [parse(), time(course.command("gradebook").env("RAYON_NUM_THREADS", "1"))]);
+    // One thread, as the reading has. Without a PATH, no program could be built or run.
+    let alone = |command| time(course.command(command).env("RAYON_NUM_THREADS", "1").env("PATH", ""));
+    let [floor, status, gradebook] = medians(9, || [read_and_hash(), alone("status"), alone("gradebook")]);
     println!(
-        "  1,000 students, 12 assignments: parsing the reports {parsing:.3} s, the whole of `gradebook` {whole:.3} s"
+        "  1,000 students, 12 assignments: reading the reports and hashing the hand-ins {floor:.3} s, \
+         `status` {status:.3} s, `gradebook` {gradebook:.3} s"
     );
-    against("gradebook over parsing", whole / parsing, ..=2.0);
+    against("status over that", status / floor, ..=3.0);
+    against("gradebook over that", gradebook / floor, ..=3.0);
 }

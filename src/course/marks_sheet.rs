@@ -36,6 +36,7 @@ impl MarksSheet {
         ensure!(!is_empty, "{} is empty; {advice}", path.display());
         let is_heading = |heading: &str| HEADINGS.iter().any(|known| text::is_among(heading, known));
         let sheet = Sheet::read(path, stated, is_heading)?;
+        sheet.ensure_numbers_are_plain().with_context(|| cannot_use(path))?;
         notices.extend(sheet.notices(path).chain(sheet.unread_columns(path, &HEADINGS)));
         Ok(Self { path: path.into(), rows: read_rows(&sheet).with_context(|| cannot_use(path))? })
     }

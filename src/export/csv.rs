@@ -122,12 +122,12 @@ mod tests {
 
     #[test]
     fn an_unknown_score_leaves_its_cell_and_the_total_empty() {
-        let expected = "\u{FEFF}student,name,fire,knights,total,late\n\
-                        s1,Ada Quill,100,100,200,\n\
-                        s2,Bo Thistledown,50,100,150,yes\n\
-                        s3,林小蟲,25,50,75,\n\
-                        s4,Dee Marmalade,40,0,40,\n\
-                        s5,Eli Foxglove,,0,,\n";
+        let expected = "\u{FEFF}student,name,fire,knights,total,late,days_late\n\
+                        s1,Ada Quill,100,100,200,,0\n\
+                        s2,Bo Thistledown,50,100,150,yes,\n\
+                        s3,林小蟲,25,,,,0\n\
+                        s4,Dee Marmalade,40,0,40,,0\n\
+                        s5,Eli Foxglove,,0,,,0\n";
         assert_eq!(written(|out| grades(&Gradebook::of(&fixture::class()), out)), expected);
     }
 

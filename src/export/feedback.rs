@@ -142,9 +142,9 @@ impl<'a> Feedback<'a> {
 
     /// A letter about the marks that are uploaded, which may be one problem's alone.
     pub fn letter_about(&self, total: &Total, most: f64) -> String {
-        Page::text(|page| {
-            self.letter(page, total.standing, &score_of(total.points, most), &total.marks, &total.manual)
-        })
+        let points =
+            if total.is_excused { total.standing.total_in_words() } else { score_of(total.points, most) };
+        Page::text(|page| self.letter(page, total.standing, &points, &total.marks, &total.manual))
     }
 
     /// For every member to read, so it has what the tests gave and nobody's own mark, extension or note.

@@ -15,7 +15,8 @@ pub type Codes = HashMap<String, BTreeMap<String, String>>;
 impl Row {
     /// A digest of what is in its files, whatever they are called. It is empty if it has none.
     pub fn code(&self) -> String {
-        let sources: BTreeSet<_> = self.grading.files.iter().map(|file| &file.source).collect();
+        let sources: BTreeSet<_> =
+            self.grading.files.iter().filter(|file| !file.is_spare).map(|file| &file.source).collect();
         if sources.is_empty() { String::new() } else { Digest::of(&sources).to_string() }
     }
 

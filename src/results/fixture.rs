@@ -85,7 +85,12 @@ fn graded(problem: &Problem, verdicts: &[Verdict]) -> Grading {
 }
 
 fn not_run(problem: &Problem, verdict: Verdict, message: &str) -> Grading {
-    let file = File { name: format!("{}.cpp", problem.id), source: "digest".into(), is_entry: true };
+    let file = File {
+        name: format!("{}.cpp", problem.id),
+        source: "digest".into(),
+        is_entry: true,
+        is_spare: false,
+    };
     let (language, files) =
         if verdict == Missing { (None, vec![]) } else { (Some("cpp".into()), vec![file]) };
     let unrun = Grading::unrun(&problem.id, problem.max_score, verdict, message.into());

@@ -27,7 +27,7 @@ pub use self::entries::Codes;
 pub use self::figures::{score_of, show_score, sum_of_scores};
 pub use self::merge::merge;
 pub use self::model::*;
-pub use self::reading::{HandIns, Reading};
+pub use self::reading::{HandIns, Program, Reading};
 pub use self::rows::RowBuilder;
 pub use self::setup::{GivenSheet, Origin, Setup};
 pub use self::stored::{

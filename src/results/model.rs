@@ -321,6 +321,9 @@ pub struct File {
     /// Whether the program starts in this file.
     #[serde(default, skip_serializing_if = "is_false")]
     pub is_entry: bool,
+    /// It only came along, and neither the program nor the tests name it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub is_spare: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::model::{Problem, Row, Submitted, Test, Unmatched};
+use super::model::{File, Problem, Row, Submitted, Test, Unmatched};
 use super::setup::Origin;
 use crate::course::Dates;
 use crate::digest::Digest;
+use crate::language::sources::{SourceFile, extension_of};
 use crate::people::Student;
-use crate::problem::{self, Fingerprint, parts::memcheck};
+use crate::problem::parts::{Part, memcheck};
+use crate::problem::{self, Fingerprint};
 use crate::submission::{Candidate, Class, Submission};
 use crate::units::{millis, rounded};
 use crate::verdict::Verdict;
@@ -42,8 +44,15 @@ pub struct Work {
 pub struct Program {
     /// Rows store it, so what goes into it must not change.
     pub digest: String,
-    /// The digest of each file.
-    sources: BTreeSet<String>,
+    files: Vec<ProgramFile>,
+}
+
+#[derive(Clone)]
+struct ProgramFile {
+    name: String,
+    digest: Option<String>,
+    /// It only came along, and neither the program nor the tests name it.
+    is_spare: bool,
 }
 
 const NO_PROGRAM: &str = "MISSING";
@@ -61,10 +70,13 @@ impl Reading {
 impl HandIns {
     /// `problems` are those whose indices the submissions have.
     pub fn of(class: &Class, problems: &[problem::Problem]) -> Self {
+        let tests: Vec<_> = problems.iter().map(text_of_suites).collect();
         let mut work = HashMap::<_, HashMap<_, Vec<_>>>::new();
         for submission in class.submissions.iter().chain(&class.other_attempts) {
             let own = work.entry(class.students[submission.student].id.clone()).or_default();
-            own.entry(problems[submission.problem].id.clone()).or_default().push(Work::of(submission));
+            own.entry(problems[submission.problem].id.clone())
+                .or_default()
+                .push(Work::of(submission, &tests[submission.problem]));
         }
         let dates = class.terms.as_ref().map(|terms| terms.dates.clone()).unwrap_or_default();
         Self { students: class.students.clone(), work, dates, unmatched: class.unmatched.clone() }
@@ -72,8 +84,8 @@ impl HandIns {
 }
 
 impl Work {
-    fn of(submission: &Submission) -> Self {
-        let programs = submission.candidates.iter().map(Program::of).collect();
+    fn of(submission: &Submission, tests: &[Vec<u8>]) -> Self {
+        let programs = submission.candidates.iter().map(|own| Program::of(own, tests)).collect();
         Self { submitted: submission.submitted.clone(), series: submission.series, programs }
     }
 
@@ -83,31 +95,64 @@ impl Work {
 
     /// Whether grading it would give this row again. No rival can beat an accepted program.
     pub fn was_graded_as(&self, row: &Row) -> bool {
-        let is_accepted = row.grading.verdict == Verdict::Ac;
-        let Some(counted) = row.programs.first() else {
-            // Before version 1.2 a row had only its files.
-            let files: BTreeSet<_> = row.grading.files.iter().map(|file| file.source.clone()).collect();
-            let is_there = |file: &String| self.programs.iter().any(|own| own.sources.contains(file));
-            let has_no_more = is_accepted || self.programs.iter().any(|own| own.sources.is_subset(&files));
-            return files.iter().all(is_there) && has_no_more;
-        };
+        let Some(counted) = row.programs.first() else { return self.has_files_of(row) };
         let today: BTreeSet<_> = self.programs.iter().map(|program| &program.digest).collect();
-        is_accepted && today.contains(counted) || today == row.programs.iter().collect()
+        row.grading.verdict == Verdict::Ac && today.contains(counted)
+            || today == row.programs.iter().collect()
+    }
+
+    /// Before version 1.2 a row had only its files, among them notes that no program has now.
+    fn has_files_of(&self, row: &Row) -> bool {
+        let stored = &row.grading.files;
+        let today = || self.programs.iter().flat_map(|program| &program.files);
+        let is_same = |own: &ProgramFile, file: &File| own.digest.as_ref() == Some(&file.source);
+        let was_graded = |program: &Program| {
+            let mut files = program.files.iter().filter(|own| !own.is_spare);
+            program.files.is_empty() == stored.is_empty()
+                && files.all(|own| stored.iter().any(|file| is_same(own, file)))
+        };
+        let is_source = |file: &&File| {
+            today().any(|own| !own.is_spare && extension_of(&own.name) == extension_of(&file.name))
+        };
+        self.programs.iter().any(was_graded)
+            && stored.iter().filter(is_source).all(|file| today().any(|own| is_same(own, file)))
     }
 }
 
 impl Program {
-    fn of(candidate: &Candidate) -> Self {
+    /// `tests` are the files of the problem's suites.
+    fn of(candidate: &Candidate, tests: &[Vec<u8>]) -> Self {
         let sources = match &candidate.program {
             Ok(sources) => sources,
-            Err(fault) => return Self { digest: fault.verdict().code().into(), sources: BTreeSet::new() },
+            Err(fault) => return Self { digest: fault.verdict().code().into(), files: Vec::new() },
         };
-        let digests =
-            sources.files.iter().map(|file| Digest::of_file(&file.path).ok().map(|own| own.to_string()));
-        let files = BTreeMap::from_iter(sources.files.iter().map(|file| &file.name).zip(digests));
-        let digest = Digest::of(&(&sources.language, &sources.entry, &files)).to_string();
-        Self { digest, sources: files.into_values().flatten().collect() }
+        let is_named = |name: &str| {
+            let name = name.rsplit('/').next().unwrap_or(name);
+            tests.iter().any(|text| memchr::memmem::find(text, name.as_bytes()).is_some())
+        };
+        let file = |file: &SourceFile| ProgramFile {
+            name: file.name.clone(),
+            digest: Digest::of_file(&file.path).ok().map(|digest| digest.to_string()),
+            is_spare: candidate.spare_data.contains(&file.name) && !is_named(&file.name),
+        };
+        let files: Vec<_> = sources.files.iter().map(file).collect();
+        // A spare file in a higher folder changes the names within the program, but not those in the hand-in.
+        let in_hand_in = |name: &String| format!("{}{name}", candidate.folder);
+        let used = files.iter().filter(|own| !own.is_spare).map(|own| (in_hand_in(&own.name), &own.digest));
+        let facts = (&sources.language, sources.entry.as_ref().map(in_hand_in), BTreeMap::from_iter(used));
+        Self { digest: Digest::of(&facts).to_string(), files }
     }
+
+    pub fn is_spare(&self, name: &str) -> bool {
+        self.files.iter().any(|own| own.is_spare && own.name == name)
+    }
+}
+
+fn text_of_suites(problem: &problem::Problem) -> Vec<Vec<u8>> {
+    let files = problem.parts.iter().flat_map(Part::files);
+    let commands =
+        problem.parts.iter().filter_map(Part::as_suite).map(|suite| suite.harness.run.clone().into_bytes());
+    files.filter_map(|file| std::fs::read(&file.path).ok()).chain(commands).collect()
 }
 
 impl Problem {

@@ -159,7 +159,7 @@ impl<'a> RowBuilder<'a> {
                     report.sources.entry(source.clone()).or_insert_with(|| text.into_owned());
                 }
             }
-            grading.files.push(model::File { name: file.name.clone(), source, is_entry });
+            grading.files.push(model::File { name: file.name.clone(), source, is_entry, is_spare: false });
         }
         let mut notices = Notices::default();
         for (name, guess) in guesses.into_iter().take(8) {

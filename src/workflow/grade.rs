@@ -82,7 +82,8 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<(Report, Vec<(String, Digest
     let mut codes = Vec::new();
     let add_row = |Counted { submission, candidate, code, mut graded, notes }| {
         let student = &class.students[submission.student];
-        let mut programs = work.programs_of(submission);
+        let candidates = work.programs_of(submission);
+        let mut programs = Vec::from_iter(candidates.iter().map(|program| program.digest.clone()));
         programs.swap(0, candidate);
         let is_read =
             options.rows.confirm_marks || work.confirmed.contains(&(student.id.clone(), programs[0].clone()));
@@ -98,6 +99,7 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<(Report, Vec<(String, Digest
             (None, outcome) => builder.of_fault(outcome.clone().expect_err("only a program has runs")),
         };
         grading.notes.splice(..0, notes);
+        grading.files.iter_mut().for_each(|file| file.is_spare = candidates[candidate].is_spare(&file.name));
         report.results.push(Row {
             submitted: submission.submitted.clone(),
             programs,

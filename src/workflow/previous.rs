@@ -120,6 +120,9 @@ impl Previous {
         report.warnings.extend(earlier.follow_students(&new.class));
         let scores = Gradebook::of(&earlier).scores();
         new.run.earlier_codes = earlier.codes();
+        if let Some(reading) = &new.run.reading {
+            earlier_releases::forget_same_code(&mut new.run.earlier_codes, &mut earlier, report, reading);
+        }
         fit_to_run(&mut earlier, report, assignment, &new.run, &self.folder)?;
         let graded: HashSet<_> = report.results.iter().map(|row| row.key()).collect();
         report.carry_over(earlier, self.is_kept);

@@ -16,7 +16,7 @@ use crate::digest::Digest;
 use crate::engine::{Event, Listener};
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
-use crate::results::{self, HandIns, Reading, Setup};
+use crate::results::{self, HandIns, Program, Reading, Setup};
 use crate::submission::{Class, Fate, FateKind, Submission};
 use crate::text::{list, printable};
 
@@ -140,13 +140,12 @@ impl<'a> Worklist<'a> {
         self.session.unusable.is_empty() && self.inputs.iter().all(|input| with_digest(&input.0) == *input)
     }
 
-    /// The digest of each of its candidates, from before anything was graded.
-    pub fn programs_of(&self, submission: &Submission) -> Vec<String> {
+    /// Its candidates, as they were before anything was graded.
+    pub fn programs_of(&self, submission: &Submission) -> &[Program] {
         let student = &self.class.students[submission.student].id;
         let attempts =
             self.reading.work(student, &self.session.problems[submission.problem].id).unwrap_or_default();
-        let own = attempts.iter().filter(|own| own.submitted == submission.submitted).take(1);
-        own.flat_map(|own| &own.programs).map(|program| program.digest.clone()).collect()
+        attempts.iter().find(|own| own.submitted == submission.submitted).map_or(&[], |own| &own.programs)
     }
 
     fn tell_fates(&self) {

@@ -105,6 +105,28 @@ fn what_a_row_did_not_use_leaves_it_current() {
 }
 
 #[test]
+fn under_a_suite_a_data_file_is_the_programs_only_if_something_names_it() {
+    needs(&["python3"]);
+    let course = course("marks = 'marks.csv'");
+    let suite = "time_limit = 5\nreference = 'work'\n[[suite]]\nname = 'unit'\nframework = 'unittest'\nfiles = ['test_sum.py']";
+    let tests = "import unittest, sum\nclass T(unittest.TestCase):\n    def test_it(self): self.assertEqual(open('answer.txt').read(), sum.ANSWER)\n";
+    for folder in ["problems/sum/tests", "submissions"] {
+        fs::remove_dir_all(course.path(folder)).unwrap();
+    }
+    course.write("problems/sum/problem.toml", suite).write("problems/sum/test_sum.py", tests);
+    for folder in ["problems/sum/work", "submissions/ada"] {
+        course
+            .write(&format!("{folder}/sum.py"), "ANSWER = '42'\n")
+            .write(&format!("{folder}/answer.txt"), "42");
+    }
+    course.write("marks.csv", format!("{HEADER}ada,sum,,-1,\n")).grade("-a hw");
+    assert_eq!(totals(course.write("submissions/ada/notes.txt", "Done.")), "ada=99 bo=0");
+    course.grade("-a hw");
+    assert_eq!(totals(&course), "ada=99 bo=0");
+    assert_eq!(totals(course.write("submissions/ada/answer.txt", "41")), "ada= bo=0");
+}
+
+#[test]
 fn a_row_is_compared_with_the_flags_and_paths_that_it_was_graded_with() {
     let course = course("");
     course.grade("-a hw --time-limit 7s --memory-limit 300MiB");

@@ -133,6 +133,6 @@ fn a_mark_that_is_entered_during_a_run_is_in_its_report() {
     Ran::from(slow.wait_with_output().unwrap()).exits(0);
     assert_eq!(
         course.table("report/hw/grades.csv")[1..],
-        ["ada|ada|70|70||0", "bo|bo|33.33|33.33||0", "cy|cy|10|10||0"]
+        ["ada|ada|70|70||0", "bo|bo|33.33|33.33||0", "cy||10|10||0"]
     );
 }

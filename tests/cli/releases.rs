@@ -138,7 +138,10 @@ fn the_fingerprints_of_a_stored_course_do_not_change() {
             "2:99b32ec7324cb5fd5f1a41122685a983"
         ]
     );
-    assert_eq!(row(&course.grade("-a hw --student s2 --problem greet"), "s2", "greet")["programs"][0], "PIN");
+    assert_eq!(
+        row(&course.grade("-a hw --student s2 --problem greet"), "s2", "greet")["programs"][0],
+        "7134fb992c87b066ce4531dedd134859"
+    );
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The migration of a report from before version 1.2, which has no [`Setup`].
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::course::Assignment;
-use crate::results::{Origin, Reading, Report, Setup};
+use crate::results::{Codes, Origin, Reading, Report, Row, Setup};
 
 /// Such a report has only the absolute paths of its last run. One that ends as the assignment's own is taken for
 /// that, since the course may have been moved. Any other that is still there came from the command line.
@@ -34,5 +35,26 @@ pub fn of_run(report: &mut Report, run: &Reading) {
             let own = report.problems.iter().filter(|problem| problem.id == row.grading.problem);
             row.origin.problems = own.map(|problem| problem.path.clone()).collect();
         }
+    }
+}
+
+/// Those releases counted other files as a program's. Where the work is still what they graded, the entries are
+/// tied to its new row.
+pub fn forget_same_code(codes: &mut Codes, earlier: &mut Report, new: &Report, run: &Reading) {
+    let graded: HashSet<_> = new.results.iter().map(Row::key).collect();
+    let is_same = |row: &&Row| {
+        let attempts = run.work(&row.student, &row.grading.problem).unwrap_or_default();
+        row.programs.is_empty()
+            && graded.contains(&row.key())
+            && attempts.first().is_some_and(|work| work.was_graded_as(row))
+    };
+    let same: HashMap<_, _> =
+        earlier.results.iter().filter(is_same).map(|row| (row.key(), row.code())).collect();
+    let is_kept = |student: &String, problem: &String, code: &String| {
+        same.get(&(student.clone(), problem.clone())) != Some(code)
+    };
+    let of_entries = earlier.entries.iter_mut().map(|entry| (&entry.student, &mut entry.code));
+    for (student, own) in codes.iter_mut().chain(of_entries) {
+        own.retain(|problem, code| is_kept(student, problem, code));
     }
 }
