@@ -13,7 +13,7 @@ use crate::units::count;
 use crate::workflow::export::{self, Options, Target};
 use crate::workflow::upload;
 
-/// Write the last report in another format, without grading again
+/// Write today's marks and the last results in another format, without grading again
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  grader export xlsx\n  grader export moodle -a hw1 --sheet worksheet.csv"
