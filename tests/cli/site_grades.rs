@@ -345,3 +345,44 @@ fn flags_that_would_do_nothing_are_refused() {
     site.export("--overwrite --student nobody").exits(2).says(&["nobody"]);
     site.course.run("export xlsx -a hw1 --overwrite").exits(2).says(&["only for moodle and canvas"]);
 }
+
+#[test]
+fn an_excuse_goes_to_canvas_and_is_withdrawn_there_whatever_else_is_unknown() {
+    let mut site = Site::graded(Kind::Canvas, "manual = { style = 100 }");
+    site.maximum = 200.0;
+    site.enter("s1,style,10,,\ns2,,EX,,\ns3,style,30,,\n");
+    site.upload("", ["110", "EX", "130"]);
+    site.grades[CY] = "150".into();
+    site.enter("s1,,EX,,\ns2,style,20,,\ns3,,EX,,\n");
+    site.upload("", ["EX", "53.33", "150"]).says(&["`150.00` on the site, EX here"]);
+    site.upload("--overwrite", ["EX", "53.33", "EX"]);
+
+    site.course.write("grader.toml", site.course.read("grader.toml").replace("roster = 'class.csv'", ""));
+    site.course.write("marks.csv", "student,problem,score\n101,,EX\n").grade("-a hw1 --out fresh");
+    site.course.run("export canvas --report fresh --problem sum --out fresh/export").exits(0);
+    assert_eq!(site.course.table("fresh/export/canvas.csv")[2], "adaable|101||EX");
+}
+
+#[test]
+fn an_excused_students_row_in_moodle_is_left_alone() {
+    let mut site = Site::graded(Kind::Moodle, "manual = { style = 100 }");
+    site.maximum = 200.0;
+    site.enter("s1,style,10,,\ns2,,EX,,\ns3,style,30,,\n");
+    site.upload("", ["110", "", "130"]).says(&["excused", "1 student: s2 (Bo Baker)"]);
+    assert_eq!(site.comments[BO], "");
+    site.enter("s1,,EX,,\ns2,,EX,,\ns3,style,30,,\n");
+    site.upload("--overwrite", ["110", "", "130"]).says(&["s1 (Ada Able): `110.00` on the site"]);
+    site.course.run("export moodle-feedback -a hw1").exits(0);
+    let (_, letter) = &site.course.unzip("report/hw1/export/moodle-feedback.zip")[BO];
+    assert_has(letter.lines().nth(1).unwrap(), &["xcused"]);
+}
+
+#[test]
+fn a_mark_that_is_entered_goes_out_without_grading_again() {
+    let mut site = Site::graded(Kind::Moodle, "manual = { style = 100 }");
+    let refusal = site.export("").exits(2).says(&["no mark for it yet: s1, s2, s3"]);
+    assert!(!refusal.stderr.contains("again"), "{}", refusal.stderr);
+    site.course.write("marks.csv", "student,problem,score\ns1,style,100\ns2,style,0\ns3,style,50\n");
+    site.maximum = 200.0;
+    site.upload("", ["200", "33.33", "150"]);
+}
