@@ -52,11 +52,12 @@ impl<'a> Upload<'a> {
             let mut own = Vec::new();
             for mark in &total.manual {
                 let id = &mark.part.id;
-                let what = match mark.is_waiting() {
-                    true => format!("{id} is marked by hand, and these students have no mark for it yet"),
-                    false => format!("in {id}, {UNKNOWN}"),
-                };
-                own.extend(mark.why_unknown().map(|why| (what, why)));
+                if mark.is_waiting() {
+                    let what = format!("{id} is marked by hand, and these students have no mark for it yet");
+                    own.push((what, "enter their marks in the marks sheet".into()));
+                } else {
+                    own.extend(mark.why_unknown().map(|why| (format!("in {id}, {UNKNOWN}"), why)));
+                }
             }
             for mark in &total.marks {
                 let what = format!("in {}, {UNKNOWN}", mark.row.grading.problem);
