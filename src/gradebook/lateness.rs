@@ -26,6 +26,8 @@ pub enum Timing {
     Untimed,
     /// The same, but there is reason to doubt that it was on time.
     InDoubt,
+    /// The worksheet's time has changed since the same program was graded, and that matters.
+    Retimed,
     /// The course site calls it late, but by how much is not known.
     Flagged,
     Timed(Timed),
@@ -52,13 +54,27 @@ impl Lateness {
         };
         let policy = terms.late;
         let extension = terms.extension(&row.student, submitted.extended_to);
-        let time = submitted.submitted_at.or_else(|| time_in_sheet(row, terms));
-        let (timing, shortest, longest) = match (extension.or(terms.due), time) {
+        let due = extension.or(terms.due);
+        let in_sheet = time_in_sheet(row, terms);
+        let time = match row.first_submitted_at {
+            Some(_) => in_sheet.or(submitted.submitted_at),
+            None => submitted.submitted_at.or(in_sheet),
+        };
+        let delay_at = |time: Option<Time>| {
+            due.zip(time).map_or(Delay::OnTime, |(due, time)| policy.delay(&terms.timezone, due, time))
+        };
+        let is_retimed = row.first_submitted_at.is_some()
+            && in_sheet.is_none()
+            && (time.is_some() || !submitted.late && !submitted.may_be_late);
+        let first = delay_at(row.first_submitted_at);
+        let now = delay_at(time);
+        let (timing, shortest, longest) = match (due, time) {
             _ if submitted.absent => (Timing::NotApplicable, Delay::OnTime, Delay::OnTime),
+            _ if is_retimed && first != now => (Timing::Retimed, first.min(now), first.max(now)),
             (Some(due), Some(submitted)) => {
                 let seconds = terms.timezone.seconds_between(due, submitted);
                 let days_begun = terms.timezone.days_begun(due, seconds);
-                let delay = policy.delay(&terms.timezone, due, submitted);
+                let delay = now;
                 let is_extended = extension.is_some();
                 (
                     Timing::Timed(Timed { submitted, due, is_extended, seconds, days_begun, delay }),
@@ -89,7 +105,7 @@ impl Lateness {
     pub fn days_late(self) -> Option<u32> {
         match self.timing {
             Timing::Timed(timed) if self.is_late() => Some(timed.days_begun),
-            Timing::Flagged | Timing::InDoubt => None,
+            Timing::Flagged | Timing::InDoubt | Timing::Retimed => None,
             _ => Some(0),
         }
     }

@@ -101,6 +101,17 @@ impl Gradebook<'_> {
             "some work has neither a time nor a late flag, so it counts as on time",
             &format!("to change that, {GIVE_TIME}"),
         );
+        let mut handed_in = self.report.results.iter().filter(|row| !row.submitted.absent);
+        if let Some(due) = terms.due
+            && handed_in.clone().count() > 1
+            && handed_in.all(|row| row.submitted.extended_to.is_some())
+        {
+            let text = format!(
+                "the worksheet gives everyone another deadline than `due` ({}), and the worksheet's counts",
+                terms.timezone.show(due)
+            );
+            notices.push(Notice::new(Name::TimesDiffer, text));
+        }
         let has_cost =
             policy.percent_per_day > 0.0 || policy.percent_flat > 0.0 || policy.cutoff_seconds.is_some();
         if has_cost && terms.due.is_none() {
@@ -124,7 +135,10 @@ impl Gradebook<'_> {
         let differ = |one, other| seconds(one, other).is_some_and(|apart| apart.abs() >= 60);
         warn(
             Name::TimesDiffer,
-            &|row| differ(row.submitted.submitted_at, time_in_sheet(row, terms)),
+            &|row| {
+                row.first_submitted_at.is_none()
+                    && differ(row.submitted.submitted_at, time_in_sheet(row, terms))
+            },
             "the download and the `dates` sheet give different times, and the download's time counts",
             "to excuse lateness, give a `due` in the sheet",
         );

@@ -188,7 +188,10 @@ impl Line {
         if let Some(terms) =
             standing.shared.report.assignment.as_ref().filter(|terms| terms.late.free_days > 0)
         {
-            let before = terms.days_late_before.get(standing.id).copied().unwrap_or_default();
+            // An assignment without a deadline comes after those that are not even due yet.
+            let has_place = terms.due.is_some() || standing.shared.days_to_cancel.most > 0;
+            let before =
+                terms.days_late_before.get(standing.id).copied().filter(|_| has_place).unwrap_or_default();
             self.days_used = self.days_used.max(before.plus(standing.shared.days_to_cancel));
         }
     }

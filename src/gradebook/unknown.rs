@@ -72,6 +72,14 @@ impl Unknown {
                 Cause::Lateness,
                 format!("the worksheet does not say when some work was handed in, so its mark is not known; {give_time}"),
             ),
+            Timing::Retimed => (
+                Cause::Lateness,
+                format!(
+                    "the worksheet has another time for some work than when it was graded, or none, so its mark is not \
+                     known; download both again and grade. If the program is still the same, pass --confirm-marks to take \
+                     the worksheet as it is, or {give_time}"
+                ),
+            ),
             _ => (
                 Cause::FreeDays,
                 "some work is late, and how many free days are left for it is not known; settle the lateness in the \

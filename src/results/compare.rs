@@ -192,12 +192,22 @@ fn rows_today(today: &Today, student: &str, problem: &Problem, stored: &mut Vec<
         // The row of earlier work still shows what became of that.
         let earlier = || (!stored.is_empty()).then(|| Row { has_new_work: true, ..stored.remove(0) });
         let row = graded.or_else(earlier).map_or_else(|| ungraded(&reading.origin), check);
-        let origin = if row.has_new_work && row.grading.verdict == Verdict::Missing {
+        // The command that grades it again must look where the work is now.
+        let has_moved = row.origin.submissions != reading.origin.submissions;
+        let origin = if has_moved && (row.has_new_work || row.programs.is_empty()) {
             &reading.origin
         } else {
             &row.origin
         };
-        Row { submitted: work.submitted.clone(), series: work.series, origin: origin.clone(), ..row }
+        let first_submitted_at =
+            row.first_worksheet_time().filter(|first| Some(*first) != work.submitted.submitted_at);
+        Row {
+            submitted: work.submitted.clone(),
+            series: work.series,
+            origin: origin.clone(),
+            first_submitted_at,
+            ..row
+        }
     };
     attempts.iter().zip(graded).map(with_todays_facts).collect()
 }

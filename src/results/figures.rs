@@ -8,6 +8,7 @@ use super::commands::quoted;
 use super::model::{Detail, Excerpt, File, Grading, Problem, Report, Row, Run, Submitted, Test};
 use super::setup::Origin;
 use crate::course::ManualPart;
+use crate::course::time::Time;
 use crate::sandbox::Level;
 use crate::units::{Size, count, decimal, rounded, show_millis, show_points};
 use crate::verdict::Verdict;
@@ -139,9 +140,16 @@ impl Row {
             programs: Vec::new(),
             origin: Origin::default(),
             series: 0,
+            first_submitted_at: None,
             is_confirmed: false,
             counterexample: None,
         }
+    }
+
+    /// Moodle's download has no times, so a worksheet from another day may be about other work.
+    pub(super) fn first_worksheet_time(&self) -> Option<Time> {
+        self.first_submitted_at
+            .or(self.submitted.submitted_at.filter(|_| self.submitted.moodle_number.is_some()))
     }
 
     /// What the tests gave, unless they or the work have changed since.

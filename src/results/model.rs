@@ -12,6 +12,7 @@ use super::exported::Exported;
 use super::setup::{Origin, Setup};
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
+use crate::course::time::Time;
 pub use crate::course::{Entry, Terms};
 pub use crate::machine::Machine;
 use crate::notice::Notices;
@@ -241,6 +242,10 @@ pub struct Row {
     /// Which of the student's series of attempts it is from. One attempt of each series counts.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub series: usize,
+    /// The time that Moodle's worksheet first gave for this program, if it now gives another or none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub first_submitted_at: Option<Time>,
     /// It has passes that count only because the teacher has read the code.
     #[serde(default, skip_serializing_if = "is_false")]
     pub is_confirmed: bool,

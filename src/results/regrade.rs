@@ -27,6 +27,7 @@ impl Report {
             pin_former_submissions(&mut kept, now, then);
             now.inherit(then, is_selection);
         }
+        self.keep_first_times(&kept);
         self.keep_rows(&mut kept, is_selection);
         earlier.problems.append(&mut earlier.set_aside.problems);
         for problem in &self.problems {
@@ -49,6 +50,17 @@ impl Report {
         self.absorb(Report { results: kept, unmatched: Vec::new(), warnings: Notices::default(), ..earlier });
     }
 
+    /// Grading the same download again does not show that a new time in the worksheet is its own.
+    fn keep_first_times(&mut self, earlier: &[Row]) {
+        let timed = earlier.iter().filter_map(|row| {
+            Some(((row.key(), row.submitted.attempt, row.code()), row.first_worksheet_time()?))
+        });
+        let times: HashMap<_, _> = timed.collect();
+        for row in self.results.iter_mut().chain(&mut self.other_attempts).filter(|_| !times.is_empty()) {
+            row.first_submitted_at = times.get(&(row.key(), row.submitted.attempt, row.code())).copied();
+        }
+    }
+
     /// Leaves in `rows` those that this run has not replaced.
     fn keep_rows(&mut self, rows: &mut Vec<Row>, is_selection: bool) {
         let graded: HashMap<_, _> = self.results.iter().map(|row| (row.key(), row)).collect();
@@ -57,7 +69,9 @@ impl Report {
         let mut gone = BTreeSet::new();
         rows.retain(|row| {
             let has_work = row.grading.verdict != Verdict::Missing;
-            let is_elsewhere = row.origin.submissions != looked_in && (has_work || row.origin.submissions.is_empty());
+            // Before version 1.2 a row did not say where its work was.
+            let may_be_elsewhere = row.programs.is_empty() && self.assignment.is_some() && !looked_in.is_empty();
+            let is_elsewhere = (row.origin.submissions != looked_in || may_be_elsewhere) && (has_work || row.origin.submissions.is_empty());
             let Some(new) = graded.get(&row.key()) else {
                 let stays = is_selection || self.assignment.is_some() && is_elsewhere;
                 gone.extend((!stays).then(|| self.problem(&row.grading.problem).map_or(&row.grading.problem, |_| &row.student).clone()));

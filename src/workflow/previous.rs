@@ -130,6 +130,10 @@ impl Previous {
         let context = context.filter(|context| !today::is_archived(report, context));
         let update = today::update(report, context.as_ref(), Some(new.run))?;
         report.blame_common_failures();
+        if new.confirms_marks {
+            let rows = report.results.iter_mut().chain(&mut report.other_attempts);
+            rows.filter(|row| graded.contains(&row.key())).for_each(|row| row.first_submitted_at = None);
+        }
         match &context {
             Some(context) => free_days_before(context).spend_on(report),
             None => settle_without_course(report),

@@ -10,7 +10,7 @@ use super::options::{Grade, Problems};
 use super::previous::Previous;
 use super::selection::Selection;
 use super::session::{ClassLocation, Session};
-use super::today::{self, Sheets, are_gone, is_one_file, roster_for};
+use super::today::{self, Sheets, are_gone, earlier_releases, is_one_file, roster_for};
 use crate::course::{COURSE_FILE, DatesSheet, Entry};
 use crate::digest::Digest;
 use crate::engine::{Event, Listener};
@@ -70,15 +70,15 @@ impl<'a> Worklist<'a> {
         let mut setup = options.setup()?;
         previous.lighten(&setup);
         let mut roster = roster_for(&session.course, assignment, &setup, &options.submissions);
-        if roster.is_none() && previous.is_kept && !is_one_file(&options.submissions) {
-            // The rows that are kept have the ids of that roster.
+        if options.roster.is_none() && previous.is_kept && !is_one_file(&options.submissions) {
+            // The rows that are kept have the ids and the times of that roster.
             let stored = &previous.report;
-            setup.roster = stored
-                .roster_path
-                .clone()
-                .filter(|_| stored.setup.as_ref().is_none_or(|own| own.roster.is_some()));
-            setup.roster.take_if(|path| !Path::new(path).is_file());
-            roster = setup.roster.as_ref().map(PathBuf::from);
+            let given = match &stored.setup {
+                Some(own) => stored.roster_path.clone().filter(|_| own.roster.is_some()),
+                None => earlier_releases::given(&stored.roster_path, roster.as_slice()),
+            };
+            setup.roster = given.filter(|path| Path::new(path).is_file());
+            roster = setup.roster.as_ref().map(PathBuf::from).or(roster);
         }
         inputs.extend(roster.iter().map(with_digest));
 

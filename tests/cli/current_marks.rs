@@ -184,6 +184,46 @@ fn work_that_is_taken_away_is_unknown_until_it_is_graded_as_missing() {
 }
 
 #[test]
+fn a_new_worksheet_gives_extensions_but_no_new_time_to_old_work() {
+    let course = course(
+        "submissions = 'moodle'\nroster = 'sheet.csv'\ndue = 2026-10-05\ndates = 'dates.csv'\nlate.per_day = '10%'",
+    );
+    let with_worksheet = |status: &str, day: &str| {
+        let time = if day.is_empty() { "-".to_owned() } else { format!("{day} October 2026, 9:00 AM") };
+        let header = "Identifier,Full name,ID number,Status,Grade,Maximum Grade,Last modified (submission)";
+        course.write(
+            "sheet.csv",
+            format!("{header}\nParticipant 7,Ada Quill,ada,\"{status}\",,100,\"{time}\"\n"),
+        )
+    };
+    course
+        .write("moodle/Ada Quill_7_assignsubmission_file/sum", ADDS)
+        .write("dates.csv", "student,submitted\n");
+    with_worksheet("Submitted", "7").grade("-a hw");
+    for (status, day, expected) in [
+        ("Submitted - Extension granted until: 6 October 2026, 11:59 PM", "7", "ada=90"),
+        ("Submitted", "9", "ada="),
+        ("Reopened", "", "ada="),
+        ("Submitted", "7", "ada=80"),
+    ] {
+        assert_eq!(totals(with_worksheet(status, day)), expected, "{status} {day}");
+    }
+    with_worksheet("Submitted", "9").grade("-a hw");
+    assert_eq!(totals(&course), "ada=");
+    assert_eq!(totals(course.write("dates.csv", "student,submitted\nada,2026-10-07 09:00\n")), "ada=80");
+    course.write("dates.csv", "student,submitted\n").grade("-a hw --confirm-marks");
+    assert_eq!(totals(&course), "ada=60");
+}
+
+#[test]
+fn a_student_who_has_left_blocks_no_export() {
+    let course = course("marks = 'marks.csv'");
+    course.write("marks.csv", format!("{HEADER}bo,sum,,+10,\n")).grade("-a hw");
+    fs::remove_dir_all(course.path("submissions/bo")).unwrap();
+    assert_eq!(totals(course.write("class.csv", "id\nada\n")), "ada=100");
+}
+
+#[test]
 fn an_archived_report_stands_as_it_was_stored() {
     let course = course("marks = 'marks.csv'");
     course.write("marks.csv", format!("{HEADER}bo,sum,,+10,\n")).grade("-a hw");

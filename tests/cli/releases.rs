@@ -187,6 +187,26 @@ fn a_report_of_release_1_1_has_todays_marks_without_being_graded_again() {
 }
 
 #[test]
+fn a_report_of_release_1_1_keeps_what_its_last_run_was_given() {
+    let course = Course::new();
+    course
+        .copy_in(&format!("{}/course", STORED[1]), ".")
+        .copy_in(&format!("{}/course/submissions/s3", STORED[1]), "late/s3");
+    std::fs::remove_dir_all(course.path("submissions/s3")).unwrap();
+    let mut stored = with_report_of(STORED[1]).report("report");
+    stored["submissions_path"] = json!(course.path("late"));
+    stored["assignment"]["sheets"] = json!({"appeals.csv": "gone"});
+    course.write("report/hw/report.json", stored.to_string()).write("marks.csv", "student,problem,score\n");
+    course.run("export json -a hw").exits(0).says(&["graded with --overrides"]);
+    assert_eq!(marks(&course.report("report/hw/export")), marks(&stored));
+    let late = course.path("late");
+    assert_eq!(
+        marks(&course.grade(&format!("-a hw problems {} --problem greet", late.display())))[..3],
+        marks(&stored)[..3]
+    );
+}
+
+#[test]
 fn an_archived_mark_stands_though_todays_rules_would_give_another() {
     let course = with_report_of(STORED[1]);
     let mut stored = course.report("report");

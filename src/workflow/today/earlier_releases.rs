@@ -4,18 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::course::Assignment;
-use crate::results::{Codes, Origin, Reading, Report, Row, Setup};
+use crate::results::{Codes, GivenSheet, Origin, Reading, Report, Row, Setup};
 
-/// Such a report has only the absolute paths of its last run. One that ends as the assignment's own is taken for
-/// that, since the course may have been moved. Any other that is still there came from the command line.
+/// Such a report has only the absolute paths of its last run. One that ends as the course's own is taken for that,
+/// since the course may have been moved. Any other that is still there came from the command line.
+pub fn given(stored: &Option<String>, own: &[PathBuf]) -> Option<String> {
+    let path = Path::new(stored.as_ref()?);
+    let real = path.canonicalize().ok()?;
+    let is_own = own.iter().any(|own| path.ends_with(own) || own.canonicalize().is_ok_and(|own| own == real));
+    stored.clone().filter(|_| !is_own)
+}
+
 pub fn of_assignment(report: &mut Report, assignment: &Assignment) {
-    let given = |stored: &Option<String>, own: &[PathBuf]| {
-        let is_own = |stored: &Path| {
-            own.iter()
-                .any(|own| stored.ends_with(own) || own.canonicalize().ok() == stored.canonicalize().ok())
-        };
-        stored.clone().filter(|stored| Path::new(stored).exists() && !is_own(stored.as_ref()))
-    };
     if let Some(submissions) = given(&report.submissions_path, &assignment.submissions) {
         let problems = report.problems.iter().map(|problem| problem.path.clone()).collect();
         let origin = Origin { problems, submissions: vec![submissions], ..Origin::default() };
@@ -24,7 +24,15 @@ pub fn of_assignment(report: &mut Report, assignment: &Assignment) {
         }
     }
     let roster = given(&report.roster_path, assignment.roster.as_slice());
-    report.setup = Some(Setup { roster, ..Setup::default() });
+    // If none of the assignment's marks sheets was read, then --overrides gave another.
+    let sheets = report.assignment.iter().flat_map(|terms| &terms.sheets);
+    let is_among = |path: &String, own: &[PathBuf]| own.iter().any(|own| own == Path::new(path));
+    let is_replaced =
+        !assignment.marks.is_empty() && !sheets.clone().any(|(path, _)| is_among(path, &assignment.marks));
+    let mut others = sheets.filter(|(path, _)| is_replaced && !is_among(path, assignment.dates.as_slice()));
+    let overrides =
+        others.next().map(|(path, digest)| GivenSheet { path: path.clone(), digest: digest.clone() });
+    report.setup = Some(Setup { roster, overrides, ..Setup::default() });
 }
 
 /// Without an assignment, its rows are compared with the paths of the run that replaces it.

@@ -71,8 +71,11 @@ pub fn update(report: &mut Report, context: Option<&Context>, mut run: Option<Ru
     let gone = report.compare(&today);
     update.standing.extend(gone);
 
-    let students =
-        today.students().chain(&report.students).unique_by(|student| &student.id).cloned().collect_vec();
+    // The sheets may still have rows for somebody who has left since the grading.
+    let left =
+        report.set_aside.rows.iter().map(|row| Student { id: row.student.clone(), ..Student::default() });
+    let students = today.students().chain(&report.students).cloned().chain(left);
+    let students = students.unique_by(|student| student.id.clone()).collect_vec();
     let mut entries = None;
     if let Some(context) = context {
         take_terms(report, context, &today, dates.as_ref(), &students)?;
@@ -127,7 +130,10 @@ fn read(
     let read = |origin: Origin| match (known.take_if(|known| known.origin == origin), context) {
         (Some(known), _) => Ok(known),
         (None, Some(context)) => {
-            let is_used = rows_origins(report).contains(&origin);
+            // Before version 1.2 a row did not say where its work was.
+            let may_be_used = origin.is_assignments()
+                && report.results.iter().any(|row| row.is_graded() && row.programs.is_empty());
+            let is_used = may_be_used || rows_origins(report).contains(&origin);
             reading::read(&reading::Shared { context, report, setup, dates }, &origin, is_used)
         }
         (None, None) => Ok(Reading { origin, ..Reading::default() }),
@@ -264,7 +270,7 @@ fn about_origins(report: &Report, context: &Context, today: &Today) -> Notices {
     ];
     for (_, flag, key) in replaced.into_iter().filter(|(is_replaced, ..)| *is_replaced) {
         let text = format!(
-            "it was graded with {flag}, so the assignment's `{key}` is not read until you grade it without that flag"
+            "it was graded with {flag}, so the assignment's `{key}` is not read until you grade it in full without that flag"
         );
         notices.push(Notice::new(Name::GradedOtherwise, text));
     }
