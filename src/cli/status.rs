@@ -10,9 +10,11 @@ use crate::workflow::status;
 
 /// Say of each assignment what is graded, stale, unmarked or unmatched, and which command comes next
 #[derive(clap::Args)]
-#[command(
-    after_help = "It runs no program and writes nothing. It exits with status 1 if a graded assignment has a mark that is unknown."
-)]
+#[command(after_help = "\
+Example:
+  grader status -a hw1
+
+It runs no program and writes nothing. It exits with status 1 if a graded assignment has a mark that is unknown.")]
 pub struct Args {
     #[command(flatten)]
     which: WhichAssignment,

@@ -95,7 +95,7 @@ fn repeats(new: &Placed, earlier: &Placed, notices: &mut Notices) -> Result<bool
     if score.or(old.score).is_some() && adjust.or(old.adjust).is_some() {
         bail!("{other} is for {student}'s {problem} too, and a `score` cannot be adjusted; keep one");
     }
-    if adjust.is_none() || new.entry != *old {
+    if adjust.is_none() || *adjust != old.adjust || sheet::key(&new.entry.note) != sheet::key(&old.note) {
         return Ok(new.entry == *old);
     }
     // One sheet may have started as a copy of the other.

@@ -58,6 +58,8 @@ impl Gradebook<'_> {
             Digest::of(&(own.id, own.name, own.is_stranger(), marks, manual))
         };
         let students = self.standings.iter().map(of_student).sorted().collect_vec();
-        Digest::of(&(self.report.columns().collect_vec(), students))
+        let visible =
+            self.report.problems.iter().map(|problem| &problem.stated_visible).filter(|own| !own.is_empty());
+        Digest::of(&(self.report.columns().collect_vec(), visible.collect_vec(), students))
     }
 }

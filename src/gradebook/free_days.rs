@@ -23,8 +23,14 @@ impl FreeDays {
     /// they use in it.
     pub fn spend_on(&mut self, report: &mut Report) {
         if let Some(terms) = report.assignment.as_mut().filter(|terms| terms.late.free_days > 0) {
+            let known = self.used.len();
             let places = self.register.add(&report.students);
             self.used.resize(self.register.people.len(), Days::default());
+            for (newcomer, other) in
+                self.register.possible_doubles(&places).into_iter().filter(|(own, _)| *own >= known)
+            {
+                self.used[newcomer].most = self.used[newcomer].most.max(self.used[other].most);
+            }
             let before = report
                 .students
                 .iter()

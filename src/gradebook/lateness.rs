@@ -26,7 +26,7 @@ pub enum Timing {
     Untimed,
     /// The same, but there is reason to doubt that it was on time.
     InDoubt,
-    /// The worksheet's time has changed since the same program was graded, and that matters.
+    /// A sheet's time has changed since the same program was graded, and that matters.
     Retimed,
     /// The course site calls it late, but by how much is not known.
     Flagged,

@@ -6,8 +6,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::standing::Gradebook;
-use super::unknown::Cause;
+use super::unknown::{Cause, Unknown};
 use crate::notice::Notices;
+use crate::results::quoted;
 
 #[derive(Default, Serialize)]
 pub struct Status {
@@ -43,6 +44,19 @@ pub struct Gap {
     pub students: Vec<String>,
 }
 
+impl Gap {
+    /// `marks` has each one's column and student.
+    fn of(Unknown { cause, words, mut command }: Unknown, marks: &[(&str, &str)]) -> Self {
+        let students = marks.iter().map(|(_, id)| id.to_string()).dedup().collect_vec();
+        // Others may resubmit before the command is run, and nobody has read their code.
+        if let Some(command) = command.as_mut().filter(|_| cause == Cause::OtherCode) {
+            command.extend(students.iter().map(|id| format!(" --student={}", quoted(id))));
+        }
+        let problems = marks.iter().map(|(column, _)| column.to_string()).unique().collect();
+        Self { cause, text: words, command, problems, students }
+    }
+}
+
 impl Status {
     /// `export` is the command that writes the report's own files anew.
     pub fn of(name: &str, book: &Gradebook, lags: bool, export: String) -> Self {
@@ -52,13 +66,7 @@ impl Status {
                 gaps.entry(unknown).or_default().push((column, standing.id));
             }
         }
-        let unknown = Vec::from_iter(gaps.into_iter().map(|(unknown, marks)| Gap {
-            cause: unknown.cause,
-            text: unknown.words,
-            command: unknown.command,
-            problems: marks.iter().map(|(column, _)| column.to_string()).unique().collect(),
-            students: marks.iter().map(|(_, id)| id.to_string()).dedup().collect(),
-        }));
+        let unknown = Vec::from_iter(gaps.into_iter().map(|(unknown, marks)| Gap::of(unknown, &marks)));
         let standings = &book.standings;
         let unmatched = book.report.unmatched.iter().filter(|file| !file.superseded);
         Self {

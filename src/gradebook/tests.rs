@@ -147,6 +147,11 @@ fn students_are_joined_by_what_is_certain_and_never_by_moodles_number() {
             json!([{"id": "b", "email": "al@example.edu"}]),
             "a=20",
         ),
+        (
+            json!([{"id": "1", "name": "Ada", "email": "a@example.edu"}, {"id": "2", "name": "Bo", "email": "b@example.edu"}]),
+            json!([{"id": "2", "name": "Ada", "email": "a@example.edu"}, {"id": "1", "name": "Bo", "email": "b@example.edu"}]),
+            "1=20 2=40",
+        ),
     ] {
         let reports = [class(first), class(second)];
         let term =

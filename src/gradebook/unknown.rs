@@ -53,13 +53,18 @@ impl Unknown {
             }
             _ => ("some work is not graded yet", ""),
         };
+        let last = if origin.submissions.is_empty() || report.assignment.is_none() {
+            ""
+        } else {
+            ", or give a `score`"
+        };
         let former = match origin.is_former() && cause != Cause::OtherCode {
             true => format!("add {} to the assignment's `submissions`, and ", origin.submissions.join(", ")),
             false => String::new(),
         };
         Self {
             cause,
-            words: format!("{what}, so the mark is not known; {former}{first}run `{command}`"),
+            words: format!("{what}, so the mark is not known; {former}{first}run `{command}`{last}"),
             command: Some(command),
         }
     }
@@ -75,15 +80,15 @@ impl Unknown {
             Timing::Retimed => (
                 Cause::Lateness,
                 format!(
-                    "the worksheet has another time for some work than when it was graded, or none, so its mark is not \
-                     known; download both again and grade. If the program is still the same, pass --confirm-marks to take \
-                     the worksheet as it is, or {give_time}"
+                    "a sheet has another time for some work than when it was graded, or none, so its mark is not known; \
+                     if there is newer work, download it and grade. Otherwise {give_time}, with its `attempt` if there \
+                     are several, or grade with --confirm-marks to take the sheets as they are"
                 ),
             ),
             _ => (
                 Cause::FreeDays,
-                "some work is late, and how many free days are left for it is not known; settle the lateness in the \
-                 assignments that were due before it, which `grader status` shows"
+                "some work is late, and how many free days are left for it is not known; an assignment that was due \
+                 before it lacks a time, cannot be read, or has the student under another id"
                     .to_owned(),
             ),
         };

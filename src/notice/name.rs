@@ -29,6 +29,7 @@ pub enum Name {
 
     // Grading again, and shards
     EntryWithdrawn,
+    EntryConfirmed,
     EntryWaiting,
     EntryRespelled,
     RowsGone,

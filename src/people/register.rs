@@ -26,6 +26,19 @@ pub struct Registered {
     pub has_own_id: bool,
     /// Whether nothing but the name can recognise them in another class.
     has_only_name: bool,
+    email: Option<String>,
+}
+
+impl Registered {
+    /// Two rosters may give one id to different people. A name or an address alone may just have changed.
+    fn is_not(&self, student: &Student) -> bool {
+        let has_other_email =
+            self.email.as_ref().zip(Clue::Email.of(student)).is_some_and(|(own, other)| *own != other);
+        has_other_email
+            && !self.name.is_empty()
+            && !student.name.is_empty()
+            && key(&self.name) != key(&student.name)
+    }
 }
 
 /// What may tell that two reports' students are one person, the surest first.
@@ -89,7 +102,10 @@ impl Register {
                     continue;
                 };
                 let needs_name = self.people[index].has_only_name || self.has_only_name(student);
-                if (clue != Clue::Name || needs_name) && taken.insert(index) {
+                if (clue != Clue::Name || needs_name)
+                    && !self.people[index].is_not(student)
+                    && taken.insert(index)
+                {
                     self.joined_by_name.extend((clue == Clue::Name).then(|| student.name.clone()));
                     *place = Some(index);
                 }
@@ -110,6 +126,19 @@ impl Register {
         places
     }
 
+    /// For a class that was just added at `places`: each student's place, with that of someone who has the same name
+    /// and is not in the class. The two may be one person under two ids.
+    pub fn possible_doubles(&self, places: &[usize]) -> Vec<(usize, usize)> {
+        let present: HashSet<_> = places.iter().collect();
+        let absent = (0..self.people.len()).filter(|place| !present.contains(place));
+        let by_name = absent.into_group_map_by(|&place| key(&self.people[place].name));
+        let doubles = |&place: &usize| {
+            let name = Some(key(&self.people[place].name)).filter(|name| !name.is_empty());
+            name.and_then(|name| by_name.get(&name)).into_iter().flatten().map(move |&other| (place, other))
+        };
+        if by_name.is_empty() { Vec::new() } else { places.iter().flat_map(doubles).collect() }
+    }
+
     fn enter(&mut self, student: &Student, place: Option<usize>) -> usize {
         let has_only_name = self.has_only_name(student);
         let place = place.unwrap_or_else(|| {
@@ -118,11 +147,13 @@ impl Register {
                 name: String::new(),
                 has_own_id: false,
                 has_only_name,
+                email: None,
             });
             self.people.len() - 1
         });
         let person = &mut self.people[place];
         person.has_only_name &= has_only_name;
+        person.email = Clue::Email.of(student).or(person.email.take());
         if !person.has_own_id && has_own_id(student) {
             person.id.clone_from(&student.id);
             person.has_own_id = true;

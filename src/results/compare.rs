@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::model::{Grading, Problem, Report, Row};
 use super::reading::{Reading, Work};
 use super::setup::Origin;
+use crate::course::time::Time;
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
 use crate::text::list;
@@ -65,14 +66,28 @@ impl Place<'_> {
 impl Report {
     pub fn compare(&mut self, today: &Today) -> Notices {
         let rows = [take(&mut self.results), take(&mut self.other_attempts), take(&mut self.set_aside.rows)];
-        let rows = rows.into_iter().flatten().filter(Row::is_graded).collect_vec();
+        let mut rows = rows.into_iter().flatten().filter(Row::is_graded).collect_vec();
         self.students = self.students_today(today, &rows);
-        self.take_problems(today, &rows);
+        let hidden_anew = self.take_problems(today, &rows);
+        // A counterexample was checked only against the tests that were hidden when it was found.
+        rows.iter_mut()
+            .filter(|row| hidden_anew.contains(&row.grading.problem))
+            .for_each(|row| row.counterexample = None);
 
+        rows.iter_mut().for_each(|row| row.first_submitted_at = row.first_time(self.assignment.as_ref()));
+        let origins: HashMap<_, _> =
+            rows.iter().map(|row| (row.student.clone(), row.origin.clone())).collect();
         let mut stored = rows.into_iter().into_group_map_by(Row::key);
         for (student, problem) in self.students.iter().cartesian_product(&self.problems) {
             let mut rows = stored.remove(&(student.id.clone(), problem.id.clone())).unwrap_or_default();
-            let mut current = rows_today(today, &student.id, problem, &mut rows).into_iter();
+            let mut current = rows_today(
+                today,
+                &student.id,
+                problem,
+                &mut rows,
+                origins.get(&student.id).unwrap_or(&today.0[0].origin),
+            )
+            .into_iter();
             self.results.extend(current.next());
             self.other_attempts.extend(current);
             self.set_aside.rows.extend(rows);
@@ -112,7 +127,9 @@ impl Report {
     }
 
     /// A problem keeps the description that its rows were graded with, but has today's points.
-    fn take_problems(&mut self, today: &Today, rows: &[Row]) {
+    /// Returns the ids of those in which a test is hidden that was visible.
+    fn take_problems(&mut self, today: &Today, rows: &[Row]) -> HashSet<String> {
+        let mut hidden_anew = HashSet::new();
         let mut stored = [take(&mut self.problems), take(&mut self.set_aside.problems)].concat();
         let own = today.of(&Origin::default()).and_then(|reading| reading.problems.as_ref());
         let mut ids = Vec::from_iter(own.into_iter().flatten().map(|problem| problem.id.clone()));
@@ -147,16 +164,28 @@ impl Report {
                 described.filter(|own| was_graded(own) || stated.is_none()).or(stated.cloned())
             {
                 let earlier = if problem.max_score.is_finite() { problem.max_score } else { 0.0 };
-                self.problems.push(Problem { max_score: max_score.unwrap_or(earlier), ..problem });
+                let mut problem = Problem { max_score: max_score.unwrap_or(earlier), ..problem };
+                if stated.is_some_and(|stated| problem.hide_as(stated)) {
+                    hidden_anew.insert(problem.id.clone());
+                }
+                self.problems.push(problem);
             }
         }
         stored.retain(|problem| rows.iter().any(|row| row.grading.problem == problem.id));
         self.set_aside.problems = stored;
+        hidden_anew
     }
 }
 
 /// A row for each attempt that may count. Those that were graded are taken out of `stored`.
-fn rows_today(today: &Today, student: &str, problem: &Problem, stored: &mut Vec<Row>) -> Vec<Row> {
+/// `usual` is where the student's other work is.
+fn rows_today(
+    today: &Today,
+    student: &str,
+    problem: &Problem,
+    stored: &mut Vec<Row>,
+    usual: &Origin,
+) -> Vec<Row> {
     let ungraded = |origin: &Origin| {
         let grading = Grading::unrun(&problem.id, problem.max_score, Verdict::Skip, "not graded yet".into());
         Row { origin: origin.clone(), ..Row::new(student.into(), grading) }
@@ -178,9 +207,10 @@ fn rows_today(today: &Today, student: &str, problem: &Problem, stored: &mut Vec<
             let mut numbers = HashSet::new();
             let own =
                 stored.extract_if(.., |row| row.origin == origin && numbers.insert(row.submitted.attempt));
-            return own.map(check).collect();
+            // Without the work, nothing shows that a time has come to be about other work.
+            return own.map(|row| check(Row { first_submitted_at: None, ..row })).collect();
         }
-        None => return vec![ungraded(&today.0[0].origin)],
+        None => return vec![ungraded(usual)],
     };
     let take_graded = |work: &Work| {
         let same = stored.iter().positions(|row| work.was_graded_as(row));
@@ -199,8 +229,12 @@ fn rows_today(today: &Today, student: &str, problem: &Problem, stored: &mut Vec<
         } else {
             &row.origin
         };
-        let first_submitted_at =
-            row.first_worksheet_time().filter(|first| Some(*first) != work.submitted.submitted_at);
+        let dates = reading.class.as_ref().and_then(|class| class.dates.get(student));
+        let is_in_doubt = |first: &Time| match row.submitted.moodle_number {
+            Some(_) => work.submitted.submitted_at != Some(*first),
+            None => dates.is_some_and(|own| own.attempts.values().contains(first)),
+        };
+        let first_submitted_at = row.first_submitted_at.filter(is_in_doubt);
         Row {
             submitted: work.submitted.clone(),
             series: work.series,

@@ -40,11 +40,17 @@ impl Report {
     /// Returns notices about those that are withdrawn.
     pub fn replace_entries(&mut self, mut entries: Vec<Entry>) -> Notices {
         let replaced = std::mem::take(&mut self.entries);
-        let mut earlier = replaced.iter().into_group_map_by(|entry| entry.key());
+        let former = std::mem::take(&mut self.withdrawn_entries);
+        let mut earlier = replaced.iter().chain(&former).into_group_map_by(|entry| entry.key());
         let standing: HashSet<_> = entries.iter().map(Entry::key).collect();
         let withdrawn = replaced.iter().filter(|entry| !standing.contains(&entry.key()));
         let text = "an entry of yours is withdrawn, because the marks sheet no longer has it";
         let notices = about_entries(Name::EntryWithdrawn, text, withdrawn);
+        let absent = replaced
+            .iter()
+            .chain(&former)
+            .filter(|own| !own.code.is_empty() && !standing.contains(&own.key()));
+        self.withdrawn_entries = absent.cloned().collect();
 
         // Of two adjustments with the same points, the note tells which is which.
         let mut codes = vec![None; entries.len()];
@@ -78,9 +84,18 @@ impl Report {
         });
     }
 
-    /// Makes the entries stand for this code.
-    pub fn confirm_entries(&mut self, codes: &Codes) {
+    /// Makes the entries stand for this code. Returns notices about those that were for other code.
+    pub fn confirm_entries(&mut self, codes: &Codes) -> Notices {
+        let before = self.entries.clone();
         self.for_tied_code(codes, |given, problem, code| _ = given.insert(problem.clone(), code.clone()));
+        let has_moved =
+            |(old, new): &(&Entry, &Entry)| old.code.iter().any(|(id, code)| new.code[id] != *code);
+        let confirmed = before.iter().zip(&self.entries).filter(has_moved).map(|(old, _)| old);
+        about_entries(
+            Name::EntryConfirmed,
+            "an entry of yours now stands for the student's new code",
+            confirmed,
+        )
     }
 
     /// Calls `change` with each entry's `code`, for each problem that the entry is about.

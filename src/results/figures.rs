@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::commands::quoted;
 use super::model::{Detail, Excerpt, File, Grading, Problem, Report, Row, Run, Submitted, Test};
 use super::setup::Origin;
-use crate::course::ManualPart;
 use crate::course::time::Time;
+use crate::course::{ManualPart, Terms};
 use crate::sandbox::Level;
 use crate::units::{Size, count, decimal, rounded, show_millis, show_points};
 use crate::verdict::Verdict;
@@ -146,10 +146,14 @@ impl Row {
         }
     }
 
-    /// Moodle's download has no times, so a worksheet from another day may be about other work.
-    pub(super) fn first_worksheet_time(&self) -> Option<Time> {
-        self.first_submitted_at
-            .or(self.submitted.submitted_at.filter(|_| self.submitted.moodle_number.is_some()))
+    /// The time that it has had from a sheet which may since have come to speak of other work: Moodle's worksheet,
+    /// or a row of the `dates` sheet that names no attempt. `terms` are those that the report stored.
+    pub(super) fn first_time(&self, terms: Option<&Terms>) -> Option<Time> {
+        let in_dates =
+            || terms?.dates.get(&self.student)?.submitted.filter(|_| self.submitted.submitted_at.is_none());
+        self.first_submitted_at.or_else(|| {
+            if self.submitted.moodle_number.is_some() { self.submitted.submitted_at } else { in_dates() }
+        })
     }
 
     /// What the tests gave, unless they or the work have changed since.

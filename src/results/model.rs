@@ -3,7 +3,7 @@
 //! Stored reports must open in every later release, so a new key needs a default and no key is
 //! ever renamed. The comments here are the descriptions in the JSON Schema.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -89,6 +89,9 @@ pub struct Report<Rows = Vec<Row>> {
     /// All that the teacher entered, by student and then by problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     pub entries: Vec<Entry>,
+    /// Entries that were withdrawn. One that is put back is still for the code that it was given for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
+    pub withdrawn_entries: Vec<Entry>,
     /// In the file: the entries whose rows it lacks. In memory this is empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(description = "Those of the entries that wait for their rows.")]
@@ -167,6 +170,9 @@ pub struct Problem {
     /// For each language, a digest of how this problem builds and runs it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub language_fingerprints: BTreeMap<String, String>,
+    /// The tests and suites that the problem itself made visible.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub stated_visible: BTreeSet<String>,
     /// Those of the report's `faults` that are about this problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
@@ -242,7 +248,7 @@ pub struct Row {
     /// Which of the student's series of attempts it is from. One attempt of each series counts.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub series: usize,
-    /// The time that Moodle's worksheet first gave for this program, if it now gives another or none.
+    /// The time that a sheet first gave for this program, if that may now be about other work.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub first_submitted_at: Option<Time>,

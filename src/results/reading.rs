@@ -164,6 +164,9 @@ impl Problem {
             group: test.group.clone(),
             ..Test::default()
         };
+        let tests = problem.tests.iter().filter(|test| test.visible).map(|test| &test.name);
+        let suites =
+            problem.parts.iter().filter_map(Part::as_suite).filter(|own| own.is_visible).map(|own| &own.name);
         Self {
             id: problem.id.clone(),
             name: problem.name.clone(),
@@ -175,9 +178,25 @@ impl Problem {
             time_factor: problem.time_factor.clone(),
             fingerprint,
             language_fingerprints: languages,
+            stated_visible: tests.chain(suites).cloned().collect(),
             faults: Vec::new(),
             tests: problem.tests.iter().map(test).collect(),
         }
+    }
+
+    /// Hides the tests that the problem has stopped showing. Returns whether there were any.
+    pub(super) fn hide_as(&mut self, today: &Self) -> bool {
+        // A manifest with a mistake says nothing.
+        let hidden = self
+            .stated_visible
+            .extract_if(.., |name| !today.fingerprint.is_empty() && !today.stated_visible.contains(name));
+        let hidden: BTreeSet<_> = hidden.collect();
+        for test in &mut self.tests {
+            let repeated = test.name.strip_prefix(memcheck::NAME).and_then(|rest| rest.strip_prefix('/'));
+            let name = if test.is_case { &test.group } else { repeated.unwrap_or(&test.name) };
+            test.visible &= !hidden.contains(name);
+        }
+        !hidden.is_empty()
     }
 
     /// Whether the row was graded on the problem as it is here. A fingerprint of an older version cannot be

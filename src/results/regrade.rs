@@ -5,9 +5,10 @@ use std::mem::take;
 
 use itertools::Itertools;
 
-use super::model::{Problem, Report, Row};
+use super::model::{Problem, Report, Row, Terms};
 use super::setup::Setup;
 use crate::notice::{Name, Notice, Notices};
+use crate::people::Student;
 use crate::problem::Fingerprint;
 use crate::verdict::Verdict;
 
@@ -16,6 +17,7 @@ impl Report {
     /// [`Self::compare`] must follow, since a student's problem may then have several rows.
     pub fn carry_over(&mut self, mut earlier: Report, is_selection: bool) {
         self.entries = take(&mut earlier.entries);
+        self.withdrawn_entries = take(&mut earlier.withdrawn_entries);
         self.exported = take(&mut earlier.exported);
         let rows = [
             take(&mut earlier.results),
@@ -27,8 +29,8 @@ impl Report {
             pin_former_submissions(&mut kept, now, then);
             now.inherit(then, is_selection);
         }
-        self.keep_first_times(&kept);
-        self.keep_rows(&mut kept, is_selection);
+        self.keep_first_times(&kept, earlier.assignment.as_ref());
+        self.keep_rows(&mut kept, is_selection, &earlier.students);
         earlier.problems.append(&mut earlier.set_aside.problems);
         for problem in &self.problems {
             let Some(stored) = earlier.problems.iter().find(|own| own.id == problem.id) else { continue };
@@ -50,19 +52,21 @@ impl Report {
         self.absorb(Report { results: kept, unmatched: Vec::new(), warnings: Notices::default(), ..earlier });
     }
 
-    /// Grading the same download again does not show that a new time in the worksheet is its own.
-    fn keep_first_times(&mut self, earlier: &[Row]) {
+    /// Grading the same download again does not show that a new time in a sheet is its own.
+    fn keep_first_times(&mut self, earlier: &[Row], terms: Option<&Terms>) {
         let timed = earlier.iter().filter_map(|row| {
-            Some(((row.key(), row.submitted.attempt, row.code()), row.first_worksheet_time()?))
+            Some(((row.key(), row.submitted.attempt.unwrap_or(1), row.code()), row.first_time(terms)?))
         });
         let times: HashMap<_, _> = timed.collect();
         for row in self.results.iter_mut().chain(&mut self.other_attempts).filter(|_| !times.is_empty()) {
-            row.first_submitted_at = times.get(&(row.key(), row.submitted.attempt, row.code())).copied();
+            row.first_submitted_at =
+                times.get(&(row.key(), row.submitted.attempt.unwrap_or(1), row.code())).copied();
         }
     }
 
     /// Leaves in `rows` those that this run has not replaced.
-    fn keep_rows(&mut self, rows: &mut Vec<Row>, is_selection: bool) {
+    fn keep_rows(&mut self, rows: &mut Vec<Row>, is_selection: bool, class: &[Student]) {
+        let strangers: HashSet<_> = class.iter().filter(|own| own.stranger).map(|own| &own.id).collect();
         let graded: HashMap<_, _> = self.results.iter().map(|row| (row.key(), row)).collect();
         let looked_in = self.setup.as_ref().map(|setup| setup.origin.submissions.clone()).unwrap_or_default();
         let mut notices = Notices::default();
@@ -73,7 +77,9 @@ impl Report {
             let may_be_elsewhere = row.programs.is_empty() && self.assignment.is_some() && !looked_in.is_empty();
             let is_elsewhere = (row.origin.submissions != looked_in || may_be_elsewhere) && (has_work || row.origin.submissions.is_empty());
             let Some(new) = graded.get(&row.key()) else {
-                let stays = is_selection || self.assignment.is_some() && is_elsewhere;
+                // The owner of a file that was only tried out does not stay in the class.
+                let is_stranger = looked_in.is_empty() && strangers.contains(&row.student);
+                let stays = is_selection || self.assignment.is_some() && is_elsewhere && !is_stranger;
                 gone.extend((!stays).then(|| self.problem(&row.grading.problem).map_or(&row.grading.problem, |_| &row.student).clone()));
                 return stays;
             };

@@ -102,6 +102,7 @@ impl<Rows> Report<Rows> {
             identical: self.identical.clone(),
             changes: self.changes.clone(),
             entries: self.entries.clone(),
+            withdrawn_entries: self.withdrawn_entries.clone(),
             waiting_overrides: Vec::new(),
             stored_marks: HashMap::new(),
             exported: self.exported.clone(),

@@ -165,12 +165,17 @@ pub fn apply_terms(
 /// For a student with work in several paths, a time that names no attempt is that of the last one that lacks a time.
 fn give_time_to_last_attempt(student: &str, histories: &[History], attempts: &[Attempt], terms: &mut Terms) {
     let Some(dates) = terms.dates.get_mut(student) else { return };
-    let untimed = histories.iter().map(History::last).filter(|entry| entry.time.is_none()).collect_vec();
+    let mut untimed = histories.iter().map(History::last).filter(|entry| entry.time.is_none()).collect_vec();
     if untimed.is_empty() || histories.iter().map(|history| history.path).all_equal() {
         return;
     }
     let Some(time) = dates.submitted.take() else { return };
     let attempt = |entry: &Entry| &attempts[entry.claim.attempt];
+    // A time before the deadline is not that of an attempt which the site calls late.
+    let is_early = terms.due.is_some_and(|due| terms.timezone.seconds_between(due, time) <= 0);
+    if is_early && untimed.iter().any(|entry| !attempt(entry).late) {
+        untimed.retain(|entry| !attempt(entry).late);
+    }
     for entry in &untimed {
         if !untimed.iter().any(|other| attempt(other).may_replace(attempt(entry))) {
             dates.attempts.insert(entry.number, time);

@@ -123,6 +123,13 @@ impl Previous {
         if let Some(reading) = &new.run.reading {
             earlier_releases::forget_same_code(&mut new.run.earlier_codes, &mut earlier, report, reading);
         }
+        // A first run into another folder must not take the teacher's marks for ones that were given on its code.
+        if let Some(own) = assignment.filter(|own| self.stamp.is_none() && !own.marks.is_empty())
+            && let Ok(stored) = results::read(&own.report_folder())
+        {
+            new.run.earlier_codes = stored.codes();
+            earlier.withdrawn_entries = [stored.entries, stored.withdrawn_entries].concat();
+        }
         fit_to_run(&mut earlier, report, assignment, &new.run, &self.folder)?;
         let graded: HashSet<_> = report.results.iter().map(|row| row.key()).collect();
         report.carry_over(earlier, self.is_kept);
@@ -139,7 +146,8 @@ impl Previous {
             None => settle_without_course(report),
         }
         if new.confirms_marks {
-            report.confirm_entries(&only(report.codes(), &graded));
+            let confirmed = report.confirm_entries(&only(report.codes(), &graded));
+            report.warnings.extend(confirmed);
         }
         if !self.is_kept {
             report.set_aside = Default::default();

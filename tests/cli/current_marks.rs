@@ -216,6 +216,46 @@ fn a_new_worksheet_gives_extensions_but_no_new_time_to_old_work() {
 }
 
 #[test]
+fn a_later_attempt_takes_no_time_that_was_an_earlier_ones() {
+    let course = course(
+        "submissions = ['submissions', 'late']\ndue = 2026-10-05\ndates = 'dates.csv'\nlate.per_day = '10%'",
+    );
+    add_less(&course);
+    course.write("late/.keep", "").write("submissions/ada/less", SUBTRACTS);
+    course.write("class.csv", "id,name\nada,Ada Quill\nbo,Bo Tinker\n");
+    course
+        .write("dates.csv", "student,submitted\nada,2026-10-06 09:00\nbo,2026-10-01 09:00\n")
+        .grade("-a hw");
+    assert_eq!(totals(&course), "ada=180 bo=33.33");
+    course.write("late/ada/sum", format!("{ADDS}# Mended.\n")).grade("-a hw");
+    assert_eq!(totals(&course), "ada= bo=33.33");
+    let times =
+        "student,attempt,submitted\nada,1,2026-10-06 09:00\nada,2,2026-10-08 09:00\nbo,,2026-10-01 09:00\n";
+    assert_eq!(totals(course.write("dates.csv", times)), "ada=160 bo=33.33");
+
+    fs::remove_dir_all(course.path("late/ada")).unwrap();
+    course.write("late/tinkerbo_LATE_42_902_sum", ADDS).grade("-a hw");
+    assert_eq!(totals(&course), "ada=180 bo=");
+}
+
+#[test]
+fn a_test_that_is_hidden_after_grading_leaves_the_feedback() {
+    let course = course("");
+    course.add_test("sum", "sample/2", "31337 1\n", "31338\n").grade("-a hw");
+    assert_has(&course.read("report/hw/feedback/bo.txt"), &["31337"]);
+    for end in ["in", "ans"] {
+        let path = |folder: &str| course.path(format!("problems/sum/tests/{folder}/2.{end}"));
+        fs::rename(path("sample"), path("secret")).unwrap();
+    }
+    course.run("export feedback -a hw").exits(0);
+    for letter in
+        ["feedback/bo.txt", "export/feedback/bo.txt"].map(|name| course.read(&format!("report/hw/{name}")))
+    {
+        assert!(!letter.contains("3133") && letter.contains("expected 3, got -1"), "{letter}");
+    }
+}
+
+#[test]
 fn a_student_who_has_left_blocks_no_export() {
     let course = course("marks = 'marks.csv'");
     course.write("marks.csv", format!("{HEADER}bo,sum,,+10,\n")).grade("-a hw");

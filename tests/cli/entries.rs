@@ -36,6 +36,22 @@ fn an_entry_belongs_to_the_code_that_the_report_had_when_it_was_first_seen() {
 }
 
 #[test]
+fn no_detour_confirms_an_entry() {
+    let course = course("marks = 'marks.csv'");
+    enter(&course, "bo,sum,,+40,\n").grade("-a hw");
+    course.write("submissions/bo/sum", ADDS).grade("-a hw --out elsewhere");
+    assert_eq!(course.table("elsewhere/grades.csv")[2], "bo|bo||||0");
+    course.grade("-a hw");
+    assert_eq!(totals(enter(&course, "")), "ada=100 bo=100");
+    assert_eq!(totals(enter(&course, "bo,sum,,+40,\n")), "ada=100 bo=");
+    course.run("status").exits(1).says(&["Next: grader grade -a hw --confirm-marks --student=bo"]);
+    course
+        .run("grade -a hw --confirm-marks --student=bo")
+        .exits(0)
+        .says(&["new code. 1 student: bo: adjustment of +40"]);
+}
+
+#[test]
 fn an_entry_outlasts_new_tests_and_new_names_for_the_same_code() {
     let course = course("marks = 'marks.csv'\nmanual = { style = 10 }");
     enter(&course, "ada,style,9,,\nbo,style,5,,\n").grade("-a hw");

@@ -63,6 +63,21 @@ fn unknown_lateness_makes_a_later_mark_unknown_only_if_it_could_differ() {
 }
 
 #[test]
+fn a_student_who_may_have_had_another_id_gets_no_second_set_of_free_days() {
+    let course = course("");
+    std::fs::remove_file(course.path("first-marks.csv")).unwrap();
+    hand_in(hand_in(&course, "first", "10-11"), "second", "11-12").grade("-a second");
+    assert_eq!(totals_with(&course, "-a second"), "41=90");
+    std::fs::rename(
+        course.path("first/quillada_LATE_41_901_sum"),
+        course.path("first/quillada_LATE_7_901_sum"),
+    )
+    .unwrap();
+    course.write("first.csv", course.read("first.csv").replace("41,", "7,"));
+    assert_eq!(totals_with(&course, "-a second"), "41=");
+}
+
+#[test]
 fn an_assignment_cannot_change_the_free_days() {
     course("late.free_days = 9").run("status").exits(2).says(&["for the whole term"]);
 }

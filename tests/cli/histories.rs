@@ -199,7 +199,7 @@ fn check(seed: u64) -> [usize; 2] {
         history.step();
     }
     history.run("export csv -a hw");
-    history.run("grade -a hw --out fresh");
+    history.run("grade -a hw --out fresh --confirm-marks");
     let exported = history.marks("report/hw/export");
     let fresh = history.marks("fresh");
     let story = format!("seed {seed}:\n{}\n{exported:?}\n{fresh:?}", history.log.join("\n"));

@@ -21,7 +21,7 @@ use crate::digest::Digest;
 use crate::gradebook::Gradebook;
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
-use crate::results::{Codes, Origin, Reading, Report, Setup, Today, oddities, quoted};
+use crate::results::{Codes, Origin, Reading, Report, Row, Setup, Today, oddities, quoted};
 
 /// What a run of `grade` or `merge` brings along.
 #[derive(Default)]
@@ -209,14 +209,14 @@ fn read_entries(
     };
     let entries = sheets.read(&assignment.marks, &mut update.of_sheets)?;
     for path in sheets.missing(&assignment.marks) {
-        if !is_run {
+        if !is_run && report.results.iter().any(Row::is_graded) {
             bail!(
                 "{} is missing; put it back, or let `grader grade -a {}` write an empty one",
                 path.display(),
                 quoted(assignment.name())
             );
         }
-        if sheets.write_empty(path, &mut update.of_sheets)? {
+        if is_run && sheets.write_empty(path, &mut update.of_sheets)? {
             update.new_sheets.push(path.clone());
         }
     }
@@ -254,7 +254,7 @@ fn about_origins(report: &Report, context: &Context, today: &Today) -> Notices {
             warn(
                 Name::GradedOtherwise,
                 format!(
-                    "rows were graded with `{given}` in place of what {COURSE_FILE} says, and are compared with that"
+                    "rows were graded with `{given}` in place of what {COURSE_FILE} says, and are compared with that until a run without it finds their work"
                 ),
             );
         }
