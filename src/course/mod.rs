@@ -25,7 +25,7 @@ pub use self::dates::DatesSheet;
 pub use self::entry::Entry;
 pub use self::joined_sheets::join_sheets;
 use self::late::LateSettings;
-pub use self::late::{Days, Delay, LatePolicy};
+pub use self::late::{Days, Delay};
 pub use self::layout::Layout;
 pub use self::marks_sheet::MarksSheet;
 pub use self::terms::{AttemptRule, Dates, ManualPart, Terms};

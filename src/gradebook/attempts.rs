@@ -37,7 +37,7 @@ fn merit(rows: &[Row], terms: &Terms) -> (f64, bool, i64) {
     let lateness = |row: &Row| Lateness::of(row, Some(terms));
     let mark = |row: &Row| lateness(row).applied_to(row.score_today()?);
     let at_best = |row: &Row| mark(row).or(row.score_today()).or(Some(row.grading.max_score));
-    let days = rows.iter().map(|row| lateness(row).days_to_cancel().most).max().unwrap_or(0);
+    let days = rows.iter().map(|row| lateness(row).days_to_cancel.most).max().unwrap_or(0);
     let is_known = rows.iter().all(|row| mark(row).is_some());
     (sum_of_scores(rows.iter().map(at_best)).unwrap_or_default(), is_known, -i64::from(days))
 }

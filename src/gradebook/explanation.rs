@@ -193,7 +193,7 @@ fn timing(lateness: Lateness, shared: Shared, cost: Cost) -> Vec<String> {
 /// Why the penalty is what it is.
 fn reason(lateness: Lateness) -> String {
     let Timing::Timed(timed) = lateness.timing else { return String::new() };
-    let days = lateness.days_to_cancel();
+    let days = lateness.days_to_cancel;
     let begun = format!(" for {} begun", count(timed.days_begun as usize, "day"));
     match days.min(lateness.free_days).least {
         _ if timed.delay == Delay::PastCutoff => ", since it is past the cut-off".to_owned(),

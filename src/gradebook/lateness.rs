@@ -1,17 +1,19 @@
 //! [`Lateness`]: how late one row was handed in, and what that costs.
 
 use crate::course::time::Time;
-use crate::course::{Days, Delay, LatePolicy};
+use crate::course::{Days, Delay};
 use crate::results::{Row, Terms};
 use crate::units::rounded;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lateness {
     pub timing: Timing,
-    /// These two differ where the time is not known.
-    shortest: Delay,
+    /// The percentage that it costs lies between these two. They differ where a time or the free days are not known.
+    least_penalty: f64,
+    most_penalty: f64,
     longest: Delay,
-    policy: LatePolicy,
+    /// How many free days it could use.
+    pub days_to_cancel: Days,
     /// What the student had left before this assignment.
     pub free_days: Days,
 }
@@ -47,6 +49,14 @@ pub struct Timed {
 
 impl Lateness {
     pub fn of(row: &Row, terms: Option<&Terms>) -> Self {
+        Self::with_free_days(
+            row,
+            terms,
+            terms.map(|terms| terms.free_days_of(&row.student)).unwrap_or_default(),
+        )
+    }
+
+    pub fn with_free_days(row: &Row, terms: Option<&Terms>, free_days: Days) -> Self {
         let submitted = &row.submitted;
         let Some(terms) = terms else {
             let timing = if submitted.late { Timing::Flagged } else { Timing::NotApplicable };
@@ -91,7 +101,14 @@ impl Lateness {
             (Some(_), None) => (Timing::Untimed, Delay::OnTime, Delay::OnTime),
             (None, _) => (Timing::NotApplicable, Delay::OnTime, Delay::OnTime),
         };
-        Self { timing, shortest, longest, policy, free_days: terms.free_days_of(&row.student) }
+        Self {
+            timing,
+            least_penalty: policy.penalty(shortest, free_days.most),
+            most_penalty: policy.penalty(longest, free_days.least),
+            longest,
+            days_to_cancel: policy.days_to_cancel(shortest, longest),
+            free_days,
+        }
     }
 
     pub fn is_late(self) -> bool {
@@ -112,17 +129,7 @@ impl Lateness {
 
     /// The percentage that it costs, if every possible time and number of free days gives the same.
     pub fn penalty(self) -> Option<f64> {
-        let least = self.policy.penalty(self.shortest, self.free_days.most);
-        (least == self.most_penalty()).then_some(least)
-    }
-
-    fn most_penalty(self) -> f64 {
-        self.policy.penalty(self.longest, self.free_days.least)
-    }
-
-    /// How many free days it could use.
-    pub fn days_to_cancel(self) -> Days {
-        self.policy.days_to_cancel(self.shortest, self.longest)
+        (self.least_penalty == self.most_penalty).then_some(self.most_penalty)
     }
 
     /// What is left of so many points.
@@ -138,7 +145,7 @@ impl Lateness {
     pub fn worst(all: impl Iterator<Item = Self>) -> Self {
         let weight = |own: &Self| {
             let has_timing = own.timing != Timing::NotApplicable;
-            (own.most_penalty(), own.penalty().is_some(), own.longest, own.is_late(), has_timing)
+            (own.most_penalty, own.penalty().is_some(), own.longest, own.is_late(), has_timing)
         };
         all.reduce(|worst, own| if weight(&own) > weight(&worst) { own } else { worst }).unwrap_or_default()
     }

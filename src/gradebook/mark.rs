@@ -55,10 +55,11 @@ impl<'a> Mark<'a> {
         attempts: usize,
         shared: Shared<'a>,
     ) -> Self {
-        let mut lateness = Lateness::of(row, shared.report.assignment.as_ref());
-        if !shared.excuses.is_empty() {
-            lateness.free_days = Days::default();
-        }
+        let terms = shared.report.assignment.as_ref();
+        let lateness = match shared.excuses {
+            [] => Lateness::of(row, terms),
+            _ => Lateness::with_free_days(row, terms, Days::default()),
+        };
         let mut mark = Self { row, score: None, max_score, entries, lateness, attempts, shared };
         mark.score = mark.overridden().or_else(|| lateness.applied_to(mark.earned()?));
         mark

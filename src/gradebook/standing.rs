@@ -95,7 +95,7 @@ impl<'a> Index<'a> {
 
         if shared.excuses.is_empty() {
             let of_problems = marks.iter().flatten().map(|mark| self.days_to_cancel(mark));
-            let of_parts = manual.iter().map(|mark| mark.lateness.days_to_cancel());
+            let of_parts = manual.iter().map(|mark| mark.lateness.days_to_cancel);
             shared.days_to_cancel = of_problems.chain(of_parts).fold(Days::default(), Days::max);
         }
         for mark in marks.iter_mut().flatten() {
@@ -113,7 +113,7 @@ impl<'a> Index<'a> {
 
     /// Until every attempt has a mark, any of them may be the one that counts.
     fn days_to_cancel(&self, mark: &Mark) -> Days {
-        let own = mark.lateness.days_to_cancel();
+        let own = mark.lateness.days_to_cancel;
         let others = self.other_attempts.get(&(&mark.row.student, &mark.row.grading.problem));
         let is_settled = mark.row.score_today().is_some() && mark.lateness.penalty().is_some();
         match others {
@@ -121,7 +121,7 @@ impl<'a> Index<'a> {
             Some(others) if !is_settled => {
                 let days = others
                     .iter()
-                    .map(|row| Lateness::of(row, self.report.assignment.as_ref()).days_to_cancel());
+                    .map(|row| Lateness::of(row, self.report.assignment.as_ref()).days_to_cancel);
                 days.fold(own, |all, one| Days {
                     least: all.least.min(one.least),
                     most: all.most.max(one.most),

@@ -105,8 +105,9 @@ fn add_upload(
     if is_new {
         current.report.exported = exported;
     }
+    let must_store = is_new || current.lags && current.has_own_files();
     match own_files {
-        _ if !is_new && !(current.lags && current.has_own_files()) => {}
+        _ if !must_store => {}
         Some(own_files) => current.store(own_files)?,
         None => {
             let text = format!(

@@ -50,7 +50,8 @@ impl<'a> Worklist<'a> {
     ) -> Result<(Self, Previous)> {
         let assignment = options.assignment.as_ref();
         let dates_path = assignment.and_then(|assignment| assignment.dates.as_ref());
-        let mut inputs = Vec::from_iter([&COURSE_FILE.into()].into_iter().chain(dates_path).map(with_digest));
+        let mut inputs = vec![with_digest(COURSE_FILE)];
+        inputs.extend(dates_path.map(with_digest));
         let mut session = Session::with_problems(&options.problems, &options.running, listener)?;
         let sheets = options.marks_sheets();
         session.hide(
@@ -226,8 +227,9 @@ impl<'a> Worklist<'a> {
 }
 
 /// Reading a pipe would use it up, so only a regular file has one.
-fn with_digest(path: &PathBuf) -> (PathBuf, Option<Digest>) {
-    (path.clone(), path.is_file().then(|| Digest::of_file(path).ok()).flatten())
+fn with_digest(path: impl AsRef<Path>) -> (PathBuf, Option<Digest>) {
+    let path = path.as_ref();
+    (path.into(), path.is_file().then(|| Digest::of_file(path).ok()).flatten())
 }
 
 fn chosen_students(options: &Grade, class: &Class) -> Result<BTreeSet<usize>> {
