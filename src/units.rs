@@ -121,6 +121,10 @@ pub fn show_duration(time: Duration) -> String {
 
 /// A number with at most `places` decimals and no trailing zeros.
 pub fn decimal(number: f64, places: usize) -> String {
+    // Most figures are whole, and those are far quicker to write.
+    if number.fract() == 0.0 && number.abs() < 1e15 {
+        return (number as i64).to_string();
+    }
     let fixed = format!("{number:.places$}");
     let short = if places == 0 { &fixed } else { fixed.trim_end_matches('0').trim_end_matches('.') };
     if short == "-0" { "0" } else { short }.to_owned()

@@ -33,10 +33,10 @@ pub fn files<'a>(book: &'a Gradebook<'a>) -> impl Iterator<Item = (String, Strin
         .map(move |standing| (file_name(standing.id, &mut taken), feedback.whole_letter(standing)))
 }
 
-/// The names that [`files`] gives, without the texts.
-pub fn names(book: &Gradebook) -> Vec<String> {
+/// The names that [`files`] gives these students, without the texts.
+pub fn names<'a>(students: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = HashSet::new();
-    book.standings.iter().map(|standing| file_name(standing.id, &mut taken)).collect()
+    students.map(|id| file_name(id, &mut taken)).collect()
 }
 
 pub(super) struct Feedback<'a> {

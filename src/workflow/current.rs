@@ -32,8 +32,8 @@ pub struct Current {
 struct Stored {
     stamp: Option<Stamp>,
     marks: Digest,
-    feedback: Vec<String>,
-    warnings: HashSet<Notice>,
+    students: Vec<String>,
+    warnings: Notices,
 }
 
 /// A report whose files have been read. It lacks only the free days.
@@ -67,7 +67,9 @@ impl Current {
         };
         let mut free_days = context.as_ref().map(free_days_before).unwrap_or_default();
         let update = current.compare(context)?;
-        Ok(Compared { current, update }.settle(&mut free_days))
+        let mut compared = Compared { current, update };
+        compared.spend(&mut free_days);
+        Ok(compared.finish())
     }
 
     /// Of each of the course's assignments, in the file's order. `None` for one without a report.
@@ -76,6 +78,7 @@ impl Current {
         let is_graded = |own: &&Assignment| has_report(own).unwrap_or(true);
         let needed = in_order.iter().rposition(is_graded).map_or(0, |last| last + 1);
         let (all, _) = in_turn(course, &in_order[..needed]);
+        let all: Vec<_> = all.into_par_iter().map(|own| Some(own?.map(Compared::finish))).collect();
         let mut all = in_order.iter().map(|own| own.name()).zip(all).into_group_map();
         course.assignments.iter().map(|own| all.remove(own.name())?.pop()?).collect()
     }
@@ -91,8 +94,9 @@ impl Current {
 
     fn of(report: Report, file: PathBuf, stamp: Option<Stamp>) -> Self {
         let book = Gradebook::of(&report);
-        let warnings = report.warnings.iter().cloned().collect();
-        let stored = Stored { stamp, marks: book.digest(), feedback: feedback::names(&book), warnings };
+        let warnings = report.warnings.clone();
+        let students = book.standings.iter().map(|own| own.id.to_owned()).collect();
+        let stored = Stored { stamp, marks: book.digest(), students, warnings };
         Self { report, lags: false, notices: Notices::default(), file, stored }
     }
 
@@ -163,7 +167,7 @@ impl Current {
     pub fn store(&self, mut staging: Staging) -> Result<()> {
         let book = Gradebook::of(&self.report);
         if self.lags && self.has_own_files() {
-            staging.add_class(&book, self.stored.feedback.clone())?;
+            staging.add_class(&book, feedback::names(self.stored.students.iter().map(String::as_str)))?;
         } else {
             staging.add(&files::name_of(&self.file), |out| json::write(&book, out))?;
         }
@@ -195,18 +199,23 @@ impl Compared {
         (course.free_days > 0 || has_report(assignment).unwrap_or(true)).then(read)
     }
 
-    fn settle(self, free_days: &mut FreeDays) -> Current {
+    fn spend(&mut self, free_days: &mut FreeDays) {
+        match self.update {
+            Some(_) => free_days.spend_on(&mut self.current.report),
+            None => free_days.take_stored(&self.current.report),
+        }
+    }
+
+    /// Call [`Self::spend`] first.
+    fn finish(self) -> Current {
         let Self { mut current, update } = self;
-        let Some(update) = update else {
-            free_days.take_stored(&current.report);
-            return current;
-        };
-        free_days.spend_on(&mut current.report);
+        let Some(update) = update else { return current };
+        let told: HashSet<_> = current.stored.warnings.iter().collect();
         update.finish(&mut current.report);
         let book = Gradebook::of(&current.report);
         current.lags = book.digest() != current.stored.marks;
         let unknown: HashSet<_> = book.about_unknown_marks().into_iter().collect();
-        let new = current.report.warnings.iter().filter(|notice| !current.stored.warnings.contains(notice));
+        let new = current.report.warnings.iter().filter(|notice| !told.contains(notice));
         let all =
             update.standing.iter().chain(new).map(|notice| Notice { is_derived: false, ..notice.clone() });
         current.notices.extend(all.filter(|notice| !unknown.contains(notice)).unique());
@@ -215,18 +224,17 @@ impl Compared {
 }
 
 /// The assignments are in the order of their deadlines. `None` stands for one without a report.
-fn in_turn(course: &Course, assignments: &[&Assignment]) -> (Vec<Option<Result<Current>>>, FreeDays) {
-    let compared: Vec<_> = assignments.par_iter().map(|own| Compared::of_assignment(course, own)).collect();
+fn in_turn(course: &Course, assignments: &[&Assignment]) -> (Vec<Option<Result<Compared>>>, FreeDays) {
+    let mut all: Vec<_> = assignments.par_iter().map(|own| Compared::of_assignment(course, own)).collect();
     let mut free_days = FreeDays::default();
-    let settle = |(assignment, compared): (&&Assignment, Option<Result<Compared>>)| {
-        let current = compared?.map(|compared| compared.settle(&mut free_days));
-        let is_read = current.as_ref().is_ok_and(|own| !own.report.results.is_empty());
-        if !is_read && assignment.terms.late.percent_per_day > 0.0 {
-            free_days.take_unknown();
+    for (assignment, compared) in assignments.iter().zip(&mut all) {
+        match compared {
+            Some(Ok(own)) if !own.current.report.results.is_empty() => own.spend(&mut free_days),
+            _ if assignment.terms.late.percent_per_day > 0.0 => free_days.take_unknown(),
+            _ => {}
         }
-        has_report(assignment).unwrap_or(true).then_some(current)
-    };
-    let all = assignments.iter().zip(compared).map(settle).collect();
+        compared.take_if(|_| !has_report(assignment).unwrap_or(true));
+    }
     (all, free_days)
 }
 

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::current::Current;
@@ -38,9 +37,10 @@ pub fn run(out: &Path, encoding: Option<Encoding>, listener: &Listener) -> Resul
     ensure!(!graded.is_empty(), "no assignment is graded yet; start with `grader grade -a {}`", first.name());
     graded.par_iter_mut().for_each(|(_, current)| current.refresh());
 
-    let books = graded.iter().map(|(own, current)| (own.name(), own.weight, Gradebook::of(&current.report)));
+    let books =
+        graded.par_iter().map(|(own, current)| (own.name(), own.weight, Gradebook::of(&current.report)));
     let mut term = Term::of(
-        &books.collect_vec(),
+        &books.collect::<Vec<_>>(),
         Rules { free_days: course.free_days, drop_lowest: course.drop_lowest },
     );
     for (assignment, current) in &graded {
@@ -54,6 +54,8 @@ pub fn run(out: &Path, encoding: Option<Encoding>, listener: &Listener) -> Resul
         let text = format!("not graded yet, and so left out of the total: {}", list(waiting, usize::MAX));
         term.notices.push(Notice::new(Name::NotGraded, text));
     }
+    // Freeing a term's reports takes a tenth of the time.
+    graded.into_par_iter().for_each(drop);
     let mut staging = Staging::open(out)?;
     staging.add("gradebook.csv", |out| csv::term(&term, out))?;
     staging.add("gradebook.xlsx", |out| xlsx::term(&term, out))?;

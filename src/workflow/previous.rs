@@ -116,7 +116,7 @@ impl Previous {
         let assignment = context.as_ref().and_then(|context| context.assignment.as_ref());
 
         let mut earlier = self.report;
-        let old_feedback = feedback::names(&Gradebook::of(&earlier));
+        let old_feedback = feedback::names(Gradebook::of(&earlier).standings.iter().map(|own| own.id));
         report.warnings.extend(earlier.follow_students(&new.class));
         let scores = Gradebook::of(&earlier).scores();
         new.run.earlier_codes = earlier.codes();

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::current::{Current, has_report};
 use super::interrupt;
@@ -28,7 +29,7 @@ pub fn run(
     if course.assignments.is_empty() {
         return Ok(vec![status("", Some(Ok(Current::read(Path::new("report"), None, encoding)?)))]);
     }
-    let all = course.assignments.iter().zip(Current::of_term(&course));
+    let all = course.assignments.par_iter().zip(Current::of_term(&course));
     Ok(all.map(|(own, current)| status(own.name(), current)).collect())
 }
 
