@@ -22,7 +22,7 @@ impl Mark<'_> {
             self.row.grading.score
         };
         let mut lines = vec![format!("Tests: {}", score_of(tests, self.row.grading.max_score))];
-        if let Some(number) = self.row.submitted.attempt.filter(|_| self.attempts > 1 && tests.is_some()) {
+        if let Some(number) = self.row.submitted.attempt.filter(|_| self.attempts > 1 && self.shared.undecided.is_none()) {
             lines.insert(
                 0,
                 format!(

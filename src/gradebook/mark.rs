@@ -45,6 +45,8 @@ pub struct Shared<'a> {
     pub excuses: &'a [Entry],
     /// How many free days their work could use.
     pub days_to_cancel: Days,
+    /// A row without a mark, on which it depends which attempt is the best.
+    pub undecided: Option<&'a Row>,
 }
 
 impl<'a> Mark<'a> {
@@ -78,6 +80,11 @@ impl<'a> Mark<'a> {
     /// Whether the teacher entered more than a comment.
     pub fn has_teachers_mark(&self) -> bool {
         self.entries.iter().any(Entry::changes_mark)
+    }
+
+    pub(super) fn is_undecided(&self) -> bool {
+        let is_known = self.row.score_today().and_then(|score| self.lateness.applied_to(score)).is_some();
+        self.attempts > 1 && !is_known && self.overridden().is_none()
     }
 
     /// Whether an adjustment was given for other code.
@@ -131,7 +138,7 @@ impl<'a> ManualMark<'a> {
                 && !own.entries.iter().any(|entry| entry.score.or(entry.adjust) > Some(0.0))
         };
         mark.score = match mark.entered() {
-            Some(_) if new_code.is_some() => None,
+            Some(_) if new_code.is_some() || shared.undecided.is_some() => None,
             Some(entered) => lateness.applied_to(entered),
             None => marks.iter().all(|own| own.is_some_and(lacks_work)).then_some(0.0),
         };

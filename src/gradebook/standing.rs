@@ -78,7 +78,7 @@ impl<'a> Index<'a> {
     fn standing(&self, id: &'a str) -> Standing<'a> {
         let report = self.report;
         let entries = |column: &'a str| self.entries.get(&(id, column)).copied().unwrap_or_default();
-        let mut shared = Shared { report, excuses: entries(""), days_to_cancel: Days::default() };
+        let mut shared = Shared { report, excuses: entries(""), days_to_cancel: Days::default(), undecided: None };
         let mut marks = Vec::new();
         for problem in &report.problems {
             let key = (id, problem.id.as_str());
@@ -89,17 +89,20 @@ impl<'a> Index<'a> {
                     .map(|row| Mark::new(row, problem.max_score, entries(&problem.id), attempts, shared)),
             );
         }
+        shared.undecided = marks.iter().flatten().find(|mark| mark.is_undecided()).map(|mark| mark.row);
         let manual =
             report.manual_parts().iter().map(|part| ManualMark::new(part, entries(&part.id), &marks, shared));
         let mut manual = manual.collect_vec();
 
         if shared.excuses.is_empty() {
-            let of_problems = marks.iter().flatten().map(|mark| self.days_to_cancel(mark));
+            let of_problems = marks.iter().flatten().map(|mark| self.days_to_cancel(&Mark { shared, ..*mark }));
             let of_parts = manual.iter().map(|mark| mark.lateness.days_to_cancel);
             shared.days_to_cancel = of_problems.chain(of_parts).fold(Days::default(), Days::max);
         }
         for mark in marks.iter_mut().flatten() {
+            let is_overridden = mark.overridden().is_some();
             mark.shared = shared;
+            mark.score.take_if(|_| shared.undecided.is_some() && mark.attempts > 1 && !is_overridden);
             mark.score = self.stored(id, &mark.row.grading.problem).unwrap_or(mark.score);
         }
         for mark in &mut manual {
@@ -115,10 +118,9 @@ impl<'a> Index<'a> {
     fn days_to_cancel(&self, mark: &Mark) -> Days {
         let own = mark.lateness.days_to_cancel;
         let others = self.other_attempts.get(&(&mark.row.student, &mark.row.grading.problem));
-        let is_settled = mark.row.score_today().is_some() && mark.lateness.penalty().is_some();
         match others {
             _ if mark.overridden().is_some() => Days::default(),
-            Some(others) if !is_settled => {
+            Some(others) if mark.shared.undecided.is_some() => {
                 let days = others
                     .iter()
                     .map(|row| Lateness::of(row, self.report.assignment.as_ref()).days_to_cancel);

@@ -33,6 +33,24 @@ pub enum Cause {
 }
 
 impl Unknown {
+    /// `None` if the tests' score holds today.
+    fn of_grading(row: &Row, report: &Report) -> Option<Self> {
+        let cause = match row.grading.score {
+            _ if !row.is_graded() => Cause::NotGraded,
+            _ if row.has_new_work => Cause::OtherWork,
+            _ if row.stale => Cause::OtherTests,
+            None if row.grading.verdict == Verdict::Je => Cause::JudgeError,
+            None => Cause::TestsSkipped,
+            Some(_) => return None,
+        };
+        Some(Self::of_row(cause, row, report))
+    }
+
+    /// For the row on which it depends which attempt is the best.
+    fn of_attempt(row: &Row, report: &Report) -> Self {
+        Self::of_grading(row, report).unwrap_or_else(|| Self::of_lateness(Lateness::of(row, report.assignment.as_ref())))
+    }
+
     fn of_row(cause: Cause, row: &Row, report: &Report) -> Self {
         let origin = &row.origin;
         let mut command =
@@ -98,18 +116,12 @@ impl Unknown {
 
 impl Mark<'_> {
     pub fn unknown(&self) -> Option<Unknown> {
-        let row = self.row;
-        let cause = match row.grading.score {
-            _ if self.score.is_some() => return None,
-            _ if !row.is_graded() => Cause::NotGraded,
-            _ if row.has_new_work => Cause::OtherWork,
-            _ if row.stale => Cause::OtherTests,
-            None if row.grading.verdict == Verdict::Je => Cause::JudgeError,
-            None => Cause::TestsSkipped,
-            Some(_) if self.has_new_code() => Cause::OtherCode,
-            Some(_) => return Some(Unknown::of_lateness(self.lateness)),
-        };
-        Some(Unknown::of_row(cause, row, self.shared.report))
+        let report = self.shared.report;
+        let new_code = self.has_new_code().then(|| Unknown::of_row(Cause::OtherCode, self.row, report));
+        let undecided = || self.shared.undecided.map(|row| Unknown::of_attempt(row, report));
+        self.score.is_none().then(|| {
+            Unknown::of_grading(self.row, report).or(new_code).or_else(undecided).unwrap_or_else(|| Unknown::of_lateness(self.lateness))
+        })
     }
 
     /// Why there is no mark, and what settles it. It names no student.
@@ -131,7 +143,10 @@ impl ManualMark<'_> {
             }
             Some(row) if row.has_new_work => Unknown::of_row(Cause::OtherWork, row, self.shared.report),
             Some(row) => Unknown::of_row(Cause::OtherCode, row, self.shared.report),
-            None => Unknown::of_lateness(self.lateness),
+            None => match self.shared.undecided {
+                Some(row) => Unknown::of_attempt(row, self.shared.report),
+                None => Unknown::of_lateness(self.lateness),
+            },
         })
     }
 
