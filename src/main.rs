@@ -20,6 +20,7 @@ mod hint;
 mod judge;
 mod language;
 mod machine;
+mod marking;
 mod notice;
 mod people;
 mod problem;

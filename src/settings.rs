@@ -12,6 +12,7 @@ use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml_edit::{Item, TableLike, Value};
 
 use crate::encoding::{self, Encoding};
 use crate::text;
@@ -220,6 +221,17 @@ fn remove_key_at(value: &mut DeValue, span: &Range<usize>) -> Option<Range<usize
             Some(key.span())
         }
         _ => None,
+    }
+}
+
+/// Keeps the comment that stands beside the old value.
+pub fn set_value(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
     }
 }
 

@@ -6,6 +6,7 @@ use schemars::schema_for;
 
 use super::{Exit, console};
 use crate::course::CourseSettings;
+use crate::marking::RubricSettings;
 use crate::problem::Manifest;
 use crate::results::StoredReport;
 
@@ -26,6 +27,8 @@ enum Document {
     Report,
     /// grader.toml
     Course,
+    /// rubric.toml, in an assignment's folder of marking
+    Rubric,
 }
 
 /// Print a completion script for a shell
@@ -45,6 +48,7 @@ pub fn schema(args: SchemaArgs) -> Result<Exit> {
     let schema = match args.of {
         Document::Manifest => schema_for!(Manifest),
         Document::Report => schema_for!(StoredReport),
+        Document::Rubric => schema_for!(RubricSettings),
         Document::Course => schema_for!(CourseSettings),
     };
     console::print_json(&schema).map(|()| Exit::Done)

@@ -16,6 +16,8 @@ use crate::digest::Digest;
 use crate::settings::{Diagnostics, SettingsFile, Texts};
 use crate::text::is_among;
 
+/// It has a folder for each assignment.
+pub const MARKING_FOLDER: &str = "marking";
 /// The columns that a table of marks always has.
 const COLUMNS: &str = "student name total late days_late";
 /// What other commands write into `report/`.
@@ -30,7 +32,8 @@ pub struct Assignment {
     pub dates: Option<PathBuf>,
     pub marks: Vec<PathBuf>,
     pub weight: f64,
-    report_folder: PathBuf,
+    /// The course's.
+    folder: PathBuf,
     /// Without what the sheets add.
     pub terms: Terms,
 }
@@ -86,7 +89,11 @@ impl Assignment {
     }
 
     pub fn report_folder(&self) -> PathBuf {
-        self.report_folder.clone()
+        self.folder.join("report").join(self.name())
+    }
+
+    pub fn marking_folder(&self) -> PathBuf {
+        self.folder.join(MARKING_FOLDER).join(self.name())
     }
 }
 
@@ -163,7 +170,7 @@ impl AssignmentSettings {
             dates: self.dates.map(|path| defaults.folder.join(path)),
             marks: paths(self.marks.map_or(Vec::new(), Texts::into_list)),
             weight,
-            report_folder: defaults.folder.join("report").join(&name),
+            folder: defaults.folder.into(),
             terms: Terms {
                 name,
                 timezone,

@@ -19,7 +19,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
-pub use self::assignment::Assignment;
+pub use self::assignment::{Assignment, MARKING_FOLDER};
 use self::assignment::{AssignmentSettings, Defaults, in_file_order};
 pub use self::dates::DatesSheet;
 pub use self::entry::Entry;

@@ -92,6 +92,22 @@ impl Terms {
         due.is_some_and(|due| self.late.delay(&self.timezone, due, submitted) == Delay::PastCutoff)
     }
 
+    /// Without what it says of anybody else.
+    pub fn for_students<'a>(&self, students: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let dates = students.clone().filter_map(|id| Some((id.to_owned(), self.dates.get(id)?.clone())));
+        let days = students.filter_map(|id| Some((id.to_owned(), *self.days_late_before.get(id)?)));
+        Self {
+            name: self.name.clone(),
+            timezone: self.timezone.clone(),
+            manual: self.manual.clone(),
+            dates: dates.collect(),
+            days_late_before: days.collect(),
+            settings: String::new(),
+            sheets: BTreeMap::new(),
+            ..*self
+        }
+    }
+
     /// What the earlier assignments have left the student.
     pub fn free_days_of(&self, student: &str) -> Days {
         self.days_late_before.get(student).copied().unwrap_or_default().taken_from(self.late.free_days)

@@ -21,7 +21,7 @@ impl Gradebook<'_> {
                 return mark.score;
             }
             let row = Row { stale: false, has_new_work: false, ..mark.row.clone() };
-            Mark::new(&row, mark.max_score, mark.entries, mark.attempts, mark.shared).score
+            Mark::new(&row, mark.max_score, mark.entries, mark.marked, mark.attempts, mark.shared).score
         };
         let hidden = |mark: Mark| mark.overridden().map(|_| mark.row.grading.score);
         let graded = self.marks().filter(|mark| mark.row.is_graded());

@@ -4,10 +4,10 @@
 use itertools::Itertools;
 
 use super::lateness::{Lateness, Timed, Timing};
-use super::mark::{ManualMark, Mark, Shared};
+use super::mark::{Bounded, ManualMark, Mark, Shared};
 use crate::course::time::show_span;
 use crate::course::{Delay, Terms};
-use crate::results::{Entry, score_of, show_score};
+use crate::results::{Annotation, Entry, Marked, score_of, show_score};
 use crate::units::{count, decimal, rounded, show_points};
 
 const FOR_EARLIER_CODE: &str = "given for earlier code, and waits for the teacher";
@@ -22,7 +22,9 @@ impl Mark<'_> {
             self.row.grading.score
         };
         let mut lines = vec![format!("Tests: {}", score_of(tests, self.row.grading.max_score))];
-        if let Some(number) = self.row.submitted.attempt.filter(|_| self.attempts > 1 && self.shared.undecided.is_none()) {
+        if let Some(number) =
+            self.row.submitted.attempt.filter(|_| self.attempts > 1 && self.shared.undecided.is_none())
+        {
             lines.insert(
                 0,
                 format!(
@@ -46,9 +48,8 @@ impl Mark<'_> {
                 (None, None) => format!("Comment: {}", entry.note),
             });
         }
-        if let Some(below) = self.adjusted().filter(|points| Some(*points) < self.earned()) {
-            lines.push(format!("A mark stops at 0: {}", signed(-below)));
-        }
+        lines.extend(annotations(self.marked, self.overridden().is_none()));
+        lines.extend(self.adjusted().filter(|_| self.overridden().is_none()).and_then(bound));
         let cost =
             if self.overridden().is_some() { Cost::Waived } else { Cost::of(self.earned(), self.score) };
         lines.extend(timing(self.lateness, self.shared, cost));
@@ -94,7 +95,10 @@ impl Mark<'_> {
             };
             if entry.note.is_empty() { what } else { format!("{what}: {}", entry.note.lines().join(" ")) }
         };
-        late.into_iter().chain(self.caveat()).chain(self.entries.iter().map(remark)).collect()
+        let items = self
+            .item_points()
+            .map(|points| format!("rubric items of {} (grading gave {graded})", signed(points)));
+        late.into_iter().chain(self.caveat()).chain(self.entries.iter().map(remark)).chain(items).collect()
     }
 }
 
@@ -106,16 +110,23 @@ impl ManualMark<'_> {
 
     pub fn explanation(&self) -> Vec<String> {
         let most = self.part.max_score;
-        let entered = match (self.entered(), self.score) {
-            (Some(entered), _) => score_of(Some(entered), most),
-            (None, Some(_)) => "none, since nothing was handed in".to_owned(),
-            (None, None) => "not entered yet".to_owned(),
+        let is_by_rubric = self.in_sheet().is_none()
+            && self.marked.is_some_and(|own| own.is_done || !own.annotations.is_empty());
+        let first = match (self.in_sheet(), self.score) {
+            _ if is_by_rubric => format!("Start: {}", score_of(Some(self.start()), most)),
+            (Some(entered), _) => format!("Teacher's mark: {}", score_of(Some(entered), most)),
+            (None, Some(_)) => "Teacher's mark: none, since nothing was handed in".to_owned(),
+            (None, None) => "Teacher's mark: not entered yet".to_owned(),
         };
-        let mut first = self.entries.iter().fold(format!("Teacher's mark: {entered}"), with_note);
-        if self.new_code.is_some() {
-            first += &format!("; it was {FOR_EARLIER_CODE}");
+        let mut lines = vec![self.entries.iter().fold(first, with_note)];
+        if self.new_code.is_some() && !is_by_rubric {
+            lines[0] += &format!("; it was {FOR_EARLIER_CODE}");
         }
-        let mut lines = vec![first];
+        lines.extend(annotations(self.marked, is_by_rubric));
+        if is_by_rubric {
+            lines.extend(bound(self.by_rubric()));
+            lines.extend(self.entered().is_none().then(|| "The marking is not finished".to_owned()));
+        }
         if self.lateness.is_late() || self.lateness.penalty().is_none() {
             lines.extend(timing(self.lateness, self.shared, Cost::of(self.entered(), self.score)));
         }
@@ -144,6 +155,28 @@ fn with_note(line: String, entry: &Entry) -> String {
 
 fn signed(points: f64) -> String {
     format!("{}{}", if points < 0.0 { "" } else { "+" }, decimal(points, 2))
+}
+
+/// A line for each item and comment. Where a `score` has taken the place of the items, only their words are left.
+fn annotations(marked: Option<&Marked>, has_points: bool) -> Vec<String> {
+    let Some(marked) = marked else { return Vec::new() };
+    let line = |Annotation { text, points, lines, .. }: &Annotation| {
+        let places = if lines.is_empty() { String::new() } else { format!(" [{}]", lines.iter().join(", ")) };
+        match has_points && *points != 0.0 {
+            true => format!("Rubric: {} ({text}){places}", signed(*points)),
+            false => format!("Comment: {text}{places}"),
+        }
+    };
+    let mut lines = marked.annotations.iter().map(line).collect_vec();
+    if !marked.earlier_code.is_empty() && (marked.is_done || !lines.is_empty()) {
+        lines.push("This was marked on earlier code".to_owned());
+    }
+    lines
+}
+
+/// What a bound adds or takes, so that the lines still add up.
+fn bound(Bounded { sum, points }: Bounded) -> Option<String> {
+    (sum != points).then(|| format!("A mark stops at {}: {}", decimal(points, 2), signed(points - sum)))
 }
 
 fn excuse(shared: Shared) -> Option<String> {

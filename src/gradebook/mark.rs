@@ -2,7 +2,7 @@
 
 use super::lateness::Lateness;
 use crate::course::{Days, ManualPart};
-use crate::results::{Entry, Report, Row};
+use crate::results::{Annotation, Entry, Marked, Report, Row};
 use crate::units::rounded;
 
 pub const FLAGS: [&str; 4] = ["late", "stale", "overridden", "adjusted"];
@@ -17,6 +17,7 @@ pub struct Mark<'a> {
     pub max_score: f64,
     /// What the teacher entered.
     pub entries: &'a [Entry],
+    pub marked: Option<&'a Marked>,
     pub lateness: Lateness,
     /// How many attempts it was chosen from.
     pub attempts: usize,
@@ -30,6 +31,7 @@ pub struct ManualMark<'a> {
     /// `None` if it is unknown.
     pub score: Option<f64>,
     pub entries: &'a [Entry],
+    pub marked: Option<&'a Marked>,
     /// The lateness that costs most among the student's problems.
     pub lateness: Lateness,
     /// A row whose code is not what the mark was given for.
@@ -49,11 +51,29 @@ pub struct Shared<'a> {
     pub undecided: Option<&'a Row>,
 }
 
+/// A sum of points, and what counts of it.
+#[derive(Clone, Copy)]
+pub struct Bounded {
+    pub sum: f64,
+    pub points: f64,
+}
+
+impl Bounded {
+    fn of(sum: f64, most: f64) -> Self {
+        Self { sum: rounded(sum), points: rounded(sum).min(most).max(0.0) }
+    }
+}
+
+pub(super) fn has_conflict(marked: Option<&Marked>) -> bool {
+    marked.is_some_and(|own| !own.conflicts.is_empty())
+}
+
 impl<'a> Mark<'a> {
     pub(super) fn new(
         row: &'a Row,
         max_score: f64,
         entries: &'a [Entry],
+        marked: Option<&'a Marked>,
         attempts: usize,
         shared: Shared<'a>,
     ) -> Self {
@@ -62,7 +82,7 @@ impl<'a> Mark<'a> {
             [] => Lateness::of(row, terms),
             _ => Lateness::with_free_days(row, terms, Days::default()),
         };
-        let mut mark = Self { row, score: None, max_score, entries, lateness, attempts, shared };
+        let mut mark = Self { row, score: None, max_score, entries, marked, lateness, attempts, shared };
         mark.score = mark.overridden().or_else(|| lateness.applied_to(mark.earned()?));
         mark
     }
@@ -79,7 +99,16 @@ impl<'a> Mark<'a> {
 
     /// Whether the teacher entered more than a comment.
     pub fn has_teachers_mark(&self) -> bool {
-        self.entries.iter().any(Entry::changes_mark)
+        self.entries.iter().any(Entry::changes_mark) || self.item_points().is_some()
+    }
+
+    pub fn annotations(&self) -> &'a [Annotation] {
+        self.marked.map_or(&[], |marked| &marked.annotations)
+    }
+
+    /// The sum of the rubric's items, unless a `score` has taken their place.
+    pub(super) fn item_points(&self) -> Option<f64> {
+        self.marked?.points().filter(|_| self.overridden().is_none())
     }
 
     pub(super) fn is_undecided(&self) -> bool {
@@ -87,20 +116,26 @@ impl<'a> Mark<'a> {
         self.attempts > 1 && !is_known && self.overridden().is_none()
     }
 
-    /// Whether an adjustment was given for other code.
+    /// Whether an adjustment or an item was given for other code.
     pub fn has_new_code(&self) -> bool {
         self.entries.iter().any(|entry| self.row.has_outgrown(entry))
+            || self.marked.is_some_and(|own| own.points().is_some() && !own.earlier_code.is_empty())
     }
 
-    /// The tests' score with the adjustments. It may be below 0.
-    pub(super) fn adjusted(&self) -> Option<f64> {
-        let graded = self.row.score_today().filter(|_| !self.has_new_code())?;
-        Some(self.adjustment().map_or(graded, |adjust| rounded(rounded(graded) + adjust)))
+    /// The tests' score with the adjustments and the items, and the same within its bounds.
+    pub(super) fn adjusted(&self) -> Option<Bounded> {
+        let graded = self.row.score_today().filter(|_| !self.has_new_code() && !has_conflict(self.marked))?;
+        if self.adjustment().or(self.item_points()).is_none() {
+            return Some(Bounded { sum: graded, points: graded });
+        }
+        let adjusted = rounded(rounded(graded) + self.adjustment().unwrap_or(0.0));
+        // An adjustment may give a bonus, but an item never does.
+        Some(Bounded::of(adjusted + self.item_points().unwrap_or(0.0), adjusted.max(self.max_score)))
     }
 
     /// What the late penalty is taken from.
     pub(super) fn earned(&self) -> Option<f64> {
-        self.adjusted().map(|points| if self.adjustment().is_some() { points.max(0.0) } else { points })
+        self.adjusted().map(|own| own.points)
     }
 
     /// `WA (wrong answer), 30 of 100`.
@@ -114,7 +149,7 @@ impl<'a> Mark<'a> {
             self.lateness.is_late(),
             self.row.stale,
             self.overridden().is_some(),
-            self.adjustment().is_some(),
+            self.adjustment().or(self.item_points()).is_some(),
         ];
         FLAGS.into_iter().zip(applies).filter_map(|(flag, applies)| applies.then_some(flag))
     }
@@ -125,28 +160,56 @@ impl<'a> ManualMark<'a> {
     pub(super) fn new(
         part: &'a ManualPart,
         entries: &'a [Entry],
+        marked: Option<&'a Marked>,
         marks: &[Option<Mark<'a>>],
         shared: Shared<'a>,
     ) -> Self {
         let lateness = Lateness::worst(marks.iter().flatten().map(|mark| mark.lateness));
-        let mut rows = marks.iter().flatten().map(|mark| mark.row);
-        let new_code = rows.find(|row| entries.iter().any(|entry| row.has_outgrown(entry)));
-        let mut mark = Self { part, score: None, entries, lateness, new_code, shared };
+        let mut mark = Self { part, score: None, entries, marked, lateness, new_code: None, shared };
+        let is_outgrown = |row: &&Row| match (mark.in_sheet(), marked) {
+            (None, Some(own)) => {
+                own.is_done && (row.has_new_work || own.earlier_code.contains_key(&row.grading.problem))
+            }
+            _ => entries.iter().any(|entry| row.has_outgrown(entry)),
+        };
+        mark.new_code = marks.iter().flatten().map(|mark| mark.row).find(is_outgrown);
         // A mark of the teacher's for a problem shows that there is work, though it came some other way.
         let lacks_work = |own: Mark| {
             own.row.submitted.absent
                 && !own.entries.iter().any(|entry| entry.score.or(entry.adjust) > Some(0.0))
+                && own.item_points() <= Some(0.0)
         };
+        let is_begun = !mark.annotations().is_empty() || has_conflict(marked);
         mark.score = match mark.entered() {
-            Some(_) if new_code.is_some() || shared.undecided.is_some() => None,
+            Some(_) if mark.new_code.is_some() || shared.undecided.is_some() => None,
             Some(entered) => lateness.applied_to(entered),
-            None => marks.iter().all(|own| own.is_some_and(lacks_work)).then_some(0.0),
+            None => (!is_begun && marks.iter().all(|own| own.is_some_and(lacks_work))).then_some(0.0),
         };
         mark
     }
 
+    /// By the marks sheet, or else by the page once the student is done there.
     pub fn entered(&self) -> Option<f64> {
+        let is_done = self.marked.is_some_and(|own| own.is_done && own.conflicts.is_empty());
+        self.in_sheet().or(is_done.then(|| self.by_rubric().points))
+    }
+
+    pub(super) fn in_sheet(&self) -> Option<f64> {
         self.entries.iter().find_map(|entry| entry.score)
+    }
+
+    /// What it has before any item.
+    pub(super) fn start(&self) -> f64 {
+        if self.marked.is_some_and(|own| own.starts_at_zero) { 0.0 } else { self.part.max_score }
+    }
+
+    /// Its start with the items so far.
+    pub fn by_rubric(&self) -> Bounded {
+        Bounded::of(self.start() + self.marked.and_then(Marked::points).unwrap_or(0.0), self.part.max_score)
+    }
+
+    pub fn annotations(&self) -> &'a [Annotation] {
+        self.marked.map_or(&[], |marked| &marked.annotations)
     }
 
     /// Whether the teacher has yet to enter it. A student who handed in nothing has 0 without an entry.

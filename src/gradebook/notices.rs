@@ -8,7 +8,7 @@ use super::standing::{Gradebook, Standing};
 use super::unknown::Cause;
 use crate::course::time::Time;
 use crate::notice::{Name, Notice, Notices};
-use crate::results::{Change, Row, Terms, show_score};
+use crate::results::{Change, Marked, Row, Terms, show_score};
 
 const GIVE_TIME: &str = "give each time under `submitted` in the assignment's `dates` sheet";
 
@@ -22,6 +22,15 @@ impl Gradebook<'_> {
                 mark.adjustment().is_some() && mark.earned() > Some(mark.max_score)
             }),
         );
+        let text = "a `score` in the marks sheet wins over what was marked on the page";
+        notices.extend(self.about(Notice::new(Name::ScoreOverMarking, text), |own| {
+            own.graded()
+                .any(|mark| mark.overridden().is_some() && mark.marked.and_then(Marked::points).is_some())
+                || own.manual.iter().any(|mark| {
+                    mark.in_sheet().is_some()
+                        && mark.marked.is_some_and(|own| own.is_done || own.points().is_some())
+                })
+        }));
         if let Some(terms) = &self.report.assignment {
             notices.extend(self.about_lateness(terms));
             notices.extend(self.about_dates(terms));
@@ -43,11 +52,18 @@ impl Gradebook<'_> {
                     Cause::NotGraded => Name::RowsNotGraded,
                     Cause::OtherTests | Cause::OtherWork => Name::StaleRows,
                     Cause::OtherCode => Name::EntryForOtherCode,
+                    Cause::Conflict => Name::MarkersDisagree,
                     Cause::Lateness | Cause::FreeDays => Name::LatenessUnknown,
                     Cause::Unmarked => Name::ManualMarkMissing,
                     Cause::JudgeError | Cause::TestsSkipped => continue,
                 };
-                let notice = Notice::new(name, unknown.words).about(standing.id, standing.name);
+                let conflicts = standing
+                    .marked(column)
+                    .filter(|_| unknown.cause == Cause::Conflict)
+                    .map(|own| own.conflicts.join("; "));
+                let notice = Notice::new(name, unknown.words)
+                    .about(standing.id, standing.name)
+                    .with_detail(conflicts.unwrap_or_default());
                 notices.push(if unknown.cause == Cause::Unmarked {
                     notice.in_problem(column)
                 } else {

@@ -8,7 +8,7 @@ use super::lateness::Lateness;
 use super::mark::{ManualMark, Mark, Shared};
 use crate::course::Days;
 use crate::people::Student;
-use crate::results::{Entry, Report, Row, score_of, show_score, sum_of_scores};
+use crate::results::{Entry, Marked, Report, Row, score_of, show_score, sum_of_scores};
 use crate::text::id_and_name;
 
 /// What a table has in place of an excused student's total.
@@ -40,6 +40,7 @@ struct Index<'a> {
     rows: HashMap<(&'a str, &'a str), &'a Row>,
     other_attempts: HashMap<(&'a str, &'a str), Vec<&'a Row>>,
     entries: HashMap<(&'a str, &'a str), &'a [Entry]>,
+    marked: HashMap<(&'a str, &'a str), &'a Marked>,
 }
 
 impl<'a> Gradebook<'a> {
@@ -50,6 +51,11 @@ impl<'a> Gradebook<'a> {
             students: report.students.iter().map(|student| (student.id.as_str(), student)).collect(),
             rows: report.results.iter().map(|row| (key(row), row)).collect(),
             other_attempts: report.other_attempts.iter().into_group_map_by(|row| key(row)),
+            marked: report
+                .marked
+                .iter()
+                .map(|own| ((own.student.as_str(), own.part.as_str()), own))
+                .collect(),
             entries: report
                 .entries
                 .chunk_by(|a, b| a.key() == b.key())
@@ -78,24 +84,27 @@ impl<'a> Index<'a> {
     fn standing(&self, id: &'a str) -> Standing<'a> {
         let report = self.report;
         let entries = |column: &'a str| self.entries.get(&(id, column)).copied().unwrap_or_default();
-        let mut shared = Shared { report, excuses: entries(""), days_to_cancel: Days::default(), undecided: None };
+        let marked = |column: &'a str| self.marked.get(&(id, column)).copied();
+        let mut shared =
+            Shared { report, excuses: entries(""), days_to_cancel: Days::default(), undecided: None };
         let mut marks = Vec::new();
         for problem in &report.problems {
             let key = (id, problem.id.as_str());
             let attempts = 1 + self.other_attempts.get(&key).map_or(0, Vec::len);
-            marks.push(
-                self.rows
-                    .get(&key)
-                    .map(|row| Mark::new(row, problem.max_score, entries(&problem.id), attempts, shared)),
-            );
+            marks.push(self.rows.get(&key).map(|row| {
+                Mark::new(row, problem.max_score, entries(&problem.id), marked(&problem.id), attempts, shared)
+            }));
         }
         shared.undecided = marks.iter().flatten().find(|mark| mark.is_undecided()).map(|mark| mark.row);
-        let manual =
-            report.manual_parts().iter().map(|part| ManualMark::new(part, entries(&part.id), &marks, shared));
+        let manual = report
+            .manual_parts()
+            .iter()
+            .map(|part| ManualMark::new(part, entries(&part.id), marked(&part.id), &marks, shared));
         let mut manual = manual.collect_vec();
 
         if shared.excuses.is_empty() {
-            let of_problems = marks.iter().flatten().map(|mark| self.days_to_cancel(&Mark { shared, ..*mark }));
+            let of_problems =
+                marks.iter().flatten().map(|mark| self.days_to_cancel(&Mark { shared, ..*mark }));
             let of_parts = manual.iter().map(|mark| mark.lateness.days_to_cancel);
             shared.days_to_cancel = of_problems.chain(of_parts).fold(Days::default(), Days::max);
         }
@@ -142,6 +151,12 @@ impl<'a> Index<'a> {
 impl<'a> Standing<'a> {
     pub fn graded(&self) -> impl Iterator<Item = Mark<'a>> {
         self.marks.iter().flatten().copied()
+    }
+
+    /// What the markers have done on this problem or manual part.
+    pub fn marked(&self, column: &str) -> Option<&'a Marked> {
+        let all = self.graded().map(|mark| mark.marked).chain(self.manual.iter().map(|mark| mark.marked));
+        all.flatten().find(|own| own.part == column)
     }
 
     /// One for each of [`Report::columns`].

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::lateness::{Lateness, Timing};
-use super::mark::{ManualMark, Mark};
+use super::mark::{ManualMark, Mark, has_conflict};
 use super::standing::Standing;
-use crate::results::{Origin, Problem, Report, Row};
+use crate::results::{Origin, Problem, Report, Row, quoted};
 use crate::verdict::Verdict;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +27,7 @@ pub enum Cause {
     JudgeError,
     TestsSkipped,
     OtherCode,
+    Conflict,
     Lateness,
     FreeDays,
     Unmarked,
@@ -48,7 +49,8 @@ impl Unknown {
 
     /// For the row on which it depends which attempt is the best.
     fn of_attempt(row: &Row, report: &Report) -> Self {
-        Self::of_grading(row, report).unwrap_or_else(|| Self::of_lateness(Lateness::of(row, report.assignment.as_ref())))
+        Self::of_grading(row, report)
+            .unwrap_or_else(|| Self::of_lateness(Lateness::of(row, report.assignment.as_ref())))
     }
 
     fn of_row(cause: Cause, row: &Row, report: &Report) -> Self {
@@ -65,7 +67,7 @@ impl Unknown {
             Cause::OtherCode => {
                 command += " --confirm-marks";
                 (
-                    "an adjustment or a manual mark was given for earlier code",
+                    "an adjustment, an item or a manual mark was given for earlier code",
                     "read the new code, and change the points or ",
                 )
             }
@@ -85,6 +87,12 @@ impl Unknown {
             words: format!("{what}, so the mark is not known; {former}{first}run `{command}`{last}"),
             command: Some(command),
         }
+    }
+
+    fn of_conflict(report: &Report) -> Self {
+        let command = mark_command(report);
+        let words = format!("two markers disagree, so the mark is not known; settle it with `{command}`");
+        Self { cause: Cause::Conflict, words, command: Some(command) }
     }
 
     fn of_lateness(lateness: Lateness) -> Self {
@@ -114,13 +122,22 @@ impl Unknown {
     }
 }
 
+fn mark_command(report: &Report) -> String {
+    format!("grader mark -a {}", quoted(report.assignment.as_ref().map_or("", |terms| &terms.name)))
+}
+
 impl Mark<'_> {
     pub fn unknown(&self) -> Option<Unknown> {
         let report = self.shared.report;
         let new_code = self.has_new_code().then(|| Unknown::of_row(Cause::OtherCode, self.row, report));
+        let conflict = has_conflict(self.marked).then(|| Unknown::of_conflict(report));
         let undecided = || self.shared.undecided.map(|row| Unknown::of_attempt(row, report));
         self.score.is_none().then(|| {
-            Unknown::of_grading(self.row, report).or(new_code).or_else(undecided).unwrap_or_else(|| Unknown::of_lateness(self.lateness))
+            Unknown::of_grading(self.row, report)
+                .or(new_code)
+                .or(conflict)
+                .or_else(undecided)
+                .unwrap_or_else(|| Unknown::of_lateness(self.lateness))
         })
     }
 
@@ -134,12 +151,16 @@ impl ManualMark<'_> {
     pub fn unknown(&self) -> Option<Unknown> {
         Some(match self.new_code {
             _ if self.score.is_some() => return None,
+            _ if self.entered().is_none() && has_conflict(self.marked) => {
+                Unknown::of_conflict(self.shared.report)
+            }
             _ if self.entered().is_none() => {
+                let command = mark_command(self.shared.report);
                 let words = format!(
-                    "{} is not entered in the marks sheet yet, so the total is not known",
+                    "{} is not entered yet, so the total is not known; mark it with `{command}`, or in the marks sheet",
                     self.part.id
                 );
-                Unknown { cause: Cause::Unmarked, words, command: None }
+                Unknown { cause: Cause::Unmarked, words, command: Some(command) }
             }
             Some(row) if row.has_new_work => Unknown::of_row(Cause::OtherWork, row, self.shared.report),
             Some(row) => Unknown::of_row(Cause::OtherCode, row, self.shared.report),

@@ -6,9 +6,10 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Table};
 
 use crate::encoding::{self, Encoding};
+use crate::settings::set_value;
 
 /// `factors`, if given, replace the manifest's. A manifest that does not exist is made.
 pub fn set_time_limit(
@@ -25,15 +26,15 @@ pub fn set_time_limit(
         let mut document: DocumentMut = before.parse()?;
         let (amount, unit) =
             if limit_ms.is_multiple_of(1000) { (limit_ms / 1000, "s") } else { (limit_ms, "ms") };
-        set(document.as_table_mut(), "time_limit", format!("{amount}{unit}").into());
+        set_value(document.as_table_mut(), "time_limit", format!("{amount}{unit}").into());
         if let Some(factors) = factors {
             let table =
                 document.entry("time_factor").or_insert(Item::Table(Table::new())).as_table_like_mut();
             let table = table.context("`time_factor` is not a table")?;
             let others: Vec<_> =
                 table.iter().map(|(id, _)| id.to_owned()).filter(|id| !factors.contains_key(id)).collect();
-            others.iter().for_each(|id| set(table, id, 1.into()));
-            factors.iter().for_each(|(id, factor)| set(table, id, (*factor).into()));
+            others.iter().for_each(|id| set_value(table, id, 1.into()));
+            factors.iter().for_each(|(id, factor)| set_value(table, id, (*factor).into()));
         }
         let after = document.to_string().replace("\r\n", "\n");
         let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
@@ -44,14 +45,4 @@ pub fn set_time_limit(
         anyhow::Ok(())
     };
     edit().with_context(|| format!("cannot change {}", manifest.display()))
-}
-
-fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        }
-        None => drop(table.insert(key, Item::Value(value))),
-    }
 }

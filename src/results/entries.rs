@@ -160,6 +160,11 @@ impl Report {
                 id.clone_from(new);
             }
         }
+        for id in self.earlier_ids.values_mut().chain(self.marked.iter_mut().map(|own| &mut own.student)) {
+            *id = new_ids.get(id).unwrap_or(id).clone();
+        }
+        self.earlier_ids.extend(new_ids.clone());
+        self.earlier_ids.retain(|old, new| old != new);
         for (old, new) in new_ids {
             if let Some(marks) = self.exported.assumed.remove(&old) {
                 self.exported.assumed.insert(new, marks);

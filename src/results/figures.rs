@@ -52,6 +52,33 @@ impl Report {
         self.problems.iter().find(|problem| problem.id == id)
     }
 
+    /// The rows are sorted by student.
+    pub fn rows_of(&self, student: &str) -> &[Row] {
+        slice_of(&self.results, student, |row| &row.student)
+    }
+
+    /// A report of one student alone, at a cost that does not grow with the class. `marked` is left empty.
+    pub fn of_student(&self, id: &str) -> Self {
+        let results = self.rows_of(id).to_vec();
+        let files = results.iter().flat_map(|row| &row.grading.files);
+        let sources =
+            files.filter_map(|file| Some((file.source.clone(), self.sources.get(&file.source)?.clone())));
+        let authors = results.iter().flat_map(|row| &row.submitted.authors).map(String::as_str).chain([id]);
+        Self {
+            format: self.format,
+            sandbox: self.sandbox,
+            setup: self.setup.clone(),
+            assignment: self.assignment.as_ref().map(|terms| terms.for_students(authors)),
+            problems: self.problems.clone(),
+            students: slice_of(&self.students, id, |student| &student.id).to_vec(),
+            other_attempts: slice_of(&self.other_attempts, id, |row| &row.student).to_vec(),
+            entries: slice_of(&self.entries, id, |entry| &entry.student).to_vec(),
+            sources: sources.collect(),
+            results,
+            ..Self::default()
+        }
+    }
+
     /// The command that grades the rows of this origin again.
     pub fn grade_command(&self, origin: &Origin) -> String {
         let name = self.assignment.as_ref().map(|terms| terms.name.as_str());
@@ -262,6 +289,11 @@ impl Test {
         };
         Some((title, input))
     }
+}
+
+fn slice_of<'a, T>(sorted: &'a [T], student: &str, owner: impl Fn(&T) -> &String) -> &'a [T] {
+    let rest = &sorted[sorted.partition_point(|own| owner(own).as_str() < student)..];
+    &rest[..rest.partition_point(|own| owner(own) == student)]
 }
 
 /// Adds scores as they are shown, so that a total agrees with its cells.

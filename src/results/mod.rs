@@ -11,6 +11,7 @@ mod file_names;
 #[cfg(test)]
 pub mod fixture;
 pub mod limits;
+mod marked;
 mod merge;
 mod model;
 pub mod oddities;

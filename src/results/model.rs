@@ -15,6 +15,7 @@ pub use crate::check::excerpt::{Detail, Excerpt};
 use crate::course::time::Time;
 pub use crate::course::{Entry, Terms};
 pub use crate::machine::Machine;
+pub use crate::marking::Lines;
 use crate::notice::Notices;
 use crate::people::Student;
 use crate::sandbox::Level;
@@ -89,6 +90,15 @@ pub struct Report<Rows = Vec<Row>> {
     /// All that the teacher entered, by student and then by problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     pub entries: Vec<Entry>,
+    /// What was marked on the page, by student and then in the order of the columns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
+    pub marked: Vec<Marked>,
+    /// The names of the markers' files that those came from.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub marking_files: BTreeSet<String>,
+    /// The present id of each student who has had another, under that one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub earlier_ids: BTreeMap<String, String>,
     /// Entries that were withdrawn. One that is put back is still for the code that it was given for.
     #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     pub withdrawn_entries: Vec<Entry>,
@@ -388,6 +398,39 @@ pub struct Change {
     /// These are the tests' scores, and the mark is still the teacher's.
     #[serde(default, skip_serializing_if = "is_false")]
     pub under_override: bool,
+}
+
+/// What the markers have done for one student on one problem or manual part.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Marked {
+    pub student: String,
+    pub part: String,
+    /// The items in the rubric's order, and then the comments.
+    pub annotations: Vec<Annotation>,
+    pub is_done: bool,
+    /// For a manual part: whether its items are added to 0, and not to its maximum.
+    #[serde(skip_serializing_if = "is_false")]
+    pub starts_at_zero: bool,
+    /// Who disagrees on what. It is for staff.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<String>,
+    /// For each problem whose code has changed since it was marked: a digest of what was marked.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub earlier_code: BTreeMap<String, String>,
+}
+
+/// A rubric item that was given, or a comment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Annotation {
+    /// Null for a comment.
+    pub item: Option<String>,
+    pub text: String,
+    #[serde(serialize_with = "number")]
+    pub points: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Lines>,
 }
 
 /// One student's mark on a part that the teacher marks by hand.

@@ -18,6 +18,9 @@ impl Report {
     pub fn carry_over(&mut self, mut earlier: Report, is_selection: bool) {
         self.entries = take(&mut earlier.entries);
         self.withdrawn_entries = take(&mut earlier.withdrawn_entries);
+        self.marked = take(&mut earlier.marked);
+        self.marking_files = take(&mut earlier.marking_files);
+        self.earlier_ids = take(&mut earlier.earlier_ids);
         self.exported = take(&mut earlier.exported);
         let rows = [
             take(&mut earlier.results),

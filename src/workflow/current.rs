@@ -15,6 +15,7 @@ use crate::export::staging::{self, GRADES_FILE, Staging};
 use crate::export::{feedback, json};
 use crate::files::{self, Stamp};
 use crate::gradebook::{FreeDays, Gradebook};
+use crate::marking::Marking;
 use crate::notice::{Name, Notice, Notices};
 use crate::results::{self, REPORT_FILE, Report, report_file};
 
@@ -24,6 +25,8 @@ pub struct Current {
     pub lags: bool,
     /// What the teacher has not been told yet, or must hear each time. Unknown marks are not among them.
     pub notices: Notices,
+    /// As it was read for these marks. `None` without an assignment, or if the report stands as it was stored.
+    pub marking: Option<Marking>,
     file: PathBuf,
     stored: Stored,
 }
@@ -97,7 +100,7 @@ impl Current {
         let warnings = report.warnings.clone();
         let students = book.standings.iter().map(|own| own.id.to_owned()).collect();
         let stored = Stored { stamp, marks: book.digest(), students, warnings };
-        Self { report, lags: false, notices: Notices::default(), file, stored }
+        Self { report, lags: false, notices: Notices::default(), marking: None, file, stored }
     }
 
     fn compare(&mut self, context: Result<Context, Reason>) -> Result<Option<Update>> {
@@ -209,7 +212,8 @@ impl Compared {
     /// Call [`Self::spend`] first.
     fn finish(self) -> Current {
         let Self { mut current, update } = self;
-        let Some(update) = update else { return current };
+        let Some(mut update) = update else { return current };
+        update.take_marking(&mut current.report);
         let told: HashSet<_> = current.stored.warnings.iter().collect();
         update.finish(&mut current.report);
         let book = Gradebook::of(&current.report);
@@ -217,8 +221,9 @@ impl Compared {
         let unknown: HashSet<_> = book.about_unknown_marks().into_iter().collect();
         let new = current.report.warnings.iter().filter(|notice| !told.contains(notice));
         let all =
-            update.standing.iter().chain(new).map(|notice| Notice { is_derived: false, ..notice.clone() });
+            update.lasting_notices().chain(new).map(|notice| Notice { is_derived: false, ..notice.clone() });
         current.notices.extend(all.filter(|notice| !unknown.contains(notice)).unique());
+        current.marking = update.marking;
         current
     }
 }

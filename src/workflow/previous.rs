@@ -135,7 +135,7 @@ impl Previous {
         report.carry_over(earlier, self.is_kept);
 
         let context = context.filter(|context| !today::is_archived(report, context));
-        let update = today::update(report, context.as_ref(), Some(new.run))?;
+        let mut update = today::update(report, context.as_ref(), Some(new.run))?;
         report.blame_common_failures();
         if new.confirms_marks {
             let rows = report.results.iter_mut().chain(&mut report.other_attempts);
@@ -145,7 +145,9 @@ impl Previous {
             Some(context) => free_days_before(context).spend_on(report),
             None => settle_without_course(report),
         }
+        update.take_marking(report);
         if new.confirms_marks {
+            update.confirm_marking(report, |row| graded.contains(&row.key()))?;
             let confirmed = report.confirm_entries(&only(report.codes(), &graded));
             report.warnings.extend(confirmed);
         }

@@ -11,7 +11,7 @@ use super::previous::Previous;
 use super::selection::Selection;
 use super::session::{ClassLocation, Session};
 use super::today::{self, Sheets, are_gone, earlier_releases, is_one_file, roster_for};
-use crate::course::{COURSE_FILE, DatesSheet, Entry};
+use crate::course::{COURSE_FILE, DatesSheet, Entry, MARKING_FOLDER};
 use crate::digest::Digest;
 use crate::engine::{Event, Listener};
 use crate::notice::{Name, Notice, Notices};
@@ -54,6 +54,7 @@ impl<'a> Worklist<'a> {
         inputs.extend(dates_path.map(with_digest));
         let mut session = Session::with_problems(&options.problems, &options.running, listener)?;
         let sheets = options.marks_sheets();
+        session.hide([&session.course.folder.join(MARKING_FOLDER)]);
         session.hide(
             [&options.out].into_iter().chain(&sheets).chain(dates_path).chain(private.unwrap_or_default()),
         );

@@ -19,6 +19,7 @@ pub use self::sheets::Sheets;
 use crate::course::{COURSE_FILE, DatesSheet, Entry};
 use crate::digest::Digest;
 use crate::gradebook::Gradebook;
+use crate::marking::{Draft, Marking, default_marker};
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
 use crate::results::{Codes, Origin, Reading, Report, Row, Setup, Today, oddities, quoted};
@@ -37,9 +38,12 @@ pub struct Run {
 #[derive(Default)]
 pub struct Update {
     /// What holds as long as nothing changes.
-    pub standing: Notices,
+    standing: Notices,
     /// What the sheets draw.
     of_sheets: Notices,
+    /// Of an assignment that was read.
+    pub marking: Option<Marking>,
+    of_marking: Notices,
     /// The empty marks sheets that were written.
     pub new_sheets: Vec<PathBuf>,
 }
@@ -80,6 +84,12 @@ pub fn update(report: &mut Report, context: Option<&Context>, mut run: Option<Ru
     if let Some(context) = context {
         take_terms(report, context, &today, dates.as_ref(), &students)?;
         entries = read_entries(report, context, &today, &students, run.is_some(), &mut update)?;
+        if let Some(assignment) = assignment {
+            let mut marking = Marking::read(&assignment.marking_folder(), context.course.encoding)?;
+            update.standing.extend(report.place_marking(&mut marking)?);
+            update.standing.extend(marking.notices.iter().cloned());
+            update.marking = Some(marking);
+        }
         update.standing.extend(about_origins(report, context, &today));
     }
     if let Some(entries) = entries.or(run.and_then(|run| run.entries)) {
@@ -91,11 +101,41 @@ pub fn update(report: &mut Report, context: Option<&Context>, mut run: Option<Ru
 }
 
 impl Update {
-    /// Call it once the attempts that count are chosen.
+    /// Call it once the attempts that count are chosen, since it depends on their code.
+    pub fn take_marking(&mut self, report: &mut Report) {
+        self.of_marking = self.marking.iter().flat_map(|marking| report.take_marking(marking)).collect();
+    }
+
+    /// Lets what is marked on these rows stand for their code. It goes into the marker's file, which other markers have too.
+    pub fn confirm_marking(&mut self, report: &mut Report, is_chosen: impl Fn(&Row) -> bool) -> Result<()> {
+        let Some(marking) = &mut self.marking else { return Ok(()) };
+        let drafts = report.confirmations(marking, is_chosen);
+        if drafts.is_empty() {
+            return Ok(());
+        }
+        for Draft { student, part, .. } in &drafts {
+            report.keep_code_for(student, part, marking)?;
+            let notice = Notice::new(
+                Name::EntryConfirmed,
+                "what was marked on the page now stands for the student's new code",
+            );
+            report.warnings.push(notice.about(student, "").with_detail(part));
+        }
+        marking.append(&default_marker(), drafts)?;
+        self.take_marking(report);
+        Ok(())
+    }
+
+    /// What the teacher must hear each time.
+    pub fn lasting_notices(&self) -> impl Iterator<Item = &Notice> {
+        self.standing.iter().chain(self.of_marking.iter())
+    }
+
+    /// Call [`Self::take_marking`] first.
     pub fn finish(&self, report: &mut Report) {
         report.tie_entries(&report.codes());
         report.identical = oddities::identical(report);
-        let mut notices = Notices::from_iter(self.standing.iter().chain(self.of_sheets.iter()).cloned());
+        let mut notices = Notices::from_iter(self.lasting_notices().chain(self.of_sheets.iter()).cloned());
         notices.extend(report.about_waiting_entries());
         notices.extend(oddities::about_ungraded_files(report));
         notices.extend(Gradebook::of(report).notices());

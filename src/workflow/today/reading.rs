@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::context::{Context, are_gone, is_one_file, roster_for};
-use crate::course::{Course, DatesSheet};
+use crate::course::{Course, DatesSheet, MARKING_FOLDER};
 use crate::problem::Refused;
 use crate::results::{HandIns, Origin, Problem, Reading, Report, Setup};
 use crate::units::Size;
@@ -60,6 +60,7 @@ pub fn read(shared: &Shared, origin: &Origin, wants_class: bool) -> Result<Readi
         .filter(|path| !path.is_empty());
     let given = given.chain([&setup.report]).map(|path| context.course.folder.join(path));
     let sheets = assignment.into_iter().flat_map(|own| own.marks.iter().chain(&own.dates).cloned());
+    session.hide([&session.course.folder.join(MARKING_FOLDER)]);
     session.hide(&Vec::<PathBuf>::from_iter(given.chain(sheets).chain([context.place.clone()])));
     if !session.problems.is_empty() {
         let layout = origin.layout.as_ref().or(assignment.and_then(|own| own.layout.as_ref()));

@@ -1,0 +1,197 @@
+//! [`Rubric`]: the items that markers give, as `rubric.toml` states them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use toml_edit::{ArrayOfTables, DocumentMut, Table, Value};
+
+use super::action::new_id;
+use crate::encoding::{self, Encoding};
+use crate::settings::{Diagnostics, SettingsFile, set_value};
+use crate::units::rounded;
+
+const MOST_POINTS: f64 = 1e9;
+
+#[derive(Clone, Default)]
+pub struct Rubric {
+    pub items: Vec<Item>,
+    starts: BTreeMap<String, Start>,
+}
+
+/// The items that markers give, for one assignment.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RubricSettings {
+    #[serde(default)]
+    item: Vec<Item>,
+    /// By the name of a manual part.
+    #[serde(default)]
+    part: BTreeMap<String, PartSettings>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Item {
+    /// The markers' files know it by this, so it must stay the same.
+    pub id: String,
+    /// A manual part, or a problem.
+    pub part: String,
+    /// What the student reads.
+    pub text: String,
+    /// Negative for a deduction. 0 is a plain comment.
+    pub points: f64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct PartSettings {
+    #[serde(default)]
+    start: Start,
+}
+
+/// What a manual part has before any item is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Start {
+    #[default]
+    Full,
+    Zero,
+}
+
+pub enum RubricEdit {
+    Add {
+        part: String,
+        text: String,
+        points: f64,
+    },
+    /// Changes the item of that id, or puts it back.
+    Put(Item),
+    Remove {
+        id: String,
+    },
+    Start {
+        part: String,
+        start: Start,
+    },
+}
+
+impl Rubric {
+    /// A file that is not there is empty.
+    pub(super) fn read(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
+        if matches!(path.try_exists(), Ok(false)) {
+            return Ok(Self::default());
+        }
+        Self::of(&SettingsFile::read(path, encoding)?)
+    }
+
+    fn of(file: &SettingsFile) -> Result<Self> {
+        let mut mistakes = Diagnostics::default();
+        let mut rubric = Self::default();
+        if let Some(RubricSettings { item: items, part }) = file.parse(&mut mistakes) {
+            let mut ids = HashSet::new();
+            for (index, mut item) in items.into_iter().enumerate() {
+                let mut refuse = |key: &str, message: &str, help: &str| {
+                    mistakes.0.push(file.mistake(&["item", &index.to_string(), key], message, help));
+                };
+                if item.id.is_empty() || !ids.insert(item.id.clone()) {
+                    refuse("id", "this id is empty, or another item has it too", "give each item its own");
+                }
+                if !(-MOST_POINTS..MOST_POINTS).contains(&item.points) {
+                    refuse("points", "the points are out of range", "write a number such as -2");
+                }
+                item.points = rounded(item.points);
+                rubric.items.push(item);
+            }
+            rubric.starts = part.into_iter().map(|(name, own)| (name, own.start)).collect();
+        }
+        mistakes.into_result().map(|()| rubric)
+    }
+
+    pub fn item(&self, id: &str) -> Option<&Item> {
+        self.items.iter().find(|item| item.id == id)
+    }
+
+    pub fn start_of(&self, part: &str) -> Start {
+        self.starts.get(part).copied().unwrap_or_default()
+    }
+
+    /// Those that have a table `[part.NAME]`.
+    pub fn parts_with_start(&self) -> impl Iterator<Item = &String> {
+        self.starts.keys()
+    }
+}
+
+/// The file's text after the edit, with its comments and layout kept, and the item that was added or changed.
+pub(super) fn edited(
+    path: &Path,
+    stated: Option<Encoding>,
+    edit: RubricEdit,
+) -> Result<(String, Option<Item>)> {
+    Rubric::read(path, stated)?;
+    let bytes = if path.exists() { std::fs::read(path)? } else { Vec::new() };
+    let before = encoding::decode(&bytes, stated).text;
+    let mut document: DocumentMut = before.parse()?;
+    let item = match edit {
+        RubricEdit::Add { part, text, points } => Some(Item { id: new_id(), part, text, points }),
+        RubricEdit::Put(item) => Some(item),
+        RubricEdit::Remove { id } => {
+            items(&mut document)?.retain(|table| !has_id(table, &id));
+            None
+        }
+        RubricEdit::Start { part, start } => {
+            let implicit = || {
+                let mut table = Table::new();
+                table.set_implicit(true);
+                table.into()
+            };
+            let parts = document
+                .entry("part")
+                .or_insert_with(implicit)
+                .as_table_like_mut()
+                .context("`part` is not a table")?;
+            let own = parts
+                .entry(&part)
+                .or_insert(Table::new().into())
+                .as_table_like_mut()
+                .context("a part is not a table")?;
+            set_value(own, "start", if start == Start::Zero { "zero" } else { "full" }.into());
+            None
+        }
+    };
+    let item = item.map(|item| Item { points: rounded(item.points), ..item });
+    if let Some(item) = &item {
+        put(items(&mut document)?, item)?;
+    }
+    let after = document.to_string().replace("\r\n", "\n");
+    Rubric::of(&SettingsFile::new(path, &after))?;
+    Ok((if before.contains("\r\n") { after.replace('\n', "\r\n") } else { after }, item))
+}
+
+/// Items that were written as one array become tables.
+fn items(document: &mut DocumentMut) -> Result<&mut ArrayOfTables> {
+    let items = document.entry("item").or_insert(ArrayOfTables::new().into());
+    *items = std::mem::take(items).into_array_of_tables().unwrap_or_default().into();
+    items.as_array_of_tables_mut().context("`item` is not a list of tables")
+}
+
+fn has_id(table: &Table, id: &str) -> bool {
+    table.get("id").and_then(|own| own.as_str()) == Some(id)
+}
+
+fn put(items: &mut ArrayOfTables, item: &Item) -> Result<()> {
+    ensure!(!item.text.trim().is_empty(), "an item needs a text");
+    if !items.iter().any(|table| has_id(table, &item.id)) {
+        items.push(Table::from_iter([("id", &item.id)]));
+    }
+    let is_whole = item.points.fract() == 0.0 && item.points.abs() < MOST_POINTS;
+    let points: Value = if is_whole { (item.points as i64).into() } else { item.points.into() };
+    for table in items.iter_mut().filter(|table| has_id(table, &item.id)) {
+        set_value(table, "part", item.part.as_str().into());
+        set_value(table, "text", item.text.as_str().into());
+        set_value(table, "points", points.clone());
+    }
+    Ok(())
+}
