@@ -38,6 +38,22 @@ pub fn plain_text(mut bytes: &[u8], stated: Option<Encoding>) -> Decoded<'_> {
     decoded
 }
 
+/// Each line with its end, as a compiler counts them in [`plain_text`]. A lone CR ends a line too.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let body = text.find(['\r', '\n']).unwrap_or(text.len());
+        let end = ["\r\r\n", "\r\n", "\r", "\n"].into_iter().find(|end| text[body..].starts_with(end));
+        let (line, rest) = text.split_at(body + end.map_or(0, str::len));
+        text = rest;
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+/// One of [`lines`], without its end.
+pub fn without_end(line: &str) -> &str {
+    line.trim_end_matches(['\r', '\n'])
+}
+
 /// The identifiers and numbers of a text.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())

@@ -5,6 +5,7 @@
 
 #[cfg(test)]
 pub mod browser;
+pub mod code;
 mod data;
 mod program;
 pub mod similar;
