@@ -13,6 +13,8 @@ pub struct Fault {
     pub blame: Blame,
     pub message: String,
     pub compiler_output: String,
+    /// Why a program was turned away, in words that hold for any program with that mistake.
+    pub rule: Option<String>,
     /// Whether `message` is a line of `compiler_output`, and no words of ours.
     pub is_quote: bool,
     /// Whether a build was tried, where otherwise one of the problem's rules turned the program away.
@@ -36,6 +38,7 @@ impl Fault {
             blame,
             message: message.into(),
             compiler_output: String::new(),
+            rule: None,
             is_quote: false,
             is_from_build: false,
             may_go_away: false,
@@ -49,7 +52,8 @@ impl Fault {
 
     /// The program does not compile.
     pub fn rejected(message: impl Into<String>) -> Self {
-        Self::new(Blame::Submission(Verdict::Ce), message)
+        let message = message.into();
+        Self { rule: Some(message.clone()), ..Self::new(Blame::Submission(Verdict::Ce), message) }
     }
 
     pub fn problem(message: impl Into<String>) -> Self {

@@ -76,8 +76,8 @@ pub(super) fn inspect(engine: &Engine, problem: &Problem, code: &problem::Code) 
         found.uses.extend(forbid::find(forbidden, &own).uses);
     }
     let used = found.uses.iter().sorted_by_key(|own| own.file.matches('/').count()).map(|own| {
-        let message = format!("{}:{}: `{}` is forbidden in this problem", own.file, own.line, own.forbidden);
-        (own.file, Fault::rejected(message))
+        let rule = format!("`{}` is forbidden in this problem", own.forbidden);
+        (own.file, Fault { message: format!("{}:{}: {rule}", own.file, own.line), ..Fault::rejected(rule) })
     });
     let unread = found.unreadable.iter().map(|&file| {
         (file, Fault::problem(format!("`forbid` cannot be checked, since {file} is too large to parse")))

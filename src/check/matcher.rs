@@ -10,6 +10,7 @@ use super::describe::{Description, QUOTED};
 use super::excerpt::{Detail, Excerpt};
 use super::pattern::Pattern;
 use super::{Blob, Comparison, Content, Leniency, Output, Spacing, bytes, contains};
+use crate::digest::Digest;
 use crate::text::{from_output, printable, shorten};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -111,6 +112,14 @@ impl Matcher {
         let [expected, output] = Excerpt::starts_of(output.answer, output)?;
         let (place, case) = (None, None);
         Ok(Some(Description { place, case, words, only_spacing: false, expected, output, hints: Vec::new() }))
+    }
+
+    /// Two wrong outputs have the same digest if they differ only in what this matcher does not look at.
+    pub fn digest(&self, output: &Output) -> io::Result<Digest> {
+        let Some(pattern) = &self.extract else { return self.comparison.digest(output) };
+        // Each further match may cost a pass, and so many of them tell two outputs apart.
+        let most = output.answer.size() as usize + 1;
+        self.comparison.digest(&Blob::Memory(pattern.matches_in(&text_of(output)?, most).into()))
     }
 
     fn compare(

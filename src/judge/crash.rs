@@ -36,10 +36,14 @@ pub fn describe(ending: Ending) -> String {
 
 /// What the runtime gives as the cause, after a colon. It is empty if the runtime gives none.
 pub fn cause(stderr: &str) -> String {
+    find_cause(stderr).map(|cause| format!(": {}", shorten(&printable(cause), 160))).unwrap_or_default()
+}
+
+pub fn find_cause(stderr: &str) -> Option<&str> {
     static PATTERNS: LazyLock<Vec<Regex>> =
         LazyLock::new(|| CAUSES.iter().filter_map(|cause| Regex::new(cause).ok()).collect());
-    let found = PATTERNS.iter().find_map(|pattern| pattern.captures_iter(stderr).last());
-    found.map(|cause| format!(": {}", shorten(&printable(cause[1].trim()), 160))).unwrap_or_default()
+    let found = PATTERNS.iter().find_map(|pattern| pattern.captures_iter(stderr).last())?;
+    Some(found.get(1)?.as_str().trim())
 }
 
 fn signal_in_words(signal: i32) -> String {

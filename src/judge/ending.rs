@@ -1,6 +1,6 @@
 //! The verdicts that follow from how a run ended, before its output is looked at.
 
-use super::{Judgement, RunSpec, Shell, WORK_QUOTA, crash, uncaught};
+use super::{Judgement, RunSpec, Shell, Symptom, WORK_QUOTA, crash, uncaught};
 use crate::language::{Executable, missing_command, missing_utility};
 use crate::sandbox::{Ending, MOST_TASKS, Outcome, Quota, Stop, Usage};
 use crate::text::{self, pattern};
@@ -104,6 +104,10 @@ impl RunSpec<'_> {
         let Usage { cpu, wall, memory, .. } = usage;
         let mut judgement =
             Judgement { cpu, wall, memory, ..Judgement::without_run(verdict, words).quoting(quote) };
+        if verdict == Verdict::Rte {
+            judgement.remarks().symptom =
+                Some(Symptom::of_ending(self.programs_ending(usage.ending), &stderr));
+        }
         if has_only_uncaught {
             judgement.remarks().has_only_uncaught = true;
         }

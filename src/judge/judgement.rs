@@ -5,6 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::Symptom;
 use crate::check::excerpt::Detail;
 use crate::fault::Fault;
 use crate::hint::Hint;
@@ -36,6 +37,7 @@ pub struct Remarks {
     pub quote: String,
     pub hints: Vec<Hint>,
     pub detail: Detail,
+    pub symptom: Option<Symptom>,
     /// What the checker said for staff alone.
     pub private_words: String,
     pub printed_nothing: bool,
@@ -67,11 +69,12 @@ impl Judgement {
     }
 
     pub fn of_fault(fault: &Fault) -> Self {
-        if fault.is_quote {
+        let judgement = if fault.is_quote {
             Self::without_run(fault.verdict(), "").quoting(&fault.message)
         } else {
             Self::without_run(fault.verdict(), &fault.message)
-        }
+        };
+        judgement.showing(Symptom::of_fault(fault))
     }
 
     pub fn with(mut self, verdict: Verdict, words: impl Into<String>) -> Self {
@@ -90,6 +93,17 @@ impl Judgement {
             self.remarks().quote = quote;
         }
         self
+    }
+
+    pub fn showing(mut self, symptom: Option<Symptom>) -> Self {
+        if symptom.is_some() {
+            self.remarks().symptom = symptom;
+        }
+        self
+    }
+
+    pub fn symptom(&self) -> Option<&Symptom> {
+        self.remarks.as_ref()?.symptom.as_ref()
     }
 
     pub fn remarks(&mut self) -> &mut Remarks {

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use anyhow::Result;
+use serde_json::json;
 
 use super::Protocol;
 use super::judgement::CheckerScore;
@@ -12,7 +13,7 @@ use super::protocols::{
 };
 use super::run::Judged;
 use super::tool::{LIMITS, how_it_failed};
-use super::{Judgement, JuryCall, WORK_QUOTA};
+use super::{Judgement, JuryCall, Symptom, WORK_QUOTA};
 use crate::check::{Blob, Content};
 use crate::data::Data;
 use crate::language::Executable;
@@ -67,6 +68,8 @@ pub struct Decision {
     checker_score: Option<CheckerScore>,
     words: String,
     private_words: String,
+    /// Present if it may earn less than full marks.
+    symptom: Option<Symptom>,
     /// The checker or interactor ran into one of its limits.
     pub is_stuck: bool,
 }
@@ -80,7 +83,7 @@ impl Decision {
         if !self.private_words.is_empty() {
             judgement.remarks().private_words = self.private_words;
         }
-        judgement.with(self.verdict, self.words)
+        judgement.with(self.verdict, self.words).showing(self.symptom)
     }
 }
 
@@ -184,6 +187,12 @@ impl JuryRun<'_> {
             let one_line = words.split_whitespace().collect::<Vec<_>>().join(" ");
             shorten(&printable(&one_line), LONGEST_MESSAGE).into_owned()
         });
+        let symptom = match &reading {
+            Ok((Verdict::Ac, None)) | Err(_) => None,
+            Ok((_, score)) => {
+                Some(Symptom::of_rejection(&format!("{said}\n{private_words}\n{}", json!(score))))
+            }
+        };
         let (verdict, checker_score, words) = match reading {
             Ok((Verdict::Wa, score)) if said.is_empty() => {
                 (Verdict::Wa, score, format!("the {role} rejected it"))
@@ -196,6 +205,7 @@ impl JuryRun<'_> {
             checker_score,
             words,
             private_words,
+            symptom,
             is_stuck: matches!(ending, Ending::Stopped(_)),
         }
     }

@@ -17,6 +17,7 @@ mod protocols;
 mod queue;
 mod run;
 mod spec;
+mod symptom;
 mod tool;
 mod uncaught;
 mod workers;
@@ -29,5 +30,6 @@ pub use self::spec::{
     CommandLine, Expected, Invocation, JuryCall, Kind, Limits, Protocol, RunSpec, Shell, TestSpec,
     WORK_QUOTA, WallLimit,
 };
+pub use self::symptom::Symptom;
 pub use self::tool::run_tool;
 pub use self::workers::{Worker, Workers};

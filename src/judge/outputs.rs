@@ -5,9 +5,10 @@ use std::num::NonZeroU64;
 
 use anyhow::{Context, Result};
 
-use super::{Judgement, RunSpec, Worker};
+use super::{Judgement, RunSpec, Symptom, Worker};
 use crate::check::excerpt::{Detail, Excerpt};
 use crate::check::{Matcher, Output};
+use crate::digest::Digest;
 use crate::verdict::Verdict;
 
 /// Leaves the judgement as it is if the output is right.
@@ -23,6 +24,7 @@ pub fn compare(
     (remarks.detail.expected, remarks.detail.output) = (Some(description.expected), Some(description.output));
     remarks.detail.case = description.case;
     remarks.detail.record(matcher);
+    remarks.symptom = Some(Symptom::of_output(matcher.digest(output)?));
     Ok(judgement.with(if description.only_spacing { Verdict::Pe } else { Verdict::Wa }, description.words))
 }
 
@@ -33,7 +35,8 @@ impl RunSpec<'_> {
         let Some((name, answer)) = files.find(|(name, _)| worker.sandbox.collect(name).is_none()) else {
             return Ok(judgement);
         };
-        let mut judgement = judgement.with(Verdict::Wa, not_written(name));
+        let symptom = Symptom::of_output(Digest::of(name));
+        let mut judgement = judgement.with(Verdict::Wa, not_written(name)).showing(Some(symptom));
         let detail = &mut judgement.remarks().detail;
         (detail.part, detail.expected) = (Some(name.clone()), Some(Excerpt::start_of(&answer.open()?)?));
         Ok(judgement)
@@ -86,6 +89,7 @@ fn failure_in(
     let remarks = judgement.remarks();
     remarks.place = Some(remarks.place.as_ref().map_or(part.into(), |place| format!("{part}, {place}")));
     remarks.detail.part = Some(part.into());
+    remarks.symptom = Some(Symptom::of_output(Digest::of(&(part, &remarks.symptom))));
     // The hints are all about standard output.
     remarks.hints.clear();
     Ok(Some(judgement))

@@ -6,10 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::workers::Worker;
-use super::{Judgement, Kind, Limits, RunSpec, WORK_QUOTA, uncaught};
+use super::{Judgement, Kind, Limits, RunSpec, Symptom, WORK_QUOTA, uncaught};
 use crate::check::excerpt::Excerpt;
 use crate::check::{Blob, Comparison, Content, Cutoff, Output, Spacing};
 use crate::data::Data;
+use crate::digest::Digest;
 use crate::hint::{self, Hint};
 use crate::language::Executable;
 use crate::sandbox::{self, Command, Ending, Outcome, Refusal, Sandbox, Stop};
@@ -121,6 +122,12 @@ impl Runner<'_> {
                 format!("printed far more than the answer's {size}, and was wrong by then");
         }
         let is_read = !matches!(self.spec.test.kind, Kind::Unread);
+        if judgement.verdict == Verdict::Wa {
+            // The exit status is wrong, and what was printed may be wrong in many ways besides.
+            let printed = is_read.then(|| rules.unwrap_or_default().digest(&output)).transpose()?;
+            let status = Symptom::of_ending(ending, &text::from_output(&outcome.stderr));
+            judgement.remarks().symptom = Some(Symptom::of_output(Digest::of(&(status, printed))));
+        }
         if judgement.verdict == Verdict::Ac {
             judgement = self.spec.judge_missing_files(judgement, worker)?;
         }

@@ -68,6 +68,7 @@ fn run(test: &Test, verdict: Verdict, position: usize) -> Run {
         public_message: None,
         close_to_limit: verdict == Tle,
         remeasured: verdict == Tle,
+        symptom: None,
         detail,
     }
 }

@@ -14,6 +14,7 @@ pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
 use crate::course::time::Time;
 pub use crate::course::{Entry, Terms};
+use crate::judge::Symptom;
 pub use crate::machine::Machine;
 pub use crate::marking::Lines;
 use crate::notice::Notices;
@@ -376,6 +377,9 @@ pub struct Run {
     /// Measured again with nothing else running.
     #[serde(default, skip_serializing_if = "is_false")]
     pub remeasured: bool,
+    /// How it failed, by which programs with the same mistake are grouped. Reports before version 1.2 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symptom: Option<Symptom>,
     /// For failed runs, as far as the row's allowance of excerpts goes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,

@@ -248,6 +248,7 @@ impl<'a> RowBuilder<'a> {
             let public_message =
                 Some(judgement.public_message()).filter(|public| !message.is_empty() && *public != message);
             let close_to_limit = judgement.is_close_to(limit);
+            let symptom = judgement.symptom().filter(|_| judgement.verdict.is_failure()).cloned();
             let is_shown = judgement.verdict.is_failure() && allowance > 0;
             let detail =
                 if is_shown { judgement.remarks.map(|remarks| Box::new(remarks.detail)) } else { None };
@@ -262,6 +263,7 @@ impl<'a> RowBuilder<'a> {
                 public_message: public_message.map(|public| text::shorten(&public, longest).into()),
                 close_to_limit,
                 remeasured: judgement.remeasured,
+                symptom,
                 detail,
             }
         });

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::recipe::{FINDINGS, c_compilers};
 use crate::hint::{Hint, Place};
-use crate::judge::{Judgement, RunSpec, Workers};
+use crate::judge::{Judgement, RunSpec, Symptom, Workers};
 use crate::language::{Executable, Recipe};
 use crate::sandbox::Sandbox;
 use crate::text::{from_output, pattern, printable, shorten};
@@ -109,6 +109,7 @@ fn apply(judgement: Judgement, sandbox: &Sandbox, recipe: &Recipe) -> Judgement 
     let quote = place.as_ref().map(|Place { file, line }| format!("{file}:{line}")).unwrap_or_default();
     let remarks = judgement.remarks();
     remarks.hints.push(Hint::Finding(kind.into(), place));
+    remarks.symptom = Some(Symptom::Crash(kind.into()));
     remarks.detail.stderr = shown(report);
     judgement.with(Verdict::Rte, words).quoting(quote)
 }

@@ -172,7 +172,7 @@ fn failed_anyway(first: &Judgement) -> Judgement {
         cpu: first.cpu,
         wall: first.wall,
         memory: first.memory,
-        ..Judgement::without_run(first.verdict, words)
+        ..Judgement::without_run(first.verdict, words).showing(first.symptom().cloned())
     }
 }
 

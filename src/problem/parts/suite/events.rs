@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::listing::Names;
 use super::pass::skipped;
 use crate::hint::{Hint, Place};
-use crate::judge::{CheckerScore, Judgement};
+use crate::judge::{CheckerScore, Judgement, Symptom};
 use crate::text::{printable, shorten};
 use crate::verdict::Verdict;
 
@@ -119,7 +119,7 @@ impl CaseReport {
             CaseOutcome::Syntax => (Verdict::Ce, summary),
             CaseOutcome::Unsure => (Verdict::Je, summary),
         };
-        let mut judgement = lap.with(verdict, words);
+        let mut judgement = lap.with(verdict, words).showing(self.symptom());
         if verdict != Verdict::Ac {
             let remarks = judgement.remarks();
             remarks.is_unsure = self.outcome == CaseOutcome::Unsure;
@@ -137,6 +137,20 @@ impl CaseReport {
             judgement.checker_score = (share < 1.0).then_some(CheckerScore::Share(share.max(0.0)));
         }
         judgement
+    }
+
+    fn symptom(&self) -> Option<Symptom> {
+        if let Some(share) = self.share.filter(|share| *share > 0.0 || self.outcome == CaseOutcome::Passed) {
+            return (share < 1.0).then(|| Symptom::of_rejection(&format!("{share} {}", self.message)));
+        }
+        match self.outcome {
+            CaseOutcome::Failed => Some(Symptom::of_rejection(&self.message)),
+            CaseOutcome::Error if !self.message.trim().is_empty() => {
+                Some(Symptom::of_exception(&self.message))
+            }
+            CaseOutcome::Syntax => Some(Symptom::of_compiler(&self.message)),
+            _ => None,
+        }
     }
 }
 
