@@ -21,6 +21,7 @@ mod judge;
 mod language;
 mod machine;
 mod marking;
+mod mistakes;
 mod notice;
 mod people;
 mod problem;

@@ -56,7 +56,7 @@ impl Starter {
     }
 
     /// The grams of a program's own code, each once.
-    pub(super) fn grams_of(&self, files: &[File]) -> Vec<Gram> {
+    pub fn grams_of(&self, files: &[File]) -> Vec<Gram> {
         let mut tokens = tokens_of(files);
         let mut marked = self.marked(&tokens).into_iter();
         tokens.retain(|_| marked.next() == Some(false));
