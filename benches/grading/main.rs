@@ -3,7 +3,7 @@
 //! `cargo bench` runs every part; `cargo bench -- overhead output` runs those two.
 
 #[allow(dead_code, reason = "the benchmark uses only a part of what the tests do")]
-#[path = "../../src/export/html/browser.rs"]
+#[path = "../../src/export/html/browser/mod.rs"]
 mod browser;
 mod classes;
 mod fairness;

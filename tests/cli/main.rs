@@ -3,6 +3,10 @@
 mod assignments;
 mod behaviours;
 mod broken_tests;
+#[allow(dead_code, reason = "these tests use only a part of it")]
+#[path = "../../src/export/html/browser/mod.rs"]
+mod browser;
+mod browsers;
 mod builds;
 mod bundled;
 mod bytes;

@@ -4,6 +4,7 @@
 //! any request.
 
 #[cfg(test)]
+#[allow(dead_code, reason = "a part of it is for the tests of the commands")]
 pub mod browser;
 pub mod code;
 mod data;

@@ -8,7 +8,11 @@ use crate::gradebook::Gradebook;
 use crate::results::Report;
 
 fn open(report: &Report) -> Browser {
-    Browser::open(|file| super::write(&Gradebook::of(report), "/course/my report".as_ref(), file))
+    open_in(Browser::blank(), report)
+}
+
+fn open_in(browser: Browser, report: &Report) -> Browser {
+    browser.showing(|file| super::write(&Gradebook::of(report), "/course/my report".as_ref(), file))
 }
 
 /// Those of the students in the table, from the top.

@@ -2,14 +2,24 @@
 
 use serde_json::json;
 
-use super::{cell, ids, open};
+use super::{Browser, cell, ids, open, open_in};
 use crate::export::fixture::{self, assert_has};
 use crate::verdict::Verdict;
 
 #[test]
 #[ignore = "needs Chromium"]
 fn the_address_holds_the_whole_view() {
-    let mut page = open(&fixture::class());
+    check_the_address(Browser::blank());
+}
+
+#[test]
+#[ignore = "needs Firefox"]
+fn the_address_holds_the_whole_view_in_firefox() {
+    check_the_address(Browser::firefox());
+}
+
+fn check_the_address(browser: Browser) {
+    let mut page = open_in(browser, &fixture::class());
     page.press("/ Tab Tab ArrowDown Tab ArrowRight Enter");
     assert_eq!(ids(&mut page), ["s4", "s3", "s2", "s5"]);
     page.click("#tabs a:nth-child(2)");
