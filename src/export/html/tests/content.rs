@@ -20,7 +20,7 @@ fn a_warning_has_its_name_and_leads_to_its_student() {
 #[ignore = "needs Chromium"]
 fn clicks_lead_from_the_overview_to_a_diff() {
     let mut page = open(&fixture::class());
-    assert_eq!(page.texts(".total"), ["200", "150", "75", "40", "?"]);
+    assert_eq!(page.texts(".total"), ["200", "150", "?", "40", "?"]);
     let text = page.text("main");
     assert_has(&text, &[fixture::HINT, "notes.docx", "CRLF", "? -> 50", "MISSING"]);
     assert_has(

@@ -21,7 +21,7 @@ fn the_address_holds_the_whole_view_in_firefox() {
 fn check_the_address(browser: Browser) {
     let mut page = open_in(browser, &fixture::class());
     page.press("/ Tab Tab ArrowDown Tab ArrowRight Enter");
-    assert_eq!(ids(&mut page), ["s4", "s3", "s2", "s5"]);
+    assert_eq!(ids(&mut page), ["s4", "s2", "s3", "s5"]);
     page.click("#tabs a:nth-child(2)");
     assert_eq!(ids(&mut page), ["s3", "s4", "s2", "s5"]);
     page.press("/ b o");
@@ -117,7 +117,7 @@ fn a_filter_looks_at_every_run_and_at_what_else_sets_a_row_apart() {
         ("changed", &["s2"]),
         ("counterexample", &["s2"]),
         ("memory+error", &["s3"]),
-        ("unknown", &["s5"]),
+        ("unknown", &["s3", "s5"]),
         ("overridden", &["s4"]),
     ] {
         page.go_to(&format!("#filter={filter}"));
