@@ -59,6 +59,8 @@ enum Format {
     Html,
     /// A feedback file for each student
     Feedback,
+    /// A page for each student, with the comments beside their code
+    FeedbackHtml,
     /// report.xlsx, with a coloured sheet per problem
     Xlsx,
     /// report.md
@@ -99,6 +101,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Csv => Target::Csv,
         Format::Html => Target::Html,
         Format::Feedback => Target::Feedback,
+        Format::FeedbackHtml => Target::FeedbackHtml,
         Format::Xlsx => Target::Xlsx,
         Format::Markdown => Target::Markdown,
         Format::Junit => Target::Junit,

@@ -67,21 +67,22 @@ pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()>
         tests: standing
             .graded()
             .flat_map(|mark| items(feedback, standing, mark))
-            .chain(standing.manual.iter().map(manual_item))
+            .chain(standing.manual.iter().map(|mark| manual_item(feedback, standing, mark)))
             .collect(),
     };
     Ok(writeln!(out, "{}", serde_json::to_string_pretty(&results)?)?)
 }
 
-fn manual_item(mark: &ManualMark) -> Item {
+fn manual_item(feedback: &Feedback, standing: &Standing, mark: &ManualMark) -> Item {
     let verdict = if mark.score == Some(mark.part.max_score) { Verdict::Ac } else { Verdict::Pc };
-    let item = Item::new(&mark.part.id, verdict, Page::text(|page| page.explanation(&mark.explanation())));
+    let item =
+        Item::new(&mark.part.id, verdict, Page::text(|page| feedback.manual_part(page, standing, mark)));
     Item { score: mark.score, max_score: Some(mark.part.max_score), ..item }
 }
 
 fn items(feedback: &Feedback, standing: &Standing, mark: Mark) -> impl Iterator<Item = Item> {
     let grading = &mark.row.grading;
-    let summary = Page::text(|page| feedback.summary(page, standing, mark));
+    let summary = Page::text(|page| feedback.problem(page, standing, mark));
     let (score, max_score) = (mark.score.map(rounded), Some(rounded(grading.max_score)));
     let problem = Item { score, max_score, ..Item::new(&grading.problem, grading.verdict, summary) };
     let runs = grading.tests.iter().map(move |run| {
@@ -92,7 +93,7 @@ fn items(feedback: &Feedback, standing: &Standing, mark: Mark) -> impl Iterator<
         facts.extend(Some(feedback.comment(grading, run)).filter(|comment| !comment.is_empty()));
         let output = Page::text(|page| {
             page.prose(0, PLAIN, &facts.join(", "))?;
-            feedback.excerpts(page, grading, run)
+            page.blocks(&feedback.excerpts(grading, run))
         });
         Item::new(&format!("{}: {}", grading.problem, feedback.name(grading, run)), run.verdict, output)
     });

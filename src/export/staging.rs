@@ -112,9 +112,14 @@ impl Staging {
     }
 
     pub fn add_feedback(&mut self, book: &Gradebook) -> Result<()> {
+        self.add_letters(feedback::files(book))
+    }
+
+    /// Files for the feedback folder, by their names there.
+    pub fn add_letters(&mut self, mut letters: impl Iterator<Item = (String, String)>) -> Result<()> {
         fs::create_dir_all(self.staged.join(FEEDBACK_FOLDER))
             .with_context(|| format!("cannot write in {}", self.folder.display()))?;
-        feedback::files(book).try_for_each(|(name, text)| {
+        letters.try_for_each(|(name, text)| {
             self.add_bytes(&format!("{FEEDBACK_FOLDER}/{name}"), text.as_bytes())
         })
     }

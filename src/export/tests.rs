@@ -20,8 +20,9 @@ fn grading_without_a_sandbox_is_flagged() {
             written(|out| junit::write(book, out)),
             written(|out| gradescope::write(book, "s1", out)),
             feedback::files(book).next().unwrap().1,
+            html::letter::files(book).next().unwrap().1,
         ];
-        assert_eq!(texts.map(|text| text.contains("Graded without a sandbox")), [is_flagged; 8]);
+        assert_eq!(texts.map(|text| text.contains("Graded without a sandbox")), [is_flagged; 9]);
         let runs = written(|out| csv::tests(book, out));
         assert!(runs.lines().skip(1).all(|line| line.ends_with(&sandbox.to_string())));
     }
@@ -45,8 +46,9 @@ fn a_report_with_only_the_required_keys_can_be_drawn() {
             written(|out| markdown::write(book, out)),
             written(|out| junit::write(book, out)),
             feedback::files(book).map(|(_, text)| text).collect(),
+            html::letter::files(book).map(|(_, text)| text).collect(),
         ];
-        assert_eq!(texts.map(|text| text.contains("s1001")), [has_student; 8]);
+        assert_eq!(texts.map(|text| text.contains("s1001")), [has_student; 9]);
         xlsx::write(book, &mut Vec::new()).unwrap();
     }
 }

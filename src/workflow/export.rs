@@ -11,7 +11,7 @@ use crate::course::{Assignment, Course};
 use crate::encoding::Encoding;
 use crate::engine::Listener;
 use crate::export::staging::{GRADES_FILE, Staging};
-use crate::export::{gradescope, junit, markdown, xlsx};
+use crate::export::{gradescope, html, junit, markdown, xlsx};
 use crate::gradebook::Gradebook;
 use crate::notice::{Name, Notice, Notices};
 use crate::results::{self, REPORT_FILE, Report, report_file};
@@ -29,6 +29,7 @@ pub enum Target {
     Csv,
     Html,
     Feedback,
+    FeedbackHtml,
     Xlsx,
     Markdown,
     Junit,
@@ -65,6 +66,7 @@ pub fn run(options: &Options, listener: &Listener) -> Result<(Vec<PathBuf>, Noti
         Target::Csv => staging.add_tables(book),
         Target::Html => staging.add_page(book, &options.report),
         Target::Feedback => staging.add_feedback(book),
+        Target::FeedbackHtml => staging.add_letters(html::letter::files(book)),
         Target::Xlsx => staging.add("report.xlsx", |out| xlsx::write(book, out)),
         Target::Markdown => staging.add("report.md", |out| markdown::write(book, out)),
         Target::Junit => staging.add("junit.xml", |out| junit::write(book, out)),

@@ -5,6 +5,7 @@
 use proptest::sample::subsequence;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
+use regex_lite::Regex;
 
 use crate::support::{Course, JUNIT_5, course_venv, needs};
 
@@ -47,11 +48,16 @@ fn check(
 
     course.run("export moodle --sheet worksheet.csv").exits(0);
     course.run("export moodle-feedback").exits(0);
+    course.run("export feedback-html").exits(0);
     let mut given = course.unzip("report/export/moodle-feedback.zip");
     given.push(("the worksheet".into(), course.read("report/export/moodle.csv")));
     for (id, program) in (100..).zip(programs) {
         course.run(&format!("export gradescope --student {id}")).exits(0);
         given.push((program.clone(), course.read(&format!("report/feedback/{id}.txt"))));
+        let page = course.read(&format!("report/export/feedback/{id}.html"));
+        // A diff marks a part of a number, so the tags are taken out too.
+        given.push((program.clone(), Regex::new("<[^>]*>").unwrap().replace_all(&page, "").into_owned()));
+        given.push((program.clone(), page));
         given.push((program, course.read("report/export/results.json")));
     }
     for (source, text) in &given {

@@ -31,6 +31,7 @@ mod installed_packages;
 mod isolation;
 mod killed;
 mod kinds;
+mod letters;
 mod libraries;
 mod manifests;
 mod memcheck;

@@ -3,6 +3,13 @@
 use crate::packages_support::{NEW, Package, sh};
 use crate::support::{Course, SUBTRACTS, assert_has, row};
 
+/// The student's feedback as text and as a page.
+fn letters(course: &Course, student: &str) -> [String; 2] {
+    course.run("export feedback-html").exits(0);
+    [format!("feedback/{student}.txt"), format!("export/feedback/{student}.html")]
+        .map(|file| course.read(&format!("report/{file}")))
+}
+
 #[test]
 fn a_test_under_secret_is_no_sample_whatever_its_name() {
     let course = Course::with_sum();
@@ -10,8 +17,9 @@ fn a_test_under_secret_is_no_sample_whatever_its_name() {
         .add_test("sum", "secret/sample-like", "86420 1\n", "86421\n")
         .write("submissions/ada/sum", SUBTRACTS)
         .grade("");
-    let feedback = course.read("report/feedback/ada.txt");
-    assert!(feedback.contains("secret/sample-like") && !feedback.contains("8642"), "{feedback}");
+    for feedback in letters(&course, "ada") {
+        assert!(feedback.contains("secret/sample-like") && !feedback.contains("8642"), "{feedback}");
+    }
 }
 
 #[test]
@@ -48,8 +56,7 @@ fn a_judges_message_is_for_staff_alone() {
         let report = course.write("submissions/ada/p", sh("echo 2")).grade("");
         assert_has(row(&report, "ada", "p")["message"].as_str().unwrap(), &["for-all", "for-staff"]);
         course.run("export gradescope").exits(0);
-        for file in ["feedback/ada.txt", "export/results.json"] {
-            let text = course.read(&format!("report/{file}"));
+        for text in letters(&course, "ada").into_iter().chain([course.read("report/export/results.json")]) {
             assert!(text.contains("for-all") && !text.contains("for-staff"), "{text}");
         }
     }
@@ -62,8 +69,9 @@ fn a_kept_row_shows_nothing_of_a_hidden_test_whose_name_is_now_visible() {
     let renamed = course.read("problems/sum/problem.toml").replace("'one'", "'two'");
     let shown = "[[test]]\nname = 'one'\nstdin = '2 1'\nstdout = '3'\nvisible = true";
     course.write("problems/sum/problem.toml", format!("{renamed}\n{shown}")).grade("--student ada");
-    let feedback = course.read("report/feedback/bo.txt");
-    assert!(feedback.contains("the tests have changed") && !feedback.contains("864"), "{feedback}");
+    for feedback in letters(&course, "bo") {
+        assert!(feedback.contains("the tests have changed") && !feedback.contains("864"), "{feedback}");
+    }
 }
 
 #[test]
@@ -80,8 +88,9 @@ fn a_kept_row_does_not_name_a_case_that_is_gone() {
     course.write("problems/sum/sum.sh", sh("echo ok"));
     course.write("problems/sum/problem.toml", manifest("is 86420")).grade("");
     course.write("problems/sum/problem.toml", manifest("gives 86420")).grade("--student ada");
-    let feedback = course.read("report/feedback/bo.txt");
-    assert!(feedback.contains("an earlier test") && !feedback.contains("86420"), "{feedback}");
+    for feedback in letters(&course, "bo") {
+        assert!(feedback.contains("an earlier test") && !feedback.contains("86420"), "{feedback}");
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@
 pub mod browser;
 pub mod code;
 mod data;
+pub mod letter;
 mod program;
 pub mod similar;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! All text passes through [`Line`], which makes it inert, and every line through [`Page::line`],
 //! which holds it to the width. Only a command that is to be pasted is left whole.
 
+pub mod blocks;
 mod evidence;
 
 use std::io::{self, Write};

@@ -59,7 +59,10 @@ pub fn moodle(
     };
     let rows = placed.iter().filter_map(fill).collect();
 
-    if columns.comments.is_none() && upload.book.report.entries.iter().any(|own| !own.note.is_empty()) {
+    let report = upload.book.report;
+    let has_notes = report.entries.iter().any(|own| !own.note.is_empty());
+    let has_annotations = report.marked.iter().any(|own| !own.annotations.is_empty());
+    if columns.comments.is_none() && (has_notes || has_annotations) {
         let advice = "switch on \"Feedback comments\" in the assignment, and download it again";
         let text = format!("{shown} has no column for comments, so your notes are not in it; {advice}");
         notices.push(Notice::new(Name::NoCommentsColumn, text));

@@ -3,16 +3,20 @@
 //! This is the one place that keeps hidden tests hidden. It never quotes `Grading::message` where
 //! tests were run, since that may come from any of them.
 
+mod own_code;
+
 use std::collections::{HashMap, HashSet};
 use std::io;
 
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::own_code::{Listing, OwnCode, Remark};
+use super::page::blocks::{self, Block};
 use super::page::{PLAIN, Page};
 use crate::gradebook::upload::Total;
 use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
-use crate::results::{Grading, Problem, Run, Test, score_of};
+use crate::results::{Annotation, Grading, Problem, Run, Test, score_of};
 use crate::text::printable;
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -27,16 +31,22 @@ const LONGEST_STEM: usize = 120;
 /// A file name and a text for each student.
 pub fn files<'a>(book: &'a Gradebook<'a>) -> impl Iterator<Item = (String, String)> {
     let feedback = Feedback::new(book);
+    each_student(book, "txt").map(move |(name, standing)| (name, feedback.whole_letter(standing)))
+}
+
+/// Each student, with the name of their file.
+pub(super) fn each_student<'a>(
+    book: &'a Gradebook<'a>,
+    extension: &str,
+) -> impl Iterator<Item = (String, &'a Standing<'a>)> {
     let mut taken = HashSet::new();
-    book.standings
-        .iter()
-        .map(move |standing| (file_name(standing.id, &mut taken), feedback.whole_letter(standing)))
+    book.standings.iter().map(move |standing| (file_name(standing.id, extension, &mut taken), standing))
 }
 
 /// The names that [`files`] gives these students, without the texts.
 pub fn names<'a>(students: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = HashSet::new();
-    students.map(|id| file_name(id, &mut taken)).collect()
+    students.map(|id| file_name(id, "txt", &mut taken)).collect()
 }
 
 pub(super) struct Feedback<'a> {
@@ -54,13 +64,41 @@ impl<'a> Feedback<'a> {
     }
 
     /// The verdict, the first failure and the advice.
-    pub fn summary(&self, page: &mut Page, standing: &Standing, mark: Mark) -> io::Result<()> {
+    pub fn summary(&self, mark: Mark) -> Vec<Block> {
         let grading = &mark.row.grading;
-        page.prose(2, PLAIN, &standing.table_row(mark).outcome())?;
-        page.prose_if_any(2, &self.headline(grading))?;
+        let mut summary = vec![Block::Prose(mark.outcome())];
+        summary.extend(blocks::prose_if_any(self.headline(grading)));
+        summary.push(Block::Explanation(mark.explanation()));
+        summary.extend(blocks::circumstances(mark.caveat().as_slice(), grading));
+        summary.extend(blocks::advice(grading, mark.row.counterexample.as_ref()));
+        summary
+    }
+
+    /// The summary as text, with the lines that were marked.
+    pub fn problem(&self, page: &mut Page, standing: &Standing, mark: Mark) -> io::Result<()> {
+        page.blocks(&self.summary(mark))?;
+        self.marked_lines(page, standing, mark.annotations())
+    }
+
+    pub fn manual_part(&self, page: &mut Page, standing: &Standing, mark: &ManualMark) -> io::Result<()> {
         page.explanation(&mark.explanation())?;
-        page.circumstances(mark.caveat().as_slice(), grading)?;
-        page.advice(grading, mark.row.counterexample.as_ref())
+        self.marked_lines(page, standing, mark.annotations())
+    }
+
+    /// The student's files, and what the markers said of them.
+    pub fn own_code(&self, standing: &Standing<'a>) -> OwnCode<'a> {
+        OwnCode::of(self.book.report, standing)
+    }
+
+    fn marked_lines(
+        &self,
+        page: &mut Page,
+        standing: &Standing,
+        annotations: &[Annotation],
+    ) -> io::Result<()> {
+        annotations
+            .iter()
+            .try_for_each(|annotation| own_code::quote(page, self.book.report, standing, annotation))
     }
 
     /// What may be said of a run besides its verdict, time and memory.
@@ -96,10 +134,10 @@ impl<'a> Feedback<'a> {
     }
 
     /// The data of a failed run, if it may be shown.
-    pub fn excerpts(&self, page: &mut Page, grading: &Grading, run: &Run) -> io::Result<()> {
+    pub fn excerpts(&self, grading: &Grading, run: &Run) -> Vec<Block> {
         match self.shown_test(grading, run) {
-            Some(test) if run.verdict.is_failure() => page.excerpts(Some(test), run.detail.as_deref()),
-            _ => Ok(()),
+            Some(test) if run.verdict.is_failure() => blocks::excerpts(Some(test), run.detail.as_deref()),
+            _ => Vec::new(),
         }
     }
 
@@ -155,12 +193,12 @@ impl<'a> Feedback<'a> {
             page.prose_if_any(0, self.book.report.sandbox_warning().unwrap_or_default())?;
             for Mark { row, .. } in marks {
                 let grading = &row.grading;
-                self.title(page, grading)?;
+                page.heading(&format!("== {} ==", self.title(grading)))?;
                 page.prose(2, PLAIN, &grading.outcome(row.score_today(), grading.max_score))?;
                 page.prose_if_any(2, &self.headline(grading))?;
                 page.circumstances(&[], grading)?;
                 page.advice(grading, row.counterexample.as_ref())?;
-                self.runs(page, grading)?;
+                page.blocks(&self.runs(grading))?;
             }
             Ok(())
         })
@@ -178,28 +216,31 @@ impl<'a> Feedback<'a> {
         page.prose(0, PLAIN, &format!("Total: {total}"))?;
         page.prose_if_any(0, self.book.report.sandbox_warning().unwrap_or_default())?;
         for mark in marks {
-            self.title(page, &mark.row.grading)?;
-            self.summary(page, standing, *mark)?;
-            self.runs(page, &mark.row.grading)?;
+            page.heading(&format!("== {} ==", self.title(&mark.row.grading)))?;
+            self.problem(page, standing, *mark)?;
+            page.blocks(&self.runs(&mark.row.grading))?;
         }
         for mark in manual {
             page.heading(&format!("== {} ==", mark.title()))?;
-            page.explanation(&mark.explanation())?;
+            self.manual_part(page, standing, mark)?;
         }
         Ok(())
     }
 
-    fn title(&self, page: &mut Page, grading: &Grading) -> io::Result<()> {
-        let Some(problem) = self.book.report.problem(&grading.problem) else { return Ok(()) };
-        page.heading(&format!("== {} ({}) ==", problem.title(), problem.terms()))
+    pub fn title(&self, grading: &Grading) -> String {
+        let problem = self.book.report.problem(&grading.problem);
+        problem
+            .map_or(grading.problem.clone(), |problem| format!("{} ({})", problem.title(), problem.terms()))
     }
 
-    fn runs(&self, page: &mut Page, grading: &Grading) -> io::Result<()> {
+    /// A line for each run, and then the failures that may be shown.
+    pub fn runs(&self, grading: &Grading) -> Vec<Block> {
         if grading.tests.is_empty() {
-            return Ok(());
+            return Vec::new();
         }
-        page.heading("Tests")?;
-        page.runs(&grading.tests, |run| self.name(grading, run), |run| self.comment(grading, run))?;
+        let lines =
+            blocks::runs(&grading.tests, |run| self.name(grading, run), |run| self.comment(grading, run));
+        let mut shown = vec![Block::Heading("Tests".into()), lines];
         let has_data = |run: &&Run| {
             self.shown_test(grading, run).is_some_and(|test| test.input.is_some() || run.detail.is_some())
         };
@@ -209,16 +250,16 @@ impl<'a> Feedback<'a> {
         };
         let failures = grading.failures().filter(has_data).dedup_by(is_repeat).enumerate();
         for (_, run) in failures.filter(|(index, run)| *index < FAILURES_EXPLAINED || run.detail.is_some()) {
-            page.heading(&format!("-- {}: {} --", run.name, run.verdict.in_words()))?;
-            self.excerpts(page, grading, run)?;
+            shown.push(Block::Failure(run.name.clone(), run.verdict));
+            shown.extend(self.excerpts(grading, run));
         }
-        Ok(())
+        shown
     }
 }
 
-/// `ID.txt` where that is safe on any system. Otherwise a digest of the id is added, so that the
+/// The id and the extension, where that is safe on any system. Otherwise a digest of the id is added, so that the
 /// name cannot be taken for another student's.
-fn file_name(id: &str, taken: &mut HashSet<String>) -> String {
+fn file_name(id: &str, extension: &str, taken: &mut HashSet<String>) -> String {
     let mut stem = printable(id).replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "_");
     if stem.is_empty() || stem.starts_with(['.', '-', ' ']) || is_windows_device(&stem) {
         stem.insert(0, '_');
@@ -226,13 +267,13 @@ fn file_name(id: &str, taken: &mut HashSet<String>) -> String {
     stem.truncate(stem.floor_char_boundary(LONGEST_STEM));
     let mut claim = |stem: &str| taken.insert(stem.to_uppercase().to_lowercase().nfd().collect());
     if stem == id && claim(&stem) {
-        return format!("{stem}.txt");
+        return format!("{stem}.{extension}");
     }
     let mut digest = blake3::hash(id.as_bytes());
     loop {
         let unique = format!("{stem}~{}", &digest.to_hex()[..8]);
         if claim(&unique) {
-            return format!("{unique}.txt");
+            return format!("{unique}.{extension}");
         }
         digest = blake3::hash(digest.as_bytes());
     }
@@ -308,7 +349,7 @@ mod tests {
         let ids =
             ["a/b", "a_b", "Ann", "ann", "é", "e\u{301}", "../up", "", "NUL", "-rf", "\n", &long, &long[3..]];
         let taken = &mut HashSet::new();
-        let names = ids.map(|id| file_name(id, taken));
+        let names = ids.map(|id| file_name(id, "txt", taken));
         assert_eq!([&names[1], &names[2], &names[4]], ["a_b.txt", "Ann.txt", "é.txt"]);
         let folded: HashSet<String> = names.iter().map(|name| name.to_lowercase().nfc().collect()).collect();
         assert_eq!(folded.len(), ids.len());
