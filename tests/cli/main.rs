@@ -34,6 +34,7 @@ mod kinds;
 mod letters;
 mod libraries;
 mod manifests;
+mod marking_files;
 mod memcheck;
 mod memcheck_leaks;
 mod notices;
