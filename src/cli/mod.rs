@@ -11,6 +11,7 @@ mod gradebook;
 mod init;
 mod length;
 mod limits;
+mod mark;
 mod merge;
 mod progress;
 mod show;
@@ -54,6 +55,7 @@ enum Command {
     Grade(grade::Args),
     Status(status::Args),
     Show(show::Args),
+    Mark(mark::Args),
     Export(export::Args),
     Gradebook(gradebook::Args),
     Similar(similar::Args),
@@ -75,6 +77,7 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(args),
         Command::Status(args) => status::run(args),
         Command::Show(args) => show::run(args),
+        Command::Mark(args) => mark::run(args),
         Command::Export(args) => export::run(args),
         Command::Gradebook(args) => gradebook::run(args),
         Command::Similar(args) => similar::run(args),

@@ -7,6 +7,7 @@ pub mod grade;
 pub mod gradebook;
 pub mod interrupt;
 pub mod limits;
+pub mod mark;
 pub mod options;
 mod previous;
 mod problem_names;

@@ -9,6 +9,7 @@ pub mod browser;
 pub mod code;
 mod data;
 pub mod letter;
+pub mod marking;
 mod program;
 pub mod similar;
 #[cfg(test)]
@@ -27,6 +28,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
     include_str!("script/dom.js"),
     include_str!("script/search.js"),
+    include_str!("script/view.js"),
     include_str!("script/address.js"),
     include_str!("script/filters.js"),
     include_str!("script/toolbar.js"),

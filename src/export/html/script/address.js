@@ -1,26 +1,6 @@
 // `view`: all that the page shows, which is kept in the address so that reload, Back and a bookmark work.
 // It holds ids and names rather than positions, so that a bookmark outlasts a new grading.
-
-const EMPTY_VIEW = {
-  /** The tab is this problem's, or with `about` that of the machine, or else the overview. */
-  problem: "",
-  about: "",
-  find: "",
-  in: "",
-  filter: "",
-  sort: "",
-  order: "",
-  page: "",
-  /** The dialog shows this student or solution, on that problem or manual part, at that test. */
-  student: "",
-  solution: "",
-  on: "",
-  test: "",
-};
-
-/** @typedef {typeof EMPTY_VIEW} View */
-
-const NO_DIALOG = { student: "", solution: "", on: "", test: "" };
+// Each page has its own `EMPTY_VIEW` and `drawView`.
 
 let view = viewInAddress();
 
@@ -61,10 +41,4 @@ function link(changes, attributes, ...children) {
 
 function updateLinks() {
   for (const element of document.querySelectorAll("a")) element.href = addressWith(changesByLink.get(element) ?? {});
-}
-
-/** @param {Problem} problem @param {Program} program @param {number} [test] @returns {Partial<View>} */
-function dialogOn(problem, program, test) {
-  const who = program.filed ? { solution: program.id } : { student: program.id };
-  return { ...NO_DIALOG, ...who, on: problem.id, test: test === undefined ? "" : problem.tests[test].name };
 }

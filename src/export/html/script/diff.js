@@ -12,7 +12,10 @@ function diffTable(pairs, about = "") {
     const [left, right] = { same: ["", ""], ending: ["~", "~"], different: ["−", "+"] }[likeness];
     return el("tr", { class: likeness }, diffCells(expected, "expected", left), diffCells(output, "output", right));
   });
-  const titles = ["Expected", "Output"].flatMap((title) => [heading("line", "line-number")(), heading(title)()]);
+  const titles = ["Expected", "Output"].flatMap((title) => [
+    el("th", { scope: "col", class: "line-number" }, "line"),
+    el("th", { scope: "col" }, title),
+  ]);
   const table = el("table", { class: "diff" }, el("thead", {}, el("tr", {}, titles)), el("tbody", {}, rows));
   const used = report.signs.filter(([sign]) => table.textContent.includes(sign));
   const legend = used.map(([sign, meaning]) => `${sign} is ${meaning}.`);

@@ -80,5 +80,5 @@ function commandListing(command) {
 /** Each line is a command of its own, and one click selects it. @param {Program} program @param {Test} test */
 function wholeData(program, test) {
   const lines = program.parts.map((part) => `${report.showCommand} --part ${part} ${program.shellWords} ${test.shellWord}`);
-  return [el("h3", {}, "For the whole data"), ...lines.map((line) => el("pre", { class: "command" }, line))];
+  return [lines.length > 0 && el("h3", {}, "For the whole data"), ...lines.map((line) => el("pre", { class: "command" }, line))];
 }

@@ -1,0 +1,58 @@
+// What students and their files are called on the page, which gives nobody away while names are hidden.
+
+function areNamesHidden() {
+  return view.names === "hidden";
+}
+
+/** What the address calls them. @param {Member} student */
+function keyOf(student, isHidden = areNamesHidden()) {
+  return isHidden ? student.alias : student.id;
+}
+
+/** @param {Member} student */
+function labelOf(student) {
+  return areNamesHidden() ? `Student ${student.alias.slice(0, 5)}` : student.name || student.id;
+}
+
+/** The order of the alphabet would give names away. @param {Member} a @param {Member} b */
+function byAlias(a, b) {
+  return a.alias < b.alias ? -1 : 1;
+}
+
+/** Students and course sites put names into the names of files. @param {Member} student @param {string} name */
+function fileLabel(student, name) {
+  if (!areNamesHidden()) return name;
+  const index = student.files.findIndex((file) => file.name === name);
+  return index < 0 ? "an earlier file" : `file ${index + 1}`;
+}
+
+/** @param {Member} student @param {Lines} lines */
+function linesLabel(student, { file, first, last }) {
+  return `${fileLabel(student, file)}:${first}${last > first ? `–${last}` : ""}`;
+}
+
+/**
+ * A copy in whose texts the student's name and files are replaced, if names are hidden.
+ * @template T
+ * @param {Member} student @param {T} value @returns {T}
+ */
+function masked(student, value) {
+  if (!areNamesHidden()) return value;
+  const labels = new Map(student.name ? [[student.name, labelOf(student)]] : []);
+  for (const { name } of student.files) {
+    // A tool may leave out any of the folders.
+    const steps = name.split("/");
+    steps.forEach((_, start) => labels.set(steps.slice(start).join("/"), fileLabel(student, name)));
+  }
+  if (labels.size === 0) return value;
+  const literals = [...labels.keys()].sort((a, b) => b.length - a.length).map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(?:${literals.join("|")})(?![\\p{L}\\p{N}])`, "gu");
+  const mask = (/** @type {string} */ text) => text.replace(pattern, (name) => labels.get(name) ?? "");
+  return JSON.parse(JSON.stringify(value), (_, own) => (typeof own === "string" ? mask(own) : own));
+}
+
+function toggleNames() {
+  const student = shownStudent();
+  const isHidden = !areNamesHidden();
+  go({ names: isHidden ? "hidden" : "", student: student ? keyOf(student, isHidden) : "" }, true);
+}
