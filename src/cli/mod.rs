@@ -13,6 +13,7 @@ mod length;
 mod limits;
 mod mark;
 mod merge;
+mod mistakes;
 mod progress;
 mod show;
 mod similar;
@@ -55,6 +56,7 @@ enum Command {
     Grade(grade::Args),
     Status(status::Args),
     Show(show::Args),
+    Mistakes(mistakes::Args),
     Mark(mark::Args),
     Export(export::Args),
     Gradebook(gradebook::Args),
@@ -77,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Grade(args) => grade::run(args),
         Command::Status(args) => status::run(args),
         Command::Show(args) => show::run(args),
+        Command::Mistakes(args) => mistakes::run(args),
         Command::Mark(args) => mark::run(args),
         Command::Export(args) => export::run(args),
         Command::Gradebook(args) => gradebook::run(args),

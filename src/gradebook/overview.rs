@@ -7,8 +7,7 @@ use itertools::Itertools;
 use super::findings::{Finding, hard_tests};
 use super::{Gradebook, Mark, ProblemTable, Spread, Standing};
 
-use crate::results::sum_of_scores;
-use crate::results::{Grading, show_score};
+use crate::results::{show_score, sum_of_scores};
 use crate::units::rounded;
 use crate::verdict::Verdict;
 
@@ -18,8 +17,7 @@ pub struct Overview<'a> {
     pub lacks_manual_parts: bool,
     /// The one on which the class earned the smallest share of the points comes first.
     pub problems: Vec<ProblemFigures<'a>>,
-    /// Each of these two has the commonest first.
-    pub failures: Vec<Failure<'a>>,
+    /// The commonest comes first.
     pub judge_errors: Vec<JudgeError<'a>>,
     pub commonest_hint: Option<SharedHint<'a>>,
     pub hard_tests: Vec<Finding<'a>>,
@@ -32,15 +30,6 @@ pub struct ProblemFigures<'a> {
     pub marks: Spread,
     /// How many students got each verdict, the commonest first.
     pub verdicts: Vec<(Verdict, usize)>,
-}
-
-/// Submissions to one problem that first fail on the same test, with the same verdict.
-pub struct Failure<'a> {
-    pub problem: &'a str,
-    pub verdict: Verdict,
-    /// `None` if no test was run.
-    pub test: Option<&'a str>,
-    pub students: usize,
 }
 
 pub struct SharedHint<'a> {
@@ -68,7 +57,6 @@ impl<'a> Gradebook<'a> {
         let tables = self.tables();
         let share = |own: &ProblemFigures| own.marks.mean.unwrap_or(0.0) / own.marks.max_score;
         let problems = tables.iter().map(figures).sorted_by(|a, b| share(a).total_cmp(&share(b)));
-        let failures = tables.iter().flat_map(failures).sorted_by_key(|own| Reverse(own.students));
         let judge_errors =
             tables.iter().filter_map(judge_error).sorted_by_key(|own| Reverse(own.students.len()));
         let counted = || self.standings.iter().filter(|own| !own.is_excused());
@@ -83,7 +71,6 @@ impl<'a> Gradebook<'a> {
             totals,
             lacks_manual_parts,
             problems: problems.collect(),
-            failures: failures.collect(),
             judge_errors: judge_errors.collect(),
             commonest_hint: tables.iter().filter_map(commonest_hint).min_by_key(|own| Reverse(own.students)),
             hard_tests: tables.iter().filter_map(hard_tests).collect(),
@@ -125,19 +112,6 @@ fn figures<'a>(table: &ProblemTable<'a>) -> ProblemFigures<'a> {
     let marks = Spread::of(table.students.iter().map(|own| own.score), table.problem.max_score);
     let verdicts = commonest_first(table.students.iter().map(|own| own.grading.verdict));
     ProblemFigures { id: &table.problem.id, marks, verdicts }
-}
-
-fn failures<'a>(table: &ProblemTable<'a>) -> Vec<Failure<'a>> {
-    let is_programs_failure =
-        |own: &&Grading| own.verdict.is_failure() && !matches!(own.verdict, Verdict::Je | Verdict::Missing);
-    let failed = table.students.iter().map(|own| own.grading).filter(is_programs_failure);
-    let kinds = failed.map(|grading| match grading.first_failure() {
-        Some(run) => (run.verdict, Some(run.name.as_str())),
-        None => (grading.verdict, None),
-    });
-    let failure =
-        |((verdict, test), students)| Failure { problem: &table.problem.id, verdict, test, students };
-    commonest_first(kinds).into_iter().map(failure).collect()
 }
 
 fn commonest_hint<'a>(table: &ProblemTable<'a>) -> Option<SharedHint<'a>> {

@@ -37,6 +37,7 @@ mod manifests;
 mod marking_files;
 mod memcheck;
 mod memcheck_leaks;
+mod mistakes;
 mod notices;
 mod packages_kattis;
 mod packages_labels;

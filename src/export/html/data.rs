@@ -11,6 +11,7 @@ use super::program::{Changes, Program};
 use crate::export::diff::SIGNS;
 use crate::export::show_command::ShowCommand;
 use crate::gradebook::{Findings, Gradebook, ProblemTable, Standing};
+use crate::mistakes::{self, Group};
 use crate::notice::Warning;
 use crate::results::{Machine, TestCommand, Toolchain, quoted};
 use crate::sandbox::Level;
@@ -70,6 +71,7 @@ struct Problem<'a> {
     faults: &'a [String],
     tests: Vec<Test<'a>>,
     catches: Findings<'a>,
+    mistakes: Vec<Mistake>,
     programs: Programs<'a>,
 }
 
@@ -87,6 +89,14 @@ struct Test<'a> {
     faults: &'a [String],
     judged: usize,
     passed: usize,
+}
+
+#[derive(Serialize)]
+struct Mistake {
+    key: String,
+    summary: String,
+    students: Vec<String>,
+    typical: String,
 }
 
 /// Works out one program at a time, so that the class's diffs are never all in memory.
@@ -183,6 +193,11 @@ fn problem<'a>(book: &Gradebook<'a>, table: ProblemTable<'a>) -> Problem<'a> {
         faults: &problem.faults,
         tests: tests.collect(),
         catches: table.catches(),
+        mistakes: mistakes::groups(book.report, &problem.id).into_iter().map(mistake).collect(),
         programs: Programs { table, changes },
     }
+}
+
+fn mistake(Group { key, summary, students, typical, .. }: Group) -> Mistake {
+    Mistake { key, summary, students, typical }
 }

@@ -2,6 +2,7 @@
 //! for a command that is meant to be pasted.
 
 mod grid;
+mod mistakes;
 mod overview;
 mod show;
 mod status;
@@ -18,6 +19,7 @@ use crate::notice::Name;
 use crate::results::Counterexample;
 use crate::text::list;
 use crate::units::count;
+pub use mistakes::mistakes;
 pub use overview::{class_overview, term_overview};
 pub use show::show;
 pub use status::status;
@@ -40,6 +42,11 @@ pub fn class(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<
     }
     grid::legend(page, &tables)?;
     summary::draw(page, book)?;
+    // The grids have told each student's failure, so the groups add something only if one is shared.
+    let groups = crate::mistakes::all(book.report);
+    if groups.iter().any(|group| group.students.len() > 1) {
+        mistakes::draw_commonest(page, &groups)?;
+    }
     book.findings(&tables).iter().try_for_each(|findings| draw_findings(page, findings))?;
     warn_of_sandbox(page, book)
 }

@@ -4,16 +4,17 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
+use super::mistakes::draw_commonest;
 use super::warn_of_sandbox;
 use crate::export::page::{BAD, BOLD, CAUTION, DIM, Line, PLAIN, Page, elide, width_of};
 use crate::gradebook::term::Term;
 use crate::gradebook::{BAND_PERCENT, Gradebook, Overview, ProblemFigures, Spread};
+use crate::mistakes;
 use crate::results::show_score;
 use crate::text::{list, shorten};
 use crate::units::count;
 
 const PROBLEMS_LISTED: usize = 4;
-const FAILURES_LISTED: usize = 3;
 const HARD_PROBLEMS_LISTED: usize = 2;
 const JUDGE_ERRORS_LISTED: usize = 2;
 const MOST_NAMES: usize = 8;
@@ -37,7 +38,8 @@ pub fn class_overview(book: &Gradebook, width: usize, out: &mut dyn Write) -> io
     }
     draw_spread(page, &overview.totals)?;
     draw_problems(page, &overview.problems)?;
-    draw_failures(page, overview)?;
+    draw_commonest(page, &mistakes::all(book.report))?;
+    draw_findings(page, overview)?;
     draw_checklist(page, overview)?;
     warn_of_sandbox(page, book)?;
     point_to_table(page)
@@ -104,21 +106,11 @@ fn draw_problems(page: &mut Page, problems: &[ProblemFigures]) -> io::Result<()>
     )
 }
 
-fn draw_failures(page: &mut Page, overview: &Overview) -> io::Result<()> {
-    let Overview { failures, commonest_hint, hard_tests, .. } = overview;
-    if failures.len() > FAILURES_LISTED {
-        page.heading(&format!("Commonest failures ({FAILURES_LISTED} of {} kinds)", failures.len()))?;
-    } else if !failures.is_empty() || commonest_hint.is_some() {
-        page.heading("Commonest failures")?;
-    }
-    for failure in failures.iter().take(FAILURES_LISTED) {
-        let (problem, verdict) = (failure.problem, failure.verdict.in_words());
-        let place = failure.test.map(|test| format!(", first on {test}")).unwrap_or_default();
-        bullet(page, &format!("{problem}: {verdict}{place} ({})", count(failure.students, "student")))?;
-    }
+fn draw_findings(page: &mut Page, overview: &Overview) -> io::Result<()> {
+    let Overview { commonest_hint, hard_tests, .. } = overview;
     if let Some(hint) = commonest_hint {
-        let text =
-            format!("{}: {} got the hint \"{}\"", hint.problem, count(hint.students, "student"), hint.text);
+        page.heading("Commonest hint")?;
+        let text = format!("{}: {} got \"{}\"", hint.problem, count(hint.students, "student"), hint.text);
         bullet(page, &text)?;
     }
     if !hard_tests.is_empty() {

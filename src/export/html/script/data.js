@@ -7,6 +7,7 @@
  * @typedef {[title: string, text: string]} Quote
  * @typedef {{text: string, problem: string, names: string[]}} Finding
  * @typedef {{title: string, items: Finding[]}} Findings
+ * @typedef {{key: string, summary: string, students: string[], typical: string}} Mistake
  * @typedef {{title: string, score: ?number, waiting: boolean, changed: boolean, explanation: string[]}} Manual
  * @typedef {{id: string, name: string, email: ?string, group: ?string, stranger: boolean, excused: boolean, total: ?number,
  *   manual: Manual[]}} Student
@@ -67,6 +68,7 @@
  * @property {string[]} faults
  * @property {Test[]} tests
  * @property {Findings} catches
+ * @property {Mistake[]} mistakes The largest first.
  * @property {Program[]} programs
  */
 

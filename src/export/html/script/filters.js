@@ -17,6 +17,18 @@ const FILTERS = {
   unexpected: "Not as expected",
 };
 
+/** For each failing program, the filter that keeps its group. */
+const mistakeFilters = new Map(
+  report.problems.flatMap((problem) =>
+    problem.mistakes.flatMap((mistake) => mistake.students.map((id) => [submissionOf(problem, id), filterOf(mistake)])),
+  ),
+);
+
+/** @param {Mistake} mistake */
+function filterOf(mistake) {
+  return `mistake:${mistake.key}`;
+}
+
 class Subject {
   /** @param {{id: string, name: string}} who @param {Program[]} programs @param {Student} [student] */
   constructor(who, programs, student) {
@@ -59,6 +71,8 @@ function tagsOf(program) {
   if (program.score === null) tags.add("unknown");
   if (program.counterexample) tags.add("counterexample");
   if (program.filed?.asExpected === false) tags.add("unexpected");
+  const mistake = mistakeFilters.get(program);
+  if (mistake) tags.add(mistake);
   return [...tags];
 }
 
@@ -92,7 +106,8 @@ function filterOptions(subjects) {
   const [failed, ...others] = Object.entries(FILTERS);
   const known = [failed, ...verdicts, ...others];
   const isKnown = !view.filter || known.some(([tag]) => tag === view.filter);
-  const options = [...known, ...(isKnown ? [] : [[view.filter, view.filter]])].map(([tag, text]) => {
+  const ownName = view.filter.startsWith("mistake:") ? "The same mistake" : view.filter;
+  const options = [...known, ...(isKnown ? [] : [[view.filter, ownName]])].map(([tag, text]) => {
     const size = subjects.filter((subject) => subject.tags.has(tag)).length;
     return (size > 0 || tag === view.filter) && el("option", { value: tag }, `${text} (${size})`);
   });

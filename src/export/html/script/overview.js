@@ -2,6 +2,7 @@
 
 /** More names than this are folded away, so that the keyboard gets past them. */
 const NAMES_SHOWN = 8;
+const MISTAKES_SHOWN = 10;
 
 /** @returns {Tab} */
 function overviewTab() {
@@ -13,6 +14,7 @@ function overviewTab() {
     unexpectedCard(),
     warnings.length > 0 && card(`Warnings (${warnings.length})`, el("ul", { class: "warnings", tabindex: 0 }, warnings)),
     table && card("Students", table.parts),
+    mistakesCard(report.problems),
     el("div", { class: "columns" }, report.findings.map(findingsCard)),
   ];
   return { parts, table };
@@ -143,6 +145,26 @@ function manualColumn(id, index) {
     key: (student) => student.manual[index].score,
     dialog: (student) => ({ ...NO_DIALOG, student: student.id, on: id }),
   };
+}
+
+/** The groups of programs that go wrong in the same way, the largest first. @param {Problem[]} problems */
+function mistakesCard(problems) {
+  const groups = problems.flatMap((problem) => problem.mistakes.map((mistake) => ({ problem, mistake })));
+  groups.sort((a, b) => b.mistake.students.length - a.mistake.students.length);
+  const lines = groups.map(({ problem, mistake }) => mistakeLine(problem, mistake));
+  const rest = lines.splice(MISTAKES_SHOWN);
+  const folded = rest.length > 0 && el("details", {}, el("summary", {}, `and ${rest.length} more`), el("ul", { class: "mistakes" }, rest));
+  return groups.length > 0 && card(`Mistakes (${groups.length})`, el("ul", { class: "mistakes" }, lines), folded);
+}
+
+/** @param {Problem} problem @param {Mistake} mistake */
+function mistakeLine(problem, mistake) {
+  const { summary, students, typical } = mistake;
+  const member = link({ ...NO_DIALOG, student: typical, on: problem.id }, { title: typical }, studentsById.get(typical)?.name || typical);
+  const table = { problem: problem.id, filter: filterOf(mistake), find: "", page: "" };
+  const all = students.length > 1 && link(table, {}, `${students.length} students`);
+  if (all) all.addEventListener("click", () => scrollTo(0, 0));
+  return el("li", {}, el("strong", {}, `${problem.id}: `), summary, muted(" — "), all, all && muted(", most typical: "), member);
 }
 
 /** @param {Findings} findings */

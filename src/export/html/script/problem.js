@@ -14,6 +14,7 @@ function problemTab(problem) {
   const parts = [
     faultsCard(problem.faults),
     card(problem.title, el("p", { class: "muted" }, problem.terms), sideways, table.parts, markLegend(problem)),
+    mistakesCard([problem]),
     timePlot(problem),
     findingsCard(problem.catches),
   ];

@@ -1,6 +1,7 @@
 //! `report.html` in a real browser. Starting one is slow, so each test makes several checks.
 
 mod content;
+mod mistakes;
 mod navigation;
 
 use super::browser::Browser;

@@ -1,0 +1,87 @@
+//! The groups of programs that go wrong in the same way.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::export::page::{BOLD, CAUTION, DIM, Line, PLAIN, Page};
+use crate::export::show_command::ShowCommand;
+use crate::gradebook::Gradebook;
+use crate::mistakes::Group;
+use crate::results::Report;
+use crate::text::{id_and_name, list};
+use crate::units::count;
+use crate::verdict::Verdict;
+
+/// After `grade`, which leaves the others to `grader mistakes`.
+const GROUPS_LISTED: usize = 3;
+
+/// What `grader mistakes` prints. `path` is where the user said that the report is.
+pub fn mistakes(
+    book: &Gradebook,
+    groups: &[Group],
+    path: Option<&Path>,
+    width: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let page = &mut Page::terminal(out, width);
+    let Some(largest) = groups.first() else {
+        page.prose(0, PLAIN, "There is no failing program to group.")?;
+        return draw_left_out(page, book.report);
+    };
+    let programs = count(groups.iter().map(|group| group.students.len()).sum(), "failing program");
+    page.prose(0, BOLD, &format!("{programs} in {}", count(groups.len(), "group")))?;
+    let names: HashMap<_, _> = book.standings.iter().map(|standing| (standing.id, standing.name)).collect();
+    let label = |id: &str| id_and_name(id, names.get(id).unwrap_or(&""));
+    let digits = largest.students.len().to_string().len();
+    for Group { problem, summary, students, typical, .. } in groups {
+        page.blank()?;
+        let size = Line::default().right(BOLD, &students.len().to_string(), digits).gap(2);
+        page.hanging(size, PLAIN, &format!("{problem}: {summary}"))?;
+        let others = list(students.iter().filter(|id| *id != typical), usize::MAX);
+        let members = match others.as_str() {
+            "" => label(typical),
+            others => format!("Most typical: {}. Also {others}", label(typical)),
+        };
+        page.prose(digits + 2, DIM, &members)?;
+    }
+    draw_left_out(page, book.report)?;
+    page.blank()?;
+    page.prose(0, PLAIN, "To see a member's results:")?;
+    page.unbroken(2, &format!("{} STUDENT PROBLEM", ShowCommand::new(book.report, path).start))
+}
+
+fn draw_left_out(page: &mut Page, report: &Report) -> io::Result<()> {
+    let rows = report.results.iter();
+    match rows.filter(|row| row.stale || !row.is_graded() || row.grading.verdict == Verdict::Je).count() {
+        0 => Ok(()),
+        unknown => {
+            page.blank()?;
+            let programs = count(unknown, "program");
+            page.prose(
+                0,
+                CAUTION,
+                &format!("Left out as stale, not graded yet or a judge error: {programs}."),
+            )
+        }
+    }
+}
+
+/// The first few of `groups`, under a heading.
+pub(super) fn draw_commonest(page: &mut Page, groups: &[Group]) -> io::Result<()> {
+    match groups.len() {
+        0 => return Ok(()),
+        ..=GROUPS_LISTED => page.heading("Commonest mistakes")?,
+        all => page.heading(&format!(
+            "Commonest mistakes ({GROUPS_LISTED} of {all}; `grader mistakes` lists them all)"
+        ))?,
+    }
+    for Group { problem, summary, students, typical, .. } in groups.iter().take(GROUPS_LISTED) {
+        let who = match students.len() {
+            1 => typical.clone(),
+            number => format!("{number} students, such as {typical}"),
+        };
+        page.hanging(Line::new(DIM, "  - "), PLAIN, &format!("{problem}: {summary} ({who})"))?;
+    }
+    Ok(())
+}
