@@ -19,6 +19,11 @@ pub struct FreeDays {
 }
 
 impl FreeDays {
+    /// For an assignment of which the earlier ones cannot be read.
+    pub fn unknown() -> Self {
+        Self { unread: Days::ANY, ..Self::default() }
+    }
+
     /// Tells the report what its students have left, which also settles which attempts are best. Then takes what
     /// they use in it.
     pub fn spend_on(&mut self, report: &mut Report) {

@@ -29,8 +29,12 @@ impl Row {
 
 impl Report {
     pub fn codes(&self) -> Codes {
+        self.codes_of(|_| true)
+    }
+
+    fn codes_of(&self, is_chosen: impl Fn(&Row) -> bool) -> Codes {
         let mut codes = Codes::new();
-        for row in self.results.iter().filter(|row| row.is_graded()) {
+        for row in self.results.iter().filter(|row| row.is_graded() && is_chosen(row)) {
             codes.entry(row.student.clone()).or_default().insert(row.grading.problem.clone(), row.code());
         }
         codes
@@ -84,8 +88,9 @@ impl Report {
         });
     }
 
-    /// Makes the entries stand for this code. Returns notices about those that were for other code.
-    pub fn confirm_entries(&mut self, codes: &Codes) -> Notices {
+    /// Makes the entries stand for the code of these rows. Returns notices about those that were for other code.
+    pub fn confirm_entries(&mut self, is_chosen: impl Fn(&Row) -> bool) -> Notices {
+        let codes = &self.codes_of(is_chosen);
         let before = self.entries.clone();
         self.for_tied_code(codes, |given, problem, code| _ = given.insert(problem.clone(), code.clone()));
         let has_moved =

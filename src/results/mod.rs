@@ -18,12 +18,13 @@ pub mod oddities;
 mod reading;
 mod regrade;
 mod rows;
+mod scope;
 mod setup;
 mod stored;
 mod test_quotes;
+mod today;
 
 pub use self::commands::quoted;
-pub use self::compare::Today;
 pub use self::entries::Codes;
 pub use self::figures::{score_of, show_score, sum_of_scores};
 pub use self::merge::merge;
@@ -34,3 +35,4 @@ pub use self::setup::{GivenSheet, Origin, Setup};
 pub use self::stored::{
     Damaged, REPORT_FILE, StoredAdjustment, StoredOverride, StoredReport, StoredRow, read, report_file,
 };
+pub use self::today::Today;

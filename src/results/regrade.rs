@@ -74,31 +74,35 @@ impl Report {
         let looked_in = self.setup.as_ref().map(|setup| setup.origin.submissions.clone()).unwrap_or_default();
         let mut notices = Notices::default();
         let mut gone = BTreeSet::new();
-        rows.retain(|row| {
-            let has_work = row.grading.verdict != Verdict::Missing;
+        let is_assignment = self.assignment.is_some();
+        let is_own_run = is_assignment && looked_in.is_empty();
+        let is_elsewhere = |row: &Row| {
             // Before version 1.2 a row did not say where its work was.
-            let may_be_elsewhere = row.programs.is_empty() && self.assignment.is_some() && !looked_in.is_empty();
-            let is_elsewhere = (row.origin.submissions != looked_in || may_be_elsewhere) && (has_work || row.origin.submissions.is_empty());
-            let Some(new) = graded.get(&row.key()) else {
+            let is_unsaid = row.programs.is_empty() && is_assignment && !is_own_run;
+            let is_worth_keeping =
+                row.grading.verdict != Verdict::Missing || row.origin.submissions.is_empty();
+            (row.origin.submissions != looked_in || is_unsaid) && is_worth_keeping
+        };
+        rows.retain(|row| match graded.get(&row.key()) {
+            None => {
                 // The owner of a file that was only tried out does not stay in the class.
-                let is_stranger = looked_in.is_empty() && strangers.contains(&row.student);
-                let stays = is_selection || self.assignment.is_some() && is_elsewhere && !is_stranger;
-                gone.extend((!stays).then(|| self.problem(&row.grading.problem).map_or(&row.grading.problem, |_| &row.student).clone()));
-                return stays;
-            };
-            if new.grading.verdict == Verdict::Missing {
-                // Without an assignment, other tests may mean other homework in the same folder.
-                return is_elsewhere && (self.assignment.is_some() || row.grading.fingerprint == new.grading.fingerprint);
-            }
-            if is_elsewhere && !row.origin.is_former() && self.assignment.is_some() && looked_in.is_empty() && row.code() != new.code() {
-                let text = format!(
-                    "work from {} was graded before, and now that in the assignment's own submissions counts; to \
-                     count the later of the two, list both under `submissions`",
-                    row.origin.submissions.join(", ")
+                let is_stranger = is_own_run && strangers.contains(&row.student);
+                let stays = is_selection || is_assignment && is_elsewhere(row) && !is_stranger;
+                let has_problem = self.problem(&row.grading.problem).is_some();
+                gone.extend(
+                    (!stays).then(|| if has_problem { &row.student } else { &row.grading.problem }.clone()),
                 );
-                notices.push(Notice::new(Name::GradedOtherwise, text).about(&row.student, ""));
+                stays
             }
-            false
+            // Without an assignment, other tests may mean other homework in the same folder.
+            Some(new) if new.grading.verdict == Verdict::Missing => {
+                is_elsewhere(row) && (is_assignment || row.grading.fingerprint == new.grading.fingerprint)
+            }
+            Some(new) => {
+                let was_given = is_own_run && is_elsewhere(row) && !row.origin.is_former();
+                notices.extend((was_given && row.code() != new.code()).then(|| about_replaced_work(row)));
+                false
+            }
         });
         self.warnings.extend(notices.into_iter().chain(super::compare::about_gone(gone.iter().collect())));
     }
@@ -114,6 +118,15 @@ impl Setup {
             self.all_students_of = self.all_students_of.take().or(earlier.all_students_of.clone());
         }
     }
+}
+
+fn about_replaced_work(row: &Row) -> Notice {
+    let text = format!(
+        "work from {} was graded before, and now that in the assignment's own submissions counts; to count the \
+         later of the two, list both under `submissions`",
+        row.origin.submissions.join(", ")
+    );
+    Notice::new(Name::GradedOtherwise, text).about(&row.student, "")
 }
 
 /// Once the assignment no longer lists a path, the work from there is where a run was pointed before.

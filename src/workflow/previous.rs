@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::current::free_days_before;
-use super::today::{self, Context, Run, earlier_releases};
+use super::today::{self, Context, Run, Update, earlier_releases};
 use crate::course::Assignment;
 use crate::export::feedback;
 use crate::export::staging::{self, GRADES_FILE, Staging};
@@ -15,7 +15,7 @@ use crate::files::{self, Stamp};
 use crate::gradebook::{FreeDays, Gradebook};
 use crate::notice::{Name, Notice};
 use crate::people::Student;
-use crate::results::{self, Codes, Damaged, REPORT_FILE, Report, Setup, Terms};
+use crate::results::{self, Damaged, REPORT_FILE, Report, Row, Setup, Terms};
 
 pub struct Previous {
     folder: PathBuf,
@@ -119,38 +119,20 @@ impl Previous {
         let old_feedback = feedback::names(Gradebook::of(&earlier).standings.iter().map(|own| own.id));
         report.warnings.extend(earlier.follow_students(&new.class));
         let scores = Gradebook::of(&earlier).scores();
-        new.run.earlier_codes = earlier.codes();
-        if let Some(reading) = &new.run.reading {
-            earlier_releases::forget_same_code(&mut new.run.earlier_codes, &mut earlier, report, reading);
-        }
-        // A first run into another folder must not take the teacher's marks for ones that were given on its code.
-        if let Some(own) = assignment.filter(|own| self.stamp.is_none() && !own.marks.is_empty())
-            && let Ok(stored) = results::read(&own.report_folder())
-        {
-            new.run.earlier_codes = stored.codes();
-            earlier.withdrawn_entries = [stored.entries, stored.withdrawn_entries].concat();
-        }
+        new.run.earlier_codes = match assignment.filter(|_| self.stamp.is_none()).and_then(own_report) {
+            // A first run into another folder must not take the teacher's marks for ones that were given on its code.
+            Some(own) => {
+                earlier.withdrawn_entries = [&own.entries[..], &own.withdrawn_entries].concat();
+                own.codes()
+            }
+            None => earlier_releases::codes(&mut earlier, report, new.run.reading.as_ref()),
+        };
         fit_to_run(&mut earlier, report, assignment, &new.run, &self.folder)?;
-        let graded: HashSet<_> = report.results.iter().map(|row| row.key()).collect();
+        let graded = report.results.iter().map(Row::key).collect();
         report.carry_over(earlier, self.is_kept);
 
         let context = context.filter(|context| !today::is_archived(report, context));
-        let mut update = today::update(report, context.as_ref(), Some(new.run))?;
-        report.blame_common_failures();
-        if new.confirms_marks {
-            let rows = report.results.iter_mut().chain(&mut report.other_attempts);
-            rows.filter(|row| graded.contains(&row.key())).for_each(|row| row.first_submitted_at = None);
-        }
-        match &context {
-            Some(context) => free_days_before(context).spend_on(report),
-            None => settle_without_course(report),
-        }
-        update.take_marking(report);
-        if new.confirms_marks {
-            update.confirm_marking(report, |row| graded.contains(&row.key()))?;
-            let confirmed = report.confirm_entries(&only(report.codes(), &graded));
-            report.warnings.extend(confirmed);
-        }
+        let update = derive_marks(report, context.as_ref(), new.run, new.confirms_marks.then_some(&graded))?;
         if !self.is_kept {
             report.set_aside = Default::default();
         }
@@ -160,6 +142,35 @@ impl Previous {
         staging.add_class(&Gradebook::of(report), old_feedback)?;
         staging.deliver().map(|_| update.new_sheets)
     }
+}
+
+/// The assignment's own, if its sheets may hold marks.
+fn own_report(assignment: &Assignment) -> Option<Report> {
+    (!assignment.marks.is_empty()).then(|| results::read(&assignment.report_folder()).ok())?
+}
+
+/// `confirmed` has the student and problem of each row that `--confirm-marks` is for.
+fn derive_marks(
+    report: &mut Report,
+    context: Option<&Context>,
+    run: Run,
+    confirmed: Option<&HashSet<(String, String)>>,
+) -> Result<Update> {
+    let is_confirmed = |row: &Row| confirmed.is_some_and(|rows| rows.contains(&row.key()));
+    let mut update = today::update(report, context, Some(run))?;
+    report.blame_common_failures();
+    for row in report.results.iter_mut().chain(&mut report.other_attempts).filter(|row| is_confirmed(row)) {
+        row.first_submitted_at = None;
+    }
+    // Shards can be merged where the course is not. Nothing says there what the earlier assignments have used.
+    context.map_or_else(FreeDays::unknown, free_days_before).spend_on(report);
+    update.take_marking(report);
+    if confirmed.is_some() {
+        update.confirm_marking(report, is_confirmed)?;
+        let notices = report.confirm_entries(is_confirmed);
+        report.warnings.extend(notices);
+    }
+    Ok(update)
 }
 
 /// The run whose rows replace a report.
@@ -200,20 +211,6 @@ fn fit_to_run(
         row.origin.problems.iter_mut().chain(&mut row.origin.submissions).for_each(rebase);
     }
     Ok(())
-}
-
-/// Shards can be merged where the course is not. Nothing says there what the earlier assignments have used.
-fn settle_without_course(report: &mut Report) {
-    let mut free_days = FreeDays::default();
-    free_days.take_unknown();
-    free_days.spend_on(report);
-}
-
-fn only(mut codes: Codes, rows: &HashSet<(String, String)>) -> Codes {
-    for (student, own) in &mut codes {
-        own.retain(|problem, _| rows.contains(&(student.clone(), problem.clone())));
-    }
-    codes
 }
 
 /// What is lost of a report cannot be told from what is left, so any folder into which a class was graded counts.

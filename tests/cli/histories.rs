@@ -226,7 +226,7 @@ fn a_few_histories_give_todays_mark_or_none() {
 }
 
 #[test]
-#[ignore = "takes two minutes"]
+#[ignore = "takes several minutes"]
 fn three_hundred_histories_give_todays_mark_or_none() {
     check_all(8..308);
 }

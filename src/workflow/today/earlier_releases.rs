@@ -46,9 +46,11 @@ pub fn of_run(report: &mut Report, run: &Reading) {
     }
 }
 
-/// Those releases counted other files as a program's. Where the work is still what they graded, the entries are
-/// tied to its new row.
-pub fn forget_same_code(codes: &mut Codes, earlier: &mut Report, new: &Report, run: &Reading) {
+/// The code that `earlier` has. Those releases counted other files as a program's, so work that is still what they
+/// graded is left out, and its entries are tied to its new row.
+pub fn codes(earlier: &mut Report, new: &Report, run: Option<&Reading>) -> Codes {
+    let mut codes = earlier.codes();
+    let Some(run) = run else { return codes };
     let graded: HashSet<_> = new.results.iter().map(Row::key).collect();
     let is_same = |row: &&Row| {
         let attempts = run.work(&row.student, &row.grading.problem).unwrap_or_default();
@@ -65,4 +67,5 @@ pub fn forget_same_code(codes: &mut Codes, earlier: &mut Report, new: &Report, r
     for (student, own) in codes.iter_mut().chain(of_entries) {
         own.retain(|problem, code| is_kept(student, problem, code));
     }
+    codes
 }
