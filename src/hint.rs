@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::notice::{Name, Notice};
@@ -51,7 +52,8 @@ pub enum Hint {
 }
 
 /// A line of a student's source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "SourceLine")]
 pub struct Place {
     pub file: String,
     pub line: usize,

@@ -21,7 +21,7 @@ pub fn manual_rows(standing: &Standing) -> Vec<ManualRow> {
         student: standing.id.into(),
         part: mark.part.id.clone(),
         score: mark.score,
-        entered: mark.entered(),
+        entered: mark.in_sheet(),
         note: notes(mark.entries),
     };
     standing.manual.iter().map(row).collect()

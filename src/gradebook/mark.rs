@@ -194,7 +194,7 @@ impl<'a> ManualMark<'a> {
         self.in_sheet().or(is_done.then(|| self.by_rubric().points))
     }
 
-    pub(super) fn in_sheet(&self) -> Option<f64> {
+    pub fn in_sheet(&self) -> Option<f64> {
         self.entries.iter().find_map(|entry| entry.score)
     }
 

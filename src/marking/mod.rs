@@ -132,17 +132,17 @@ impl Marking {
         Ok(paths.filter(|path| journal::is_journal(path)).collect())
     }
 
-    /// Changes the rubric as it is on disk now. Returns the item that was added or changed.
-    pub fn edit_rubric(&mut self, edit: RubricEdit) -> Result<Option<Item>> {
+    /// Changes the rubric as it is on disk now.
+    pub fn edit_rubric(&mut self, edit: RubricEdit) -> Result<()> {
         self.make_folder()?;
         let lock = fs::File::open(&self.folder)?;
         // Where locks do not work, the file is still whole.
         let _ = lock.lock();
         let path = self.rubric_path();
-        let (text, item) = rubric::edited(&path, self.encoding, edit)?;
+        let text = rubric::edited(&path, self.encoding, edit)?;
         write_whole(&path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
         self.rubric = Rubric::read(&path, self.encoding)?;
-        Ok(item)
+        Ok(())
     }
 
     /// They are on disk when it returns. [`Self::refresh`] still reports them as changed.

@@ -8,7 +8,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml_edit::{ArrayOfTables, DocumentMut, Table, Value};
 
-use super::action::new_id;
 use crate::encoding::{self, Encoding};
 use crate::settings::{Diagnostics, SettingsFile, set_value};
 use crate::units::rounded;
@@ -62,12 +61,7 @@ pub enum Start {
 }
 
 pub enum RubricEdit {
-    Add {
-        part: String,
-        text: String,
-        points: f64,
-    },
-    /// Changes the item of that id, or puts it back.
+    /// Changes the item of that id, or adds it.
     Put(Item),
     Remove {
         id: String,
@@ -124,23 +118,15 @@ impl Rubric {
     }
 }
 
-/// The file's text after the edit, with its comments and layout kept, and the item that was added or changed.
-pub(super) fn edited(
-    path: &Path,
-    stated: Option<Encoding>,
-    edit: RubricEdit,
-) -> Result<(String, Option<Item>)> {
+/// The file's text after the edit, with its comments and layout kept.
+pub(super) fn edited(path: &Path, stated: Option<Encoding>, edit: RubricEdit) -> Result<String> {
     Rubric::read(path, stated)?;
     let bytes = if path.exists() { std::fs::read(path)? } else { Vec::new() };
     let before = encoding::decode(&bytes, stated).text;
     let mut document: DocumentMut = before.parse()?;
-    let item = match edit {
-        RubricEdit::Add { part, text, points } => Some(Item { id: new_id(), part, text, points }),
-        RubricEdit::Put(item) => Some(item),
-        RubricEdit::Remove { id } => {
-            items(&mut document)?.retain(|table| !has_id(table, &id));
-            None
-        }
+    match edit {
+        RubricEdit::Put(item) => put(items(&mut document)?, &Item { points: rounded(item.points), ..item })?,
+        RubricEdit::Remove { id } => items(&mut document)?.retain(|table| !has_id(table, &id)),
         RubricEdit::Start { part, start } => {
             let implicit = || {
                 let mut table = Table::new();
@@ -158,16 +144,11 @@ pub(super) fn edited(
                 .as_table_like_mut()
                 .context("a part is not a table")?;
             set_value(own, "start", if start == Start::Zero { "zero" } else { "full" }.into());
-            None
         }
-    };
-    let item = item.map(|item| Item { points: rounded(item.points), ..item });
-    if let Some(item) = &item {
-        put(items(&mut document)?, item)?;
     }
     let after = document.to_string().replace("\r\n", "\n");
     Rubric::of(&SettingsFile::new(path, &after))?;
-    Ok((if before.contains("\r\n") { after.replace('\n', "\r\n") } else { after }, item))
+    Ok(if before.contains("\r\n") { after.replace('\n', "\r\n") } else { after })
 }
 
 /// Items that were written as one array become tables.

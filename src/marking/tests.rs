@@ -93,8 +93,9 @@ fn an_edit_of_the_rubric_keeps_what_was_written_meanwhile() {
     let [mut marking, _] = two_readers(folder.path());
     let by_hand = "# Agreed on Monday.\n[[item]]\nid = 'names'\npart = 'style'\ntext = 'Names'\npoints = -2 # Was -3.\n";
     fs::write(marking.rubric_path(), by_hand).unwrap();
-    let add = RubricEdit::Add { part: "style".into(), text: "Say \"why\"\n[[item]]".into(), points: -0.5 };
-    let added = marking.edit_rubric(add).unwrap().unwrap();
+    let added =
+        Item { id: "why".into(), part: "style".into(), text: "Say \"why\"\n[[item]]".into(), points: -0.5 };
+    marking.edit_rubric(RubricEdit::Put(added.clone())).unwrap();
     let names = Item { points: -1.0, ..marking.rubric.items[0].clone() };
     marking.edit_rubric(RubricEdit::Put(names.clone())).unwrap();
     marking.edit_rubric(RubricEdit::Start { part: "style".into(), start: Start::Zero }).unwrap();

@@ -223,6 +223,8 @@ impl Grading {
             machine: String::new(),
             fingerprint: String::new(),
             failure_to_start: String::new(),
+            symptom: None,
+            hint_places: Vec::new(),
             language_fingerprints: Default::default(),
             tests: Vec::new(),
         }

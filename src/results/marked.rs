@@ -10,6 +10,7 @@ use super::model::{Annotation, Marked, Report, Row};
 use crate::marking::{Act, Action, Draft, Lines, Marking, Start};
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
+use crate::source;
 use crate::text::list;
 use crate::units::rounded;
 
@@ -271,7 +272,7 @@ fn conflict(actions: &[&Action], about: &str) -> Option<String> {
 
 /// The first and the last of these lines that are still in the new text, by their numbers there.
 fn follow(old: &str, new: &str, lines: &Lines) -> Option<(usize, usize)> {
-    let [old, new] = [old, new].map(|text| text.lines().map(str::trim).collect_vec());
+    let [old, new] = [old, new].map(|text| source::lines(text).map(str::trim).collect_vec());
     let kept = capture_diff_slices(Algorithm::Patience, &old, &new).into_iter().flat_map(|step| match step {
         DiffOp::Equal { old_index, new_index, len } => {
             (old_index + 1..old_index + 1 + len).zip(new_index + 1..)

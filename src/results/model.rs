@@ -14,6 +14,7 @@ pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
 use crate::course::time::Time;
 pub use crate::course::{Entry, Terms};
+use crate::hint;
 use crate::judge::Symptom;
 pub use crate::machine::Machine;
 pub use crate::marking::Lines;
@@ -301,9 +302,15 @@ pub struct Grading {
     /// How the build failed, or how the program ended on every test without printing anything.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub failure_to_start: String,
+    /// Why it does not compile, by which programs with the same mistake are grouped. Reports before version 1.2 lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symptom: Option<Symptom>,
     /// Advice for the student. A hint never quotes a test or an output.
     #[serde(default)]
     pub hints: Vec<String>,
+    /// The lines that the hints are about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hint_places: Vec<hint::Place>,
     /// The same hints without their lines and files, as they are for any student. Present if any has a place.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub general_hints: Vec<String>,
@@ -445,7 +452,7 @@ pub struct ManualRow {
     /// The mark that counts. Null while it is unknown.
     #[serde(serialize_with = "optional_number")]
     pub score: Option<f64>,
-    /// What the teacher entered.
+    /// What the marks sheet gives.
     #[serde(serialize_with = "optional_number")]
     pub entered: Option<f64>,
     #[serde(default, skip_serializing_if = "String::is_empty")]

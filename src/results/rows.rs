@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::files;
 use crate::hint::Hint;
-use crate::judge::Judgement;
+use crate::judge::{Judgement, Symptom};
 use crate::language::sources::Sources;
 use crate::language::{Language, SOLUTION, first_error};
 use crate::notice::{Name, Notice, Notices};
@@ -81,7 +81,8 @@ impl<'a> RowBuilder<'a> {
     /// The one place where a fault becomes a row.
     pub fn of_fault(&self, fault: Fault) -> Grading {
         let verdict = fault.verdict();
-        Grading { compiler_output: fault.compiler_output, ..self.unrun(verdict, fault.message) }
+        let symptom = Symptom::of_fault(&fault);
+        Grading { symptom, compiler_output: fault.compiler_output, ..self.unrun(verdict, fault.message) }
     }
 
     fn unrun(&self, verdict: Verdict, message: String) -> Grading {
@@ -112,7 +113,8 @@ impl<'a> RowBuilder<'a> {
             Err(fault) => (self.of_fault(fault), None),
         };
         grading.hints = graded.hints.iter().map(Hint::to_string).collect();
-        if graded.hints.iter().any(|hint| hint.place().is_some()) {
+        grading.hint_places = graded.hints.iter().filter_map(Hint::place).collect();
+        if !grading.hint_places.is_empty() {
             grading.general_hints = graded.hints.iter().map(Hint::in_general).collect();
         }
         grading.failure_to_start = failure_to_start.unwrap_or_default();

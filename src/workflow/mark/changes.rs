@@ -50,11 +50,11 @@ pub fn save(change: Change, report: &Report, marking: &mut Marking, marker: &str
         }
         Change::Item { before, after } => {
             let edit = item_edit(before, after, report, marking)?;
-            marking.edit_rubric(edit).map(drop)
+            marking.edit_rubric(edit)
         }
         Change::Start { part, start } => {
             ensure!(report.manual_parts().iter().any(|own| own.id == part), "`{part}` is no manual part");
-            marking.edit_rubric(RubricEdit::Start { part, start }).map(drop)
+            marking.edit_rubric(RubricEdit::Start { part, start })
         }
     }
 }
