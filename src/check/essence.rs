@@ -22,6 +22,12 @@ impl Comparison {
         let is_text = self.spacing != Spacing::Bytes;
         let mut is_first = true;
         while cursor.peek()?.is_some() {
+            if self.leniency().is_none() {
+                let ahead = cursor.ahead()?;
+                let length = plain_length(ahead);
+                kept.extend(&ahead[..length]);
+                cursor.advance(length);
+            }
             cursor.take_while(&mut gap, PIECE, is_space)?;
             cursor.take_while(&mut token, PIECE, |byte| !is_space(byte))?;
             match self.spacing {
@@ -59,6 +65,19 @@ impl Comparison {
         let text = if self.ignore_case { text.to_lowercase().into() } else { text };
         kept.write_all(text.as_bytes())
     }
+}
+
+/// How much of the start is kept just as it is, up to the end of a token. Most outputs are all of that kind, and
+/// taking them token by token would cost several times as much.
+fn plain_length(bytes: &[u8]) -> usize {
+    let needs_care = |pair: &[u8]| match pair {
+        [b'\r' | b'@', _] | [b'0', b'x'] => true,
+        [before, b'\n'] => *before != b'\n' && is_space(*before),
+        _ => false,
+    };
+    let end = bytes.windows(2).position(needs_care).map_or(bytes.len(), |at| at + 1);
+    let is_end_of_token = |pair: &[u8]| !is_space(pair[0]) && is_space(pair[1]);
+    bytes[..end].windows(2).rposition(is_end_of_token).map_or(0, |at| at + 1)
 }
 
 fn keep_line_breaks_and_indent(gap: &[u8], kept: &mut Vec<u8>) {
@@ -118,6 +137,13 @@ mod tests {
         assert!(!are_alike(tokens, "1 2", "12"));
         assert!(!are_alike(near, "0.333", "0.334"));
         assert!(!are_alike(lines, "0xdeadbeef", "0xdeadbeee"));
+    }
+
+    #[test]
+    fn a_long_output_is_treated_alike_throughout() {
+        let output = |end: &str| String::from_iter((0..20_000).map(|number| format!("{number} a{end}")));
+        assert!(are_alike(Comparison::default(), &output("\n"), &output(" \r\n")));
+        assert!(are_alike(Comparison::default(), &output("@1b6d3586\n"), &output("@4554617\n")));
     }
 
     #[test]

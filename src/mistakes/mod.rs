@@ -10,14 +10,13 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::Serialize;
 
 use self::signature::Signature;
 use crate::results::{Report, Row};
 use crate::verdict::Verdict;
 
 /// It quotes hidden tests, so it is for staff alone.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     /// The same in every run for the same way of going wrong.
     pub key: String,
@@ -30,29 +29,60 @@ pub struct Group {
     pub typical: String,
 }
 
-/// The groups of every problem, the largest first.
-pub fn all(report: &Report) -> Vec<Group> {
-    let all = report.problems.iter().flat_map(|problem| groups(report, &problem.id));
-    all.sorted_by_key(|group| Reverse(group.students.len())).collect()
+/// A group whose code has not been read yet, which takes longer than all the rest.
+struct Unread<'a> {
+    problem: &'a str,
+    signature: Signature<'a>,
+    summary: String,
+    rows: Vec<&'a Row>,
 }
 
 /// The largest first. Each failing program is in exactly one, if need be by itself.
 pub fn groups(report: &Report, problem: &str) -> Vec<Group> {
+    find(report, problem).into_par_iter().map(|group| group.read(report)).collect()
+}
+
+/// The groups of every problem, the largest first.
+pub fn all(report: &Report) -> Vec<Group> {
+    largest(report, usize::MAX).0
+}
+
+/// The first so many of [`all`], and the number of all.
+pub fn largest(report: &Report, most: usize) -> (Vec<Group>, usize) {
+    let mut all: Vec<_> = report.problems.iter().flat_map(|problem| find(report, &problem.id)).collect();
+    let number = all.len();
+    all.sort_by_key(|group| Reverse(group.rows.len()));
+    all.truncate(most);
+    (all.into_par_iter().map(|group| group.read(report)).collect(), number)
+}
+
+fn find<'a>(report: &'a Report, problem: &'a str) -> Vec<Unread<'a>> {
     let failing = report.results.iter().filter(|row| row.grading.problem == problem && has_mistake(row));
-    let by_signature = failing.into_group_map_by(|row| Signature::of(row));
-    let sharing = summary::Sharing::among(by_signature.keys());
-    let group = |(signature, rows): (&Signature, &Vec<&Row>)| Group {
-        key: signature.key(problem),
-        problem: problem.into(),
-        summary: summary::of(signature, &rows[0].grading, &sharing),
-        tests: signature.tests().into_iter().map(String::from).collect(),
-        students: rows.iter().map(|row| row.student.clone()).collect(),
-        typical: typical::among(report, rows).student.clone(),
-    };
-    let mut groups: Vec<_> = by_signature.par_iter().map(group).collect();
+    let alike = Vec::from_iter(failing.into_group_map_by(|row| Signature::of(row)));
+    let sharing = summary::Sharing::among(alike.iter().map(|(signature, _)| signature));
+    let summaries = Vec::from_iter(
+        alike.iter().map(|(signature, rows)| summary::of(signature, &rows[0].grading, &sharing)),
+    );
+    let group = |((signature, rows), summary)| Unread { problem, signature, summary, rows };
+    let mut groups: Vec<_> = alike.into_iter().zip(summaries).map(group).collect();
+    groups.sort_by_cached_key(|own| {
+        (Reverse(own.rows.len()), own.signature.tests(), own.rows[0].student.as_str())
+    });
+    summary::number_variants(groups.iter_mut().map(|group| &mut group.summary));
     groups
-        .sort_by_cached_key(|own| (Reverse(own.students.len()), own.tests.clone(), own.students[0].clone()));
-    groups
+}
+
+impl Unread<'_> {
+    fn read(self, report: &Report) -> Group {
+        Group {
+            key: self.signature.key(self.problem),
+            problem: self.problem.into(),
+            summary: self.summary,
+            tests: self.signature.tests().into_iter().map(String::from).collect(),
+            students: self.rows.iter().map(|row| row.student.clone()).collect(),
+            typical: typical::among(report, &self.rows).student.clone(),
+        }
+    }
 }
 
 /// A stale row tells of other work or other tests than today's.

@@ -73,7 +73,7 @@ fn shown_by(verdict: Verdict, detail: &Detail) -> Option<Symptom> {
         Verdict::Wa | Verdict::Pe | Verdict::Pc if said.is_empty() => shown_by_output(detail),
         Verdict::Wa | Verdict::Pe | Verdict::Pc => Some(Symptom::of_rejection(said)),
         Verdict::Rte if said.is_empty() => Symptom::of_stderr(&detail.stderr),
-        Verdict::Rte => Some(Symptom::of_exception(said)),
+        Verdict::Rte => Symptom::of_stderr(said),
         Verdict::Ce if !said.is_empty() => Some(Symptom::of_compiler(said)),
         _ => None,
     }

@@ -14,7 +14,7 @@ use crate::verdict::Verdict;
 const KINDS_NAMED: usize = 3;
 const TESTS_NAMED: usize = 2;
 const LONGEST_NAME: usize = 60;
-const LONGEST_MESSAGE: usize = 100;
+const LONGEST_MESSAGE: usize = 180;
 
 /// How many of the groups that fail the same tests have each failure.
 pub struct Sharing<'a>(HashMap<(Digest, &'a Failure<'a>), usize>);
@@ -39,6 +39,17 @@ pub fn of(signature: &Signature, member: &Grading, sharing: &Sharing) -> String 
         _ => format!("{}: {}", member.verdict.in_words(), shorten(&member.message, LONGEST_MESSAGE)),
     };
     printable(&line).into()
+}
+
+/// Groups may differ only in what their summaries leave out, and must not then look like one.
+pub fn number_variants<'a>(summaries: impl Iterator<Item = &'a mut String>) {
+    let by_text = summaries.into_group_map_by(|summary| summary.to_string());
+    for variants in by_text.into_values().filter(|variants| variants.len() > 1) {
+        let number = variants.len();
+        for (index, summary) in variants.into_iter().enumerate() {
+            *summary += &format!(" [variant {} of {number}]", index + 1);
+        }
+    }
 }
 
 fn of_failures(failures: &[Failure], tests: Digest, member: &Grading, sharing: &Sharing) -> String {

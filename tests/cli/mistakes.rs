@@ -73,6 +73,7 @@ fn a_difference_beyond_every_excerpt_and_message_parts_two_programs() {
         |last: &str| format!("#!/bin/sh\nread n; seq 500; seq 400 >&2; [ $n = 30 ] && echo {last}; exit 0\n");
     hand_in(&course, &[("ada/sum", &program("1")), ("bo/sum", &program("2")), ("cy/sum", &program("'1'"))]);
     assert_eq!(grouped(&course), ["ada cy", "bo"]);
+    course.run("mistakes").says(&["[variant 1 of 2]", "[variant 2 of 2]"]);
 }
 
 #[test]
@@ -134,7 +135,9 @@ fn cases_of_a_suite_are_grouped_by_what_they_found() {
     for (index, body) in bodies.iter().enumerate() {
         course.write(&format!("submissions/s{index}/tides.py"), format!("def top(xs):\n    return {body}\n"));
     }
-    assert_eq!(grouped(&course), ["s0 s1", "s2", "s3 s4", "s5 s6"]);
+    hand_in(&course, &[("s7/tides.py", "def best(xs): pass"), ("s8/tides.py", "def most(xs): pass")]);
+    assert_eq!(grouped(&course), ["s0 s1", "s2", "s3 s4", "s5 s6", "s7 s8"]);
+    course.run("mistakes").says(&["(a name that the tests use is missing) on unit/T.test_top"]);
 }
 
 #[test]

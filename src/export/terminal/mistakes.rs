@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::export::page::{BOLD, CAUTION, DIM, Line, PLAIN, Page};
 use crate::export::show_command::ShowCommand;
 use crate::gradebook::Gradebook;
-use crate::mistakes::Group;
+use crate::mistakes::{self, Group};
 use crate::results::Report;
 use crate::text::{id_and_name, list};
 use crate::units::count;
@@ -67,16 +67,20 @@ fn draw_left_out(page: &mut Page, report: &Report) -> io::Result<()> {
     }
 }
 
-/// The first few of `groups`, under a heading.
-pub(super) fn draw_commonest(page: &mut Page, groups: &[Group]) -> io::Result<()> {
-    match groups.len() {
-        0 => return Ok(()),
-        ..=GROUPS_LISTED => page.heading("Commonest mistakes")?,
-        all => page.heading(&format!(
-            "Commonest mistakes ({GROUPS_LISTED} of {all}; `grader mistakes` lists them all)"
-        ))?,
+/// The largest few groups, if any has at least `fewest` members.
+pub(super) fn draw_commonest(page: &mut Page, report: &Report, fewest: usize) -> io::Result<()> {
+    let (groups, all) = mistakes::largest(report, GROUPS_LISTED);
+    if groups.iter().all(|group| group.students.len() < fewest) {
+        return Ok(());
     }
-    for Group { problem, summary, students, typical, .. } in groups.iter().take(GROUPS_LISTED) {
+    if all > GROUPS_LISTED {
+        page.heading(&format!(
+            "Commonest mistakes ({GROUPS_LISTED} of {all}; `grader mistakes` lists them all)"
+        ))?;
+    } else {
+        page.heading("Commonest mistakes")?;
+    }
+    for Group { problem, summary, students, typical, .. } in &groups {
         let who = match students.len() {
             1 => typical.clone(),
             number => format!("{number} students, such as {typical}"),

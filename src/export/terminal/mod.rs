@@ -43,10 +43,7 @@ pub fn class(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<
     grid::legend(page, &tables)?;
     summary::draw(page, book)?;
     // The grids have told each student's failure, so the groups add something only if one is shared.
-    let groups = crate::mistakes::all(book.report);
-    if groups.iter().any(|group| group.students.len() > 1) {
-        mistakes::draw_commonest(page, &groups)?;
-    }
+    mistakes::draw_commonest(page, book.report, 2)?;
     book.findings(&tables).iter().try_for_each(|findings| draw_findings(page, findings))?;
     warn_of_sandbox(page, book)
 }

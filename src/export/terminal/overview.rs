@@ -9,7 +9,6 @@ use super::warn_of_sandbox;
 use crate::export::page::{BAD, BOLD, CAUTION, DIM, Line, PLAIN, Page, elide, width_of};
 use crate::gradebook::term::Term;
 use crate::gradebook::{BAND_PERCENT, Gradebook, Overview, ProblemFigures, Spread};
-use crate::mistakes;
 use crate::results::show_score;
 use crate::text::{list, shorten};
 use crate::units::count;
@@ -38,7 +37,7 @@ pub fn class_overview(book: &Gradebook, width: usize, out: &mut dyn Write) -> io
     }
     draw_spread(page, &overview.totals)?;
     draw_problems(page, &overview.problems)?;
-    draw_commonest(page, &mistakes::all(book.report))?;
+    draw_commonest(page, book.report, 1)?;
     draw_findings(page, overview)?;
     draw_checklist(page, overview)?;
     warn_of_sandbox(page, book)?;

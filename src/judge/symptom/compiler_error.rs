@@ -13,6 +13,7 @@ pub fn in_general(output: &str) -> String {
     let line = of_python.map_or_else(|| first_error::of(output), |line| line.as_str().into());
     let place = pattern!(r"^.*?(?:\.\w+(?::\d+)+|\.\w+\(\d+,\d+\)|\.\w+:\[\d+,\d+\]|\(\.\w+[^)]*\)):? +");
     let line = place.replace(&line, "");
+    let line = pattern!(r"^(?:[\w/]+:\d+|make(?:\[\d+\])?): \*\*\* ").replace(&line, "");
     let line = pattern!(r"^(?:fatal )?error(?:\[\w+\]| CS\d+)?: ").replace(&line, "");
     // What follows the error in the program, and a guess at what was meant, are no part of the mistake.
     let context = pattern!(r"(?:[;.] [Dd]id you mean| before | at end of (?:input|declaration)| \[-W).*");
@@ -50,7 +51,8 @@ mod tests {
 
     #[test]
     fn names_places_and_languages_make_no_difference() {
-        let alike: [(&str, &[&str]); 7] = [
+        let alike: [(&str, &[&str]); 8] = [
+            ("missing separator.  Stop.", &["Makefile:4: *** missing separator.  Stop."]),
             (
                 "expected ';'",
                 &[

@@ -59,6 +59,8 @@ pub enum Event {
 pub struct CaseReport {
     pub outcome: CaseOutcome,
     pub message: String,
+    /// What kind of error it is, where the message is the driver's and not an exception's.
+    kind: Option<String>,
     /// The test's failing statement, and then only the lines in the student's files.
     traceback: String,
     /// Where the student's file was at work while it was imported.
@@ -74,6 +76,8 @@ pub struct CaseReport {
     /// These two come from Gradescope's `partial_credit` and `hide_errors`.
     share: Option<f64>,
     pub hides_output: bool,
+    /// The message that `hide_errors` has replaced. Only the symptom is taken from it.
+    hidden_message: Option<String>,
     pub leaves_threads: bool,
 }
 
@@ -140,15 +144,15 @@ impl CaseReport {
     }
 
     fn symptom(&self) -> Option<Symptom> {
+        let said = self.hidden_message.as_ref().unwrap_or(&self.message);
         if let Some(share) = self.share.filter(|share| *share > 0.0 || self.outcome == CaseOutcome::Passed) {
-            return (share < 1.0).then(|| Symptom::of_rejection(&format!("{share} {}", self.message)));
+            return (share < 1.0).then(|| Symptom::of_rejection(&format!("{share} {said}")));
         }
         match self.outcome {
-            CaseOutcome::Failed => Some(Symptom::of_rejection(&self.message)),
-            CaseOutcome::Error if !self.message.trim().is_empty() => {
-                Some(Symptom::of_exception(&self.message))
-            }
-            CaseOutcome::Syntax => Some(Symptom::of_compiler(&self.message)),
+            CaseOutcome::Failed => Some(Symptom::of_rejection(said)),
+            CaseOutcome::Error if let Some(kind) = &self.kind => Some(Symptom::Crash(summary_of(kind))),
+            CaseOutcome::Error if !said.trim().is_empty() => Some(Symptom::of_exception(said)),
+            CaseOutcome::Syntax => Some(Symptom::of_compiler(said)),
             _ => None,
         }
     }

@@ -14,7 +14,7 @@ from typing import Any
 
 from grader_census import Census
 from grader_channel import Channel
-from grader_failures import Failure, describe, describe_loading, likeliest_work, plain, syntax_error
+from grader_failures import Failure, describe, describe_loading, error_of_kind, likeliest_work, plain, syntax_error
 from grader_functions import attribute, forget_score, layers_of, share_of, source_of, weight_of
 from grader_layout import Layout, one_line
 from grader_missing import Imports
@@ -132,7 +132,7 @@ class Cases:
         words = f"`{coroutine.__qualname__}` is a coroutine, and was never awaited"
         if self.layout.is_listing:
             words += "; await it or close it, in a `unittest.IsolatedAsyncioTestCase` or with pytest-asyncio"
-        self.fail(plain("error", words))
+        self.fail(error_of_kind("a coroutine is never awaited", words))
 
     def note_opening(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and self.running and isinstance(arguments[0], (str, os.PathLike)):
@@ -149,7 +149,7 @@ class Cases:
             result["share"] = share_of(self.layers)
         words = attribute(self.layers, "__hide_errors__")
         if result["outcome"] != "passed" and words is not None:
-            result.update(message=str(words), traceback="", hides_output=True)
+            result.update(hidden_message=result["message"], message=str(words), traceback="", hides_output=True)
         self.channel.tell(
             "end",
             leaves_threads=threading.active_count() > self.threads,

@@ -27,6 +27,11 @@ def plain(outcome: str, message: str) -> Failure:
     return {"outcome": outcome, "message": message[:LONGEST_TEXT]}
 
 
+def error_of_kind(kind: str, message: str) -> Failure:
+    """For an error that is no exception. `kind` holds for any program that has it."""
+    return {**plain("error", message), "kind": kind}
+
+
 def describe(layout: Layout, error: BaseException, outcome: str | None = None) -> Failure:
     """`outcome` is for the exceptions by which a framework fails or skips a case."""
     if outcome is None:

@@ -12,13 +12,17 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from grader_failures import Failure, describe, describe_loading, own_frames, plain
+from grader_failures import Failure, describe, describe_loading, error_of_kind, own_frames
 from grader_layout import Layout
 from grader_names import Lacks, file_of, names_read, undefined, wanted_from_star
 
 USES = "call getitem setitem iter len contains bool eq ne lt le gt ge int float index enter"
 READS = ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD")
 OPERATORS = "add sub mul truediv floordiv mod pow"
+
+
+def not_handed_in(module: str) -> Failure:
+    return error_of_kind("a file is missing", f"`{module}` was not handed in")
 
 
 class Missing:
@@ -81,10 +85,10 @@ class Imports:
             return self.real_import(name, globals, locals, fromlist, level)
         if is_absent and not self.is_loading:
             if not has_fallback(sys._getframe(1)):
-                self.lacks.found = plain("error", f"`{top}` was not handed in")
+                self.lacks.found = not_handed_in(top)
             raise ModuleNotFoundError(f"`{top}` was not handed in")
         if is_absent:
-            complaint = plain("error", f"`{top}` was not handed in")
+            complaint = not_handed_in(top)
             if not fromlist:
                 return self.missing(top, complaint)
             if "*" in fromlist:

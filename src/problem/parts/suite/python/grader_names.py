@@ -17,7 +17,7 @@ from pathlib import Path
 from types import FrameType, ModuleType, TracebackType
 from typing import Any
 
-from grader_failures import Failure, operation_at, parse, plain
+from grader_failures import Failure, error_of_kind, operation_at, parse
 from grader_layout import Layout, Names
 
 
@@ -57,7 +57,7 @@ def file_of(layout: Layout, module: object) -> str | None:
 
 
 def undefined(owner: str, name: str) -> Failure:
-    return plain("error", f"{owner} does not define `{name}`")
+    return error_of_kind("a name that the tests use is missing", f"{owner} does not define `{name}`")
 
 
 class Lacks:
