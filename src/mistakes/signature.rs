@@ -12,7 +12,7 @@ use crate::verdict::Verdict;
 pub enum Signature<'a> {
     Failures(Vec<Failure<'a>>),
     NotBuilt(Symptom),
-    /// Nothing but our message says why it was turned away, so only copies of it are known to be alike.
+    /// In an earlier report nothing but our message says why it was turned away, so only copies of it are known to be alike.
     Files(Vec<&'a str>),
 }
 
@@ -30,6 +30,8 @@ impl<'a> Signature<'a> {
         let failures: Vec<_> = grading.failures().map(Failure::of).collect();
         if !failures.is_empty() {
             Self::Failures(failures)
+        } else if let Some(symptom) = &grading.symptom {
+            Self::NotBuilt(symptom.clone())
         } else if !grading.compiler_output.trim().is_empty() {
             Self::NotBuilt(Symptom::of_compiler(&grading.compiler_output))
         } else if grading.files.is_empty() {

@@ -106,7 +106,7 @@ fn crashes_are_grouped_by_their_kind() {
 
 #[test]
 fn compile_errors_are_grouped_without_their_names_and_lines() {
-    let course = Course::with_manifest("");
+    let course = Course::with_manifest("forbid = ['eval']\n");
     course.add_test("sum", "1", "1 2\n", "3\n");
     hand_in(
         &course,
@@ -114,12 +114,14 @@ fn compile_errors_are_grouped_without_their_names_and_lines() {
             ("ada/sum.c", "int main(void) { return total; }"),
             ("bo/mine.c", "\n\nint main(void) {\n  return n + 1;\n}"),
             ("cy/sum.c", "int main(void) { return 0 }"),
+            ("di/sum.py", "print(eval('3'))"),
+            ("eve/sum.py", "\nanswer = eval('1 + 2')"),
             ("fay/sum.py", "if 1\n  pass"),
             ("gus/sum.py", "\n\nwhile True\n  pass"),
         ],
     );
-    assert_eq!(grouped(&course), ["ada bo", "cy", "fay gus"]);
-    course.run("mistakes").says(&["compile error: expected ';'"]);
+    assert_eq!(grouped(&course), ["ada bo", "cy", "di eve", "fay gus"]);
+    course.run("mistakes").says(&["compile error: expected ';'", "compile error: `eval` is forbidden"]);
 }
 
 #[test]
