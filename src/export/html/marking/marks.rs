@@ -1,11 +1,15 @@
 //! [`StudentMarks`]: what the markers have done with one student, and the marks that follow.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::Code;
 use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
 use crate::marking::{Act, Marking};
 use crate::results::{Annotation, Marked};
+
+/// A digest of a student's code, by problem.
+pub type Code = BTreeMap<String, String>;
 
 const IN_SHEET: &str = "scored in the marks sheet";
 const ABSENT: &str = "nothing handed in";

@@ -6,13 +6,12 @@ mod marks;
 mod outline;
 mod work;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use askama::Template;
 use serde::Serialize;
 
-pub use self::marks::StudentMarks;
+pub use self::marks::{Code, StudentMarks};
 pub use self::outline::Outline;
 pub use self::work::Work;
 use super::data::{self, Data};
@@ -20,9 +19,6 @@ use crate::gradebook::Gradebook;
 use crate::marking::{Item, Start};
 use crate::notice::Warning;
 use crate::results::Report;
-
-/// A digest of a student's code, by problem.
-pub type Code = BTreeMap<String, String>;
 
 /// The files share one scope. `main.js` starts the page, so it comes last.
 pub const SCRIPT: &str = concat!(

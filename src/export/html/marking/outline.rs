@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::Code;
+use super::marks::Code;
 use crate::digest::Digest;
 use crate::gradebook::{Gradebook, Standing};
 use crate::mistakes;

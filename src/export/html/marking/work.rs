@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::Code;
+use super::marks::Code;
 use crate::export::html::code::{Colour, NamedLine, coloured, named_lines};
 use crate::export::html::data::{self, Data};
 use crate::gradebook::{Gradebook, Mark};

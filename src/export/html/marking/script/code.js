@@ -35,13 +35,15 @@ function drawCode(student, { work, error }) {
 function fileSection(student, { problem, namedLines }, file) {
   const named = new Set(namedLines.filter((own) => own.file === file.name).map(({ line }) => line));
   const added = new Set(file.added);
+  const unsigned = unsigner(student);
   const removed = new Map(gathered(file.removed, ([before]) => String(before)).map((run) => [run[0][0], run]));
   const removedBefore = (/** @type {number} */ line) =>
-    (removed.get(line) ?? []).map(([, text]) => el("div", { class: "line removed" }, el("code", {}, text)));
+    (removed.get(line) ?? []).map(([, text]) => el("div", { class: "line removed" }, el("code", {}, unsigned(text))));
+  const span = (/** @type {[string, string]} */ [colour, text]) =>
+    colour ? el("span", { class: colour }, colour === "com" ? unsigned(text) : text) : text;
   const rows = (file.lines ?? []).flatMap((spans, index) => {
     const line = index + 1;
-    const code = el("code", {}, spans.map(([colour, text]) => (colour ? el("span", { class: colour }, text) : text)));
-    const element = el("div", { class: "line", "data-line": line }, code);
+    const element = el("div", { class: "line", "data-line": line }, el("code", {}, spans.map(span)));
     element.classList.toggle("named", named.has(line));
     element.classList.toggle("added", added.has(line));
     if (named.has(line)) element.title = "A failure names this line";

@@ -66,16 +66,17 @@ function moveCursor(step, extend) {
   choose(last && isInSight(last) ? cursor.head : cursor.lines.findIndex(isInSight), false);
 }
 
-/** To the next of these lines, going round. @param {(line: CodeLine, before?: CodeLine) => boolean} isWanted @param {string} otherwise */
+/** To the next of these lines, going round. @param {(line: CodeLine) => boolean} isWanted @param {string} otherwise */
 function jump(isWanted, otherwise) {
-  const places = cursor.lines.flatMap((line, place) => (isWanted(line, cursor.lines[place - 1]) ? place : []));
+  const places = cursor.lines.flatMap((line, place) => (isWanted(line) ? place : []));
   if (places.length === 0) return say(otherwise);
   choose(places.find((place) => place > cursor.head) ?? places[0], false, "center");
 }
 
 function jumpToMarkedLine() {
-  const isChange = (/** @type {CodeLine} */ { element }) => element.matches(".added, .removed + .line");
-  jump((line, before) => line.element.matches(".named, .annotated") || (isChange(line) && !(before && isChange(before))), "No line is marked.");
+  // Of several lines in a row, it stops at the first.
+  const starts = ".named, .removed + .line, .added:not(.added + *), .annotated:not(.annotated + *)";
+  jump(({ element }) => element.matches(starts), "No line is marked.");
 }
 
 function jumpToFile() {

@@ -123,3 +123,6 @@ function findStudent() {
     else say("Nobody matches.");
   });
 }
+
+// What a closed form holds would stay in the page when names are hidden.
+form.addEventListener("close", () => form.open || fill(form, []));

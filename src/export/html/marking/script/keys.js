@@ -79,8 +79,8 @@ function press(key, isRepeat = false) {
     isChoosingItem = false;
     say("");
     if (key !== "Escape") withItem(key, editItem);
-  } else if (binding.saves && state.isStopped) {
-    say("Nothing can be saved, since the command has stopped.");
+  } else if (binding.saves && (state.isStopped || state.trouble)) {
+    say("Nothing can be saved just now. The top of the page says why.");
   } else {
     binding.run(shown, key);
   }

@@ -23,10 +23,10 @@ function drawList(shown) {
   byId("students").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
-/** It may quote what its typical member's program printed. @param {MistakeGroup} group */
-function summaryOf({ summary, typical }) {
-  const student = state.byId.get(typical);
-  return student ? masked(student, summary) : summary;
+/** It may quote what the first or the typical member's program printed. @param {MistakeGroup} group */
+function summaryOf({ summary, students, typical }) {
+  const quotedMembers = [students[0], typical].flatMap((id) => state.byId.get(id) ?? []);
+  return quotedMembers.reduce((text, student) => masked(student, text), summary);
 }
 
 /** @param {Member} student @param {boolean} isShown @param {boolean} isOut */

@@ -19,7 +19,8 @@ function drawStatus() {
 
 function drawAlerts() {
   const sentences = state.warnings.map((warning) => (areNamesHidden() && warning.students.length > 0 ? "There is a warning about students. Show names to read it." : warning.sentence));
-  const trouble = state.trouble && `Nothing can be saved until this is mended: ${state.trouble}`;
+  const cause = areNamesHidden() ? "a file cannot be read. Show names to learn which." : state.trouble;
+  const trouble = state.trouble && `Nothing can be saved until this is mended: ${cause}`;
   const alerts = state.isStopped ? [STOPPED] : [trouble, state.outline.alert, ...new Set(sentences)];
   const text = alerts.filter(Boolean).join("\n");
   // A screen reader would read it out again.
@@ -103,7 +104,8 @@ function drawView() {
 addEventListener("popstate", () => {
   // A form is about the student who was on screen.
   form.close();
-  view = viewInAddress();
+  // Back must not bring the names back.
+  view = { ...viewInAddress(), ...(areNamesHidden() && { names: view.names }) };
   drawView();
 });
 const hints = { 1: "item", "↓": "line", c: "comment", d: "done", g: "group", t: "test", "/": "find" };

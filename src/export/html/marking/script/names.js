@@ -46,9 +46,22 @@ function masked(student, value) {
   }
   if (labels.size === 0) return value;
   const literals = [...labels.keys()].sort((a, b) => b.length - a.length).map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(?:${literals.join("|")})(?![\\p{L}\\p{N}])`, "gu");
+  const pattern = asWords(literals, "gu");
   const mask = (/** @type {string} */ text) => text.replace(pattern, (name) => labels.get(name) ?? "");
   return JSON.parse(JSON.stringify(value), (_, own) => (typeof own === "string" ? mask(own) : own));
+}
+
+/** Students sign their code. This takes their name and id out of a comment, if names are hidden. @param {Member} student */
+function unsigner(student) {
+  const spellings = [student.name, student.id].map((name) => name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).filter((words) => words.length > 0);
+  if (!areNamesHidden() || spellings.length === 0) return (/** @type {string} */ comment) => comment;
+  const pattern = asWords(spellings.map((words) => words.join("[^\\p{L}\\p{N}]*")), "giu");
+  return (/** @type {string} */ comment) => comment.replace(pattern, "[name]");
+}
+
+/** Any of these patterns, but not within a longer word. @param {string[]} patterns @param {string} flags */
+function asWords(patterns, flags) {
+  return new RegExp(`(?<![\\p{L}\\p{N}])(?:${patterns.join("|")})(?![\\p{L}\\p{N}])`, flags);
 }
 
 function toggleNames() {
