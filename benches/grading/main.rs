@@ -8,6 +8,10 @@ mod browser;
 mod classes;
 mod fairness;
 mod large;
+mod marking;
+#[allow(dead_code, reason = "the benchmark uses only a part of what the tests do")]
+#[path = "../../tests/cli/marking_page_support.rs"]
+mod marking_page_support;
 mod measure;
 mod overhead;
 mod page;
@@ -34,6 +38,7 @@ const PARTS: &[(&str, fn())] = &[
     ("output", large::output),
     ("class", large::whole_class),
     ("page", page::large_over_small),
+    ("marking", marking::large_over_small),
     ("gradebook", large::gradebook),
     ("similar", similar::against_tokenizing),
     ("solvers", solvers::against_plain_cpp),
