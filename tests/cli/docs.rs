@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::browser::Browser;
+use crate::marking_page_support::{MarkingPage, Served};
 use crate::slurm::needs_slurm;
 use crate::support::{Course, GRADER, Ran, needs, path_with, repository, zip};
 
@@ -28,6 +30,15 @@ fn course(page: &str) -> Course {
     course
 }
 
+/// Runs a `grader mark` line, and presses keys on its page. What stands in quotes is typed.
+fn mark(course: &Course, block: &str, keys: &str) {
+    let served = Served::start(course, block.trim().strip_prefix("grader mark ").unwrap());
+    let mut page = MarkingPage::open(Browser::blank(), &served);
+    for (index, piece) in keys.split('"').enumerate().filter(|(_, piece)| !piece.trim().is_empty()) {
+        if index % 2 == 0 { page.press(piece.trim()) } else { page.browser.enter(piece) }
+    }
+}
+
 fn follow(page: &str) {
     let (course, text) = (course(page), fs::read_to_string(repository().join(page)).unwrap());
     let path = path_with(Path::new(GRADER).parent().unwrap());
@@ -51,6 +62,10 @@ fn follow(page: &str) {
             Some(("needs", tool)) => {
                 needs(&[tool]);
                 true
+            }
+            Some(("keys", keys)) => {
+                mark(&course, block, keys);
+                false
             }
             Some(("in", "checkout")) => false,
             _ => {
