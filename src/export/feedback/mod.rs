@@ -16,7 +16,7 @@ use super::page::blocks::{self, Block};
 use super::page::{PLAIN, Page};
 use crate::gradebook::upload::Total;
 use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
-use crate::results::{Annotation, Grading, Problem, Run, Test, score_of};
+use crate::results::{Grading, Problem, Run, Test, score_of};
 use crate::text::printable;
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -77,28 +77,17 @@ impl<'a> Feedback<'a> {
     /// The summary as text, with the lines that were marked.
     pub fn problem(&self, page: &mut Page, standing: &Standing, mark: Mark) -> io::Result<()> {
         page.blocks(&self.summary(mark))?;
-        self.marked_lines(page, standing, mark.annotations())
+        own_code::quote(page, self.book.report, standing, mark.annotations())
     }
 
     pub fn manual_part(&self, page: &mut Page, standing: &Standing, mark: &ManualMark) -> io::Result<()> {
         page.explanation(&mark.explanation())?;
-        self.marked_lines(page, standing, mark.annotations())
+        own_code::quote(page, self.book.report, standing, mark.annotations())
     }
 
     /// The student's files, and what the markers said of them.
     pub fn own_code(&self, standing: &Standing<'a>) -> OwnCode<'a> {
         OwnCode::of(self.book.report, standing)
-    }
-
-    fn marked_lines(
-        &self,
-        page: &mut Page,
-        standing: &Standing,
-        annotations: &[Annotation],
-    ) -> io::Result<()> {
-        annotations
-            .iter()
-            .try_for_each(|annotation| own_code::quote(page, self.book.report, standing, annotation))
     }
 
     /// What may be said of a run besides its verdict, time and memory.

@@ -105,38 +105,39 @@ fn listings<'a>(report: &'a Report, standing: &Standing<'a>) -> Vec<Listing<'a>>
     listings
 }
 
-/// Writes the first few lines that an item or a comment is about, under its words. Without lines it writes nothing.
+/// Writes the first few lines that each item or comment is about, under its words.
 pub fn quote(
     page: &mut Page,
     report: &Report,
     standing: &Standing,
-    annotation: &Annotation,
+    annotations: &[Annotation],
 ) -> io::Result<()> {
+    if annotations.iter().all(|annotation| annotation.lines.is_empty()) {
+        return Ok(());
+    }
     let listings = listings(report, standing);
-    let places = annotation
-        .lines
-        .iter()
-        .filter_map(|lines| Some((lines, listings.iter().find(|own| own.has(lines))?)));
-    for (place, (lines, listing)) in places.take(PLACES_QUOTED).enumerate() {
-        if place == 0 {
-            page.blank()?;
-            page.explanation(std::slice::from_ref(&annotation.text))?;
-        }
-        page.prose(4, DIM, &lines.to_string())?;
-        let numbered = (1..=lines.last).zip(source::lines(listing.text));
-        let mut marked = numbered.skip(lines.first - 1);
-        let width = lines.last.min(lines.first + LINES_QUOTED - 1).to_string().len();
-        for (number, line) in marked.by_ref().take(LINES_QUOTED) {
-            let line = source::without_end(line).replace('\t', "    ");
-            page.unbroken(
-                4,
-                format!("{number:>width$} | {}", shorten(&line, LONGEST_QUOTED_LINE)).trim_end(),
-            )?;
-        }
-        match marked.count() {
-            0 => {}
-            more => page.prose(4, DIM, &format!("(and {})", count(more, "more line")))?,
+    page.heading("Marked lines")?;
+    for annotation in annotations.iter().filter(|annotation| !annotation.lines.is_empty()) {
+        page.explanation(std::slice::from_ref(&annotation.text))?;
+        for lines in annotation.lines.iter().take(PLACES_QUOTED) {
+            page.prose(4, DIM, &lines.to_string())?;
+            if let Some(listing) = listings.iter().find(|listing| listing.has(lines)) {
+                quote_lines(page, listing.text, lines)?;
+            }
         }
     }
     Ok(())
+}
+
+fn quote_lines(page: &mut Page, text: &str, lines: &Lines) -> io::Result<()> {
+    let mut marked = (1..=lines.last).zip(source::lines(text)).skip(lines.first - 1);
+    let width = lines.last.min(lines.first + LINES_QUOTED - 1).to_string().len();
+    for (number, line) in marked.by_ref().take(LINES_QUOTED) {
+        let line = source::without_end(line).replace('\t', "    ");
+        page.unbroken(4, format!("{number:>width$} | {}", shorten(&line, LONGEST_QUOTED_LINE)).trim_end())?;
+    }
+    match marked.count() {
+        0 => Ok(()),
+        more => page.prose(4, DIM, &format!("(and {})", count(more, "more line"))),
+    }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::language::first_error;
 use crate::results::{Grading, Report};
+use crate::sandbox::PROGRAM_FOLDER;
 use crate::source;
 pub use crate::source::{Colour, coloured};
 use crate::text::pattern;
@@ -89,8 +90,15 @@ impl<'a> OwnFiles<'a> {
         let earliest = text.ceil_char_boundary(text.len().saturating_sub(LONGEST_PATH));
         let openings = text[earliest..].match_indices([' ', '\t', '"', '\'', '(', '[']);
         let starts = [0].into_iter().chain(openings.map(|(at, _)| earliest + at + 1));
-        starts.filter_map(|start| self.0.get(text[start..].trim_start_matches("./"))).next().copied()
+        let paths = starts.map(|start| within_program(&text[start..]));
+        paths.filter_map(|path| self.0.get(path)).next().copied()
     }
+}
+
+/// Some runtimes print the folder in which the sandbox shows a program its files.
+fn within_program(path: &str) -> &str {
+    let within = path.strip_prefix(PROGRAM_FOLDER).and_then(|rest| rest.strip_prefix('/'));
+    within.unwrap_or(path).trim_start_matches("./")
 }
 
 #[cfg(test)]
@@ -129,6 +137,7 @@ mod tests {
         assert_eq!(named(&["a.py"], "", python), ["a.py:3"]);
         let java = "\tat p.A.f(A.java:2)\n\tat p.B.f(B.java:3)";
         assert_eq!(named(&["p/A.java", "p/B.java", "q/B.java"], "", java), ["p/A.java:2"]);
+        assert_eq!(named(&["a.rb"], "", "../program/a.rb:2:in `f': no (RuntimeError)"), ["a.rb:2"]);
         let sanitizer = "a.c:6:9: runtime error: shift\n    #1 main lib/a.c:20";
         assert_eq!(named(&["a.c", "lib/a.c"], "", sanitizer), ["a.c:6", "lib/a.c:20"]);
     }
