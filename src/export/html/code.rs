@@ -36,6 +36,7 @@ pub fn named_lines<'a>(report: &Report, grading: &'a Grading) -> Vec<NamedLine<'
     for line in errors(&grading.compiler_output) {
         named.extend(files.named_in(line, None));
     }
+    named.extend(grading.hint_places.iter().filter_map(|place| files.line(&place.file, place.line, None)));
     for run in grading.failures() {
         let Some(detail) = &run.detail else { continue };
         for line in detail.traceback.lines().chain(detail.stderr.lines()) {
@@ -76,22 +77,25 @@ impl<'a> OwnFiles<'a> {
         Self(sole_tails.chain(files.iter().map(|file| (file.0, *file))).collect())
     }
 
+    fn line(&self, path: &str, line: usize, test: Option<&'a str>) -> Option<NamedLine<'a>> {
+        let &(file, length) = self.0.get(path)?;
+        (1..=length).contains(&line).then_some(NamedLine { file, line, test })
+    }
+
     fn named_in(&self, printed: &str, test: Option<&'a str>) -> impl Iterator<Item = NamedLine<'a>> {
         let line_number = pattern!(r#"(?::\[?|\(|", line | on line )(\d+)"#);
         line_number.captures_iter(printed).filter_map(move |found| {
-            let (file, length) = self.at_end_of(&printed[..found.get(0)?.start()])?;
-            let line = found[1].parse().ok().filter(|line| (1..=length).contains(line))?;
-            Some(NamedLine { file, line, test })
+            let path = self.at_end_of(&printed[..found.get(0)?.start()])?;
+            self.line(path, found[1].parse().ok()?, test)
         })
     }
 
     /// A path may hold spaces, so the longest that is known wins.
-    fn at_end_of(&self, text: &str) -> Option<(&'a str, usize)> {
+    fn at_end_of<'t>(&self, text: &'t str) -> Option<&'t str> {
         let earliest = text.ceil_char_boundary(text.len().saturating_sub(LONGEST_PATH));
         let openings = text[earliest..].match_indices([' ', '\t', '"', '\'', '(', '[']);
         let starts = [0].into_iter().chain(openings.map(|(at, _)| earliest + at + 1));
-        let paths = starts.map(|start| within_program(&text[start..]));
-        paths.filter_map(|path| self.0.get(path)).next().copied()
+        starts.map(|start| within_program(&text[start..])).find(|path| self.0.contains_key(path))
     }
 }
 
@@ -105,6 +109,7 @@ fn within_program(path: &str) -> &str {
 mod tests {
     use super::*;
     use crate::export::fixture;
+    use crate::hint::Place;
     use crate::results::{Detail, File};
 
     /// What is named in a failed row whose files have 20 lines each.
@@ -140,6 +145,16 @@ mod tests {
         assert_eq!(named(&["a.rb"], "", "../program/a.rb:2:in `f': no (RuntimeError)"), ["a.rb:2"]);
         let sanitizer = "a.c:6:9: runtime error: shift\n    #1 main lib/a.c:20";
         assert_eq!(named(&["a.c", "lib/a.c"], "", sanitizer), ["a.c:6", "lib/a.c:20"]);
+    }
+
+    #[test]
+    fn a_hint_names_its_line_unless_that_is_in_a_supplied_file() {
+        let report = fixture::class();
+        let mut grading = report.results[2].grading.clone();
+        let own = grading.files[0].name.clone();
+        grading.hint_places =
+            vec![Place { file: own.clone(), line: 4 }, Place { file: "driver.cpp".into(), line: 1 }];
+        assert_eq!(named_lines(&report, &grading), [NamedLine { file: &own, line: 4, test: None }]);
     }
 
     /// The values of a variable, in light and then in dark mode, as WCAG's relative luminance.
