@@ -4,7 +4,7 @@ use crate::support::{ADDS, Course, GRADER, Ran, SUBTRACTS, assert_has, items, ne
 
 const SUMMARY_NOTE: &str = "--table prints every row";
 /// It stands under each wrong submission in the table.
-const ROW_MESSAGE: &str = "expected 3, got -1";
+const ROW_MESSAGE: &str = "sample/1, line 1: expected 3, got -1";
 
 /// The roster has so many students. The first hands in nothing, and every other one of the rest is wrong.
 fn class_of(students: usize) -> Course {
@@ -34,7 +34,7 @@ fn a_large_class_is_summed_up_unless_the_table_fits_or_is_asked_for() {
     let course = class_of(30);
     let short = on_terminal(&course, 24, "grade -a hw").says(&[
         "Summary (30 students, 1 problem, out of 100)",
-        "sum: wrong answer, first on sample/1 (15 students)",
+        "sum: wrong answer on 2 tests, such as sample/1: line 1: expected 3, got -1 (15 students, such as",
         "Handed in nothing 1 s1 (Pupil No1)",
         SUMMARY_NOTE,
         "report/hw/report.html",
