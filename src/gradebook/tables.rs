@@ -30,6 +30,10 @@ pub struct TableRow<'a> {
 }
 
 #[derive(Clone, Copy)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "Nearly every row is a student's, so a box would save nothing."
+)]
 pub enum Author<'a> {
     Student { mark: Mark<'a>, stranger: bool },
     Setter(&'a SolutionRow),
