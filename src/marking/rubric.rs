@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toml_edit::{ArrayOfTables, DocumentMut, Table, Value};
+use toml_edit::{ArrayOfTables, DocumentMut, RawString, Table, Value};
 
 use crate::encoding::{self, Encoding};
 use crate::settings::{Diagnostics, SettingsFile, set_value};
@@ -126,7 +126,7 @@ pub(super) fn edited(path: &Path, stated: Option<Encoding>, edit: RubricEdit) ->
     let mut document: DocumentMut = before.parse()?;
     match edit {
         RubricEdit::Put(item) => put(items(&mut document)?, &Item { points: rounded(item.points), ..item })?,
-        RubricEdit::Remove { id } => items(&mut document)?.retain(|table| !has_id(table, &id)),
+        RubricEdit::Remove { id } => remove(&mut document, &id)?,
         RubricEdit::Start { part, start } => {
             let implicit = || {
                 let mut table = Table::new();
@@ -160,6 +160,23 @@ fn items(document: &mut DocumentMut) -> Result<&mut ArrayOfTables> {
 
 fn has_id(table: &Table, id: &str) -> bool {
     table.get("id").and_then(|own| own.as_str()) == Some(id)
+}
+
+/// A comment above the item may be about more than that item, so it stays.
+fn remove(document: &mut DocumentMut, id: &str) -> Result<()> {
+    let items = items(document)?;
+    let Some(index) = items.iter().position(|table| has_id(table, id)) else { return Ok(()) };
+    let above = |table: &Table| table.decor().prefix().and_then(RawString::as_str).unwrap_or("").to_owned();
+    let comment = items.get(index).map(above).filter(|text| text.contains('#')).unwrap_or_default();
+    items.remove(index);
+    match items.get_mut(index) {
+        Some(next) => {
+            let both = comment + &above(next);
+            next.decor_mut().set_prefix(both);
+        }
+        None => document.set_trailing(comment + document.trailing().as_str().unwrap_or("")),
+    }
+    Ok(())
 }
 
 fn put(items: &mut ArrayOfTables, item: &Item) -> Result<()> {

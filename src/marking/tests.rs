@@ -107,6 +107,9 @@ fn an_edit_of_the_rubric_keeps_what_was_written_meanwhile() {
     assert!(fs::read_to_string(marking.rubric_path()).unwrap().starts_with(
         &by_hand.replace("-2", "-1").replace("'style'", "\"style\"").replace("'Names'", "\"Names\"")
     ));
-    marking.edit_rubric(RubricEdit::Remove { id: added.id }).unwrap();
-    assert_eq!(marking.rubric.items.len(), 1);
+    for id in ["names", "why"] {
+        marking.edit_rubric(RubricEdit::Remove { id: id.into() }).unwrap();
+        assert!(marking.rubric.item(id).is_none());
+        assert!(fs::read_to_string(marking.rubric_path()).unwrap().contains("# Agreed on Monday."));
+    }
 }

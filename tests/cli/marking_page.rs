@@ -43,6 +43,9 @@ in_both_browsers! {
     a_conflict_is_shown_and_settled,
     quick_keys_count_in_order_and_a_stopped_command_shows,
     hidden_names_are_nowhere_on_the_page,
+    a_message_never_turns_typing_into_keys,
+    a_colleagues_words_are_never_overwritten,
+    done_keeps_the_zero_of_a_student_who_handed_in_nothing,
 }
 
 fn two_markers_mark_a_class(start: fn() -> Browser) {
@@ -119,7 +122,9 @@ fn an_item_goes_to_a_group_and_is_offered_to_a_late_member(start: fn() -> Browse
     page.press("t");
     assert_has(&page.browser.text("#run"), &["secret/big", "4321"]);
     page.find("eve");
-    page.press("g x n");
+    page.press("g x d");
+    assert_has(&page.browser.text("#status"), &["This student is left out"]);
+    page.press("n");
     page.browser.reload();
     page.settle();
     assert_eq!(page.browser.texts("#students .out .name"), ["eve"]);
@@ -133,7 +138,7 @@ fn an_item_goes_to_a_group_and_is_offered_to_a_late_member(start: fn() -> Browse
     course.grade("-a hw");
     page.wait_for("#students h3", "4 ×");
     page.find("cyd");
-    page.press("g 1 Escape");
+    page.press("g 1 g");
     assert_eq!(on_sum(&course), ["cyd 73.33", "dee 73.33", "eve 33.33", "fay 0", "hal 33.33"]);
     page.find("hal");
     assert_has(&page.browser.text(".offer"), &["Subtracts"]);
@@ -248,4 +253,56 @@ fn hidden_names_are_nowhere_on_the_page(start: fn() -> Browser) {
     }
     page.press("h");
     assert_has(&page.browser.text("#students"), &["zebedee-marsh", "quill"]);
+}
+
+fn a_message_never_turns_typing_into_keys(start: fn() -> Browser) {
+    let course = graded_class(&CLASS[..3]);
+    let item = |id: &str| format!("[[item]]\nid = '{id}'\npart = 'style'\ntext = '{id}'\npoints = -1\n");
+    course.write("marking/hw/rubric.toml", item("names") + &item("docs"));
+    let served = Served::start(&course, "-a hw");
+    let mut page = MarkingPage::open(start(), &served);
+    page.browser.press("c");
+    page.browser.enter("Too short");
+    hand_in(&course, "ada", "echo $((b + a))");
+    course.grade("-a hw");
+    page.wait_for("#form", "The class was graded again");
+    page.press("Space o d d Enter");
+    assert_has(&page.browser.text("#form"), &["This student's work has changed", "Too short odd"]);
+    page.press("Space d d Enter");
+    assert_eq!(exported(&course), ["ada 100 ?", "ben 100 ?", "cyd 33.33 ?"]);
+
+    course.write("marking/hw/rubric.toml", item("docs"));
+    page.wait_for("#form", "The items have other keys now");
+}
+
+fn a_colleagues_words_are_never_overwritten(start: fn() -> Browser) {
+    let course = graded_class(&CLASS[..1]);
+    let servers = ["ann", "bob"].map(|marker| Served::start(&course, &format!("-a hw --as {marker}")));
+    let [mut ann, mut bob] = servers.each_ref().map(|served| MarkingPage::open(start(), served));
+    ann.comment("First");
+    bob.wait_for("#rubric", "First");
+    bob.comment(" Bob");
+    ann.wait_for("#rubric", "First Bob");
+    ann.press("u");
+    assert_has(&ann.browser.text("#form"), &["That comment stays"]);
+
+    ann.press("Enter c");
+    bob.comment(" again");
+    ann.wait_for("#rubric", "again");
+    ann.browser.enter(" Ann");
+    ann.press("Enter");
+    assert_eq!(ann.browser.texts("#rubric .annotation"), ["First Bob again", "First Bob Ann"]);
+}
+
+fn done_keeps_the_zero_of_a_student_who_handed_in_nothing(start: fn() -> Browser) {
+    let course = graded_class(&CLASS[..1]);
+    course.write("class.csv", "id,name\nada,ada\nhal,hal\n");
+    course
+        .write("grader.toml", format!("roster = 'class.csv'\n{}", course.read("grader.toml")))
+        .grade("-a hw");
+    let served = Served::start(&course, "-a hw");
+    let mut page = MarkingPage::open(start(), &served);
+    page.find("hal");
+    page.press("d");
+    assert_eq!(exported(&course), ["ada 100 ?", "hal 0 0"]);
 }

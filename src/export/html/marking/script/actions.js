@@ -54,6 +54,7 @@ function itemStep(shown, item, chosen = takeChosenLines()) {
 
 /** @param {Member} shown @param {Item} item */
 function toggleItem(shown, item) {
+  if (isLeftOut(shown)) return say(LEFT_OUT);
   perform(itemStep(shown, item));
 }
 
@@ -83,19 +84,21 @@ function commentsOf(student) {
   return [...kept.filter(({ comment }) => drafts.every((own) => own.comment !== comment)), ...drafts.filter(saysYes)];
 }
 
-/** @param {Member} shown @param {Member[]} students @param {CommentAct} act @param {boolean} isNew */
-function saveComment(shown, students, act, isNew) {
-  const reached = students.filter((student) => isNew || willHave(student, subjectOf(act)));
+/** @param {Member} shown @param {Member[]} students @param {CommentAct} act */
+function saveComment(shown, students, act) {
   /** @type {[Member, Act][]} */
-  const acts = reached.map((student) => [student, { ...act, lines: linesFor(shown, student, act.lines ?? []) }]);
+  const acts = students.map((student) => [student, { ...act, lines: linesFor(shown, student, act.lines ?? []) }]);
   perform(stepOf(act.text ? `commented “${act.text}”` : "deleted a comment", acts));
 }
 
 /** @param {Member} shown */
 function finish(shown) {
   const needsLook = (/** @type {Member} */ student) => awaitsConfirming(marksOf(student)) || offersTo(student).length > 0;
+  // Done would give full marks to a student who handed in nothing, though the page shows 0.
+  const isExempt = (/** @type {Member} */ student) => marksOf(student).exemption !== null && !unsavedFor(student);
   // A student may have been done for earlier code.
-  const isDue = (/** @type {Member} */ student) => !willHave(student, "done") || awaitsConfirming(marksOf(student));
+  const isDue = (/** @type {Member} */ student) =>
+    (!willHave(student, "done") && !isExempt(student)) || awaitsConfirming(marksOf(student));
   const students = targetsOf("done").filter((student) => isDue(student) && (student === shown || !needsLook(student)));
   perform(stepOf("called done", students.map((student) => [student, { kind: "done", done: true }])));
   const next = view.with ? nextUnfinished(listedStudents()[0]) : nextUnfinished(shown, true);

@@ -55,7 +55,7 @@ function togetherBanner(student) {
   const who = view.with === "group" && group ? `with this mistake: ${summaryOf(group)}` : "with this code";
   const isOut = leftOut.includes(student);
   const text = `${isOut ? "This one is left out. " : ""}Marking ${included.length} of the ${included.length + leftOut.length} ${who}`;
-  return banner("many", text, keyButton("x", isOut ? "Take in" : "Leave out"), keyButton("Esc", "Close", () => go(ALONE)));
+  return banner("many", text, keyButton("x", isOut ? "Take in" : "Leave out"), keyButton(view.with === "group" ? "g" : "s", "Close"));
 }
 
 /** @param {Member} student */

@@ -6,14 +6,18 @@ const form = /** @type {HTMLDialogElement} */ (byId("form"));
 const LONGEST_TEXT = 10_000;
 const MATCHES_SHOWN = 10;
 
+/** Shows the message that came while the marker was typing. @type {(() => void) | null} */
+let showInterruption = null;
+
 /** @param {string} title @param {(Child | Child[])[]} children @param {() => void} submit */
 function openForm(title, children, submit, style = "") {
   const element = el("form", {}, el("h2", { id: "form-title" }, title), ...children);
   element.addEventListener("submit", (event) => {
     event.preventDefault();
     form.close();
-    submit();
+    (showInterruption ?? submit)();
   });
+  showInterruption = null;
   form.close();
   fill(form, [element], { class: style });
   form.showModal();
@@ -28,9 +32,20 @@ function formButtons(label, ...others) {
 
 /** Keys that were meant for marking do nothing until it is closed. @param {string} title @param {Child[]} children */
 function interrupt(title, children) {
-  const typed = form.open ? form.querySelector("textarea")?.value || form.querySelector("input")?.value : "";
-  const kept = typed ? quoted(["You were typing", typed]) : [];
-  openForm(title, [children, kept, el("footer", {}, el("button", { autofocus: "" }, el("kbd", {}, "Enter"), "Go on"))], () => {}, "wide");
+  const field = form.open ? (form.querySelector("textarea") ?? form.querySelector("input")) : null;
+  const show = () => {
+    const kept = field?.value ? quoted(["You were typing", field.value]) : [];
+    const footer = el("footer", {}, el("button", { autofocus: "" }, el("kbd", {}, "Enter"), "Go on"));
+    const element = openForm(title, [children, kept, footer], () => {}, "wide");
+    // Space would press the button.
+    for (const kind of /** @type {const} */ (["keydown", "keyup"])) {
+      element.addEventListener(kind, (event) => event.key === " " && event.preventDefault());
+    }
+  };
+  if (!field) return show();
+  // The field stays, since the rest of the sentence would otherwise be taken for keys.
+  showInterruption = show;
+  byId("form-title").after(el("p", { class: "alert" }, `${title}. This will not be saved, and Enter says why.`));
 }
 
 /** @param {Member} shown @param {Member[]} students @param {Lines[]} lines */
@@ -45,16 +60,24 @@ function editComment(shown) {
   const [place] = chosen;
   const holds = (/** @type {Lines} */ own) =>
     own.problem === place.problem && own.file === place.file && own.first <= place.first && place.last <= own.last;
-  const old = commentsOf(shown).find(({ lines = [] }) => (place ? lines.some(holds) : lines.length === 0));
+  const { included } = targets();
+  const readersOf = (/** @type {CommentAct} */ act) => included.filter((student) => willHave(student, subjectOf(act)));
+  // What was said to one student alone must not reach their group.
+  const isForTargets = (/** @type {CommentAct} */ act) => included.length === 1 || readersOf(act).length > 1;
+  const old = commentsOf(shown).filter(isForTargets).find(({ lines = [] }) => (place ? lines.some(holds) : lines.length === 0));
   const lines = old?.lines ?? chosen;
-  const students = targets().included;
+  const students = old ? readersOf(old) : included;
   const field = el("textarea", { rows: 5, maxlength: LONGEST_TEXT, "aria-label": "Comment" });
   field.value = old?.text ?? "";
   const note = el("p", { class: "muted" }, `Shift+Enter starts a new line.${old ? " An empty comment is deleted." : ""}`);
   const element = openForm(old ? "Change the comment" : "Comment", [audience(shown, students, lines), field, note, formButtons("Save")], () => {
     const text = field.value.trim();
     dropChoice();
-    if (text !== (old?.text ?? "")) saveComment(shown, students, { kind: "comment", comment: old?.comment ?? newId(), text, lines }, !old);
+    if (text === (old?.text ?? "")) return;
+    // If another marker has changed it meanwhile, both texts stay.
+    const isSame = old && commentsOf(shown).some((own) => own.comment === old.comment && own.text === old.text);
+    if (isSame || text) saveComment(shown, students, { kind: "comment", comment: isSame ? old.comment : newId(), text, lines });
+    else say("Someone has changed that comment meanwhile, so it stays.");
   });
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -125,4 +148,8 @@ function findStudent() {
 }
 
 // What a closed form holds would stay in the page when names are hidden.
-form.addEventListener("close", () => form.open || fill(form, []));
+form.addEventListener("close", () => {
+  if (form.open) return;
+  fill(form, []);
+  showInterruption?.();
+});

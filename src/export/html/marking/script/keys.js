@@ -1,6 +1,6 @@
 // `KEYS`: what each key does. The help and the buttons come from the same table.
 
-/** @typedef {{keys: string[], help: string, saves?: boolean, repeats?: boolean, run: (shown: Member, key: string) => void}} Binding */
+/** @typedef {{keys: string[], help: string, saves?: boolean, isForGroup?: boolean, repeats?: boolean, run: (shown: Member, key: string) => void}} Binding */
 
 /** `e` has been pressed, and waits for an item's key. */
 let isChoosingItem = false;
@@ -8,17 +8,17 @@ let isChoosingItem = false;
 /** @type {Binding[]} */
 const KEYS = [
   { keys: ITEM_KEYS, help: "Give or take an item, on the chosen lines", saves: true, run: (shown, key) => withItem(key, (item) => toggleItem(shown, item)) },
-  { keys: ["c"], help: "Comment on the chosen lines, or change a comment", saves: true, run: editComment },
-  { keys: ["d"], help: "Done, and on to the next who is not", saves: true, run: finish },
-  { keys: ["o"], help: "Not done after all", saves: true, run: reopen },
-  { keys: ["i"], help: "Make a new item, and give it", saves: true, run: newItem },
+  { keys: ["c"], help: "Comment on the chosen lines, or change a comment", saves: true, isForGroup: true, run: editComment },
+  { keys: ["d"], help: "Done, and on to the next who is not", saves: true, isForGroup: true, run: finish },
+  { keys: ["o"], help: "Not done after all", saves: true, isForGroup: true, run: reopen },
+  { keys: ["i"], help: "Make a new item, and give it", saves: true, isForGroup: true, run: newItem },
   { keys: ["e"], help: "Then an item's key: see who has it, change or remove it", saves: true, run: askForItem },
   { keys: ["u"], help: "Undo", saves: true, run: undo },
   { keys: ["r"], help: "Redo", saves: true, run: redo },
   { keys: ["y"], help: "The marks stand for the new code", saves: true, run: confirmMarks },
   { keys: ["+", "="], help: "Yes, to a conflict or an offered item", saves: true, run: (shown) => answer(shown, true) },
   { keys: ["-"], help: "No, to the same", saves: true, run: (shown) => answer(shown, false) },
-  { keys: ["g"], help: "Mark the whole group that makes this mistake", run: () => toggleTogether("group") },
+  { keys: ["g"], help: "Mark the whole group that makes this mistake, or close it", run: () => toggleTogether("group") },
   { keys: ["s"], help: "Mark all who have the same code", run: () => toggleTogether("same") },
   { keys: ["x"], help: "Leave this student out of that, or take them in", run: toggleLeftOut },
   { keys: ["n", "ArrowRight"], help: "Next student", repeats: true, run: () => moveBy(1) },
@@ -35,7 +35,7 @@ const KEYS = [
   { keys: ["t"], help: "Next failed test", run: showNextFailure },
   { keys: [".", ","], help: "Scroll the test down or back", repeats: true, run: (_, key) => scrollPane("failure", key === "." ? 1 : -1) },
   { keys: ["h"], help: "Hide or show names", run: toggleNames },
-  { keys: ["Escape"], help: "Choose no lines, or close the group", run: () => (cursor.isChoosing ? dropChoice() : go(ALONE)) },
+  { keys: ["Escape"], help: "Choose no lines", run: dropChoice },
   { keys: ["?"], help: "This list", run: showKeys },
 ];
 
@@ -81,6 +81,8 @@ function press(key, isRepeat = false) {
     if (key !== "Escape") withItem(key, editItem);
   } else if (binding.saves && (state.isStopped || state.trouble)) {
     say("Nothing can be saved just now. The top of the page says why.");
+  } else if (binding.isForGroup && isLeftOut(shown)) {
+    say(LEFT_OUT);
   } else {
     binding.run(shown, key);
   }

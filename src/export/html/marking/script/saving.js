@@ -102,14 +102,38 @@ function undo() {
   const step = steps.done.at(-1);
   if (!step) return say("There is nothing to undo.");
   showPlaceOf(step);
-  enqueue(step, "Undone", step.undo, { done: steps.done.slice(0, -1), undone: [...steps.undone, step] });
+  const done = steps.done.slice(0, -1);
+  if (!stillStand(step.changes)) return dropStep(step, { ...steps, done });
+  // An item that others have got since it was made stays in the rubric.
+  const isInUse = (/** @type {Change} */ change) =>
+    change.kind === "item" && change.before && !change.after && holdersOf(change.before).some(({ id }) => !step.students.includes(id));
+  const changes = step.undo.filter((change) => !isInUse(change));
+  enqueue(step, "Undone", changes, { done, undone: changes.length < step.undo.length ? [] : [...steps.undone, step] });
 }
 
 function redo() {
   const step = steps.undone.at(-1);
   if (!step) return say("There is nothing to redo.");
   showPlaceOf(step);
-  enqueue(step, "Redone", step.changes, { done: [...steps.done, step], undone: steps.undone.slice(0, -1) });
+  const undone = steps.undone.slice(0, -1);
+  if (!stillStand(step.undo)) return dropStep(step, { ...steps, undone });
+  enqueue(step, "Redone", step.changes, { done: [...steps.done, step], undone });
+}
+
+/** Whether their comments read as they left them. Otherwise going back would delete someone's words. @param {Change[]} changes */
+function stillStand(changes) {
+  const drafts = changes.flatMap((change) => (change.kind === "actions" ? change.drafts : []));
+  return drafts.every(({ student, act }) => {
+    const member = state.byId.get(student);
+    if (act.kind !== "comment" || !member) return true;
+    return intendedActs(member, subjectOf(act)).every((own) => own.kind === "comment" && own.text === act.text);
+  });
+}
+
+/** @param {Step} step @param {Steps} others */
+function dropStep(step, others) {
+  steps = others;
+  interrupt("That comment stays", [el("p", {}, `Someone has changed it since you ${describe(step)}.`)]);
 }
 
 /** @param {Step} step */

@@ -44,7 +44,7 @@ const state = {
 /** Answers may overtake each other. Each has all that the page lacked when it asked. @param {Update} update */
 function takeUpdate({ outline, marks, ...rest }) {
   if (rest.revision <= state.revision) return;
-  const before = outline && whatIsShown();
+  const before = whatIsShown();
   Object.assign(state, rest);
   if (outline) {
     state.outline = outline;
@@ -52,7 +52,7 @@ function takeUpdate({ outline, marks, ...rest }) {
     state.byAlias = new Map(outline.students.map((student) => [student.alias, student]));
   }
   for (const { student, parts } of marks) state.marks.set(student, parts);
-  if (before) tellWhatChanged(before);
+  tellWhatChanged(before);
   drawView();
 }
 

@@ -24,6 +24,13 @@ function targets() {
   return { included: all.filter(({ alias }) => !out.has(alias)), leftOut: all.filter(({ alias }) => out.has(alias)) };
 }
 
+const LEFT_OUT = "This student is left out. Go to a member to mark the group, or close the group to mark this student.";
+
+/** An action on them would be for everyone but the student on screen. @param {Member} student */
+function isLeftOut(student) {
+  return targets().leftOut.includes(student);
+}
+
 /** The key that actions record, if they are for a group of mistakes. */
 function groupKey() {
   const student = shownStudent();
@@ -72,6 +79,7 @@ function linesFor(from, to, all) {
 function whatIsShown() {
   const student = shownStudent();
   return {
+    items: student ? shownItems().map(({ id }) => id) : [],
     code: JSON.stringify(student?.code[partIndex()]),
     members: student && view.with ? JSON.stringify(companions(view.with).map(({ id, code }) => [id, code])) : "",
   };
@@ -80,7 +88,12 @@ function whatIsShown() {
 /** @param {ReturnType<typeof whatIsShown>} before */
 function tellWhatChanged(before) {
   const now = whatIsShown();
-  if (!before.code || (now.code === before.code && now.members === before.members)) return;
+  if (!before.code) return;
+  if (now.code === before.code && now.members === before.members) {
+    const hasMoved = before.items.some((id, index) => index < now.items.length && now.items[index] !== id);
+    if (hasMoved) interrupt("The items have other keys now", [el("p", {}, "Someone has changed the rubric.")]);
+    return;
+  }
   viewed.clear();
   go(ALONE, true);
   const what = now.code === before.code ? "The group has changed, and is closed." : "This student's work has changed.";
