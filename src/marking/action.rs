@@ -15,6 +15,9 @@ pub struct Action {
     pub at: String,
     pub by: String,
     pub student: String,
+    /// The student's name, by which the action follows them to another id.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
     /// A problem or a manual part.
     pub part: String,
     #[serde(flatten)]
@@ -70,6 +73,8 @@ pub struct Lines {
 #[derive(Clone, Debug, Deserialize)]
 pub struct Draft {
     pub student: String,
+    #[serde(skip)]
+    pub name: String,
     pub part: String,
     pub act: Act,
     /// The ids of the actions that the marker was shown.
@@ -92,20 +97,18 @@ pub fn new_id() -> String {
 }
 
 impl Action {
-    /// `known` are all the actions on that student. A marker has always seen their own.
+    /// `known` are all the actions on that student's part. A marker has always seen their own.
     pub(super) fn of(draft: Draft, marker: &str, known: &[&Self]) -> Self {
-        let Draft { student, part, act, seen, code } = draft;
+        let Draft { student, name, part, act, seen, code } = draft;
         let is_seen = |other: &&&Self| {
-            (other.part == part || matches!(act, Act::Item { .. }))
-                && other.act.is_about_same(&act)
-                && (other.by == marker || seen.contains(&other.id))
+            other.act.is_about_same(&act) && (other.by == marker || seen.contains(&other.id))
         };
         let seen = Vec::from_iter(known.iter().filter(is_seen));
         let replaced: HashSet<_> = seen.iter().flat_map(|other| &other.replaces).collect();
         let replaces =
             seen.iter().map(|other| other.id.clone()).filter(|id| !replaced.contains(id)).collect();
         let at = format!("{:.3}", jiff::Timestamp::now());
-        Self { at, by: marker.into(), student, part, act, id: new_id(), replaces, code, format: FORMAT }
+        Self { at, by: marker.into(), student, name, part, act, id: new_id(), replaces, code, format: FORMAT }
     }
 }
 

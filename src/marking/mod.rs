@@ -11,7 +11,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 pub use self::action::{Act, Action, Draft, Lines, new_id};
@@ -38,9 +38,12 @@ pub struct Marking {
     journals: BTreeMap<PathBuf, Journal>,
     /// By student, as the actions name them.
     actions: HashMap<String, Vec<Action>>,
-    /// The present id of each student whom some actions name by an earlier one.
-    new_ids: HashMap<String, String>,
+    /// The present id of each student whom some actions call by an earlier one.
+    new_ids: HashMap<Called, String>,
 }
+
+/// The id and the name by which an action calls its student.
+pub type Called = (String, String);
 
 /// What has changed since the files were last read.
 #[derive(Default)]
@@ -110,7 +113,7 @@ impl Marking {
             changed.students.extend(self.actions.drain().map(|(student, _)| student));
         }
         for action in added {
-            changed.students.insert(self.new_ids.get(&action.student).unwrap_or(&action.student).clone());
+            changed.students.insert(self.present_id(&action));
             self.add(action);
         }
         self.rubric = rubric.unwrap_or_else(|| std::mem::take(&mut self.rubric));
@@ -129,7 +132,17 @@ impl Marking {
             .with_context(|| format!("cannot read {}", self.folder.display()))?
             .into_iter()
             .map(|entry| entry.path());
-        Ok(paths.filter(|path| journal::is_journal(path)).collect())
+        let (journals, others): (BTreeSet<_>, _) = paths.partition(|path| journal::is_journal(path));
+        // A shared folder makes such a copy when two markers change the rubric at once.
+        let is_copy =
+            |name: &String| name != RUBRIC_FILE && name.starts_with("rubric") && name.ends_with(".toml");
+        if let Some(copy) = others.iter().map(|path| files::name_of(path)).find(is_copy) {
+            let folder = self.folder.display();
+            bail!(
+                "{folder} has a second rubric, `{copy}`; join the two in {RUBRIC_FILE}, and move that one away"
+            );
+        }
+        Ok(journals)
     }
 
     /// Changes the rubric as it is on disk now.
@@ -159,8 +172,8 @@ impl Marking {
         let mut added = Vec::<Action>::new();
         for draft in drafts {
             let stored = self.actions.get(&draft.student).into_iter().flatten();
-            let known =
-                stored.chain(added.iter().filter(|action| action.student == draft.student)).collect_vec();
+            let all = stored.chain(added.iter().filter(|action| action.student == draft.student));
+            let known = all.filter(|action| self.part_of(action) == draft.part).collect_vec();
             let action = Action::of(draft, marker, &known);
             added.push(action);
         }
@@ -171,11 +184,15 @@ impl Marking {
 
     /// A copy of a file, such as a shared folder makes in a conflict, repeats its lines.
     fn add(&mut self, mut action: Action) {
-        action.student = self.new_ids.get(&action.student).cloned().unwrap_or(action.student);
+        action.student = self.present_id(&action);
         let own = self.actions.entry(action.student.clone()).or_default();
         if own.iter().all(|known| known.id != action.id) {
             own.push(action);
         }
+    }
+
+    fn present_id(&self, action: &Action) -> String {
+        self.new_ids.get(&(action.student.clone(), action.name.clone())).unwrap_or(&action.student).clone()
     }
 
     /// The actions on one student's part that no other replaces, the oldest first. Two that disagree are a conflict.
@@ -186,7 +203,7 @@ impl Marking {
     /// An item that the rubric has moved to another part, as when a problem is renamed, takes its actions along.
     pub fn part_of<'a>(&'a self, action: &'a Action) -> &'a str {
         let item = if let Act::Item { item, .. } = &action.act { self.rubric.item(item) } else { None };
-        item.map_or(&action.part, |item| &item.part)
+        item.map_or(self.rubric.name_today(&action.part), |item| &item.part)
     }
 
     pub fn all_standing(&self) -> impl Iterator<Item = &Action> {
@@ -199,15 +216,17 @@ impl Marking {
         all.iter().filter(|action| !replaced.contains(&action.id)).sorted_by_key(|action| &action.at)
     }
 
-    /// Everybody whom an action names.
-    pub fn students(&self) -> impl Iterator<Item = &String> {
-        self.actions.keys()
+    /// Every action, replaced or not, by how it calls its student.
+    pub fn by_student(&self) -> BTreeMap<Called, Vec<&Action>> {
+        let all = self.actions.values().flatten();
+        BTreeMap::from_iter(all.into_group_map_by(|action| (action.student.clone(), action.name.clone())))
     }
 
-    /// Gives the actions that name a student by an earlier id to the present one. The files stay as they are.
-    pub fn rename(&mut self, old: &str, new: &str) {
-        self.new_ids.insert(old.into(), new.into());
-        self.actions.remove(old).into_iter().flatten().for_each(|action| self.add(action));
+    /// Gives actions to the ids that their students have now. The files stay as they are.
+    pub fn rename(&mut self, new_ids: HashMap<Called, String>) {
+        let moved = new_ids.keys().filter_map(|(id, _)| self.actions.remove(id)).concat();
+        self.new_ids.extend(new_ids);
+        moved.into_iter().for_each(|action| self.add(action));
     }
 
     /// Keeps a copy of code that is being marked, so that a resubmission can be compared with it.

@@ -17,7 +17,7 @@ const MOST_POINTS: f64 = 1e9;
 #[derive(Clone, Default)]
 pub struct Rubric {
     pub items: Vec<Item>,
-    starts: BTreeMap<String, Start>,
+    parts: BTreeMap<String, PartSettings>,
 }
 
 /// The items that markers give, for one assignment.
@@ -26,7 +26,7 @@ pub struct Rubric {
 pub struct RubricSettings {
     #[serde(default)]
     item: Vec<Item>,
-    /// By the name of a manual part.
+    /// By the name of a manual part or a problem.
     #[serde(default)]
     part: BTreeMap<String, PartSettings>,
 }
@@ -44,11 +44,14 @@ pub struct Item {
     pub points: f64,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct PartSettings {
     #[serde(default)]
     start: Start,
+    /// Its earlier names, under which it was marked.
+    #[serde(default)]
+    was: Vec<String>,
 }
 
 /// What a manual part has before any item is given.
@@ -99,7 +102,7 @@ impl Rubric {
                 item.points = rounded(item.points);
                 rubric.items.push(item);
             }
-            rubric.starts = part.into_iter().map(|(name, own)| (name, own.start)).collect();
+            rubric.parts = part;
         }
         mistakes.into_result().map(|()| rubric)
     }
@@ -109,12 +112,17 @@ impl Rubric {
     }
 
     pub fn start_of(&self, part: &str) -> Start {
-        self.starts.get(part).copied().unwrap_or_default()
+        self.parts.get(part).map(|own| own.start).unwrap_or_default()
+    }
+
+    pub(super) fn name_today<'a>(&'a self, part: &'a str) -> &'a str {
+        let renamed = self.parts.iter().find(|(_, own)| own.was.iter().any(|earlier| earlier == part));
+        renamed.map_or(part, |(name, _)| name)
     }
 
     /// Those that have a table `[part.NAME]`.
-    pub fn parts_with_start(&self) -> impl Iterator<Item = &String> {
-        self.starts.keys()
+    pub fn stated_parts(&self) -> impl Iterator<Item = &String> {
+        self.parts.keys()
     }
 }
 

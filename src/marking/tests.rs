@@ -3,7 +3,14 @@ use super::*;
 fn give(marking: &mut Marking, marker: &str, given: bool) {
     let seen = marking.all_standing().map(|action| action.id.clone()).collect();
     let act = Act::Item { item: "names".into(), given, lines: Vec::new(), group: None };
-    let draft = Draft { student: "ada".into(), part: "style".into(), act, seen, code: BTreeMap::new() };
+    let draft = Draft {
+        student: "ada".into(),
+        name: String::new(),
+        part: "style".into(),
+        act,
+        seen,
+        code: BTreeMap::new(),
+    };
     marking.append(marker, vec![draft]).unwrap();
 }
 

@@ -1,6 +1,6 @@
 //! [`Marked`]: what the markers' actions come to for one student on one part.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -33,7 +33,9 @@ impl Report {
                 by_part.into_iter().filter(|(_, actions)| actions.iter().any(|action| says_something(action)))
             {
                 let text = format!(
-                    "something is marked on `{part}`, which the assignment does not have, so it does not count"
+                    "the assignment has no `{part}`, so the comments and done states on it do not count; \
+                     if it was renamed, write `was = [\"{part}\"]` under [part.NEW] in {}",
+                    marking.rubric_path().display()
                 );
                 notices.push(Notice::new(Name::MarkingWithoutRow, text).about(student, ""));
             }
@@ -54,8 +56,7 @@ impl Report {
         }
         self.marking_files = files;
         let columns: BTreeSet<_> = self.columns().map(|(id, _)| id).collect();
-        let parts =
-            marking.rubric.items.iter().map(|item| &item.part).chain(marking.rubric.parts_with_start());
+        let parts = marking.rubric.items.iter().map(|item| &item.part).chain(marking.rubric.stated_parts());
         let stray = parts.into_iter().find(|part| !columns.contains(part.as_str()));
         if let Some(part) = stray {
             let path = marking.rubric_path();
@@ -70,23 +71,54 @@ impl Report {
         {
             bail!("{} is missing, but items of it were given; put it back", marking.rubric_path().display());
         }
+        Ok(self.follow_marked_students(marking))
+    }
+
+    fn follow_marked_students(&self, marking: &mut Marking) -> Notices {
         let ids = Student::ids(self.students.iter());
         let present: BTreeSet<_> = self.students.iter().map(|student| &student.id).collect();
+        let by_name = self.students.iter().into_group_map_by(|student| &student.name);
+        let mut new_ids = HashMap::new();
         let mut notices = Notices::default();
-        for old in marking.students().filter(|id| !present.contains(id)).cloned().collect_vec() {
-            let followed = self.earlier_ids.get(&old).map(String::as_str);
-            let is_elsewhere = self.set_aside.rows.iter().any(|row| row.student == old);
-            match followed.or(ids.resolve(&old).filter(|_| !is_elsewhere)) {
-                Some(new) => marking.rename(&old, new),
-                None if marking.standing_of(&old).any(says_something) => {
-                    let text =
-                        "something is marked for a student who is not in the class, so it does not count";
-                    notices.push(Notice::new(Name::MarkingWithoutRow, text).about(&old, ""));
-                }
-                None => {}
+        for ((id, name), actions) in marking.by_student() {
+            // Two students may share a name, or code, but hardly both.
+            let is_author =
+                |student: &&&Student| actions.iter().any(|action| self.has_code_of(&student.id, action));
+            let namesakes =
+                by_name.get(&name).filter(|all| !name.is_empty() && all.iter().all(|own| own.id != id));
+            let author = namesakes.into_iter().flatten().filter(is_author).exactly_one().ok();
+            let is_elsewhere = || self.set_aside.rows.iter().any(|row| row.student == id);
+            let new = match author {
+                Some(student) => Some(student.id.as_str()),
+                None if present.contains(&id) => continue,
+                None => self
+                    .earlier_ids
+                    .get(&id)
+                    .map(String::as_str)
+                    .or(ids.resolve(&id).filter(|_| !is_elsewhere())),
+            };
+            if let Some(new) = new {
+                new_ids.insert((id, name), new.to_owned());
+            } else if marking.standing_of(&id).any(says_something) {
+                let text = "something is marked for a student who is not in the class, so it does not count; \
+                            if their id has changed, replace it in the markers' files";
+                notices.push(Notice::new(Name::MarkingWithoutRow, text).about(&id, ""));
             }
         }
-        Ok(notices)
+        marking.rename(new_ids);
+        notices
+    }
+
+    /// Whether the action was about code that this student has now.
+    pub fn has_code_of(&self, student: &str, action: &Action) -> bool {
+        let mut codes = self.rows_of(student).iter().map(Row::code);
+        codes.any(|code| !code.is_empty() && action.code.values().contains(&code))
+    }
+
+    /// The name that an action records. It is empty if it says no more than the id.
+    pub fn name_for_action(&self, id: &str) -> String {
+        let student = self.students.iter().find(|student| student.id == id && student.name != id);
+        student.map(|student| student.name.clone()).unwrap_or_default()
     }
 
     /// The code that marking this part is about: one problem's, or for a manual part every problem's.
@@ -109,6 +141,7 @@ impl Report {
         };
         let draft = |Marked { student, part, .. }: &Marked| Draft {
             student: student.clone(),
+            name: self.name_for_action(student),
             part: part.clone(),
             act: Act::Confirm,
             seen: marking.standing(student, part).iter().map(|action| action.id.clone()).collect(),

@@ -185,3 +185,44 @@ fn what_is_marked_follows_a_new_id_and_a_renamed_problem_and_outlasts_the_course
     assert_eq!(totals(&course), "1=106 2=33.33");
     course.run("show -a hw 2").exits(0).says(&["Rubric: -10 (Uses eval)"]);
 }
+
+#[test]
+fn what_is_marked_follows_its_student_by_name_and_code_without_a_report() {
+    let course = course();
+    let named = |name: &str, mut act: Value| {
+        act["name"] = name.into();
+        act
+    };
+    act(&course, "ann", "1", "ada", "style", named("Ada Quill", json!({"kind": "done", "done": true})));
+    act(&course, "ann", "2", "bo", "style", named("Bo Tinker", json!({"kind": "done", "done": true})));
+    act(&course, "ann", "3", "bo", "sum", named("Bo Tinker", item("eval", true, &[])));
+    // The two had each other's ids.
+    course.write("submissions/ada/sum", SUBTRACTS).write("submissions/bo/sum", ADDS);
+    course.write("class.csv", "id,name\nada,Bo Tinker\nbo,Ada Quill\n").write("marks.csv", HEADER);
+    fs::remove_dir_all(course.path("report")).unwrap();
+    course.grade("-a hw");
+    assert_eq!(totals(&course), "ada=33.33 bo=110");
+}
+
+#[test]
+fn no_renaming_and_no_copy_of_the_rubric_drops_a_mark() {
+    let course = marked_course();
+    course
+        .write("marking/hw/rubric (conflicted copy).toml", RUBRIC)
+        .run("status")
+        .exits(2)
+        .says(&["a second rubric"]);
+    fs::remove_file(course.path("marking/hw/rubric (conflicted copy).toml")).unwrap();
+
+    course
+        .write("grader.toml", course.read("grader.toml").replace("style", "form"))
+        .write("marks.csv", HEADER);
+    let rubric = RUBRIC.replace("style", "form");
+    course.write("marking/hw/rubric.toml", &rubric).run("status").exits(1).says(&["was = [\"style\"]"]);
+    course.write("marking/hw/rubric.toml", rubric + "part.form.was = ['style']");
+    assert_eq!(totals(&course), "ada=106 bo=33.33");
+
+    fs::rename(course.path("marking/hw"), course.path("marking/homework")).unwrap();
+    fs::remove_dir_all(course.path("report")).unwrap();
+    course.run("grade -a hw").exits(2).says(&["marking/homework has marks on this work"]);
+}

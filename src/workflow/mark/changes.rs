@@ -84,6 +84,7 @@ fn checked(
         }
         Act::Done { .. } | Act::Confirm => {}
     }
+    draft.name = report.name_for_action(student);
     draft.code = restores.unwrap_or(draft.code);
     Ok(draft)
 }

@@ -10,13 +10,13 @@ mod sheets;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 pub use self::context::{Context, Reason, are_gone, is_one_file, roster_for};
 pub use self::reading::with_all_problems;
 pub use self::sheets::Sheets;
-use crate::course::{COURSE_FILE, DatesSheet, Entry};
+use crate::course::{Assignment, COURSE_FILE, DatesSheet, Entry};
 use crate::digest::Digest;
 use crate::gradebook::Gradebook;
 use crate::marking::{Draft, Marking, default_marker};
@@ -85,6 +85,7 @@ pub fn update(report: &mut Report, context: Option<&Context>, mut run: Option<Ru
         take_terms(report, context, &today, dates.as_ref(), &students)?;
         entries = read_entries(report, context, &today, &students, run.is_some(), &mut update)?;
         if let Some(assignment) = assignment {
+            ensure_no_marking_is_left_behind(report, context)?;
             let mut marking = Marking::read(&assignment.marking_folder(), context.course.encoding)?;
             update.standing.extend(report.place_marking(&mut marking)?);
             update.standing.extend(marking.notices.iter().cloned());
@@ -98,6 +99,26 @@ pub fn update(report: &mut Report, context: Option<&Context>, mut run: Option<Ru
     }
     report.tie_entries(&earlier_codes);
     Ok(update)
+}
+
+/// Marking that a renamed assignment left in its old folder would otherwise drop out of the marks.
+fn ensure_no_marking_is_left_behind(report: &Report, context: &Context) -> Result<()> {
+    let course = &context.course;
+    let Some(own) = context.assignment.as_ref().map(Assignment::marking_folder) else { return Ok(()) };
+    let owned = Vec::from_iter(course.assignments.iter().map(Assignment::marking_folder));
+    let folders = own.with_file_name("").read_dir().into_iter().flatten().flatten();
+    for folder in
+        folders.map(|entry| own.with_file_name(entry.file_name())).filter(|path| !owned.contains(path))
+    {
+        let Ok(marking) = Marking::read(&folder, course.encoding) else { continue };
+        ensure!(
+            !marking.all_standing().any(|action| report.has_code_of(&action.student, action)),
+            "{} has marks on this work, but no assignment has that name; move its files to {}, or move it elsewhere",
+            folder.display(),
+            own.display()
+        );
+    }
+    Ok(())
 }
 
 impl Update {
