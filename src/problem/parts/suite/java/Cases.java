@@ -115,7 +115,7 @@ final class Cases {
         fields.put("outcome", alwaysEqual == null ? "passed" : "unsure");
         if (alwaysEqual != null) {
             fields.put("message", "an object of the student's class `" + alwaysEqual + "` says that it is equal to "
-                + "anything, so a pass proves nothing; read the code, and then pass --confirm-marks or enter a `score`");
+                + "anything, so a pass proves nothing; read the code, and pass --confirm-marks or enter a `score`");
         }
         return fields;
     }
