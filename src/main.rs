@@ -1,6 +1,7 @@
 //! A sandboxed batch grader. docs/architecture.md maps these modules.
 
 mod archive;
+mod audit;
 mod batch;
 mod builtin;
 mod cache;
@@ -36,6 +37,7 @@ mod source;
 mod submission;
 mod text;
 mod units;
+mod vary;
 mod verdict;
 mod workflow;
 

@@ -19,6 +19,6 @@ pub use self::grading::{grade, grade_all};
 pub use self::limits::measure;
 pub use self::prepare::{output_of, prepare, prepare_jury};
 pub use self::proof::shortfalls;
-pub use self::stress::searcher;
 pub use self::stress::{Counterexample, SearchEnd, SearchOptions};
+pub use self::stress::{searcher, shrinker_of, size_of};
 pub use self::verify::check_inputs;

@@ -17,7 +17,7 @@ use crate::engine::{Engine, Event};
 use crate::fault::Fault;
 use crate::judge::{Judgement, Limits, RunSpec, TestSpec, Timing};
 use crate::language::Executable;
-use crate::problem::{Code, Prepared, Program, Test, Tool, recipes};
+use crate::problem::{Call, Code, Prepared, Program, Test, Tool, recipes};
 use crate::text::from_output;
 use crate::verdict::Verdict;
 
@@ -66,7 +66,7 @@ pub struct Searcher<'a> {
     /// Lends its comparison and its arguments to every generated input.
     test: &'a Test,
     generator: Tool,
-    generator_args: &'a [String],
+    call: &'a Call,
     validators: Vec<Tool>,
     references: Vec<(&'a Program, Executable)>,
     /// By [`tokens_of`].
@@ -106,7 +106,7 @@ pub fn searcher<'a>(engine: &'a Engine, prepared: &'a Prepared) -> Result<Search
         test,
         references: references?,
         generator: generator?,
-        generator_args: &stress.args,
+        call: stress,
         validators: validators?,
         files: problem
             .files
@@ -155,7 +155,7 @@ impl Searcher<'_> {
         Digest::of(&(
             "counterexample",
             programs,
-            self.generator_args,
+            &self.call.args,
             &self.fingerprint,
             limits,
             options,
@@ -165,13 +165,7 @@ impl Searcher<'_> {
 
     fn objection_to(&self, input: &Data) -> Result<Option<String>> {
         let invocation = &self.prepared.test_spec(self.test, input.clone(), Vec::new()).invocation;
-        for (number, validator) in self.validators.iter().enumerate() {
-            let args = self.test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
-            if let Some(objection) = validator.objection(self.engine, args, invocation)? {
-                return Ok(Some(objection));
-            }
-        }
-        Ok(None)
+        Tool::first_objection(self.engine, &self.validators, self.test, invocation)
     }
 
     /// Runs a program for its output, in the jury's sandbox so that the program under test stays installed.
@@ -181,6 +175,22 @@ impl Searcher<'_> {
             Ok((worker.with_roles_swapped(|worker| spec.produce(program, worker, &mut output))?, output))
         })
     }
+}
+
+/// The `{size}` of a search's input of this number. Sizes rise by one every four inputs, then by a quarter, and start
+/// again once they are too large.
+pub fn size_of(number: u64, largest: u64) -> u64 {
+    let next = |&size: &u64| (size < largest).then(|| (size + (size / 4).max(1)).min(largest));
+    let sizes: Vec<_> = std::iter::successors(Some(1), next).collect();
+    sizes[(number / 4) as usize % sizes.len()]
+}
+
+/// Gives smaller versions of an input, which these validators must still check.
+pub fn shrinker_of(validators: &[Tool]) -> fn(&[u8]) -> Box<dyn Iterator<Item = Vec<u8>>> {
+    validators
+        .iter()
+        .find_map(Tool::setter_tools)
+        .map_or(shrink::smaller, |setter_tools| setter_tools.smaller)
 }
 
 /// A digest that is equal for inputs which differ only in spacing.
@@ -226,21 +236,9 @@ impl Search<'_> {
         self.present(failure)
     }
 
-    /// Sizes rise by one every four inputs, then by a quarter, and start again once they are too large.
-    fn size_of(&self, number: u64) -> u64 {
-        let largest = self.options.max_size;
-        let next = |&size: &u64| (size < largest).then(|| (size + (size / 4).max(1)).min(largest));
-        let sizes: Vec<_> = std::iter::successors(Some(1), next).collect();
-        sizes[(number / 4) as usize % sizes.len()]
-    }
-
     fn try_generated(&self, number: u64) -> Result<Option<Failure>, Fault> {
-        // Small enough for a generator that reads its seed into an int.
-        let seed = self.options.seed.wrapping_mul(1_000_003).wrapping_add(number) % (1 << 31);
-        let fill = |arg: &String| {
-            arg.replace("{size}", &self.size_of(number).to_string()).replace("{seed}", &seed.to_string())
-        };
-        let args: Vec<_> = self.searcher.generator_args.iter().map(fill).collect();
+        let SearchOptions { seed, max_size, .. } = self.options;
+        let args = self.searcher.call.args_for(size_of(number, max_size), seed, number);
         let input = self.searcher.generator.generate(self.searcher.engine, &args, || Ok(Vec::new()))?;
         let tried = match self.searcher.objection_to(&Data::from_bytes(&input))? {
             Some(why) => Err(Fault::problem(format!("the generator made an invalid input: {why}"))),
@@ -279,8 +277,7 @@ impl Search<'_> {
 
     fn shrink(&self, mut best: Failure) -> Result<Failure> {
         let setter_tools = self.searcher.validators.iter().find_map(Tool::setter_tools);
-        let smaller =
-            setter_tools.map_or(shrink::smaller as fn(&[u8]) -> _, |setter_tools| setter_tools.smaller);
+        let smaller = shrinker_of(&self.searcher.validators);
         let deadline = Instant::now() + self.options.budget * SHRINKING_ALLOWANCE;
         let (mut seen, mut resume_at) = (HashSet::new(), 0);
         'smaller: loop {

@@ -15,6 +15,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 pub use self::journal::Journal;
 pub use self::upkeep::{clear, survey};
@@ -27,6 +29,7 @@ pub const DEFAULT_LIMIT: Size = Size::mib(4096);
 
 /// The only thing that the grader touches in the cache folder, which may hold other files.
 const STORE: &str = "grader-store";
+const RECORD: &str = "record.json";
 const VERSION: &str = concat!("layout 1, grader ", env!("CARGO_PKG_VERSION"), "\n");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +134,25 @@ impl Cache {
             Name::CacheUnusable,
             format!("cannot write to the cache, so work will be repeated next time: {error}"),
         );
+    }
+
+    /// Keeps a record in place of the last one with this key.
+    pub fn remember(&self, key: Digest, record: &impl Serialize) {
+        let Some(store) = &self.store else { return };
+        let write = || -> Result<()> {
+            let (folder, new) = (store.entry(Kind::Results, key), store.staging.fresh_path());
+            let bytes = serde_json::to_vec(record)?;
+            fs::create_dir_all(&folder)?;
+            fs::write(&new, &bytes)?;
+            store.record_growth(bytes.len() as u64);
+            Ok(fs::rename(new, folder.join(RECORD))?)
+        };
+        write().unwrap_or_else(|error| self.warn_unwritable(error));
+    }
+
+    pub fn recall<T: DeserializeOwned>(&self, key: Digest) -> Option<T> {
+        let path = self.store.as_ref()?.entry(Kind::Results, key).join(RECORD);
+        serde_json::from_slice(&fs::read(path).ok()?).ok()
     }
 
     pub fn take_notices(&self) -> Notices {

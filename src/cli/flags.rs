@@ -1,18 +1,18 @@
 //! The flags that several commands have, as they are typed.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
 use crate::cache;
-use crate::course::{Assignment, Course};
+use crate::course::{Assignment, Course, Layout};
 use crate::encoding::Encoding;
 use crate::sandbox::Level;
 use crate::units::{Size, parse_duration, parse_size};
-use crate::workflow::options;
+use crate::workflow::options::{self, Grade, RowOptions};
 
 const MOST_JOBS: i64 = 512;
 
@@ -73,6 +73,73 @@ impl WhichAssignment {
     pub fn read(&self, encoding: Option<Encoding>) -> Result<Option<Assignment>> {
         self.assignment.as_ref().map(|name| Course::read(encoding)?.assignment(name).cloned()).transpose()
     }
+}
+
+/// Where a class's problems and work are.
+#[derive(clap::Args)]
+pub struct ClassPaths {
+    /// A problem, or a folder of problems [default: problems]
+    problems: Option<PathBuf>,
+    /// The submissions: a folder, a zip such as a course site's download, or one file [default: submissions]
+    submissions: Option<PathBuf>,
+    #[command(flatten)]
+    which: WhichAssignment,
+}
+
+#[derive(clap::Args)]
+pub struct ClassFlags {
+    /// Take only the problems whose id matches; a report keeps its results on the others
+    #[arg(long, value_name = "GLOB")]
+    problem: Vec<String>,
+    /// How the submissions' folders and files are named, such as '{id}/{attempt}/*'. A pattern may also use {name}, {email} and {problem}
+    #[arg(long, value_name = "PATTERN")]
+    layout: Option<Layout>,
+    /// The list of students: a CSV, xlsx or ods file, which may be a course site's export
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+}
+
+impl ClassPaths {
+    /// The options of a plain `grade`. What no flag gives is the assignment's.
+    pub fn read(
+        self,
+        command: &str,
+        class: ClassFlags,
+        limits: LimitOverrides,
+        running: Running,
+    ) -> Result<Grade> {
+        let assignment = self.which.read(running.text.encoding)?;
+        let own = assignment.as_ref();
+        if let (None, Some(path)) = (own, &self.problems) {
+            ensure_is_no_assignment(command, path, running.text.encoding)?;
+        }
+        let problems = self.problems.map(|path| vec![path]).or(own.map(|own| own.problems.clone()));
+        let submissions = self.submissions.map(|path| vec![path]).or(own.map(|own| own.submissions.clone()));
+        Ok(Grade {
+            problems: limits.on(problems.unwrap_or(vec!["problems".into()]), class.problem),
+            submissions: submissions.unwrap_or(vec!["submissions".into()]),
+            students: Vec::new(),
+            roster: class.roster,
+            overrides: None,
+            out: own.map_or("report".into(), Assignment::report_folder),
+            layout: class.layout.or(own.and_then(|own| own.layout.clone())),
+            assignment,
+            rows: RowOptions::default(),
+            debug: false,
+            running: running.into(),
+        })
+    }
+}
+
+/// It is easy to leave out the `-a` of `grader grade -a hw1`.
+fn ensure_is_no_assignment(command: &str, problems: &Path, encoding: Option<Encoding>) -> Result<()> {
+    let name = problems.to_string_lossy();
+    let is_assignment = !problems.exists() && Course::read(encoding)?.assignment(&name).is_ok();
+    ensure!(
+        !is_assignment,
+        "there is no folder {name}; to {command} the assignment of that name, pass -a {name}"
+    );
+    Ok(())
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

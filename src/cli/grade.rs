@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::flags::{LimitOverrides, Running, WhichAssignment};
+use super::flags::{ClassFlags, ClassPaths, LimitOverrides, Running};
 use super::length::Length;
 use super::{Exit, console};
-use crate::course::{Assignment, Course, Layout};
-use crate::encoding::Encoding;
 use crate::export::staging::{GRADES_FILE, PAGE_FILE};
 use crate::export::{json, terminal};
 use crate::gradebook::Gradebook;
 use crate::results::REPORT_FILE;
+use crate::text::list;
 use crate::units::count;
 use crate::workflow::grade::{self, Finished};
 use crate::workflow::options::{Grade, RowOptions};
@@ -28,12 +27,8 @@ Examples:
   grader grade tests/ download.zip --time-limit 2s --roster class.csv
   grader grade problems/fire fire.cpp --counterexamples")]
 pub struct Args {
-    /// A problem, or a folder of problems [default: problems]
-    problems: Option<PathBuf>,
-    /// The submissions: a folder, a zip such as a course site's download, or one file [default: submissions]
-    submissions: Option<PathBuf>,
     #[command(flatten)]
-    which: WhichAssignment,
+    paths: ClassPaths,
     /// The folder to write the reports to [default: report]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -42,15 +37,8 @@ pub struct Args {
     /// Grade only the students whose id or name matches, and keep the others' results in the report
     #[arg(long, value_name = "GLOB")]
     student: Vec<String>,
-    /// Grade only the problems whose id matches, and keep the others' results in the report
-    #[arg(long, value_name = "GLOB")]
-    problem: Vec<String>,
-    /// How the submissions' folders and files are named, such as '{id}/{attempt}/*'. A pattern may also use {name}, {email} and {problem}
-    #[arg(long, value_name = "PATTERN")]
-    layout: Option<Layout>,
-    /// The list of students: a CSV, xlsx or ods file, which may be a course site's export
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
+    #[command(flatten)]
+    class: ClassFlags,
     /// A sheet of marks that you set by hand, with the columns student, problem, score, adjust and note
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
@@ -112,29 +100,14 @@ pub struct Showing {
 
 pub fn run(args: Args) -> Result<Exit> {
     let Args { fail_fast, show_tests, counterexamples, diagnose, confirm_marks, .. } = args;
-    let assignment = args.which.read(args.running.text.encoding)?;
-    let own = assignment.as_ref();
-    let problems = args.problems.map(|path| vec![path]).or(own.map(|own| own.problems.clone()));
-    let submissions = args
-        .submissions
-        .map(|path| vec![path])
-        .or(own.map(|own| own.submissions.clone()))
-        .unwrap_or(vec!["submissions".into()]);
-    if let (None, Some([path])) = (own, problems.as_deref()) {
-        ensure_is_no_assignment(path, args.running.text.encoding)?;
-    }
+    let class = args.paths.read("grade", args.class, args.limits, args.running)?;
     let options = Grade {
-        problems: args.limits.on(problems.unwrap_or(vec!["problems".into()]), args.problem),
-        submissions,
         students: args.student,
-        roster: args.roster,
         overrides: args.overrides,
-        out: args.out.or(own.map(Assignment::report_folder)).unwrap_or("report".into()),
-        layout: args.layout.or(own.and_then(|own| own.layout.clone())),
-        assignment,
+        out: args.out.unwrap_or(class.out.clone()),
         rows: RowOptions { fail_fast, show_tests, counterexamples, diagnose, confirm_marks },
         debug: args.debug,
-        running: args.running.into(),
+        ..class
     };
     let (Clusters { shard, slurm, sbatch, job }, listener) = (args.clusters, &console::progress());
     let finished = match (shard, job, slurm) {
@@ -144,17 +117,6 @@ pub fn run(args: Args) -> Result<Exit> {
         (None, _, None) => grade::run(&options, listener),
     }?;
     args.showing.show(&finished, &options.out)
-}
-
-/// It is easy to leave out the `-a` of `grader grade -a hw1`.
-fn ensure_is_no_assignment(problems: &Path, encoding: Option<Encoding>) -> Result<()> {
-    let name = problems.to_string_lossy();
-    let is_assignment = !problems.exists() && Course::read(encoding)?.assignment(&name).is_ok();
-    ensure!(
-        !is_assignment,
-        "there is no folder {name}; to grade the assignment of that name, pass -a {name}"
-    );
-    Ok(())
 }
 
 impl Showing {
@@ -175,6 +137,12 @@ impl Showing {
         self.length.warn(&report.warnings, students, &format!("{whole} has every warning in full"));
         for path in &finished.new_sheets {
             console::note(&format!("Wrote {}; enter your own marks there", path.display()));
+        }
+        if !finished.worth_auditing.is_empty() {
+            let problems = list(&finished.worth_auditing, 3);
+            console::note(&format!(
+                "Few tests accept many programs in {problems}; `grader audit` finds those that are wrong."
+            ));
         }
         let (rows, page, out) = (count(report.results.len(), "row"), out.join(PAGE_FILE), out.display());
         console::note(&match report.shard {

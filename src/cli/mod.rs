@@ -1,5 +1,6 @@
 //! The command line: one file per command. Each parses its flags and prints, and most call one workflow.
 
+mod audit;
 mod cache;
 mod console;
 mod describe;
@@ -41,7 +42,7 @@ Example:
 
 Exit status:
   0    the command finished, whatever the verdicts were
-  1    a check failed: in status, verify, limits or stress, or with --require-accepted
+  1    a check failed: in status, audit, verify, limits or stress, or with --require-accepted
   2    the command or its input is wrong; no report was changed
   3    there was a judge error (JE); everything else was graded
   130  the command was interrupted"
@@ -57,6 +58,7 @@ enum Command {
     Status(status::Args),
     Show(show::Args),
     Mistakes(mistakes::Args),
+    Audit(audit::Args),
     Mark(mark::Args),
     Export(export::Args),
     Gradebook(gradebook::Args),
@@ -80,6 +82,7 @@ pub fn main() -> ExitCode {
         Command::Status(args) => status::run(args),
         Command::Show(args) => show::run(args),
         Command::Mistakes(args) => mistakes::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Mark(args) => mark::run(args),
         Command::Export(args) => export::run(args),
         Command::Gradebook(args) => gradebook::run(args),

@@ -23,7 +23,7 @@ mod uncaught;
 mod workers;
 
 pub use self::exit::Exit;
-pub use self::fair::Timing;
+pub use self::fair::{Timing, is_within_noise};
 pub use self::judgement::{CheckerScore, Judgement, Remarks};
 pub use self::run::{Judged, with_evidence};
 pub use self::spec::{

@@ -1,4 +1,4 @@
-//! Changing a manifest's time limit, with its comments and layout kept.
+//! Changing a manifest, with its comments and layout kept.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,12 +18,7 @@ pub fn set_time_limit(
     limit_ms: u64,
     factors: Option<&BTreeMap<String, f64>>,
 ) -> Result<()> {
-    let edit = || {
-        let (path, before) = match manifest.canonicalize() {
-            Ok(real) => (real, encoding::decode(&fs::read(manifest)?, stated).text.into_owned()),
-            Err(_) => (std::path::absolute(manifest)?, String::new()),
-        };
-        let mut document: DocumentMut = before.parse()?;
+    edit_manifest(manifest, stated, |document| {
         let (amount, unit) =
             if limit_ms.is_multiple_of(1000) { (limit_ms / 1000, "s") } else { (limit_ms, "ms") };
         set_value(document.as_table_mut(), "time_limit", format!("{amount}{unit}").into());
@@ -36,6 +31,23 @@ pub fn set_time_limit(
             others.iter().for_each(|id| set_value(table, id, 1.into()));
             factors.iter().for_each(|(id, factor)| set_value(table, id, (*factor).into()));
         }
+        Ok(())
+    })
+}
+
+/// The manifest is replaced in one step, and keeps its line ends and its mode.
+pub(super) fn edit_manifest(
+    manifest: &Path,
+    stated: Option<Encoding>,
+    change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+) -> Result<()> {
+    let edit = || {
+        let (path, before) = match manifest.canonicalize() {
+            Ok(real) => (real, encoding::decode(&fs::read(manifest)?, stated).text.into_owned()),
+            Err(_) => (std::path::absolute(manifest)?, String::new()),
+        };
+        let mut document: DocumentMut = before.parse()?;
+        change(&mut document)?;
         let after = document.to_string().replace("\r\n", "\n");
         let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
         file.write_all(if before.contains("\r\n") { after.replace('\n', "\r\n") } else { after }.as_bytes())?;

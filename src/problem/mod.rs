@@ -14,6 +14,7 @@ mod kattis;
 mod load;
 mod manifest;
 mod native;
+mod new_tests;
 mod package;
 pub mod parts;
 mod paths;
@@ -46,6 +47,7 @@ pub use self::graded::Graded;
 pub use self::item::Item;
 pub use self::load::{Loaded, Refused, Request, load};
 pub use self::manifest::Manifest;
+pub use self::new_tests::{NEW_TESTS_FOLDER, NewTest, Placement};
 use self::parts::Part;
 pub use self::prepared::{Prepared, Subject, TIME_WITHOUT_LIMIT};
 pub use self::program::{Code, Program};
@@ -115,6 +117,9 @@ pub struct Problem {
     pub tests: Vec<Test>,
     /// How those add up. Each other part adds a group of its own when it is prepared.
     pub scoring: Group,
+    /// `None` if no test can be added to it.
+    #[serde(skip)]
+    pub placement: Option<Placement>,
     /// A package's own program for the groups that have `custom` grading.
     pub grader: Option<Program>,
     pub max_score: f64,

@@ -52,6 +52,17 @@ pub struct Call {
     pub args: Vec<String>,
 }
 
+impl Call {
+    /// The arguments of a search's input of this number.
+    pub fn args_for(&self, size: u64, seed: u64, number: u64) -> Vec<String> {
+        // Small enough for a generator that reads its seed into an int.
+        let seed = seed.wrapping_mul(1_000_003).wrapping_add(number) % (1 << 31);
+        let fill =
+            |arg: &String| arg.replace("{size}", &size.to_string()).replace("{seed}", &seed.to_string());
+        self.args.iter().map(fill).collect()
+    }
+}
+
 impl Test {
     pub(super) fn new(name: String, input: Origin, answer: Option<PathBuf>) -> Self {
         Self {

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use anyhow::{Result, ensure};
 
-use super::{Code, Problem, Program, recipes};
+use super::{Code, Problem, Program, Test, recipes};
 use crate::builtin::{self, SetterTools};
 use crate::data::Data;
 use crate::digest::Digest;
@@ -75,6 +75,22 @@ impl Tool {
             }
             Ok(output)
         })?)
+    }
+
+    /// Why one of a problem's validators rejects this input, if it stood in this test.
+    pub fn first_objection(
+        engine: &Engine,
+        validators: &[Tool],
+        test: &Test,
+        invocation: &Invocation,
+    ) -> Result<Option<String>> {
+        for (number, validator) in validators.iter().enumerate() {
+            let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
+            if let Some(objection) = validator.objection(engine, args, invocation)? {
+                return Ok(Some(objection));
+            }
+        }
+        Ok(None)
     }
 
     /// Why the validator rejects the input, if it does.

@@ -11,6 +11,7 @@ use super::previous::{NewRun, Previous};
 use super::rivals::{self, Counted, Programs};
 use super::today::Run;
 use super::worklist::Worklist;
+use crate::audit::is_worth_auditing;
 use crate::batch::{self, SearchEnd, SearchOptions};
 use crate::digest::Digest;
 use crate::engine::{Engine, Event, Listener};
@@ -32,12 +33,15 @@ pub struct Finished {
     pub is_all_accepted: bool,
     /// The empty marks sheets that were written.
     pub new_sheets: Vec<PathBuf>,
+    /// The ids of the problems that have few tests and many accepted programs.
+    pub worth_auditing: Vec<String>,
 }
 
 impl From<Report> for Finished {
     fn from(report: Report) -> Self {
         let is_all_accepted = report.results.iter().all(|row| row.grading.verdict == Verdict::Ac);
-        Self { has_judge_error: report.has_judge_error(), is_all_accepted, report, new_sheets: Vec::new() }
+        let has_judge_error = report.has_judge_error();
+        Self { has_judge_error, is_all_accepted, report, new_sheets: Vec::new(), worth_auditing: Vec::new() }
     }
 }
 
@@ -51,6 +55,11 @@ pub fn run(options: &Grade, listener: &Listener) -> Result<Finished> {
 pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: Staging) -> Result<Finished> {
     work.session.tell(Event::Busy("writing the reports"));
     let mut finished = Finished::from(report);
+    for problem in &work.session.problems {
+        let rows = finished.report.results.iter().map(|row| &row.grading);
+        let accepted = rows.filter(|own| own.problem == problem.id && own.verdict == Verdict::Ac).count();
+        finished.worth_auditing.extend(is_worth_auditing(problem, accepted).then(|| problem.id.clone()));
+    }
     let previous = previous.locked(&mut staging)?;
     let is_current = work.is_reading_current();
     finished.report.assignment = work.class.terms;
@@ -67,7 +76,7 @@ pub fn publish(report: Report, work: Worklist, previous: Previous, mut staging: 
 pub(super) fn grade_rows(work: &Worklist) -> Result<(Report, Vec<(String, Digest)>)> {
     let Worklist { options, session, class, .. } = work;
     let programs = Vec::from_iter(class.submissions.iter().chain(&class.other_attempts).map(Programs::new));
-    let engine = start_engine(work, &programs)?;
+    let engine = start_engine(work, &programs, options.rows.counterexamples)?;
     let prepare = |&index: &usize| Ok((index, batch::prepare(&engine, &session.problems[index])?));
     let all_prepared: BTreeMap<_, _> = work.problems.iter().map(prepare).collect::<Result<_>>()?;
     let builders: BTreeMap<_, _> =
@@ -140,7 +149,8 @@ pub(super) fn grade_rows(work: &Worklist) -> Result<(Report, Vec<(String, Digest
     Ok((report, made.collect()))
 }
 
-fn start_engine(work: &Worklist, programs: &[Programs]) -> Result<Engine> {
+/// `makes_inputs` says that the generators and validators will be run too.
+pub(super) fn start_engine(work: &Worklist, programs: &[Programs], makes_inputs: bool) -> Result<Engine> {
     let problems = &work.session.problems;
     let mut codes = Vec::new();
     for Programs { submission, codes: own } in programs {
@@ -148,7 +158,7 @@ fn start_engine(work: &Worklist, programs: &[Programs]) -> Result<Engine> {
     }
     for problem in work.problems.iter().map(|&index| &problems[index]) {
         codes.extend(problem.jury_programs().map(|program| (problem, &program.code)));
-        if work.options.rows.counterexamples {
+        if makes_inputs {
             codes.extend(problem.stress_programs().map(|program| (problem, &program.code)));
         }
     }

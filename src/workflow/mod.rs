@@ -1,5 +1,6 @@
 //! One workflow per command: plain options in, a result out. None knows clap, or prints.
 
+pub mod audit;
 pub mod current;
 pub mod doctor;
 pub mod export;

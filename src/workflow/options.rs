@@ -66,7 +66,7 @@ pub struct Grade {
 }
 
 /// The options that change what a row holds, and on which all shards must therefore agree.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct RowOptions {
     pub fail_fast: bool,
     pub show_tests: bool,

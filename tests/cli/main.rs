@@ -1,6 +1,7 @@
 //! Tests of the real binary, through its command line and its files.
 
 mod assignments;
+mod audit;
 mod behaviours;
 mod broken_tests;
 #[allow(dead_code, reason = "these tests use only a part of it")]

@@ -1,6 +1,7 @@
 //! The tables that commands print. Each reads without colour, and no line is wider than `width`, except
 //! for a command that is meant to be pasted.
 
+mod audit;
 mod grid;
 mod mistakes;
 mod overview;
@@ -19,6 +20,7 @@ use crate::notice::Name;
 use crate::results::Counterexample;
 use crate::text::list;
 use crate::units::count;
+pub use audit::audits;
 pub use mistakes::mistakes;
 pub use overview::{class_overview, term_overview};
 pub use show::show;

@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use super::{Reader, list, suggestion};
 use crate::notice::Name;
-use crate::problem::is_sample;
 use crate::problem::manifest::{self, Scoring};
 use crate::problem::parts::Part;
+use crate::problem::{NEW_TESTS_FOLDER, Placement, is_sample};
 use crate::score::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, ROUNDING, in_required_order};
 use crate::units::decimal;
 
@@ -16,6 +16,7 @@ struct Draft {
     /// Its place in the manifest, as a key.
     position: String,
     name: String,
+    patterns: Vec<String>,
     globs: GlobSet,
     points: Option<f64>,
     aggregate: Aggregate,
@@ -66,7 +67,8 @@ impl Reader<'_> {
         let is_at_top = self.problem.tests.iter().any(|test| test.name.starts_with(&format!("{name}/")));
         let folder = || vec![format!("{}{}/**", if is_at_top { "" } else { "**/" }, globset::escape(&name))];
         let mut globs = GlobSetBuilder::new();
-        for pattern in group.tests.map_or_else(folder, |tests| tests.into_list()) {
+        let patterns = group.tests.map_or_else(folder, |tests| tests.into_list());
+        for pattern in &patterns {
             let glob = GlobBuilder::new(pattern.trim_end_matches('/')).build();
             let glob = glob.map_err(|error| (error.to_string(), "write one such as \"large/*\"".into()));
             globs.add(self.ok_or_report(&["group", &position, "tests"], glob)?);
@@ -75,6 +77,7 @@ impl Reader<'_> {
         Some(Draft {
             position,
             name,
+            patterns,
             globs: globs.build().ok()?,
             points: group.points.map(|points| points.0).or(is_of_samples.then_some(0.0)),
             aggregate: if group.scoring == Some(Scoring::Each) { Aggregate::Sum } else { Aggregate::Min },
@@ -165,6 +168,26 @@ impl Reader<'_> {
             }
         }
         self.problem.warn_of(Name::PointsInDoubt, "tests in no group earn nothing", &outside);
+        self.problem.placement =
+            self.placement_among(&drafts, share).or_else(|| self.placement_with_own_points());
+    }
+
+    /// In the last hidden group that has points, or else in the last that has any.
+    fn placement_among(&self, drafts: &[Draft], share: f64) -> Option<Placement> {
+        let is_hidden =
+            |draft: &Draft| self.problem.tests.iter().any(|test| draft.has(&test.name) && !test.visible);
+        let position = |draft: &Draft| draft.position.parse::<usize>().unwrap_or(0);
+        let with_points = drafts.iter().filter(|draft| draft.points.unwrap_or(share) > 0.0);
+        let group = with_points.max_by_key(|draft| (is_hidden(draft), position(draft)))?;
+        let new = format!("{NEW_TESTS_FOLDER}/1");
+        Some(Placement::Group {
+            position: position(group),
+            name: group.name.clone(),
+            patterns: (!group.has(&new)).then(|| group.patterns.clone()),
+            may_be_visible: drafts
+                .iter()
+                .any(|own| own.visible == Some(true) && (own.has(&new) || own.name == group.name)),
+        })
     }
 
     /// The points of each group that states none. `reserved` is what single tests and the other parts get.

@@ -1,10 +1,19 @@
 //! The points of tests that are in no group.
 
+use itertools::Itertools;
+
 use super::Reader;
+use crate::problem::Placement;
 use crate::score::{DEFAULT_POINTS, Member, ROUNDING};
 use crate::units::decimal;
 
 impl Reader<'_> {
+    /// A new test is then worth as much as the least of those that are worth anything.
+    pub(super) fn placement_with_own_points(&self) -> Option<Placement> {
+        let stated = self.problem.tests.iter().filter_map(|test| self.points_of(&test.name));
+        stated.filter(|points| *points > 0.0).reduce(f64::min).map(Placement::Own)
+    }
+
     /// For a problem without groups. The tests that state no points share what the others and `reserved` leave.
     pub(super) fn share_among_tests(&mut self, total: Option<f64>, reserved: f64) {
         let own: Vec<_> = self.problem.tests.iter().map(|test| self.points_of(&test.name)).collect();
@@ -41,6 +50,11 @@ impl Reader<'_> {
         let member = |(index, own): (usize, &Option<f64>)| Member::Test {
             index,
             points: own.unwrap_or(rest / unstated as f64),
+        };
+        let sharing = Vec::from_iter(own.iter().positions(Option::is_none));
+        self.problem.placement = match sharing.is_empty() {
+            true => self.placement_with_own_points(),
+            false => Some(Placement::Shared(sharing)),
         };
         self.problem.scoring.members = own.iter().enumerate().map(member).collect();
         self.problem.max_score = max_score;
