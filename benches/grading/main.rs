@@ -32,6 +32,7 @@ const PARTS: &[(&str, fn())] = &[
     ("overhead", overhead::against_the_floor),
     ("commands", overhead::command_tests),
     ("suites", suites::against_the_framework),
+    ("audit", overhead::audit_over_grade),
     ("regrade", overhead::grading_again),
     ("peers", peers::on_the_same_work),
     ("header", overhead::with_a_heavy_header),

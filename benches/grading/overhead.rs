@@ -1,5 +1,7 @@
 //! What the grader adds to compiling and running, and what the cache saves.
 
+use std::time::Instant;
+
 use serde_json::Value;
 
 use crate::measure::{against, cold, medians, shell, time};
@@ -66,6 +68,38 @@ pub fn against_the_floor() {
         one / two,
         (floor_1 / floor_2).min(1.7)..,
     );
+}
+
+/// Both sides find their builds in the cache. An audit also runs the reference twice on each input.
+pub fn audit_over_grade() {
+    const STUDENTS: usize = 30;
+    const NEW_TESTS: usize = 300;
+    let course = class(STUDENTS, 0, "sum.c", c_source);
+    course.write("problems/sum/problem.toml", "time_limit = 1\nreference = 'sum.c'\n");
+    course.write("problems/sum/sum.c", c_source(STUDENTS));
+    course.add_test("sum", "low", "1 2\n", "3\n").add_test("sum", "high", "9000 5000\n", "14000\n");
+    let mut round = 0;
+    let [audit, grade] = medians(5, || {
+        course.grade("");
+        let started = Instant::now();
+        let found = course.run("audit --budget 5s --json").exits(0).json();
+        let inputs = found["problems"][0]["inputs_tried"].as_f64().unwrap();
+        let audit = started.elapsed().as_secs_f64() / inputs;
+        round += 1;
+        for test in 0..NEW_TESTS {
+            course.add_test(
+                "sum",
+                &format!("new/{test}"),
+                &format!("{test} {round}\n"),
+                &format!("{}\n", test + round),
+            );
+        }
+        let grade = time(&mut course.command("grade --require-accepted")) / NEW_TESTS as f64;
+        std::fs::remove_dir_all(course.path("problems/sum/tests/new")).unwrap();
+        [audit / (STUDENTS + 2) as f64, grade / (STUDENTS + 1) as f64]
+    });
+    println!("  one run: {:.0} µs in audit, {:.0} µs in grade", audit * 1e6, grade * 1e6);
+    against("a run of audit over one of grade", audit / grade, ..=1.0);
 }
 
 pub fn command_tests() {

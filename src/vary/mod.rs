@@ -39,16 +39,10 @@ pub struct Varied {
 }
 
 pub struct Variations {
-    families: Vec<Family>,
+    /// One for each family of tests.
+    shapes: Vec<Shape>,
     /// The smallest first.
     tests: Vec<Varied>,
-}
-
-/// Tests that are alike enough to share a shape. One that gives a word where the others give a number stands apart.
-struct Family {
-    shape: Shape,
-    has_args: bool,
-    ends_its_last_line: bool,
 }
 
 impl Input {
@@ -64,6 +58,19 @@ impl Input {
         args.into_iter().chain(self.text.split_terminator('\n').map(Line::parse)).collect()
     }
 
+    /// A changed version of it, whose last line has an end only if its own has.
+    fn with(&self, parsed: &Parsed) -> Self {
+        let mut lines = parsed.lines().map(Line::to_string);
+        let args = if self.args.is_empty() { None } else { lines.next() };
+        let args = args.iter().flat_map(|line| line.split(BETWEEN_ARGUMENTS)).map(String::from).collect();
+        let mut text: String = lines.map(|line| line + "\n").collect();
+        if !self.text.ends_with('\n') && !text.ends_with("\n\n") {
+            text.pop();
+        }
+        Self { args, text }
+    }
+
+    /// Tests with the same family share a shape. One that gives a word where the others give a number stands apart.
     fn family(&self) -> impl PartialEq + use<> {
         let is_option = |arg: &String| arg.starts_with('-') && arg.parse::<f64>().is_err();
         let options =
@@ -96,23 +103,21 @@ impl Variations {
                 None => groups.push((key, vec![index])),
             }
         }
-        let mut variations = Self { families: Vec::new(), tests: Vec::new() };
+        let mut variations = Self { shapes: Vec::new(), tests: Vec::new() };
         for (family, (_, members)) in groups.into_iter().enumerate() {
-            let has_args = !tests[members[0]].args.is_empty();
-            let ends_its_last_line = members.iter().any(|index| tests[*index].text.ends_with('\n'));
+            let opening = usize::from(!tests[members[0]].args.is_empty());
             let lines = members.iter().map(|index| tests[*index].lines()).collect_vec();
             let keeps = |member: usize, parsed: &Parsed| {
-                let index = members[member];
-                keeps_answer(index, &written(parsed, has_args, tests[index].text.ends_with('\n')))
+                keeps_answer(members[member], &tests[members[member]].with(parsed))
             };
-            let shape = Shape::of(&lines, has_args.into(), is_keyword, &keeps);
+            let shape = Shape::of(&lines, opening, is_keyword, &keeps);
             let own = members.iter().zip(shape.tests.clone());
             variations.tests.extend(own.map(|(index, parsed)| Varied {
                 input: tests[*index].clone(),
                 family,
                 parsed,
             }));
-            variations.families.push(Family { shape, has_args, ends_its_last_line });
+            variations.shapes.push(shape);
         }
         variations.tests.sort_by_key(|test| test.input.size());
         variations
@@ -140,25 +145,14 @@ impl Variations {
     }
 
     fn changed(&self, from: &Varied, changes: usize, rng: &mut Rng) -> Varied {
-        let Family { shape, has_args, ends_its_last_line } = &self.families[from.family];
+        let shape = &self.shapes[from.family];
         let mut parsed = from.parsed.clone();
         for _ in 0..changes {
             parsed =
                 (0..DRAWS_PER_CHANGE).find_map(|_| change::changed(shape, &parsed, rng)).unwrap_or(parsed);
         }
-        Varied { input: written(&parsed, *has_args, *ends_its_last_line), family: from.family, parsed }
+        Varied { input: from.input.with(&parsed), family: from.family, parsed }
     }
-}
-
-fn written(parsed: &Parsed, has_args: bool, ends_its_last_line: bool) -> Input {
-    let mut lines = parsed.lines().map(Line::to_string);
-    let args = if has_args { lines.next() } else { None };
-    let args = args.iter().flat_map(|line| line.split(BETWEEN_ARGUMENTS)).map(String::from).collect();
-    let mut text: String = lines.map(|line| line + "\n").collect();
-    if !ends_its_last_line && !text.ends_with("\n\n") {
-        text.pop();
-    }
-    Input { args, text }
 }
 
 #[cfg(test)]
