@@ -87,6 +87,9 @@ pub fn confirm(
             break;
         }
         for (index, programs) in chosen {
+            if !tester.is_passed_by_other_references(&trials[index])? {
+                trials[index].outcomes.fill(Outcome::Unknown);
+            }
             confirm_failures(tester, &mut trials[index])?;
             for program in programs {
                 let Outcome::Slow(cost) = trials[index].outcomes[program] else { continue };
@@ -105,11 +108,12 @@ pub fn confirm(
     let mut chosen = Vec::new();
     for (index, programs) in cover(trials) {
         let trial = &mut trials[index];
+        if !programs.iter().any(|program| matches!(trial.outcomes[*program], Outcome::Confirmed(..))) {
+            continue;
+        }
         tester.run_all(&(0..tester.programs.len()).collect_vec(), std::slice::from_mut(trial), deadline)?;
         confirm_failures(tester, trial)?;
-        let is_sure =
-            programs.iter().any(|program| matches!(trial.outcomes[*program], Outcome::Confirmed(..)));
-        chosen.extend(is_sure.then_some(index));
+        chosen.push(index);
     }
     Ok(Confirmed { trials: chosen, unconfirmed })
 }

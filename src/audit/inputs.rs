@@ -18,10 +18,11 @@ const MOST_REPEATED_GENERATIONS: usize = 50;
 /// Only a validator can say that a larger `{size}` is within the statement.
 const USUAL_SIZE: u64 = 100;
 const LARGEST_SIZE: u64 = 1_000_000;
-/// `{size}` stops doubling at an input of so many bytes.
+/// `{size}` grows by this factor, up to an input of so many bytes, and then starts again.
+const GROWTH: u64 = 4;
 const LARGE_INPUT: usize = 2 << 20;
-/// One input in so many from the generator is a large one.
-const LARGE_EVERY: u64 = 24;
+/// One input in so many from the generator is a large one, at first. They are dear, so each new start makes them rarer.
+const LARGE_EVERY: u64 = 12;
 
 pub struct Inputs<'a> {
     tester: &'a Tester<'a>,
@@ -33,6 +34,7 @@ pub struct Inputs<'a> {
     given: usize,
     generated: u64,
     large_size: u64,
+    large_every: u64,
     has_variations: bool,
     /// Why the generator is no longer used, if it is at fault.
     pub generator_fault: Option<String>,
@@ -56,6 +58,7 @@ impl<'a> Inputs<'a> {
             given: 0,
             generated: 0,
             large_size: USUAL_SIZE,
+            large_every: LARGE_EVERY,
             has_variations: true,
             generator_fault: None,
         }
@@ -85,8 +88,8 @@ impl<'a> Inputs<'a> {
         for _ in 0..MOST_REPEATED_GENERATIONS {
             let number = self.generated;
             self.generated += 1;
-            let is_large = self.tester.has_validator() && self.generated.is_multiple_of(LARGE_EVERY);
-            let size = if is_large { self.large_size * 2 } else { batch::size_of(number, USUAL_SIZE) };
+            let is_large = self.tester.has_validator() && self.generated.is_multiple_of(self.large_every);
+            let size = if is_large { self.large_size * GROWTH } else { batch::size_of(number, USUAL_SIZE) };
             let made =
                 tool.generate(self.tester.engine, &call.args_for(size, self.seed, number), || Ok(Vec::new()));
             let text = match made {
@@ -100,6 +103,7 @@ impl<'a> Inputs<'a> {
                 let can_grow =
                     size < LARGEST_SIZE && text.as_ref().is_some_and(|text| text.len() < LARGE_INPUT);
                 self.large_size = if can_grow { size } else { USUAL_SIZE };
+                self.large_every *= if can_grow { 1 } else { 2 };
             }
             let input = text.map(|text| Input { args: self.tester.model.args.clone(), text });
             if let Some(input) = input.filter(|input| self.known.insert(digest_of(input))) {

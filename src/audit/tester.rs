@@ -11,7 +11,7 @@ use super::trial::{Candidate, Outcome, Trial};
 use crate::data::Data;
 use crate::engine::Engine;
 use crate::fault::Fault;
-use crate::judge::{Exit, Judgement, Limits, TestSpec, WallLimit, is_within_noise};
+use crate::judge::{Exit, Judgement, Limits, TestSpec, WallLimit, Worker, is_within_noise};
 use crate::language::Executable;
 use crate::problem::{Prepared, Test, Tool, recipes};
 use crate::text::from_output;
@@ -148,7 +148,7 @@ impl<'a> Tester<'a> {
     }
 
     /// A trial that no program has taken yet. `None` unless the input is valid, and `solver` ends cleanly on it with an
-    /// answer that it gives again, and that every reference gives.
+    /// answer that it gives again.
     pub fn answered(&self, candidate: Candidate, solver: &Program) -> Result<Option<Trial>> {
         let mut spec = self.spec_of(candidate.input(), Data::default());
         if Tool::first_objection(self.engine, &self.validators, self.model, &spec.invocation)?.is_some() {
@@ -157,19 +157,35 @@ impl<'a> Tester<'a> {
         // A microsecond for each byte lets a solver finish an input that is far larger than the tests.
         let reading = Duration::from_micros(candidate.input().text.len() as u64) / TIMES_THE_REFERENCE;
         spec.expected.exit = Exit::Zero;
-        let (run, output) = self.produce(solver, &spec, self.short_limits(solver, reading))?;
-        let Some(answer) = String::from_utf8(output).ok().filter(|_| run.verdict == Verdict::Ac) else {
-            return Ok(None);
-        };
-        spec.answer = Data::from_bytes(answer.as_bytes());
-        spec.expected.exit = self.model.exit.clone();
-        for program in [solver].into_iter().chain(self.references.iter().skip(1)) {
-            if self.judge(program, &spec, self.short_limits(program, run.cpu))?.verdict != Verdict::Ac {
+        let limits = self.short_limits(solver, reading);
+        // In the jury's sandbox, the solver stays installed while the programs take their turns.
+        let solve = |worker: &mut Worker| {
+            let mut output = Vec::new();
+            let first = self.prepared.run_spec(&spec, limits).produce(&solver.built, worker, &mut output)?;
+            let Some(answer) = String::from_utf8(output).ok().filter(|_| first.verdict == Verdict::Ac) else {
                 return Ok(None);
+            };
+            let answered = TestSpec { answer: Data::from_bytes(answer.as_bytes()), ..spec.clone() };
+            let second = self.prepared.run_spec(&answered, limits).judge_patiently(&solver.built, worker)?;
+            let is_same = second.weighed(self.model.credit).0.verdict == Verdict::Ac;
+            Ok(is_same.then_some((answer, answered, first.cpu)))
+        };
+        let solved = self.engine.workers.together(|worker| worker.with_roles_swapped(solve))?;
+        let Some((answer, mut spec, cpu)) = solved else { return Ok(None) };
+        spec.expected.exit = self.model.exit.clone();
+        let outcomes = vec![Outcome::Unrun; self.programs.len()];
+        Ok(Some(Trial { candidate, answer, spec, cpu, outcomes }))
+    }
+
+    pub fn is_passed_by_other_references(&self, trial: &Trial) -> Result<bool> {
+        for reference in self.references.iter().skip(1) {
+            if self.judge(reference, &trial.spec, self.short_limits(reference, trial.cpu))?.verdict
+                != Verdict::Ac
+            {
+                return Ok(false);
             }
         }
-        let outcomes = vec![Outcome::Unrun; self.programs.len()];
-        Ok(Some(Trial { candidate, answer, spec, cpu: run.cpu, outcomes }))
+        Ok(true)
     }
 
     pub fn run(&self, program: usize, trial: &Trial) -> Result<Outcome> {

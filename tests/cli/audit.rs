@@ -122,6 +122,10 @@ fn an_input_is_no_evidence_unless_the_validator_the_reference_and_the_class_bear
         assert_eq!(audit(&unsure, "", 0)["inputs_tried"], 3, "{on_ties}");
     }
 
+    let disputed = course("reference = ['largest.py', 'other']\n", 2, &[("ties", MISSES_TIES)]);
+    disputed.write("problems/largest/other", disputed.read("submissions/ties/largest"));
+    assert_eq!(found(&audit(&disputed, "", 0), "tests"), json!([]));
+
     let lines = [7, 8, 9].map(|own| format!("[ $a = $b ] && echo {own} && exit; {RIGHT}"));
     let split = audit(&course(REFERENCE, 1, &[("a", &lines[0]), ("b", &lines[1]), ("c", &lines[2])]), "", 0);
     assert_eq!([found(&split, "tests"), found(&split, "doubts")], [json!([]), json!([])]);
@@ -211,4 +215,30 @@ fn grade_mentions_it_where_few_tests_accept_many_programs() {
     course.run("grade").exits(0).says(&["`grader audit`"]);
     course.add_test("largest", "audit/1", "2 2 1\n", "2\n");
     assert!(!course.run("grade").exits(0).stderr.contains("audit"));
+}
+
+#[test]
+#[ignore = "slow, and needs g++"]
+fn on_their_samples_alone_the_bundled_problems_accuse_only_wrong_solutions() {
+    for problem in ["fire", "knights"] {
+        let course = Course::new();
+        let folder = format!("problems/{problem}");
+        course.copy_in(&folder, &folder);
+        fs::remove_dir_all(course.path(format!("{folder}/tests/secret"))).unwrap();
+        let manifest = course.read(&format!("{folder}/problem.toml"));
+        course.write(&format!("{folder}/problem.toml"), manifest.split("[generate]").next().unwrap());
+        for file in walkdir::WalkDir::new(course.path(format!("{folder}/solutions"))).min_depth(2) {
+            let path = file.unwrap().into_path();
+            let [name, filed] =
+                [&path, path.parent().unwrap()].map(|own| own.file_name().unwrap().to_str().unwrap());
+            let extension = name.rsplit('.').next().unwrap();
+            let student = format!("{filed}-{}", name.replace('.', "-"));
+            course.write(&format!("submissions/{student}/{problem}.{extension}"), fs::read(&path).unwrap());
+        }
+        let shown = course.run("audit --json").exits(1).json();
+        let accused = items(&shown["problems"][0], "tests").iter().flat_map(|test| items(test, "fails"));
+        let accused = Vec::from_iter(accused.map(|id| id.as_str().unwrap()));
+        assert!(accused.iter().all(|id| !id.starts_with("accepted")), "{accused:?}");
+        assert!(accused.contains(&"wrong_answer-rows_and_columns_swapped-c"), "{accused:?}");
+    }
 }

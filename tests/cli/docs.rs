@@ -104,7 +104,6 @@ pages_with_commands! {
     the_similarity_page_runs: "docs/similarity.md",
     the_mistakes_page_runs: "docs/mistakes.md",
     the_page_of_marking_files_runs: "docs/marking-files.md",
-    the_audit_page_runs: "docs/audit.md",
     the_problems_page_runs: "docs/problems.md",
     the_manifest_page_runs: "docs/manifest.md",
     the_languages_page_runs: "docs/languages.md",

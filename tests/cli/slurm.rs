@@ -65,6 +65,8 @@ fn stop(grader: Child, signal: Signal) -> Ran {
 #[track_caller]
 fn assert_equals_local_run(course: &Course, report: Value, arguments: &str) {
     let local = course.grade(&format!("--no-cache --out local {arguments}"));
+    // A warning gives the command that settles it, with the report's folder.
+    let local = serde_json::from_str(&local.to_string().replace(" --out local", "")).unwrap();
     assert_eq!(without_timings(report), without_timings(local));
 }
 
