@@ -235,6 +235,11 @@ pub fn set_value(table: &mut dyn TableLike, key: &str, mut value: Value) {
     }
 }
 
+/// A whole number is written without a point.
+pub fn points_value(points: f64) -> Value {
+    if points.fract() == 0.0 && points.abs() < 1e15 { (points as i64).into() } else { points.into() }
+}
+
 /// One text or a list of them.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "this must be text or a list of texts; put each in quotes")]

@@ -10,8 +10,8 @@ use super::tester::Tester;
 use super::trial::{Outcome, Trial};
 use crate::fault::Fault;
 use crate::judge::Judgement;
-use crate::problem::Prepared;
 use crate::problem::parts::Part;
+use crate::problem::{Placement, Prepared};
 use crate::score::{self, Credit, TestScore};
 use crate::units::rounded;
 use crate::verdict::Verdict;
@@ -54,8 +54,9 @@ pub fn new_scores(
     let Some(placement) = &prepared.problem.placement else { return Vec::new() };
     let first = prepared.items.len();
     let scoring = placement.scoring_with(&prepared.scoring, first..first + trials.len());
-    // The memory checks would repeat the new tests.
-    let has_later_part = prepared.problem.parts.iter().any(Part::follows_runs);
+    // The memory checks would repeat the new tests, and so may another group.
+    let counts_elsewhere = prepared.problem.parts.iter().any(Part::follows_runs)
+        || matches!(placement, Placement::Group { is_shared: true, .. });
     let mut scores = Vec::new();
     for (index, program) in tester.programs.iter().enumerate() {
         let outcomes = || trials.iter().map(|trial| &trial.outcomes[index]);
@@ -76,7 +77,7 @@ pub fn new_scores(
             before: rounded(prepared.problem.max_score),
             after,
             max_score: rounded(scoring.best_score()),
-            is_exact: !has_later_part
+            is_exact: !counts_elsewhere
                 && outcomes().all(|own| matches!(own, Outcome::Passed | Outcome::Confirmed(..))),
         }));
     }

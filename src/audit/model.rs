@@ -25,6 +25,9 @@ pub struct Audit {
     /// The names that `--write` gave the tests.
     #[serde(default)]
     pub written: Vec<String>,
+    /// They are those of an earlier run, and not of a search that `--write` made itself.
+    #[serde(skip)]
+    pub was_shown: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -72,7 +72,7 @@ impl<'a> Search<'a> {
         };
         let suspects = (0..self.time_outs.len())
             .filter(|program| self.time_outs[*program] > 0 && !self.is_exposed(*program));
-        let confirming: Duration = suspects.filter_map(cost).sum();
+        let confirming: Duration = suspects.filter_map(cost).filter(|cost| *cost <= self.budget).sum();
         self.started + self.budget - confirming.min(self.budget.mul_f64(CONFIRMING_SHARE))
     }
 

@@ -30,7 +30,7 @@ pub struct Args {
     /// The random seed; the same seed tries the same inputs in the same order
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Add the tests that were last shown to their problems, as hidden tests named audit/N
+    /// Add the tests that were last shown to their problems, as hidden tests named audit/N; if the tests or the programs have changed since, search again first
     #[arg(long)]
     write: bool,
     /// Print the result as JSON

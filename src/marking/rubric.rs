@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use toml_edit::{ArrayOfTables, DocumentMut, RawString, Table, Value};
+use toml_edit::{ArrayOfTables, DocumentMut, RawString, Table};
 
 use crate::encoding::{self, Encoding};
-use crate::settings::{Diagnostics, SettingsFile, set_value};
+use crate::settings::{Diagnostics, SettingsFile, points_value, set_value};
 use crate::units::rounded;
 
 const MOST_POINTS: f64 = 1e9;
@@ -192,12 +192,10 @@ fn put(items: &mut ArrayOfTables, item: &Item) -> Result<()> {
     if !items.iter().any(|table| has_id(table, &item.id)) {
         items.push(Table::from_iter([("id", &item.id)]));
     }
-    let is_whole = item.points.fract() == 0.0 && item.points.abs() < MOST_POINTS;
-    let points: Value = if is_whole { (item.points as i64).into() } else { item.points.into() };
     for table in items.iter_mut().filter(|table| has_id(table, &item.id)) {
         set_value(table, "part", item.part.as_str().into());
         set_value(table, "text", item.text.as_str().into());
-        set_value(table, "points", points.clone());
+        set_value(table, "points", points_value(item.points));
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use super::edit::edit_manifest;
 use crate::encoding::Encoding;
 use crate::files;
 use crate::score::{Group, Member};
-use crate::settings::set_value;
+use crate::settings::{points_value, set_value};
 
 /// The new tests are called `audit/1` and so on.
 pub const NEW_TESTS_FOLDER: &str = "audit";
@@ -23,7 +23,14 @@ pub enum Placement {
     /// It shares those of the tests with these indices.
     Shared(Vec<usize>),
     /// It joins the group at this place in the manifest. `patterns` are the group's, where they do not take it in yet.
-    Group { position: usize, name: String, patterns: Option<Vec<String>>, may_be_visible: bool },
+    Group {
+        position: usize,
+        name: String,
+        patterns: Option<Vec<String>>,
+        may_be_visible: bool,
+        /// Another group's patterns take it in too.
+        is_shared: bool,
+    },
     /// Every test states its points, so it brings these along.
     Own(f64),
 }
@@ -78,8 +85,8 @@ impl Placement {
         taken: &[&str],
         tests: &[NewTest],
     ) -> Result<Added> {
-        let own_folder = Some(manifest.with_file_name("tests")).filter(|folder| folder.is_dir());
-        let folder = own_folder.unwrap_or(manifest.with_file_name("")).join(NEW_TESTS_FOLDER);
+        let tests_folder = if manifest.with_file_name("tests").is_dir() { "tests/" } else { "" };
+        let folder = manifest.with_file_name(tests_folder).join(NEW_TESTS_FOLDER);
         let stems = Vec::from_iter(files::children(&folder).map(|path| files::name_of(&path)));
         let is_free = |number: &usize| {
             stems.iter().all(|name| name.split('.').next() != Some(&number.to_string()))
@@ -96,7 +103,9 @@ impl Placement {
             }
             match self {
                 Self::Shared(_) | Self::Group { patterns: None, may_be_visible: false, .. } => Ok(()),
-                _ => edit_manifest(manifest, encoding, |document| self.state(document, &added.names)),
+                _ => edit_manifest(manifest, encoding, |document| {
+                    self.state(document, tests_folder, &added.names)
+                }),
             }
         };
         match write() {
@@ -109,7 +118,7 @@ impl Placement {
     }
 
     /// Writes into the manifest what makes the new tests count, and keeps them hidden.
-    fn state(&self, document: &mut DocumentMut, names: &[String]) -> Result<()> {
+    fn state(&self, document: &mut DocumentMut, folder: &str, names: &[String]) -> Result<()> {
         let mut keys = Vec::<(&str, Value)>::new();
         match self {
             Self::Shared(_) => {}
@@ -124,7 +133,7 @@ impl Placement {
                 }
             }
             Self::Own(points) => {
-                keys.push(("points", (*points).into()));
+                keys.push(("points", points_value(*points)));
                 let total = document
                     .get("points")
                     .and_then(|own| own.as_float().or(own.as_integer().map(|whole| whole as f64)));
@@ -132,13 +141,15 @@ impl Placement {
                     set_value(
                         document.as_table_mut(),
                         "points",
-                        (total + points * names.len() as f64).into(),
+                        points_value(total + points * names.len() as f64),
                     );
                 }
             }
         }
         for name in names.iter().filter(|_| !keys.is_empty()) {
-            let table = Table::from_iter([("name", name.into())].into_iter().chain(keys.clone()));
+            // Without the answer's path, deleting the files would leave a test that everyone passes.
+            let answer = ("stdout_file", format!("{folder}{name}.ans").into());
+            let table = Table::from_iter([("name", name.into()), answer].into_iter().chain(keys.clone()));
             match document.entry("test").or_insert(Item::ArrayOfTables(Default::default())) {
                 Item::ArrayOfTables(tables) => tables.push(table),
                 inline => {

@@ -1,6 +1,6 @@
 //! [`Field`]: the values that the tests have in one role, and what else may stand there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
@@ -39,9 +39,11 @@ enum Class {
 }
 
 impl Field {
-    /// `seen` are all numbers, or none of them is.
-    pub fn new(seen: Vec<String>, is_keyword: &dyn Fn(&str) -> bool) -> Self {
+    /// `seen` are all numbers, or none of them is. `recurring` stand more than once in the tests, in any role.
+    pub fn new(seen: Vec<String>, recurring: &HashSet<String>, is_keyword: &dyn Fn(&str) -> bool) -> Self {
         let seen = seen.into_iter().unique().collect_vec();
+        let recurring =
+            seen.iter().filter(|text| text.chars().count() > 1 && recurring.contains(*text)).count();
         let is_binary = seen.iter().all(|text| text.trim_matches(['0', '1']).is_empty())
             && seen.iter().any(|text| text.len() > 1);
         let kind = match seen.iter().filter_map(|text| Number::parse(text)).minmax().into_option() {
@@ -51,6 +53,7 @@ impl Field {
                 let width = whole_parts().map(str::len).all_equal_value().ok().filter(|_| is_filled);
                 Kind::Numbers { low, high, width: width.unwrap_or(0) }
             }
+            None if recurring * 2 >= seen.len() => Kind::Keywords,
             None if seen.iter().any(|text| text.contains('.') || is_keyword(text)) => Kind::Keywords,
             _ => Kind::Words {
                 lengths: span(seen.iter().map(|text| text.chars().count())),

@@ -208,7 +208,7 @@ impl Layout {
             }
         }
         let is_open = self.cases == Times::Rest || self.blocks.contains(&Times::Rest);
-        Some((formless_lines, Reverse(counts.len()), is_open, !self.has_closing_line(), self.blocks.len()))
+        Some((formless_lines, is_open, Reverse(counts.len()), !self.has_closing_line(), self.blocks.len()))
     }
 
     /// One for each block.
@@ -251,7 +251,8 @@ impl Layout {
             }
         }
         let has_number = |line: &Line| line.values.iter().any(|value| value.number().is_some());
-        if may_be_cells && is_even(width) && !lines().all(has_number) {
+        let is_word = |line: &Line| line.to_string().chars().all(char::is_alphabetic);
+        if may_be_cells && is_even(width) && !lines().all(has_number) && !lines().all(is_word) {
             return cells(Length::Even);
         }
         match lines().map(|line| line.values.len()).all_equal_value() {

@@ -1,8 +1,10 @@
 //! [`Variations`]: new inputs that have the shape of a problem's tests. It runs nothing, and knows no statement.
 
 mod change;
+mod feature;
 mod field;
 mod layout;
+mod learning;
 mod line;
 mod number;
 mod parsed;
@@ -105,8 +107,9 @@ impl Variations {
         }
         let mut variations = Self { shapes: Vec::new(), tests: Vec::new() };
         for (family, (_, members)) in groups.into_iter().enumerate() {
-            let opening = usize::from(!tests[members[0]].args.is_empty());
             let lines = members.iter().map(|index| tests[*index].lines()).collect_vec();
+            let args = usize::from(!tests[members[0]].args.is_empty());
+            let opening = args + usize::from(has_heading(&lines, args));
             let keeps = |member: usize, parsed: &Parsed| {
                 keeps_answer(members[member], &tests[members[member]].with(parsed))
             };
@@ -153,6 +156,14 @@ impl Variations {
         }
         Varied { input: from.input.with(&parsed), family: from.family, parsed }
     }
+}
+
+/// Whether several inputs all have the same words on this line, as a table's first line has.
+fn has_heading(inputs: &[Vec<Line>], line: usize) -> bool {
+    let heading = inputs.iter().map(|lines| lines.get(line)).all_equal_value().ok().flatten();
+    let is_words =
+        |line: &Line| !line.values.is_empty() && line.values.iter().all(|value| value.number().is_none());
+    inputs.len() > 1 && heading.is_some_and(is_words)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! [`Parsed`]: an input in the blocks of its layout, and ways to reach its values.
 
+use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
 
 use itertools::Itertools;
@@ -21,7 +22,7 @@ pub struct Block {
 }
 
 /// Where a value stands.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
     pub block: usize,
     pub line: usize,
@@ -76,7 +77,7 @@ impl Parsed {
     }
 
     /// The places whose number is small enough to count some of the values after it.
-    fn possible_counts(&self) -> Vec<Place> {
+    fn possible_counts(&self) -> HashSet<Place> {
         let total = self.places().count();
         let fits = |(index, place): &(usize, Place)| {
             self[*place].text.parse::<usize>().is_ok_and(|count| count <= total - index)
@@ -85,7 +86,8 @@ impl Parsed {
     }
 }
 
-/// Where the layout leaves a length unexplained, pins each number that could be what states it. Returns whether any was.
+/// Where the layout leaves a length unexplained, pins each number that could be what states it. Returns whether
+/// lengths must therefore stay as they are.
 pub fn pin_possible_counts(inputs: &mut [Parsed], layout: &Layout, forms: &[Form]) -> bool {
     let is_open = |number: usize| {
         layout.blocks[number] == Times::Rest || matches!(forms[number].list, Length::Free | Length::Even)
@@ -93,21 +95,28 @@ pub fn pin_possible_counts(inputs: &mut [Parsed], layout: &Layout, forms: &[Form
     let last_open = (0..forms.len()).rfind(|number| is_open(*number) || layout.cases == Times::Rest);
     let Some(last_open) = last_open else { return false };
     let possible = inputs.iter().map(Parsed::possible_counts).collect_vec();
+    // Only a last line by itself is surely a plain list. Elsewhere a line's first number may say what follows it.
+    let is_formless = |number: usize| {
+        forms[number].list == Length::Free
+            && (layout.blocks[number] != Times::Once
+                || number + 1 < forms.len()
+                || layout.cases != Times::Once)
+    };
     let mut is_any = false;
     for (input, own) in inputs.iter_mut().zip(&possible) {
         let opening = input.places().take(OPENING_VALUES).collect_vec();
-        for &place in own {
+        for place in input.places().filter(|place| input[*place].number().is_some()).collect_vec() {
             let number = input.0[place.block].number;
-            let is_single = layout.blocks[number] == Times::Once;
-            let is_header = is_single && number <= last_open && place.position < forms[number].head;
+            let is_header = layout.blocks[number] == Times::Once
+                && number <= last_open
+                && place.position < forms[number].head;
             let is_always = || possible.iter().all(|others| others.contains(&place));
-            let is_formless = !is_single && forms[number].list == Length::Free;
-            if !input[place].is_pinned
-                && (is_formless || (is_header || opening.contains(&place)) && is_always())
-            {
-                input[place].is_pinned = true;
-                is_any = true;
-            }
+            let may_count = match is_formless(number) {
+                true => place.position == 0 || own.contains(&place),
+                false => (is_header || opening.contains(&place)) && is_always(),
+            };
+            is_any |= is_formless(number) || may_count && !input[place].is_pinned;
+            input[place].is_pinned |= may_count;
         }
     }
     is_any

@@ -101,8 +101,9 @@ fn a_grid_keeps_its_size_its_walls_and_its_one_start() {
     assert_all(&squares, |text| {
         text.lines().skip(1).all(|row| text.starts_with(&format!("{0} {0}\n", row.len())))
     });
-    let unsized_grids = drawn(&["..x\nx..\n", "x.x.\n..x.\nxx..\n"]);
-    assert_all(&unsized_grids, |text| text.lines().map(str::len).all_equal());
+    for without_size in [["..x\nx..\n", "x.x.\n..x.\nxx..\n"], ["abc\ncab\n", "abba\ncccc\nbaca\n"]] {
+        assert_all(&drawn(&without_size), |text| text.lines().map(str::len).all_equal());
+    }
 }
 
 #[test]
@@ -144,6 +145,31 @@ fn text_keeps_its_characters_its_commands_and_its_brackets() {
     });
     assert_all(&drawn(&["(10 + 20) * 30\n", "40 - 50\n"]), |text| {
         text.matches('(').count() == text.matches(')').count()
+    });
+}
+
+#[test]
+fn tables_menus_pairs_and_graphs_keep_what_all_their_tests_have() {
+    let tables = drawn(&["name,age\nAnn Lee,200\nBob,310\n", "name,age\nCy,190\nDi Fox,400\nEve,250\n"]);
+    assert_all(&tables, |text| {
+        text.starts_with("name,age\n") && text.lines().all(|line| line.matches(',').count() == 1)
+    });
+    let menus = drawn(&["1 50\n2 20\n3\n4\n", "3\n1 10\n1 70\n2 5\n3\n4\n"]);
+    assert_all(&menus, |text| {
+        text.ends_with("\n4\n") && rows(text).iter().all(|row| (row[0] < 3) == (row.len() == 2))
+    });
+    let pairs = drawn(&["GATTACA\nGACTATA\n", "ACG\nTTG\n", "AAAAC\nCAAGT\n"]);
+    assert_all(&pairs, |text| text.lines().map(str::len).all_equal());
+    let stacks = drawn(&["4\nput 30\nput 50\nget\ntop\n", "3\nput 90\ntop\nget\n"]);
+    assert_all(&stacks, |text| {
+        text.lines().skip(1).all(|line| line.starts_with("put ") || ["get", "top"].contains(&line))
+    });
+    let graphs = drawn(&["3 2\n1 2\n3 2\n", "5 3\n4 1\n2 5\n1 3\n"]);
+    assert_all(&graphs, |text| rows(text)[1..].iter().all(|edge| edge[0] != edge[1]));
+    let sums = drawn(&["2\n1 2\n3 4\n5 6\n7 8\n", "3\n1 0 0\n0 1 0\n0 0 1\n9 8 7\n6 5 4\n3 2 1\n"]);
+    assert_all(&sums, |text| {
+        let size = rows(text)[0][0] as usize;
+        rows(text).len() == 2 * size + 1 && rows(text)[1..].iter().all(|row| row.len() == size)
     });
 }
 

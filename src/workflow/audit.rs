@@ -51,7 +51,7 @@ pub fn run(class: &Grade, options: Options, writes: bool, listener: &Listener) -
         let accepted = accepted(&work, &engine, (index, RowBuilder::new(&engine, &prepared)), &programs)?;
         let codes = Vec::from_iter(accepted.iter().map(|own| (&own.student, own.code)));
         let key = Digest::of(&("audit", problem.path.canonicalize().ok(), problem, codes));
-        let known = if writes { shown.recall(key) } else { None };
+        let known = shown.recall(key).filter(|_| writes).map(|audit| Audit { was_shown: true, ..audit });
         let mut audit = match known.map_or_else(|| audit::audit(&engine, &prepared, &accepted, options), Ok) {
             Ok(audit) => audit,
             Err(fault) => {

@@ -105,6 +105,8 @@ fn new_tests_count_and_stay_hidden_however_the_points_are_given() {
             edited.contains("# Ample.") && edited.contains("# The rest.") == (manifest == groups),
             "{edited}"
         );
+        fs::remove_dir_all(course.path("problems/largest/tests/audit")).unwrap();
+        course.run("grade").exits(if manifest == groups { 0 } else { 2 });
     }
 }
 

@@ -33,7 +33,11 @@ pub fn audits(audits: &[Audit], writes: bool, width: usize, out: &mut dyn Write)
     if !writes {
         page.prose(0, PLAIN, "Nothing was changed. To add these tests, run the same command with --write.")
     } else if audits.iter().any(|audit| !audit.written.is_empty()) {
-        page.prose(0, PLAIN, "Delete the files of any such test, and grade again.")
+        page.prose(
+            0,
+            PLAIN,
+            "Delete any such test's files, and its [[test]] if the manifest got one. Then grade again.",
+        )
     } else {
         Ok(())
     }
@@ -62,6 +66,13 @@ fn draw(page: &mut Page, audit: &Audit) -> io::Result<()> {
         )?;
     }
     audit.not_audited.iter().try_for_each(|what| page.prose(2, CAUTION, &format!("Not audited: {what}.")))?;
+    if !audit.written.is_empty() && !audit.was_shown {
+        page.prose(
+            2,
+            CAUTION,
+            "Nothing had been shown for today's tests and programs, so these are from a new search.",
+        )?;
+    }
     if !audit.unconfirmed.is_empty() {
         let students = list(audit.unconfirmed.iter().flat_map(|own| &own.students), usize::MAX);
         let seconds: f64 = audit.unconfirmed.iter().map(|own| own.seconds).sum();

@@ -179,14 +179,17 @@ impl Reader<'_> {
         let position = |draft: &Draft| draft.position.parse::<usize>().unwrap_or(0);
         let with_points = drafts.iter().filter(|draft| draft.points.unwrap_or(share) > 0.0);
         let group = with_points.max_by_key(|draft| (is_hidden(draft), position(draft)))?;
-        let new = format!("{NEW_TESTS_FOLDER}/1");
+        let names = Vec::from_iter((1..100).map(|number| format!("{NEW_TESTS_FOLDER}/{number}")));
+        let others = drafts
+            .iter()
+            .filter(|own| own.name != group.name && names.iter().any(|name| own.has(name)))
+            .collect_vec();
         Some(Placement::Group {
             position: position(group),
             name: group.name.clone(),
-            patterns: (!group.has(&new)).then(|| group.patterns.clone()),
-            may_be_visible: drafts
-                .iter()
-                .any(|own| own.visible == Some(true) && (own.has(&new) || own.name == group.name)),
+            patterns: (!names.iter().all(|name| group.has(name))).then(|| group.patterns.clone()),
+            may_be_visible: others.iter().chain([&group]).any(|own| own.visible == Some(true)),
+            is_shared: !others.is_empty(),
         })
     }
 
