@@ -185,8 +185,10 @@ pub fn size_of(number: u64, largest: u64) -> u64 {
     sizes[(number / 4) as usize % sizes.len()]
 }
 
+type Shrinker = fn(&[u8]) -> Box<dyn Iterator<Item = Vec<u8>>>;
+
 /// Gives smaller versions of an input, which these validators must still check.
-pub fn shrinker_of(validators: &[Tool]) -> fn(&[u8]) -> Box<dyn Iterator<Item = Vec<u8>>> {
+pub fn shrinker_of(validators: &[Tool]) -> Shrinker {
     validators
         .iter()
         .find_map(Tool::setter_tools)

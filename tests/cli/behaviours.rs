@@ -96,6 +96,9 @@ impl Case {
         course.write(&format!("problems/{}/problem.toml", self.name), manifest.join("\n"));
         for number in 1..=self.number("tests").unwrap_or(1) {
             let input = number.to_string().repeat(self.number("input_bytes").unwrap_or(1)) + "\n";
+            // Equal inputs share one file in memory, which a program without a sandbox could spoil for the others.
+            let input =
+                if self.values("unconfined").next().is_some() { self.name.clone() + &input } else { input };
             course.add_test(&self.name, &number.to_string(), &input, "ok\n");
         }
         let source =
