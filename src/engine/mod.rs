@@ -10,6 +10,7 @@ mod state;
 mod toolchains;
 
 pub use self::builds::BuildLog;
+pub use self::probe::NoSandbox;
 pub use self::progress::{Event, Listener, Work};
 pub use self::state::{Engine, Setup};
 pub use self::toolchains::make_public;

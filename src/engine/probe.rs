@@ -17,6 +17,13 @@ const SHELL: &str = "/bin/sh";
 #[display("cannot execute a program from {}", _0.display())]
 struct CannotExecute(std::path::PathBuf);
 
+/// No level that `auto` tries works on this machine.
+#[derive(Debug, derive_more::Display, derive_more::Error)]
+#[display("no sandbox works {details}")]
+pub struct NoSandbox {
+    details: String,
+}
+
 /// Starts the level that was asked for, or else the strongest that works. Also returns why each stronger level
 /// was passed over.
 pub fn strongest(
@@ -37,11 +44,17 @@ pub fn strongest(
             }
         }
     }
-    let which = if asked.is_some() { "that sandbox does not work" } else { "no sandbox works" };
-    bail!(
-        "{which} here, so nothing was run\n  {}\nFor code that you trust, --sandbox none runs without one.",
+    let for_root = if asked.is_none() && rustix::process::geteuid().is_root() {
+        "As root, --sandbox account runs programs under other user ids, which is a weaker sandbox.\n"
+    } else {
+        ""
+    };
+    let details = format!(
+        "here, so nothing was run\n  {}\n{for_root}For code that you trust, --sandbox none runs without one.",
         refusals.join("\n  ")
-    )
+    );
+    ensure!(asked.is_none(), "that sandbox does not work {details}");
+    bail!(NoSandbox { details })
 }
 
 /// The program is installed as a submission would be, which shows up a folder that forbids executing.
@@ -90,6 +103,7 @@ fn remedy(level: Level, cause: &anyhow::Error, scratch: &Scratch) -> &'static st
         }
         Level::Namespaces => "In a container, allow user namespaces and an unmasked /proc.",
         Level::Landlock => "It needs Linux 5.13 or later, with `landlock` in the kernel's `lsm=` list.",
+        Level::Account => "Run the grader as root, with the capabilities that a container has by default.",
         Level::None => "The grader needs Linux 5.13 or later, with /proc mounted.",
     }
 }

@@ -95,6 +95,7 @@ impl Quota {
 #[display(rename_all = "lowercase")]
 pub enum Level {
     None,
+    Account,
     Landlock,
     #[default]
     Namespaces,

@@ -92,7 +92,7 @@ fn not_enforced(level: Level) -> Vec<String> {
         "Memory that a program hides in shared mappings or kernel buffers is bounded only by its time limit.";
     let mut gaps = vec![hidden.to_owned()];
     match level {
-        Level::Namespaces => {}
+        Level::Namespaces | Level::Account => {}
         Level::None => gaps = vec!["Nothing is contained: programs can do all that you can. Only their limits are watched.".into()],
         Level::Landlock => gaps.extend([
             "The working folder's quota is checked every few milliseconds, so a program can overshoot it.".into(),

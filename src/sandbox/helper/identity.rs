@@ -62,6 +62,7 @@ impl Identity {
     pub fn prepare(&mut self, level: Level) -> Result<()> {
         match level {
             Level::None => self.separate = None,
+            Level::Account => anyhow::bail!("this level cannot run programs yet"),
             // Executing a program as other than the namespace's root drops every capability.
             Level::Namespaces => self.separate = self.separate.and(Some(INSIDE)),
             Level::Landlock if self.is_separate() => {
