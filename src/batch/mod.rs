@@ -17,7 +17,7 @@ pub mod verify;
 pub use self::custom_grader::score;
 pub use self::grading::{grade, grade_all};
 pub use self::limits::measure;
-pub use self::prepare::{output_of, prepare, prepare_jury};
+pub use self::prepare::{faults_of, output_of, prepare, prepare_jury};
 pub use self::proof::shortfalls;
 pub use self::stress::{Counterexample, SearchEnd, SearchOptions};
 pub use self::stress::{searcher, shrinker_of, size_of};

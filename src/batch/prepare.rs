@@ -58,12 +58,7 @@ pub fn prepare_jury<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepare
 
 pub fn prepare<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepared<'a>> {
     problem.warnings.iter().for_each(|notice| engine.warn(notice.clone().in_problem(&problem.id)));
-    engine.tell(Event::Stage(&format!("{}: preparing the tests", problem.id), problem.tests.len()));
-    let mut prepared = prepare_jury(engine, problem)?;
-    for part in &problem.parts {
-        let items = part.stages().list(engine, &mut prepared)?;
-        add_part(&mut prepared, part, items);
-    }
+    let mut prepared = with_items(engine, problem)?;
     let answers = prepared.tests.iter().flatten().flat_map(|spec| {
         let Expected { stderr, files, .. } = &spec.expected;
         [&spec.answer].into_iter().chain(stderr).chain(files.iter().map(|(_, answer)| answer))
@@ -82,6 +77,23 @@ pub fn prepare<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepared<'a>
     test_checks::check_tests(engine, &prepared);
     for fault in prepared.items.iter().filter_map(|item| item.fault.as_ref()).dedup().take(5) {
         engine.warn(Notice::new(Name::TestUnusable, &fault.message).in_problem(&problem.id));
+    }
+    Ok(prepared)
+}
+
+/// The items that cannot be judged, by name.
+pub fn faults_of(engine: &Engine, problem: &Problem) -> Result<Vec<(String, Fault)>> {
+    let mut prepared = with_items(engine, problem)?;
+    proof::prove(engine, &mut prepared)?;
+    Ok(prepared.items.into_iter().filter_map(|item| Some((item.name, item.fault?))).collect())
+}
+
+fn with_items<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepared<'a>> {
+    engine.tell(Event::Stage(&format!("{}: preparing the tests", problem.id), problem.tests.len()));
+    let mut prepared = prepare_jury(engine, problem)?;
+    for part in &problem.parts {
+        let items = part.stages().list(engine, &mut prepared)?;
+        add_part(&mut prepared, part, items);
     }
     Ok(prepared)
 }

@@ -26,11 +26,14 @@ const NOTABLE_WAIT: Duration = Duration::from_millis(500);
 
 /// Gives a fault to each item that cannot be trusted to mark anyone.
 pub fn prove(engine: &Engine, prepared: &mut Prepared) -> Result<()> {
+    if let Some(handout) = &prepared.problem.handout {
+        handout.apply(&mut prepared.tests, &mut prepared.waits);
+    }
     prepared.references = grade_references(engine, prepared)?;
     if allow_uncaught(prepared) {
         prepared.references = grade_references(engine, prepared)?;
     }
-    prepared.waits = waits_of(prepared);
+    prepared.waits.extend(waits_of(prepared));
     for (program, graded) in prepared.problem.references.iter().zip(&prepared.references) {
         for (index, item) in prepared.items.iter_mut().enumerate().filter(|(_, item)| item.fault.is_none()) {
             let failure = failure_of(graded, index, item);
@@ -123,6 +126,10 @@ pub fn shortfalls(prepared: &Prepared, program: &Program, graded: &Graded) -> Ve
 /// script that does nothing.
 fn empty_hand_ins(engine: &Engine, prepared: &Prepared) -> Result<Vec<Code>> {
     let problem = prepared.problem;
+    // The visible tests alone may well be passed by doing nothing.
+    if problem.handout.is_some() {
+        return Ok(Vec::new());
+    }
     let path = engine.scratch.fresh_path();
     std::fs::write(&path, "")?;
     let file = |name: &str| SourceFile { name: name.into(), path: path.clone() };

@@ -13,7 +13,7 @@ pub struct Comparison {
     pub keeps_bom: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Spacing {
     /// Spaces at the end of a line and blank lines at the end do not count.
     #[default]

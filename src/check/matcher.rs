@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::num::NonZeroU64;
 
 use anyhow::{Result, anyhow};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::describe::{Description, QUOTED};
 use super::excerpt::{Detail, Excerpt};
@@ -24,7 +24,7 @@ pub struct Matcher {
     pub is_for_text: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Search {
     /// For each line of the answer, in order.
     Contains,

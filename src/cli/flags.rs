@@ -132,7 +132,7 @@ impl ClassPaths {
 }
 
 /// It is easy to leave out the `-a` of `grader grade -a hw1`.
-fn ensure_is_no_assignment(command: &str, problems: &Path, encoding: Option<Encoding>) -> Result<()> {
+pub fn ensure_is_no_assignment(command: &str, problems: &Path, encoding: Option<Encoding>) -> Result<()> {
     let name = problems.to_string_lossy();
     let is_assignment = !problems.exists() && Course::read(encoding)?.assignment(&name).is_ok();
     ensure!(
@@ -143,7 +143,7 @@ fn ensure_is_no_assignment(command: &str, problems: &Path, encoding: Option<Enco
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum SandboxChoice {
+pub enum SandboxChoice {
     /// The strongest sandbox that works on this machine; never `none`
     #[default]
     Auto,
@@ -153,6 +153,17 @@ enum SandboxChoice {
     Landlock,
     /// No sandbox at all; use it only for code that you trust
     None,
+}
+
+impl SandboxChoice {
+    pub fn level(self) -> Option<Level> {
+        match self {
+            Self::Auto => None,
+            Self::Namespaces => Some(Level::Namespaces),
+            Self::Landlock => Some(Level::Landlock),
+            Self::None => Some(Level::None),
+        }
+    }
 }
 
 impl CacheFolder {
@@ -167,12 +178,7 @@ impl CacheFolder {
 
 impl From<Running> for options::Running {
     fn from(Running { jobs, sandbox, cache, no_cache, text }: Running) -> Self {
-        let sandbox = match sandbox {
-            SandboxChoice::Auto => None,
-            SandboxChoice::Namespaces => Some(Level::Namespaces),
-            SandboxChoice::Landlock => Some(Level::Landlock),
-            SandboxChoice::None => Some(Level::None),
-        };
+        let sandbox = sandbox.level();
         let (jobs, encoding) = (jobs.map(usize::from), text.encoding);
         Self { jobs, sandbox, cache: cache.path(), cache_size: cache.limit(), no_cache, encoding }
     }

@@ -1,7 +1,9 @@
 //! The command line: one file per command. Each parses its flags and prints, and most call one workflow.
 
 mod audit;
+mod autograde;
 mod cache;
+mod check;
 mod console;
 mod describe;
 mod doctor;
@@ -9,6 +11,7 @@ mod export;
 mod flags;
 mod grade;
 mod gradebook;
+mod handout;
 mod init;
 mod length;
 mod limits;
@@ -42,7 +45,7 @@ Example:
 
 Exit status:
   0    the command finished, whatever the verdicts were
-  1    a check failed: in status, audit, verify, limits or stress, or with --require-accepted
+  1    a check failed: in check, status, audit, verify, limits or stress, or with --require-accepted
   2    the command or its input is wrong; no report was changed
   3    there was a judge error (JE); everything else was graded
   130  the command was interrupted"
@@ -64,6 +67,10 @@ enum Command {
     Gradebook(gradebook::Args),
     Similar(similar::Args),
     Merge(merge::Args),
+    Handout(handout::Args),
+    Check(check::Args),
+    #[command(hide = true)]
+    Autograde(autograde::Args),
     Verify(verify::Args),
     Limits(limits::Args),
     Stress(stress::Args),
@@ -88,6 +95,9 @@ pub fn main() -> ExitCode {
         Command::Gradebook(args) => gradebook::run(args),
         Command::Similar(args) => similar::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Handout(args) => handout::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Autograde(args) => autograde::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Limits(args) => limits::run(args),
         Command::Stress(args) => stress::run(args),

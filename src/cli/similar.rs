@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Exit> {
         roster: args.roster.or(roster),
         layout: args.layout.or(own.and_then(|own| own.layout.clone())),
         assignment,
-        running: Running::only_reading(encoding),
+        running: Running::without_cache(encoding),
     };
     let survey = compare(&options, &console::progress())?;
     match args.json {

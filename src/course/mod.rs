@@ -96,8 +96,9 @@ impl Course {
         Self::read_in(Path::new(""), encoding)
     }
 
-    pub fn read_in(folder: &Path, encoding: Option<Encoding>) -> Result<Self> {
-        let mut course = Self {
+    /// As if there were no course file.
+    pub fn plain(folder: &Path, encoding: Option<Encoding>) -> Self {
+        Self {
             folder: folder.into(),
             languages: Languages::built_in(),
             encoding,
@@ -106,7 +107,11 @@ impl Course {
             free_days: 0,
             drop_lowest: 0,
             assignments: Vec::new(),
-        };
+        }
+    }
+
+    pub fn read_in(folder: &Path, encoding: Option<Encoding>) -> Result<Self> {
+        let mut course = Self::plain(folder, encoding);
         let path = folder.join(COURSE_FILE);
         if !path.exists() {
             return Ok(course);

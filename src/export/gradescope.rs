@@ -14,6 +14,9 @@ use crate::text::printable;
 use crate::units::{Size, rounded, show_millis};
 use crate::verdict::Verdict;
 
+const NOT_GRADED: &str = "NOT GRADED: the score shown here is not your mark. The autograder could not judge all of \
+    this work. Please tell your teacher, who can see why, and can have it graded again.";
+
 #[derive(Serialize)]
 struct Results {
     score: f64,
@@ -38,6 +41,21 @@ struct Item {
     output: String,
 }
 
+impl Results {
+    fn new(score: f64, output: String) -> Self {
+        Self {
+            score,
+            output,
+            output_format: "text",
+            test_output_format: "text",
+            test_name_format: "text",
+            // The grader's own tables quote hidden tests.
+            stdout_visibility: "hidden",
+            tests: Vec::new(),
+        }
+    }
+}
+
 impl Item {
     fn new(name: &str, verdict: Verdict, output: String) -> Self {
         let status = if verdict == Verdict::Ac { "passed" } else { "failed" };
@@ -56,21 +74,23 @@ pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()>
     };
     let feedback = &Feedback::new(book);
     let total = format!("Total: {}", score_of(Some(score), book.report.max_total()));
-    let results = Results {
-        score,
-        output: book.report.sandbox_warning().map_or(total.clone(), |warning| format!("{total}\n{warning}")),
-        output_format: "text",
-        test_output_format: "text",
-        test_name_format: "text",
-        // The grader's own tables quote hidden tests.
-        stdout_visibility: "hidden",
-        tests: standing
-            .graded()
-            .flat_map(|mark| items(feedback, standing, mark))
-            .chain(standing.manual.iter().map(|mark| manual_item(feedback, standing, mark)))
-            .collect(),
-    };
+    let output = book.report.sandbox_warning().map_or(total.clone(), |warning| format!("{total}\n{warning}"));
+    let mut results = Results::new(score, output);
+    results.tests.extend(standing.graded().flat_map(|mark| items(feedback, standing, mark)));
+    results.tests.extend(standing.manual.iter().map(|mark| manual_item(feedback, standing, mark)));
     Ok(writeln!(out, "{}", serde_json::to_string_pretty(&results)?)?)
+}
+
+/// For a hand-in whose mark is not known. Gradescope insists on a score, so the words must say that it is none.
+pub fn not_graded(known: Option<(&Gradebook, &str)>) -> Result<Vec<u8>> {
+    let mut results = Results::new(0.0, NOT_GRADED.into());
+    results.tests.push(Item::new("NOT GRADED", Verdict::Je, NOT_GRADED.into()));
+    if let Some((book, student)) = known {
+        let (feedback, standing) = (&Feedback::new(book), book.find_student(student)?);
+        results.score = rounded(standing.scores().flatten().sum());
+        results.tests.extend(standing.graded().flat_map(|mark| items(feedback, standing, mark)));
+    }
+    Ok(serde_json::to_vec_pretty(&results)?)
 }
 
 fn manual_item(feedback: &Feedback, standing: &Standing, mark: &ManualMark) -> Item {

@@ -1,11 +1,13 @@
 //! One file or folder per format. Each draws what it is given, and works nothing out.
 
+pub mod check;
 pub mod csv;
 mod diff;
 pub mod feedback;
 #[cfg(test)]
 mod fixture;
 pub mod gradescope;
+pub mod handout;
 pub mod html;
 pub mod json;
 pub mod junit;

@@ -30,7 +30,7 @@ impl Languages {
     }
 
     /// Adds a file that holds nothing but `[language.ID]` tables.
-    fn with_file(mut self, file: &SettingsFile) -> Result<Self> {
+    pub(super) fn with_file(mut self, file: &SettingsFile) -> Result<Self> {
         let mut mistakes = Diagnostics::default();
         let tables = file.parse::<BTreeMap<String, _>>(&mut mistakes).unwrap_or_default();
         for definitions in tables.into_values() {

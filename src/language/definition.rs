@@ -51,6 +51,8 @@ pub struct Definition {
     runtime: Option<String>,
     /// What to install when the tool is missing.
     install: Option<String>,
+    /// The Debian and Ubuntu packages that a handout's scripts install for it.
+    apt: Option<Texts>,
     /// The arguments with which the tool prints its version.
     version: Option<Words>,
     /// The arguments with which the tool prints its real path or its installation's folders.
@@ -97,6 +99,7 @@ pub struct Language {
     pub(super) java_classes: bool,
     pub(super) tools: Vec<String>,
     pub(super) install: Option<String>,
+    pub apt: Vec<String>,
     pub(super) version: Vec<String>,
     pub(super) locate: Vec<String>,
     pub(super) locate_pattern: Option<String>,
@@ -209,6 +212,7 @@ impl Definition {
         set(&mut language.runtime, self.runtime.map(Some));
         set(&mut language.library, words(self.library));
         set(&mut language.install, self.install.map(Some));
+        set(&mut language.apt, list(self.apt));
         set(&mut language.version, words(self.version));
         set(&mut language.locate, words(self.locate));
         set(&mut language.locate_pattern, self.locate_pattern.map(Some));

@@ -3,6 +3,7 @@
 mod arrange;
 mod build;
 mod catalog;
+mod changes;
 mod contest;
 mod definition;
 mod executable;
@@ -27,6 +28,7 @@ use std::path::Path;
 pub use self::arrange::Setting;
 pub use self::build::{Compiled, Prebuilt, build_library, precompile_header, save};
 pub use self::catalog::Languages;
+pub use self::changes::Changes;
 pub use self::definition::{Author, Definition, Language};
 pub use self::executable::{Executable, HomeFiles, LOG_FILE};
 pub use self::imported::imported_modules;

@@ -40,6 +40,10 @@ impl OwnBuild {
         Self { command, run, required, supplied, tools }
     }
 
+    pub fn tools(&self) -> &[Language] {
+        &self.tools
+    }
+
     /// The words of the two commands, among which are the folders that they look in.
     pub fn words(&self) -> Vec<String> {
         let words = self.command.split_whitespace().chain(self.run.iter().map(String::as_str));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::installation::Stamp;
 use super::toolchain::Toolchain;
@@ -85,7 +85,7 @@ pub struct TreeBuild {
 }
 
 /// What a `run` of one word names, where the machine has a program of that name too.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LoneWord {
     Built,
     Installed,

@@ -73,6 +73,12 @@ pub enum Name {
     NotCompared,
     NothingToCompare,
 
+    // Handouts
+    LeftOutOfHandout,
+    HandoutFolder,
+    BinaryNotStatic,
+    ContainerTooSmall,
+
     // Hand-ins
     UngradedFiles,
     DownloadUnreadable,

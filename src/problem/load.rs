@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::parts::Part;
 use super::places::{self, Format, Place};
-use super::{Problem, kattis, native, polygon};
+use super::{Problem, handout, kattis, native, polygon};
 use crate::course::Course;
 use crate::notice::Notices;
 use crate::scratch::Scratch;
@@ -97,11 +97,12 @@ fn read(place: &Place, request: &Request) -> Result<Problem> {
         Format::Native => native::read(blank, folder, request.time_limit.is_some(), request.needs_tests)?,
         Format::Kattis => kattis::read(blank, folder, request.time_limit.is_some(), request.scratch)?,
         Format::Polygon => polygon::read(blank, folder)?,
+        Format::Handout => handout::read(blank, None)?,
     };
     if let Some((zip, _)) = &place.zip {
         (problem.path, problem.manifest) = (zip.clone(), None);
     }
-    if !problem.tests.is_empty() {
+    if !problem.tests.is_empty() && place.format != Format::Handout {
         problem.parts.insert(0, Part::Runs);
     }
     problem.time_limit = request.time_limit.or(problem.time_limit);

@@ -9,6 +9,7 @@ mod facts;
 mod fingerprint;
 mod folders;
 mod graded;
+pub mod handout;
 mod item;
 mod kattis;
 mod load;
@@ -54,6 +55,7 @@ pub use self::program::{Code, Program};
 use self::test::is_sample;
 pub use self::test::{Call, Origin, Test};
 pub use self::tools::Tool;
+use crate::builtin::{self, SetterTools};
 use crate::course::Course;
 use crate::encoding::Encoding;
 use crate::judge::Protocol;
@@ -81,6 +83,12 @@ pub struct Problem {
     /// The folder or zip that it was read from.
     #[serde(skip)]
     pub path: PathBuf,
+    /// Where its files are, which for a zip is a temporary folder.
+    #[serde(skip)]
+    pub folder: PathBuf,
+    /// Set if it was read from a handout, which has no reference.
+    #[serde(skip)]
+    pub handout: Option<handout::Known>,
     /// Where its manifest is, or would be; `None` for a package.
     #[serde(skip)]
     pub manifest: Option<PathBuf>,
@@ -176,6 +184,7 @@ impl Problem {
             name: id.clone(),
             program: id.clone(),
             id,
+            folder: path.clone(),
             path,
             memory_limit: DEFAULT_MEMORY_LIMIT,
             languages: course.languages.clone(),
@@ -313,6 +322,17 @@ impl Problem {
 
     pub fn stress_programs(&self) -> impl Iterator<Item = &Program> {
         self.validators.iter().chain(self.stress.as_ref().map(|call| &call.program))
+    }
+
+    /// The built-in problem that the manifest names as its validator or reference, if it counts cases as that does.
+    pub fn setter_tools(&self) -> Option<&'static SetterTools> {
+        let found =
+            self.validators.iter().chain(&self.references).find_map(|program| match program.code {
+                Code::SetterTools(name) => builtin::setter_tools(name),
+                Code::Solver(name) => builtin::setter_tools(builtin::solver(name)?.setter_tools),
+                Code::Sources(_) | Code::Scripted(_) => None,
+            })?;
+        (self.judging.lines_per_case?.get() == found.lines_per_case).then_some(found)
     }
 
     /// The problem's folder, the folders that hold its tests, and each test file that is a link.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::folders::{children, is_clutter};
-use super::{MANIFEST, kattis, polygon};
+use super::{MANIFEST, handout, kattis, polygon};
 use crate::archive::{Archive, is_zip, unpack_package};
 use crate::encoding::Encoding;
 use crate::files;
@@ -15,11 +15,12 @@ use crate::notice::{Name, Notice, Notices};
 use crate::scratch::Scratch;
 
 /// The files by which a problem's folder is known. Of several, the first decides.
-const MARKERS: [(&str, Format); 4] = [
+const MARKERS: [(&str, Format); 5] = [
     (MANIFEST, Format::Native),
     (kattis::METADATA, Format::Kattis),
     (polygon::DESCRIPTOR, Format::Polygon),
     (kattis::DOMJUDGE_METADATA, Format::Kattis),
+    (handout::PROBLEM_FILE, Format::Handout),
 ];
 const MOST_ZIP_ENTRIES: usize = 200_000;
 /// A contest's zip may hold a zip of each problem.
@@ -30,6 +31,7 @@ pub enum Format {
     Native,
     Kattis,
     Polygon,
+    Handout,
 }
 
 pub struct Place {

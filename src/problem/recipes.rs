@@ -35,7 +35,10 @@ pub(super) fn of_tree(
 }
 
 /// A student who builds no `sort` must not be graded on the machine's. The reference's build shows which is meant.
-fn lone_word(engine: &Engine, problem: &Problem, build: &OwnBuild) -> LoneWord {
+pub(super) fn lone_word(engine: &Engine, problem: &Problem, build: &OwnBuild) -> LoneWord {
+    if let Some(handout) = &problem.handout {
+        return handout.lone_word;
+    }
     let [word] = &build.run[..] else { return LoneWord::Built };
     if word.contains('/') || *word == problem.program || problem.languages.providing(word).is_none() {
         return LoneWord::Built;

@@ -6,10 +6,9 @@ use anyhow::Result;
 
 use super::commands;
 use super::model::{Excerpt, Report, Run, Test};
-use crate::builtin::{self, SetterTools};
 use crate::check::Content;
 use crate::data::Data;
-use crate::problem::{Code, Prepared, Problem};
+use crate::problem::{Prepared, Problem};
 
 /// The problem's rows must be in `report` already.
 pub fn describe(prepared: &Prepared, report: &Report, shows_tests: bool) -> Result<Vec<Test>> {
@@ -50,7 +49,7 @@ pub fn describe(prepared: &Prepared, report: &Report, shows_tests: bool) -> Resu
 fn failed_cases(problem: &Problem, input: &Data, failures: &[&Run]) -> Result<BTreeMap<String, Excerpt>> {
     let numbers: BTreeSet<_> = failures.iter().filter_map(|run| run.detail.as_ref()?.case).collect();
     let mut excerpts = BTreeMap::new();
-    let (Some(setter_tools), false) = (setter_tools_of(problem), numbers.is_empty()) else {
+    let (Some(setter_tools), false) = (problem.setter_tools(), numbers.is_empty()) else {
         return Ok(excerpts);
     };
     let bytes = input.open()?.slice(0, usize::MAX)?;
@@ -61,15 +60,4 @@ fn failed_cases(problem: &Problem, input: &Data, failures: &[&Run]) -> Result<BT
         }
     }
     Ok(excerpts)
-}
-
-/// The built-in problem that the manifest names as its validator or reference, if it counts cases as that does.
-fn setter_tools_of(problem: &Problem) -> Option<&'static SetterTools> {
-    let setter_tools =
-        problem.validators.iter().chain(&problem.references).find_map(|program| match program.code {
-            Code::SetterTools(name) => builtin::setter_tools(name),
-            Code::Solver(name) => builtin::setter_tools(builtin::solver(name)?.setter_tools),
-            Code::Sources(_) | Code::Scripted(_) => None,
-        })?;
-    (problem.judging.lines_per_case?.get() == setter_tools.lines_per_case).then_some(setter_tools)
 }

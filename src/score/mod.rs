@@ -14,7 +14,7 @@ use crate::units::rounded;
 use crate::verdict::Verdict;
 
 /// What a score from a checker means on a test.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CreditRule {
     /// The test is worth this much, and a checker may give a share of it or up to that many points.
     UpTo(f64),

@@ -4,6 +4,9 @@ use crate::files;
 use crate::language::sources::is_build_file;
 use crate::text::{is_among, pattern};
 
+/// The folder of a handout that holds its tests. Students hand it back with their work.
+pub const HANDOUT_TESTS: &str = "grader-tests";
+
 /// Never looked into, at any level.
 pub fn is_system_clutter(name: &str) -> bool {
     const NAMES: &str = "__macosx thumbs.db desktop.ini node_modules __pycache__ site-packages venv \
@@ -11,7 +14,11 @@ pub fn is_system_clutter(name: &str) -> bool {
     let name = name.to_lowercase();
     // Sites show a student who has only one name as `. Name`. A slash marks an unsafe zip entry.
     let hidden = name.starts_with('.') && !name.starts_with(". ") && !name.contains('/');
-    hidden || is_among(&name, NAMES) || name.ends_with(".dsym") || name.starts_with("~$")
+    hidden
+        || is_among(&name, NAMES)
+        || name == HANDOUT_TESTS
+        || name.ends_with(".dsym")
+        || name.starts_with("~$")
 }
 
 /// Says what to ignore in a folder that holds these names. Some tools leave a mark in their folder, whatever it is called.

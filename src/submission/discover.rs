@@ -22,6 +22,8 @@ pub struct Request<'a> {
     pub roster: Option<&'a Path>,
     /// With it, nothing about the layout is guessed.
     pub layout: Option<&'a Layout>,
+    /// Whether all of it is one student's, whatever it looks like.
+    pub is_one_student: bool,
     /// These two decide which attempts are past the cut-off.
     pub terms: Option<&'a Terms>,
     pub dates: Option<&'a DatesSheet>,
@@ -56,7 +58,10 @@ pub fn discover(request: &Request) -> Result<Class> {
     let opener = Opener::new(request.scratch, excluded, request.encoding);
     let catalog = Catalog::new(request.problems, request.kinds);
     let context = Context { opener, catalog, roster: roster.as_ref() };
-    let intake = paths::read(&context, &paths, request.layout)?;
+    let intake = match request.is_one_student {
+        true => paths::read_one_student(&context, &paths[0])?,
+        false => paths::read(&context, &paths, request.layout)?,
+    };
     let mut class = class::assemble(&context, &paths, intake, request.terms.cloned(), request.dates)?;
     class.notices.extend(context.opener.guesses.take());
     if let Some((roster, path)) = roster.zip(request.roster) {

@@ -48,9 +48,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::attempt::Unmatched;
+pub use self::clutter::HANDOUT_TESTS;
 pub use self::discover::{Request, discover};
 pub use self::fate::{Fate, FateKind};
 pub use self::names::{ProblemNames, TreeNames, is_main};
+pub use self::paths::ONE_STUDENT;
 use crate::course::Terms;
 use crate::course::time::Time;
 use crate::fault::Fault;

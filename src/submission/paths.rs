@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, anyhow, bail};
 use itertools::Itertools;
 
-use super::attempt::Intake;
+use super::attempt::{Attempt, Intake};
 use super::context::Context;
 use super::node::{Blob, Body, Node};
 use super::{clutter, layout, names, pattern, repeats};
 use crate::archive;
 use crate::course::Layout;
 use crate::encoding::{self, Encoding};
+use crate::people::Person;
+
+/// The id of a student whose work is graded alone.
+pub const ONE_STUDENT: &str = "you";
 
 /// One of the paths that the teacher gave.
 pub struct Given<'a> {
@@ -64,6 +68,17 @@ pub fn read(context: &Context, paths: &[Given], layout: Option<&Layout>) -> Resu
         repeats::remove(context, &mut all);
     }
     Ok(all)
+}
+
+pub fn read_one_student(context: &Context, path: &Given) -> Result<Intake> {
+    let root = root(path, context.opener.encoding)
+        .with_context(|| format!("cannot read {}", path.typed.display()))?;
+    // The name of a student's folder says nothing about the problem.
+    let node = if root.is_folder() { root.renamed("") } else { root };
+    let default_problem = (context.catalog.problems.len() == 1).then_some(0);
+    let attempt =
+        Attempt { nodes: vec![node], default_problem, ..Attempt::by(Person::labelled(ONE_STUDENT)) };
+    Ok(Intake { attempts: vec![attempt], ..Intake::default() })
 }
 
 fn has_lost_work(context: &Context, root: &Node, intake: &Intake) -> bool {

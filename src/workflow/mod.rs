@@ -1,11 +1,14 @@
 //! One workflow per command: plain options in, a result out. None knows clap, or prints.
 
 pub mod audit;
+pub mod autograde;
+pub mod check;
 pub mod current;
 pub mod doctor;
 pub mod export;
 pub mod grade;
 pub mod gradebook;
+pub mod handout;
 pub mod interrupt;
 pub mod limits;
 pub mod mark;

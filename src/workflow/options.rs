@@ -76,6 +76,23 @@ pub struct RowOptions {
 }
 
 impl Grade {
+    /// For one student's work, of which no report is written.
+    pub fn of_one_student(problems: Problems, work: PathBuf, running: Running) -> Self {
+        Self {
+            problems,
+            submissions: vec![work],
+            students: Vec::new(),
+            roster: None,
+            overrides: None,
+            out: PathBuf::new(),
+            layout: None,
+            assignment: None,
+            rows: RowOptions::default(),
+            debug: false,
+            running,
+        }
+    }
+
     /// Whether only a part of the class is chosen.
     pub fn is_selection(&self) -> bool {
         !self.students.is_empty() || !self.problems.only.is_empty()
@@ -134,8 +151,8 @@ fn are_same(one: &[PathBuf], other: &[PathBuf]) -> bool {
 }
 
 impl Running {
-    /// For a command that runs no program.
-    pub fn only_reading(encoding: Option<Encoding>) -> Self {
+    /// For a command that runs no program, or that must leave nothing behind.
+    pub fn without_cache(encoding: Option<Encoding>) -> Self {
         Self {
             jobs: None,
             sandbox: None,

@@ -42,24 +42,36 @@ pub struct ClassLocation<'a> {
     pub layout: Option<&'a Layout>,
     pub assignment: Option<&'a Assignment>,
     pub dates: Option<&'a DatesSheet>,
+    pub is_one_student: bool,
 }
 
 impl<'a> ClassLocation<'a> {
     pub fn at(path: &'a PathBuf) -> Self {
-        Self { paths: std::slice::from_ref(path), roster: None, layout: None, assignment: None, dates: None }
+        Self {
+            paths: std::slice::from_ref(path),
+            roster: None,
+            layout: None,
+            assignment: None,
+            dates: None,
+            is_one_student: false,
+        }
     }
 }
 
 impl Session {
     pub fn new(running: &Running, listener: &Listener) -> Result<Self> {
+        Self::for_course(Course::read(running.encoding)?, running, listener)
+    }
+
+    pub fn for_course(course: Course, running: &Running, listener: &Listener) -> Result<Self> {
         interrupt::watch(listener)?;
         sandbox::raise_open_file_limit();
-        Self::in_course(Course::read(running.encoding)?, running, listener)
+        Self::in_course(course, running, listener)
     }
 
     /// For a command that runs no program and shows no progress.
     pub fn only_reading(course: Course) -> Result<Self> {
-        let running = Running::only_reading(course.encoding);
+        let running = Running::without_cache(course.encoding);
         Self::in_course(course, &running, &(Arc::new(|_: Event| {}) as Listener))
     }
 
@@ -173,7 +185,7 @@ impl Session {
     /// Without any problem, each student has one submission, which is all their sources.
     pub fn find_class(&mut self, location: &ClassLocation) -> Result<Class> {
         self.tell(Event::Busy("reading the submissions"));
-        let ClassLocation { paths, roster, layout, assignment, dates } = *location;
+        let ClassLocation { paths, roster, layout, assignment, dates, is_one_student } = *location;
         let others = if assignment.is_some() { self.other_problems_in(paths) } else { Vec::new() };
         let problems =
             &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&self.unusable).chain(&others)));
@@ -197,6 +209,7 @@ impl Session {
             kinds,
             roster,
             layout,
+            is_one_student,
             terms,
             dates,
             encoding,

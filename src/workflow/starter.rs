@@ -24,7 +24,7 @@ pub fn code(problem: &Problem, scratch: &Scratch) -> Result<Option<Result<Code, 
     }
     let class = scratch.fresh_folder()?;
     for file in &problem.starter {
-        let path = class.join(STARTER).join(&file.name);
+        let path = class.join(&file.name);
         fs::create_dir_all(path.parent().unwrap_or(&class))?;
         fs::copy(&file.path, path).with_context(|| format!("cannot read {}", file.path.display()))?;
     }
@@ -33,7 +33,8 @@ pub fn code(problem: &Problem, scratch: &Scratch) -> Result<Option<Result<Code, 
         problems: &problem_names::of(&[problem]),
         kinds: &problem.languages.file_kinds(),
         roster: None,
-        layout: Some(&"{id}/*".parse().map_err(anyhow::Error::msg)?),
+        layout: None,
+        is_one_student: true,
         terms: None,
         dates: None,
         encoding: problem.encoding,

@@ -93,6 +93,7 @@ impl<'a> Worklist<'a> {
             layout: options.layout.as_ref(),
             assignment,
             dates: dates.as_ref(),
+            is_one_student: false,
         };
         let mut class = session.find_class(&location)?;
         let reading = Reading {
@@ -135,6 +136,33 @@ impl<'a> Worklist<'a> {
             work.check_sheets(&previous, dates.as_ref())?;
         }
         Ok((work, previous))
+    }
+
+    /// For one student's work, with no roster, sheet or earlier report. The session has read its problems.
+    pub fn of_one_student(options: &'a Grade, mut session: Session) -> Result<Self> {
+        let location = ClassLocation { is_one_student: true, ..ClassLocation::at(&options.submissions[0]) };
+        let mut class = session.find_class(&location)?;
+        let setup = options.setup()?;
+        let reading = Reading {
+            origin: setup.origin.clone(),
+            problems: Some(session.problems.iter().map(results::Problem::stated).collect()),
+            class: Some(HandIns::of(&class, &session.problems)),
+        };
+        let problems = chosen_problems(options, &setup, &mut session)?;
+        class.submissions.retain(|own| problems.contains(&own.problem));
+        Ok(Self {
+            options,
+            session,
+            students: (0..class.students.len()).collect(),
+            class,
+            problems,
+            setup,
+            roster: None,
+            reading,
+            inputs: Vec::new(),
+            entries: None,
+            confirmed: HashSet::new(),
+        })
     }
 
     /// Whether `reading` is whole, and the course file, the roster and the dates are still as they were for it.

@@ -98,6 +98,7 @@ pages_with_commands! {
     the_submissions_page_runs: "docs/submissions.md",
     the_reference_of_commands_runs: "docs/commands.md",
     the_course_page_runs: "docs/course.md",
+    the_handout_page_runs: "docs/handout.md",
     the_uploads_page_runs: "docs/uploads.md",
     the_coursework_page_runs: "docs/coursework.md",
     the_unit_tests_page_runs: "docs/unit-tests.md",

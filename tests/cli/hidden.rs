@@ -1,4 +1,5 @@
-//! Hidden stays hidden: a marker in every hidden input, answer and source is in nothing that a student gets.
+//! Hidden stays hidden: a marker in every hidden input, answer and source is in nothing that a student gets,
+//! be it feedback or the handout.
 //!
 //! Each program does a seeded choice of indiscreet things. It looks only at its own folders.
 
@@ -59,6 +60,12 @@ fn check(
         given.push((program.clone(), Regex::new("<[^>]*>").unwrap().replace_all(&page, "").into_owned()));
         given.push((program.clone(), page));
         given.push((program, course.read("report/export/results.json")));
+    }
+    course.run("handout").exits(0);
+    let own_folder = course.path("").display().to_string();
+    for (name, text) in course.texts_below("report/handout") {
+        assert!(!text.contains(own_folder.trim_end_matches('/')), "{name}\n{text}");
+        given.push((name.clone(), name + &text));
     }
     for (source, text) in &given {
         assert!(!text.contains(MARKER), "{source}\n{text}");

@@ -24,6 +24,8 @@ mod forbid;
 mod free_days;
 mod full_disk;
 mod handins;
+mod handout;
+mod handout_services;
 mod hidden;
 mod hints;
 mod histories;

@@ -139,6 +139,21 @@ impl Course {
         self.command(line).output().unwrap().into()
     }
 
+    /// Runs a command in one of its folders.
+    pub fn run_in(&self, folder: &str, line: &str) -> Ran {
+        self.command(line).current_dir(self.path(folder)).output().unwrap().into()
+    }
+
+    /// The path and the text of each file below a folder.
+    pub fn texts_below(&self, folder: &str) -> Vec<(String, String)> {
+        let entries = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
+        let read = |entry: walkdir::DirEntry| {
+            let name = entry.path().strip_prefix(self.path(folder)).unwrap().display().to_string();
+            (name, String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned())
+        };
+        entries.filter(|entry| entry.file_type().is_file()).map(read).collect()
+    }
+
     /// Runs `grade` with these further arguments, expects exit 0, and returns the report.
     #[track_caller]
     pub fn grade(&self, arguments: &str) -> Value {

@@ -148,7 +148,7 @@ impl<'a> Feedback<'a> {
         problem.is_none_or(|problem| problem.fingerprint != grading.fingerprint)
     }
 
-    fn headline(&self, grading: &Grading) -> String {
+    pub fn headline(&self, grading: &Grading) -> String {
         if grading.verdict == Verdict::Je {
             return NOT_YOUR_FAULT.to_owned();
         }

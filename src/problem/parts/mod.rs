@@ -5,12 +5,14 @@ pub mod memcheck;
 mod part;
 mod runs;
 mod stages;
+mod stored;
 pub mod suite;
 
 use anyhow::Result;
 
 pub use self::part::Part;
 pub use self::stages::{GradingOptions, Plan, Stages, Task};
+pub use self::stored::StoredPart;
 pub use self::suite::fit_for_students;
 use super::manifest::Manifest;
 use super::reader::Reader;

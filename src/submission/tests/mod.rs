@@ -133,6 +133,7 @@ impl Course {
         let written = |name| Some(self.path(name)).filter(|path| path.exists());
         let dates = written("dates.csv").map(|path| DatesSheet::read(&path, None, &mut Notices::default()));
         let class = discover(&Request {
+            is_one_student: false,
             encoding: None,
             layout: layout.map(|text| text.parse().unwrap()).as_ref(),
             terms,

@@ -57,8 +57,14 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
         |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut Default::default());
     let dates = assignment.and_then(|own| own.dates.as_ref()).map(read_dates).transpose()?;
     let (roster, layout) = (options.roster.as_deref(), options.layout.as_ref());
-    let location =
-        ClassLocation { paths: &options.submissions, roster, layout, assignment, dates: dates.as_ref() };
+    let location = ClassLocation {
+        paths: &options.submissions,
+        roster,
+        layout,
+        assignment,
+        dates: dates.as_ref(),
+        is_one_student: false,
+    };
     let class = session.find_class(&location)?;
     add_programs(&mut classes, &class, None, &mut session, &reader);
     for path in &options.against {

@@ -64,8 +64,14 @@ pub fn read(shared: &Shared, origin: &Origin, wants_class: bool) -> Result<Readi
     session.hide(&Vec::<PathBuf>::from_iter(given.chain(sheets).chain([context.place.clone()])));
     if !session.problems.is_empty() {
         let layout = origin.layout.as_ref().or(assignment.and_then(|own| own.layout.as_ref()));
-        let location =
-            ClassLocation { paths: &submissions, roster: roster.as_deref(), layout, assignment, dates };
+        let location = ClassLocation {
+            paths: &submissions,
+            roster: roster.as_deref(),
+            layout,
+            assignment,
+            dates,
+            is_one_student: false,
+        };
         reading.class = Some(HandIns::of(&session.find_class(&location)?, &session.problems));
     }
     Ok(reading)

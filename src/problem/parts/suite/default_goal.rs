@@ -14,7 +14,7 @@ const NOTE: &str = "A step of its Makefile fails, as running the tests does if o
 pub fn build(
     engine: &Engine,
     tree: &TreeBuild,
-    reference: impl FnOnce() -> Result<Recipe, Fault>,
+    references_programs: impl FnOnce() -> Result<Vec<String>, Fault>,
 ) -> Result<(Executable, BuildLog), Fault> {
     // Every step of the teacher's own Makefile is meant to bind.
     let is_students = !tree.input.supplied.iter().any(|name| is_build_file(name));
@@ -31,14 +31,14 @@ pub fn build(
         Err(other) => return Err(other),
     };
     let made = programs_of(&program);
-    let needed = programs_of(&engine.build(&reference()?)?.0);
+    let needed = references_programs()?;
     if needed.is_empty() || !needed.iter().all(|name| made.contains(name)) {
         return Err(fault);
     }
     Ok((program, BuildLog { warnings: String::new(), remedy: Some(NOTE.into()) }))
 }
 
-fn programs_of(built: &Executable) -> Vec<String> {
+pub fn programs_of(built: &Executable) -> Vec<String> {
     let all = files::below(built.folder());
     let compiled =
         all.filter(|(_, path)| files::start_of(path, 8).is_ok_and(|start| files::is_compiled(&start)));

@@ -40,7 +40,7 @@ pub struct Harness {
     pub run_case: String,
     /// The student's files that the tests ask for, or in Java the types with their packages.
     pub asked_for: Vec<String>,
-    /// The names of the reference's files, without their folders.
+    /// The names of the reference's files, without their folders. They are digests, since a handout stores them.
     pub references_files: Vec<String>,
     /// The Java types that the teacher's files declare, in which JUnit looks for cases.
     pub types: Vec<String>,

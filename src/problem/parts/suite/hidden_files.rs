@@ -69,6 +69,10 @@ impl<'a> HiddenFiles<'a> {
         found
     }
 
+    pub fn files(&self) -> &[&'a SourceFile] {
+        &self.files
+    }
+
     pub fn is_empty(&self) -> bool {
         self.files.is_empty()
     }
@@ -107,7 +111,7 @@ fn files_of_visible_tests(problem: &Problem) -> impl Iterator<Item = &SourceFile
 }
 
 /// A Python case's id starts with its file, and a Java case's has its class.
-fn is_case_in(case: &Listed, file: &SourceFile) -> bool {
+pub(super) fn is_case_in(case: &Listed, file: &SourceFile) -> bool {
     let mut words = case.id.split(|c: char| !c.is_alphanumeric() && c != '_');
     case.id.strip_prefix(&file.name).is_some_and(|rest| rest.starts_with("::"))
         || file.name.ends_with(".java") && words.any(|word| word == stem_of(&file.name))

@@ -27,10 +27,12 @@ mod secrecy;
 mod settings;
 mod spec;
 mod stages;
+mod stored;
 mod table;
 
 pub use self::harness::{Framework, Harness};
 pub use self::hidden_files::HiddenFiles;
 pub use self::secrecy::fit_for_students;
 pub use self::settings::Suite;
+pub use self::stored::StoredSuite;
 pub use self::table::{Table, read, settle};

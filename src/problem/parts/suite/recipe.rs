@@ -12,6 +12,7 @@ use super::driver::Driver;
 use super::harness::{Framework, Harness};
 use super::partial::{self, simple_name};
 use crate::data::Data;
+use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::files::name_of;
 use crate::language::sources::{SourceFile, Sources, extension_of};
@@ -33,7 +34,7 @@ impl Harness {
             Framework::Junit => self.types_asked_for(reference)?,
             _ => self.paths_asked_for(reference, language, names),
         };
-        self.references_files = reference.files.iter().map(|file| name_of(Path::new(&file.name))).collect();
+        self.references_files = reference.files.iter().map(|file| digest_of_name(&file.name)).collect();
         Ok(())
     }
 
@@ -41,7 +42,7 @@ impl Harness {
     pub(super) fn has_spare_source(&self, input: &BuildInput) -> bool {
         let is_spare = |name: &String| {
             let is_expected =
-                self.asked_for.contains(name) || self.references_files.contains(&name_of(Path::new(name)));
+                self.asked_for.contains(name) || self.references_files.contains(&digest_of_name(name));
             input.toolchain.language.has_source(name) && !input.supplied.contains(name) && !is_expected
         };
         input.files.keys().any(is_spare)
@@ -151,6 +152,10 @@ impl Harness {
         }
         Ok(())
     }
+}
+
+fn digest_of_name(path: &str) -> String {
+    Digest::of_bytes(name_of(Path::new(path)).as_bytes()).to_string()
 }
 
 fn note_on_set_up(sources: &Sources) -> Option<String> {

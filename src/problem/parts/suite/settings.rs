@@ -25,7 +25,10 @@ pub struct Suite {
     /// Made when the reference first needs it.
     #[serde(skip)]
     pub(super) driver: OnceLock<Result<Arc<Driver>, Fault>>,
-    /// Known once the problem is prepared.
+    /// The programs that the reference's `[build]` makes, where a handout states them.
+    #[serde(skip)]
+    pub(super) programs: Option<Vec<String>>,
+    /// Known once the problem is prepared, or from the start in a handout.
     #[serde(skip)]
     pub(super) listing: OnceLock<Listing>,
 }

@@ -66,9 +66,10 @@ impl Stages for Suite {
 
     fn build(&self, task: &Task) -> Result<(Executable, BuildLog), Fault> {
         let problem = task.subject.prepared.problem;
-        let reference = || Ok(self.plan(task.engine, problem, &problem.references[0].code)?.recipe);
         match &task.recipe {
-            Recipe::Tree(tree) => default_goal::build(task.engine, tree, reference),
+            Recipe::Tree(tree) => {
+                default_goal::build(task.engine, tree, || self.references_programs(task.engine, problem))
+            }
             Recipe::Classes(planned) => {
                 partial::build(task.engine, planned, &self.harness.asked_for, &*driver(task.engine, self)?)
             }
@@ -87,6 +88,20 @@ impl Stages for Suite {
 
     fn finish(&self, task: &Task, graded: Graded) -> Result<Graded> {
         Ok(explained(task, graded))
+    }
+}
+
+impl Suite {
+    pub(super) fn references_programs(
+        &self,
+        engine: &Engine,
+        problem: &Problem,
+    ) -> Result<Vec<String>, Fault> {
+        if let Some(programs) = &self.programs {
+            return Ok(programs.clone());
+        }
+        let recipe = self.plan(engine, problem, &problem.references[0].code)?.recipe;
+        Ok(default_goal::programs_of(&engine.build(&recipe)?.0))
     }
 }
 
@@ -158,6 +173,9 @@ fn driver(engine: &Engine, suite: &Suite) -> Result<Arc<Driver>, Fault> {
 
 fn listing(engine: &Engine, prepared: &Prepared, suite: &Suite) -> Result<Listing, Fault> {
     let problem = prepared.problem;
+    if let (Some(listing), Some(_)) = (suite.listing.get(), &problem.handout) {
+        return Ok(listing.clone());
+    }
     let reference = problem.references.first().ok_or_else(|| Fault::problem("there is no reference"))?;
     let the_reference = format!("the reference solution {}", reference.name);
     let not_built = |fault: Fault| match fault.is_submissions() {

@@ -150,6 +150,7 @@ fn suite(reader: &mut Reader, position: &str, table: Table) -> Option<Suite> {
         is_visible,
         lacking_libraries,
         driver: Default::default(),
+        programs: None,
         listing: Default::default(),
     })
 }

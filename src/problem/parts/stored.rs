@@ -1,0 +1,50 @@
+//! [`StoredPart`]: a part as a handout stores it.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Part;
+use super::memcheck::{Leaks, Memcheck};
+use super::suite::StoredSuite;
+use crate::engine::Engine;
+use crate::problem::handout::{Packer, Secrets};
+use crate::problem::{Item, Problem};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum StoredPart {
+    Memcheck { points: f64, leaks: Leaks },
+    Suite(Box<StoredSuite>),
+}
+
+impl Part {
+    /// As much as can be handed out of the `wanted` items, with the names of those that it holds.
+    pub fn pack(
+        &self,
+        engine: &Engine,
+        problem: &Problem,
+        wanted: &[&Item],
+        secrets: &Secrets,
+        packer: &mut Packer,
+    ) -> Result<Option<(StoredPart, Vec<String>)>> {
+        let all = Vec::from_iter(wanted.iter().map(|item| item.name.clone()));
+        Ok(match self {
+            Self::Runs => None,
+            Self::Memcheck(Memcheck { points, leaks }) => {
+                (!all.is_empty()).then_some((StoredPart::Memcheck { points: *points, leaks: *leaks }, all))
+            }
+            Self::Suite(suite) => suite
+                .pack(engine, problem, wanted, secrets, packer)?
+                .map(|(stored, names)| (StoredPart::Suite(stored.into()), names)),
+        })
+    }
+}
+
+impl StoredPart {
+    pub fn open(self, problem: &Problem) -> Part {
+        match self {
+            Self::Memcheck { points, leaks } => Part::Memcheck(Memcheck { points, leaks }),
+            Self::Suite(suite) => Part::Suite(suite.open(problem).into()),
+        }
+    }
+}
