@@ -50,6 +50,19 @@ impl Scratch {
         make().with_context(|| format!("cannot make a temporary folder in {}", parent.display()))
     }
 
+    /// A new one beside this, through which other accounts can pass to what is opened to them. This one stays
+    /// private, since the names in it are easy to guess.
+    pub fn passage_beside(&self) -> Result<Self> {
+        let passage = Self::inside(self.parent())?;
+        fs::set_permissions(&passage.path, Permissions::from_mode(0o711))?;
+        Ok(passage)
+    }
+
+    /// The folder in which it lies.
+    pub fn parent(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

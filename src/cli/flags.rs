@@ -144,13 +144,15 @@ fn ensure_is_no_assignment(command: &str, problems: &Path, encoding: Option<Enco
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum SandboxChoice {
-    /// The strongest sandbox that works on this machine; never `none`
+    /// The strongest sandbox that works on this machine; never `account` or `none`
     #[default]
     Auto,
     /// The strongest sandbox, which uses Linux namespaces and seccomp
     Namespaces,
     /// Landlock and seccomp, for machines that do not allow user namespaces
     Landlock,
+    /// Another user id and seccomp, for root in a container that has neither namespaces nor Landlock
+    Account,
     /// No sandbox at all; use it only for code that you trust
     None,
 }
@@ -171,6 +173,7 @@ impl From<Running> for options::Running {
             SandboxChoice::Auto => None,
             SandboxChoice::Namespaces => Some(Level::Namespaces),
             SandboxChoice::Landlock => Some(Level::Landlock),
+            SandboxChoice::Account => Some(Level::Account),
             SandboxChoice::None => Some(Level::None),
         };
         let (jobs, encoding) = (jobs.map(usize::from), text.encoding);

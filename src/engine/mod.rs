@@ -1,6 +1,7 @@
 //! The [`Engine`]: the workers, toolchains and cache that all work shares. It builds programs, and never prints.
 
 mod builds;
+mod closing;
 mod first_use;
 mod hello;
 mod prebuilt;

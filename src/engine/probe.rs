@@ -103,7 +103,9 @@ fn remedy(level: Level, cause: &anyhow::Error, scratch: &Scratch) -> &'static st
         }
         Level::Namespaces => "In a container, allow user namespaces and an unmasked /proc.",
         Level::Landlock => "It needs Linux 5.13 or later, with `landlock` in the kernel's `lsm=` list.",
-        Level::Account => "Run the grader as root, with the capabilities that a container has by default.",
+        Level::Account => {
+            "That level needs a temporary folder that every account can reach, and secrets that only root can."
+        }
         Level::None => "The grader needs Linux 5.13 or later, with /proc mounted.",
     }
 }

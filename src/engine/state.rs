@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::probe;
 use super::progress::{Event, Listener};
 use super::toolchains::{Toolchains, make_public};
+use super::{closing, probe};
 use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::fault::{Blame, Fault};
@@ -17,7 +17,7 @@ use crate::judge::Workers;
 use crate::language::{HomeFiles, Language, Toolchain};
 use crate::machine::{Machine, home_folder};
 use crate::notice::{Name, Notice, Notices};
-use crate::sandbox::{Abilities, Level, View};
+use crate::sandbox::{Abilities, Level, Secrets, View};
 use crate::scratch::Scratch;
 
 const UNSUPERVISED: &str = "this machine does not let the sandbox supervise system calls, so chmod, file times, \
@@ -52,6 +52,8 @@ pub struct Engine {
     notices: Mutex<HashSet<Notice>>,
     listener: Listener,
     pub scratch: Arc<Scratch>,
+    /// Holds `prebuilt` at the `account` level, where programs cannot enter `scratch`.
+    _passage: Option<Scratch>,
 }
 
 impl Engine {
@@ -60,17 +62,26 @@ impl Engine {
         let Setup { jobs, level, cache, scratch, mut secret, listener } = setup;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?;
         let toolchains = Toolchains::find(languages.into_iter().collect(), &pool);
-        let prebuilt = scratch.fresh_folder()?;
+        let is_account = level == Some(Level::Account);
+        let passage = is_account.then(|| scratch.passage_beside()).transpose()?;
+        let prebuilt = passage.as_ref().unwrap_or(&scratch).fresh_folder()?;
         make_public(&prebuilt)?;
         let mut needed: Vec<_> = toolchains.found().flat_map(|toolchain| toolchain.needed.clone()).collect();
         needed.push(prebuilt.clone());
         // Some system accounts have a folder of programs for a home.
         secret.extend(home_folder().filter(|home| !home.ends_with("bin") && !home.ends_with("sbin")));
-        // The whole temporary folder, since other graders work there too.
-        secret.extend(scratch.path().parent().map(PathBuf::from));
-        let (workers, fallbacks) = probe::strongest(level, |level| {
-            Workers::new(jobs, level, View::new(&needed, &secret), scratch.clone())
-        })?;
+        // The whole temporary folder, since other graders work there too. Permissions cannot close that, and
+        // each grader's own folder in it is private already.
+        secret.push(if is_account { scratch.path() } else { scratch.parent() }.into());
+        let secrets = if is_account { Secrets::new(&secret) } else { Secrets::default() };
+        let workers_at =
+            |level| Workers::new(jobs, level, View::new(&needed, &secret), secrets.clone(), scratch.clone());
+        let start = || probe::strongest(level, workers_at);
+        let ((workers, fallbacks), closed) = if is_account {
+            closing::with_closed(&secrets, scratch.parent(), start)?
+        } else {
+            (start()?, None)
+        };
         Ok(Self {
             machine: Machine::this(),
             fallbacks,
@@ -80,9 +91,10 @@ impl Engine {
             toolchains,
             prebuilt,
             first_use: Mutex::default(),
-            notices: Mutex::default(),
+            notices: Mutex::new(closed.into_iter().collect()),
             listener,
             scratch,
+            _passage: passage,
         })
     }
 
@@ -94,6 +106,11 @@ impl Engine {
     pub fn check_sandbox<'a>(&self, problems: impl Iterator<Item = &'a Path>) -> Result<()> {
         if !self.abilities()?.supervises {
             self.warn(Notice::new(Name::SandboxLimited, UNSUPERVISED));
+        }
+        if self.level() == Level::Account {
+            self.toolchains()
+                .filter_map(|toolchain| closing::out_of_reach(toolchain))
+                .for_each(|notice| self.warn(notice));
         }
         // The course is the working directory, if it holds a problem and is not simply the home folder.
         let (course, home) = (std::env::current_dir()?, home_folder().unwrap_or_default());

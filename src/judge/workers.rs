@@ -9,7 +9,7 @@ use parking_lot::{Mutex, RwLock};
 use super::inputs::Inputs;
 use super::queue::WorkQueue;
 use crate::machine;
-use crate::sandbox::{HelperDied, Level, Sandbox, View};
+use crate::sandbox::{HelperDied, Level, Sandbox, Secrets, View};
 use crate::scratch::Scratch;
 
 /// A run is repeated this many times if its helper dies.
@@ -28,6 +28,7 @@ pub struct Workers {
 pub struct Shared {
     level: Level,
     view: View,
+    secrets: Secrets,
     pub scratch: Arc<Scratch>,
     pub inputs: Inputs,
 }
@@ -41,7 +42,7 @@ pub struct Worker {
 
 impl Shared {
     fn start(&self) -> Result<Sandbox> {
-        Sandbox::start(self.level, &self.view, &self.scratch)
+        Sandbox::start(self.level, &self.view, &self.secrets, &self.scratch)
     }
 }
 
@@ -65,8 +66,8 @@ impl Worker {
 }
 
 impl Workers {
-    pub fn new(jobs: usize, level: Level, view: View, scratch: Arc<Scratch>) -> Self {
-        let shared = Arc::new(Shared { level, view, scratch, inputs: Inputs::default() });
+    pub fn new(jobs: usize, level: Level, view: View, secrets: Secrets, scratch: Arc<Scratch>) -> Self {
+        let shared = Arc::new(Shared { level, view, secrets, scratch, inputs: Inputs::default() });
         let (idle, gate, slowdown) = Default::default();
         Self { shared, idle, gate, queue: Arc::new(WorkQueue::new(jobs)), slowdown }
     }

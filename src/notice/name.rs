@@ -108,6 +108,7 @@ pub enum Name {
     CacheUnusable,
     ToolchainUnusable,
     SandboxLimited,
+    PathsClosed,
     NoisyClock,
     SanitizersUnusable,
 

@@ -3,7 +3,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Stdio};
@@ -21,7 +21,7 @@ use super::capture::{CHUNK, Ends, Errors, Pipe, wait_for};
 use super::protocol::{Channel, Reply, Request, Setup};
 use super::registry::Registration;
 use super::sleep::Sleep;
-use super::{Abilities, Command, Ending, Level, Outcome, Quota, Stop, Usage, View, helper};
+use super::{Abilities, Command, Ending, Level, Outcome, Quota, Secrets, Stop, Usage, View, helper};
 use crate::scratch::{self, Scratch};
 
 /// After a run this short, the next shares one core with its helper. See [`Affinity`].
@@ -46,12 +46,17 @@ pub struct Sandbox {
     has_files: bool,
     /// Whether the last run was brief, in which case the next most likely is too.
     was_brief: bool,
+    /// The id that programs run under, at the `account` level.
+    account: Option<u32>,
     _registration: Registration,
+    /// Holds the helper's folder at the `account` level. It is last, so that it is removed after the helper ends.
+    _passage: Option<Scratch>,
 }
 
 impl Sandbox {
-    pub fn start(level: Level, view: &View, scratch: &Scratch) -> Result<Self> {
-        let home = home_of_steady_length(level, scratch)?;
+    pub fn start(level: Level, view: &View, secrets: &Secrets, scratch: &Scratch) -> Result<Self> {
+        let passage = (level == Level::Account).then(|| scratch.passage_beside()).transpose()?;
+        let home = home_of_steady_length(level, passage.as_ref().unwrap_or(scratch))?;
         for (folder, mode) in [("program", 0o755), ("work", 0o777)] {
             fs::create_dir(home.join(folder))?;
             fs::set_permissions(home.join(folder), Permissions::from_mode(mode))?;
@@ -66,11 +71,16 @@ impl Sandbox {
 
         let seen_as = helper::home_as_seen(level, &home).display().to_string();
         let mut channel = Channel::new(ours);
-        let setup = Setup { level, landlock_abi: super::landlock_abi(), view: view.clone(), home };
+        let (view, secrets) = (view.clone(), secrets.clone());
+        let setup = Setup { level, landlock_abi: super::landlock_abi(), view, secrets, home };
         channel.send(&setup, &[]).map_err(lost_helper)?;
         let (Reply::Ready(abilities), folders) = receive(&mut channel)? else { bail!(HelperDied) };
         let [program, work] =
             <[OwnedFd; 2]>::try_from(folders).ok().context("too many open files")?.map(Folder);
+        let account = (level == Level::Account)
+            .then(|| rustix::fs::fstat(&work.0))
+            .transpose()?
+            .map(|stat| stat.st_uid);
         Ok(Self {
             abilities,
             sleep: Sleep::default(),
@@ -83,7 +93,9 @@ impl Sandbox {
             quota: Quota::default(),
             has_files: false,
             was_brief: false,
+            account,
             _registration: registration,
+            _passage: passage,
         })
     }
 
@@ -160,7 +172,7 @@ impl Sandbox {
         for part in name.split('/') {
             opened = rustix::fs::openat(&opened, part, flags, Mode::empty()).ok()?;
         }
-        Some(File::from(opened)).filter(|file| file.metadata().is_ok_and(|meta| meta.is_file()))
+        self.if_collectable(opened.into())
     }
 
     /// The same, but a link may lead to it from within the working folder.
@@ -168,7 +180,15 @@ impl Sandbox {
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let opened =
             rustix::fs::openat2(&self.work.0, name, flags, Mode::empty(), ResolveFlags::BENEATH).ok()?;
-        Some(File::from(opened)).filter(|file| file.metadata().is_ok_and(|meta| meta.is_file()))
+        self.if_collectable(opened.into())
+    }
+
+    /// Where `fs.protected_hardlinks` is off, an account can link to a file that it cannot read. The grader must not
+    /// read that file on its behalf.
+    fn if_collectable(&self, file: File) -> Option<File> {
+        let meta = file.metadata().ok()?;
+        let is_readable = self.account.is_none_or(|id| meta.uid() == id || meta.mode() & 0o004 != 0);
+        (meta.is_file() && is_readable).then_some(file)
     }
 
     /// The names of the regular files that the last run left.
@@ -326,8 +346,13 @@ impl Sandbox {
 /// Pads the name of the helper's folder. Without mounts its path is in a program's environment, where a change of
 /// length would move the stack.
 fn home_of_steady_length(level: Level, scratch: &Scratch) -> Result<PathBuf> {
-    // A socket's path is short, and only without a sandbox can one be made there.
-    let step = if level == Level::Landlock { 200 } else { 16 };
+    // A socket's path is short. Without a sandbox one can be made there, and under `account` Python's pools must get
+    // as far as asking for one, so that the student is told why they fail.
+    let step = match level {
+        Level::Landlock => 200,
+        Level::Account => 64,
+        Level::None | Level::Namespaces => 16,
+    };
     let mut home = scratch.fresh_path().into_os_string();
     home.push("-".repeat(home.len().next_multiple_of(step) - home.len()));
     fs::create_dir(&home).with_context(|| format!("cannot write in {}", scratch.path().display()))?;

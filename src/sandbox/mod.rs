@@ -26,6 +26,7 @@ mod input;
 mod laps;
 mod protocol;
 mod registry;
+mod secrets;
 mod sleep;
 mod view;
 
@@ -40,6 +41,7 @@ pub use self::handle::{HelperDied, Sandbox};
 pub use self::input::Input;
 pub use self::laps::{Lap, Laps};
 pub use self::registry::{is_shutting_down, shut_down};
+pub use self::secrets::{Secrets, is_behind_closed_folder};
 pub use self::view::{SYSTEM_PATH, View, in_system_path, is_executable, is_in_system_folder};
 use crate::units::Size;
 
@@ -99,6 +101,13 @@ pub enum Level {
     Landlock,
     #[default]
     Namespaces,
+}
+
+impl Level {
+    /// Whether programs are confined among the machine's own mounts, sockets and accounts.
+    fn confines_in_place(self) -> bool {
+        matches!(self, Self::Account | Self::Landlock)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -167,7 +176,7 @@ pub enum Refusal {
     KernelIpc,
     /// Writing beside the program's own source.
     ProgramFolder,
-    /// These three are refused only under `landlock`.
+    /// These three are refused under `landlock`, and named sockets under `account` too.
     TemporaryFolder,
     NamedSocket,
     SharedMemory,

@@ -11,7 +11,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Abilities, Command, Level, Limits, Quota, Usage, View};
+use super::{Abilities, Command, Level, Limits, Quota, Secrets, Usage, View};
 
 /// The first message to a helper.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Setup {
     pub level: Level,
     pub landlock_abi: i32,
     pub view: View,
+    /// Empty except at the `account` level.
+    pub secrets: Secrets,
     /// A folder of the helper's own, which holds empty folders `program` and `work`.
     pub home: PathBuf,
 }

@@ -14,7 +14,7 @@ use crate::files::{self, children};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-const SYSTEM_FOLDERS: &[&str] =
+pub(super) const SYSTEM_FOLDERS: &[&str] =
     &["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store"];
 /// The starts of the names in /etc that loaders and runtimes need.
 #[rustfmt::skip]
@@ -71,7 +71,7 @@ impl View {
     }
 
     /// The real path, which need not exist yet. Each link that is followed is remembered.
-    fn resolve(&mut self, path: &Path) -> Option<PathBuf> {
+    pub(super) fn resolve(&mut self, path: &Path) -> Option<PathBuf> {
         const MOST_LINKS: usize = 40;
         let mut rest = std::path::absolute(path).ok()?;
         'links: for _ in 0..MOST_LINKS {

@@ -92,7 +92,15 @@ fn not_enforced(level: Level) -> Vec<String> {
         "Memory that a program hides in shared mappings or kernel buffers is bounded only by its time limit.";
     let mut gaps = vec![hidden.to_owned()];
     match level {
-        Level::Namespaces | Level::Account => {}
+        Level::Namespaces => {}
+        Level::Account => gaps.extend([
+            "Programs can read whatever every account can. The grader closes only the paths that it is given, its cache and your home folder.".into(),
+            "Programs can write wherever every account can, as in /tmp and /dev/shm. What they leave there stays for later runs, and counts towards no quota.".into(),
+            "Programs can see the command lines of other processes.".into(),
+            "The working folder's quota is checked every few milliseconds, so a program can overshoot it.".into(),
+            "If the grader, its helper and their keeper are all killed at once, a program's children can survive.".into(),
+            "Named sockets are refused, and a toolchain in a folder that only root can enter does not work.".into(),
+        ]),
         Level::None => gaps = vec!["Nothing is contained: programs can do all that you can. Only their limits are watched.".into()],
         Level::Landlock => gaps.extend([
             "The working folder's quota is checked every few milliseconds, so a program can overshoot it.".into(),

@@ -105,7 +105,7 @@ impl Filter {
                 let commands = [libc::F_SETLK, libc::F_SETLKW, libc::F_OFD_SETLK, libc::F_OFD_SETLKW];
                 commands.map(|command| vec![(1, Eq, command as u64)]).into()
             }
-            Supervised::Open(target) if self.level == Level::Landlock => {
+            Supervised::Open(target) if self.level.confines_in_place() => {
                 // Compilers open their many headers with O_NOCTTY, and the watcher does so to stay quick.
                 let (flags, passing) =
                     (target.next() as u8, libc::O_NOCTTY | libc::O_DIRECTORY | libc::O_PATH);
@@ -145,7 +145,7 @@ impl Filter {
     fn refused(&self) -> Vec<Rule> {
         const F_SETOWN_EX: i32 = 15;
         let mut rules = self.uses(|kind| match kind {
-            Supervised::Connect => !self.is_supervised || self.level == Level::Landlock,
+            Supervised::Connect => !self.is_supervised || self.level != Level::Namespaces,
             Supervised::Truncate | Supervised::Trace | Supervised::Refused(_) => !self.is_supervised,
             _ => false,
         });

@@ -6,14 +6,17 @@
 use std::fs;
 use std::io;
 use std::os::fd::AsFd;
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustix::fs::{Mode, fchmod, fchown};
 use rustix::process::{Gid, Pid, Uid, getegid, geteuid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use crate::sandbox::Level;
+use crate::sandbox::{Level, Secrets};
 
 /// The user and group id that programs see inside a user namespace.
 const INSIDE: u32 = 1000;
@@ -29,14 +32,12 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn choose() -> Self {
-        let needed =
-            CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::SETPCAP | CapabilitySet::KILL;
-        let can_switch = geteuid().is_root() && capabilities().contains(needed | CapabilitySet::DAC_OVERRIDE);
-        // The first lies above the ranges that distributions hand out. Rootless containers have only the second.
-        let candidates = [2_000_000_000 + std::process::id(), 61_000 + std::process::id() % 4000];
-        let is_usable = |&id: &u32| can_switch && is_mapped("uid_map", id) && is_mapped("gid_map", id);
-        Self { separate: candidates.into_iter().find(is_usable), kept: None }
+    pub fn choose(level: Level) -> Result<Self> {
+        if level != Level::Account {
+            return Ok(Self { separate: usable_ids().next(), kept: None });
+        }
+        let id = usable_ids().find(|&id| reserve(id)).context("no user id is free for programs")?;
+        Ok(Self { separate: Some(id), kept: None })
     }
 
     pub fn is_separate(&self) -> bool {
@@ -62,13 +63,12 @@ impl Identity {
     pub fn prepare(&mut self, level: Level) -> Result<()> {
         match level {
             Level::None => self.separate = None,
-            Level::Account => anyhow::bail!("this level cannot run programs yet"),
             // Executing a program as other than the namespace's root drops every capability.
             Level::Namespaces => self.separate = self.separate.and(Some(INSIDE)),
             Level::Landlock if self.is_separate() => {
                 self.kept = Some(pass_on_folder_access().context("cannot pass a capability on to programs")?);
             }
-            Level::Landlock => self.kept = Some(CapabilitySet::empty()),
+            Level::Landlock | Level::Account => self.kept = Some(CapabilitySet::empty()),
         }
         if self.is_separate() {
             thread::set_thread_groups(&[]).context("cannot drop root's groups")?;
@@ -89,6 +89,20 @@ impl Identity {
         fchmod(&folder, Mode::from_raw_mode(0o755))?;
         let (user, group) = (self.separate.map(Uid::from_raw), self.separate.map(Gid::from_raw));
         Ok(fchown(&folder, user, group).or_else(|_| fchmod(&folder, Mode::from_raw_mode(0o777)))?)
+    }
+
+    /// Opens the helper's folder to its programs alone, and makes sure that they reach it and none of the secrets.
+    pub fn settle_in(&self, home: &Path, secrets: &Secrets) -> Result<()> {
+        let id = self.separate.context("programs have no user id of their own")?;
+        std::os::unix::fs::chown(home, None, Some(id))
+            .and_then(|()| fs::set_permissions(home, fs::Permissions::from_mode(0o750)))
+            .context("cannot give a folder to the programs' group")?;
+        self.as_program(|| {
+            let unreachable =
+                "other accounts cannot reach the temporary folder; set TMPDIR to one that they can";
+            fs::metadata(home.join("program")).context(unreachable)?;
+            secrets.ensure_closed_to(id)
+        })
     }
 
     /// Called in the child.
@@ -117,6 +131,41 @@ impl Identity {
     }
 }
 
+/// Fails unless this process can do what the `account` level needs.
+pub fn ensure_can_switch_accounts() -> Result<()> {
+    ensure!(
+        geteuid().is_root(),
+        "--sandbox account needs root, since it runs programs under other user ids; run the grader as root, or leave the flag out"
+    );
+    ensure!(
+        usable_ids().next().is_some()
+            && capabilities().contains(CapabilitySet::CHOWN | CapabilitySet::FOWNER),
+        "--sandbox account cannot switch user ids here; root needs 65,536 user and group ids, and the capabilities \
+         CHOWN, DAC_OVERRIDE, FOWNER, KILL, SETGID, SETPCAP and SETUID"
+    );
+    Ok(())
+}
+
+/// The ids that this process could give its programs, best first.
+fn usable_ids() -> impl Iterator<Item = u32> {
+    let needed = CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::SETPCAP | CapabilitySet::KILL;
+    let can_switch = geteuid().is_root() && capabilities().contains(needed | CapabilitySet::DAC_OVERRIDE);
+    let maps =
+        ["uid_map", "gid_map"].map(|map| fs::read_to_string(format!("/proc/self/{map}")).unwrap_or_default());
+    let own = std::process::id();
+    // The first lies above the ranges that distributions hand out. Rootless containers have only the others.
+    let candidates =
+        std::iter::once(2_000_000_000 + own).chain((own..own + 4000).map(|next| 61_000 + next % 4000));
+    candidates.filter(move |&id| can_switch && maps.iter().all(|map| is_mapped(map, id)))
+}
+
+/// Where only their ids keep programs apart, no two helpers may have the same. A socket's abstract name has one
+/// holder at a time, and is free again once the helper and its keeper are gone.
+fn reserve(id: u32) -> bool {
+    let name = SocketAddr::from_abstract_name(format!("grader-account-{id}"));
+    name.and_then(|name| UnixDatagram::bind_addr(&name)).map(std::mem::forget).is_ok()
+}
+
 /// Without mounts, the way to a toolchain or the working folder may lead through a folder that only
 /// root can enter. Programs keep the capability to pass; Landlock still decides what they can open.
 fn pass_on_folder_access() -> io::Result<CapabilitySet> {
@@ -135,7 +184,7 @@ fn capabilities() -> CapabilitySet {
 }
 
 fn is_mapped(map: &str, id: u32) -> bool {
-    fs::read_to_string(format!("/proc/self/{map}")).unwrap_or_default().lines().any(|line| {
+    map.lines().any(|line| {
         let numbers: Vec<u64> = line.split_whitespace().filter_map(|number| number.parse().ok()).collect();
         matches!(numbers[..], [first, _, length] if (first..first + length).contains(&id.into()))
     })

@@ -28,6 +28,7 @@ use rustix::process::{self, DumpableBehavior, Resource};
 use self::filter::Filter;
 use self::footprint::Footprint;
 use self::identity::Identity;
+pub use self::identity::ensure_can_switch_accounts;
 use self::kernel::{can_read_children, close_inherited_descriptors, fix_addresses, lower_limit};
 use self::kernel::{raise_inherited_limits, reset_signals};
 use self::landlock::{Rules, SCOPED_ABI};
@@ -74,7 +75,7 @@ pub fn main() -> ExitCode {
 
 fn serve(channel: &mut Channel) -> Result<()> {
     let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
-    let identity = Identity::choose();
+    let identity = Identity::choose(setup.level)?;
     keeper::fork_helper(setup.level, &identity)?;
     let footprint = Footprint::open();
     let (mut helper, program_folder) = Helper::set_up(&setup, identity)?;
@@ -113,6 +114,9 @@ impl Helper {
         let open_counter = || File::options().write(true).open("/proc/sys/kernel/ns_last_pid").ok();
         let last_pid = is_in_namespaces.then(open_counter).flatten();
         identity.prepare(level)?;
+        if level == Level::Account {
+            identity.settle_in(&setup.home, &setup.secrets)?;
+        }
         let home = home_as_seen(level, &setup.home);
         let program_folder = match level {
             Level::Namespaces => {

@@ -91,7 +91,7 @@ impl Supervisor {
             Supervised::Truncate => self.truncate(call),
             Supervised::Lock => self.lock(call),
             Supervised::Connect => self.connect(call),
-            // Mounts or Landlock confine these, so whatever goes wrong here is left to the kernel.
+            // Mounts, Landlock or permissions confine these, so whatever goes wrong here is left to the kernel.
             Supervised::Open(path) => self.open(call, path).unwrap_or(Ok(Answer::Proceed)),
             Supervised::MakeFolder(path) => {
                 self.note_refused_place(call, path);

@@ -1,5 +1,5 @@
 //! Opening files. The kernel confines that by itself. The supervisor stands in for what `namespaces`
-//! has as mounts and `landlock` lacks, and notes where a program was not allowed to write.
+//! has as mounts and the other levels lack, and notes where a program was not allowed to write.
 
 use std::os::fd::OwnedFd;
 use std::path::{Component, Path};
@@ -23,7 +23,7 @@ impl Supervisor {
         if flags.contains(OFlags::CREATE) {
             self.note_refused_place(call, target);
         }
-        if self.level != Level::Landlock {
+        if !self.level.confines_in_place() {
             return None;
         }
         let path = call.path(target.path?).ok()?;

@@ -10,7 +10,6 @@ use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 
 use super::Supervisor;
 use super::call::{Answer, Call, handle_of, place_of};
-use crate::sandbox::Level;
 use crate::sandbox::helper::quota::count_entries;
 use crate::sandbox::helper::syscalls::{Target, TimeUnit};
 
@@ -49,7 +48,7 @@ impl Supervisor {
             _ if own.is_top => {}
             FileType::Symlink => return Err(Errno::OPNOTSUPP),
             // The quota is kept by walking the folders, so one that holds something must stay open to that.
-            FileType::Directory if self.level == Level::Landlock => {
+            FileType::Directory if self.level.confines_in_place() => {
                 let open = Mode::RUSR | Mode::XUSR;
                 fs::chmod(&handle, mode | open)?;
                 let listing = fs::open(&handle, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;

@@ -20,7 +20,7 @@ impl Supervisor {
     }
 
     /// Allows what a leak check needs: stopping a thread, reading its registers and letting it go. The PID
-    /// namespace or Landlock keeps that within the run.
+    /// namespace, Landlock or the run's own user id keeps that within the run.
     pub(super) fn trace(&self, call: &Call) -> Result<Answer> {
         const GETREGS: u64 = 12;
         let is_needed = [libc::PTRACE_ATTACH, libc::PTRACE_DETACH, libc::PTRACE_CONT, libc::PTRACE_GETREGSET]
