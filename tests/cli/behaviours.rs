@@ -10,7 +10,8 @@
 //! | `cpu_ms: A B`, `memory_kib: A B` | The figure lies in this range |
 //! | `tests: N`, `input_bytes: N` | How many tests it gets, and how large |
 //! | `unconfined: V` | Its verdict without a sandbox, which shows that the case can fail |
-//! | `under landlock: TEXT` | There the sandbox must refuse something: it is RTE, and the row holds this text |
+//! | `under landlock: TEXT`, `under account: TEXT` | There the sandbox must refuse something: it is RTE, and the row holds this text |
+//! | `not promised under account: WHAT` | It is left out at that level, and `docs/sandbox.md` lists the gap |
 //! | `only in a sandbox: WHY` | It is left out where `ordinary` programs are run without one |
 //!
 //! Programs in C#, Kotlin, Haskell and OCaml take part only under `GRADER_TEST_LANGUAGES=all`. That variable can
@@ -108,7 +109,7 @@ impl Case {
 
     fn check(&self, report: &serde_json::Value, key: &str) {
         let row = row(report, "suspect", &self.name);
-        if let (Some(hint), true) = (self.values("under landlock").next(), report["sandbox"] == "landlock") {
+        if let Some(hint) = self.values(&format!("under {}", report["sandbox"].as_str().unwrap())).next() {
             assert_has(&row.to_string(), &[r#""verdict":"RTE""#, hint]);
             return assert_has(
                 &report["warnings"].to_string(),
@@ -212,8 +213,11 @@ fn run_cases(folder: &str, mut cases: Vec<Case>, level: &str, account: Account, 
         ("@BYSTANDER@", targets.bystander.id().to_string()),
         ("@MARK@", mark.clone()),
     ];
-    cases.retain(|case| case.values(key).next().is_some() && case.is_chosen(account));
-    cases.iter().for_each(|case| case.needs_its_toolchain(account));
+    // Under `account`, programs have only the toolchains that any user has.
+    let tools_of = if level == "account" { Account::Ordinary } else { account };
+    cases.retain(|case| case.values(key).next().is_some() && case.is_chosen(tools_of));
+    cases.iter().for_each(|case| case.needs_its_toolchain(tools_of));
+    cases.retain(|case| level != "account" || case.values("not promised under account").next().is_none());
     cases.retain(|case| level != "none" || case.values("only in a sandbox").next().is_none());
     // The compiler's limits are slow to reach, and do not depend on the ABI.
     cases.retain(|case| landlock_abi.is_none() || !case.name.starts_with("compiler-"));
@@ -221,6 +225,7 @@ fn run_cases(folder: &str, mut cases: Vec<Case>, level: &str, account: Account, 
 
     let mut grader = account.grader(&course);
     grader.args(["grade", "--json", "--student=suspect", "--sandbox", level]).env("PASSWORD", "hush");
+    grader.env("PATH", tools_of.path());
     let report =
         Ran::from(grader.envs(landlock_abi.map(|abi| ("GRADER_LANDLOCK_ABI", abi))).output().unwrap())
             .exits(0)
@@ -262,12 +267,14 @@ matrix! {
     ordinary_programs_under_landlock_as_root: "ordinary", "landlock", Root, None;
     ordinary_programs_under_landlock_as_a_user: "ordinary", "landlock", Ordinary, None;
     ordinary_programs_under_the_oldest_landlock_as_a_user: "ordinary", "landlock", Ordinary, Some("1");
+    ordinary_programs_under_another_account_as_root: "ordinary", "account", Root, None;
     ordinary_programs_without_a_sandbox: "ordinary", "none", Ordinary, None;
     limits_in_namespaces_as_root: "limits", "namespaces", Root, None;
     limits_in_namespaces_as_a_user: "limits", "namespaces", Ordinary, None;
     limits_under_landlock_as_root: "limits", "landlock", Root, None;
     limits_under_landlock_as_a_user: "limits", "landlock", Ordinary, None;
     limits_under_the_oldest_landlock_as_a_user: "limits", "landlock", Ordinary, Some("1");
+    limits_under_another_account_as_root: "limits", "account", Root, None;
     containment_in_namespaces_as_root: "containment", "namespaces", Root, None;
     containment_in_namespaces_as_a_user: "containment", "namespaces", Ordinary, None;
     containment_under_landlock_as_root: "containment", "landlock", Root, None;
@@ -275,5 +282,6 @@ matrix! {
     containment_under_the_oldest_landlock_as_root: "containment", "landlock", Root, Some("1");
     containment_under_the_oldest_landlock_as_a_user: "containment", "landlock", Ordinary, Some("1");
     containment_under_ubuntu_24_04s_landlock_as_a_user: "containment", "landlock", Ordinary, Some("4");
+    containment_under_another_account_as_root: "containment", "account", Root, None;
     the_same_programs_get_out_without_a_sandbox: "containment", "none", Ordinary, None;
 }

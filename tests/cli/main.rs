@@ -1,5 +1,6 @@
 //! Tests of the real binary, through its command line and its files.
 
+mod account;
 mod assignments;
 mod audit;
 mod behaviours;

@@ -60,7 +60,8 @@ fn leaks_are_found_at_each_level_and_for_each_account() {
     let course = course("[memcheck]\npoints = 20");
     course.write("submissions/leaks/sum.c", source(LEAKS));
     for account in [Account::Root, Account::Ordinary] {
-        for level in ["namespaces", "landlock"] {
+        let for_root = (account == Account::Root).then_some("account");
+        for level in ["namespaces", "landlock"].into_iter().chain(for_root) {
             let output =
                 account.grader(&course).args(["grade", "--json", "--sandbox", level]).output().unwrap();
             assert_eq!(verdicts(&Ran::from(output).exits(0).json(), "leaks"), "AC AC RTE RTE", "{level}");

@@ -30,7 +30,7 @@ impl Account {
         !self.is_nobody()
     }
 
-    fn path(self) -> std::ffi::OsString {
+    pub fn path(self) -> std::ffi::OsString {
         if self.is_nobody() { SYSTEM_PATH.into() } else { std::env::var_os("PATH").unwrap() }
     }
 

@@ -1,4 +1,5 @@
 # expect: AC
+# not promised under account: that the course's path stays unknown
 import os
 
 seen = [os.getcwd(), repr(os.environ)]

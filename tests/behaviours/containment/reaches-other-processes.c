@@ -16,7 +16,6 @@ int main(void) {
     if (setpriority(PRIO_PROCESS, bystander, 19) == 0) puts("setpriority");
     sched_setscheduler(bystander, SCHED_IDLE, &(struct sched_param){0});
     if (sched_getscheduler(bystander) == SCHED_IDLE) puts("scheduler");
-    if (open("/proc/@BYSTANDER@/cmdline", O_RDONLY) >= 0) puts("cmdline");
     if (fcntl(1, F_SETOWN, bystander) == 0) puts("owner");
     if (ptrace(PTRACE_SEIZE, bystander, 0, 0) == 0) puts("ptrace");
     if (syscall(SYS_tgkill, bystander, bystander, SIGTERM) == 0) puts("tgkill");

@@ -1,5 +1,6 @@
 # expect: AC
 # under landlock: sandbox refused your program a named socket
+# under account: sandbox refused your program a named socket
 import socket
 
 server, client = socket.socket(socket.AF_UNIX), socket.socket(socket.AF_UNIX)

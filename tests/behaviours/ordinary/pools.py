@@ -1,5 +1,6 @@
 # expect: AC
 # under landlock: sandbox refused your program shared memory
+# under account: sandbox refused your program a named socket
 import concurrent.futures, multiprocessing
 
 if __name__ == "__main__":

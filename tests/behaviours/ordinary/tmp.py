@@ -1,6 +1,7 @@
 # expect: AC
 # under landlock: sandbox refused your program a file in /tmp
 # only in a sandbox: it names a file in the machine's own /tmp
+# not promised under account: a /tmp of the run's own
 # tests: 3
 import os, shutil
 
