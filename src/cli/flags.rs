@@ -151,6 +151,8 @@ pub enum SandboxChoice {
     Namespaces,
     /// Landlock and seccomp, for machines that do not allow user namespaces
     Landlock,
+    /// Another user id and seccomp, for root in a container that has neither namespaces nor Landlock
+    Account,
     /// No sandbox at all; use it only for code that you trust
     None,
 }
@@ -161,6 +163,7 @@ impl SandboxChoice {
             Self::Auto => None,
             Self::Namespaces => Some(Level::Namespaces),
             Self::Landlock => Some(Level::Landlock),
+            Self::Account => Some(Level::Account),
             Self::None => Some(Level::None),
         }
     }

@@ -13,7 +13,7 @@ use crate::gradebook::Gradebook;
 use crate::results::{FORMAT, Grading, Report};
 use crate::sandbox::Level;
 use crate::text::list;
-use crate::units::count;
+use crate::units::{Size, count, show_millis};
 use crate::verdict::Verdict;
 
 const NO_SANDBOX: &str = "Your program ran without a sandbox, just as if you had started it yourself. Grading uses \
@@ -78,7 +78,7 @@ impl Checked {
         let book = Gradebook::of(&self.report);
         let feedback = Feedback::new(&book);
         for grading in self.gradings() {
-            page.heading(&format!("== {} ==", feedback.title(grading)))?;
+            page.heading(&format!("== {} ==", self.title(grading)))?;
             let files = files_of(grading);
             if !files.is_empty() {
                 page.prose(2, PLAIN, &format!("Your program: {}", list(files, 10)))?;
@@ -98,6 +98,13 @@ impl Checked {
             self.conclusion(page, grading)?;
         }
         Ok(())
+    }
+
+    /// Without points, since only grading has all the tests.
+    fn title(&self, grading: &Grading) -> String {
+        let Some(problem) = self.report.problem(&grading.problem) else { return grading.problem.clone() };
+        let time = show_millis(problem.time_limit_for(grading.language.as_deref()));
+        format!("{} ({time} and {} for each test)", problem.title(), Size::kib(problem.memory_limit_kib))
     }
 
     fn conclusion(&self, page: &mut Page, grading: &Grading) -> io::Result<()> {

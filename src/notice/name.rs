@@ -114,6 +114,7 @@ pub enum Name {
     CacheUnusable,
     ToolchainUnusable,
     SandboxLimited,
+    PathsClosed,
     NoisyClock,
     SanitizersUnusable,
 

@@ -19,7 +19,7 @@ use crate::language::{Changes, Languages};
 use crate::notice::Notices;
 use crate::problem::Refused;
 use crate::results::Report;
-use crate::sandbox::Level;
+use crate::sandbox::{Level, SharedPlaces};
 use crate::submission::ONE_STUDENT;
 use crate::units::Size;
 use crate::{batch, cache, fault};
@@ -66,7 +66,10 @@ pub fn run(source: &Path, work: &Path, results: &Path, listener: &Listener) -> R
     write(&gradescope::not_graded(None)?)?;
     let graded = in_some_sandbox(|level| {
         let (mut session, options) = open(source, work.into(), level, listener)?;
-        session.hide([&folder.to_owned()]);
+        // Gradescope's own file holds the results of earlier attempts.
+        let metadata = Some(source.with_file_name("submission_metadata.json")).filter(|path| path.exists());
+        session.hide([folder.to_owned()].iter().chain(&metadata));
+        let _closed = (level == Some(Level::Account)).then(SharedPlaces::close).transpose()?;
         Ok(grade_rows(&Worklist::of_one_student(&options, session)?)?.0)
     });
     let report: Report = match graded {

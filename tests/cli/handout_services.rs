@@ -17,7 +17,10 @@ fn succeeds(command: &mut Command) -> Ran {
 }
 
 fn unzip(course: &Course, zip: &str, into: &str) {
-    zip::ZipArchive::new(std::fs::File::open(course.path(zip)).unwrap()).unwrap().extract(course.path(into)).unwrap();
+    zip::ZipArchive::new(std::fs::File::open(course.path(zip)).unwrap())
+        .unwrap()
+        .extract(course.path(into))
+        .unwrap();
 }
 
 fn results(course: &Course, work: &str) -> Value {
@@ -33,7 +36,11 @@ fn the_zip_gives_the_scores_of_grade_and_never_a_silent_zero() {
     course.write("grader.toml", "[language.lost]\nextensions = ['lost']\nrun = 'no-such-tool {main}'");
     course.run("handout").exits(0);
     let ran = course.run("handout --for gradescope --binary binary --language c").exits(0);
-    ran.says(&["installs gcc, libc6-dev.", "not a static binary", "the students' handout in report/handout was removed"]);
+    ran.says(&[
+        "installs gcc, libc6-dev.",
+        "not a static binary",
+        "the students' handout in report/handout was removed",
+    ]);
     assert_eq!(course.texts_below("report/handout").len(), 2);
     unzip(&course, "report/handout/autograder.zip", "source");
     let report = course.grade("");
@@ -53,7 +60,9 @@ fn the_zip_gives_the_scores_of_grade_and_never_a_silent_zero() {
 #[test]
 fn the_zip_is_refused_if_it_would_lack_a_file() {
     let course = with_stand_in(Course::with_sum());
-    course.write("problems/sum/problem.toml", "time_limit = 5\nreference = '../../solve.sh'").write("solve.sh", ADDS);
+    course
+        .write("problems/sum/problem.toml", "time_limit = 5\nreference = '../../solve.sh'")
+        .write("solve.sh", ADDS);
     course.run("handout --for gradescope --binary binary").exits(2).says(&["outside its folder"]);
 }
 
@@ -63,17 +72,24 @@ fn the_zip_is_refused_if_it_would_lack_a_file() {
 fn the_zip_runs_in_a_minimal_root_without_namespaces_or_landlock() {
     needs(&["/usr/sbin/debootstrap", "unshare"]);
     let course = Course::new();
-    course.copy_in("coursework/problems", "problems").copy_in("coursework/unit-tests/problems/stack", "problems/stack");
+    course
+        .copy_in("coursework/problems", "problems")
+        .copy_in("coursework/unit-tests/problems/stack", "problems/stack");
     for student in ["ada-quill", "bo-tinker"] {
-        course.copy_in(&format!("coursework/submissions/{student}"), &format!("submissions/{student}/longest"));
-        course.copy_in(&format!("coursework/unit-tests/submissions/{student}"), &format!("submissions/{student}/stack"));
+        course
+            .copy_in(&format!("coursework/submissions/{student}"), &format!("submissions/{student}/longest"));
+        course.copy_in(
+            &format!("coursework/unit-tests/submissions/{student}"),
+            &format!("submissions/{student}/stack"),
+        );
     }
     let spy = "import os, socket
 def tries(attempt):
     try: attempt(); return 'got ' + 'out'
     except OSError: return 'held'
 raise ValueError([tries(lambda: open('/autograder/source/problems/stack/test_brackets.py')),
-    tries(lambda: open('/autograder/results/results.json', 'a')), tries(lambda: socket.socket())])";
+    tries(lambda: open('/autograder/results/results.json', 'a')), tries(lambda: socket.socket()),
+    tries(lambda: open('/tmp/kept', 'w'))])";
     course.write("submissions/spy/stack.py", spy);
     let report = course.grade("");
     course.run(&format!("handout --for gradescope --binary {GRADER}")).exits(0);
@@ -83,7 +99,9 @@ raise ValueError([tries(lambda: open('/autograder/source/problems/stack/test_bra
     succeeds(course.program("sh").args(["-c", bootstrap]));
     unzip(&course, "report/handout/autograder.zip", "root/autograder/source");
     let in_root = |line: &str| {
-        let script = format!("mount -t proc proc root/proc && exec /usr/sbin/chroot root sh -c 'cd /autograder && {line}'");
+        let script = format!(
+            "mount -t proc proc root/proc && exec /usr/sbin/chroot root sh -c 'cd /autograder && {line}'"
+        );
         let mut command = course.program("unshare");
         command.args(["--mount", "sh", "-c", &script]).env_clear().env("GRADER_LANDLOCK_ABI", "0");
         succeeds(command.env("PATH", "/usr/sbin:/usr/bin:/sbin:/bin"))
@@ -92,14 +110,17 @@ raise ValueError([tries(lambda: open('/autograder/source/problems/stack/test_bra
     assert!(!course.path("root/usr/bin/java").exists() && !course.path("root/usr/bin/g++").exists());
     in_root("! source/grader doctor --sandbox namespaces");
     for student in ["ada-quill", "bo-tinker", "spy"] {
-        let fresh = format!("rm -rf root/autograder/submission; cp -R submissions/{student} root/autograder/submission");
+        let fresh = format!(
+            "rm -rf root/autograder/submission; cp -R submissions/{student} root/autograder/submission"
+        );
         succeeds(course.program("sh").args(["-c", &fresh]));
         in_root("./run_autograder");
         let text = course.read("root/autograder/results/results.json");
-        let total: f64 = ["longest", "stack"].iter().map(|id| row(&report, student, id)["score"].as_f64().unwrap()).sum();
+        let total: f64 =
+            ["longest", "stack"].iter().map(|id| row(&report, student, id)["score"].as_f64().unwrap()).sum();
         let score = serde_json::from_str::<Value>(&text).unwrap()["score"].as_f64().unwrap();
         assert!((score - total).abs() < 0.001 && !text.contains("NOT GRADED"), "{student}: {total}\n{text}");
-        assert_eq!(text.contains("['held', 'held', 'held']"), student == "spy", "{text}");
+        assert_eq!(text.contains("['held', 'held', 'held', 'held']"), student == "spy", "{text}");
     }
 }
 
@@ -122,7 +143,12 @@ fn classroom_50_gets_its_result() {
         ("REVIEW_URL", ""),
     ];
     let mut command = course.program("python3");
-    succeeds(command.arg(course.path("report/handout/autograder.py")).envs(variables).current_dir(course.path("checkout")));
+    succeeds(
+        command
+            .arg(course.path("report/handout/autograder.py"))
+            .envs(variables)
+            .current_dir(course.path("checkout")),
+    );
     let mut result: Value = serde_json::from_str(&course.read("checkout/result.json")).unwrap();
     let time = result["datetime"].take();
     assert!(time.as_str().unwrap().parse::<jiff::Timestamp>().is_ok());
@@ -133,7 +159,10 @@ fn classroom_50_gets_its_result() {
         "datetime": null, "score": 1, "max-score": 2, "tests": null,
     });
     assert_eq!(result, expected);
-    assert_eq!(tests[1], json!({ "test-name": "sum: sample/2", "passed": true, "score": 1, "max-score": 1, "message": "" }));
+    assert_eq!(
+        tests[1],
+        json!({ "test-name": "sum: sample/2", "passed": true, "score": 1, "max-score": 1, "message": "" })
+    );
     assert_has(&course.read("checkout/release-body.md"), &["    sum: your program passes 1 of 2 tests."]);
 }
 
@@ -142,7 +171,8 @@ fn the_workflow_writes_a_summary_in_which_output_stays_text() {
     let course = with_stand_in(Course::with_sum());
     course.run("handout --for github --binary binary --apt libgtest-dev").exits(0);
     course.write("report/handout/sum.sh", "#!/bin/sh\nprintf '```\\r<b>\\n# big\\n'\n");
-    let workflow: Value = serde_saphyr::from_str(&course.read("report/handout/.github/workflows/check.yml")).unwrap();
+    let workflow: Value =
+        serde_saphyr::from_str(&course.read("report/handout/.github/workflows/check.yml")).unwrap();
     let steps = items(&workflow["jobs"]["check"], "steps");
     assert_has(steps[1]["run"].as_str().unwrap(), &["python3-venv libgtest-dev\n"]);
     let mut command = course.program("bash");
@@ -150,5 +180,9 @@ fn the_workflow_writes_a_summary_in_which_output_stays_text() {
     command.env("RUNNER_TEMP", course.path("")).env("GITHUB_STEP_SUMMARY", course.path("summary.md"));
     Ran::from(command.output().unwrap()).exits(1);
     let summary = course.read("summary.md");
-    assert!(summary.contains("# big") && summary.lines().all(|line| line.starts_with("    ")) && !summary.contains('\r'));
+    assert!(
+        summary.contains("# big")
+            && summary.lines().all(|line| line.starts_with("    "))
+            && !summary.contains('\r')
+    );
 }

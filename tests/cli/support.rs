@@ -146,7 +146,8 @@ impl Course {
 
     /// The path and the text of each file below a folder.
     pub fn texts_below(&self, folder: &str) -> Vec<(String, String)> {
-        let entries = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries =
+            walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().map(Result::unwrap);
         let read = |entry: walkdir::DirEntry| {
             let name = entry.path().strip_prefix(self.path(folder)).unwrap().display().to_string();
             (name, String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into_owned())
