@@ -3,7 +3,7 @@
 //! At the `account` level a program could leave a hidden test's input there, and print it in a visible test.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -21,7 +21,7 @@ impl SharedPlaces {
         let mut closed = Self(Vec::new());
         for entry in TOPS.iter().flat_map(|top| WalkDir::new(top).same_file_system(true)).flatten() {
             let is_plain = entry.file_type().is_dir() || entry.file_type().is_file();
-            let mode = entry.metadata().map_or(0, |meta| meta.mode() & 0o7777);
+            let mode = entry.path().symlink_metadata().map_or(0, |meta| meta.permissions().mode() & 0o7777);
             if !is_plain || mode & OTHERS_MAY_WRITE == 0 {
                 continue;
             }

@@ -6,6 +6,8 @@ use crate::text::{is_among, pattern};
 
 /// The folder of a handout that holds its tests. Students hand it back with their work.
 pub const HANDOUT_TESTS: &str = "grader-tests";
+pub const HANDOUT_BINARY: &str = "grader";
+pub const HANDOUT_SCRIPT: &str = "autograder.py";
 
 /// Never looked into, at any level.
 pub fn is_system_clutter(name: &str) -> bool {
@@ -21,6 +23,12 @@ pub fn is_system_clutter(name: &str) -> bool {
         || name.starts_with("~$")
 }
 
+/// Says which of a folder's names are the programs that came with a handout.
+pub fn of_handout(names: &[&str]) -> impl Fn(&str) -> bool + use<> {
+    let is_handout = names.contains(&HANDOUT_TESTS);
+    move |name| is_handout && [HANDOUT_BINARY, HANDOUT_SCRIPT].contains(&name)
+}
+
 /// Says what to ignore in a folder that holds these names. Some tools leave a mark in their folder, whatever it is called.
 pub fn among(names: &[&str], is_top: bool) -> impl Fn(&str) -> bool + use<> {
     const BUILD_MARKS: &str = "CACHEDIR.TAG CMakeCache.txt";
@@ -29,8 +37,10 @@ pub fn among(names: &[&str], is_top: bool) -> impl Fn(&str) -> bool + use<> {
     let is_built = has(BUILD_MARKS) && !is_top && !names.iter().any(|name| is_build_file(name));
     // A virtual environment may be made in the very folder of the work.
     let is_environment = has("pyvenv.cfg conda-meta");
+    let is_handouts = of_handout(names);
     move |name| {
         is_built
+            || is_handouts(name)
             || is_system_clutter(name)
             || is_among(name, BUILD_MARKS)
             || is_environment && is_among(name, ENVIRONMENT)

@@ -48,7 +48,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::attempt::Unmatched;
-pub use self::clutter::HANDOUT_TESTS;
+pub use self::clutter::{HANDOUT_BINARY, HANDOUT_SCRIPT, HANDOUT_TESTS};
 pub use self::discover::{Request, discover};
 pub use self::fate::{Fate, FateKind};
 pub use self::names::{ProblemNames, TreeNames, is_main};

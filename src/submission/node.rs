@@ -274,7 +274,8 @@ impl<'a> Opener<'a> {
 }
 
 pub fn without_clutter(mut nodes: Vec<Node>) -> Vec<Node> {
-    nodes.retain(|node| !clutter::is_system_clutter(&node.name));
+    let is_ignored = clutter::of_handout(&Vec::from_iter(nodes.iter().map(|node| node.name.as_str())));
+    nodes.retain(|node| !clutter::is_system_clutter(&node.name) && !is_ignored(&node.name));
     nodes
 }
 

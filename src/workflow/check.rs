@@ -11,10 +11,9 @@ use super::worklist::Worklist;
 use crate::course::Course;
 use crate::engine::{Listener, NoSandbox};
 use crate::export::check::{Checked, Withheld};
-use crate::export::handout::{BINARY_FILE, CLASSROOM_SCRIPT};
 use crate::problem::Refused;
 use crate::sandbox::Level;
-use crate::submission::HANDOUT_TESTS;
+use crate::submission::{HANDOUT_BINARY, HANDOUT_SCRIPT, HANDOUT_TESTS};
 
 pub fn run(
     work: Option<PathBuf>,
@@ -39,11 +38,15 @@ pub fn run(
 fn grade(options: &Grade, handout: &Path, listener: &Listener) -> Result<Checked> {
     let mut session = Session::for_course(Course::plain(handout, None), &options.running, listener)?;
     Refused::into_error(session.load(&options.problems)?)?;
-    // A lone file is then taken for the chosen problem, whatever its name.
-    if options.submissions[0].is_file() {
+    // A lone file is then taken for the chosen problem whatever its name, and so is work in that problem's folder.
+    let path = options.submissions[0].canonicalize()?;
+    let folder = path.strip_prefix(handout).ok().and_then(|inner| inner.iter().next());
+    if session.problems.iter().any(|problem| folder == Some(problem.id.as_ref())) {
+        session.problems.retain(|problem| folder == Some(problem.id.as_ref()));
+    } else if path.is_file() {
         session.keep_only(&options.problems.only)?;
     }
-    session.hide(&[handout.join(BINARY_FILE), handout.join(CLASSROOM_SCRIPT)]);
+    session.hide(&[handout.join(HANDOUT_BINARY), handout.join(HANDOUT_SCRIPT)]);
     let work = Worklist::of_one_student(options, session)?;
     let withheld = work.session.problems.iter().filter_map(|problem| {
         let known = problem.handout.as_ref()?;

@@ -205,7 +205,7 @@ fn only_the_files_that_hold_nothing_hidden_go_out_of_a_suite() {
         assert!(!text.contains("trick"), "{name}");
     }
     course.write("report/handout/calc.py", "def same(n): return n\n");
-    course.run_in(HANDOUT, "check").exits(0).says(&["unit/test_open.T.test_plain AC"]);
+    course.run_in(HANDOUT, "check").exits(0).says(&["unit/checks.test_open.T.test_plain AC"]);
 }
 
 #[test]
@@ -282,4 +282,39 @@ fn where_no_sandbox_works_check_runs_without_one_and_says_so() {
     Ran::from(command.current_dir(course.path(HANDOUT)).output().unwrap())
         .exits(0)
         .says(&["ran without a sandbox"]);
+}
+
+#[test]
+fn what_lies_beside_the_visible_things_stays_with_the_teacher() {
+    let test = |name: &str, file: &str| format!("[[test]]\nname = '{name}'\nargs = ['data/{file}']\n");
+    let tests = test("sample", "shown.txt") + &test("deep", "deep.txt");
+    let course =
+        Course::with_manifest(&format!("reference = 'cat.sh'\nfiles = ['data']\nstarter = 'start'\n{tests}"));
+    let files =
+        [("cat.sh", "#!/bin/sh\ncat $1\n"), ("data/shown.txt", "plain"), ("start/sum.sh", "#!/bin/sh\n")];
+    let secrets = ["data/deep.txt", "statement.solution.md", "how.png"].map(|name| (name, "trick"));
+    for (name, text) in files.into_iter().chain(secrets).chain([("statement.md", "<!-- ![](how.png) -->")]) {
+        course.write(&format!("problems/sum/{name}"), text);
+    }
+    course.run("handout").exits(0).says(&["1 test in the handout"]);
+    assert_eq!(course.texts_below(HANDOUT).iter().find(|(_, text)| text.contains("trick")), None);
+    course.add_test("sum", "secret/1", "77 78\n", "").write("problems/sum/start/copy.in", "77 78\n");
+    course.write("problems/sum/cat.sh", "#!/bin/sh\ncat ${1:-/dev/null}\n");
+    course.run("handout").exits(2).says(&["`copy.in` in the starter of sum belongs to the hidden tests"]);
+}
+
+#[test]
+fn the_handouts_own_files_are_nobodys_program() {
+    let course = Course::with_sum();
+    course
+        .add_test("other", "sample/1", "1 1\n", "2\n")
+        .write("problems/other/problem.toml", "time_limit = 5");
+    course.write("binary", "#!/bin/sh\n").run("handout --for classroom50 --binary binary").exits(0);
+    fs::create_dir(course.path("submissions")).unwrap();
+    copy(course.path(HANDOUT), course.path("submissions/ada"));
+    assert_eq!(course.grade("problems/sum")["results"][0]["verdict"], "MISSING");
+    course.write("submissions/ada/sum/main.sh", ADDS);
+    course.run_in("submissions/ada/sum", "check main.sh").exits(0);
+    course.write("submissions/ada/grader-tests/sum/sum.sh", ADDS);
+    course.run_in("submissions/ada", "check").exits(2).says(&["sum.sh is among the tests"]);
 }

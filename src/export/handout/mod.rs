@@ -8,8 +8,6 @@ use crate::submission::HANDOUT_TESTS;
 use crate::text::printable;
 use crate::units::count;
 
-pub const BINARY_FILE: &str = "grader";
-pub const CLASSROOM_SCRIPT: &str = "autograder.py";
 pub const CLASSROOM_TEXT: &str = include_str!("autograder.py");
 pub const RUN_AUTOGRADER: &str = include_str!("run_autograder");
 

@@ -13,7 +13,7 @@ pub struct Known {
     pub hidden: usize,
     /// The names of the visible tests that are not in it.
     pub left_out: Vec<String>,
-    pub(in crate::problem) lone_word: LoneWord,
+    pub lone_word: LoneWord,
     pub(super) waits: BTreeMap<String, u64>,
     /// For each test, whether an uncaught exception may give its exit status.
     pub(super) allows_uncaught: Vec<bool>,

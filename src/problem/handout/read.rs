@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use super::known::Known;
@@ -13,16 +13,17 @@ use crate::builtin;
 use crate::check::{Comparison, Matcher, Pattern};
 use crate::digest::Digest;
 use crate::judge::Shell;
-use crate::language::sources::Sources;
+use crate::language::sources::{SourceFile, Sources};
 use crate::language::{BuildLimits, Languages, LoneWord, OwnBuild};
 use crate::problem::admission::Admission;
+use crate::problem::folders::files_below;
 use crate::problem::parts::Part;
 use crate::problem::{Code, Command, Judging, Origin, Problem, Program, Test, Text};
 use crate::score::{Group, Member};
 use crate::source::Forbidden;
 use crate::units::Size;
 
-const FRESH_COPY: &str = "get a fresh copy of the handout";
+const FRESH_COPY: &str = "keep your own files, and take this folder from a fresh copy of the handout";
 
 /// What every format starts with.
 #[derive(Deserialize)]
@@ -116,6 +117,13 @@ fn open(folder: &Path) -> Result<Stored> {
         "this handout has format {format}, and this grader reads format {FORMAT}; install grader {version} or later"
     );
     let stored: Stored = serde_json::from_slice(&text).map_err(damaged)?;
+    let is_stray = |file: &SourceFile| file.name != PROBLEM_FILE && !stored.digests.contains_key(&file.name);
+    if let Some(file) = files_below(folder).into_iter().find(is_stray) {
+        bail!(
+            "{} is among the tests, where grading does not look; move it up to the handout's own folder",
+            file.name
+        );
+    }
     for (path, digest) in &stored.digests {
         let is_whole = Digest::of_file(&folder.join(path)).is_ok_and(|own| own.to_string() == *digest);
         ensure!(

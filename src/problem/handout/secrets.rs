@@ -3,14 +3,24 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use crate::digest::Digest;
+use crate::files;
 use crate::language::sources::SourceFile;
-use crate::problem::{Problem, Program, Test};
+use crate::problem::parts::suite::HiddenFiles;
+use crate::problem::{Origin, Problem, Program, Test};
+
+const MOST_READ: u64 = 1 << 16;
 
 pub struct Secrets {
     folder: PathBuf,
     /// The data of hidden tests.
     paths: HashSet<PathBuf>,
+    /// The contents of hidden inputs and hidden suites' files, so that a copy in the starter is known too.
+    contents: HashSet<Digest>,
+    /// The files that visible tests have too, but that only hidden ones use.
+    for_hidden_tests: HashSet<PathBuf>,
     /// The sources of the problem's own programs, so that a copy of one is known too.
     sources: HashSet<Digest>,
     /// Files and folders.
@@ -18,8 +28,10 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// `hidden` are the files that its parts hide. `revealed` are paths from the problem's folder, or from here.
-    pub fn of(problem: &Problem, hidden: &[&SourceFile], revealed: &[PathBuf]) -> Self {
+    /// `revealed` are paths from the problem's folder, or from here.
+    pub fn of(problem: &Problem, revealed: &[PathBuf]) -> Self {
+        let of_suites = HiddenFiles::of(problem);
+        let hidden = of_suites.files();
         let data_of = |test: &Test| {
             let given = test.files.iter().map(|file| file.path.as_path());
             (
@@ -53,14 +65,41 @@ impl Secrets {
         {
             sources.remove(&digest);
         }
+        let inputs = |visible: bool| {
+            problem.tests.iter().filter(move |test| test.visible == visible).filter_map(Test::input_file)
+        };
+        let digest = |path: &Path| Digest::of_file(path).ok();
+        let mut contents: HashSet<_> =
+            inputs(false).chain(hidden.iter().map(|file| &*file.path)).filter_map(digest).collect();
+        for public in inputs(true).filter_map(digest).chain([Digest::of_bytes(b"")]) {
+            contents.remove(&public);
+        }
+        let for_hidden_tests =
+            named_only_by_hidden_tests(problem).into_iter().chain(of_suites.read_only_by_hidden_cases());
+        let for_hidden_tests = for_hidden_tests.map(|file| real(&file.path)).collect();
         let places = revealed.iter().flat_map(|path| [problem.folder.join(path), path.clone()]);
         let revealed = places.filter_map(|path| path.canonicalize().ok()).collect();
-        Self { folder: real(&problem.folder), paths, sources, revealed }
+        Self { folder: real(&problem.folder), paths, contents, for_hidden_tests, sources, revealed }
     }
 
     pub fn has(&self, file: &SourceFile) -> bool {
         let is_source = || Digest::of_file(&file.path).is_ok_and(|digest| self.sources.contains(&digest));
         !self.is_revealed(&file.path) && (self.paths.contains(&real(&file.path)) || is_source())
+    }
+
+    /// Whether a visible test does as well without it, as far as its own words show.
+    pub fn is_for_hidden_tests(&self, file: &SourceFile) -> bool {
+        !self.is_revealed(&file.path) && self.for_hidden_tests.contains(&real(&file.path))
+    }
+
+    pub fn keeps_back(&self, file: &SourceFile) -> bool {
+        self.has(file) || self.is_for_hidden_tests(file)
+    }
+
+    /// For a file that the teacher means to hand out, such as one of the starter.
+    pub fn is_hidden_test(&self, file: &SourceFile) -> bool {
+        let is_copy = || Digest::of_file(&file.path).is_ok_and(|digest| self.contents.contains(&digest));
+        !self.is_revealed(&file.path) && (self.paths.contains(&real(&file.path)) || is_copy())
     }
 
     pub fn is_revealed(&self, path: &Path) -> bool {
@@ -73,6 +112,36 @@ impl Secrets {
         let path = real(path);
         path.strip_prefix(&self.folder).unwrap_or(&path).display().to_string()
     }
+}
+
+/// All that a test tells the program, or its shell.
+pub fn words_of(test: &Test) -> String {
+    let input = match &test.input {
+        Origin::Written(text) => text.clone(),
+        Origin::File(path) => {
+            String::from_utf8_lossy(&files::start_of(path, MOST_READ).unwrap_or_default()).into()
+        }
+        Origin::Generated(_) => String::new(),
+    };
+    let shell = test.command.iter().flat_map(|command| &command.shell);
+    let lines = shell.flat_map(|own| [&own.line, &own.before, &own.after, &own.setup]);
+    test.args.iter().chain(lines).chain([&input]).join("\n")
+}
+
+/// A folder in `files` may hold a file for each test.
+fn named_only_by_hidden_tests(problem: &Problem) -> Vec<&SourceFile> {
+    let (visible, hidden): (Vec<_>, Vec<_>) = problem.tests.iter().partition(|test| test.visible);
+    let given =
+        visible.iter().flat_map(|test| &test.files).chain(&problem.files).unique_by(|file| &file.path);
+    let mut given = given.collect_vec();
+    if !given.is_empty() {
+        let [shown, secret] = [visible, hidden].map(|tests| tests.into_iter().map(words_of).join("\n"));
+        given.retain(|file| {
+            let name = files::name_of(&file.path);
+            secret.contains(&name) && !shown.contains(&name)
+        });
+    }
+    given
 }
 
 fn real(path: &Path) -> PathBuf {

@@ -6,7 +6,7 @@ use crate::files;
 use crate::language::sources::{SourceFile, extension_of};
 use crate::problem::Problem;
 use crate::problem::folders::files_below;
-use crate::text::is_among;
+use crate::text::{is_among, pattern};
 
 /// A package keeps its statement in one of these, often beside the slides of the solution.
 const FOLDERS: &str = "statement problem_statement statements";
@@ -20,13 +20,15 @@ pub fn statement_of(problem: &Problem) -> Vec<SourceFile> {
     let is_document = |file: &SourceFile| {
         let name = files::name_of(&file.path).to_lowercase();
         let is_in_place = file.name.split_once('/').is_none_or(|(top, _)| is_among(top, FOLDERS));
+        // Only a language may stand between, as in `problem.en.tex`.
         is_in_place
-            && is_among(name.split('.').next().unwrap_or_default(), "statement problem")
+            && pattern!(r"^(statement|problem)(\.[a-z]{2}([-_][a-z]{2})?)?\.\w+$").is_match(&name)
             && is_among(&extension_of(&name), DOCUMENTS)
     };
     let mut found = all.extract_if(.., |file| is_document(file)).collect_vec();
     let starts = found.iter().filter_map(|file| files::start_of(&file.path, MOST_READ).ok());
     let text = starts.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).join("\n");
+    let text = pattern!(r"(?s)<!--.*?-->").replace_all(&text, "");
     let is_named = |file: &SourceFile| {
         let from_statement = |own: &SourceFile| {
             let folder = own.name.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));

@@ -4,18 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
 use super::packer::{Packer, StoredFile};
-use super::secrets::Secrets;
+use super::secrets::{Secrets, words_of};
 use super::stored::{self, FORMAT, PROBLEM_FILE, Stored};
 use crate::check::Matcher;
 use crate::data::Data;
 use crate::engine::Engine;
+use crate::files;
 use crate::judge::{Kind, Shell, TestSpec};
 use crate::language::sources::SourceFile;
-use crate::problem::parts::suite::HiddenFiles;
 use crate::problem::{Code, Item, Prepared, Problem, Program, Test, recipes};
 
 /// Visible tests that are not in the handout.
@@ -41,7 +41,16 @@ pub fn pack(
     failed: &BTreeSet<String>,
 ) -> Result<Packed> {
     let problem = prepared.problem;
-    let secrets = &Secrets::of(problem, HiddenFiles::of(problem).files(), revealed);
+    let secrets = &Secrets::of(problem, revealed);
+    if let Some(file) = problem.starter.iter().find(|file| secrets.is_hidden_test(file)) {
+        bail!(
+            "nothing was written, since `{}` in the starter of {} belongs to the hidden tests; take it out, or pass \
+             --reveal {} if students may read it",
+            file.name,
+            problem.id,
+            secrets.name_of(&file.path)
+        );
+    }
     let mut packer = Packer::default();
     let mut needs = BTreeMap::new();
     let mut tests = Vec::new();
@@ -53,7 +62,7 @@ pub fn pack(
             needs.insert(&test.name, secret);
         } else if !failed.contains(&test.name) {
             has_jury |= matches!(spec.kind, Kind::ByChecker(_) | Kind::Interactive(_));
-            tests.push(stored_test(test, spec, secrets, &mut packer));
+            tests.push(stored_test(problem, test, spec, secrets, &mut packer));
         }
     }
 
@@ -72,7 +81,7 @@ pub fn pack(
         }
     }
 
-    let mut stored = settings(engine, prepared, secrets, &mut packer)?;
+    let mut stored = settings(engine, prepared, !included.is_empty(), secrets, &mut packer)?;
     stored.jury = has_jury.then(|| jury(problem, &mut packer)).transpose()?;
     let left_out = prepared.items.iter().filter(|item| item.visible && !included.contains(&item.name));
     let left_out = left_out.into_group_map_by(|item| {
@@ -127,12 +136,18 @@ fn secrets_needed(problem: &Problem, test: &Test, spec: &TestSpec, secrets: &Sec
 }
 
 /// All but the tests and the parts.
-fn settings(engine: &Engine, prepared: &Prepared, secrets: &Secrets, packer: &mut Packer) -> Result<Stored> {
+fn settings(
+    engine: &Engine,
+    prepared: &Prepared,
+    has_tests: bool,
+    secrets: &Secrets,
+    packer: &mut Packer,
+) -> Result<Stored> {
     let problem = prepared.problem;
     let mut give = |all: &[SourceFile]| {
-        let (secret, public): (Vec<_>, Vec<_>) = all.iter().partition(|file| secrets.has(file));
+        let (secret, public): (Vec<_>, Vec<_>) = all.iter().partition(|file| secrets.keeps_back(file));
         packer.kept_back.extend(secret.iter().map(|file| secrets.name_of(&file.path)));
-        packer.give_all(public)
+        packer.give_all(public.into_iter().filter(|_| has_tests))
     };
     let mut supplied = BTreeMap::new();
     for (language, files) in problem.supplied.iter().filter(|(_, files)| !files.is_empty()) {
@@ -150,7 +165,8 @@ fn settings(engine: &Engine, prepared: &Prepared, secrets: &Secrets, packer: &mu
     };
     let files = give(&problem.files)?;
     let starter = problem.starter.iter().map(|file| {
-        let path = packer.put(&format!("starter/{}", file.name), &Data::of_file(&file.path)?);
+        // Under its own name, a student might take this copy for the one to edit.
+        let path = packer.put(&format!("starter/{}.orig", file.name), &Data::of_file(&file.path)?);
         Ok(StoredFile { name: file.name.clone(), path })
     });
     Ok(Stored {
@@ -194,7 +210,7 @@ fn jury(problem: &Problem, packer: &mut Packer) -> Result<stored::Jury> {
     let mut program = |program: &Program| {
         let sources = program.code.sources().context("a built-in checker cannot be handed out")?;
         anyhow::Ok(stored::Program {
-            name: crate::files::name_of(program.name.as_ref()),
+            name: files::name_of(program.name.as_ref()),
             language: sources.language.clone(),
             files: packer.give_all(&sources.files)?,
             entry: sources.entry.clone(),
@@ -212,17 +228,33 @@ fn jury(problem: &Problem, packer: &mut Packer) -> Result<stored::Jury> {
 }
 
 /// The data is taken from `spec`, where it has been generated, answered and cleaned.
-fn stored_test(test: &Test, spec: &TestSpec, secrets: &Secrets, packer: &mut Packer) -> stored::Test {
+fn stored_test(
+    problem: &Problem,
+    test: &Test,
+    spec: &TestSpec,
+    secrets: &Secrets,
+    packer: &mut Packer,
+) -> stored::Test {
     let path = |end: &str| format!("tests/{}.{end}", test.name);
-    let give = |file: &SourceFile, packer: &mut Packer| {
-        let (_, data) = spec.invocation.files.iter().find(|(name, _)| *name == file.name)?;
-        Some(packer.give(&file.name, data))
-    };
-    let files = test.files.iter().filter_map(|file| give(file, packer)).collect();
-    let command = test.command.as_deref().map(|command| {
-        let (secret, shared): (Vec<_>, Vec<_>) =
-            command.shared_files.iter().partition(|file| secrets.has(file));
+    let mut give = |all: &[SourceFile], is_secret: &dyn Fn(&SourceFile) -> bool| {
+        let (secret, public): (Vec<_>, Vec<_>) = all.iter().partition(|file| is_secret(file));
         packer.kept_back.extend(secret.iter().map(|file| secrets.name_of(&file.path)));
+        let given = public
+            .iter()
+            .filter_map(|file| spec.invocation.files.iter().find(|(name, _)| *name == file.name));
+        Vec::from_iter(given.map(|(name, data)| packer.give(name, data)))
+    };
+    let files = give(&test.files, &|file| secrets.is_for_hidden_tests(file));
+    // A program among the shell lines' files that this test does not call may be what made the tests.
+    let is_stray_program = |file: &SourceFile| {
+        let is_program = problem.languages.of_file(&file.name).is_some() || file.name.ends_with(".sh");
+        is_program
+            && !secrets.is_revealed(&file.path)
+            && !words_of(test).contains(&files::name_of(&file.path))
+    };
+    let shared = test.command.as_ref().map_or(&[][..], |command| &command.shared_files);
+    let shared_files = give(shared, &|file| secrets.keeps_back(file) || is_stray_program(file));
+    let command = test.command.as_deref().map(|command| {
         let expected = spec.expected.files.iter().map(|(name, data)| StoredFile {
             name: name.clone(),
             path: packer.put(&path(&format!("expected/{name}")), data),
@@ -238,7 +270,7 @@ fn stored_test(test: &Test, spec: &TestSpec, secrets: &Secrets, packer: &mut Pac
             comparison: comparison(&command.matcher),
             has_own_checker: command.has_own_checker,
             keeps_bytes: command.keeps_bytes,
-            shared_files: shared.into_iter().filter_map(|file| give(file, packer)).collect(),
+            shared_files,
         }
     });
     let ignores_stdout = test.command.as_ref().is_some_and(|command| command.ignores_stdout);

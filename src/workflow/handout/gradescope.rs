@@ -10,9 +10,10 @@ use zip::{CompressionMethod, ZipWriter};
 use super::folder::{self, Files};
 use super::options::Options;
 use crate::data::Data;
-use crate::export::handout::{self as texts, BINARY_FILE, Needs};
+use crate::export::handout::{self as texts, Needs};
 use crate::notice::{Name, Notice, Notices};
 use crate::problem::{self, Refused, files_below};
+use crate::submission::HANDOUT_BINARY;
 use crate::units::Size;
 use crate::workflow::autograde::{SETTINGS_FILE, Settings};
 use crate::workflow::session::Session;
@@ -67,14 +68,14 @@ pub fn files(
     all.extend(
         own.into_iter().filter_map(|(name, text)| Some((name.into(), Data::from_bytes(text?.as_bytes())))),
     );
-    all.insert(BINARY_FILE.into(), binary);
+    all.insert(HANDOUT_BINARY.into(), binary);
 
     let path = session.scratch.fresh_path();
     let mut zip = ZipWriter::new(File::create(&path)?);
     for (name, data) in &all {
         // Packing the binary would take longer than uploading it.
         let method =
-            if name == BINARY_FILE { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+            if name == HANDOUT_BINARY { CompressionMethod::Stored } else { CompressionMethod::Deflated };
         let mode = if folder::is_program(data)? { 0o755 } else { 0o644 };
         zip.start_file(name, SimpleFileOptions::default().compression_method(method).unix_permissions(mode))?;
         std::io::copy(&mut data.reader()?, &mut zip)?;

@@ -28,7 +28,8 @@ pub fn of(session: &Session, options: &Options) -> Result<Needs> {
         let is_installed = options.service.is_some() || students.len() == 1;
         let mut languages = if is_installed { students } else { Vec::new() };
         let jury = problem.jury_programs().map(|program| &program.code).filter(|_| is_whole);
-        languages.extend(problem.languages_of(jury));
+        languages.extend(jury.filter_map(|code| problem.language_of(code).ok()));
+        languages.extend(problem.parts.iter().flat_map(|part| part.tools()));
         languages.extend(problem.build.iter().flat_map(|build| build.tools()));
         languages.iter().for_each(|language| add_language(language, &mut needs));
         add_frameworks(problem, &mut needs);

@@ -8,18 +8,18 @@ use itertools::Itertools;
 
 use super::folder::{self, Files};
 use super::options::{Options, Service};
-use crate::batch;
 use crate::data::Data;
 use crate::engine::Engine;
-use crate::export::handout::{self as texts, BINARY_FILE, CLASSROOM_SCRIPT, Needs, Outline};
+use crate::export::handout::{self as texts, Needs, Outline};
 use crate::fault::Fault;
 use crate::notice::{Name, Notice, Notices};
 use crate::problem::handout::{self, LeftOut, PROBLEM_FILE, Packed, statement_of};
 use crate::problem::{Code, Prepared, Problem, Subject};
-use crate::submission::HANDOUT_TESTS;
+use crate::submission::{HANDOUT_BINARY, HANDOUT_SCRIPT, HANDOUT_TESTS};
 use crate::text::list;
 use crate::verdict::Verdict;
 use crate::workflow::problem_names;
+use crate::{batch, machine};
 
 /// What students get of one problem.
 pub struct Summary {
@@ -132,9 +132,9 @@ pub fn files(
     own.extend(
         texts::requirements(needs).map(|lines| (format!("{HANDOUT_TESTS}/requirements.txt"), text(&lines))),
     );
-    own.extend(binary.map(|data| (BINARY_FILE.into(), data)));
+    own.extend(binary.map(|data| (HANDOUT_BINARY.into(), data)));
     match options.service {
-        Some(Service::Classroom50) => own.push((CLASSROOM_SCRIPT.into(), text(texts::CLASSROOM_TEXT))),
+        Some(Service::Classroom50) => own.push((HANDOUT_SCRIPT.into(), text(texts::CLASSROOM_TEXT))),
         Some(Service::Github) => {
             own.push((".github/workflows/check.yml".into(), text(&texts::workflow(needs))))
         }
@@ -187,7 +187,7 @@ fn notice_of(LeftOut { names, needs }: &LeftOut) -> Notice {
 /// A compiler's flag or a test's line may hold one. It would not work elsewhere either.
 fn ensure_no_own_path(problem: &Problem, stored: &Data) -> Result<()> {
     let text = std::io::read_to_string(stored.reader()?)?;
-    let folders = [std::env::current_dir().ok(), std::env::home_dir(), problem.path.canonicalize().ok()];
+    let folders = [std::env::current_dir().ok(), machine::home_folder(), problem.path.canonicalize().ok()];
     for folder in folders.into_iter().flatten().filter(|folder| folder != Path::new("/")) {
         let shown = folder.display();
         ensure!(

@@ -28,7 +28,7 @@ impl<'a> HiddenFiles<'a> {
         let mut supplied =
             problem.languages.all().flat_map(|language| problem.built_with(&language.id)).collect_vec();
         supplied.extend(files_of_visible_tests(problem));
-        let opened = found.opened_by_visible_cases();
+        let opened = found.opened_by(true);
         for suite in found.suites.iter().filter(|suite| !is_visible(suite)) {
             for file in &suite.harness.files {
                 let is_it = |other: &SourceFile| other.path == file.path;
@@ -73,6 +73,15 @@ impl<'a> HiddenFiles<'a> {
         &self.files
     }
 
+    /// Those of a folder that a visible suite shares with a hidden one.
+    pub fn read_only_by_hidden_cases(&self) -> Vec<&'a SourceFile> {
+        let shown = self.opened_by(true);
+        self.opened_by(false)
+            .into_iter()
+            .filter(|file| shown.iter().all(|own| own.path != file.path))
+            .collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.files.is_empty()
     }
@@ -84,12 +93,13 @@ impl<'a> HiddenFiles<'a> {
     pub(super) fn lines(&self) -> HiddenLines {
         let sources =
             self.suites.iter().flat_map(|suite| cases(suite, true)).map(|case| &case.source).join("\n");
-        HiddenLines::new(&text_of(&self.files), &(text_of(&self.opened_by_visible_cases()) + &sources))
+        HiddenLines::new(&text_of(&self.files), &(text_of(&self.opened_by(true)) + &sources))
     }
 
-    fn opened_by_visible_cases(&self) -> Vec<&'a SourceFile> {
+    /// The files that its visible cases open, or its hidden ones.
+    fn opened_by(&self, visible: bool) -> Vec<&'a SourceFile> {
         let of_suite = |suite: &'a Suite| {
-            let names = cases(suite, true).flat_map(|case| &case.reads).unique().collect_vec();
+            let names = cases(suite, visible).flat_map(|case| &case.reads).unique().collect_vec();
             suite.harness.files.iter().filter(move |file| names.contains(&&file.name))
         };
         self.suites.iter().copied().flat_map(of_suite).collect()

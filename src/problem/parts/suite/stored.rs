@@ -66,7 +66,7 @@ impl Suite {
             return Ok(None);
         }
         let is_public =
-            |file: &&SourceFile| !secrets.has(file) || self.holds_only_visible_cases(problem, file);
+            |file: &&SourceFile| !secrets.keeps_back(file) || self.holds_only_visible_cases(problem, file);
         let (public, secret): (Vec<_>, Vec<_>) = harness.files.iter().partition(is_public);
         packer.kept_back.extend(secret.iter().map(|file| secrets.name_of(&file.path)));
 
