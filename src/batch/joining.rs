@@ -42,6 +42,12 @@ pub fn join(prepared: &Prepared, mut parts: Vec<Graded>, fails_fast: bool) -> Gr
         hints: hints.sorted_by_key(|hint| !matches!(hint, Hint::Finding(..))).collect(),
         notes: parts.iter().flat_map(|graded| graded.notes.clone()).unique().collect(),
         doubts: parts.iter().flat_map(|graded| graded.doubts.clone()).unique().collect(),
+        cells: parts
+            .iter()
+            .map(|graded| &graded.cells)
+            .find(|cells| !cells.is_empty())
+            .cloned()
+            .unwrap_or_default(),
     }
 }
 

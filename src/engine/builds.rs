@@ -11,6 +11,7 @@ use crate::cache::Kind;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::Worker;
+use crate::language::notebook::Notebooks;
 use crate::language::{self, Executable, LOG_FILE, Prebuilt, Recipe, joint};
 
 /// What there is to say about a build that worked.
@@ -41,6 +42,9 @@ impl Engine {
 
     /// A compile error is believed only if the toolchain works.
     pub fn build(&self, recipe: &Recipe) -> Result<(Executable, BuildLog), Fault> {
+        if recipe.input().notebooks == Notebooks::WithIpython {
+            self.ensure_has_ipython(&recipe.input().toolchain)?;
+        }
         let (mut program, log) = self.make(recipe).map_err(|fault| match fault.is_submissions() {
             true => self
                 .defect_of(&recipe.input().toolchain)
@@ -71,7 +75,8 @@ impl Engine {
 
     /// Equal for recipes that are still to be built, and can be built in one start of their compiler.
     pub fn joint_key(&self, recipe: &Recipe) -> Option<Digest> {
-        joint::key_of(recipe).filter(|_| !self.cache.holds(Kind::Builds, self.key_of(recipe)))
+        let is_plain = recipe.input().notebooks == Notebooks::None;
+        joint::key_of(recipe).filter(|_| is_plain && !self.cache.holds(Kind::Builds, self.key_of(recipe)))
     }
 
     /// `None` for each that must be built by itself. Failing here only costs time.

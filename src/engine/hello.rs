@@ -32,11 +32,28 @@ impl Engine {
         self.toolchains.slot(&toolchain.language).defect.get_or_init(test).as_ref()
     }
 
+    /// It may also be found in a way that only running shows, as by a path in the language's `env`.
+    pub(super) fn ensure_has_ipython(&self, toolchain: &Arc<Toolchain>) -> Result<(), Fault> {
+        let is_installed = toolchain.packages.iter().any(|folder| folder.join("IPython").is_dir());
+        if is_installed || self.run_hello(toolchain, "import IPython\nprint('hello')\n").is_ok() {
+            return Ok(());
+        }
+        let text = format!(
+            "a notebook needs IPython, which {} lacks; install it with `pip install ipython`, and run this again with \
+             that virtual environment active",
+            toolchain.path.display()
+        );
+        self.warn(Notice::new(Name::ToolchainUnusable, &text));
+        Err(Fault::machine(text))
+    }
+
     /// Builds and runs the language's own test program, and returns the CPU time of its start-up.
     pub fn say_hello(&self, toolchain: &Arc<Toolchain>) -> Result<Option<Duration>, Fault> {
-        let Some(text) = toolchain.language.hello.as_ref().filter(|text| !text.is_empty()) else {
-            return Ok(None);
-        };
+        let text = toolchain.language.hello.as_ref().filter(|text| !text.is_empty());
+        text.map(|text| self.run_hello(toolchain, text)).transpose()
+    }
+
+    fn run_hello(&self, toolchain: &Arc<Toolchain>, text: &str) -> Result<Duration, Fault> {
         let recipe = Recipe::Sources(SourceBuild::of_text(toolchain, text));
         let broken = |cause: &str| {
             let Language { id, name, .. } = &toolchain.language;
@@ -54,7 +71,7 @@ impl Engine {
             let stderr = judgement.remarks.as_ref().and_then(|remarks| remarks.detail.stderr.lines().next());
             return Err(broken(format!("{} {}", judgement.message(), stderr.unwrap_or_default()).trim_end()));
         }
-        Ok(Some(judgement.cpu))
+        Ok(judgement.cpu)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::check::excerpt::Detail;
 use crate::fault::Fault;
 use crate::hint::Hint;
 use crate::score::{Credit, CreditRule, TestScore};
+use crate::source::notebook::CellOutput;
 use crate::units::{Size, decimal};
 use crate::verdict::Verdict;
 
@@ -49,6 +50,9 @@ pub struct Remarks {
     pub jury_is_stuck: bool,
     /// It is JE only because its pass proves nothing until the teacher has read the code.
     pub is_unsure: bool,
+    /// What a notebook's cells showed. The first judgement of a batch carries it for all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<CellOutput>,
 }
 
 /// A score as a checker gave it. It is weighed later, so that a change of points runs nothing.

@@ -199,7 +199,7 @@ impl Arrangement<'_> {
 
     /// Returns the name that the file gets.
     fn add(&mut self, name: &str, path: &Path, is_entry: bool, is_alone: bool) -> Result<String> {
-        let language = &self.build.input.toolchain.language;
+        let language = &self.build.input.toolchain.clone().language;
         let is_source = is_entry || language.has_source(name);
         let mut name = self.shortened(name.into());
         let mut data = Data::of_file(path)?;
@@ -209,6 +209,7 @@ impl Arrangement<'_> {
             if !bytes.starts_with(ELF) {
                 text = self.shortened(source::plain_text(&bytes, self.setting.encoding).text.into());
                 text = with_interpreter(&self.build, text);
+                text = self.build.input.notebooks.admit(text);
                 if text.as_bytes() != bytes {
                     data = Data::stored(text.as_bytes(), self.setting.scratch)?;
                 }

@@ -12,6 +12,7 @@ mod imported;
 mod installation;
 mod java;
 pub mod joint;
+pub mod notebook;
 mod own_build;
 mod packages;
 mod recipe;

@@ -135,7 +135,7 @@ impl BuildInput {
         let is_script = file.name.ends_with(".sh") || files::start_of(&file.path, 2)? == b"#!";
         if is_code || is_script || is_build_file(&file.name) {
             let bytes = std::fs::read(&file.path)?;
-            let text = source::plain_text(&bytes, setting.encoding).text;
+            let text = self.notebooks.admit(source::plain_text(&bytes, setting.encoding).text.into());
             if text.as_bytes() != bytes {
                 data = Data::stored(text.as_bytes(), setting.scratch)?;
             }

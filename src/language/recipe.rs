@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::installation::Stamp;
+use super::notebook::{self, Notebooks};
 use super::toolchain::Toolchain;
 use crate::data::Data;
 use crate::digest::Digest;
@@ -53,6 +54,7 @@ pub struct BuildInput {
     pub files: BTreeMap<String, Data>,
     /// The names of the files that come from the problem.
     pub supplied: Vec<String>,
+    pub notebooks: Notebooks,
 }
 
 #[derive(Clone, Serialize)]
@@ -155,13 +157,13 @@ impl SourceBuild {
 
 impl BuildInput {
     pub fn new(toolchain: Arc<Toolchain>, limits: BuildLimits) -> Self {
-        Self { toolchain, limits, files: BTreeMap::new(), supplied: Vec::new() }
+        Self { toolchain, limits, files: BTreeMap::new(), supplied: Vec::new(), notebooks: Notebooks::None }
     }
 
     pub fn source<'p>(&self, parser: &'p Parser, name: &str) -> Result<Source<'p>> {
         let mut bytes = Vec::new();
         self.files.get(name).context("a source is missing")?.reader()?.read_to_end(&mut bytes)?;
-        let text = String::from_utf8_lossy(&bytes).into();
+        let text = notebook::restored(String::from_utf8_lossy(&bytes).into());
         Ok(Source::new(parser, name, text, self.toolchain.language.is_script()))
     }
 

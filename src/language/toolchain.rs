@@ -29,7 +29,7 @@ pub struct Toolchain {
     /// What the sandbox must show beyond the system's folders.
     pub needed: Vec<PathBuf>,
     /// The folders of the packages that are installed for an interpreter.
-    pub(super) packages: Vec<PathBuf>,
+    pub packages: Vec<PathBuf>,
     /// Changes whenever the tool, its version or its flags do.
     pub identity: Digest,
     links_statically: bool,

@@ -90,7 +90,7 @@ impl Fingerprint {
 fn depends_on_reference(problem: &Problem) -> bool {
     let expects_failure = |test: &Test| !matches!(test.exit, Exit::Zero | Exit::Any);
     problem.tests.iter().any(|test| test.lacks_any_answer() || expects_failure(test))
-        || problem.parts.iter().any(|part| part.as_suite().is_some())
+        || problem.parts.iter().any(Part::is_suite)
 }
 
 fn test(own: &Test, problem: &Problem, contents: &Contents) -> Value {

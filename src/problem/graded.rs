@@ -6,6 +6,7 @@ use crate::fault::Fault;
 use crate::hint::Hint;
 use crate::judge::Judgement;
 use crate::language::Recipe;
+use crate::source::notebook::CellOutput;
 use crate::verdict::Verdict;
 
 #[derive(Clone)]
@@ -18,6 +19,8 @@ pub struct Graded {
     pub notes: Vec<String>,
     /// Reasons for the teacher to read the program, such as a possible use of a forbidden name.
     pub doubts: Vec<String>,
+    /// What the cells of the notebook in which it starts showed.
+    pub cells: Vec<CellOutput>,
 }
 
 impl Graded {
@@ -52,7 +55,7 @@ impl From<Fault> for Graded {
 
 impl From<Vec<Judgement>> for Graded {
     fn from(runs: Vec<Judgement>) -> Self {
-        let (build, hints, notes, doubts) = Default::default();
-        Self { outcome: Ok(runs), build, hints, notes, doubts }
+        let (build, hints, notes, doubts, cells) = Default::default();
+        Self { outcome: Ok(runs), build, hints, notes, doubts, cells }
     }
 }

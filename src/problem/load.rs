@@ -94,7 +94,9 @@ fn read(place: &Place, request: &Request) -> Result<Problem> {
     }
     let blank = Problem::new(place.id.clone(), folder.clone(), request.course);
     let mut problem = match place.format {
-        Format::Native => native::read(blank, folder, request.time_limit.is_some(), request.needs_tests)?,
+        Format::Native => {
+            native::read(blank, folder, request.scratch, request.time_limit.is_some(), request.needs_tests)?
+        }
         Format::Kattis => kattis::read(blank, folder, request.time_limit.is_some(), request.scratch)?,
         Format::Polygon => polygon::read(blank, folder)?,
         Format::Handout => handout::read(blank, None)?,

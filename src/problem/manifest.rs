@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::parts::{memcheck, suite};
+use super::parts::{Table as SuiteTable, memcheck};
 use super::values::{Amount, Points, Status, Time};
 use crate::judge::Protocol;
 use crate::language::Definition;
@@ -76,7 +76,7 @@ pub struct Manifest {
     #[serde(default)]
     pub(super) test: Vec<Test>,
     #[serde(default)]
-    pub(super) suite: Vec<suite::Table>,
+    pub(super) suite: Vec<SuiteTable>,
     pub(super) build: Option<Build>,
     pub(super) memcheck: Option<memcheck::Table>,
     /// Changes to the course's languages, for this problem.

@@ -56,7 +56,7 @@ use self::test::is_sample;
 pub use self::test::{Call, Origin, Test};
 pub use self::tools::Tool;
 use crate::builtin::{self, SetterTools};
-use crate::course::Course;
+use crate::course::{Course, ManualPart};
 use crate::encoding::Encoding;
 use crate::judge::Protocol;
 use crate::language::sources::{BINARY, SourceFile, Sources};
@@ -130,7 +130,11 @@ pub struct Problem {
     pub placement: Option<Placement>,
     /// A package's own program for the groups that have `custom` grading.
     pub grader: Option<Program>,
+    /// Without the manual parts.
     pub max_score: f64,
+    /// The cells of its notebook that are marked by hand.
+    #[serde(skip)]
+    pub manual: Vec<ManualPart>,
     pub references: Vec<Program>,
     pub validators: Vec<Program>,
     /// A generator whose arguments hold `{size}` and `{seed}`, for finding counterexamples.

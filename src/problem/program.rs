@@ -10,7 +10,9 @@ use super::folders::files_below;
 use crate::files;
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::language::{Language, Languages};
+use crate::scratch::Scratch;
 use crate::source::graph::Link;
+use crate::source::ipynb;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Program {
@@ -35,10 +37,35 @@ impl Program {
     pub fn at(path: &Path, name: String, languages: &Languages) -> Result<Self, String> {
         let code = match path.is_dir() {
             true => folder_code(files_below(path), languages),
-            false if path.is_file() => file_sources(path, languages).map(Code::Sources),
+            false if path.is_file() => {
+                file_sources(SourceFile::at(path.into()), path, languages).map(Code::Sources)
+            }
             false => return Err(format!("there is no file `{name}`")),
         };
         code.ok_or(format!("`{name}` is in no known language")).map(|code| Self { name, code })
+    }
+
+    /// As [`Self::at`], and a notebook too. Its source is kept in `scratch`.
+    pub(super) fn at_or_notebook(
+        path: &Path,
+        name: String,
+        languages: &Languages,
+        scratch: &Scratch,
+    ) -> Result<Self, String> {
+        if !ipynb::is_ipynb(&name) || !path.is_file() {
+            return Self::at(path, name, languages);
+        }
+        let unreadable = |error: std::io::Error| format!("`{name}` cannot be read: {error}");
+        let source = ipynb::convert(&std::fs::read(path).map_err(unreadable)?)
+            .map_err(|why| format!("`{name}` {why}"))?;
+        let file = SourceFile {
+            name: files::name_of(&path.with_extension(source.extension)),
+            path: scratch.fresh_path(),
+        };
+        std::fs::write(&file.path, source.text).map_err(unreadable)?;
+        let sources =
+            file_sources(file, path, languages).ok_or(format!("`{name}` is in no known language"))?;
+        Ok(Self { name, code: Code::Sources(sources) })
     }
 
     /// A manifest's program: a path, or `builtin:NAME` for one of `built_in`. The error comes with advice.
@@ -46,12 +73,18 @@ impl Program {
         written: &str,
         folder: &Path,
         languages: &Languages,
+        scratch: &Scratch,
         built_in: Vec<(&str, Code)>,
     ) -> Result<Self, (String, String)> {
         let Some(name) = written.strip_prefix("builtin:") else {
             let advice = "give the path of a source or an executable, from the problem's folder";
-            return Self::at(&folder.join(written.replace('\\', "/")), written.into(), languages)
-                .map_err(|cause| (cause, advice.into()));
+            return Self::at_or_notebook(
+                &folder.join(written.replace('\\', "/")),
+                written.into(),
+                languages,
+                scratch,
+            )
+            .map_err(|cause| (cause, advice.into()));
         };
         let Some((_, code)) = built_in.iter().find(|(known, _)| *known == name).cloned() else {
             let known: String = built_in.iter().map(|(name, _)| format!("builtin:{name} or ")).collect();
@@ -87,10 +120,10 @@ fn folder_code(files: Vec<SourceFile>, languages: &Languages) -> Option<Code> {
     Some(Code::Sources(Sources::new(language, files, None)))
 }
 
-/// The file, with the headers beside it and the modules beside it that it imports.
-fn file_sources(path: &Path, languages: &Languages) -> Option<Sources> {
-    let name = path.file_name()?.to_string_lossy().into_owned();
-    let mut files = vec![SourceFile { name: name.clone(), path: path.into() }];
+/// The file, with the headers beside `path` and the modules there that it imports.
+fn file_sources(file: SourceFile, path: &Path, languages: &Languages) -> Option<Sources> {
+    let name = file.name.clone();
+    let mut files = vec![file];
     let Some(language) = languages.of_file(&name) else {
         let start = files::start_of(path, 4).ok().filter(|start| start.len() == 4)?;
         let is_executable = start.starts_with(b"#!") || start == b"\x7fELF";

@@ -6,11 +6,14 @@ use std::path::Path;
 use super::{Code, Problem, Program};
 use crate::check::Matcher;
 use crate::judge::Exit;
+use crate::scratch::Scratch;
 use crate::settings::{Diagnostic, Diagnostics, SettingsFile, Texts};
 
 pub struct Reader<'a> {
     pub problem: Problem,
     pub folder: &'a Path,
+    /// Where a notebook's source is kept.
+    pub scratch: &'a Scratch,
     pub file: Option<SettingsFile>,
     pub mistakes: Diagnostics,
     /// These two hold for each test that states none of its own.
@@ -18,6 +21,8 @@ pub struct Reader<'a> {
     pub exit: Exit,
     /// The names of the tests' folders, the groups and the parts, which must all differ.
     pub names: Vec<String>,
+    /// The names of the suites that share the points which the manifest leaves.
+    pub parts_without_points: Vec<String>,
     /// The settings of each `[[test]]`, by its name.
     pub test_settings: BTreeMap<String, TestSettings>,
 }
@@ -61,7 +66,10 @@ impl Reader<'_> {
     }
 
     pub fn program(&mut self, keys: &[&str], written: &str, built_in: Vec<(&str, Code)>) -> Option<Program> {
-        self.ok_or_report(keys, Program::named(written, self.folder, &self.problem.languages, built_in))
+        self.ok_or_report(
+            keys,
+            Program::named(written, self.folder, &self.problem.languages, self.scratch, built_in),
+        )
     }
 
     /// A part's name is that of its group, and the folder of its items.

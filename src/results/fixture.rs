@@ -87,6 +87,7 @@ fn graded(problem: &Problem, verdicts: &[Verdict]) -> Grading {
 
 fn not_run(problem: &Problem, verdict: Verdict, message: &str) -> Grading {
     let file = File {
+        outputs: Vec::new(),
         name: format!("{}.cpp", problem.id),
         source: "digest".into(),
         is_entry: true,

@@ -1,6 +1,7 @@
 //! What grading gave, as `report.json` holds it. A result never changes once it is graded; marks are
 //! derived from results in `gradebook`.
 
+mod cell_names;
 mod commands;
 mod common_failure;
 mod compare;

@@ -21,6 +21,7 @@ pub use crate::marking::Lines;
 use crate::notice::Notices;
 use crate::people::Student;
 use crate::sandbox::Level;
+use crate::source::notebook::CellOutput;
 pub use crate::submission::{Submitted, Unmatched};
 use crate::verdict::Verdict;
 
@@ -353,6 +354,9 @@ pub struct File {
     /// It only came along, and neither the program nor the tests name it.
     #[serde(default, skip_serializing_if = "is_false")]
     pub is_spare: bool,
+    /// For a notebook: what its cells showed, in a run without hidden code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<CellOutput>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

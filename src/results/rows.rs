@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::common_failure;
 use super::figures::LONGEST_SOURCE;
 use super::model::{self, FORMAT, Grading, GroupScore, Report, Run, SolutionRow};
-use super::{file_names, test_quotes};
+use super::{cell_names, file_names, test_quotes};
 use crate::batch::{self, verify};
 use crate::digest::Digest;
 use crate::engine::Engine;
@@ -128,6 +128,14 @@ impl<'a> RowBuilder<'a> {
             let used = used.filter_map(|language| self.fingerprint.languages.get_key_value(&language.id));
             grading.language_fingerprints = used.map(|(id, own)| (id.clone(), own.clone())).collect();
             notices.extend(self.add_files(report, &mut grading, sources));
+            let start = grading.files.iter().position(|file| file.is_entry).unwrap_or(0);
+            grading
+                .files
+                .iter_mut()
+                .skip(start)
+                .take(1)
+                .for_each(|file| file.outputs.clone_from(&graded.cells));
+            cell_names::add(&mut grading, &report.sources);
         }
         for notice in notices {
             let notice = notice.in_problem(&grading.problem);
@@ -161,7 +169,13 @@ impl<'a> RowBuilder<'a> {
                     report.sources.entry(source.clone()).or_insert_with(|| text.into_owned());
                 }
             }
-            grading.files.push(model::File { name: file.name.clone(), source, is_entry, is_spare: false });
+            grading.files.push(model::File {
+                name: file.name.clone(),
+                source,
+                is_entry,
+                is_spare: false,
+                outputs: Vec::new(),
+            });
         }
         let mut notices = Notices::default();
         for (name, guess) in guesses.into_iter().take(8) {

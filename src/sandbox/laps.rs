@@ -8,7 +8,7 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 
 use anyhow::Result;
-use rustix::event::{PollFd, PollFlags};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::affinity::Affinity;
 use super::capture::{Ends, Pipe, wait_for};
@@ -113,6 +113,24 @@ impl<'a> Laps<'a> {
     /// Lets the program go on. One that does not read this is soon stopped for idling.
     pub fn resume(&mut self) {
         let _ = self.socket.write(b"\n");
+    }
+
+    /// Lets the program go on, with a line for it to read. One that takes none of it for a while is stopped.
+    pub fn resume_with(&mut self, line: &[u8]) -> Result<()> {
+        let mut rest = line;
+        while !rest.is_empty() {
+            let mut room = [PollFd::new(&self.socket, PollFlags::OUT)];
+            if rustix::io::retry_on_intr(|| poll(&mut room, Some(&Timespec { tv_sec: 30, tv_nsec: 0 })))? == 0
+            {
+                return self.stop();
+            }
+            match self.socket.write(rest) {
+                Ok(written) => rest = &rest[written..],
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Err(_) => return self.stop(),
+            }
+        }
+        Ok(())
     }
 
     /// The sandbox can be used again only once the run is over.

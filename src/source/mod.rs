@@ -9,7 +9,9 @@ mod colours;
 mod facts;
 pub mod forbid;
 pub mod graph;
+pub mod ipynb;
 mod names;
+pub mod notebook;
 mod preprocessor;
 mod syntax;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Tree};
 
+use super::notebook;
 use crate::machine::thread_cpu_time;
 use crate::text::is_among;
 
@@ -127,6 +128,7 @@ impl Parser {
     }
 
     pub(super) fn parse(&self, text: &[u8], grammar: &Language) -> Option<Tree> {
+        let text = notebook::as_python(text);
         let time_left = TIME_PER_HANDIN.checked_sub(self.time_used.get())?;
         let started = thread_cpu_time();
         let mut watch = |_: &ParseState| match thread_cpu_time() - started < time_left {

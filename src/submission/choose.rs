@@ -20,6 +20,8 @@ use super::{Candidate, clutter, limits, named_files, rivals, starter, variants};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SharedGraph, SourceFile, Sources};
 use crate::sheet::is_digits;
+use crate::source::ipynb;
+use crate::verdict::Verdict;
 
 #[derive(Default)]
 pub struct Choice {
@@ -122,6 +124,7 @@ impl<'a> Chooser<'a> {
         choice.attempted = items.iter().any(|item| item.problem == Some(problem));
         let mut left_out = Vec::new();
         let mut unread = Vec::new();
+        let mut damaged = None;
         let concerns = |item: &&Item| item.problem.is_none_or(|other| other == problem) && !item.generated;
         for item in items.iter().filter(concerns) {
             let Role::Flawed { fault, may_be_code } = &item.role else { continue };
@@ -129,8 +132,19 @@ impl<'a> Chooser<'a> {
             if !fault.is_submissions() && (*may_be_code || may_be_only_copy) {
                 unread.push((item, Fault::machine(describe(item))));
             }
+            // A helper or an untouched starter beside it must not hide that the work itself cannot be read.
+            let is_the_work = item.named || choice.candidates.is_empty() || own.takes_notebook;
+            if ipynb::is_ipynb(&item.name)
+                && fault.verdict() == Verdict::Ce
+                && is_the_work
+                && damaged.is_none()
+            {
+                damaged = Some(Candidate { name: item.quoted(), ..Fault::rejected(describe(item)).into() });
+                continue;
+            }
             left_out.push(describe(item));
         }
+        choice.candidates.splice(..0, damaged);
         for item in std::mem::take(&mut self.too_large).into_iter().map(|index| &items[index]) {
             let cause = format!("{} is over the limit of {}", item.quoted(), limits::OTHER_FILE);
             unread.push((item, limits::exceeded(&cause)));

@@ -1,24 +1,21 @@
-//! Sources that are handed in as something else: `sum.py.txt`, or a notebook. They count where a
-//! problem has no plain source, or as a rival if they have its name or a plain source's.
+//! Sources that are handed in as something else. A notebook always counts. `sum.py.txt` counts where a problem has no
+//! plain source, or as a rival if it has the problem's name or a plain source's.
 
 use std::collections::HashSet;
-
-use serde_json::Value;
 
 use super::context::Context;
 use super::item::{Item, Role};
 use super::limits;
 use super::names;
 use super::node::Blob;
-use crate::encoding;
 use crate::fault::Fault;
-use crate::settings::Texts;
+use crate::source::ipynb;
 use crate::units::Size;
 
 /// Pictures make a notebook far larger than its code.
-const LARGEST_NOTEBOOK: Size = Size::mib(64);
+const LARGEST_NOTEBOOK: Size = Size::mib(256);
 
-/// Turns such items into the sources that they hold.
+/// Turns text files into the sources that they hold.
 pub fn reveal(context: &Context, items: &mut [Item]) {
     let catalog = &context.catalog;
     let mut room = limits::STUDENT_UNPACKED;
@@ -38,29 +35,60 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
         let stem = catalog.source_stem(&item.name);
         let is_best_named = catalog.named(stem) == Some(problem) && !named.contains(&problem);
         let is_rival = (stems.contains(stem) || is_best_named) && catalog.problems[problem].tree.is_none();
-        let revealed = match catalog.without_txt(&item.name) {
-            _ if answered.contains(&problem) && !is_rival => continue,
-            Some(name) => Ok((name.to_owned(), blob.clone())),
-            None if names::is_notebook(&item.name) => code_cells(blob).and_then(|(extension, code)| {
-                Ok((
-                    format!("{}.{extension}", item.stem()),
-                    Blob::Disk(context.opener.keep(code.as_bytes())?),
-                ))
-            }),
-            None => continue,
-        };
-        match revealed.and_then(|revealed| admit(&revealed.1, &mut room).map(|()| revealed)) {
-            Ok((name, blob)) => {
-                item.role = match catalog.language(&name) {
-                    Some(language) => Role::Source(language),
-                    None if catalog.is_header(&name) => Role::Header,
-                    None => continue,
-                };
-                item.rename(&name);
-                item.blob = Some(blob);
-            }
-            Err(fault) => item.role = Role::Flawed { fault, may_be_code: true },
+        if let Some(name) =
+            catalog.without_txt(&item.name).filter(|_| is_rival || !answered.contains(&problem))
+        {
+            let revealed = Ok((name.to_owned(), blob.clone()));
+            turn_into_source(context, item, revealed, &mut room);
         }
+    }
+}
+
+/// Turns each notebook into a source. A tree's build gets it as it is, unless the tree has no other code.
+pub fn reveal_notebooks(context: &Context, items: &mut [Item]) {
+    let mut room = limits::STUDENT_UNPACKED;
+    let with_sources: HashSet<_> =
+        items.iter().filter(|item| item.language().is_some()).map(|item| item.problem).collect();
+    for item in
+        items.iter_mut().filter(|item| matches!(item.role, Role::Other) && ipynb::is_ipynb(&item.name))
+    {
+        let is_in_tree = item.problem.is_some_and(|problem| context.catalog.problems[problem].tree.is_some());
+        let Some(blob) = item.blob.as_ref().filter(|_| !is_in_tree || !with_sources.contains(&item.problem))
+        else {
+            continue;
+        };
+        let revealed = source_of(context, item.stem(), blob);
+        turn_into_source(context, item, revealed, &mut room);
+    }
+}
+
+fn source_of(context: &Context, stem: &str, notebook: &Blob) -> Result<(String, Blob), Fault> {
+    let size = notebook.size()?;
+    if size > LARGEST_NOTEBOOK {
+        return Err(limits::exceeded(format!("is {size}, over the limit of {LARGEST_NOTEBOOK}")));
+    }
+    let source = ipynb::convert(&notebook.head(LARGEST_NOTEBOOK)?).map_err(Fault::rejected)?;
+    Ok((format!("{stem}.{}", source.extension), Blob::Disk(context.opener.keep(source.text.as_bytes())?)))
+}
+
+fn turn_into_source(
+    context: &Context,
+    item: &mut Item,
+    revealed: Result<(String, Blob), Fault>,
+    room: &mut Size,
+) {
+    let catalog = &context.catalog;
+    match revealed.and_then(|revealed| admit(&revealed.1, room).map(|()| revealed)) {
+        Ok((name, blob)) => {
+            item.role = match catalog.language(&name) {
+                Some(language) => Role::Source(language),
+                None if catalog.is_header(&name) => Role::Header,
+                None => return,
+            };
+            item.rename(&name);
+            item.blob = Some(blob);
+        }
+        Err(fault) => item.role = Role::Flawed { fault, may_be_code: true },
     }
 }
 
@@ -71,38 +99,4 @@ fn admit(blob: &Blob, room: &mut Size) -> Result<(), Fault> {
     }
     *room = Size::bytes(room.as_bytes() - size.as_bytes());
     Ok(())
-}
-
-/// The extension of the notebook's language, and its code cells in order.
-fn code_cells(notebook: &Blob) -> Result<(String, String), Fault> {
-    #[derive(serde::Deserialize)]
-    struct Notebook {
-        cells: Vec<Cell>,
-        #[serde(default)]
-        metadata: Value,
-    }
-    #[derive(serde::Deserialize)]
-    struct Cell {
-        cell_type: String,
-        source: Texts,
-    }
-    let bytes = notebook.head(LARGEST_NOTEBOOK)?;
-    let read = serde_json::from_str::<Notebook>(&encoding::decode(&bytes, None).text);
-    let advice = "export its code by hand";
-    let notebook =
-        read.map_err(|error| Fault::machine(format!("cannot be read as a notebook ({error}); {advice}")))?;
-    let mut code = String::new();
-    for cell in notebook.cells.into_iter().filter(|cell| cell.cell_type == "code") {
-        cell.source.into_list().concat().lines().for_each(|line| code += &(without_magic(line) + "\n"));
-        code.push('\n');
-    }
-    let extension = notebook.metadata["language_info"]["file_extension"].as_str().unwrap_or(".py");
-    Ok((names::extension(&format!("a{extension}")), code))
-}
-
-/// Lines such as `%matplotlib inline` and `!pip install` speak to Jupyter, and are no Python.
-fn without_magic(line: &str) -> String {
-    let command = line.trim_start_matches(['%', '!']);
-    let is_magic = command.len() < line.len() && command.starts_with(|c: char| c.is_ascii_alphabetic());
-    if is_magic { format!("# {line}") } else { line.into() }
 }

@@ -55,6 +55,7 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
     }
     let Gatherer { mut items, folders, ignored, guess, .. } = gatherer;
     assign_problems(&context.catalog, &mut items, attempt.default_problem);
+    disguised::reveal_notebooks(context, &mut items);
     starter::mark(context, &mut items);
     disguised::reveal(context, &mut items);
     Ok(Gathered { items, folders, ignored, guess })

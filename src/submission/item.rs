@@ -6,6 +6,7 @@ use super::clutter;
 use super::names::{self, Catalog};
 use super::node::Blob;
 use crate::fault::Fault;
+use crate::source::ipynb;
 use crate::units::Size;
 
 #[derive(Clone)]
@@ -95,7 +96,7 @@ impl Item {
 
     /// Whether its code is that of a notebook's cells.
     pub fn is_notebook(&self) -> bool {
-        self.handed_in_as.as_deref().is_some_and(names::is_notebook)
+        self.handed_in_as.as_deref().is_some_and(ipynb::is_ipynb)
     }
 
     /// What its author is told if it is graded.
@@ -103,8 +104,9 @@ impl Item {
         if self.handed_in_at.is_some() {
             return Some(format!("{} was graded as `{}`.", self.quoted(), self.path()));
         }
-        let how = if self.is_notebook() { "is a notebook, whose code cells were" } else { "was" };
-        Some(format!("`{}` {how} graded as `{}`.", self.handed_in_as.as_ref()?, self.name))
+        let former = self.handed_in_as.as_ref()?;
+        let is_as_handed_in = self.is_notebook() && self.name == format!("{}.py", names::stem(former));
+        (!is_as_handed_in).then(|| format!("`{former}` was graded as `{}`.", self.name))
     }
 
     pub fn is_compiled(&self) -> bool {

@@ -8,6 +8,7 @@ use super::attempt::Attempt;
 use super::item::{Item, Role};
 use super::names::{self, Catalog};
 use crate::language::sources::{FilePattern, is_same_file};
+use crate::source::ipynb;
 use crate::text::pattern;
 
 /// How a file's name came to differ from the one that is asked for. The first is the best.
@@ -38,7 +39,7 @@ pub fn of(catalog: &Catalog, attempt: &Attempt, items: &[Item], problem: usize) 
             |other: &&FilePattern| names::extension(&other.written) == names::extension(&pattern.written);
         let is_sole = patterns.iter().filter(same_kind).count() == 1;
         let renamed = open.clone().filter(|_| pattern.is_name()).filter_map(|(index, item)| {
-            let renaming = renaming(item, pattern.name(), attempt)?;
+            let renaming = renaming(item, &name_for(item, pattern), attempt)?;
             let is_another =
                 renaming == Renaming::Version && patterns.iter().any(|other| other.matches(&item.path()));
             (!is_another && (is_sole || renaming != Renaming::AfterStudent)).then_some((renaming, index))
@@ -59,7 +60,7 @@ pub fn of(catalog: &Catalog, attempt: &Attempt, items: &[Item], problem: usize) 
         let is_anywhere_in_place = best.iter().any(|&index| items[index].folders.ends_with(&folders));
         for &index in &best {
             let mut item = items[index].clone();
-            item.rename(pattern.name());
+            item.rename(&name_for(&item, pattern));
             // Some sites take only loose files.
             if !is_anywhere_in_place {
                 item.folders.extend(folders.clone());
@@ -67,7 +68,7 @@ pub fn of(catalog: &Catalog, attempt: &Attempt, items: &[Item], problem: usize) 
             found[index] = found[index].take().or(Some(item).filter(|item| item.folders.ends_with(&folders)));
         }
         let has_rival_name =
-            |item: &Item| pattern.is_name() && item.name.eq_ignore_ascii_case(pattern.name());
+            |item: &Item| pattern.is_name() && item.name.eq_ignore_ascii_case(&name_for(item, pattern));
         for (index, item) in open.filter(|(_, item)| !has_rival_name(item)) {
             if pattern.matches(&item.path()) || pattern.matches(&item.path_as_handed_in()) {
                 found[index].get_or_insert_with(|| item.clone());
@@ -96,6 +97,14 @@ pub fn as_handed_in(items: &[Item], named: &[Item]) -> Option<Vec<Item>> {
         ..named.clone()
     };
     differs.then(|| items.iter().zip(named).map(restored).collect())
+}
+
+/// A notebook is known by the name of its source by now.
+fn name_for(item: &Item, pattern: &FilePattern) -> String {
+    match item.is_notebook() && ipynb::is_ipynb(pattern.name()) {
+        true => format!("{}.{}", names::stem(pattern.name()), names::extension(&item.name)),
+        false => pattern.name().into(),
+    }
 }
 
 fn renaming(item: &Item, wanted: &str, attempt: &Attempt) -> Option<Renaming> {

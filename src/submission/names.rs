@@ -22,6 +22,8 @@ pub struct ProblemNames {
     /// The test files of its suites. A student's own copy of one is no part of the program.
     pub suites_files: Vec<String>,
     pub has_suite: bool,
+    /// Whether the work is meant to be a notebook.
+    pub takes_notebook: bool,
     /// If there are any, only the files that they fit are looked at.
     pub hand_in: Vec<FilePattern>,
     /// Of the files that students were given.
@@ -154,10 +156,6 @@ impl<'a> Catalog<'a> {
         let extension = extension(name);
         self.kinds.iter().any(|kind| kind.headers.contains(&extension))
     }
-}
-
-pub fn is_notebook(name: &str) -> bool {
-    extension(name) == "ipynb"
 }
 
 /// Whether it is named as an archive that can be opened.

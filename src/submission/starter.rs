@@ -1,7 +1,6 @@
 //! The files of a hand-in that are still as the problem's `starter` has them. They never win over changed ones.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use itertools::Itertools;
 
@@ -12,7 +11,9 @@ use super::names::Catalog;
 use super::store::Store;
 use super::{limits, names};
 use crate::digest::Digest;
+use crate::language::sources::SourceFile;
 use crate::source::graph::Link;
+use crate::source::ipynb;
 use crate::text::natural_order;
 use crate::{files, source};
 
@@ -21,7 +22,10 @@ fn digest_of(bytes: &[u8]) -> Digest {
     Digest::of_bytes(source::plain_text(bytes, None).text.trim_end().as_bytes())
 }
 
-pub fn digest_of_file(path: &Path) -> Option<Digest> {
+pub fn digest_of_file(SourceFile { name, path }: &SourceFile) -> Option<Digest> {
+    if ipynb::is_ipynb(name) {
+        return Some(digest_of(ipynb::convert(&std::fs::read(path).ok()?).ok()?.text.as_bytes()));
+    }
     files::start_of(path, limits::SOURCE_FILE.as_bytes()).ok().map(|bytes| digest_of(&bytes))
 }
 
@@ -32,8 +36,7 @@ pub fn mark(context: &Context, items: &mut [Item]) {
         return;
     }
     for item in items.iter_mut() {
-        let is_code = matches!(item.role, Role::Source(_) | Role::Header | Role::Executable)
-            || names::is_notebook(&item.name);
+        let is_code = matches!(item.role, Role::Source(_) | Role::Header | Role::Executable);
         let bytes =
             item.blob.as_ref().filter(|_| is_code).and_then(|blob| blob.head(limits::SOURCE_FILE).ok());
         let digest = bytes.map(|bytes| digest_of(&bytes));

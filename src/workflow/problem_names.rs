@@ -9,6 +9,7 @@ use crate::language::sources::{FilePattern, stem_of};
 use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::Problem;
 use crate::problem::parts::Part;
+use crate::problem::parts::notebook::Notebook;
 use crate::problem::parts::suite::{Framework, Harness};
 use crate::submission::{ProblemNames, TreeNames, is_main, starter};
 
@@ -40,12 +41,13 @@ fn names_of(problem: &Problem) -> ProblemNames {
         id: problem.id.clone(),
         aliases: problem.aliases.clone(),
         supplied: supplied.sorted().dedup().collect(),
-        suites_files: suites_files.collect(),
+        suites_files: suites_files.chain(notebooks(problem).flat_map(Notebook::test_files)).collect(),
         takes_all: false,
         hand_in: hand_in(problem),
-        starter: problem.starter.iter().filter_map(|file| starter::digest_of_file(&file.path)).collect(),
+        starter: problem.starter.iter().filter_map(starter::digest_of_file).collect(),
         starter_names: problem.starter.iter().map(|file| files::name_of(file.name.as_ref())).collect(),
-        has_suite: problem.parts.iter().any(|part| part.as_suite().is_some()),
+        has_suite: problem.parts.iter().any(Part::is_suite),
+        takes_notebook: notebooks(problem).next().is_some(),
         imported: problem.languages.all().flat_map(imported).collect(),
         called: problem.languages.all().flat_map(called).collect(),
         classes: problem
@@ -118,5 +120,10 @@ fn asked_for(problem: &Problem) -> Vec<String> {
         harness.asked_for.iter().filter_map(stem).collect_vec()
     };
     let all = problem.parts.iter().filter_map(Part::as_suite).flat_map(|suite| stems(&suite.harness));
+    let all = all.chain(notebooks(problem).map(|own| own.stem.clone()));
     all.filter(|stem| stem != "__init__").unique().collect()
+}
+
+fn notebooks(problem: &Problem) -> impl Iterator<Item = &Notebook> {
+    problem.parts.iter().filter_map(Part::as_notebook)
 }

@@ -26,6 +26,8 @@ pub struct Packer {
     pub files: BTreeMap<String, Data>,
     /// The teacher's own files among them, for the teacher to look over.
     pub given: BTreeSet<String>,
+    /// Those that students need beside their work too, to run it by themselves.
+    pub beside_starter: Vec<StoredFile>,
     /// The files that were kept back, as `--reveal` names them.
     pub kept_back: BTreeSet<String>,
 }

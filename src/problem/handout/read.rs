@@ -101,7 +101,7 @@ pub fn read(blank: Problem, languages: Option<Languages>) -> Result<Problem> {
         ..blank
     };
     for part in stored.parts {
-        problem.parts.push(part.open(&problem));
+        problem.parts.push(part.open(&problem)?);
     }
     problem.max_score = problem.tests.len() as f64 + problem.parts.iter().map(Part::points).sum::<f64>();
     Ok(problem)

@@ -24,21 +24,39 @@ use crate::builtin::{SETTER_TOOLS, SOLVERS};
 use crate::judge::Exit;
 use crate::language::Author;
 use crate::notice::Name;
+use crate::scratch::Scratch;
 use crate::settings::SettingsFile;
 use crate::{files, text};
 
 const SOLUTIONS: &str = "solutions";
 
 /// Fills in `problem` from `folder`. `has_time_limit` says that one comes from elsewhere.
-pub fn read(problem: Problem, folder: &Path, has_time_limit: bool, needs_tests: bool) -> Result<Problem> {
+pub fn read(
+    problem: Problem,
+    folder: &Path,
+    scratch: &Scratch,
+    has_time_limit: bool,
+    needs_tests: bool,
+) -> Result<Problem> {
     let path = folder.join(MANIFEST);
     let file =
         path.symlink_metadata().is_ok().then(|| SettingsFile::read(&path, problem.encoding)).transpose()?;
     let mut problem = Problem { manifest: Some(path), ..problem };
     let guess = file.as_ref().and_then(|file| file.guess);
     problem.warnings.extend(guess.map(|guess| guess.notice_about(MANIFEST).in_file(MANIFEST)));
-    let (mistakes, matcher, exit, names, test_settings) = Default::default();
-    let mut reader = Reader { problem, folder, file, mistakes, matcher, exit, names, test_settings };
+    let (mistakes, matcher, exit, names, parts_without_points, test_settings) = Default::default();
+    let mut reader = Reader {
+        problem,
+        folder,
+        scratch,
+        file,
+        mistakes,
+        matcher,
+        exit,
+        names,
+        parts_without_points,
+        test_settings,
+    };
     let manifest = match &reader.file {
         Some(file) => file.parse::<Manifest>(&mut reader.mistakes),
         None => Some(Manifest::default()),
@@ -107,6 +125,7 @@ impl Reader<'_> {
             .collect();
         parts::settle(self, total);
         self.read_groups(manifest.group, total);
+        parts::notebook::take_out_manual_parts(&mut self.problem);
         shell_tests::withhold_hidden_data(&mut self.problem.tests);
         let visible = self.problem.tests.iter().filter(|test| test.visible);
         let visible: BTreeSet<_> = visible.map(|test| test.name.clone()).collect();
@@ -188,7 +207,7 @@ impl Reader<'_> {
             };
             for name in names_in(&root.join(&folder)).map(|name| format!("{folder}/{name}")) {
                 let is_header = problem.languages.all().any(|language| language.has_header(&name));
-                match Program::at(&root.join(&name), name, &problem.languages) {
+                match Program::at_or_notebook(&root.join(&name), name, &problem.languages, self.scratch) {
                     Ok(program) => problem.solutions.push(Solution { program, expected: expected.clone() }),
                     Err(_) if is_header => {}
                     Err(cause) => problem.warn(Name::NotRun, format!("a solution is not run: {cause}")),
@@ -212,7 +231,8 @@ mod tests {
     #[test]
     fn an_empty_list_of_references_supplies_no_answers() {
         let folder = tempfile::tempdir().unwrap();
-        let is_accepted = || read(Problem::default(), folder.path(), true, true).is_ok();
+        let is_accepted =
+            || read(Problem::default(), folder.path(), &Scratch::new().unwrap(), true, true).is_ok();
         fs::write(folder.path().join(MANIFEST), "reference = []").unwrap();
         fs::write(folder.path().join("1.in"), "1 2\n").unwrap();
         assert!(!is_accepted());

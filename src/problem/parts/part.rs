@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::memcheck::{self, Memcheck};
+use super::notebook::Notebook;
 use super::suite::Suite;
 use crate::language::Language;
 use crate::language::sources::SourceFile;
@@ -15,6 +16,7 @@ pub enum Part {
     Runs,
     Memcheck(Memcheck),
     Suite(Box<Suite>),
+    Notebook(Box<Notebook>),
 }
 
 impl Part {
@@ -24,6 +26,7 @@ impl Part {
             Self::Runs => "",
             Self::Memcheck(_) => memcheck::NAME,
             Self::Suite(suite) => &suite.name,
+            Self::Notebook(notebook) => &notebook.name,
         }
     }
 
@@ -32,7 +35,22 @@ impl Part {
             Self::Runs => 0.0,
             Self::Memcheck(memcheck) => memcheck.points,
             Self::Suite(suite) => suite.points,
+            Self::Notebook(notebook) => notebook.points,
         }
+    }
+
+    /// Gives a suite its share of the points that the manifest leaves.
+    pub(super) fn set_points(&mut self, points: f64) {
+        match self {
+            Self::Runs | Self::Memcheck(_) => {}
+            Self::Suite(suite) => suite.points = points,
+            Self::Notebook(notebook) => notebook.points = points,
+        }
+    }
+
+    /// Whether a `[[suite]]` states it. Its cases then come from the reference, and a program needs no entry point.
+    pub fn is_suite(&self) -> bool {
+        !matches!(self, Self::Runs | Self::Memcheck(_))
     }
 
     /// Where the manifest states the points of the first part of this kind.
@@ -40,7 +58,7 @@ impl Part {
         match self {
             Self::Runs => &["points"],
             Self::Memcheck(_) => &[memcheck::NAME, "points"],
-            Self::Suite(_) => &["suite", "0", "points"],
+            Self::Suite(_) | Self::Notebook(_) => &["suite", "0", "points"],
         }
     }
 
@@ -51,12 +69,20 @@ impl Part {
 
     /// The teacher's files that it lays over a program.
     pub fn files(&self) -> &[SourceFile] {
-        self.as_suite().map_or(&[], |suite| &suite.harness.files)
+        match self {
+            Self::Runs | Self::Memcheck(_) => &[],
+            Self::Suite(suite) => &suite.harness.files,
+            Self::Notebook(notebook) => &notebook.files,
+        }
     }
 
     /// What the sandbox must show for it, besides the program's language.
     pub fn tools(&self) -> &[Language] {
-        self.as_suite().map_or(&[], |suite| &suite.harness.tools)
+        match self {
+            Self::Runs | Self::Memcheck(_) => &[],
+            Self::Suite(suite) => &suite.harness.tools,
+            Self::Notebook(notebook) => std::slice::from_ref(&notebook.python),
+        }
     }
 
     /// What can change a mark besides its points and files, for the fingerprint.
@@ -74,7 +100,12 @@ impl Part {
                 "libraries": suite.harness.import_paths,
                 "asks_for": suite.harness.asked_for,
             }),
+            Self::Notebook(notebook) => notebook.facts(),
         }
+    }
+
+    pub fn as_notebook(&self) -> Option<&Notebook> {
+        if let Self::Notebook(notebook) = self { Some(notebook) } else { None }
     }
 
     pub fn as_suite(&self) -> Option<&Suite> {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Part;
 use super::memcheck::{Leaks, Memcheck};
+use super::notebook::StoredNotebook;
 use super::suite::StoredSuite;
 use crate::engine::Engine;
 use crate::problem::handout::{Packer, Secrets};
@@ -15,6 +16,7 @@ use crate::problem::{Item, Problem};
 pub enum StoredPart {
     Memcheck { points: f64, leaks: Leaks },
     Suite(Box<StoredSuite>),
+    Notebook(Box<StoredNotebook>),
 }
 
 impl Part {
@@ -36,15 +38,19 @@ impl Part {
             Self::Suite(suite) => suite
                 .pack(engine, problem, wanted, secrets, packer)?
                 .map(|(stored, names)| (StoredPart::Suite(stored.into()), names)),
+            Self::Notebook(notebook) => notebook
+                .pack(problem, wanted, secrets, packer)?
+                .map(|stored| (StoredPart::Notebook(stored.into()), all)),
         })
     }
 }
 
 impl StoredPart {
-    pub fn open(self, problem: &Problem) -> Part {
-        match self {
+    pub fn open(self, problem: &Problem) -> Result<Part> {
+        Ok(match self {
             Self::Memcheck { points, leaks } => Part::Memcheck(Memcheck { points, leaks }),
             Self::Suite(suite) => Part::Suite(suite.open(problem).into()),
-        }
+            Self::Notebook(notebook) => Part::Notebook(notebook.open(problem)?.into()),
+        })
     }
 }

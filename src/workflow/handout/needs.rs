@@ -8,6 +8,7 @@ use crate::export::handout::Needs;
 use crate::language::{Language, Languages};
 use crate::problem::Problem;
 use crate::problem::parts::suite::Framework;
+use crate::source::ipynb;
 use crate::text::pattern;
 use crate::workflow::session::Session;
 use crate::{encoding, files};
@@ -72,6 +73,11 @@ fn add_language(language: &Language, needs: &mut Needs) {
 }
 
 fn add_frameworks(problem: &Problem, needs: &mut Needs) {
+    let names =
+        problem.references.iter().map(|own| &own.name).chain(problem.starter.iter().map(|file| &file.name));
+    if names.chain(&problem.hand_in).any(|name| ipynb::is_ipynb(name)) {
+        needs.pip.insert("ipython".into());
+    }
     for harness in problem.parts.iter().filter_map(|part| Some(&part.as_suite()?.harness)) {
         if harness.framework == Framework::Pytest {
             needs.pip.insert("pytest".into());

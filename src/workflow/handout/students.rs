@@ -97,11 +97,17 @@ pub fn files(
             let text = "no test is visible, so students can check nothing; name one `sample`, or say `visible = true`";
             notices.push(Notice::new(Name::LeftOutOfHandout, text).in_problem(id));
         }
+        let folder = if all_prepared.len() > 1 { format!("{id}/") } else { String::new() };
+        files.extend(
+            packer
+                .beside_starter
+                .iter()
+                .map(|own| (format!("{folder}{}", own.name), packer.files[&own.path].clone())),
+        );
         files.extend(
             packer.files.into_iter().map(|(path, data)| (format!("{HANDOUT_TESTS}/{id}/{path}"), data)),
         );
 
-        let folder = if all_prepared.len() > 1 { format!("{id}/") } else { String::new() };
         let statement = statement_of(problem);
         for file in statement.iter().chain(&problem.starter) {
             files.insert(format!("{folder}{}", file.name), Data::of_file(&file.path)?);

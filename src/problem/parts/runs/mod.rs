@@ -3,6 +3,8 @@
 mod cleaning;
 mod test_data;
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use super::{Plan, Stages, Task, memcheck};
@@ -10,10 +12,15 @@ use crate::diagnosis::{self, Given};
 use crate::digest::Digest;
 use crate::engine::Engine;
 use crate::fault::Fault;
-use crate::judge::Judgement;
+use crate::judge::{Judgement, Limits};
 use crate::language::Executable;
+use crate::language::notebook::Notebooks;
 use crate::problem::{Code, Graded, Item, Prepared, Problem, Test, recipes};
+use crate::units::Size;
 use crate::verdict::Verdict;
+
+const IPYTHON_TIME: Duration = Duration::from_secs(1);
+const IPYTHON_MEMORY: Size = Size::mib(64);
 
 pub struct Runs;
 
@@ -41,11 +48,11 @@ impl Stages for Runs {
     }
 
     fn key(&self, task: &Task, batch: &[usize]) -> Result<Digest, Fault> {
-        Ok(Digest::of(&task.subject.prepared.run_spec_of(batch[0], task.subject.limits)?))
+        Ok(Digest::of(&task.subject.prepared.run_spec_of(batch[0], limits_of(task))?))
     }
 
     fn judge(&self, task: &Task, program: &Executable, batch: &[usize]) -> Result<Vec<Judgement>> {
-        let spec = task.subject.prepared.run_spec_of(batch[0], task.subject.limits)?;
+        let spec = task.subject.prepared.run_spec_of(batch[0], limits_of(task))?;
         let judged = match task.options.runs_alone {
             true => spec.judge_alone(program, &task.engine.workers),
             false => spec.judge(program, &task.engine.workers, &task.timing),
@@ -74,5 +81,16 @@ impl Stages for Runs {
         graded.hints.extend(memcheck::diagnose(task, runs)?);
         graded.hints.extend(diagnosis::of_runs(&task.recipe, &graded.build.warnings, runs, &given));
         Ok(graded)
+    }
+}
+
+/// Starting IPython is no work of the student's.
+fn limits_of(task: &Task) -> Limits {
+    let limits = task.subject.limits;
+    match task.recipe.input().notebooks {
+        Notebooks::WithIpython => {
+            Limits { time: limits.time + IPYTHON_TIME, memory: limits.memory + IPYTHON_MEMORY, ..limits }
+        }
+        Notebooks::None | Notebooks::Plain => limits,
     }
 }

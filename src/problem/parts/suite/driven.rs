@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::events::{CaseOutcome, CaseReport, Event};
 use super::listing::Listed;
-use super::pass::{Job, LOADING, MOST_CASES, Pass, not_run};
+use super::pass::{Job, LOADING, MOST_CASES, MOST_STOPS, Pass, not_run};
 use crate::check::excerpt::Excerpt;
 use crate::hint::{Hint, Place};
 use crate::judge::{Judged, Judgement, with_evidence};
@@ -41,12 +41,15 @@ struct Driven<'a> {
     excess: Duration,
     /// Where the student's file does work of its own when it is imported, for a hint if that fails.
     on_import: Option<Place>,
+    /// The cell of a notebook that is running.
+    cell: Option<String>,
 }
 
 pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
     let wanted: HashSet<_> = job.wanted.into_iter().flatten().copied().collect();
     // Each event starts the clock anew, so their number is bounded.
-    let most_events = 1000 + 4 * job.wanted.map_or(MOST_CASES, <[_]>::len);
+    let most_events =
+        if job.launch.has_notebook { 5000 } else { 1000 } + 4 * job.wanted.map_or(MOST_CASES, <[_]>::len);
     let mut driven = Driven {
         job,
         pass: Pass::default(),
@@ -56,12 +59,26 @@ pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
         last: None,
         excess: Duration::ZERO,
         on_import: None,
+        cell: None,
     };
     let command = job.load(sandbox, driven.limits_in(&Phase::Starting))?;
     let mut laps = Laps::start(sandbox, &command)?;
     for count in 0.. {
         let event =
             laps.line()?.and_then(|line| serde_json::from_slice(&line).ok()).filter(|_| count < most_events);
+        if let Some(Event::Cell { id }) = &event
+            && job.launch.has_notebook
+        {
+            let limits = if id.is_some() { job.limits_of_cell() } else { driven.limits_in(&driven.phase) };
+            let lap = laps.finish_lap(limits)?;
+            if lap.is_last {
+                driven.take_last_lap(lap)?;
+                break;
+            }
+            driven.cell.clone_from(id);
+            laps.resume();
+            continue;
+        }
         let next = event.as_ref().map(|event| driven.phase_after(event));
         if next.is_none() {
             laps.stop()?;
@@ -109,7 +126,9 @@ impl Driven<'_> {
             Event::Load { prefix } => Phase::Loading(prefix.clone()),
             Event::Begin { id, .. } => Phase::Case(id.clone()),
             Event::End(_) => Phase::BetweenCases,
-            Event::Unusable { .. } | Event::Broken { .. } | Event::Done { .. } => self.phase.clone(),
+            Event::Unusable { .. } | Event::Cell { .. } | Event::Broken { .. } | Event::Done { .. } => {
+                self.phase.clone()
+            }
         }
     }
 
@@ -229,6 +248,15 @@ impl Driven<'_> {
 
     /// The process is gone, or must go. What it was doing says whose result that is.
     fn take_last_lap(&mut self, mut lap: Lap) -> Result<()> {
+        let is_machines = matches!(lap.outcome.usage.ending, Ending::Stopped(Stop::Starved | Stop::Killed));
+        if self.cell.is_some()
+            && !is_machines
+            && self.job.wanted.is_some()
+            && self.job.stopped.len() < MOST_STOPS
+        {
+            self.pass.stopped_cell = self.cell.take();
+            return Ok(());
+        }
         let usage = &mut lap.outcome.usage;
         usage.cpu = usage.cpu.saturating_sub(self.phase.allowance());
         let mut judged = self.judge(&lap, None)?;

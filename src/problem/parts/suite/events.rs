@@ -32,6 +32,10 @@ pub enum Event {
         #[serde(flatten)]
         report: CaseReport,
     },
+    /// A notebook's cell runs next. `None` ends it.
+    Cell {
+        id: Option<String>,
+    },
     Begin {
         id: String,
         file: String,
@@ -62,7 +66,7 @@ pub struct CaseReport {
     /// What kind of error it is, where the message is the driver's and not an exception's.
     kind: Option<String>,
     /// The test's failing statement, and then only the lines in the student's files.
-    traceback: String,
+    pub traceback: String,
     /// Where the student's file was at work while it was imported.
     on_import: Option<Place>,
     /// Where the student's file has a syntax error.
@@ -79,6 +83,8 @@ pub struct CaseReport {
     /// The message that `hide_errors` has replaced. Only the symptom is taken from it.
     hidden_message: Option<String>,
     pub leaves_threads: bool,
+    /// The cells of a notebook that failed before the case, in words.
+    pub failed_cells: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -126,6 +132,10 @@ impl CaseReport {
         let mut judgement = lap.with(verdict, words).showing(self.symptom());
         if verdict != Verdict::Ac {
             let remarks = judgement.remarks();
+            if !self.failed_cells.is_empty() {
+                remarks.words +=
+                    &format!("; {}", printable(&shorten(&self.failed_cells, 2 * LONGEST_SUMMARY)));
+            }
             remarks.is_unsure = self.outcome == CaseOutcome::Unsure;
             remarks.detail.traceback.clone_from(&self.traceback);
             if self.outcome != CaseOutcome::Syntax {

@@ -10,6 +10,7 @@ use super::by_path::top_of;
 use super::driver::Driver;
 use super::harness::{Framework, Harness};
 use super::listing::Names;
+use crate::language::notebook::Notebooks;
 use crate::language::sources::extension_of;
 use crate::language::{BuildInput, Placeholders, Recipe, Toolchain};
 use crate::sandbox::{Command, Limits, PROGRAM_FOLDER, in_system_path};
@@ -43,6 +44,7 @@ pub struct Launch {
     pub reference_names: Names,
     /// Whether it runs the visible cases of a suite that has hidden ones too, whose code runs as the tests load.
     pub hides_loading: bool,
+    pub has_notebook: bool,
 }
 
 impl Launch {
@@ -71,6 +73,7 @@ impl Launch {
             wildcard_cases: Vec::new(),
             reference_names: Names::new(),
             hides_loading: false,
+            has_notebook: input.notebooks != Notebooks::None,
         }
     }
 

@@ -30,9 +30,11 @@ mod stages;
 mod stored;
 mod table;
 
+pub use self::events::{CaseOutcome, CaseReport};
 pub use self::harness::{Framework, Harness};
 pub use self::hidden_files::HiddenFiles;
+pub use self::pass::{LOADING, MOST_STOPS};
 pub use self::secrecy::fit_for_students;
 pub use self::settings::Suite;
 pub use self::stored::StoredSuite;
-pub use self::table::{Table, read, settle};
+pub use self::table::read;

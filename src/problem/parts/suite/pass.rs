@@ -16,6 +16,12 @@ use crate::verdict::Verdict;
 /// What loading the tests and the student's code may take, on top of the time limit.
 pub const LOADING: Duration = Duration::from_secs(3);
 pub const MOST_CASES: usize = 10_000;
+/// How often a notebook is started again because a cell had to be stopped.
+pub const MOST_STOPS: usize = 16;
+/// What a cell that is interrupted may take to give way.
+const GIVING_WAY: Duration = Duration::from_secs(1);
+/// In the working folder: what `grader_watch.py` must know.
+const CELLS_FILE: &str = ".grader/cells";
 
 pub struct Job<'a> {
     pub program: &'a Executable,
@@ -23,6 +29,8 @@ pub struct Job<'a> {
     /// The ids of the cases to run. With `None`, every case is run and listed.
     pub wanted: Option<&'a [&'a str]>,
     pub limits: Limits,
+    /// The cell of a notebook in which each earlier pass ended, where one did.
+    pub stopped: &'a [String],
 }
 
 #[derive(Default)]
@@ -38,6 +46,8 @@ pub struct Pass {
     pub before_teardown: Option<(String, Judged)>,
     /// The process ended while its first case was set up.
     pub ended_in_set_up: bool,
+    /// It ended in this cell of a notebook, which the next pass then spares.
+    pub stopped_cell: Option<String>,
 }
 
 impl Job<'_> {
@@ -52,7 +62,18 @@ impl Job<'_> {
         if self.wanted.is_some() {
             sandbox.stage(CASES_FILE, &mut list.as_bytes())?;
         }
+        if self.launch.has_notebook {
+            let seconds = (self.limits.in_sandbox(true).cpu + LOADING).as_secs_f64();
+            let settings = serde_json::json!({ "seconds": seconds, "stopped": self.stopped });
+            sandbox.stage(CELLS_FILE, &mut settings.to_string().as_bytes())?;
+        }
         Ok(command)
+    }
+
+    pub fn limits_of_cell(&self) -> sandbox::Limits {
+        let limits = self.limits.in_sandbox(true);
+        let more = LOADING + GIVING_WAY;
+        sandbox::Limits { cpu: limits.cpu + more, wall: limits.wall + more, ..limits }
     }
 
     /// The verdict that follows from how a run or a lap ended, under these limits.

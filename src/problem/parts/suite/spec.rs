@@ -39,12 +39,14 @@ impl SuiteSpec<'_> {
         let mut results = HashMap::new();
         let mut pending = self.cases.iter().copied().unique().collect_vec();
         let mut before_teardown = None;
+        let mut stopped = Vec::new();
         while !pending.is_empty() {
-            let new =
-                run(&Job { program, launch: &self.launch, wanted: Some(&pending), limits: self.limits })?;
-            if new.results.is_empty() {
+            let (launch, limits) = (&self.launch, self.limits);
+            let new = run(&Job { program, launch, wanted: Some(&pending), limits, stopped: &stopped })?;
+            if new.results.is_empty() && new.stopped_cell.is_none() {
                 break;
             }
+            stopped.extend(new.stopped_cell);
             pending.retain(|id| !new.results.contains_key(*id));
             results.extend(before_teardown.filter(|_| new.ended_in_set_up));
             results.extend(new.results);
@@ -62,7 +64,7 @@ pub fn list_cases(
     workers: &Workers,
 ) -> Result<Result<Listing, Judgement>> {
     let list = |launch: &Launch| -> Result<Result<Listing, Judgement>> {
-        let job = Job { program: reference, launch, wanted: None, limits };
+        let job = Job { program: reference, launch, wanted: None, limits, stopped: &[] };
         let Pass { listing, failure, .. } = workers.together(|worker| pass(&job, worker))?;
         Ok(failure.map_or(Ok(Listing { needs_plugins: launch.loads_plugins, ..listing }), Err))
     };

@@ -1,13 +1,10 @@
-//! A manifest's `[[suite]]` tables.
+//! A manifest's `[[suite]]` table for one of these frameworks.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use globset::GlobBuilder;
 use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use super::cases::glob_of_cases;
 use super::{Framework, Harness, Suite};
@@ -16,90 +13,23 @@ use crate::language::sources::SourceFile;
 use crate::problem::arguments::check_command;
 use crate::problem::folders::{children, files_below};
 use crate::problem::is_sample;
-use crate::problem::parts::Part;
+use crate::problem::parts::table::Table;
 use crate::problem::reader::{Reader, list};
-use crate::problem::values::Points;
-use crate::score::{DEFAULT_POINTS, ROUNDING};
-use crate::settings::Texts;
 
-/// Unit tests. The reference fixes the list of cases, and each is a test of its own.
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(rename = "Suite")]
-pub struct Table {
-    /// Its cases are called NAME/CASE.
-    pub name: Option<String>,
-    pub framework: Option<Framework>,
-    /// The test files, and the files or folders that they need.
-    pub files: Option<Texts>,
-    /// Globs of the jars or Python modules that the tests use, from the problem's folder or from the root.
-    pub libraries: Option<Texts>,
-    /// For `command`: a line for bash that writes JUnit XML to the path in $JUNIT_XML.
-    pub run: Option<String>,
-    /// For `command`: a line like `run` that runs only the case in $CASE, $CASE_NAME or $CASE_REGEX.
-    pub run_case: Option<String>,
-    /// What all its cases earn together.
-    pub points: Option<Points>,
-    /// Globs of cases, each with the weight of such a case; 1 for the others.
-    #[serde(default)]
-    pub weights: BTreeMap<String, Points>,
-    /// Whether feedback may say why a case failed.
-    pub visible: Option<bool>,
+pub fn read(
+    reader: &mut Reader,
+    position: &str,
+    framework: Framework,
+    table: Table,
+) -> Result<Option<Suite>> {
+    let Some(mut suite) = suite(reader, position, framework, table) else { return Ok(None) };
+    fit_to_reference(reader, position, &mut suite.harness)?;
+    Ok(Some(suite))
 }
 
-pub fn read(reader: &mut Reader, tables: Vec<Table>) -> Result<()> {
-    if !tables.is_empty() && !reader.mentions("reference") {
-        let help = "add `reference = \"solutions/accepted/stack.py\"` above the first table";
-        reader.mistake(
-            &["suite", "0"],
-            "a suite needs a reference solution, which is run to list the suite's cases",
-            help,
-        );
-    }
-    for (position, table) in tables.into_iter().enumerate() {
-        if let Some(mut suite) = suite(reader, &position.to_string(), table) {
-            fit_to_reference(reader, &position.to_string(), &mut suite.harness)?;
-            reader.problem.parts.push(Part::Suite(suite.into()));
-        }
-    }
-    Ok(())
-}
-
-/// Checks the suites' names. Where there are only suites, those that state no points share the rest of `total`.
-pub fn settle(reader: &mut Reader, total: Option<f64>) {
-    let suites = reader.problem.parts.iter().filter_map(Part::as_suite);
-    let rest = total.unwrap_or(DEFAULT_POINTS) - suites.clone().map(|suite| suite.points).sum::<f64>();
-    let unstated: Vec<_> = suites.clone().positions(|suite| !suite.has_stated_points).collect();
-    for (position, name) in suites.map(|suite| suite.name.clone()).enumerate().collect_vec() {
-        reader.claim_name(&["suite", &position.to_string(), "name"], &name);
-    }
-    for part in &mut reader.problem.parts {
-        if let Part::Suite(suite) = part
-            && !suite.has_stated_points
-        {
-            suite.points = rest.max(0.0) / unstated.len() as f64;
-        }
-    }
-    let Some(position) = unstated.first() else { return };
-    let message = match reader.problem.tests.is_empty() {
-        true if rest >= ROUNDING || total == Some(0.0) => return,
-        true => "no points are left for this suite",
-        false => "this suite has no points, and the problem has other tests too",
-    };
-    reader.mistake(&["suite", &position.to_string()], message, "add `points = 60`");
-}
-
-fn suite(reader: &mut Reader, position: &str, table: Table) -> Option<Suite> {
+fn suite(reader: &mut Reader, position: &str, framework: Framework, table: Table) -> Option<Suite> {
     let keys = |key| ["suite", position, key];
-    let name = table.name.filter(|name| !name.trim().is_empty() && !name.contains('/'));
-    if name.is_none() {
-        reader.mistake(&keys("name"), "this suite needs a name, without a `/`", "add `name = \"unit\"`");
-    }
-    let Some(framework) = table.framework else {
-        let help = "add `framework = \"pytest\"`, or \"unittest\", \"junit\" or \"command\"";
-        reader.mistake(&["suite", position], "this suite has no framework", help);
-        return None;
-    };
+    let name = table.checked_name(reader, position);
     let run = table.run.unwrap_or_default();
     check_run(reader, &keys("run"), framework, &run);
     let run_case = table.run_case.unwrap_or_default();

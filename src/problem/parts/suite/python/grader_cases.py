@@ -12,6 +12,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+import grader_watch
 from grader_census import Census
 from grader_channel import Channel
 from grader_failures import Failure, describe, describe_loading, error_of_kind, likeliest_work, plain, syntax_error
@@ -51,6 +52,7 @@ class Cases:
         # A course may well have its students write a `queue` of their own.
         for name in layout.own_files:
             sys.modules.pop(name.split("/")[0].split(".")[0], None)
+        grader_watch.start(self.channel)
         sys.path.insert(0, layout.root)
         self.imports = Imports(layout)
         self.imports.lacks.watch_expectations(type(unittest.TestCase().assertRaises(Exception)))
@@ -73,7 +75,8 @@ class Cases:
 
     def break_all(self, prefix: str, error: BaseException, outcome: str | None = None) -> None:
         description = describe_loading if self.imports.is_loading else describe
-        self.channel.tell("broken", prefix=prefix, **description(self.layout, error, outcome))
+        failure = description(self.layout, error, outcome)
+        self.channel.tell("broken", prefix=prefix, failed_cells=grader_watch.failed_cells(), **failure)
         reopen_streams()
 
     def finish(self, is_cut_short: bool = False) -> None:
@@ -153,6 +156,7 @@ class Cases:
         self.channel.tell(
             "end",
             leaves_threads=threading.active_count() > self.threads,
+            failed_cells=grader_watch.failed_cells(),
             equals_anything=self.wildcards.found,
             reads=sorted(self.reads)[:MOST_READS],
             **result,
