@@ -13,6 +13,10 @@ mod marking;
 #[path = "../../tests/cli/marking_page_support.rs"]
 mod marking_page_support;
 mod measure;
+#[allow(dead_code, reason = "the benchmark uses only a part of what the tests do")]
+#[path = "../../tests/cli/notebook_support.rs"]
+mod notebook_support;
+mod notebooks;
 mod overhead;
 mod page;
 mod peers;
@@ -32,6 +36,7 @@ const PARTS: &[(&str, fn())] = &[
     ("overhead", overhead::against_the_floor),
     ("commands", overhead::command_tests),
     ("suites", suites::against_the_framework),
+    ("nbgrader", notebooks::against_nbgrader),
     ("audit", overhead::audit_over_grade),
     ("regrade", overhead::grading_again),
     ("peers", peers::on_the_same_work),

@@ -344,7 +344,7 @@ impl<'a> Chooser<'a> {
         if own.has_suite && is_nested {
             candidate.notes.push(format!(
                 "`{}` was found in {}.",
-                chosen.name,
+                chosen.handed_in_as.as_ref().filter(|_| chosen.is_notebook()).unwrap_or(&chosen.name),
                 quoted_folder(&chosen.folders)
             ));
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::browser::Browser;
 use crate::marking_page_support::{MarkingPage, Served};
 use crate::slurm::needs_slurm;
-use crate::support::{Course, GRADER, Ran, needs, path_with, repository, zip};
+use crate::support::{Course, GRADER, Ran, course_venv, needs, path_with, repository, zip};
 
 fn pages() -> Vec<PathBuf> {
     let docs = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -41,7 +41,7 @@ fn mark(course: &Course, block: &str, keys: &str) {
 
 fn follow(page: &str) {
     let (course, text) = (course(page), fs::read_to_string(repository().join(page)).unwrap());
-    let path = path_with(Path::new(GRADER).parent().unwrap());
+    let mut path = path_with(Path::new(GRADER).parent().unwrap());
     let pieces: Vec<_> = text.split("```").collect();
     for pair in pieces.chunks_exact(2) {
         let (kind, block) = pair[1].split_once('\n').unwrap();
@@ -57,6 +57,10 @@ fn follow(page: &str) {
             }
             Some(("needs", "slurm")) => {
                 needs_slurm();
+                true
+            }
+            Some(("needs", "the course's Python")) => {
+                path = [course_venv().join("bin").into(), path].join(":".as_ref());
                 true
             }
             Some(("needs", tool)) => {
@@ -99,6 +103,7 @@ pages_with_commands! {
     the_reference_of_commands_runs: "docs/commands.md",
     the_course_page_runs: "docs/course.md",
     the_handout_page_runs: "docs/handout.md",
+    the_notebooks_page_runs: "docs/notebooks.md",
     the_uploads_page_runs: "docs/uploads.md",
     the_coursework_page_runs: "docs/coursework.md",
     the_unit_tests_page_runs: "docs/unit-tests.md",

@@ -99,7 +99,11 @@ class InIpython:
         settings = __import__("traitlets.config", fromlist=["_"]).Config({"HistoryManager": {"enabled": False}})
 
         def enable_matplotlib(shell: Any, gui: object = None) -> Any:
-            return base.enable_matplotlib(shell, "inline")
+            try:
+                return base.enable_matplotlib(shell, "inline")
+            except ImportError:
+                # Many notebooks have the line by habit, and draw nothing.
+                return "inline", "inline"
 
         def ignore(*_: object, **_keywords: object) -> None:
             pass
@@ -108,6 +112,8 @@ class InIpython:
             raise SystemExit
 
         quiet = ["enable_gui", "init_virtualenv", "showtraceback", "showsyntaxerror", "showindentationerror"]
+        # Nobody reads the history, and drawing a traceback for it is slow.
+        quiet.append("_format_exception_for_storage")
         changes: dict[str, Any] = {name: ignore for name in quiet}
         changes.update(enable_matplotlib=enable_matplotlib, ask_exit=ask_exit, system=base.system_raw)
         base.clear_instance()

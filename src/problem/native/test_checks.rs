@@ -104,7 +104,9 @@ impl Reader<'_> {
         self.problem.warn_of(Name::UnusedFiles, text, &lines);
         // A bare folder holds sources and statements too, so only what looks like data is remarked on.
         found.strays.retain(|name| has_own_folder && !name.ends_with(".md") || name.ends_with(".txt"));
-        found.strays.retain(|name| has_own_folder || !name.ends_with("CMakeLists.txt"));
+        found
+            .strays
+            .retain(|name| has_own_folder || !name.ends_with("CMakeLists.txt") && name != "requirements.txt");
         let spare: Vec<_> = found.spare_answers.values().map(|path| path.display().to_string()).collect();
         self.problem.warn_of(Name::UnusedFiles, "answers without an input are not used", &spare);
         let text = "files that are neither input nor answer are not used";

@@ -148,6 +148,8 @@ impl Run<'_, '_> {
                 Step::Teachers { text, cell } => {
                     self.cell(index, text, cell.map(|cell| &job.cells[cell]), false, false)?
                 }
+                // The student's own check stands where theirs is the only one.
+                Step::Tests { question, cell: None } if self.checks.contains_key(question) => Ok(()),
                 Step::Tests { question, cell } => {
                     self.question(question, cell.map(|cell| job.cells[cell].number))?
                 }

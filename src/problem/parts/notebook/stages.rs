@@ -9,6 +9,7 @@ use super::pass::{self, Job, Pass};
 use super::settings::{Notebook, Tests};
 use super::{driver, otter};
 use crate::data::Data;
+use crate::diagnosis;
 use crate::digest::Digest;
 use crate::engine::Engine;
 use crate::fault::Fault;
@@ -123,10 +124,11 @@ impl Stages for Notebook {
         best().or_else(|error| Ok(vec![task.judge_error(error)?; batch.len()]))
     }
 
-    fn finish(&self, _: &Task, mut graded: Graded) -> Result<Graded> {
+    fn finish(&self, task: &Task, mut graded: Graded) -> Result<Graded> {
         for remarks in graded.outcome.iter_mut().flatten().filter_map(|run| run.remarks.as_mut()) {
             graded.cells.append(&mut remarks.cells);
         }
+        graded.hints.extend(diagnosis::of_cases(&task.recipe, graded.runs()));
         Ok(graded)
     }
 }

@@ -48,7 +48,8 @@ def is_only_passing_on(frame: FrameType) -> bool:
     path = frame.f_code.co_filename
     module = frame.f_globals.get("__name__", "")
     is_standard = path.startswith(STANDARD_LIBRARY) and "-packages" not in path
-    return is_standard and "warnings" not in module and not module.startswith("logging")
+    is_ipythons_tee = module.startswith("IPython.") and frame.f_code.co_name == "write"
+    return is_ipythons_tee or is_standard and "warnings" not in module and not module.startswith("logging")
 
 
 class Driver:
