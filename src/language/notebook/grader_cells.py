@@ -117,7 +117,8 @@ class InIpython:
         changes: dict[str, Any] = {name: ignore for name in quiet}
         changes.update(enable_matplotlib=enable_matplotlib, ask_exit=ask_exit, system=base.system_raw)
         base.clear_instance()
-        shell = type("Shell", (base,), changes).instance(config=settings, user_module=module, user_ns=vars(module))
+        changed: Any = type("Shell", (base,), changes)
+        shell = changed.instance(config=settings, user_module=module, user_ns=vars(module))
         shell.display_pub.publish = lambda data, *_, **_keywords: show(data)
         shell.display_pub.clear_output = ignore
         shell.displayhook.write_output_prompt = ignore

@@ -78,8 +78,8 @@ class Driver:
             ((kind, request),) = loads(line).items()
             if kind == "go_on":
                 return
-            handlers = {"list": grader_otter.list_tests, "start": self.start, "cell": self.cell, "test": self.test}
-            self.tell(handlers[kind](request))  # type: ignore[operator]
+            handlers: dict[str, Any] = {"start": self.start, "cell": self.cell, "test": self.test}
+            self.tell(handlers.get(kind, grader_otter.list_tests)(request))
 
     def start(self, request: Any) -> Report:
         self.file = request["file"]
@@ -135,7 +135,8 @@ class Driver:
         self.pictures = []
         self.errors.by_test = ""
         self.is_in_test = True
-        error, value = None, None
+        error: BaseException | None = None
+        value: Any = None
         try:
             with time_limit(request["seconds"]):
                 for check in request["checks"]:

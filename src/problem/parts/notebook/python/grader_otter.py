@@ -119,7 +119,7 @@ def without_functions(text: str, names: set[str]) -> str:
     lines = text.split("\n")
     for node in ast.parse(text).body:
         if isinstance(node, ast.FunctionDef) and node.name in names:
-            start = min(own.lineno for own in [node, *node.decorator_list]) - 1
+            start = min([node.lineno, *(own.lineno for own in node.decorator_list)]) - 1
             lines[start : node.end_lineno] = [""] * ((node.end_lineno or 0) - start)
     return "\n".join(lines)
 
