@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let Current { report, notices, .. } = Current::read(&path, assignment.as_ref(), encoding)?;
     console::warn(&notices.into_iter().filter(|notice| notice.name == Name::StandsAsStored).collect());
     let (book, problem, test) = (Gradebook::of(&report), args.problem.as_deref(), args.test.as_deref());
-    let manual_part = problem.and_then(|id| report.manual_parts().iter().find(|part| part.is_called(id)));
+    let manual_part = problem.and_then(|id| report.manual_parts().find(|part| part.is_called(id)));
     if args.json
         && let Some(part) = manual_part
     {

@@ -196,7 +196,7 @@ fn timing(lateness: Lateness, shared: Shared, cost: Cost) -> Vec<String> {
             format!("Late: {} ({})", show_span(timed.seconds), times(timed, terms))
         }
         (Timing::Flagged, _) => "Late: handed in late, says the course site".to_owned(),
-        (Timing::InDoubt, _) => "Handed in: the course site's worksheet does not say when".to_owned(),
+        (Timing::InDoubt, _) => "Handed in: the course site does not say when".to_owned(),
         (Timing::Retimed, _) => "Handed in: the time of this work is in doubt".to_owned(),
         _ => return Vec::new(),
     };

@@ -164,6 +164,9 @@ impl<'a> ManualMark<'a> {
         marks: &[Option<Mark<'a>>],
         shared: Shared<'a>,
     ) -> Self {
+        let of_problems = shared.report.problems.iter().zip(marks);
+        let own = of_problems.filter(|(problem, _)| shared.report.is_about(&part.id, &problem.id));
+        let marks = Vec::from_iter(own.map(|(_, mark)| *mark));
         let lateness = Lateness::worst(marks.iter().flatten().map(|mark| mark.lateness));
         let mut mark = Self { part, score: None, entries, marked, lateness, new_code: None, shared };
         let is_outgrown = |row: &&Row| match (mark.in_sheet(), marked) {

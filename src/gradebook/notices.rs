@@ -35,7 +35,7 @@ impl Gradebook<'_> {
             notices.extend(self.about_lateness(terms));
             notices.extend(self.about_dates(terms));
         }
-        for (index, part) in self.report.manual_parts().iter().enumerate() {
+        for (index, part) in self.report.manual_parts().enumerate() {
             let text = format!("a mark that you gave earlier for {} is above its new maximum", part.id);
             let above = Notice::new(Name::ScoreAboveMaximum, text).in_problem(&part.id);
             notices.extend(self.about(above, |own| own.manual[index].entered() > Some(part.max_score)));

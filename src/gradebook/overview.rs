@@ -61,7 +61,7 @@ impl<'a> Gradebook<'a> {
             tables.iter().filter_map(judge_error).sorted_by_key(|own| Reverse(own.students.len()));
         let counted = || self.standings.iter().filter(|own| !own.is_excused());
         let mut totals = Spread::of(counted().map(Standing::total), self.report.max_total());
-        let lacks_manual_parts = totals.unknown > totals.known && !self.report.manual_parts().is_empty();
+        let lacks_manual_parts = totals.unknown > totals.known && self.report.manual_parts().next().is_some();
         if lacks_manual_parts {
             let total = |own: &Standing| sum_of_scores(own.scores().take(tables.len()));
             let most = rounded(self.report.problems.iter().map(|problem| problem.max_score).sum());

@@ -28,7 +28,7 @@ pub struct Standing<'a> {
     pub student: Option<&'a Student>,
     /// In the order of the report's problems.
     pub marks: Vec<Option<Mark<'a>>>,
-    /// In the order of the assignment's manual parts.
+    /// In the order of the report's manual parts.
     pub manual: Vec<ManualMark<'a>>,
     pub shared: Shared<'a>,
 }
@@ -98,7 +98,6 @@ impl<'a> Index<'a> {
         shared.undecided = marks.iter().flatten().find(|mark| mark.is_undecided()).map(|mark| mark.row);
         let manual = report
             .manual_parts()
-            .iter()
             .map(|part| ManualMark::new(part, entries(&part.id), marked(&part.id), &marks, shared));
         let mut manual = manual.collect_vec();
 

@@ -101,7 +101,7 @@ impl Unknown {
             Timing::Flagged => (Cause::Lateness, format!("some work is late by an unknown time, so its mark is not known; {give_time}")),
             Timing::InDoubt => (
                 Cause::Lateness,
-                format!("the worksheet does not say when some work was handed in, so its mark is not known; {give_time}"),
+                format!("the worksheet or the download does not say when some work was handed in, so its mark is not known; {give_time}"),
             ),
             Timing::Retimed => (
                 Cause::Lateness,
@@ -124,6 +124,18 @@ impl Unknown {
 
 fn mark_command(report: &Report) -> String {
     format!("grader mark -a {}", quoted(report.assignment.as_ref().map_or("", |terms| &terms.name)))
+}
+
+/// For the manual parts of a report without an assignment, which has no marking page.
+pub(super) fn how_to_enter(report: &Report) -> String {
+    let setup = report.setup.as_ref();
+    if let Some(sheet) = setup.and_then(|own| own.overrides.as_ref()).filter(|own| !own.path.is_empty()) {
+        return format!("enter its points in {}", sheet.path);
+    }
+    let command = report.grade_command(&setup.map(|own| own.origin.clone()).unwrap_or_default());
+    format!(
+        "enter its points in a sheet with the columns student, problem and score, and run `{command} --overrides FILE`"
+    )
 }
 
 impl Mark<'_> {
@@ -155,12 +167,15 @@ impl ManualMark<'_> {
                 Unknown::of_conflict(self.shared.report)
             }
             _ if self.entered().is_none() => {
-                let command = mark_command(self.shared.report);
-                let words = format!(
-                    "{} is not entered yet, so the total is not known; mark it with `{command}`, or in the marks sheet",
-                    self.part.id
-                );
-                Unknown { cause: Cause::Unmarked, words, command: Some(command) }
+                let report = self.shared.report;
+                let command = report.assignment.is_some().then(|| mark_command(report));
+                let advice = match &command {
+                    Some(command) => format!("mark it with `{command}`, or in the marks sheet"),
+                    None => how_to_enter(report),
+                };
+                let words =
+                    format!("{} is not entered yet, so the total is not known; {advice}", self.part.id);
+                Unknown { cause: Cause::Unmarked, words, command }
             }
             Some(row) if row.has_new_work => Unknown::of_row(Cause::OtherWork, row, self.shared.report),
             Some(row) => Unknown::of_row(Cause::OtherCode, row, self.shared.report),

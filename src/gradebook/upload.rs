@@ -9,6 +9,7 @@ use itertools::Itertools;
 pub use self::placing::{Placed, ensure_identified, place};
 pub use self::total::Total;
 use super::Gradebook;
+use super::unknown::how_to_enter;
 use crate::results::score_of;
 use crate::text::list;
 use crate::units::rounded;
@@ -18,7 +19,7 @@ pub const TOTAL: &str = "Total: ";
 
 pub struct Upload<'a> {
     pub book: &'a Gradebook<'a>,
-    /// The problem or manual part, if it is of one alone.
+    /// The problem or manual part, if it is of one alone. A problem includes its own manual parts.
     pub only: Option<&'a str>,
     pub max_total: f64,
     pub totals: Vec<Total<'a>>,
@@ -40,7 +41,8 @@ impl<'a> Upload<'a> {
             .map(|standing| Total::of(standing, book.report, only))
             .collect_vec();
         ensure!(!totals.is_empty(), "the report has no students; grade a class first");
-        let maxima = book.report.columns().filter(|(id, _)| only.is_none_or(|only| only == *id));
+        let maxima =
+            book.report.columns().filter(|(id, _)| only.is_none_or(|only| book.report.is_within(id, only)));
         Ok(Self { book, only, max_total: rounded(maxima.map(|(_, most)| most).sum()), totals })
     }
 
@@ -54,7 +56,11 @@ impl<'a> Upload<'a> {
                 let id = &mark.part.id;
                 if mark.is_waiting() {
                     let what = format!("{id} is marked by hand, and these students have no mark for it yet");
-                    own.push((what, "enter their marks in the marks sheet".into()));
+                    let advice = match self.book.report.assignment {
+                        Some(_) => "enter their marks in the marks sheet".into(),
+                        None => how_to_enter(self.book.report),
+                    };
+                    own.push((what, advice));
                 } else {
                     own.extend(mark.why_unknown().map(|why| (format!("in {id}, {UNKNOWN}"), why)));
                 }

@@ -109,16 +109,18 @@ impl Report {
         codes: &Codes,
         change: impl Fn(&mut BTreeMap<String, String>, &String, &String),
     ) {
-        let parts = self.assignment.iter().flat_map(|terms| &terms.manual);
-        let parts: HashSet<_> = parts.map(|part| &part.id).collect();
-        for entry in &mut self.entries {
-            let is_manual = entry.score.is_some() && parts.contains(&entry.problem);
+        let mut entries = std::mem::take(&mut self.entries);
+        for entry in &mut entries {
+            let is_manual = entry.score.is_some() && self.manual_parts().any(|part| part.id == entry.problem);
             for (problem, code) in codes.get(&entry.student).into_iter().flatten() {
-                if is_manual || entry.adjust.is_some() && entry.problem == *problem {
+                if is_manual && self.is_about(&entry.problem, problem)
+                    || entry.adjust.is_some() && entry.problem == *problem
+                {
                     change(&mut entry.code, problem, code);
                 }
             }
         }
+        self.entries = entries;
     }
 
     /// The entries whose rows this report lacks.
@@ -127,8 +129,7 @@ impl Report {
             self.results.iter().map(|row| (&*row.student, &*row.grading.problem)).collect();
         let students: HashSet<_> = self.results.iter().map(|row| &row.student).collect();
         self.entries.iter().filter(move |own| {
-            let is_manual =
-                own.adjust.is_none() && self.manual_parts().iter().any(|part| part.id == own.problem);
+            let is_manual = own.adjust.is_none() && self.manual_parts().any(|part| part.id == own.problem);
             !(rows.contains(&own.key()) || (is_manual || own.is_excuse()) && students.contains(&own.student))
         })
     }

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::commands::quoted;
 use super::model::{Detail, Excerpt, File, Grading, Problem, Report, Row, Run, Submitted, Test};
 use super::setup::Origin;
+use crate::course::Terms;
 use crate::course::time::Time;
-use crate::course::{ManualPart, Terms};
 use crate::sandbox::Level;
 use crate::units::{Size, count, decimal, rounded, show_millis, show_points};
 use crate::verdict::Verdict;
@@ -38,14 +38,10 @@ impl Report {
         rounded(self.columns().map(|(_, max_score)| max_score).sum())
     }
 
-    pub fn manual_parts(&self) -> &[ManualPart] {
-        self.assignment.as_ref().map_or(&[], |terms| &terms.manual)
-    }
-
     /// The id and the points of each problem, and then of each manual part.
     pub fn columns(&self) -> impl Iterator<Item = (&str, f64)> {
         let problems = self.problems.iter().map(|problem| (problem.id.as_str(), problem.max_score));
-        problems.chain(self.manual_parts().iter().map(|part| (part.id.as_str(), part.max_score)))
+        problems.chain(self.manual_parts().map(|part| (part.id.as_str(), part.max_score)))
     }
 
     pub fn problem(&self, id: &str) -> Option<&Problem> {

@@ -121,7 +121,7 @@ impl Report {
         student.map(|student| student.name.clone()).unwrap_or_default()
     }
 
-    /// The code that marking this part is about: one problem's, or for a manual part every problem's.
+    /// The code that marking this part is about: one problem's, or for an assignment's manual part every problem's.
     pub fn code_for(&self, student: &str, part: &str) -> Code {
         self.rows_for(student, part).map(|row| (row.grading.problem.clone(), row.code())).collect()
     }
@@ -151,10 +151,9 @@ impl Report {
     }
 
     fn rows_for(&self, student: &str, part: &str) -> impl Iterator<Item = &Row> {
-        let is_manual = self.problem(part).is_none();
         self.rows_of(student)
             .iter()
-            .filter(move |row| row.is_graded() && (is_manual || row.grading.problem == part))
+            .filter(move |row| row.is_graded() && self.is_about(part, &row.grading.problem))
     }
 
     fn texts_of(&self, row: &Row) -> BTreeMap<String, String> {

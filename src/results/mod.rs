@@ -12,6 +12,7 @@ mod file_names;
 #[cfg(test)]
 pub mod fixture;
 pub mod limits;
+mod manual_parts;
 mod marked;
 mod merge;
 mod model;

@@ -12,6 +12,7 @@ use super::exported::Exported;
 use super::setup::{Origin, Setup};
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
+use crate::course::ManualPart;
 use crate::course::time::Time;
 pub use crate::course::{Entry, Terms};
 use crate::hint;
@@ -174,6 +175,9 @@ pub struct Problem {
     pub output_limit_kib: u64,
     #[serde(serialize_with = "number")]
     pub max_score: f64,
+    /// The cells of its notebook that are marked by hand. Their points are not in `max_score`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub manual: Vec<ManualPart>,
     /// What the time limit is multiplied by, per language.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub time_factor: BTreeMap<String, f64>,

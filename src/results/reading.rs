@@ -175,6 +175,7 @@ impl Problem {
             memory_limit_kib: problem.memory_limit.as_kib(),
             output_limit_kib: problem.output_limit.map_or(0, |limit| limit.as_kib()),
             max_score: rounded(problem.max_score),
+            manual: problem.manual.clone(),
             time_factor: problem.time_factor.clone(),
             fingerprint,
             language_fingerprints: languages,

@@ -30,7 +30,7 @@ impl Report {
         found.cloned().chain(unchecked).chain(ungraded).unique_by(|student| student.id.clone()).collect()
     }
 
-    /// A problem keeps the description that its rows were graded with, but has today's points.
+    /// A problem keeps the description that its rows were graded with, but has today's points and manual parts.
     /// Returns the ids of those in which a test is hidden that was visible.
     pub(super) fn take_problems(&mut self, today: &Today, rows: &[Row]) -> HashSet<String> {
         let ids = self.problems_today(today, rows);
@@ -48,6 +48,9 @@ impl Report {
             let points =
                 stated.into_iter().chain([&problem]).map(|own| own.max_score).find(|own| own.is_finite());
             problem.max_score = points.unwrap_or(0.0);
+            if let Some(stated) = stated.filter(|own| own.max_score.is_finite()) {
+                problem.manual.clone_from(&stated.manual);
+            }
             if stated.is_some_and(|stated| problem.hide_as(stated)) {
                 hidden_anew.insert(id);
             }

@@ -26,6 +26,14 @@ pub struct Attempt {
     /// When the course site received it.
     pub time: Option<Time>,
     pub late: bool,
+    /// The download has a time for it, which cannot be read.
+    pub may_be_late: bool,
+    /// It only shows that its author is in the class, since they handed in nothing.
+    pub is_absent: bool,
+    /// The download says that it is for this assignment, and for no other.
+    pub is_for_assignment: bool,
+    /// The path of a file that the site put among the student's own.
+    pub receipt: Option<String>,
     /// The problem of files that name none.
     pub default_problem: Option<usize>,
     pub notes: Vec<String>,
@@ -49,6 +57,8 @@ pub struct Intake {
     pub ignored: Vec<Fate>,
     pub notices: Notices,
     pub unreadable: Vec<Unreadable>,
+    /// Why none of it may be graded, as the rest of a sentence about the path.
+    pub refusal: Option<String>,
 }
 
 /// A problem's folder that could not be read, so that nobody is known to be absent.

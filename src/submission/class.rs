@@ -43,7 +43,7 @@ pub fn assemble(
     mut terms: Option<Terms>,
     dates: Option<&DatesSheet>,
 ) -> Result<Class> {
-    let Intake { attempts, mut unmatched, ignored, mut notices, unreadable } = intake;
+    let Intake { attempts, mut unmatched, ignored, mut notices, unreadable, .. } = intake;
     let opened = Opened::new(context, &attempts);
     let attempted =
         |attempt| opened.choices(attempt).by_problem.iter().positions(|own| own.attempted).collect();
@@ -99,7 +99,8 @@ pub fn assemble(
     unmatched.sort();
     unmatched.dedup();
     let students = students.into_iter().map(|own| own.student).collect();
-    Ok(Class { students, submissions, other_attempts, unmatched, fates, terms, notices })
+    let is_sorted_by_assignment = attempts.iter().all(|attempt| attempt.is_for_assignment);
+    Ok(Class { students, submissions, other_attempts, unmatched, fates, terms, is_sorted_by_assignment, notices })
 }
 
 fn authors(
@@ -185,7 +186,8 @@ impl Assembler<'_> {
                 submitted_at: attempt.time.or(record.time),
                 extended_to: record.deadline,
                 late: attempt.late || record.late,
-                may_be_late: record.may_be_late && attempt.time.is_none() && !attempt.late,
+                may_be_late: attempt.may_be_late
+                    || record.may_be_late && attempt.time.is_none() && !attempt.late,
             };
         } else if self.takes_best {
             // The number says which attempt lacks the problem.

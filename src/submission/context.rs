@@ -14,6 +14,8 @@ pub struct Context<'a> {
     pub opener: Opener<'a>,
     pub catalog: Catalog<'a>,
     pub roster: Option<&'a Roster>,
+    /// The name of the one that is graded.
+    pub assignment: Option<&'a str>,
 }
 
 impl Context<'_> {

@@ -57,7 +57,8 @@ pub fn discover(request: &Request) -> Result<Class> {
     let excluded = ours.chain(listed).chain(request.exclude.iter().cloned()).collect();
     let opener = Opener::new(request.scratch, excluded, request.encoding);
     let catalog = Catalog::new(request.problems, request.kinds);
-    let context = Context { opener, catalog, roster: roster.as_ref() };
+    let assignment = request.terms.map(|terms| terms.name.as_str());
+    let context = Context { opener, catalog, roster: roster.as_ref(), assignment };
     let intake = match request.is_one_student {
         true => paths::read_one_student(&context, &paths[0])?,
         false => paths::read(&context, &paths, request.layout)?,

@@ -13,6 +13,7 @@ use crate::units::Size;
 
 struct Gatherer<'a> {
     context: &'a Context<'a>,
+    receipt: Option<String>,
     room: Size,
     items: Vec<Item>,
     folders: Vec<Vec<String>>,
@@ -37,6 +38,7 @@ pub struct Gathered {
 pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathered, String> {
     let mut gatherer = Gatherer {
         context,
+        receipt: attempt.receipt.clone(),
         room: limits::STUDENT_ARCHIVES,
         items: Vec::new(),
         folders: Vec::new(),
@@ -134,8 +136,8 @@ impl Gatherer<'_> {
         let mut children = self.context.opener.children(node, Owner::Student, &mut self.room)?;
         let names = Vec::from_iter(children.iter().map(|child| child.name.as_str()));
         let is_ignored = clutter::among(&names, depth == 0);
-        self.ignored
-            .extend(children.extract_if(.., |child| is_ignored(&child.name)).map(|child| child.origin));
+        let is_left_out = |child: &mut Node| is_ignored(&child.name) || self.receipt.as_ref() == Some(&child.origin);
+        self.ignored.extend(children.extract_if(.., is_left_out).map(|child| child.origin));
         Ok(children)
     }
 

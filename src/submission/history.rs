@@ -106,7 +106,8 @@ fn of_student(work: &StudentWork, attempts: &[Attempt], worksheet: &Worksheet) -
         }
         History { path: attempts[claims[0].attempt].path, entries }
     };
-    let mut by_series = work.claims.iter().copied().into_group_map_by(series);
+    let handed_in = work.claims.iter().copied().filter(|claim| !attempts[claim.attempt].is_absent);
+    let mut by_series = handed_in.into_group_map_by(series);
     let in_order = work.claims.iter().filter_map(|claim| by_series.remove(&series(claim)));
     in_order.map(history).sorted_by_key(|history| history.path).collect()
 }

@@ -138,6 +138,7 @@ impl Reader<'_> {
         self.intake.unmatched.extend(download.intake.unmatched);
         self.intake.ignored.extend(download.intake.ignored);
         self.intake.notices.extend(download.intake.notices);
+        self.intake.refusal = self.intake.refusal.take().or(download.intake.refusal);
         self.read_plain(download.rest, level);
         true
     }

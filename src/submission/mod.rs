@@ -74,6 +74,8 @@ pub struct Class {
     pub fates: Vec<(Option<usize>, Fate)>,
     /// The assignment's, with each student's dates.
     pub terms: Option<Terms>,
+    /// Whether the download kept this assignment's work apart from that of the others.
+    pub is_sorted_by_assignment: bool,
     pub notices: Notices,
 }
 

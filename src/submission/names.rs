@@ -17,6 +17,8 @@ const LONGEST_PHRASE: usize = 8;
 pub struct ProblemNames {
     pub id: String,
     pub aliases: Vec<String>,
+    /// It is another assignment's, and is named only so that its files are not taken for this one's.
+    pub is_foreign: bool,
     /// The files that the course adds to each build. With any, a submission needs no entry point.
     pub supplied: Vec<String>,
     /// The test files of its suites. A student's own copy of one is no part of the program.

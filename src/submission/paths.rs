@@ -56,6 +56,9 @@ pub fn read(context: &Context, paths: &[Given], layout: Option<&Layout>) -> Resu
         let intake = intake.map_err(|fault| {
             anyhow!("{shown} {fault}; check it or fetch it again, or give an unpacked copy")
         })?;
+        if let Some(refusal) = &intake.refusal {
+            bail!("{shown} {refusal}");
+        }
         if intake.attempts.is_empty() && has_lost_work(context, &root, &intake) {
             return Err(nothing_found(context, std::slice::from_ref(path), layout, &intake));
         }

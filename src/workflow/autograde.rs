@@ -72,10 +72,11 @@ pub fn run(source: &Path, work: &Path, results: &Path, listener: &Listener) -> R
         let _closed = (level == Some(Level::Account)).then(SharedPlaces::close).transpose()?;
         Ok(grade_rows(&Worklist::of_one_student(&options, session)?)?.0)
     });
-    let report: Report = match graded {
+    let mut report: Report = match graded {
         Ok(report) => report,
         Err(error) => return Ok(vec![fault::describe(&error)]),
     };
+    report.leave_out_cells_marked_by_hand();
     let book = Gradebook::of(&report);
     let mut for_staff = report.warnings.sentences();
     let mut bytes = Vec::new();

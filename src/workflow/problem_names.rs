@@ -42,6 +42,7 @@ fn names_of(problem: &Problem) -> ProblemNames {
         aliases: problem.aliases.clone(),
         supplied: supplied.sorted().dedup().collect(),
         suites_files: suites_files.chain(notebooks(problem).flat_map(Notebook::test_files)).collect(),
+        is_foreign: false,
         takes_all: false,
         hand_in: hand_in(problem),
         starter: problem.starter.iter().filter_map(starter::digest_of_file).collect(),

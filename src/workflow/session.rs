@@ -187,8 +187,10 @@ impl Session {
         self.tell(Event::Busy("reading the submissions"));
         let ClassLocation { paths, roster, layout, assignment, dates, is_one_student } = *location;
         let others = if assignment.is_some() { self.other_problems_in(paths) } else { Vec::new() };
-        let problems =
-            &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&self.unusable).chain(&others)));
+        let problems = &mut problem_names::of(&Vec::from_iter(
+            self.problems.iter().chain(&self.unusable).chain(&others),
+        ));
+        problems.iter_mut().rev().take(others.len()).for_each(|names| names.is_foreign = true);
         let mut kinds = self.course.languages.file_kinds();
         for mut kind in self.problems.iter().flat_map(|problem| problem.languages.file_kinds()) {
             kind.extensions
@@ -217,6 +219,11 @@ impl Session {
             exclude,
         };
         let mut class = submission::discover(&request)?;
+        if class.is_sorted_by_assignment && !others.is_empty() {
+            // Another assignment's problem must then not claim a file that has its name.
+            let problems = &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&self.unusable)));
+            class = submission::discover(&submission::Request { problems, scratch: &self.scratch.fresh_folder()?, ..request })?;
+        }
         class.submissions.retain(|submission| submission.problem < self.problems.len().max(1));
         class.other_attempts.retain(|submission| submission.problem < self.problems.len());
         for submission in class.submissions.iter_mut().chain(&mut class.other_attempts) {

@@ -212,14 +212,20 @@ impl<'a> Worklist<'a> {
         dates.map(|dates| dates.ensure_only(&Student::ids(students.iter()))).transpose()?;
 
         let paths = self.options.marks_sheets();
-        let kept = stored.problems.iter().filter(|_| may_keep).map(|own| (own.id.as_str(), own.max_score));
-        let problems =
-            problems.iter().chain(unusable).map(|own| (own.id.as_str(), own.max_score)).chain(kept);
+        let kept =
+            stored.problems.iter().filter(|_| may_keep).map(|own| (&own.id, own.max_score, &own.manual));
+        let stated = problems.iter().chain(unusable).map(|own| {
+            // A manifest that cannot be read has the manual parts that it had.
+            let earlier = stored.problem(&own.id).filter(|_| !own.max_score.is_finite());
+            (&own.id, own.max_score, earlier.map_or(&own.manual, |earlier| &earlier.manual))
+        });
+        let problems = stated.chain(kept).unique_by(|(id, ..)| *id).collect_vec();
         let sheets = Sheets {
             course,
             assignment: self.options.assignment.as_ref(),
             students: &students,
-            problems: problems.unique_by(|(id, _)| *id).collect(),
+            problems: problems.iter().map(|&(id, max_score, _)| (id.as_str(), max_score)).collect(),
+            cells: problems.iter().flat_map(|&(.., manual)| manual).collect(),
             stored: &stored.entries,
         };
         sheets.missing(&paths).into_iter().try_for_each(|path| sheets.empty(path).map(drop))?;

@@ -137,7 +137,7 @@ pub fn of<'a>(book: &'a Gradebook, report_path: &Path) -> Data<'a> {
         show_command: ShowCommand::new(report, Some(report_path)).start,
         max_total: report.max_total(),
         due: report.assignment.as_ref().and_then(|terms| Some(terms.timezone.show(terms.due?))),
-        manual_parts: report.manual_parts().iter().map(|part| part.id.as_str()).collect(),
+        manual_parts: report.manual_parts().map(|part| part.id.as_str()).collect(),
         students: book.standings.iter().map(|standing| student(standing, &changed)).collect(),
         findings: book.findings(&tables),
         problems: tables.into_iter().map(|table| problem(book, table)).collect(),

@@ -37,7 +37,7 @@ pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     let names = names(standings, (page.width * 2 / 5).min(LONGEST_NAME));
     let problems =
         book.report.problems.iter().enumerate().map(|(at, problem)| scores(&problem.id, standings, at));
-    let manual = book.report.manual_parts().iter().enumerate().map(|(at, part)| {
+    let manual = book.report.manual_parts().enumerate().map(|(at, part)| {
         figures(&part.id, PLAIN, standings.iter().map(|standing| show_score(standing.manual[at].score)))
     });
     let totals = figures("total", BOLD, standings.iter().map(Standing::show_total));

@@ -92,7 +92,7 @@ pub fn ensure_title_fits_total(upload: &Upload, title: &str) -> Result<()> {
     }
     let problem = report.problems.iter().find(|problem| is_meant(&problem.id) || is_meant(&problem.name));
     let problem = if report.problems.len() > 1 { problem.map(|problem| &problem.id) } else { None };
-    match problem.or(report.manual_parts().iter().map(|part| &part.id).find(|id| is_meant(id))) {
+    match problem.or(report.manual_parts().map(|part| &part.id).find(|id| is_meant(id))) {
         Some(id) => bail!(
             "the column `{title}` is named after one part of the report, but would get the total of all parts; \
              add --problem {id} to upload only that part's marks"

@@ -26,7 +26,7 @@ pub struct Total<'a> {
 impl<'a> Total<'a> {
     /// Of all the report's columns, or `only` of one.
     pub(super) fn of(standing: &'a Standing<'a>, report: &Report, only: Option<&str>) -> Self {
-        let is_chosen = |id: &str| only.is_none_or(|only| only == id);
+        let is_chosen = |id: &str| only.is_none_or(|only| report.is_within(id, only));
         let marks = standing.graded().filter(|mark| is_chosen(&mark.row.grading.problem)).collect_vec();
         let manual = standing.manual.iter().copied().filter(|mark| is_chosen(&mark.part.id)).collect_vec();
         let is_excused = standing.is_excused();

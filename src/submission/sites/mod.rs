@@ -7,6 +7,7 @@ mod classroom;
 mod download;
 mod gradescope;
 mod moodle;
+mod nbgrader;
 
 use self::download::Download;
 use super::context::Context;
@@ -14,8 +15,15 @@ use super::node::Node;
 
 /// Reads `children` as the first site's download that they fit, if any.
 pub fn recognise(context: &Context, folder: &Node, children: &[Node]) -> Option<Download> {
-    let sites =
-        [moodle::read, gradescope::read, blackboard::read, brightspace::read, canvas::read, classroom::read];
+    let sites = [
+        moodle::read,
+        gradescope::read,
+        blackboard::read,
+        brightspace::read,
+        canvas::read,
+        classroom::read,
+        nbgrader::read,
+    ];
     let mut downloads = sites.into_iter().filter_map(|read| read(context, folder, children));
     downloads.find(|download| !download.intake.attempts.is_empty())
 }

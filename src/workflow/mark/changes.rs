@@ -53,7 +53,7 @@ pub fn save(change: Change, report: &Report, marking: &mut Marking, marker: &str
             marking.edit_rubric(edit)
         }
         Change::Start { part, start } => {
-            ensure!(report.manual_parts().iter().any(|own| own.id == part), "`{part}` is no manual part");
+            ensure!(report.manual_parts().any(|own| own.id == part), "`{part}` is no manual part");
             marking.edit_rubric(RubricEdit::Start { part, start })
         }
     }

@@ -216,6 +216,10 @@ fn take_terms(
     {
         bail!("the manual part `{}` has a problem's name; rename it in {COURSE_FILE}", part.id);
     }
+    let mut cells = report.problems.iter().flat_map(|own| &own.manual);
+    if let Some(cell) = cells.find(|cell| terms.manual.iter().any(|part| part.is_called(&cell.id))) {
+        bail!("`{}` is a manual part by its notebook already; remove it from {COURSE_FILE}", cell.id);
+    }
     if let Some(dates) = dates {
         let ids = Student::ids(students.iter());
         dates.ensure_only(&ids)?;
@@ -249,12 +253,13 @@ fn read_entries(
         .iter()
         .filter(|_| context.assignment.is_none())
         .flat_map(|reading| reading.problems.iter().flatten());
-    let problems = report.problems.iter().chain(others).map(|own| (own.id.as_str(), own.max_score));
+    let problems = report.problems.iter().chain(others).unique_by(|own| &own.id).collect_vec();
     let sheets = Sheets {
         course: &context.course,
         assignment: context.assignment.as_ref(),
         students,
-        problems: problems.unique_by(|(id, _)| *id).collect(),
+        problems: problems.iter().map(|own| (own.id.as_str(), own.max_score)).collect(),
+        cells: problems.iter().flat_map(|own| &own.manual).collect(),
         stored: &report.entries,
     };
     if let Some(given) = report.setup.as_mut().and_then(|setup| setup.overrides.as_mut()) {

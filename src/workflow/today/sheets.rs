@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
-use crate::course::{Assignment, Course, Entry, MarksSheet, join_sheets};
+use crate::course::{Assignment, Course, Entry, ManualPart, MarksSheet, join_sheets};
 use crate::export::marks_sheet;
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
@@ -19,6 +19,8 @@ pub struct Sheets<'a> {
     pub students: &'a [Student],
     /// Each one's id and points.
     pub problems: Vec<(&'a str, f64)>,
+    /// The manual parts of those problems.
+    pub cells: Vec<&'a ManualPart>,
     /// The entries that the report holds.
     pub stored: &'a [Entry],
 }
@@ -38,7 +40,7 @@ impl Sheets<'_> {
             MarksSheet::read(path, self.course.encoding, notices)
         };
         let sheets: Vec<_> = paths.iter().filter(|path| !missing.contains(path)).map(read).try_collect()?;
-        let manual = self.assignment.map_or(&[][..], |own| &own.terms.manual);
+        let manual = &self.manual_parts();
         let entries =
             join_sheets(&sheets, &Student::ids(self.students.iter()), &self.problems, manual, notices)?;
         if let Some(path) = missing.first() {
@@ -73,7 +75,12 @@ impl Sheets<'_> {
     }
 
     pub fn empty(&self, path: &Path) -> Result<Vec<u8>> {
-        marks_sheet::bytes(path, self.students, self.assignment.map_or(&[], |own| &own.terms.manual))
+        marks_sheet::bytes(path, self.students, &self.manual_parts())
+    }
+
+    fn manual_parts(&self) -> Vec<ManualPart> {
+        let of_assignment = self.assignment.into_iter().flat_map(|own| &own.terms.manual);
+        self.cells.iter().copied().chain(of_assignment).cloned().collect()
     }
 
     fn about_sharing(&self, path: &PathBuf) -> Option<Notice> {
