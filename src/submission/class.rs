@@ -100,7 +100,16 @@ pub fn assemble(
     unmatched.dedup();
     let students = students.into_iter().map(|own| own.student).collect();
     let is_sorted_by_assignment = attempts.iter().all(|attempt| attempt.is_for_assignment);
-    Ok(Class { students, submissions, other_attempts, unmatched, fates, terms, is_sorted_by_assignment, notices })
+    Ok(Class {
+        students,
+        submissions,
+        other_attempts,
+        unmatched,
+        fates,
+        terms,
+        is_sorted_by_assignment,
+        notices,
+    })
 }
 
 fn authors(

@@ -136,7 +136,8 @@ impl Gatherer<'_> {
         let mut children = self.context.opener.children(node, Owner::Student, &mut self.room)?;
         let names = Vec::from_iter(children.iter().map(|child| child.name.as_str()));
         let is_ignored = clutter::among(&names, depth == 0);
-        let is_left_out = |child: &mut Node| is_ignored(&child.name) || self.receipt.as_ref() == Some(&child.origin);
+        let is_left_out =
+            |child: &mut Node| is_ignored(&child.name) || self.receipt.as_ref() == Some(&child.origin);
         self.ignored.extend(children.extract_if(.., is_left_out).map(|child| child.origin));
         Ok(children)
     }

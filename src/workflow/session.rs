@@ -222,7 +222,11 @@ impl Session {
         if class.is_sorted_by_assignment && !others.is_empty() {
             // Another assignment's problem must then not claim a file that has its name.
             let problems = &problem_names::of(&Vec::from_iter(self.problems.iter().chain(&self.unusable)));
-            class = submission::discover(&submission::Request { problems, scratch: &self.scratch.fresh_folder()?, ..request })?;
+            class = submission::discover(&submission::Request {
+                problems,
+                scratch: &self.scratch.fresh_folder()?,
+                ..request
+            })?;
         }
         class.submissions.retain(|submission| submission.problem < self.problems.len().max(1));
         class.other_attempts.retain(|submission| submission.problem < self.problems.len());

@@ -132,8 +132,12 @@ fn a_cell_takes_the_lateness_and_the_code_of_its_own_problem() {
     course.run("gradebook").exits(0);
     let marks = || grades(&course, "report/hw", &["one/why", "two/why", "total"]);
     assert_eq!(marks(), ["ada|40|36|190", "bo|10|0|70"]);
-    course.run("export -a hw canvas --problem one").exits(0);
-    let upload = course.table("report/hw/canvas.csv");
+    course.write(
+        "canvas.csv",
+        "Student,ID,SIS User ID,Section,one (7)\nPoints Possible,,,,100\nAda,1,ada,A,\nBo,2,bo,A,\n",
+    );
+    course.run("export -a hw canvas --problem one --sheet canvas.csv").exits(0);
+    let upload = course.table("report/hw/export/canvas.csv");
     assert!(upload.last().unwrap().ends_with("|70"), "{upload:?}");
 
     submit(&course, "ada/two", "two", work(RIGHT, "Otherwise."), ON_TIME);

@@ -55,7 +55,8 @@ pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Downl
     let mut intake =
         Intake { refusal: wanted.is_empty().then(|| refusal(context, &names)), ..Intake::default() };
     for (own, student) in &students {
-        let by_student = || Attempt { is_for_assignment: true, ..Attempt::by(Person::labelled(&student.name)) };
+        let by_student =
+            || Attempt { is_for_assignment: true, ..Attempt::by(Person::labelled(&student.name)) };
         let (chosen, others): (Vec<_>, Vec<_>) =
             own.iter().partition(|work| wanted.iter().any(|name| is_same(name, &work.node.name)));
         for work in others {
@@ -80,7 +81,8 @@ pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Downl
             intake.attempts.push(Attempt {
                 nodes,
                 time,
-                may_be_late: unread.is_some(), receipt: timestamp.as_ref().map(|file| file.origin.clone()),
+                may_be_late: unread.is_some(),
+                receipt: timestamp.as_ref().map(|file| file.origin.clone()),
                 default_problem,
                 ..by_student()
             });
