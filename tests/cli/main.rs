@@ -48,6 +48,7 @@ mod mistakes;
 mod notebook_support;
 mod notebooks;
 mod notebooks_as_programs;
+mod notebook_marks;
 mod notices;
 mod packages_kattis;
 mod packages_labels;
