@@ -46,6 +46,8 @@ struct Mistake<'a> {
     summary: &'a str,
     tests: &'a [String],
     students: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<usize>,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -58,11 +60,12 @@ pub fn run(args: Args) -> Result<Exit> {
     console::warn(&notices.into_iter().filter(|notice| notice.name == Name::StandsAsStored).collect());
     let groups = mistakes::all(&report);
     if args.json {
-        let mistakes = groups.iter().map(|Group { problem, summary, tests, students, .. }| Mistake {
+        let mistakes = groups.iter().map(|Group { problem, summary, tests, students, cell, .. }| Mistake {
             problem,
             summary,
             tests,
             students,
+            cell: *cell,
         });
         console::print_json(&Printed { mistakes: mistakes.collect() })?;
     } else {

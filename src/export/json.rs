@@ -6,12 +6,13 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
-use crate::results::{Entry, ManualRow, StoredAdjustment, StoredOverride, StoredRow};
+use crate::results::{Entry, ManualRow, Pictures, StoredAdjustment, StoredOverride, StoredRow};
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut stored = book.report.with(Rows(book));
     stored.waiting_overrides.extend(book.report.waiting_entries().cloned());
     stored.manual.extend(book.standings.iter().flat_map(manual_rows));
+    stored.gather_pictures(Pictures::of(book.marks().map(|mark| &mark.row.grading)));
     serde_json::to_writer_pretty(&mut *out, &stored)?;
     writeln!(out)
 }
@@ -43,6 +44,7 @@ fn notes(entries: &[Entry]) -> String {
 
 fn stored(mark: Mark) -> StoredRow {
     let mut row = mark.row.clone();
+    row.grading.pictures_mut().for_each(|address| *address = Pictures::key_of(address));
     let graded_score = std::mem::replace(&mut row.grading.score, mark.score);
     let late_by_site = std::mem::replace(&mut row.submitted.late, mark.lateness.is_late());
     let note = notes(mark.entries);

@@ -27,6 +27,8 @@ pub struct Group {
     pub students: Vec<String>,
     /// The student whose code is most like that of the others.
     pub typical: String,
+    /// If that student handed in a notebook, the first of its cells that failed.
+    pub cell: Option<usize>,
 }
 
 /// A group whose code has not been read yet, which takes longer than all the rest.
@@ -74,13 +76,16 @@ fn find<'a>(report: &'a Report, problem: &'a str) -> Vec<Unread<'a>> {
 
 impl Unread<'_> {
     fn read(self, report: &Report) -> Group {
+        let typical = typical::among(report, &self.rows);
+        let mut outputs = typical.grading.files.iter().flat_map(|file| &file.outputs);
         Group {
             key: self.signature.key(self.problem),
             problem: self.problem.into(),
             summary: self.summary,
             tests: self.signature.tests().into_iter().map(String::from).collect(),
             students: self.rows.iter().map(|row| row.student.clone()).collect(),
-            typical: typical::among(report, &self.rows).student.clone(),
+            typical: typical.student.clone(),
+            cell: outputs.find(|output| !output.error.is_empty()).map(|output| output.cell),
         }
     }
 }

@@ -10,10 +10,11 @@ use super::setup::Origin;
 use crate::course::time::Time;
 use crate::course::{ManualPart, Terms};
 use crate::sandbox::Level;
+use crate::source::notebook::split_off_pictures;
 use crate::units::{Size, count, decimal, rounded, show_millis, show_points};
 use crate::verdict::Verdict;
 
-/// A report keeps so many characters of a source.
+/// A report keeps so many characters of a source. A notebook's pictures do not count.
 pub const LONGEST_SOURCE: usize = 64 * 1024;
 
 impl Report {
@@ -27,7 +28,9 @@ impl Report {
 
     /// `None` for a file that is not text, or was too long to keep whole.
     pub fn whole_source(&self, file: &File) -> Option<&String> {
-        self.sources.get(&file.source).filter(|text| text.chars().count() <= LONGEST_SOURCE)
+        self.sources
+            .get(&file.source)
+            .filter(|text| split_off_pictures(text).0.chars().count() <= LONGEST_SOURCE)
     }
 
     pub fn has_judge_error(&self) -> bool {

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::exported::Exported;
+use super::pictures::Pictures;
 use super::setup::{Origin, Setup};
 pub use crate::batch::Counterexample;
 pub use crate::check::excerpt::{Detail, Excerpt};
@@ -81,6 +82,10 @@ pub struct Report<Rows = Vec<Row>> {
     /// The text of each source file, under the key that rows refer to it by.
     #[serde(default)]
     pub sources: BTreeMap<String, String>,
+    /// In the file: the notebooks' pictures, under the keys that stand for them. In memory this is empty.
+    #[serde(default, skip_serializing_if = "Pictures::is_empty")]
+    #[schemars(description = "The notebooks' pictures, under the keys that `outputs` and `sources` give.")]
+    pub pictures: Pictures,
     /// Files that were handed in but belong to no row.
     #[serde(default)]
     pub unmatched: Vec<Unmatched>,

@@ -163,7 +163,11 @@ impl<'a> RowBuilder<'a> {
                 if is_code || is_entry {
                     guesses.extend(decoded.guess.map(|guess| (&file.name, guess)));
                 }
-                let text = text::shorten(&decoded.text, LONGEST_SOURCE);
+                let (written, _) = source::notebook::split_off_pictures(&decoded.text);
+                let text = match written.chars().count() <= LONGEST_SOURCE {
+                    true => decoded.text.as_ref().into(),
+                    false => text::shorten(written, LONGEST_SOURCE),
+                };
                 if text.len() <= allowance && !text.contains('\0') {
                     allowance -= text.len();
                     report.sources.entry(source.clone()).or_insert_with(|| text.into_owned());

@@ -98,6 +98,7 @@ impl<Rows> Report<Rows> {
             set_aside: self.set_aside.clone(),
             solutions: self.solutions.clone(),
             sources: self.sources.clone(),
+            pictures: self.pictures.clone(),
             unmatched: self.unmatched.clone(),
             identical: self.identical.clone(),
             changes: self.changes.clone(),
@@ -200,7 +201,10 @@ impl From<StoredReport> for Report {
         // These are most of a report, so they are moved and not copied.
         let sources = take(&mut stored.sources);
         let other_attempts = take(&mut stored.other_attempts);
-        Self { sources, other_attempts, stored_marks, ..stored.with(rows) }
+        let pictures = take(&mut stored.pictures);
+        let mut report = Self { sources, other_attempts, pictures, stored_marks, ..stored.with(rows) };
+        report.spread_pictures();
+        report
     }
 }
 

@@ -12,6 +12,7 @@
 //! A heading counts its cell's lines, so no line of a student's can pass for one. Reports store this text.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
@@ -30,10 +31,19 @@ pub struct Cell {
     pub kind: CellKind,
     /// The number of its first line in the whole text. The heading is the line before.
     pub line: usize,
+    /// How many lines it has there.
+    pub length: usize,
     pub text: String,
     pub labels: Labels,
     /// Those that were pasted into its text, as `data:` addresses. One that was too large to keep is empty.
     pub pictures: Vec<String>,
+}
+
+impl Cell {
+    /// The numbers of its lines in the whole text.
+    pub fn lines(&self) -> Range<usize> {
+        self.line..self.line + self.length
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::Display)]
@@ -70,7 +80,7 @@ pub struct CellOutput {
     /// Why it failed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub error: String,
-    /// As `data:` addresses of PNG or JPEG files. One that was too large to keep is empty.
+    /// PNG or JPEG files as `data:` addresses, which `report.json` keeps in its `pictures`. One that was too large to keep is empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pictures: Vec<String>,
 }
@@ -132,11 +142,46 @@ pub fn cells_of(text: &str) -> Option<Vec<Cell>> {
             CellKind::Code => line,
             _ => line.strip_prefix("# ").unwrap_or(line),
         });
-        let text = Vec::from_iter(own).join("\n");
+        let own = Vec::from_iter(own);
+        let (length, text) = (own.len(), own.join("\n"));
         let labels = serde_json::from_str(&heading[3]).unwrap_or_default();
-        cells.push(Cell { number: cells.len() + 1, kind, line: at + 1, text, labels, pictures: Vec::new() });
+        cells.push(Cell {
+            number: cells.len() + 1,
+            kind,
+            line: at + 1,
+            length,
+            text,
+            labels,
+            pictures: Vec::new(),
+        });
     }
     Some(cells)
+}
+
+/// The text up to the lines of its pictures, and those lines. Any other source has none.
+pub fn split_off_pictures(text: &str) -> (&str, &str) {
+    let Some(last) = cells_of(text).and_then(|mut cells| cells.pop()) else { return (text, "") };
+    let end = text.split_inclusive('\n').take(last.lines().end - 1).map(str::len).sum();
+    if text[end..].starts_with(PICTURE) { text.split_at(end) } else { (text, "") }
+}
+
+/// Lets `change` replace the address of each pasted picture.
+pub fn change_pictures(text: &mut String, mut change: impl FnMut(&mut String)) {
+    let pictures = text.split_off(split_off_pictures(text).0.len());
+    for line in pictures.lines() {
+        let Some((start, address)) = line.rsplit_once(' ') else { continue };
+        let mut address = address.to_owned();
+        change(&mut address);
+        *text += &format!("{start} {address}\n");
+    }
+}
+
+/// What its author calls the source with this name and text.
+pub fn shown_name(name: &str, text: &str) -> String {
+    match is_notebook(text.as_bytes()) {
+        true => format!("{}.ipynb", name.strip_suffix(".py").unwrap_or(name)),
+        false => name.into(),
+    }
 }
 
 /// The cell that holds this line of the whole text.

@@ -45,6 +45,7 @@ mod marking_page_support;
 mod memcheck;
 mod memcheck_leaks;
 mod mistakes;
+mod notebook_pages;
 mod notices;
 mod packages_kattis;
 mod packages_labels;

@@ -2,11 +2,14 @@
 
 use std::io;
 
+use itertools::Itertools;
+
 use crate::export::page::{DIM, Page};
 use crate::gradebook::Standing;
 use crate::marking::Lines;
 use crate::results::{Annotation, Entry, Report};
 use crate::source;
+use crate::source::notebook::{self, Cell, CellOutput};
 use crate::text::shorten;
 use crate::units::count;
 
@@ -25,6 +28,9 @@ pub struct Listing<'a> {
     pub problem: &'a str,
     pub name: &'a str,
     pub text: &'a str,
+    /// For a notebook.
+    pub outputs: &'a [CellOutput],
+    cells: Option<Vec<Cell>>,
     /// A report keeps only the start of a long file.
     pub is_whole: bool,
     /// In the order of their first lines.
@@ -81,10 +87,35 @@ impl<'a> OwnCode<'a> {
 
 impl Listing<'_> {
     fn has(&self, lines: &Lines) -> bool {
-        let has_line = |index| source::lines(self.text).nth(index).is_some();
-        self.problem == lines.problem
-            && self.name == lines.file
-            && lines.first.checked_sub(1).is_some_and(has_line)
+        self.problem == lines.problem && self.name == lines.file && self.marked(lines).next().is_some()
+    }
+
+    pub fn shown_name(&self) -> String {
+        notebook::shown_name(self.name, self.text)
+    }
+
+    /// Those of the lines that the student wrote, each with its cell and with the number that they know it by.
+    fn marked(&self, lines: &Lines) -> impl Iterator<Item = (Option<usize>, usize, &str)> {
+        let range = lines.first..=lines.last.max(lines.first);
+        let all: Vec<_> = match &self.cells {
+            None => (1..).zip(source::lines(self.text)).map(|(at, line)| (at, (None, at, line))).collect(),
+            Some(cells) => Vec::from_iter(cells.iter().flat_map(|cell| {
+                let own = cell.lines().zip(cell.text.split('\n'));
+                own.map(|(at, line)| (at, (Some(cell.number), at + 1 - cell.line, line)))
+            })),
+        };
+        all.into_iter().filter(move |(at, _)| range.contains(at)).map(|(_, line)| line)
+    }
+
+    /// Where the lines are, in words. It is `None` unless they are a notebook's.
+    pub fn place_in_cells(&self, lines: &Lines) -> Option<String> {
+        let marked = self.marked(lines).collect_vec();
+        let (&(from, first, _), &(to, last, _)) = (marked.first()?, marked.last()?);
+        Some(match (from?, to?) {
+            (from, to) if from != to => format!("cell {from}, line {first} to cell {to}, line {last}"),
+            (cell, _) if first == last => format!("cell {cell}, line {first}"),
+            (cell, _) => format!("cell {cell}, lines {first}–{last}"),
+        })
     }
 }
 
@@ -96,6 +127,8 @@ fn listings<'a>(report: &'a Report, standing: &Standing<'a>) -> Vec<Listing<'a>>
                 problem: &grading.problem,
                 name: &file.name,
                 text,
+                outputs: &file.outputs,
+                cells: notebook::cells_of(text),
                 is_whole: report.whole_source(file).is_some(),
                 remarks: Vec::new(),
                 is_spare: file.is_spare,
@@ -120,19 +153,23 @@ pub fn quote(
     for annotation in annotations.iter().filter(|annotation| !annotation.lines.is_empty()) {
         page.explanation(std::slice::from_ref(&annotation.text))?;
         for lines in annotation.lines.iter().take(PLACES_QUOTED) {
-            page.prose(4, DIM, &lines.to_string())?;
-            if let Some(listing) = listings.iter().find(|listing| listing.has(lines)) {
-                quote_lines(page, listing.text, lines)?;
+            let listing = listings.iter().find(|listing| listing.has(lines));
+            let in_cells =
+                listing.and_then(|own| Some(format!("{}, {}", own.shown_name(), own.place_in_cells(lines)?)));
+            page.prose(4, DIM, &in_cells.unwrap_or_else(|| lines.to_string()))?;
+            if let Some(listing) = listing {
+                quote_lines(page, listing, lines)?;
             }
         }
     }
     Ok(())
 }
 
-fn quote_lines(page: &mut Page, text: &str, lines: &Lines) -> io::Result<()> {
-    let mut marked = (1..=lines.last).zip(source::lines(text)).skip(lines.first - 1);
-    let width = lines.last.min(lines.first + LINES_QUOTED - 1).to_string().len();
-    for (number, line) in marked.by_ref().take(LINES_QUOTED) {
+fn quote_lines(page: &mut Page, listing: &Listing, lines: &Lines) -> io::Result<()> {
+    let mut marked = listing.marked(lines);
+    let quoted = marked.by_ref().take(LINES_QUOTED).collect_vec();
+    let width = quoted.iter().map(|(_, number, _)| number.to_string().len()).max().unwrap_or(0);
+    for (_, number, line) in quoted {
         let line = source::without_end(line).replace('\t', "    ");
         page.unbroken(4, format!("{number:>width$} | {}", shorten(&line, LONGEST_QUOTED_LINE)).trim_end())?;
     }

@@ -9,7 +9,7 @@ use crate::language::first_error;
 use crate::results::{Grading, Report};
 use crate::sandbox::PROGRAM_FOLDER;
 use crate::source;
-pub use crate::source::{Colour, coloured};
+pub use crate::source::Colour;
 use crate::text::pattern;
 
 /// In bytes. It bounds the search for where a path begins.
@@ -24,6 +24,13 @@ pub struct NamedLine<'a> {
     pub line: usize,
     /// The test whose failure names it. It is `None` for a compiler's error and for a hint.
     pub test: Option<&'a str>,
+}
+
+/// The spans of each line, without its end.
+pub fn coloured_lines(file_name: &str, text: &str) -> Vec<Vec<(Colour, String)>> {
+    let mut lines = source::coloured(file_name, text);
+    lines.iter_mut().for_each(|spans| spans.retain(|(colour, _)| *colour != Colour::LineEnd));
+    lines
 }
 
 /// It draws on hidden tests too, so it is for staff alone.

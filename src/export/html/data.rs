@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use super::program::{Changes, Program};
+use super::sources::Sources;
 use crate::export::diff::SIGNS;
 use crate::export::show_command::ShowCommand;
 use crate::gradebook::{Findings, Gradebook, ProblemTable, Standing};
@@ -27,7 +28,8 @@ pub struct Data<'a> {
     toolchains: &'a [Toolchain],
     faults: &'a [String],
     warnings: Vec<Warning>,
-    sources: &'a BTreeMap<String, String>,
+    #[serde(flatten)]
+    sources: Sources<'a>,
     verdicts: BTreeMap<Verdict, &'static str>,
     signs: [(char, &'static str); 3],
     show_command: String,
@@ -131,7 +133,7 @@ pub fn of<'a>(book: &'a Gradebook, report_path: &Path) -> Data<'a> {
         toolchains: &report.toolchains,
         faults: &report.faults,
         warnings: report.warnings.warnings(),
-        sources: &report.sources,
+        sources: Sources::of(report),
         verdicts,
         signs: SIGNS,
         show_command: ShowCommand::new(report, Some(report_path)).start,

@@ -6,12 +6,14 @@
 #[cfg(test)]
 #[allow(dead_code, reason = "a part of it is for the tests of the commands")]
 pub mod browser;
+mod cells;
 pub mod code;
 mod data;
 pub mod letter;
 pub mod marking;
 mod program;
 pub mod similar;
+mod sources;
 #[cfg(test)]
 mod tests;
 
@@ -36,6 +38,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/test_names.js"),
     include_str!("script/diff.js"),
     include_str!("script/run.js"),
+    include_str!("script/cells.js"),
     include_str!("script/dialog.js"),
     include_str!("script/plot.js"),
     include_str!("script/problem.js"),

@@ -40,7 +40,7 @@ pub struct Program<'a> {
     hints: &'a [String],
     groups: &'a [GroupScore],
     compiler_output: &'a str,
-    files: &'a [File],
+    files: Vec<File>,
     counterexample: Option<Example<'a>>,
     runs: Vec<Option<Cell<'a>>>,
 }
@@ -137,7 +137,7 @@ impl<'a> Program<'a> {
             hints: &grading.hints,
             groups: &grading.groups,
             compiler_output: &grading.compiler_output,
-            files: &grading.files,
+            files: grading.files.iter().map(super::sources::with_keys).collect(),
             counterexample: counterexample.map(example),
             runs: cells.collect(),
         }

@@ -34,14 +34,16 @@ pub fn mistakes(
     let names: HashMap<_, _> = book.standings.iter().map(|standing| (standing.id, standing.name)).collect();
     let label = |id: &str| id_and_name(id, names.get(id).unwrap_or(&""));
     let digits = largest.students.len().to_string().len();
-    for Group { problem, summary, students, typical, .. } in groups {
+    for Group { problem, summary, students, typical, cell, .. } in groups {
         page.blank()?;
         let size = Line::default().right(BOLD, &students.len().to_string(), digits).gap(2);
         page.hanging(size, PLAIN, &format!("{problem}: {summary}"))?;
         let others = list(students.iter().filter(|id| *id != typical), usize::MAX);
+        let place =
+            cell.map(|number| format!(", whose cell {number} is the first to fail")).unwrap_or_default();
         let members = match others.as_str() {
-            "" => label(typical),
-            others => format!("Most typical: {}. Also {others}", label(typical)),
+            "" => label(typical) + &place,
+            others => format!("Most typical: {}{place}. Also {others}", label(typical)),
         };
         page.prose(digits + 2, DIM, &members)?;
     }

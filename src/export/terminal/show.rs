@@ -9,7 +9,8 @@ use super::warn_of_sandbox;
 use crate::export::page::{BOLD, CAUTION, DIM, PLAIN, Page, style_of};
 use crate::export::show_command::{self, ShowCommand};
 use crate::gradebook::{Author, Gradebook, ManualMark, TableRow};
-use crate::results::Run;
+use crate::results::{File, Report, Run};
+use crate::source::notebook::shown_name;
 use crate::units::{Size, show_millis};
 use crate::verdict::Verdict;
 
@@ -42,7 +43,7 @@ pub fn show(
         page.prose(0, BOLD, &format!("{} on {}{language}", table_row.label(), table_row.grading.problem))?;
         match run {
             Some(run) => one_run(page, book, table_row, run, command)?,
-            None => overview(page, table_row, command)?,
+            None => overview(page, book.report, table_row, command)?,
         }
     }
     if let Some(standing) = standing {
@@ -58,12 +59,13 @@ pub fn show(
     Ok(warn_of_sandbox(page, book)?)
 }
 
-fn overview(page: &mut Page, table_row: &TableRow, command: &ShowCommand) -> io::Result<()> {
+fn overview(page: &mut Page, report: &Report, table_row: &TableRow, command: &ShowCommand) -> io::Result<()> {
     let grading = table_row.grading;
     page.prose(2, style_of(grading.verdict), &table_row.outcome())?;
     page.prose_if_any(2, &grading.message)?;
     if !grading.files.is_empty() {
-        let names: Vec<_> = grading.files.iter().map(|file| file.name.as_str()).collect();
+        let text = |file: &File| report.sources.get(&file.source).map_or("", String::as_str);
+        let names: Vec<_> = grading.files.iter().map(|file| shown_name(&file.name, text(file))).collect();
         page.prose(2, PLAIN, &format!("Files: {}", names.join(", ")))?;
     }
     page.explanation(&table_row.explanation())?;

@@ -17,6 +17,7 @@ use crate::notice::{Name, Notice};
 use crate::problem::parts::Part;
 use crate::problem::{self, Problem};
 use crate::similarity::{Class, File, Program, Starter};
+use crate::source::ipynb;
 use crate::submission::{self, Candidate, Fate, FateKind, Submission};
 use crate::text::list;
 
@@ -40,7 +41,7 @@ pub fn class_for(problem: &Problem, starter: &Starter, reader: &Reader) -> Class
 }
 
 fn is_code(languages: &Languages, file: &SourceFile) -> bool {
-    languages.all().any(|language| language.has_code(&file.name))
+    ipynb::is_ipynb(&file.name) || languages.all().any(|language| language.has_code(&file.name))
 }
 
 /// A file, all the files of a folder, or the sources in a zip.

@@ -1,5 +1,7 @@
 //! [`Reader`]: reads sources as text to compare, and remembers the files that it leaves out.
 
+use std::path::Path;
+
 use itertools::Itertools;
 use parking_lot::Mutex;
 
@@ -7,12 +9,15 @@ use crate::encoding::Encoding;
 use crate::language::sources::SourceFile;
 use crate::notice::{Name, Notice, Notices};
 use crate::similarity::File;
+use crate::source::{ipynb, notebook};
 use crate::units::{Size, count};
 use crate::{files, source};
 
 /// Nobody types this much.
 const LARGEST_FILE: Size = Size::kib(256);
 const LARGEST_PROGRAM: Size = Size::mib(4);
+/// Most of one is stored outputs, which are not compared.
+const LARGEST_NOTEBOOK: Size = Size::mib(256);
 
 pub struct Reader {
     encoding: Option<Encoding>,
@@ -27,23 +32,25 @@ impl Reader {
 
     pub fn read<'a>(&self, owner: &str, sources: impl Iterator<Item = &'a SourceFile>) -> Vec<File> {
         let (mut files, mut room) = (Vec::new(), LARGEST_PROGRAM.as_bytes() as usize);
-        for SourceFile { name, path } in sources {
-            let why = match files::start_of(path, LARGEST_FILE.as_bytes() + 1) {
-                Err(error) => format!("it cannot be read ({error})"),
-                Ok(bytes) if bytes.len() as u64 > LARGEST_FILE.as_bytes() => {
+        for file in sources {
+            let why = match written_part(file) {
+                Err(why) => why,
+                Ok((_, bytes)) if bytes.len() as u64 > LARGEST_FILE.as_bytes() => {
                     format!("it is over {LARGEST_FILE}")
                 }
-                Ok(bytes) if bytes.len() > room => format!("the program's files are over {LARGEST_PROGRAM}"),
-                Ok(bytes) => match source::plain_text(&bytes, self.encoding).text {
+                Ok((_, bytes)) if bytes.len() > room => {
+                    format!("the program's files are over {LARGEST_PROGRAM}")
+                }
+                Ok((name, bytes)) => match source::plain_text(&bytes, self.encoding).text {
                     text if is_binary(&bytes, &text) => "it is not text".into(),
                     text => {
                         room -= bytes.len();
-                        files.push(File { name: name.clone(), text: text.into() });
+                        files.push(File { name, text: text.into() });
                         continue;
                     }
                 },
             };
-            self.left_out.lock().push((why, owner.into(), name.clone()));
+            self.left_out.lock().push((why, owner.into(), file.name.clone()));
         }
         files
     }
@@ -60,6 +67,25 @@ impl Reader {
         }
         notices
     }
+}
+
+/// The file's name and bytes as a source, without a notebook's pictures. The error says why it is left out.
+fn written_part(SourceFile { name, path }: &SourceFile) -> Result<(String, Vec<u8>), String> {
+    let read =
+        |most: u64| files::start_of(path, most).map_err(|error| format!("it cannot be read ({error})"));
+    let without_pictures = |text: &str| notebook::split_off_pictures(text).0.as_bytes().to_vec();
+    // Starter code is still Jupyter's own file, where a hand-in has become a source already.
+    if ipynb::is_ipynb(name) {
+        let source =
+            ipynb::convert(&read(LARGEST_NOTEBOOK.as_bytes())?).map_err(|why| format!("it {why}"))?;
+        let name = Path::new(name).with_extension(source.extension).display().to_string();
+        return Ok((name, without_pictures(&source.text)));
+    }
+    let mut bytes = read(LARGEST_FILE.as_bytes() + 1)?;
+    if notebook::is_notebook(&bytes) {
+        bytes = without_pictures(&String::from_utf8_lossy(&read(LARGEST_PROGRAM.as_bytes())?));
+    }
+    Ok((name.clone(), bytes))
 }
 
 /// UTF-16 has NULs too, but code in it is mostly ASCII once it is decoded.

@@ -8,12 +8,14 @@ mod tests;
 use askama::Template;
 use itertools::Itertools;
 
-use super::code::{Colour, coloured};
+use super::cells::ShownCell;
+use super::code::{Colour, coloured_lines};
 use crate::export::diff::{Likeness, Pair, Side};
 use crate::export::feedback::{self, Feedback, Listing, OwnCode, Remark};
 use crate::export::page::blocks::Block;
 use crate::gradebook::{Gradebook, Standing};
 use crate::marking::Lines;
+use crate::source::notebook::{CellOutput, is_picture};
 use crate::text::{printable, printable_lines};
 use crate::units::decimal;
 
@@ -34,6 +36,15 @@ struct LetterPage<'a> {
 struct Card {
     title: String,
     blocks: Vec<Block>,
+}
+
+/// A notebook's cell, or all of another file.
+#[derive(Default)]
+struct Section<'a> {
+    cell: Option<usize>,
+    is_prose: bool,
+    lines: Vec<CodeLine<'a>>,
+    output: CellOutput,
 }
 
 /// A line of a listing.
@@ -74,23 +85,37 @@ fn page<'a>(book: &Gradebook<'a>, feedback: &Feedback<'a>, standing: &Standing<'
     page.render().expect("memory takes every write")
 }
 
-fn code_lines<'a>(listing: &Listing<'a>) -> Vec<CodeLine<'a>> {
+fn sections<'a>(listing: &Listing<'a>) -> Vec<Section<'a>> {
     let mut remarks = listing.remarks.iter().peekable();
     let mut marked_until = 0;
-    let mut shown = Vec::new();
-    for (number, spans) in (1..).zip(coloured(listing.name, listing.text)) {
-        let here = remarks.peeking_take_while(|(lines, _)| lines.first == number).collect_vec();
+    let place = |lines: &Lines| listing.place_in_cells(lines).unwrap_or_else(|| in_words(lines));
+    let mut code_line = |(number, spans): (usize, Vec<(Colour, String)>)| {
+        let here = remarks.peeking_take_while(|(lines, _)| lines.first <= number).collect_vec();
         marked_until = here.iter().map(|(lines, _)| lines.last).fold(marked_until, usize::max);
-        let spans = spans.into_iter().filter(|(colour, _)| *colour != Colour::LineEnd);
-        shown.push(CodeLine {
-            spans: spans
-                .map(|(colour, text)| (colour.into(), text.split('\t').map(printable).join("\t")))
-                .collect(),
+        let span =
+            |(colour, text): (Colour, String)| (colour.into(), text.split('\t').map(printable).join("\t"));
+        CodeLine {
+            spans: spans.into_iter().map(span).collect(),
             is_marked: number <= marked_until,
-            remarks: here.into_iter().map(|(lines, remark)| (in_words(lines), *remark)).collect(),
-        });
-    }
-    shown
+            remarks: here.into_iter().map(|(lines, remark)| (place(lines), *remark)).collect(),
+        }
+    };
+    let Some(cells) = super::cells::of(listing.text) else {
+        let lines = (1..).zip(coloured_lines(listing.name, listing.text)).map(code_line).collect();
+        return vec![Section { lines, ..Section::default() }];
+    };
+    let section = |cell: ShownCell| {
+        let output = listing.outputs.iter().find(|own| own.cell == cell.number);
+        let mut output = output.cloned().unwrap_or_default();
+        output.pictures.splice(..0, cell.pictures);
+        Section {
+            cell: Some(cell.number),
+            is_prose: !cell.is_code,
+            lines: (cell.line..).zip(cell.lines).map(&mut code_line).collect(),
+            output,
+        }
+    };
+    cells.into_iter().map(section).collect()
 }
 
 fn in_words(Lines { first, last, .. }: &Lines) -> String {

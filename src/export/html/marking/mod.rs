@@ -28,6 +28,7 @@ pub const SCRIPT: &str = concat!(
     include_str!("../script/test_names.js"),
     include_str!("../script/diff.js"),
     include_str!("../script/run.js"),
+    include_str!("../script/cells.js"),
     include_str!("script/view.js"),
     include_str!("../script/address.js"),
     include_str!("script/state.js"),
@@ -54,6 +55,7 @@ pub const STYLE: &str = concat!(
     include_str!("../base.css"),
     include_str!("../style/overview.css"),
     include_str!("../style/dialog.css"),
+    include_str!("../style/cells.css"),
     include_str!("../letter/code.css"),
     include_str!("page.css"),
 );

@@ -8,6 +8,8 @@ use super::marks::Code;
 use crate::digest::Digest;
 use crate::gradebook::{Gradebook, Standing};
 use crate::mistakes;
+use crate::results::Report;
+use crate::source::notebook::cells_of;
 use crate::verdict::Verdict;
 
 const ALIAS_LENGTH: usize = 12;
@@ -60,6 +62,8 @@ struct File {
     problem: String,
     name: String,
     source: String,
+    /// For a notebook: the number of each cell's first line.
+    cells: Option<Vec<usize>>,
 }
 
 impl Outline {
@@ -86,7 +90,7 @@ impl Outline {
             is_in_share: share.as_ref().is_none_or(|(_, students)| students.contains(standing.id)),
             verdicts: standing.marks.iter().map(|mark| mark.map(|own| own.row.grading.verdict)).collect(),
             code: report.columns().map(|(part, _)| report.code_for(standing.id, part)).collect(),
-            files: files(standing),
+            files: files(report, standing),
         };
         Self {
             assignment: assignment.into(),
@@ -99,13 +103,20 @@ impl Outline {
     }
 }
 
-fn files(standing: &Standing) -> Vec<File> {
+fn files(report: &Report, standing: &Standing) -> Vec<File> {
     let mut files = Vec::new();
     for grading in standing.graded().map(|mark| &mark.row.grading) {
-        files.extend(grading.files.iter().map(|file| File {
-            problem: grading.problem.clone(),
-            name: file.name.clone(),
-            source: file.source.clone(),
+        files.extend(grading.files.iter().map(|file| {
+            File {
+                problem: grading.problem.clone(),
+                name: file.name.clone(),
+                source: file.source.clone(),
+                cells: report
+                    .sources
+                    .get(&file.source)
+                    .and_then(|text| cells_of(text))
+                    .map(|cells| cells.iter().map(|cell| cell.line).collect()),
+            }
         }));
     }
     files

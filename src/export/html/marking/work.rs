@@ -9,12 +9,12 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::marks::Code;
-use crate::export::html::code::{Colour, NamedLine, coloured, named_lines};
+use crate::export::html::code::{Colour, NamedLine, coloured_lines, named_lines};
 use crate::export::html::data::{self, Data};
 use crate::gradebook::{Gradebook, Mark};
 use crate::marking::Marking;
 use crate::results::Report;
-use crate::source;
+use crate::source::{self, notebook};
 
 /// After this, a comparison settles for showing more lines as changed than need be.
 const COMPARING_TIME: Duration = Duration::from_secs(1);
@@ -42,7 +42,9 @@ struct Program<'a> {
 #[serde(rename_all = "camelCase")]
 struct File {
     name: String,
-    /// `None` if it is not text.
+    /// Its key among the report's notebooks, if it is one.
+    source: String,
+    /// `None` if it is not text, or is a notebook.
     lines: Option<Vec<Vec<(Colour, String)>>>,
     is_cut: bool,
     /// Only the earlier code has it.
@@ -88,12 +90,16 @@ fn program<'a>(
         let before = earlier.as_mut().map(|earlier| earlier.remove(&file.name).unwrap_or_default());
         files.push(File {
             name: file.name.clone(),
-            lines: text.map(|text| spans(&file.name, text)),
+            source: file.source.clone(),
+            lines: text
+                .filter(|text| !notebook::is_notebook(text.as_bytes()))
+                .map(|text| coloured_lines(&file.name, text)),
             is_cut: text.is_some() && report.whole_source(file).is_none(),
             ..before.map(|before| compared(&before, text.map_or("", String::as_str))).unwrap_or_default()
         });
     }
     for (name, text) in earlier.into_iter().flatten() {
+        let name = notebook::shown_name(&name, &text);
         files.push(File { name, lines: Some(Vec::new()), is_gone: true, ..compared(&text, "") });
     }
     Program {
@@ -105,23 +111,30 @@ fn program<'a>(
     }
 }
 
-fn spans(file_name: &str, text: &str) -> Vec<Vec<(Colour, String)>> {
-    let mut lines = coloured(file_name, text);
-    lines.iter_mut().for_each(|spans| spans.retain(|(colour, _)| *colour != Colour::LineEnd));
-    lines
-}
-
 /// A file with nothing but its differences.
 fn compared(before: &str, now: &str) -> File {
-    let [old, new] = [before, now].map(|text| source::lines(text).map(str::trim_end).collect_vec());
+    let [old, new] = [before, now].map(lines_to_compare);
     let deadline = Some(Instant::now() + COMPARING_TIME);
     let mut file = File::default();
     for step in capture_diff_slices_deadline(Algorithm::Patience, &old, &new, deadline) {
         let (tag, old_lines, new_lines) = step.as_tag_tuple();
         if tag != DiffTag::Equal {
-            file.removed.extend(old[old_lines].iter().map(|line| (new_lines.start + 1, line.to_string())));
-            file.added.extend(new_lines.map(|index| index + 1));
+            let follows = new_lines.start + 1;
+            file.removed.extend(old[old_lines].iter().flatten().map(|line| (follows, line.clone())));
+            file.added.extend(new_lines.filter(|index| new[*index].is_some()).map(|index| index + 1));
         }
     }
     file
+}
+
+/// A notebook's headings are `None`. They keep the cells in step, but are no change of the student's.
+fn lines_to_compare(text: &str) -> Vec<Option<String>> {
+    let trimmed = |line: &str| Some(line.trim_end().to_owned());
+    let Some(cells) = notebook::cells_of(text) else { return source::lines(text).map(trimmed).collect() };
+    let mut lines = vec![None];
+    for cell in cells {
+        lines.push(None);
+        lines.extend(cell.text.split('\n').take(cell.length).map(trimmed));
+    }
+    lines
 }

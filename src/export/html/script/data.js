@@ -54,7 +54,7 @@
  * @property {string[]} hints
  * @property {{name: string, score: ?number, max_score: number}[]} groups
  * @property {string} compilerOutput
- * @property {{name: string, source: string}[]} files
+ * @property {ProgramFile[]} files
  * @property {?{verdict: string, message: string, input: string, diff: ?Pair[], quotes: Quote[]}} counterexample
  * @property {(Run | null)[]} runs One for each of the problem's tests.
  */
@@ -84,6 +84,8 @@
  * @property {string[]} faults
  * @property {Warning[]} warnings
  * @property {Record<string, string | undefined>} sources
+ * @property {Record<string, Cell[] | undefined>} notebooks
+ * @property {Record<string, string | undefined>} pictures
  * @property {Record<string, string>} verdicts The meaning of each verdict that occurs.
  * @property {[sign: string, meaning: string][]} signs
  * @property {string} showCommand

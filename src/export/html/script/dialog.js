@@ -100,8 +100,19 @@ function explanationList(lines) {
   return lines.length > 0 && el("ul", { class: "explanation" }, lines.map((line) => el("li", {}, line)));
 }
 
-/** @param {{name: string, source: string}} file */
+/** @param {ProgramFile} file @param {Cell[]} cells */
+function notebookListing(file, cells) {
+  const line = (/** @type {Spans} */ spans) =>
+    el("span", {}, spans.map(([colour, text]) => (colour ? el("span", { class: colour }, text) : text)), "\n");
+  const box = (/** @type {Cell} */ cell) =>
+    cellBox(cell, [el("pre", { class: "source" }, cell.lines.map(line))], file.outputs ?? [], report.pictures);
+  return [el("h3", {}, "Notebook ", muted(notebookName(file.name))), ...cells.map(box)];
+}
+
+/** @param {ProgramFile} file */
 function sourceListing(file) {
+  const cells = report.notebooks[file.source];
+  if (cells) return notebookListing(file, cells);
   const lines = report.sources[file.source]?.replace(/\r?\n$/, "").split("\n");
   const listing = lines
     ? el("pre", { class: "source" }, lines.map((line) => el("span", {}, `${line}\n`)))

@@ -19,7 +19,8 @@
  */
 
 /** @typedef {{facts: Facts, programs: [number, number], passages: [Place, Place][]}} Pair */
-/** @typedef {{name: string, files: {name: string, text: string}[], common: Place[]}} Program */
+/** @typedef {{number: number, line: number, length: number}} CodeCell */
+/** @typedef {{name: string, files: {name: string, text: string, cells: ?CodeCell[]}[], common: Place[]}} Program */
 /** @typedef {{problem: string, programs: number, pairs: number, median: number, histogram: number[]}} Spread */
 
 /**

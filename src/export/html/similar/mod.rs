@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::export::similar::CAUTION;
 use crate::similarity::{File, Pair, Place, Survey};
+use crate::source::notebook::{self, Cell, CellKind};
 
 const SCRIPT: &str = concat!(
     include_str!("../script/dom.js"),
@@ -41,7 +42,7 @@ pub fn write(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
     };
     let programs = survey.shown.iter().enumerate().map(|(index, shown)| {
         let common = Vec::from_iter(shown.common.iter().map(|place| range(index, place)));
-        json!({"name": shown.name, "files": shown.files, "common": common})
+        json!({"name": shown.name, "files": Vec::from_iter(shown.files.iter().map(file_of)), "common": common})
     });
     let data = json!({
         "pairs": Vec::from_iter(survey.pairs.iter().map_while(pair)),
@@ -52,6 +53,17 @@ pub fn write(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
         "warnings": survey.notices.warnings(),
     });
     SimilarPage { data }.write_into(out)
+}
+
+/// Of a notebook the page shows only the code cells, since nothing else is compared.
+fn file_of(File { name, text }: &File) -> Value {
+    let code_cells = |cells: Vec<Cell>| {
+        let code = cells.into_iter().filter(|cell| cell.kind == CellKind::Code && cell.length > 0);
+        Vec::from_iter(
+            code.map(|cell| json!({"number": cell.number, "line": cell.line, "length": cell.length})),
+        )
+    };
+    json!({"name": notebook::shown_name(name, text), "text": text, "cells": notebook::cells_of(text).map(code_cells)})
 }
 
 /// A script counts a text in UTF-16. This has the end of each letter that is not ASCII, in bytes and in that count.

@@ -36,9 +36,14 @@ function sourceOf(pair, side) {
   const stretches = program.files.map(() => []);
   for (const [file, start, end] of program.common) stretches[file].push({ start, end });
   pair.passages.forEach((both, passage) => stretches[both[side][0]].push({ start: both[side][1], end: both[side][2], passage }));
-  const files = program.files.map(({ name, text }, index) =>
-    el("div", {}, el("h3", {}, name), el("pre", {}, linesOf(text, stretches[index]))),
-  );
+  const files = program.files.map(({ name, text, cells }, index) => {
+    const lines = linesOf(text, stretches[index]);
+    const cell = (/** @type {CodeCell} */ { number, line, length }) => [
+      el("h4", {}, `Cell ${number}`),
+      el("pre", {}, lines.slice(line - 1, line - 1 + length)),
+    ];
+    return el("div", {}, el("h3", {}, name), cells ? cells.flatMap(cell) : el("pre", {}, lines));
+  });
   return el("div", { class: "source", tabindex: 0 }, files);
 }
 

@@ -31,7 +31,7 @@ function dropChoice() {
 function asLines(chosen = chosenLines()) {
   if (chosen.length === 0) return [];
   const [{ problem, file, line }] = chosen;
-  return [{ problem, file, first: line, last: line + chosen.length - 1 }];
+  return [{ problem, file, first: line, last: chosen[chosen.length - 1].line }];
 }
 
 /** They are used once, so that the next item does not land on them by accident. */
@@ -81,7 +81,8 @@ function jumpToMarkedLine() {
 
 function jumpToFile() {
   cursor.head = Math.max(cursor.head, 0);
-  jump(({ line }) => line === 1, "There is no code.");
+  const firsts = cursor.lines.filter((own, place) => own.file !== cursor.lines[place - 1]?.file || own.problem !== cursor.lines[place - 1].problem);
+  jump((line) => firsts.includes(line), "There is no code.");
 }
 
 byId("code").addEventListener("click", (event) => {

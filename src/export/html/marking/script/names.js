@@ -21,13 +21,20 @@ function byAlias(a, b) {
 
 /** Students and course sites put names into the names of files. @param {Member} student @param {string} name */
 function fileLabel(student, name) {
-  if (!areNamesHidden()) return name;
   const index = student.files.findIndex((file) => file.name === name);
+  if (!areNamesHidden()) return student.files[index]?.cells ? notebookName(name) : name;
   return index < 0 ? "an earlier file" : `file ${index + 1}`;
 }
 
 /** @param {Member} student @param {Lines} lines */
-function linesLabel(student, { file, first, last }) {
+function linesLabel(student, { problem, file, first, last }) {
+  const cells = student.files.find((own) => own.problem === problem && own.name === file)?.cells;
+  if (cells) {
+    const [from, to] = [first, last].map((line) => Math.max(1, cells.filter((start) => start <= line).length));
+    const [top, bottom] = [first + 1 - cells[from - 1], last + 1 - cells[to - 1]];
+    const place = to > from ? `cells ${from}–${to}` : `cell ${from}, ${last > first ? `lines ${top}–${bottom}` : `line ${top}`}`;
+    return `${fileLabel(student, file)}, ${place}`;
+  }
   return `${fileLabel(student, file)}:${first}${last > first ? `–${last}` : ""}`;
 }
 

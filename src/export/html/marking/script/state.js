@@ -12,7 +12,7 @@
  * @typedef {{key: string, summary: string, tests: string[], students: string[], typical: string}} MistakeGroup
  * @typedef {{id: string, maxScore: number, isManual: boolean, groups: MistakeGroup[]}} Part
  * @typedef {{id: string, name: string, alias: string, isInShare: boolean, verdicts: (string | null)[], code: Code[],
- *   files: {problem: string, name: string, source: string}[]}} Member
+ *   files: {problem: string, name: string, source: string, cells: ?number[]}[]}} Member
  * @typedef {{assignment: string, marker: string, share: ?string, alert: ?string, parts: Part[], students: Member[]}} Outline
  * @typedef {{score: ?number, soFar: ?number, exemption: ?string, whyUnknown: ?string, explanation: string[], isDone: boolean,
  *   hasConflict: boolean, annotations: Annotation[], earlierCode: Code, actions: Action[]}} Marks

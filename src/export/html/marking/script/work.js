@@ -1,7 +1,7 @@
 // `workOf`: a student's code and runs, which are fetched ahead so that the next student shows at once.
 
 /**
- * @typedef {{name: string, lines: ?[colour: string, text: string][][], isCut: boolean, isGone: boolean, added: number[],
+ * @typedef {{name: string, source: string, lines: ?Spans[], isCut: boolean, isGone: boolean, added: number[],
  *   removed: [before: number, text: string][]}} SourceFile
  * @typedef {{problem: string, alert: ?string, namedLines: {file: string, line: number, test: ?string}[],
  *   lacksEarlierCode: boolean, files: SourceFile[]}} HandIn
