@@ -46,7 +46,7 @@ fn course() -> Course {
         .write("problems/hw/hw.ipynb", homework(&[], solution))
         .write(
             "problems/hw/problem.toml",
-            "reference = \"hw.ipynb\"\n[[suite]]\nname = \"hw\"\nframework = \"nbgrader\"\n",
+            "time_limit = \"2s\"\nreference = \"hw.ipynb\"\n[[suite]]\nname = \"hw\"\nframework = \"nbgrader\"\n",
         );
     course
 }
@@ -172,7 +172,7 @@ fn class_with_starter() -> Course {
 fn a_notebook_works_as_starter_code() {
     let course = class_with_starter();
     course
-        .write("problems/hw/problem.toml", "starter = [\"hw.ipynb\"]\n")
+        .write("problems/hw/problem.toml", "starter = \"hw.ipynb\"\n")
         .write("problems/hw/hw.ipynb", course.read("given/hw.ipynb"));
     let likeness = |flags: &str| {
         let found = course.run(&format!("similar in --json {flags}")).exits(0).json();
