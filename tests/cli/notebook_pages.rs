@@ -55,8 +55,8 @@ fn course() -> Course {
 fn assert_shows_cells(page: &mut Browser) {
     assert_eq!(page.texts(".notebook-cell h4"), ["Cell 1", "Cell 2", "Cell 3", "Cell 4"]);
     assert_has(&page.text(".notebook-cell.prose"), &[MARKUP, "A picture was too large to keep."]);
-    assert_eq!(page.text(".cell-output pre").trim(), MARKUP);
-    assert_eq!(page.text(".notebook-cell .kw"), "def");
+    assert_eq!(page.texts(".cell-output pre")[0].trim(), MARKUP);
+    assert_eq!(page.texts(".notebook-cell .kw")[0], "def");
     let all = page.eval("document.body.innerText").as_str().unwrap().to_owned();
     assert!(all.contains("hw.ipynb") && !all.contains("# %%"), "{all}");
     let widths =
@@ -87,7 +87,7 @@ fn every_page_shows_cells_as_text_and_their_lines_take_comments() {
     page.comment("What is m?");
     drop(served);
 
-    course.run("show ada -a hw").exits(0).says(&[
+    course.run("show ada -a hw ").exits(0).says(&[
         "hw.ipynb, cell 1, line 2 to cell 2, line 1",
         "hw.ipynb, cell 3, line 2",
         "2 |     return m / 2",
