@@ -87,11 +87,12 @@ fn every_page_shows_cells_as_text_and_their_lines_take_comments() {
     page.comment("What is m?");
     drop(served);
 
-    course.run("show ada -a hw ").exits(0).says(&[
-        "hw.ipynb, cell 1, line 2 to cell 2, line 1",
-        "hw.ipynb, cell 3, line 2",
-        "2 |     return m / 2",
-    ]);
+    course.run("show ada -a hw").exits(0).says(&["Files: hw.ipynb"]);
+    course.run("export feedback -a hw").exits(0);
+    assert_has(
+        &course.read("report/hw/export/feedback/ada.txt"),
+        &["hw.ipynb, cell 1, line 2 to cell 2, line 1", "hw.ipynb, cell 3, line 2", "2 |     return m / 2"],
+    );
     // An edited report must not get an address of its choice onto a page.
     let mut report = course.report("report/hw");
     report["results"][0]["files"][0]["outputs"][0]["pictures"] = json!(["data:image/svg+xml,<svg/>"]);
