@@ -160,8 +160,8 @@ fn signed(points: f64) -> String {
 /// A line for each item and comment. Where a `score` has taken the place of the items, only their words are left.
 fn annotations(marked: Option<&Marked>, has_points: bool) -> Vec<String> {
     let Some(marked) = marked else { return Vec::new() };
-    let line = |Annotation { text, points, lines, .. }: &Annotation| {
-        let places = if lines.is_empty() { String::new() } else { format!(" [{}]", lines.iter().join(", ")) };
+    let line = |Annotation { text, points, places, .. }: &Annotation| {
+        let places = if places.is_empty() { String::new() } else { format!(" [{}]", places.join("; ")) };
         match has_points && *points != 0.0 {
             true => format!("Rubric: {} ({text}){places}", signed(*points)),
             false => format!("Comment: {text}{places}"),

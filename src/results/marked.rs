@@ -10,7 +10,7 @@ use super::model::{Annotation, Marked, Report, Row};
 use crate::marking::{Act, Action, Draft, Lines, Marking, Start};
 use crate::notice::{Name, Notice, Notices};
 use crate::people::Student;
-use crate::source;
+use crate::source::{self, notebook};
 use crate::text::list;
 use crate::units::rounded;
 
@@ -200,24 +200,14 @@ impl Part<'_> {
             marked.conflicts.extend(conflict(&own, &format!("the item \"{}\"", item.text)));
             if !own.is_empty() && own.iter().all(|action| says_something(action)) {
                 let lines = own.iter().flat_map(|action| self.lines_today(action)).sorted().dedup().collect();
-                marked.annotations.push(Annotation {
-                    item: Some(item.id.clone()),
-                    text: item.text.clone(),
-                    points: item.points,
-                    lines,
-                });
+                marked.annotations.push(self.annotation(Some(&item.id), &item.text, item.points, lines));
                 decisive.push(own);
             }
         }
         for action in self.actions.iter().filter(|action| says_something(action)) {
             match &action.act {
                 Act::Comment { text, .. } => {
-                    marked.annotations.push(Annotation {
-                        item: None,
-                        text: text.clone(),
-                        points: 0.0,
-                        lines: self.lines_today(action),
-                    });
+                    marked.annotations.push(self.annotation(None, text, 0.0, self.lines_today(action)));
                     decisive.push(vec![action]);
                 }
                 Act::Item { item, .. } if rubric.item(item).is_none() => {
@@ -239,6 +229,18 @@ impl Part<'_> {
         decisive.extend(marked.is_done.then_some(done));
         marked.earlier_code = self.earlier_code(&decisive);
         marked
+    }
+
+    fn annotation(&self, item: Option<&str>, text: &str, points: f64, lines: Vec<Lines>) -> Annotation {
+        let in_cells = |lines: &Lines| {
+            let mut rows = self.report.rows_for(self.student, self.part);
+            let files = &rows.find(|row| row.grading.problem == lines.problem)?.grading.files;
+            let text = self.report.sources.get(&files.iter().find(|file| file.name == lines.file)?.source)?;
+            let place = notebook::place_of(&notebook::cells_of(text)?, lines.first, lines.last)?;
+            Some(format!("{}, {place}", notebook::shown_name(&lines.file, text)))
+        };
+        let places = lines.iter().map(|own| in_cells(own).unwrap_or_else(|| own.to_string())).collect();
+        Annotation { item: item.map(String::from), text: text.into(), points, lines, places }
     }
 
     fn about(&self, is_wanted: impl Fn(&Act) -> bool) -> Vec<&Action> {

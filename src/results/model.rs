@@ -455,6 +455,9 @@ pub struct Annotation {
     pub points: f64,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<Lines>,
+    /// The same lines in words. A notebook's are named by their cell.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<String>,
 }
 
 /// One student's mark on a part that the teacher marks by hand.

@@ -189,6 +189,19 @@ pub fn cell_at(cells: &[Cell], line: usize) -> Option<&Cell> {
     cells.iter().rfind(|cell| cell.line <= line)
 }
 
+/// These lines of the whole text, in words. It is `None` if no cell holds any of them.
+pub fn place_of(cells: &[Cell], first: usize, last: usize) -> Option<String> {
+    let own_lines = cells.iter().flat_map(|cell| cell.lines().map(move |at| (cell, at)));
+    let wanted = own_lines.filter(|(_, at)| (first..=last.max(first)).contains(at));
+    let mut places = wanted.map(|(cell, at)| (cell.number, at + 1 - cell.line));
+    let (from, first) = places.next()?;
+    Some(match places.next_back() {
+        None => format!("cell {from}, line {first}"),
+        Some((to, last)) if to == from => format!("cell {from}, lines {first}–{last}"),
+        Some((to, last)) => format!("cell {from}, line {first} to cell {to}, line {last}"),
+    })
+}
+
 /// A notebook with IPython's own syntax blanked out, so that a parser reads the Python around it. Every byte keeps
 /// its place.
 pub(super) fn as_python(text: &[u8]) -> Cow<'_, [u8]> {

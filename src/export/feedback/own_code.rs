@@ -109,13 +109,7 @@ impl Listing<'_> {
 
     /// Where the lines are, in words. It is `None` unless they are a notebook's.
     pub fn place_in_cells(&self, lines: &Lines) -> Option<String> {
-        let marked = self.marked(lines).collect_vec();
-        let (&(from, first, _), &(to, last, _)) = (marked.first()?, marked.last()?);
-        Some(match (from?, to?) {
-            (from, to) if from != to => format!("cell {from}, line {first} to cell {to}, line {last}"),
-            (cell, _) if first == last => format!("cell {cell}, line {first}"),
-            (cell, _) => format!("cell {cell}, lines {first}–{last}"),
-        })
+        notebook::place_of(self.cells.as_ref()?, lines.first, lines.last)
     }
 }
 
@@ -152,12 +146,9 @@ pub fn quote(
     page.heading("Marked lines")?;
     for annotation in annotations.iter().filter(|annotation| !annotation.lines.is_empty()) {
         page.explanation(std::slice::from_ref(&annotation.text))?;
-        for lines in annotation.lines.iter().take(PLACES_QUOTED) {
-            let listing = listings.iter().find(|listing| listing.has(lines));
-            let in_cells =
-                listing.and_then(|own| Some(format!("{}, {}", own.shown_name(), own.place_in_cells(lines)?)));
-            page.prose(4, DIM, &in_cells.unwrap_or_else(|| lines.to_string()))?;
-            if let Some(listing) = listing {
+        for (lines, place) in annotation.lines.iter().zip(&annotation.places).take(PLACES_QUOTED) {
+            page.prose(4, DIM, place)?;
+            if let Some(listing) = listings.iter().find(|listing| listing.has(lines)) {
                 quote_lines(page, listing, lines)?;
             }
         }

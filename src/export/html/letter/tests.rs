@@ -19,7 +19,9 @@ fn mark(report: &mut Report, student: &str, text: &str, points: f64, places: &[(
     let file = &row.grading.files[0].name;
     let lines =
         places.iter().map(|&(first, last)| Lines { problem: part.clone(), file: file.clone(), first, last });
-    let annotation = Annotation { item: None, text: text.into(), points, lines: lines.collect() };
+    let lines: Vec<_> = lines.collect();
+    let places = lines.iter().map(Lines::to_string).collect();
+    let annotation = Annotation { item: None, text: text.into(), points, lines, places };
     match report.marked.iter_mut().find(|marked| marked.student == row.student) {
         Some(marked) => marked.annotations.push(annotation),
         None => {

@@ -30,6 +30,8 @@ struct Part {
     id: String,
     max_score: f64,
     is_manual: bool,
+    /// For a cell that is marked by hand.
+    problem: Option<String>,
     groups: Vec<Group>,
 }
 
@@ -81,7 +83,14 @@ impl Outline {
         let part = |(id, max_score): (&str, f64)| {
             let is_manual = report.problem(id).is_none();
             let groups = if is_manual { Vec::new() } else { mistakes::groups(report, id) };
-            Part { id: id.into(), max_score, is_manual, groups: groups.into_iter().map(group).collect() }
+            let problem = report.problem_of_part(id).map(String::from);
+            Part {
+                id: id.into(),
+                max_score,
+                is_manual,
+                problem,
+                groups: groups.into_iter().map(group).collect(),
+            }
         };
         let student = |standing: &Standing| Student {
             id: standing.id.into(),

@@ -68,7 +68,7 @@ enum Reply {
         #[serde(default)]
         pictures: Vec<String>,
         #[serde(flatten)]
-        report: CaseReport,
+        report: Box<CaseReport>,
     },
 }
 

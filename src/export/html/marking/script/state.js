@@ -10,7 +10,7 @@
  * @typedef {{id: string, by: string, act: Act, code: Code}} Action
  * @typedef {{item?: ?string, text: string, points: number, lines?: Lines[]}} Annotation
  * @typedef {{key: string, summary: string, tests: string[], students: string[], typical: string}} MistakeGroup
- * @typedef {{id: string, maxScore: number, isManual: boolean, groups: MistakeGroup[]}} Part
+ * @typedef {{id: string, maxScore: number, isManual: boolean, problem: string | null, groups: MistakeGroup[]}} Part
  * @typedef {{id: string, name: string, alias: string, isInShare: boolean, verdicts: (string | null)[], code: Code[],
  *   files: {problem: string, name: string, source: string, cells: ?number[]}[]}} Member
  * @typedef {{assignment: string, marker: string, share: ?string, alert: ?string, parts: Part[], students: Member[]}} Outline

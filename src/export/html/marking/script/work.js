@@ -47,8 +47,8 @@ function fetchAhead() {
   for (const student of [neighbour(1), nextUnfinished(shownStudent(), true), neighbour(2)]) if (student) workOf(student);
 }
 
-/** A manual part is about every problem. @param {Work} work */
+/** An assignment's manual part is about every problem. @param {Work} work */
 function shownPrograms(work) {
   const part = shownPart();
-  return work.programs.filter(({ problem }) => part.isManual || problem === part.id);
+  return work.programs.filter(({ problem }) => (part.isManual ? problem === (part.problem ?? problem) : problem === part.id));
 }
