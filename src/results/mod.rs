@@ -23,6 +23,7 @@ mod regrade;
 mod rows;
 mod scope;
 mod setup;
+mod shared_pictures;
 mod stored;
 mod test_quotes;
 mod today;

@@ -141,7 +141,7 @@ print([text for lines in linecache.cache.values() for text in lines[-2] if 'twic
 import matplotlib.pyplot as plt; plt.plot([1, 2]);";
     hand_in(&course, "ada", &[cells(TWICE, spies), vec![code("print(open('kept').read())")]].concat());
     let report = course.grade("");
-    assert_has(&row(&report, "ada", "sum")["files"].to_string(), &["data:image/png;base64,"]);
+    assert_has(&report["pictures"].to_string(), &["data:image/png;base64,"]);
     course.run("export feedback-html").exits(0);
     course.run("handout").exits(0);
     let given = [
