@@ -26,7 +26,7 @@ fn nbgrader() -> Course {
     let mut own = cells(&format!("{TWICE} # {MARKER}"), HALF);
     let hidden = format!("assert half({MARKER}) * 2 == int(open('data/deep.txt').read())");
     own[3]["source"] =
-        format!("assert half(2) == 1\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS").into();
+        format!("assert half(2) == 1\n### Begin hidden tests\n{hidden}\n### End hidden tests").into();
     course.write("problems/sum/sum.ipynb", notebook(&own)).write("problems/sum/data/deep.txt", MARKER);
     course
 }

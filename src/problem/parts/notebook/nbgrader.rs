@@ -138,7 +138,11 @@ fn without(text: &str, region: &str, stub: &str) -> Result<String, String> {
     let mut kept = Vec::new();
     let mut is_inside = false;
     for line in text.split('\n') {
-        match (line.contains(&begin), line.contains(&end)) {
+        // nbgrader wants capitals, and hands out a region whose marks have none.
+        let says = |mark: &str| {
+            line.contains(mark) || line.trim_matches(['#', ' ', '\t']).eq_ignore_ascii_case(mark)
+        };
+        match (says(&begin), says(&end)) {
             (true, _) if is_inside => return Err(format!("has one {begin} inside another")),
             (true, _) => {
                 is_inside = true;
