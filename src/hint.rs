@@ -138,6 +138,11 @@ impl Hint {
                 );
                 Some(Notice::new(Name::MissingModule, text))
             }
+            Self::ExtraOutput => {
+                let text = "some programs print other text besides the right answer; if they may prompt for their \
+                    input, set `prompts = \"ignore\"` in problem.toml, or `\"ignore_all\"` to allow whole lines too";
+                Some(Notice::new(Name::ExtraOutput, text))
+            }
             Self::Refused(refusal) => {
                 let advice = match refusal {
                     Refusal::SharedMemory | Refusal::TemporaryFolder | Refusal::NamedSocket => {

@@ -20,6 +20,7 @@ mod notebooks;
 mod overhead;
 mod page;
 mod peers;
+mod prompts;
 mod similar;
 mod solvers;
 mod suites;
@@ -35,6 +36,7 @@ const PARTS: &[(&str, fn())] = &[
     ("identical", classes::identical),
     ("overhead", overhead::against_the_floor),
     ("commands", overhead::command_tests),
+    ("prompts", prompts::at_a_terminal),
     ("suites", suites::against_the_framework),
     ("nbgrader", notebooks::against_nbgrader),
     ("audit", overhead::audit_over_grade),

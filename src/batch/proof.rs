@@ -3,6 +3,7 @@
 //! Both take the path that students' work takes, which catches mistakes in a manifest that no rule foresaw.
 
 use std::collections::HashMap;
+use std::mem::replace;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,7 +13,7 @@ use super::{custom_grader, grading};
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::files;
-use crate::judge::Judgement;
+use crate::judge::{Expected, Judgement};
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::notice::{Name, Notice};
 use crate::problem::parts::{GradingOptions, Part};
@@ -30,7 +31,8 @@ pub fn prove(engine: &Engine, prepared: &mut Prepared) -> Result<()> {
         handout.apply(&mut prepared.tests, &mut prepared.waits);
     }
     prepared.references = grade_references(engine, prepared)?;
-    if allow_uncaught(prepared) {
+    // One allowance can bring the need for the other to light.
+    while allow_what_references_do(prepared) {
         prepared.references = grade_references(engine, prepared)?;
     }
     prepared.waits.extend(waits_of(prepared));
@@ -61,15 +63,15 @@ fn grade_references(engine: &Engine, prepared: &Prepared) -> Result<Vec<Graded>>
     grading::grade_all(engine, &format!("{}: reference solutions", problem.id), &Vec::from_iter(subjects))
 }
 
-/// Where a reference gets a test's exit status from an uncaught exception, a student may too. Says whether one does.
-fn allow_uncaught(prepared: &mut Prepared) -> bool {
+/// Where a reference gets a test's exit status from an uncaught exception, or ends before every line was typed, a
+/// student may too. Says whether that allowed anything new.
+fn allow_what_references_do(prepared: &mut Prepared) -> bool {
     let mut is_allowed = false;
     for (test, run) in prepared.references.iter().flat_map(|graded| graded.runs().iter().enumerate()) {
-        if run.remarks.as_ref().is_some_and(|remarks| remarks.has_only_uncaught)
-            && let Some(Ok(spec)) = prepared.tests.get_mut(test)
-        {
-            spec.expected.allows_uncaught = true;
-            is_allowed = true;
+        if let (Some(remarks), Some(Ok(spec))) = (&run.remarks, prepared.tests.get_mut(test)) {
+            let Expected { allows_uncaught, allows_lines_left, .. } = &mut spec.expected;
+            is_allowed |= remarks.has_only_uncaught && !replace(allows_uncaught, true);
+            is_allowed |= remarks.has_only_lines_left && !replace(allows_lines_left, true);
         }
     }
     is_allowed

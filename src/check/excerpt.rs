@@ -57,6 +57,9 @@ pub struct Detail {
     /// Which of the input's cases was answered wrongly, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<u64>,
+    /// For a run at a terminal: the start and end of its screen. What was typed stands between « and ».
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub exchange: String,
     /// The start and end of standard error.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
@@ -67,6 +70,7 @@ pub struct Detail {
 
 impl Detail {
     pub const STDERR: &str = "standard error";
+    pub const EXCHANGE_TITLE: &str = "On the screen, with «what was typed»";
 
     /// Whether `output` is of standard error, which then need not be shown twice.
     pub fn is_about_stderr(&self) -> bool {
@@ -82,6 +86,7 @@ impl Detail {
     pub fn weight(&self) -> usize {
         200 + self.stderr.len()
             + self.traceback.len()
+            + self.exchange.len()
             + self.expected.iter().chain(&self.output).map(|excerpt| excerpt.text.len()).sum::<usize>()
     }
 }

@@ -46,6 +46,9 @@ pub struct Remarks {
     pub has_failed_status: bool,
     /// The exit status would have been right, had an uncaught exception not caused it.
     pub has_only_uncaught: bool,
+    /// All would have been right, had it not ended before every line was typed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_only_lines_left: bool,
     /// The checker or interactor had to be stopped.
     pub jury_is_stuck: bool,
     /// It is JE only because its pass proves nothing until the teacher has read the code.

@@ -6,6 +6,7 @@
 mod command;
 mod crash;
 mod ending;
+mod exchange;
 mod exit;
 pub mod fair;
 mod inputs;
@@ -27,7 +28,7 @@ pub use self::fair::{Timing, is_within_noise};
 pub use self::judgement::{CheckerScore, Judgement, Remarks};
 pub use self::run::{Judged, with_evidence};
 pub use self::spec::{
-    CommandLine, Expected, Invocation, JuryCall, Kind, Limits, Protocol, RunSpec, Shell, TestSpec,
+    CommandLine, Expected, Invocation, JuryCall, Kind, Limits, Prompts, Protocol, RunSpec, Shell, TestSpec,
     WORK_QUOTA, WallLimit,
 };
 pub use self::symptom::Symptom;

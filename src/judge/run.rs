@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::exchange::{Exchange, Typed};
 use super::workers::Worker;
 use super::{Judgement, Kind, Limits, RunSpec, Symptom, WORK_QUOTA, uncaught};
 use crate::check::excerpt::Excerpt;
@@ -15,6 +16,7 @@ use crate::hint::{self, Hint};
 use crate::language::Executable;
 use crate::sandbox::{self, Command, Ending, Outcome, Refusal, Sandbox, Stop};
 use crate::text;
+use crate::units::count;
 use crate::verdict::Verdict;
 
 /// A run goes on to this many times the limit, so that a near miss can be told from a clear one.
@@ -72,7 +74,13 @@ impl Runner<'_> {
         let reserved = self.spec.test.reserved_paths();
         self.program.install(&reserved, sandbox, quota)?;
         let mut command = self.program.command(&invocation.args, limits)?;
-        if uncaught::is_watched(self.program, &self.spec.test.expected) {
+        if invocation.prompts.is_some() {
+            // Line editors then print what was typed once, and do not redraw it.
+            command.env.push("TERM=dumb".into());
+        }
+        if uncaught::is_watched(self.program, &self.spec.test.expected)
+            || invocation.prompts.is_some() && uncaught::is_python_3(self.program)
+        {
             uncaught::watch(&mut command, sandbox)?;
         }
         for (name, data) in files {
@@ -113,7 +121,7 @@ impl Runner<'_> {
             output.forgive_blanks();
         }
         let mut sink = Cutoff::new(&mut output, rules.filter(|_| self.spec.limits.stops_hopeless));
-        let outcome =
+        let (outcome, typed) =
             self.execute(worker, command, input, &mut sink, errors.as_mut().map(|errors| errors as _))?;
         let (mut judgement, ending) = (self.judge_ending(&outcome, &worker.sandbox), outcome.usage.ending);
         if sink.has_refused {
@@ -147,6 +155,13 @@ impl Runner<'_> {
         if judgement.verdict == Verdict::Ac {
             judgement = self.spec.judge_files_and_stderr(judgement, worker, errors.as_ref())?;
         }
+        let lines_left = typed.as_ref().map_or(0, |typed| typed.lines_left);
+        if lines_left > 0 && judgement.verdict == Verdict::Ac && !self.spec.test.expected.allows_lines_left {
+            let words = format!("ended with {} of the input still to be typed", count(lines_left, "line"));
+            judgement = judgement.with(Verdict::Wa, words);
+            judgement.checker_score = None;
+            judgement.remarks().has_only_lines_left = true;
+        }
         let texts = is_read.then_some((&answer as &dyn Content, &output));
         let mut judgement = with_evidence(judgement, &outcome, texts)?;
         if let Some(remarks) = judgement.remarks.as_mut().filter(|remarks| remarks.detail.part.is_none()) {
@@ -154,6 +169,9 @@ impl Runner<'_> {
                 Kind::Compared { matcher, .. } => remarks.detail.record(matcher),
                 _ => remarks.detail.by_checker = true,
             }
+        }
+        if let Some(typed) = typed.filter(|_| judgement.verdict != Verdict::Ac) {
+            judgement.remarks().detail.exchange = typed.screen;
         }
         Ok(Judged { judgement, ending, waited: outcome.usage.waited })
     }
@@ -174,18 +192,26 @@ impl Runner<'_> {
         input: &Data,
         sink: &mut dyn Write,
         errors: Option<&mut dyn Write>,
-    ) -> Result<Outcome> {
+    ) -> Result<(Outcome, Option<Typed>)> {
         let invocation = &self.spec.test.invocation;
-        let stdin = match invocation.input_file {
-            Some(_) => worker.shared.inputs.open(&Data::default())?,
-            None => worker.shared.inputs.open(input)?,
-        };
-        let run = |sink: &mut dyn Write| match errors {
-            Some(errors) => worker.sandbox.run_with_errors(command, &stdin, sink, errors),
-            None => worker.sandbox.run(command, &stdin, sink),
+        let run = |sink: &mut dyn Write| {
+            if let Some(prompts) = invocation.prompts {
+                let mut exchange = Exchange::new(prompts, input, sink)?;
+                let outcome = worker.sandbox.run_at_terminal(command, &mut exchange, errors)?;
+                return Ok((outcome, Some(exchange.finish()?)));
+            }
+            let stdin = match invocation.input_file {
+                Some(_) => worker.shared.inputs.open(&Data::default())?,
+                None => worker.shared.inputs.open(input)?,
+            };
+            let outcome = match errors {
+                Some(errors) => worker.sandbox.run_with_errors(command, &stdin, sink, errors)?,
+                None => worker.sandbox.run(command, &stdin, sink)?,
+            };
+            anyhow::Ok((outcome, None))
         };
         let Some(name) = &invocation.output_file else { return run(sink) };
-        let mut outcome = run(&mut io::sink())?;
+        let (mut outcome, typed) = run(&mut io::sink())?;
         if !matches!(outcome.usage.ending, Ending::Stopped(_))
             && let Some(mut file) = worker.sandbox.collect(name)
         {
@@ -194,7 +220,7 @@ impl Runner<'_> {
                 false => drop(io::copy(&mut file, sink)?),
             }
         }
-        Ok(outcome)
+        Ok((outcome, typed))
     }
 
     /// `sandbox` is as the run left it.

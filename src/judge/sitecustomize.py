@@ -1,5 +1,6 @@
-"""Notes how a Python program ended. Python imports this by itself, from the first folder of PYTHONPATH.
+"""Notes how a Python program ended, and keeps its prompts on standard output.
 
+Python imports this by itself, from the first folder of PYTHONPATH.
 A traceback on standard error proves nothing, since a program may print one for an error that it has caught.
 """
 
@@ -73,6 +74,13 @@ def watch() -> None:
         return
 
 
+def prompt_on_standard_output() -> None:
+    """At a terminal `input` prompts on standard error, but only if `sys.stdin` has descriptor 0."""
+    if os.isatty(0):
+        sys.stdin = os.fdopen(os.dup(0), encoding=sys.stdin.encoding, errors=sys.stdin.errors)
+
+
 step_aside()
 import_the_usual()
+prompt_on_standard_output()
 watch()

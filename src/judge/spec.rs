@@ -60,6 +60,8 @@ pub struct Expected {
     pub exit: Exit,
     /// Whether an uncaught exception may be what gives that status.
     pub allows_uncaught: bool,
+    /// Whether a program at a terminal may end before every line was typed.
+    pub allows_lines_left: bool,
     pub stderr: Option<Data>,
     /// By their paths in the working folder.
     pub files: Vec<(String, Data)>,
@@ -102,6 +104,18 @@ pub struct Invocation {
     /// Put into the working folder under these names.
     pub files: Vec<(String, Data)>,
     pub command: Option<CommandLine>,
+    /// If set, the input is typed at a terminal.
+    pub prompts: Option<Prompts>,
+}
+
+/// What is left out of the output of a program that runs at a terminal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Prompts {
+    /// The unfinished line that it had printed at each wait.
+    Ignore,
+    /// Also all that it printed before the last line was typed.
+    IgnoreAll,
 }
 
 /// Who decides whether the program is right.

@@ -16,8 +16,11 @@ pub fn matters(expected: &Expected) -> bool {
 }
 
 pub fn is_watched(program: &Executable, expected: &Expected) -> bool {
-    let toolchain = &program.toolchain;
-    matters(expected) && toolchain.language.is_python() && toolchain.version.starts_with("Python 3")
+    matters(expected) && is_python_3(program)
+}
+
+pub fn is_python_3(program: &Executable) -> bool {
+    program.toolchain.language.is_python() && program.toolchain.version.starts_with("Python 3")
 }
 
 /// The watcher lies beside the installed program, so that the working folder holds only what the test put there.

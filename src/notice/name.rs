@@ -102,6 +102,7 @@ pub enum Name {
     ClassFailsAlike,
     ReadTheCode,
     MissingModule,
+    ExtraOutput,
     SandboxRefused,
     NoCounterexamples,
     ErrorInSuppliedFile,
@@ -166,6 +167,7 @@ impl Name {
         matches!(
             self,
             Self::MissingModule
+                | Self::ExtraOutput
                 | Self::SandboxRefused
                 | Self::GuessedEncoding
                 | Self::ErrorInSuppliedFile

@@ -86,10 +86,11 @@ impl Fingerprint {
 }
 
 /// The reference gives the answers that no file has, lists a suite's cases, and shows whether a failing status may
-/// come from an uncaught exception.
+/// come from an uncaught exception, and whether lines may be left untyped.
 fn depends_on_reference(problem: &Problem) -> bool {
     let expects_failure = |test: &Test| !matches!(test.exit, Exit::Zero | Exit::Any);
-    problem.tests.iter().any(|test| test.lacks_any_answer() || expects_failure(test))
+    let is_typed = |test: &Test| test.prompts.or(problem.judging.prompts).is_some();
+    problem.tests.iter().any(|test| test.lacks_any_answer() || expects_failure(test) || is_typed(test))
         || problem.parts.iter().any(Part::is_suite)
 }
 
@@ -117,7 +118,7 @@ fn test(own: &Test, problem: &Problem, contents: &Contents) -> Value {
     };
     json!({
         "name": own.name, "input": input, "answer": own.answer.as_ref().map(|path| contents.file(path)),
-        "compared": matcher(&own.matcher), "exit": own.exit, "credit": own.credit, "wall_limit": own.wall_limit,
+        "compared": matcher(&own.matcher), "exit": own.exit, "prompts": own.prompts.or(problem.judging.prompts), "credit": own.credit, "wall_limit": own.wall_limit,
         "args": own.args, "checker_args": own.checker_args, "files": contents.files(&own.files),
         "command": own.command.as_deref().map(command),
     })

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::parts::{Table as SuiteTable, memcheck};
 use super::values::{Amount, Points, Status, Time};
-use crate::judge::Protocol;
+use crate::judge::{Prompts, Protocol};
 use crate::language::Definition;
 use crate::settings::{Texts, Words};
 
@@ -58,6 +58,8 @@ pub struct Manifest {
     pub(super) input_file: Option<String>,
     /// The file that submissions write in place of standard output.
     pub(super) output_file: Option<String>,
+    /// Types the input at a terminal, and leaves prompts out of the comparison.
+    pub(super) prompts: Option<Prompts>,
     /// Whether a BOM, CRLF and UTF-16 are taken out of inputs; true by default.
     pub(super) clean_inputs: Option<bool>,
     /// The exit status of every test that states none: a number, a list, "nonzero" or "any". 0 by default.
@@ -142,6 +144,8 @@ pub struct Test {
     pub stderr_file: Option<String>,
     /// In place of the problem's.
     pub wall_limit: Option<Time>,
+    /// In place of the problem's.
+    pub prompts: Option<Prompts>,
     /// A number, a list, "nonzero" or "any".
     pub exit: Option<Status>,
     /// Files or folders that go from the problem's folder into the working folder, under the same path.

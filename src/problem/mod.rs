@@ -58,7 +58,7 @@ pub use self::tools::Tool;
 use crate::builtin::{self, SetterTools};
 use crate::course::{Course, ManualPart};
 use crate::encoding::Encoding;
-use crate::judge::Protocol;
+use crate::judge::{Prompts, Protocol};
 use crate::language::sources::{BINARY, SourceFile, Sources};
 use crate::language::{BuildLimits, Language, Languages, OwnBuild};
 use crate::notice::{Name, Notice, Notices};
@@ -178,6 +178,7 @@ pub struct Judging {
     pub jury_time: Option<Duration>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub prompts: Option<Prompts>,
     pub lines_per_case: Option<NonZeroU64>,
 }
 

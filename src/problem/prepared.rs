@@ -124,8 +124,8 @@ impl Prepared<'_> {
             program: self.problem.program.clone(),
             shell: command.shell.clone(),
         });
-        let invocation =
-            Invocation { args: test.args.clone(), input, input_file, output_file, files, command };
+        let (args, prompts) = (test.args.clone(), test.prompts.or(judging.prompts));
+        let invocation = Invocation { args, input, input_file, output_file, files, command, prompts };
         let expected = Expected { exit: test.exit.clone(), matcher, ..Expected::default() };
         TestSpec { invocation, answer: Data::default(), kind, expected }
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Command, Program};
 use crate::check::Matcher;
 use crate::digest;
-use crate::judge::Exit;
+use crate::judge::{Exit, Prompts};
 use crate::language::sources::SourceFile;
 use crate::score::CreditRule;
 
@@ -25,6 +25,8 @@ pub struct Test {
     pub visible: bool,
     pub matcher: Matcher,
     pub exit: Exit,
+    /// In place of the problem's.
+    pub prompts: Option<Prompts>,
     pub credit: CreditRule,
     /// In place of the problem's.
     pub wall_limit: Option<Duration>,
@@ -73,6 +75,7 @@ impl Test {
             answer,
             matcher: Matcher::default(),
             exit: Exit::Zero,
+            prompts: None,
             credit: CreditRule::PassFail,
             wall_limit: None,
             args: Vec::new(),

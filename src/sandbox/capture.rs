@@ -28,7 +28,12 @@ impl Pipe {
         // Programs reopen /dev/stdout, perhaps under another user id.
         fchmod(&writer, Mode::from_raw_mode(0o222))?;
         fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-        Ok(Self { reader, writer, total: 0, is_refused: false, is_widened: false })
+        Ok(Self::between(reader, writer))
+    }
+
+    /// Reading must not block.
+    pub fn between(reader: OwnedFd, writer: OwnedFd) -> Self {
+        Self { reader, writer, total: 0, is_refused: false, is_widened: false }
     }
 
     /// Passes on one chunk, and says whether there may be more.

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use derive_more::{Display, Error};
 use rustix::event::{PollFd, PollFlags};
-use rustix::fs::{Mode, OFlags, ResolveFlags};
+use rustix::fs::{Mode, OFlags, ResolveFlags, Uid};
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use walkdir::WalkDir;
 
@@ -248,7 +248,7 @@ impl Sandbox {
         self.channel
             .send(&request, &[input.as_fd(), stdout.writer.as_fd(), error_writer])
             .map_err(lost_helper)?;
-        let mut usage = loop {
+        let usage = loop {
             let [replied, has_output, has_errors] = wait_for([
                 PollFd::new(&self.channel, PollFlags::IN),
                 PollFd::new(&stdout.reader, PollFlags::IN),
@@ -275,12 +275,23 @@ impl Sandbox {
         if let Some(stderr) = &mut stderr {
             stderr.drain(&mut self.buffer, &mut errors)?;
         }
+        Ok(self.outcome_within(limit, usage, &stdout, errors))
+    }
+
+    /// `limit` is on the output, all of which has been read.
+    pub(super) fn outcome_within(
+        &self,
+        limit: u64,
+        mut usage: Usage,
+        stdout: &Pipe,
+        errors: Errors,
+    ) -> Outcome {
         // Whether it exited just before the cancellation came is a race, and must not matter.
         let has_own_cause = matches!(usage.ending, Ending::Stopped(stop) if stop != Stop::Cancelled);
         if stdout.is_refused || stdout.total.max(errors.passed_on) > limit && !has_own_cause {
             usage.ending = Ending::Stopped(Stop::Output);
         }
-        Ok(self.outcome(usage, errors.ends))
+        self.outcome(usage, errors.ends)
     }
 
     /// Starts the command, and leaves it to the caller to wait for its end.
@@ -295,7 +306,16 @@ impl Sandbox {
     }
 
     pub(super) fn send(&mut self, request: &Request) -> Result<()> {
-        self.channel.send(request, &[]).map_err(lost_helper)
+        self.send_with(request, &[])
+    }
+
+    pub(super) fn send_with(&mut self, request: &Request, descriptors: &[BorrowedFd]) -> Result<()> {
+        self.channel.send(request, descriptors).map_err(lost_helper)
+    }
+
+    /// The id that programs run under, as the grader sees it.
+    pub(super) fn programs_owner(&self) -> Result<Uid> {
+        Ok(Uid::from_raw(rustix::fs::fstat(&self.work.0)?.st_uid))
     }
 
     /// Reads the helper's next reply, and returns the run's figures if it is over.

@@ -29,6 +29,7 @@ mod registry;
 mod secrets;
 mod shared_places;
 mod sleep;
+mod terminal;
 mod view;
 
 use std::time::Duration;
@@ -44,6 +45,7 @@ pub use self::laps::{Lap, Laps};
 pub use self::registry::{is_shutting_down, shut_down};
 pub use self::secrets::{Secrets, is_behind_closed_folder};
 pub use self::shared_places::SharedPlaces;
+pub use self::terminal::{LONGEST_TYPED, Typist};
 pub use self::view::{SYSTEM_PATH, View, in_system_path, is_executable, is_in_system_folder};
 use crate::units::Size;
 

@@ -40,6 +40,11 @@ pub enum Request {
     Cancel,
     /// Asks for [`Reply::Blocked`] once the running program can do no more without input.
     TellWhenBlocked,
+    /// Comes with the program's terminal, and asks for [`Reply::Waiting`] once it waits for input there.
+    TellWhenWaiting {
+        /// If so, the time from that wait to the next of these requests does not count against the wall limit.
+        stops_clock: bool,
+    },
     /// Asks for the figures since the last lap. They then start from nothing, under these limits. The number is
     /// the grader's core, as for a run.
     Lap(Limits, usize),
@@ -51,6 +56,9 @@ pub enum Reply {
     Ready(Abilities),
     QuotaSet,
     Blocked,
+    Waiting,
+    /// The kernel does not say what the program waits for.
+    WaitsUnseen,
     /// The program has used no core for a while, or uses one again.
     Asleep(bool),
     Lap(Usage),

@@ -56,6 +56,7 @@ mod packages_labels;
 mod packages_polygon;
 mod packages_support;
 mod processes;
+mod prompts;
 mod proof;
 mod regrade;
 mod releases;

@@ -198,6 +198,9 @@ fn evidence(detail: &Detail) -> Evidence<'_> {
         quotes.extend(detail.expected.as_ref().map(|excerpt| quote(detail.expected_title(), excerpt)));
         quotes.extend(detail.output.as_ref().map(|excerpt| quote("Output", excerpt)));
     }
+    if !detail.exchange.is_empty() {
+        quotes.push((Detail::EXCHANGE_TITLE.to_owned(), detail.exchange.clone()));
+    }
     if !detail.stderr.is_empty() && !detail.is_about_stderr() {
         quotes.push(("Standard error".to_owned(), detail.stderr.clone()));
     }

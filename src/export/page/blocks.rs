@@ -124,6 +124,7 @@ pub fn excerpts(test: Option<&Test>, detail: Option<&Detail>) -> Vec<Block> {
         blocks.push(Block::Quote(title, input.text.clone()));
     }
     let Some(detail) = detail else { return blocks };
+    blocks.extend(quote_if_any(Detail::EXCHANGE_TITLE, &detail.exchange));
     blocks.extend(quote_if_any("Failure", &detail.traceback));
     let about = detail.part.as_ref().map(|part| format!(" in {part}")).unwrap_or_default();
     match diff::of_run(detail) {

@@ -36,7 +36,7 @@ impl RunSpec<'_> {
         }
         let input = &self.test.invocation.input;
         let command = runner.load(&mut worker.sandbox, input)?;
-        let outcome = runner.execute(worker, &command, input, to, None)?;
+        let (outcome, _) = runner.execute(worker, &command, input, to, None)?;
         with_evidence(runner.judge_ending(&outcome, &worker.sandbox), &outcome, None)
     }
 

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
+use itertools::izip;
+
 use crate::fault::Fault;
 use crate::judge::TestSpec;
 use crate::language::LoneWord;
@@ -17,14 +19,16 @@ pub struct Known {
     pub(super) waits: BTreeMap<String, u64>,
     /// For each test, whether an uncaught exception may give its exit status.
     pub(super) allows_uncaught: Vec<bool>,
+    /// And whether a program may end before every line was typed.
+    pub(super) allows_lines_left: Vec<bool>,
 }
 
 impl Known {
     pub fn apply(&self, tests: &mut [Result<TestSpec, Fault>], waits: &mut HashMap<String, Duration>) {
         waits.extend(self.waits.iter().map(|(name, seconds)| (name.clone(), Duration::from_secs(*seconds))));
-        for (test, allows) in tests.iter_mut().zip(&self.allows_uncaught) {
+        for (test, uncaught, lines_left) in izip!(tests, &self.allows_uncaught, &self.allows_lines_left) {
             if let Ok(spec) = test {
-                spec.expected.allows_uncaught = *allows;
+                (spec.expected.allows_uncaught, spec.expected.allows_lines_left) = (*uncaught, *lines_left);
             }
         }
     }

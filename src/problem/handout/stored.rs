@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::packer::StoredFile;
 use crate::check::{Search, Spacing, Tolerance};
 use crate::encoding::Encoding;
-use crate::judge::{Exit, Protocol};
+use crate::judge::{Exit, Prompts, Protocol};
 use crate::language::{Changes, LoneWord};
 use crate::problem::parts::StoredPart;
 use crate::score::CreditRule;
@@ -103,6 +103,9 @@ pub struct Test {
     pub comparison: Comparison,
     pub exit: Exit,
     pub allows_uncaught: bool,
+    pub prompts: Option<Prompts>,
+    #[serde(default)]
+    pub allows_lines_left: bool,
     pub credit: CreditRule,
     pub wall_limit: Option<u64>,
     pub args: Vec<String>,

@@ -282,6 +282,8 @@ fn stored_test(
         comparison: comparison(&test.matcher),
         exit: test.exit.clone(),
         allows_uncaught: spec.expected.allows_uncaught,
+        prompts: spec.invocation.prompts,
+        allows_lines_left: spec.expected.allows_lines_left,
         credit: test.credit,
         wall_limit: test.wall_limit.map(micros),
         args: test.args.clone(),

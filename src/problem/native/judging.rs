@@ -53,7 +53,19 @@ impl Reader<'_> {
         (judging.input_file, judging.output_file) = (input_file, output_file);
         judging.jury_time = checker.time_limit.map(|time| time.0);
         judging.lines_per_case = manifest.lines_per_case;
+        judging.prompts = manifest.prompts;
+        if manifest.prompts.is_some() {
+            self.check_prompts(&["prompts"]);
+        }
         matcher
+    }
+
+    pub(super) fn check_prompts(&mut self, keys: &[&str]) {
+        let judging = &self.problem.judging;
+        if judging.interactor.is_some() || judging.input_file.is_some() {
+            let message = "nothing is typed in a problem that is interactive or has an `input_file`";
+            self.mistake(keys, message, "remove this key");
+        }
     }
 
     /// The `checker` of the `[[test]]` at this position.

@@ -132,6 +132,10 @@ impl Reader<'_> {
         }
         test.answer = stdout_file.or(test.answer.take());
         test.wall_limit = table.wall_limit.as_ref().map(|time| time.0);
+        test.prompts = table.prompts;
+        if test.prompts.is_some() {
+            self.check_prompts(&["test", position, "prompts"]);
+        }
         command.description = table.description.clone().unwrap_or(command.description);
         command.stderr =
             table.stderr.clone().map(Text::Written).or(stderr_file.map(Text::File)).or(command.stderr);

@@ -197,6 +197,14 @@ fn other_ioctls() -> Rule {
     let harmless = [
         libc::TCGETS,
         libc::TCGETS2,
+        // The only terminal that a program can reach is the one that was made for its run.
+        libc::TCSETS,
+        libc::TCSETSW,
+        libc::TCSETSF,
+        libc::TCSETS2,
+        libc::TCSETSW2,
+        libc::TCSETSF2,
+        libc::TCFLSH,
         libc::TIOCGWINSZ,
         libc::FIONREAD,
         libc::FIONBIO,

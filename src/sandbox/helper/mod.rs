@@ -14,6 +14,7 @@ mod spawn;
 mod supervisor;
 mod syscalls;
 mod tally;
+mod wait_detector;
 mod watch;
 
 use std::cell::RefCell;
@@ -92,7 +93,10 @@ fn serve(channel: &mut Channel) -> Result<()> {
                 helper.run(channel, &command, stdio, grader_reads_output)?
             }
             // The run that these were meant for has ended by itself.
-            Request::Cancel | Request::TellWhenBlocked | Request::Lap(..) => continue,
+            Request::Cancel
+            | Request::TellWhenBlocked
+            | Request::TellWhenWaiting { .. }
+            | Request::Lap(..) => continue,
         };
         channel.send(&reply, &[])?;
     }

@@ -40,7 +40,7 @@ pub fn helpers_group() -> Option<i32> {
     group_of(0)
 }
 
-fn read_text(path: String) -> Option<String> {
+pub fn read_text(path: String) -> Option<String> {
     String::from_utf8(read_directly(path)?).ok()
 }
 
@@ -134,7 +134,7 @@ fn read(pid: i32, parent: Option<usize>) -> Option<(Process, Vec<i32>)> {
     Some((process, children))
 }
 
-fn thread_paths(pid: i32) -> impl Iterator<Item = String> {
+pub fn thread_paths(pid: i32) -> impl Iterator<Item = String> {
     files::children(format!("/proc/{pid}/task").as_ref()).map(|path| path.to_string_lossy().into_owned())
 }
 

@@ -12,6 +12,7 @@ use super::sleep_detector::SleepDetector;
 use super::spawn::Child;
 use super::supervisor::Run;
 use super::tally::Tally;
+use super::wait_detector::{Wait, WaitDetector};
 use crate::sandbox::protocol::{Channel, Reply, Request};
 use crate::sandbox::{Command, Ending, Limits, MOST_TASKS, Stop, Usage};
 
@@ -39,6 +40,11 @@ struct Watch<'a> {
     /// Its CPU time when that was last checked.
     cpu_at_last_check: Duration,
     sleep: SleepDetector,
+    /// Set while the grader wants to know when the program waits at its terminal.
+    wait: Option<WaitDetector>,
+    /// Time in which the program waited for a line to be typed, and the start of such a wait that is not over.
+    typing: Duration,
+    typing_since: Option<Instant>,
 }
 
 impl Helper {
@@ -50,7 +56,10 @@ impl Helper {
         grader_reads_output: bool,
     ) -> Result<Reply> {
         let (largest_file, may_trace) = (self.work.hard_limit().as_bytes(), command.may_trace);
-        self.run.with(|run| *run = Run { largest_file, may_trace, ..Run::default() });
+        let terminal =
+            rustix::termios::isatty(&stdio[0]).then(|| rustix::fs::fstat(&stdio[0])).transpose()?;
+        let terminal = terminal.map(|stat| (stat.st_dev, stat.st_ino));
+        self.run.with(|run| *run = Run { largest_file, may_trace, terminal, ..Run::default() });
         self.work.ensure_disk_has_room()?;
         let child = self.spawn(command, &stdio)?;
         let [input, output, errors] = stdio;
@@ -70,9 +79,12 @@ impl Helper {
             blocked_samples: 0,
             cpu_at_last_check: Duration::ZERO,
             sleep: SleepDetector::new(command.limits.wall),
+            wait: None,
+            typing: Duration::ZERO,
+            typing_since: None,
         };
         let stop = watch.until_it_ends(channel);
-        let wall = watch.lap_started.elapsed();
+        let wall = watch.wall();
         let (sampled, status) = (watch.tally.memory, watch.kill_and_reap_all());
         // The kernel's peak is at least the helper's own size, and a run this long has been sampled well.
         if matches!(stop, Ok(Some(Stop::Cpu))) {
@@ -106,12 +118,16 @@ impl Watch<'_> {
         self.tally.cpu().saturating_sub(self.cpu_before_lap)
     }
 
+    fn wall(&self) -> Duration {
+        (self.typing_since.unwrap_or_else(Instant::now) - self.lap_started).saturating_sub(self.typing)
+    }
+
     fn waited(&self) -> Duration {
         self.active.saturating_sub(self.cpu())
     }
 
     fn usage(&self, ending: Ending) -> Usage {
-        let (wall, refusal) = (self.lap_started.elapsed(), self.helper.run.with(|run| run.refusal.take()));
+        let (wall, refusal) = (self.wall(), self.helper.run.with(|run| run.refusal.take()));
         Usage { ending, cpu: self.cpu(), wall, waited: self.waited(), memory: self.tally.memory, refusal }
     }
 
@@ -130,7 +146,8 @@ impl Watch<'_> {
         loop {
             let mut watched = [self.child.pidfd.as_fd(), channel.as_fd()]
                 .map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
-            let timeout = Timespec::try_from(next_sample.saturating_duration_since(Instant::now()))?;
+            let next_step = self.wait.as_ref().map_or(next_sample, |wait| wait.next_look().min(next_sample));
+            let timeout = Timespec::try_from(next_step.saturating_duration_since(Instant::now()))?;
             rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
             let [exited, has_request] = watched.map(|entry| !entry.revents().is_empty());
             if exited {
@@ -140,6 +157,11 @@ impl Watch<'_> {
                 match channel.receive()? {
                     Some((Request::TellWhenBlocked, _)) => {
                         (tell_when_blocked, self.blocked_samples) = (true, 0)
+                    }
+                    Some((Request::TellWhenWaiting { stops_clock }, mut terminal)) => {
+                        self.typing +=
+                            self.typing_since.take().map_or(Duration::ZERO, |since| since.elapsed());
+                        self.wait = terminal.pop().map(|terminal| WaitDetector::new(terminal, stops_clock));
                     }
                     Some((Request::Lap(next, core), _)) => {
                         self.helper.affinity.borrow_mut().keep_to(Some(core));
@@ -154,6 +176,7 @@ impl Watch<'_> {
                     _ => return Ok(Some(Stop::Cancelled)),
                 }
             }
+            self.tell_if_waiting(channel)?;
             if Instant::now() >= next_sample {
                 // The run is not a short one, and the helper must not have to wait for the program's core.
                 self.helper.affinity.borrow_mut().keep_to(None);
@@ -172,6 +195,19 @@ impl Watch<'_> {
                     + if self.sleep.is_still_asleep() { SAMPLE_SLEEPER_EVERY } else { SAMPLE_EVERY };
             }
         }
+    }
+
+    fn tell_if_waiting(&mut self, channel: &mut Channel) -> Result<()> {
+        let Some(detector) = self.wait.as_mut().filter(|own| Instant::now() >= own.next_look()) else {
+            return Ok(());
+        };
+        if let Some(wait) = detector.look(&self.helper.identity) {
+            self.typing_since = detector.stops_clock.then_some(detector.last_look);
+            self.wait = None;
+            channel
+                .send(if wait == Wait::AtTerminal { &Reply::Waiting } else { &Reply::WaitsUnseen }, &[])?;
+        }
+        Ok(())
     }
 
     fn sample(&mut self, look_for_blocking: bool) -> Option<Stop> {
@@ -210,7 +246,7 @@ impl Watch<'_> {
     }
 
     fn wall_stop(&self) -> Option<Stop> {
-        let (elapsed, limit, waited) = (self.lap_started.elapsed(), self.limits.wall, self.waited());
+        let (elapsed, limit, waited) = (self.wall(), self.limits.wall, self.waited());
         if self.limits.patient {
             let is_over = elapsed.saturating_sub(waited) > limit;
             is_over.then_some(Stop::Wall).or((elapsed > limit * PATIENCE).then_some(Stop::Starved))

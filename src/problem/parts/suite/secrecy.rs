@@ -58,7 +58,7 @@ pub fn fit_for_students(task: &Task, graded: &mut Graded) -> Result<()> {
 
 fn cut(lines: &HiddenLines, remarks: &mut Remarks, is_about_output: bool) {
     let detail = &mut remarks.detail;
-    let mut was_in_output = lines.cut(&mut detail.stderr);
+    let mut was_in_output = lines.cut(&mut detail.stderr) | lines.cut(&mut detail.exchange);
     if let Some(output) = &mut detail.output
         && lines.cut(&mut output.text)
     {

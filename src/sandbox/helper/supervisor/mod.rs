@@ -42,6 +42,8 @@ pub struct Run {
     /// The run is being killed, so its processes must stay in their groups.
     pub is_ending: bool,
     pub may_trace: bool,
+    /// The device and the inode of its terminal.
+    pub terminal: Option<(u64, u64)>,
     pub has_sent_sigkill: bool,
     pub refusal: Option<Refusal>,
 }

@@ -8,7 +8,7 @@ use rustix::fs::{self, Mode, OFlags};
 use rustix::io::{Errno, Result};
 
 use super::Supervisor;
-use super::call::{Answer, Call, place_of};
+use super::call::{Answer, Call, handle_of, place_of};
 use crate::sandbox::helper::syscalls::Target;
 use crate::sandbox::{Input, Level, Refusal};
 
@@ -39,6 +39,9 @@ impl Supervisor {
             let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
             return fs::open(self.home.join("work"), flags, Mode::RUSR | Mode::WUSR).ok();
         }
+        if let Some(terminal) = self.own_terminal(call, path, flags) {
+            return Some(terminal);
+        }
         if flags.intersects(OFlags::WRONLY | OFlags::RDWR) {
             return None;
         }
@@ -51,6 +54,19 @@ impl Supervisor {
         let own_id = call.fact("status", "Tgid:")?;
         let is_own_fact = (process == "self" || process == own_id) && OWN_FACTS.contains(&name);
         is_own_fact.then(|| std::fs::File::open(format!("/proc/{own_id}/{name}")).ok())?.map(Into::into)
+    }
+
+    /// A terminal, unlike a pipe, is a file that Landlock would not let a program open again.
+    fn own_terminal(&self, call: &Call, path: &Path, flags: OFlags) -> Option<OwnedFd> {
+        let terminal = self.run.with(|run| run.terminal)?;
+        let file = call.descriptor(match path.to_str()? {
+            "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => 0,
+            "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => 1,
+            _ => return None,
+        });
+        let is_it = |file: &OwnedFd| fs::fstat(file).is_ok_and(|stat| (stat.st_dev, stat.st_ino) == terminal);
+        let flags = flags & (OFlags::ACCMODE | OFlags::NONBLOCK) | OFlags::NOCTTY | OFlags::CLOEXEC;
+        fs::open(handle_of(&file.ok().filter(is_it)?), flags, Mode::empty()).ok()
     }
 
     /// Under root, the capability that lets programs reach a toolchain would also override their own files' modes.
