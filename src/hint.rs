@@ -13,6 +13,7 @@ use crate::text::list;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hint {
     ExtraOutput,
+    TakenForPrompt,
     LetterCase,
     Accents,
     Precision,
@@ -65,6 +66,7 @@ impl Hint {
     pub fn in_general(&self) -> String {
         match self {
             Self::ExtraOutput => "Print only the answer: your output has other text besides it. If that is a prompt or a debugging line, remove it or send it to standard error.".into(),
+            Self::TakenForPrompt => "The last text that your program printed has no line break, and the program then waited for input, so that text was taken for a prompt. If it is your answer, end it with a line break.".into(),
             Self::LetterCase => "Your output is right except for letter case; copy the capital and small letters from the statement.".into(),
             Self::Accents => "Your output looks right, but an accent is stored differently: as a combining mark after its letter on one side, and as part of the letter on the other. Copy the word from the sample.".into(),
             Self::Precision => "Your numbers are right except for precision; check how many decimals to print, and use double rather than float.".into(),

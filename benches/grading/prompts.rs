@@ -53,7 +53,11 @@ pub fn at_a_terminal() {
     let (is_over, started) = (AtomicBool::new(false), Instant::now());
     let report = std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| while !is_over.load(Ordering::Relaxed) && started.elapsed().as_secs() < 900 {});
+            scope.spawn(|| {
+                while !is_over.load(Ordering::Relaxed) && started.elapsed().as_secs() < 900 {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let report = course.grade("-j12");
         is_over.store(true, Ordering::Relaxed);

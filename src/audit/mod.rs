@@ -25,7 +25,7 @@ use self::inputs::Inputs;
 use self::keywords::Keywords;
 use self::model::Unconfirmed;
 pub use self::model::{Audit, Failure, Finding, NewScore};
-pub use self::scope::is_worth_auditing;
+pub use self::scope::{is_worth_auditing, variable_tests};
 use self::search::Search;
 use self::shrinking::Shrinker;
 use self::tester::Tester;

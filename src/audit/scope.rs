@@ -26,7 +26,8 @@ fn is_ordinary(problem: &Problem, test: &Test) -> bool {
 
 /// The indices of the tests that can be varied. The last lends its settings to every new input.
 pub fn variable_tests(problem: &Problem) -> Vec<usize> {
-    let settings = |test: &Test| Digest::of(&(&test.matcher, &test.checker_args, &test.validator_args));
+    let settings =
+        |test: &Test| Digest::of(&(&test.matcher, &test.checker_args, &test.validator_args, test.prompts));
     let ordinary = || problem.tests.iter().enumerate().filter(|(_, test)| is_ordinary(problem, test));
     let Some(last) = ordinary().next_back().map(|(_, test)| settings(test)) else { return Vec::new() };
     let alike = ordinary().filter(|(_, test)| settings(test) == last && problem.judging.interactor.is_none());

@@ -2,6 +2,8 @@
 
 use std::io::{BufRead, BufReader};
 
+use itertools::Itertools;
+
 use crate::check::{Comparison, Content, Matcher, Tolerance};
 use crate::data::Data;
 use crate::engine::Engine;
@@ -45,6 +47,18 @@ pub(super) fn check_tests(engine: &Engine, prepared: &Prepared) {
                 || others.any(|answer| searches_for_nothing(&spec.expected.matcher, answer))
         },
     );
+    let is_typed = |spec: &TestSpec| spec.invocation.prompts.is_some() && is_compared(spec);
+    let typed = || prepared.tests.iter().flatten().filter(|spec| is_typed(spec));
+    let has_one_answer = !typed().map(|spec| spec.invocation.input.digest).all_equal()
+        && typed().map(|spec| spec.answer.digest).all_equal();
+    let remark = "these tests all have the same answer, so `prompts` may be leaving the results out; end each result with \
+        a line break, and do not use \"ignore_all\" where results come before the last input";
+    warn_of(Name::WeakTests, remark, &|_, spec| has_one_answer && is_typed(spec));
+    let remark = "these lines have a redirection or a pipe, and a program's prompts are compared unless it both reads \
+        and writes the terminal";
+    warn_of(Name::PromptsRedirected, remark, &|_, spec| {
+        is_typed(spec) && spec.invocation.shell().is_some_and(|shell| shell.line.contains(['<', '>', '|']))
+    });
     let remark = "the tolerance is so wide that a wrong whole number passes, such as one more than the answer; \
             lower it, or compare tokens";
     warn_of(Name::WeakTests, remark, &|test, spec| {

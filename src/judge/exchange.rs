@@ -26,6 +26,10 @@ pub struct Exchange<'a> {
     answer: &'a mut dyn Write,
     /// Under `ignore_all`: what was printed since a line was typed, while another may follow.
     held: Vec<u8>,
+    /// What was held before a blank line at the end of the input. It is the answer if that line only ends a pause.
+    before_pause: Vec<u8>,
+    /// Whether the last text that it printed was left out as a prompt, once every line was typed.
+    ends_in_prompt: bool,
     /// What was printed since the last line break or wait.
     unfinished: Vec<u8>,
     /// What was just typed, if it is about to be printed.
@@ -40,21 +44,24 @@ pub struct Typed {
     /// What was typed stands between « and ».
     pub screen: String,
     pub lines_left: usize,
+    pub ends_in_prompt: bool,
 }
 
 impl<'a> Exchange<'a> {
     pub fn new(prompts: Prompts, input: &Data, answer: &'a mut dyn Write) -> anyhow::Result<Self> {
         let mut lines_left = 0;
         for line in BufReader::new(input.reader()?).split(b'\n') {
-            lines_left += usize::from(!line?.trim_ascii().is_empty());
+            lines_left += usize::from(!is_blank(&line?));
         }
-        let (line, held, unfinished, echo, screen) = Default::default();
+        let (line, held, before_pause, ends_in_prompt, unfinished, echo, screen) = Default::default();
         Ok(Self {
             prompts,
             input: BufReader::new(input.reader()?),
             line,
             answer,
             held,
+            before_pause,
+            ends_in_prompt,
             unfinished,
             echo,
             lines_left,
@@ -64,12 +71,21 @@ impl<'a> Exchange<'a> {
 
     /// Call it once the program has ended. Its last line is no prompt, even if it is unfinished.
     pub fn finish(mut self) -> io::Result<Typed> {
-        match self.judge_unfinished().and_then(|()| self.answer.write_all(&self.held)) {
+        match self.judge_unfinished().and_then(|()| self.judge_held()) {
             // The answer is far too long and wrong already.
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge && error.raw_os_error().is_none() => {}
             result => result?,
         }
-        Ok(Typed { screen: text::from_output(&self.screen.into_bytes()), lines_left: self.lines_left })
+        Ok(Typed {
+            screen: text::from_output(&self.screen.into_bytes()),
+            lines_left: self.lines_left,
+            ends_in_prompt: self.ends_in_prompt,
+        })
+    }
+
+    fn judge_held(&mut self) -> io::Result<()> {
+        let was_pause = is_blank(&self.held) && !self.before_pause.is_empty();
+        self.answer.write_all(if was_pause { &self.before_pause } else { &self.held })
     }
 
     /// Puts it on the screen, and returns it without the echo and the control sequences.
@@ -82,7 +98,10 @@ impl<'a> Exchange<'a> {
 
     fn judge_unfinished(&mut self) -> io::Result<()> {
         let text = self.take_unfinished()?;
-        if self.prompts == Prompts::Ignore || self.input.fill_buf()?.is_empty() {
+        self.ends_in_prompt &= is_blank(&text);
+        if self.prompts == Prompts::Ignore
+            || self.before_pause.is_empty() && self.input.fill_buf()?.is_empty()
+        {
             self.answer.write_all(&text)
         } else {
             self.held.write_all(&text)
@@ -108,13 +127,17 @@ impl Write for Exchange<'_> {
 
 impl Typist for Exchange<'_> {
     fn type_next(&mut self, will_echo: bool) -> io::Result<Vec<u8>> {
-        self.take_unfinished()?;
+        let prompt = self.take_unfinished()?;
+        self.ends_in_prompt |= self.lines_left == 0 && !is_blank(&prompt);
         if self.line.is_empty() {
             if self.input.read_until(b'\n', &mut self.line)? == 0 {
                 return Ok(Vec::new());
             }
-            self.held.clear();
-            self.lines_left -= usize::from(!self.line.trim_ascii().is_empty());
+            let held = take(&mut self.held);
+            if self.lines_left == 0 && !is_blank(&held) {
+                self.before_pause = held;
+            }
+            self.lines_left -= usize::from(!is_blank(&self.line));
             let text = self.line.strip_suffix(b"\n").unwrap_or(&self.line);
             self.screen.write_all(&["«".as_bytes(), text, "»\n".as_bytes()].concat())?;
             self.line = [text, b"\n"].concat();
@@ -127,6 +150,10 @@ impl Typist for Exchange<'_> {
     }
 }
 
-fn without_controls(bytes: &[u8]) -> Vec<u8> {
+fn is_blank(bytes: &[u8]) -> bool {
+    bytes.trim_ascii().is_empty()
+}
+
+pub fn without_controls(bytes: &[u8]) -> Vec<u8> {
     CONTROLS.replace_all(bytes, &b""[..]).into_owned()
 }

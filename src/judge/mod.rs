@@ -23,6 +23,7 @@ mod tool;
 mod uncaught;
 mod workers;
 
+pub use self::exchange::without_controls;
 pub use self::exit::Exit;
 pub use self::fair::{Timing, is_within_noise};
 pub use self::judgement::{CheckerScore, Judgement, Remarks};

@@ -172,6 +172,9 @@ impl Runner<'_> {
         }
         if let Some(typed) = typed.filter(|_| judgement.verdict != Verdict::Ac) {
             judgement.remarks().detail.exchange = typed.screen;
+            if typed.ends_in_prompt && judgement.verdict == Verdict::Wa && output.size() < answer.size() {
+                judgement.remarks().hints.push(Hint::TakenForPrompt);
+            }
         }
         Ok(Judged { judgement, ending, waited: outcome.usage.waited })
     }

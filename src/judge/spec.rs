@@ -109,8 +109,9 @@ pub struct Invocation {
 }
 
 /// What is left out of the output of a program that runs at a terminal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, derive_more::Display)]
 #[serde(rename_all = "snake_case")]
+#[display(rename_all = "snake_case")]
 pub enum Prompts {
     /// The unfinished line that it had printed at each wait.
     Ignore,

@@ -131,6 +131,7 @@ pub enum Name {
     OutsidePackage,
     OutputNotJudged,
     OperatorInArgs,
+    PromptsRedirected,
     InputsCleaned,
     AnswerNotUtf8,
     CasesLeftOut,

@@ -11,6 +11,7 @@ use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 use super::edit::edit_manifest;
 use crate::encoding::Encoding;
 use crate::files;
+use crate::judge::Prompts;
 use crate::score::{Group, Member};
 use crate::settings::{points_value, set_value};
 
@@ -77,13 +78,14 @@ impl Placement {
         scoring
     }
 
-    /// `taken` are the names of the tests that there are. No file is overwritten.
+    /// `taken` are the names of the tests that there are, and `prompts` is the key of those that were varied. No file is overwritten.
     pub fn add(
         &self,
         manifest: &Path,
         encoding: Option<Encoding>,
         taken: &[&str],
         tests: &[NewTest],
+        prompts: Option<Prompts>,
     ) -> Result<Added> {
         let tests_folder = if manifest.with_file_name("tests").is_dir() { "tests/" } else { "" };
         let folder = manifest.with_file_name(tests_folder).join(NEW_TESTS_FOLDER);
@@ -102,9 +104,13 @@ impl Placement {
                 added.names.push(format!("{NEW_TESTS_FOLDER}/{number}"));
             }
             match self {
-                Self::Shared(_) | Self::Group { patterns: None, may_be_visible: false, .. } => Ok(()),
+                Self::Shared(_) | Self::Group { patterns: None, may_be_visible: false, .. }
+                    if prompts.is_none() =>
+                {
+                    Ok(())
+                }
                 _ => edit_manifest(manifest, encoding, |document| {
-                    self.state(document, tests_folder, &added.names)
+                    self.state(document, tests_folder, &added.names, prompts)
                 }),
             }
         };
@@ -118,8 +124,15 @@ impl Placement {
     }
 
     /// Writes into the manifest what makes the new tests count, and keeps them hidden.
-    fn state(&self, document: &mut DocumentMut, folder: &str, names: &[String]) -> Result<()> {
+    fn state(
+        &self,
+        document: &mut DocumentMut,
+        folder: &str,
+        names: &[String],
+        prompts: Option<Prompts>,
+    ) -> Result<()> {
         let mut keys = Vec::<(&str, Value)>::new();
+        keys.extend(prompts.map(|prompts| ("prompts", prompts.to_string().into())));
         match self {
             Self::Shared(_) => {}
             Self::Group { position, patterns, may_be_visible, .. } => {

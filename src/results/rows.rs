@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::files;
 use crate::hint::Hint;
-use crate::judge::{Judgement, Symptom};
+use crate::judge::{Judgement, Prompts, Symptom};
 use crate::language::sources::Sources;
 use crate::language::{Language, SOLUTION, first_error};
 use crate::notice::{Name, Notice, Notices};
@@ -104,7 +104,11 @@ impl<'a> RowBuilder<'a> {
         mut graded: Graded,
     ) -> (Grading, Option<Score>) {
         let failure_to_start = common_failure::of(&graded, self.prepared.tests.len());
-        let mut notices: Notices = graded.hints.iter().filter_map(Hint::notice).collect();
+        let mut tests = self.prepared.tests.iter().flatten();
+        let ignores_all = graded.hints.contains(&Hint::ExtraOutput)
+            && tests.any(|test| test.invocation.prompts == Some(Prompts::IgnoreAll));
+        let is_news = |hint: &&Hint| **hint != Hint::ExtraOutput || !ignores_all;
+        let mut notices: Notices = graded.hints.iter().filter(is_news).filter_map(Hint::notice).collect();
         if let Some(sources) = code.sources() {
             notices.extend(self.account_for_supplied_files(&mut graded, sources));
         }

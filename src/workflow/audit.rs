@@ -112,7 +112,8 @@ fn write(work: &Worklist, problem: &Problem, findings: &[Finding]) -> Result<Vec
     let tests =
         findings.iter().map(|own| NewTest { args: &own.args, input: &own.input, answer: &own.answer });
     let taken = Vec::from_iter(problem.tests.iter().map(|test| test.name.as_str()));
-    let added = placement.add(manifest, problem.encoding, &taken, &tests.collect_vec())?;
+    let prompts = audit::variable_tests(problem).last().and_then(|&index| problem.tests[index].prompts);
+    let added = placement.add(manifest, problem.encoding, &taken, &tests.collect_vec(), prompts)?;
     let check = || {
         let paths =
             Problems { paths: vec![problem.path.clone()], only: Vec::new(), ..work.options.problems.clone() };

@@ -160,3 +160,52 @@ fn the_teacher_is_told_of_the_key_and_where_it_cannot_work() {
     course.write("problems/sum/problem.toml", "time_limit = '1s'\nprompts = 'ignore'\ninput_file = 'in.txt'");
     course.run("grade").exits(2).says(&["nothing is typed"]);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn a_pause_at_the_end_and_colours_in_the_answer_cost_nothing() {
+    let course = Course::with_manifest("prompts = 'ignore_all'\n");
+    course.add_test("sum", "sample/1", "1\n2\n\n", "\u{1b}[1m3\u{1b}[0m\n");
+    course.write("submissions/ada/sum.py", format!("{ASKS}input('Press Enter')"));
+    course.write(
+        "submissions/bo/sum.py",
+        "print('Numbers?')\nprint(sum(map(int, iter(lambda: input('More?\\n'), ''))))",
+    );
+    course.write("submissions/cy/sum.py", "print(int(input()) + int(input()), end='')\ninput()");
+    assert_eq!(marks(&course.grade("")), ["ada/sum=AC:100", "bo/sum=AC:100", "cy/sum=WA:0"]);
+    assert_has(&course.read("report/feedback/cy.txt").replace("\n ", ""), &["line break"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_teacher_is_warned_of_answers_that_lost_their_results() {
+    let course = Course::with_manifest(
+        "prompts = 'ignore_all'\nreference = 'menu.py'\n[[test]]\nname = 'a'\nstdin = \"1\\nq\"\n\
+         [[test]]\nname = 'b'\nstdin = \"2\\nq\"\nshell = './sum | cat'",
+    );
+    let menu = "for n in iter(input, 'q'): print(n * 2)\nprint('Bye')";
+    course.write("problems/sum/menu.py", menu).write("submissions/ada/sum.py", menu);
+    course.run("grade").exits(0).says(&["have a redirection or a pipe"]);
+    course
+        .write("problems/sum/problem.toml", course.read("problems/sum/problem.toml").replace("shell =", "#"));
+    course.run("grade").exits(0).says(&["all have the same answer"]);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_test_that_audit_writes_is_typed_like_those_that_it_came_from() {
+    let test = |name, input| format!("[[test]]\nname = '{name}'\nprompts = 'ignore'\nstdin = \"{input}\"\n");
+    let course = Course::with_manifest(&format!(
+        "reference = 'max.py'\n{}{}",
+        test("a", "5\\n2\\n"),
+        test("b", "9\\n1\\n")
+    ));
+    let largest = ASKS.replace("a + b", "max(a, b)");
+    course
+        .write("problems/sum/max.py", &largest)
+        .write("submissions/ada/sum.py", largest.replace("First", "One"));
+    course.write("submissions/bo/sum.py", ASKS.replace("a + b", "a"));
+    course.run("audit --write");
+    let report = course.grade("");
+    assert_eq!([verdicts(&report, "ada"), verdicts(&report, "bo")], ["AC AC AC", "AC WA AC"]);
+}

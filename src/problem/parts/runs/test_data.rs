@@ -18,7 +18,7 @@ use crate::data::Data;
 use crate::digest::Digest;
 use crate::engine::{Engine, Event};
 use crate::fault::Fault;
-use crate::judge::{Kind, RunSpec, TestSpec, Worker};
+use crate::judge::{Kind, RunSpec, TestSpec, Worker, without_controls};
 use crate::language::Executable;
 use crate::language::sources::SourceFile;
 use crate::notice::{Name, Notice};
@@ -131,6 +131,9 @@ impl TestMaker<'_> {
         let written = command.and_then(|command| command.stdout.clone()).map(Text::Written);
         if let Some(answer) = written.or(test.answer.clone().map(Text::File)) {
             spec.answer = read(&answer)?;
+            if spec.invocation.prompts.is_some() && spec.invocation.output_file.is_none() {
+                spec.answer = Data::from_bytes(&without_controls(&spec.answer.open()?.slice(0, usize::MAX)?));
+            }
         } else if test.lacks_answer() && self.reference.is_some() {
             spec.answer = self.references_answer(test, &blank, None)?;
         }
