@@ -59,6 +59,18 @@ pub struct Place {
     pub line: usize,
 }
 
+/// What a linter says of a line of a student's source.
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, derive_more::Display,
+)]
+#[display("{file}:{line}: {message} [{rule}]")]
+pub struct LintFinding {
+    pub file: String,
+    pub line: usize,
+    pub rule: String,
+    pub message: String,
+}
+
 impl Hint {
     /// Its words without its place, as they are for any student with the same mistake.
     #[rustfmt::skip]

@@ -47,6 +47,7 @@ pub fn left_out(problem: &Problem) -> Vec<String> {
             "{others}, since only an input and arguments are varied, and only a whole output is compared"
         )),
         Part::Memcheck(_) => Some("the memory checks".into()),
+        Part::Lint(_) => Some("the linter, since it runs no program".into()),
         Part::Suite(_) | Part::Notebook(_) => {
             Some(format!("the suite `{}`, since its cases are code", part.name()))
         }

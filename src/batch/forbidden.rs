@@ -5,20 +5,18 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
 
 use crate::engine::Engine;
 use crate::fault::Fault;
 use crate::judge::Judgement;
-use crate::language::Language;
 use crate::language::sources::{SourceFile, Sources};
-use crate::problem::parts::Part;
 use crate::problem::{self, Graded, Item, Prepared, Problem};
 use crate::score::Credit;
 use crate::source::forbid::{self, Code};
 use crate::source::graph::Link;
-use crate::source::{self, Dialect, Parser, Source};
+use crate::source::{Dialect, Parser, Source};
 use crate::verdict::Verdict;
 
 /// A Makefile may build its author's own tests too, and would then miss their `main`.
@@ -52,7 +50,7 @@ pub(super) fn inspect(engine: &Engine, problem: &Problem, code: &problem::Code) 
     };
     // Building it will say what is wrong.
     let Some(language) = language else { return Ok(Inspection::default()) };
-    let texts = own_code(problem, sources, language)?;
+    let texts = problem.own_code(sources, language)?;
     let is_c = language.id == "c";
     let of_included = language.is_c_or_cpp().then_some(if is_c { Dialect::C } else { Dialect::Cpp });
     let code = texts.iter().map(|(name, text)| {
@@ -107,36 +105,6 @@ pub(super) fn inspect(engine: &Engine, problem: &Problem, code: &problem::Code) 
     )?;
     inspection.trial = Some((problem::Code::Sources(trial), Fault { message, ..first.clone() }));
     Ok(inspection)
-}
-
-/// The name and the text of each file that the student wrote in the program's language.
-fn own_code<'a>(
-    problem: &Problem,
-    sources: &'a Sources,
-    language: &Language,
-) -> Result<Vec<(&'a str, String)>> {
-    let supplied =
-        [problem.built_with(&language.id)].into_iter().chain(problem.parts.iter().map(Part::files));
-    let supplied: HashSet<_> = supplied.flatten().map(|file| &file.name).collect();
-    // A lone file is renamed rather than replaced.
-    let can_be_replaced = sources.files.len() > 1 || problem.build.is_some();
-    // A Makefile builds C and C++ together.
-    let is_of_c_family =
-        |name: &str| matches!(Dialect::of_file(name, false), Some(Dialect::C | Dialect::Cpp));
-    let is_code = |file: &SourceFile| {
-        let is_entry = sources.entry.as_ref() == Some(&file.name);
-        is_entry || language.has_code(&file.name) || language.is_c_or_cpp() && is_of_c_family(&file.name)
-    };
-    // Templates are often kept in files such as `list.tpp`.
-    let files = match language.is_c_or_cpp() {
-        true => sources.reach(&language.file_kind(), is_code, Link::Import),
-        false => sources.files.iter().filter(|file| is_code(file)).collect(),
-    };
-    let read = |file: &'a SourceFile| {
-        let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.name))?;
-        Ok((file.name.as_str(), source::plain_text(&bytes, problem.encoding).text.into_owned()))
-    };
-    files.into_iter().filter(|file| !can_be_replaced || !supplied.contains(&file.name)).map(read).collect()
 }
 
 /// A file that matches `entry` is not left out, but does nothing.

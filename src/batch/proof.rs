@@ -203,9 +203,13 @@ fn objection_to_empty(engine: &Engine, prepared: &Prepared, code: &Code) -> Resu
         .zip(&prepared.items)
         .map(|(run, item)| run.clone().weighed(item.credit).1)
         .collect();
+    // No empty hand-in earns points for style, however little the tests tell.
+    let for_style: f64 =
+        problem.parts.iter().filter(|part| matches!(part, Part::Lint(_))).map(Part::points).sum();
+    let most = rounded(problem.max_score - for_style);
     let is_full = !earned.is_empty()
-        && custom_grader::score(engine, prepared, &earned)
-            .is_ok_and(|score| score.total >= Some(rounded(problem.max_score)));
+        && most > 0.0
+        && custom_grader::score(engine, prepared, &earned).is_ok_and(|score| score.total >= Some(most));
     Ok(is_full.then(|| {
         Fault::problem(
             "an empty hand-in earns full marks, so the tests tell nothing; add a test that a program fails by doing \

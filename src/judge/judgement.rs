@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Symptom;
 use crate::check::excerpt::Detail;
 use crate::fault::Fault;
-use crate::hint::Hint;
+use crate::hint::{Hint, LintFinding};
 use crate::score::{Credit, CreditRule, TestScore};
 use crate::source::notebook::CellOutput;
 use crate::units::{Size, decimal};
@@ -53,6 +53,8 @@ pub struct Remarks {
     /// What a notebook's cells showed. The first judgement of a batch carries it for all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cells: Vec<CellOutput>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<LintFinding>,
 }
 
 /// A score as a checker gave it. It is weighed later, so that a change of points runs nothing.

@@ -31,5 +31,5 @@ pub use self::spec::{
     WORK_QUOTA, WallLimit,
 };
 pub use self::symptom::Symptom;
-pub use self::tool::run_tool;
+pub use self::tool::{how_it_failed, run_tool};
 pub use self::workers::{Worker, Workers};

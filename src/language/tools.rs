@@ -82,7 +82,9 @@ impl Languages {
         let path = if command.contains('/') { None } else { on_path(command).into_iter().next() }?;
         // Other programs are not asked for their version, since that runs them outside the sandbox.
         let version = Vec::from_iter(is_among(command, BUILD_TOOLS).then(|| "--version".into()));
-        let (tools, reads) = (vec![command.into()], data_folders(&path));
+        let tools = vec![command.into()];
+        // A tool that pip installed finds its packages by this file.
+        let reads = [data_folders(&path), vec!["pyvenv.cfg".into()]].concat();
         Some(Language {
             name: command.into(),
             tools,

@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::parts::{Table as SuiteTable, memcheck};
+use super::parts::{Table as SuiteTable, lint, memcheck};
 use super::values::{Amount, Points, Status, Time};
 use crate::judge::Protocol;
 use crate::language::Definition;
@@ -79,6 +79,7 @@ pub struct Manifest {
     pub(super) suite: Vec<SuiteTable>,
     pub(super) build: Option<Build>,
     pub(super) memcheck: Option<memcheck::Table>,
+    pub(super) lint: Option<lint::Table>,
     /// Changes to the course's languages, for this problem.
     #[serde(default)]
     pub(super) language: BTreeMap<String, Definition>,

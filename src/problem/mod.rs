@@ -16,6 +16,7 @@ mod load;
 mod manifest;
 mod native;
 mod new_tests;
+mod own_code;
 mod package;
 pub mod parts;
 mod paths;

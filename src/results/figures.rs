@@ -224,6 +224,7 @@ impl Grading {
             failure_to_start: String::new(),
             symptom: None,
             hint_places: Vec::new(),
+            findings: Vec::new(),
             language_fingerprints: Default::default(),
             tests: Vec::new(),
         }

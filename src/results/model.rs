@@ -321,6 +321,9 @@ pub struct Grading {
     /// The lines that the hints are about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hint_places: Vec<hint::Place>,
+    /// What `[lint]` found on the student's own lines.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<hint::LintFinding>,
     /// The same hints without their lines and files, as they are for any student. Present if any has a place.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub general_hints: Vec<String>,

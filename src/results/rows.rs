@@ -108,10 +108,13 @@ impl<'a> RowBuilder<'a> {
         if let Some(sources) = code.sources() {
             notices.extend(self.account_for_supplied_files(&mut graded, sources));
         }
+        let remarks = graded.runs().iter().filter_map(|run| run.remarks.as_ref());
+        let findings = remarks.flat_map(|remarks| remarks.findings.clone()).collect();
         let (mut grading, score) = match graded.outcome {
             Ok(runs) => self.of_runs(code, runs),
             Err(fault) => (self.of_fault(fault), None),
         };
+        grading.findings = findings;
         grading.hints = graded.hints.iter().map(Hint::to_string).collect();
         grading.hint_places = graded.hints.iter().filter_map(Hint::place).collect();
         if !grading.hint_places.is_empty() {

@@ -37,6 +37,7 @@ mod killed;
 mod kinds;
 mod letters;
 mod libraries;
+mod lint;
 mod manifests;
 mod marking_files;
 mod marking_page;

@@ -1,5 +1,6 @@
 //! [`OwnCode`]: one student's files, with the items and comments that were put on their lines.
 
+use std::borrow::Cow;
 use std::io;
 
 use itertools::Itertools;
@@ -7,7 +8,7 @@ use itertools::Itertools;
 use crate::export::page::{DIM, Page};
 use crate::gradebook::Standing;
 use crate::marking::Lines;
-use crate::results::{Annotation, Entry, Report};
+use crate::results::{Annotation, Entry, Grading, Report};
 use crate::source;
 use crate::source::notebook::{self, Cell, CellOutput};
 use crate::text::shorten;
@@ -34,15 +35,15 @@ pub struct Listing<'a> {
     /// A report keeps only the start of a long file.
     pub is_whole: bool,
     /// In the order of their first lines.
-    pub remarks: Vec<(&'a Lines, Remark<'a>)>,
+    pub remarks: Vec<(Lines, Remark<'a>)>,
     is_spare: bool,
 }
 
 /// An item or a comment, as its student reads it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Remark<'a> {
     pub part: &'a str,
-    pub text: &'a str,
+    pub text: Cow<'a, str>,
     /// It is 0 where the item does not count.
     pub points: f64,
     /// Its points count once, and stand at its first place.
@@ -54,6 +55,7 @@ impl<'a> OwnCode<'a> {
         let mut code = Self { general: Vec::new(), listings: listings(report, standing) };
         for mark in standing.graded() {
             code.add(&mark.row.grading.problem, mark.annotations(), mark.entries);
+            code.add_findings(&mark.row.grading);
         }
         for mark in &standing.manual {
             code.add(&mark.part.id, mark.annotations(), mark.entries);
@@ -67,14 +69,32 @@ impl<'a> OwnCode<'a> {
         self.listings.iter().any(|listing| !listing.remarks.is_empty())
     }
 
+    /// What they cost is told with the tests, since it is capped by rule.
+    fn add_findings(&mut self, grading: &'a Grading) {
+        for finding in &grading.findings {
+            let lines = Lines {
+                problem: grading.problem.clone(),
+                file: finding.file.clone(),
+                first: finding.line,
+                last: finding.line,
+            };
+            let text = format!("{} [{}]", finding.message, finding.rule).into();
+            if let Some(listing) = self.listings.iter_mut().find(|listing| listing.has(&lines)) {
+                listing
+                    .remarks
+                    .push((lines, Remark { part: &grading.problem, text, points: 0.0, is_repeat: false }));
+            }
+        }
+    }
+
     fn add(&mut self, part: &'a str, annotations: &'a [Annotation], entries: &[Entry]) {
         let is_overridden = entries.iter().any(|entry| entry.score.is_some());
         for annotation in annotations {
             let points = if is_overridden { 0.0 } else { annotation.points };
-            let mut remark = Remark { part, text: &annotation.text, points, is_repeat: false };
+            let mut remark = Remark { part, text: annotation.text.as_str().into(), points, is_repeat: false };
             for lines in &annotation.lines {
                 if let Some(listing) = self.listings.iter_mut().find(|listing| listing.has(lines)) {
-                    listing.remarks.push((lines, remark));
+                    listing.remarks.push((lines.clone(), remark.clone()));
                     remark.is_repeat = true;
                 }
             }

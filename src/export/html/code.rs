@@ -22,7 +22,7 @@ pub struct NamedLine<'a> {
     pub file: &'a str,
     /// From 1.
     pub line: usize,
-    /// The test whose failure names it. It is `None` for a compiler's error and for a hint.
+    /// The test whose failure names it. It is `None` for a compiler's error, a hint and a linter's finding.
     pub test: Option<&'a str>,
 }
 
@@ -35,11 +35,13 @@ pub fn coloured_lines(file_name: &str, text: &str) -> Vec<Vec<(Colour, String)>>
 
 /// It draws on hidden tests too, so it is for staff alone.
 pub fn named_lines<'a>(report: &Report, grading: &'a Grading) -> Vec<NamedLine<'a>> {
+    let findings =
+        grading.findings.iter().map(|own| NamedLine { file: &own.file, line: own.line, test: None });
+    let mut named = findings.dedup().collect_vec();
     if !grading.verdict.is_failure() {
-        return Vec::new();
+        return named;
     }
     let files = OwnFiles::new(report, grading);
-    let mut named = Vec::new();
     for line in errors(&grading.compiler_output) {
         named.extend(files.named_in(line, None));
     }

@@ -92,6 +92,7 @@ pub fn circumstances(remarks: &[String], grading: &Grading) -> Vec<Block> {
 /// What helps a student mend a program, none of which quotes a test.
 pub fn advice(grading: &Grading, counterexample: Option<&Counterexample>) -> Vec<Block> {
     let mut blocks = grading.hints.iter().cloned().map(Block::Hint).collect_vec();
+    blocks.extend(quote_if_any("The linter's findings", &grading.findings.iter().join("\n")));
     blocks.extend(quote_if_any("Compiler output", &grading.compiler_output));
     if let Some(example) = counterexample {
         blocks.push(Block::Heading(counterexample_title(example)));

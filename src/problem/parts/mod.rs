@@ -1,6 +1,7 @@
 //! A problem is a list of parts. Each kind has a folder here, in which it reads its table of the manifest, lists its
 //! items, plans its build and judges.
 
+pub mod lint;
 pub mod memcheck;
 pub mod notebook;
 mod part;
@@ -27,6 +28,7 @@ impl Part {
         match self {
             Self::Runs => &runs::Runs,
             Self::Memcheck(memcheck) => memcheck,
+            Self::Lint(lint) => lint.as_ref(),
             Self::Suite(suite) => suite.as_ref(),
             Self::Notebook(notebook) => notebook.as_ref(),
         }
@@ -51,6 +53,7 @@ pub(super) fn read(reader: &mut Reader, manifest: &mut Manifest) -> Result<()> {
             reader.problem.parts.push(part);
         }
     }
+    lint::read(reader, manifest.lint.take());
     Ok(())
 }
 
@@ -76,6 +79,7 @@ fn read_suite(reader: &mut Reader, position: &str, table: Table) -> Result<Optio
 /// Settles what depends on the tests. `total` is the problem's points, if the manifest states them.
 pub(super) fn settle(reader: &mut Reader, total: Option<f64>) {
     memcheck::settle(reader);
+    lint::settle(reader);
     let unstated = std::mem::take(&mut reader.parts_without_points);
     table::settle(reader, total, &unstated);
 }

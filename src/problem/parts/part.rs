@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::lint::{self, Lint};
 use super::memcheck::{self, Memcheck};
 use super::notebook::Notebook;
 use super::suite::Suite;
@@ -15,6 +16,7 @@ pub enum Part {
     /// so the problem itself holds them.
     Runs,
     Memcheck(Memcheck),
+    Lint(Box<Lint>),
     Suite(Box<Suite>),
     Notebook(Box<Notebook>),
 }
@@ -25,6 +27,7 @@ impl Part {
         match self {
             Self::Runs => "",
             Self::Memcheck(_) => memcheck::NAME,
+            Self::Lint(_) => lint::NAME,
             Self::Suite(suite) => &suite.name,
             Self::Notebook(notebook) => &notebook.name,
         }
@@ -34,6 +37,7 @@ impl Part {
         match self {
             Self::Runs => 0.0,
             Self::Memcheck(memcheck) => memcheck.points,
+            Self::Lint(lint) => lint.points,
             Self::Suite(suite) => suite.points,
             Self::Notebook(notebook) => notebook.points,
         }
@@ -42,7 +46,7 @@ impl Part {
     /// Gives a suite its share of the points that the manifest leaves.
     pub(super) fn set_points(&mut self, points: f64) {
         match self {
-            Self::Runs | Self::Memcheck(_) => {}
+            Self::Runs | Self::Memcheck(_) | Self::Lint(_) => {}
             Self::Suite(suite) => suite.points = points,
             Self::Notebook(notebook) => notebook.points = points,
         }
@@ -50,7 +54,7 @@ impl Part {
 
     /// Whether a `[[suite]]` states it. Its cases then come from the reference, and a program needs no entry point.
     pub fn is_suite(&self) -> bool {
-        !matches!(self, Self::Runs | Self::Memcheck(_))
+        !matches!(self, Self::Runs | Self::Memcheck(_) | Self::Lint(_))
     }
 
     /// Where the manifest states the points of the first part of this kind.
@@ -58,19 +62,21 @@ impl Part {
         match self {
             Self::Runs => &["points"],
             Self::Memcheck(_) => &[memcheck::NAME, "points"],
+            Self::Lint(_) => &[lint::NAME, "points"],
             Self::Suite(_) | Self::Notebook(_) => &["suite", "0", "points"],
         }
     }
 
     /// Whether it builds on how the program did on the tests. It is then judged and scored after them, and not timed.
     pub fn follows_runs(&self) -> bool {
-        matches!(self, Self::Memcheck(_))
+        matches!(self, Self::Memcheck(_) | Self::Lint(_))
     }
 
     /// The teacher's files that it lays over a program.
     pub fn files(&self) -> &[SourceFile] {
         match self {
             Self::Runs | Self::Memcheck(_) => &[],
+            Self::Lint(lint) => &lint.files,
             Self::Suite(suite) => &suite.harness.files,
             Self::Notebook(notebook) => &notebook.files,
         }
@@ -80,6 +86,7 @@ impl Part {
     pub fn tools(&self) -> &[Language] {
         match self {
             Self::Runs | Self::Memcheck(_) => &[],
+            Self::Lint(lint) => &lint.tools,
             Self::Suite(suite) => &suite.harness.tools,
             Self::Notebook(notebook) => std::slice::from_ref(&notebook.python),
         }
@@ -90,6 +97,7 @@ impl Part {
         match self {
             Self::Runs => Value::Null,
             Self::Memcheck(memcheck) => json!({ "leaks": memcheck.leaks }),
+            Self::Lint(lint) => json!({ "command": lint.command, "penalties": lint.penalties }),
             Self::Suite(suite) => json!({
                 "framework": suite.harness.framework,
                 "weights": suite.weights,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Part;
+use super::lint::StoredLint;
 use super::memcheck::{Leaks, Memcheck};
 use super::notebook::StoredNotebook;
 use super::suite::StoredSuite;
@@ -15,6 +16,7 @@ use crate::problem::{Item, Problem};
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum StoredPart {
     Memcheck { points: f64, leaks: Leaks },
+    Lint(Box<StoredLint>),
     Suite(Box<StoredSuite>),
     Notebook(Box<StoredNotebook>),
 }
@@ -35,6 +37,9 @@ impl Part {
             Self::Memcheck(Memcheck { points, leaks }) => {
                 (!all.is_empty()).then_some((StoredPart::Memcheck { points: *points, leaks: *leaks }, all))
             }
+            Self::Lint(lint) => {
+                lint.pack(wanted, secrets, packer)?.map(|stored| (StoredPart::Lint(stored.into()), all))
+            }
             Self::Suite(suite) => suite
                 .pack(engine, problem, wanted, secrets, packer)?
                 .map(|(stored, names)| (StoredPart::Suite(stored.into()), names)),
@@ -49,6 +54,7 @@ impl StoredPart {
     pub fn open(self, problem: &Problem) -> Result<Part> {
         Ok(match self {
             Self::Memcheck { points, leaks } => Part::Memcheck(Memcheck { points, leaks }),
+            Self::Lint(lint) => Part::Lint(lint.open(problem).into()),
             Self::Suite(suite) => Part::Suite(suite.open(problem).into()),
             Self::Notebook(notebook) => Part::Notebook(notebook.open(problem)?.into()),
         })

@@ -97,7 +97,7 @@ fn sections<'a>(listing: &Listing<'a>) -> Vec<Section<'a>> {
         CodeLine {
             spans: spans.into_iter().map(span).collect(),
             is_marked: number <= marked_until,
-            remarks: here.into_iter().map(|(lines, remark)| (place(lines), *remark)).collect(),
+            remarks: here.into_iter().map(|(lines, remark)| (place(lines), remark.clone())).collect(),
         }
     };
     let Some(cells) = super::cells::of(listing.text) else {

@@ -53,6 +53,7 @@
  * @property {string[]} notes
  * @property {string[]} hints
  * @property {{name: string, score: ?number, max_score: number}[]} groups
+ * @property {string[]} findings
  * @property {string} compilerOutput
  * @property {ProgramFile[]} files
  * @property {?{verdict: string, message: string, input: string, diff: ?Pair[], quotes: Quote[]}} counterexample

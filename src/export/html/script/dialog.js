@@ -90,6 +90,7 @@ function programParts(problem, program, runs) {
           ...example.quotes.flatMap(quoted),
         ]
       : []),
+    ...(program.findings.length > 0 ? quoted(["The linter's findings", program.findings.join("\n")]) : []),
     ...(program.compilerOutput ? quoted(["Compiler output", program.compilerOutput]) : []),
     ...program.files.flatMap(sourceListing),
   ];

@@ -56,7 +56,7 @@ function fileSection(student, work, { problem, namedLines }, file) {
     const element = el("div", { class: "line", "data-line": shownNumber }, el("code", {}, spans.map(span)));
     element.classList.toggle("named", named.has(line));
     element.classList.toggle("added", added.has(line));
-    if (named.has(line)) element.title = "A failure names this line";
+    if (named.has(line)) element.title = "A failure or the linter names this line";
     cursor.lines.push({ problem, file: file.name, line, element });
     return element;
   };

@@ -72,10 +72,11 @@ function outcomeParts(problem, { verdict, runs, message, compilerOutput }) {
 }
 
 /** @param {Program} program @returns {Child[]} */
-function adviceParts({ verdict, hints, notes, compilerOutput }) {
+function adviceParts({ verdict, hints, notes, findings, compilerOutput }) {
   return [
     ...hints.map((hint) => el("p", { class: "hint" }, `Hint: ${hint}`)),
     ...notes.map((note) => el("p", { class: "muted" }, `Note: ${note}`)),
+    ...(findings.length > 0 ? quoted(["The linter's findings", findings.join("\n")]) : []),
     ...(verdict !== "CE" && compilerOutput ? quoted(["Compiler output", compilerOutput]) : []),
   ];
 }

@@ -1,0 +1,16 @@
+//! `[lint]`: the teacher's own linter reads a program, and its findings become marks and comments on lines.
+
+mod output;
+mod run;
+mod sarif;
+mod scoring;
+mod settings;
+mod silencers;
+mod stages;
+mod stored;
+mod table;
+mod work;
+
+pub use self::settings::{Lint, NAME};
+pub use self::stored::StoredLint;
+pub use self::table::{Table, read, settle};
