@@ -61,8 +61,9 @@ fn without_points_findings_are_advice_that_every_page_shows() {
 #[ignore = "needs a browser"]
 fn the_marking_page_marks_the_lines_and_lists_the_findings() {
     let course = course("", GREP, "");
-    course.write("submissions/a/sum.py", with_findings("W1")).grade("");
-    let served = Served::start(&course, "--as ann");
+    course.write("grader.toml", "[assignment.hw]\nproblems = ['problems/sum']\nsubmissions = 'in'\n");
+    course.write("in/a/sum.py", with_findings("W1")).grade("-a hw");
+    let served = Served::start(&course, "-a hw --as ann");
     let mut page = MarkingPage::open(Browser::blank(), &served);
     page.wait_for("#failure", "sum.py:2: is bad [W1]");
     assert_eq!(page.browser.texts(".named"), ["bad_W1 = 1"]);
@@ -95,7 +96,7 @@ fn a_linter_that_is_missing_or_crashes_or_cannot_be_read_is_a_judge_error() {
 
 #[test]
 fn findings_in_supplied_files_and_on_the_starters_lines_are_not_the_students() {
-    let course = course("starter = 'starter'\nsupplied = { python = ['given.py'] }", GREP, "points = 10");
+    let course = course("starter = 'starter'\nsupplied = 'given.py'", GREP, "points = 10");
     course.write("problems/sum/given.py", "bad_G1 = 1\n");
     course.write("problems/sum/starter/sum.py", "bad_S1 = 1\nbad_S2 = 1  # noqa\nbad_S3 = 1\n");
     let work = "bad_W1 = 1\r\nbad_S1 = 1\r\nbad_S2 = 2  # noqa\r\nbad_S3 = 3\r\nprint(7)\r\n";
@@ -125,6 +126,17 @@ fn a_hand_in_that_is_empty_or_does_not_build_earns_nothing_for_style() {
         .write("submissions/tried/sum.py", "x = 2\n");
     let expected = ["broken/sum=CE:0", "comments/sum=WA:0", "starter/sum=WA:0", "tried/sum=WA:10"];
     assert_eq!(marks(&course.grade("")), expected);
+}
+
+#[test]
+fn a_suite_shares_the_points_that_style_leaves() {
+    let suite =
+        "reference = 'sum.py'\n[[suite]]\nname = 'unit'\nframework = 'unittest'\nfiles = ['test_sum.py']";
+    let course = Course::with_manifest(&format!("{suite}\n[lint]\ncommand = '''{GREP}'''\npoints = 10"));
+    let tests = "import unittest, sum\nclass T(unittest.TestCase):\n    def test_x(self): self.assertEqual(sum.X, 7)\n";
+    course.write("problems/sum/test_sum.py", tests).write("problems/sum/sum.py", "X = 7\n");
+    course.write("submissions/a/sum.py", "X = 7\nbad_W1 = 1\n").write("submissions/b/sum.py", "X = (\n");
+    assert_eq!(marks(&course.grade("")), ["a/sum=PC:99", "b/sum=CE:0"]);
 }
 
 #[test]
