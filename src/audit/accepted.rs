@@ -8,4 +8,6 @@ pub struct Accepted<'a> {
     pub code: &'a Code,
     /// One for each of the problem's items.
     pub runs: Vec<Judgement>,
+    /// A linter's findings do not make a program wrong.
+    pub lost_for_style: f64,
 }

@@ -74,8 +74,8 @@ pub fn new_scores(
         let Some(after) = after.filter(|_| is_wrong) else { continue };
         scores.extend(program.students.iter().map(|student| NewScore {
             student: accepted[*student].student.clone(),
-            before: rounded(prepared.problem.max_score),
-            after,
+            before: rounded(prepared.problem.max_score - accepted[*student].lost_for_style),
+            after: rounded(after - accepted[*student].lost_for_style),
             max_score: rounded(scoring.best_score()),
             is_exact: !counts_elsewhere
                 && outcomes().all(|own| matches!(own, Outcome::Passed | Outcome::Confirmed(..))),

@@ -16,7 +16,7 @@ use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::engine::{Engine, Listener};
 use crate::notice::Notices;
-use crate::problem::parts::GradingOptions;
+use crate::problem::parts::{GradingOptions, lint};
 use crate::problem::{NewTest, Placement, Problem};
 use crate::results::{Report, RowBuilder};
 use crate::text::list;
@@ -93,9 +93,12 @@ fn accepted<'a>(
         let Some(code) = code else { return };
         let runs = graded.runs().to_vec();
         let (grading, _) = builders[&submission.problem].grading(&mut Report::default(), None, code, graded);
-        if grading.verdict == Verdict::Ac {
+        let is_right = !runs.is_empty()
+            && grading.tests.iter().all(|run| run.verdict == Verdict::Ac || run.name == lint::NAME);
+        if let Some(score) = grading.score.filter(|_| is_right) {
+            let lost_for_style = if grading.verdict == Verdict::Ac { 0.0 } else { grading.max_score - score };
             let student = work.class.students[submission.student].id.clone();
-            accepted.entry(student.clone()).or_insert(Accepted { student, code, runs });
+            accepted.entry(student.clone()).or_insert(Accepted { student, code, runs, lost_for_style });
         }
     };
     let options = GradingOptions { fails_fast: true, ..GradingOptions::default() };

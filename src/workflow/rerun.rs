@@ -62,7 +62,7 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let item = prepared.items.iter().find(|own| own.name == *test);
     let Some(index) = item.with_context(|| format!("{} no longer has a test {test}", recorded.path))?.test
     else {
-        bail!("{test} is a unit test, and has no input, answer or output of its own; leave out --part");
+        bail!("{test} has no input, answer or output of its own; leave out --part");
     };
     let spec = prepared.tests[index].as_ref().map_err(Fault::clone)?;
     let whole = match (&code, part) {

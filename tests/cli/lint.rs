@@ -1,4 +1,4 @@
-//! `[lint]`. Most tests use grep as their linter, and the last four use real ones.
+//! `[lint]`. Most tests use grep as their linter, and four use real ones.
 
 use serde_json::Value;
 
@@ -275,4 +275,15 @@ fn clang_tidy_is_read_and_cannot_be_silenced() {
     course.write("submissions/a/sum.c", source);
     let expected = ["sum.c:2 silenced", "sum.c:3 readability-braces-around-statements"];
     assert_eq!(findings(&course.grade(""), "a"), expected);
+}
+
+#[test]
+fn a_program_that_loses_only_style_points_is_audited() {
+    let manifest = format!("reference = 'max.py'\n[lint]\ncommand = '''{GREP}'''\npoints = 10");
+    let course = Course::with_manifest(&manifest);
+    course.add_test("sum", "a", "5 2\n", "5\n").add_test("sum", "b", "9 1\n", "9\n");
+    course.write("problems/sum/max.py", "print(max(map(int, input().split())))");
+    course.write("submissions/a/sum.py", "print(sorted(map(int, input().split()))[1])");
+    course.write("submissions/b/sum.py", "bad_W1 = print(input().split()[0])");
+    course.run("audit").says(&["99 → at most 69"]);
 }

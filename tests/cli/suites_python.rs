@@ -338,7 +338,7 @@ fn a_problem_can_have_suites_and_tests_and_each_is_cached() {
     let changed =
         course.write("problems/sum/test_calc.py", TESTS.replace("halve(8), 4", "halve(0), 0")).grade("");
     assert_eq!(marks(&changed)[0], "ada/sum=AC:100");
-    course.run("show ada sum unit/T.test_2 --part input").exits(2).says(&["is a unit test"]);
+    course.run("show ada sum unit/T.test_2 --part input").exits(2).says(&["has no input"]);
 }
 
 #[test]

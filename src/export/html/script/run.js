@@ -48,7 +48,7 @@ function runParts(problem, program, index) {
     more?.close && "close to the time limit",
     more?.remeasured && "measured again, alone",
   ];
-  const audience = `${test.isCase ? "a unit test, " : ""}${test.visible ? "visible to students" : "hidden from students"}`;
+  const audience = `${test.isCase && test.name !== "lint" ? "a unit test, " : ""}${test.visible ? "visible to students" : "hidden from students"}`;
   const evidence = more?.evidence;
   return [
     el("h3", {}, badge(verdict), ` ${test.name} `, muted(audience)),
