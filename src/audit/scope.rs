@@ -47,7 +47,7 @@ pub fn left_out(problem: &Problem) -> Vec<String> {
             "{others}, since only an input and arguments are varied, and only a whole output is compared"
         )),
         Part::Memcheck(_) => Some("the memory checks".into()),
-        Part::Suite(_) | Part::Notebook(_) => {
+        Part::Suite(_) | Part::Notebook(_) | Part::Sql(_) => {
             Some(format!("the suite `{}`, since its cases are code", part.name()))
         }
     };

@@ -80,12 +80,18 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
         fates: items.iter().map(fate_of).collect(),
         too_large: BTreeSet::new(),
     };
+    let without_sql = with_sql_as_data(&items);
     let hand_in = OnceCell::new();
+    let hand_in_without_sql = OnceCell::new();
     let mut choices = Vec::new();
     for (problem, own) in catalog.problems.iter().enumerate() {
+        let (items, hand_in) = match &without_sql {
+            Some(items) if own.takes_sql_as_data => (items, &hand_in_without_sql),
+            _ => (&items, &hand_in),
+        };
         choices.push(match own.hand_in.is_empty() {
-            true => chooser.choice(&items, &hand_in, problem),
-            false => chooser.among_named(attempt, &items, problem),
+            true => chooser.choice(items, hand_in, problem),
+            false => chooser.among_named(attempt, items, problem),
         });
     }
     for candidate in choices.iter_mut().flat_map(|choice| &mut choice.candidates) {
@@ -99,6 +105,16 @@ pub fn choices(context: &Context, attempt: &Attempt) -> Choices {
         items.iter().filter(|item| item.language().is_some()).filter_map(|item| item.folders.first());
     let mut numbered = folders.filter(|name| is_digits(name) && catalog.exact(name).is_none());
     Choices { by_problem: choices, fates, has_numbered_folders: !numbered.all_equal() }
+}
+
+/// `None` if no item is a source in SQL.
+fn with_sql_as_data(items: &[Item]) -> Option<Vec<Item>> {
+    let is_sql = |item: &Item| item.language().is_some() && names::extension(&item.name) == "sql";
+    let as_data = |item: &Item| Item {
+        role: if is_sql(item) { Role::Other } else { item.role.clone() },
+        ..item.clone()
+    };
+    items.iter().any(is_sql).then(|| items.iter().map(as_data).collect())
 }
 
 impl Choice {

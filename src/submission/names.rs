@@ -26,6 +26,8 @@ pub struct ProblemNames {
     pub has_suite: bool,
     /// Whether the work is meant to be a notebook.
     pub takes_notebook: bool,
+    /// Whether a `.sql` file is data to it, even if it is a program to another problem.
+    pub takes_sql_as_data: bool,
     /// If there are any, only the files that they fit are looked at.
     pub hand_in: Vec<FilePattern>,
     /// Of the files that students were given.

@@ -10,6 +10,7 @@ use crate::language::{Language, classes_used_by, imported_by};
 use crate::problem::Problem;
 use crate::problem::parts::Part;
 use crate::problem::parts::notebook::Notebook;
+use crate::problem::parts::sql::Sql;
 use crate::problem::parts::suite::{Framework, Harness};
 use crate::submission::{ProblemNames, TreeNames, is_main, starter};
 
@@ -49,6 +50,7 @@ fn names_of(problem: &Problem) -> ProblemNames {
         starter_names: problem.starter.iter().map(|file| files::name_of(file.name.as_ref())).collect(),
         has_suite: problem.parts.iter().any(Part::is_suite),
         takes_notebook: notebooks(problem).next().is_some(),
+        takes_sql_as_data: problem.languages.of_file("1.sql").is_none(),
         imported: problem.languages.all().flat_map(imported).collect(),
         called: problem.languages.all().flat_map(called).collect(),
         classes: problem
@@ -64,6 +66,8 @@ fn names_of(problem: &Problem) -> ProblemNames {
             supplied: build.supplied.iter().map(|file| file.name.clone()).collect(),
         }),
     };
+    // The queries are all one program, though none of them names another.
+    names.imported.extend(problem.parts.iter().filter_map(Part::as_sql).flat_map(Sql::stems));
     // Without ordinary tests the program needs no entry point, as when the course supplies one.
     if problem.tests.is_empty() {
         names.supplied.extend(names.suites_files.clone());

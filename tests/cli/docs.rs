@@ -104,6 +104,7 @@ pages_with_commands! {
     the_course_page_runs: "docs/course.md",
     the_handout_page_runs: "docs/handout.md",
     the_notebooks_page_runs: "docs/notebooks.md",
+    the_sql_page_runs: "docs/sql.md",
     the_uploads_page_runs: "docs/uploads.md",
     the_coursework_page_runs: "docs/coursework.md",
     the_unit_tests_page_runs: "docs/unit-tests.md",

@@ -62,7 +62,7 @@ pub fn assert_check_agrees(course: Course, paths: [&str; 2], flags: &str, accoun
 #[test]
 #[ignore = "slow, and needs each language"]
 fn check_agrees_with_grade_on_every_bundled_problem_and_student() {
-    for folder in [".", "coursework", "coursework/unit-tests"] {
+    for folder in [".", "coursework", "coursework/unit-tests", "coursework/sql"] {
         let course = Course::new().with_shared_cache();
         course
             .copy_in(&format!("{folder}/problems"), "problems")

@@ -70,6 +70,7 @@ mod shortcuts;
 mod similar;
 mod site_grades;
 mod slurm;
+mod sql;
 mod suite_mistakes;
 mod suites_build;
 mod suites_command;

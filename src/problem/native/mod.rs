@@ -81,6 +81,7 @@ impl Reader<'_> {
             let definitions = std::mem::take(&mut manifest.language);
             self.problem.languages.extend(definitions, Author::Problem, file, &mut self.mistakes);
         }
+        parts::sql::add_language(self, &manifest.suite);
         let problem = &mut self.problem;
         problem.name = manifest.name.take().unwrap_or(problem.id.clone());
         problem.aliases = list(manifest.aliases.take());

@@ -5,6 +5,7 @@ pub mod memcheck;
 pub mod notebook;
 mod part;
 mod runs;
+pub mod sql;
 mod stages;
 mod stored;
 pub mod suite;
@@ -29,6 +30,7 @@ impl Part {
             Self::Memcheck(memcheck) => memcheck,
             Self::Suite(suite) => suite.as_ref(),
             Self::Notebook(notebook) => notebook.as_ref(),
+            Self::Sql(sql) => sql.as_ref(),
         }
     }
 }
@@ -63,9 +65,12 @@ fn read_suite(reader: &mut Reader, position: &str, table: Table) -> Result<Optio
         Some(own @ (AnyFramework::Nbgrader | AnyFramework::Otter)) => {
             return Ok(notebook::read(reader, position, own, table)?.map(|own| Part::Notebook(own.into())));
         }
+        Some(AnyFramework::Sql) => {
+            return Ok(sql::read(reader, position, table).map(|own| Part::Sql(own.into())));
+        }
         None => {
             table.checked_name(reader, position);
-            let help = "add `framework = \"pytest\"`, or \"unittest\", \"junit\", \"command\", \"nbgrader\" or \"otter\"";
+            let help = "add `framework = \"pytest\"`, or \"unittest\", \"junit\", \"command\", \"nbgrader\", \"otter\" or \"sql\"";
             reader.mistake(&["suite", position], "this suite has no framework", help);
             return Ok(None);
         }

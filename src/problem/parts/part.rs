@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::memcheck::{self, Memcheck};
 use super::notebook::Notebook;
+use super::sql::Sql;
 use super::suite::Suite;
 use crate::language::Language;
 use crate::language::sources::SourceFile;
@@ -17,6 +18,7 @@ pub enum Part {
     Memcheck(Memcheck),
     Suite(Box<Suite>),
     Notebook(Box<Notebook>),
+    Sql(Box<Sql>),
 }
 
 impl Part {
@@ -27,6 +29,7 @@ impl Part {
             Self::Memcheck(_) => memcheck::NAME,
             Self::Suite(suite) => &suite.name,
             Self::Notebook(notebook) => &notebook.name,
+            Self::Sql(sql) => &sql.name,
         }
     }
 
@@ -36,6 +39,7 @@ impl Part {
             Self::Memcheck(memcheck) => memcheck.points,
             Self::Suite(suite) => suite.points,
             Self::Notebook(notebook) => notebook.points,
+            Self::Sql(sql) => sql.points,
         }
     }
 
@@ -45,6 +49,7 @@ impl Part {
             Self::Runs | Self::Memcheck(_) => {}
             Self::Suite(suite) => suite.points = points,
             Self::Notebook(notebook) => notebook.points = points,
+            Self::Sql(sql) => sql.points = points,
         }
     }
 
@@ -58,7 +63,7 @@ impl Part {
         match self {
             Self::Runs => &["points"],
             Self::Memcheck(_) => &[memcheck::NAME, "points"],
-            Self::Suite(_) | Self::Notebook(_) => &["suite", "0", "points"],
+            Self::Suite(_) | Self::Notebook(_) | Self::Sql(_) => &["suite", "0", "points"],
         }
     }
 
@@ -73,6 +78,7 @@ impl Part {
             Self::Runs | Self::Memcheck(_) => &[],
             Self::Suite(suite) => &suite.harness.files,
             Self::Notebook(notebook) => &notebook.files,
+            Self::Sql(sql) => &sql.databases,
         }
     }
 
@@ -82,6 +88,7 @@ impl Part {
             Self::Runs | Self::Memcheck(_) => &[],
             Self::Suite(suite) => &suite.harness.tools,
             Self::Notebook(notebook) => std::slice::from_ref(&notebook.python),
+            Self::Sql(sql) => std::slice::from_ref(&sql.python),
         }
     }
 
@@ -101,11 +108,16 @@ impl Part {
                 "asks_for": suite.harness.asked_for,
             }),
             Self::Notebook(notebook) => notebook.facts(),
+            Self::Sql(sql) => sql.facts(),
         }
     }
 
     pub fn as_notebook(&self) -> Option<&Notebook> {
         if let Self::Notebook(notebook) = self { Some(notebook) } else { None }
+    }
+
+    pub fn as_sql(&self) -> Option<&Sql> {
+        if let Self::Sql(sql) = self { Some(sql) } else { None }
     }
 
     pub fn as_suite(&self) -> Option<&Suite> {

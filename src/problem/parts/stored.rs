@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Part;
 use super::memcheck::{Leaks, Memcheck};
 use super::notebook::StoredNotebook;
+use super::sql::StoredSql;
 use super::suite::StoredSuite;
 use crate::engine::Engine;
 use crate::problem::handout::{Packer, Secrets};
@@ -17,6 +18,7 @@ pub enum StoredPart {
     Memcheck { points: f64, leaks: Leaks },
     Suite(Box<StoredSuite>),
     Notebook(Box<StoredNotebook>),
+    Sql(Box<StoredSql>),
 }
 
 impl Part {
@@ -41,6 +43,9 @@ impl Part {
             Self::Notebook(notebook) => notebook
                 .pack(problem, wanted, secrets, packer)?
                 .map(|stored| (StoredPart::Notebook(stored.into()), all)),
+            Self::Sql(sql) => sql
+                .pack(problem, wanted, secrets, packer)?
+                .map(|stored| (StoredPart::Sql(stored.into()), all)),
         })
     }
 }
@@ -51,6 +56,7 @@ impl StoredPart {
             Self::Memcheck { points, leaks } => Part::Memcheck(Memcheck { points, leaks }),
             Self::Suite(suite) => Part::Suite(suite.open(problem).into()),
             Self::Notebook(notebook) => Part::Notebook(notebook.open(problem)?.into()),
+            Self::Sql(sql) => Part::Sql(sql.open(problem)?.into()),
         })
     }
 }

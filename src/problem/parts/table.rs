@@ -51,6 +51,8 @@ pub enum AnyFramework {
     Nbgrader,
     /// The tests among the files, or in the reference's metadata.
     Otter,
+    /// Each file of the reference is a query, and the files are databases.
+    Sql,
 }
 
 impl Table {

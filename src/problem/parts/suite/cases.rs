@@ -1,5 +1,7 @@
 //! How the cases that the reference lists become items with names and points.
 
+use std::collections::BTreeMap;
+
 use std::collections::HashMap;
 
 use globset::{Glob, GlobMatcher};
@@ -66,7 +68,7 @@ impl Suite {
             ));
         }
         let names = names_of(&listing.cases);
-        let stated = self.stated_weights(&names)?;
+        let stated = stated_weights(&self.name, &self.weights, &names)?;
         let weights: Vec<_> =
             stated.iter().zip(&listing.cases).map(|(stated, case)| stated.or(case.weight)).collect();
         if weights.iter().flatten().any(|weight| !(0.0..=1e9).contains(weight)) {
@@ -94,41 +96,40 @@ impl Suite {
         let items = listing.cases.iter().enumerate().map(item);
         Ok(items.zip(weights.iter().map(|weight| weight.unwrap_or(1.0))).collect())
     }
+}
 
-    /// Of several patterns that match a case, the longest counts.
-    fn stated_weights(&self, names: &[String]) -> Result<Vec<Option<f64>>, String> {
-        let mut stated: Vec<Option<(&String, f64)>> = vec![None; names.len()];
-        for (pattern, &weight) in
-            self.weights.iter().sorted_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len()))
-        {
-            let glob = glob_of_cases(pattern).map_err(|error| error.to_string())?;
-            let is_match = |name: &String| {
-                let ends = name.match_indices('.').map(|(at, _)| &name[at + 1..]);
-                let whole = format!("{}/{name}", self.name);
-                [&whole, name.as_str()]
-                    .into_iter()
-                    .chain(ends)
-                    .any(|name| name == pattern || glob.is_match(name))
-            };
-            let matched: Vec<_> = names.iter().positions(is_match).collect();
-            if matched.is_empty() {
+/// Of several patterns that match a case, the longest counts.
+pub fn stated_weights(
+    suite: &str,
+    weights: &BTreeMap<String, f64>,
+    names: &[String],
+) -> Result<Vec<Option<f64>>, String> {
+    let mut stated: Vec<Option<(&String, f64)>> = vec![None; names.len()];
+    for (pattern, &weight) in weights.iter().sorted_by_key(|(pattern, _)| std::cmp::Reverse(pattern.len())) {
+        let glob = glob_of_cases(pattern).map_err(|error| error.to_string())?;
+        let is_match = |name: &String| {
+            let ends = name.match_indices('.').map(|(at, _)| &name[at + 1..]);
+            let whole = format!("{suite}/{name}");
+            [&whole, name.as_str()].into_iter().chain(ends).any(|name| name == pattern || glob.is_match(name))
+        };
+        let matched: Vec<_> = names.iter().positions(is_match).collect();
+        if matched.is_empty() {
+            return Err(format!(
+                "`{pattern}` in its `weights` matches no case; it has {}",
+                list(names, LISTED)
+            ));
+        }
+        for index in matched {
+            let (other, other_weight) = *stated[index].get_or_insert((pattern, weight));
+            if other.len() == pattern.len() && other_weight != weight {
                 return Err(format!(
-                    "`{pattern}` in its `weights` matches no case; it has {}",
-                    list(names, LISTED)
+                    "`{other}` and `{pattern}` in its `weights` both match {}",
+                    names[index]
                 ));
             }
-            for index in matched {
-                let (other, other_weight) = *stated[index].get_or_insert((pattern, weight));
-                if other.len() == pattern.len() && other_weight != weight {
-                    return Err(format!(
-                        "`{other}` and `{pattern}` in its `weights` both match {}",
-                        names[index]
-                    ));
-                }
-            }
         }
-        Ok(stated.into_iter().map(|stated| stated.map(|(_, weight)| weight)).collect())
     }
+    Ok(stated.into_iter().map(|stated| stated.map(|(_, weight)| weight)).collect())
 }
 
 /// A distinct name for each case.

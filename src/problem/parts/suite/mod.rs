@@ -30,6 +30,7 @@ mod stages;
 mod stored;
 mod table;
 
+pub use self::cases::stated_weights;
 pub use self::events::{CaseOutcome, CaseReport};
 pub use self::harness::{Framework, Harness};
 pub use self::hidden_files::HiddenFiles;

@@ -1,0 +1,1 @@
+SELECT island, AVG(fare) FROM crossings GROUP BY island;

@@ -1,0 +1,1 @@
+UPDATE crossings SET fare = fare + 2 WHERE minutes > 60;

@@ -1,0 +1,1 @@
+select island, sum(fare) / count(*) from crossings group by 1

@@ -1,0 +1,3 @@
+UPDATE crossings
+SET fare = fare + 2
+WHERE minutes > 60;

@@ -1,0 +1,1 @@
+SELECT name FROM ferries WHERE NOT seats < 100;

@@ -1,0 +1,3 @@
+SELECT island, AVG(fare)
+FROM crossings
+GROUP BY islands;

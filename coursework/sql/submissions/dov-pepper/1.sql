@@ -1,0 +1,1 @@
+SELECT 'Marigold' UNION SELECT 'Old Kettle';

@@ -1,0 +1,1 @@
+-- I ran out of time.

@@ -1,0 +1,1 @@
+SELECT island, fare FROM crossings;

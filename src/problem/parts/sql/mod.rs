@@ -1,0 +1,18 @@
+//! `[[suite]]` under SQL: each file of the reference is a question, which a student's file of that name answers.
+//!
+//! A `driver` runs one file on one database, in Python's SQLite, and reports its rows or tables. `answers` are worked
+//! out from the reference in runs of their own, so a student's run never holds them. `compare` judges outside the sandbox.
+
+mod answers;
+mod compare;
+mod driver;
+mod feedback;
+mod settings;
+mod stages;
+mod stored;
+mod table;
+mod value;
+
+pub use self::settings::Sql;
+pub use self::stored::StoredSql;
+pub use self::table::{add_language, read};

@@ -1,0 +1,138 @@
+"""Runs one file of SQL on one database, and prints its rows or tables as lines of JSON."""
+
+from __future__ import annotations
+
+import json
+import math
+import sqlite3
+import sys
+from collections.abc import Iterable
+from itertools import islice
+
+from grader_rules import Rules
+from grader_statements import ERRORS, Statement, Token, place_of, statements_of
+from grader_ties import Row, clause, ties_of
+
+# A column whose default is the time must get the same value in every run.
+CLOCK = {"current_date": "2000-01-01", "current_time": "00:00:00", "current_timestamp": "2000-01-01 00:00:00"}
+VARYING = {"random", "randomblob", *CLOCK}
+DATE_FUNCTIONS = {"date", "datetime", "julianday", "strftime", "time", "timediff", "unixepoch"}
+ROWS_PER_LINE = 200
+
+
+def tell(event: str, content: object) -> None:
+    print(json.dumps({event: content}, separators=(",", ":")))
+
+
+def for_json(value: object) -> object:
+    if isinstance(value, bytes):
+        return {"literal": f"x'{value.hex()}'"}
+    if isinstance(value, float) and math.isinf(value):
+        return {"literal": "Inf" if value > 0 else "-Inf"}
+    return value
+
+
+def tell_rows(rows: Iterable[Row]) -> None:
+    rest = iter(rows)
+    while some := list(islice(rest, ROWS_PER_LINE)):
+        tell("rows", [[for_json(value) for value in row] for row in some])
+
+
+def tell_error(message: str, source: str, place: Token | None) -> None:
+    line = source.count("\n", 0, place.start if place else 0)
+    tell("error", {"message": message, "line": line + 1, "text": source.split("\n")[line]})
+
+
+def read(path: str) -> str:
+    with open(path, encoding="utf-8", errors="replace", newline="") as file:
+        return file.read()
+
+
+def connect(path: str, is_script: bool) -> sqlite3.Connection:
+    # The authorizer is asked only when a statement is compiled, so none may be kept.
+    database = sqlite3.connect(":memory:" if is_script else path, isolation_level=None, cached_statements=0)
+    database.text_factory = lambda data: data.decode("utf-8", "backslashreplace")
+    for name, value in CLOCK.items():
+        database.create_function(name, 0, value.__str__)
+    for setting in ("locking_mode = EXCLUSIVE", "synchronous = OFF", "journal_mode = MEMORY", "temp_store = MEMORY"):
+        database.execute(f"PRAGMA {setting}").fetchall()
+    if is_script:
+        database.executescript(read(path))
+        database.commit()
+    return database
+
+
+def table_names(database: sqlite3.Connection) -> list[str]:
+    found = database.execute("SELECT name FROM main.sqlite_master WHERE type IN ('table', 'view')")
+    return [name for (name,) in found if not name.startswith("sqlite_")]
+
+
+def tell_tables(database: sqlite3.Connection) -> None:
+    for name in table_names(database):
+        quoted = name.replace('"', '""')
+        try:
+            cursor = database.execute(f'SELECT * FROM main."{quoted}"')
+            rows = cursor.fetchall()
+        except sqlite3.OperationalError:
+            # A view that cannot be read, as when its table is gone, is as good as missing.
+            if database.execute("SELECT 1 FROM main.sqlite_master WHERE type = 'view' AND name = ?", [name]).fetchall():
+                continue
+            raise
+        tell("table", [name.lower(), [column[0] for column in cursor.description]])
+        tell_rows(rows)
+
+
+def ensure_is_repeatable(statement: Statement, rules: Rules) -> None:
+    says_now = any(token.text.lower() in ("'now'", '"now"') for token in statement.tokens)
+    if rules.functions & VARYING or (says_now and rules.functions & DATE_FUNCTIONS):
+        raise ValueError("it goes by chance or by the clock, so it has no one answer; write a fixed value")
+
+
+def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: str) -> None:
+    writes = rules.writes
+    rules.functions.clear()
+    cursor = database.execute(statement.text())
+    if mode == "answer":
+        ensure_is_repeatable(statement, rules)
+    if mode == "tables" or cursor.description is None or statement.tokens[0].text.upper() == "PRAGMA":
+        for _ in cursor:
+            pass
+        return
+    tell("result", [column[0] for column in cursor.description])
+    if mode == "rows" or rules.writes > writes or clause(statement, "ORDER") is None:
+        tell_rows(cursor)
+    elif count := sum(1 for _ in cursor):
+        for rows, given in ties_of(database, statement, len(cursor.description), count):
+            tell_rows(rows)
+            tell("tie", given)
+
+
+def main(mode: str, file: str, path: str, form: str) -> None:
+    database = connect(path, form == "script")
+    if mode == "before":
+        return tell_tables(database)
+    rules = Rules({name.lower() for name in table_names(database) if mode == "rows"})
+    database.set_authorizer(rules)
+    source = read(file)
+    statement = None
+    for statement in statements_of(source):
+        try:
+            run(database, statement, rules, mode)
+        except ERRORS as error:
+            message = rules.refusal or str(error)
+            return tell_error(message, source, place_of(str(error), statement, database))
+    if statement is None:
+        return tell("empty", True)
+    if mode == "tables" and database.in_transaction:
+        return tell_error("the transaction is never committed", source, statement.tokens[-1])
+    tell("wrote", rules.writes > 0)
+    if mode == "tables":
+        tell_tables(database)
+    return None
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except MemoryError:
+        tell("out_of_memory", True)

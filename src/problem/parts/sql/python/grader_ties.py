@@ -1,0 +1,63 @@
+"""Finds out how far a query's own ORDER BY fixes its rows, by running it with the ties broken both ways."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+
+from grader_statements import Statement
+
+Row = tuple[object, ...]
+
+
+def clause(statement: Statement, keyword: str) -> int | None:
+    """The index of the token with which the outermost query's clause starts. Both keywords are reserved."""
+    tokens = enumerate(statement.tokens)
+    return next((index for index, token in tokens if token.depth == 0 and token.text.upper() == keyword), None)
+
+
+def ties_of(
+    database: sqlite3.Connection, statement: Statement, width: int, count: int
+) -> Iterator[tuple[list[Row], int]]:
+    """For an ordered query of `count` rows: each group of rows that tie, and how many of them the query gives."""
+    limit = clause(statement, "LIMIT")
+    unlimited = statement.up_to(statement.tokens[limit - 1 if limit else -1])
+    first = skipped(database, statement, limit) if limit else 0
+    last = first + count
+    rising, falling = (
+        database.execute(unlimited + "".join(f", {column + 1} COLLATE BINARY {way}" for column in range(width)))
+        for way in ("ASC", "DESC")
+    )
+    tie: list[Row] = []
+    unpaired: Counter[Row] = Counter()
+    for end, (one, other) in enumerate(zip(rising, falling), 1):
+        tie.append(one)
+        for row, step in ((one, 1), (other, -1)):
+            unpaired[row] += step
+            if not unpaired[row]:
+                del unpaired[row]
+        # The two orders have given the same rows so far only where no tie is open.
+        if not unpaired:
+            if end > first:
+                yield tie, min(end, last) - max(end - len(tie), first)
+            if end >= last:
+                return
+            tie = []
+    raise ValueError("the query gives other rows each time that it runs")
+
+
+def skipped(database: sqlite3.Connection, statement: Statement, limit: int) -> int:
+    """The offset, which may be any expression."""
+    outermost = [token for token in statement.tokens[limit:] if token.depth == 0]
+    end = statement.tokens[-1].end
+    for token in outermost:
+        if token.text.upper() == "OFFSET":
+            expression = statement.source[token.end : end]
+            break
+        if token.text == ",":
+            expression = statement.source[outermost[0].end : token.start]
+            break
+    else:
+        return 0
+    return max(int(database.execute(f"SELECT CAST(({expression}\n) AS INTEGER)").fetchone()[0]), 0)

@@ -1,0 +1,134 @@
+//! Grading queries: each question's file runs on one database after another, until it fails.
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+use super::answers::Answer;
+use super::driver::{self, Job, Mode};
+use super::feedback;
+use super::settings::{Case, Database, Question, Sql};
+use crate::digest::Digest;
+use crate::engine::Engine;
+use crate::fault::Fault;
+use crate::files;
+use crate::judge::{Judgement, Limits, Remarks};
+use crate::language::Executable;
+use crate::language::sources::{SourceFile, stem_of};
+use crate::problem::parts::{Plan, Stages, Task};
+use crate::problem::{Code, Graded, Item, Prepared, Problem};
+use crate::score::CreditRule;
+use crate::text::printable;
+use crate::verdict::Verdict;
+
+impl Stages for Sql {
+    fn list(&self, engine: &Engine, prepared: &mut Prepared) -> Result<Vec<Item>> {
+        let ready = match self.ready.get() {
+            Some(ready) => Ok(ready),
+            None => self.prepare(engine, prepared).map(|ready| self.ready.get_or_init(|| ready)),
+        };
+        let total: f64 = self.questions.iter().map(|question| question.weight).sum();
+        let item = |(index, question): (usize, &Question)| {
+            let case = ready.clone().and_then(|ready| ready.cases[index].as_ref().map_err(Fault::clone));
+            let points = if question.weight > 0.0 { self.points * question.weight / total } else { 0.0 };
+            Ok(Item {
+                name: format!("{}/{}", self.name, printable(stem_of(&question.file))),
+                public_name: None,
+                id: question.file.clone(),
+                group: self.name.clone(),
+                visible: self.is_visible,
+                credit: CreditRule::UpTo(points),
+                test: None,
+                fault: case.err().map(|fault| engine.confine(fault)).transpose()?,
+            })
+        };
+        self.questions.iter().enumerate().map(item).collect()
+    }
+
+    fn plan(&self, engine: &Engine, problem: &Problem, code: &Code) -> Result<Plan, Fault> {
+        let files = self.questions.iter().filter_map(|own| Some((own.file.as_str(), file_for(own, code)?)));
+        let mut plan = Plan::from(driver::recipe(engine, problem, &self.python, files)?);
+        if self.withheld > 0 {
+            plan.notes.push("Grading also runs each query on other data, in tables of the same kind.".into());
+        }
+        Ok(plan)
+    }
+
+    fn key(&self, task: &Task, batch: &[usize]) -> Result<Digest, Fault> {
+        let question = &self.questions[batch[0]];
+        let own_name = file_for(question, task.subject.code).map(|file| &file.name);
+        let (databases, case) = self.case(batch[0])?;
+        Ok(Digest::of(&(&question.file, own_name, databases, case.digest, limits_of(task, batch[0], case))))
+    }
+
+    fn judge(&self, task: &Task, program: &Executable, batch: &[usize]) -> Result<Vec<Judgement>> {
+        let judge =
+            |&item: &usize| self.judge_case(task, program, item).or_else(|error| task.judge_error(error));
+        batch.iter().map(judge).collect()
+    }
+
+    fn finish(&self, _: &Task, graded: Graded) -> Result<Graded> {
+        Ok(graded)
+    }
+}
+
+impl Sql {
+    pub(super) fn case(&self, index: usize) -> Result<(&[Database], &Case)> {
+        let ready = self.ready.get().context("the suite's answers are not worked out")?;
+        Ok((&ready.databases, ready.cases[index].as_ref().map_err(Fault::clone)?))
+    }
+
+    fn judge_case(&self, task: &Task, program: &Executable, index: usize) -> Result<Judgement> {
+        let question = &self.questions[index];
+        let Some(own) = file_for(question, task.subject.code) else {
+            return Ok(Judgement::without_run(Verdict::Wa, format!("`{}` was not handed in", question.file)));
+        };
+        let (databases, case) = self.case(index)?;
+        let mut passes = Vec::new();
+        for (database, answer) in databases.iter().zip(&case.answers) {
+            let mode = match answer {
+                Answer::Rows(_) => Mode::Rows,
+                Answer::Tables(_) => Mode::Tables,
+            };
+            let job =
+                Job { program, file: &question.file, database, mode, limits: limits_of(task, index, case) };
+            let (mut run, report) = job.run(task.engine, task.options.runs_alone)?;
+            if run.verdict == Verdict::Ac {
+                run = feedback::judge(run, &own.name, answer, &report);
+            }
+            match run.verdict {
+                Verdict::Ac => passes.push(run),
+                _ if passes.is_empty() => return Ok(run),
+                _ => return Ok(withheld(run, &databases[0], database)),
+            }
+        }
+        let memory = passes.iter().map(|run| run.memory).max().unwrap_or_default();
+        let slowest = passes.into_iter().sorted_by_key(|run| run.cpu).next_back();
+        Ok(Judgement { memory, ..slowest.context("the suite has no database")? })
+    }
+}
+
+/// Of the files with the question's name, the one nearest to the top.
+fn file_for<'a>(question: &Question, code: &'a Code) -> Option<&'a SourceFile> {
+    let has_name =
+        |file: &&SourceFile| files::name_of(file.name.as_ref()).eq_ignore_ascii_case(&question.file);
+    let order = |file: &&SourceFile| (file.name.matches('/').count(), !file.name.ends_with(&question.file));
+    code.sources()?.files.iter().filter(has_name).min_by_key(order)
+}
+
+/// Rows, and errors that quote a value, would give a later database away. Staff still read what went wrong.
+fn withheld(run: Judgement, first: &Database, database: &Database) -> Judgement {
+    let remarks = Remarks {
+        words: format!("it is right on {}, but not on a hidden database", first.name),
+        private_words: format!("on {}, {}", database.name, run.message()),
+        symptom: run.symptom().cloned(),
+        ..Remarks::default()
+    };
+    Judgement { remarks: Some(remarks.into()), ..run }
+}
+
+/// The output limit grows with the answers, since the driver prints whole tables.
+fn limits_of(task: &Task, item: usize, case: &Case) -> Limits {
+    let prepared = task.subject.prepared;
+    let limits = prepared.with_wall(task.subject.limits, prepared.wall_of(&task.items[item]));
+    Limits { output: limits.output.max(case.size + case.size), ..limits }
+}
