@@ -205,8 +205,13 @@ impl Around<'_> {
                 item.folders[..depth] != home[..] && own.contains(&item.path_below(depth))
             })
         };
-        let is_version = |item: &Item| names::are_versions(&item.path(), &self.chosen.path());
-        items.iter().positions(|item| is_copy(item) || is_version(item)).collect()
+        // A problem may ask for both `pets.sql` and `pets_old.sql`.
+        let is_version = |index: usize| {
+            let is_asked_for = items[index].folders == *home
+                && [index, self.start].into_iter().all(|own| self.hand_in.is_asked_for(own, self.problem));
+            !is_asked_for && names::are_versions(&items[index].path(), &self.chosen.path())
+        };
+        (0..items.len()).filter(|&index| is_copy(&items[index]) || is_version(index)).collect()
     }
 
     /// A suite's tests may open any file by any name. Those that no source names come along while they are small.

@@ -204,7 +204,7 @@ fn questions_whose_names_look_like_versions_are_all_graded() {
 #[test]
 fn later_databases_and_the_reference_reach_neither_feedback_nor_the_handout() {
     let reference = format!("SELECT name AS n{MARKER} FROM pets WHERE age > 4");
-    let fails_later = "SELECT json_extract('{}', iif(age = 4, name, '$')) FROM pets";
+    let fails_later = "SELECT json_extract('{}', iif(age = 4, name, '$.a')) FROM pets";
     let course = course(&[&reference, &reference, "SELECT NULL FROM pets", &reference]);
     write_queries(&course, "submissions/ada", &[OLD, OLD, "SELECT NULL FROM pets", OLD]);
     write_queries(
@@ -239,7 +239,7 @@ fn later_databases_and_the_reference_reach_neither_feedback_nor_the_handout() {
 
 #[test]
 fn a_reference_without_one_answer_leaves_the_mark_unknown() {
-    let fails_later = "SELECT json_extract('{}', iif(age = 4, name, '$')) FROM pets";
+    let fails_later = "SELECT json_extract('{}', iif(age = 4, name, '$.a')) FROM pets";
     let reference =
         [OLD, "SELECT random()", "SELECT date('now')", "CREATE INDEX i ON pets (age)", fails_later];
     let course = course(&reference);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 
-use super::answers::{Expected, Tie};
+use super::answer::{Expected, Tie};
 use super::driver::Rows;
 use super::value::{Key, Numbers, Row};
 

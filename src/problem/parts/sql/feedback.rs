@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::answers::Answer;
+use super::answer::Answer;
 use super::compare::{self, Difference};
 use super::driver::{Report, SqlError};
 use super::value::{Row, Value};

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::answers::Answer;
+use super::answer::Answer;
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::answers::Answer;
+use super::answer::Answer;
 use super::driver::{self, Job, Mode};
 use super::feedback;
 use super::settings::{Case, Database, Question, Sql};

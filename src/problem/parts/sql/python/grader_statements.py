@@ -16,6 +16,7 @@ TOKEN = re.compile(
 # Python itself refuses some texts, such as one with a NUL.
 ERRORS = (sqlite3.Error, sqlite3.Warning, ValueError, OverflowError)
 MOST_TRIES = 200
+STAND_IN = "grader_stand_in"
 
 
 class Token(NamedTuple):
@@ -58,19 +59,29 @@ def statements_of(source: str) -> Iterator[Statement]:
 
 
 def place_of(message: str, statement: Statement, database: sqlite3.Connection) -> Token:
-    """Python does not pass on where an error is. So this finds the shortest start of the statement that has it too."""
+    """Python does not pass on where an error is, so this compiles the statement again in other forms."""
     tokens = statement.tokens
     if message == "incomplete input":
         return tokens[-1]
-    named = [index for index, token in enumerate(tokens) if token.text.strip("\"`[]") in message]
-    for index in named[:MOST_TRIES]:
-        # A function is known as one only by the bracket after its name.
-        is_call = index + 1 < len(tokens) and tokens[index + 1].text == "("
-        last = tokens[index + is_call]
-        closing = "" if message.endswith("syntax error") else ")" * last.depth
-        try:
-            database.execute(f"EXPLAIN {statement.up_to(last)}{closing}").close()
-        except ERRORS as error:
-            if str(error) == message:
-                return tokens[index]
-    return tokens[0]
+    named = [token for token in tokens if unquoted(token) in message][:MOST_TRIES]
+    # A name is at fault where another name in its place becomes the error's subject.
+    owner, dot, name = message.partition(": ")[2].rpartition(".")
+    for token in (token for token in named if unquoted(token) == name):
+        before = statement.source[tokens[0].start : token.start]
+        after = statement.source[token.end : tokens[-1].end]
+        if error_of(before + STAND_IN + after, database).endswith(f": {owner}{dot}{STAND_IN}"):
+            return token
+    # Any other error is at the end of the shortest start of the statement that has it too.
+    return next((token for token in named if error_of(statement.up_to(token), database) == message), tokens[0])
+
+
+def unquoted(token: Token) -> str:
+    return token.text.strip('"`[]')
+
+
+def error_of(text: str, database: sqlite3.Connection) -> str:
+    try:
+        database.execute(f"EXPLAIN {text}").close()
+    except ERRORS as error:
+        return str(error)
+    return ""

@@ -1,17 +1,15 @@
-//! [`Answer`]: what a question's file must give on one database, as running the reference shows.
+//! Working the answers out, by running the reference's files.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use anyhow::Result;
 use itertools::Itertools;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use super::answer::{Answer, Expected, Tie};
 use super::compare;
 use super::driver::{self, Job, Mode, Report, Rows};
 use super::settings::{AnswerSource, Case, Database, Question, Ready, Sql};
-use super::value::Row;
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::engine::Engine;
@@ -24,31 +22,6 @@ use crate::units::Size;
 use crate::verdict::Verdict;
 
 const SQLITE_HEADER: &[u8] = b"SQLite format 3\0";
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub enum Answer {
-    Rows(Expected),
-    Tables(BTreeMap<String, Expected>),
-}
-
-/// It has no names of columns, which may quote the reference's query.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Expected {
-    pub width: usize,
-    /// In their order. Rows without an order are all one tie.
-    pub ties: Vec<Tie>,
-}
-
-/// Rows that may come in any order.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Tie {
-    pub rows: Vec<Row>,
-    /// How many of them must come. It is not all where a LIMIT or an OFFSET cuts through the tie.
-    pub count: usize,
-}
 
 impl From<Rows> for Expected {
     fn from(Rows { columns, rows, mut ties }: Rows) -> Self {

@@ -1,0 +1,32 @@
+//! [`Answer`]: what a question's file must give on one database. Handouts store these.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::value::Row;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum Answer {
+    Rows(Expected),
+    Tables(BTreeMap<String, Expected>),
+}
+
+/// It has no names of columns, which may quote the reference's query.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expected {
+    pub width: usize,
+    /// In their order. Rows without an order are all one tie.
+    pub ties: Vec<Tie>,
+}
+
+/// Rows that may come in any order.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tie {
+    pub rows: Vec<Row>,
+    /// How many of them must come. It is not all where a LIMIT or an OFFSET cuts through the tie.
+    pub count: usize,
+}
