@@ -49,7 +49,7 @@ pub fn left_out(problem: &Problem) -> Vec<String> {
         )),
         Part::Memcheck(_) => Some("the memory checks".into()),
         Part::Lint(_) => Some("the linter, since it runs no program".into()),
-        Part::Suite(_) | Part::Notebook(_) => {
+        Part::Suite(_) | Part::Notebook(_) | Part::Sql(_) => {
             Some(format!("the suite `{}`, since its cases are code", part.name()))
         }
     };

@@ -72,6 +72,17 @@ fn check_agrees_with_grade_on_every_bundled_problem_and_student() {
 }
 
 #[test]
+fn check_agrees_with_grade_on_sql_with_one_database() {
+    let course = Course::new();
+    course
+        .copy_in("coursework/sql/problems", "problems")
+        .copy_in("coursework/sql/submissions", "submissions");
+    let manifest = course.read("problems/ferries/problem.toml");
+    course.write("problems/ferries/problem.toml", manifest.replace(", \"winter.sql\"", ""));
+    assert_eq!(assert_check_agrees(course, ["problems", "submissions"], "", Account::Ordinary), 16);
+}
+
+#[test]
 fn check_agrees_with_grade_on_generated_tests_comparisons_and_commands() {
     let course = Course::with_manifest(
         "reference = 'solve.sh'\ngenerator = 'make.sh'\n[generate]\n'sample/made' = '20'\n'secret/made' = '77'

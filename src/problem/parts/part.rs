@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::lint::{self, Lint};
 use super::memcheck::{self, Memcheck};
 use super::notebook::Notebook;
+use super::sql::Sql;
 use super::suite::Suite;
 use crate::language::Language;
 use crate::language::sources::SourceFile;
@@ -19,6 +20,7 @@ pub enum Part {
     Lint(Box<Lint>),
     Suite(Box<Suite>),
     Notebook(Box<Notebook>),
+    Sql(Box<Sql>),
 }
 
 impl Part {
@@ -30,6 +32,7 @@ impl Part {
             Self::Lint(_) => lint::NAME,
             Self::Suite(suite) => &suite.name,
             Self::Notebook(notebook) => &notebook.name,
+            Self::Sql(sql) => &sql.name,
         }
     }
 
@@ -40,6 +43,7 @@ impl Part {
             Self::Lint(lint) => lint.points,
             Self::Suite(suite) => suite.points,
             Self::Notebook(notebook) => notebook.points,
+            Self::Sql(sql) => sql.points,
         }
     }
 
@@ -49,6 +53,7 @@ impl Part {
             Self::Runs | Self::Memcheck(_) | Self::Lint(_) => {}
             Self::Suite(suite) => suite.points = points,
             Self::Notebook(notebook) => notebook.points = points,
+            Self::Sql(sql) => sql.points = points,
         }
     }
 
@@ -63,7 +68,7 @@ impl Part {
             Self::Runs => &["points"],
             Self::Memcheck(_) => &[memcheck::NAME, "points"],
             Self::Lint(_) => &[lint::NAME, "points"],
-            Self::Suite(_) | Self::Notebook(_) => &["suite", "0", "points"],
+            Self::Suite(_) | Self::Notebook(_) | Self::Sql(_) => &["suite", "0", "points"],
         }
     }
 
@@ -79,6 +84,7 @@ impl Part {
             Self::Lint(lint) => &lint.files,
             Self::Suite(suite) => &suite.harness.files,
             Self::Notebook(notebook) => &notebook.files,
+            Self::Sql(sql) => &sql.databases,
         }
     }
 
@@ -89,6 +95,7 @@ impl Part {
             Self::Lint(lint) => &lint.tools,
             Self::Suite(suite) => &suite.harness.tools,
             Self::Notebook(notebook) => std::slice::from_ref(&notebook.python),
+            Self::Sql(sql) => std::slice::from_ref(&sql.python),
         }
     }
 
@@ -109,11 +116,16 @@ impl Part {
                 "asks_for": suite.harness.asked_for,
             }),
             Self::Notebook(notebook) => notebook.facts(),
+            Self::Sql(sql) => sql.facts(),
         }
     }
 
     pub fn as_notebook(&self) -> Option<&Notebook> {
         if let Self::Notebook(notebook) = self { Some(notebook) } else { None }
+    }
+
+    pub fn as_sql(&self) -> Option<&Sql> {
+        if let Self::Sql(sql) = self { Some(sql) } else { None }
     }
 
     pub fn as_suite(&self) -> Option<&Suite> {

@@ -7,6 +7,7 @@ use super::Part;
 use super::lint::StoredLint;
 use super::memcheck::{Leaks, Memcheck};
 use super::notebook::StoredNotebook;
+use super::sql::StoredSql;
 use super::suite::StoredSuite;
 use crate::engine::Engine;
 use crate::problem::handout::{Packer, Secrets};
@@ -19,6 +20,7 @@ pub enum StoredPart {
     Lint(Box<StoredLint>),
     Suite(Box<StoredSuite>),
     Notebook(Box<StoredNotebook>),
+    Sql(Box<StoredSql>),
 }
 
 impl Part {
@@ -46,6 +48,9 @@ impl Part {
             Self::Notebook(notebook) => notebook
                 .pack(problem, wanted, secrets, packer)?
                 .map(|stored| (StoredPart::Notebook(stored.into()), all)),
+            Self::Sql(sql) => sql
+                .pack(problem, wanted, secrets, packer)?
+                .map(|stored| (StoredPart::Sql(stored.into()), all)),
         })
     }
 }
@@ -57,6 +62,7 @@ impl StoredPart {
             Self::Lint(lint) => Part::Lint(lint.open(problem).into()),
             Self::Suite(suite) => Part::Suite(suite.open(problem).into()),
             Self::Notebook(notebook) => Part::Notebook(notebook.open(problem)?.into()),
+            Self::Sql(sql) => Part::Sql(sql.open(problem)?.into()),
         })
     }
 }
