@@ -192,7 +192,9 @@ impl<'a> Chooser<'a> {
             }
         }
         let mut choice = self.choice(&named, &OnceCell::new(), problem);
-        if named.iter().any(|item| item.is_untouched && item.blob.is_some()) {
+        // With a file for each question, one wrong name among right ones would go unnoticed.
+        let has_questions = !self.catalog.problems[problem].takes_sql_as_data;
+        if has_questions || named.iter().any(|item| item.is_untouched && item.blob.is_some()) {
             let is_other_work = |(item, named): (&Item, &Item)| {
                 let is_work = item.language().is_some() && !item.is_untouched && !item.generated;
                 is_work && named.blob.is_none() && item.problem.is_none_or(|own| own == problem)

@@ -287,3 +287,16 @@ fn a_program_that_loses_only_style_points_is_audited() {
     course.write("submissions/b/sum.py", "bad_W1 = print(input().split()[0])");
     course.run("audit").says(&["99 → at most 69"]);
 }
+
+#[test]
+fn the_graded_program_is_linted_whatever_its_ending_and_a_stray_script_is_not() {
+    let course = course("", GREP, "points = 10");
+    course.write("submissions/a/sum.PY", with_findings("W1"));
+    course
+        .write("submissions/b/sum.py", "import helper")
+        .write("submissions/b/helper.py", with_findings("W1"));
+    course.write("submissions/b/notes.py", with_findings("W2 W3"));
+    let report = course.grade("");
+    assert_eq!(marks(&report), ["a/sum=PC:99", "b/sum=PC:99"]);
+    assert_eq!([findings(&report, "a"), findings(&report, "b")], [["sum.PY:2 W1"], ["helper.py:2 W1"]]);
+}

@@ -107,6 +107,7 @@ fn a_change_is_judged_by_the_tables_that_it_leaves() {
         (older, "BEGIN; UPDATE pets SET age = age + (age > 4); COMMIT; SELECT 1", "AC"),
         (older, "UPDATE pets SET age = age + 1", "WA the table `pets` has 1 missing row and 1 extra row"),
         (older, &format!("BEGIN;\n{older}"), "RTE line 2: the transaction is never committed"),
+        (older, &format!("{older};\nCOMMIT;\u{a0}"), "AC"),
         (older, "DROP TABLE pets", "WA the table `pets` is missing"),
         (older, &format!("{older}; CREATE TABLE t (x)"), "WA the table `t` should not be there"),
         (view, "CREATE VIEW Old AS SELECT name FROM pets WHERE age >= 5", "AC"),
@@ -311,4 +312,32 @@ fn the_bundled_assignment_shows_each_kind_of_failure() {
         ]
     );
     course.run("verify coursework/sql/problems --out checked").exits(0);
+}
+
+#[test]
+fn a_default_of_now_is_the_same_in_every_run() {
+    let course = course(&["INSERT INTO log DEFAULT VALUES"]);
+    for name in ["open", "edge"] {
+        course.write(&format!("problems/sum/{name}.sql"), "CREATE TABLE log (at DEFAULT (datetime('now')));");
+    }
+    write_queries(&course, "submissions/ada", &["INSERT INTO log VALUES ('2000-01-01 00:00:00')"]);
+    assert_eq!(verdicts(&course.grade(""), "ada"), "AC");
+}
+
+#[test]
+fn a_reference_that_may_mean_two_things_and_a_database_that_is_open_mark_nobody() {
+    let course = course(&[&format!("CREATE VIEW old AS {OLD}; SELECT * FROM old")]);
+    write_queries(&course, "submissions/ada", &[OLD]);
+    assert_has(message_of(&course.run("grade --json").json(), "ada", 1), &["CREATE TEMP"]);
+    write_queries(&course, "problems/sum/solutions", &[OLD]);
+    course.write("problems/sum/open.sql-wal", "changes");
+    assert_has(message_of(&course.run("grade --json").json(), "ada", 1), &["open.sql-wal"]);
+}
+
+#[test]
+fn a_file_with_a_wrong_name_among_right_ones_is_named() {
+    let course = course(&[OLD, COUNT]);
+    course.write("submissions/ada/1.sql", OLD).write("submissions/ada/q2.sql", COUNT);
+    assert_eq!(verdicts(&course.grade(""), "ada"), "AC WA");
+    assert_has(&course.read("report/feedback/ada.txt"), &["q2.sql"]);
 }

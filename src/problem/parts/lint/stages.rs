@@ -19,9 +19,10 @@ use crate::hint::LintFinding;
 use crate::judge::Judgement;
 use crate::language::sources::SourceFile;
 use crate::language::{BuildInput, Executable, Placeholders, Recipe, SourceBuild, Toolchain};
-use crate::problem::parts::{Plan, Stages, Task};
+use crate::problem::parts::{Part, Plan, Stages, Task};
 use crate::problem::{Code, Graded, Item, Prepared, Problem, recipes};
 use crate::score::CreditRule;
+use crate::source::graph::Link;
 use crate::source::{notebook, plain_text};
 use crate::verdict::Verdict;
 
@@ -46,7 +47,17 @@ impl Stages for Lint {
         let language = problem.language_of(code).map_err(Fault::machine)?;
         let mut input = BuildInput::new(engine.toolchain(language)?, problem.build_limits);
         let Some(sources) = code.sources() else { return Ok(Recipe::Files(input).into()) };
+        // A script that the program does not import is not graded, so it costs nothing here either.
+        let is_entry = |file: &SourceFile| sources.entry.as_ref() == Some(&file.name);
+        let starts_in_entry = language.is_python()
+            && sources.entry.is_some()
+            && problem.hand_in.is_empty()
+            && !problem.parts.iter().any(Part::is_suite);
+        let used = starts_in_entry.then(|| sources.reach(&language.file_kind(), is_entry, Link::Import));
         for (name, text) in problem.own_code(sources, language)? {
+            if used.as_ref().is_some_and(|used| used.iter().all(|file| file.name != name)) {
+                continue;
+            }
             if notebook::is_notebook(text.as_bytes()) {
                 return Err(Fault::problem("[lint] cannot read notebooks"));
             }
@@ -54,7 +65,11 @@ impl Stages for Lint {
                 return Err(Fault::problem(format!("the linter would take the file `{name}` for an option")));
             }
             if !self.files.iter().any(|file| collide(&file.name, name)) {
-                input.files.insert(name.into(), Data::stored(text.as_bytes(), &engine.scratch)?);
+                // Python's linters pass over a file with any other ending.
+                let ending = if language.is_python() && !name.ends_with(".py") { ".py" } else { "" };
+                input
+                    .files
+                    .insert(format!("{name}{ending}"), Data::stored(text.as_bytes(), &engine.scratch)?);
             }
         }
         let setting = &recipes::setting(engine, problem, &[]);
@@ -97,9 +112,9 @@ impl Lint {
 
     fn check(&self, task: &Task) -> Result<Judgement> {
         // A built-in reference has no source.
-        if task.subject.code.sources().is_none() {
+        let Some(sources) = task.subject.code.sources() else {
             return Ok(Judgement::without_run(Verdict::Ac, ""));
-        }
+        };
         let input = task.recipe.input();
         let own = self.own_files(task)?;
         if !own.iter().any(|file| file.has_own_code) {
@@ -126,7 +141,12 @@ impl Lint {
         let claimed = reported.into_iter().filter_map(|finding| file_of(&finding)?.claim(finding));
         let silenced = own.iter().flat_map(|file| file.silenced.clone());
         let mut judgement = Judgement::without_run(Verdict::Ac, "");
-        judgement.remarks().findings = claimed.chain(silenced).sorted().dedup().collect();
+        let as_handed_in = |finding: LintFinding| {
+            let renamed =
+                sources.files.iter().find(|file| finding.file.strip_suffix(".py") == Some(&file.name));
+            LintFinding { file: renamed.map_or(finding.file, |file| file.name.clone()), ..finding }
+        };
+        judgement.remarks().findings = claimed.chain(silenced).map(as_handed_in).sorted().dedup().collect();
         Ok(judgement)
     }
 

@@ -42,7 +42,7 @@ pub fn read(reader: &mut Reader, table: Option<Table>) {
     let Some(table) = table else { return };
     let command = table.command.unwrap_or_default();
     if command.trim().is_empty() {
-        let help = "add `command = \"ruff check --output-format sarif .\"`";
+        let help = "add `command = \"ruff check --output-format sarif ./**/*.py\"`";
         reader.mistake(&[NAME], "[lint] has no command", help);
     }
     let costs = [

@@ -22,7 +22,7 @@ use crate::verdict::Verdict;
 const MAIN: &str = ".grader/driver.py";
 const DATABASE: &str = "database";
 const FILES: [(&str, &str); 4] = [
-    (MAIN, include_str!("python/driver.py")),
+    (MAIN, include_str!("python/grader_sql.py")),
     (".grader/grader_rules.py", include_str!("python/grader_rules.py")),
     (".grader/grader_statements.py", include_str!("python/grader_statements.py")),
     (".grader/grader_ties.py", include_str!("python/grader_ties.py")),

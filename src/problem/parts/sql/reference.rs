@@ -1,5 +1,6 @@
 //! Working the answers out, by running the reference's files.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use anyhow::Result;
@@ -82,6 +83,16 @@ fn database(engine: &Engine, problem: &Problem, file: &SourceFile) -> Result<Dat
             file.name
         )));
     }
+    for end in ["wal", "journal"] {
+        let mut beside = file.path.clone().into_os_string();
+        beside.push(format!("-{end}"));
+        if std::fs::metadata(beside).is_ok_and(|beside| beside.len() > 0) {
+            return Err(Fault::problem(format!(
+                "`{0}` may lack changes that are still in `{0}-{end}`; close the program that has it open, or open and close it once",
+                file.name
+            )));
+        }
+    }
     let data = if is_script { driver::in_utf8(engine, problem, file)? } else { Data::of_file(&file.path)? };
     Ok(Database { name: file.name.clone(), data, is_script })
 }
@@ -91,13 +102,24 @@ fn work_out(engine: &Engine, jobs: &[Job]) -> Result<Vec<Answer>, Fault> {
     let reports: Vec<_> = jobs.iter().map(|job| report_of(engine, *job)).try_collect()?;
     if reports.iter().any(|report| report.has_written) {
         let mut answers = Vec::new();
-        let mut has_changed = false;
+        let (mut has_changed, mut only_adds) = (false, true);
         for job in jobs {
             let after = report_of(engine, Job { mode: Mode::Tables, ..*job })?.tables;
-            let after = after.into_iter().map(|(name, rows)| (name, rows.into())).collect();
+            let after = after.into_iter().map(|(name, rows)| (name, Expected::from(rows)));
             let before = report_of(engine, Job { mode: Mode::Before, ..*job })?.tables;
-            has_changed |= compare::tables(&after, &before).is_some();
-            answers.push(Answer::Tables(after));
+            let (mut kept, added): (BTreeMap<_, _>, _) =
+                after.partition(|(name, _)| before.contains_key(name));
+            only_adds &= compare::tables(&kept, &before).is_none();
+            has_changed |= !only_adds || !added.is_empty();
+            kept.extend(added);
+            answers.push(Answer::Tables(kept));
+        }
+        if has_changed && only_adds && reports.iter().any(|report| report.result.is_some()) {
+            return Err(Fault::problem(format!(
+                "the reference's {} creates a table or view and has a query too, so either could be the answer; \
+                 write CREATE TEMP for a helper, or else remove the query",
+                jobs[0].file
+            )));
         }
         if has_changed {
             return Ok(answers);

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 # As in SQLite, a comment or a quote that is never closed runs to the end.
 TOKEN = re.compile(
-    r"""(?P<blank>[ \t\n\f\r\ufeff]+|--[^\n]*|/\*.*?(?:\*/|\Z))
+    r"""(?P<blank>[ \t\n\f\r\ufeff\xa0]+|--[^\n]*|/\*.*?(?:\*/|\Z))
     |(?:'[^']*'?)+|(?:"[^"]*"?)+|(?:`[^`]*`?)+|\[[^\]]*\]?|[\w$]+|.""",
     re.VERBOSE | re.DOTALL,
 )

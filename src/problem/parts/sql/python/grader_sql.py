@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import math
+import re
 import sqlite3
 import sys
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 
 from grader_rules import Rules
@@ -48,6 +50,20 @@ def read(path: str) -> str:
         return file.read()
 
 
+def at_fixed_time(plain: sqlite3.Connection, function: str, *arguments: object) -> str | float | None:
+    now = CLOCK["current_timestamp"]
+    fixed = [now if isinstance(own, str) and own.lower() == "now" else own for own in arguments or ["now"]]
+    result: str | float | None = plain.execute(f"SELECT {function}({','.join('?' * len(fixed))})", fixed).fetchone()[0]
+    return result
+
+
+def stop_clock(database: sqlite3.Connection) -> None:
+    """For a schema that says 'now'. It slows the date functions down, so other databases keep SQLite's own."""
+    plain = sqlite3.connect(":memory:")
+    for function in DATE_FUNCTIONS:
+        database.create_function(function, -1, partial(at_fixed_time, plain, function), deterministic=True)
+
+
 def connect(path: str, is_script: bool) -> sqlite3.Connection:
     # The authorizer is asked only when a statement is compiled, so none may be kept.
     database = sqlite3.connect(":memory:" if is_script else path, isolation_level=None, cached_statements=0)
@@ -56,8 +72,12 @@ def connect(path: str, is_script: bool) -> sqlite3.Connection:
         database.create_function(name, 0, value.__str__)
     for setting in ("locking_mode = EXCLUSIVE", "synchronous = OFF", "journal_mode = MEMORY", "temp_store = MEMORY"):
         database.execute(f"PRAGMA {setting}").fetchall()
+    stored = "SELECT coalesce(group_concat(sql), '') FROM sqlite_master"
+    schema = read(path) if is_script else database.execute(stored).fetchone()[0]
+    if re.search("['\"]now['\"]", schema, re.IGNORECASE):
+        stop_clock(database)
     if is_script:
-        database.executescript(read(path))
+        database.executescript(schema)
         database.commit()
     return database
 
@@ -89,6 +109,9 @@ def ensure_is_repeatable(statement: Statement, rules: Rules) -> None:
 
 
 def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: str) -> None:
+    # Other programs begin a transaction by themselves, so students end one that they never began.
+    if statement.tokens[0].text.upper() == "COMMIT" and not database.in_transaction:
+        return
     writes = rules.writes
     rules.functions.clear()
     cursor = database.execute(statement.text())
