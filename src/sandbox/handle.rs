@@ -146,6 +146,12 @@ impl Sandbox {
         self.work.add(Path::new(name), content, 0o777)
     }
 
+    /// The same, for a file that cannot be executed.
+    pub fn stage_text(&mut self, name: &str, text: &str) -> Result<()> {
+        self.stage(name, &mut text.as_bytes())?;
+        Ok(fs::set_permissions(self.work.path().join(name), Permissions::from_mode(0o666))?)
+    }
+
     /// Puts a symbolic link there. `target` is a path from the working folder.
     pub fn stage_link(&mut self, name: &str, target: &str) -> Result<()> {
         self.has_files = true;

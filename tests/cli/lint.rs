@@ -1,4 +1,4 @@
-//! `[lint]`. Most tests use grep as their linter, and four use real ones.
+//! `[lint]`. Most tests use grep as their linter, and the others use real ones.
 
 use serde_json::Value;
 
@@ -299,4 +299,20 @@ fn the_graded_program_is_linted_whatever_its_ending_and_a_stray_script_is_not() 
     let report = course.grade("");
     assert_eq!(marks(&report), ["a/sum=PC:99", "b/sum=PC:99"]);
     assert_eq!([findings(&report, "a"), findings(&report, "b")], [["sum.PY:2 W1"], ["helper.py:2 W1"]]);
+}
+
+#[test]
+#[ignore = "needs the course's Python"]
+fn a_files_mode_costs_nothing_and_a_program_that_the_linter_does_not_read_gets_no_mark() {
+    for (above, files) in [("reference = 'right.py'", "."), ("", "./**/*.py")] {
+        let command = format!("ruff check --select EXE --output-format sarif {files}");
+        let course = course(above, &command, "files = ['ruff.toml']\npoints = 10");
+        course.write("problems/sum/right.py", CLEAN).write("problems/sum/ruff.toml", "");
+        course.write("submissions/a/sum.py", CLEAN);
+        course.write("submissions/b/sum.c", "#include <stdio.h>\nint main(void) { puts(\"7\"); }");
+        course.write("submissions/c/sum.py", format!("#!/usr/bin/env python3\n{CLEAN}"));
+        let mut grade = course.command("grade --json");
+        let ran = Ran::from(grade.env("PATH", path_with(&course_venv().join("bin"))).output().unwrap());
+        assert_eq!(marks(&ran.json()), ["a/sum=AC:100", "b/sum=JE:null", "c/sum=AC:100"], "{files}");
+    }
 }

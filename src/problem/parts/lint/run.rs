@@ -37,7 +37,11 @@ pub fn run(
         sandbox.stage(name, &mut input.files[name].reader()?)?;
     }
     for file in own {
-        sandbox.stage(&file.name, &mut file.defused.as_bytes())?;
+        // Some linters check that a file's mode fits its first line, and the mode here is ours.
+        match file.defused.starts_with("#!") {
+            true => sandbox.stage(&file.name, &mut file.defused.as_bytes())?,
+            false => sandbox.stage_text(&file.name, &file.defused)?,
+        }
     }
     let bash = in_system_path("bash").context("[lint] needs bash; install it")?.display().to_string();
     // Without `pipefail`, a filter after the linter would hide its crash.

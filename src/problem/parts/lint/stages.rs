@@ -27,6 +27,7 @@ use crate::source::{notebook, plain_text};
 use crate::verdict::Verdict;
 
 const NOT_BUILT: &str = "the program does not build";
+const NONSENSE: &str = "\n) } ] \" (\n";
 
 impl Stages for Lint {
     fn list(&self, _: &Engine, _: &mut Prepared) -> Result<Vec<Item>> {
@@ -85,7 +86,15 @@ impl Stages for Lint {
     fn key(&self, task: &Task, _: &[usize]) -> Result<Digest, Fault> {
         let problem = task.subject.prepared.problem;
         let tools = self.toolchains(task.engine)?;
-        Ok(Digest::of(&(NAME, &self.command, tools, &problem.starter, problem.encoding, self.points)))
+        Ok(Digest::of(&(
+            NAME,
+            &self.command,
+            tools,
+            &problem.starter,
+            problem.encoding,
+            self.points,
+            is_in_other_language(task),
+        )))
     }
 
     fn judge(&self, task: &Task, _: &Executable, _: &[usize]) -> Result<Vec<Judgement>> {
@@ -127,12 +136,24 @@ impl Lint {
         // Otherwise `python3 -m pylint` would start a student's pylint.py.
         env.push("PYTHONSAFEPATH=1".into());
         let workers = &task.engine.workers;
-        let reported =
-            workers.together(|worker| run::run(&self.command, &env, input, &own, &mut worker.sandbox))?;
-        let reported = match reported {
+        let lint = |own: &[OwnFile]| {
+            workers.together(|worker| run::run(&self.command, &env, input, own, &mut worker.sandbox))
+        };
+        let reported = match lint(&own)? {
             Ok(reported) => reported,
             Err(why) => return Ok(Judgement::without_run(Verdict::Je, format!("the linter {why}"))),
         };
+        // A linter that objects to nothing even in nonsense has not read these files.
+        if reported.is_empty() && self.points > 0.0 && is_in_other_language(task) {
+            let spoil = |file: &OwnFile| OwnFile::new(&file.name, format!("{}{NONSENSE}", file.text), "", "");
+            if lint(&own.iter().map(spoil).collect_vec())?.is_ok_and(|found| found.is_empty()) {
+                let language = &input.toolchain.language.name;
+                let words = format!(
+                    "the linter does not read {language}; add one that does to its command, or mark this by hand"
+                );
+                return Ok(Judgement::without_run(Verdict::Je, words));
+            }
+        }
         let file_of = |finding: &LintFinding| own.iter().find(|file| file.name == finding.file);
         if let Some(error) = reported.iter().find(|own| is_syntax_error(&own.rule) && file_of(own).is_some())
         {
@@ -181,6 +202,13 @@ impl Lint {
         };
         own.iter().map(read).collect()
     }
+}
+
+/// Whether the problem has references, and the program is in the language of none.
+fn is_in_other_language(task: &Task) -> bool {
+    let references = task.subject.prepared.problem.references.iter().filter_map(|own| own.code.sources());
+    let languages = references.map(|sources| &sources.language).collect_vec();
+    !languages.is_empty() && !languages.contains(&&task.recipe.input().toolchain.language.id)
 }
 
 /// A student may have moved a file, and a course site renames one that is handed in alone.
