@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 
 use super::Prompts;
 use crate::data::Data;
-use crate::sandbox::{Ends, LONGEST_TYPED, Typist};
+use crate::sandbox::{Ends, LONGEST_TYPED, Typist, wants_no_more};
 use crate::text;
 
 /// ECMA-48's control sequences, its strings and its other escapes, and then the carriage return and the bell.
@@ -73,7 +73,7 @@ impl<'a> Exchange<'a> {
     pub fn finish(mut self) -> io::Result<Typed> {
         match self.judge_unfinished().and_then(|()| self.judge_held()) {
             // The answer is far too long and wrong already.
-            Err(error) if error.kind() == io::ErrorKind::FileTooLarge && error.raw_os_error().is_none() => {}
+            Err(error) if wants_no_more(&error) => {}
             result => result?,
         }
         Ok(Typed {

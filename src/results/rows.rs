@@ -136,12 +136,9 @@ impl<'a> RowBuilder<'a> {
             grading.language_fingerprints = used.map(|(id, own)| (id.clone(), own.clone())).collect();
             notices.extend(self.add_files(report, &mut grading, sources));
             let start = grading.files.iter().position(|file| file.is_entry).unwrap_or(0);
-            grading
-                .files
-                .iter_mut()
-                .skip(start)
-                .take(1)
-                .for_each(|file| file.outputs.clone_from(&graded.cells));
+            if let Some(file) = grading.files.get_mut(start) {
+                file.outputs.clone_from(&graded.cells);
+            }
             cell_names::add(&mut grading, &report.sources);
         }
         for notice in notices {

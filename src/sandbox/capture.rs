@@ -44,10 +44,7 @@ impl Pipe {
         };
         self.total += length as u64;
         match sink.write_all(&buffer[..length]) {
-            // The system's own error of that kind is the machine's fault, and has a number.
-            Err(error) if error.kind() == io::ErrorKind::FileTooLarge && error.raw_os_error().is_none() => {
-                self.is_refused = true;
-            }
+            Err(error) if wants_no_more(&error) => self.is_refused = true,
             result => result?,
         }
         if !self.is_widened && self.total > CHUNK as u64 {
@@ -63,6 +60,11 @@ impl Pipe {
         while self.pump(buffer, sink)? {}
         Ok(())
     }
+}
+
+/// Whether a sink gave this error on purpose. The system's own of that kind is the machine's fault, and has a number.
+pub fn wants_no_more(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::FileTooLarge && error.raw_os_error().is_none()
 }
 
 /// Waits until some of the descriptors have an event, and says which.

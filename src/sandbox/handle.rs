@@ -46,8 +46,9 @@ pub struct Sandbox {
     has_files: bool,
     /// Whether the last run was brief, in which case the next most likely is too.
     was_brief: bool,
-    /// The id that programs run under, at the `account` level.
-    account: Option<u32>,
+    level: Level,
+    /// The id that programs run under, as the grader sees it.
+    pub(super) programs_owner: Uid,
     _registration: Registration,
     /// Holds the helper's folder at the `account` level. It is last, so that it is removed after the helper ends.
     _passage: Option<Scratch>,
@@ -77,10 +78,7 @@ impl Sandbox {
         let (Reply::Ready(abilities), folders) = receive(&mut channel)? else { bail!(HelperDied) };
         let [program, work] =
             <[OwnedFd; 2]>::try_from(folders).ok().context("too many open files")?.map(Folder);
-        let account = (level == Level::Account)
-            .then(|| rustix::fs::fstat(&work.0))
-            .transpose()?
-            .map(|stat| stat.st_uid);
+        let programs_owner = Uid::from_raw(rustix::fs::fstat(&work.0)?.st_uid);
         Ok(Self {
             abilities,
             sleep: Sleep::default(),
@@ -93,7 +91,8 @@ impl Sandbox {
             quota: Quota::default(),
             has_files: false,
             was_brief: false,
-            account,
+            level,
+            programs_owner,
             _registration: registration,
             _passage: passage,
         })
@@ -193,7 +192,9 @@ impl Sandbox {
     /// read that file on its behalf.
     fn if_collectable(&self, file: File) -> Option<File> {
         let meta = file.metadata().ok()?;
-        let is_readable = self.account.is_none_or(|id| meta.uid() == id || meta.mode() & 0o004 != 0);
+        let is_readable = self.level != Level::Account
+            || meta.uid() == self.programs_owner.as_raw()
+            || meta.mode() & 0o004 != 0;
         (meta.is_file() && is_readable).then_some(file)
     }
 
@@ -317,11 +318,6 @@ impl Sandbox {
 
     pub(super) fn send_with(&mut self, request: &Request, descriptors: &[BorrowedFd]) -> Result<()> {
         self.channel.send(request, descriptors).map_err(lost_helper)
-    }
-
-    /// The id that programs run under, as the grader sees it.
-    pub(super) fn programs_owner(&self) -> Result<Uid> {
-        Ok(Uid::from_raw(rustix::fs::fstat(&self.work.0)?.st_uid))
     }
 
     /// Reads the helper's next reply, and returns the run's figures if it is over.

@@ -37,7 +37,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::capture::Ends;
+pub use self::capture::{Ends, wants_no_more};
 pub use self::dialogue::converse;
 pub use self::handle::{HelperDied, Sandbox};
 pub use self::input::Input;

@@ -37,7 +37,7 @@ impl Sandbox {
         typist: &mut dyn Typist,
         whole_errors: Option<&mut dyn Write>,
     ) -> Result<Outcome> {
-        let mut screen = open_terminal(self.programs_owner()?).context("cannot open a terminal")?;
+        let mut screen = open_terminal(self.programs_owner).context("cannot open a terminal")?;
         let mut stderr = Pipe::new()?;
         let mut errors = Errors { ends: Ends::default(), whole: whole_errors, passed_on: 0 };
         let limit = command.limits.output.as_bytes();
