@@ -1,5 +1,6 @@
 //! The findings in a SARIF 2.1 log.
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::hint::LintFinding;
@@ -39,13 +40,5 @@ fn finding(result: &Value) -> Result<LintFinding, String> {
 
 fn path_of(uri: &str) -> String {
     let path = uri.strip_prefix("file://").or(uri.strip_prefix("file:")).unwrap_or(uri);
-    let mut pieces = path.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(piece[2..].bytes())),
-            None => bytes.extend("%".bytes().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into()
+    percent_decode_str(path).decode_utf8_lossy().into()
 }
