@@ -32,6 +32,7 @@ pub fn prepare_jury<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepare
     let fault = fault.map(Fault::unless_machines).transpose()?;
     let [checker, interactor, grader] = [checker, interactor, grader].map(|built| built.ok().flatten());
     let limits = Limits {
+        overrun: None,
         time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
         memory: problem.memory_limit,
         output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),

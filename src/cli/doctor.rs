@@ -46,7 +46,8 @@ fn draw(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     for language in &checkup.languages {
         let (style, state) = if language.works { (GOOD, "works") } else { (BAD, "fails") };
         let startup = language.startup_ms.map(|ms| format!("starts in {}", show_millis(ms)));
-        let facts = [&startup, &language.path, &language.version, &language.advice];
+        let cold = language.starts_cold_because.as_ref().map(|why| format!("no warm starts, since {why}"));
+        let facts = [&startup, &cold, &language.path, &language.version, &language.advice];
         let lead = Line::new(PLAIN, "  ").left(PLAIN, &language.id, 11).left(style, state, 7);
         page.hanging(lead, PLAIN, &facts.into_iter().flatten().join("; "))?;
     }

@@ -6,13 +6,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::hello::broken_tool;
+use super::linker::mentions_linker;
 use super::{Engine, first_use};
 use crate::cache::Kind;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::judge::Worker;
 use crate::language::notebook::Notebooks;
-use crate::language::{self, Executable, LOG_FILE, Prebuilt, Recipe, joint};
+use crate::language::{self, Compiled, Executable, LOG_FILE, Prebuilt, Recipe, joint};
+use crate::sandbox;
 
 /// What there is to say about a build that worked.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -37,7 +39,7 @@ impl Engine {
     /// A hash of the machine and the sandbox level, on which a result depends besides the program and its spec.
     pub fn host(&self) -> Digest {
         let machine = &self.machine;
-        Digest::of(&(self.level(), &machine.name, &machine.cpu, &machine.kernel))
+        Digest::of(&(self.level(), &machine.name, &machine.cpu, &machine.kernel, sandbox::starts_cold()))
     }
 
     /// A compile error is believed only if the toolchain works.
@@ -75,8 +77,7 @@ impl Engine {
 
     /// Equal for recipes that are still to be built, and can be built in one start of their compiler.
     pub fn joint_key(&self, recipe: &Recipe) -> Option<Digest> {
-        let is_plain = recipe.input().notebooks == Notebooks::None;
-        joint::key_of(recipe).filter(|_| is_plain && !self.cache.holds(Kind::Builds, self.key_of(recipe)))
+        joint::key_of(recipe).filter(|_| !self.cache.holds(Kind::Builds, self.key_of(recipe)))
     }
 
     /// `None` for each that must be built by itself. Failing here only costs time.
@@ -93,9 +94,7 @@ impl Engine {
                 return None;
             }
             self.cache.keep(Kind::Builds, key, folder);
-            let mut program = Executable::new(recipe, key, folder.clone()).ok()?;
-            program.home_files = first_use::files_for(self, recipe).ok()?;
-            Some((program, BuildLog::default()))
+            Some((Executable::new(recipe, key, folder.clone()).ok()?, BuildLog::default()))
         };
         (0..all.len()).map(built).collect()
     }
@@ -103,18 +102,11 @@ impl Engine {
     /// Tries the recipe as it is, and then its remedies. If none works, the errors shown are those that remain
     /// once the program has all its files.
     fn compile_with_remedies(&self, recipe: &Recipe, into: &Path) -> Result<BuildLog, Fault> {
-        // A precompiled header must not change what compiles, nor what the errors say.
-        let headers =
-            self.toolchains.slot(&recipe.input().toolchain.language).headers.get().and_then(Option::as_deref);
-        let prebuilt = Prebuilt { headers, library: self.library_of(&recipe.input().toolchain)? };
-        let compile = |worker: &mut Worker| language::compile(recipe, prebuilt, &mut worker.sandbox, into);
-        if headers.is_some()
-            && recipe.begins_with_precompiled_header()
-            && let Ok(warnings) = self.workers.together(compile)?.result
-        {
-            return Ok(BuildLog { warnings, remedy: None });
-        }
-        let mut fault = match self.compile_fairly(recipe, into) {
+        let first = match self.compile_quickly(recipe, into)? {
+            Some(result) => result,
+            None => self.compile_fairly(recipe, into),
+        };
+        let mut fault = match first {
             Err(fault) if fault.is_submissions() => fault,
             compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: None }),
         };
@@ -133,9 +125,34 @@ impl Engine {
         Err(fault)
     }
 
+    /// With a precompiled header or the fast linker. Neither may change what compiles, nor what the errors say, so
+    /// this gives no result where one could have.
+    fn compile_quickly(&self, recipe: &Recipe, into: &Path) -> Result<Option<Result<String, Fault>>, Fault> {
+        let headers = self.toolchains.slot(&recipe.input().toolchain.language).headers.get();
+        let headers = headers.and_then(Option::as_deref).filter(|_| recipe.begins_with_precompiled_header());
+        let links_fast = self.links_fast(recipe);
+        if headers.is_none() && !links_fast {
+            return Ok(None);
+        }
+        let prebuilt = Prebuilt { headers, library: self.library_of(&recipe.input().toolchain)?, links_fast };
+        let compile = |worker: &mut Worker| language::compile(recipe, prebuilt, &mut worker.sandbox, into);
+        let Compiled { result, is_doubtful } = self.workers.together(compile)?;
+        let stands = match &result {
+            Ok(warnings) => !(links_fast && mentions_linker(warnings)),
+            Err(fault) => {
+                fault.is_quote
+                    && headers.is_none()
+                    && !is_doubtful
+                    && !mentions_linker(&fault.compiler_output)
+            }
+        };
+        Ok(stands.then_some(result))
+    }
+
     /// As with a run, a time-out counts only if it also happens with nothing else running.
     fn compile_fairly(&self, recipe: &Recipe, into: &Path) -> Result<String, Fault> {
-        let prebuilt = Prebuilt { headers: None, library: self.library_of(&recipe.input().toolchain)? };
+        let prebuilt =
+            Prebuilt { library: self.library_of(&recipe.input().toolchain)?, ..Prebuilt::default() };
         let compile = |worker: &mut Worker| language::compile(recipe, prebuilt, &mut worker.sandbox, into);
         let first = self.workers.together(compile)?;
         if first.is_doubtful { self.workers.alone(compile)?.result } else { first.result }

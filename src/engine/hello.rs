@@ -1,5 +1,6 @@
 //! Finding out whether a toolchain works in the sandbox, by building and running a hello-world program.
 
+use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,9 +8,10 @@ use super::Engine;
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::judge::{Limits, RunSpec, TestSpec};
+use crate::judge::{Judgement, Limits, RunSpec, TestSpec, WORK_QUOTA, Worker};
 use crate::language::{BuildInput, Language, Recipe, SourceBuild, Toolchain, TreeBuild};
 use crate::notice::{Name, Notice};
+use crate::sandbox::{Input, WhyCold};
 use crate::units::Size;
 use crate::verdict::Verdict;
 
@@ -35,7 +37,9 @@ impl Engine {
     /// It may also be found in a way that only running shows, as by a path in the language's `env`.
     pub(super) fn ensure_has_ipython(&self, toolchain: &Arc<Toolchain>) -> Result<(), Fault> {
         let is_installed = toolchain.packages.iter().any(|folder| folder.join("IPython").is_dir());
-        if is_installed || self.run_hello(toolchain, "import IPython\nprint('hello')\n").is_ok() {
+        if is_installed
+            || self.run_hello(SourceBuild::of_text(toolchain, "import IPython\nprint('hello')\n")).is_ok()
+        {
             return Ok(());
         }
         let text = format!(
@@ -47,14 +51,26 @@ impl Engine {
         Err(Fault::machine(text))
     }
 
-    /// Builds and runs the language's own test program, and returns the CPU time of its start-up.
-    pub fn say_hello(&self, toolchain: &Arc<Toolchain>) -> Result<Option<Duration>, Fault> {
+    /// Builds and runs the language's own test program, and returns how that went.
+    pub fn say_hello(&self, toolchain: &Arc<Toolchain>) -> Result<Option<Judgement>, Fault> {
         let text = toolchain.language.hello.as_ref().filter(|text| !text.is_empty());
-        text.map(|text| self.run_hello(toolchain, text)).transpose()
+        text.map(|text| self.run_hello(SourceBuild::of_text(toolchain, text))).transpose()
     }
 
-    fn run_hello(&self, toolchain: &Arc<Toolchain>, text: &str) -> Result<Duration, Fault> {
-        let recipe = Recipe::Sources(SourceBuild::of_text(toolchain, text));
+    /// Why this Python's programs do not start warm, if they do not.
+    pub fn why_cold(&self, toolchain: &Arc<Toolchain>) -> Result<Option<WhyCold>, Fault> {
+        let (program, _) = self.make(&Recipe::Sources(SourceBuild::of_text(toolchain, "")))?;
+        let run = |worker: &mut Worker| {
+            let command = program.load(&mut worker.sandbox, WORK_QUOTA, &[], limits().in_sandbox(true))?;
+            worker.sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut io::sink())
+        };
+        Ok(self.workers.together(run)?.usage.why_cold)
+    }
+
+    /// The program must print `hello`.
+    pub(super) fn run_hello(&self, build: SourceBuild) -> Result<Judgement, Fault> {
+        let toolchain = build.input.toolchain.clone();
+        let recipe = Recipe::Sources(build);
         let broken = |cause: &str| {
             let Language { id, name, .. } = &toolchain.language;
             let advice = format!("repair the installation, or correct `[language.{id}]` in grader.toml");
@@ -64,15 +80,18 @@ impl Engine {
         };
         let (program, _) = self.make(&recipe).map_err(|fault| broken(&fault.message))?;
         let test = &TestSpec { answer: Data::from_bytes(b"hello\n"), ..TestSpec::default() };
-        let limits = Limits::new(Duration::from_secs(20), Size::mib(1024), Size::mib(1));
-        let spec = RunSpec { test, limits, checker: None, interactor: None };
+        let spec = RunSpec { test, limits: limits(), checker: None, interactor: None };
         let judgement = spec.judge_quickly(&program, &self.workers)?;
         if judgement.verdict != Verdict::Ac {
             let stderr = judgement.remarks.as_ref().and_then(|remarks| remarks.detail.stderr.lines().next());
             return Err(broken(format!("{} {}", judgement.message(), stderr.unwrap_or_default()).trim_end()));
         }
-        Ok(judgement.cpu)
+        Ok(judgement)
     }
+}
+
+fn limits() -> Limits {
+    Limits::new(Duration::from_secs(20), Size::mib(1024), Size::mib(1))
 }
 
 /// Why one of the tools that a tree's build names cannot start in the sandbox, if one cannot.

@@ -4,6 +4,7 @@ mod builds;
 mod closing;
 mod first_use;
 mod hello;
+mod linker;
 mod prebuilt;
 mod probe;
 mod progress;

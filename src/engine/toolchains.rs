@@ -25,6 +25,8 @@ pub struct Slot {
     pub headers: OnceLock<Option<PathBuf>>,
     /// The folder of its library, if it has one, once that has been made.
     pub library: OnceLock<Result<Option<PathBuf>, Fault>>,
+    /// Whether its programs work when the fast linker has linked them, once that has been tried.
+    pub links_fast: OnceLock<bool>,
 }
 
 impl Toolchains {
@@ -38,8 +40,8 @@ impl Toolchains {
         }
         let slot = |language: &Language| {
             let found = Toolchain::find(language).map(Arc::new);
-            let (defect, sanitizer_defect, headers, library) = Default::default();
-            Slot { language: language.clone(), found, defect, sanitizer_defect, headers, library }
+            let (defect, sanitizer_defect, headers, library, links_fast) = Default::default();
+            Slot { language: language.clone(), found, defect, sanitizer_defect, headers, library, links_fast }
         };
         Self(pool.install(|| distinct.into_par_iter().map(slot).collect()))
     }

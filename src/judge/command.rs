@@ -47,7 +47,7 @@ impl CommandLine {
             sandbox.stage_folder(folder)?;
         }
         let in_bash = |script: String| vec![bash.display().to_string(), "-c".into(), script, "bash".into()];
-        let mut command = Command { args: in_bash(script_of(shell)?), name: None, ..program };
+        let mut command = Command { args: in_bash(script_of(shell)?), name: None, warm: None, ..program };
         // Answers that are written anew are taken before the program can touch them, so `before` then runs earlier.
         let early = shell.rewrites.as_ref().map(|_| shlex::try_quote(&shell.before)).transpose()?;
         let early = early.map(|before| format!("set -a; eval {before}; true"));

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::run::{Judged, Runner};
-use super::{Judgement, RunSpec, Worker, Workers, kinds};
+use super::run::{Judged, OVERRUN, Runner};
+use super::{Judgement, Limits, RunSpec, Worker, Workers, kinds};
 use crate::language::Executable;
 use crate::sandbox::{Ending, HelperDied, Stop};
 use crate::units::Size;
@@ -29,6 +29,8 @@ const NOTICEABLE: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub struct Timing {
     is_confirmed_too_slow: AtomicBool,
+    /// It has been stopped on a core of its own, and was small then.
+    is_small: AtomicBool,
 }
 
 impl Judgement {
@@ -42,10 +44,17 @@ impl RunSpec<'_> {
         let (limit, patiently) =
             (self.limits.time, |worker: &mut Worker| self.judge_patiently(program, worker));
         let judge = || {
-            let first = workers
-                .together(|worker| kinds::judge(&Runner { program, spec: self, patient: false }, worker))?;
+            let run = |limits| {
+                let runner = Runner { program, spec: Self { limits, ..self }, patient: false };
+                workers.together(|worker| kinds::judge(&runner, worker))
+            };
+            let first = match timing.shortened(self.limits, workers).map(run).transpose()? {
+                Some(judged) if !was_stopped_too_soon(&judged, program) => judged,
+                _ => run(self.limits)?,
+            };
+            timing.note(&first, program, workers);
             let is_doubtful = || timing.doubts(&first, limit) || self.was_kept_waiting(&first);
-            if !is_doubtful() || is_beyond_doubt(&first, program, workers) {
+            if !is_doubtful() {
                 return Ok(first.judgement);
             }
             workers.alone(|worker| {
@@ -91,6 +100,24 @@ impl RunSpec<'_> {
 }
 
 impl Timing {
+    /// Once a small program is known to be too slow, it runs on only by as much as other jobs can slow it, or until it
+    /// is no longer close to the limit.
+    pub fn shortened(&self, limits: Limits, workers: &Workers) -> Option<Limits> {
+        let is_known =
+            self.is_confirmed_too_slow.load(Ordering::Relaxed) && self.is_small.load(Ordering::Relaxed);
+        let overrun = is_known.then(|| workers.slowdown().max(1.0 + CLOSE))?;
+        (overrun < OVERRUN).then_some(Limits { overrun: Some(overrun), ..limits })
+    }
+
+    /// Takes note of a result that was measured beside others. A small program that was stopped well past the limit, on
+    /// a core of its own, would be too slow alone too, unless the cores slow each other.
+    pub fn note(&self, judged: &Judged, program: &Executable, workers: &Workers) {
+        if judged.ending == Ending::Stopped(Stop::Cpu) && is_undisturbed(judged, program) {
+            self.is_small.store(true, Ordering::Relaxed);
+            self.is_confirmed_too_slow.fetch_or(workers.slowdown() <= NOISE, Ordering::Relaxed);
+        }
+    }
+
     /// Takes note of a result that was measured alone.
     pub fn settle(&self, judgement: &Judgement, limit: Duration) {
         let is_too_slow = judgement.verdict == Verdict::Tle && judgement.cpu > limit;
@@ -109,14 +136,16 @@ impl Timing {
     }
 }
 
-/// Whether a run that was stopped well past the limit would be too slow alone too. It must have had a core to itself,
-/// and must be too small to need the caches and the memory that the cores share.
-pub fn is_beyond_doubt(judged: &Judged, program: &Executable, workers: &Workers) -> bool {
-    let Judged { judgement, ending, waited } = judged;
+/// Whether a run under [`Timing::shortened`] limits must be made again under the usual ones.
+pub fn was_stopped_too_soon(judged: &Judged, program: &Executable) -> bool {
+    judged.ending == Ending::Stopped(Stop::Cpu) && !is_undisturbed(judged, program)
+}
+
+/// Whether the run had a core to itself, and was too small to need the caches and the memory that the cores share.
+fn is_undisturbed(Judged { judgement, waited, .. }: &Judged, program: &Executable) -> bool {
     let is_interpreted = program.toolchain.language.is_script() && !program.starts_own_file();
     let is_small = judgement.memory <= if is_interpreted { SMALL_SCRIPT } else { SMALL_PROGRAM };
-    let had_own_core = *ending == Ending::Stopped(Stop::Cpu) && *waited < judgement.cpu / 10;
-    had_own_core && is_small && workers.slowdown() <= NOISE
+    is_small && *waited < judgement.cpu / 10
 }
 
 pub fn is_within_noise(judgement: &Judgement, limit: Duration) -> bool {

@@ -20,7 +20,7 @@ use crate::units::count;
 use crate::verdict::Verdict;
 
 /// A run goes on to this many times the limit, so that a near miss can be told from a clear one.
-const OVERRUN: f64 = 1.5;
+pub(super) const OVERRUN: f64 = 1.5;
 
 pub struct Runner<'a> {
     pub program: &'a Executable,
@@ -54,7 +54,7 @@ impl Limits {
     /// The limits at which the sandbox stops a run, which lie somewhat past these.
     pub fn in_sandbox(self, patient: bool) -> sandbox::Limits {
         let Self { time, memory, output, .. } = self;
-        let cpu = time.mul_f64(OVERRUN).max(time + Duration::from_millis(20));
+        let cpu = time.mul_f64(self.overrun.unwrap_or(OVERRUN)).max(time + Duration::from_millis(20));
         sandbox::Limits { cpu, wall: self.wall(), patient, memory, output }
     }
 }

@@ -36,6 +36,8 @@ pub struct Limits {
     pub stops_hopeless: bool,
     /// In place of the usual wall limit.
     pub own_wall: Option<WallLimit>,
+    /// How many times the limit a run may go on for, if less than usual.
+    pub overrun: Option<f64>,
 }
 
 /// A wall limit, with the time limit that it goes with. Whoever gets more CPU time gets more of this too.
@@ -161,7 +163,7 @@ impl Default for Kind {
 
 impl Limits {
     pub fn new(time: Duration, memory: Size, output: Size) -> Self {
-        Self { time, memory, output, stops_hopeless: false, own_wall: None }
+        Self { time, memory, output, stops_hopeless: false, own_wall: None, overrun: None }
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::toolchain::Placeholders;
-use super::{BuildInput, BuildLimits, SourceBuild, Toolchain, first_error};
+use super::{BuildInput, BuildLimits, SourceBuild, Toolchain, first_error, warm};
 use crate::data::Data;
 use crate::fault::Fault;
 use crate::sandbox::{Command, Ending, Input, Limits, MOST_TASKS, Quota, Sandbox, Stop};
@@ -22,19 +22,22 @@ const KEPT_OUTPUT: usize = 6000;
 /// With a large header in memory, GCC otherwise spends much of its time looking for garbage.
 const LAZY_COLLECTION: &str = "--param=ggc-min-heapsize=400000";
 
+pub const FAST_LINKER: &str = "-fuse-ld=gold";
+
 pub(super) const BUILD_SCRIPT: &str =
     "if [ \"$(head -c 2 build)\" = '#!' ]; then ./build; else sh ./build; fi";
 /// Go's standard library takes about half a minute, and is a few thousand files.
 const LIBRARY_LIMITS: BuildLimits = BuildLimits { time: Duration::from_secs(900), memory: Size::mib(4096) };
 const LIBRARY_QUOTA: Quota = Quota { size: Size::mib(2048), files: 50_000 };
 
-/// Folders that were built once for a toolchain, and that no build can change.
-#[derive(Clone, Copy)]
+/// What was built or found out once for a toolchain, and that no build can change.
+#[derive(Clone, Copy, Default)]
 pub struct Prebuilt<'a> {
     /// Made by [`precompile_header`].
     pub headers: Option<&'a Path>,
     /// Made by [`build_library`].
     pub library: Option<&'a Path>,
+    pub links_fast: bool,
 }
 
 pub struct Compiled {
@@ -45,16 +48,13 @@ pub struct Compiled {
 }
 
 /// The language's own command, with this build's changes to it. It is empty if nothing is compiled.
-pub(super) fn command(
-    build: &SourceBuild,
-    placeholders: &Placeholders,
-    headers: Option<&Path>,
-) -> Vec<String> {
+pub(super) fn command(build: &SourceBuild, placeholders: &Placeholders, prebuilt: Prebuilt) -> Vec<String> {
     let toolchain = &build.input.toolchain;
     let mut args = toolchain.fill(&toolchain.language.compile, placeholders);
     args.retain(|word| !build.dropped_options.contains(word));
     args.extend(build.options.iter().cloned());
-    if let Some(folder) = headers {
+    args.extend(prebuilt.links_fast.then(|| FAST_LINKER.into()));
+    if let Some(folder) = prebuilt.headers {
         args.extend([format!("-I{}", folder.display()), LAZY_COLLECTION.into()]);
     }
     args
@@ -118,7 +118,9 @@ pub(super) fn run_compiler(
         sandbox.stage(name, &mut data.reader()?)?;
     }
     let limits = Limits { cpu: time, wall: time, patient: true, memory, output: MOST_OUTPUT };
-    let (command, mut printed) = (Command::new(args, env, limits), Vec::new());
+    let mut command = Command::new(args, env, limits);
+    warm::allow_for_syntax_check(&mut command, sandbox)?;
+    let mut printed = Vec::new();
     let ending = sandbox.run_merged(&command, &Input::new(io::empty())?.open()?, &mut printed)?.usage.ending;
     // Maven prints colour codes even to a pipe.
     let printed = anstream::adapter::strip_bytes(&printed).into_vec();

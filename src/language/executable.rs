@@ -10,7 +10,7 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::toolchain::Placeholders;
-use super::{LoneWord, Recipe, Toolchain, java};
+use super::{LoneWord, Recipe, Toolchain, java, warm};
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::fault::Fault;
@@ -41,6 +41,8 @@ pub struct Executable {
     pub env: Vec<String>,
     /// Whether it may trace its own threads.
     pub may_trace: bool,
+    /// What a warm interpreter may load before it starts.
+    modules: Vec<String>,
 }
 
 enum Start {
@@ -54,9 +56,19 @@ impl Executable {
     /// `folder` holds what building the recipe left.
     pub fn new(recipe: &Recipe, key: Digest, folder: PathBuf) -> Result<Self, Fault> {
         let toolchain = recipe.input().toolchain.clone();
-        let (start, data_files, compiled_files, home_files, env, may_trace) = Default::default();
-        let mut built =
-            Self { key, folder, toolchain, start, data_files, compiled_files, home_files, env, may_trace };
+        let (start, data_files, compiled_files, home_files, env, may_trace, modules) = Default::default();
+        let mut built = Self {
+            key,
+            folder,
+            toolchain,
+            start,
+            data_files,
+            compiled_files,
+            home_files,
+            env,
+            may_trace,
+            modules,
+        };
         match recipe {
             Recipe::Sources(build) => {
                 let no_main =
@@ -66,6 +78,9 @@ impl Executable {
                     false => build.main.clone(),
                 };
                 built.data_files = recipe.data_files();
+                if built.toolchain.language.is_python() {
+                    built.modules = warm::modules_for(&build.input, &main);
+                }
                 built.start = Some(Start::Main(main, Vec::new()));
             }
             Recipe::Script(_) => built.start = Some(Start::Main("run".into(), Vec::new())),
@@ -88,6 +103,12 @@ impl Executable {
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The library that a warm interpreter may load before it runs this code among the program's files.
+    pub fn library_imported_first(&self, code: String) -> Option<String> {
+        let own_files = files::below(&self.folder).map(|(name, _)| name).collect_vec();
+        warm::library_imported_first(code, &own_files)
     }
 
     fn list_files(&mut self) -> Result<()> {
@@ -195,7 +216,9 @@ impl Executable {
                 let placeholders = &Placeholders { main, ..Placeholders::new(limits.memory) };
                 let words =
                     [&toolchain.fill(&toolchain.language.run, placeholders), first_args, args].concat();
-                Command::new(words, toolchain.environment(placeholders), limits)
+                let mut command = Command::new(words, toolchain.environment(placeholders), limits);
+                toolchain.allow_warm_start(&mut command, self.modules.clone(), &[]);
+                command
             }
             Start::Tree { path, run, tools } => {
                 let env = toolchain.environment_with(tools, &Placeholders::new(limits.memory));

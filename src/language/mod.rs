@@ -23,11 +23,12 @@ mod supplied;
 mod toolchain;
 mod tools;
 mod tree_build;
+mod warm;
 
 use std::path::Path;
 
 pub use self::arrange::Setting;
-pub use self::build::{Compiled, Prebuilt, build_library, precompile_header, save};
+pub use self::build::{Compiled, FAST_LINKER, Prebuilt, build_library, precompile_header, save};
 pub use self::catalog::Languages;
 pub use self::changes::Changes;
 pub use self::definition::{Author, Definition, Language};
@@ -55,7 +56,7 @@ pub fn compile(
         Recipe::Sources(build) => {
             placeholders.main = &build.main;
             placeholders.sources = &build.sources;
-            build::command(build, &placeholders, prebuilt.headers)
+            build::command(build, &placeholders, prebuilt)
         }
         Recipe::Classes(build) => {
             placeholders.sources = &build.sources;

@@ -106,6 +106,13 @@ pub struct ClassBuild {
     pub compiler: Vec<String>,
 }
 
+impl SourceBuild {
+    pub fn with_option(mut self, option: &str) -> Self {
+        self.options.push(option.into());
+        self
+    }
+}
+
 impl Recipe {
     pub fn input(&self) -> &BuildInput {
         match self {

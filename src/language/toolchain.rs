@@ -32,6 +32,8 @@ pub struct Toolchain {
     pub packages: Vec<PathBuf>,
     /// Changes whenever the tool, its version or its flags do.
     pub identity: Digest,
+    /// Whether gold is installed, and the compile command is ours to add it to.
+    pub has_fast_linker: bool,
     links_statically: bool,
 }
 
@@ -89,7 +91,9 @@ impl Toolchain {
         let packages = packages::folders(&path, &needed);
         let stamps = stamps(language, &path, &packages);
         let tools = (path.as_os_str(), runtime.as_deref().map(stamp));
-        let identity = Digest::of(&(language, tools, &version, links_statically, stamps));
+        let gold = in_system_path("ld.gold").filter(|_| language.is_c_or_cpp() && !language.has_own_compile);
+        let linking = (links_statically, gold.as_deref().map(stamp));
+        let identity = Digest::of(&(language, tools, &version, linking, stamps));
         Ok(Self {
             language: language.clone(),
             path,
@@ -98,6 +102,7 @@ impl Toolchain {
             needed,
             packages,
             identity,
+            has_fast_linker: gold.is_some(),
             links_statically,
         })
     }

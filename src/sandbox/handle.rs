@@ -21,7 +21,7 @@ use super::capture::{CHUNK, Ends, Errors, Pipe, wait_for};
 use super::protocol::{Channel, Reply, Request, Setup};
 use super::registry::Registration;
 use super::sleep::Sleep;
-use super::{Abilities, Command, Ending, Level, Outcome, Quota, Secrets, Stop, Usage, View, helper};
+use super::{Abilities, Command, Ending, Level, Outcome, Quota, Secrets, Stop, Usage, View, helper, warm};
 use crate::scratch::{self, Scratch};
 
 /// After a run this short, the next shares one core with its helper. See [`Affinity`].
@@ -58,10 +58,13 @@ impl Sandbox {
     pub fn start(level: Level, view: &View, secrets: &Secrets, scratch: &Scratch) -> Result<Self> {
         let passage = (level == Level::Account).then(|| scratch.passage_beside()).transpose()?;
         let home = home_of_steady_length(level, passage.as_ref().unwrap_or(scratch))?;
-        for (folder, mode) in [("program", 0o755), ("work", 0o777)] {
+        for (folder, mode) in [("program", 0o755), ("work", 0o777), (warm::FOLDER, 0o755)] {
             fs::create_dir(home.join(folder))?;
             fs::set_permissions(home.join(folder), Permissions::from_mode(mode))?;
         }
+        let template = home.join(warm::FOLDER).join(warm::FILE.0);
+        fs::write(&template, warm::FILE.1)?;
+        fs::set_permissions(template, Permissions::from_mode(0o644))?;
         let (ours, theirs) =
             socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
         let mut command = process::Command::new("/proc/self/exe");
@@ -73,7 +76,14 @@ impl Sandbox {
         let seen_as = helper::home_as_seen(level, &home).display().to_string();
         let mut channel = Channel::new(ours);
         let (view, secrets) = (view.clone(), secrets.clone());
-        let setup = Setup { level, landlock_abi: super::landlock_abi(), view, secrets, home };
+        let setup = Setup {
+            level,
+            landlock_abi: super::landlock_abi(),
+            view,
+            secrets,
+            home,
+            starts_cold: warm::starts_cold(),
+        };
         channel.send(&setup, &[]).map_err(lost_helper)?;
         let (Reply::Ready(abilities), folders) = receive(&mut channel)? else { bail!(HelperDied) };
         let [program, work] =

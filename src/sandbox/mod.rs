@@ -10,7 +10,8 @@
 //! it receives a command and three descriptors, starts the program, watches it, kills and reaps
 //! all that is left, and replies with the figures. When the socket closes it does the same and
 //! exits. Its second thread, the *supervisor*, decides the calls that are allowed only on a run's own
-//! files. The *keeper* only waits for the helper, and kills what a dead helper left behind.
+//! files. The *keeper* only waits for the helper, and kills what a dead helper left behind. A Python program
+//! may start as a copy of a [`Warm`] interpreter instead.
 //!
 //! The grader's thread reads the program's output pipes. It reaches the helper's two folders,
 //! `program` (read-only inside) and `work`, through descriptors that the helper sends at the start.
@@ -31,6 +32,7 @@ mod shared_places;
 mod sleep;
 mod terminal;
 mod view;
+mod warm;
 
 use std::time::Duration;
 
@@ -47,6 +49,7 @@ pub use self::secrets::{Secrets, is_behind_closed_folder};
 pub use self::shared_places::SharedPlaces;
 pub use self::terminal::{LONGEST_TYPED, Typist};
 pub use self::view::{SYSTEM_PATH, View, in_system_path, is_executable, is_in_system_folder};
+pub use self::warm::{Loaded, Warm, WhyCold, starts_cold};
 use crate::units::Size;
 
 /// The installed program's folder, as seen from the working folder at every level.
@@ -125,11 +128,13 @@ pub struct Command {
     pub name: Option<String>,
     /// Whether the run's processes may stop each other and read each other's registers, as a leak check does.
     pub may_trace: bool,
+    /// Set for a Python program: how it can start warm, or why it cannot.
+    pub warm: Option<Result<Warm, WhyCold>>,
 }
 
 impl Command {
     pub fn new(args: Vec<String>, env: Vec<String>, limits: Limits) -> Self {
-        Self { args, env, limits, name: None, may_trace: false }
+        Self { args, env, limits, name: None, may_trace: false, warm: None }
     }
 }
 
@@ -205,6 +210,7 @@ pub struct Usage {
     pub waited: Duration,
     pub memory: Size,
     pub refusal: Option<Refusal>,
+    pub why_cold: Option<WhyCold>,
 }
 
 #[derive(Debug)]

@@ -21,8 +21,9 @@ pub struct Setup {
     pub view: View,
     /// Empty except at the `account` level.
     pub secrets: Secrets,
-    /// A folder of the helper's own, which holds empty folders `program` and `work`.
+    /// A folder of the helper's own, which holds empty folders `program` and `work`, and the template's file.
     pub home: PathBuf,
+    pub starts_cold: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,15 +85,7 @@ impl Channel {
 
     pub fn send(&mut self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
         let bytes = postcard::to_slice(message, &mut self.buffer).map_err(io::Error::other)?;
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
-        if !descriptors.is_empty() {
-            control.push(SendAncillaryMessage::ScmRights(descriptors));
-        }
-        retry_on_intr(|| {
-            net::sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL)
-        })?;
-        Ok(())
+        send_bytes(&self.socket, bytes, descriptors)
     }
 
     /// The next message and its descriptors, or `None` once the other side is gone.
@@ -123,4 +116,15 @@ impl AsFd for Channel {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
+}
+
+/// Sends one message, with up to four descriptors.
+pub fn send_bytes(socket: &OwnedFd, bytes: &[u8], descriptors: &[BorrowedFd]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !descriptors.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(descriptors));
+    }
+    retry_on_intr(|| net::sendmsg(socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL))?;
+    Ok(())
 }

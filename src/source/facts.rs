@@ -123,6 +123,21 @@ impl<'p> Source<'p> {
         paths.into_iter().unique().collect()
     }
 
+    /// The top-level modules that a Python file imports before its first other statement, in order.
+    pub fn leading_imports(&self) -> Vec<String> {
+        let statement = pattern!(
+            r"^[\s;]*(?:%matplotlib.*|from +(\w+)[\w.]* +import *(?:\([^)]*\)|[\w, *]+)|import +([\w., ]+))"
+        );
+        let mut rest = self.views().bare.as_str();
+        let mut modules = Vec::new();
+        while let Some(found) = statement.captures(rest) {
+            let names = found.get(1).or(found.get(2)).map_or("", |names| names.as_str());
+            modules.extend(names.split(',').filter_map(|name| words(name).next()).map(String::from));
+            rest = &rest[found[0].len()..];
+        }
+        modules
+    }
+
     /// The paths of its live `#include "PATH"` lines.
     pub fn includes(&self) -> impl Iterator<Item = &str> {
         let live = lines_at(&self.views().code)

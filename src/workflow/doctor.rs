@@ -37,6 +37,8 @@ pub struct LanguageCheckup {
     pub path: Option<String>,
     pub version: Option<String>,
     pub startup_ms: Option<f64>,
+    /// Why a Python's programs do not start from a warm interpreter.
+    pub starts_cold_because: Option<String>,
     pub advice: Option<String>,
 }
 
@@ -80,10 +82,14 @@ fn examine(engine: &Engine, language: &Language) -> LanguageCheckup {
         let known = |text: String| Some(text).filter(|text| !text.is_empty());
         checkup.path = known(toolchain.path.display().to_string());
         checkup.version = known(toolchain.version.clone());
-        engine.say_hello(&toolchain)
+        checkup.startup_ms = engine.say_hello(&toolchain)?.map(|hello| millis(hello.cpu));
+        if language.is_python() {
+            checkup.starts_cold_because = engine.why_cold(&toolchain)?.map(|why| why.to_string());
+        }
+        Ok(())
     });
-    (checkup.works, checkup.startup_ms, checkup.advice) =
-        (tried.is_ok(), tried.clone().ok().flatten().map(millis), tried.err().map(|fault| fault.message));
+    checkup.works = tried.is_ok();
+    checkup.advice = tried.err().map(|fault| fault.message);
     checkup
 }
 

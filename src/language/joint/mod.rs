@@ -1,4 +1,4 @@
-//! Compiling several programs in one start of javac or of Python, which is most of what a short program costs.
+//! Compiling several programs in one start of javac, which is most of what a short program costs.
 //!
 //! Each has a folder and a compilation of its own, and none of their code runs. Only a success without a word from
 //! the compiler counts. Any other program is built again by itself, so its errors and warnings are the usual ones.
@@ -33,7 +33,7 @@ const CLEAN: &str = "clean";
 pub fn key_of(recipe: &Recipe) -> Option<Digest> {
     let BuildInput { toolchain, limits, files, .. } = recipe.input();
     let language = &toolchain.language;
-    let is_known = matches!(&*language.id, "java" | "python" | "pypy") && !language.has_own_compile;
+    let is_known = language.id == "java" && !language.has_own_compile;
     let is_usual = match recipe {
         Recipe::Classes(build) => build.compiler.is_empty(),
         _ => matches!(recipe, Recipe::Sources(_)),
@@ -50,31 +50,23 @@ pub fn compile(recipes: &[(Recipe, PathBuf)], sandbox: &mut Sandbox) -> Result<V
     let BuildInput { toolchain, limits, .. } = first.input();
     let placeholders = &Placeholders::new(limits.memory);
     let usual = toolchain.fill(&toolchain.language.compile, placeholders);
-    let is_java = toolchain.language.id == "java";
     let (mut files, mut list) = (BTreeMap::new(), String::new());
     for (number, (recipe, _)) in recipes.iter().enumerate() {
         files.extend(
             recipe.input().files.iter().map(|(name, data)| (format!("{number}/{name}"), data.clone())),
         );
         let args = match recipe {
-            Recipe::Sources(build) if !is_java => vec![format!("{number}/{}", build.main)],
             Recipe::Sources(build) => javac_args(&usual[1..], &build.sources, &number.to_string(), number),
             Recipe::Classes(build) => javac_args(&usual[1..], &build.sources, &build.class_path, number),
             _ => anyhow::bail!("this recipe cannot be compiled together with others"),
         };
         list += &(args.join("\t") + "\n");
     }
-    let (script, text) = match is_java {
-        true => ("CompileAll.java", include_str!("CompileAll.java")),
-        false => ("compile_all.py", include_str!("compile_all.py")),
-    };
+    let (script, text) = ("CompileAll.java", include_str!("CompileAll.java"));
     for (name, text) in [(script, text), (LIST, &list), (&format!("{CLEAN}/.keep"), "")] {
         files.insert(name.into(), Data::from_bytes(text.as_bytes()));
     }
-    let mut args = match is_java {
-        true => toolchain.fill(&["{bin}/java".into()], placeholders),
-        false => vec![usual[0].clone(), "-I".into(), "-S".into()],
-    };
+    let mut args = toolchain.fill(&["{bin}/java".into()], placeholders);
     args.extend(
         usual
             .iter()

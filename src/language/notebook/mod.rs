@@ -18,6 +18,16 @@ pub enum Notebooks {
 }
 
 impl Notebooks {
+    /// What `grader_cells.py` imports before it runs a cell.
+    pub fn modules(self) -> Vec<String> {
+        let modules: &[&str] = match self {
+            Self::None => &[],
+            Self::Plain => &["ast", "signal", "textwrap", "traceback", "typing"],
+            Self::WithIpython => &["IPython.core.interactiveshell", "traitlets.config"],
+        };
+        modules.iter().map(|module| module.to_string()).collect()
+    }
+
     /// Returns the text that is built in place of a source's. That of a notebook is noted here.
     pub(super) fn admit(&mut self, text: String) -> String {
         if !notebook::is_notebook(text.as_bytes()) {

@@ -9,7 +9,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use anyhow::Result;
 use libc::c_long;
-use seccompiler::SeccompCmpOp::{Eq, MaskedEq, Ne};
+use seccompiler::SeccompCmpOp::{Eq, Ge, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp};
 use seccompiler::{SeccompCondition, SeccompFilter, SeccompRule};
 
@@ -17,6 +17,7 @@ use super::kernel::checked;
 use super::syscalls::{
     ALLOWED, ALLOWED_IN_NAMESPACES, ALLOWED_ON_THIS_CPU, ATTRIBUTES, Supervised, WITHOUT_EFFECT, supervised,
 };
+use super::templates;
 use crate::sandbox::{Level, Refusal};
 
 /// An argument's number, a comparison and a value.
@@ -82,8 +83,9 @@ impl Filter {
         checked(unsafe { libc::syscall(call, first, second, 0usize, 0usize, 0usize, self.secret) }).map(drop)
     }
 
-    pub fn start_process_group(&self) -> io::Result<()> {
-        self.call_as_helper(libc::SYS_setpgid, 0, 0)
+    /// A `leader` of 0 is the caller.
+    pub fn start_process_group(&self, leader: i32) -> io::Result<()> {
+        self.call_as_helper(libc::SYS_setpgid, leader, 0)
     }
 
     /// A negative `target` is a process group.
@@ -114,7 +116,10 @@ impl Filter {
             }
             Supervised::Open(target) => vec![vec![has(target.next() as u8, libc::O_CREAT)]],
             Supervised::Signal(signal) if !self.confines_signals => {
-                vec![vec![by_program, (signal as u8, Eq, libc::SIGKILL as u64)]]
+                let kills = vec![by_program.clone(), (signal as u8, Eq, libc::SIGKILL as u64)];
+                // The comparison has no sign, so it also takes -1, which means every process.
+                let may_reach_template = vec![by_program, (0, Ge, templates::FIRST_PID as u64)];
+                if self.level == Level::Namespaces { vec![kills, may_reach_template] } else { vec![kills] }
             }
             Supervised::Signal(_) => vec![vec![by_program]],
             Supervised::Regroup if call == libc::SYS_setpgid => vec![vec![by_program]],

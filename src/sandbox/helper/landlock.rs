@@ -1,13 +1,15 @@
 //! [`Rules`]: the files that a program can open at the `landlock` level.
 
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use landlock::{ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Scope};
-use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr};
+use landlock::{Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr};
 
 use crate::sandbox::protocol::Setup;
 use crate::sandbox::view::DEVICES;
+use crate::sandbox::warm;
 
 /// From this ABI on, Landlock keeps signals inside. Nothing newer is used.
 pub const SCOPED_ABI: i32 = 6;
@@ -21,6 +23,8 @@ pub struct Rules {
     /// What a program may do in its own folder of /proc.
     own_facts: BitFlags<AccessFs>,
     allowed: Vec<(PathFd, BitFlags<AccessFs>)>,
+    /// Where a template finds its file.
+    warm: PathBuf,
 }
 
 impl Rules {
@@ -39,26 +43,51 @@ impl Rules {
         // The supervisor hands out the harmless files there, and does so to every process of a run.
         let own_facts =
             if is_supervised { AccessFs::ReadDir.into() } else { AccessFs::ReadDir | AccessFs::ReadFile };
-        Ok(Self { abi, own_facts, allowed })
+        Ok(Self { abi, own_facts, allowed, warm: home.join(warm::FOLDER) })
     }
 
     /// Called in the child, since only there does /proc/self mean the program.
     pub fn enforce(&self, may_trace: bool) -> Result<()> {
+        self.of_program("/proc/self", may_trace)?.restrict_self()?;
+        Ok(())
+    }
+
+    /// The same rules, which a copy of a template enforces on itself.
+    pub fn for_copy(&self, pid: i32, may_trace: bool) -> Result<OwnedFd> {
+        Option::from(self.of_program(&format!("/proc/{pid}"), may_trace)?).context("Landlock made no rules")
+    }
+
+    /// A copy's rules can only narrow its template's, and its folder of /proc is not known yet.
+    pub fn enforce_on_template(&self) -> Result<()> {
+        let mut ruleset = self.common()?;
+        for folder in [Path::new("/proc"), &self.warm] {
+            ruleset =
+                ruleset.add_rule(PathBeneath::new(PathFd::new(folder)?, AccessFs::from_read(self.abi)))?;
+        }
+        ruleset.restrict_self()?;
+        Ok(())
+    }
+
+    fn of_program(&self, own_proc: &str, may_trace: bool) -> Result<RulesetCreated> {
+        let mut ruleset =
+            self.common()?.add_rule(PathBeneath::new(PathFd::new(own_proc)?, self.own_facts))?;
+        // A leak check lists its own threads, and under a shell its process is not known yet.
+        if may_trace {
+            ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new("/proc")?, AccessFs::ReadDir))?;
+        }
+        Ok(ruleset)
+    }
+
+    fn common(&self) -> Result<RulesetCreated> {
         let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         let mut ruleset = strict.handle_access(AccessFs::from_all(self.abi))?;
         if self.abi as i32 >= SCOPED_ABI {
             ruleset = ruleset.scope(Scope::from_all(self.abi))?;
         }
-        let own_proc = PathBeneath::new(PathFd::new("/proc/self")?, self.own_facts);
-        let mut ruleset = ruleset.create()?.add_rule(own_proc)?;
+        let mut ruleset = ruleset.create()?;
         for (path, access) in &self.allowed {
             ruleset = ruleset.add_rule(PathBeneath::new(path, *access))?;
         }
-        // A leak check lists its own threads, and under a shell its process is not known yet.
-        if may_trace {
-            ruleset = ruleset.add_rule(PathBeneath::new(PathFd::new("/proc")?, AccessFs::ReadDir))?;
-        }
-        ruleset.restrict_self()?;
-        Ok(())
+        Ok(ruleset)
     }
 }

@@ -14,6 +14,7 @@ mod spawn;
 mod supervisor;
 mod syscalls;
 mod tally;
+mod templates;
 mod wait_detector;
 mod watch;
 
@@ -35,9 +36,10 @@ use self::kernel::{raise_inherited_limits, reset_signals};
 use self::landlock::{Rules, SCOPED_ABI};
 use self::quota::WorkFolder;
 use self::supervisor::{SharedRun, Supervisor};
+use self::templates::Templates;
 use super::affinity::Affinity;
 use super::protocol::{Channel, Reply, Request, Setup};
-use super::{Abilities, Level, MOST_TASKS};
+use super::{Abilities, Level, MOST_TASKS, WhyCold, warm};
 
 /// The name under which the grader's binary acts as a helper.
 pub const NAME: &str = "grader-helper";
@@ -55,6 +57,7 @@ struct Helper {
     /// What each child runs on until it executes its program.
     child_stack: Vec<u8>,
     affinity: RefCell<Affinity>,
+    templates: Templates,
 }
 
 pub(super) fn home_as_seen(level: Level, home: &Path) -> PathBuf {
@@ -154,7 +157,15 @@ impl Helper {
         let landlock =
             (level == Level::Landlock).then(|| Rules::new(setup, &home, filter.is_supervised)).transpose()?;
         let (child_stack, affinity) = (vec![0; 256 * 1024], Affinity::of_this_thread().into());
-        Ok((Self { identity, filter, landlock, work, run, last_pid, child_stack, affinity }, program_folder))
+        let templates = Templates::new(match level {
+            _ if setup.starts_cold => Err(WhyCold::SwitchedOff),
+            Level::Namespaces if filter.is_supervised && last_pid.is_some() => Ok(mounts::WARM.into()),
+            Level::Landlock if filter.is_supervised => Ok(home.join(warm::FOLDER).display().to_string()),
+            _ => Err(WhyCold::Sandbox),
+        });
+        let helper =
+            Self { identity, filter, landlock, work, run, last_pid, child_stack, affinity, templates };
+        Ok((helper, program_folder))
     }
 }
 

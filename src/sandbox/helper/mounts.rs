@@ -12,11 +12,14 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::kernel::checked;
 use crate::files;
-use crate::sandbox::View;
 use crate::sandbox::view::DEVICES;
+use crate::sandbox::{View, warm};
 use crate::units::Size;
 
 pub const HOME: &str = "/.sandbox";
+
+/// Where a template finds its file.
+pub const WARM: &str = "/.warm";
 
 /// Holds what is mounted into the tmpfs, which comes only after all else has been made read-only.
 const HELD: &str = "/.held";
@@ -40,6 +43,7 @@ pub fn enter_new_root(view: &View, home: &Path, settings: &[(&str, String)]) -> 
         bind(path, &inside(path)).with_context(|| format!("cannot mount {}", path.display()))?;
     }
     bind(&program, &inside(&Path::new(HELD).join("program")))?;
+    bind(&home.join(warm::FOLDER), &inside(Path::new(WARM)))?;
     fs::create_dir(inside(Path::new(HOME)))?;
     for (path, target) in view.links.iter().map(|(path, target)| (path.as_path(), target.as_path())) {
         link(target, &inside(path))?;

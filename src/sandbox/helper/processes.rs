@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use parking_lot::Mutex;
+use rustix::process::{WaitId, WaitIdOptions, waitid};
+
 use super::kernel::read_directly;
 use crate::files;
 use crate::units::Size;
@@ -25,8 +28,32 @@ pub struct Process {
     pub resident: Size,
 }
 
+/// The helper's children that are no part of any run. Like the list of children itself, it is a fact of the process.
+static TEMPLATES: Mutex<Vec<i32>> = Mutex::new(Vec::new());
+
+pub fn note_template(pid: i32) {
+    TEMPLATES.lock().push(pid);
+}
+
+pub fn forget_template(pid: i32) {
+    TEMPLATES.lock().retain(|own| *own != pid);
+}
+
+pub fn is_template(pid: i32) -> bool {
+    TEMPLATES.lock().contains(&pid)
+}
+
+/// Without templates.
 pub fn own_children() -> Vec<i32> {
-    children_of(&format!("/proc/self/task/{}", std::process::id()))
+    let mut children = children_of(&format!("/proc/self/task/{}", std::process::id()));
+    children.retain(|pid| !is_template(*pid));
+    children
+}
+
+/// Whether the helper has any child. This is quicker than listing them.
+pub fn has_children() -> bool {
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    waitid(WaitId::All, options | WaitIdOptions::from_bits_retain(libc::__WALL as u32)).is_ok()
 }
 
 /// `None` once the process is gone, and for the helper's group in a PID namespace, where that has no id.
@@ -139,7 +166,7 @@ pub fn thread_paths(pid: i32) -> impl Iterator<Item = String> {
 }
 
 /// The CPU time of all its threads, to the nanosecond; /proc has only hundredths of a second.
-fn cpu_time(pid: i32) -> Option<Duration> {
+pub fn cpu_time(pid: i32) -> Option<Duration> {
     let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
     // SAFETY: both calls only write to the variables that they are given.
     let is_read = unsafe {

@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, c_char, c_void};
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
@@ -12,6 +12,7 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::identity::USER;
 use super::kernel::{checked, lower_limit};
+use super::templates::FIRST_PID;
 use super::{Helper, MOST_OPEN_FILES};
 use crate::sandbox::{Command, SYSTEM_PATH};
 
@@ -33,6 +34,13 @@ const ENVIRONMENT: &[&str] = &[
     "LSAN_OPTIONS=detect_leaks=0",
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Program,
+    /// It stays in the helper's process group, which no run can join or signal. Its copies set their own limit on files.
+    Template,
+}
+
 pub struct Child {
     /// Also the id of the run's process group.
     pub pid: i32,
@@ -47,7 +55,8 @@ pub struct Child {
 struct Launch<'a> {
     helper: &'a Helper,
     command: &'a Command,
-    stdio: &'a [OwnedFd; 3],
+    role: Role,
+    descriptors: &'a [BorrowedFd<'a>],
     path: &'a CString,
     args: Vec<*const c_char>,
     env: Vec<*const c_char>,
@@ -58,7 +67,8 @@ struct Launch<'a> {
 }
 
 impl Helper {
-    pub fn spawn(&mut self, command: &Command, stdio: &[OwnedFd; 3]) -> Result<Child> {
+    /// The child gets `descriptors` as 0, 1, 2 and so on.
+    pub fn spawn(&mut self, command: &Command, descriptors: &[BorrowedFd], role: Role) -> Result<Child> {
         let mut args = c_strings(command.args.iter().cloned())?;
         let path = args[0].clone();
         if let Some(name) = &command.name {
@@ -71,7 +81,8 @@ impl Helper {
         let mut launch = Launch {
             helper: self,
             command,
-            stdio,
+            role,
+            descriptors,
             path: &path,
             args: pointers(&args),
             env: pointers(&env),
@@ -80,8 +91,9 @@ impl Helper {
             exec_error: None,
             failure: None,
         };
-        // The helper and its supervisor are 1 and 2.
-        let _ = self.last_pid.as_ref().map(|counter| counter.write_at(b"2", 0));
+        // The helper and its supervisor are 1 and 2, and a warm start needs 3 on its way.
+        let last_pid = if role == Role::Template { FIRST_PID } else { 3 };
+        let _ = self.last_pid.as_ref().map(|counter| counter.write_at(last_pid.to_string().as_bytes(), 0));
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
         let mut pidfd = -1;
         // SAFETY: the child has a stack of its own, and CLONE_VFORK suspends this thread until the child
@@ -129,23 +141,32 @@ extern "C" fn child_main(launch: *mut c_void) -> libc::c_int {
 impl Launch<'_> {
     fn confine(&self) -> Result<()> {
         let helper = self.helper;
-        helper.filter.start_process_group().context("cannot start a process group")?;
-        self.connect_stdio().context("cannot connect standard input and output")?;
+        if self.role == Role::Program {
+            helper.filter.start_process_group(0).context("cannot start a process group")?;
+        }
         helper.affinity.borrow().release_child().context("cannot give a program its cores")?;
         helper.identity.assume().context("cannot give up privileges")?;
         // After the change of user, which clears it.
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         if let Some(rules) = &helper.landlock {
-            rules.enforce(self.command.may_trace).context("cannot enforce Landlock's rules")?;
+            let enforced = match self.role {
+                Role::Program => rules.enforce(self.command.may_trace),
+                Role::Template => rules.enforce_on_template(),
+            };
+            enforced.context("cannot enforce Landlock's rules")?;
         }
+        // After Landlock, whose descriptors this may replace.
+        self.connect().context("cannot connect standard input and output")?;
         self.set_limits().context("cannot set resource limits")
     }
 
-    fn connect_stdio(&self) -> rustix::io::Result<()> {
-        let [input, output, errors] = self.stdio;
-        rustix::stdio::dup2_stdin(input)?;
-        rustix::stdio::dup2_stdout(output)?;
-        rustix::stdio::dup2_stderr(errors)
+    /// The helper's own descriptors have the low numbers, so none of these is replaced before it is copied.
+    fn connect(&self) -> io::Result<()> {
+        for (number, descriptor) in (0..).zip(self.descriptors) {
+            // SAFETY: the child has a table of descriptors of its own, and uses none of them from here on.
+            checked(unsafe { libc::dup2(descriptor.as_raw_fd(), number) }.into())?;
+        }
+        Ok(())
     }
 
     fn set_limits(&self) -> rustix::io::Result<()> {
@@ -153,7 +174,9 @@ impl Launch<'_> {
         let maximum = process::getrlimit(Resource::Stack).maximum;
         let stack = self.command.limits.memory.as_bytes().min(maximum.unwrap_or(u64::MAX));
         process::setrlimit(Resource::Stack, Rlimit { current: Some(stack), maximum })?;
-        lower_limit(Resource::Fsize, self.helper.work.hard_limit().as_bytes())?;
+        if self.role == Role::Program {
+            lower_limit(Resource::Fsize, self.helper.work.hard_limit().as_bytes())?;
+        }
         lower_limit(Resource::Nofile, MOST_OPEN_FILES)
     }
 

@@ -28,8 +28,8 @@ impl Tally {
         self.reaped_cpu.max(self.seen_total).max(self.live_total)
     }
 
-    /// Reaps one process (any, if `pid` is -1) and returns its id and status. `Err` means none is left.
-    pub fn reap(&mut self, pid: i32, options: i32) -> std::io::Result<Option<(i32, i32)>> {
+    /// Reaps one process and returns its status.
+    pub fn reap(&mut self, pid: i32, options: i32) -> std::io::Result<Option<i32>> {
         let mut status = 0;
         // SAFETY: `rusage` is plain numbers, and the call only writes to the two variables.
         let (reaped, usage) = unsafe {
@@ -43,7 +43,7 @@ impl Tally {
             self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         }
         self.memory = self.memory.max(Size::kib(usage.ru_maxrss as u64));
-        Ok(Some((reaped, status)))
+        Ok(Some(status))
     }
 
     pub fn sample(&mut self, processes: &[Process], memory_limit: Size, identity: &Identity) {

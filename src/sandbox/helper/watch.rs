@@ -9,7 +9,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::Helper;
 use super::processes::{self, Process};
 use super::sleep_detector::SleepDetector;
-use super::spawn::Child;
+use super::spawn::{Child, Role};
 use super::supervisor::Run;
 use super::tally::Tally;
 use super::wait_detector::{Wait, WaitDetector};
@@ -61,7 +61,16 @@ impl Helper {
         let terminal = terminal.map(|stat| (stat.st_dev, stat.st_ino));
         self.run.with(|run| *run = Run { largest_file, may_trace, terminal, ..Run::default() });
         self.work.ensure_disk_has_room()?;
-        let child = self.spawn(command, &stdio)?;
+        let warm = match &command.warm {
+            Some(Ok(warm)) => Some(self.spawn_warm(command, warm, &stdio)?),
+            Some(Err(why)) => Some(Err(*why)),
+            None => None,
+        };
+        let why_cold = warm.as_ref().and_then(|warm| warm.as_ref().err().copied());
+        let child = match warm {
+            Some(Ok(child)) => child,
+            _ => self.spawn(command, &stdio.each_ref().map(AsFd::as_fd), Role::Program)?,
+        };
         let [input, output, errors] = stdio;
         drop((input, errors));
         // Any other copy would keep the reader of the output from seeing it closed.
@@ -109,7 +118,7 @@ impl Helper {
             self.work.remove_temporary_files()?;
         }
         self.work.ensure_disk_has_room()?;
-        Ok(Reply::Finished { usage: Usage { wall, ..watch.usage(ending) }, left_files })
+        Ok(Reply::Finished { usage: Usage { wall, why_cold, ..watch.usage(ending) }, left_files })
     }
 }
 
@@ -128,7 +137,15 @@ impl Watch<'_> {
 
     fn usage(&self, ending: Ending) -> Usage {
         let (wall, refusal) = (self.wall(), self.helper.run.with(|run| run.refusal.take()));
-        Usage { ending, cpu: self.cpu(), wall, waited: self.waited(), memory: self.tally.memory, refusal }
+        Usage {
+            ending,
+            cpu: self.cpu(),
+            wall,
+            waited: self.waited(),
+            memory: self.tally.memory,
+            refusal,
+            why_cold: None,
+        }
     }
 
     fn start_lap(&mut self, limits: Limits) {
@@ -268,18 +285,23 @@ impl Watch<'_> {
             self.kill_children();
             std::thread::sleep(Duration::from_millis(1));
         }
-        let status = self.tally.reap(first, 0).ok().flatten().map_or(libc::SIGKILL, |(_, status)| status);
-        while let Ok(reaped) = self.tally.reap(-1, libc::WNOHANG) {
-            self.kill_children();
-            if reaped.is_none() {
-                let _ = self.tally.reap(-1, 0);
+        let status = self.tally.reap(first, 0).ok().flatten().unwrap_or(libc::SIGKILL);
+        // A process's children become the helper's before it can be reaped, so the next round finds them.
+        while processes::has_children() {
+            let killed = self.kill_children();
+            if killed.is_empty() {
+                break;
+            }
+            for pid in killed {
+                let _ = self.tally.reap(pid, 0);
             }
         }
         status
     }
 
-    fn kill_children(&self) {
-        for pid in processes::own_children() {
+    fn kill_children(&self) -> Vec<i32> {
+        let children = processes::own_children();
+        for &pid in &children {
             if let Some(group) =
                 processes::group_of(pid).filter(|group| Some(*group) != processes::helpers_group())
             {
@@ -287,6 +309,7 @@ impl Watch<'_> {
             }
             self.helper.filter.kill(pid);
         }
+        children
     }
 }
 

@@ -11,7 +11,7 @@ use crate::data::Data;
 use crate::judge::{Limits, WORK_QUOTA};
 use crate::language::notebook::{Notebooks, RUNNER};
 use crate::language::{BuildInput, BuildLimits, Executable, Placeholders, Toolchain};
-use crate::sandbox::{self, Command, Lap, Laps, Sandbox};
+use crate::sandbox::{self, Command, Lap, Laps, PROGRAM_FOLDER, Sandbox};
 use crate::text;
 
 const MAIN: &str = ".grader/driver.py";
@@ -38,10 +38,11 @@ pub fn input(toolchain: Arc<Toolchain>, limits: BuildLimits) -> BuildInput {
 }
 
 impl<'a> Driver<'a> {
-    /// `files` go into the working folder too.
+    /// `files` go into the working folder too. `library` is one that the notebook imports before all else.
     pub fn start(
         program: &Executable,
         files: &[(String, Data)],
+        library: Option<String>,
         limits: Limits,
         sandbox: &'a mut Sandbox,
     ) -> Result<Self> {
@@ -54,7 +55,12 @@ impl<'a> Driver<'a> {
         let toolchain = &program.toolchain;
         let placeholders = &Placeholders { main: MAIN, ..Placeholders::new(limits.memory) };
         let args = toolchain.fill(&toolchain.language.run, placeholders);
-        let command = Command::new(args, toolchain.environment(placeholders), lap_limits(limits, STARTING));
+        let mut command =
+            Command::new(args, toolchain.environment(placeholders), lap_limits(limits, STARTING));
+        let mut modules = Notebooks::WithIpython.modules();
+        modules.push("doctest".into());
+        modules.extend(library);
+        toolchain.allow_warm_start(&mut command, modules, &[PROGRAM_FOLDER.into(), ".".into()]);
         Ok(Self { laps: Laps::start(sandbox, &command)?, limits })
     }
 

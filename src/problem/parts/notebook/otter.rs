@@ -86,7 +86,7 @@ pub fn list(
     }
     let (program, _) = engine.build(recipe)?;
     let questions: Result<Vec<Question>, String> = engine.workers.together(|worker| {
-        let mut driver = Driver::start(&program, &[], limits, &mut worker.sandbox)?;
+        let mut driver = Driver::start(&program, &[], None, limits, &mut worker.sandbox)?;
         let questions = driver.begin(&request, Duration::ZERO)?;
         driver.stop().map(|()| questions)
     })?;

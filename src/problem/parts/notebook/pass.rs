@@ -49,6 +49,18 @@ pub struct Job<'a> {
     pub limits: Limits,
 }
 
+impl Job<'_> {
+    /// The cells that run before the first test, in their order.
+    fn code(&self) -> String {
+        let text_of = |step: &'_ Step| match step {
+            Step::Own { cell, .. } => Some(self.cells[*cell].text.clone()),
+            Step::Teachers { text, .. } => Some(text.clone()),
+            Step::Tests { .. } => None,
+        };
+        self.steps.iter().map_while(text_of).join("\n")
+    }
+}
+
 #[derive(Default)]
 pub struct Pass {
     /// By the index of the case.
@@ -106,8 +118,10 @@ struct Run<'a, 's> {
 pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
     let mut stops = HashMap::<_, Vec<Judgement>>::new();
     let mut is_doubtful = false;
+    let library = job.program.library_imported_first(job.code());
     loop {
-        let driver = Driver::start(job.program, job.hidden.unwrap_or_default(), job.limits, sandbox)?;
+        let driver =
+            Driver::start(job.program, job.hidden.unwrap_or_default(), library.clone(), job.limits, sandbox)?;
         let (pass, checks, idle_checks, failed, excess) = Default::default();
         let mut run = Run { job, driver, pass, stops: &mut stops, checks, idle_checks, failed, excess };
         let ended = run.all_steps()?;

@@ -140,7 +140,8 @@ impl Job<'_> {
         let mut args = toolchain.fill(&toolchain.language.run, placeholders);
         let form = if database.is_script { "script" } else { "file" };
         args.extend([self.mode.to_string(), self.file.into(), DATABASE.into(), form.into()]);
-        let command = Command::new(args, toolchain.environment(placeholders), limits.in_sandbox(true));
+        let mut command = Command::new(args, toolchain.environment(placeholders), limits.in_sandbox(true));
+        toolchain.allow_warm_start(&mut command, ["json", "sqlite3", "typing"].map(String::from).into(), &[]);
         let mut output = Vec::new();
         let outcome = sandbox.run(&command, &File::open("/dev/null")?, &mut output)?;
         let spec = RunSpec { test: &TestSpec::default(), limits, checker: None, interactor: None };

@@ -130,7 +130,7 @@ impl Driver {
         let sources = files.keys().cloned().collect();
         let input = BuildInput { files, ..BuildInput::new(javac.clone(), BuildLimits::default()) };
         let recipe = Recipe::Classes(self.classes(input, sources));
-        let prebuilt = Prebuilt { headers: None, library: None };
+        let prebuilt = Prebuilt::default();
         let compile = |worker: &mut Worker| language::compile(&recipe, prebuilt, &mut worker.sandbox, into);
         let make = || engine.workers.together(compile)?.result.map(drop);
         engine.cache.folder(Kind::Builds, Digest::of(&recipe), into, make)?;

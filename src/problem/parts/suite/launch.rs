@@ -30,6 +30,8 @@ pub struct Launch {
     toolchains: Vec<Arc<Toolchain>>,
     /// The driver's arguments, or the shell line of a `command`.
     pub args: Vec<String>,
+    /// The folders that Python searches before it loads the framework.
+    import_paths: Vec<String>,
     /// The shell line that runs one case of a `command`, or nothing.
     pub run_case: String,
     /// Whether a `command` may find tests of the student's own, in a source that the reference lacks.
@@ -66,6 +68,7 @@ impl Launch {
             driver,
             toolchains,
             args,
+            import_paths: harness.import_paths.clone(),
             run_case: harness.run_case.clone(),
             may_hold_own_tests: harness.has_spare_source(input),
             compiles,
@@ -114,7 +117,18 @@ impl Launch {
         if self.framework == Framework::Command {
             args.push("bash".into());
         }
-        Ok(Command::new(args, env, limits))
+        let mut command = Command::new(args, env, limits);
+        let framework = match self.framework {
+            Framework::Unittest => "grader_unittest",
+            Framework::Pytest => "grader_pytest",
+            Framework::Junit | Framework::Command => return Ok(command),
+        };
+        let modules = ["runpy", "json", framework].map(String::from).into();
+        toolchain.allow_warm_start(&mut command, modules, &self.import_paths);
+        if let Some(Ok(warm)) = &mut command.warm {
+            warm.loaded.folder = Some(driver.clone());
+        }
+        Ok(command)
     }
 }
 

@@ -10,7 +10,7 @@ use super::launch::Launch;
 use super::listing::Listing;
 use super::pass::{Job, Pass, not_run};
 use super::{Framework, driven, reported};
-use crate::judge::fair::{MOST_RUNS_ALONE, is_beyond_doubt, is_within_noise};
+use crate::judge::fair::{MOST_RUNS_ALONE, is_within_noise, was_stopped_too_soon};
 use crate::judge::{Judged, Judgement, Limits, Timing, Worker, Workers};
 use crate::language::Executable;
 use crate::verdict::Verdict;
@@ -92,11 +92,19 @@ fn pass(job: &Job, worker: &mut Worker) -> Result<Pass> {
 /// cases before may have filled a cache or warmed the JVM up.
 fn fair_pass(job: &Job, workers: &Workers, timing: &Timing) -> Result<Pass> {
     let limit = job.limits.time;
-    let mut first_pass = workers.together(|worker| pass(job, worker))?;
+    let run = |limits| workers.together(|worker| pass(&Job { limits, ..*job }, worker));
+    let is_too_soon = |judged: &Judged| was_stopped_too_soon(judged, job.program);
+    // A cell of a notebook that is interrupted changes what the later ones do, so its time must never vary.
+    let shortened = timing.shortened(job.limits, workers).filter(|_| !job.launch.has_notebook);
+    let mut first_pass = match shortened.map(run).transpose()? {
+        Some(own) if !own.results.values().any(is_too_soon) => own,
+        _ => run(job.limits)?,
+    };
     let results = &mut first_pass.results;
+    results.values().for_each(|judged| timing.note(judged, job.program, workers));
     let is_doubtful = |judged: &Judged| match judged.judgement.remeasured {
         true => is_within_noise(&judged.judgement, limit),
-        false => timing.doubts(judged, limit) && !is_beyond_doubt(judged, job.program, workers),
+        false => timing.doubts(judged, limit),
     };
     for _ in 0..MOST_RUNS_ALONE {
         if !results.values().any(is_doubtful) {

@@ -4,8 +4,8 @@ use rustix::io::{Errno, Result};
 
 use super::Supervisor;
 use super::call::{Answer, Call};
-use crate::sandbox::MOST_TASKS;
-use crate::sandbox::helper::processes::{descendants, group_of, helpers_group};
+use crate::sandbox::helper::processes::{descendants, group_of, helpers_group, is_template};
+use crate::sandbox::{Level, MOST_TASKS};
 
 impl Supervisor {
     /// `signal` is the argument that holds the signal's number.
@@ -16,7 +16,13 @@ impl Supervisor {
         if call.int(signal) == libc::SIGKILL {
             self.run.with(|run| run.has_sent_sigkill = true);
         }
-        Ok(Answer::Proceed)
+        match call.int(0) {
+            target if is_template(target) => Err(Errno::SRCH),
+            -1 if self.level == Level::Namespaces && call.number() == libc::SYS_kill => {
+                signal_the_others(call, call.int(signal))
+            }
+            _ => Ok(Answer::Proceed),
+        }
     }
 
     /// Allows what a leak check needs: stopping a thread, reading its registers and letting it go. The PID
@@ -43,6 +49,19 @@ impl Supervisor {
             Ok(Answer::Proceed)
         }
     }
+}
+
+/// Does what the kernel would do with a signal for every process, if there were no templates.
+fn signal_the_others(call: &Call, signal: i32) -> Result<Answer> {
+    let caller = call.fact("status", "Tgid:").and_then(|id| id.parse::<i32>().ok()).ok_or(Errno::SRCH)?;
+    let mut answer = Err(Errno::SRCH);
+    for process in descendants(MOST_TASKS).iter().filter(|process| process.pid != caller) {
+        // SAFETY: the call takes and returns plain numbers.
+        if unsafe { libc::kill(process.pid, signal) } == 0 {
+            answer = Ok(Answer::Return(0));
+        }
+    }
+    answer
 }
 
 /// A group that holds one of the run's processes holds no others.
