@@ -105,13 +105,13 @@ fn over_the_loop(language: &Language, programs: usize, has_runaways: bool) -> (S
 
 pub fn in_c() {
     let (words, ratio) = over_the_loop(&C, 4 * PROGRAMS, true);
-    against(&words, ratio, ..=1.5);
+    against(&words, ratio, ..=1.0);
 }
 
 pub fn in_python() {
     for has_runaways in [true, false] {
         let (words, ratio) = over_the_loop(&PYTHON, 4 * PROGRAMS, has_runaways);
-        against(&words, ratio, ..=1.05);
+        against(&words, ratio, ..=0.6);
     }
 }
 

@@ -8,6 +8,7 @@ mod browser;
 mod classes;
 mod fairness;
 mod large;
+mod libraries;
 mod marking;
 #[allow(dead_code, reason = "the benchmark uses only a part of what the tests do")]
 #[path = "../../tests/cli/marking_page_support.rs"]
@@ -38,6 +39,7 @@ const PARTS: &[(&str, fn())] = &[
     ("commands", overhead::command_tests),
     ("prompts", prompts::at_a_terminal),
     ("suites", suites::against_the_framework),
+    ("pandas", libraries::against_running_each),
     ("nbgrader", notebooks::against_nbgrader),
     ("audit", overhead::audit_over_grade),
     ("regrade", overhead::grading_again),

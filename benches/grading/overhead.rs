@@ -61,7 +61,7 @@ pub fn against_the_floor() {
         most_memory(&course.report("report")),
         ..=3.0,
     );
-    against("-j1 over the floor", one / floor_1, ..=1.15);
+    against("-j1 over the floor", one / floor_1, ..=1.1);
     against("-j1 over the floor, under landlock", landlock / floor_1, ..=1.5);
     against(
         &format!("-j2 speed-up (the floor's is {:.2})", floor_1 / floor_2),

@@ -28,7 +28,7 @@ fn against_pytest() {
     let source = |wrong: usize| format!("def add(a, b):\n    return 0 if a == {wrong} else a + b\n");
     let course = class(40, "framework = 'pytest'", ("test_calc.py", &tests), ("calc.py", &source));
     course.write("grader.toml", format!("[language.python]\ntool = {python:?}\n"));
-    compare("pytest", &course, &PYTEST_BY_HAND.replace("PYTHON", &python.to_string_lossy()));
+    compare("pytest", &course, &PYTEST_BY_HAND.replace("PYTHON", &python.to_string_lossy()), 0.5);
 }
 
 fn against_junit() {
@@ -41,7 +41,12 @@ fn against_junit() {
         format!("class Calc {{ static int add(int a, int b) {{ return a == {wrong} ? 0 : a + b; }} }}\n")
     };
     let keys = format!("framework = 'junit'\nlibraries = {JUNIT_5}");
-    compare("JUnit 5", &class(20, &keys, ("CalcTest.java", &tests), ("Calc.java", &source)), JUNIT_BY_HAND);
+    compare(
+        "JUnit 5",
+        &class(20, &keys, ("CalcTest.java", &tests), ("Calc.java", &source)),
+        JUNIT_BY_HAND,
+        1.2,
+    );
 }
 
 /// All the sources differ, and every second student fails one case.
@@ -63,7 +68,7 @@ fn class(
     course
 }
 
-fn compare(framework: &str, course: &Course, by_hand: &str) {
+fn compare(framework: &str, course: &Course, by_hand: &str, most: f64) {
     let [theirs, ours] = medians(3, || [shell(course, by_hand), cold(course, "-j1")]);
-    against(&format!("{framework}: {ours:.1} s against {theirs:.1} s by hand"), ours / theirs, ..=1.2);
+    against(&format!("{framework}: {ours:.1} s against {theirs:.1} s by hand"), ours / theirs, ..=most);
 }

@@ -201,7 +201,14 @@ impl Drop for Targets {
     }
 }
 
-fn run_cases(folder: &str, mut cases: Vec<Case>, level: &str, account: Account, landlock_abi: Option<&str>) {
+/// `setting` is a variable for the grader, with its value.
+fn run_cases(
+    folder: &str,
+    mut cases: Vec<Case>,
+    level: &str,
+    account: Account,
+    setting: Option<(&str, &str)>,
+) {
     let (course, key) =
         (Course::new(), if (folder, level) == ("containment", "none") { "unconfined" } else { "expect" });
     let mut targets = Targets::new(&course, account);
@@ -219,17 +226,14 @@ fn run_cases(folder: &str, mut cases: Vec<Case>, level: &str, account: Account, 
     cases.iter().for_each(|case| case.needs_its_toolchain(tools_of));
     cases.retain(|case| level != "account" || case.values("not promised under account").next().is_none());
     cases.retain(|case| level != "none" || case.values("only in a sandbox").next().is_none());
-    // The compiler's limits are slow to reach, and do not depend on the ABI.
-    cases.retain(|case| landlock_abi.is_none() || !case.name.starts_with("compiler-"));
+    // The compiler's limits are slow to reach, and depend on no setting.
+    cases.retain(|case| setting.is_none() || !case.name.starts_with("compiler-"));
     cases.iter().for_each(|case| case.install(&course, &values));
 
     let mut grader = account.grader(&course);
     grader.args(["grade", "--json", "--student=suspect", "--sandbox", level]).env("PASSWORD", "hush");
     grader.env("PATH", tools_of.path());
-    let report =
-        Ran::from(grader.envs(landlock_abi.map(|abi| ("GRADER_LANDLOCK_ABI", abi))).output().unwrap())
-            .exits(0)
-            .json();
+    let report = Ran::from(grader.envs(setting).output().unwrap()).exits(0).json();
     assert!(level == "auto" || report["sandbox"] == level, "{}", report["sandbox"]);
     cases.iter().for_each(|case| case.check(&report, key));
     assert_eq!(named(&mark), [0; 0], "processes survived");
@@ -251,12 +255,25 @@ fn containment_in_this_machines_sandbox() {
     run_cases("containment", Case::all_in("containment"), "auto", Account::Ordinary, None);
 }
 
+/// The other tests start them warm, wherever the sandbox can.
+#[test]
+#[ignore = "slow"]
+fn python_programs_that_start_cold() {
+    for folder in ["ordinary", "limits", "containment"] {
+        let mut cases = Case::all_in(folder);
+        cases.retain(|case| case.extension == "py");
+        run_cases(folder, cases, "auto", Account::Ordinary, Some(("GRADER_COLD_STARTS", "1")));
+    }
+}
+
+const ABI: &str = "GRADER_LANDLOCK_ABI";
+
 macro_rules! matrix {
-    ($($name:ident: $folder:literal, $level:literal, $account:ident, $abi:expr;)*) => {$(
+    ($($name:ident: $folder:literal, $level:literal, $account:ident, $setting:expr;)*) => {$(
         #[test]
         #[ignore = "slow, and needs that account, that sandbox level and each language"]
         fn $name() {
-            run_cases($folder, Case::all_in($folder), $level, Account::$account, $abi);
+            run_cases($folder, Case::all_in($folder), $level, Account::$account, $setting);
         }
     )*};
 }
@@ -266,22 +283,22 @@ matrix! {
     ordinary_programs_in_namespaces_as_a_user: "ordinary", "namespaces", Ordinary, None;
     ordinary_programs_under_landlock_as_root: "ordinary", "landlock", Root, None;
     ordinary_programs_under_landlock_as_a_user: "ordinary", "landlock", Ordinary, None;
-    ordinary_programs_under_the_oldest_landlock_as_a_user: "ordinary", "landlock", Ordinary, Some("1");
+    ordinary_programs_under_the_oldest_landlock_as_a_user: "ordinary", "landlock", Ordinary, Some((ABI, "1"));
     ordinary_programs_under_another_account_as_root: "ordinary", "account", Root, None;
     ordinary_programs_without_a_sandbox: "ordinary", "none", Ordinary, None;
     limits_in_namespaces_as_root: "limits", "namespaces", Root, None;
     limits_in_namespaces_as_a_user: "limits", "namespaces", Ordinary, None;
     limits_under_landlock_as_root: "limits", "landlock", Root, None;
     limits_under_landlock_as_a_user: "limits", "landlock", Ordinary, None;
-    limits_under_the_oldest_landlock_as_a_user: "limits", "landlock", Ordinary, Some("1");
+    limits_under_the_oldest_landlock_as_a_user: "limits", "landlock", Ordinary, Some((ABI, "1"));
     limits_under_another_account_as_root: "limits", "account", Root, None;
     containment_in_namespaces_as_root: "containment", "namespaces", Root, None;
     containment_in_namespaces_as_a_user: "containment", "namespaces", Ordinary, None;
     containment_under_landlock_as_root: "containment", "landlock", Root, None;
     containment_under_landlock_as_a_user: "containment", "landlock", Ordinary, None;
-    containment_under_the_oldest_landlock_as_root: "containment", "landlock", Root, Some("1");
-    containment_under_the_oldest_landlock_as_a_user: "containment", "landlock", Ordinary, Some("1");
-    containment_under_ubuntu_24_04s_landlock_as_a_user: "containment", "landlock", Ordinary, Some("4");
+    containment_under_the_oldest_landlock_as_root: "containment", "landlock", Root, Some((ABI, "1"));
+    containment_under_the_oldest_landlock_as_a_user: "containment", "landlock", Ordinary, Some((ABI, "1"));
+    containment_under_ubuntu_24_04s_landlock_as_a_user: "containment", "landlock", Ordinary, Some((ABI, "4"));
     containment_under_another_account_as_root: "containment", "account", Root, None;
     the_same_programs_get_out_without_a_sandbox: "containment", "none", Ordinary, None;
 }

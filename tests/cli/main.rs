@@ -90,3 +90,4 @@ mod test_keys;
 mod timing;
 mod uncaught;
 mod uploads;
+mod warm_starts;

@@ -45,17 +45,20 @@ fn gives_what_it_gives_alone(file: &str, programs: &[(&str, &str)], expected: &[
 }
 
 #[test]
-fn python_that_is_checked_with_others_gives_what_it_gives_alone() {
-    let programs = [
-        ("ada", "print(sum(map(int, input().split())))\n"),
-        ("bo", "print(\n"),
-        ("cleo", "print(1 is 1)\n"),
-        ("dov", "return 3\n"),
-        ("eli", "print(7)\n"),
-    ];
-    needs(&["python3"]);
-    let expected = ["ada/sum=AC:100", "bo/sum=CE:0", "cleo/sum=WA:0", "dov/sum=CE:0", "eli/sum=WA:33.33"];
-    gives_what_it_gives_alone("sum.py", &programs, &expected);
+fn c_gets_the_usual_linkers_words_and_a_courses_own_command_is_run_as_written() {
+    needs(&["gcc", "ld.gold"]);
+    let course = Course::with_sum();
+    let says_its_linker = "#include <stdio.h>\n#include <string.h>\nchar all[1 << 21];\nvoid *memmem();\n\
+        int main(void) {\n  size_t size = fread(all, 1, sizeof all, fopen(\"../program/main\", \"r\"));\n  \
+        char name[] = \"-note.gnu.gold-version\";\n  name[0] = '.';\n  \
+        return puts(memmem(all, size, name, strlen(name)) ? \"by gold\" : \"as usual\") < 0;\n}\n";
+    course.write("submissions/ada/sum.c", says_its_linker);
+    course.write("submissions/bo/sum.c", "int add(void);\nint main(void) { return add(); }\n");
+    let report = course.grade("");
+    assert_has(message(&report, "ada"), &["by gold"]);
+    assert_has(message(&report, "bo"), &["undefined reference to `add'"]);
+    course.write("grader.toml", "[language.c]\ncompile = '{tool} -o main {sources}'\n");
+    assert_has(message(&course.grade(""), "ada"), &["as usual"]);
 }
 
 #[test]
