@@ -3,7 +3,8 @@
 //! A thread whose program sleeps uses no core, so another is started meanwhile. A thread that finds itself
 //! one too many, or finds nothing to do, ends.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::thread::{self, ThreadId};
 
 use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
@@ -22,6 +23,8 @@ struct Count {
 
 struct Work<T> {
     pieces: VecDeque<T>,
+    /// What came of each thread's earlier pieces. No list is empty.
+    following: HashMap<ThreadId, VecDeque<T>>,
     failure: Option<anyhow::Error>,
 }
 
@@ -31,6 +34,41 @@ struct Member<'a>(&'a WorkQueue);
 impl Count {
     fn awake(&self) -> usize {
         self.threads.saturating_sub(self.sleepers)
+    }
+}
+
+impl<T> Work<T> {
+    fn is_empty(&self) -> bool {
+        self.pieces.is_empty() && self.following.is_empty()
+    }
+
+    /// A thread keeps to its own program, which is installed already, and whose first time-out shortens the next. It
+    /// helps another only when nothing else is left.
+    fn take(&mut self, this: ThreadId) -> Option<T> {
+        let owner = match self.following.contains_key(&this) {
+            true => this,
+            false if !self.pieces.is_empty() => return self.pieces.pop_front(),
+            false => *self.following.keys().next()?,
+        };
+        let list = self.following.get_mut(&owner)?;
+        let piece = list.pop_front();
+        if list.is_empty() {
+            self.following.remove(&owner);
+        }
+        piece
+    }
+
+    fn add(&mut self, this: ThreadId, more: Vec<T>) {
+        for piece in more.into_iter().rev() {
+            self.following.entry(this).or_default().push_front(piece);
+        }
+    }
+
+    /// For a thread that ends.
+    fn hand_back(&mut self, this: ThreadId) {
+        for piece in self.following.remove(&this).unwrap_or_default().into_iter().rev() {
+            self.pieces.push_front(piece);
+        }
     }
 }
 
@@ -46,19 +84,23 @@ impl WorkQueue {
         self.changed.notify_one();
     }
 
-    /// Does each piece of work in order. The new pieces that `work_on` returns go before those that are waiting.
+    /// Does each piece of work in order. The new pieces that `work_on` returns are its thread's next.
     pub fn work<T: Send>(
         &self,
         pieces: impl IntoIterator<Item = T>,
         most_sleepers: usize,
         work_on: impl Fn(T) -> Result<Vec<T>> + Sync,
     ) -> Result<()> {
-        let work = Mutex::new(Work { pieces: pieces.into_iter().collect(), failure: None });
-        std::thread::scope(|scope| {
+        let work = Mutex::new(Work {
+            pieces: pieces.into_iter().collect(),
+            following: HashMap::new(),
+            failure: None,
+        });
+        thread::scope(|scope| {
             let mut count = self.count.lock();
             loop {
                 let has_room = count.awake() < self.jobs && count.threads < self.jobs + most_sleepers;
-                if has_room && !work.lock().pieces.is_empty() {
+                if has_room && !work.lock().is_empty() {
                     count.threads += 1;
                     scope.spawn(|| self.serve(&work, &work_on));
                 } else if count.threads > 0 {
@@ -72,19 +114,25 @@ impl WorkQueue {
     }
 
     fn serve<T>(&self, work: &Mutex<Work<T>>, work_on: impl Fn(T) -> Result<Vec<T>>) {
-        let (_member, mut result) = (Member(self), Ok(Vec::new()));
+        let _member = Member(self);
+        let this = thread::current().id();
+        let mut result = Ok(Vec::new());
         loop {
             let (count, mut work) = (self.count.lock(), work.lock());
             match result {
                 Ok(_) if work.failure.is_some() => {}
-                Ok(more) => more.into_iter().rev().for_each(|piece| work.pieces.push_front(piece)),
+                Ok(more) => work.add(this, more),
                 Err(error) => {
                     work.pieces.clear();
+                    work.following.clear();
                     work.failure.get_or_insert(error);
                 }
             }
-            let Some(piece) = work.pieces.pop_front_if(|_| count.awake() <= self.jobs) else { return };
-            if count.awake() < self.jobs && !work.pieces.is_empty() {
+            if count.awake() > self.jobs {
+                return work.hand_back(this);
+            }
+            let Some(piece) = work.take(this) else { return };
+            if count.awake() < self.jobs && !work.is_empty() {
                 self.changed.notify_one();
             }
             drop((count, work));
@@ -117,6 +165,23 @@ mod tests {
         });
         assert_eq!(result.unwrap_err().to_string(), "broken");
         assert_eq!(done.into_inner(), [1, 11, 12, 2, 21]);
+    }
+
+    #[test]
+    fn a_thread_with_nothing_left_helps_another() {
+        // The two that follow can end only if both are under way at once.
+        let (queue, both) = (WorkQueue::new(2), Barrier::new(2));
+        let done = AtomicUsize::new(0);
+        let work_on = |is_first| {
+            if is_first {
+                return Ok(vec![false, false]);
+            }
+            both.wait();
+            done.fetch_add(1, Ordering::SeqCst);
+            Ok(Vec::new())
+        };
+        queue.work([true], 0, work_on).unwrap();
+        assert_eq!(done.into_inner(), 2);
     }
 
     #[test]

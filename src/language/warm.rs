@@ -41,7 +41,7 @@ pub(super) fn allow_for_syntax_check(command: &mut Command, sandbox: &mut Sandbo
     }
     let script = format!("{OWN_FOLDER}/check_syntax.py");
     sandbox.stage(&script, &mut include_str!("check_syntax.py").as_bytes())?;
-    let modules = ["py_compile", "argparse", "locale", "shutil"].map(String::from).into();
+    let modules = vec!["py_compile".into()];
     command.warm = Some(Ok(Warm {
         loaded: Loaded { interpreter: vec![tool.clone(), "-B".into()], modules, folder: None },
         argv: vec![script, main.clone()],

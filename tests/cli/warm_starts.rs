@@ -131,6 +131,20 @@ fn every_run_has_a_seed_of_its_own_and_the_same_addresses() {
 }
 
 #[test]
+fn a_course_may_need_more_templates_than_a_sandbox_keeps() {
+    let course = Course::new();
+    for limit in 100..110 {
+        course.write(
+            &format!("problems/p{limit}/problem.toml"),
+            format!("time_limit = 5\nmemory_limit = {limit}"),
+        );
+        course.add_test(&format!("p{limit}"), "1", "", "True\n");
+        course.write(&format!("submissions/ada/p{limit}.py"), format!("print({IS_WARM})"));
+    }
+    course.run("grade -j1 --require-accepted").exits(0);
+}
+
+#[test]
 fn a_run_can_neither_reach_its_template_nor_leave_anything_in_it() {
     // Signal 0 only asks whether a signal could be sent.
     let source = format!(

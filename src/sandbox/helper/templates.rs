@@ -85,7 +85,10 @@ impl Helper {
         };
         let template = match self.templates.started.iter().position(|(own, _)| *own == key) {
             Some(index) => self.templates.started.remove(index).1,
-            None => self.start_template(&key, &folder, command.limits, &stdio[0])?,
+            None => {
+                self.make_room();
+                self.start_template(&key, &folder, command.limits, &stdio[0])?
+            }
         };
         let child = match &template {
             Ok(template) => self.copy(template, command, warm, stdio)?,
@@ -96,12 +99,15 @@ impl Helper {
             (Ok(broken), Err(WhyCold::Interpreter)) => self.end_template(broken),
             (template, _) => self.templates.started.push((key, template)),
         }
-        if self.templates.started.len() > MOST
+        Ok(child)
+    }
+
+    fn make_room(&mut self) {
+        if self.templates.started.len() >= MOST
             && let (_, Ok(oldest)) = self.templates.started.remove(0)
         {
             self.end_template(oldest);
         }
-        Ok(child)
     }
 
     fn start_template(
@@ -176,7 +182,7 @@ impl Helper {
         Ok(Err(why))
     }
 
-    /// Also ends whatever it has forked, which would otherwise be taken for a part of the run.
+    /// Also ends whatever it has forked, so no run may be under way.
     fn end_template(&self, template: Template) {
         self.end(template.pid);
         processes::forget_template(template.pid);
