@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 import os
 import sys
@@ -27,6 +28,8 @@ MOST_READS = 100
 
 class Cases:
     def __init__(self, channel: Channel, layout: Layout) -> None:
+        # The framework's objects live to the end, so no case's time should go into searching them for garbage.
+        gc.freeze()
         self.channel = channel
         self.layout = layout
         self.running: str | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Dict, List
 
@@ -43,13 +44,19 @@ class Layout:
         return self.wanted is None or one_line(case) in self.wanted
 
     def name_of(self, path: object) -> str:
-        return os.path.normpath(os.path.join(self.root, str(path))).replace(self.root + "/", "", 1)
+        return name_below(self.root, str(path))
 
     def is_teachers(self, path: object) -> bool:
         return self.name_of(path) in self.teachers_files
 
     def is_students(self, path: object) -> bool:
         return self.name_of(path) in self.own_files
+
+
+@lru_cache(maxsize=1024)
+def name_below(root: str, path: str) -> str:
+    """Every `import` statement that runs asks for its own file's."""
+    return os.path.normpath(os.path.join(root, path)).replace(root + "/", "", 1)
 
 
 def one_line(case: str) -> str:

@@ -20,7 +20,7 @@ from grader_census import Census
 from grader_channel import Channel
 from grader_failures import plain
 from grader_layout import Layout
-from grader_settings import add_ignored_options, arguments
+from grader_settings import add_ignored_options, arguments, import_own_plugins
 from grader_wildcards import Wildcards
 
 ADVICE = "put it at the top of its file, or in a class that is called `Test...` and has no `__init__`"
@@ -183,3 +183,6 @@ def run(channel: Channel, layout: Layout) -> None:
     if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
         sys.exit(plugin.own_output.getvalue()[-1000:] or status)
     plugin.cases.finish(is_cut_short=status == pytest.ExitCode.INTERRUPTED)
+
+
+import_own_plugins()

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from _pytest.config import default_plugins
 from _pytest.config.findpaths import load_config_dict_from_file
 
 from grader_layout import Layout
@@ -20,6 +22,12 @@ IGNORED_FLAGS = """--ff --failed-first --lf --last-failed --nf --new-first --cac
     --sw-skip --stepwise-skip --random-order --randomly-dont-reorganize --randomly-dont-reset-seed"""
 IGNORED_VALUES = """-n --numprocesses --maxprocesses --dist --max-worker-restart --lfnf --last-failed-no-failures
     --randomly-seed --random-order-seed --random-order-bucket"""
+
+
+def import_own_plugins() -> None:
+    """pytest would import them when it starts, which is too late for a warm interpreter to share them."""
+    for plugin in default_plugins:
+        import_module(f"_pytest.{plugin}")
 
 
 def arguments(layout: Layout) -> list[str]:
