@@ -156,3 +156,28 @@ fn judge_error_if_helper_died(error: anyhow::Error) -> Result<Judgement> {
     let died = error.downcast::<HelperDied>()?;
     Ok(Judgement::without_run(Verdict::Je, format!("{died} each time that this test was run")))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::sandbox::Level;
+    use crate::scratch::Scratch;
+
+    #[test]
+    fn only_a_small_program_that_is_known_to_be_too_slow_is_stopped_sooner() {
+        let scratch = Arc::new(Scratch::new().unwrap());
+        let workers = Workers::new(1, Level::None, Default::default(), Default::default(), scratch);
+        let limits = Limits::new(Duration::from_secs(2), Size::mib(64), Size::mib(1));
+        let stop_ms = |is_slow: bool, is_small: bool| {
+            let timing = Timing { is_confirmed_too_slow: is_slow.into(), is_small: is_small.into() };
+            let cpu = timing.shortened(limits, &workers).unwrap_or(limits).in_sandbox(false).cpu;
+            (cpu.as_secs_f64() * 1000.0).round()
+        };
+        assert_eq!(
+            [stop_ms(true, true), stop_ms(true, false), stop_ms(false, true)],
+            [2300.0, 3000.0, 3000.0]
+        );
+    }
+}

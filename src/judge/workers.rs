@@ -56,6 +56,20 @@ impl Worker {
         Ok((&mut self.sandbox, jury))
     }
 
+    fn sandboxes(&mut self) -> impl Iterator<Item = &mut Sandbox> {
+        std::iter::once(&mut self.sandbox).chain(&mut self.jury)
+    }
+
+    fn cold<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.sandboxes().for_each(|own| own.starts_cold = true);
+        let result = work(self);
+        for own in self.sandboxes() {
+            own.starts_cold = false;
+            own.needs_cold_start = false;
+        }
+        result
+    }
+
     /// Lets two programs take turns without either being installed again.
     pub fn with_roles_swapped<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let swap = |worker: &mut Self| worker.both().map(|(sandbox, jury)| std::mem::swap(sandbox, jury));
@@ -92,16 +106,25 @@ impl Workers {
         &self.shared.scratch
     }
 
-    /// Does `work` beside whatever else is running. It must not start parallel work of its own.
-    pub fn together<T>(&self, work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
+    /// Does `work` beside whatever else is running. It must not start parallel work of its own. It is done again
+    /// if a warm start could have decided a verdict on memory.
+    pub fn together<T>(&self, mut work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
         let _open = self.gate.read();
-        self.with_worker(work)
+        self.with_worker(|worker| {
+            let result = work(worker)?;
+            if worker.sandboxes().any(|own| own.needs_cold_start) {
+                worker.cold(&mut work)
+            } else {
+                Ok(result)
+            }
+        })
     }
 
-    /// Does `work` once every other worker has finished its run, and keeps them waiting meanwhile.
-    pub fn alone<T>(&self, work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
+    /// Does `work` once every other worker has finished its run, and keeps them waiting meanwhile. Programs start
+    /// cold, since what a warm start is charged is an estimate.
+    pub fn alone<T>(&self, mut work: impl FnMut(&mut Worker) -> Result<T>) -> Result<T> {
         let _shut = self.gate.write();
-        self.with_worker(work)
+        self.with_worker(|worker| worker.cold(&mut work))
     }
 
     fn take_idle(&self) -> Option<Worker> {

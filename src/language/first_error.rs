@@ -2,7 +2,7 @@
 
 use crate::text::pattern;
 
-const SIGNS: [&str; 11] = [
+const SIGNS: [&str; 12] = [
     ".java:[",
     "[ERROR] '",
     "error:",
@@ -12,6 +12,7 @@ const SIGNS: [&str; 11] = [
     "syntax error",
     "undefined reference",
     "multiple definition",
+    "relocation truncated",
     "CMake Error",
     ": not found",
 ];

@@ -12,6 +12,8 @@ use crate::source::{Parser, Source, quoted_include};
 
 /// The linker's words for arrays of over 2 GiB, which keep a static C library out of reach.
 const TOO_LARGE_FOR_STATIC: &str = "relocation truncated to fit";
+/// A program's own `malloc` clashes with a static C library's, and replaces a shared one's.
+const IN_STATIC_LIBRARY: &str = "/libc.a(";
 const DEFINED_TWICE: [&str; 3] = ["multiple definition", "duplicate class", "redeclared in this block"];
 
 pub struct Remedy {
@@ -43,6 +45,9 @@ impl SourceBuild {
         if output.contains(TOO_LARGE_FOR_STATIC) {
             adjusted.dropped_options.push("-static".into());
             changes.push("without -static, since its arrays are so large".to_owned());
+        } else if output.contains(IN_STATIC_LIBRARY) {
+            adjusted.dropped_options.push("-static".into());
+            changes.push("without -static, since it defines a name that the C library has".to_owned());
         }
         let headers = self.input.files.keys().filter(|name| language.has_header(name));
         let folders: BTreeSet<_> = headers.filter_map(|name| Some(name.rsplit_once('/')?.0)).collect();

@@ -35,6 +35,10 @@ pub struct HelperDied;
 pub struct Sandbox {
     pub abilities: Abilities,
     pub sleep: Sleep,
+    /// Whether programs start cold for now.
+    pub starts_cold: bool,
+    /// Set once a run has had [`Usage::needs_cold_start`].
+    pub needs_cold_start: bool,
     pub(super) channel: Channel,
     pub(super) buffer: Vec<u8>,
     program: Folder,
@@ -92,6 +96,8 @@ impl Sandbox {
         Ok(Self {
             abilities,
             sleep: Sleep::default(),
+            starts_cold: false,
+            needs_cold_start: false,
             channel,
             buffer: vec![0; CHUNK],
             program,
@@ -261,7 +267,7 @@ impl Sandbox {
         let (mut affinity, core) =
             (Affinity::of_this_thread(), self.was_brief.then(rustix::thread::sched_getcpu));
         affinity.keep_to(core);
-        let request = Request::Run { command: command.clone(), grader_reads_output: true, core };
+        let request = Request::Run { command: self.as_started(command), grader_reads_output: true, core };
         self.channel
             .send(&request, &[input.as_fd(), stdout.writer.as_fd(), error_writer])
             .map_err(lost_helper)?;
@@ -318,8 +324,14 @@ impl Sandbox {
         grader_reads_output: bool,
         stdio: [BorrowedFd; 3],
     ) -> Result<()> {
-        let request = Request::Run { command: command.clone(), grader_reads_output, core: None };
+        let request = Request::Run { command: self.as_started(command), grader_reads_output, core: None };
         self.channel.send(&request, &stdio).map_err(lost_helper)
+    }
+
+    fn as_started(&self, command: &Command) -> Command {
+        let mut command = command.clone();
+        command.warm.take_if(|_| self.starts_cold);
+        command
     }
 
     pub(super) fn send(&mut self, request: &Request) -> Result<()> {
@@ -349,6 +361,9 @@ impl Sandbox {
 
     pub(super) fn reply(&mut self) -> Result<Reply> {
         let (reply, _) = receive(&mut self.channel)?;
+        if let Reply::Finished { usage, .. } | Reply::Lap(usage) = &reply {
+            self.needs_cold_start |= usage.needs_cold_start;
+        }
         match reply {
             Reply::Finished { left_files, .. } => {
                 (self.has_files, self.sleep.is_asleep) = (left_files, false)

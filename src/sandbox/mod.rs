@@ -211,6 +211,8 @@ pub struct Usage {
     pub memory: Size,
     pub refusal: Option<Refusal>,
     pub why_cold: Option<WhyCold>,
+    /// It started warm, and a cold start might end on the other side of the memory limit.
+    pub needs_cold_start: bool,
 }
 
 #[derive(Debug)]

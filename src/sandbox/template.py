@@ -7,6 +7,7 @@ import. Each copy does, so Python itself runs the program, with nothing of ours 
 import os
 import site
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ COPIES = 3
 RUNS = 4
 READY = b"ready"
 # Each of these was tried. Another version may keep its settings in another way.
-VERSIONS = [(3, minor) for minor in range(9, 15)]
+VERSIONS = [(3, minor) for minor in range(9, 16)]
 # More than there are in Python's settings, `PyConfig`.
 MOST_FIELDS = 80
 LONGEST_MESSAGE = 1 << 17
@@ -49,11 +50,14 @@ class Searches:
 
 class Template:
     def __init__(self) -> None:
-        self.ctypes, self.resource, self.socket = import_privately("ctypes", "resource", "_socket")
+        self.ctypes, self.resource, self.socket, self.gc = import_privately("ctypes", "resource", "_socket", "gc")
         self.libc = self.ctypes.CDLL(None)
         self.places = self.places_of_script()
         self.searches = Searches()
         self.dumpable = self.libc.prctl(PR_GET_DUMPABLE)
+        # A program that collects garbage must find none of ours, now or later.
+        self.ctypes.pythonapi.Py_IncRef(self.ctypes.py_object(self))
+        self.gc.collect()
 
     def wide(self, text: str) -> bytes:
         return bytes(self.ctypes.create_unicode_buffer(text))
@@ -96,11 +100,14 @@ class Template:
         sys.meta_path.remove(self.searches)
         sys.path[:] = [path for path in sys.path if path in usual or path != folder]
 
-    def serve(self) -> None:
+    def serve(self, saved_ns: int) -> None:
         """Returns in a copy. A middle process forks it and ends, which makes the helper its parent."""
+        # A copy starts with none of these mapped, and so seems smaller than a cold start.
+        with open("/proc/self/statm", "rb") as sizes:
+            pages_of_files = int(sizes.read().split()[2])
         # Runs have the same user id, and this keeps them out of the template's memory and its part of /proc.
         self.libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
-        os.write(COPIES, READY)
+        os.write(COPIES, b"%d %d" % (saved_ns, pages_of_files))
         while os.read(COPIES, 1):
             if os.fork() == 0:
                 if os.fork() == 0:
@@ -132,6 +139,8 @@ class Template:
         # The `random` module does this by itself after a fork.
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed()
+        if hasattr(sys.modules.get("threading"), "get_native_id"):
+            sys.modules["threading"].main_thread()._native_id = os.getpid()
         runs.send(READY)
         runs.close()
 
@@ -198,7 +207,9 @@ def main() -> bool:
     files = set(os.listdir())
     step_aside()
     has_usual = import_the_usual()
+    started = time.process_time_ns()
     template = Template()
+    own_time = time.process_time_ns() - started
     folder, *modules, _ = os.fsdecode(os.read(COPIES, LONGEST_MESSAGE)).split("\0")
     template.load(folder, modules)
     sys.stdout.flush()
@@ -206,7 +217,7 @@ def main() -> bool:
     if would_share_anything() or files != set(os.listdir()):
         os.write(COPIES, b"shared")
         os._exit(0)
-    template.serve()
+    template.serve(time.process_time_ns() - own_time)
     template.become_run()
     return has_usual
 

@@ -44,7 +44,7 @@ pub enum WhyCold {
     OwnCommand,
     #[display("the language's `env` changes how Python starts")]
     Environment,
-    #[display("a warm start needs CPython 3.9 to 3.14, with ctypes")]
+    #[display("a warm start needs CPython 3.9 to 3.15, with ctypes")]
     Interpreter,
     #[display("something that Python loads prints, writes, or keeps a thread or a file open")]
     SideEffects,

@@ -54,7 +54,12 @@ fn c_gets_the_usual_linkers_words_and_a_courses_own_command_is_run_as_written() 
         return puts(memmem(all, size, name, strlen(name)) ? \"by gold\" : \"as usual\") < 0;\n}\n";
     course.write("submissions/ada/sum.c", says_its_linker);
     course.write("submissions/bo/sum.c", "int add(void);\nint main(void) { return add(); }\n");
+    let own_malloc = "#include <stdio.h>\nchar heap[1 << 20], *next = heap;\n\
+        void *malloc(size_t size) { next += size + 15 & ~15; return next - (size + 15 & ~15); }\n\
+        int main(void) { int a, b; return scanf(\"%d %d\", &a, &b) != 2 || printf(\"%d\\n\", a + b) < 0; }\n";
+    course.write("submissions/cleo/sum.c", own_malloc);
     let report = course.grade("");
+    assert_eq!(verdicts(&report, "cleo"), "AC AC AC");
     assert_has(message(&report, "ada"), &["by gold"]);
     assert_has(message(&report, "bo"), &["undefined reference to `add'"]);
     course.write("grader.toml", "[language.c]\ncompile = '{tool} -o main {sources}'\n");

@@ -33,6 +33,8 @@ const PROGRAMS: &[(&str, &str)] = &[
         "import sys\nprint(sys.stdin.tell(), [(s.seekable(), s.line_buffering) for s in (sys.stdin, sys.stdout)])",
     ),
     ("order", "import os\nprint('kept back')\nos.write(1, b'first\\n')"),
+    ("garbage", "import gc\ngc.collect()\nown = []\nown.append(own)\ndel own\nprint(gc.collect())"),
+    ("litter", "import gc\nprint(gc.collect() < 20)"),
     ("hashes", "print(hash('a'), {'x', 'y', 'z'})"),
     ("seeded", "import random\nrandom.seed(4)\nprint(random.random())"),
     (
@@ -131,6 +133,18 @@ fn every_run_has_a_seed_of_its_own_and_the_same_addresses() {
 }
 
 #[test]
+fn a_run_that_comes_near_the_memory_limit_is_made_again_cold() {
+    let holding = |mib: usize| format!("held = b'x' * ({mib} << 20)\nprint({IS_WARM})");
+    let course = class(&[("ada", &holding(1)), ("bo", &holding(100))]);
+    course.write("grader.toml", "[language.python]\ntool = '/usr/bin/python3'\n");
+    let used = row(&graded(&course, "", ""), "bo", "sum")["tests"][0]["memory_kib"].as_u64().unwrap();
+    course.write("problems/sum/problem.toml", format!("time_limit = 5\nmemory_limit = {}", used / 1024 + 2));
+    let report = graded(&course, "", "");
+    assert_has(&outputs(&report, "ada")[0], &["True"]);
+    assert_has(&outputs(&report, "bo")[0], &["False"]);
+}
+
+#[test]
 fn a_course_may_need_more_templates_than_a_sandbox_keeps() {
     let course = Course::new();
     for limit in 100..110 {
@@ -199,6 +213,20 @@ fn numpy_and_pandas_are_loaded_early_only_where_no_program_can_tell() {
     let report = same_both_ways(&course, "");
     assert_has(&outputs(&report, "later")[0], &["False"]);
     assert_has(&outputs(&report, "hides")[0], &["own random"]);
+}
+
+#[test]
+#[ignore = "needs a virtual environment with pandas"]
+fn a_library_costs_its_time_wherever_it_is_imported() {
+    let ends = "import os\nos.write(1, b'%d' % sum(map(int, input().split())))\nos._exit(0)";
+    let course = class(&[
+        ("first", &format!("import pandas\n{ends}")),
+        ("later", &format!("own = 1\nimport pandas\n{ends}")),
+    ]);
+    course
+        .write("grader.toml", format!("[language.python]\ntool = {:?}\n", course_venv().join("bin/python")));
+    course.write("problems/sum/problem.toml", "time_limit = '40ms'");
+    assert_eq!(marks(&graded(&course, "", "")), ["first/sum=TLE:0", "later/sum=TLE:0"]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ use super::kernel::{checked, lower_limit};
 use super::templates::FIRST_PID;
 use super::{Helper, MOST_OPEN_FILES};
 use crate::sandbox::{Command, SYSTEM_PATH};
+use crate::units::Size;
 
 const ENVIRONMENT: &[&str] = &[
     "HOME={work}",
@@ -49,6 +50,16 @@ pub struct Child {
     /// CPU time that went into our own steps.
     pub setup_cpu: Duration,
     pub exec_error: Option<i32>,
+    /// Set for a warm start.
+    pub saved: Option<Saved>,
+}
+
+/// What a cold start would have used besides.
+#[derive(Clone, Copy, Default)]
+pub struct Saved {
+    pub cpu: Duration,
+    /// At most this much.
+    pub memory: Size,
 }
 
 /// Shared with the child, which runs in the helper's memory while the helper is suspended.
@@ -105,7 +116,7 @@ impl Helper {
         // SAFETY: CLONE_PIDFD has stored a new descriptor there, which nothing else owns.
         let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };
         let Launch { started, setup_cpu, exec_error, failure, .. } = launch;
-        failure.map_or(Ok(Child { pid, pidfd, started, setup_cpu, exec_error }), Err)
+        failure.map_or(Ok(Child { pid, pidfd, started, setup_cpu, exec_error, saved: None }), Err)
     }
 
     fn environment(&self, command: &Command) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -10,7 +10,7 @@ use rustix::fs::{FileType, fstat};
 use rustix::net::{self, AddressFamily, RecvFlags, SocketFlags, SocketType, socketpair};
 use rustix::process::{Pid, PidfdFlags, WaitOptions, pidfd_open, waitpid};
 
-use super::spawn::{Child, Role};
+use super::spawn::{Child, Role, Saved};
 use super::{Helper, processes};
 use crate::sandbox::protocol::send_bytes;
 use crate::sandbox::{Command, Limits, Loaded, Warm, WhyCold};
@@ -49,6 +49,7 @@ struct Template {
     pidfd: OwnedFd,
     copies: OwnedFd,
     runs: OwnedFd,
+    saved: Saved,
 }
 
 impl Templates {
@@ -134,15 +135,16 @@ impl Helper {
         let Child { pid, pidfd, .. } = self.spawn(&command, &descriptors, Role::Template)?;
         drop((their_copies, their_runs));
         processes::note_template(pid);
-        let template = Template { pid, pidfd, copies, runs };
 
-        let answer = answer(&template.copies, &template.pidfd)?;
+        let answer = answer(&copies, &pidfd)?;
+        let saved = savings_in(&answer);
+        let template = Template { pid, pidfd, copies, runs, saved: saved.unwrap_or_default() };
         self.run.with(|run| run.refusal = None);
         let has_printed = rustix::io::ioctl_fionread(&printed)? > 0;
-        let why = match &answer[..] {
-            READY if self.last_pid.is_some() && pid < FIRST_PID => WhyCold::Sandbox,
-            READY if !has_printed => return Ok(Ok(template)),
-            b"" => WhyCold::Interpreter,
+        let why = match saved {
+            Some(_) if self.last_pid.is_some() && pid < FIRST_PID => WhyCold::Sandbox,
+            Some(_) if !has_printed => return Ok(Ok(template)),
+            None if answer.is_empty() => WhyCold::Interpreter,
             _ => WhyCold::SideEffects,
         };
         self.end_template(template);
@@ -174,7 +176,16 @@ impl Helper {
         let started = Instant::now();
         let is_sent = send_bytes(&template.runs, message.as_bytes(), &descriptors).is_ok();
         let why = match &(if is_sent { answer(&template.runs, &pidfd)? } else { Vec::new() })[..] {
-            READY => return Ok(Ok(Child { pid, pidfd, started, setup_cpu, exec_error: None })),
+            READY => {
+                return Ok(Ok(Child {
+                    pid,
+                    pidfd,
+                    started,
+                    setup_cpu,
+                    exec_error: None,
+                    saved: Some(template.saved),
+                }));
+            }
             b"hidden" => WhyCold::HiddenModule,
             _ => WhyCold::Interpreter,
         };
@@ -203,11 +214,18 @@ fn changes_start(setting: &str) -> bool {
     setting.starts_with("LD_") || setting.starts_with("PYTHON") && !is_harmless
 }
 
+/// A template that is ready tells its nanoseconds of CPU time and its pages of mapped files.
+fn savings_in(answer: &[u8]) -> Option<Saved> {
+    let (nanoseconds, pages) = str::from_utf8(answer).ok()?.split_once(' ')?;
+    let memory = Size::bytes(pages.parse::<u64>().ok()? * rustix::param::page_size() as u64);
+    Some(Saved { cpu: Duration::from_nanos(nanoseconds.parse().ok()?), memory })
+}
+
 /// The next message on the socket. It is empty if the process that should send it has ended, or is stuck.
 fn answer(socket: &OwnedFd, process: &OwnedFd) -> Result<Vec<u8>> {
     let mut watched = [socket, process].map(|descriptor| PollFd::new(descriptor, PollFlags::IN));
     rustix::io::retry_on_intr(|| poll(&mut watched, Some(&LONGEST_WAIT)))?;
-    let mut message = [0; 16];
+    let mut message = [0; 64];
     let length = net::recv(socket, &mut message, RecvFlags::DONTWAIT).map_or(0, |(length, _)| length);
     Ok(message[..length].to_vec())
 }

@@ -33,6 +33,8 @@ struct Watch<'a> {
     /// Most runs are one lap.
     lap_started: Instant,
     cpu_before_lap: Duration,
+    /// The start-up that a warm start has saved. The first lap is charged for it, so that limits mean the same.
+    saved_time: Duration,
     /// Time in which the program wanted to run.
     active: Duration,
     /// How many samples in a row found it waiting for input.
@@ -84,6 +86,7 @@ impl Helper {
             last_sample: child.started,
             lap_started: child.started,
             cpu_before_lap: child.setup_cpu,
+            saved_time: child.saved.unwrap_or_default().cpu,
             active: Duration::ZERO,
             blocked_samples: 0,
             cpu_at_last_check: Duration::ZERO,
@@ -124,27 +127,32 @@ impl Helper {
 
 impl Watch<'_> {
     fn cpu(&self) -> Duration {
-        self.tally.cpu().saturating_sub(self.cpu_before_lap)
+        self.tally.cpu().saturating_sub(self.cpu_before_lap) + self.saved_time
     }
 
     fn wall(&self) -> Duration {
-        (self.typing_since.unwrap_or_else(Instant::now) - self.lap_started).saturating_sub(self.typing)
+        let elapsed = self.typing_since.unwrap_or_else(Instant::now) - self.lap_started;
+        elapsed.saturating_sub(self.typing) + self.saved_time
     }
 
     fn waited(&self) -> Duration {
-        self.active.saturating_sub(self.cpu())
+        (self.active + self.saved_time).saturating_sub(self.cpu())
     }
 
     fn usage(&self, ending: Ending) -> Usage {
         let (wall, refusal) = (self.wall(), self.helper.run.with(|run| run.refusal.take()));
+        let memory = self.tally.memory;
+        let needs_cold_start =
+            self.child.saved.is_some_and(|saved| memory + saved.memory > self.limits.memory);
         Usage {
             ending,
             cpu: self.cpu(),
             wall,
             waited: self.waited(),
-            memory: self.tally.memory,
+            memory,
             refusal,
             why_cold: None,
+            needs_cold_start,
         }
     }
 
@@ -152,7 +160,7 @@ impl Watch<'_> {
         self.limits = limits;
         self.lap_started = Instant::now();
         self.cpu_before_lap = self.tally.cpu();
-        (self.active, self.tally.memory) = Default::default();
+        (self.active, self.saved_time, self.tally.memory) = Default::default();
         self.sleep.limit_to(limits.wall);
     }
 
