@@ -328,8 +328,8 @@ impl Sandbox {
         self.channel.send(&request, &stdio).map_err(lost_helper)
     }
 
-    fn as_started(&self, command: &Command) -> Command {
-        let mut command = command.clone();
+    fn as_started(&self, command: &Command) -> Box<Command> {
+        let mut command = Box::new(command.clone());
         command.warm.take_if(|_| self.starts_cold);
         command
     }

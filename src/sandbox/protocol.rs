@@ -32,7 +32,7 @@ pub enum Request {
     Quota(Quota),
     /// Comes with standard input, output and error.
     Run {
-        command: Command,
+        command: Box<Command>,
         /// If so, a full output pipe is the grader's delay and not the program's idleness.
         grader_reads_output: bool,
         /// The core that the grader's thread keeps to, for the helper to share.

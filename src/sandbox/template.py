@@ -38,6 +38,11 @@ def import_privately(*names: str) -> "list[Any]":
     return modules
 
 
+def wide(text: str) -> bytes:
+    """As C's `wchar_t`. A codec for this would be one more imported module."""
+    return b"".join(ord(character).to_bytes(4, sys.byteorder) for character in text + "\0")
+
+
 class Searches:
     """Notes each module that Python looks for, and finds none."""
 
@@ -59,15 +64,12 @@ class Template:
         self.ctypes.pythonapi.Py_IncRef(self.ctypes.py_object(self))
         self.gc.collect()
 
-    def wide(self, text: str) -> bytes:
-        return bytes(self.ctypes.create_unicode_buffer(text))
-
     def places_of_script(self) -> "set[int]":
         """The script's path is a placeholder, which Python's settings hold as the file to run and in `argv`."""
         ctypes = self.ctypes
         reader, writer = os.pipe()
         word = ctypes.sizeof(ctypes.c_void_p)
-        placeholder = self.wide(sys.argv[0])[:256]
+        placeholder = wide(sys.argv[0])[:256]
 
         def bytes_at(address: int, size: int) -> bytes:
             # The kernel refuses a bad address, where reading it here would crash.
@@ -152,11 +154,12 @@ class Template:
 
     def set_arguments(self, argv: "list[str]") -> None:
         # As Python makes it absolute, without resolving `..`.
-        path = self.wide(os.path.join(os.getcwd(), argv[0]))
-        if len(path) > len(self.wide(sys.argv[0])):
+        path = os.path.join(os.getcwd(), argv[0])
+        if len(path) > len(sys.argv[0]):
             raise RuntimeError("the script's path is too long")
+        written = wide(path)
         for place in self.places:
-            self.ctypes.memmove(place, path, len(path))
+            self.ctypes.memmove(place, written, len(written))
         sys.argv[:] = argv
         if hasattr(sys, "orig_argv"):
             sys.orig_argv[-1:] = argv

@@ -34,7 +34,7 @@ const PROGRAMS: &[(&str, &str)] = &[
     ),
     ("order", "import os\nprint('kept back')\nos.write(1, b'first\\n')"),
     ("garbage", "import gc\ngc.collect()\nown = []\nown.append(own)\ndel own\nprint(gc.collect())"),
-    ("litter", "import gc\nprint(gc.collect() < 20)"),
+    ("litter", "import gc\nprint(gc.collect())"),
     ("hashes", "print(hash('a'), {'x', 'y', 'z'})"),
     ("seeded", "import random\nrandom.seed(4)\nprint(random.random())"),
     (
