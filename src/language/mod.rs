@@ -36,10 +36,10 @@ pub use self::executable::{Executable, HomeFiles, LOG_FILE};
 pub use self::imported::imported_modules;
 pub use self::own_build::OwnBuild;
 pub use self::recipe::{BuildInput, BuildLimits, ClassBuild, LoneWord, Recipe, SourceBuild, TreeBuild};
+pub use self::recipe::{OWN_FOLDER, OWN_TOOLS};
 pub use self::supplied::{SOLUTION, classes_used_by, imported_by};
 pub use self::toolchain::{Placeholders, Toolchain, is_for_static};
 pub use self::tools::{commands_in, missing_command, missing_utility};
-pub use self::tree_build::{OWN_FOLDER, OWN_TOOLS};
 use crate::sandbox::Sandbox;
 
 /// Builds into the empty folder `into`.

@@ -17,6 +17,11 @@ use crate::digest::Digest;
 use crate::source::{Parser, Source, quoted_include};
 use crate::units::Size;
 
+/// The tools' caches and temporary files stay out of the tree. Go ignores a module that lies in TMPDIR.
+pub const OWN_FOLDER: &str = ".grader";
+/// A recipe's files in this folder come first on PATH.
+pub const OWN_TOOLS: &str = ".grader/bin";
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct BuildLimits {
     pub time: Duration,

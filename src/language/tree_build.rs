@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::build::{Compiled, QUOTA, run_compiler, save};
-use super::recipe::{BuildInput, TreeBuild};
+use super::recipe::{BuildInput, OWN_FOLDER, OWN_TOOLS, TreeBuild};
 use super::toolchain::Placeholders;
 use super::tools::missing_tool;
 use crate::data::Data;
@@ -13,10 +13,6 @@ use crate::fault::Fault;
 use crate::sandbox::{Quota, Sandbox};
 use crate::text::is_among;
 
-/// The tools' caches and temporary files stay out of the tree. Go ignores a module that lies in TMPDIR.
-pub const OWN_FOLDER: &str = ".grader";
-/// A recipe's files in this folder come first on PATH.
-pub const OWN_TOOLS: &str = ".grader/bin";
 /// There is no network, and a tool should say so at once.
 const SETTINGS: [&str; 5] =
     ["CARGO_NET_OFFLINE=true", "CARGO_INCREMENTAL=0", "GO111MODULE=auto", "GOPROXY=off", "GOTOOLCHAIN=local"];

@@ -5,7 +5,7 @@
 //! ```
 //!
 //! The *template* is confined as a program is, and never sees a run's files, arguments or input. A run cannot signal
-//! it or reach its memory. `template.py` is its side, and `helper/templates.rs` is the helper's.
+//! it or reach its memory. `template.py` is its side, and `helper/warm_spawn.rs` is the helper's.
 
 use serde::{Deserialize, Serialize};
 

@@ -16,6 +16,7 @@ mod syscalls;
 mod tally;
 mod templates;
 mod wait_detector;
+mod warm_spawn;
 mod watch;
 
 use std::cell::RefCell;

@@ -12,10 +12,9 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::identity::USER;
 use super::kernel::{checked, lower_limit};
-use super::templates::FIRST_PID;
+use super::templates::{FIRST_PID, Saved};
 use super::{Helper, MOST_OPEN_FILES};
 use crate::sandbox::{Command, SYSTEM_PATH};
-use crate::units::Size;
 
 const ENVIRONMENT: &[&str] = &[
     "HOME={work}",
@@ -52,14 +51,6 @@ pub struct Child {
     pub exec_error: Option<i32>,
     /// Set for a warm start.
     pub saved: Option<Saved>,
-}
-
-/// What a cold start would have used besides.
-#[derive(Clone, Copy, Default)]
-pub struct Saved {
-    pub cpu: Duration,
-    /// At most this much.
-    pub memory: Size,
 }
 
 /// Shared with the child, which runs in the helper's memory while the helper is suspended.
