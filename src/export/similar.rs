@@ -63,6 +63,11 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
     if survey.pairs.len() > printed.len() {
         page.prose(0, DIM, &format!("and {} more in pairs.csv", survey.pairs.len() - printed.len()))?;
     }
+    if survey.is_cut {
+        let cut =
+            format!("The ranking stops at {}, and `--top` sets that.", count(survey.pairs.len(), "pair"));
+        page.prose(0, DIM, &format!("{cut} {PAGE_FILE} also has each student's closest pair."))?;
+    }
     if !survey.rings.is_empty() {
         page.heading("Rings that share the same rare code")?;
     }
@@ -74,10 +79,7 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
 }
 
 fn label(survey: &Survey, pair: &Pair, has_names: bool) -> String {
-    let names = match &pair.view {
-        Some(view) if has_names => view.programs.map(|program| survey.shown[program].name.as_str()),
-        _ => ["", ""],
-    };
+    let names = pair.owners.map(|owner| if has_names { survey.owners[owner].name.as_str() } else { "" });
     let [a, b] = [(&pair.a, names[0]), (&pair.b, names[1])]
         .map(|(id, name)| elide(&id_and_name(id, name), LONGEST_NAME));
     let from = pair.against.as_ref().map(|path| format!(" ({})", elide(path, LONGEST_NAME)));

@@ -13,6 +13,7 @@ const STARTER_WORDING: usize = 6;
 
 pub type Gram = u64;
 
+#[derive(Clone)]
 pub struct Token {
     pub shape: u64,
     pub wording: u64,
@@ -38,35 +39,48 @@ impl Starter {
     pub fn add(&mut self, files: &[File]) {
         for file in files {
             let tokens = tokens_of(std::slice::from_ref(file));
-            self.long_runs.extend(shapes(&tokens).chain(wordings(&tokens, STARTER_WORDING)));
+            self.long_runs.extend(wordings(&tokens, STARTER_WORDING));
             self.grams.extend(shapes(&tokens).chain(wordings(&tokens, WORDING)));
         }
     }
 
-    /// For each token, whether it is starter code.
-    pub(super) fn marked(&self, tokens: &[Token]) -> Vec<bool> {
-        let mut marked = vec![false; tokens.len()];
-        if !self.long_runs.is_empty() {
-            mark(&mut marked, SHAPE, shapes(tokens), |gram| self.long_runs.contains(&gram));
-            mark(&mut marked, STARTER_WORDING, wordings(tokens, STARTER_WORDING), |gram| {
-                self.long_runs.contains(&gram)
-            });
-        }
-        marked
+    /// For each token, whether it is starter code as it was written.
+    pub(super) fn copied(&self, tokens: &[Token]) -> Vec<bool> {
+        let mut copied = vec![false; tokens.len()];
+        let runs = wordings(tokens, STARTER_WORDING);
+        mark(&mut copied, STARTER_WORDING, runs, |gram| self.long_runs.contains(&gram));
+        copied
+    }
+
+    /// For each token, whether it is starter code or has its shape.
+    pub(super) fn shaped(&self, tokens: &[Token]) -> Vec<bool> {
+        let mut shaped = self.copied(tokens);
+        mark(&mut shaped, SHAPE, shapes(tokens), |gram| self.grams.contains(&gram));
+        shaped
     }
 
     /// The grams of a program's own code, each once.
+    ///
+    /// Code in the starter's shape may be starter code with new names, or new code that follows its example. Either
+    /// way the shape was given, and the wording is the student's.
     pub fn grams_of(&self, files: &[File]) -> Vec<Gram> {
-        let mut tokens = tokens_of(files);
-        let mut marked = self.marked(&tokens).into_iter();
-        tokens.retain(|_| marked.next() == Some(false));
-        let all = shapes(&tokens).chain(wordings(&tokens, WORDING));
+        let tokens = tokens_of(files);
+        let (own_shape, own_wording) = if self.grams.is_empty() {
+            (&tokens, &tokens)
+        } else {
+            (&without(&tokens, self.shaped(&tokens)), &without(&tokens, self.copied(&tokens)))
+        };
+        let all = shapes(own_shape).chain(wordings(own_wording, WORDING));
         let mut grams: Vec<_> = all.filter(|gram| !self.grams.contains(gram)).collect();
         grams.sort_unstable();
         grams.dedup();
         grams.shrink_to_fit();
         grams
     }
+}
+
+fn without(tokens: &[Token], flags: Vec<bool>) -> Vec<Token> {
+    tokens.iter().zip(flags).filter(|(_, is_flagged)| !is_flagged).map(|(token, _)| token.clone()).collect()
 }
 
 /// Sets the flag of every token of the grams that are `wanted`. The nth gram starts at the nth token.

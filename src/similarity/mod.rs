@@ -8,8 +8,9 @@ mod index;
 mod model;
 mod pairs;
 mod passages;
+mod spread;
 mod survey;
 
 pub use self::grams::Starter;
-pub use self::model::{File, Pair, Place, Program, Survey};
+pub use self::model::{File, Pair, Place, Program, Survey, View};
 pub use self::survey::{Class, survey};

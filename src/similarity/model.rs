@@ -31,6 +31,15 @@ pub struct Survey {
     pub problems: Vec<Spread>,
     #[serde(flatten)]
     pub notices: Notices,
+    /// Whether more pairs have something in common than were asked for.
+    #[serde(skip)]
+    pub is_cut: bool,
+    /// Each program's likeliest pair, unless that is one of `pairs` with a view. The likeliest first.
+    #[serde(skip)]
+    pub closest: Vec<Pair>,
+    /// One for each program that was compared.
+    #[serde(skip)]
+    pub owners: Vec<Owner>,
     /// The programs that the page shows.
     #[serde(skip)]
     pub shown: Vec<Shown>,
@@ -60,8 +69,19 @@ pub struct Pair {
     /// Set if `b` is not in the class, but comes from this path after `--against`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub against: Option<String>,
+    /// Indices into [`Survey::owners`].
+    #[serde(skip)]
+    pub owners: [usize; 2],
     #[serde(skip)]
     pub view: Option<View>,
+}
+
+/// The student or group whose program it is.
+#[derive(Serialize)]
+pub struct Owner {
+    pub ids: Vec<String>,
+    pub name: String,
+    pub against: Option<String>,
 }
 
 /// Three or more who have the same rare code.
@@ -70,9 +90,12 @@ pub struct Ring {
     pub problem: String,
     pub students: Vec<String>,
     pub rare_code: f64,
+    /// Indices into [`Survey::owners`].
+    #[serde(skip)]
+    pub owners: Vec<usize>,
 }
 
-/// How alike the class's own pairs are on one problem. In a large class, that is taken from a sample of them.
+/// How alike the class's own pairs are on one problem. In a large class, that is estimated.
 #[derive(Serialize)]
 pub struct Spread {
     pub problem: String,
@@ -91,7 +114,6 @@ pub struct View {
 }
 
 pub struct Shown {
-    pub name: String,
     pub files: Vec<File>,
     /// Starter code, and what much of the class wrote.
     pub common: Vec<Place>,

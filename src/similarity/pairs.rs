@@ -36,6 +36,48 @@ pub struct Search<'a> {
     pub in_class: usize,
 }
 
+/// Both lists have the likeliest first.
+pub struct Found {
+    pub best: Vec<Scored>,
+    /// The likeliest pair of each of the class's programs. One that is so for both its programs comes once.
+    pub closest: Vec<Scored>,
+}
+
+/// What one thread has found so far.
+struct Candidates {
+    /// So many of the best pairs are kept at least.
+    kept: usize,
+    best: Vec<Scored>,
+    /// For each of the class's programs.
+    closest: Vec<Option<Scored>>,
+}
+
+impl Candidates {
+    fn add(mut self, pairs: Vec<Scored>) -> Self {
+        pairs.iter().for_each(|pair| self.note_if_closest(pair));
+        self.best.extend(pairs);
+        if self.best.len() / 2 > self.kept {
+            self.best.select_nth_unstable_by(self.kept, Scored::order);
+            self.best.truncate(self.kept);
+        }
+        self
+    }
+
+    fn join(mut self, other: Self) -> Self {
+        other.closest.iter().flatten().for_each(|pair| self.note_if_closest(pair));
+        self.add(other.best)
+    }
+
+    fn note_if_closest(&mut self, pair: &Scored) {
+        for program in [pair.a, pair.b] {
+            let Some(closest) = self.closest.get_mut(program) else { continue };
+            if closest.is_none_or(|known| pair.order(&known).is_lt()) {
+                *closest = Some(*pair);
+            }
+        }
+    }
+}
+
 impl Scored {
     /// The likelier first.
     pub fn order(&self, other: &Self) -> Ordering {
@@ -46,28 +88,26 @@ impl Scored {
 }
 
 impl Search<'_> {
-    /// The likeliest pairs, in order. Without `most`, it gives every pair that has something in common.
-    pub fn best(&self, most: Option<usize>) -> Vec<Scored> {
+    /// Without `most`, the best pairs are all that have something in common.
+    pub fn find(&self, most: Option<usize>) -> Found {
         let reach = most.map_or(usize::MAX, |_| (STEPS / self.index.size().max(1)).max(LEAST_REACH));
         let kept = most.map_or(usize::MAX, |most| most.saturating_mul(SPARE));
-        let best_of = |mut some: Vec<Scored>, more: Vec<Scored>| {
-            some.extend(more);
-            if some.len() / 2 > kept {
-                some.select_nth_unstable_by(kept, Scored::order);
-                some.truncate(kept);
-            }
-            some
-        };
+        let none = || Candidates { kept, best: Vec::new(), closest: vec![None; self.in_class] };
         let each = (0..self.in_class).into_par_iter();
         let each = each.map_init(|| vec![0.0; self.programs.len()], |sums, a| self.partners(a, reach, sums));
-        let mut pairs = each.reduce(Vec::new, best_of);
-        pairs.par_sort_unstable_by(Scored::order);
-        pairs.truncate(kept);
+        let mut candidates = each.fold(none, Candidates::add).reduce(none, Candidates::join);
+        let mut best = std::mem::take(&mut candidates.best);
+        best.par_sort_unstable_by(Scored::order);
+        best.truncate(kept);
         if reach < self.programs.len() {
-            pairs.par_iter_mut().for_each(|pair| *pair = self.measure(pair.a, pair.b));
-            pairs.sort_unstable_by(Scored::order);
+            let exact = |pair: &mut Scored| *pair = self.measure(pair.a, pair.b);
+            best.par_iter_mut().for_each(exact);
+            best.sort_unstable_by(Scored::order);
+            candidates.closest.par_iter_mut().flatten().for_each(exact);
+            best.iter().for_each(|pair| candidates.note_if_closest(pair));
         }
-        pairs
+        let closest = candidates.closest.into_iter().flatten().unique_by(|pair| (pair.a, pair.b));
+        Found { best, closest: closest.sorted_by(Scored::order).collect() }
     }
 
     /// `sums` has a zero for each program, and is left so.
@@ -108,7 +148,7 @@ impl Search<'_> {
     }
 
     /// The similarities of the class's own pairs, or of a fixed sample of them, the lowest first.
-    pub fn spread(&self) -> Vec<f64> {
+    pub fn sample(&self) -> Vec<f64> {
         let (count, mut rng) = (self.in_class, Rng::new(&[1]));
         let mut draw = |_| {
             let a = rng.below(count);

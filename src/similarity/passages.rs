@@ -15,14 +15,17 @@ const MOST_PLACES: usize = 16;
 pub struct Tokenized {
     tokens: Vec<Token>,
     is_common: Vec<bool>,
+    /// These match only where they are written alike.
+    has_starter_shape: Vec<bool>,
 }
 
 impl Tokenized {
     pub fn new(files: &[File], starter: &Starter, index: &Index) -> Self {
         let tokens = grams::tokens_of(files);
-        let mut is_common = starter.marked(&tokens);
+        let mut is_common = starter.copied(&tokens);
         mark(&mut is_common, SHAPE, grams::shapes(&tokens), |gram| index.is_common(gram));
-        Self { tokens, is_common }
+        let has_starter_shape = starter.shaped(&tokens);
+        Self { tokens, is_common, has_starter_shape }
     }
 
     /// Starter code, and what much of the class wrote.
@@ -39,12 +42,10 @@ impl Tokenized {
             taken: [self.is_common.clone(), other.is_common.clone()],
             found: Vec::new(),
         };
-        matching.add(SHAPE, |tokens| grams::shapes(tokens).collect(), |token| token.shape);
-        matching.add(
-            SHORTEST_WORDING,
-            |tokens| grams::wordings(tokens, SHORTEST_WORDING).collect(),
-            |token| token.wording,
-        );
+        let own_shape = |side: &Self, at: usize| (!side.has_starter_shape[at]).then(|| side.tokens[at].shape);
+        let wording = |side: &Self, at: usize| Some(side.tokens[at].wording);
+        matching.add(SHAPE, |tokens| grams::shapes(tokens).collect(), own_shape);
+        matching.add(SHORTEST_WORDING, |tokens| grams::wordings(tokens, SHORTEST_WORDING).collect(), wording);
         matching.found.sort_by_key(|[place, _]| (place.file, place.bytes.start));
         matching.found
     }
@@ -58,7 +59,13 @@ struct Matching<'a> {
 
 impl Matching<'_> {
     /// From each free token on the left, takes the longest free run on the right in which `key` agrees.
-    fn add(&mut self, shortest: usize, grams_of: fn(&[Token]) -> Vec<Gram>, key: fn(&Token) -> u64) {
+    /// A token without a key agrees with none.
+    fn add(
+        &mut self,
+        shortest: usize,
+        grams_of: fn(&[Token]) -> Vec<Gram>,
+        key: fn(&Tokenized, usize) -> Option<u64>,
+    ) {
         let [left, right] = self.sides.map(|side| &side.tokens[..]);
         let mut places =
             grams_of(right).into_iter().zip(0..).collect_vec().into_iter().rev().into_group_map();
@@ -69,7 +76,9 @@ impl Matching<'_> {
                 let agrees = |&(i, j): &(usize, usize)| {
                     let is_in_files = left[i].place.file == left[a].place.file
                         && right[j].place.file == right[b].place.file;
-                    !self.taken[0][i] && !self.taken[1][j] && is_in_files && key(&left[i]) == key(&right[j])
+                    let is_alike =
+                        key(self.sides[0], i).is_some_and(|own| Some(own) == key(self.sides[1], j));
+                    !self.taken[0][i] && !self.taken[1][j] && is_in_files && is_alike
                 };
                 (a..left.len()).zip(b..right.len()).take_while(agrees).count()
             };

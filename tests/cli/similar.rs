@@ -74,6 +74,49 @@ fn starter_code_never_counts_however_it_is_given() {
 }
 
 #[test]
+fn code_in_the_shape_of_the_starter_counts_by_its_wording() {
+    let function = |name: &str, factor: usize| {
+        format!(
+            "def to_{name}({name}):\n    if {name} < 0:\n        raise ValueError('no {name}')\n    \
+             new_{name} = {name} * {factor}\n    return round(new_{name}, {factor})\n"
+        )
+    };
+    let course = Course::new();
+    let starter = function("miles", 2);
+    course.write("given/units.py", &starter);
+    for (student, word) in [("ada", "pounds"), ("bo", "pounds"), ("cleo", "feet"), ("dov", "knots")] {
+        let own = (0..9).map(|number| function(&format!("{word}{number}"), word.len() * 10 + number));
+        course.write(&format!("submissions/{student}/units.py"), starter.clone() + &String::from_iter(own));
+    }
+    let found = similar(&course, "--base given");
+    assert_eq!(telling(&found), ["ada bo"]);
+    assert_eq!(found["pairs"][0]["similarity"], 1.0);
+}
+
+#[test]
+fn starter_code_with_new_names_is_not_shared() {
+    let course = Course::new();
+    let starter = program(99);
+    course.write("given/sum.c", &starter);
+    for student in ["ada", "bo"] {
+        course.write(&format!("submissions/{student}/sum.c"), starter.replace("v1", &format!("{student}1")));
+    }
+    course.run("similar --base given").exits(0).says(&["No two programs have anything in common"]);
+}
+
+#[test]
+fn the_histogram_of_a_sample_has_the_top_pairs_and_a_cut_is_told() {
+    let course = Course::new();
+    for student in 0..300 {
+        course.write(&format!("submissions/s{student}.c"), made_up_program(student % 299, 12));
+    }
+    let found = similar(&course, "");
+    let last = found["problems"][0]["histogram"][19].as_f64().unwrap();
+    assert!((last * 44_850.0 - 1.0).abs() < 0.1, "{last}");
+    course.run("similar --top 3").exits(0).says(&["stops at 3 pairs"]);
+}
+
+#[test]
 fn short_or_common_code_is_too_little_to_tell_and_comes_last() {
     let course = class();
     let short = "int main(void) { long x, y; scanf(\"%ld%ld\", &x, &y); return x % y; }\n";

@@ -13,19 +13,23 @@
  * @property {number} rare_code
  * @property {boolean} too_little_to_tell
  * @property {number} above
- * @property {string[]} [a_authors]
- * @property {string[]} [b_authors]
  * @property {string} [against]
  */
 
-/** @typedef {{facts: Facts, programs: [number, number], passages: [Place, Place][]}} Pair */
+/** @typedef {{programs: [number, number], passages: [Place, Place][]}} View */
+/**
+ * A pair without a rank is someone's closest. One without a view has no code on this page.
+ * @typedef {{facts: Facts, rank: ?number, owners: [number, number], view: ?View}} Pair
+ */
+/** @typedef {{ids: string[], name: string, against: ?string}} Owner */
+/** @typedef {{problem: string, owners: number[], rare_code: number}} Ring */
 /** @typedef {{number: number, line: number, length: number}} CodeCell */
-/** @typedef {{name: string, files: {name: string, text: string, cells: ?CodeCell[]}[], common: Place[]}} Program */
+/** @typedef {{files: {name: string, text: string, cells: ?CodeCell[]}[], common: Place[]}} Program */
 /** @typedef {{problem: string, programs: number, pairs: number, median: number, histogram: number[]}} Spread */
 
 /**
- * @type {{pairs: Pair[], reported: number, programs: Program[], problems: Spread[], warnings: {name: string, sentence: string}[],
- *   rings: {problem: string, students: string[], rare_code: number}[]}}
+ * @type {{pairs: Pair[], reported: number, isCut: boolean, owners: Owner[], programs: Program[], problems: Spread[],
+ *   rings: Ring[], warnings: {name: string, sentence: string}[]}}
  */
 const survey = JSON.parse(byId("data").textContent ?? "");
 
@@ -43,12 +47,10 @@ function addressOf({ problem, a, b, against }, find = searchInAddress()) {
   return `#${new URLSearchParams(given)}`;
 }
 
-/** @param {Pair} pair @param {0 | 1} side */
-function whoIs({ facts, programs }, side) {
-  const ids = side === 0 ? (facts.a_authors ?? [facts.a]) : (facts.b_authors ?? [facts.b]);
-  const name = survey.programs[programs[side]].name;
-  const from = side === 1 && facts.against ? `from ${facts.against}` : "";
-  return nameOf({ id: ids.join(", "), name: [!ids.includes(name) && name, from].filter(Boolean).join(", ") });
+/** @param {number} owner */
+function whoIs(owner) {
+  const { ids, name, against } = survey.owners[owner];
+  return nameOf({ id: ids.join(", "), name: [!ids.includes(name) && name, against && `from ${against}`].filter(Boolean).join(", ") });
 }
 
 /** Rounded down, so that only all is 100%. @param {number} share */

@@ -1,4 +1,4 @@
-//! `similar.html`: one file holding the ranked pairs, and the sources of the first of them.
+//! `similar.html`: one file holding the ranked pairs, each student's closest pair, and the sources of the first of them.
 
 #[cfg(test)]
 mod tests;
@@ -9,13 +9,14 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use crate::export::similar::CAUTION;
-use crate::similarity::{File, Pair, Place, Survey};
+use crate::similarity::{File, Pair, Place, Survey, View};
 use crate::source::notebook::{self, Cell, CellKind};
 
 const SCRIPT: &str = concat!(
     include_str!("../script/dom.js"),
     include_str!("../script/search.js"),
     include_str!("data.js"),
+    include_str!("find.js"),
     include_str!("ranking.js"),
     include_str!("pair.js"),
     include_str!("main.js"),
@@ -33,22 +34,34 @@ pub fn write(survey: &Survey, out: &mut dyn Write) -> io::Result<()> {
     let range = |program: usize, Place { file, bytes }: &Place| {
         [*file, offsets[program][*file].at(bytes.start), offsets[program][*file].at(bytes.end)]
     };
-    let pair = |pair: &Pair| {
-        let view = pair.view.as_ref()?;
+    let view = |view: &View| {
         let [a, b] = view.programs;
         let passages =
             Vec::from_iter(view.passages.iter().map(|[left, right]| [range(a, left), range(b, right)]));
-        Some(json!({"facts": pair, "programs": view.programs, "passages": passages}))
+        json!({"programs": view.programs, "passages": passages})
     };
+    let pair = |pair: &Pair, rank: Option<usize>| {
+        let view = pair.view.as_ref().map(view);
+        json!({"facts": pair, "rank": rank, "owners": pair.owners, "view": view})
+    };
+    let ranked = survey.pairs.iter().take_while(|own| own.view.is_some());
+    let ranked = ranked.zip(1..).map(|(own, rank)| pair(own, Some(rank)));
+    let closest = survey.closest.iter().map(|own| pair(own, None));
+    let rings = survey
+        .rings
+        .iter()
+        .map(|ring| json!({"problem": ring.problem, "owners": ring.owners, "rare_code": ring.rare_code}));
     let programs = survey.shown.iter().enumerate().map(|(index, shown)| {
         let common = Vec::from_iter(shown.common.iter().map(|place| range(index, place)));
-        json!({"name": shown.name, "files": Vec::from_iter(shown.files.iter().map(file_of)), "common": common})
+        json!({"files": Vec::from_iter(shown.files.iter().map(file_of)), "common": common})
     });
     let data = json!({
-        "pairs": Vec::from_iter(survey.pairs.iter().map_while(pair)),
+        "pairs": Vec::from_iter(ranked.chain(closest)),
+        "isCut": survey.is_cut,
+        "owners": survey.owners,
         "reported": survey.pairs.len(),
         "programs": Vec::from_iter(programs),
-        "rings": survey.rings,
+        "rings": Vec::from_iter(rings),
         "problems": survey.problems,
         "warnings": survey.notices.warnings(),
     });

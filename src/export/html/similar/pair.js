@@ -29,13 +29,13 @@ function linesOf(text, stretches) {
   return lines;
 }
 
-/** @param {Pair} pair @param {0 | 1} side */
-function sourceOf(pair, side) {
-  const program = survey.programs[pair.programs[side]];
+/** @param {View} view @param {0 | 1} side */
+function sourceOf(view, side) {
+  const program = survey.programs[view.programs[side]];
   /** @type {Stretch[][]} */
   const stretches = program.files.map(() => []);
   for (const [file, start, end] of program.common) stretches[file].push({ start, end });
-  pair.passages.forEach((both, passage) => stretches[both[side][0]].push({ start: both[side][1], end: both[side][2], passage }));
+  view.passages.forEach((both, passage) => stretches[both[side][0]].push({ start: both[side][1], end: both[side][2], passage }));
   const files = program.files.map(({ name, text, cells }, index) => {
     const lines = linesOf(text, stretches[index]);
     const cell = (/** @type {CodeCell} */ { number, line, length }) => [
@@ -63,29 +63,55 @@ function lineUp(/** @type {EventTarget | null} */ target, /** @type {HTMLElement
   own.scrollTop += depth(own) - depth(other);
 }
 
-/** @param {number} index */
-function pairView(index) {
-  const pair = survey.pairs[index];
+/** Scrolls each side to the first passage, which may lie far down. */
+function showFirstPassage() {
+  for (const source of document.querySelectorAll(".source")) {
+    const first = source.querySelector('[data-passage="1"]');
+    if (!first) continue;
+    const depth = first.getBoundingClientRect().top - source.getBoundingClientRect().top;
+    // This leaves room for the file's name and a few lines.
+    source.scrollTop = depth - source.clientHeight / 5;
+  }
+}
+
+/** Previous and Next stay among the pairs that the search found. @param {Pair} pair */
+function linksFrom(pair) {
+  const found = pairsFound();
+  const pairs = survey.pairs.filter((own) => own === pair || (own.view && found.has(own)));
+  const link = (/** @type {number} */ step, /** @type {string} */ label) => {
+    const to = pairs[pairs.indexOf(pair) + step];
+    return to && el("a", { href: addressOf(to.facts) }, label);
+  };
+  const search = searchInAddress().trim();
+  const list = el("a", { href: addressOf({}) }, search ? `Pairs of “${search}”` : "All pairs");
+  return el("nav", {}, list, link(-1, "Previous"), link(1, "Next"));
+}
+
+/** @param {Pair} pair @param {View} view */
+function pairView(pair, view) {
   const { facts } = pair;
   const spread = survey.problems.find((own) => own.problem === facts.problem && own.pairs > 0);
-  const sources = [sourceOf(pair, 0), sourceOf(pair, 1)];
+  const sources = [sourceOf(view, 0), sourceOf(view, 1)];
   const side = (/** @type {0 | 1} */ own, /** @type {number} */ share) =>
-    el("section", { class: "card" }, el("h2", {}, whoIs(pair, own), muted(` · ${percent(share)} of it is shared`)), sources[own]);
+    el("section", { class: "card" }, el("h2", {}, whoIs(pair.owners[own]), muted(` · ${percent(share)} of it is shared`)), sources[own]);
   const sides = el("div", { class: "sides" }, side(0, facts.share_of_a), side(1, facts.share_of_b));
   sides.addEventListener("click", (event) => lineUp(event.target, sources));
-  sides.addEventListener("keydown", (event) => event.key === "Enter" && lineUp(event.target, sources));
-  const link = (/** @type {number} */ to, /** @type {string} */ label) =>
-    survey.pairs[to] && el("a", { href: addressOf(survey.pairs[to].facts) }, label);
+  sides.addEventListener("keydown", (event) => {
+    const isOnPassage = event.target instanceof HTMLElement && event.target.dataset.passage;
+    if (!isOnPassage || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    lineUp(event.target, sources);
+  });
   const standing = spread ? ` That is more than in ${percent(facts.above)} of the class's pairs.` : "";
   const words = el(
     "div",
     {},
-    el("h2", { tabindex: -1 }, `Rank ${index + 1}`, facts.problem && ` · ${facts.problem}`),
+    el("h2", { tabindex: -1 }, pair.rank ? `Rank ${pair.rank}` : "A student's closest pair", facts.problem && ` · ${facts.problem}`),
     el("p", { id: "figures" }, `The similarity is ${facts.similarity.toFixed(2)}.${standing} The rare code shared is ${facts.rare_code}`, facts.too_little_to_tell ? ", which is too little to tell." : "."),
     el("p", { class: "muted" }, "Each colour is a passage that both have. Starter code, and what much of the class wrote, is grey.", el("span", { class: "only-on-screen" }, " Click a passage to line it up with its partner.")),
   );
   return [
-    el("nav", {}, el("a", { href: addressOf({}) }, "All pairs"), link(index - 1, "Previous"), link(index + 1, "Next")),
+    linksFrom(pair),
     el("section", { class: "card summary" }, words, spread && histogram(spread, facts.similarity)),
     sides,
   ];
