@@ -45,6 +45,9 @@ pub struct Detail {
     /// What the two are of, if not of standard output: `standard error`, or a file's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<String>,
+    /// Where a file was not written: the start of what was printed, if anything was.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printed: Option<Excerpt>,
     /// The output was only searched, so the two need not be alike line by line.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub searched: bool,
@@ -70,6 +73,7 @@ pub struct Detail {
 
 impl Detail {
     pub const STDERR: &str = "standard error";
+    pub const PRINTED_TITLE: &str = "Printed on standard output";
     pub const EXCHANGE_TITLE: &str = "On the screen, with «what was typed»";
 
     /// Whether `output` is of standard error, which then need not be shown twice.
@@ -87,7 +91,13 @@ impl Detail {
         200 + self.stderr.len()
             + self.traceback.len()
             + self.exchange.len()
-            + self.expected.iter().chain(&self.output).map(|excerpt| excerpt.text.len()).sum::<usize>()
+            + self
+                .expected
+                .iter()
+                .chain(&self.output)
+                .chain(&self.printed)
+                .map(|excerpt| excerpt.text.len())
+                .sum::<usize>()
     }
 }
 

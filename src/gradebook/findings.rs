@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Gradebook;
 use super::tables::{Column, ProblemTable};
 
 use crate::results::{Change, Report, show_score};
-use crate::text::list;
+use crate::text::{list, natural_order};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -63,10 +64,12 @@ impl<'a> Gradebook<'a> {
         let Report { identical, changes, unmatched, .. } = self.report;
         let label = self.labeller();
         let identical = identical.iter().map(|same| {
-            let students = same.students.iter().map(|id| (id.as_str(), label(id)));
+            let students = same.students.iter().sorted_by(|a, b| natural_order(a, b));
+            let students = students.map(|id| (id.as_str(), label(id)));
             Finding::new(&same.problem, "the same bytes from".into()).about(students)
         });
-        let changes = changes.iter().map(|Change { student, problem, before, after, under_override }| {
+        let changes = changes.iter().sorted_by(|a, b| natural_order(&a.student, &b.student));
+        let changes = changes.map(|Change { student, problem, before, after, under_override }| {
             let place = if *under_override { " under the override" } else { "" };
             let text = format!("{} -> {}{place} for", show_score(*before), show_score(*after));
             Finding::new(problem, text).about([(student.as_str(), label(student))])

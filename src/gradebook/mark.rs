@@ -1,6 +1,7 @@
 //! [`Mark`] and [`ManualMark`]: what counts for one student in one column.
 
 use super::lateness::Lateness;
+use crate::course::time::Time;
 use crate::course::{Days, ManualPart};
 use crate::results::{Annotation, Entry, Marked, Report, Row};
 use crate::units::rounded;
@@ -90,6 +91,11 @@ impl<'a> Mark<'a> {
     /// The score that the teacher set in place of all the rest.
     pub fn overridden(&self) -> Option<f64> {
         self.entries.iter().find_map(|entry| entry.score)
+    }
+
+    /// The student's own deadline, if they have one.
+    pub fn extension(&self) -> Option<Time> {
+        self.shared.report.assignment.as_ref()?.extension(&self.row.student, self.row.submitted.extended_to)
     }
 
     /// The sum of them all.

@@ -9,14 +9,14 @@ use super::mark::{ManualMark, Mark, Shared};
 use crate::course::Days;
 use crate::people::Student;
 use crate::results::{Entry, Marked, Report, Row, score_of, show_score, sum_of_scores};
-use crate::text::id_and_name;
+use crate::text::{id_and_name, natural_order};
 
 /// What a table has in place of an excused student's total.
 pub const EXCUSED: &str = "EX";
 
 pub struct Gradebook<'a> {
     pub report: &'a Report,
-    /// Every student, in the order of the rows.
+    /// Every student, in natural order of their ids.
     pub standings: Vec<Standing<'a>>,
 }
 
@@ -64,7 +64,8 @@ impl<'a> Gradebook<'a> {
         };
         let ids =
             report.results.iter().map(|row| &row.student).chain(report.students.iter().map(|own| &own.id));
-        Self { report, standings: ids.unique().map(|id| index.standing(id)).collect() }
+        let ids = ids.unique().sorted_by(|a, b| natural_order(a, b));
+        Self { report, standings: ids.map(|id| index.standing(id)).collect() }
     }
 
     /// Of every row.

@@ -30,7 +30,12 @@ pub fn compare(
 
 impl RunSpec<'_> {
     /// Asked before the output is judged, since what belongs in a file is often printed instead.
-    pub(super) fn judge_missing_files(self, judgement: Judgement, worker: &Worker) -> Result<Judgement> {
+    pub(super) fn judge_missing_files(
+        self,
+        judgement: Judgement,
+        worker: &Worker,
+        printed: &Output,
+    ) -> Result<Judgement> {
         let mut files = self.test.expected.files.iter();
         let Some((name, answer)) = files.find(|(name, _)| worker.sandbox.collect(name).is_none()) else {
             return Ok(judgement);
@@ -39,6 +44,7 @@ impl RunSpec<'_> {
         let mut judgement = judgement.with(Verdict::Wa, not_written(name)).showing(Some(symptom));
         let detail = &mut judgement.remarks().detail;
         (detail.part, detail.expected) = (Some(name.clone()), Some(Excerpt::start_of(&answer.open()?)?));
+        detail.printed = Some(Excerpt::start_of(printed)?).filter(|start| !start.text.is_empty());
         Ok(judgement)
     }
 

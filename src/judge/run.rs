@@ -137,7 +137,7 @@ impl Runner<'_> {
             judgement.remarks().symptom = Some(Symptom::of_output(Digest::of(&(status, printed))));
         }
         if judgement.verdict == Verdict::Ac {
-            judgement = self.spec.judge_missing_files(judgement, worker)?;
+            judgement = self.spec.judge_missing_files(judgement, worker, &output)?;
         }
         if judgement.verdict == Verdict::Ac {
             judgement = judge_output(worker, judgement, &answer, &output)?;

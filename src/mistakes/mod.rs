@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use self::signature::Signature;
 use crate::results::{Report, Row};
+use crate::text::natural_order;
 use crate::verdict::Verdict;
 
 /// It quotes hidden tests, so it is for staff alone.
@@ -60,6 +61,7 @@ pub fn largest(report: &Report, most: usize) -> (Vec<Group>, usize) {
 
 fn find<'a>(report: &'a Report, problem: &'a str) -> Vec<Unread<'a>> {
     let failing = report.results.iter().filter(|row| row.grading.problem == problem && has_mistake(row));
+    let failing = failing.sorted_by(|a, b| natural_order(&a.student, &b.student));
     let alike = Vec::from_iter(failing.into_group_map_by(|row| Signature::of(row)));
     let sharing = summary::Sharing::among(alike.iter().map(|(signature, _)| signature));
     let summaries = Vec::from_iter(
@@ -67,9 +69,8 @@ fn find<'a>(report: &'a Report, problem: &'a str) -> Vec<Unread<'a>> {
     );
     let group = |((signature, rows), summary)| Unread { problem, signature, summary, rows };
     let mut groups: Vec<_> = alike.into_iter().zip(summaries).map(group).collect();
-    groups.sort_by_cached_key(|own| {
-        (Reverse(own.rows.len()), own.signature.tests(), own.rows[0].student.as_str())
-    });
+    groups.sort_by(|a, b| natural_order(&a.rows[0].student, &b.rows[0].student));
+    groups.sort_by_cached_key(|own| (Reverse(own.rows.len()), own.signature.tests()));
     summary::number_variants(groups.iter_mut().map(|group| &mut group.summary));
     groups
 }

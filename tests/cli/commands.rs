@@ -49,7 +49,7 @@ fn each_part_is_judged_and_named() {
     let course = course();
     course
         .write("submissions/link/sum.sh", script("tr a-z A-Z < $2 > real; ln -s real out.txt", "kill -9 $$"));
-    course.write("submissions/pipe/sum.sh", script("mkfifo out.txt", "echo more >&2; exit 1"));
+    course.write("submissions/pipe/sum.sh", script("mkfifo out.txt; echo astray", "echo more >&2; exit 1"));
     course.write(
         "submissions/thief/sum.sh",
         script("cat expected/* ../*/expected/* > out.txt; exit 0", "exit 3"),
@@ -70,6 +70,9 @@ fn each_part_is_judged_and_named() {
     }
     assert_has(message(&report, "bo"), &["sample/copy, out.txt, line 1: expected -A\\B"]);
     assert_has(message(&report, "link"), &["`out.txt` was not written"]);
+    let printed = |student| row(&report, student, "sum")["tests"][0]["detail"]["printed"]["text"].to_string();
+    assert_has(&printed("pipe"), &["astray"]);
+    assert_eq!(printed("bo"), "null");
     let usage = |student| row(&report, student, "sum")["tests"][1]["message"].to_string();
     assert_has(&usage("bo"), &["expected exit status 1 or 2, got exit status 0"]);
     assert_has(&usage("pipe"), &["standard error, line 2"]);

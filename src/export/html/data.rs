@@ -2,19 +2,19 @@
 //!
 //! Totals, diffs and findings are worked out here, so that the script repeats no rule.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Serialize, Serializer};
 
-use super::program::{Changes, Program};
+use super::program::{self, Changes, Program};
 use super::sources::Sources;
 use crate::export::diff::SIGNS;
 use crate::export::show_command::ShowCommand;
 use crate::gradebook::{Findings, Gradebook, ProblemTable, Standing};
 use crate::mistakes::{self, Group};
 use crate::notice::Warning;
-use crate::results::{Machine, TestCommand, Toolchain, quoted};
+use crate::results::{Machine, Report, TestCommand, Toolchain, quoted};
 use crate::sandbox::Level;
 use crate::verdict::Verdict;
 
@@ -59,7 +59,8 @@ struct Manual {
     score: Option<f64>,
     /// A mark that has been entered is unknown too while the student's lateness is.
     waiting: bool,
-    changed: bool,
+    flags: Vec<&'static str>,
+    notes: Vec<String>,
     explanation: Vec<String>,
 }
 
@@ -103,14 +104,16 @@ struct Mistake {
 
 /// Works out one program at a time, so that the class's diffs are never all in memory.
 struct Programs<'a> {
+    report: &'a Report,
     table: ProblemTable<'a>,
     changes: Changes<'a>,
 }
 
 impl Serialize for Programs<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { table, changes } = self;
-        serializer.collect_seq(table.table_rows().map(|table_row| Program::of(table, table_row, changes)))
+        let Self { report, table, changes } = self;
+        serializer
+            .collect_seq(table.table_rows().map(|table_row| Program::of(report, table, table_row, changes)))
     }
 }
 
@@ -124,7 +127,7 @@ pub fn of<'a>(book: &'a Gradebook, report_path: &Path) -> Data<'a> {
     for example in report.results.iter().filter_map(|row| row.counterexample.as_ref()) {
         verdicts.insert(example.verdict, example.verdict.in_words());
     }
-    let changed = report.changes.iter().map(|change| (&*change.student, &*change.problem)).collect();
+    let changes = program::changes(report);
     Data {
         version: &report.version,
         graded_at: &report.graded_at,
@@ -140,20 +143,23 @@ pub fn of<'a>(book: &'a Gradebook, report_path: &Path) -> Data<'a> {
         max_total: report.max_total(),
         due: report.assignment.as_ref().and_then(|terms| Some(terms.timezone.show(terms.due?))),
         manual_parts: report.manual_parts().map(|part| part.id.as_str()).collect(),
-        students: book.standings.iter().map(|standing| student(standing, &changed)).collect(),
+        students: book.standings.iter().map(|standing| student(standing, &changes)).collect(),
         findings: book.findings(&tables),
         problems: tables.into_iter().map(|table| problem(book, table)).collect(),
     }
 }
 
-/// `changed` holds the student and the column of each mark that the last grading changed.
-fn student<'a>(standing: &Standing<'a>, changed: &HashSet<(&str, &str)>) -> Student<'a> {
-    let manual = standing.manual.iter().map(|mark| Manual {
-        title: mark.title(),
-        score: mark.score,
-        waiting: mark.is_waiting(),
-        changed: changed.contains(&(standing.id, &mark.part.id)),
-        explanation: mark.explanation(),
+fn student<'a>(standing: &Standing<'a>, changes: &Changes) -> Student<'a> {
+    let manual = standing.manual.iter().map(|mark| {
+        let change = changes.get(&(standing.id, &mark.part.id)).copied();
+        Manual {
+            title: mark.title(),
+            score: mark.score,
+            waiting: mark.is_waiting(),
+            flags: change.map(|_| "changed").into_iter().chain(program::note_flag(mark.entries)).collect(),
+            notes: Vec::from_iter(change.map(program::change_note)),
+            explanation: mark.explanation(),
+        }
     });
     Student {
         id: standing.id,
@@ -185,8 +191,6 @@ fn problem<'a>(book: &Gradebook<'a>, table: ProblemTable<'a>) -> Problem<'a> {
         }
     });
     let problem = table.problem;
-    let changes = book.report.changes.iter().filter(|change| change.problem == problem.id);
-    let changes = changes.map(|change| (change.student.as_str(), change)).collect();
     Problem {
         id: &problem.id,
         title: problem.title(),
@@ -196,7 +200,7 @@ fn problem<'a>(book: &Gradebook<'a>, table: ProblemTable<'a>) -> Problem<'a> {
         tests: tests.collect(),
         catches: table.catches(),
         mistakes: mistakes::groups(book.report, &problem.id).into_iter().map(mistake).collect(),
-        programs: Programs { table, changes },
+        programs: Programs { report: book.report, table, changes: program::changes(book.report) },
     }
 }
 

@@ -6,15 +6,22 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::code::{NamedLine, named_lines};
 use crate::export::diff::{self, Pair};
 use crate::export::show_command;
-use crate::gradebook::{Author, ProblemTable, TableRow};
-use crate::results::{Change, Counterexample, Detail, Excerpt, File, GroupScore, Run, Test, show_score};
+use crate::gradebook::{Author, Mark, ProblemTable, TableRow};
+use crate::results::{
+    Change, Counterexample, Detail, Entry, Excerpt, File, GroupScore, Report, Run, Test, show_score,
+};
 use crate::units::rounded;
 use crate::verdict::Verdict;
 
-/// The changes of score on one problem, by student.
-pub type Changes<'a> = HashMap<&'a str, &'a Change>;
+/// The changes of score, by student and column.
+pub type Changes<'a> = HashMap<(&'a str, &'a str), &'a Change>;
+
+pub fn changes(report: &Report) -> Changes<'_> {
+    report.changes.iter().map(|change| ((change.student.as_str(), change.problem.as_str()), change)).collect()
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -42,6 +49,7 @@ pub struct Program<'a> {
     findings: Vec<String>,
     compiler_output: &'a str,
     files: Vec<File>,
+    named_lines: Vec<NamedLine<'a>>,
     counterexample: Option<Example<'a>>,
     runs: Vec<Option<Cell<'a>>>,
 }
@@ -78,10 +86,14 @@ type Quote = (String, String);
 struct Cell<'a>(Verdict, f64, f64, u64, #[serde(skip_serializing_if = "Option::is_none")] Option<More<'a>>);
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct More<'a> {
     message: &'a str,
     close: bool,
     remeasured: bool,
+    /// For a run that timed out while it waited: the time that stands for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    idle_ms: Option<f64>,
     /// A title, and the key of the text among the test's inputs.
     #[serde(skip_serializing_if = "Option::is_none")]
     input: Option<(String, String)>,
@@ -94,24 +106,35 @@ struct Evidence<'a> {
     traceback: &'a str,
     part: Option<&'a str>,
     diff: Option<Vec<Pair>>,
+    /// What the diff leaves out.
+    cut: Option<&'static str>,
     quotes: Vec<Quote>,
 }
 
 impl<'a> Program<'a> {
-    pub fn of(table: &ProblemTable<'a>, table_row: &TableRow<'a>, changes: &Changes) -> Self {
+    pub fn of(
+        report: &Report,
+        table: &ProblemTable<'a>,
+        table_row: &TableRow<'a>,
+        changes: &Changes,
+    ) -> Self {
         let (grading, runs) = (table_row.grading, table.cells(table_row));
         let counterexample = table_row.row().and_then(|row| row.counterexample.as_ref());
         let (filed, mut flags, change) = match table_row.author {
             Author::Setter(row) => {
                 (Some(Filed { expected: &row.expected, as_expected: row.as_expected }), vec![], None)
             }
-            Author::Student { mark, .. } => (None, mark.flags().collect(), changes.get(table_row.id)),
+            Author::Student { mark, .. } => {
+                (None, flags_of(mark), changes.get(&(table_row.id, &table.problem.id)).copied())
+            }
         };
         flags.extend(change.map(|_| "changed"));
         flags.extend(grading.has_memory_error.then_some("memory error"));
         let limit_ms = table.problem.time_limit_for(grading.language.as_deref());
-        let cells =
-            runs.iter().zip(&table.columns).map(|(run, column)| run.map(|run| cell(run, column.test)));
+        let cells = runs
+            .iter()
+            .zip(&table.columns)
+            .map(|(run, column)| run.map(|run| cell(run, column.test, limit_ms)));
         Self {
             id: table_row.id,
             name: table_row.name,
@@ -131,7 +154,8 @@ impl<'a> Program<'a> {
             explanation: table_row.explanation(),
             notes: [
                 table_row.caveats(),
-                Vec::from_iter(change.map(|change| note(change))),
+                Vec::from_iter(change.map(change_note)),
+                Vec::from_iter(extension_note(report, table_row)),
                 grading.notes.clone(),
             ]
             .concat(),
@@ -140,13 +164,28 @@ impl<'a> Program<'a> {
             findings: grading.findings.iter().map(ToString::to_string).collect(),
             compiler_output: &grading.compiler_output,
             files: grading.files.iter().map(super::sources::with_keys).collect(),
+            named_lines: named_lines(report, grading),
             counterexample: counterexample.map(example),
             runs: cells.collect(),
         }
     }
 }
 
-fn note(change: &Change) -> String {
+fn flags_of(mark: Mark) -> Vec<&'static str> {
+    let extension = mark.extension().map(|_| "extension");
+    mark.flags().chain(extension).chain(note_flag(mark.entries)).collect()
+}
+
+pub fn note_flag(entries: &[Entry]) -> Option<&'static str> {
+    entries.iter().any(|entry| !entry.note.is_empty()).then_some("note")
+}
+
+fn extension_note(report: &Report, table_row: &TableRow) -> Option<String> {
+    let Author::Student { mark, .. } = table_row.author else { return None };
+    Some(format!("has an extension until {}", report.assignment.as_ref()?.timezone.show(mark.extension()?)))
+}
+
+pub fn change_note(change: &Change) -> String {
     let what = if change.under_override { "the tests' score" } else { "the mark" };
     format!(
         "the last grading changed {what} from {} to {}",
@@ -156,11 +195,15 @@ fn note(change: &Change) -> String {
 }
 
 /// A program that timed out while it waited must not pass for a fast one.
+fn idle_ms(run: &Run, limit_ms: f64) -> Option<f64> {
+    run.is_idle(limit_ms).then(|| run.wall_ms.max(limit_ms))
+}
+
 fn slowest(runs: &[Option<&Run>], limit_ms: f64) -> Option<Slowest> {
     let timed = runs.iter().enumerate().filter_map(|(test, run)| {
         let run = run.filter(|run| run.was_run())?;
-        let idle = run.is_idle(limit_ms);
-        Some(Slowest { test, ms: if idle { run.wall_ms.max(limit_ms) } else { run.cpu_ms }, idle })
+        let idle = idle_ms(run, limit_ms);
+        Some(Slowest { test, ms: idle.unwrap_or(run.cpu_ms), idle: idle.is_some() })
     });
     timed.max_by(|a, b| a.ms.total_cmp(&b.ms))
 }
@@ -175,7 +218,7 @@ fn example(example: &Counterexample) -> Example<'_> {
     Example { verdict: example.verdict, message: &example.message, input: &example.input, diff, quotes }
 }
 
-fn cell<'a>(run: &'a Run, test: Option<&Test>) -> Cell<'a> {
+fn cell<'a>(run: &'a Run, test: Option<&Test>, limit_ms: f64) -> Cell<'a> {
     let detail = run.detail.as_deref();
     let input = test.filter(|_| run.verdict.is_failure()).and_then(|test| {
         let case = detail.and_then(|detail| detail.case).map(|number| number.to_string());
@@ -186,7 +229,14 @@ fn cell<'a>(run: &'a Run, test: Option<&Test>) -> Cell<'a> {
     });
     let (close, remeasured) = (run.close_to_limit, run.remeasured);
     let has_more = run.verdict.is_failure() || !run.message.is_empty() || close || remeasured;
-    let more = || More { message: &run.message, close, remeasured, input, evidence: detail.map(evidence) };
+    let more = || More {
+        message: &run.message,
+        close,
+        remeasured,
+        idle_ms: idle_ms(run, limit_ms),
+        input,
+        evidence: detail.map(evidence),
+    };
     Cell(run.verdict, run.cpu_ms, run.wall_ms, run.memory_kib, has_more.then(more))
 }
 
@@ -200,11 +250,23 @@ fn evidence(detail: &Detail) -> Evidence<'_> {
         quotes.extend(detail.expected.as_ref().map(|excerpt| quote(detail.expected_title(), excerpt)));
         quotes.extend(detail.output.as_ref().map(|excerpt| quote("Output", excerpt)));
     }
+    if let Some(printed) = &detail.printed {
+        quotes.push((printed.title(Detail::PRINTED_TITLE), printed.with_ellipses()));
+    }
     if !detail.exchange.is_empty() {
         quotes.push((Detail::EXCHANGE_TITLE.to_owned(), detail.exchange.clone()));
     }
     if !detail.stderr.is_empty() && !detail.is_about_stderr() {
         quotes.push(("Standard error".to_owned(), detail.stderr.clone()));
     }
-    Evidence { traceback: &detail.traceback, part: detail.part.as_deref(), diff, quotes }
+    Evidence { traceback: &detail.traceback, part: detail.part.as_deref(), diff, cut: cut(detail), quotes }
+}
+
+fn cut(detail: &Detail) -> Option<&'static str> {
+    match (detail.expected.as_ref()?.continues, detail.output.as_ref()?.continues) {
+        (true, true) => Some("The diff is cut here: the answer and the output both go on."),
+        (true, false) => Some("The diff is cut here: the answer goes on."),
+        (false, true) => Some("The diff is cut here: the output goes on."),
+        (false, false) => None,
+    }
 }

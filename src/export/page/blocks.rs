@@ -136,6 +136,7 @@ pub fn excerpts(test: Option<&Test>, detail: Option<&Detail>) -> Vec<Block> {
             }
         }
     }
+    blocks.extend(detail.printed.as_ref().map(|printed| excerpt(Detail::PRINTED_TITLE, printed)));
     if !detail.is_about_stderr() {
         blocks.extend(quote_if_any("Standard error", &detail.stderr));
     }

@@ -173,3 +173,12 @@ fn the_difference_in_a_long_line_stays_in_view() {
     (example.expected, example.output) = (line("abc "), line("xyz "));
     assert_has(&unstyled(|out| counterexample(&example, 60, out)), &["10 abc 10", "10 xyz 10", " ^^^\n"]);
 }
+
+#[test]
+fn ids_are_in_natural_order() {
+    let mut report = fixture::large(12, 4);
+    report.put_in_order();
+    let text = class_text(&report, 200);
+    let ids = text.lines().filter(|line| line.contains(" Pupil ")).filter_map(|line| line.split(' ').next());
+    assert_eq!(Vec::from_iter(ids.take(12)), Vec::from_iter((1..=12).map(|at| format!("s{at}"))));
+}

@@ -109,6 +109,11 @@ impl Driver for Chromium {
         self.load("Page.navigate", json!({"url": address}));
     }
 
+    fn resize(&mut self, width: u32, height: u32) {
+        let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+    }
+
     fn reload(&mut self) {
         self.load("Page.reload", json!({}));
     }

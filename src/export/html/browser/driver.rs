@@ -14,6 +14,7 @@ pub trait Driver {
     /// Returns once the page has loaded.
     fn visit(&mut self, address: &str);
     fn reload(&mut self);
+    fn resize(&mut self, width: u32, height: u32);
     fn allow_failed_requests(&mut self);
     fn eval(&mut self, promise: &str) -> Value;
     fn click(&mut self, x: f64, y: f64);

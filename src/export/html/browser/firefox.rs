@@ -113,6 +113,10 @@ impl Driver for Firefox {
         self.check_for_errors();
     }
 
+    fn resize(&mut self, width: u32, height: u32) {
+        self.call("WebDriver:SetWindowRect", json!({"width": width, "height": height}));
+    }
+
     fn reload(&mut self) {
         self.call("WebDriver:Refresh", json!({}));
         self.check_for_errors();

@@ -41,10 +41,21 @@ impl Browser {
     }
 
     pub fn showing(mut self, write: impl FnOnce(&mut fs::File) -> std::io::Result<()>) -> Self {
-        let file = self.folder.path().join("page.html");
-        write(&mut fs::File::create(&file).unwrap()).unwrap();
-        self.visit(&file, "");
+        self.show(write);
         self
+    }
+
+    /// Leaves the open page for the one that `write` makes.
+    pub fn show(&mut self, write: impl FnOnce(&mut fs::File) -> std::io::Result<()>) {
+        let file = tempfile::Builder::new().suffix(".html").tempfile_in(self.folder.path());
+        let (mut file, path) = file.unwrap().keep().unwrap();
+        write(&mut file).unwrap();
+        self.visit(&path, "");
+    }
+
+    /// In Firefox the size includes the window's own bars.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.driver.resize(width, height);
     }
 
     /// Loads a file other than the one that is open.

@@ -4,7 +4,9 @@
 
 let view = viewInAddress();
 
-/** What each link changes. Its address also holds the rest of the view. @type {WeakMap<Element, Partial<View>>} */
+/** A function stands for changes that depend on the view. @typedef {Partial<View> | (() => Partial<View>)} Changes */
+
+/** What each link changes. Its address also holds the rest of the view. @type {WeakMap<Element, Changes>} */
 const changesByLink = new WeakMap();
 
 /** @returns {View} */
@@ -14,9 +16,10 @@ function viewInAddress() {
   return { ...EMPTY_VIEW, ...Object.fromEntries(entries) };
 }
 
-/** @param {Partial<View>} changes */
+/** @param {Changes} changes */
 function addressWith(changes) {
-  return `#${new URLSearchParams(Object.entries({ ...view, ...changes }).filter(([, value]) => value))}`;
+  const changed = { ...view, ...(typeof changes === "function" ? changes() : changes) };
+  return `#${new URLSearchParams(Object.entries(changed).filter(([, value]) => value))}`;
 }
 
 /**
@@ -32,7 +35,7 @@ function go(changes, isSmallStep = false) {
   drawView();
 }
 
-/** @param {Partial<View>} changes @param {Attributes} attributes @param {(Child | Child[])[]} children */
+/** @param {Changes} changes @param {Attributes} attributes @param {(Child | Child[])[]} children */
 function link(changes, attributes, ...children) {
   const element = el("a", { ...attributes, href: addressWith(changes) }, ...children);
   changesByLink.set(element, changes);

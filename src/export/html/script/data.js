@@ -8,13 +8,15 @@
  * @typedef {{text: string, problem: string, names: string[]}} Finding
  * @typedef {{title: string, items: Finding[]}} Findings
  * @typedef {{key: string, summary: string, students: string[], typical: string}} Mistake
- * @typedef {{title: string, score: ?number, waiting: boolean, changed: boolean, explanation: string[]}} Manual
+ * @typedef {{title: string, score: ?number, waiting: boolean, flags: string[], notes: string[], explanation: string[]}} Manual
  * @typedef {{id: string, name: string, email: ?string, group: ?string, stranger: boolean, excused: boolean, total: ?number,
  *   manual: Manual[]}} Student
  * @typedef {{description?: string, script: string, files?: {name: string, start: Excerpt}[]}} Command
- * @typedef {{traceback: string, part: ?string, diff: ?Pair[], quotes: Quote[]}} Evidence
- * @typedef {{message: string, close: boolean, remeasured: boolean, input?: [title: string, key: string],
+ * @typedef {{traceback: string, part: ?string, diff: ?Pair[], cut: ?string, quotes: Quote[]}} Evidence
+ * @typedef {{message: string, close: boolean, remeasured: boolean, idleMs?: number, input?: [title: string, key: string],
  *   evidence?: Evidence}} More
+ * @typedef {{file: string, line: number, test: ?string}} NamedLine
+ * @typedef {{test: number, ms: number, idle: boolean}} Timing
  * @typedef {[verdict: string, cpuMs: number, wallMs: number, memoryKib: number, more?: More]} Run
  */
 
@@ -44,7 +46,7 @@
  * @property {?number} score
  * @property {string} outcome
  * @property {string} message
- * @property {?{test: number, ms: number, idle: boolean}} slowest
+ * @property {?Timing} slowest
  * @property {number} limitMs
  * @property {?number} peakKib
  * @property {string[]} flags
@@ -56,6 +58,7 @@
  * @property {string[]} findings
  * @property {string} compilerOutput
  * @property {ProgramFile[]} files
+ * @property {NamedLine[]} namedLines
  * @property {?{verdict: string, message: string, input: string, diff: ?Pair[], quotes: Quote[]}} counterexample
  * @property {(Run | null)[]} runs One for each of the problem's tests.
  */

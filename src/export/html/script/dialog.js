@@ -2,8 +2,8 @@
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("detail"));
 
-/** What the dialog holds. @type {{of: string, runs: ?RunBrowser}} */
-const inDialog = { of: "", runs: null };
+/** What the dialog holds. @type {{of: string, line: string, runs: ?RunBrowser}} */
+const inDialog = { of: "", line: "", runs: null };
 
 /** Returns the dialog's title, or nothing if the view names nobody who is in the report. */
 function drawDialog() {
@@ -20,8 +20,9 @@ function drawDialog() {
   const wanted = JSON.stringify([view.student, view.solution, on]);
   if (inDialog.of !== wanted) {
     inDialog.of = wanted;
+    inDialog.line = "";
     inDialog.runs = problem && program?.runs.some(Boolean) ? new RunBrowser(problem, program) : null;
-    const parts = problem && program ? programParts(problem, program, inDialog.runs) : manualParts(student, on);
+    const parts = problem && program ? programParts(problem, program, [inDialog.runs?.element]) : manualParts(student, on);
     // It takes the focus, so that the arrow keys scroll it.
     const body = el("div", { class: "detail-body", tabindex: 0 }, parts);
     const close = button("Close", () => dialog.close(), { id: "close" });
@@ -32,6 +33,8 @@ function drawDialog() {
     body.focus();
   }
   inDialog.runs?.draw();
+  if (inDialog.line !== view.line) showLine();
+  inDialog.line = view.line;
   return `${who.name || who.id} on ${on}`;
 }
 
@@ -52,7 +55,7 @@ function studentFacts(student) {
 function marksOf(student, on) {
   /** @type {(id: string, ...children: Child[]) => HTMLElement} */
   const tab = (id, ...children) =>
-    link({ on: id, test: "" }, id === on ? { "aria-current": "page" } : {}, `${id} `, ...children);
+    link({ on: id, test: "", line: "" }, id === on ? { "aria-current": "page" } : {}, `${id} `, ...children);
   const problems = report.problems.map((problem) => {
     const program = submissionOf(problem, student.id);
     return program && tab(problem.id, `${showScore(program.score)} `, badge(program.verdict));
@@ -65,10 +68,15 @@ function marksOf(student, on) {
 function manualParts(student, on) {
   const mark = student?.manual[report.manualParts.indexOf(on)];
   if (!mark) return [el("p", { class: "alert" }, `This student has no result on ${on}.`)];
-  return [el("p", {}, el("strong", {}, mark.title)), explanationList(mark.explanation)];
+  return [el("p", {}, el("strong", {}, mark.title)), explanationList(mark.explanation), ...mark.notes.map(noteLine)];
 }
 
-/** @param {Problem} problem @param {Program} program @param {?RunBrowser} runs @returns {Child[]} */
+/** @param {string} note */
+function noteLine(note) {
+  return el("p", { class: "muted" }, `Note: ${note}`);
+}
+
+/** @param {Problem} problem @param {Program} program @param {Child[]} runs @returns {Child[]} */
 function programParts(problem, program, runs) {
   const language = program.language ? `, in ${program.language}` : "";
   const groups = program.groups.map((group) => `${group.name} ${showScore(group.score)} of ${showScore(group.max_score)}`);
@@ -79,9 +87,10 @@ function programParts(problem, program, runs) {
     groups.length > 0 && el("p", { class: "muted" }, `Groups: ${groups.join(", ")}`),
     explanationList(program.explanation),
     program.filed?.asExpected && el("p", { class: "muted" }, `As expected: ${program.filed.expected}`),
-    ...program.notes.map((note) => el("p", { class: "muted" }, `Note: ${note}`)),
+    ...program.notes.map(noteLine),
     ...program.hints.map((hint) => el("p", { class: "hint" }, `Hint: ${hint}`)),
-    runs?.element,
+    ...quotedLines(program, null),
+    ...runs,
     ...(example
       ? [
           el("h3", {}, "Counterexample ", badge(example.verdict), muted(` ${example.message}`)),
@@ -92,31 +101,11 @@ function programParts(problem, program, runs) {
       : []),
     ...(program.findings.length > 0 ? quoted(["The linter's findings", program.findings.join("\n")]) : []),
     ...(program.compilerOutput ? quoted(["Compiler output", program.compilerOutput]) : []),
-    ...program.files.flatMap(sourceListing),
+    ...program.files.flatMap((file) => sourceListing(program, file)),
   ];
 }
 
 /** @param {string[]} lines */
 function explanationList(lines) {
   return lines.length > 0 && el("ul", { class: "explanation" }, lines.map((line) => el("li", {}, line)));
-}
-
-/** @param {ProgramFile} file @param {Cell[]} cells */
-function notebookListing(file, cells) {
-  const line = (/** @type {Spans} */ spans) =>
-    el("span", {}, spans.map(([colour, text]) => (colour ? el("span", { class: colour }, text) : text)), "\n");
-  const box = (/** @type {Cell} */ cell) =>
-    cellBox(cell, [el("pre", { class: "source" }, cell.lines.map(line))], file.outputs ?? [], report.pictures);
-  return [el("h3", {}, "Notebook ", muted(notebookName(file.name))), ...cells.map(box)];
-}
-
-/** @param {ProgramFile} file */
-function sourceListing(file) {
-  const cells = report.notebooks[file.source];
-  if (cells) return notebookListing(file, cells);
-  const lines = report.sources[file.source]?.replace(/\r?\n$/, "").split("\n");
-  const listing = lines
-    ? el("pre", { class: "source" }, lines.map((line) => el("span", {}, `${line}\n`)))
-    : el("p", { class: "muted" }, "The report holds no text of this file.");
-  return [el("h3", {}, "Source ", muted(file.name)), listing];
 }

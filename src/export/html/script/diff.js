@@ -5,8 +5,8 @@ function quoted([title, text]) {
   return [el("h3", {}, title), el("pre", { tabindex: 0 }, text || muted("(empty)"))];
 }
 
-/** @param {Pair[]} pairs */
-function diffTable(pairs, about = "") {
+/** @param {Pair[]} pairs @param {?string} [cut] What the diff leaves out. */
+function diffTable(pairs, about = "", cut) {
   if (pairs.length === 0) return [];
   const rows = pairs.map(({ likeness, expected, output }) => {
     const [left, right] = { same: ["", ""], ending: ["~", "~"], different: ["−", "+"] }[likeness];
@@ -21,7 +21,7 @@ function diffTable(pairs, about = "") {
   const legend = used.map(([sign, meaning]) => `${sign} is ${meaning}.`);
   if (pairs.some((pair) => pair.likeness === "ending")) legend.push("~ marks a line that differs only in blank space at its end.");
   if (pairs.every((pair) => !pair.output)) legend.push("The program printed nothing here.");
-  return [el("h3", {}, `Difference${about}`), table, el("p", { class: "legend" }, legend.join(" "))];
+  return [el("h3", {}, `Difference${about}`), table, cut && el("p", { class: "muted" }, cut), el("p", { class: "legend" }, legend.join(" "))];
 }
 
 /** @param {?Side} side @param {string} style @param {string} sign */

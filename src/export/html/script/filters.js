@@ -9,34 +9,24 @@ const FILTERS = {
   "memory error": "Memory error found",
   close: "Close to the time limit",
   late: "Late",
+  extension: "Has an extension",
   overridden: "Score set by the teacher",
   adjusted: "Adjusted by the teacher",
+  note: "Has a note from the teacher",
   unmarked: "Manual mark not entered",
   stale: "Stale: graded on earlier tests or work",
   stranger: "Not on the roster",
   unexpected: "Not as expected",
 };
 
-/** For each failing program, the filter that keeps its group. */
-const mistakeFilters = new Map(
-  report.problems.flatMap((problem) =>
-    problem.mistakes.flatMap((mistake) => mistake.students.map((id) => [submissionOf(problem, id), filterOf(mistake)])),
-  ),
-);
-
-/** @param {Mistake} mistake */
-function filterOf(mistake) {
-  return `mistake:${mistake.key}`;
-}
-
 class Subject {
-  /** @param {{id: string, name: string}} who @param {Program[]} programs @param {Student} [student] */
-  constructor(who, programs, student) {
+  /** @param {{id: string, name: string}} who @param {Part[]} parts @param {Student} [student] */
+  constructor(who, parts, student) {
     this.who = who;
-    this.programs = programs;
+    this.parts = parts;
     this.student = student;
     /** The filters that it passes. */
-    this.tags = new Set(programs.flatMap(tagsOf));
+    this.tags = new Set(parts.flatMap(({ tags }) => tags));
     if (student?.stranger) this.tags.add("stranger");
     // These two are worked out at the first search, so that the page opens sooner.
     /** @type {?NameIndex} */
@@ -54,32 +44,9 @@ class Subject {
 
   /** 1 if some message, hint or note holds the phrase, and 0 otherwise. @param {string} phrase */
   fitOfMessages(phrase) {
-    this.messages ??= folded(this.programs.flatMap(messagesOf).join("\n"));
+    this.messages ??= folded(this.parts.flatMap((part) => part.messages()).join("\n"));
     return Number(this.messages.includes(phrase));
   }
-}
-
-/** @param {Program} program */
-function tagsOf(program) {
-  const tags = new Set([program.verdict, ...program.flags]);
-  for (const run of program.runs) {
-    // A row's verdict is that of its first failure, and would hide a later TLE.
-    if (run && isFailure(run)) tags.add(run[0]);
-    if (run?.[4]?.close) tags.add("close");
-  }
-  if (program.verdict !== "AC") tags.add("failed");
-  if (program.score === null) tags.add("unknown");
-  if (program.counterexample) tags.add("counterexample");
-  if (program.filed?.asExpected === false) tags.add("unexpected");
-  const mistake = mistakeFilters.get(program);
-  if (mistake) tags.add(mistake);
-  return [...tags];
-}
-
-/** @param {Program} program */
-function messagesOf(program) {
-  const ofRuns = program.runs.flatMap((run) => run?.[4]?.message ?? []);
-  return [program.language ?? "", program.message, ...program.hints, ...program.notes, ...program.remarks, ...ofRuns];
 }
 
 /**
@@ -112,4 +79,20 @@ function filterOptions(subjects) {
     return (size > 0 || tag === view.filter) && el("option", { value: tag }, `${text} (${size})`);
   });
   return [el("option", { value: "" }, "All results"), ...options];
+}
+
+/** The filters that some row of a tab passes, by its problem. @type {Map<Problem | undefined, Set<string>>} */
+const filtersByTab = new Map();
+
+/** Leads to a problem's tab, or else to the overview. The filter follows only if a row there passes it. @param {Problem} [problem] */
+function toTab(problem) {
+  const canMatch = () => {
+    if (!filtersByTab.has(problem)) {
+      const subjects = problem ? [...programSubjects(problem).values()] : report.students.map(subjectOf);
+      filtersByTab.set(problem, new Set(subjects.flatMap(({ tags }) => [...tags])));
+    }
+    return filtersByTab.get(problem)?.has(view.filter);
+  };
+  const place = { ...NO_DIALOG, problem: problem?.id ?? "", about: "", page: "", timed: "" };
+  return () => ({ ...place, filter: view.filter && canMatch() ? view.filter : "" });
 }

@@ -1,32 +1,33 @@
 // `drawView`: makes the page show the view, drawing again only the parts that changed.
 
-/** @typedef {{parts: Child[], table?: Pick<ResultTable<unknown>, "draw" | "focusOn">}} Tab */
+/** @typedef {{parts: Child[], table?: Pick<ResultTable<unknown>, "draw" | "focusOn">, draw?: () => void}} Tab */
 
 const TITLE = document.title;
 
-/** @type {(problem: string, about: string, title: string, make: () => Tab) => {anchor: HTMLElement, make: () => Tab}} */
-const tabOf = (problem, about, title, make) => ({ anchor: link({ problem, about, page: "", ...NO_DIALOG }, {}, title), make });
+/** @type {(changes: Changes, title: string, make: () => Tab) => {anchor: HTMLElement, make: () => Tab}} */
+const tabOf = (changes, title, make) => ({ anchor: link(changes, {}, title), make });
 const tabs = [
-  tabOf("", "", "Overview", overviewTab),
-  ...report.problems.map((problem) => tabOf(problem.id, "", problem.id, () => problemTab(problem))),
-  tabOf("", "machine", "Machine and toolchains", setupTab),
+  tabOf(toTab(), "Overview", overviewTab),
+  ...report.problems.map((problem) => tabOf(toTab(problem), problem.id, () => problemTab(problem))),
+  tabOf({ ...NO_DIALOG, problem: "", about: "machine", page: "", timed: "" }, "Machine and toolchains", setupTab),
 ];
 
-/** @type {{index: number, table: Tab["table"]}} */
-const openTab = { index: -1, table: undefined };
+/** @type {{index: number, table: Tab["table"], draw: Tab["draw"]}} */
+const openTab = { index: -1, table: undefined, draw: undefined };
 
 function drawView() {
   const problem = report.problems.findIndex(({ id }) => id === view.problem);
   const index = view.about ? tabs.length - 1 : problem + 1;
   if (index !== openTab.index) {
     const hadFocus = byId("view").contains(document.activeElement);
-    const { parts, table } = tabs[index].make();
-    Object.assign(openTab, { index, table });
+    const { parts, table, draw } = tabs[index].make();
+    Object.assign(openTab, { index, table, draw });
     tabs.forEach(({ anchor }, at) => (anchor.ariaCurrent = at === index ? "page" : null));
     fill(byId("view"), parts);
     if (hadFocus) tabs[index].anchor.focus();
   }
   openTab.table?.draw(false);
+  openTab.draw?.();
   const dialogTitle = drawDialog();
   updateLinks();
   document.title = printable([dialogTitle || view.problem, TITLE].filter(Boolean).join(" · "));
@@ -69,8 +70,11 @@ addEventListener("popstate", () => {
   view = viewInAddress();
   drawView();
 });
-addEventListener("beforeprint", () => openTab.table?.draw(!dialog.open));
-addEventListener("afterprint", () => openTab.table?.draw(false));
+addEventListener("beforeprint", () => (dialog.open ? drawForPaper() : openTab.table?.draw(true)));
+addEventListener("afterprint", () => {
+  dialog.querySelector(".paper")?.remove();
+  openTab.table?.draw(false);
+});
 fill(byId("subtitle"), [describeReport()]);
 fill(byId("tabs"), tabs.map(({ anchor }) => anchor));
 drawView();

@@ -67,7 +67,7 @@ function problemTile(problem) {
   const figure = (/** @type {string} */ text) => el("span", { class: "figure" }, text);
   const isFaulty = problem.faults.length > 0;
   return link(
-    { problem: problem.id, page: "" },
+    toTab(problem),
     { class: isFaulty ? "card faults" : "card" },
     el("h2", {}, problem.title),
     isFaulty && el("p", {}, figure(`✗ ${count(problem.faults.length, "fault")}`)),
@@ -87,7 +87,10 @@ function meanOf(programs) {
 }
 
 function studentTable() {
-  const dialog = (/** @type {Student} */ student) => ({ ...NO_DIALOG, student: student.id, on: firstFailedProblem(student) });
+  const dialog = (/** @type {Student} */ student) => {
+    const { parts } = subjectOf(student);
+    return parts[placeOfMatch(parts) ?? -1]?.dialog() ?? { ...NO_DIALOG, student: student.id, on: firstFailedProblem(student) };
+  };
   /** @type {Column<Student>[]} */
   const columns = [
     {
@@ -112,11 +115,13 @@ function studentTable() {
 
 /** @param {Student} student */
 function subjectOf(student) {
-  const programs = report.problems.flatMap((problem) => submissionOf(problem, student.id) ?? []);
-  const subject = new Subject(student, programs, student);
+  const programs = report.problems.flatMap((problem) => {
+    const program = submissionOf(problem, student.id);
+    return program ? programPart(problem, program) : [];
+  });
+  const manual = student.manual.map((mark, index) => manualPart(student, mark, report.manualParts[index]));
+  const subject = new Subject(student, [...programs, ...manual], student);
   if (student.total === null && !student.excused) subject.tags.add("unknown");
-  if (student.manual.some((mark) => mark.waiting)) subject.tags.add("unmarked");
-  if (student.manual.some((mark) => mark.changed)) subject.tags.add("changed");
   return subject;
 }
 
@@ -129,10 +134,13 @@ function scoreColumn(problem) {
       const program = submissionOf(problem, student.id);
       if (!program) return el("td", {});
       const score = el("span", { class: "score" }, showScore(program.score));
-      return el("td", { title: program.message }, score, " ", badge(program.verdict), flagsOf(program));
+      return el("td", { title: program.message }, score, " ", badge(program.verdict), flagsOf(program.flags, program.remarks));
     },
     key: (student) => submissionOf(problem, student.id)?.score,
-    dialog: (student) => ({ ...NO_DIALOG, student: student.id, on: problem.id }),
+    dialog(student) {
+      const program = submissionOf(problem, student.id);
+      return program ? dialogOnMatch(problem, program) : { ...NO_DIALOG, student: student.id, on: problem.id };
+    },
   };
 }
 
@@ -141,7 +149,10 @@ function manualColumn(id, index) {
   return {
     id: `manual:${id}`,
     heading: heading(id, "number"),
-    cell: (student) => el("td", { class: "number" }, showScore(student.manual[index].score)),
+    cell(student) {
+      const { score, flags, notes, explanation } = student.manual[index];
+      return el("td", { class: "number" }, showScore(score), flagsOf(flags, [...explanation, ...notes]));
+    },
     key: (student) => student.manual[index].score,
     dialog: (student) => ({ ...NO_DIALOG, student: student.id, on: id }),
   };

@@ -1,4 +1,4 @@
-// `timePlot`: each program's slowest run against the limit, on a logarithmic axis.
+// `timePlot`: each program's slowest run, or that on one test, against the limit, on a logarithmic axis.
 // Widths are percentages and all else is in pixels, so the text has the same size on any screen.
 
 const PLOT = { label: 20, lane: 64, axis: 22 };
@@ -10,12 +10,13 @@ const SHAPES = {
   idle: "M0-6l5 6l-5 6l-5-6z",
   other: "M-3.5-3.5h7v7h-7z",
 };
-const SHAPE_KEY = ["● accepted", "▲ too slow on some test", "◆ timed out while idle, shown at its wall time", "■ any other verdict"];
+const SHAPE_KEY = ["● accepted", "▲ too slow", "◆ timed out while idle, shown at its wall time", "■ any other verdict"];
 
 /** @param {Problem} problem */
 function timePlot(problem) {
-  const timed = problem.programs.filter((program) => program.slowest);
+  const timed = problem.programs.filter((program) => timingOf(problem, program));
   if (timed.length === 0) return null;
+  const msOf = (/** @type {Program} */ program) => timingOf(problem, program)?.ms ?? 0;
   // Languages may have limits of their own, so each gets a lane.
   /** @type {Map<string, Program[]>} */
   const lanes = new Map();
@@ -24,7 +25,7 @@ function timePlot(problem) {
     lanes.set(name, lanes.get(name) ?? []);
     lanes.get(name)?.push(program);
   }
-  const { x, ticks } = timeAxis(timed.flatMap((program) => [program.slowest?.ms ?? 0, program.limitMs]));
+  const { x, ticks } = timeAxis(timed.flatMap((program) => [msOf(program), program.limitMs]));
   const bottom = lanes.size * PLOT.lane;
   const grid = ticks.flatMap(({ ms, style }) => [
     svg("line", { class: style, x1: x(ms), x2: x(ms), y1: 0, y2: bottom }),
@@ -36,12 +37,13 @@ function timePlot(problem) {
       svg("line", { x1: 0, x2: "100%", y1: end, y2: end }),
       svg("line", { class: "limit", x1: x(limit), x2: x(limit), y1: top + PLOT.label, y2: end }),
       svg("text", { x: 0, y: top + 14 }, name, svg("tspan", { class: "limit" }, ` · limit ${showTime(limit)}`)),
-      ...programs.map((program, at) => plotPoint(problem, program, x(program.slowest?.ms ?? 0), top, at)),
+      ...programs.map((program, at) => plotPoint(problem, program, x(msOf(program)), top, at)),
     ];
   });
-  const label = "Each program's slowest test against the time limit. The table above has the same times.";
+  const title = `${problem.tests[timedTest(problem)]?.name ?? "Slowest test"} against the time limit`;
+  const label = `${title}, for each program. The table above has the same times.`;
   return card(
-    "Slowest test against the time limit",
+    title,
     svg("svg", { class: "plot", height: bottom + PLOT.axis, role: "img", "aria-label": label }, grid, drawn),
     el("p", { class: "legend" }, SHAPE_KEY.map(muted)),
   );
@@ -62,15 +64,12 @@ function timeAxis(times) {
 function plotPoint(problem, program, x, top, index) {
   // Steps of the golden ratio spread any number of points evenly over the lane.
   const y = top + PLOT.label + 6 + ((0.5 + index * 0.618) % 1) * (PLOT.lane - PLOT.label - 14);
-  const isSlow = program.runs.some((run) => run?.[0] === "TLE");
-  const kind = program.slowest?.idle ? "idle" : isSlow ? "slow" : program.verdict === "AC" ? "accepted" : "other";
-  const title = svg("title", {}, `${program.name || program.id}: ${program.verdict}, ${slowestTime(program)}`);
-  const point = svg("path", { class: `${program.verdict} ${kind}`, d: SHAPES[kind] }, title);
-  point.addEventListener("click", () => go(dialogOn(problem, program, program.slowest?.test)));
+  const timing = timingOf(problem, program);
+  const verdict = program.runs[timedTest(problem)]?.[0] ?? program.verdict;
+  const isSlow = timedTest(problem) >= 0 ? verdict === "TLE" : program.runs.some((run) => run?.[0] === "TLE");
+  const kind = timing?.idle ? "idle" : isSlow ? "slow" : verdict === "AC" ? "accepted" : "other";
+  const title = svg("title", {}, `${program.name || program.id}: ${verdict}, ${showTiming(timing)}`);
+  const point = svg("path", { class: `${verdict} ${kind}`, d: SHAPES[kind] }, title);
+  point.addEventListener("click", () => go(dialogOn(problem, program, timing?.test)));
   return svg("svg", { x, y }, point);
-}
-
-/** @param {Program} program */
-function slowestTime({ slowest }) {
-  return slowest ? `${slowest.idle ? "idle " : ""}${showTime(slowest.ms)}` : "";
 }

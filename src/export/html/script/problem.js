@@ -3,22 +3,29 @@
 /** @param {Problem} problem @returns {Tab} */
 function problemTab(problem) {
   const students = submissions(problem);
-  const [rows, pinned] = students.length ? [students, solutions(problem)] : [solutions(problem), []];
+  const pinned = students.length ? solutions(problem) : [];
   const [first, groups] = [programColumns(problem, students.length ? "Student" : "Solution"), testGroups(problem)];
   const tests = groups.flatMap(({ tests }) => tests.map(({ index, label }, at) => testColumn(problem, index, label, at === 0)));
   const columns = [...first, ...tests, messageColumn(problem)];
-  const subjects = new Map(rows.map((program) => [program, new Subject(program, [program], authorOf(program))]));
+  const times = timesOf(problem);
   const labels = groups.some(({ name }) => name) && groupLabels(groups, first.length);
-  const table = new ResultTable(`Runs on ${problem.id}`, columns, subjects, { pinned, groups: labels });
+  const table = new ResultTable(`Runs on ${problem.id}`, columns, programSubjects(problem), { pinned, groups: labels });
   const sideways = el("p", { class: "muted phone-only" }, "Scroll the table sideways to see the tests.");
   const parts = [
     faultsCard(problem.faults),
-    card(problem.title, el("p", { class: "muted" }, problem.terms), sideways, table.parts, markLegend(problem)),
+    card(problem.title, el("p", { class: "muted" }, problem.terms), times.choice, sideways, table.parts, markLegend(problem)),
     mistakesCard([problem]),
-    timePlot(problem),
+    times.plot,
     findingsCard(problem.catches),
   ];
-  return { parts, table };
+  return { parts, table, draw: times.draw };
+}
+
+/** The students, or in a report without any the problem's own solutions. @param {Problem} problem */
+function programSubjects(problem) {
+  const students = submissions(problem);
+  const rows = students.length ? students : solutions(problem);
+  return new Map(rows.map((program) => [program, new Subject(program, [programPart(problem, program)], authorOf(program))]));
 }
 
 /** @param {TestGroup[]} groups @param {number} before How many columns come before the tests. */
@@ -31,7 +38,9 @@ function groupLabels(groups, before) {
 
 /** @param {Problem} problem @param {string} who @returns {Column<Program>[]} */
 function programColumns(problem, who) {
-  const dialog = (/** @type {Program} */ program) => dialogOn(problem, program);
+  const dialog = (/** @type {Program} */ program) => dialogOnMatch(problem, program);
+  const timedRun = (/** @type {Program} */ program) =>
+    timedTest(problem) < 0 ? dialog(program) : dialogOn(problem, program, timedTest(problem));
   /** @type {(title: string, key: Column<Program>["key"], show: (row: Program) => string) => Column<Program>} */
   const figure = (title, key, show) => ({
     id: title.toLowerCase(),
@@ -52,17 +61,17 @@ function programColumns(problem, who) {
     {
       id: "verdict",
       heading: heading("Verdict"),
-      cell: (program) => el("td", {}, badge(program.verdict), flagsOf(program), expectation(program)),
+      cell: (program) => el("td", {}, badge(program.verdict), flagsOf(program.flags, program.remarks), expectation(program)),
       key: (program) => verdictRank(program.verdict),
       dialog,
     },
-    figure("Time", (program) => program.slowest?.ms, slowestTime),
-    figure("Memory", (program) => program.peakKib, (program) => showSize(program.peakKib)),
+    { ...figure("Time", (program) => timingOf(problem, program)?.ms, (program) => showTiming(timingOf(problem, program))), dialog: timedRun },
+    { ...figure("Memory", (program) => memoryOf(problem, program), (program) => showSize(memoryOf(problem, program))), dialog: timedRun },
   ];
 }
 
-/** @param {Program} program */
-function flagsOf({ flags, remarks }) {
+/** @param {string[]} flags @param {string[]} remarks */
+function flagsOf(flags, remarks) {
   return flags.length > 0 && el("span", { title: remarks.join("; ") }, flags.flatMap((text) => [" ", flag(text)]));
 }
 

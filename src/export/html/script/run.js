@@ -1,43 +1,10 @@
-// `RunBrowser`: the list of one program's runs, beside the one that the view names.
+// `runParts`: all that the report holds of one run.
 
 const NO_EXCERPT =
   "The report holds no excerpt of this run. To keep its size down, it keeps excerpts of only each program's first failures.";
 
-class RunBrowser {
-  /** @param {Problem} problem @param {Program} program */
-  constructor(problem, program) {
-    this.problem = problem;
-    this.program = program;
-    const groups = testGroups(problem).flatMap(({ name, tests }) => {
-      const options = tests.flatMap(({ index, label }) => {
-        const verdict = program.runs[index]?.[0];
-        const attributes = { value: index, class: verdict ?? "", title: problem.tests[index].name };
-        return verdict ? el("option", attributes, `${verdict.padEnd(5, "\u00A0")}${label}`) : [];
-      });
-      return name && options.length > 0 ? el("optgroup", { label: name }, options) : options;
-    });
-    const size = Math.max(2, Math.min(program.runs.length + groups.length, 20));
-    this.list = el("select", { size, "aria-label": "Tests", autocomplete: "off" }, groups);
-    this.list.addEventListener("change", () => go({ test: problem.tests[Number(this.list.value)].name }, true));
-    this.pane = el("section", { id: "run", "aria-live": "polite" });
-    this.element = el("div", { class: "runs" }, this.list, this.pane);
-  }
-
-  /** Without a test in the view, it shows the first that failed. */
-  draw() {
-    const { problem, program } = this;
-    const named = problem.tests.findIndex((test) => test.name === view.test);
-    const candidates = [named, program.runs.findIndex(isFailure), program.runs.findIndex(Boolean)];
-    const index = candidates.find((candidate) => program.runs[candidate]) ?? 0;
-    const isLost = view.test !== "" && index !== named;
-    const notice = isLost && el("p", { class: "alert" }, `This program has no run on ${view.test}.`);
-    this.list.value = String(index);
-    fill(this.pane, [notice, ...runParts(problem, program, index)]);
-  }
-}
-
-/** @param {Problem} problem @param {Program} program @param {number} index @returns {Child[]} */
-function runParts(problem, program, index) {
+/** @param {Problem} problem @param {Program} program @param {number} index @param {Child[]} code What follows its message. @returns {Child[]} */
+function runParts(problem, program, index, code = []) {
   const [test, run] = [problem.tests[index], program.runs[index]];
   if (!run) return [];
   const [verdict, cpuMs, wallMs, memoryKib, more] = run;
@@ -55,10 +22,11 @@ function runParts(problem, program, index) {
     ...test.faults.map((fault) => el("p", { class: "alert" }, fault)),
     el("p", { class: "muted" }, verdict === "SKIP" ? report.verdicts[verdict] : facts.filter(Boolean).join(" · ")),
     more?.message && el("p", {}, more.message),
+    ...code,
     ...(evidence?.traceback ? quoted(["Failure", evidence.traceback]) : []),
     ...commandListing(test.command),
     ...(more?.input ? quoted([more.input[0], test.inputs[more.input[1]]]) : []),
-    ...diffTable(evidence?.diff ?? [], evidence?.part ? ` in ${evidence.part}` : ""),
+    ...diffTable(evidence?.diff ?? [], evidence?.part ? ` in ${evidence.part}` : "", evidence?.cut),
     ...(evidence?.quotes ?? []).flatMap(quoted),
     isFailure(run) && !evidence && el("p", { class: "hint" }, NO_EXCERPT),
     ...(test.isCase ? [] : wholeData(program, test)),

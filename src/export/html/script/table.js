@@ -38,14 +38,15 @@ class ResultTable {
     this.table.addEventListener("click", (event) => this.activate(event.target));
     this.table.addEventListener("keydown", (event) => this.onKey(event));
     this.current = this.headings.cells[0];
-    this.frame = el("div", { class: "scroll" }, this.table);
-    this.toolbar = new Toolbar([...subjects.values()], () => this.openBestMatch());
+    // Firefox would make a frame that scrolls a second stop for the Tab key.
+    this.frame = el("div", { class: "scroll", tabindex: -1 }, this.table);
+    this.toolbar = new Toolbar([...subjects.values()], () => this.openBestMatch(), () => this.reveal());
     this.parts = [this.toolbar.element, this.frame];
   }
 
   /** @param {boolean} isForPaper Paper has no Next button, so it gets every row. */
   draw(isForPaper) {
-    const wanted = JSON.stringify([view.find, view.in, view.filter, view.sort, view.order, view.page, isForPaper]);
+    const wanted = JSON.stringify([view.find, view.in, view.filter, view.sort, view.order, view.page, view.timed, isForPaper]);
     if (wanted === this.drawnFor) return;
     this.drawnFor = wanted;
     const rows = this.sorted(matchingRows(this.subjects));
@@ -66,6 +67,12 @@ class ResultTable {
     if (hadFocus) this.moveTo(1, column);
   }
 
+  /** In a low window the rows would otherwise lie below the screen while one types. */
+  reveal() {
+    this.frame.scrollIntoView({ block: "nearest" });
+    this.toolbar.element.scrollIntoView({ block: "nearest" });
+  }
+
   /** A search for `s3` must open s3, even if the order puts s34 above it. */
   openBestMatch() {
     const [best] = this.sorted(matchingRows(this.subjects, true));
@@ -83,8 +90,10 @@ class ResultTable {
     for (const cell of this.headings.cells) {
       cell.ariaSort = cell.cellIndex !== index ? null : isDescending ? "descending" : "ascending";
     }
-    if (index === undefined) return rows;
-    const keyed = rows.map((row) => ({ row, key: this.columns[index].key(row) ?? null }));
+    const name = (/** @type {Row} */ row) => this.subjects.get(row)?.who.name || null;
+    const keyOf = view.sort === "name" ? name : this.columns[index ?? -1]?.key;
+    if (!keyOf) return rows;
+    const keyed = rows.map((row) => ({ row, key: keyOf(row) ?? null }));
     return keyed.sort((a, b) => compareKeys(a.key, b.key, isDescending ? -1 : 1)).map(({ row }) => row);
   }
 

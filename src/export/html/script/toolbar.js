@@ -1,8 +1,8 @@
-// `Toolbar`: the search, the filter and the pages of a table. It changes the view, and shows what the view is.
+// `Toolbar`: the search, the filter, the order and the pages of a table. It changes the view, and shows what the view is.
 
 class Toolbar {
-  /** @param {Subject[]} subjects @param {() => void} openBestMatch */
-  constructor(subjects, openBestMatch) {
+  /** @param {Subject[]} subjects @param {() => void} openBestMatch @param {() => void} reveal Brings the rows into view. */
+  constructor(subjects, openBestMatch, reveal) {
     this.subjects = subjects;
     // A browser would otherwise put back what was typed before, whatever the address says.
     const control = { autocomplete: "off" };
@@ -20,6 +20,16 @@ class Toolbar {
     this.scope.addEventListener("change", () => go({ in: this.scope.value, page: "" }));
     this.filter = el("select", { ...control, id: "filter", "aria-label": "Filter" }, filterOptions(subjects));
     this.filter.addEventListener("change", () => go({ filter: this.filter.value, page: "" }));
+    const orders = [
+      el("option", { value: "" }, "By id"),
+      el("option", { value: "name" }, "By name"),
+      el("option", { value: "column", hidden: "", disabled: "" }, "By a column"),
+    ];
+    this.order = el("select", { ...control, id: "order", "aria-label": "Order" }, orders);
+    this.order.hidden = !subjects.some(({ who }) => who.name);
+    this.order.addEventListener("change", () => go({ sort: this.order.value, order: "", page: "" }));
+    this.search.addEventListener("input", reveal);
+    for (const list of [this.scope, this.filter]) list.addEventListener("change", reveal);
 
     this.status = el("output", {});
     this.page = 0;
@@ -27,7 +37,7 @@ class Toolbar {
     this.previous = button("Previous", () => this.turn(-1), { id: "previous" });
     this.next = button("Next", () => this.turn(1), { id: "next" });
     const paging = el("span", { class: "paging" }, this.status, this.previous, this.next);
-    this.element = el("div", { class: "toolbar" }, this.search, this.scope, this.filter, paging);
+    this.element = el("div", { class: "toolbar" }, this.search, this.scope, this.filter, this.order, paging);
   }
 
   /** @param {number} step */
@@ -46,6 +56,7 @@ class Toolbar {
       fill(this.filter, filterOptions(this.subjects));
     }
     this.filter.value = view.filter;
+    this.order.value = ["", "name"].includes(view.sort) ? view.sort : "column";
 
     this.page = page;
     this.pages = Math.ceil(matching / pageSize);

@@ -10,16 +10,19 @@ const EMPTY_VIEW = {
   sort: "",
   order: "",
   page: "",
-  /** The dialog shows this student or solution, on that problem or manual part, at that test. */
+  /** The test whose times a problem's tab shows, in place of each program's slowest. */
+  timed: "",
+  /** The dialog shows this student or solution, on that problem or manual part, at that test and line of code. */
   student: "",
   solution: "",
   on: "",
   test: "",
+  line: "",
 };
 
 /** @typedef {typeof EMPTY_VIEW} View */
 
-const NO_DIALOG = { student: "", solution: "", on: "", test: "" };
+const NO_DIALOG = { student: "", solution: "", on: "", test: "", line: "" };
 
 /** @param {Problem} problem @param {Program} program @param {number} [test] @returns {Partial<View>} */
 function dialogOn(problem, program, test) {

@@ -1,25 +1,21 @@
 //! What the page says of a result, and that it says no more and no less than is true.
 
-use super::{Browser, cell, ids, open};
+use super::{Browser, cell, ids, show};
 use crate::export::fixture::{self, assert_has, excerpt};
 use crate::notice::{Name, Notice};
 use crate::results::Excerpt;
 
-#[test]
-#[ignore = "needs Chromium"]
-fn a_warning_has_its_name_and_leads_to_its_student() {
+pub fn a_warning_has_its_name_and_leads_to_its_student(page: &mut Browser) {
     let mut report = fixture::class();
     report.warnings.push(Notice::new(Name::ReadTheCode, "look").in_problem("fire").about("s2", ""));
-    let mut page = open(&report);
+    show(page, &report);
     assert_has(&page.text(".warnings"), &["fire: look. 1 student: s2 [read-the-code] Open: Bo Thistledown"]);
     page.click(".warnings a");
     assert_has(&page.text("dialog[open]"), &["Bo Thistledown", fixture::HINT]);
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn clicks_lead_from_the_overview_to_a_diff() {
-    let mut page = open(&fixture::class());
+pub fn clicks_lead_from_the_overview_to_a_diff(page: &mut Browser) {
+    show(page, &fixture::class());
     assert_eq!(page.texts(".total"), ["200", "150", "?", "40", "?"]);
     let text = page.text("main");
     assert_has(&text, &[fixture::HINT, "notes.docx", "CRLF", "? -> 50", "MISSING"]);
@@ -50,14 +46,12 @@ fn clicks_lead_from_the_overview_to_a_diff() {
     assert_has(&page.text("main"), &["Abacus 9000", "g++ -O2"]);
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn the_failing_case_an_idle_run_and_long_test_names_are_shown_for_what_they_are() {
+pub fn the_failing_case_an_idle_run_and_long_test_names_are_shown_for_what_they_are(page: &mut Browser) {
     let mut report = fixture::class();
     let runs = &mut report.results[2].grading.tests;
     (runs[3].cpu_ms, runs[3].wall_ms) = (1.0, 3000.0);
     runs[2].detail.as_mut().unwrap().case = Some(17);
-    let mut page = open(&report);
+    show(page, &report);
     page.go_to("#problem=fire&student=s2");
     assert_has(&page.text("#run"), &["Input (only the start, which may not reach case 17)"]);
     assert_eq!(page.text(&cell(2, 4)), "idle 3 s");
@@ -76,16 +70,14 @@ fn the_failing_case_an_idle_run_and_long_test_names_are_shown_for_what_they_are(
         runs.filter(|run| run.name == old).for_each(|run| run.name.clone_from(&test.name));
     }
     report.solutions.clear();
-    let mut page = open(&report);
+    show(page, &report);
     page.go_to("#problem=fire&student=s2");
     assert_has(&page.text("#run"), &["Input (case 17, from line 90)1 2\nFJ\n"]);
     assert_eq!(page.texts(".test-name"), ["1", "…push…", "…pop…", "…peek…"]);
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn hostile_text_stays_text() {
-    let mut page = open(&fixture::hostile());
+pub fn hostile_text_stays_text(page: &mut Browser) {
+    show(page, &fixture::hostile());
     assert_has(&page.text("#alert"), &["without a sandbox"]);
     let check = |page: &mut Browser, part: &str| {
         let text = page.text(part);
@@ -93,32 +85,30 @@ fn hostile_text_stays_text() {
         let harm = page.eval("[window.broken, document.images.length, document.scripts.length]");
         assert_eq!(harm.to_string(), "[null,0,2]");
     };
-    check(&mut page, "main");
+    check(page, "main");
     page.click("#tabs a:nth-child(2)");
-    check(&mut page, "main");
+    check(page, "main");
     page.click(&cell(2, 8));
-    check(&mut page, "dialog[open] .diff");
+    check(page, "dialog[open] .diff");
     // The address now holds such text too.
     page.reload();
-    check(&mut page, "dialog[open] .diff");
+    check(page, "dialog[open] .diff");
     page.go_to("#student=<img src=x>&filter=<img src=x>");
     assert_has(&page.text("#lost"), &["<img src=x>"]);
-    check(&mut page, "main");
+    check(page, "main");
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn a_verification_shows_its_faults_and_the_solutions_that_miss_their_label() {
+pub fn a_verification_shows_its_faults_and_the_solutions_that_miss_their_label(page: &mut Browser) {
     let (mut report, fault) = (fixture::verification(), "secret/edges is not valid: line 2");
     report.faults.push(format!("fire: {fault}"));
     report.problems[0].faults.push(fault.into());
     report.problems[0].tests[1].faults.push(fault.into());
-    let mut page = open(&report);
+    show(page, &report);
     assert_has(&page.text("section.faults"), &[fault]);
     assert_has(&page.text(".tiles .faults"), &["1 fault", "2 of 3 solutions as expected"]);
     assert_eq!(page.texts("#unexpected a"), ["time_limit_exceeded/rescan.cpp"]);
     page.click(".tiles a");
-    assert_eq!((ids(&mut page).len(), page.text("td.faulty")), (3, "✗✗✗".into()));
+    assert_eq!((ids(page).len(), page.text("td.faulty")), (3, "✗✗✗".into()));
     let text = page.text("main");
     assert_has(&text, &[fault, "✗ expected time limit exceeded", "caught by only 1 test: secret/mixed"]);
     page.click("td.faulty");

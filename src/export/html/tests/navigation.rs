@@ -2,28 +2,16 @@
 
 use serde_json::json;
 
-use super::{Browser, cell, ids, open, open_in};
+use super::{Browser, cell, ids, open, show};
 use crate::export::fixture::{self, assert_has};
 use crate::verdict::Verdict;
 
-#[test]
-#[ignore = "needs Chromium"]
-fn the_address_holds_the_whole_view() {
-    check_the_address(Browser::blank());
-}
-
-#[test]
-#[ignore = "needs Firefox"]
-fn the_address_holds_the_whole_view_in_firefox() {
-    check_the_address(Browser::firefox());
-}
-
-fn check_the_address(browser: Browser) {
-    let mut page = open_in(browser, &fixture::class());
-    page.press("/ Tab Tab ArrowDown Tab ArrowRight Enter");
-    assert_eq!(ids(&mut page), ["s4", "s2", "s3", "s5"]);
+pub fn the_address_holds_the_whole_view(page: &mut Browser) {
+    show(page, &fixture::class());
+    page.press("/ Tab Tab ArrowDown Tab Tab ArrowRight Enter");
+    assert_eq!(ids(page), ["s4", "s2", "s3", "s5"]);
     page.click("#tabs a:nth-child(2)");
-    assert_eq!(ids(&mut page), ["s3", "s4", "s2", "s5"]);
+    assert_eq!(ids(page), ["s3", "s4", "s2", "s5"]);
     page.press("/ b o");
     page.click(&cell(1, 9));
     let address = "#problem=fire&find=bo&filter=failed&sort=score&student=s2&on=fire&test=secret%2Fspiral";
@@ -35,10 +23,10 @@ fn check_the_address(browser: Browser) {
     let controls = "[search.value, filter.value, document.querySelector('[aria-sort]').textContent]";
     assert_eq!(page.eval(controls), json!(["bo", "failed", "Score"]));
     page.back();
-    assert!(page.texts("dialog[open]").is_empty() && ids(&mut page) == ["s2"]);
+    assert!(page.texts("dialog[open]").is_empty() && ids(page) == ["s2"]);
     // The whole search is one step back.
     page.back();
-    assert_eq!((page.eval(controls), ids(&mut page).len()), (json!(["", "failed", "Score"]), 4));
+    assert_eq!((page.eval(controls), ids(page).len()), (json!(["", "failed", "Score"]), 4));
 
     page.go_to("#student=s3&on=knights");
     page.click("dialog .tabs a");
@@ -49,12 +37,10 @@ fn check_the_address(browser: Browser) {
 
     page.go_to("#student=nobody&page=99&sort=nothing");
     assert_has(&page.text("#lost"), &["nobody"]);
-    assert_eq!(ids(&mut page).len(), 5);
+    assert_eq!(ids(page).len(), 5);
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn a_student_is_found_however_the_name_is_typed() {
+pub fn a_student_is_found_however_the_name_is_typed(page: &mut Browser) {
     let names = [
         "Pat O’Brien",
         "Søren Kvist",
@@ -73,7 +59,7 @@ fn a_student_is_found_however_the_name_is_typed() {
     for student in &mut report.students {
         student.email = Some(format!("u.{}@lisbon.example", student.id));
     }
-    let mut page = open(&report);
+    show(page, &report);
     for (typed, found) in [
         ("O'Brien", &["s1"][..]),
         ("obrien", &["s1"]),
@@ -91,26 +77,24 @@ fn a_student_is_found_however_the_name_is_typed() {
     ] {
         page.eval("search.select()");
         page.enter(typed);
-        assert_eq!(ids(&mut page), found, "{typed}");
+        assert_eq!(ids(page), found, "{typed}");
     }
     page.press("Tab ArrowDown");
     let crashed = report.results.iter().filter(|row| row.grading.verdict == Verdict::Rte);
     let crashed: Vec<_> = crashed.map(|row| row.student.clone()).collect();
-    assert!(!crashed.is_empty() && ids(&mut page) == crashed);
+    assert!(!crashed.is_empty() && ids(page) == crashed);
 
     page.go_to("#find=s4&sort=student&order=descending");
-    assert_eq!(ids(&mut page), ["s40", "s9", "s4"]);
+    assert_eq!(ids(page), ["s40", "s9", "s4"]);
     page.eval("search.focus()");
     page.press("Enter");
     assert_has(&page.text("#detail-title"), &["Uwe Weiß"]);
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn a_filter_looks_at_every_run_and_at_what_else_sets_a_row_apart() {
+pub fn a_filter_looks_at_every_run_and_at_what_else_sets_a_row_apart(page: &mut Browser) {
     let mut report = fixture::class();
     report.results[4].grading.has_memory_error = true;
-    let mut page = open(&report);
+    show(page, &report);
     assert_has(&page.text("#filter"), &["TLE: time limit exceeded (2)", "Has a counterexample (1)"]);
     for (filter, found) in [
         ("TLE", &["s2", "s3"][..]),
@@ -121,28 +105,26 @@ fn a_filter_looks_at_every_run_and_at_what_else_sets_a_row_apart() {
         ("overridden", &["s4"]),
     ] {
         page.go_to(&format!("#filter={filter}"));
-        assert_eq!(ids(&mut page), found, "{filter}");
+        assert_eq!(ids(page), found, "{filter}");
     }
 }
 
-#[test]
-#[ignore = "needs Chromium"]
-fn the_keyboard_alone_reaches_every_student_and_all_of_a_dialog() {
+pub fn the_keyboard_alone_reaches_every_student_and_all_of_a_dialog(page: &mut Browser) {
     let mut report = fixture::large(1000, 100);
     report.sources.values_mut().for_each(|source| *source = source.repeat(60));
-    let mut page = open(&report);
+    show(page, &report);
     page.press("Tab Tab Enter");
     assert_eq!(page.text("output"), "1–20 of 1000");
     assert_eq!(page.texts("td.mark").len(), 20 * 100);
 
     page.eval("document.querySelector('.scroll').scrollTop = 100");
-    page.press("/ Tab Tab Tab Tab Enter");
-    assert_eq!((&*ids(&mut page)[0], page.text(":focus")), ("s21", "Next".into()));
+    page.press("/ Tab Tab Tab Tab Tab Enter");
+    assert_eq!((&*ids(page)[0], page.text(":focus")), ("s21", "Next".into()));
     assert_eq!(page.eval("document.querySelector('.scroll').scrollTop"), 0);
     page.press("Tab PageDown PageDown ArrowDown");
     assert_eq!(page.text(":focus"), "s41 Pupil 41");
     page.go_to("#problem=sum&page=49");
-    page.press("/ Tab Tab Tab Tab Enter Enter");
+    page.press("/ Tab Tab Tab Tab Tab Enter Enter");
     assert_eq!([page.text("output"), page.text(":focus")], ["981–1000 of 1000", "Next"]);
 
     page.press("/ s 9 9 9 Enter");
