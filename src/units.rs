@@ -115,6 +115,11 @@ pub fn show_millis(millis: f64) -> String {
     }
 }
 
+/// `4.51 s`, or `over 4.51 s` for a run that was stopped before it had finished.
+pub fn show_run_time(millis: f64, was_stopped: bool) -> String {
+    format!("{}{}", if was_stopped { "over " } else { "" }, show_millis(millis))
+}
+
 pub fn show_duration(time: Duration) -> String {
     show_millis(millis(time))
 }

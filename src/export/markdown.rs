@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use crate::gradebook::{Findings, Gradebook, Mark, ProblemTable, TableRow};
 use crate::results::show_score;
 use crate::text::printable;
-use crate::units::show_millis;
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "# Grading report")?;
@@ -60,7 +59,7 @@ fn cells(table_row: &TableRow) -> Vec<String> {
         grading.verdict.to_string(),
         show_score(table_row.score),
         if grading.tests.is_empty() { String::new() } else { passed },
-        grading.slowest().map(|run| show_millis(run.cpu_ms)).unwrap_or_default(),
+        grading.slowest_time().unwrap_or_default(),
         grading.peak().map(|size| size.to_string()).unwrap_or_default(),
         remarks.join("; "),
     ]

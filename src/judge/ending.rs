@@ -108,6 +108,9 @@ impl RunSpec<'_> {
             judgement.remarks().symptom =
                 Some(Symptom::of_ending(self.programs_ending(usage.ending), &stderr));
         }
+        if matches!(usage.ending, Ending::Stopped(Stop::Cpu | Stop::Wall)) {
+            judgement.remarks().was_stopped = true;
+        }
         if has_only_uncaught {
             judgement.remarks().has_only_uncaught = true;
         }

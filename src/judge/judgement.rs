@@ -49,6 +49,9 @@ pub struct Remarks {
     /// All would have been right, had it not ended before every line was typed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_only_lines_left: bool,
+    /// It was stopped at a limit on time, so nobody knows how long it would have taken.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_stopped: bool,
     /// The checker or interactor had to be stopped.
     pub jury_is_stuck: bool,
     /// It is JE only because its pass proves nothing until the teacher has read the code.
@@ -117,6 +120,11 @@ impl Judgement {
 
     pub fn remarks(&mut self) -> &mut Remarks {
         self.remarks.get_or_insert_default()
+    }
+
+    /// Whether it timed out without finishing.
+    pub fn was_stopped(&self) -> bool {
+        self.verdict == Verdict::Tle && self.remarks.as_ref().is_some_and(|remarks| remarks.was_stopped)
     }
 
     /// What the memory checks found.

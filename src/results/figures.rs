@@ -11,7 +11,7 @@ use crate::course::Terms;
 use crate::course::time::Time;
 use crate::sandbox::Level;
 use crate::source::notebook::split_off_pictures;
-use crate::units::{Size, count, decimal, rounded, show_millis, show_points};
+use crate::units::{Size, count, decimal, rounded, show_millis, show_points, show_run_time};
 use crate::verdict::Verdict;
 
 /// A report keeps so many characters of a source. A notebook's pictures do not count.
@@ -238,6 +238,12 @@ impl Grading {
     /// The run that took the most CPU time.
     pub fn slowest(&self) -> Option<&Run> {
         self.measured().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
+    }
+
+    /// The time of its slowest run. If any run was stopped, that one might have been slower still.
+    pub fn slowest_time(&self) -> Option<String> {
+        let was_stopped = self.tests.iter().any(|run| run.was_stopped);
+        self.slowest().map(|run| show_run_time(run.cpu_ms, was_stopped))
     }
 
     /// The most memory that any run took.

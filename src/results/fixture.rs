@@ -63,6 +63,7 @@ fn run(test: &Test, verdict: Verdict, position: usize) -> Run {
         verdict,
         cpu_ms,
         wall_ms: cpu_ms + 0.5,
+        was_stopped: false,
         memory_kib: 3400 + 100 * position as u64,
         message: message.into(),
         public_message: None,

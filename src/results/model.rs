@@ -397,6 +397,9 @@ pub struct Run {
     /// The CPU time is within 15% of the limit, on either side.
     #[serde(default, skip_serializing_if = "is_false")]
     pub close_to_limit: bool,
+    /// It timed out and was stopped, so it needs more than these times. Reports before version 1.2 lack it.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub was_stopped: bool,
     /// Measured again with nothing else running.
     #[serde(default, skip_serializing_if = "is_false")]
     pub remeasured: bool,

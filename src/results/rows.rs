@@ -272,6 +272,7 @@ impl<'a> RowBuilder<'a> {
             let public_message =
                 Some(judgement.public_message()).filter(|public| !message.is_empty() && *public != message);
             let close_to_limit = judgement.is_close_to(limit);
+            let was_stopped = judgement.was_stopped();
             let symptom = judgement.symptom().filter(|_| judgement.verdict.is_failure()).cloned();
             let is_shown = judgement.verdict.is_failure() && allowance > 0;
             let detail =
@@ -286,6 +287,7 @@ impl<'a> RowBuilder<'a> {
                 message: text::shorten(&message, longest).into(),
                 public_message: public_message.map(|public| text::shorten(&public, longest).into()),
                 close_to_limit,
+                was_stopped,
                 remeasured: judgement.remeasured,
                 symptom,
                 detail,

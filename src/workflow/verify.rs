@@ -133,7 +133,7 @@ fn verify(
         report.warnings.push(Notice::new(Name::UncheckedTests, text).in_problem(id));
     }
     report.faults.extend(faults.iter().map(|fault| format!("{}: {fault}", problem.id)));
-    builder.describe_problem(report, true)?;
+    builder.describe_problem(report, false)?;
     let described = report.problems.last_mut().expect("the problem has just been added");
     described.faults = faults;
     for (index, fault) in test_faults {

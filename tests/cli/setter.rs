@@ -67,6 +67,32 @@ fn verify_names_what_does_not_hold() {
     assert_eq!(items(problem, "faults").len(), items(&report, "faults").len());
 }
 
+#[test]
+fn verify_calls_the_same_tests_visible_as_grading_does() {
+    let course = Course::with_sum();
+    course.write("problems/sum/solutions/accepted/adds", ADDS).write("submissions/ada/sum", ADDS);
+    for report in [course.run("verify --json").exits(0).json(), course.grade("")] {
+        let visible = items(&report["problems"][0], "tests").iter().filter(|test| test["visible"] == true);
+        assert_eq!(Vec::from_iter(visible.map(|test| &test["name"])), ["sample/1"]);
+    }
+}
+
+#[test]
+fn a_stopped_runs_time_is_not_shown_as_measured() {
+    let course = Course::new();
+    course
+        .add_test("sum", "1", "1 2", "3")
+        .write("problems/sum/problem.toml", "time_limit = '300ms'")
+        .write("problems/sum/solutions/accepted/adds", ADDS)
+        .write("problems/sum/solutions/time_limit_exceeded/loops", "#!/bin/sh\nwhile :; do :; done");
+    // The second round reads the cache.
+    for _ in 0..2 {
+        let table = course.run("verify").exits(0).stdout;
+        let is_over = |name| table.lines().find(|line| line.contains(name)).unwrap().contains("over ");
+        assert_eq!([is_over("adds"), is_over("loops")], [false, true], "{table}");
+    }
+}
+
 fn spinning(ms: u32) -> String {
     format!(
         "#include <stdio.h>\n#include <time.h>\n\
@@ -108,7 +134,7 @@ fn limits_judges_suggests_and_writes() {
     );
 
     course.run("limits --runs 1 --time-limit 1s").exits(1).says(&["too loose"]);
-    course.run("limits --runs 1 --write").exits(0).says(&["= 2 ×", "from accepted/quick.c on 1"]);
+    course.run("limits --runs 1 --write").exits(0).says(&["which is 2 times", "accepted/quick.c takes"]);
     assert_eq!(course.read("problems/spin/problem.toml"), "# Mine.\ntime_limit = \"200ms\" # to be tuned\n");
     course.run("limits --runs 1").exits(0).says(&["200 ms is right"]);
     let survey = course

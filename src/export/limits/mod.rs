@@ -18,10 +18,25 @@ const UNSANDBOXED: &str = "These programs ran without a sandbox.";
 impl Advice {
     /// Where a time lies along the chart, from 0 to 1.
     fn position(&self, ms: f64) -> f64 {
-        let times = || self.solutions.iter().map(Timed::scaled_ms).chain([self.time_limit_ms as f64]);
-        let (low, high) =
-            (times().fold(f64::INFINITY, f64::min).max(1.0) / 3.0, times().fold(1.0, f64::max) * 1.3);
+        let low = self.drawn_times().fold(f64::INFINITY, f64::min).max(1.0) / 3.0;
+        let high = self.drawn_times().fold(1.0, f64::max) * 1.3;
         ((ms / low).ln() / (high / low).ln()).clamp(0.0, 1.0)
+    }
+
+    /// Every time that has a place on the chart, so that the axis reaches them all.
+    fn drawn_times(&self) -> impl Iterator<Item = f64> {
+        let limits = [Some(self.time_limit_ms as f64), self.new_limit_ms(), self.lower_ms, self.upper_ms];
+        self.solutions.iter().map(Timed::scaled_ms).chain(limits.into_iter().flatten())
+    }
+
+    /// The suggested limit, unless that is the current one.
+    fn new_limit_ms(&self) -> Option<f64> {
+        self.suggested_ms.filter(|&ms| ms != self.time_limit_ms).map(|ms| ms as f64)
+    }
+
+    /// The place and the label of the suggested limit's line.
+    fn suggestion(&self) -> Option<(String, String)> {
+        self.new_limit_ms().map(|ms| (self.percent(ms), show_millis(ms)))
     }
 
     fn percent(&self, ms: f64) -> String {
@@ -66,11 +81,16 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
     for advice in &survey.problems {
         let column = |ms: f64| (advice.position(ms) * (bar_width - 1) as f64).round() as usize;
         let limit = column(advice.time_limit_ms as f64);
+        let suggested = advice.new_limit_ms().map(column);
         page.line(Line::new(BOLD, &advice.id))?;
         for timed in &advice.solutions {
             let (fill, style) = if timed.is_accepted { ('=', GOOD) } else { ('#', BAD) };
             let end = column(timed.scaled_ms());
-            let mut bar: Vec<_> = (0..=end.max(limit)).map(|at| if at <= end { fill } else { ' ' }).collect();
+            let last = end.max(limit).max(suggested.unwrap_or_default());
+            let mut bar: Vec<_> = (0..=last).map(|at| if at <= end { fill } else { ' ' }).collect();
+            if let Some(suggested) = suggested {
+                bar[suggested] = ':';
+            }
             bar[limit] = '|';
             let name = Line::new(PLAIN, "  ").left(PLAIN, &elide(&timed.solution, name_width), name_width);
             page.line(
@@ -84,7 +104,9 @@ pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Resul
         page.blank()?;
     }
     let unsandboxed = if survey.sandbox == Level::None { UNSANDBOXED } else { "" };
-    page.prose(0, DIM, &format!("= accepted, # too slow, | the limit. {LEGEND} {unsandboxed}"))
+    let suggests = survey.problems.iter().any(|advice| advice.new_limit_ms().is_some());
+    let suggested = if suggests { ", : the suggested limit" } else { "" };
+    page.prose(0, DIM, &format!("= accepted, # too slow, | the limit{suggested}. {LEGEND} {unsandboxed}"))
 }
 
 #[derive(Template)]
@@ -102,6 +124,7 @@ mod tests {
     use super::*;
     use crate::export::fixture::{assert_has, written};
     use crate::export::html::browser::Browser;
+    use crate::results::limits::WithFactors;
 
     #[test]
     #[ignore = "needs Chromium"]
@@ -124,6 +147,73 @@ mod tests {
         assert!(!page.scrolls_sideways());
         assert_eq!(page.texts(".axis span"), ["10 ms", "100 ms", "1 s"]);
         assert_has(&page.text(".legend"), &["should pass", "too slow", "the limit of 1 s"]);
+    }
+
+    fn timed(solution: &str, is_accepted: bool, cpu_ms: f64) -> Timed {
+        Timed {
+            solution: solution.into(),
+            language: None,
+            is_accepted,
+            test: "large".into(),
+            cpu_ms,
+            runs_ms: vec![cpu_ms],
+            was_stopped: !is_accepted,
+            time_factor: 1.0,
+        }
+    }
+
+    fn survey_of(advice: Advice) -> Survey {
+        Survey { format: 1, sandbox: Level::Landlock, problems: vec![advice], warnings: Default::default() }
+    }
+
+    #[test]
+    #[ignore = "needs Chromium"]
+    fn a_suggested_limit_beyond_every_bar_is_drawn() {
+        let advice = Advice {
+            time_limit_ms: 1000,
+            assessment: Assessment::TooTight,
+            suggested_ms: Some(10_000),
+            lower_ms: Some(6000.0),
+            solutions: vec![timed("sum.py", true, 3000.0)],
+            ..Advice::default()
+        };
+        assert!(advice.position(6000.0) < advice.position(10_000.0));
+        assert!(advice.position(10_000.0) < 1.0);
+        let survey = survey_of(advice);
+        assert_has(&written(|out| terminal(&survey, 80, out)), &["  :\n", ": the suggested limit"]);
+        let mut page = Browser::open(|file| html(&survey, file));
+        assert_eq!(page.texts(".track .suggested").len(), 1);
+        assert_eq!(page.texts(".axis span").last().unwrap(), "10 s");
+        assert_has(&page.text(".legend"), &["the suggested limit of 10 s"]);
+    }
+
+    #[test]
+    fn bounds_and_factors_are_explained_in_words() {
+        let accepted = Timed { time_factor: 3.0, ..timed("sum.py", true, 900.0) };
+        let advice = Advice {
+            lower_ms: Some(600.0),
+            upper_ms: Some(4000.0),
+            accepted_margin: 2.0,
+            too_slow_margin: 1.5,
+            with_factors: Some(WithFactors {
+                time_limit_ms: 200,
+                time_factor: [("python".into(), 9.0)].into(),
+            }),
+            solutions: vec![accepted, timed("slow.c", false, 6000.0)],
+            ..Advice::default()
+        };
+        assert_eq!(
+            advice.reasons(),
+            [
+                "The limit should be at least 600 ms, which is 2 times what the slowest accepted solution takes. \
+                 sum.py takes 900 ms on test large (one run). \
+                 That counts as 300 ms, since its language gets 3 times as long.",
+                "The limit should be at most 4 s, so that each too-slow solution takes at least 1.5 times the limit. \
+                 slow.c takes over 6 s on test large (it was stopped there). A higher limit may therefore fit too.",
+                "A limit of 200 ms fits if python gets 9 times as long. \
+                 For that, write `python = 9` under [time_factor] in problem.toml.",
+            ]
+        );
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::results::limits::{Advice, Assessment, Timed};
-use crate::units::{count, decimal, show_millis};
+use crate::results::limits::{Advice, Assessment, Timed, WithFactors};
+use crate::units::{count, decimal, show_millis, show_run_time};
 
 impl Advice {
     pub(super) fn limit(&self) -> String {
@@ -27,43 +27,69 @@ impl Advice {
     }
 
     pub(super) fn reasons(&self) -> Vec<String> {
-        let mut reasons = Vec::new();
-        if let (Some(timed), Some(lower)) = (self.slowest_accepted(), self.lower_ms) {
-            let margin = self.accepted_margin;
-            reasons.push(format!("At least {} = {margin} × {}", show_millis(lower), timed.account()));
-        }
-        reasons.push(match (self.fastest_too_slow(), self.upper_ms) {
-            (Some(timed), Some(upper)) => {
-                format!("At most {} = 1/{} × {}", show_millis(upper), self.too_slow_margin, timed.account())
-            }
-            _ => "No upper bound: there is no solution under time_limit_exceeded.".into(),
-        });
-        if let Some(fitted) = &self.with_factors {
-            let mut factors =
-                fitted.time_factor.iter().map(|(language, factor)| format!("{language} = {factor}"));
-            let limit = show_millis(fitted.time_limit_ms as f64);
-            reasons.push(format!("With factors, {limit} fits: {}.", factors.join(", ")));
-        }
+        let mut reasons = Vec::from_iter(self.lower_bound());
+        reasons.push(self.upper_bound());
+        reasons.extend(self.with_factors.as_ref().map(WithFactors::offer));
         reasons.extend(self.unusable.iter().cloned());
         reasons
+    }
+
+    fn lower_bound(&self) -> Option<String> {
+        let lower = show_millis(self.lower_ms?);
+        let margin = self.accepted_margin;
+        let account = self.slowest_accepted()?.account();
+        Some(format!(
+            "The limit should be at least {lower}, which is {margin} times what the slowest accepted solution takes. {account}"
+        ))
+    }
+
+    fn upper_bound(&self) -> String {
+        let Some((timed, upper)) = self.fastest_too_slow().zip(self.upper_ms) else {
+            return "No upper bound: there is no solution under time_limit_exceeded.".into();
+        };
+        let upper = show_millis(upper);
+        let margin = self.too_slow_margin;
+        let account = timed.account();
+        let doubt = if timed.was_stopped { " A higher limit may therefore fit too." } else { "" };
+        format!(
+            "The limit should be at most {upper}, so that each too-slow solution takes at least {margin} times the limit. {account}{doubt}"
+        )
+    }
+}
+
+impl WithFactors {
+    fn offer(&self) -> String {
+        let limit = show_millis(self.time_limit_ms as f64);
+        let factors = || self.time_factor.iter();
+        let shares = factors().map(|(language, factor)| format!("{language} gets {factor} times as long"));
+        let lines = factors().map(|(language, factor)| format!("`{language} = {factor}`"));
+        format!(
+            "A limit of {limit} fits if {}. For that, write {} under [time_factor] in problem.toml.",
+            shares.format(" and "),
+            lines.format(" and ")
+        )
     }
 }
 
 impl Timed {
     pub(super) fn time(&self) -> String {
-        format!("{}{}", if self.was_stopped { "over " } else { "" }, show_millis(self.cpu_ms))
+        show_run_time(self.cpu_ms, self.was_stopped)
     }
 
     fn account(&self) -> String {
         let factor = self.time_factor;
-        let factor = if factor == 1.0 { String::new() } else { format!(" ÷ its factor {factor}") };
+        let scaled = show_millis(self.scaled_ms());
+        let factor = match factor == 1.0 {
+            true => String::new(),
+            false => format!(" That counts as {scaled}, since its language gets {factor} times as long."),
+        };
         let (least, most) = (self.runs_ms[0], self.runs_ms[self.runs_ms.len() - 1]);
         let spread = decimal((most / least.max(0.01) - 1.0) * 100.0, 0);
         let noise = match self.runs_ms.len() {
-            _ if self.was_stopped => "stopped there".into(),
+            _ if self.was_stopped => "it was stopped there".into(),
             1 => "one run".into(),
             runs => format!("noise {spread}% over {}", count(runs, "run")),
         };
-        format!("{}{factor}, from {} on {} ({noise}).", self.time(), self.solution, self.test)
+        format!("{} takes {} on test {} ({noise}).{factor}", self.solution, self.time(), self.test)
     }
 }

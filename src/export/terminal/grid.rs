@@ -11,7 +11,7 @@ use crate::gradebook::{Author, ProblemTable, TableRow};
 use crate::notice::Notice;
 use crate::results::{Run, show_score};
 use crate::text::{list, shorten};
-use crate::units::{count, show_millis};
+use crate::units::count;
 use crate::verdict::Verdict;
 
 const HEADINGS: [&str; 4] = ["verdict", "score", "time", "memory"];
@@ -190,7 +190,7 @@ fn figures(table_row: &TableRow) -> [String; 4] {
     [
         grading.verdict.code().to_owned(),
         show_score(table_row.score),
-        grading.slowest().map(|run| format!("{again}{close}{}", show_millis(run.cpu_ms))).unwrap_or_default(),
+        grading.slowest_time().map(|time| format!("{again}{close}{time}")).unwrap_or_default(),
         grading.peak().map(|size| size.to_string()).unwrap_or_default(),
     ]
 }

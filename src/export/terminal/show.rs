@@ -11,7 +11,7 @@ use crate::export::show_command::{self, ShowCommand};
 use crate::gradebook::{Author, Gradebook, ManualMark, TableRow};
 use crate::results::{File, Report, Run};
 use crate::source::notebook::shown_name;
-use crate::units::{Size, show_millis};
+use crate::units::{Size, show_millis, show_run_time};
 use crate::verdict::Verdict;
 
 /// What `grader show` prints. `student` is whatever [`Gradebook::find`] takes, and `report` is the
@@ -103,7 +103,8 @@ fn one_run(
         && let Some(problem) = problem
     {
         let limit = problem.time_limit_for(table_row.grading.language.as_deref());
-        let [cpu, limit, wall] = [run.cpu_ms, limit, run.wall_ms].map(show_millis);
+        let limit = show_millis(limit);
+        let [cpu, wall] = [run.cpu_ms, run.wall_ms].map(|time| show_run_time(time, run.was_stopped));
         let [memory, most] = [run.memory_kib, problem.memory_limit_kib].map(Size::kib);
         page.prose(2, PLAIN, &format!("CPU {cpu} of {limit}, wall {wall}, memory {memory} of {most}"))?;
     }
