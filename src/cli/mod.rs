@@ -12,6 +12,7 @@ mod flags;
 mod grade;
 mod gradebook;
 mod handout;
+mod help;
 mod init;
 mod length;
 mod limits;
@@ -28,9 +29,10 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::Exit;
+use self::help::Group;
 use crate::workflow::interrupt;
 
 /// Grades students' programs against tests in a sandbox, and helps you write and check problems.
@@ -38,7 +40,7 @@ use crate::workflow::interrupt;
 #[command(
     name = "grader",
     version,
-    max_term_width = 100,
+    max_term_width = help::WIDTH,
     after_help = "\
 Example:
   grader init course --example && cd course && grader grade
@@ -55,8 +57,22 @@ struct Cli {
     command: Command,
 }
 
+/// A command is in the group of those who use it, and `--help` lists it there.
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Teacher(TeacherCommand),
+    #[command(flatten)]
+    Student(StudentCommand),
+    #[command(flatten)]
+    Setter(SetterCommand),
+    #[command(flatten)]
+    Other(OtherCommand),
+}
+
+#[derive(Subcommand)]
+enum TeacherCommand {
+    Init(init::Args),
     Grade(grade::Args),
     Status(status::Args),
     Show(show::Args),
@@ -68,14 +84,25 @@ enum Command {
     Similar(similar::Args),
     Merge(merge::Args),
     Handout(handout::Args),
+}
+
+#[derive(Subcommand)]
+enum StudentCommand {
     Check(check::Args),
     #[command(hide = true)]
     Autograde(autograde::Args),
+}
+
+#[derive(Subcommand)]
+enum SetterCommand {
     Verify(verify::Args),
     Limits(limits::Args),
     Stress(stress::Args),
     Solve(solve::Args),
-    Init(init::Args),
+}
+
+#[derive(Subcommand)]
+enum OtherCommand {
     Doctor(doctor::Args),
     Cache(cache::Args),
     Schema(describe::SchemaArgs),
@@ -83,31 +110,49 @@ enum Command {
     Man(describe::ManArgs),
 }
 
+fn parse() -> Command {
+    let groups = [
+        Group::of::<TeacherCommand>("Teacher Commands"),
+        Group::of::<StudentCommand>("Student Commands"),
+        Group::of::<SetterCommand>("Problem Setter Commands"),
+    ];
+    let matches = help::grouped(Cli::command(), &groups).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+}
+
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
-        Command::Grade(args) => grade::run(args),
-        Command::Status(args) => status::run(args),
-        Command::Show(args) => show::run(args),
-        Command::Mistakes(args) => mistakes::run(args),
-        Command::Audit(args) => audit::run(args),
-        Command::Mark(args) => mark::run(args),
-        Command::Export(args) => export::run(args),
-        Command::Gradebook(args) => gradebook::run(args),
-        Command::Similar(args) => similar::run(args),
-        Command::Merge(args) => merge::run(args),
-        Command::Handout(args) => handout::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Autograde(args) => autograde::run(args),
-        Command::Verify(args) => verify::run(args),
-        Command::Limits(args) => limits::run(args),
-        Command::Stress(args) => stress::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Init(args) => init::run(args),
-        Command::Doctor(args) => doctor::run(args),
-        Command::Cache(args) => cache::run(args),
-        Command::Schema(args) => describe::schema(args),
-        Command::Completions(args) => describe::completions(args, Cli::command()),
-        Command::Man(_) => describe::man(Cli::command()),
+    let result = match parse() {
+        Command::Teacher(command) => match command {
+            TeacherCommand::Init(args) => init::run(args),
+            TeacherCommand::Grade(args) => grade::run(args),
+            TeacherCommand::Status(args) => status::run(args),
+            TeacherCommand::Show(args) => show::run(args),
+            TeacherCommand::Mistakes(args) => mistakes::run(args),
+            TeacherCommand::Audit(args) => audit::run(args),
+            TeacherCommand::Mark(args) => mark::run(args),
+            TeacherCommand::Export(args) => export::run(args),
+            TeacherCommand::Gradebook(args) => gradebook::run(args),
+            TeacherCommand::Similar(args) => similar::run(args),
+            TeacherCommand::Merge(args) => merge::run(args),
+            TeacherCommand::Handout(args) => handout::run(args),
+        },
+        Command::Student(command) => match command {
+            StudentCommand::Check(args) => check::run(args),
+            StudentCommand::Autograde(args) => autograde::run(args),
+        },
+        Command::Setter(command) => match command {
+            SetterCommand::Verify(args) => verify::run(args),
+            SetterCommand::Limits(args) => limits::run(args),
+            SetterCommand::Stress(args) => stress::run(args),
+            SetterCommand::Solve(args) => solve::run(args),
+        },
+        Command::Other(command) => match command {
+            OtherCommand::Doctor(args) => doctor::run(args),
+            OtherCommand::Cache(args) => cache::run(args),
+            OtherCommand::Schema(args) => describe::schema(args),
+            OtherCommand::Completions(args) => describe::completions(args, Cli::command()),
+            OtherCommand::Man(_) => describe::man(Cli::command()),
+        },
     };
     interrupt::yield_if_interrupted();
     let exit = result.unwrap_or_else(|error| {
