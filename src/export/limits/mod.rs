@@ -180,7 +180,7 @@ mod tests {
         assert!(advice.position(6000.0) < advice.position(10_000.0));
         assert!(advice.position(10_000.0) < 1.0);
         let survey = survey_of(advice);
-        assert_has(&written(|out| terminal(&survey, 80, out)), &["  :\n", ": the suggested limit"]);
+        assert_has(&written(|out| terminal(&survey, 80, out)), &["=      :", ": the suggested limit"]);
         let mut page = Browser::open(|file| html(&survey, file));
         assert_eq!(page.texts(".track .suggested").len(), 1);
         assert_eq!(page.texts(".axis span").last().unwrap(), "10 s");
