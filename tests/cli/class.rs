@@ -1,12 +1,10 @@
 //! A class's download in; a gradebook, feedback and exports out.
 
 use std::fs;
-use std::time::SystemTime;
 
 use serde_json::{Value, json};
-use walkdir::WalkDir;
 
-use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, marks, row, zip};
+use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, row, zip};
 
 const GRADE_DOWNLOAD: &str = "tests/ download.zip --time-limit 2s";
 
@@ -108,76 +106,6 @@ fn every_format_is_exported_from_the_report_alone() {
 }
 
 #[test]
-fn feedback_holds_nothing_of_hidden_tests_or_of_other_students() {
-    let course = Course::with_sum();
-    course.add_test("sum", "secret/big", "864200 97531\n", "961731\n");
-    course.write("submissions/bo-tinker/sum", "#!/bin/sh\nread a b; echo \"saw $a\" >&2; echo $((a - b))\n");
-    course.write("submissions/ada-quill/sum", ADDS);
-    let secrets = ["864200", "961731", "766669", "saw 864200"];
-    course.grade("");
-    course.run("export gradescope --student bo-tinker").exits(0);
-    for file in ["report/feedback/bo-tinker.txt", "report/export/results.json"] {
-        let feedback = course.read(file);
-        assert_has(&feedback, &["saw 1", "secret/big"]);
-        assert!(secrets.iter().chain(&["ada-quill"]).all(|secret| !feedback.contains(secret)), "{feedback}");
-    }
-    course
-        .run("grade --show-tests --student ada-quill")
-        .exits(0)
-        .says(&["now shown in every student's feedback"]);
-    course.grade("--show-tests");
-    assert_has(&course.read("report/feedback/bo-tinker.txt"), &secrets);
-}
-
-#[test]
-fn each_common_mistake_gets_its_hint() {
-    let course = Course::new();
-    course.write("problems/say/problem.toml", "time_limit = 5\nlines_per_case = 1\n");
-    course.add_test("say", "1", "\n", "Yes\n0.3333\n4294967301\n");
-    let cases = [
-        ("prompt", "printf 'Enter n: Yes\\n0.3333\\n4294967301\\n'", "Print only the answer"),
-        ("debug", "printf 'Yes\\nhere\\n0.3333\\n4294967301\\n'", "Print only the answer"),
-        ("case", "printf 'YES\\n0.3333\\n4294967301\\n'", "letter case"),
-        ("precision", "printf 'Yes\\n0.33\\n4294967301\\n'", "precision"),
-        ("early", "printf 'Yes\\n0.3333\\n'", "stopped after case 2"),
-        ("status", "printf 'Yes\\n0.3333\\n4294967301\\n'; exit 1", "must end normally"),
-        ("overflow", "printf 'Yes\\n0.3333\\n5\\n'", "integer overflow"),
-    ];
-    for (student, script, _) in cases {
-        course.write(&format!("submissions/{student}/say"), format!("#!/bin/sh\n{script}\n"));
-    }
-    course.run("grade").exits(0).says(&["Print only the answer", "debug, prompt"]);
-    let report = course.report("report");
-    for (student, _, hint) in cases {
-        let row = row(&report, student, "say");
-        assert_eq!((items(row, "hints").len(), &row["score"]), (1, &json!(0)), "{row}");
-        assert_has(&row["hints"].to_string(), &[hint]);
-    }
-}
-
-#[test]
-fn show_gives_verdicts_a_diff_and_whole_data() {
-    let course = Course::with_sum();
-    let input = format!("9 4\n{}", "padding\n".repeat(20_000));
-    course.add_test("sum", "secret/big", &input, "13\n").write("submissions/bo/sum", SUBTRACTS);
-    course.run("show bo").exits(2).says(&["there is no report"]);
-    course.grade("");
-    // The output is that of the program that was graded.
-    course.write("submissions/bo/sum", ADDS);
-    course.run("show bo").exits(0).says(&["sample/1", "secret/zero", "WA"]);
-    course.run("show bo sum big").exits(0).says(&["9 4", "expected 13, got 5"]);
-    assert_eq!(course.run("show bo sum zero --json").json()["verdict"], "AC");
-    assert!(course.run("show bo sum --json").stdout.contains("\"tests\": [\n      {\n        \"name\": "));
-    for (part, whole) in [("input", &input[..]), ("answer", "13\n"), ("output", "5\n")] {
-        let ran = course.run(&format!("show bo sum big --part {part}")).exits(0);
-        assert_eq!((&ran.stdout[..], &ran.stderr[..]), (whole, ""));
-    }
-    course.run("show nobody").exits(2).says(&["nobody"]);
-    course.add_test("sum", "secret/big", "1 1\n", "2\n");
-    course.run("show bo sum big --part input").exits(0).says(&["has changed since"]);
-}
-
-#[test]
 fn names_and_outputs_stay_text() {
     let course = Course::with_sum();
     course.write("submissions/=1+1/sum", "#!/bin/sh\nprintf '<script>x()</script>\\033[2J\\n'\n");
@@ -188,50 +116,6 @@ fn names_and_outputs_stay_text() {
     assert!(!course.read("report/report.html").contains("<script>x()"));
     course.run("export junit").exits(0);
     roxmltree::Document::parse(&course.read("report/export/junit.xml")).unwrap();
-}
-
-/// Each path below these folders, with its time and content.
-fn snapshot(course: &Course, folders: &[&str]) -> Vec<(String, SystemTime, Option<Vec<u8>>)> {
-    let entries =
-        folders.iter().flat_map(|folder| WalkDir::new(course.path(folder)).min_depth(1).sort_by_file_name());
-    let state = |entry: walkdir::DirEntry| {
-        let path = entry.path();
-        (path.display().to_string(), entry.metadata().unwrap().modified().unwrap(), fs::read(path).ok())
-    };
-    entries.flatten().map(state).collect()
-}
-
-#[test]
-fn nothing_is_written_among_problems_or_submissions_or_left_in_the_temporary_folder() {
-    let course = crate::shards::class();
-    course.write("problems/less/tests/2.in", "8 1\r\n");
-    course.write("submissions/flo/sum.zip", zip(&[("sum.sh", b"#!/bin/sh\necho x >litter; echo 3\n")]));
-    let before = snapshot(&course, &["problems", "submissions", ".tmp"]);
-    assert!(marks(&course.grade("")).contains(&"flo/sum=WA:33.33".into()));
-    course.run("show bo less 2 --part output").exits(0);
-    assert_eq!(snapshot(&course, &["problems", "submissions", ".tmp"]), before);
-}
-
-#[test]
-fn bad_input_is_named_and_leaves_the_earlier_report_untouched() {
-    let course = crate::shards::class();
-    course.grade("");
-    let before = snapshot(&course, &["report"]);
-    course.write("cut.zip", &zip(&[("ada/sum", ADDS.as_bytes())])[..40]).write("empty.csv", "");
-    course.write("marks.csv", "adda,sum,5,\n").write("bad/problem.toml", "time_limt = 1\n");
-    for (arguments, words) in [
-        ("problems cut.zip", "cut.zip"),
-        ("problems nowhere", "nowhere"),
-        ("bad", "time_limt"),
-        ("--roster empty.csv", "empty.csv"),
-        ("--overrides marks.csv", "did you mean `ada`"),
-        ("--student nobody", "matches no student"),
-        ("--problem nothing", "matches none"),
-        ("--time-limit soon", "soon"),
-    ] {
-        course.run(&format!("grade {arguments}")).exits(2).says(&[words]);
-        assert_eq!(snapshot(&course, &["report"]), before, "{arguments}");
-    }
 }
 
 #[test]

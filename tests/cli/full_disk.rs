@@ -1,7 +1,7 @@
 //! What fails on a full disk is never the student's fault, and is never cached.
 
-use crate::sandbox::in_own_namespaces;
-use crate::support::{Course, Ran, marks};
+use crate::sandbox::{in_own_namespaces, levels};
+use crate::support::{ADDS, Course, Ran, marks};
 
 /// Writes 48 MiB and removes them again, and sets `size` to how many were written. It ends well either way.
 const FILLS: &str = "head -c 48M /dev/zero > big; size=$(wc -c < big); sleep 0.5; rm big";
@@ -49,4 +49,30 @@ fn a_case_that_meets_a_full_disk_gets_no_verdict() {
     course.write("problems/sum/calc.py", format!("def size(): return {WHOLE}\n"));
     course.write("submissions/ada/calc.py", fills);
     assert_no_mark_until_there_is_room(&course);
+}
+
+#[test]
+#[ignore = "needs user namespaces"]
+fn a_full_disk_is_an_error_and_leaves_the_earlier_report_whole() {
+    let course = Course::with_sum();
+    course.write("submissions/ada/sum", ADDS).write("report/.keep", "");
+    let script = "mount -t tmpfs -o size=1m tmpfs report && \"$0\" grade && cp report/report.json before.json
+        cat /dev/zero > report/filler 2> /dev/null
+        \"$0\" grade --time-limit 9; status=$?
+        cp report/report.json after.json; exit $status";
+    let mut command = in_own_namespaces(&course, script);
+    Ran::from(command.output().unwrap()).exits(2).says(&["No space left", "disk is full"]);
+    assert_eq!(course.read("after.json"), course.read("before.json"));
+}
+
+#[test]
+#[ignore = "needs both sandbox levels"]
+fn a_full_temporary_folder_is_never_a_compile_error() {
+    for level in levels() {
+        let course = Course::with_sum();
+        course.write("submissions/ada/sum.c", "int main(void) { return 0; }");
+        let script = format!("mount -t tmpfs -o size=300k tmpfs .tmp && exec \"$0\" grade --sandbox {level}");
+        let mut command = in_own_namespaces(&course, &script);
+        Ran::from(command.output().unwrap()).exits(2).says(&["space", "TMPDIR"]);
+    }
 }

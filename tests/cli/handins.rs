@@ -8,13 +8,13 @@ mod stated;
 use encoding_rs::{BIG5, GBK, WINDOWS_1252};
 use serde_json::Value;
 
-use crate::support::{ADDS, Course, assert_has, items, marks, message, needs, row, zip};
+use crate::support::{ADDS, Course, assert_has, items, marks, needs, row, zip};
 
 pub const ADDS_IN_C: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 
 #[track_caller]
-fn assert_all_accepted(report: &Value, count: usize) {
+pub fn assert_all_accepted(report: &Value, count: usize) {
     let rows = items(report, "results");
     rows.iter().for_each(|row| assert_eq!(row["verdict"], "AC", "{row}"));
     assert_eq!(rows.len(), count);
@@ -102,45 +102,6 @@ fn what_cannot_be_graded_is_described_and_costs_no_one_else() {
 }
 
 #[test]
-fn a_missing_toolchain_is_named_once_and_is_no_zero() {
-    let course = Course::with_sum();
-    course.write("grader.toml", "[language.go]\ntool = \"no-such-go\"\n").write("submissions/ada/sum", ADDS);
-    course.write("submissions/bo/sum.go", "package main\n").write("submissions/cy/sum.go", "package  main\n");
-    let ran = course.run("grade --json").exits(3);
-    assert_eq!(ran.stderr.matches("apt install golang-go").count(), 1, "{}", ran.stderr);
-    assert_eq!(marks(&ran.json()), ["ada/sum=AC:100", "bo/sum=JE:null", "cy/sum=JE:null"]);
-    assert_has(&course.read("report/grades.csv"), &["bo,bo,,,"]);
-    course.run("export canvas").exits(2).says(&["bo"]);
-    let tables = course.run("grade").exits(3).says(&["apt install golang-go", "bo JE ? not graded"]);
-    assert!(!tables.stdout.contains("no-such-go"), "{}", tables.stdout);
-}
-
-#[test]
-fn supplied_files_call_the_students_function() {
-    needs(&["gcc", "python3"]);
-    let course = Course::with_sum();
-    course.write("problems/sum/problem.toml", "time_limit = 5\nsupplied = [\"main.c\", \"main.py\"]\n");
-    course.write(
-        "problems/sum/main.c",
-        format!("int add(int, int);\n{}", ADDS_IN_C.replace("a + b", "add(a, b)")),
-    );
-    course.write("problems/sum/main.py", "from sum import add\nprint(add(*map(int, input().split())))\n");
-    course.write("submissions/ada/sum.c", "int add(int a, int b) { return a + b; }\n");
-    course.write("submissions/bo/sum.py", "def add(a, b):\n    return a + b\n");
-    course.write("submissions/cy/sum.c", "int plus(int a, int b) { return a + b; }\n");
-    // A student's own main does not take the place of the course's.
-    course.write("submissions/di/sum/add.c", "int add(int a, int b) { return a - b; }\n");
-    course.write("submissions/di/sum/main.c", ADDS_IN_C);
-    course.write("submissions/ed/sum (1).py", "def add(a, b):\n    return b + a\n");
-    let report = course.grade("");
-    assert_eq!(
-        marks(&report),
-        ["ada/sum=AC:100", "bo/sum=AC:100", "cy/sum=CE:0", "di/sum=WA:33.33", "ed/sum=AC:100"]
-    );
-    assert_has(&course.read("report/feedback/cy.txt"), &["undefined reference"]);
-}
-
-#[test]
 fn a_problem_can_name_its_input_and_output_files() {
     let course = Course::with_sum();
     course.write(
@@ -169,73 +130,6 @@ fn reading_a_file_in_place_of_standard_input_gets_a_hint() {
         assert_has(&row(&report, student, "sum")["hints"].to_string(), &["standard input", "in1.txt"]);
     }
     assert_eq!(items(row(&report, "cy", "sum"), "hints").len(), 0);
-}
-
-#[test]
-fn a_compile_error_is_never_due_to_how_the_grader_put_the_program_together() {
-    needs(&["gcc", "g++"]);
-    let course = Course::with_sum();
-    let calls = format!("#include \"add.h\"\n{}", ADDS_IN_C.replace("a + b", "add(a, b)"));
-    let (declared, defined) = ("int add(int, int);", "int add(int a, int b) { return a + b; }");
-    for (path, text) in [
-        ("stray/sum.c", ADDS_IN_C),
-        ("stray/list.c", "not finished"),
-        ("twice/sum.c", &calls),
-        ("twice/add.h", declared),
-        ("twice/add.c", defined),
-        ("twice/practice.c", defined),
-        ("folders/src/main.c", &calls),
-        ("folders/src/add.c", defined),
-        ("folders/include/add.h", declared),
-        ("vast/sum.c", &format!("int grid[30000][30000];\n{ADDS_IN_C}")),
-        ("windows/sum.c", &(calls.replace("add.h", "inc\\ADD.h") + "\x1A")),
-        ("windows/Inc/add.h", defined),
-        (
-            "capital/sum.C",
-            "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }",
-        ),
-        ("library/sum.c", &format!("#include \"mine.h\"\n{}", ADDS_IN_C.replace("a + b", "abs(a + b)"))),
-        ("library/mine.h", "int abs(int);"),
-        ("library/mine.c", "int abs(int x) { return; not finished }"),
-        ("broken/sum.c", &calls),
-        ("broken/add.h", declared),
-        ("broken/add.c", "int add(int a, int b) { return a + ; }"),
-    ] {
-        course.write(&format!("submissions/{path}"), text);
-    }
-    let report = course.grade("");
-    assert_eq!(
-        marks(&report),
-        [
-            "broken/sum=CE:0",
-            "capital/sum=AC:100",
-            "folders/sum=AC:100",
-            "library/sum=CE:0",
-            "stray/sum=AC:100",
-            "twice/sum=AC:100",
-            "vast/sum=AC:100",
-            "windows/sum=AC:100"
-        ]
-    );
-    assert_has(message(&report, "broken"), &["add.c:1"]);
-    assert_has(&row(&report, "stray", "sum")["notes"].to_string(), &["only without `list.c`"]);
-}
-
-#[test]
-#[ignore = "needs a JDK"]
-fn supplied_code_reaches_the_module_or_class_that_it_names() {
-    needs(&["python3", "javac"]);
-    let course = Course::new();
-    course.add_test("two", "1", "\n", "2\n");
-    course.write("problems/two/problem.toml", "time_limit = 10\nsupplied = [\"main.py\", \"Main.java\"]\n");
-    course.write("problems/two/main.py", "from solution import two\nprint(two)\n");
-    let main = "public class Main { public static void main(String[] a) { System.out.println(Calc.two); } }";
-    course.write("problems/two/Main.java", main);
-    course.write("submissions/ada/solution.py", "two = 2\n").write("submissions/ada/two.py", "two = 3\n");
-    course.write("submissions/bo/Calc.java", "package hw;\npublic class Calc { public static int two = 2; }");
-    let report = course.grade("");
-    assert_all_accepted(&report, 2);
-    assert_has(&row(&report, "ada", "two")["notes"].to_string(), &["`solution.py` was graded"]);
 }
 
 #[test]

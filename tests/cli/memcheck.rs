@@ -1,4 +1,4 @@
-//! `[memcheck]` and `--diagnose`.
+//! `[memcheck]`.
 
 use std::os::unix::fs::PermissionsExt;
 
@@ -6,16 +6,16 @@ use crate::processes::Account;
 use crate::support::{Course, Ran, assert_has, marks, message, needs, path_with, row, verdicts};
 
 const TESTS: &str = "[[test]]\nname = 'sample/a'\nstdout = '7'\n[[test]]\nname = 'secret/b'\nshell = './sum x 2> /dev/null | cat'\nstdout = '7'\n";
-const LEAKS: &str = "for (int i = 0; i < 9; i++) p = malloc(4);";
+pub const LEAKS: &str = "for (int i = 0; i < 9; i++) p = malloc(4);";
 
 /// It prints 7, and has `line` as its fifth.
-fn source(line: &str) -> String {
+pub fn source(line: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **w) {{\nchar *p = malloc(8);\n{line}\nfree(p); puts(\"7\"); }}\n"
     )
 }
 
-fn course(settings: &str) -> Course {
+pub fn course(settings: &str) -> Course {
     needs(&["gcc"]);
     Course::with_manifest(&format!("{settings}\n{TESTS}"))
 }
@@ -153,24 +153,6 @@ fn a_build_that_leaves_the_checks_out_is_told_from_a_clean_program() {
     );
     assert_has(message(&report, "partly"), &["`part.c` was compiled without our checks"]);
     assert_has(message(&report, "sets"), &["`sum` came out without our checks"]);
-}
-
-#[test]
-fn diagnosing_adds_a_hint_and_changes_no_mark() {
-    let course = course("");
-    course.write("submissions/ada/sum.c", source("free(p); printf(\"%d\", p[0]); p = 0;"));
-    course.write("submissions/bo/sum.c", source(LEAKS)).write("submissions/cleo/sum.sh", "#!/bin/sh\n");
-    let plain = course.grade("");
-    assert!(!plain.to_string().contains("memory check"));
-    for _ in ["afresh", "from the cache"] {
-        let diagnosed = course.grade("--diagnose");
-        assert_eq!(marks(&diagnosed), marks(&plain));
-        assert_has(
-            &row(&diagnosed, "ada", "sum")["hints"][0].to_string(),
-            &["use-after-free", "line 5 of sum.c"],
-        );
-        assert_eq!(row(&diagnosed, "bo", "sum")["hints"], serde_json::json!([]));
-    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A fault of the problem or the machine is found before it costs or earns a student anything.
 
-use crate::support::{ADDS, Course, assert_has, marks, message, path_with};
+use crate::support::{ADDS, Course, assert_has, marks, message, path_with, verdicts};
 
 const RIGHT: &str = "def total(a, b):\n    return a + b\n";
 const UNIT: &str = "import unittest\nfrom sum import total\n\nclass T(unittest.TestCase):\n    \
@@ -194,4 +194,23 @@ fn every_runtimes_uncaught_exception_is_a_run_time_error() {
     for (extension, _) in programs {
         assert_has(message(&report, extension), &["from an uncaught exception"]);
     }
+}
+
+#[test]
+fn a_test_on_which_the_references_disagree_marks_no_one() {
+    let course = Course::with_sum();
+    course
+        .write("problems/sum/good", ADDS)
+        .write("problems/sum/bad", ADDS.replace("a + b", "a > 99 ? 0 : a + b"))
+        .write("submissions/ada/sum", ADDS);
+    course
+        .write("problems/sum/problem.toml", "time_limit = 5\nreference = ['good', 'bad']")
+        .write("problems/sum/tests/unanswered.in", "5 5");
+    let report = course
+        .run("grade --json")
+        .exits(3)
+        .says(&["the reference solution bad gets WA on secret/big"])
+        .json();
+    assert_eq!(verdicts(&report, "ada"), "AC JE AC AC");
+    assert_eq!(marks(&report), ["ada/sum=JE:null"]);
 }

@@ -4,9 +4,10 @@ use std::process::Stdio;
 
 use rustix::process::Signal;
 
-use crate::processes::{descendants, named, signal};
+use crate::interruptions::{start_lingering, temporary_files};
+use crate::processes::{descendants, is_alive, named, signal};
 use crate::sandbox::levels;
-use crate::support::{Course, Ran, assert_has, marks, needs, row};
+use crate::support::{ADDS, Course, Ran, assert_has, marks, needs, row};
 
 const TELLS_ALL: &str = r#"#include <stdio.h>
 #include <stdlib.h>
@@ -60,4 +61,42 @@ fn a_run_that_is_killed_from_outside_each_time_is_a_judge_error() {
     let report = Ran::from(grader.wait_with_output().unwrap()).exits(3).json();
     assert_eq!((marks(&report), killed.len()), (vec!["ada/wait=JE:null".into()], 2));
     assert_has(&row(&report, "ada", "wait").to_string(), &["ran out of memory"]);
+}
+
+#[test]
+fn two_graders_at_once_do_not_disturb_each_other() {
+    let course = Course::with_sum();
+    let (mut first, below) = start_lingering(&course, "auto");
+    course.write("other/bo/sum", ADDS);
+    assert_eq!(marks(&course.grade("problems other")), ["bo/sum=AC:100"]);
+    assert!(below.iter().all(|&pid| is_alive(pid)) && !temporary_files(&course).is_empty());
+    signal(first.id(), Signal::INT);
+    assert_eq!(first.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+#[ignore = "needs both sandbox levels"]
+fn the_graders_own_memory_is_never_charged_to_a_program() {
+    const BALLAST: &str = r#"
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        __attribute__((constructor)) static void weigh_down(void) {
+            unsetenv("LD_PRELOAD");
+            memset(malloc(300 << 20), 1, 300 << 20);
+            fputs("holding 300 MiB\n", stderr);
+        }"#;
+    let course = Course::new();
+    course.add_test("idle", "1", "", "ok\n");
+    course.write("submissions/ada/idle.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); }");
+    let mut compiler = course.write("ballast.c", BALLAST).program("gcc");
+    compiler.args(["-shared", "-fPIC", "-o", "ballast.so", "ballast.c"]);
+    Ran::from(compiler.output().unwrap()).exits(0);
+    for level in levels() {
+        let mut grader = course.command(&format!("grade --json --time-limit 5s --sandbox {level}"));
+        let ran = Ran::from(grader.env("LD_PRELOAD", "./ballast.so").output().unwrap());
+        let report = ran.exits(0).says(&["holding 300 MiB"]).json();
+        let memory = row(&report, "ada", "idle")["tests"][0]["memory_kib"].as_u64().unwrap();
+        assert!((500..8 * 1024).contains(&memory), "{memory} KiB under {level}");
+    }
 }

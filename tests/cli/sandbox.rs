@@ -1,17 +1,10 @@
-//! Choosing a level, toolchains in odd places, interruptions, and a helper that dies.
+//! Which sandbox level is used, and that it holds in every program that is run.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
-use rustix::process::Signal;
-
-use crate::processes::{descendants, is_alive, signal};
-use crate::support::{ADDS, Course, GRADER, Ran, assert_has, items, marks, needs, row, wait_until};
-
-/// The keeper, the helper, the script and its two children.
-const RUNNING: usize = 5;
-const LINGERS: &str = "#!/bin/sh\nsleep 20 & sleep 20; wait\n";
+use crate::support::{ADDS, Course, GRADER, Ran, assert_has, marks, needs, row};
 
 pub fn levels() -> impl Iterator<Item = &'static str> {
     ["namespaces", "landlock"].into_iter()
@@ -62,102 +55,6 @@ fn grading_without_a_sandbox_is_flagged_everywhere() {
     assert_eq!(Vec::from_iter(last_column), ["sandbox", "none", "none", "none"]);
 }
 
-fn start_lingering(course: &Course, level: &str) -> (Child, Vec<u32>) {
-    course.write("submissions/ada/sum", LINGERS);
-    let mut command = course.command(&format!("grade -j1 --time-limit 60 --json --sandbox {level}"));
-    let grader = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    wait_until("the program runs", || descendants(grader.id()).len() == RUNNING);
-    let below = descendants(grader.id());
-    (grader, below)
-}
-
-fn temporary_files(course: &Course) -> Vec<String> {
-    let places =
-        [".tmp", "report", ".cache/grader-store"].map(|folder| course.path(folder).read_dir().unwrap());
-    let names = places.into_iter().flatten().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name.starts_with('.')).collect()
-}
-
-#[test]
-#[ignore = "needs both sandbox levels"]
-fn an_interrupt_leaves_no_process_or_file_and_the_earlier_report_whole() {
-    for (level, how) in
-        levels().flat_map(|level| [Signal::INT, Signal::TERM, Signal::KILL].map(|how| (level, how)))
-    {
-        let course = Course::with_sum();
-        course.write("submissions/ada/sum", ADDS).grade("");
-        let before = course.read("report/report.json");
-        let (grader, below) = start_lingering(&course, level);
-        signal(grader.id(), how);
-        let ran = Ran::from(grader.wait_with_output().unwrap());
-        assert_eq!(course.read("report/report.json"), before);
-        if how == Signal::KILL {
-            wait_until("the helpers are gone", || !below.iter().any(|&pid| is_alive(pid)));
-            assert!(!temporary_files(&course).is_empty());
-            course.write("submissions/ada/sum", ADDS).grade("");
-        } else {
-            ran.exits(130);
-            assert!(!below.iter().any(|&pid| is_alive(pid)), "{level}: a process survived {how:?}");
-        }
-        assert_eq!(temporary_files(&course), [""; 0], "{level}, {how:?}");
-    }
-}
-
-#[test]
-#[ignore = "needs both sandbox levels"]
-fn a_dead_helper_is_replaced_and_the_run_repeated() {
-    for level in levels() {
-        let course = Course::new();
-        course
-            .add_test("nap", "1", "", "done\n")
-            .write("submissions/ada/nap", "#!/bin/sh\nsleep 2 & sleep 2; echo done\n");
-        let mut command = course.command(&format!("grade -j1 --time-limit 20 --json --sandbox {level}"));
-        let grader = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        wait_until("the program runs", || descendants(grader.id()).len() == RUNNING);
-        let below = descendants(grader.id());
-        signal(below[1], Signal::KILL);
-        assert_eq!(marks(&Ran::from(grader.wait_with_output().unwrap()).exits(0).json()), ["ada/nap=AC:100"]);
-        assert!(!below.iter().any(|&pid| is_alive(pid)));
-    }
-}
-
-#[test]
-#[ignore = "needs user namespaces"]
-fn a_full_disk_is_an_error_and_leaves_the_earlier_report_whole() {
-    let course = Course::with_sum();
-    course.write("submissions/ada/sum", ADDS).write("report/.keep", "");
-    let script = "mount -t tmpfs -o size=1m tmpfs report && \"$0\" grade && cp report/report.json before.json
-        cat /dev/zero > report/filler 2> /dev/null
-        \"$0\" grade --time-limit 9; status=$?
-        cp report/report.json after.json; exit $status";
-    let mut command = in_own_namespaces(&course, script);
-    Ran::from(command.output().unwrap()).exits(2).says(&["No space left", "disk is full"]);
-    assert_eq!(course.read("after.json"), course.read("before.json"));
-}
-
-#[test]
-#[ignore = "needs both sandbox levels"]
-fn a_full_temporary_folder_is_never_a_compile_error() {
-    for level in levels() {
-        let course = Course::with_sum();
-        course.write("submissions/ada/sum.c", "int main(void) { return 0; }");
-        let script = format!("mount -t tmpfs -o size=300k tmpfs .tmp && exec \"$0\" grade --sandbox {level}");
-        let mut command = in_own_namespaces(&course, &script);
-        Ran::from(command.output().unwrap()).exits(2).says(&["space", "TMPDIR"]);
-    }
-}
-
-#[test]
-fn two_graders_at_once_do_not_disturb_each_other() {
-    let course = Course::with_sum();
-    let (mut first, below) = start_lingering(&course, "auto");
-    course.write("other/bo/sum", ADDS);
-    assert_eq!(marks(&course.grade("problems other")), ["bo/sum=AC:100"]);
-    assert!(below.iter().all(|&pid| is_alive(pid)) && !temporary_files(&course).is_empty());
-    signal(first.id(), Signal::INT);
-    assert_eq!(first.wait().unwrap().code(), Some(130));
-}
-
 #[test]
 fn a_submission_that_is_a_link_to_an_answer_is_not_followed() {
     let course = Course::with_sum();
@@ -181,115 +78,6 @@ fn a_problems_own_programs_are_contained_too() {
     assert!(!course.path("escaped").exists());
     course.write("problems/sum/problem.toml", "time_limit = 5\n[language.c]\nlocate = ['-c', 'anything']\n");
     course.run("verify").exits(2).says(&["problem.toml:3", "outside the sandbox"]);
-}
-
-#[test]
-#[ignore = "needs both sandbox levels"]
-fn a_virtual_environment_behind_a_shim_works_and_each_grading_calls_the_shim_once() {
-    needs(&["python3"]);
-    let course = Course::with_sum();
-    assert!(
-        course
-            .program("python3")
-            .args(["-m", "venv", "--without-pip", "home/env"])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let version = course.path("home/env/lib").read_dir().unwrap().next().unwrap().unwrap().path();
-    fs::write(version.join("site-packages/adder.py"), "add = sum").unwrap();
-    let shim = format!(
-        "#!/bin/sh\necho call >> {:?}\nexec {:?} \"$@\"\n",
-        course.path("calls"),
-        course.path("home/env/bin/python3")
-    );
-    course
-        .write("shim", shim)
-        .write("submissions/ada/sum.py", "import adder\nprint(adder.add(map(int, input().split())))");
-    assert!(course.program("install").args(["-D", "shim", "home/shims/python3"]).status().unwrap().success());
-    for level in levels() {
-        let mut command = course.command(&format!("grade --json --sandbox {level}"));
-        command
-            .env("HOME", course.path("home"))
-            .env("PATH", format!("{}:/usr/bin:/bin", course.path("home/shims").display()));
-        let report = Ran::from(command.output().unwrap()).exits(0).json();
-        assert_eq!(marks(&report), ["ada/sum=AC:100"]);
-        assert_eq!(report["toolchains"][0]["path"], course.path("home/env/bin/python3").to_str().unwrap());
-    }
-    assert_eq!(course.read("calls"), "call\ncall\n");
-}
-
-#[test]
-fn a_broken_toolchain_is_a_judge_error_and_not_everyones_compile_error() {
-    let course = Course::with_sum();
-    course.write("grader.toml", "[language.c]\ncompile = '{tool} -o main {sources} -lmissing'");
-    course.write("submissions/ada/sum.c", "int main(void) { return 0; }").write("submissions/bo/sum", ADDS);
-    let ran = course.run("grade --json").exits(3).says(&["C does not work in the sandbox"]);
-    assert_eq!(marks(&ran.json()), ["ada/sum=JE:null", "bo/sum=AC:100"]);
-}
-
-#[test]
-#[ignore = "needs user namespaces and Debian's link to awk"]
-fn a_script_is_not_blamed_for_a_machine_without_awk() {
-    let is_alternative =
-        fs::read_link("/usr/bin/awk").is_ok_and(|link| link.starts_with("/etc/alternatives"));
-    assert!(is_alternative, "this test needs Debian's link to awk");
-    let course = Course::with_sum();
-    course.write("submissions/ada/sum", "#!/bin/sh\nexec awk '{ print $1 + $2 }'\n");
-    course.write("submissions/bo/sum", "#!/bin/sh\nexec akw '{ print $1 + $2 }'\n");
-    let script = "mount -t tmpfs none /etc/alternatives && exec \"$0\" grade --json";
-    let mut command = in_own_namespaces(&course, script);
-    let ran = Ran::from(command.output().unwrap()).exits(3).says(&["needs `awk`"]);
-    assert_eq!(marks(&ran.json()), ["ada/sum=JE:null", "bo/sum=RTE:0"]);
-}
-
-#[test]
-fn the_doctor_tries_each_language_and_says_what_to_install() {
-    needs(&["python3"]);
-    let course = Course::new();
-    course.write(
-        "grader.toml",
-        "[language.cobol]\nextensions = ['cob']\nrun = 'no-such-cobol {main}'\ninstall = 'a COBOL'",
-    );
-    let checkup = course.run("doctor --json").exits(0).json();
-    let language =
-        |id: &str| items(&checkup, "languages").iter().find(|language| language["id"] == id).unwrap();
-    assert_eq!((&language("c")["works"], &language("cobol")["works"]), (&true.into(), &false.into()));
-    assert!(
-        language("python")["startup_ms"].as_f64().unwrap() > 0.0
-            && !language("python")["path"].to_string().contains("shims")
-    );
-    assert!(
-        language("cobol")["advice"].to_string().contains("install a COBOL")
-            && !items(&checkup, "not_enforced").is_empty()
-    );
-}
-
-#[test]
-#[ignore = "needs both sandbox levels"]
-fn the_graders_own_memory_is_never_charged_to_a_program() {
-    const BALLAST: &str = r#"
-        #include <stdio.h>
-        #include <stdlib.h>
-        #include <string.h>
-        __attribute__((constructor)) static void weigh_down(void) {
-            unsetenv("LD_PRELOAD");
-            memset(malloc(300 << 20), 1, 300 << 20);
-            fputs("holding 300 MiB\n", stderr);
-        }"#;
-    let course = Course::new();
-    course.add_test("idle", "1", "", "ok\n");
-    course.write("submissions/ada/idle.c", "#include <stdio.h>\nint main(void) { puts(\"ok\"); }");
-    let mut compiler = course.write("ballast.c", BALLAST).program("gcc");
-    compiler.args(["-shared", "-fPIC", "-o", "ballast.so", "ballast.c"]);
-    Ran::from(compiler.output().unwrap()).exits(0);
-    for level in levels() {
-        let mut grader = course.command(&format!("grade --json --time-limit 5s --sandbox {level}"));
-        let ran = Ran::from(grader.env("LD_PRELOAD", "./ballast.so").output().unwrap());
-        let report = ran.exits(0).says(&["holding 300 MiB"]).json();
-        let memory = row(&report, "ada", "idle")["tests"][0]["memory_kib"].as_u64().unwrap();
-        assert!((500..8 * 1024).contains(&memory), "{memory} KiB under {level}");
-    }
 }
 
 /// Runs its arguments as some containers do: under a seccomp filter whose listener it keeps.
