@@ -55,7 +55,13 @@ impl From<Fault> for Graded {
 
 impl From<Vec<Judgement>> for Graded {
     fn from(runs: Vec<Judgement>) -> Self {
-        let (build, hints, notes, doubts, cells) = Default::default();
-        Self { outcome: Ok(runs), build, hints, notes, doubts, cells }
+        Self {
+            outcome: Ok(runs),
+            build: BuildLog::default(),
+            hints: Vec::new(),
+            notes: Vec::new(),
+            doubts: Vec::new(),
+            cells: Vec::new(),
+        }
     }
 }

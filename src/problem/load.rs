@@ -59,7 +59,8 @@ pub fn load(request: &Request) -> Result<Loaded> {
         places.extend(found);
         warnings.extend(remarks);
     }
-    let (mut problems, mut refused) = (Vec::<Problem>::new(), Vec::new());
+    let mut problems = Vec::<Problem>::new();
+    let mut refused = Vec::new();
     for place in places {
         let found = match read(&place, request).map_err(anyhow::Error::downcast::<Diagnostics>) {
             Ok(problem) => {
@@ -102,7 +103,8 @@ fn read(place: &Place, request: &Request) -> Result<Problem> {
         Format::Handout => handout::read(blank, None)?,
     };
     if let Some((zip, _)) = &place.zip {
-        (problem.path, problem.manifest) = (zip.clone(), None);
+        problem.path = zip.clone();
+        problem.manifest = None;
     }
     if !problem.tests.is_empty() && place.format != Format::Handout {
         problem.parts.insert(0, Part::Runs);

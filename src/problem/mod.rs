@@ -201,11 +201,11 @@ impl Problem {
         }
     }
 
-    /// Warns of these names, if there are any.
     fn warn(&mut self, name: Name, text: impl Into<String>) {
         self.warnings.push(Notice::new(name, text));
     }
 
+    /// Warns of these names, if there are any.
     fn warn_of(&mut self, name: Name, remark: &str, names: &[String]) {
         if !names.is_empty() {
             self.warn(name, format!("{remark}: {}", crate::text::list(names, LISTED)));
@@ -240,10 +240,10 @@ impl Problem {
         self.build.as_ref().map_or(self.supplied_for(language), |build| &build.supplied)
     }
 
-    /// Whether every program finds this file in its working folder.
-    fn supplies(&self, name: &str) -> bool {
+    /// The files that are built with a program, in whichever language.
+    fn all_supplied(&self) -> impl Iterator<Item = &SourceFile> {
         let built = self.build.iter().flat_map(|build| &build.supplied);
-        self.supplied.values().flatten().chain(built).any(|file| file.name == name)
+        self.supplied.values().flatten().chain(built)
     }
 
     pub fn time_factor_of(&self, code: &Code) -> f64 {
@@ -319,7 +319,9 @@ impl Problem {
         let mut languages = Vec::from_iter(self.parts.iter().flat_map(Part::tools));
         for code in codes {
             languages.extend(self.language_of(code));
-            if let (Some(build), Some(sources)) = (&self.build, code.sources()) {
+            if let Some(build) = &self.build
+                && let Some(sources) = code.sources()
+            {
                 languages.extend(build.languages_for(sources, &self.languages));
             }
         }

@@ -110,7 +110,7 @@ impl Placement {
                     Ok(())
                 }
                 _ => edit_manifest(manifest, encoding, |document| {
-                    self.state(document, tests_folder, &added.names, prompts)
+                    self.write_keys(document, tests_folder, &added.names, prompts)
                 }),
             }
         };
@@ -124,7 +124,7 @@ impl Placement {
     }
 
     /// Writes into the manifest what makes the new tests count, and keeps them hidden.
-    fn state(
+    fn write_keys(
         &self,
         document: &mut DocumentMut,
         folder: &str,

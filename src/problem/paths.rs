@@ -6,6 +6,10 @@ use super::reader::Reader;
 use crate::language::sources::SourceFile;
 use crate::problem::folders::files_below;
 
+pub(super) fn is_plain_file_name(name: &str) -> bool {
+    !name.contains(['/', '\0']) && !matches!(name, "" | "." | "..")
+}
+
 impl Reader<'_> {
     /// A path that stays within a folder, with `/` between its parts and no `.` among them.
     pub(super) fn inner_path(&mut self, keys: &[&str], written: &str, folder: &str) -> Option<String> {

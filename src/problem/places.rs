@@ -62,7 +62,8 @@ pub fn find(
         return Ok((vec![Place::of_folder(folder)?], Notices::default()));
     }
     if !path.is_dir() {
-        let (shown, advice) = (path.display(), "give the problems first, then the submissions");
+        let shown = path.display();
+        let advice = "give the problems first, then the submissions";
         ensure!(is_zip(path), "{shown} is neither a problem's folder nor a zip; {advice}");
         return in_zip(path, scratch, stated, zips);
     }
@@ -78,8 +79,9 @@ pub fn find(
         return Ok((vec![Place::of_folder(path)?], Notices::default()));
     }
     let passed_over = others.iter().filter(|other| other.is_dir() || has_zip_extension(other));
-    let why = format!("it has neither {MANIFEST} nor a tests folder, and is not a Kattis or Polygon package");
-    let why = |other: &Path| if other.is_dir() { &why } else { "it is not a zip of one problem" };
+    let why_no_folder =
+        format!("it has neither {MANIFEST} nor a tests folder, and is not a Kattis or Polygon package");
+    let why = |other: &Path| if other.is_dir() { &why_no_folder } else { "it is not a zip of one problem" };
     let notice = |child: &Path, words: &str| {
         let shown = known_as.join(child.file_name().unwrap_or_default());
         Notice::new(Name::NotAProblem, format!("{} {words}", shown.display())).in_file(shown.display())
@@ -96,8 +98,8 @@ pub fn find(
             match in_zip(member, scratch, stated, zips) {
                 Ok((inner, _)) => places.extend(inner),
                 Err(error) => {
-                    let (id, damage) =
-                        (files::name_of(&member.with_extension("")), Some(format!("{error:#}")));
+                    let id = files::name_of(&member.with_extension(""));
+                    let damage = Some(format!("{error:#}"));
                     places.push(Place {
                         id,
                         format: Format::Kattis,

@@ -107,7 +107,8 @@ impl Prepared<'_> {
 
     /// How the problem has `test` run and judged on this input. What it expects in files is left empty.
     pub fn test_spec(&self, test: &Test, input: Data, files: Vec<(String, Data)>) -> TestSpec {
-        let (judging, command) = (&self.problem.judging, test.command.as_deref());
+        let judging = &self.problem.judging;
+        let command = test.command.as_deref();
         let Judging { protocol, extra_passes, jury_time: time, lines_per_case, .. } = *judging;
         let call = JuryCall { protocol, args: test.checker_args.clone(), time, extra_passes };
         let kind = match (&judging.interactor, &judging.checker) {
@@ -118,13 +119,15 @@ impl Prepared<'_> {
             }
             (None, _) => Kind::Compared { matcher: test.matcher.clone(), lines_per_case },
         };
-        let (input_file, output_file) = (judging.input_file.clone(), judging.output_file.clone());
+        let input_file = judging.input_file.clone();
+        let output_file = judging.output_file.clone();
         let matcher = command.map(|command| command.matcher.clone()).unwrap_or_default();
         let command = command.map(|command| CommandLine {
             program: self.problem.program.clone(),
             shell: command.shell.clone(),
         });
-        let (args, prompts) = (test.args.clone(), test.prompts.or(judging.prompts));
+        let args = test.args.clone();
+        let prompts = test.prompts.or(judging.prompts);
         let invocation = Invocation { args, input, input_file, output_file, files, command, prompts };
         let expected = Expected { exit: test.exit.clone(), matcher, ..Expected::default() };
         TestSpec { invocation, answer: Data::default(), kind, expected }

@@ -35,7 +35,22 @@ pub struct TestSettings {
     pub visible: Option<bool>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(problem: Problem, folder: &'a Path, scratch: &'a Scratch, file: Option<SettingsFile>) -> Self {
+        Self {
+            problem,
+            folder,
+            scratch,
+            file,
+            mistakes: Diagnostics::default(),
+            matcher: None,
+            exit: Exit::default(),
+            names: Vec::new(),
+            parts_without_points: Vec::new(),
+            test_settings: BTreeMap::new(),
+        }
+    }
+
     pub fn mistake(&mut self, keys: &[&str], message: impl Into<String>, help: impl Into<String>) {
         self.mistakes.0.push(match &self.file {
             Some(file) => file.mistake(keys, message, help),

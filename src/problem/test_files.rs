@@ -121,7 +121,8 @@ pub fn list(folder: &Path, passed_over: &[&str]) -> Result<Vec<String>> {
 
 /// Gives each input among these files of `folder` its answer.
 pub fn pair(folder: &Path, names: Vec<String>) -> Found {
-    let (mut found, mut files) = (Found::default(), Vec::new());
+    let mut found = Found::default();
+    let mut files = Vec::new();
     for relative in names {
         match TestFile::new(&relative) {
             Some(file) if folder.join(&relative).is_file() => files.push(file),

@@ -164,6 +164,21 @@ import matplotlib.pyplot as plt; plt.plot([1, 2]);";
 
 #[test]
 #[ignore = "needs IPython"]
+fn a_starter_with_a_hidden_test_is_refused_though_the_manifest_hides_every_test() {
+    let suite = "[[suite]]\nname = 'hw'\nframework = 'nbgrader'\nvisible = false";
+    let course = course(&format!("reference = 'sum.ipynb'\nstarter = 'start/sum.ipynb'\n{suite}"));
+    let hidden = format!("### BEGIN HIDDEN TESTS\nassert half({MARKER}) > 0\n### END HIDDEN TESTS");
+    let with_hidden =
+        |twice: &str, half: &str| notebook(&[cells(twice, half), vec![test("large", 1.0, &hidden)]].concat());
+    course.write("problems/sum/sum.ipynb", with_hidden(TWICE, HALF));
+    course.write("problems/sum/start/sum.ipynb", with_hidden(STUB, STUB));
+    course.run("handout").exits(2).says(&["holds a hidden test"]);
+    course.write("problems/sum/start/sum.ipynb", notebook(&cells(STUB, STUB)));
+    course.run("handout").exits(0);
+}
+
+#[test]
+#[ignore = "needs IPython"]
 fn otters_tests_run_where_they_are_checked_in_both_formats() {
     let course =
         course("reference = 'sum.ipynb'\n[[suite]]\nname = 'hw'\nframework = 'otter'\nfiles = ['tests']");

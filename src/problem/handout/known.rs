@@ -28,7 +28,8 @@ impl Known {
         waits.extend(self.waits.iter().map(|(name, seconds)| (name.clone(), Duration::from_secs(*seconds))));
         for (test, uncaught, lines_left) in izip!(tests, &self.allows_uncaught, &self.allows_lines_left) {
             if let Ok(spec) = test {
-                (spec.expected.allows_uncaught, spec.expected.allows_lines_left) = (*uncaught, *lines_left);
+                spec.expected.allows_uncaught = *uncaught;
+                spec.expected.allows_lines_left = *lines_left;
             }
         }
     }

@@ -15,7 +15,7 @@ const MOST_READ: u64 = 1 << 16;
 
 pub struct Secrets {
     folder: PathBuf,
-    /// The data of hidden tests.
+    /// The data of hidden tests, and the files of hidden suites.
     paths: HashSet<PathBuf>,
     /// The contents of hidden inputs and hidden suites' files, so that a copy in the starter is known too.
     contents: HashSet<Digest>,
@@ -31,57 +31,22 @@ impl Secrets {
     /// `revealed` are paths from the problem's folder, or from here.
     pub fn of(problem: &Problem, revealed: &[PathBuf]) -> Self {
         let of_suites = HiddenFiles::of(problem);
-        let hidden = of_suites.files();
-        let data_of = |test: &Test| {
-            let given = test.files.iter().map(|file| file.path.as_path());
-            (
-                Vec::from_iter(test.input_file().into_iter().chain(test.answer_files()).map(real)),
-                given.map(real).collect::<Vec<_>>(),
-            )
-        };
-        let (mut own, mut given) = (HashSet::new(), HashSet::new());
-        for (data, files) in problem.tests.iter().filter(|test| !test.visible).map(data_of) {
-            own.extend(data);
-            given.extend(files);
-        }
-        // A visible test's feedback shows these anyway. Being among its files does not make a hidden input public.
-        for (data, files) in problem.tests.iter().filter(|test| test.visible).map(data_of) {
-            data.iter().for_each(|path| _ = own.remove(path));
-            data.iter().chain(&files).for_each(|path| _ = given.remove(path));
-        }
-        let built = problem.build.iter().flat_map(|build| &build.supplied);
-        let public = problem.supplied.values().flatten().chain(built).chain(&problem.starter);
-        for file in public.clone().chain(&problem.files) {
-            given.remove(&real(&file.path));
-        }
-        let paths = own.into_iter().chain(given).chain(hidden.iter().map(|file| real(&file.path))).collect();
-
-        let solutions = problem.solutions.iter().map(|solution| &solution.program);
-        let programs = problem.jury_programs().chain(problem.stress_programs()).chain(solutions);
-        let mut sources: HashSet<_> = programs.flat_map(|program| code_of(problem, program)).collect();
-        // A solution's folder may hold a copy of what every student gets.
-        for digest in
-            public.filter_map(|file| Digest::of_file(&file.path).ok()).chain([Digest::of_bytes(b"")])
-        {
-            sources.remove(&digest);
-        }
-        let inputs = |visible: bool| {
-            problem.tests.iter().filter(move |test| test.visible == visible).filter_map(Test::input_file)
-        };
-        let digest = |path: &Path| Digest::of_file(path).ok();
-        let mut contents: HashSet<_> =
-            inputs(false).chain(hidden.iter().map(|file| &*file.path)).filter_map(digest).collect();
-        for public in inputs(true).filter_map(digest).chain([Digest::of_bytes(b"")]) {
-            contents.remove(&public);
-        }
+        let mut paths = data_of_hidden_tests(problem);
+        paths.extend(of_suites.files().iter().map(|file| real(&file.path)));
         let for_hidden_tests =
             named_only_by_hidden_tests(problem).into_iter().chain(of_suites.read_only_by_hidden_cases());
-        let for_hidden_tests = for_hidden_tests.map(|file| real(&file.path)).collect();
         let places = revealed.iter().flat_map(|path| [problem.folder.join(path), path.clone()]);
-        let revealed = places.filter_map(|path| path.canonicalize().ok()).collect();
-        Self { folder: real(&problem.folder), paths, contents, for_hidden_tests, sources, revealed }
+        Self {
+            folder: real(&problem.folder),
+            paths,
+            contents: hidden_contents(problem, of_suites.files()),
+            for_hidden_tests: for_hidden_tests.map(|file| real(&file.path)).collect(),
+            sources: secret_sources(problem),
+            revealed: places.filter_map(|path| path.canonicalize().ok()).collect(),
+        }
     }
 
+    /// Whether it belongs to a hidden test, or is the source of one of the problem's programs.
     pub fn has(&self, file: &SourceFile) -> bool {
         let is_source = || Digest::of_file(&file.path).is_ok_and(|digest| self.sources.contains(&digest));
         !self.is_revealed(&file.path) && (self.paths.contains(&real(&file.path)) || is_source())
@@ -112,6 +77,62 @@ impl Secrets {
         let path = real(path);
         path.strip_prefix(&self.folder).unwrap_or(&path).display().to_string()
     }
+}
+
+/// The inputs and answers of the hidden tests, and the files that only they are given.
+fn data_of_hidden_tests(problem: &Problem) -> HashSet<PathBuf> {
+    let mut data = HashSet::new();
+    let mut given = HashSet::new();
+    for test in problem.tests.iter().filter(|test| !test.visible) {
+        data.extend(input_and_answers(test));
+        given.extend(test.files.iter().map(|file| real(&file.path)));
+    }
+    // A visible test's feedback shows these anyway. Being among its files does not make a hidden input public.
+    for test in problem.tests.iter().filter(|test| test.visible) {
+        for path in input_and_answers(test) {
+            data.remove(&path);
+            given.remove(&path);
+        }
+        for file in &test.files {
+            given.remove(&real(&file.path));
+        }
+    }
+    for file in problem.all_supplied().chain(&problem.starter).chain(&problem.files) {
+        given.remove(&real(&file.path));
+    }
+    data.extend(given);
+    data
+}
+
+fn input_and_answers(test: &Test) -> impl Iterator<Item = PathBuf> {
+    test.input_file().into_iter().chain(test.answer_files()).map(real)
+}
+
+fn hidden_contents(problem: &Problem, of_suites: &[&SourceFile]) -> HashSet<Digest> {
+    let inputs = |visible: bool| {
+        problem.tests.iter().filter(move |test| test.visible == visible).filter_map(Test::input_file)
+    };
+    let digest = |path: &Path| Digest::of_file(path).ok();
+    let hidden = inputs(false).chain(of_suites.iter().map(|file| &*file.path));
+    let mut contents: HashSet<_> = hidden.filter_map(digest).collect();
+    for public in inputs(true).filter_map(digest) {
+        contents.remove(&public);
+    }
+    contents.remove(&Digest::of_bytes(b""));
+    contents
+}
+
+fn secret_sources(problem: &Problem) -> HashSet<Digest> {
+    let solutions = problem.solutions.iter().map(|solution| &solution.program);
+    let programs = problem.jury_programs().chain(problem.stress_programs()).chain(solutions);
+    let mut sources: HashSet<_> = programs.flat_map(|program| code_of(problem, program)).collect();
+    // A solution's folder may hold a copy of what every student gets.
+    let public = problem.all_supplied().chain(&problem.starter);
+    for digest in public.filter_map(|file| Digest::of_file(&file.path).ok()) {
+        sources.remove(&digest);
+    }
+    sources.remove(&Digest::of_bytes(b""));
+    sources
 }
 
 /// All that a test tells the program, or its shell.

@@ -28,7 +28,8 @@ impl<'a> Constants<'a> {
         };
         let mut values = BTreeMap::new();
         for constant in constants.map(Node::entries).transpose()?.unwrap_or_default() {
-            let (name, value) = (constant.key(), text(constant.get("value").unwrap_or(constant))?);
+            let name = constant.key();
+            let value = text(constant.get("value").unwrap_or(constant))?;
             values.extend([(name.to_owned(), value.clone()), (format!("{name}.value"), value)]);
             for variant in constant.entries().unwrap_or_default() {
                 values.insert(format!("{name}.{}", variant.key()), text(variant)?);

@@ -29,10 +29,10 @@ pub struct Folder {
     pub name: String,
     pub settings: Settings,
     pub has_settings_file: bool,
-    pub items: Vec<Item>,
+    pub children: Vec<Child>,
 }
 
-pub enum Item {
+pub enum Child {
     /// An index into the problem's tests.
     Test(usize),
     Folder(Folder),
@@ -72,7 +72,9 @@ impl Settings {
 
 impl Folder {
     pub fn subfolders(&self) -> impl Iterator<Item = &Folder> {
-        self.items.iter().filter_map(|item| if let Item::Folder(folder) = item { Some(folder) } else { None })
+        self.children
+            .iter()
+            .filter_map(|child| if let Child::Folder(folder) = child { Some(folder) } else { None })
     }
 
     pub fn subfolder(&self, name: &str) -> Option<&Folder> {
@@ -86,11 +88,11 @@ impl Folder {
 
     /// Every test below it.
     pub fn tests(&self) -> Vec<usize> {
-        let below = |item: &Item| match item {
-            Item::Test(index) => vec![*index],
-            Item::Folder(folder) => folder.tests(),
+        let below = |child: &Child| match child {
+            Child::Test(index) => vec![*index],
+            Child::Folder(folder) => folder.tests(),
         };
-        self.items.iter().flat_map(below).collect()
+        self.children.iter().flat_map(below).collect()
     }
 }
 
@@ -102,8 +104,8 @@ struct Walk {
 
 impl Reader<'_> {
     pub(super) fn read_data(&mut self) -> Result<Folder> {
-        let (path, generator_settings) =
-            (self.root.join("data"), GeneratorSettings::read(self.root, &self.constants)?);
+        let path = self.root.join("data");
+        let generator_settings = GeneratorSettings::read(self.root, &self.constants)?;
         let mut walk = Walk { generator_settings, entries: 0, passed_over: Vec::new() };
         let data = self.read_folder(&path, String::new(), Settings(Vec::new()), &mut walk)?;
         let has_generators = self.root.join(generators::FILE).exists();
@@ -166,16 +168,16 @@ impl Reader<'_> {
         let ungenerated = if file.exists() { None } else { walk.generator_settings.settings_of(&name) };
         let has_settings_file = file.exists() || ungenerated.is_some();
         let settings = self.with_file(outer, &file, ungenerated)?;
-        let mut folder = Folder { name, settings, has_settings_file, items: Vec::new() };
+        let mut folder = Folder { name, settings, has_settings_file, children: Vec::new() };
         for (base, child) in self.members(path, folder.name.is_empty(), walk)? {
             let name = if folder.name.is_empty() { base } else { format!("{}/{base}", folder.name) };
             if !child.is_dir() {
                 let test = self.read_test(name, child, &folder.settings)?;
-                folder.items.push(Item::Test(self.problem.tests.len()));
+                folder.children.push(Child::Test(self.problem.tests.len()));
                 self.problem.tests.push(test);
             } else if folder.settings.0.len() < DEEPEST {
                 let inner = self.read_folder(&child, name, folder.settings.clone(), walk)?;
-                folder.items.push(Item::Folder(inner));
+                folder.children.push(Child::Folder(inner));
             } else {
                 let help = "look for a link that leads in a circle";
                 return Err(mistake(&child, "the folders nest too deeply", help));

@@ -19,7 +19,8 @@ pub struct GeneratorSettings(Option<Node>);
 
 impl GeneratorSettings {
     pub fn read(root: &Path, constants: &Constants) -> Result<Self> {
-        let (path, text) = (root.join(FILE), start_of(&root.join(FILE), SEARCHED_BYTES));
+        let path = root.join(FILE);
+        let text = start_of(&root.join(FILE), SEARCHED_BYTES);
         let has_settings = SETTINGS_KEYS.iter().any(|key| text.contains(key));
         has_settings.then(|| Node::read(&path, |text| constants.in_text(text))).transpose().map(Self)
     }

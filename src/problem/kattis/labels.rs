@@ -147,7 +147,8 @@ fn clause(entry: Option<&Node>, mut rule: Rule) -> Result<Clause> {
 }
 
 fn clause_on_tests(part: &Node, problem: &mut Problem) -> Result<Option<Clause>> {
-    let (glob, key) = (glob(part)?, part.key());
+    let glob = glob(part)?;
+    let key = part.key();
     let tests: Vec<_> = problem.tests.iter().positions(|test| glob.is_match(&test.name)).collect();
     if tests.is_empty() {
         let text = format!("submissions.yaml: `{key}` is not a known key, and matches no test");
@@ -181,12 +182,19 @@ fn verdicts(node: &Node) -> Result<Vec<Verdict>> {
 
 /// The entry's key as a glob. What matches a folder matches all in it.
 fn glob(entry: &Node) -> Result<Regex> {
-    let (mut pattern, mut depth) = (String::new(), 0usize);
+    let mut pattern = String::new();
+    let mut depth = 0usize;
     for letter in entry.key().trim_end_matches('/').chars() {
         match letter {
             '*' => pattern += "[^/]*",
-            '{' => (pattern, depth) = (pattern + "(?:", depth + 1),
-            '}' => (pattern, depth) = (pattern + ")", depth.saturating_sub(1)),
+            '{' => {
+                pattern += "(?:";
+                depth += 1;
+            }
+            '}' => {
+                pattern += ")";
+                depth = depth.saturating_sub(1);
+            }
             ',' if depth > 0 => pattern += "|",
             ' ' if depth > 0 => {}
             _ => pattern += &regex_lite::escape(&letter.to_string()),

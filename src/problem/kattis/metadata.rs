@@ -129,7 +129,8 @@ impl Metadata {
     }
 
     fn read_limits(&self, problem: &mut Problem) -> Result<()> {
-        (problem.memory_limit, problem.build_limits) = (DEFAULT_MEMORY, DEFAULT_BUILD_LIMITS);
+        problem.memory_limit = DEFAULT_MEMORY;
+        problem.build_limits = DEFAULT_BUILD_LIMITS;
         problem.judging.extra_passes = self.is_multi_pass.into();
         if self.version == Version::Legacy {
             problem.time_rule = TimeRule { above_accepted: 5.0, below_too_slow: 2.0, ..problem.time_rule };

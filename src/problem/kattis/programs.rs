@@ -96,7 +96,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn read_output_validator(&mut self) -> Result<()> {
-        let (single, several) = (self.root.join("output_validator"), self.root.join("output_validators"));
+        let single = self.root.join("output_validator");
+        let several = self.root.join("output_validators");
         let is_new_layout = !children(&single).is_empty();
         let folder = if is_new_layout { single } else { several };
         let has_source =
@@ -105,7 +106,8 @@ impl Reader<'_> {
             true => Vec::from_iter(self.validator(&folder)),
             false => self.validators_in(&folder),
         };
-        let (metadata, domjudge) = (&self.metadata, self.root.join(super::DOMJUDGE_METADATA));
+        let metadata = &self.metadata;
+        let domjudge = self.root.join(super::DOMJUDGE_METADATA);
         let is_there = !children(&folder).is_empty();
         let is_implied = is_there
             && (is_new_layout || metadata.version != Version::Legacy || metadata.server_program.is_some());

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::data::{Folder, Item};
+use super::data::{Child, Folder};
 use super::yaml::Node;
 use super::{Reader, Version};
 use crate::notice::Name;
@@ -32,7 +32,8 @@ impl Reader<'_> {
     /// Returns whether the score has an upper bound.
     pub(super) fn read_scoring(&mut self, data: &Folder) -> Result<bool> {
         let folders = data.all();
-        let (legacy, new) = (any_key(&folders, LEGACY_KEYS), any_key(&folders, NEW_KEYS));
+        let legacy = any_key(&folders, LEGACY_KEYS);
+        let new = any_key(&folders, NEW_KEYS);
         if !self.metadata.is_scoring {
             if let Some(node) = any_key(&folders, &["accept_score", "max_score", "scoring"]) {
                 let text = format!("`{}` is ignored, since the problem's type is not `scoring`", node.key());
@@ -41,7 +42,9 @@ impl Reader<'_> {
             self.problem.scoring = self.legacy_group(data)?;
             return Ok(true);
         }
-        if let (Some(legacy), Some(new)) = (legacy, new) {
+        if let Some(legacy) = legacy
+            && let Some(new) = new
+        {
             let message =
                 format!("`{}` and the legacy `{}` cannot both decide the score", new.key(), legacy.key());
             return Err(new.mistake(message, "keep to one version's keys"));
@@ -84,10 +87,13 @@ impl Reader<'_> {
             self.read_grader()?;
         }
         let number = |key| folder.settings.inherited(&[key]).map(Node::number).transpose();
-        let (mut points, mut credit) = (number("accept_score")?.unwrap_or(1.0), CreditRule::PassFail);
+        let mut points = number("accept_score")?.unwrap_or(1.0);
+        let mut credit = CreditRule::PassFail;
         if !self.metadata.is_scoring {
             let flags = folder.settings.inherited(&["grader_flags"]);
-            if let (VerdictRule::AlwaysAccept, Some(node)) = (group.verdict_rule, flags) {
+            if matches!(group.verdict_rule, VerdictRule::AlwaysAccept)
+                && let Some(node) = flags
+            {
                 return Err(node.mistake("`always_accept` is not supported in a pass-fail problem", ""));
             }
             points = DEFAULT_POINTS;
@@ -97,21 +103,21 @@ impl Reader<'_> {
             group.points_for_failure = number("reject_score")?.unwrap_or(0.0);
             if self.metadata.validator_scores {
                 // The validator gives the points. These only show what the group can reach.
-                let sharers = if group.aggregate == Aggregate::Sum { folder.items.len() } else { 1 };
+                let sharers = if group.aggregate == Aggregate::Sum { folder.children.len() } else { 1 };
                 points = highest_score(folder)?.map_or(1.0, |highest| highest / sharers as f64);
                 credit = CreditRule::Unbounded;
             }
         }
-        for item in &folder.items {
-            match item {
-                Item::Test(index) => {
+        for child in &folder.children {
+            match child {
+                Child::Test(index) => {
                     self.problem.tests[*index].credit = credit;
                     group.members.push(Member::Test { index: *index, points });
                 }
-                Item::Folder(child) if child.tests().is_empty() && !self.metadata.is_scoring => {}
-                Item::Folder(child) => {
-                    let is_ignored = ignores_sample && child.name == "sample";
-                    group.members.push(Member::Group(Group { is_ignored, ..self.legacy_group(child)? }));
+                Child::Folder(inner) if inner.tests().is_empty() && !self.metadata.is_scoring => {}
+                Child::Folder(inner) => {
+                    let is_ignored = ignores_sample && inner.name == "sample";
+                    group.members.push(Member::Group(Group { is_ignored, ..self.legacy_group(inner)? }));
                 }
             }
         }
@@ -133,8 +139,8 @@ impl Reader<'_> {
         }
         let grouped: usize = groups.iter().map(|group| group.tests().len()).sum();
         if !groups.is_empty() && grouped < secret.tests().len() {
-            let (path, help) =
-                (self.root.join("data/secret"), "put each test in a folder that has a test_group.yaml");
+            let path = self.root.join("data/secret");
+            let help = "put each test in a folder that has a test_group.yaml";
             return Err(mistake(&path, "this has groups, but some tests are not in any of them", help));
         }
         let samples = data.subfolder("sample").map(Folder::tests).unwrap_or_default();
@@ -166,7 +172,8 @@ impl Reader<'_> {
         default: &str,
         earlier: &[String],
     ) -> Result<Group> {
-        let (tests, how) = (folder.tests(), aggregation(folder, default)?);
+        let tests = folder.tests();
+        let how = aggregation(folder, default)?;
         if how == "pass-fail" && most.is_none() {
             return Err(folder.settings.own().mistake("a pass-fail group needs a `max_score`", ""));
         }

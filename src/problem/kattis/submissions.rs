@@ -24,7 +24,8 @@ impl Reader<'_> {
         let labels = Labels::new(&file, self.metadata.version, has_full_score)?;
         let programs_in = |path: PathBuf| if path.is_dir() { children(&path) } else { vec![path] };
         let paths = children(&top).into_iter().flat_map(programs_in);
-        let (mut unlabelled, mut strays) = (Vec::new(), Vec::new());
+        let mut unlabelled = Vec::new();
+        let mut strays = Vec::new();
         for path in paths.filter(|path| *path != top.join(LABELS)) {
             let name = path.strip_prefix(&top)?.to_string_lossy().into_owned();
             let Some(program) = self.submission(&path, &name, &labels)? else {

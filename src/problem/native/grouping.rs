@@ -128,10 +128,8 @@ impl Reader<'_> {
         {
             let Some(points) = self.points_of(&name) else { continue };
             if let Some(group) = first_group(&name) {
-                let (message, position) = (
-                    format!("`{name}` is in the group `{}`", drafts[group].name),
-                    self.test_settings[&name].position.clone(),
-                );
+                let message = format!("`{name}` is in the group `{}`", drafts[group].name);
+                let position = self.test_settings[&name].position.clone();
                 self.mistake(&["test", &position, "points"], message, "give the points to the group");
             }
             with_own_points.push(Member::Test { index, points });

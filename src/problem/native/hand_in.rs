@@ -22,9 +22,7 @@ pub(super) fn mistakes(problem: &Problem) -> Vec<(&'static str, String, String)>
             }
         }
     }
-    let built = problem.build.iter().flat_map(|build| &build.supplied);
-    let teachers =
-        problem.supplied.values().flatten().chain(built).chain(problem.parts.iter().flat_map(Part::files));
+    let teachers = problem.all_supplied().chain(problem.parts.iter().flat_map(Part::files));
     let teachers = Vec::from_iter(teachers.map(|file| file.name.as_str()));
     for written in problem.hand_in.iter().filter(|written| teachers.contains(&written.as_str())) {
         let message =

@@ -4,6 +4,7 @@ use super::Reader;
 use crate::check::{Comparison, Matcher, Pattern, Search, Spacing, Tolerance};
 use crate::judge::Protocol;
 use crate::problem::manifest::{Checker, Kind, Manifest};
+use crate::problem::paths::is_plain_file_name;
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 const PROGRAMS: &str = r#""program" or "interactive""#;
@@ -27,7 +28,8 @@ impl Reader<'_> {
     pub(super) fn read_judging(&mut self, manifest: &mut Manifest) -> Option<Matcher> {
         let matcher = manifest.checker.as_ref().map(|checker| self.matcher(&["checker"], checker));
         let checker = manifest.checker.take().unwrap_or_default();
-        let (kind, protocol) = (checker.settled_kind(), checker.protocol.unwrap_or_default());
+        let kind = checker.settled_kind();
+        let protocol = checker.protocol.unwrap_or_default();
         let mut mistake = |key, message: &str, help: &str| self.mistake(&["checker", key], message, help);
         if kind == Kind::Interactive && protocol == Protocol::Cms {
             mistake("protocol", "the cms protocol has no interactors", "use \"testlib\" or \"kattis\"");
@@ -38,19 +40,23 @@ impl Reader<'_> {
         let program =
             checker.program.and_then(|path| self.program(&["checker", "program"], &path, Vec::new()));
         let (interactor, program) = if kind == Kind::Interactive { (program, None) } else { (None, program) };
-        let (input_file, output_file) = (manifest.input_file.take(), manifest.output_file.take());
+        let input_file = manifest.input_file.take();
+        let output_file = manifest.output_file.take();
         for (key, name) in [("input_file", &input_file), ("output_file", &output_file)] {
             let Some(name) = name.as_deref() else { continue };
             if kind == Kind::Interactive {
                 self.mistake(&[key], "an interactive problem has no files", "remove this key");
-            } else if name.contains(['/', '\0']) || matches!(name, "" | "." | "..") {
+            } else if !is_plain_file_name(name) {
                 let help = "write one such as \"input.txt\"";
                 self.mistake(&[key], format!("`{name}` is not a plain file name"), help);
             }
         }
         let judging = &mut self.problem.judging;
-        (judging.interactor, judging.checker, judging.protocol) = (interactor, program, protocol);
-        (judging.input_file, judging.output_file) = (input_file, output_file);
+        judging.interactor = interactor;
+        judging.checker = program;
+        judging.protocol = protocol;
+        judging.input_file = input_file;
+        judging.output_file = output_file;
         judging.jury_time = checker.time_limit.map(|time| time.0);
         judging.lines_per_case = manifest.lines_per_case;
         judging.prompts = manifest.prompts;
@@ -80,7 +86,8 @@ impl Reader<'_> {
 
     /// `table` has the keys that lead to the checker.
     fn matcher(&mut self, table: &[&str], checker: &Checker) -> Matcher {
-        let (kind, has_program) = (checker.settled_kind(), checker.has_program());
+        let kind = checker.settled_kind();
+        let has_program = checker.has_program();
         let reads_text = !has_program && kind != Kind::Bytes;
         let misplaced = [
             ("tolerance", checker.tolerance.is_some() && kind != Kind::Float, r#""float""#),

@@ -18,6 +18,7 @@ use anyhow::Result;
 use super::expectation::FOLDERS;
 use super::folders::children;
 use super::manifest::{FORMAT, Manifest};
+use super::paths::is_plain_file_name;
 use super::reader::{Reader, TestSettings, list};
 use super::{Call, Code, Expectation, MANIFEST, Problem, Program, Solution, parts};
 use crate::builtin::{SETTER_TOOLS, SOLVERS};
@@ -44,19 +45,7 @@ pub fn read(
     let mut problem = Problem { manifest: Some(path), ..problem };
     let guess = file.as_ref().and_then(|file| file.guess);
     problem.warnings.extend(guess.map(|guess| guess.notice_about(MANIFEST).in_file(MANIFEST)));
-    let (mistakes, matcher, exit, names, parts_without_points, test_settings) = Default::default();
-    let mut reader = Reader {
-        problem,
-        folder,
-        scratch,
-        file,
-        mistakes,
-        matcher,
-        exit,
-        names,
-        parts_without_points,
-        test_settings,
-    };
+    let mut reader = Reader::new(problem, folder, scratch, file);
     let manifest = match &reader.file {
         Some(file) => file.parse::<Manifest>(&mut reader.mistakes),
         None => Some(Manifest::default()),
@@ -102,7 +91,8 @@ impl Reader<'_> {
         self.exit = manifest.exit.take().map_or(Exit::Zero, |status| status.0);
         let written = self.written_tests(std::mem::take(&mut manifest.test));
         for own in &written {
-            let (position, points) = (own.position.clone(), own.table.points.map(|points| points.0));
+            let position = own.position.clone();
+            let points = own.table.points.map(|points| points.0);
             self.test_settings
                 .insert(own.name.clone(), TestSettings { position, points, visible: own.table.visible });
         }
@@ -142,7 +132,7 @@ impl Reader<'_> {
 
     fn read_program_name(&mut self, written: &str) {
         let name = written.strip_prefix("./").unwrap_or(written);
-        if name.contains(['/', '\0']) || matches!(name, "" | "." | "..") || name.len() > 255 {
+        if !is_plain_file_name(name) || name.len() > 255 {
             self.mistake(
                 &["program"],
                 format!("`{written}` is not a plain file name"),
@@ -199,7 +189,8 @@ impl Reader<'_> {
 
     fn read_solutions(&mut self) {
         let names_in = |folder: &Path| children(folder).into_iter().map(|path| files::name_of(&path));
-        let (root, problem) = (self.folder.join(SOLUTIONS), &mut self.problem);
+        let root = self.folder.join(SOLUTIONS);
+        let problem = &mut self.problem;
         for folder in names_in(&root).filter(|name| root.join(name).is_dir()) {
             let Some(expected) = Expectation::of_folder(&folder) else {
                 let warning = format!("{SOLUTIONS}/{folder} is not run; the known folders are {FOLDERS}");

@@ -17,15 +17,17 @@ impl Reader<'_> {
     /// For a problem without groups. The tests that state no points share what the others and `reserved` leave.
     pub(super) fn share_among_tests(&mut self, total: Option<f64>, reserved: f64) {
         let own: Vec<_> = self.problem.tests.iter().map(|test| self.points_of(&test.name)).collect();
-        let (stated, unstated) =
-            (reserved + own.iter().flatten().sum::<f64>(), own.iter().filter(|own| own.is_none()).count());
+        let stated = reserved + own.iter().flatten().sum::<f64>();
+        let unstated = own.iter().filter(|own| own.is_none()).count();
         let max_score = total.unwrap_or(if unstated == 0 { stated } else { DEFAULT_POINTS });
-        let (rest, stated_text) = (max_score - stated, decimal(stated, 2));
+        let rest = max_score - stated;
+        let stated_text = decimal(stated, 2);
         if let Some(index) = own.iter().position(Option::is_none)
             && stated > 0.0
             && rest < ROUNDING
         {
-            let (name, most) = (&self.problem.tests[index].name, decimal(max_score, 2));
+            let name = &self.problem.tests[index].name;
+            let most = decimal(max_score, 2);
             let message =
                 format!("no points are left for `{name}`: {stated_text} of {most} are given elsewhere");
             let first = self

@@ -59,7 +59,7 @@ impl<'a> ShellFolder<'a> {
         SourceFile { name: format!("tests/{file}"), path: self.root.join(file) }
     }
 
-    fn part(&self, test: &str, extension: &str) -> Option<PathBuf> {
+    fn file_of(&self, test: &str, extension: &str) -> Option<PathBuf> {
         self.files.get(&format!("{test}.{extension}")).map(|file| self.root.join(file))
     }
 
@@ -195,9 +195,12 @@ impl Reader<'_> {
 
     fn shell_test(&mut self, folder: &ShellFolder, name: &str, setup: &str) -> Result<Test> {
         let mut text =
-            |extension| folder.part(name, extension).map_or(Ok(String::new()), |path| self.text_in(&path));
-        let (line, before, after) = (text("run")?, text("pre")?, text("post")?);
-        let (status, description) = (text("rc")?, text("desc")?);
+            |extension| folder.file_of(name, extension).map_or(Ok(String::new()), |path| self.text_in(&path));
+        let line = text("run")?;
+        let before = text("pre")?;
+        let after = text("post")?;
+        let status = text("rc")?;
+        let description = text("desc")?;
         let mut mistake = |extension: &str, (message, help): (String, String)| {
             self.mistakes.0.push(Diagnostic::new(
                 &folder.root.join(format!("{name}.{extension}")),
@@ -227,7 +230,8 @@ impl Reader<'_> {
         let rewrites = paths_in(&format!("{before}\n{setup}")).iter().any(is_own_answer);
         let rewrites = rewrites.then(|| format!("tests/{name}"));
         let shell = Shell { line, before, after, setup: setup.into(), folder: Some(output_folder), rewrites };
-        let mut test = self.new_test(name.into(), Origin::Written(String::new()), folder.part(name, "out"));
+        let mut test =
+            self.new_test(name.into(), Origin::Written(String::new()), folder.file_of(name, "out"));
         let command = match self.matcher {
             Some(_) => *self.command_of(&mut test),
             None => {
@@ -237,13 +241,14 @@ impl Reader<'_> {
             }
         };
         let other = folder
-            .part(name, "other")
+            .file_of(name, "other")
             .map(|path| (format!("{OUTPUT_FOLDER}/{name}.other"), Some(Text::File(path))));
-        (test.exit, test.files) = (Exit::one_of(vec![status.into()]), folder.files_for(name, &shell));
+        test.exit = Exit::one_of(vec![status.into()]);
+        test.files = folder.files_for(name, &shell);
         test.command = Some(Box::new(Command {
             description,
             shell: Some(shell),
-            stderr: folder.part(name, "err").map(Text::File),
+            stderr: folder.file_of(name, "err").map(Text::File),
             expected_files: Vec::from_iter(other),
             keeps_bytes: true,
             ..command

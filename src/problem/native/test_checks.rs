@@ -1,13 +1,14 @@
 //! Mistakes and warnings that show only once all of a problem's tests are known.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Reader;
 use super::shell_tests::shell_words;
 use super::written_tests::objection_to_pattern;
 use crate::check::Blob;
+use crate::language::sources::SourceFile;
 use crate::notice::Name;
 use crate::problem::test_files::Found;
 use crate::problem::{MANIFEST, Origin, Test};
@@ -38,6 +39,41 @@ impl Reader<'_> {
                 Origin::Written(_) => self.mistakes.0.push(Diagnostic::new(root, message, help)),
                 Origin::Generated(_) => self.mistake(&["generate", &test.name], message, help),
             }
+        }
+    }
+
+    /// Refuses a folder in `files` that holds an answer, since the teacher may have overlooked it. An answer that
+    /// is listed by its own name is taken to be meant.
+    pub(super) fn keep_answers_out_of(&mut self, keys: &[&str], in_folders: &[SourceFile]) {
+        if in_folders.is_empty() {
+            return;
+        }
+        let given = by_real_path(in_folders);
+        let found = self.problem.tests.iter().find_map(|test| {
+            let name = test.answer_files().find_map(|path| given.get(&real(path)?))?;
+            Some((name, &test.name))
+        });
+        if let Some((name, owner)) = found {
+            let message = format!("a program could read `{name}`, which is an answer of `{owner}`");
+            self.mistake(keys, message, "move it, or name the files one by one");
+        }
+    }
+
+    /// Refuses a folder in a visible test's `files` that holds a hidden test's input, since feedback quotes those files.
+    pub(super) fn keep_hidden_inputs_out_of(&mut self, keys: &[&str], in_folders: &[SourceFile]) {
+        if in_folders.is_empty() {
+            return;
+        }
+        let mut given = by_real_path(in_folders);
+        let (visible, hidden): (Vec<_>, Vec<_>) = self.problem.tests.iter().partition(|test| test.visible);
+        for input in visible.iter().filter_map(|test| real(test.input_file()?)) {
+            given.remove(&input);
+        }
+        let found = hidden.iter().find_map(|test| Some((given.get(&real(test.input_file()?)?)?, &test.name)));
+        if let Some((name, owner)) = found {
+            let message =
+                format!("a visible test would show `{name}`, which is the input of the hidden `{owner}`");
+            self.mistake(keys, message, "move it, or name the files one by one");
         }
     }
 
@@ -87,7 +123,7 @@ impl Reader<'_> {
             };
             let mut paths = words.iter().map(|word| word.trim_start_matches("./"));
             // A submission's own tree may well hold such a file.
-            let is_supplied = |word: &str| self.problem.supplies(word);
+            let is_supplied = |word: &str| self.problem.all_supplied().any(|file| file.name == word);
             remarks.extend(
                 paths
                     .find(|word| is_forgotten(word) && !is_supplied(word))
@@ -114,4 +150,13 @@ impl Reader<'_> {
         let text = "these answers are not used, since their tests have another answer";
         self.problem.warn_of(Name::UnusedFiles, text, &found.outranked);
     }
+}
+
+/// The name of each file.
+fn by_real_path(files: &[SourceFile]) -> BTreeMap<PathBuf, &String> {
+    files.iter().filter_map(|file| Some((real(&file.path)?, &file.name))).collect()
+}
+
+fn real(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
 }

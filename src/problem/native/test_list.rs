@@ -89,29 +89,7 @@ impl Reader<'_> {
         for name in tests.iter().map(|test| &test.name).duplicates() {
             self.mistake(&["generate", name], format!("two tests are called `{name}`"), "rename one of them");
         }
-        let mut by_name: BTreeMap<_, _> = tests.into_iter().map(|test| (test.name.clone(), test)).collect();
-        let mut take = |reader: &Self, by_name: &mut BTreeMap<String, Test>, name: &str| {
-            let without_input = || {
-                reader.new_test(name.into(), Origin::Written(String::new()), found.spare_answers.remove(name))
-            };
-            by_name.remove(name).unwrap_or_else(without_input)
-        };
-        for (name, path) in &args_files {
-            let mut test = take(self, &mut by_name, name);
-            self.add_args(&mut test, path)?;
-            by_name.insert(name.clone(), test);
-        }
-        for own in written {
-            let mut test = take(self, &mut by_name, &own.name);
-            self.add_to_test(&mut test, own);
-            by_name.insert(own.name.clone(), test);
-        }
-        let mut tests: Vec<_> = by_name.into_values().collect();
-        for test in tests.iter_mut().filter(|_| !self.problem.files.is_empty()) {
-            test.files =
-                test.files.iter().chain(&self.problem.files).unique_by(|file| &file.name).cloned().collect();
-            test.command = Some(self.command_of(test));
-        }
+        let mut tests = self.with_commands(tests, &args_files, written, &mut found)?;
         tests.sort_by(|a, b| {
             is_sample(&b.name).cmp(&is_sample(&a.name)).then_with(|| natural_order(&a.name, &b.name))
         });
@@ -132,6 +110,39 @@ impl Reader<'_> {
         self.warn_of_unused(found, own_folder.is_some());
         self.problem.tests = tests;
         Ok(())
+    }
+
+    /// Applies the `.args` files, the `[[test]]` tables and the problem's `files`. A name that no test has yet
+    /// makes a test without an input.
+    fn with_commands(
+        &mut self,
+        tests: Vec<Test>,
+        args_files: &[(String, PathBuf)],
+        written: &[WrittenTest],
+        found: &mut Found,
+    ) -> Result<Vec<Test>> {
+        let mut by_name: BTreeMap<_, _> = tests.into_iter().map(|test| (test.name.clone(), test)).collect();
+        for (name, path) in args_files {
+            let test = by_name.entry(name.clone()).or_insert_with(|| self.test_without_input(name, found));
+            self.add_args(test, path)?;
+        }
+        for own in written {
+            let test =
+                by_name.entry(own.name.clone()).or_insert_with(|| self.test_without_input(&own.name, found));
+            self.add_to_test(test, own);
+        }
+        if !self.problem.files.is_empty() {
+            for test in by_name.values_mut() {
+                let files = test.files.iter().chain(&self.problem.files);
+                test.files = files.unique_by(|file| &file.name).cloned().collect();
+                test.command = Some(self.command_of(test));
+            }
+        }
+        Ok(by_name.into_values().collect())
+    }
+
+    fn test_without_input(&self, name: &str, found: &mut Found) -> Test {
+        self.new_test(name.into(), Origin::Written(String::new()), found.spare_answers.remove(name))
     }
 
     /// A test with the problem's checker and exit status.

@@ -1,6 +1,6 @@
 //! A manifest's `[[test]]` tables. Each is a test, or adds to the test in files that has its name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -39,7 +39,8 @@ impl WrittenTest {
 
 impl Reader<'_> {
     pub(super) fn written_tests(&mut self, tables: Vec<manifest::Test>) -> Vec<WrittenTest> {
-        let (mut all, mut names) = (Vec::new(), BTreeSet::new());
+        let mut all = Vec::new();
+        let mut names = BTreeSet::new();
         for (position, table) in tables.into_iter().enumerate() {
             let Some(written) = self.with_paths(position.to_string(), table) else { continue };
             if names.insert(written.name.clone()) {
@@ -101,7 +102,8 @@ impl Reader<'_> {
 
     /// Applies a `[[test]]` to the test. Its keys replace the problem's settings and what the test's files say.
     pub(super) fn add_to_test(&mut self, test: &mut Test, written: &WrittenTest) {
-        let (table, position) = (&written.table, written.position.as_str());
+        let table = &written.table;
+        let position = written.position.as_str();
         let [stdin_file, stdout_file, stderr_file] = written.stream_files.clone();
         if let Some(path) = stdin_file {
             test.input = Origin::File(path);
@@ -122,13 +124,15 @@ impl Reader<'_> {
         }
         if let Some(checker) = &table.checker {
             test.matcher = self.own_matcher(position, checker);
-            (command.matcher, command.has_own_checker) = (test.matcher.clone(), true);
+            command.matcher = test.matcher.clone();
+            command.has_own_checker = true;
         }
         if let Some(stdin) = &table.stdin {
             test.input = Origin::Written(stdin.clone());
         }
         if table.stdout.is_some() {
-            (command.stdout, test.answer) = (table.stdout.clone(), None);
+            command.stdout = table.stdout.clone();
+            test.answer = None;
         }
         test.answer = stdout_file.or(test.answer.take());
         test.wall_limit = table.wall_limit.as_ref().map(|time| time.0);
@@ -167,10 +171,9 @@ impl Reader<'_> {
     }
 
     fn check_test(&mut self, test: &Test, written: &WrittenTest) {
-        let (Some(command), table, position) = (&test.command, &written.table, written.position.as_str())
-        else {
-            return;
-        };
+        let Some(command) = &test.command else { return };
+        let table = &written.table;
+        let position = written.position.as_str();
         if command.shell.is_some() && !test.args.is_empty() {
             let key = if table.shell.is_some() { "shell" } else { "args" };
             let help = format!("put the arguments into the line, after ./{}", self.problem.program);
@@ -181,7 +184,9 @@ impl Reader<'_> {
             self.mistake(&["test", position, "shell"], "this line is empty", help);
         }
         let is_program = |file: &&SourceFile| Path::new(&file.name).starts_with(&self.problem.program);
-        if let (Some(_), Some(file)) = (&command.shell, test.files.iter().find(is_program)) {
+        if command.shell.is_some()
+            && let Some(file) = test.files.iter().find(is_program)
+        {
             let message = format!("`{}` has the name of the program, and would replace it", file.name);
             self.mistake(&["test", position, "files"], message, "rename it");
         }
@@ -204,50 +209,6 @@ impl Reader<'_> {
                 let help = "write it between 'single quotes', with \\ before each special character that is meant literally";
                 self.mistake(&["test", position, key], format!("this {why}"), help);
             }
-        }
-    }
-
-    /// Refuses a folder in `files` that holds an answer, since the teacher may have overlooked it. An answer that
-    /// is listed by its own name is taken to be meant.
-    pub(super) fn keep_answers_out_of(&mut self, keys: &[&str], in_folders: &[SourceFile]) {
-        if in_folders.is_empty() {
-            return;
-        }
-        let real = |path: &Path| path.canonicalize().ok();
-        let given: BTreeMap<_, _> =
-            in_folders.iter().filter_map(|file| Some((real(&file.path)?, &file.name))).collect();
-        let answers = self
-            .problem
-            .tests
-            .iter()
-            .flat_map(|test| test.answer_files().map(move |path| (path, &test.name)));
-        let mut found = answers.filter_map(|(path, test)| Some((given.get(&real(path)?)?, test)));
-        let message = found
-            .next()
-            .map(|(name, owner)| format!("a program could read `{name}`, which is an answer of `{owner}`"));
-        drop(found);
-        if let Some(message) = message {
-            self.mistake(keys, message, "move it, or name the files one by one");
-        }
-    }
-
-    /// Refuses a folder in a visible test's `files` that holds a hidden test's input, since feedback quotes those files.
-    pub(super) fn keep_hidden_inputs_out_of(&mut self, keys: &[&str], in_folders: &[SourceFile]) {
-        if in_folders.is_empty() {
-            return;
-        }
-        let real = |path: &Path| path.canonicalize().ok();
-        let mut given: BTreeMap<_, _> =
-            in_folders.iter().filter_map(|file| Some((real(&file.path)?, &file.name))).collect();
-        let (visible, hidden): (Vec<_>, Vec<_>) = self.problem.tests.iter().partition(|test| test.visible);
-        for input in visible.iter().filter_map(|test| real(test.input_file()?)) {
-            given.remove(&input);
-        }
-        let found = hidden.iter().find_map(|test| Some((given.get(&real(test.input_file()?)?)?, &test.name)));
-        if let Some((name, owner)) = found {
-            let message =
-                format!("a visible test would show `{name}`, which is the input of the hidden `{owner}`");
-            self.mistake(keys, message, "move it, or name the files one by one");
         }
     }
 

@@ -12,8 +12,10 @@ use crate::problem::{Code, Graded, Item, Prepared, Problem, Subject};
 /// In the order in which they are called. A *batch* holds the indices, among the part's own, of items that are
 /// judged and remembered together. An error that is no [`Fault`] stops the command.
 pub trait Stages: Sync {
+    /// The items that every program is judged on. `prepared` holds those of the earlier parts.
     fn list(&self, engine: &Engine, prepared: &mut Prepared) -> Result<Vec<Item>>;
 
+    /// How a program is built for this part.
     fn plan(&self, engine: &Engine, problem: &Problem, code: &Code) -> Result<Plan, Fault>;
 
     /// An item that is due, but is in no batch, is skipped.

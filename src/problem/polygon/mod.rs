@@ -69,7 +69,8 @@ fn read_judging<'a>(judging: Element<'a>, problem: &mut Problem) -> Result<Eleme
         let text = format!("the testset `{name}` is not judged; only `tests` is");
         problem.warn(Name::UnusedFiles, text);
     }
-    let (time, memory) = (testset.required("time-limit")?, testset.required("memory-limit")?);
+    let time = testset.required("time-limit")?;
+    let memory = testset.required("memory-limit")?;
     problem.time_limit =
         Some(parse_duration(&format!("{}ms", time.text())).map_err(|why| time.mistake(why, ""))?);
     problem.memory_limit =

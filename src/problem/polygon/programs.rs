@@ -31,7 +31,8 @@ pub fn read(top: Element, problem: &mut Problem) -> Result<()> {
     if let Some(interactor) = top.first("assets/interactor") {
         problem.judging.interactor = Some(needed(interactor, "interactor")?);
         // These then name the interactor's files, and the solution has only the pipes.
-        (problem.judging.input_file, problem.judging.output_file) = (None, None);
+        problem.judging.input_file = None;
+        problem.judging.output_file = None;
     }
     if let Some(scorer) = top.first("assets/scorer") {
         return Err(scorer.mistake("a scorer is not supported", ""));
@@ -46,7 +47,7 @@ pub fn read(top: Element, problem: &mut Problem) -> Result<()> {
             }
         }
     }
-    read_graders(top, problem)?;
+    read_supplied_files(top, problem)?;
     top.all("assets/solutions/solution").into_iter().try_for_each(|solution| read_solution(solution, problem))
 }
 
@@ -105,7 +106,7 @@ pub fn program_with_resources(top: Element, source: Element, languages: &Languag
 }
 
 /// The resources that are built with each solution.
-fn read_graders(top: Element, problem: &mut Problem) -> Result<()> {
+fn read_supplied_files(top: Element, problem: &mut Problem) -> Result<()> {
     for resource in top.all("files/resources/file") {
         if !resource.all("assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
             continue;
@@ -132,7 +133,8 @@ fn read_graders(top: Element, problem: &mut Problem) -> Result<()> {
 }
 
 fn read_solution(solution: Element, problem: &mut Problem) -> Result<()> {
-    let (source, tag) = (solution.required("source")?, solution.attribute("tag").unwrap_or_default());
+    let source = solution.required("source")?;
+    let tag = solution.attribute("tag").unwrap_or_default();
     let name = name_of(source).strip_prefix("solutions/").unwrap_or(name_of(source));
     let found = match expectation(tag) {
         _ if tag == "do-not-run" => return Ok(()),

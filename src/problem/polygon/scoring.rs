@@ -6,8 +6,7 @@ use itertools::Itertools;
 use super::xml::Element;
 use crate::notice::Name;
 use crate::problem::Problem;
-use crate::score::in_required_order;
-use crate::score::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member};
+use crate::score::{Aggregate, CreditRule, DEFAULT_POINTS, Group, Member, in_required_order};
 use crate::units::rounded;
 
 pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result<()> {
@@ -35,7 +34,8 @@ pub fn read(judging: Element, testset: Element, problem: &mut Problem) -> Result
             problem.scoring = Group::of_tests("", &all, DEFAULT_POINTS, Aggregate::Min);
         }
         best => {
-            (problem.scoring, problem.max_score) = (scoring, best);
+            problem.scoring = scoring;
+            problem.max_score = best;
             problem.tests.iter_mut().zip(credits).for_each(|(test, credit)| test.credit = credit);
         }
     }

@@ -13,16 +13,19 @@ use crate::problem::{Call, Origin, Problem, Program, Test};
 const FULL_PACKAGE: &str = "download the full package, which holds every test";
 
 pub fn read(top: Element, testset: Element, problem: &mut Problem) -> Result<()> {
-    let (listed, count) = (testset.all("tests/test"), testset.required("test-count")?);
+    let listed = testset.all("tests/test");
+    let count = testset.required("test-count")?;
     if listed.is_empty() || count.text().parse() != Ok(listed.len()) {
         let message = format!("<test-count> is {}, but {} tests are listed", count.text(), listed.len());
         return Err(count.mistake(message, ""));
     }
-    let (inputs, answers) =
-        (testset.required("input-path-pattern")?, testset.required("answer-path-pattern")?);
-    let (mut generators, checker_takes_options) = (BTreeMap::new(), checker_takes_options(problem));
+    let inputs = testset.required("input-path-pattern")?;
+    let answers = testset.required("answer-path-pattern")?;
+    let mut generators = BTreeMap::new();
+    let checker_takes_options = checker_takes_options(problem);
     for (element, number) in listed.into_iter().zip(1..) {
-        let (input, answer) = (numbered(inputs, number)?, numbered(answers, number)?);
+        let input = numbered(inputs, number)?;
+        let answer = numbered(answers, number)?;
         let origin = match present(input)? {
             Some(path) => Origin::File(path),
             None => Origin::Generated(generator_call(top, element, number, &mut generators, problem)?),

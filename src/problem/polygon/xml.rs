@@ -21,7 +21,8 @@ pub struct Element<'a> {
 
 /// The parser refuses a DTD, and with it every entity that could expand.
 pub fn parse(file: &SettingsFile) -> Result<Document<'_>> {
-    let (mut reader, mut depth) = (quick_xml::Reader::from_str(file.text()), 0usize);
+    let mut reader = quick_xml::Reader::from_str(file.text());
+    let mut depth = 0usize;
     // What this lenient reader refuses, the parser refuses no later.
     reader.config_mut().check_end_names = false;
     while let Ok(event) = reader.read_event()

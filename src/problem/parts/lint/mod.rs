@@ -1,6 +1,7 @@
 //! `[lint]`: the teacher's own linter reads a program, and its findings become marks and comments on lines.
 
 mod output;
+mod own_file;
 mod run;
 mod sarif;
 mod scoring;
@@ -9,7 +10,6 @@ mod silencers;
 mod stages;
 mod stored;
 mod table;
-mod work;
 
 pub use self::settings::{Lint, NAME};
 pub use self::stored::StoredLint;

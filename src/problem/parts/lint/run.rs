@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::output::Output;
-use super::work::OwnFile;
+use super::own_file::OwnFile;
 use crate::hint::LintFinding;
 use crate::judge::{WORK_QUOTA, how_it_failed};
 use crate::language::BuildInput;

@@ -7,9 +7,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::output::is_syntax_error;
+use super::own_file::OwnFile;
 use super::run::{self, LIMITS};
 use super::settings::{Lint, NAME};
-use super::work::OwnFile;
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::engine::Engine;

@@ -75,7 +75,8 @@ fn make(
 /// A check that is silently off would pass everyone, so it must first find what is known to be there.
 fn defect_of(engine: &Engine, toolchain: &Arc<Toolchain>) -> Option<Fault> {
     let why = try_checks(engine, toolchain).err()?;
-    let (name, level) = (&toolchain.language.name, engine.level());
+    let name = &toolchain.language.name;
+    let level = engine.level();
     let fault = Fault::problem(format!("the sanitizers of {name} do not work here, under `{level}`: {why}"));
     let text =
         format!("{fault}. They need the compiler's libasan and libubsan, and a kernel that allows ptrace");

@@ -66,7 +66,7 @@ impl Stages for Memcheck {
     fn finish(&self, task: &Task, graded: Graded) -> Result<Graded> {
         let results: Vec<_> = match graded.outcome {
             Ok(checked) => {
-                task.runs.iter().zip(checked).map(|(first, checked)| together(first, checked)).collect()
+                task.runs.iter().zip(checked).map(|(first, checked)| combined(first, checked)).collect()
             }
             Err(fault) => without_checks(task, fault.about(CANNOT)),
         };
@@ -130,7 +130,7 @@ fn run(task: &Task, program: &Executable, spec: RunSpec) -> Result<Judgement> {
 }
 
 /// What a test's first run and its checked run come to.
-fn together(first: &Judgement, checked: Judgement) -> Judgement {
+fn combined(first: &Judgement, checked: Judgement) -> Judgement {
     let judgement = match (first.verdict, checked.verdict) {
         (_, Verdict::Je) => checked,
         _ if checked.finding().is_some() => checked,

@@ -56,7 +56,8 @@ pub fn arrange(outline: &[Slot], cells: &[Cell], is_otter: bool) -> Arrangement 
     let mut steps = followers(None);
     let mut has_spare_code = !steps.is_empty();
     let mut lacks_answer = false;
-    let (mut changed, mut put_back) = (Vec::new(), 0);
+    let mut changed = Vec::new();
+    let mut put_back = 0;
     for (slot, &cell) in outline.iter().zip(&anchors) {
         let mut after = cell.map(|cell| followers(Some(cell))).unwrap_or_default();
         let brings_code = !after.is_empty();
@@ -91,7 +92,9 @@ pub fn arrange(outline: &[Slot], cells: &[Cell], is_otter: bool) -> Arrangement 
                 steps.extend(cell.filter(|cell| runs(*cell)).map(own))
             }
         }
-        has_spare_code = if cell.is_some() { brings_code } else { has_spare_code };
+        if cell.is_some() {
+            has_spare_code = brings_code;
+        }
         steps.append(&mut after);
     }
 
@@ -142,8 +145,9 @@ fn anchors(outline: &[Slot], cells: &[Cell], digests: &[String]) -> (Vec<Option<
         unique.retain(|_, slots| slots.len() == 1);
         unique
     };
-    let [by_grade_id, by_id, by_digest] =
-        [by(&|slot| slot.grade_id.as_ref()), by(&|slot| slot.id.as_ref()), by(&|slot| Some(&slot.digest))];
+    let by_grade_id = by(&|slot| slot.grade_id.as_ref());
+    let by_id = by(&|slot| slot.id.as_ref());
+    let by_digest = by(&|slot| Some(&slot.digest));
     let mut claims = vec![Vec::new(); outline.len()];
     for (index, cell) in cells.iter().enumerate() {
         let text = Some(&digests[index]).filter(|_| !cell.text.trim().is_empty());

@@ -12,6 +12,9 @@ pub struct Case {
     /// Its points in the teacher's notebook.
     pub weight: f64,
     pub is_hidden: bool,
+    /// Only the manifest hides it, so the students' notebook may hold its code.
+    #[serde(skip)]
+    pub is_hidden_by_manifest: bool,
     /// All of them must pass.
     pub checks: Vec<Check>,
     /// What students have of a hidden test cell. It runs in the case's place when hidden code must not.

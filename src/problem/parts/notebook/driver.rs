@@ -11,7 +11,8 @@ use crate::data::Data;
 use crate::judge::{Limits, WORK_QUOTA};
 use crate::language::notebook::{Notebooks, RUNNER};
 use crate::language::{BuildInput, BuildLimits, Executable, Placeholders, Toolchain};
-use crate::sandbox::{self, Command, Lap, Laps, PROGRAM_FOLDER, Sandbox};
+use crate::problem::parts::suite::lap_limits;
+use crate::sandbox::{Command, Lap, Laps, PROGRAM_FOLDER, Sandbox};
 use crate::text;
 
 const MAIN: &str = ".grader/driver.py";
@@ -96,10 +97,4 @@ impl<'a> Driver<'a> {
             said.lines().rfind(|line| !line.trim().is_empty()).map(|line| text::printable(line).into());
         Ok(answer.ok_or_else(|| last_line.unwrap_or(format!("it ended as {:?}", lap.outcome.usage.ending))))
     }
-}
-
-/// Waiting for a core never counts, since a stop would cost the later cells their process too.
-fn lap_limits(limits: Limits, more: Duration) -> sandbox::Limits {
-    let limits = limits.in_sandbox(true);
-    sandbox::Limits { cpu: limits.cpu + more, wall: limits.wall + more, ..limits }
 }

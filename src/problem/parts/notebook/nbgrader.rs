@@ -31,11 +31,10 @@ pub fn read(notebook: &Value) -> Result<Source, String> {
     let mut ids = HashSet::new();
     for (number, cell) in (1..).zip(notebook["cells"].as_array().into_iter().flatten()) {
         let id = cell["metadata"]["nbgrader"]["grade_id"].as_str();
-        if id.is_some_and(|id| !ids.insert(id)) {
-            return Err(format!(
-                "has the id `{}` on two cells, such as cell {number}",
-                id.unwrap_or_default()
-            ));
+        if let Some(id) = id
+            && !ids.insert(id)
+        {
+            return Err(format!("has the id `{id}` on two cells, such as cell {number}"));
         }
         cells.push(source.add(cell).map_err(|why| format!("{why}, in cell {number}"))?);
     }
@@ -78,11 +77,14 @@ impl Source {
         }
 
         let grade_id = marks["grade_id"].as_str().map(String::from);
-        let mut role = match () {
-            _ if !is_code => Role::Text,
-            _ if is_answer || unsolved != without_scheme => Role::Answer,
-            _ if is_locked => Role::Locked(released.clone()),
-            _ => Role::Given(released.clone()),
+        let mut role = if !is_code {
+            Role::Text
+        } else if is_answer || unsolved != without_scheme {
+            Role::Answer
+        } else if is_locked {
+            Role::Locked(released.clone())
+        } else {
+            Role::Given(released.clone())
         };
         if is_graded || is_task {
             let id = grade_id.clone().filter(|id| !id.is_empty()).ok_or("has points without an id")?;
@@ -100,6 +102,7 @@ impl Source {
                     id,
                     weight,
                     is_hidden,
+                    is_hidden_by_manifest: false,
                     checks,
                     public_part: released.clone(),
                 });
@@ -134,7 +137,8 @@ impl Source {
 
 /// The text with `stub` in place of each region of this name, indented as the region's first line is.
 fn without(text: &str, region: &str, stub: &str) -> Result<String, String> {
-    let (begin, end) = (format!("BEGIN {region}"), format!("END {region}"));
+    let begin = format!("BEGIN {region}");
+    let end = format!("END {region}");
     let mut kept = Vec::new();
     let mut is_inside = false;
     for line in text.split('\n') {

@@ -106,7 +106,15 @@ fn cases_of(Question { name, all_or_nothing, texts, cases }: Question) -> Vec<Ca
         };
         let weight = listed.iter().map(|own| own.points).sum();
         let checks = listed.iter().map(check).collect();
-        Case { id, question: name.clone(), weight, is_hidden, checks, public_part: String::new() }
+        Case {
+            id,
+            question: name.clone(),
+            weight,
+            is_hidden,
+            is_hidden_by_manifest: false,
+            checks,
+            public_part: String::new(),
+        }
     };
     if all_or_nothing {
         return vec![case(name.clone(), &cases)];

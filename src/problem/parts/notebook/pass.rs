@@ -16,14 +16,12 @@ use crate::check::excerpt::Excerpt;
 use crate::data::Data;
 use crate::judge::{Judgement, Limits, RunSpec, TestSpec, with_evidence};
 use crate::language::Executable;
-use crate::problem::parts::suite::{CaseOutcome, CaseReport, LOADING, MOST_STOPS};
+use crate::problem::parts::suite::{CaseOutcome, CaseReport, GIVING_WAY, LOADING, MOST_STOPS};
 use crate::sandbox::{Lap, Sandbox};
 use crate::source::notebook::{Cell, CellOutput, is_picture};
 use crate::text::{self, printable, shorten};
 use crate::verdict::Verdict;
 
-/// What a step that is interrupted may take to give way.
-const GIVING_WAY: Duration = Duration::from_secs(1);
 /// The bytes of outputs that are kept of one notebook.
 const TEXT_ALLOWANCE: usize = 64_000;
 const PICTURE_ALLOWANCE: usize = 300_000;
@@ -122,8 +120,16 @@ pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
     loop {
         let driver =
             Driver::start(job.program, job.hidden.unwrap_or_default(), library.clone(), job.limits, sandbox)?;
-        let (pass, checks, idle_checks, failed, excess) = Default::default();
-        let mut run = Run { job, driver, pass, stops: &mut stops, checks, idle_checks, failed, excess };
+        let mut run = Run {
+            job,
+            driver,
+            pass: Pass::default(),
+            stops: &mut stops,
+            checks: HashMap::new(),
+            idle_checks: 0,
+            failed: Vec::new(),
+            excess: Duration::ZERO,
+        };
         let ended = run.all_steps()?;
         run.driver.stop()?;
         let mut pass = run.pass;
@@ -336,7 +342,9 @@ fn done(
     let judged =
         if lap_judgement.verdict == Verdict::Ac { report.judge(lap_judgement) } else { lap_judgement };
     let mut judgement = with_evidence(judged, &lap.outcome, None)?;
-    if let (Some(remarks), false) = (&mut judgement.remarks, printed.is_empty()) {
+    if !printed.is_empty()
+        && let Some(remarks) = &mut judgement.remarks
+    {
         remarks.detail.output = Some(Excerpt { text: printed.clone(), line: 1, ..Excerpt::default() });
     }
     let text = printed + &text::from_output(&lap.outcome.stderr);
@@ -347,7 +355,8 @@ fn done(
 
 /// Keeps what a row holds of one notebook small.
 fn trim(outputs: &mut BTreeMap<usize, CellOutput>) {
-    let (mut text_left, mut pictures_left) = (TEXT_ALLOWANCE, PICTURE_ALLOWANCE);
+    let mut text_left = TEXT_ALLOWANCE;
+    let mut pictures_left = PICTURE_ALLOWANCE;
     for output in outputs.values_mut() {
         for text in [&mut output.text, &mut output.error] {
             *text = shorten(text, LONGEST_OUTPUT.min(text_left).max(100)).into_owned();

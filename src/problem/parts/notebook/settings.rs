@@ -64,8 +64,17 @@ impl Notebook {
         self.cases.get().map_or(&[], Vec::as_slice)
     }
 
-    /// The data that every run gets, and that which only hidden cases name.
-    pub(super) fn data(&self) -> (Vec<&SourceFile>, Vec<&SourceFile>) {
+    /// The data that every run gets.
+    pub(super) fn public_data(&self) -> Vec<&SourceFile> {
+        self.split_data().0
+    }
+
+    /// The data that only hidden cases name.
+    pub(super) fn hidden_data(&self) -> Vec<&SourceFile> {
+        self.split_data().1
+    }
+
+    fn split_data(&self) -> (Vec<&SourceFile>, Vec<&SourceFile>) {
         let names = |is_hidden: bool, name: &str| {
             let cases = self.cases().iter().filter(|case| case.is_hidden == is_hidden);
             cases.flat_map(|case| &case.checks).any(|check| check.text().contains(name))

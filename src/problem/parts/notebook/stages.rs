@@ -91,37 +91,13 @@ impl Stages for Notebook {
     fn key(&self, task: &Task, batch: &[usize]) -> Result<Digest, Fault> {
         let work = self.work_of(task)?;
         let ids = batch.iter().map(|&item| (&task.items[item].id, task.items[item].credit)).collect_vec();
-        let tests = (self.cases(), self.data().1, self.is_otter());
+        let tests = (self.cases(), self.hidden_data(), self.is_otter());
         Ok(Digest::of(&(work.name, &work.arrangement.orders, ids, tests, limits_of(task))))
     }
 
     fn judge(&self, task: &Task, program: &Executable, batch: &[usize]) -> Result<Vec<Judgement>> {
-        let best = || {
-            let work = self.work_of(task)?;
-            let earned = |runs: &[Judgement]| -> f64 {
-                let points = |(run, &item): (&Judgement, &usize)| match (
-                    run.clone().weighed(task.items[item].credit).1.credit,
-                    task.items[item].credit,
-                ) {
-                    (Credit::Share(share), CreditRule::UpTo(points)) => share * points,
-                    _ => 0.0,
-                };
-                runs.iter().zip(batch).map(points).sum()
-            };
-            let mut best = self.in_order(task, program, &work, &work.arrangement.orders[0], batch)?;
-            for steps in &work.arrangement.orders[1..] {
-                if best.iter().any(|run| run.verdict != Verdict::Ac || run.checker_score.is_some()) {
-                    let other = self.in_order(task, program, &work, steps, batch)?;
-                    let is_unknown = other.iter().any(|run| run.verdict == Verdict::Je);
-                    let is_known = best.iter().all(|run| run.verdict != Verdict::Je);
-                    if is_unknown || is_known && earned(&other) > earned(&best) {
-                        best = other;
-                    }
-                }
-            }
-            anyhow::Ok(best)
-        };
-        best().or_else(|error| Ok(vec![task.judge_error(error)?; batch.len()]))
+        let judged = self.in_best_order(task, program, batch);
+        judged.or_else(|error| Ok(vec![task.judge_error(error)?; batch.len()]))
     }
 
     fn finish(&self, task: &Task, mut graded: Graded) -> Result<Graded> {
@@ -150,12 +126,21 @@ impl Notebook {
                 "every case is worth 0 in the notebook, so its points cannot be earned",
             ));
         }
-        cases.iter_mut().for_each(|case| case.is_hidden |= self.hides_all);
+        for case in cases.iter_mut().filter(|case| self.hides_all && !case.is_hidden) {
+            case.is_hidden = true;
+            case.is_hidden_by_manifest = true;
+        }
         // The markers still need what the cells show.
         if cases.is_empty() {
-            let id = "runs".to_owned();
-            let (checks, public_part) = Default::default();
-            cases.push(Case { question: id.clone(), id, weight: 0.0, is_hidden: false, checks, public_part });
+            cases.push(Case {
+                id: "runs".into(),
+                question: "runs".into(),
+                weight: 0.0,
+                is_hidden: false,
+                is_hidden_by_manifest: false,
+                checks: Vec::new(),
+                public_part: String::new(),
+            });
         }
         Ok(cases)
     }
@@ -168,7 +153,7 @@ impl Notebook {
             .supplied_for(&self.python.id)
             .iter()
             .chain(&problem.files)
-            .chain(self.data().0)
+            .chain(self.public_data())
             .collect_vec();
         for file in own.iter().filter(|file| !given.iter().any(|given| collide(&given.name, &file.name))) {
             input.add(file, &[], setting)?;
@@ -200,6 +185,23 @@ impl Notebook {
         Ok(Work { name: &file.name, text, cells, arrangement })
     }
 
+    /// If another order has a JE, it is unknown which is the better, so that order counts.
+    fn in_best_order(&self, task: &Task, program: &Executable, batch: &[usize]) -> Result<Vec<Judgement>> {
+        let work = self.work_of(task)?;
+        let mut best = self.in_order(task, program, &work, &work.arrangement.orders[0], batch)?;
+        for steps in &work.arrangement.orders[1..] {
+            if best.iter().all(|run| run.verdict == Verdict::Ac && run.checker_score.is_none()) {
+                break;
+            }
+            let other = self.in_order(task, program, &work, steps, batch)?;
+            let earns_more = earned(task, &other, batch) > earned(task, &best, batch);
+            if has_judge_error(&other) || !has_judge_error(&best) && earns_more {
+                best = other;
+            }
+        }
+        Ok(best)
+    }
+
     fn in_order(
         &self,
         task: &Task,
@@ -224,24 +226,41 @@ impl Notebook {
             is_otter: self.is_otter(),
             limits: limits_of(task),
         };
-        let open = fair_pass(task, &job)?;
-        let mut closed = Pass::default();
+        let without_hidden = fair_pass(task, &job)?;
+        let mut with_hidden = Pass::default();
         if wanted.iter().any(|&case| cases[case].is_hidden) {
-            let data =
-                self.data().1.into_iter().map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)));
-            closed = fair_pass(task, &Job { hidden: Some(&data.collect::<Result<Vec<_>>>()?), ..job })?;
+            let data = self
+                .hidden_data()
+                .into_iter()
+                .map(|file| Ok((file.name.clone(), Data::of_file(&file.path)?)));
+            with_hidden = fair_pass(task, &Job { hidden: Some(&data.collect::<Result<Vec<_>>>()?), ..job })?;
         }
         let result = |case: &usize| {
-            let pass = if cases[*case].is_hidden { &closed } else { &open };
+            let pass = if cases[*case].is_hidden { &with_hidden } else { &without_hidden };
             let unrun = || Judgement::without_run(Verdict::Je, "the case was not run");
             pass.results.get(case).cloned().unwrap_or_else(unrun)
         };
         let mut results = wanted.iter().map(result).collect_vec();
-        if let Some(first) = results.first_mut().filter(|_| !open.outputs.is_empty()) {
-            first.remarks().cells = open.outputs.into_values().collect();
+        if let Some(first) = results.first_mut().filter(|_| !without_hidden.outputs.is_empty()) {
+            first.remarks().cells = without_hidden.outputs.into_values().collect();
         }
         Ok(results)
     }
+}
+
+fn earned(task: &Task, runs: &[Judgement], batch: &[usize]) -> f64 {
+    let points = |(run, &item): (&Judgement, &usize)| {
+        let rule = task.items[item].credit;
+        match (run.clone().weighed(rule).1.credit, rule) {
+            (Credit::Share(share), CreditRule::UpTo(points)) => share * points,
+            _ => 0.0,
+        }
+    };
+    runs.iter().zip(batch).map(points).sum()
+}
+
+fn has_judge_error(runs: &[Judgement]) -> bool {
+    runs.iter().any(|run| run.verdict == Verdict::Je)
 }
 
 fn limits_of(task: &Task) -> Limits {

@@ -46,7 +46,7 @@ impl Notebook {
             );
         }
         let (public, secret): (Vec<_>, Vec<_>) =
-            self.data().0.into_iter().partition(|file| !secrets.keeps_back(file));
+            self.public_data().into_iter().partition(|file| !secrets.keeps_back(file));
         packer.kept_back.extend(secret.iter().map(|file| secrets.name_of(&file.path)));
         let stored = |case: &Case| match wanted.iter().any(|item| item.id == case.id) {
             true => Some(case.clone()),
@@ -71,7 +71,7 @@ impl Notebook {
     fn holds_hidden_case(&self, file: &SourceFile) -> Result<bool> {
         let bytes = std::fs::read(&file.path)?;
         let (hidden, visible): (Vec<_>, Vec<_>) =
-            self.cases().iter().partition(|case| case.is_hidden && !self.hides_all);
+            self.cases().iter().partition(|case| case.is_hidden && !case.is_hidden_by_manifest);
         let is_test_file = |own: &&SourceFile| {
             self.is_test_file(own) && Digest::of_file(&own.path).ok() == Some(Digest::of_bytes(&bytes))
         };

@@ -13,7 +13,10 @@ use crate::scratch::Scratch;
 
 /// Also says whether the file needed cleaning.
 pub fn read_cleaned(path: &Path, scratch: &Scratch) -> Result<(Data, bool)> {
-    let (mut marked, [mut has_cr, mut has_lf, mut has_nul]) = (None, [false; 3]);
+    let mut marked = None;
+    let mut has_cr = false;
+    let mut has_lf = false;
+    let mut has_nul = false;
     let data = Data::inspecting(path, |block| {
         marked.get_or_insert_with(|| Encoding::for_bom(block));
         for (byte, seen) in [(b'\r', &mut has_cr), (b'\n', &mut has_lf), (0, &mut has_nul)] {
@@ -37,7 +40,9 @@ pub fn read_cleaned(path: &Path, scratch: &Scratch) -> Result<(Data, bool)> {
 
 /// Writes each line that `line_end` ends with a plain LF in its place.
 fn write_lines(text: impl Read, line_end: u8, to: &Path) -> io::Result<()> {
-    let (mut text, mut out, mut line) = (BufReader::new(text), BufWriter::new(File::create(to)?), Vec::new());
+    let mut text = BufReader::new(text);
+    let mut out = BufWriter::new(File::create(to)?);
+    let mut line = Vec::new();
     while text.read_until(line_end, &mut line)? > 0 {
         let is_ended = line.pop_if(|last| *last == line_end).is_some();
         while line.pop_if(|last| *last == b'\r').is_some() {}

@@ -35,8 +35,14 @@ pub fn make_tests(engine: &Engine, prepared: &Prepared) -> Result<Vec<Result<Tes
         || generators.into_par_iter().map(|program| (program, Tool::new(engine, problem, program))).collect(),
         || reference.map(|program| recipes::build_solver(engine, problem, program)),
     );
-    let (cleaned, given) = Default::default();
-    let maker = TestMaker { engine, prepared, generators, reference, cleaned, given };
+    let maker = TestMaker {
+        engine,
+        prepared,
+        generators,
+        reference,
+        cleaned: AtomicUsize::new(0),
+        given: Mutex::default(),
+    };
     let make = |test| {
         let made = maker.make(test);
         engine.tell(Event::Advanced(1));
@@ -47,7 +53,8 @@ pub fn make_tests(engine: &Engine, prepared: &Prepared) -> Result<Vec<Result<Tes
     };
     let specs: Vec<_> = engine.pool.install(|| problem.tests.par_iter().map(make).collect::<Result<_>>())?;
     // Polygon's own judges convert line ends, and a package has no manifest in which to say otherwise.
-    if let (cleaned @ 1.., Some(_)) = (maker.cleaned.into_inner(), &problem.manifest) {
+    let cleaned = maker.cleaned.into_inner();
+    if cleaned > 0 && problem.manifest.is_some() {
         let files = count(cleaned, "input file");
         let text = format!(
             "{files} had a byte-order mark (BOM), CRLF line ends or UTF-16, and programs get plain UTF-8 text instead; `clean_inputs = false` turns this off"
@@ -198,7 +205,8 @@ impl TestMaker<'_> {
             if run.verdict == Verdict::Ac {
                 return Ok(());
             }
-            let (name, message) = (&self.prepared.problem.references[0].name, run.message_about(&test.name));
+            let name = &self.prepared.problem.references[0].name;
+            let message = run.message_about(&test.name);
             Err(Fault::problem(format!("the reference solution {name} gets {} on {message}", run.verdict)))
         })?;
         Ok(Data::of_file(&path)?)

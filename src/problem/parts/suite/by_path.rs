@@ -53,8 +53,8 @@ impl Harness {
         language: &Language,
         names: &[&String],
     ) -> Vec<String> {
-        let (mut requests, parser) =
-            (Requests { text: self.run.clone(), ..Requests::default() }, Parser::default());
+        let mut requests = Requests { text: self.run.clone(), ..Requests::default() };
+        let parser = Parser::default();
         let is_code = |file: &&SourceFile| language.has_code(&file.name) || file.name.ends_with(".cpp");
         self.files.iter().filter(is_code).for_each(|file| requests.add(file, &parser));
         let own = reference.files.iter().map(|file| &file.name);
@@ -76,7 +76,9 @@ impl Harness {
             match folder
                 .filter(|folder| !path.contains('/') && !folder.is_empty() && !folder.starts_with('.'))
             {
-                Some(folder) if self.framework.is_pythons() => format!("{}/{path}", folder.replace('.', "/")),
+                Some(folder) if self.framework.is_pythons() => {
+                    format!("{}/{path}", folder.replace('.', "/"))
+                }
                 _ => path,
             }
         };
@@ -85,7 +87,8 @@ impl Harness {
 
     /// The program's files under the paths that the tests ask for, and a note on each that was renamed.
     pub(super) fn place(&self, sources: &Sources, language: &Language) -> (Vec<SourceFile>, Vec<String>) {
-        let is_usable = |file: &&SourceFile| sources.files.len() == 1 || !is_set_up(base_of(&file.name));
+        let is_usable =
+            |file: &&SourceFile| sources.files.len() == 1 || !configures_tests(base_of(&file.name));
         let mut rest: Vec<_> = sources.files.iter().filter(is_usable).cloned().collect();
         let home =
             sources.entry.as_ref().and_then(|entry| entry.rsplit_once('/')).map_or("", |(folder, _)| folder);
@@ -105,12 +108,14 @@ impl Harness {
             );
             pairs.push((rank, file.name.len(), path, file.name.clone()));
         }
-        let (mut placed, mut notes, mut shift) = (Vec::<SourceFile>::new(), Vec::new(), None);
+        let mut placed = Vec::<SourceFile>::new();
+        let mut notes = Vec::new();
+        let mut shift = None;
         for (.., path, name) in pairs.into_iter().sorted() {
-            let is_taken = placed.iter().any(|own| own.name == *path);
-            let (Some(index), false) = (rest.iter().position(|file| file.name == name), is_taken) else {
+            if placed.iter().any(|own| own.name == *path) {
                 continue;
-            };
+            }
+            let Some(index) = rest.iter().position(|file| file.name == name) else { continue };
             shift.get_or_insert_with(|| folders_to_swap(&name, path));
             if base_of(&name) != base_of(path) {
                 notes.push(format!("`{name}` was graded as `{path}`, which the tests ask for."));
@@ -181,7 +186,7 @@ enum Closeness {
 }
 
 /// Whether a student's file at this path could change how the tests are run.
-pub(super) fn is_set_up(path: &str) -> bool {
+pub(super) fn configures_tests(path: &str) -> bool {
     path.starts_with('.') || is_among(base_of(path), SETTINGS) || is_among(top_of(path), FRAMEWORKS)
 }
 

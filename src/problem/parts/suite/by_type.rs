@@ -35,7 +35,8 @@ impl<'p> JavaFile<'p> {
             let bytes = std::fs::read(&file.path).with_context(|| format!("cannot read {}", file.name))?;
             let source =
                 Source::new(parser, ".java", source::plain_text(&bytes, encoding).text.into(), false);
-            let (package, types) = (source.package(), source.top_level_types());
+            let package = source.package();
+            let types = source.top_level_types();
             Ok(Self { name: file.name.clone(), source, package, types })
         };
         files.iter().filter(|file| extension_of(&file.name) == "java").map(read).collect()
@@ -78,7 +79,8 @@ impl<'p> JavaFile<'p> {
         let mut text = self.text().to_owned();
         let declaration = if package.is_empty() { String::new() } else { format!("package {package};") };
         text.replace_range(self.source.package_declaration().unwrap_or(0..0), &declaration);
-        (self.source, self.package) = (Source::new(parser, ".java", text, false), package.into());
+        self.source = Source::new(parser, ".java", text, false);
+        self.package = package.into();
     }
 }
 
@@ -118,12 +120,16 @@ impl Harness {
         };
         spare
             .retain(|file| !is_replaced(file) && !FRAMEWORKS.iter().any(|own| file.package.starts_with(own)));
-        let (mut used, mut moves, mut notes) = (Vec::<JavaFile>::new(), BTreeMap::new(), Vec::new());
+        let mut used = Vec::<JavaFile>::new();
+        let mut moves = BTreeMap::new();
+        let mut notes = Vec::new();
         for (package, name) in self.asked_for.iter().map(|name| split(name)) {
             let rank =
                 |&index: &usize| (spare[index].package != package, stem_of(&spare[index].name) != name);
             let best = spare.iter().positions(|file| file.declares(name)).min_by_key(rank);
-            if let (Some(index), false) = (best, used.iter().any(|file| file.declares(name))) {
+            if let Some(index) = best
+                && !used.iter().any(|file| file.declares(name))
+            {
                 moves.entry(spare[index].package.clone()).or_insert(package);
                 used.push(spare.remove(index));
             }

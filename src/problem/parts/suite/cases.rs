@@ -1,15 +1,12 @@
 //! How the cases that the reference lists become items with names and points.
 
-use std::collections::BTreeMap;
-
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use globset::{Glob, GlobMatcher};
 use itertools::Itertools;
 
 use super::Suite;
-use super::listing::Listed;
-use super::listing::Listing;
+use super::listing::{Listed, Listing};
 use crate::fault::Fault;
 use crate::notice::{Name, Notice, Notices};
 use crate::problem::Item;
@@ -44,7 +41,7 @@ impl Suite {
             public_name: None,
             id: case.id.clone(),
             group: self.name.clone(),
-            visible: case.visible.unwrap_or(self.is_visible),
+            visible: self.shows(case),
             credit: CreditRule::PassFail,
             test: None,
             fault: case.failure.as_ref().map(|failure| Fault::problem(format!("{name}: {failure}"))),

@@ -111,7 +111,8 @@ fn read_report(sandbox: &Sandbox) -> Result<Result<Vec<Case>, (Verdict, String)>
     let Some(mut file) = sandbox.collect(REPORT_FILE) else {
         return Ok(Err((Verdict::Rte, "the run left no report in $JUNIT_XML".into())));
     };
-    let (size, mut bytes) = (Size::bytes(file.metadata()?.len()), Vec::new());
+    let size = Size::bytes(file.metadata()?.len());
+    let mut bytes = Vec::new();
     if size > LARGEST_REPORT {
         return Ok(Err((
             Verdict::Ole,

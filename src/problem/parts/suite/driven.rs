@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::events::{CaseOutcome, CaseReport, Event};
 use super::listing::Listed;
-use super::pass::{Job, LOADING, MOST_CASES, MOST_STOPS, Pass, not_run};
+use super::pass::{Job, LOADING, MOST_CASES, MOST_STOPS, Pass, lap_limits, not_run};
 use crate::check::excerpt::Excerpt;
 use crate::hint::{Hint, Place};
 use crate::judge::{Judged, Judgement, with_evidence};
@@ -84,7 +84,7 @@ pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
             laps.stop()?;
         }
         let lap = laps.finish_lap(driven.limits_in(next.as_ref().unwrap_or(&Phase::BetweenCases)))?;
-        let (Some(event), Some(next), false) = (event, next, lap.is_last) else {
+        let Some((event, next)) = event.zip(next).filter(|_| !lap.is_last) else {
             driven.take_last_lap(lap)?;
             break;
         };
@@ -110,14 +110,8 @@ impl Phase {
 }
 
 impl Driven<'_> {
-    /// Waiting for a core never counts, since a stop would cost the later cases their process too.
     fn limits_in(&self, phase: &Phase) -> sandbox::Limits {
-        let limits = self.job.limits.in_sandbox(true);
-        sandbox::Limits {
-            cpu: limits.cpu + phase.allowance(),
-            wall: limits.wall + phase.allowance(),
-            ..limits
-        }
+        lap_limits(self.job.limits, phase.allowance())
     }
 
     fn phase_after(&self, event: &Event) -> Phase {
@@ -304,7 +298,9 @@ impl Driven<'_> {
 
     fn judge(&self, lap: &Lap, report: Option<&CaseReport>) -> Result<Judged> {
         let Judged { mut judgement, ending, waited } = self.job.judge_ending(&lap.outcome, self.job.limits);
-        if let (Some(report), Verdict::Ac) = (report, judgement.verdict) {
+        if let Some(report) = report
+            && judgement.verdict == Verdict::Ac
+        {
             judgement = report.judge(judgement);
         }
         let may_quote_hidden = self.job.launch.hides_loading && matches!(self.phase, Phase::Loading(Some(_)));
@@ -312,7 +308,9 @@ impl Driven<'_> {
             judgement.remarks.iter_mut().for_each(|remarks| remarks.quote.clear());
         } else if report.is_none_or(|report| !report.hides_output) {
             judgement = with_evidence(judgement, &lap.outcome, None)?;
-            if let (Some(remarks), false) = (&mut judgement.remarks, lap.stdout.is_empty()) {
+            if !lap.stdout.is_empty()
+                && let Some(remarks) = &mut judgement.remarks
+            {
                 remarks.detail.output =
                     Some(Excerpt { text: text::from_output(&lap.stdout), line: 1, ..Excerpt::default() });
             }

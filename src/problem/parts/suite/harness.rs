@@ -73,6 +73,24 @@ impl Framework {
 }
 
 impl Harness {
+    /// One without files, which knows nothing of the reference yet.
+    pub(super) fn new(framework: Framework, run: String, run_case: String) -> Self {
+        Self {
+            framework,
+            files: Vec::new(),
+            test_files: Vec::new(),
+            other_scripts: Vec::new(),
+            import_paths: Vec::new(),
+            jars: Vec::new(),
+            run,
+            run_case,
+            asked_for: Vec::new(),
+            references_files: Vec::new(),
+            types: Vec::new(),
+            tools: Vec::new(),
+        }
+    }
+
     /// Whether the teacher has a file at this path, or one that is in its way.
     pub(super) fn covers(&self, name: &str) -> bool {
         self.files.iter().any(|file| crate::files::collide(&file.name, name))

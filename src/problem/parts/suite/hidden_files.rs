@@ -109,7 +109,7 @@ impl<'a> HiddenFiles<'a> {
 /// Its visible cases, or its hidden ones.
 fn cases(suite: &Suite, visible: bool) -> impl Iterator<Item = &Listed> {
     let all = suite.listing.get().into_iter().flat_map(|listing| &listing.cases);
-    all.filter(move |case| case.visible.unwrap_or(suite.is_visible) == visible)
+    all.filter(move |case| suite.shows(case) == visible)
 }
 
 fn is_visible(suite: &Suite) -> bool {

@@ -28,7 +28,9 @@ pub fn read(text: &str) -> Result<Vec<Case>, String> {
     // Writers put what a test printed into the report without much care.
     reader.config_mut().allow_dangling_amp = true;
     reader.config_mut().expand_empty_elements = true;
-    let (mut open, mut suites, mut cases) = (Vec::<String>::new(), Vec::new(), Vec::<Case>::new());
+    let mut open = Vec::<String>::new();
+    let mut suites = Vec::new();
+    let mut cases = Vec::<Case>::new();
     loop {
         let event = reader
             .read_event()
@@ -47,8 +49,8 @@ pub fn read(text: &str) -> Result<Vec<Case>, String> {
                     // A failure outranks a skip, whichever comes first.
                     (_, Some(case)) if !case.outcome.is_failure() => {
                         if let Some(outcome) = outcome_of(tag) {
-                            (case.outcome, case.message) =
-                                (outcome, attribute(&element, "message", LONGEST_TEXT));
+                            case.outcome = outcome;
+                            case.message = attribute(&element, "message", LONGEST_TEXT);
                         }
                     }
                     _ => {}
@@ -56,7 +58,10 @@ pub fn read(text: &str) -> Result<Vec<Case>, String> {
                 open.push(tag.into());
             }
             Event::End(_) => {
-                open.pop().filter(|tag| tag == "testsuite").and_then(|_| suites.pop());
+                let closed = open.pop();
+                if closed.as_deref() == Some("testsuite") {
+                    suites.pop();
+                }
             }
             Event::Text(_) | Event::CData(_) | Event::GeneralRef(_) if is_in_failure => {
                 if let Some(case) = cases.last_mut().filter(|case| case.details.len() < LONGEST_TEXT) {

@@ -19,7 +19,7 @@ pub const MOST_CASES: usize = 10_000;
 /// How often a notebook is started again because a cell had to be stopped.
 pub const MOST_STOPS: usize = 16;
 /// What a cell that is interrupted may take to give way.
-const GIVING_WAY: Duration = Duration::from_secs(1);
+pub const GIVING_WAY: Duration = Duration::from_secs(1);
 /// In the working folder: what `grader_watch.py` must know.
 const CELLS_FILE: &str = ".grader/cells";
 
@@ -71,9 +71,7 @@ impl Job<'_> {
     }
 
     pub fn limits_of_cell(&self) -> sandbox::Limits {
-        let limits = self.limits.in_sandbox(true);
-        let more = LOADING + GIVING_WAY;
-        sandbox::Limits { cpu: limits.cpu + more, wall: limits.wall + more, ..limits }
+        lap_limits(self.limits, LOADING + GIVING_WAY)
     }
 
     /// The verdict that follows from how a run or a lap ended, under these limits.
@@ -92,6 +90,13 @@ impl Judgement {
     pub(super) fn as_failure(&self) -> Option<String> {
         (self.verdict != Verdict::Ac).then(|| format!("gets {}: {}", self.verdict, self.message()))
     }
+}
+
+/// For a lap that may take `more` than the limits. Waiting for a core never counts, since a stop would cost the later
+/// laps their process too.
+pub fn lap_limits(limits: Limits, more: Duration) -> sandbox::Limits {
+    let limits = limits.in_sandbox(true);
+    sandbox::Limits { cpu: limits.cpu + more, wall: limits.wall + more, ..limits }
 }
 
 /// For a case that the framework passed over in silence.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::by_path::is_set_up;
+use super::by_path::configures_tests;
 use super::by_type::JavaFile;
 use super::driver::Driver;
 use super::harness::{Framework, Harness};
@@ -29,7 +29,12 @@ struct JavaSources {
 
 impl Harness {
     /// Works out what the tests need of a program, from the reference and the problem's `names`.
-    pub fn ask_as_of(&mut self, reference: &Sources, language: &Language, names: &[&String]) -> Result<()> {
+    pub fn learn_from_reference(
+        &mut self,
+        reference: &Sources,
+        language: &Language,
+        names: &[&String],
+    ) -> Result<()> {
         self.asked_for = match self.framework {
             Framework::Junit => self.types_asked_for(reference)?,
             _ => self.paths_asked_for(reference, language, names),
@@ -71,12 +76,12 @@ impl Harness {
             }
             _ => self.own_files(sources, language, &mut notes)?,
         };
-        for file in own.iter().filter(|file| !is_set_up(&file.name)) {
+        for file in own.iter().filter(|file| !configures_tests(&file.name)) {
             if !input.files.keys().any(|name| crate::files::collide(name, &file.name)) {
                 input.add(file, &[], setting)?;
             }
         }
-        notes.extend(note_on_set_up(sources));
+        notes.extend(note_on_settings(sources));
         self.lay_over(&mut input, &[], setting)?;
         let recipe = match java_sources {
             Some(java) if java.has_every_type => Recipe::Classes(driver.classes(input, java.sources)),
@@ -91,7 +96,7 @@ impl Harness {
     /// For a tree that the problem's `[build]` makes. The tests are there when it does, so it may build them too.
     pub(super) fn plan_tree(&self, mut tree: TreeBuild, setting: &Setting) -> Result<Plan, Fault> {
         let BuildInput { files, supplied, .. } = &mut tree.input;
-        files.retain(|name, _| !is_set_up(name) || name.ends_with(".toml") || supplied.contains(name));
+        files.retain(|name, _| !configures_tests(name) || name.ends_with(".toml") || supplied.contains(name));
         self.lay_over(&mut tree.input, &tree.tools, setting)?;
         Ok(Recipe::Tree(TreeBuild { run: None, ..tree }).into())
     }
@@ -102,8 +107,8 @@ impl Harness {
         language: &Language,
         notes: &mut Vec<String>,
     ) -> Result<Vec<SourceFile>, Fault> {
-        let files;
-        (files, *notes) = self.place(sources, language);
+        let (files, renamings) = self.place(sources, language);
+        notes.extend(renamings);
         let lacks_all = !files.iter().any(|file| self.asked_for.contains(&file.name));
         if self.framework.is_pythons() && !self.asked_for.is_empty() && lacks_all {
             let asked = list(self.asked_for.iter().map(|path| format!("`{path}`")), 5);
@@ -158,8 +163,8 @@ fn digest_of_name(path: &str) -> String {
     Digest::of_bytes(name_of(Path::new(path)).as_bytes()).to_string()
 }
 
-fn note_on_set_up(sources: &Sources) -> Option<String> {
-    let names = sources.files.iter().map(|file| &file.name).filter(|name| is_set_up(name));
+fn note_on_settings(sources: &Sources) -> Option<String> {
+    let names = sources.files.iter().map(|file| &file.name).filter(|name| configures_tests(name));
     let names = list(names.map(|name| format!("`{name}`")), 5);
     (!names.is_empty() && sources.files.len() > 1)
         .then(|| format!("Left out, since the tests run as the teacher set them up: {names}."))

@@ -23,7 +23,7 @@ const CASES_ASSUMED: u32 = 10;
 
 /// A case of the reference's report. Its id is this, as JSON.
 #[derive(Serialize, Deserialize)]
-struct Known {
+struct ListedCase {
     name: String,
     own_name: String,
     /// Its place among the cases of this name, from 0, and their number.
@@ -35,7 +35,7 @@ struct Known {
 
 pub fn run(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
     let Some(ids) = job.wanted else { return list(job, sandbox) };
-    let known: Vec<Known> = ids.iter().map(|id| serde_json::from_str(id)).try_collect()?;
+    let known: Vec<ListedCase> = ids.iter().map(|id| serde_json::from_str(id)).try_collect()?;
     let whole = CommandRun::new(job, ids.len() as u32, Vec::new(), sandbox)?;
     let reported = Reported::of(&whole);
     let mut results = Vec::new();
@@ -72,7 +72,7 @@ fn list(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
         }
         let name = case.name.clone();
         let own_name = case.own_name.clone();
-        let mut known = Known { name, own_name, index, namesakes: counts[&case.name], companion: None };
+        let mut known = ListedCase { name, own_name, index, namesakes: counts[&case.name], companion: None };
         let failure = whole.judge(case).judgement.as_failure();
         // A line that cannot run a case would fail it for each student who loops in another.
         if !job.launch.run_case.is_empty() && failure.is_none() && pass.failure.is_none() {
@@ -93,7 +93,7 @@ fn list(job: &Job, sandbox: &mut Sandbox) -> Result<Pass> {
 }
 
 /// The name goes in by the environment, so the shell never reads it as code.
-fn run_alone(job: &Job, case: &Known, sandbox: &mut Sandbox) -> Result<CommandRun> {
+fn run_alone(job: &Job, case: &ListedCase, sandbox: &mut Sandbox) -> Result<CommandRun> {
     let mut launch = job.launch.clone();
     launch.args = vec![launch.run_case.clone()];
     let env = vec![
@@ -104,12 +104,12 @@ fn run_alone(job: &Job, case: &Known, sandbox: &mut Sandbox) -> Result<CommandRu
     CommandRun::new(&Job { launch: &launch, ..*job }, 1, env, sandbox)
 }
 
-fn companion_of(case: &Known, alone: &CommandRun) -> Option<String> {
+fn companion_of(case: &ListedCase, alone: &CommandRun) -> Option<String> {
     let mut ran = alone.cases.iter().filter(|own| own.outcome != CaseOutcome::Skipped);
     ran.find(|own| own.name != case.name).map(|own| own.name.clone())
 }
 
-fn result_alone(case: &Known, alone: &CommandRun) -> Judged {
+fn result_alone(case: &ListedCase, alone: &CommandRun) -> Judged {
     let mut result = match Reported::of(alone).result_of(case) {
         Some(result) if has_passed(&result) => alone.failure.clone().unwrap_or(result),
         Some(result) => return result,
@@ -140,7 +140,7 @@ impl<'a> Reported<'a> {
         Self { run, by_name, around_failures: failures.flat_map(|case| cases_around(&case.name)).collect() }
     }
 
-    fn result_of(&self, case: &Known) -> Option<Judged> {
+    fn result_of(&self, case: &ListedCase) -> Option<Judged> {
         let Some(namesakes) = self.by_name.get(&*case.name) else {
             // Catch2 3 leaves out a case whose last section fails, unless it fails by itself too.
             return self.around_failures.contains(&*case.name).then(|| self.run.passed());
@@ -151,7 +151,7 @@ impl<'a> Reported<'a> {
         Some(self.run.judge(deciding.or(namesakes.get(case.index))?))
     }
 
-    fn has_run(&self, case: &Known) -> bool {
+    fn has_run(&self, case: &ListedCase) -> bool {
         let reported = self.by_name.get(&*case.name).and_then(|namesakes| namesakes.get(case.index));
         reported.is_some_and(|reported| reported.outcome != CaseOutcome::Skipped)
     }
@@ -163,7 +163,7 @@ fn cases_around(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Catch2 reports a case or section without assertions only when it fails, so the reference's report lacks it.
-fn charge_unknown_cases(run: &CommandRun, known: &[Known], results: &mut [Judged], may_be_own: bool) {
+fn charge_unknown_cases(run: &CommandRun, known: &[ListedCase], results: &mut [Judged], may_be_own: bool) {
     let places: HashMap<_, _> = known.iter().enumerate().map(|(place, case)| (&*case.name, place)).collect();
     let mut before = 0;
     for case in &run.cases {

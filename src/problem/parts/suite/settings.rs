@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::driver::Driver;
 use super::harness::Harness;
-use super::listing::Listing;
+use super::listing::{Listed, Listing};
 use crate::fault::Fault;
 
 #[derive(Clone, Debug, Serialize)]
@@ -31,4 +31,11 @@ pub struct Suite {
     /// Known once the problem is prepared, or from the start in a handout.
     #[serde(skip)]
     pub(super) listing: OnceLock<Listing>,
+}
+
+impl Suite {
+    /// A case's own decorator outranks what the manifest says of the suite.
+    pub(super) fn shows(&self, case: &Listed) -> bool {
+        case.visible.unwrap_or(self.is_visible)
+    }
 }

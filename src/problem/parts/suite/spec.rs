@@ -41,7 +41,8 @@ impl SuiteSpec<'_> {
         let mut before_teardown = None;
         let mut stopped = Vec::new();
         while !pending.is_empty() {
-            let (launch, limits) = (&self.launch, self.limits);
+            let launch = &self.launch;
+            let limits = self.limits;
             let new = run(&Job { program, launch, wanted: Some(&pending), limits, stopped: &stopped })?;
             if new.results.is_empty() && new.stopped_cell.is_none() {
                 break;

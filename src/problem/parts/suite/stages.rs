@@ -5,9 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::driver::Driver;
+use super::javac_errors::name_what_is_missing;
 use super::launch::Launch;
 use super::listing::Listing;
-use super::secrecy::name_what_is_missing;
 use super::spec::{SuiteSpec, list_cases};
 use super::{Framework, Suite, default_goal, partial};
 use crate::diagnosis;
@@ -136,7 +136,7 @@ fn spec<'a>(task: &Task<'a>, suite: &Suite, batch: &[usize]) -> Result<SuiteSpec
     let limits = prepared.with_wall(task.subject.limits, wall);
     let mut launch = launch(task.engine, suite, &task.recipe)?;
     let mut listed = suite.listing.get().into_iter().flat_map(|listing| &listing.cases);
-    let has_hidden = listed.any(|case| !case.visible.unwrap_or(suite.is_visible));
+    let has_hidden = listed.any(|case| !suite.shows(case));
     launch.hides_loading = has_hidden && batch.iter().any(|&case| task.items[case].visible);
     Ok(SuiteSpec { cases, launch, limits })
 }
@@ -173,7 +173,9 @@ fn driver(engine: &Engine, suite: &Suite) -> Result<Arc<Driver>, Fault> {
 
 fn listing(engine: &Engine, prepared: &Prepared, suite: &Suite) -> Result<Listing, Fault> {
     let problem = prepared.problem;
-    if let (Some(listing), Some(_)) = (suite.listing.get(), &problem.handout) {
+    if problem.handout.is_some()
+        && let Some(listing) = suite.listing.get()
+    {
         return Ok(listing.clone());
     }
     let reference = problem.references.first().ok_or_else(|| Fault::problem("there is no reference"))?;
@@ -219,7 +221,8 @@ fn listing(engine: &Engine, prepared: &Prepared, suite: &Suite) -> Result<Listin
 
 fn with_advice(message: String) -> String {
     let Some(found) = pattern!(r"No module named '(\w+)").captures(&message) else { return message };
-    let (module, package) = (&found[1], found[1].replace('_', "-"));
+    let module = &found[1];
+    let package = found[1].replace('_', "-");
     format!(
         "{message}; `pip install {package}` into the virtual environment that is active. If it is the module that \
          students write, name the reference solution {module}.py"

@@ -61,8 +61,7 @@ impl Suite {
     ) -> Result<Option<(StoredSuite, Vec<String>)>> {
         let harness = &self.harness;
         let Some(listing) = self.listing.get() else { return Ok(None) };
-        let is_visible = |case: &Listed| case.visible.unwrap_or(self.is_visible);
-        if !listing.cases.iter().any(is_visible) {
+        if !listing.cases.iter().any(|case| self.shows(case)) {
             return Ok(None);
         }
         let is_public =
@@ -143,7 +142,7 @@ impl Suite {
                 // A class in another file may inherit the case.
                 let is_here =
                     is_case_in(case, file) || !case.source.is_empty() && text.contains(case.source.trim());
-                if is_here && !case.visible.unwrap_or(suite.is_visible) {
+                if is_here && !suite.shows(case) {
                     return false;
                 }
                 has_any |= is_here && suite.name == self.name;

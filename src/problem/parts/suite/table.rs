@@ -49,21 +49,7 @@ fn suite(reader: &mut Reader, position: &str, framework: Framework, table: Table
         );
     }
     let is_visible = table.visible.unwrap_or(name.as_deref().is_some_and(is_sample));
-    let (files, test_files, other_scripts, import_paths, jars, asked_for, types, tools) = Default::default();
-    let mut harness = Harness {
-        framework,
-        files,
-        test_files,
-        other_scripts,
-        import_paths,
-        jars,
-        run,
-        run_case,
-        references_files: Vec::new(),
-        asked_for,
-        types,
-        tools,
-    };
+    let mut harness = Harness::new(framework, run, run_case);
     add_files(reader, &keys("files"), list(table.files), &mut harness);
     let lacking = list(table.libraries)
         .into_iter()
@@ -151,14 +137,17 @@ fn add_library(reader: &mut Reader, keys: &[&str], glob: &str, harness: &mut Har
 fn fit_to_reference(reader: &mut Reader, position: &str, harness: &mut Harness) -> Result<()> {
     let problem = &reader.problem;
     let Some(reference) = problem.references.first() else { return Ok(()) };
-    let (framework, language) = (harness.framework, problem.language_of(&reference.code).ok());
+    let framework = harness.framework;
+    let language = problem.language_of(&reference.code).ok();
     harness.tools = framework.tools(&harness.run, language, &problem.languages);
     // Python's frameworks can test whatever a [build] makes, by running or loading it.
     let is_testable =
         |language: &&_| framework.takes(language) || framework.is_pythons() && problem.build.is_some();
-    if let (Some(sources), Some(language)) = (reference.code.sources(), language.filter(is_testable)) {
+    if let Some(sources) = reference.code.sources()
+        && let Some(language) = language.filter(is_testable)
+    {
         harness.list_types(problem.built_with(&sources.language), problem.encoding)?;
-        return harness.ask_as_of(
+        return harness.learn_from_reference(
             sources,
             language,
             &Vec::from_iter([&problem.id].into_iter().chain(&problem.aliases)),
