@@ -75,12 +75,13 @@ pub fn tests(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
     )?;
     let sandbox = book.report.sandbox.to_string();
     for standing in &book.standings {
-        for grading in standing.graded().map(|mark| &mark.row.grading) {
+        for grading in standing.problem_marks().map(|mark| &mark.row.grading) {
             let owner = [standing.id, standing.recorded_name(), &grading.problem].map(defused);
             let mut write = |test: &str, verdict: &str, figures: [String; 3], message: &str| {
                 let [student, name, problem] = &owner;
                 let [cpu, wall, memory] = &figures;
-                let (test, message) = (defused(test), defused(message));
+                let test = defused(test);
+                let message = defused(message);
                 let fields: [&str; 10] =
                     [student, name, problem, &test, verdict, cpu, wall, memory, &message, &sandbox];
                 table.write_record(fields)

@@ -11,7 +11,7 @@ use super::page::{PLAIN, Page};
 use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
 use crate::results::score_of;
 use crate::text::printable;
-use crate::units::{Size, rounded, show_millis};
+use crate::units::{Size, rounded};
 use crate::verdict::Verdict;
 
 const NOT_GRADED: &str = "NOT GRADED: the score shown here is not your mark. The autograder could not judge all of \
@@ -76,7 +76,7 @@ pub fn write(book: &Gradebook, student: &str, out: &mut dyn Write) -> Result<()>
     let total = format!("Total: {}", score_of(Some(score), book.report.max_total()));
     let output = book.report.sandbox_warning().map_or(total.clone(), |warning| format!("{total}\n{warning}"));
     let mut results = Results::new(score, output);
-    results.tests.extend(standing.graded().flat_map(|mark| items(feedback, standing, mark)));
+    results.tests.extend(standing.problem_marks().flat_map(|mark| items(feedback, standing, mark)));
     results.tests.extend(standing.manual.iter().map(|mark| manual_item(feedback, standing, mark)));
     Ok(writeln!(out, "{}", serde_json::to_string_pretty(&results)?)?)
 }
@@ -86,9 +86,10 @@ pub fn not_graded(known: Option<(&Gradebook, &str)>) -> Result<Vec<u8>> {
     let mut results = Results::new(0.0, NOT_GRADED.into());
     results.tests.push(Item::new("NOT GRADED", Verdict::Je, NOT_GRADED.into()));
     if let Some((book, student)) = known {
-        let (feedback, standing) = (&Feedback::new(book), book.find_student(student)?);
+        let feedback = &Feedback::new(book);
+        let standing = book.find_student(student)?;
         results.score = rounded(standing.scores().flatten().sum());
-        results.tests.extend(standing.graded().flat_map(|mark| items(feedback, standing, mark)));
+        results.tests.extend(standing.problem_marks().flat_map(|mark| items(feedback, standing, mark)));
     }
     Ok(serde_json::to_vec_pretty(&results)?)
 }
@@ -103,12 +104,13 @@ fn manual_item(feedback: &Feedback, standing: &Standing, mark: &ManualMark) -> I
 fn items(feedback: &Feedback, standing: &Standing, mark: Mark) -> impl Iterator<Item = Item> {
     let grading = &mark.row.grading;
     let summary = Page::text(|page| feedback.problem(page, standing, mark));
-    let (score, max_score) = (mark.score.map(rounded), Some(rounded(grading.max_score)));
+    let score = mark.score.map(rounded);
+    let max_score = Some(rounded(mark.max_score));
     let problem = Item { score, max_score, ..Item::new(&grading.problem, grading.verdict, summary) };
     let runs = grading.tests.iter().map(move |run| {
         let mut facts = vec![run.verdict.in_words().to_owned()];
         if run.was_run() {
-            facts.extend([show_millis(run.cpu_ms), Size::kib(run.memory_kib).to_string()]);
+            facts.extend([run.cpu_time(), Size::kib(run.memory_kib).to_string()]);
         }
         facts.extend(Some(feedback.comment(grading, run)).filter(|comment| !comment.is_empty()));
         let output = Page::text(|page| {
@@ -139,6 +141,17 @@ mod tests {
         graded_again.results.iter_mut().for_each(|row| row.stale = false);
         let text = written(|out| write(&Gradebook::of(&graded_again), "s3", out));
         assert_has(&text, &["#JF#", "3 ·steps"]);
+    }
+
+    #[test]
+    fn an_overridden_score_is_out_of_todays_points() {
+        let mut report = fixture::class();
+        report.problems[0].max_score = 40.0;
+        report.results[6].stale = true;
+        let text = written(|out| write(&Gradebook::of(&report), "s4", out));
+        let results: serde_json::Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(results["tests"][0]["score"], 40.0);
+        assert_eq!(results["tests"][0]["max_score"], 40.0);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::gradebook::{Gradebook, ManualMark, Mark, Standing};
 use crate::results::{Entry, ManualRow, Pictures, StoredAdjustment, StoredOverride, StoredRow};
 
 pub fn write(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    let mut stored = book.report.with(Rows(book));
+    let mut stored = book.report.with_rows(Rows(book));
     stored.waiting_overrides.extend(book.report.waiting_entries().cloned());
     stored.manual.extend(book.standings.iter().flat_map(manual_rows));
     stored.gather_pictures(Pictures::of(book.marks().map(|mark| &mark.row.grading)));

@@ -34,7 +34,8 @@ fn suite(book: &Gradebook, table_row: &TableRow) -> TestSuite {
         Author::Setter(row) => {
             let message =
                 format!("filed under {}, got {}. {}", row.expected, grading.verdict, grading.message);
-            let (success, failure) = (TestCaseStatus::success(), failure(grading.verdict, &message, ""));
+            let success = TestCaseStatus::success();
+            let failure = failure(grading.verdict, &message, "");
             vec![TestCase::new("as expected", if row.as_expected { success } else { failure })]
         }
         Author::Student { .. } if grading.tests.is_empty() => {

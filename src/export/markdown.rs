@@ -38,7 +38,7 @@ fn totals(book: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn problem(table: &ProblemTable, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "\n## {}\n\n{}", escape(&table.problem.title()), escape(&table.problem.terms()))?;
+    writeln!(out, "\n## {}\n\n{}", escape(&table.problem.title()), escape(&table.problem.summary()))?;
     for (who, table_rows) in [("Student", &table.students), ("Solution", &table.solutions)] {
         if !table_rows.is_empty() {
             let headings = [who, "Verdict", "Score", "Passed", "Time", "Memory", "Remarks"];

@@ -19,7 +19,8 @@ pub fn bytes(path: &Path, students: &[Student], parts: &[ManualPart]) -> Result<
         .iter()
         .cartesian_product(parts)
         .map(|(student, part)| vec![&*student.id, &part.id, "", "", ""]);
-    let (rows, mut bytes) = (Vec::from_iter([HEADER.to_vec()].into_iter().chain(rows)), Vec::new());
+    let rows = Vec::from_iter([HEADER.to_vec()].into_iter().chain(rows));
+    let mut bytes = Vec::new();
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("xlsx") => xlsx::to_fill_in(&rows, &mut bytes)?,
         Some("ods") => bytes = ods(&rows)?,

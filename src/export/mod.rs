@@ -1,4 +1,4 @@
-//! One file or folder per format. Each draws what it is given, and works nothing out.
+//! One file or folder per format. Each draws what it is given, and works out no mark.
 
 pub mod check;
 pub mod csv;

@@ -33,10 +33,11 @@ pub fn csv(survey: &Survey, out: &mut dyn Write) -> Result<()> {
 }
 
 pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Result<()> {
-    let (page, printed) =
-        (&mut Page::terminal(out, width), &survey.pairs[..survey.pairs.len().min(PAIRS_PRINTED)]);
+    let page = &mut Page::terminal(out, width);
+    let printed = &survey.pairs[..survey.pairs.len().min(PAIRS_PRINTED)];
     for spread in survey.problems.iter().filter(|spread| spread.pairs > 0) {
-        let (programs, pairs) = (count(spread.programs, "program"), count(spread.pairs, "pair"));
+        let programs = count(spread.programs, "program");
+        let pairs = count(spread.pairs, "pair");
         let about = prefixed(&spread.problem, &format!("{programs} make {pairs}"));
         page.prose(0, PLAIN, &format!("{about}; the median similarity is {:.2}.", spread.median))?;
     }

@@ -29,6 +29,24 @@ fn grading_without_a_sandbox_is_flagged() {
 }
 
 #[test]
+fn a_stopped_runs_time_is_not_shown_as_measured() {
+    for was_stopped in [false, true] {
+        let mut report = fixture::class();
+        report.results[2].grading.tests[3].was_stopped = was_stopped;
+        let book = &Gradebook::of(&report);
+        let texts = [
+            written(|out| terminal::class(book, 200, out)),
+            written(|out| terminal::show(book, None, "s2", None, None, 200, out)),
+            written(|out| markdown::write(book, out)),
+            written(|out| gradescope::write(book, "s2", out)),
+            feedback::files(book).nth(1).unwrap().1,
+            html::letter::files(book).nth(1).unwrap().1,
+        ];
+        assert_eq!(texts.map(|text| text.contains("over 1.1 s")), [was_stopped; 6]);
+    }
+}
+
+#[test]
 fn a_report_with_only_the_required_keys_can_be_drawn() {
     let stored = r#"{"format": 1, "sandbox": "namespaces",
         "problems": [{"id": "fire", "time_limit_ms": 1000, "memory_limit_kib": 1024, "max_score": 100}],

@@ -34,7 +34,8 @@ pub fn write(book: &Gradebook, out: &mut dyn Write) -> Result<()> {
 
 /// The gradebook of a term. An unknown total is an empty cell in the colour of a judge error.
 pub fn term(term: &Term, out: &mut dyn Write) -> Result<()> {
-    let (mut workbook, names) = (Workbook::new(), term.columns.iter().map(|column| column.name.as_str()));
+    let mut workbook = Workbook::new();
+    let names = term.columns.iter().map(|column| column.name.as_str());
     let headings =
         ["student", "name"].into_iter().chain(names).chain(["total"]).chain(term.further_headings());
     let mut table = Table::new(workbook.add_worksheet().set_name(GRADES)?, headings)?;
@@ -140,14 +141,17 @@ impl<'a> Table<'a> {
     }
 
     fn start_row(&mut self, id: &str, name: &str) -> Result<()> {
-        (self.row, self.column) = (self.row + 1, 0);
+        self.row += 1;
+        self.column = 0;
         self.put(Value::Text(id), None)?;
         self.put(Value::Text(name), None)
     }
 
     fn put(&mut self, value: Value, colour: Option<Verdict>) -> Result<()> {
         let format = self.formats.entry(colour).or_insert_with(|| colour.map_or_else(Format::new, format_of));
-        let (sheet, row, column) = (&mut self.worksheet, self.row, self.column);
+        let sheet = &mut self.worksheet;
+        let row = self.row;
+        let column = self.column;
         match value {
             Value::Text(text) => sheet.write_string_with_format(row, column, cell_text(text), format),
             Value::Number(Some(number)) => {
@@ -210,8 +214,10 @@ mod tests {
 
     /// The style and the value of a cell, with a shared string looked up.
     fn cell(report: &Report, sheet: usize, at: &str) -> (Option<String>, String) {
-        let (sheet, strings) = (format!("xl/worksheets/sheet{sheet}.xml"), "xl/sharedStrings.xml");
-        let (sheet, strings) = (part(report, &sheet), part(report, strings));
+        let sheet = format!("xl/worksheets/sheet{sheet}.xml");
+        let strings = "xl/sharedStrings.xml";
+        let sheet = part(report, &sheet);
+        let strings = part(report, strings);
         let [sheet, strings] = [&sheet, &strings].map(|text| roxmltree::Document::parse(text).unwrap());
         let Some(cell) = sheet.descendants().find(|node| node.attribute("r") == Some(at)) else {
             return Default::default();

@@ -9,8 +9,16 @@ use super::standing::{Gradebook, Standing};
 use crate::digest::Digest;
 use crate::results::{Change, Row};
 
-/// By student and column: the mark, and the tests' own score if an override hides it.
-pub type Scores = HashMap<(String, String), (Option<f64>, Option<Option<f64>>)>;
+/// By student and column.
+pub type Scores = HashMap<(String, String), ColumnScore>;
+
+/// What is compared of one student's column.
+#[derive(Clone, Copy)]
+pub struct ColumnScore {
+    mark: Option<f64>,
+    /// Present if an override hides the tests' own score, which may be unknown.
+    under_override: Option<Option<f64>>,
+}
 
 impl Gradebook<'_> {
     /// For [`Self::changes_since`]. A stale row has the mark that it would have had, so that grading it again
@@ -23,23 +31,27 @@ impl Gradebook<'_> {
             let row = Row { stale: false, has_new_work: false, ..mark.row.clone() };
             Mark::new(&row, mark.max_score, mark.entries, mark.marked, mark.attempts, mark.shared).score
         };
-        let hidden = |mark: Mark| mark.overridden().map(|_| mark.row.grading.score);
+        let of_problem = |mark: Mark| ColumnScore {
+            mark: as_graded(mark),
+            under_override: mark.overridden().map(|_| mark.row.grading.score),
+        };
+        let of_part = |mark: &ManualMark| ColumnScore { mark: mark.score, under_override: None };
         let graded = self.marks().filter(|mark| mark.row.is_graded());
-        let mut scores: Scores =
-            graded.map(|mark| (mark.row.key(), (as_graded(mark), hidden(mark)))).collect();
+        let mut scores: Scores = graded.map(|mark| (mark.row.key(), of_problem(mark))).collect();
         for standing in &self.standings {
             let key = |mark: &ManualMark| (standing.id.to_owned(), mark.part.id.clone());
-            scores.extend(standing.manual.iter().map(|mark| (key(mark), (mark.score, None))));
+            scores.extend(standing.manual.iter().map(|mark| (key(mark), of_part(mark))));
         }
         scores
     }
 
     pub fn changes_since(&self, earlier: &Scores) -> Vec<Change> {
         let mut changes = Vec::new();
-        for (key, (mark, hidden)) in self.scores().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
-            let Some(&(mark_before, hidden_before)) = earlier.get(&key) else { continue };
-            let hidden = hidden_before.zip(hidden).map(|(before, after)| (before, after, true));
-            for (before, after, under_override) in [(mark_before, mark, false)].into_iter().chain(hidden) {
+        for (key, now) in self.scores().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+            let Some(then) = earlier.get(&key) else { continue };
+            let hidden =
+                then.under_override.zip(now.under_override).map(|(before, after)| (before, after, true));
+            for (before, after, under_override) in [(then.mark, now.mark, false)].into_iter().chain(hidden) {
                 if before != after {
                     let (student, problem) = key.clone();
                     changes.push(Change { student, problem, before, after, under_override });
@@ -53,7 +65,7 @@ impl Gradebook<'_> {
     pub fn digest(&self) -> Digest {
         let of_student = |own: &Standing| {
             let marks =
-                own.graded().map(|mark| (mark.score, mark.caveat(), mark.explanation())).collect_vec();
+                own.problem_marks().map(|mark| (mark.score, mark.caveat(), mark.explanation())).collect_vec();
             let manual = own.manual.iter().map(ManualMark::explanation).collect_vec();
             Digest::of(&(own.id, own.name, own.is_stranger(), marks, manual))
         };

@@ -58,6 +58,7 @@ impl FreeDays {
         }
     }
 
+    /// For an assignment that cannot be read, in which anybody may have used any number of days.
     pub fn take_unknown(&mut self) {
         self.unread = Days::ANY;
     }

@@ -84,13 +84,9 @@ impl Lateness {
             (Some(due), Some(submitted)) => {
                 let seconds = terms.timezone.seconds_between(due, submitted);
                 let days_begun = terms.timezone.days_begun(due, seconds);
-                let delay = now;
                 let is_extended = extension.is_some();
-                (
-                    Timing::Timed(Timed { submitted, due, is_extended, seconds, days_begun, delay }),
-                    delay,
-                    delay,
-                )
+                let timed = Timed { submitted, due, is_extended, seconds, days_begun, delay: now };
+                (Timing::Timed(timed), now, now)
             }
             // The site may not know of the extension, so the work may have been on time after all.
             _ if submitted.late && extension.is_some() => {

@@ -5,12 +5,10 @@ use std::collections::HashMap;
 use super::lateness::{Timing, time_in_sheet};
 use super::mark::Mark;
 use super::standing::{Gradebook, Standing};
-use super::unknown::Cause;
+use super::unknown::{Cause, GIVE_TIME};
 use crate::course::time::Time;
 use crate::notice::{Name, Notice, Notices};
 use crate::results::{Change, Marked, Row, Terms, show_score};
-
-const GIVE_TIME: &str = "give each time under `submitted` in the assignment's `dates` sheet";
 
 impl Gradebook<'_> {
     pub fn notices(&self) -> Notices {
@@ -24,7 +22,7 @@ impl Gradebook<'_> {
         );
         let text = "a `score` in the marks sheet wins over what was marked on the page";
         notices.extend(self.about(Notice::new(Name::ScoreOverMarking, text), |own| {
-            own.graded()
+            own.problem_marks()
                 .any(|mark| mark.overridden().is_some() && mark.marked.and_then(Marked::points).is_some())
                 || own.manual.iter().any(|mark| {
                     mark.in_sheet().is_some()
@@ -81,7 +79,7 @@ impl Gradebook<'_> {
     }
 
     fn about_marks(&self, notice: Notice, applies: impl Fn(&Mark) -> bool) -> Notices {
-        self.about(notice, |standing| standing.graded().any(|mark| applies(&mark)))
+        self.about(notice, |standing| standing.problem_marks().any(|mark| applies(&mark)))
     }
 
     fn about_hidden_changes(&self) -> Notices {
@@ -177,7 +175,8 @@ impl Gradebook<'_> {
         warn(
             Name::PastCutoff,
             &|row| {
-                let (attempt, time) = (row.submitted.attempt, time_in_sheet(row, terms));
+                let attempt = row.submitted.attempt;
+                let time = time_in_sheet(row, terms);
                 let is_listed = terms.time_of_attempt(&row.student, attempt).is_some();
                 let has_earlier = attempt > Some(1) && row.submitted.submitted_at.is_none() && !is_listed;
                 has_earlier

@@ -84,8 +84,9 @@ impl<'a> Gradebook<'a> {
         };
         let is_missing = |mark: Mark| mark.row.grading.verdict == Verdict::Missing;
         let is_absent =
-            |own: &Standing| own.graded().all(|mark| is_missing(mark) && mark.row.submitted.absent);
-        let (report, label) = (self.report, self.labeller());
+            |own: &Standing| own.problem_marks().all(|mark| is_missing(mark) && mark.row.submitted.absent);
+        let report = self.report;
+        let label = self.labeller();
         let unmatched = report.unmatched.iter().filter(|file| !file.superseded).map(|file| file.path.clone());
         let identical = report.identical.iter().flat_map(|same| &same.students).unique().map(|id| label(id));
         let changes = report.changes.iter().filter(|change| !change.under_override).map(|change| {
@@ -94,10 +95,10 @@ impl<'a> Gradebook<'a> {
         });
         let concerns = [
             ("Total not known yet", who(&|own| own.is_total_unknown())),
-            ("Stale, grade again", who(&|own| own.graded().any(|mark| mark.row.stale))),
+            ("Stale, grade again", who(&|own| own.problem_marks().any(|mark| mark.row.stale))),
             ("Not on the roster", who(&|own| own.is_stranger())),
             ("Handed in nothing", who(&is_absent)),
-            ("A problem is MISSING", who(&|own| !is_absent(own) && own.graded().any(is_missing))),
+            ("A problem is MISSING", who(&|own| !is_absent(own) && own.problem_marks().any(is_missing))),
             ("Files not graded", unmatched.collect()),
             ("Handed in late", who(&|own| own.is_late())),
             ("Identical submissions", identical.collect()),

@@ -70,11 +70,11 @@ impl<'a> Gradebook<'a> {
 
     /// Of every row.
     pub fn marks(&self) -> impl Iterator<Item = Mark<'a>> {
-        self.standings.iter().flat_map(Standing::graded)
+        self.standings.iter().flat_map(Standing::problem_marks)
     }
 
     /// A function from a student's id to their [`Standing::label`].
-    pub(super) fn labeller(&self) -> impl Fn(&str) -> String {
+    pub fn labeller(&self) -> impl Fn(&str) -> String {
         let names: HashMap<_, _> =
             self.standings.iter().map(|standing| (standing.id, standing.name)).collect();
         move |id| id_and_name(id, names.get(id).unwrap_or(&""))
@@ -111,12 +111,15 @@ impl<'a> Index<'a> {
         for mark in marks.iter_mut().flatten() {
             let is_overridden = mark.overridden().is_some();
             mark.shared = shared;
-            mark.score.take_if(|_| shared.undecided.is_some() && mark.attempts > 1 && !is_overridden);
-            mark.score = self.stored(id, &mark.row.grading.problem).unwrap_or(mark.score);
+            // An attempt counts whole, so doubt about one problem leaves the others open too.
+            if shared.undecided.is_some() && mark.attempts > 1 && !is_overridden {
+                mark.score = None;
+            }
+            mark.score = self.stored_mark(id, &mark.row.grading.problem).unwrap_or(mark.score);
         }
         for mark in &mut manual {
             mark.shared = shared;
-            mark.score = self.stored(id, &mark.part.id).unwrap_or(mark.score);
+            mark.score = self.stored_mark(id, &mark.part.id).unwrap_or(mark.score);
         }
         let student = self.students.get(id).copied();
         let name = student.filter(|student| student.name != id).map_or("", |student| &student.name);
@@ -142,20 +145,23 @@ impl<'a> Index<'a> {
         }
     }
 
-    fn stored(&self, student: &str, column: &str) -> Option<Option<f64>> {
+    /// The mark that an earlier release worked out, which may itself be unknown.
+    fn stored_mark(&self, student: &str, column: &str) -> Option<Option<f64>> {
         let all = &self.report.stored_marks;
         if all.is_empty() { None } else { all.get(&(student.to_owned(), column.to_owned())).copied() }
     }
 }
 
 impl<'a> Standing<'a> {
-    pub fn graded(&self) -> impl Iterator<Item = Mark<'a>> {
+    /// One for each problem that has a row, even if that is still to be graded.
+    pub fn problem_marks(&self) -> impl Iterator<Item = Mark<'a>> {
         self.marks.iter().flatten().copied()
     }
 
     /// What the markers have done on this problem or manual part.
     pub fn marked(&self, column: &str) -> Option<&'a Marked> {
-        let all = self.graded().map(|mark| mark.marked).chain(self.manual.iter().map(|mark| mark.marked));
+        let all =
+            self.problem_marks().map(|mark| mark.marked).chain(self.manual.iter().map(|mark| mark.marked));
         all.flatten().find(|own| own.part == column)
     }
 
@@ -192,12 +198,12 @@ impl<'a> Standing<'a> {
     }
 
     pub fn is_late(&self) -> bool {
-        self.graded().any(|mark| mark.lateness.is_late())
+        self.problem_marks().any(|mark| mark.lateness.is_late())
     }
 
     /// Of the problem that came last, if that is known.
     pub fn days_late(&self) -> Option<u32> {
-        self.graded().try_fold(0, |most, mark| Some(mark.lateness.days_late()?.max(most)))
+        self.problem_marks().try_fold(0, |most, mark| Some(mark.lateness.days_late()?.max(most)))
     }
 
     pub fn is_stranger(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 
 impl<'a> Standing<'a> {
     pub fn table_rows(&self) -> impl Iterator<Item = TableRow<'a>> {
-        self.graded().map(|mark| self.table_row(mark))
+        self.problem_marks().map(|mark| self.table_row(mark))
     }
 
     pub fn table_row(&self, mark: Mark<'a>) -> TableRow<'a> {
@@ -41,7 +41,8 @@ pub enum Author<'a> {
 
 impl<'a> TableRow<'a> {
     pub fn of_solution(row: &'a SolutionRow) -> Self {
-        let (grading, author) = (&row.grading, Author::Setter(row));
+        let grading = &row.grading;
+        let author = Author::Setter(row);
         Self { id: &row.solution, name: "", grading, score: grading.score, author }
     }
 

@@ -24,9 +24,11 @@ fn report(late: &Value, row: &Value, dates: &Value, entries: &Value) -> Report {
 
 #[test]
 fn a_mark_is_the_score_and_the_adjustment_less_the_penalty() {
-    let (daily, flat) = (json!({"percent_per_day": 10}), json!({"percent_flat": 25, "grace_seconds": 60}));
-    let (late, flagged, none) =
-        (json!({"submitted_at": "2026-10-06T11:00:01Z"}), json!({"late": true}), json!({}));
+    let daily = json!({"percent_per_day": 10});
+    let flat = json!({"percent_flat": 25, "grace_seconds": 60});
+    let late = json!({"submitted_at": "2026-10-06T11:00:01Z"});
+    let flagged = json!({"late": true});
+    let none = json!({});
     let extension = json!({"due": "2026-10-07T12:00:00"});
     let absent = json!({"absent": true, "verdict": "MISSING", "score": 0});
     for (policy, row, dates, mut entry, expected, warning) in [
@@ -74,7 +76,8 @@ fn a_mark_is_the_score_and_the_adjustment_less_the_penalty() {
         (entry["student"], entry["problem"], entry["note"]) = (json!("ada"), json!("fire"), json!("why"));
         let entries = json!([entry, {"student": "ada", "problem": "style", "score": 10, "note": ""}]);
         let report = report(policy, row, dates, &entries);
-        let (book, case) = (Gradebook::of(&report), format!("{policy} {row} {dates} {entry}"));
+        let book = Gradebook::of(&report);
+        let case = format!("{policy} {row} {dates} {entry}");
         assert_eq!(Vec::from_iter(book.standings[0].scores()), expected, "{case}");
         let warnings = book.notices().sentences().join("\n");
         assert!(
@@ -96,9 +99,11 @@ fn a_manual_part_is_unknown_until_it_is_entered_unless_nothing_was_handed_in() {
 
 #[test]
 fn a_refused_upload_tells_a_missing_manual_mark_from_other_unknown_marks() {
-    let (daily, flagged, none) = (json!({"percent_per_day": 10}), json!({"late": true}), json!({}));
-    let (entered, empty) =
-        (json!([{"student": "ada", "problem": "style", "score": 10, "note": ""}]), json!([]));
+    let daily = json!({"percent_per_day": 10});
+    let flagged = json!({"late": true});
+    let none = json!({});
+    let entered = json!([{"student": "ada", "problem": "style", "score": 10, "note": ""}]);
+    let empty = json!([]);
     for (row, entries, only, expected) in [
         (&none, &empty, None, [true, false]),
         (&none, &empty, Some("fire"), [false, false]),

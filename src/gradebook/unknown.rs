@@ -8,6 +8,8 @@ use super::standing::Standing;
 use crate::results::{Origin, Problem, Report, Row, quoted};
 use crate::verdict::Verdict;
 
+pub(super) const GIVE_TIME: &str = "give each time under `submitted` in the assignment's `dates` sheet";
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unknown {
     pub cause: Cause,
@@ -96,18 +98,17 @@ impl Unknown {
     }
 
     fn of_lateness(lateness: Lateness) -> Self {
-        let give_time = "give each time under `submitted` in the assignment's `dates` sheet";
         let (cause, words) = match lateness.timing {
-            Timing::Flagged => (Cause::Lateness, format!("some work is late by an unknown time, so its mark is not known; {give_time}")),
+            Timing::Flagged => (Cause::Lateness, format!("some work is late by an unknown time, so its mark is not known; {GIVE_TIME}")),
             Timing::InDoubt => (
                 Cause::Lateness,
-                format!("the worksheet or the download does not say when some work was handed in, so its mark is not known; {give_time}"),
+                format!("the worksheet or the download does not say when some work was handed in, so its mark is not known; {GIVE_TIME}"),
             ),
             Timing::Retimed => (
                 Cause::Lateness,
                 format!(
                     "a sheet has another time for some work than when it was graded, or none, so its mark is not known; \
-                     if there is newer work, download it and grade. Otherwise {give_time}, with its `attempt` if there \
+                     if there is newer work, download it and grade. Otherwise {GIVE_TIME}, with its `attempt` if there \
                      are several, or grade with --confirm-marks to take the sheets as they are"
                 ),
             ),
@@ -161,26 +162,27 @@ impl Mark<'_> {
 
 impl ManualMark<'_> {
     pub fn unknown(&self) -> Option<Unknown> {
+        if self.score.is_some() {
+            return None;
+        }
+        let report = self.shared.report;
+        if self.entered().is_none() {
+            if has_conflict(self.marked) {
+                return Some(Unknown::of_conflict(report));
+            }
+            let command = report.assignment.is_some().then(|| mark_command(report));
+            let advice = match &command {
+                Some(command) => format!("mark it with `{command}`, or in the marks sheet"),
+                None => how_to_enter(report),
+            };
+            let words = format!("{} is not entered yet, so the total is not known; {advice}", self.part.id);
+            return Some(Unknown { cause: Cause::Unmarked, words, command });
+        }
         Some(match self.new_code {
-            _ if self.score.is_some() => return None,
-            _ if self.entered().is_none() && has_conflict(self.marked) => {
-                Unknown::of_conflict(self.shared.report)
-            }
-            _ if self.entered().is_none() => {
-                let report = self.shared.report;
-                let command = report.assignment.is_some().then(|| mark_command(report));
-                let advice = match &command {
-                    Some(command) => format!("mark it with `{command}`, or in the marks sheet"),
-                    None => how_to_enter(report),
-                };
-                let words =
-                    format!("{} is not entered yet, so the total is not known; {advice}", self.part.id);
-                Unknown { cause: Cause::Unmarked, words, command }
-            }
-            Some(row) if row.has_new_work => Unknown::of_row(Cause::OtherWork, row, self.shared.report),
-            Some(row) => Unknown::of_row(Cause::OtherCode, row, self.shared.report),
+            Some(row) if row.has_new_work => Unknown::of_row(Cause::OtherWork, row, report),
+            Some(row) => Unknown::of_row(Cause::OtherCode, row, report),
             None => match self.shared.undecided {
-                Some(row) => Unknown::of_attempt(row, self.shared.report),
+                Some(row) => Unknown::of_attempt(row, report),
                 None => Unknown::of_lateness(self.lateness),
             },
         })

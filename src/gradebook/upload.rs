@@ -37,7 +37,7 @@ impl<'a> Upload<'a> {
         let totals = book
             .standings
             .iter()
-            .filter(|standing| standing.graded().next().is_some() || standing.is_excused())
+            .filter(|standing| standing.problem_marks().next().is_some() || standing.is_excused())
             .map(|standing| Total::of(standing, book.report, only))
             .collect_vec();
         ensure!(!totals.is_empty(), "the report has no students; grade a class first");

@@ -159,8 +159,8 @@ impl Report {
         let notices = about_entries(Name::EntryRespelled, text, moved.collect_vec().iter());
 
         let rows = self.results.iter_mut().chain(&mut self.other_attempts).chain(&mut self.set_aside.rows);
-        let ids =
-            rows.map(|row| &mut row.student).chain(self.entries.iter_mut().map(|entry| &mut entry.student));
+        let entries = self.entries.iter_mut().chain(&mut self.withdrawn_entries);
+        let ids = rows.map(|row| &mut row.student).chain(entries.map(|entry| &mut entry.student));
         for id in ids.chain(self.students.iter_mut().map(|student| &mut student.id)) {
             if let Some(new) = new_ids.get(id) {
                 id.clone_from(new);
@@ -183,4 +183,33 @@ impl Report {
 
 fn about_entries<'a>(name: Name, text: &str, entries: impl Iterator<Item = &'a Entry>) -> Notices {
     entries.map(|own| Notice::new(name, text).about(&own.student, "").with_detail(own.in_words())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::fixture;
+
+    #[test]
+    fn an_entry_that_is_put_back_under_a_new_id_is_still_for_its_code() {
+        let mut report = fixture::class();
+        let entry = |student: &str| Entry {
+            student: student.into(),
+            problem: "fire".into(),
+            adjust: Some(5.0),
+            ..Entry::default()
+        };
+        let code = BTreeMap::from([("fire".to_owned(), "earlier code".to_owned())]);
+        report.entries = vec![Entry { code: code.clone(), ..entry("s2") }];
+        report.replace_entries(Vec::new());
+
+        report.students[1].email = Some("bo@example.edu".into());
+        let mut class = report.students.clone();
+        class[1].id = "bo".into();
+        report.follow_students(&class);
+        assert_eq!(report.students[1].id, "bo");
+
+        report.replace_entries(vec![entry("bo")]);
+        assert_eq!(report.entries[0].code, code);
+    }
 }

@@ -36,6 +36,7 @@ pub struct ExportedCell {
     pub assignment: Option<String>,
     /// On the site's scale. Null if the student was excused.
     pub score: Option<f64>,
+    /// The top of the site's scale.
     pub max_score: f64,
     /// Moodle's comment, as plain text.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -47,7 +48,9 @@ pub struct ExportedMark {
     /// The problem or manual part, if it was of one alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only: Option<String>,
+    /// The mark or the total, before any scaling.
     pub score: f64,
+    /// What it is out of.
     pub max_score: f64,
 }
 
@@ -56,8 +59,8 @@ impl Exported {
         self.moodle.is_empty() && self.canvas.is_empty() && self.assumed.is_empty()
     }
 
-    /// Adds to [`Self::assumed`].
-    pub fn add(&mut self, student: &str, mark: ExportedMark) {
+    /// Takes the mark for one that may have been uploaded.
+    pub fn assume(&mut self, student: &str, mark: ExportedMark) {
         let own = self.assumed.entry(student.to_owned()).or_default();
         if !own.contains(&mark) {
             own.push(mark);

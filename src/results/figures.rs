@@ -1,10 +1,7 @@
 //! What can be read off a [`Report`] and its rows, in the wording on which all formats must agree.
 
-use std::path::Path;
-
 use itertools::Itertools;
 
-use super::commands::quoted;
 use super::model::{Detail, Excerpt, File, Grading, Problem, Report, Row, Run, Submitted, Test};
 use super::setup::Origin;
 use crate::course::Terms;
@@ -78,39 +75,6 @@ impl Report {
         }
     }
 
-    /// The command that grades the rows of this origin again.
-    pub fn grade_command(&self, origin: &Origin) -> String {
-        let name = self.assignment.as_ref().map(|terms| terms.name.as_str());
-        let mut words = Vec::from_iter(name.into_iter().flat_map(|name| ["-a".to_owned(), name.to_owned()]));
-        let is_default =
-            name.is_none() && origin.problems == ["problems"] && origin.submissions == ["submissions"];
-        words.extend(origin.arguments().into_iter().skip(if is_default { 2 } else { 0 }));
-        let mut add = |flag: &str, value: &str| words.extend([flag.to_owned(), value.to_owned()]);
-        if let Some(setup) = &self.setup {
-            setup.roster.iter().for_each(|path| add("--roster", path));
-            if setup.out() != Path::new("report").join(name.unwrap_or_default()) {
-                add("--out", &setup.out().to_string_lossy());
-            }
-            match name {
-                Some(_) => setup
-                    .overrides
-                    .iter()
-                    .filter(|own| !own.path.is_empty())
-                    .for_each(|own| add("--overrides", &own.path)),
-                None if setup.all_problems_of.is_none() => {
-                    let own = self
-                        .results
-                        .iter()
-                        .filter(|row| row.origin == *origin)
-                        .map(|row| &row.grading.problem);
-                    own.unique().for_each(|id| add("--problem", id));
-                }
-                None => {}
-            }
-        }
-        ["grader grade".to_owned()].into_iter().chain(words.iter().map(|word| quoted(word))).join(" ")
-    }
-
     /// What every format must say if programs were not contained.
     pub fn sandbox_warning(&self) -> Option<&'static str> {
         (self.sandbox == Level::None)
@@ -140,7 +104,7 @@ impl Problem {
     }
 
     /// `12 tests, 1 s (python x3), 256 MiB, 100 points`.
-    pub fn terms(&self) -> String {
+    pub fn summary(&self) -> String {
         let factors =
             self.time_factor.iter().map(|(name, factor)| format!("{name} x{}", decimal(*factor, 2)));
         let factors = factors.collect::<Vec<_>>().join(", ");
@@ -272,6 +236,11 @@ impl Run {
     /// Whether its time and memory mean anything.
     pub fn was_run(&self) -> bool {
         self.verdict != Verdict::Skip
+    }
+
+    /// Its CPU time, which is only a lower bound if it was stopped.
+    pub fn cpu_time(&self) -> String {
+        show_run_time(self.cpu_ms, self.was_stopped)
     }
 
     /// Whether it ran out of time while it slept or waited, and so used little CPU time.

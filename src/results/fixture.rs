@@ -184,7 +184,8 @@ pub fn class() -> Report {
         student("s4", "Dee Marmalade"),
         Student { stranger: true, ..student("s5", "Eli Foxglove") },
     ];
-    let (before, after) = (None, Some(50.0));
+    let before = None;
+    let after = Some(50.0);
     Report {
         solutions: vec![solution("builtin:fire/two-pass", graded(&fire, &[Ac; 4]), Ac)],
         unmatched: vec![Unmatched::new("notes.docx", "names no problem")],

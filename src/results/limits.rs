@@ -91,7 +91,8 @@ impl Timed {
 impl Advice {
     pub fn new(prepared: &Prepared, measured: Vec<Measured>, margins: [f64; 2]) -> Self {
         let [accepted_margin, too_slow_margin] = margins;
-        let (id, time_limit_ms) = (prepared.problem.id.clone(), millis(prepared.limits.time).round() as u64);
+        let id = prepared.problem.id.clone();
+        let time_limit_ms = millis(prepared.limits.time).round() as u64;
         let mut advice = Self { id, time_limit_ms, accepted_margin, too_slow_margin, ..Self::default() };
         for Measured { program, bound, times } in measured {
             let is_accepted = bound == Bound::MustPass;
@@ -128,7 +129,8 @@ impl Advice {
         self.upper_ms =
             self.fastest_too_slow().map(|timed| hundredths(timed.scaled_ms() / self.too_slow_margin));
         let Some(lower) = self.lower_ms else { return };
-        let (upper, current) = (self.upper_ms.unwrap_or(f64::INFINITY), self.time_limit_ms as f64);
+        let upper = self.upper_ms.unwrap_or(f64::INFINITY);
+        let current = self.time_limit_ms as f64;
         (self.assessment, self.suggested_ms) = match round_between(lower, upper) {
             _ if (lower..=upper).contains(&current) => (Assessment::Right, Some(self.time_limit_ms)),
             None => (Assessment::NoneFits, None),
@@ -166,7 +168,8 @@ impl Advice {
     /// The limits at which a class is counted: round ones around the current and the suggested.
     pub fn candidates(&self) -> Vec<u64> {
         let own = [self.time_limit_ms, self.suggested_ms.unwrap_or(self.time_limit_ms)];
-        let (low, high) = (own[0].min(own[1]) / 4, own[0].max(own[1]) * 3);
+        let low = own[0].min(own[1]) / 4;
+        let high = own[0].max(own[1]) * 3;
         let near = round_numbers(&[10, 20, 30, 50]).filter(|ms| (low..=high).contains(ms));
         near.chain(own).sorted().dedup().collect()
     }

@@ -27,7 +27,7 @@ impl Report {
                 marking.standing_of(student).into_group_map_by(|action| marking.part_of(action));
             for (part, _) in self.columns() {
                 let Some(actions) = by_part.remove(part) else { continue };
-                all.push(Part { report: self, marking, student, part, actions }.marked(&mut notices));
+                all.push(PartActions { report: self, marking, student, part, actions }.marked(&mut notices));
             }
             for (part, _) in
                 by_part.into_iter().filter(|(_, actions)| actions.iter().any(|action| says_something(action)))
@@ -176,7 +176,7 @@ fn says_something(action: &Action) -> bool {
 }
 
 /// One student's part, with the actions on it that stand.
-struct Part<'a> {
+struct PartActions<'a> {
     report: &'a Report,
     marking: &'a Marking,
     student: &'a str,
@@ -184,7 +184,7 @@ struct Part<'a> {
     actions: Vec<&'a Action>,
 }
 
-impl Part<'_> {
+impl PartActions<'_> {
     fn marked(&self, notices: &mut Notices) -> Marked {
         let rubric = &self.marking.rubric;
         let mut marked = Marked {

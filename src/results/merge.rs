@@ -29,7 +29,8 @@ pub fn merge(folders: &[PathBuf]) -> Result<(Report, Shard)> {
         let shard = report.shard.take().with_context(no_shard)?;
         let Shard { index, count, inputs, .. } = &shard;
         if let Some((one, first, _)) = shards.values().next() {
-            let (one, first_count) = (one.display(), first.count);
+            let one = one.display();
+            let first_count = first.count;
             ensure!(
                 first_count == *count,
                 "{one} is one of {first_count} shards, but {shown} is one of {count}"

@@ -11,6 +11,7 @@ mod figures;
 mod file_names;
 #[cfg(test)]
 pub mod fixture;
+mod grade_command;
 pub mod limits;
 mod manual_parts;
 mod marked;

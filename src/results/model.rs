@@ -43,8 +43,10 @@ pub struct Report<Rows = Vec<Row>> {
     pub graded_at: String,
     /// The weakest level under which a row was graded.
     pub sandbox: Level,
+    /// The computers on which the rows were graded.
     #[serde(default)]
     pub machines: Vec<Machine>,
+    /// The compilers and interpreters that were found.
     #[serde(default)]
     pub toolchains: Vec<Toolchain>,
     /// Where the submissions were read from.
@@ -62,7 +64,9 @@ pub struct Report<Rows = Vec<Row>> {
     /// Present when it was graded with `--assignment`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assignment: Option<Terms>,
+    /// In natural order of their ids.
     pub problems: Vec<Problem>,
+    /// The class, sorted by id.
     #[serde(default)]
     pub students: Vec<Student>,
     /// One row per student and problem, sorted by student and then by problem.
@@ -131,7 +135,9 @@ pub struct Report<Rows = Vec<Row>> {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SetAside {
+    /// Problems that have rows, but are no longer part of the report.
     pub problems: Vec<Problem>,
+    /// Their `score` is what the tests gave.
     pub rows: Vec<Row>,
 }
 
@@ -143,11 +149,15 @@ impl SetAside {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Toolchain {
+    /// The language's id.
     pub language: String,
+    /// Where its compiler or interpreter is.
     pub path: String,
+    /// As the tool states it.
     pub version: String,
     /// The command that builds a program, with its flags.
     pub compile: Vec<String>,
+    /// The command that runs a program.
     pub run: Vec<String>,
 }
 
@@ -155,6 +165,7 @@ pub struct Toolchain {
 pub struct Shard {
     /// From 1.
     pub index: usize,
+    /// How many shards the class was split into.
     pub count: usize,
     /// A digest of each kind of input. Shards belong together only if all are equal.
     pub inputs: BTreeMap<String, String>,
@@ -168,16 +179,22 @@ pub struct Shard {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
+    /// What rows and sheets call it.
     pub id: String,
+    /// Its title, which may be empty.
     #[serde(default)]
     pub name: String,
     /// Where it was read from.
     #[serde(default)]
     pub path: String,
+    /// The CPU time for each test, before any `time_factor`.
     pub time_limit_ms: u64,
+    /// The memory for each test.
     pub memory_limit_kib: u64,
+    /// How much a run may print.
     #[serde(default)]
     pub output_limit_kib: u64,
+    /// The points for passing every test.
     #[serde(serialize_with = "number")]
     pub max_score: f64,
     /// The cells of its notebook that are marked by hand. Their points are not in `max_score`.
@@ -198,12 +215,14 @@ pub struct Problem {
     /// Those of the report's `faults` that are about this problem.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<String>,
+    /// In the order of a row's `tests`.
     #[serde(default, serialize_with = "one_per_line")]
     pub tests: Vec<Test>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Test {
+    /// What a run calls it.
     pub name: String,
     /// What feedback calls it while it is hidden, where its name may hold its data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -233,6 +252,7 @@ pub struct Test {
 /// How a test starts the program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TestCommand {
+    /// What the problem says of the test.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
     /// Lines for bash that make the test's files, as far as those are short, and then run it.
@@ -244,13 +264,16 @@ pub struct TestCommand {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TestFile {
+    /// Its path in the program's working folder.
     pub name: String,
+    /// The start of its content.
     pub start: Excerpt,
 }
 
 /// One student's result on one problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Row {
+    /// The student's id.
     pub student: String,
     #[serde(flatten)]
     pub grading: Grading,
@@ -265,6 +288,7 @@ pub struct Row {
     /// A digest of each program that the hand-in may mean. The one that counts comes first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub programs: Vec<String>,
+    /// The paths and flags that it was graded with, unless they are the assignment's own.
     #[serde(default, skip_serializing_if = "Origin::is_assignments")]
     pub origin: Origin,
     /// Which of the student's series of attempts it is from. One attempt of each series counts.
@@ -277,6 +301,7 @@ pub struct Row {
     /// It has passes that count only because the teacher has read the code.
     #[serde(default, skip_serializing_if = "is_false")]
     pub is_confirmed: bool,
+    /// A small input on which the program fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Counterexample>,
 }
@@ -291,19 +316,24 @@ pub struct SolutionRow {
     /// What it is filed under, in words.
     #[serde(default)]
     pub expected: String,
+    /// Whether the result is what it is filed under.
     pub as_expected: bool,
 }
 
 /// What grading one program gave.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Grading {
+    /// The problem's id.
     pub problem: String,
+    /// The language's id. Null if no program was found, and for a built-in.
     #[serde(default)]
     pub language: Option<String>,
+    /// Of the program as a whole.
     pub verdict: Verdict,
     /// Null for JE, and where skipped tests leave it unknown.
     #[serde(default, serialize_with = "optional_number")]
     pub score: Option<f64>,
+    /// The problem's points when this row was graded.
     #[serde(default, serialize_with = "number")]
     pub max_score: f64,
     /// The first failure in words. It may quote a hidden test.
@@ -336,6 +366,7 @@ pub struct Grading {
     /// The compiler's errors, or its warnings.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub compiler_output: String,
+    /// The files that make up the program.
     #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     pub files: Vec<File>,
     /// Points per group, where the problem has groups.
@@ -357,6 +388,7 @@ pub struct Grading {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct File {
+    /// Its path within the program.
     pub name: String,
     /// A digest of its bytes, and its key in `sources` if it is text.
     pub source: String,
@@ -373,9 +405,12 @@ pub struct File {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GroupScore {
+    /// The group's name.
     pub name: String,
+    /// What the group earned. Null if that is unknown.
     #[serde(serialize_with = "optional_number")]
     pub score: Option<f64>,
+    /// The most that the group can earn.
     #[serde(serialize_with = "number")]
     pub max_score: f64,
 }
@@ -383,10 +418,15 @@ pub struct GroupScore {
 /// One program on one test.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
+    /// The test's name.
     pub name: String,
+    /// Of this run alone.
     pub verdict: Verdict,
+    /// The CPU time that it used.
     pub cpu_ms: f64,
+    /// The time that passed while it ran.
     pub wall_ms: f64,
+    /// The most memory that it used.
     pub memory_kib: u64,
     /// It may quote the test and the output.
     #[serde(default)]
@@ -413,16 +453,22 @@ pub struct Run {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Identical {
+    /// The problem's id.
     pub problem: String,
+    /// Their ids.
     pub students: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Change {
+    /// The student's id.
     pub student: String,
+    /// The id of the problem or manual part.
     pub problem: String,
+    /// In the earlier report. Null if it was unknown.
     #[serde(serialize_with = "optional_number")]
     pub before: Option<f64>,
+    /// In this report. Null if it is unknown.
     #[serde(serialize_with = "optional_number")]
     pub after: Option<f64>,
     /// These are the tests' scores, and the mark is still the teacher's.
@@ -434,10 +480,13 @@ pub struct Change {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Marked {
+    /// The student's id.
     pub student: String,
+    /// The id of the problem or manual part.
     pub part: String,
     /// The items in the rubric's order, and then the comments.
     pub annotations: Vec<Annotation>,
+    /// Whether the markers have finished with the student on this part.
     pub is_done: bool,
     /// For a manual part: whether its items are added to 0, and not to its maximum.
     #[serde(skip_serializing_if = "is_false")]
@@ -456,9 +505,12 @@ pub struct Marked {
 pub struct Annotation {
     /// Null for a comment.
     pub item: Option<String>,
+    /// The words that the student reads.
     pub text: String,
+    /// What the item adds, which is negative for a deduction. It is 0 for a comment.
     #[serde(serialize_with = "number")]
     pub points: f64,
+    /// The lines of today's code that it is about.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<Lines>,
     /// The same lines in words. A notebook's are named by their cell.
@@ -469,7 +521,9 @@ pub struct Annotation {
 /// One student's mark on a part that the teacher marks by hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ManualRow {
+    /// The student's id.
     pub student: String,
+    /// The manual part's id.
     pub part: String,
     /// The mark that counts. Null while it is unknown.
     #[serde(serialize_with = "optional_number")]
@@ -477,6 +531,7 @@ pub struct ManualRow {
     /// What the marks sheet gives.
     #[serde(serialize_with = "optional_number")]
     pub entered: Option<f64>,
+    /// The notes in the marks sheet.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
 }

@@ -14,7 +14,8 @@ pub fn about_ungraded_files(report: &Report) -> Option<Notice> {
     let paths: Vec<_> =
         report.unmatched.iter().filter(|file| !file.superseded).map(|file| &file.path).collect();
     (has_gaps && !paths.is_empty()).then(|| {
-        let (files, some) = (count(paths.len(), "file"), list(&paths, 3));
+        let files = count(paths.len(), "file");
+        let some = list(&paths, 3);
         let text = format!(
             "some rows are MISSING, with {files} not graded ({some}); look at those before you give a zero. If \
              one is a program under another name, add that name to the problem's `aliases`"

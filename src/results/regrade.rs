@@ -61,7 +61,10 @@ impl Report {
             Some(((row.key(), row.submitted.attempt.unwrap_or(1), row.code()), row.first_time(terms)?))
         });
         let times: HashMap<_, _> = timed.collect();
-        for row in self.results.iter_mut().chain(&mut self.other_attempts).filter(|_| !times.is_empty()) {
+        if times.is_empty() {
+            return;
+        }
+        for row in self.results.iter_mut().chain(&mut self.other_attempts) {
             row.first_submitted_at =
                 times.get(&(row.key(), row.submitted.attempt.unwrap_or(1), row.code())).copied();
         }
@@ -89,9 +92,10 @@ impl Report {
                 let is_stranger = is_own_run && strangers.contains(&row.student);
                 let stays = is_selection || is_assignment && is_elsewhere(row) && !is_stranger;
                 let has_problem = self.problem(&row.grading.problem).is_some();
-                gone.extend(
-                    (!stays).then(|| if has_problem { &row.student } else { &row.grading.problem }.clone()),
-                );
+                if !stays {
+                    let name = if has_problem { &row.student } else { &row.grading.problem };
+                    gone.insert(name.clone());
+                }
                 stays
             }
             // Without an assignment, other tests may mean other homework in the same folder.
@@ -100,7 +104,9 @@ impl Report {
             }
             Some(new) => {
                 let was_given = is_own_run && is_elsewhere(row) && !row.origin.is_former();
-                notices.extend((was_given && row.code() != new.code()).then(|| about_replaced_work(row)));
+                if was_given && row.code() != new.code() {
+                    notices.push(about_replaced_work(row));
+                }
                 false
             }
         });

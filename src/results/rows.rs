@@ -32,6 +32,8 @@ const SOURCE_ALLOWANCE: usize = 2 << 20;
 /// No source is larger, and of a data file only the start is shown.
 const MOST_READ: u64 = 16 << 20;
 const LONGEST_MESSAGE: usize = 300;
+/// How many files of one row get a note that their encoding is a guess.
+const GUESSES_NOTED: usize = 8;
 
 /// Makes the rows of one problem.
 pub struct RowBuilder<'a> {
@@ -44,8 +46,10 @@ impl Report {
     pub fn new(engine: &Engine) -> Self {
         let installed = engine.toolchains().filter(|toolchain| !toolchain.path.as_os_str().is_empty());
         let toolchains = installed.map(|toolchain| {
-            let ([compile, run], path) = (toolchain.commands(), toolchain.path.display().to_string());
-            let (language, version) = (toolchain.language.id.clone(), toolchain.version.clone());
+            let [compile, run] = toolchain.commands();
+            let path = toolchain.path.display().to_string();
+            let language = toolchain.language.id.clone();
+            let version = toolchain.version.clone();
             model::Toolchain { language, path, version, compile, run }
         });
         Self {
@@ -154,15 +158,16 @@ impl<'a> RowBuilder<'a> {
     /// Lists the files, keeps their text, and says where their encoding was a guess.
     fn add_files(&self, report: &mut Report, grading: &mut Grading, sources: &Sources) -> Notices {
         let problem = self.prepared.problem;
-        let (mut allowance, mut guesses) = (SOURCE_ALLOWANCE, Vec::new());
+        let mut allowance = SOURCE_ALLOWANCE;
+        let mut guesses = Vec::new();
         for file in &sources.files {
             let Ok(bytes) = files::start_of(&file.path, MOST_READ) else { continue };
             let Ok(source) = Digest::of_file(&file.path).map(|digest| digest.to_string()) else { continue };
             let is_entry = sources.entry.as_ref() == Some(&file.name);
             let is_code =
                 problem.languages.get(&sources.language).is_some_and(|own| own.has_code(&file.name));
-            let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
-            if is_code || is_marked || !bytes.contains(&0) {
+            let has_bom = encoding_rs::Encoding::for_bom(&bytes).is_some();
+            if is_code || has_bom || !bytes.contains(&0) {
                 let decoded = source::decode(&bytes, problem.encoding);
                 if is_code || is_entry {
                     guesses.extend(decoded.guess.map(|guess| (&file.name, guess)));
@@ -186,7 +191,7 @@ impl<'a> RowBuilder<'a> {
             });
         }
         let mut notices = Notices::default();
-        for (name, guess) in guesses.into_iter().take(8) {
+        for (name, guess) in guesses.into_iter().take(GUESSES_NOTED) {
             grading.notes.push(guess.guess_about(format!("`{name}` is not UTF-8, and")) + ".");
             notices.push(guess.notice_about("a source that is not UTF-8").in_file(name));
         }
@@ -204,7 +209,8 @@ impl<'a> RowBuilder<'a> {
         let messages: Vec<_> = graded.runs().iter().map(Judgement::message).collect();
         let (grading, score) = self.grading(report, None, &program.code, graded);
         let mismatch = verify::mismatch(self.prepared, expected, grading.verdict, score.as_ref(), &messages);
-        let (solution, expected) = (program.name.clone(), expected.label.clone());
+        let solution = program.name.clone();
+        let expected = expected.label.clone();
         report.solutions.push(SolutionRow { solution, grading, expected, as_expected: mismatch.is_none() });
         mismatch
     }
@@ -215,6 +221,7 @@ impl<'a> RowBuilder<'a> {
         }
     }
 
+    /// Gives a lone source its own name back in the messages, and returns any doubt about the supplied code.
     fn account_for_supplied_files(&self, graded: &mut Graded, sources: &Sources) -> Option<Notice> {
         let problem = self.prepared.problem;
         let code_for = |id: &str| {
@@ -222,15 +229,18 @@ impl<'a> RowBuilder<'a> {
                 |name: &&String| problem.languages.get(id).is_some_and(|language| language.has_code(name));
             problem.supplied_for(id).iter().map(|file| &file.name).filter(is_code).collect::<Vec<_>>()
         };
-        let own = code_for(&sources.language);
-        if let ([only], None, Some(_)) = (&sources.files[..], &problem.build, problem.tests.first()) {
-            let mut built_as = if own.is_empty() { vec!["main"] } else { vec![SOLUTION, &problem.id] };
-            built_as.retain(|stem| !own.iter().any(|name| name.split('.').next() == Some(stem)));
+        let supplied = code_for(&sources.language);
+        if let [only] = &sources.files[..]
+            && problem.build.is_none()
+            && !problem.tests.is_empty()
+        {
+            let mut built_as = if supplied.is_empty() { vec!["main"] } else { vec![SOLUTION, &problem.id] };
+            built_as.retain(|stem| !supplied.iter().any(|name| name.split('.').next() == Some(stem)));
             file_names::restore(graded, &only.name, &built_as);
         }
         if let Err(fault) = &graded.outcome
             && fault.is_quote
-            && let Some(name) = own
+            && let Some(name) = supplied
                 .iter()
                 .find(|name| first_error::of(&fault.compiler_output).starts_with(&format!("{name}:")))
         {
@@ -240,7 +250,7 @@ impl<'a> RowBuilder<'a> {
         }
         let has_driver =
             |language: &Language| code_for(&language.id).iter().any(|name| language.has_source(name));
-        (own.is_empty() && problem.languages.all().any(has_driver)).then(|| {
+        (supplied.is_empty() && problem.languages.all().any(has_driver)).then(|| {
             let language = &sources.language;
             let text =
                 format!("no code is supplied for {language}, so such programs are graded by themselves");
@@ -265,7 +275,8 @@ impl<'a> RowBuilder<'a> {
         let groups = score.iter().flat_map(|score| score.groups.clone());
         let groups = groups.zip(score::most_per_group(scoring, earned.len()));
         let groups = groups.map(|((name, score), max_score)| GroupScore { name, score, max_score }).collect();
-        let (limit, mut allowance) = (self.prepared.limits_for(code).time, EXCERPT_ALLOWANCE);
+        let limit = self.prepared.limits_for(code).time;
+        let mut allowance = EXCERPT_ALLOWANCE;
         let tests = runs.into_iter().zip(items).map(|(judgement, test)| {
             let message = if judgement.verdict == Verdict::Ac { String::new() } else { judgement.message() };
             let longest = if judgement.verdict == Verdict::Je { usize::MAX } else { LONGEST_MESSAGE };

@@ -14,15 +14,20 @@ use crate::encoding::Encoding;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Origin {
+    /// The paths of the problems.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
+    /// The paths of the submissions.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub submissions: Vec<String>,
+    /// What `--layout` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub layout: Option<Layout>,
+    /// What `--time-limit` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_limit_ns: Option<u64>,
+    /// What `--memory-limit` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_limit_bytes: Option<u64>,
 }
@@ -46,10 +51,13 @@ pub struct Setup {
     /// The assignment's own `submissions`, as they were when last graded.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub own_submissions: Vec<String>,
+    /// The path that `--roster` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub roster: Option<String>,
+    /// The marks sheet that `--overrides` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overrides: Option<GivenSheet>,
+    /// What `--encoding` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub encoding: Option<Encoding>,

@@ -9,7 +9,9 @@ impl Pictures {
     pub fn of<'a>(gradings: impl Iterator<Item = &'a Grading>) -> Self {
         let mut pictures = Self::default();
         let outputs = gradings.flat_map(|grading| &grading.files).flat_map(|file| &file.outputs);
-        outputs.flat_map(|output| &output.pictures).for_each(|address| _ = pictures.add(address));
+        for address in outputs.flat_map(|output| &output.pictures) {
+            pictures.add(address);
+        }
         pictures
     }
 }

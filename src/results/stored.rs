@@ -56,6 +56,7 @@ pub struct StoredOverride {
     /// The score that grading gave.
     #[serde(serialize_with = "optional_number")]
     pub graded_score: Option<f64>,
+    /// The notes in the marks sheet.
     pub note: String,
 }
 
@@ -65,6 +66,7 @@ pub struct StoredAdjustment {
     /// The sum of them all. Null for comments alone.
     #[serde(serialize_with = "optional_number")]
     pub points: Option<f64>,
+    /// The notes in the marks sheet.
     pub note: String,
 }
 
@@ -76,8 +78,8 @@ fn stated_number<S: serde::Serializer>(
 }
 
 impl<Rows> Report<Rows> {
-    /// A copy with other rows.
-    pub fn with<Other>(&self, results: Other) -> Report<Other> {
+    /// A copy with other rows, and without what only a file or only memory holds.
+    pub fn with_rows<Other>(&self, results: Other) -> Report<Other> {
         Report {
             format: self.format,
             version: self.version.clone(),
@@ -161,7 +163,7 @@ impl StoredReport {
         {
             for &(id, max_score) in &maxima {
                 if let Some(score) = marks.iter().find(|(own, _)| *own == id).and_then(|(_, score)| *score) {
-                    exported.add(
+                    exported.assume(
                         student,
                         ExportedMark { only: Some(id.clone()), score: rounded(score), max_score },
                     );
@@ -169,7 +171,7 @@ impl StoredReport {
             }
             if let Some(score) = sum_of_scores(marks.iter().map(|(_, score)| *score)) {
                 let max_score = rounded(maxima.iter().map(|(_, most)| most).sum());
-                exported.add(student, ExportedMark { only: None, score, max_score });
+                exported.assume(student, ExportedMark { only: None, score, max_score });
             }
         }
         exported
@@ -202,7 +204,7 @@ impl From<StoredReport> for Report {
         let sources = take(&mut stored.sources);
         let other_attempts = take(&mut stored.other_attempts);
         let pictures = take(&mut stored.pictures);
-        let mut report = Self { sources, other_attempts, pictures, stored_marks, ..stored.with(rows) };
+        let mut report = Self { sources, other_attempts, pictures, stored_marks, ..stored.with_rows(rows) };
         report.spread_pictures();
         report
     }

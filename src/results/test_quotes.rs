@@ -49,9 +49,10 @@ pub fn describe(prepared: &Prepared, report: &Report, shows_tests: bool) -> Resu
 fn failed_cases(problem: &Problem, input: &Data, failures: &[&Run]) -> Result<BTreeMap<String, Excerpt>> {
     let numbers: BTreeSet<_> = failures.iter().filter_map(|run| run.detail.as_ref()?.case).collect();
     let mut excerpts = BTreeMap::new();
-    let (Some(setter_tools), false) = (problem.setter_tools(), numbers.is_empty()) else {
+    if numbers.is_empty() {
         return Ok(excerpts);
-    };
+    }
+    let Some(setter_tools) = problem.setter_tools() else { return Ok(excerpts) };
     let bytes = input.open()?.slice(0, usize::MAX)?;
     // An input that breaks the format has no cases that can be told apart, so only its start is shown.
     for (case, number) in (setter_tools.cases)(&bytes).unwrap_or_default().into_iter().zip(1..) {

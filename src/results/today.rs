@@ -37,6 +37,7 @@ impl Today {
         let places = rows.iter().filter_map(of_row).chain(others);
         let is_own =
             |place: &Place| matches!(place, Place::Found(reading, _) if reading.origin.is_assignments());
+        // Among the places without work, the assignment's own comes first.
         places
             .min_by_key(|(place, has_program)| (!has_program, !has_program && !is_own(place)))
             .map(|(place, _)| place)

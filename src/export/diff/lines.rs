@@ -76,14 +76,16 @@ fn are_alike(expected: &str, output: &str, leniency: Leniency) -> bool {
 
 /// Marks from the first to the last character in which `line` differs from `other`.
 fn shown(line: Line, other: Option<Line>, leniency: Leniency) -> Side {
-    let (text, other_text) = (line.content(), other.as_ref().map_or("", Line::content));
+    let text = line.content();
+    let other_text = other.as_ref().map_or("", Line::content);
     let start = shared_length(text.chars(), other_text.chars(), leniency);
     let end =
         text.len() - shared_length(text[start..].chars().rev(), other_text[start..].chars().rev(), leniency);
     let Side(number, before, mut changed, mut after) = line.marked(start..end);
     if !line.cut_after && !line.text.ends_with('\n') && other.is_some_and(|other| other.text.ends_with('\n'))
     {
-        if after.is_empty() { &mut changed } else { &mut after }.push_str("[no newline]");
+        let last = if after.is_empty() { &mut changed } else { &mut after };
+        last.push_str("[no newline]");
     }
     Side(number, before, changed, after)
 }

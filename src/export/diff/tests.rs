@@ -43,8 +43,9 @@ const TOKENS: Comparison =
 
 /// The differences that are shown for a run, if `comparison` fails it.
 fn shown_under(comparison: Comparison, answer: &str, printed: &str) -> Option<Vec<String>> {
-    let (answer, folder, matcher) =
-        (Blob::Memory(answer.into()), std::env::temp_dir(), Matcher::from(comparison));
+    let answer = Blob::Memory(answer.into());
+    let folder = std::env::temp_dir();
+    let matcher = Matcher::from(comparison);
     let mut output = Output::new(&answer, &folder);
     std::io::Write::write_all(&mut output, printed.as_bytes()).unwrap();
     let found = matcher.mismatch(&output, None).unwrap()?;
@@ -57,7 +58,8 @@ fn shown_under(comparison: Comparison, answer: &str, printed: &str) -> Option<Ve
 #[test]
 fn numbers_within_the_tolerance_are_not_marked() {
     let float = Comparison { tolerance: Some(Tolerance { absolute: 0.01, relative: 0.0 }), ..TOKENS };
-    let (answer, printed) = ("1.0\n2.0\n3.0 4.0\n5.0\n6.0\n", "1.001\n2.001\n3.001 4.5\n5.001\n6.001\n");
+    let answer = "1.0\n2.0\n3.0 4.0\n5.0\n6.0\n";
+    let printed = "1.001\n2.001\n3.001 4.5\n5.001\n6.001\n";
     assert_eq!(shown_under(float, answer, printed).unwrap(), ["3:3.0 {4.0}|3:3.001 {4.5}"]);
 }
 

@@ -58,7 +58,8 @@ pub fn compare(expected: &Excerpt, output: &Excerpt, leniency: Leniency) -> Vec<
 
 /// The tokens from byte `start` of the excerpt on.
 fn tokens<'a>(lines: &[Line<'a>], start: usize) -> Vec<Token<'a>> {
-    let (mut tokens, mut line_start) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut line_start = 0;
     for (index, line) in lines.iter().enumerate() {
         let mut at = start.saturating_sub(line_start);
         for text in line.text.get(at..).unwrap_or_default().split(is_space) {

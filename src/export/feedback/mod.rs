@@ -163,7 +163,7 @@ impl<'a> Feedback<'a> {
     }
 
     fn whole_letter(&self, standing: &Standing) -> String {
-        let marks = Vec::from_iter(standing.graded());
+        let marks = Vec::from_iter(standing.problem_marks());
         Page::text(|page| self.letter(page, standing, &standing.total_in_words(), &marks, &standing.manual))
     }
 
@@ -219,7 +219,7 @@ impl<'a> Feedback<'a> {
     pub fn title(&self, grading: &Grading) -> String {
         let problem = self.book.report.problem(&grading.problem);
         problem
-            .map_or(grading.problem.clone(), |problem| format!("{} ({})", problem.title(), problem.terms()))
+            .map_or(grading.problem.clone(), |problem| format!("{} ({})", problem.title(), problem.summary()))
     }
 
     /// A line for each run, and then the failures that may be shown.

@@ -53,7 +53,7 @@ pub struct Remark<'a> {
 impl<'a> OwnCode<'a> {
     pub(super) fn of(report: &'a Report, standing: &Standing<'a>) -> Self {
         let mut code = Self { general: Vec::new(), listings: listings(report, standing) };
-        for mark in standing.graded() {
+        for mark in standing.problem_marks() {
             code.add(&mark.row.grading.problem, mark.annotations(), mark.entries);
             code.add_findings(&mark.row.grading);
         }
@@ -135,7 +135,7 @@ impl Listing<'_> {
 
 fn listings<'a>(report: &'a Report, standing: &Standing<'a>) -> Vec<Listing<'a>> {
     let mut listings = Vec::new();
-    for grading in standing.graded().map(|mark| &mark.row.grading) {
+    for grading in standing.problem_marks().map(|mark| &mark.row.grading) {
         for file in &grading.files {
             listings.extend(report.sources.get(&file.source).map(|text| Listing {
                 problem: &grading.problem,

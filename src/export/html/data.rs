@@ -1,6 +1,6 @@
 //! [`Data`]: the report as the page's script reads it. `script/data.js` has the same types.
 //!
-//! Totals, diffs and findings are worked out here, so that the script repeats no rule.
+//! Totals, diffs and findings come ready-made, so that the script repeats no rule.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -69,7 +69,7 @@ struct Manual {
 struct Problem<'a> {
     id: &'a str,
     title: String,
-    terms: String,
+    summary: String,
     memory_limit_kib: u64,
     faults: &'a [String],
     tests: Vec<Test<'a>>,
@@ -118,7 +118,8 @@ impl Serialize for Programs<'_> {
 }
 
 pub fn of<'a>(book: &'a Gradebook, report_path: &Path) -> Data<'a> {
-    let (report, tables) = (book.report, book.tables());
+    let report = book.report;
+    let tables = book.tables();
     let mut verdicts = BTreeMap::new();
     for grading in report.gradings() {
         let used = grading.tests.iter().map(|run| run.verdict).chain([grading.verdict]);
@@ -165,7 +166,7 @@ fn student<'a>(standing: &Standing<'a>, changes: &Changes) -> Student<'a> {
         id: standing.id,
         name: standing.name,
         email: standing.student.and_then(|student| student.email.as_deref()),
-        group: standing.graded().find_map(|mark| mark.row.submitted.group.as_deref()),
+        group: standing.problem_marks().find_map(|mark| mark.row.submitted.group.as_deref()),
         stranger: standing.is_stranger(),
         excused: standing.is_excused(),
         total: standing.total(),
@@ -194,7 +195,7 @@ fn problem<'a>(book: &Gradebook<'a>, table: ProblemTable<'a>) -> Problem<'a> {
     Problem {
         id: &problem.id,
         title: problem.title(),
-        terms: problem.terms(),
+        summary: problem.summary(),
         memory_limit_kib: problem.memory_limit_kib,
         faults: &problem.faults,
         tests: tests.collect(),

@@ -67,6 +67,8 @@ struct Slowest {
     /// The CPU time, or for an idle run the time for which it was waited for.
     ms: f64,
     idle: bool,
+    /// Some run was stopped, and that one might have been slower still.
+    stopped: bool,
 }
 
 #[derive(Serialize)]
@@ -91,6 +93,7 @@ struct More<'a> {
     message: &'a str,
     close: bool,
     remeasured: bool,
+    stopped: bool,
     /// For a run that timed out while it waited: the time that stands for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     idle_ms: Option<f64>,
@@ -118,7 +121,8 @@ impl<'a> Program<'a> {
         table_row: &TableRow<'a>,
         changes: &Changes,
     ) -> Self {
-        let (grading, runs) = (table_row.grading, table.cells(table_row));
+        let grading = table_row.grading;
+        let runs = table.cells(table_row);
         let counterexample = table_row.row().and_then(|row| row.counterexample.as_ref());
         let (filed, mut flags, change) = match table_row.author {
             Author::Setter(row) => {
@@ -200,10 +204,11 @@ fn idle_ms(run: &Run, limit_ms: f64) -> Option<f64> {
 }
 
 fn slowest(runs: &[Option<&Run>], limit_ms: f64) -> Option<Slowest> {
+    let stopped = runs.iter().flatten().any(|run| run.was_stopped);
     let timed = runs.iter().enumerate().filter_map(|(test, run)| {
         let run = run.filter(|run| run.was_run())?;
         let idle = idle_ms(run, limit_ms);
-        Some(Slowest { test, ms: idle.unwrap_or(run.cpu_ms), idle: idle.is_some() })
+        Some(Slowest { test, ms: idle.unwrap_or(run.cpu_ms), idle: idle.is_some(), stopped })
     });
     timed.max_by(|a, b| a.ms.total_cmp(&b.ms))
 }
@@ -227,12 +232,14 @@ fn cell<'a>(run: &'a Run, test: Option<&Test>, limit_ms: f64) -> Cell<'a> {
             case.filter(|case| test.cases.contains_key(case)).unwrap_or_default(),
         ))
     });
-    let (close, remeasured) = (run.close_to_limit, run.remeasured);
+    let close = run.close_to_limit;
+    let remeasured = run.remeasured;
     let has_more = run.verdict.is_failure() || !run.message.is_empty() || close || remeasured;
     let more = || More {
         message: &run.message,
         close,
         remeasured,
+        stopped: run.was_stopped,
         idle_ms: idle_ms(run, limit_ms),
         input,
         evidence: detail.map(evidence),
@@ -241,7 +248,8 @@ fn cell<'a>(run: &'a Run, test: Option<&Test>, limit_ms: f64) -> Cell<'a> {
 }
 
 fn evidence(detail: &Detail) -> Evidence<'_> {
-    let (diff, mut quotes) = (diff::of_run(detail), Vec::new());
+    let diff = diff::of_run(detail);
+    let mut quotes = Vec::new();
     if diff.is_none() {
         let about = detail.part.as_ref().map(|part| format!(" in {part}")).unwrap_or_default();
         let quote = |title: &str, excerpt: &Excerpt| {

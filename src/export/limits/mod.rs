@@ -49,7 +49,8 @@ impl Advice {
 
     /// Where the band of fitting limits begins and ends, and where the current limit lies.
     fn band(&self) -> String {
-        let (from, to) = (self.lower_ms.unwrap_or(f64::INFINITY), self.upper_ms.unwrap_or(f64::INFINITY));
+        let from = self.lower_ms.unwrap_or(f64::INFINITY);
+        let to = self.upper_ms.unwrap_or(f64::INFINITY);
         let [from, to, at] = [from, to.max(from), self.time_limit_ms as f64].map(|ms| self.percent(ms));
         format!("--from:{from};--to:{to};--at:{at}")
     }
@@ -67,8 +68,8 @@ impl Advice {
 
     fn describe(&self, passing: &Passing) -> String {
         let is = |limit: Option<u64>, word| if limit == Some(passing.time_limit_ms) { word } else { "" };
-        let (current, suggested) =
-            (is(Some(self.time_limit_ms), " (current)"), is(self.suggested_ms, " (suggested)"));
+        let current = is(Some(self.time_limit_ms), " (current)");
+        let suggested = is(self.suggested_ms, " (suggested)");
         let limit = show_millis(passing.time_limit_ms as f64);
         format!("{} of {} students pass at {limit}{current}{suggested}", passing.passing, passing.submitted)
     }
@@ -76,7 +77,8 @@ impl Advice {
 
 pub fn terminal(survey: &Survey, width: usize, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Page::terminal(out, width);
-    let (name_width, time_width) = (page.width / 2, 13);
+    let name_width = page.width / 2;
+    let time_width = 13;
     let bar_width = page.width.saturating_sub(name_width + time_width + 4).max(4);
     for advice in &survey.problems {
         let column = |ms: f64| (advice.position(ms) * (bar_width - 1) as f64).round() as usize;

@@ -83,7 +83,8 @@ impl Timed {
             true => String::new(),
             false => format!(" That counts as {scaled}, since its language gets {factor} times as long."),
         };
-        let (least, most) = (self.runs_ms[0], self.runs_ms[self.runs_ms.len() - 1]);
+        let least = self.runs_ms[0];
+        let most = self.runs_ms[self.runs_ms.len() - 1];
         let spread = decimal((most / least.max(0.01) - 1.0) * 100.0, 0);
         let noise = match self.runs_ms.len() {
             _ if self.was_stopped => "it was stopped there".into(),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::export::diff::{self, Likeness, Pair, SIGNS, Side};
 use crate::results::{Counterexample, Detail, Excerpt, Grading, Run, Test, TestCommand, score_of};
-use crate::units::{Size, show_millis};
+use crate::units::Size;
 use crate::verdict::Verdict;
 
 pub enum Block {
@@ -69,7 +69,7 @@ pub fn runs(runs: &[Run], name: impl Fn(&Run) -> String, comment: impl Fn(&Run) 
     let line = |run: &Run| RunLine {
         name: name(run),
         verdict: run.verdict,
-        time: if run.was_run() { show_millis(run.cpu_ms) } else { String::new() },
+        time: if run.was_run() { run.cpu_time() } else { String::new() },
         memory: if run.was_run() { Size::kib(run.memory_kib).to_string() } else { String::new() },
         comment: comment(run),
     };

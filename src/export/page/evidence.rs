@@ -10,8 +10,9 @@ use crate::export::diff::{Likeness, Side};
 use crate::results::{Counterexample, Detail, Grading, Run, Test};
 use crate::text::printable_lines;
 
-/// The indent, verdict, time and memory around a test's name.
-const RUN_FIGURES_WIDTH: usize = 28;
+/// The indent, verdict and memory around a test's name.
+const RUN_FIGURES_WIDTH: usize = 19;
+const LEAST_TIME_WIDTH: usize = 9;
 const LONGEST_TEST_NAME: usize = 60;
 
 impl Page<'_> {
@@ -79,7 +80,8 @@ impl Page<'_> {
     }
 
     fn run_lines(&mut self, runs: &[RunLine]) -> io::Result<()> {
-        let room = self.width.saturating_sub(RUN_FIGURES_WIDTH).max(8);
+        let time_width = runs.iter().map(|run| width_of(&run.time)).fold(LEAST_TIME_WIDTH, usize::max);
+        let room = self.width.saturating_sub(RUN_FIGURES_WIDTH + time_width).max(8);
         let longest = runs.iter().map(|run| width_of(&run.name)).max().unwrap_or(0);
         for run in runs {
             let name = elide(&run.name, room);
@@ -87,7 +89,7 @@ impl Page<'_> {
                 Line::default().gap(2).left(PLAIN, &name, longest.min(room).min(LONGEST_TEST_NAME));
             line = line.gap(2).left(style_of(run.verdict), run.verdict.code(), 4);
             if !run.time.is_empty() {
-                line = line.right(PLAIN, &run.time, 9);
+                line = line.right(PLAIN, &run.time, time_width);
                 line = line.right(PLAIN, &run.memory, 11);
             }
             let comment = &run.comment;

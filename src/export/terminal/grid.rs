@@ -33,7 +33,7 @@ struct Grid<'a> {
 }
 
 pub fn draw(page: &mut Page, table: &ProblemTable, notices: &[Notice]) -> io::Result<()> {
-    page.prose(0, BOLD, &format!("{} ({})", table.problem.title(), table.problem.terms()))?;
+    page.prose(0, BOLD, &format!("{} ({})", table.problem.title(), table.problem.summary()))?;
     let groups = table.columns.chunk_by(|a, b| a.group == b.group).map(|tests| match tests[0].group {
         "" => format!("[{}]", tests.len()),
         group => format!("[{group}:{}]", tests.len()),
@@ -83,7 +83,8 @@ pub fn legend(page: &mut Page, tables: &[ProblemTable]) -> io::Result<()> {
 impl<'a> Grid<'a> {
     fn fitted(table: &'a ProblemTable<'a>, notices: &'a [Notice], groups: usize, width: usize) -> Self {
         let mut figure_widths = HEADINGS.map(str::len);
-        let (mut ids, mut names) = ("reference".len(), 0);
+        let mut ids = "reference".len();
+        let mut names = 0;
         for table_row in table.table_rows() {
             for (width, figure) in figure_widths.iter_mut().zip(figures(table_row)) {
                 *width = figure.len().max(*width);
@@ -168,7 +169,8 @@ impl<'a> Grid<'a> {
         let columns = &self.table.columns;
         let is_boundary =
             |at: usize| at == 0 || at == columns.len() || columns[at - 1].group != columns[at].group;
-        let (mut line, mut used) = (Line::default(), 0);
+        let mut line = Line::default();
+        let mut used = 0;
         for (at, cell) in cells.iter().enumerate().skip(start) {
             let open = if is_boundary(at) { "[" } else { "" };
             let close = if is_boundary(at + 1) { "]" } else { "" };
@@ -186,7 +188,8 @@ impl<'a> Grid<'a> {
 fn figures(table_row: &TableRow) -> [String; 4] {
     let grading = table_row.grading;
     let flag = |sign, applies: fn(&Run) -> bool| if grading.tests.iter().any(applies) { sign } else { "" };
-    let (close, again) = (flag("~", |run| run.close_to_limit), flag("*", |run| run.remeasured));
+    let close = flag("~", |run| run.close_to_limit);
+    let again = flag("*", |run| run.remeasured);
     [
         grading.verdict.code().to_owned(),
         show_score(table_row.score),

@@ -1,6 +1,5 @@
 //! The groups of programs that go wrong in the same way.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -9,7 +8,7 @@ use crate::export::show_command::ShowCommand;
 use crate::gradebook::Gradebook;
 use crate::mistakes::{self, Group};
 use crate::results::Report;
-use crate::text::{id_and_name, list};
+use crate::text::list;
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -31,8 +30,7 @@ pub fn mistakes(
     };
     let programs = count(groups.iter().map(|group| group.students.len()).sum(), "failing program");
     page.prose(0, BOLD, &format!("{programs} in {}", count(groups.len(), "group")))?;
-    let names: HashMap<_, _> = book.standings.iter().map(|standing| (standing.id, standing.name)).collect();
-    let label = |id: &str| id_and_name(id, names.get(id).unwrap_or(&""));
+    let label = book.labeller();
     let digits = largest.students.len().to_string().len();
     for Group { problem, summary, students, typical, cell, .. } in groups {
         page.blank()?;

@@ -34,7 +34,8 @@ const NAMES_LISTED: usize = 12;
 pub fn class(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<()> {
     let page = &mut Page::terminal(out, width);
     draw_class_failures(page, book)?;
-    let (tables, standings) = (book.tables(), &book.standings);
+    let tables = book.tables();
+    let standings = &book.standings;
     for table in &tables {
         grid::draw(page, table, &book.report.warnings)?;
         if let ([_], [table_row]) = (&standings[..], &table.students[..]) {
@@ -85,12 +86,12 @@ fn draw_catches(page: &mut Page, table: &ProblemTable) -> io::Result<()> {
     }
     draw_findings(page, &catches)?;
     let useful: HashSet<_> = catches.items.iter().flat_map(|item| &item.names).collect();
-    let idle: Vec<_> =
+    let unused: Vec<_> =
         table.columns.iter().map(|test| test.name).filter(|name| !useful.contains(name)).collect();
-    if idle.is_empty() {
+    if unused.is_empty() {
         return Ok(());
     }
-    page.hanging(Line::new(DIM, "  - "), DIM, &format!("No solution fails {}", list(&idle, NAMES_LISTED)))
+    page.hanging(Line::new(DIM, "  - "), DIM, &format!("No solution fails {}", list(&unused, NAMES_LISTED)))
 }
 
 /// These come first, since they explain all that follows.

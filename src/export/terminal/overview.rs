@@ -25,10 +25,11 @@ const TITLE_WIDTH: usize = 22;
 
 /// What `grader grade` prints in place of a long table.
 pub fn class_overview(book: &Gradebook, width: usize, out: &mut dyn Write) -> io::Result<()> {
-    let (page, overview) = (&mut Page::terminal(out, width), &book.overview());
+    let page = &mut Page::terminal(out, width);
+    let overview = &book.overview();
     super::draw_class_failures(page, book)?;
-    let (students, problems) =
-        (count(book.standings.len(), "student"), count(book.report.problems.len(), "problem"));
+    let students = count(book.standings.len(), "student");
+    let problems = count(book.report.problems.len(), "problem");
     let most = show_score(Some(book.report.max_total()));
     page.prose(0, BOLD, &format!("Summary ({students}, {problems}, out of {most})"))?;
     if overview.lacks_manual_parts {
@@ -47,8 +48,8 @@ pub fn class_overview(book: &Gradebook, width: usize, out: &mut dyn Write) -> io
 /// What `grader gradebook` prints in place of a long table.
 pub fn term_overview(term: &Term, width: usize, out: &mut dyn Write) -> io::Result<()> {
     let page = &mut Page::terminal(out, width);
-    let (students, assignments) =
-        (count(term.lines.len(), "student"), count(term.columns.len(), "assignment"));
+    let students = count(term.lines.len(), "student");
+    let assignments = count(term.columns.len(), "assignment");
     page.prose(0, BOLD, &format!("Summary ({students}, {assignments}, in percent)"))?;
     draw_spread(page, &term.spread())?;
     point_to_table(page)

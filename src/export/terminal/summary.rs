@@ -30,8 +30,8 @@ impl Column {
 
 pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
     let standings = &book.standings;
-    let (students, problems) =
-        (count(standings.len(), "student"), count(book.report.problems.len(), "problem"));
+    let students = count(standings.len(), "student");
+    let problems = count(book.report.problems.len(), "problem");
     let most = show_score(Some(book.report.max_total()));
     page.heading(&format!("Summary ({students}, {problems}, out of {most})"))?;
     let names = names(standings, (page.width * 2 / 5).min(LONGEST_NAME));
@@ -47,7 +47,8 @@ pub fn draw(page: &mut Page, book: &Gradebook) -> io::Result<()> {
 
 /// What `grader gradebook` prints.
 pub fn term(term: &Term, width: usize, out: &mut dyn io::Write) -> io::Result<()> {
-    let (page, lines) = (&mut Page::terminal(out, width), &term.lines);
+    let page = &mut Page::terminal(out, width);
+    let lines = &term.lines;
     let longest =
         lines.iter().map(|line| name_width(&line.id, &line.name)).max().unwrap_or(0).min(LONGEST_NAME);
     let cells = lines
@@ -85,7 +86,8 @@ pub fn term(term: &Term, width: usize, out: &mut dyn io::Write) -> io::Result<()
 }
 
 fn draw_in_blocks(page: &mut Page, names: &Column, columns: impl Iterator<Item = Column>) -> io::Result<()> {
-    let (mut block, mut used) = (names.0.clone(), names.width());
+    let mut block = names.0.clone();
+    let mut used = names.width();
     for (index, column) in columns.enumerate() {
         let width = column.width();
         if index > 0 && used + 2 + width > page.width {
@@ -111,7 +113,8 @@ pub fn name_width(id: &str, name: &str) -> usize {
 /// The id, and as much of the name as there is room for, padded to `width`.
 pub fn name_cell(id: &str, name: &str, width: usize) -> Line {
     let mut cell = Line::new(PLAIN, &elide(id, width));
-    let (name, room) = (printable(name), width.saturating_sub(cell.width() + 1));
+    let name = printable(name);
+    let room = width.saturating_sub(cell.width() + 1);
     if width_of(&name) <= room && !name.is_empty() {
         cell = cell.gap(1).then(DIM, &name);
     } else if width_of(&name) > room && room > 3 {
@@ -146,7 +149,8 @@ fn scores(id: &str, standings: &[Standing], problem: usize) -> Column {
 }
 
 fn figures(heading: &str, style: Style, scores: impl Iterator<Item = String>) -> Column {
-    let (heading, scores) = (elide(heading, LONGEST_HEADING), Vec::from_iter(scores));
+    let heading = elide(heading, LONGEST_HEADING);
+    let scores = Vec::from_iter(scores);
     let width = scores.iter().map(String::len).fold(width_of(&heading), usize::max);
     let cells = scores.iter().map(|score| Line::default().right(style, score, width));
     Column([Line::default().right(DIM, &heading, width)].into_iter().chain(cells).collect())

@@ -18,7 +18,8 @@ fn shown(student: &str, problem: &str, test: Option<&str>) -> String {
 /// The class with its first problem set thirty times.
 fn thirty_problems() -> Report {
     let mut report = fixture::class();
-    let (problem, rows) = (report.problems.remove(0), std::mem::take(&mut report.results));
+    let problem = report.problems.remove(0);
+    let rows = std::mem::take(&mut report.results);
     (report.problems, report.solutions) = (Vec::new(), Vec::new());
     for id in (1..=30).map(|number| format!("task{number:02}")) {
         for mut row in rows.iter().filter(|row| row.grading.problem == problem.id).cloned() {
@@ -39,7 +40,8 @@ fn a_class_reads_without_colour() {
 fn no_line_is_too_wide_and_no_text_steers_the_terminal() {
     for report in [fixture::class(), fixture::hostile(), fixture::large(3, 500), thirty_problems()] {
         let row = &report.results[2];
-        let (student, problem) = (&row.student, Some(row.grading.problem.as_str()));
+        let student = &row.student;
+        let problem = Some(row.grading.problem.as_str());
         for width in [1, 20, 57, 80, 200] {
             let text = unstyled(|out| {
                 class(&Gradebook::of(&report), width, out)?;

@@ -85,7 +85,8 @@ fn own_title<'a>(upload: &Upload<'a>) -> Option<&'a str> {
 
 /// A column that is called after one problem must not get the total of several.
 pub fn ensure_title_fits_total(upload: &Upload, title: &str) -> Result<()> {
-    let (report, title_key) = (upload.book.report, sheet::key(title));
+    let report = upload.book.report;
+    let title_key = sheet::key(title);
     let is_meant = |name: &str| !title_key.is_empty() && sheet::key(name) == title_key;
     if upload.only.is_some() || own_title(upload).is_some_and(is_meant) {
         return Ok(());

@@ -37,7 +37,8 @@ pub fn moodle_feedback(upload: &Upload, worksheet: Option<(Roster, &Path)>) -> R
         let text = format!("{risk}; check the names that Moodle lists before you confirm the upload");
         notices.push(Notice::new(Name::GroupUpload, text));
     }
-    let (feedback, mut zip) = (Feedback::new(upload.book), zip::ZipWriter::new(Cursor::new(Vec::new())));
+    let feedback = Feedback::new(upload.book);
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (number, total) in readers {
         let (name, text) = match group_of(total) {
             Some(group) => (group, feedback.group_letter(group, &total.marks)),
@@ -93,6 +94,6 @@ fn by_report<'u>(upload: &'u Upload, only_downloaded: bool, notices: &mut Notice
 
 /// The group under whose number Moodle handed the work over.
 fn group_of<'a>(total: &Total<'a>) -> Option<&'a str> {
-    let numbered = total.standing.graded().filter(|mark| mark.row.submitted.moodle_number.is_some());
+    let numbered = total.standing.problem_marks().filter(|mark| mark.row.submitted.moodle_number.is_some());
     numbered.filter_map(|mark| mark.row.submitted.group.as_deref()).next()
 }

@@ -177,7 +177,7 @@ fn a_comment_of_release_1_1_is_replaced_and_the_teachers_words_stay() {
             "Identifier,Full name,Grade,Maximum Grade,Feedback comments\nParticipant 11,Ada Lee,6.00,10,\"{before}\"\n"
         );
         let mut class = report(&[("11", "Ada Lee", Some("11"), Some(90.0))]);
-        class.exported.add("11", ExportedMark { only: None, score: 60.0, max_score: 100.0 });
+        class.exported.assume("11", ExportedMark { only: None, score: 60.0, max_score: 100.0 });
         let filled = to_moodle(&sheet, &class).unwrap().0;
         let row = csv::Reader::from_reader(filled.as_bytes()).records().next().unwrap().unwrap();
         assert_eq!(&row[2], "9");

@@ -27,7 +27,8 @@ impl<'a> Total<'a> {
     /// Of all the report's columns, or `only` of one.
     pub(super) fn of(standing: &'a Standing<'a>, report: &Report, only: Option<&str>) -> Self {
         let is_chosen = |id: &str| only.is_none_or(|only| report.is_within(id, only));
-        let marks = standing.graded().filter(|mark| is_chosen(&mark.row.grading.problem)).collect_vec();
+        let marks =
+            standing.problem_marks().filter(|mark| is_chosen(&mark.row.grading.problem)).collect_vec();
         let manual = standing.manual.iter().copied().filter(|mark| is_chosen(&mark.part.id)).collect_vec();
         let is_excused = standing.is_excused();
         let has_teachers_mark = is_excused
@@ -36,8 +37,7 @@ impl<'a> Total<'a> {
         let is_absent = marks.iter().all(is_unaccounted) && !(marks.is_empty() && has_teachers_mark);
         let scores = report.columns().zip(standing.scores()).filter(|((id, _), _)| is_chosen(id));
         let points = sum_of_scores(scores.map(|(_, score)| score)).filter(|_| !is_excused);
-        let student =
-            standing.student.cloned().unwrap_or(Student { id: standing.id.into(), ..Student::default() });
+        let student = standing.as_student();
         Self { standing, student, marks, manual, points, is_excused, is_absent, has_teachers_mark }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Total<'a> {
     }
 
     pub fn handed_in_nothing(&self) -> bool {
-        self.is_absent && self.standing.graded().all(|mark| mark.row.submitted.absent)
+        self.is_absent && self.standing.problem_marks().all(|mark| mark.row.submitted.absent)
     }
 
     pub fn notice(&self, name: Name, text: impl Into<String>) -> Notice {

@@ -52,7 +52,8 @@ impl Chromium {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        let (commands, answers) = (process.stdin.take().unwrap(), process.stdout.take().unwrap());
+        let commands = process.stdin.take().unwrap();
+        let answers = process.stdout.take().unwrap();
         let (sender, messages) = mpsc::channel();
         thread::spawn(move || {
             let mut answers = BufReader::new(answers).split(0).map_while(Result::ok);

@@ -64,7 +64,7 @@ pub fn files<'a>(book: &'a Gradebook<'a>) -> impl Iterator<Item = (String, Strin
 fn page<'a>(book: &Gradebook<'a>, feedback: &Feedback<'a>, standing: &Standing<'a>) -> String {
     let mut marks = Vec::new();
     let mut tests = Vec::new();
-    for mark in standing.graded() {
+    for mark in standing.problem_marks() {
         let title = feedback.title(&mark.row.grading);
         marks.push(Card { title: title.clone(), blocks: feedback.summary(mark) });
         tests.push(Card { title, blocks: feedback.runs(&mark.row.grading) });

@@ -65,10 +65,12 @@ impl StudentMarks {
 }
 
 fn of_problem(mark: &Mark) -> PartMarks {
-    let exemption = match () {
-        _ if mark.overridden().is_some() => Some(IN_SHEET),
-        _ if mark.row.submitted.absent => Some(ABSENT),
-        _ => None,
+    let exemption = if mark.overridden().is_some() {
+        Some(IN_SHEET)
+    } else if mark.row.submitted.absent {
+        Some(ABSENT)
+    } else {
+        None
     };
     PartMarks {
         score: mark.score,
@@ -80,10 +82,12 @@ fn of_problem(mark: &Mark) -> PartMarks {
 }
 
 fn of_manual_part(mark: &ManualMark) -> PartMarks {
-    let exemption = match () {
-        _ if mark.entries.iter().any(|entry| entry.score.is_some()) => Some(IN_SHEET),
-        _ if mark.entered().is_none() && mark.score.is_some() => Some(ABSENT),
-        _ => None,
+    let exemption = if mark.in_sheet().is_some() {
+        Some(IN_SHEET)
+    } else if mark.entered().is_none() && mark.score.is_some() {
+        Some(ABSENT)
+    } else {
+        None
     };
     PartMarks {
         score: mark.score,

@@ -114,7 +114,7 @@ impl Outline {
 
 fn files(report: &Report, standing: &Standing) -> Vec<File> {
     let mut files = Vec::new();
-    for grading in standing.graded().map(|mark| &mark.row.grading) {
+    for grading in standing.problem_marks().map(|mark| &mark.row.grading) {
         files.extend(grading.files.iter().map(|file| {
             File {
                 problem: grading.problem.clone(),

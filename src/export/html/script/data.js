@@ -13,10 +13,10 @@
  *   manual: Manual[]}} Student
  * @typedef {{description?: string, script: string, files?: {name: string, start: Excerpt}[]}} Command
  * @typedef {{traceback: string, part: ?string, diff: ?Pair[], cut: ?string, quotes: Quote[]}} Evidence
- * @typedef {{message: string, close: boolean, remeasured: boolean, idleMs?: number, input?: [title: string, key: string],
- *   evidence?: Evidence}} More
+ * @typedef {{message: string, close: boolean, remeasured: boolean, stopped: boolean, idleMs?: number,
+ *   input?: [title: string, key: string], evidence?: Evidence}} More
  * @typedef {{file: string, line: number, test: ?string}} NamedLine
- * @typedef {{test: number, ms: number, idle: boolean}} Timing
+ * @typedef {{test: number, ms: number, idle: boolean, stopped: boolean}} Timing
  * @typedef {[verdict: string, cpuMs: number, wallMs: number, memoryKib: number, more?: More]} Run
  */
 
@@ -67,7 +67,7 @@
  * @typedef {object} Problem
  * @property {string} id
  * @property {string} title
- * @property {string} terms
+ * @property {string} summary
  * @property {number} memoryLimitKib
  * @property {string[]} faults
  * @property {Test[]} tests

@@ -91,6 +91,11 @@ function showTime(ms) {
   return ms < 999.5 ? `${decimal(ms, ms < 10 ? 1 : 0)} ms` : `${decimal(ms / 1000, 2)} s`;
 }
 
+/** A run that was stopped needs more than its time. @param {number} ms @param {boolean} [wasStopped] */
+function showRunTime(ms, wasStopped) {
+  return `${wasStopped ? "over " : ""}${showTime(ms)}`;
+}
+
 /** @param {?number} kib */
 function showSize(kib) {
   if (kib === null) return "";

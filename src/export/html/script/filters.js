@@ -56,7 +56,8 @@ class Subject {
  * @param {boolean} [isOnlyBest] Leaves out the rows that fit less well than some other.
  */
 function matchingRows(subjects, isOnlyBest = false) {
-  const [words, phrase] = [wordsOf(view.find), folded(view.find).trim()];
+  const words = wordsOf(view.find);
+  const phrase = folded(view.find).trim();
   const fitOf = (/** @type {Subject} */ subject) => {
     if (view.filter && !subject.tags.has(view.filter)) return 0;
     if (!phrase) return 1;

@@ -32,7 +32,9 @@ function timePlot(problem) {
     svg("text", { class: style, x: x(ms), y: bottom + 16, "text-anchor": "middle" }, showTime(ms)),
   ]);
   const drawn = [...lanes].flatMap(([name, programs], index) => {
-    const [top, end, limit] = [index * PLOT.lane, (index + 1) * PLOT.lane, programs[0].limitMs];
+    const top = index * PLOT.lane;
+    const end = (index + 1) * PLOT.lane;
+    const limit = programs[0].limitMs;
     return [
       svg("line", { x1: 0, x2: "100%", y1: end, y2: end }),
       svg("line", { class: "limit", x1: x(limit), x2: x(limit), y1: top + PLOT.label, y2: end }),

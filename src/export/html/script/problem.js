@@ -4,7 +4,8 @@
 function problemTab(problem) {
   const students = submissions(problem);
   const pinned = students.length ? solutions(problem) : [];
-  const [first, groups] = [programColumns(problem, students.length ? "Student" : "Solution"), testGroups(problem)];
+  const first = programColumns(problem, students.length ? "Student" : "Solution");
+  const groups = testGroups(problem);
   const tests = groups.flatMap(({ tests }) => tests.map(({ index, label }, at) => testColumn(problem, index, label, at === 0)));
   const columns = [...first, ...tests, messageColumn(problem)];
   const times = timesOf(problem);
@@ -13,7 +14,7 @@ function problemTab(problem) {
   const sideways = el("p", { class: "muted phone-only" }, "Scroll the table sideways to see the tests.");
   const parts = [
     faultsCard(problem.faults),
-    card(problem.title, el("p", { class: "muted" }, problem.terms), times.choice, sideways, table.parts, markLegend(problem)),
+    card(problem.title, el("p", { class: "muted" }, problem.summary), times.choice, sideways, table.parts, markLegend(problem)),
     mistakesCard([problem]),
     times.plot,
     findingsCard(problem.catches),
@@ -101,7 +102,7 @@ function testColumn(problem, index, label, isFirst) {
     cell({ runs }) {
       const run = runs[index];
       if (!run) return el("td", { class: `mark ${style}` });
-      const title = `${test.name}: ${report.verdicts[run[0]]}${run[0] === "SKIP" ? "" : `, ${showTime(run[1])}`}`;
+      const title = `${test.name}: ${report.verdicts[run[0]]}${run[0] === "SKIP" ? "" : `, ${showRunTime(run[1], run[4]?.stopped)}`}`;
       const attributes = { class: `mark ${run[0]} ${style} ${run[4]?.close ? "close" : ""}`, title, "aria-label": title };
       return el("td", attributes, test.faults.length > 0 && run[0] === "AC" ? "✗" : markOf(run[0]));
     },

@@ -5,12 +5,13 @@ const NO_EXCERPT =
 
 /** @param {Problem} problem @param {Program} program @param {number} index @param {Child[]} code What follows its message. @returns {Child[]} */
 function runParts(problem, program, index, code = []) {
-  const [test, run] = [problem.tests[index], program.runs[index]];
+  const test = problem.tests[index];
+  const run = program.runs[index];
   if (!run) return [];
   const [verdict, cpuMs, wallMs, memoryKib, more] = run;
   const facts = [
-    `CPU ${showTime(cpuMs)} of ${showTime(program.limitMs)}`,
-    `wall ${showTime(wallMs)}`,
+    `CPU ${showRunTime(cpuMs, more?.stopped)} of ${showTime(program.limitMs)}`,
+    `wall ${showRunTime(wallMs, more?.stopped)}`,
     `memory ${showSize(memoryKib)} of ${showSize(problem.memoryLimitKib)}`,
     more?.close && "close to the time limit",
     more?.remeasured && "measured again, alone",

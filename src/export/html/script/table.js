@@ -54,7 +54,8 @@ class ResultTable {
     const lastPage = Math.ceil(rows.length / pageSize);
     const page = Math.max(Math.min(Number.parseInt(view.page) || 1, lastPage), 1) - 1;
     const own = rows.slice(page * pageSize, (page + 1) * pageSize);
-    const [hadFocus, column] = [this.body.contains(document.activeElement), this.current.cellIndex];
+    const hadFocus = this.body.contains(document.activeElement);
+    const column = this.current.cellIndex;
     this.shown = [...own, ...this.pinned];
     const lines = this.shown.map((row, index) =>
       el("tr", index < own.length ? {} : { class: "solution" }, this.columns.map(({ cell }) => cell(row))),
@@ -106,7 +107,8 @@ class ResultTable {
     cell.tabIndex = 0;
     cell.focus({ preventScroll: true });
     // The headings and the first column stay put, so a cell must be scrolled clear of them.
-    const [left, top] = [this.headings.cells[0].offsetWidth, this.table.tHead?.offsetHeight];
+    const left = this.headings.cells[0].offsetWidth;
+    const top = this.table.tHead?.offsetHeight;
     this.frame.style.scrollPadding = `${row === 0 ? 0 : top}px 0 0 ${column === 0 ? 0 : left}px`;
     cell.scrollIntoView({ block: "nearest", inline: "nearest" });
   }

@@ -29,7 +29,8 @@ function shortened(names) {
     return [...name].length <= LONGEST_LABEL ? name : `${start > 0 ? "…" : ""}${core}${end > 0 ? "…" : ""}`;
   });
   const labels = cores.map((core) => {
-    const [letters, half] = [[...core], LONGEST_LABEL / 2];
+    const letters = [...core];
+    const half = LONGEST_LABEL / 2;
     return letters.length <= LONGEST_LABEL ? core : [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
   });
   /** @type {Map<string, number>} */

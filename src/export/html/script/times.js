@@ -12,7 +12,7 @@ function timingOf(problem, program) {
   const run = program.runs[test];
   if (!run || run[0] === "SKIP") return null;
   const idleMs = run[4]?.idleMs;
-  return { test, ms: idleMs ?? run[1], idle: idleMs !== undefined };
+  return { test, ms: idleMs ?? run[1], idle: idleMs !== undefined, stopped: run[4]?.stopped ?? false };
 }
 
 /** @param {Problem} problem @param {Program} program */
@@ -24,7 +24,7 @@ function memoryOf(problem, program) {
 
 /** @param {?Timing} timing */
 function showTiming(timing) {
-  return timing ? `${timing.idle ? "idle " : ""}${showTime(timing.ms)}` : "";
+  return timing ? `${timing.idle ? "idle " : ""}${showRunTime(timing.ms, timing.stopped)}` : "";
 }
 
 /** The choice of a test, and the plot that follows it. @param {Problem} problem */

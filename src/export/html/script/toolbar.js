@@ -60,7 +60,8 @@ class Toolbar {
 
     this.page = page;
     this.pages = Math.ceil(matching / pageSize);
-    const [start, end] = [page * pageSize + 1, Math.min((page + 1) * pageSize, matching)];
+    const start = page * pageSize + 1;
+    const end = Math.min((page + 1) * pageSize, matching);
     const range = this.pages > 1 ? `${start}–${end} of ${matching}` : `${matching} of ${this.subjects.length}`;
     this.status.value = matching ? range : "Nothing matches";
     this.previous.hidden = this.next.hidden = this.pages <= 1;

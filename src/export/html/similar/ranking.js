@@ -2,7 +2,9 @@
 
 /** With a line at `similarity`, if that is given. @param {Spread} spread @param {number} [similarity] */
 function histogram(spread, similarity) {
-  const [width, height, step] = [240, 48, 240 / spread.histogram.length];
+  const width = 240;
+  const height = 48;
+  const step = 240 / spread.histogram.length;
   const tallest = Math.max(...spread.histogram);
   const bars = spread.histogram.map((share, index) => {
     // The pairs that matter are few, and must still be seen.

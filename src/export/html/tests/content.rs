@@ -46,6 +46,22 @@ pub fn clicks_lead_from_the_overview_to_a_diff(page: &mut Browser) {
     assert_has(&page.text("main"), &["Abacus 9000", "g++ -O2"]);
 }
 
+pub fn a_stopped_runs_time_is_not_shown_as_measured(page: &mut Browser) {
+    let mut report = fixture::class();
+    let run = &mut report.results[2].grading.tests[3];
+    run.was_stopped = true;
+    let name = run.name.clone();
+    show(page, &report);
+    page.go_to("#problem=fire");
+    assert_eq!(page.text(&cell(2, 4)), "over 1.1 s");
+    assert!(!page.text(&cell(1, 4)).contains("over"));
+    assert_has(&page.text(".plot"), &["over 1.1 s"]);
+    page.go_to(&format!("#problem=fire&timed={name}"));
+    assert_eq!(page.text(&cell(2, 4)), "over 1.1 s");
+    page.go_to(&format!("#problem=fire&student=s2&test={name}"));
+    assert_has(&page.text("#run"), &["CPU over 1.1 s of 1 s", "wall over 1.1 s"]);
+}
+
 pub fn the_failing_case_an_idle_run_and_long_test_names_are_shown_for_what_they_are(page: &mut Browser) {
     let mut report = fixture::class();
     let runs = &mut report.results[2].grading.tests;
@@ -99,7 +115,8 @@ pub fn hostile_text_stays_text(page: &mut Browser) {
 }
 
 pub fn a_verification_shows_its_faults_and_the_solutions_that_miss_their_label(page: &mut Browser) {
-    let (mut report, fault) = (fixture::verification(), "secret/edges is not valid: line 2");
+    let mut report = fixture::verification();
+    let fault = "secret/edges is not valid: line 2";
     report.faults.push(format!("fire: {fault}"));
     report.problems[0].faults.push(fault.into());
     report.problems[0].tests[1].faults.push(fault.into());

@@ -33,6 +33,7 @@ macro_rules! in_both_browsers {
 }
 
 in_both_browsers! {
+    content::a_stopped_runs_time_is_not_shown_as_measured,
     content::a_verification_shows_its_faults_and_the_solutions_that_miss_their_label,
     content::a_warning_has_its_name_and_leads_to_its_student,
     content::clicks_lead_from_the_overview_to_a_diff,

@@ -31,7 +31,8 @@ function linesLabel(student, { problem, file, first, last }) {
   const cells = student.files.find((own) => own.problem === problem && own.name === file)?.cells;
   if (cells) {
     const [from, to] = [first, last].map((line) => Math.max(1, cells.filter((start) => start <= line).length));
-    const [top, bottom] = [first + 1 - cells[from - 1], last + 1 - cells[to - 1]];
+    const top = first + 1 - cells[from - 1];
+    const bottom = last + 1 - cells[to - 1];
     const place = to > from ? `cells ${from}–${to}` : `cell ${from}, ${last > first ? `lines ${top}–${bottom}` : `line ${top}`}`;
     return `${fileLabel(student, file)}, ${place}`;
   }

@@ -30,7 +30,9 @@ function gathered(all, keyOf) {
   const lists = new Map();
   for (const one of all) {
     const key = keyOf(one);
-    if (!lists.get(key)?.push(one)) lists.set(key, [one]);
+    const list = lists.get(key) ?? [];
+    list.push(one);
+    lists.set(key, list);
   }
   return [...lists.values()];
 }
