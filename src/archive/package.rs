@@ -25,7 +25,7 @@ pub fn unpack_package(zip: &Path, into: &Path, stated: Option<Encoding>) -> Resu
 
 fn unpack(zip: &Path, into: &Path, stated: Option<Encoding>) -> Result<Option<Encoding>> {
     let mut archive = Archive::open(File::open(zip)?, MOST_ENTRIES, stated)
-        .map_err(|fault| anyhow!("it {fault}; fetch it again, or give the unpacked folder"))?;
+        .map_err(|error| anyhow!("it {error}; fetch it again, or give the unpacked folder"))?;
     let too_large = ArchiveError::TooLarge(MOST_UNPACKED);
     ensure!(archive.size() <= MOST_UNPACKED, "it {too_large}; give the unpacked folder");
     if let Some((entry, hazard)) = archive.entries().iter().find_map(|entry| Some((entry, entry.hazard()?))) {
@@ -37,22 +37,23 @@ fn unpack(zip: &Path, into: &Path, stated: Option<Encoding>) -> Result<Option<En
     let mut links = Vec::new();
     for index in 0..archive.entries().len() {
         let entry = &archive.entries()[index];
-        let (name, kind): (PathBuf, _) = (entry.parts().collect(), entry.kind);
+        let name: PathBuf = entry.parts().collect();
+        let kind = entry.kind;
         let mode = if entry.executable { 0o755 } else { 0o644 };
         let about = || format!("`{}`", name.display());
-        let faulty = |fault| anyhow!("{} {fault}", about());
+        let about_entry = |error| anyhow!("{} {error}", about());
         let folder = if kind == EntryKind::Folder { &name } else { name.parent().unwrap_or(&name) };
         fs::create_dir_all(into.join(folder)).with_context(about)?;
         match kind {
             EntryKind::Folder => {}
-            EntryKind::Unsupported => return Err(faulty(ArchiveError::Unsupported)),
+            EntryKind::Unsupported => return Err(about_entry(ArchiveError::Unsupported)),
             EntryKind::File => {
                 let created = File::options().write(true).create_new(true).mode(mode).open(into.join(&name));
                 let written = archive.copy(index, &mut created.with_context(about)?, Size::bytes(room));
-                room -= written.map_err(faulty)?.as_bytes();
+                room -= written.map_err(about_entry)?.as_bytes();
             }
             EntryKind::Link => {
-                let target = archive.head(index, LONGEST_LINK).map_err(faulty)?;
+                let target = archive.head(index, LONGEST_LINK).map_err(about_entry)?;
                 links.push((name, PathBuf::from(OsStr::from_bytes(&target))));
             }
         }

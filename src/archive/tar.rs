@@ -41,7 +41,9 @@ pub fn read_index(
     stated: Option<Encoding>,
 ) -> Result<(Index, Vec<u64>), ArchiveError> {
     // A later entry replaces an earlier one of its name, as it does when a tar is unpacked.
-    let (mut found, mut archive, length) = (BTreeMap::new(), tar::Archive::new(file), file.metadata()?.len());
+    let mut found = BTreeMap::new();
+    let mut archive = tar::Archive::new(file);
+    let length = file.metadata()?.len();
     for (count, entry) in archive.entries_with_seek()?.enumerate() {
         let entry = entry?;
         let kind = match entry.header().entry_type() {

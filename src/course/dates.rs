@@ -58,7 +58,8 @@ impl DatesSheet {
 
     /// The dates of these students, who may be only a part of the class. Fails on a date that is given twice.
     pub fn resolve(&self, students: &Ids) -> Result<BTreeMap<String, Dates>> {
-        let (mut all, mut places) = (BTreeMap::<_, Dates>::new(), HashMap::new());
+        let mut all = BTreeMap::<_, Dates>::new();
+        let mut places = HashMap::new();
         let add = |&(place, ref entry): &(Place, DatesRow)| {
             let Some(student) = students.resolve(&entry.student) else { return Ok(None) };
             let mut claim = |column, attempt| match places.insert((student, column, attempt), place) {
@@ -73,7 +74,9 @@ impl DatesSheet {
             if let Some(submitted) = entry.submitted.map(Written::at_earliest) {
                 claim("submitted", entry.attempt)?;
                 match entry.attempt {
-                    Some(attempt) => _ = dates.attempts.insert(attempt, submitted),
+                    Some(attempt) => {
+                        dates.attempts.insert(attempt, submitted);
+                    }
                     None => dates.submitted = Some(submitted),
                 }
                 let is_mixed = dates.submitted.is_some() && !dates.attempts.is_empty();
@@ -96,8 +99,9 @@ fn cannot_use(path: &Path) -> String {
 
 fn read_rows(sheet: &Sheet) -> Result<Vec<(Place, DatesRow)>> {
     let columns = HEADINGS.map(|headings| sheet.column(headings));
+    let [has_student, has_due, has_submitted, _] = columns.map(|column| column.is_some());
     // Without a header, a deadline could not be told from a hand-in.
-    if !matches!(columns, [Some(_), Some(_), ..] | [Some(_), _, Some(_), _]) {
+    if !(has_student && (has_due || has_submitted)) {
         bail!(
             "it needs the header `student,due,submitted`, though either `due` or `submitted` may be left out"
         );

@@ -65,7 +65,8 @@ impl FromStr for Layout {
 }
 
 fn pieces(level: &str) -> Result<Vec<Piece>, String> {
-    let (mut pieces, mut letters) = (Vec::new(), level.chars());
+    let mut pieces = Vec::new();
+    let mut letters = level.chars();
     while let Some(letter) = letters.next() {
         let piece = match letter {
             '*' => Piece::Anything,

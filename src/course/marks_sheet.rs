@@ -47,33 +47,44 @@ pub(super) fn cannot_use(path: &Path) -> String {
 }
 
 /// Where each column of [`HEADER`] is.
-type Columns = [Option<usize>; 5];
+#[derive(Clone, Copy)]
+struct Columns {
+    student: Option<usize>,
+    problem: Option<usize>,
+    score: Option<usize>,
+    adjust: Option<usize>,
+    note: Option<usize>,
+}
 
 fn read_rows(sheet: &Sheet) -> Result<Vec<(Place, Entry)>> {
-    let columns = match &sheet.header {
+    let [student, problem, score, adjust, note] = match &sheet.header {
         None => [Some(0), Some(1), Some(2), None, Some(3)],
         Some(_) => HEADINGS.map(|headings| sheet.column(headings)),
     };
-    let is_whole = columns[..2].iter().all(Option::is_some) && columns[2..].iter().any(Option::is_some);
+    let is_whole = student.is_some() && problem.is_some() && score.or(adjust).or(note).is_some();
     ensure!(is_whole, "its header lacks a column; write `{}`", HEADER.join(","));
+    let columns = Columns { student, problem, score, adjust, note };
     sheet::try_rows(sheet.entries(), |row| read_row(sheet, row, columns))
 }
 
 /// `None` for a row that is not filled in yet.
 fn read_row(sheet: &Sheet, row: &Row, columns: Columns) -> Result<Option<Entry>> {
-    let [student, problem, score, adjust, _] = columns.map(|column| column.map_or("", |at| row.cell(at)));
-    let (note, header) = (read_note(sheet, row, columns[4]), HEADER.join(","));
+    let cell = |column: Option<usize>| column.map_or("", |at| row.cell(at));
+    let score = cell(columns.score);
+    let adjust = cell(columns.adjust);
+    let note = read_note(sheet, row, columns.note);
+    let header = HEADER.join(",");
     ensure!(
         sheet.header.is_some() || !score.is_empty(),
         "it has no score, or the sheet does not start with the header `{header}`"
     );
-    let spills = columns[4].is_none() && (width(sheet)..row.cells.len()).any(|at| !row.cell(at).is_empty());
+    let spills = columns.note.is_none() && (width(sheet)..row.cells.len()).any(|at| !row.cell(at).is_empty());
     if score.is_empty() && adjust.is_empty() && note.is_empty() {
         ensure!(!spills, "it has more cells than the header; write `{header}`");
         return Ok(None);
     }
-    let student = sheet::identifier(student);
-    let problem = sheet::identifier(problem);
+    let student = sheet::identifier(cell(columns.student));
+    let problem = sheet::identifier(cell(columns.problem));
     if score.eq_ignore_ascii_case("EX") {
         ensure!(!student.is_empty(), "it lacks a student; write `{header}`");
         ensure!(
@@ -93,14 +104,14 @@ fn read_row(sheet: &Sheet, row: &Row, columns: Columns) -> Result<Option<Entry>>
         "`{score}` cannot be a `score`, since a score replaces the mark; to add or take off points, use the column `adjust`"
     );
     let points = |column: Option<usize>| match column.filter(|&at| !row.cell(at).is_empty()) {
-        Some(at) => read_points(sheet, row, at, columns[4]).map(Some),
+        Some(at) => read_points(sheet, row, at, columns.note).map(Some),
         None => Ok(None),
     };
     Ok(Some(Entry {
         student,
         problem,
-        score: points(columns[2])?,
-        adjust: points(columns[3])?,
+        score: points(columns.score)?,
+        adjust: points(columns.adjust)?,
         note,
         ..Entry::default()
     }))
@@ -112,7 +123,8 @@ fn width(sheet: &Sheet) -> usize {
 
 fn read_points(sheet: &Sheet, row: &Row, column: usize, note: Option<usize>) -> Result<f64> {
     // An apostrophe is how a spreadsheet is told that `+5` is no formula.
-    let (written, next) = (row.cell(column).trim_start_matches('\''), row.cell(column + 1));
+    let written = row.cell(column).trim_start_matches('\'');
+    let next = row.cell(column + 1);
     let value = sheet::number(written).filter(|value| value.abs() < 1e9);
     let value = value
         .with_context(|| format!("`{written}` is not a score; write a number of points, such as 87.5"))?;

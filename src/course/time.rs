@@ -44,6 +44,12 @@ pub enum Written {
 #[derive(Clone, Debug, PartialEq, SerializeDisplay, DeserializeFromStr)]
 pub struct Zone(TimeZone);
 
+/// The seconds since 1970 that a time can mean. They differ only where the clocks change.
+struct Seconds {
+    earliest: i64,
+    latest: i64,
+}
+
 impl Written {
     /// A deadline without a time of day lasts until that day is over.
     pub fn at_latest(self) -> Time {
@@ -147,7 +153,7 @@ impl Zone {
     /// if that is later.
     pub fn length_of_days(&self, due: Time, days: u32) -> i64 {
         let end = self.on_clock(due).checked_add(i64::from(days).days()).map(Time::Local);
-        let by_clock = end.map_or(0, |end| self.readings(end)[1] - self.readings(due)[1]);
+        let by_clock = end.map_or(0, |end| self.meaning_of(end).latest - self.meaning_of(due).latest);
         if days == 0 { 0 } else { by_clock.max(i64::from(days) * DAY) }
     }
 
@@ -160,21 +166,22 @@ impl Zone {
 
     /// The seconds from `due` to `submitted`. An hour that the clocks repeat is read in the student's favour.
     pub fn seconds_between(&self, due: Time, submitted: Time) -> i64 {
-        self.readings(submitted)[0] - self.readings(due)[1]
+        self.meaning_of(submitted).earliest - self.meaning_of(due).latest
     }
 
     /// Since 1970, for putting deadlines in order.
     pub fn second_of(&self, due: Time) -> i64 {
-        self.readings(due)[1]
+        self.meaning_of(due).latest
     }
 
-    /// The earliest and the latest second that a time can mean.
-    fn readings(&self, time: Time) -> [i64; 2] {
+    fn meaning_of(&self, time: Time) -> Seconds {
         match time {
-            Time::Instant(instant) => [instant.as_second(); 2],
+            Time::Instant(instant) => Seconds { earliest: instant.as_second(), latest: instant.as_second() },
             Time::Local(local) => {
                 let both = self.0.to_ambiguous_timestamp(local);
-                [both.earlier(), both.later()].map(|reading| reading.unwrap_or(Timestamp::MAX).as_second())
+                let [earliest, latest] = [both.earlier(), both.later()]
+                    .map(|instant| instant.unwrap_or(Timestamp::MAX).as_second());
+                Seconds { earliest, latest }
             }
         }
     }

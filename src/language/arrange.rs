@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::installation::stamp;
+use super::installation::change_stamp;
 use super::recipe::{BuildInput, BuildLimits, SourceBuild};
 use super::script::interpreter_of;
 use super::sources::{BINARY, SourceFile, Sources, extension_of, stem_of};
@@ -46,7 +46,8 @@ struct Arrangement<'a> {
 
 impl SourceBuild {
     pub fn new(toolchain: Arc<Toolchain>, sources: &Sources, setting: &Setting) -> Result<Self, Fault> {
-        let (language, parser) = (&toolchain.language, &Parser::default());
+        let language = &toolchain.language;
+        let parser = &Parser::default();
         let supplied = Supplied::new(language, setting.supplied, parser);
         let mut build = Self::empty(BuildInput::new(toolchain.clone(), setting.limits));
         build.may_be_cpp = sources.files.iter().any(|file| file.name.ends_with(".C"));
@@ -54,14 +55,17 @@ impl SourceBuild {
             Arrangement { build, setting, parser, short_names: short_names(&sources.files) };
         let own_main = arrangement.add_own(sources, &supplied)?;
         let supplied_main = arrangement.add_supplied(own_main.as_deref(), &supplied)?;
-        if let ([only], Some(own), Some(_)) = (&sources.files[..], &own_main, &supplied_main) {
+        if let [only] = &sources.files[..]
+            && let Some(own) = &own_main
+            && supplied_main.is_some()
+        {
             arrangement.keep_own_name(&only.name, own, &supplied);
         }
         let mut build = arrangement.build;
         let no_source = || Fault::rejected(format!("it has no {} source file", language.name));
         build.main = supplied_main.or(own_main).ok_or_else(no_source)?;
         let interpreter = interpreter_of(build.input.files[&build.main].reader()?);
-        build.interpreter = interpreter.and_then(|name| stamp(&in_system_path(&name)?));
+        build.interpreter = interpreter.and_then(|name| change_stamp(&in_system_path(&name)?));
         Ok(build)
     }
 

@@ -83,8 +83,8 @@ pub(super) fn compile_with(
 /// Runs the language's `library` command, which may write nothing.
 pub fn build_library(toolchain: &Toolchain, sandbox: &mut Sandbox, into: &Path) -> Result<()> {
     let placeholders = Placeholders::new(LIBRARY_LIMITS.memory);
-    let (args, env) =
-        (toolchain.fill(&toolchain.language.library, &placeholders), toolchain.environment(&placeholders));
+    let args = toolchain.fill(&toolchain.language.library, &placeholders);
+    let env = toolchain.environment(&placeholders);
     run_compiler(args, env, &BTreeMap::new(), LIBRARY_LIMITS, LIBRARY_QUOTA, sandbox)?.result?;
     save_all(&BTreeMap::new(), sandbox, into)
 }

@@ -51,7 +51,9 @@ impl Languages {
         for (id, definition) in definitions {
             let mut language = self.get(&id).cloned().unwrap_or_else(|| Language::new(&id));
             match definition.apply(&mut language, author, rank) {
-                Ok(()) => drop(self.0.insert(id, language)),
+                Ok(()) => {
+                    self.0.insert(id, language);
+                }
                 Err((key, message, help)) => {
                     mistakes.0.push(file.mistake(&["language", &id, key], message, help))
                 }

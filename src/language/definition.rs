@@ -189,9 +189,9 @@ type Mistake = (&'static str, String, String);
 impl Definition {
     pub(super) fn apply(self, language: &mut Language, author: Author, rank: usize) -> Result<(), Mistake> {
         self.check(author)?;
-        let (states_tool, states_compile, states_run) =
-            (self.tool.is_some(), self.compile.is_some(), self.run.is_some());
-        language.has_own_compile |= states_compile;
+        let stated =
+            Stated { tool: self.tool.is_some(), compile: self.compile.is_some(), run: self.run.is_some() };
+        language.has_own_compile |= stated.compile;
         fn set<T>(field: &mut T, value: Option<T>) {
             if let Some(value) = value {
                 *field = value;
@@ -226,7 +226,7 @@ impl Definition {
         set(&mut language.uncaught, self.uncaught.map(Some));
         set(&mut language.not_started, self.not_started.map(Some));
         set(&mut language.hello, self.hello.map(Some));
-        adopt_named_tool(language, states_tool, [states_compile, states_run]);
+        adopt_named_tool(language, stated);
         if language.run.is_empty() {
             let help = "add one, such as `run = \"ruby {program}/{main}\"`, or correct the language's id";
             return Err(("run", format!("language `{}` has no `run` command", language.id), help.into()));
@@ -279,18 +279,26 @@ fn is_outside_path(tool: &str) -> bool {
     tool.contains('/') && !crate::sandbox::is_in_system_folder(tool.as_ref())
 }
 
-/// `compile = "clang++ ..."` means what it says, without a `tool` key as well. `are_stated` says whether
-/// this definition has `compile` and `run`.
-fn adopt_named_tool(language: &mut Language, states_tool: bool, are_stated: [bool; 2]) {
-    let (has_tool, is_interpreted) = (!language.tools.is_empty(), !language.compiles_all_sources());
+/// Which of these keys a definition has.
+#[derive(Clone, Copy)]
+struct Stated {
+    tool: bool,
+    compile: bool,
+    run: bool,
+}
+
+/// `compile = "clang++ ..."` means what it says, without a `tool` key as well.
+fn adopt_named_tool(language: &mut Language, stated: Stated) {
+    let has_tool = !language.tools.is_empty();
+    let is_interpreted = !language.compiles_all_sources();
     let commands =
-        [(are_stated[0], &mut language.compile), (are_stated[1] && is_interpreted, &mut language.run)];
+        [(stated.compile, &mut language.compile), (stated.run && is_interpreted, &mut language.run)];
     for (_, command) in commands.into_iter().filter(|(is_stated, _)| *is_stated) {
         let Some(first) = command.first().filter(|first| !first.contains('{')) else { continue };
         // A shell or `env` only starts the tool.
         let is_wrapper = command.iter().any(|word| word.contains("{tool}"))
             || is_among(first.rsplit('/').next().unwrap_or_default(), "sh bash dash env")
-            || states_tool && !language.tools.contains(first) && in_system_path(first).is_some();
+            || stated.tool && !language.tools.contains(first) && in_system_path(first).is_some();
         if !(has_tool && is_wrapper) {
             language.tools = vec![std::mem::replace(&mut command[0], "{tool}".into())];
             return;

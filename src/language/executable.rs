@@ -56,18 +56,17 @@ impl Executable {
     /// `folder` holds what building the recipe left.
     pub fn new(recipe: &Recipe, key: Digest, folder: PathBuf) -> Result<Self, Fault> {
         let toolchain = recipe.input().toolchain.clone();
-        let (start, data_files, compiled_files, home_files, env, may_trace, modules) = Default::default();
         let mut built = Self {
             key,
             folder,
             toolchain,
-            start,
-            data_files,
-            compiled_files,
-            home_files,
-            env,
-            may_trace,
-            modules,
+            start: None,
+            data_files: Vec::new(),
+            compiled_files: Vec::new(),
+            home_files: HomeFiles::new(),
+            env: Vec::new(),
+            may_trace: false,
+            modules: Vec::new(),
         };
         match recipe {
             Recipe::Sources(build) => {

@@ -24,8 +24,16 @@ impl Language {
     }
 }
 
-/// The tool's real path, its version, and the folders that it needs.
-pub(super) fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, String, Vec<PathBuf>), String> {
+#[derive(Default)]
+pub(super) struct Installation {
+    /// The tool's real one.
+    pub path: PathBuf,
+    pub version: String,
+    /// What the sandbox must show of it.
+    pub needed: Vec<PathBuf>,
+}
+
+pub(super) fn inspect(language: &Language, tool: &Path) -> Result<Installation, String> {
     let mut located: Vec<PathBuf> = Vec::new();
     if !language.locate.is_empty() {
         let pattern =
@@ -49,7 +57,7 @@ pub(super) fn inspect(language: &Language, tool: &Path) -> Result<(PathBuf, Stri
 
     real.canonicalize().map_err(|error| error.to_string())?;
     let needed = installed_with(language, &real, &located);
-    Ok((real, version.into(), needed))
+    Ok(Installation { path: real, version: version.into(), needed })
 }
 
 /// What the sandbox must show of the installation that this tool is part of.
@@ -77,27 +85,28 @@ pub(super) fn installed_with(language: &Language, tool: &Path, located: &[PathBu
 
 /// When each thing last changed that a result can depend on besides the tool's version: the tool,
 /// the system's libraries, each file of the installed packages, and each that the course adds.
-pub(super) fn stamps(language: &Language, tool: &Path, packages: &[PathBuf]) -> Vec<Stamp> {
+pub(super) fn stamps(language: &Language, tool: &Path, packages: &[PathBuf]) -> Vec<ChangeStamp> {
     let added = language.reads.iter().map(PathBuf::from).filter(|path| path.is_absolute());
     let trees: Vec<_> = packages.iter().flat_map(|folder| children(folder)).chain(added).collect();
     let mut stamps: Vec<_> = trees.par_iter().flat_map_iter(|tree| stamps_below(tree)).collect();
     let system = [tool, Path::new("/etc/ld.so.cache"), Path::new("/usr/local/include")];
-    stamps.extend(system.into_iter().filter_map(stamp));
+    stamps.extend(system.into_iter().filter_map(change_stamp));
     stamps.sort_unstable();
     stamps
 }
 
 /// Python's compiled files and the times of folders are left out, since they change when a package is merely used.
-fn stamps_below(tree: &Path) -> impl Iterator<Item = Stamp> + use<> {
+fn stamps_below(tree: &Path) -> impl Iterator<Item = ChangeStamp> + use<> {
     let entries = WalkDir::new(tree).follow_links(true).into_iter();
     let entries = entries.filter_entry(|entry| entry.file_name() != "__pycache__").flatten();
-    entries.filter(|entry| entry.file_type().is_file()).filter_map(|entry| stamp(entry.path()))
+    entries.filter(|entry| entry.file_type().is_file()).filter_map(|entry| change_stamp(entry.path()))
 }
 
-pub(super) type Stamp = (u64, i64, i64);
+/// A file's length, and its change time in seconds and nanoseconds. Cache keys hold it.
+pub(super) type ChangeStamp = (u64, i64, i64);
 
-/// The change time, which unlike the modification time cannot be set back.
-pub(super) fn stamp(path: &Path) -> Option<Stamp> {
+/// It takes the change time, which unlike the modification time cannot be set back.
+pub(super) fn change_stamp(path: &Path) -> Option<ChangeStamp> {
     path.metadata().ok().map(|meta| (meta.len(), meta.ctime(), meta.ctime_nsec()))
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::installation::Stamp;
+use super::installation::ChangeStamp;
 use super::notebook::{self, Notebooks};
 use super::toolchain::Toolchain;
 use crate::data::Data;
@@ -69,7 +69,7 @@ pub struct SourceBuild {
     /// The files that the compiler is given.
     pub sources: Vec<String>,
     /// What the `#!` line of `main` starts, since a new version of it can change a result.
-    pub(super) interpreter: Option<Stamp>,
+    pub(super) interpreter: Option<ChangeStamp>,
     /// A source was handed in as `.C`, which is C to Windows and C++ to GCC.
     pub(super) may_be_cpp: bool,
     /// Ever larger sets of the program's own sources that it may not need.
@@ -112,6 +112,19 @@ pub struct ClassBuild {
 }
 
 impl SourceBuild {
+    pub(super) fn empty(input: BuildInput) -> Self {
+        Self {
+            input,
+            main: String::new(),
+            sources: Vec::new(),
+            interpreter: None,
+            may_be_cpp: false,
+            spare: Vec::new(),
+            options: Vec::new(),
+            dropped_options: Vec::new(),
+        }
+    }
+
     pub fn with_option(mut self, option: &str) -> Self {
         self.options.push(option.into());
         self
@@ -160,13 +173,6 @@ impl Recipe {
     }
 }
 
-impl SourceBuild {
-    pub(super) fn empty(input: BuildInput) -> Self {
-        let (main, sources, interpreter, may_be_cpp, options, dropped_options) = Default::default();
-        Self { input, main, sources, spare: Vec::new(), interpreter, may_be_cpp, options, dropped_options }
-    }
-}
-
 impl BuildInput {
     pub fn new(toolchain: Arc<Toolchain>, limits: BuildLimits) -> Self {
         Self { toolchain, limits, files: BTreeMap::new(), supplied: Vec::new(), notebooks: Notebooks::None }
@@ -196,7 +202,9 @@ impl BuildInput {
             if only_live && included.iter().any(|name| compiled.contains(name)) {
                 included = source.includes().map(base).collect();
             }
-            included.iter().for_each(|name| _ = compiled.remove(name));
+            for name in &included {
+                compiled.remove(name);
+            }
         }
         Ok(all.iter().filter(|name| compiled.contains(&base(name))).cloned().collect())
     }

@@ -37,11 +37,13 @@ impl Remedy {
 impl SourceBuild {
     /// In the order in which to try them. `output` is the compiler's.
     pub fn remedies(&self, output: &str) -> Result<Vec<Remedy>> {
-        let (language, parser) = (&self.input.toolchain.language, &Parser::default());
+        let language = &self.input.toolchain.language;
+        let parser = &Parser::default();
         if !language.compiles_all_sources() {
             return Ok(Vec::new());
         }
-        let (mut adjusted, mut changes) = (self.clone(), Vec::new());
+        let mut adjusted = self.clone();
+        let mut changes = Vec::new();
         if output.contains(TOO_LARGE_FOR_STATIC) {
             adjusted.dropped_options.push("-static".into());
             changes.push("without -static, since its arrays are so large".to_owned());
@@ -60,7 +62,8 @@ impl SourceBuild {
             changes.push("without its `package` lines".into());
         }
         let remedy = |sources: Vec<String>| {
-            let (before, after) = (BTreeSet::from_iter(&self.sources), BTreeSet::from_iter(&sources));
+            let before = BTreeSet::from_iter(&self.sources);
+            let after = BTreeSet::from_iter(&sources);
             let mut changes = changes.clone();
             changes.extend(after.difference(&before).map(|name| format!("with `{name}`")));
             let left_out = self.sources.iter().filter(|name| !after.contains(name));
@@ -73,8 +76,9 @@ impl SourceBuild {
         let mut remedies: Vec<_> = self.selections(parser, output)?.into_iter().filter_map(remedy).collect();
         // The standard is the grader's choice, and a program that builds at home with no flags is no mistake.
         let standard = language.compile.iter().find(|word| word.starts_with("-std="));
-        if let (Some(standard), false, true) =
-            (standard, language.has_own_compile, may_be_the_standard(output))
+        if let Some(standard) = standard
+            && !language.has_own_compile
+            && may_be_the_standard(output)
         {
             let mut build = adjusted.clone();
             build.dropped_options.push(standard.clone());

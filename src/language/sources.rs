@@ -73,7 +73,7 @@ impl Sources {
     ) -> Vec<&SourceFile> {
         let (graph, nodes) = self.graph.0.get_or_init(|| {
             let files =
-                self.files.iter().map(|file| kind.node(file.name.clone(), || Some(file.path.clone())));
+                self.files.iter().map(|file| kind.graph_file(file.name.clone(), || Some(file.path.clone())));
             let nodes = self.files.iter().map(|file| file.path.clone()).zip(0..);
             (Graph::new(files.collect(), None).into(), nodes.collect())
         });
@@ -143,7 +143,7 @@ pub struct FileKind {
 
 impl FileKind {
     /// What the graph is told of a file, if it is this language's. `path` is called only for code.
-    pub fn node(&self, name: String, path: impl FnOnce() -> Option<PathBuf>) -> graph::File {
+    pub fn graph_file(&self, name: String, path: impl FnOnce() -> Option<PathBuf>) -> graph::File {
         let extension = extension_of(&name);
         let is_source = self.extensions.contains(&extension);
         let kind =

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::installation::{ask, inspect, installed_with, on_path, stamp, stamps};
+use super::installation::{Installation, ask, change_stamp, inspect, installed_with, on_path, stamps};
 use super::{Language, packages};
 use crate::digest::Digest;
 use crate::sandbox::{SYSTEM_PATH, in_system_path};
@@ -62,21 +62,7 @@ impl Placeholders<'_> {
 impl Toolchain {
     /// The error says what to install or change.
     pub fn find(language: &Language) -> Result<Self, String> {
-        let (mut path, mut version, mut needed) = (PathBuf::new(), String::new(), Vec::new());
-        if let Some(first) = language.tools.first() {
-            let install = language.install.as_ref().unwrap_or(first);
-            let mut failure =
-                format!("{} needs `{first}`, which is not on PATH; install {install}", language.name);
-            // A shim may stand for nothing here, with a working tool further along PATH.
-            let mut candidates = language.tools.iter().flat_map(|tool| on_path(tool));
-            let found = candidates.find_map(|tool| {
-                let describe = |cause| {
-                    format!("{} does not work ({cause}); repair it, or install {install}", tool.display())
-                };
-                inspect(language, &tool).map_err(|cause| failure = describe(cause)).ok()
-            });
-            (path, version, needed) = found.ok_or(failure)?;
-        }
+        let Installation { path, version, mut needed } = first_working_tool(language)?;
         let runtime = language.runtime.as_ref().map(|name| {
             let missing = || format!("{} needs `{name}`, which is not on PATH; install it", language.name);
             on_path(name).into_iter().find_map(|file| file.canonicalize().ok()).ok_or_else(missing)
@@ -90,9 +76,9 @@ impl Toolchain {
             && language.static_libraries.iter().all(has_library);
         let packages = packages::folders(&path, &needed);
         let stamps = stamps(language, &path, &packages);
-        let tools = (path.as_os_str(), runtime.as_deref().map(stamp));
+        let tools = (path.as_os_str(), runtime.as_deref().map(change_stamp));
         let gold = in_system_path("ld.gold").filter(|_| language.is_c_or_cpp() && !language.has_own_compile);
-        let linking = (links_statically, gold.as_deref().map(stamp));
+        let linking = (links_statically, gold.as_deref().map(change_stamp));
         let identity = Digest::of(&(language, tools, &version, linking, stamps));
         Ok(Self {
             language: language.clone(),
@@ -114,16 +100,17 @@ impl Toolchain {
 
     fn with_tool(&self, command: &[String]) -> impl Iterator<Item = String> {
         let bin = self.path.parent().unwrap_or(&self.path).to_string_lossy();
-        let (tool, runtime) =
-            (self.path.to_string_lossy(), self.runtime.as_deref().unwrap_or(&self.path).to_string_lossy());
+        let tool = self.path.to_string_lossy();
+        let runtime = self.runtime.as_deref().unwrap_or(&self.path).to_string_lossy();
         command.iter().flat_map(move |word| match word.as_str() {
             "{static}" if self.links_statically => {
                 let is_cpp = self.language.static_libraries.iter().any(|name| name == "libstdc++.a");
                 let needs_no_plugin =
                     !self.version.contains("clang") && !command.iter().any(|word| word.starts_with("-flto"));
-                let more = [(is_cpp, THREAD_FUNCTIONS), (needs_no_plugin, NO_PLUGIN)];
-                let more = more.into_iter().filter_map(|(is_wanted, word)| is_wanted.then_some(word));
-                STATIC.into_iter().chain(more).map(String::from).collect()
+                let mut words = Vec::from(STATIC.map(String::from));
+                words.extend(is_cpp.then(|| THREAD_FUNCTIONS.into()));
+                words.extend(needs_no_plugin.then(|| NO_PLUGIN.into()));
+                words
             }
             "{static}" => Vec::new(),
             _ => vec![word.replace("{tool}", &tool).replace("{bin}", &bin).replace("{runtime}", &runtime)],
@@ -176,6 +163,24 @@ impl Toolchain {
         settings.push(format!("PATH={folders}{SYSTEM_PATH}"));
         settings
     }
+}
+
+/// A shim may stand for nothing here, with a working tool further along PATH. A language without a tool gets an
+/// empty installation.
+fn first_working_tool(language: &Language) -> Result<Installation, String> {
+    let Some(first) = language.tools.first() else { return Ok(Installation::default()) };
+    let install = language.install.as_ref().unwrap_or(first);
+    let mut failure = format!("{} needs `{first}`, which is not on PATH; install {install}", language.name);
+    for tool in language.tools.iter().flat_map(|tool| on_path(tool)) {
+        match inspect(language, &tool) {
+            Ok(installation) => return Ok(installation),
+            Err(cause) => {
+                failure =
+                    format!("{} does not work ({cause}); repair it, or install {install}", tool.display());
+            }
+        }
+    }
+    Err(failure)
 }
 
 /// Whether `{static}` put this word into a command.

@@ -79,7 +79,10 @@ impl Languages {
         if let Some(language) = self.all().find(has_it) {
             return Some(language.clone());
         }
-        let path = if command.contains('/') { None } else { on_path(command).into_iter().next() }?;
+        if command.contains('/') {
+            return None;
+        }
+        let path = on_path(command).into_iter().next()?;
         // Other programs are not asked for their version, since that runs them outside the sandbox.
         let version = Vec::from_iter(is_among(command, BUILD_TOOLS).then(|| "--version".into()));
         let tools = vec![command.into()];

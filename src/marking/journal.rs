@@ -54,7 +54,7 @@ impl Journal {
         }
         let has_grown = stamp
             .zip(self.stamp)
-            .is_some_and(|(now, then)| now.0 == then.0 && (now.1 > then.1 || self.is_torn));
+            .is_some_and(|(now, then)| now.inode == then.inode && (now.length > then.length || self.is_torn));
         let mut ending = vec![0; self.ending.len()];
         let read = File::open(path)
             .and_then(|file| file.read_exact_at(&mut ending, self.length - self.ending.len() as u64));
@@ -66,17 +66,15 @@ impl Journal {
         let read = || {
             let file = File::open(path)?;
             let stamp = files::stamp(&file.metadata()?);
-            let mut bytes =
-                vec![
-                    0;
-                    if Some(stamp) == self.stamp { 0 } else { stamp.1.saturating_sub(self.length) as usize }
-                ];
+            let unread = if Some(stamp) == self.stamp { 0 } else { stamp.length.saturating_sub(self.length) };
+            let mut bytes = vec![0; unread as usize];
             file.read_exact_at(&mut bytes, self.length).map(|()| (stamp, bytes))
         };
         let (stamp, bytes) = read().with_context(|| format!("cannot read {}", path.display()))?;
-        if self.stamp.replace(stamp) == Some(stamp) {
+        if self.stamp == Some(stamp) {
             return Ok(Vec::new());
         }
+        self.stamp = Some(stamp);
         let mut actions = Vec::new();
         self.is_torn = false;
         for line in bytes.split_inclusive(|byte| *byte == b'\n') {

@@ -116,7 +116,9 @@ impl Marking {
             changed.students.insert(self.present_id(&action));
             self.add(action);
         }
-        self.rubric = rubric.unwrap_or_else(|| std::mem::take(&mut self.rubric));
+        if let Some(rubric) = rubric {
+            self.rubric = rubric;
+        }
         self.rubric_digest = rubric_digest;
         self.notices = journals.iter().filter_map(|(path, journal)| journal.notice(path)).collect();
         self.journals = journals;

@@ -124,7 +124,10 @@ impl ClassList {
             None => return (Match::Unclear("could be either of two groups".into()), Clue::Group),
         }
         let other_name = holder.filter(|&holder| !self.has_name(holder, person));
-        if let (Some(holder), Some(Site::Canvas), []) = (other_name, person.site, namesakes) {
+        if let Some(holder) = other_name
+            && person.site == Some(Site::Canvas)
+            && namesakes.is_empty()
+        {
             return (Match::ForGroup(holder), Clue::SiteId);
         }
         // Moodle's number may be a group's, or be from another assignment.

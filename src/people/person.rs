@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::id_and_name;
 
-/// Someone as a download or a report knows them, before the roster is asked.
+/// Someone as a download knows them, before the roster is asked.
 #[derive(Clone, Default)]
 pub struct Person {
     /// Equal for two hand-ins only if they are certainly by the same person.
@@ -37,8 +37,13 @@ pub enum Site {
 impl Person {
     /// Known by one word, which may be a student number, a login, an address or a name.
     pub fn labelled(label: &str) -> Self {
-        let [key, id, name, handle] = [label; 4].map(String::from);
-        Self { key, id, name, handles: vec![handle], ..Self::default() }
+        Self {
+            key: label.into(),
+            id: label.into(),
+            name: label.into(),
+            handles: vec![label.into()],
+            ..Self::default()
+        }
     }
 
     pub fn numbered(site: Site, number: &str, name: &str) -> Self {

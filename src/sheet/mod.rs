@@ -22,7 +22,8 @@ impl Sheet {
     /// The header is the row with most cells whose [`key`] satisfies `is_heading`.
     pub fn read(path: &Path, stated: Option<Encoding>, is_heading: fn(&str) -> bool) -> Result<Self> {
         let read = || {
-            let (most, bytes) = (LARGEST.as_bytes(), files::start_of(path, LARGEST.as_bytes() + 1)?);
+            let most = LARGEST.as_bytes();
+            let bytes = files::start_of(path, most + 1)?;
             ensure!(bytes.len() as u64 <= most, "it is over the limit of {LARGEST} for a table");
             Self::parse(&bytes, stated, is_heading)
         };

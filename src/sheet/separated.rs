@@ -60,7 +60,8 @@ fn guess_separator(text: &str, headings: impl Fn(&Row) -> usize) -> u8 {
 fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut counted, mut line) = (0, 1);
+    let mut counted = 0;
+    let mut line = 1;
     // Reading valid UTF-8 from memory with rows of any width cannot fail.
     reader.into_records().map_while(Result::ok).map(move |record| {
         // The reader's position lies before the blank lines that it skipped.
@@ -76,7 +77,8 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 /// The rows that hold something. Refuses a quote that is never closed, which would swallow every row after it.
 fn split_whole(text: &str, separator: u8) -> Result<Vec<Row>> {
     let marked = without_space_before_quotes(text, separator.into()) + "\n\0";
-    let (mut rows, mut cells) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut cells = 0;
     for row in split(&marked, separator) {
         if row.cells == ["\0"] {
             break;

@@ -158,7 +158,8 @@ pub fn try_rows<R, T>(
     mut read: impl FnMut(R) -> Result<Option<T>>,
 ) -> Result<Vec<(Place, T)>> {
     const MOST_ERRORS: usize = 50;
-    let (mut found, mut errors) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut errors = Vec::new();
     for (place, row) in rows {
         match read(row) {
             Ok(value) => found.extend(value.map(|value| (place, value))),
@@ -186,8 +187,9 @@ fn take_header(rows: &mut Vec<Row>, headings: impl Fn(&Row) -> usize) -> Option<
     let mut best = None;
     for (index, row) in rows.iter().enumerate().take(SAMPLE_ROWS) {
         // One known word alone is a title in a wide table, and far down it is someone's name.
-        let rating = (headings(row), width(row));
-        let plausible = rating.0 > 1 || (rating.0 == 1 && index < 6 && (rating.1 > 1 || !is_table));
+        let known = headings(row);
+        let plausible = known > 1 || (known == 1 && index < 6 && (width(row) > 1 || !is_table));
+        let rating = (known, width(row));
         if plausible && best.is_none_or(|(_, best)| rating > best) {
             best = Some((index, rating));
         }

@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8], headings: impl Fn(&Row) -> usize) -> Result<Sheet> {
     ensure!(fits, "it is over the limit of {LARGEST_UNPACKED} for an unpacked workbook");
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).ok().context(ADVICE)?;
     let is_shown =
-        |own: &&calamine::Sheet| (own.typ, own.visible) == (SheetType::WorkSheet, SheetVisible::Visible);
+        |own: &&calamine::Sheet| own.typ == SheetType::WorkSheet && own.visible == SheetVisible::Visible;
     let names: Vec<_> =
         workbook.sheets_metadata().iter().filter(is_shown).map(|own| own.name.clone()).collect();
 
@@ -41,7 +41,8 @@ pub fn read(bytes: &[u8], headings: impl Fn(&Row) -> usize) -> Result<Sheet> {
         _ => Shares::default(),
     };
 
-    let (mut sheets, mut cells) = (Vec::new(), 0);
+    let mut sheets = Vec::new();
+    let mut cells = 0;
     for name in names {
         let mut grid = Grid { cells, ..Grid::default() };
         grid.fill(&mut workbook, &name, &shares)?;
@@ -155,7 +156,8 @@ mod tests {
 
     #[test]
     fn cells_are_read_as_their_author_sees_them() {
-        let (mut workbook, format) = (Workbook::new(), |code| Format::new().set_num_format(code));
+        let mut workbook = Workbook::new();
+        let format = |code| Format::new().set_num_format(code);
         let sheet = workbook.add_worksheet();
         sheet.write(0, 0, "Spring class").unwrap().write_row(2, 0, ["ID", "Name"]).unwrap();
         sheet.write(3, 0, "007").unwrap().write_with_format(3, 1, 7, &format("00000")).unwrap();

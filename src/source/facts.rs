@@ -89,9 +89,14 @@ impl<'p> Source<'p> {
 
     /// The name of the Java method in whose body this offset lies.
     pub fn method_around(&self, offset: usize) -> Option<&str> {
-        let (bare, mut open_braces) = (&self.views().bare[..offset], Vec::new());
+        let bare = &self.views().bare[..offset];
+        let mut open_braces = Vec::new();
         for (at, brace) in bare.match_indices(['{', '}']) {
-            if brace == "{" { open_braces.push(at) } else { _ = open_braces.pop() }
+            if brace == "{" {
+                open_braces.push(at);
+            } else {
+                open_braces.pop();
+            }
         }
         let header = bare[..*open_braces.get(1)?].rsplit([';', '{', '}']).next()?;
         words(header.rsplit_once('(')?.0).last()
@@ -209,7 +214,8 @@ impl<'p> Source<'p> {
     }
 
     fn outside_braces(&self) -> String {
-        let (mut top_level, mut depth) = (self.views().live.clone(), 0usize);
+        let mut top_level = self.views().live.clone();
+        let mut depth = 0usize;
         top_level.retain(|c| {
             depth = if c == '}' { depth.saturating_sub(1) } else { depth + usize::from(c == '{') };
             depth == 0

@@ -149,7 +149,6 @@ impl Graph {
 
     /// Parsing takes far longer than a search, and most files have no other file's name anywhere in them.
     fn stands_alone(&self, file: usize) -> bool {
-        let is_java = |file: &File| Dialect::of_file(&file.name, false) == Some(Dialect::Java);
         let search = || {
             // A class is used by its own name, whatever its file is called.
             if is_java(&self.files[file]) && self.files.iter().filter(|other| is_java(other)).count() > 1 {
@@ -210,7 +209,7 @@ impl Graph {
         let is_script = matches!(file.kind, Kind::Script);
         let parser = self.parser.lock();
         let source = Source::new(&parser, &file.name, text, is_script);
-        let is_java = Dialect::of_file(&file.name, false) == Some(Dialect::Java);
+        let is_java = is_java(file);
 
         let imports = source.imported_paths();
         let mut requests = Vec::from_iter(imports.iter().map(|path| (Link::Import, path.to_lowercase())));
@@ -263,6 +262,10 @@ fn has_whole(text: &str, name: &str) -> bool {
 /// The nearest first. Each ends with `/`, but for the top, which is empty.
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(at, _)| &path[..=at]).chain([""])
+}
+
+fn is_java(file: &File) -> bool {
+    Dialect::of_file(&file.name, false) == Some(Dialect::Java)
 }
 
 fn depth(file: &File) -> usize {

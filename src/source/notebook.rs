@@ -120,14 +120,18 @@ pub(super) fn text_of(cells: &[Cell], needs_ipython: bool) -> String {
 
 /// `None` if the text is no notebook. One that was cut short gives the cells that it has.
 pub fn cells_of(text: &str) -> Option<Vec<Cell>> {
-    is_notebook(text.as_bytes()).then_some(())?;
+    if !is_notebook(text.as_bytes()) {
+        return None;
+    }
     let mut cells = Vec::<Cell>::new();
     let mut lines = (1..).zip(text.lines()).skip(1);
     while let Some((at, line)) = lines.next() {
         if let Some((number, address)) = line.strip_prefix(PICTURE).and_then(|rest| rest.split_once(' ')) {
             let cell = number.parse::<usize>().ok().and_then(|number| cells.get_mut(number.checked_sub(1)?));
             let address = if is_picture(address) { address } else { "" };
-            cell.into_iter().for_each(|cell| cell.pictures.push(address.into()));
+            if let Some(cell) = cell {
+                cell.pictures.push(address.into());
+            }
             continue;
         }
         let Some(heading) = pattern!(r"^# %% Cell \d+ \((\w+), (\d+) lines\) (.*)$").captures(line) else {
@@ -143,7 +147,8 @@ pub fn cells_of(text: &str) -> Option<Vec<Cell>> {
             _ => line.strip_prefix("# ").unwrap_or(line),
         });
         let own = Vec::from_iter(own);
-        let (length, text) = (own.len(), own.join("\n"));
+        let length = own.len();
+        let text = own.join("\n");
         let labels = serde_json::from_str(&heading[3]).unwrap_or_default();
         cells.push(Cell {
             number: cells.len() + 1,

@@ -12,8 +12,10 @@ pub fn lines_at(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// The lines that `#ifdef` and `#if 0` switch off, which mostly hold code for trying a program out at home.
 pub fn switched_off(code: &str) -> Vec<Range<usize>> {
-    // `off_from` is the depth of the outermost block that is off.
-    let (mut lines, mut depth, mut off_from) = (Vec::new(), 0usize, None);
+    let mut lines = Vec::new();
+    let mut depth = 0usize;
+    // The depth of the outermost block that is off.
+    let mut off_from = None;
     let mut defined = HashSet::from(["ONLINE_JUDGE"]);
     for (at, line) in lines_at(code) {
         let directive =
@@ -33,7 +35,9 @@ pub fn switched_off(code: &str) -> Vec<Range<usize>> {
                 depth = depth.saturating_sub(usize::from(keyword == "endif"));
             }
             _ if off_from.is_some() => lines.push(at..at + line.len()),
-            Some(&["define", name]) => drop(defined.insert(name)),
+            Some(&["define", name]) => {
+                defined.insert(name);
+            }
             _ => {}
         }
     }

@@ -1,20 +1,19 @@
 //! A source file as compilers expect it: UTF-8 with LF line ends, whatever the editor saved.
 
-use std::sync::LazyLock;
-
 use regex_lite::Regex;
 
 use crate::encoding::{self, Decoded, Encoding};
+use crate::text::pattern;
 
 /// The comment in its first two lines by which a Python source states its encoding.
-static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^((?:.*\n)?[ \t]*#[^"\n]*?coding[:=][ \t]*)([-\w.]+)"#).expect("the pattern is valid")
-});
+fn declaration() -> &'static Regex {
+    pattern!(r#"^((?:.*\n)?[ \t]*#[^"\n]*?coding[:=][ \t]*)([-\w.]+)"#)
+}
 
 /// The text as its author saw it.
 pub fn decode(bytes: &[u8], stated: Option<Encoding>) -> Decoded<'_> {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
-    let declared = DECLARATION.captures(&start).and_then(|found| found[2].parse().ok());
+    let declared = declaration().captures(&start).and_then(|found| found[2].parse().ok());
     // Editors declare UTF-8 by habit, whatever they then save.
     let declared = declared.filter(|declared| *declared != Encoding::Web(encoding_rs::UTF_8));
     encoding::decode(bytes, declared.or(stated))
@@ -29,7 +28,7 @@ pub fn plain_text(mut bytes: &[u8], stated: Option<Encoding>) -> Decoded<'_> {
     let mut decoded = decode(bytes, stated);
     // Python believes the declaration, which must therefore name the new encoding.
     if !bytes.is_ascii() {
-        decoded.text = DECLARATION.replace(&decoded.text, "${1}utf-8").into_owned().into();
+        decoded.text = declaration().replace(&decoded.text, "${1}utf-8").into_owned().into();
     }
     if decoded.text.contains('\r') {
         let line_end = if decoded.text.contains('\n') { "\r\n" } else { "\r" };

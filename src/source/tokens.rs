@@ -97,7 +97,8 @@ fn role_of(node: Node) -> Role {
 }
 
 fn add_leaf(text: &str, node: Node, tokens: &mut Vec<Token>) {
-    let (bytes, own) = (node.byte_range(), text.get(node.byte_range()).unwrap_or_default());
+    let bytes = node.byte_range();
+    let own = text.get(node.byte_range()).unwrap_or_default();
     // The body of a macro, and what could not be parsed, come as one piece.
     if node.is_error() || node.kind() == "preproc_arg" || own.contains(char::is_whitespace) {
         add_plain(text, bytes, tokens);
@@ -109,7 +110,8 @@ fn add_leaf(text: &str, node: Node, tokens: &mut Vec<Token>) {
 
 fn add_plain(text: &str, bytes: Range<usize>, tokens: &mut Vec<Token>) {
     let is_in_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    let (mut rest, end) = (text.get(bytes.clone()).unwrap_or_default().trim_start(), bytes.end);
+    let mut rest = text.get(bytes.clone()).unwrap_or_default().trim_start();
+    let end = bytes.end;
     while let Some(first) = rest.chars().next() {
         let length = if is_in_word(first) {
             rest.find(|c| !is_in_word(c)).unwrap_or(rest.len())

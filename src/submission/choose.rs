@@ -160,7 +160,9 @@ impl<'a> Chooser<'a> {
             }
             left_out.push(describe(item));
         }
-        choice.candidates.splice(..0, damaged);
+        if let Some(damaged) = damaged {
+            choice.candidates.insert(0, damaged);
+        }
         for item in std::mem::take(&mut self.too_large).into_iter().map(|index| &items[index]) {
             let cause = format!("{} is over the limit of {}", item.quoted(), limits::OTHER_FILE);
             unread.push((item, limits::exceeded(&cause)));
@@ -168,7 +170,9 @@ impl<'a> Chooser<'a> {
         }
         let note =
             (!left_out.is_empty()).then(|| format!("Left out: {}.", listed(left_out.into_iter(), "; ")));
-        choice.candidates.iter_mut().for_each(|candidate| _ = candidate.notes.splice(..0, note.clone()));
+        for candidate in &mut choice.candidates {
+            candidate.notes.splice(..0, note.clone());
+        }
         // What could not be read may hold a better program, so only full marks stand beside it.
         if let Some((item, fault)) = unread.into_iter().next() {
             choice.candidates.retain(|candidate| candidate.program.is_ok());
@@ -264,12 +268,12 @@ impl<'a> Chooser<'a> {
             "Left out, since the build must make them again:",
             &tree.compiled,
         ));
-        tree.compiled
-            .iter()
-            .for_each(|&index| self.fates[index].pass_over("was compiled, and the build must make it again"));
-        tree.files
-            .iter()
-            .for_each(|&index| self.fates[index].take(format!("lies in {}, which is built", candidate.name)));
+        for &index in &tree.compiled {
+            self.fates[index].pass_over("was compiled, and the build must make it again");
+        }
+        for &index in &tree.files {
+            self.fates[index].take(format!("lies in {}, which is built", candidate.name));
+        }
         candidate
     }
 
@@ -382,14 +386,10 @@ impl<'a> Chooser<'a> {
             files.iter().partition(|&&index| items[index].size() <= limits::OTHER_FILE);
         self.too_large.extend(&too_large);
         let language = language.map_or(BINARY, |language| &self.catalog.kinds[language].language);
+        let above = files.first().map_or(&[][..], |&index| &items[index].folders[..depth]);
         Candidate {
             name,
-            folder: files
-                .iter()
-                .take(1)
-                .flat_map(|&index| &items[index].folders[..depth])
-                .map(|folder| format!("{folder}/"))
-                .collect(),
+            folder: above.iter().map(|folder| format!("{folder}/")).collect(),
             program: self.store.files(items, &kept, depth).map(|files| Sources::new(language, files, None)),
             spare_data: Vec::new(),
             notes: kept.iter().filter_map(|&index| items[index].note()).take(8).collect(),

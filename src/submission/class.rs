@@ -167,8 +167,11 @@ impl Assembler<'_> {
     }
 
     fn other_attempts(&self, rows: &[Submission], counted: &[Counted]) -> Vec<Submission> {
+        if !self.takes_best {
+            return Vec::new();
+        }
         let mut others = Vec::new();
-        for (row, counted) in rows.iter().zip(counted).filter(|_| self.takes_best) {
+        for (row, counted) in rows.iter().zip(counted) {
             others.extend(counted.others().map(|entry| self.of_attempt(row, counted, entry)));
         }
         others

@@ -77,7 +77,8 @@ pub fn is_build_output(folders: &[String], is_problem: impl Fn(&str) -> bool) ->
     folders.iter().any(|folder| {
         let name = folder.to_lowercase();
         // Cargo keeps programs in `src/bin`.
-        let in_sources = std::mem::replace(&mut parent, folder) == "src";
+        let in_sources = parent == "src";
+        parent = folder;
         (is_among(&name, NAMES) && !in_sources || name.starts_with("cmake-build-")) && !is_problem(folder)
     })
 }

@@ -39,16 +39,9 @@ pub struct Request<'a> {
 pub fn discover(request: &Request) -> Result<Class> {
     let paths = paths::find(request.paths)?;
     let roster = request.roster.map(|path| Roster::read(path, request.encoding)).transpose()?;
-    if let Some((roster, path)) = roster.as_ref().zip(request.roster)
-        && request.terms.is_some_and(|terms| terms.due.is_some())
-        && let Some((row, why)) = roster
-            .members
-            .iter()
-            .zip(&roster.statuses)
-            .find_map(|(own, status)| Some((own.row, status.bad_time.as_ref()?)))
-    {
-        let place = roster.sheet.place(&roster.sheet.rows[row]);
-        bail!("{}, {place}: {why}; or use the worksheet as Moodle wrote it", path.display());
+    let has_deadline = request.terms.is_some_and(|terms| terms.due.is_some());
+    if has_deadline && let Some((roster, path)) = roster.as_ref().zip(request.roster) {
+        ensure_times_are_readable(roster, path)?;
     }
     let ours =
         request.roster.into_iter().chain([request.scratch]).filter_map(|path| path.canonicalize().ok());
@@ -69,4 +62,14 @@ pub fn discover(request: &Request) -> Result<Class> {
         class.notices.extend(roster.sheet.notices(path));
     }
     Ok(class)
+}
+
+fn ensure_times_are_readable(roster: &Roster, path: &Path) -> Result<()> {
+    for (member, status) in roster.members.iter().zip(&roster.statuses) {
+        if let Some(why) = &status.bad_time {
+            let place = roster.sheet.place(&roster.sheet.rows[member.row]);
+            bail!("{}, {place}: {why}; or use the worksheet as Moodle wrote it", path.display());
+        }
+    }
+    Ok(())
 }

@@ -29,14 +29,16 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
         catalog.problems.iter().flat_map(|own| &own.hand_in).map(|pattern| names::stem(pattern.name()));
     let stems: HashSet<_> = programs.map(Item::stem).chain(asked).map(str::to_owned).collect();
     for item in items {
-        let (Role::Other, Some(blob), Some(problem)) = (&item.role, &item.blob, item.problem) else {
+        if !matches!(item.role, Role::Other) {
             continue;
-        };
+        }
+        let Some(blob) = &item.blob else { continue };
+        let Some(problem) = item.problem else { continue };
         let stem = catalog.source_stem(&item.name);
         let is_best_named = catalog.named(stem) == Some(problem) && !named.contains(&problem);
         let is_rival = (stems.contains(stem) || is_best_named) && catalog.problems[problem].tree.is_none();
-        if let Some(name) =
-            catalog.without_txt(&item.name).filter(|_| is_rival || !answered.contains(&problem))
+        if (is_rival || !answered.contains(&problem))
+            && let Some(name) = catalog.without_txt(&item.name)
         {
             let revealed = Ok((name.to_owned(), blob.clone()));
             turn_into_source(context, item, revealed, &mut room);
@@ -53,10 +55,10 @@ pub fn reveal_notebooks(context: &Context, items: &mut [Item]) {
         items.iter_mut().filter(|item| matches!(item.role, Role::Other) && ipynb::is_ipynb(&item.name))
     {
         let is_in_tree = item.problem.is_some_and(|problem| context.catalog.problems[problem].tree.is_some());
-        let Some(blob) = item.blob.as_ref().filter(|_| !is_in_tree || !with_sources.contains(&item.problem))
-        else {
+        if is_in_tree && with_sources.contains(&item.problem) {
             continue;
-        };
+        }
+        let Some(blob) = &item.blob else { continue };
         let revealed = source_of(context, item.stem(), blob);
         turn_into_source(context, item, revealed, &mut room);
     }
@@ -93,7 +95,8 @@ fn turn_into_source(
 }
 
 fn admit(blob: &Blob, room: &mut Size) -> Result<(), Fault> {
-    let (size, limit) = (blob.size()?, limits::SOURCE_FILE.min(*room));
+    let size = blob.size()?;
+    let limit = limits::SOURCE_FILE.min(*room);
     if size > limit {
         return Err(limits::exceeded(format!("is {size}, over the limit of {limit}")));
     }

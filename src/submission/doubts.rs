@@ -12,8 +12,8 @@ use crate::course::Terms;
 use crate::notice::{Name, Notice};
 use crate::people::Student;
 
-/// So many programs for one problem suggest a class that was taken for one student.
-const SUSPICIOUS_RIVALS: usize = 4;
+/// So many other programs for one problem suggest a class that was taken for one student.
+const SUSPICIOUS_OTHERS: usize = 4;
 
 /// One student's work on one problem.
 pub struct Work<'a> {
@@ -75,10 +75,10 @@ pub fn part_of_a_program(work: &Work, opened: &Opened) -> Option<Notice> {
 pub fn many_programs(work: &Work, opened: &Opened) -> Option<Notice> {
     const TEXT: &str =
         "a hand-in holds many programs; if that folder or zip is really a whole class, grade it by itself";
-    let rivals = opened.choice(work.counted.entry.claim.attempt, work.problem).others;
+    let others = opened.choice(work.counted.entry.claim.attempt, work.problem).others;
     let notice =
-        || work.student.notice(Name::ManyPrograms, TEXT).with_detail(format!("{} programs", rivals + 1));
-    (rivals >= SUSPICIOUS_RIVALS).then(notice)
+        || work.student.notice(Name::ManyPrograms, TEXT).with_detail(format!("{} programs", others + 1));
+    (others >= SUSPICIOUS_OTHERS).then(notice)
 }
 
 pub fn numbered_folders(student: &Student, histories: &[History], opened: &Opened) -> Option<Notice> {

@@ -49,10 +49,10 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
         guess: None,
     };
     for node in &attempt.nodes {
-        if !clutter::is_system_clutter(&node.name) {
-            gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
-        } else {
+        if clutter::is_system_clutter(&node.name) {
             gatherer.ignored.push(node.origin.clone());
+        } else {
+            gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
         }
     }
     let Gatherer { mut items, folders, ignored, guess, .. } = gatherer;
@@ -88,7 +88,8 @@ impl Gatherer<'_> {
             Body::File(blob) => (self.role(&node.name, blob), Some(blob.clone())),
             _ => match self.open(node, folders.len(), zips_above) {
                 Ok(children) => {
-                    let (depth, zips) = (folders.len(), zips_above + usize::from(!node.is_folder()));
+                    let depth = folders.len();
+                    let zips = zips_above + usize::from(!node.is_folder());
                     folders.extend(Some(node.name.clone()).filter(|name| !name.is_empty()));
                     self.folders.push(folders.clone());
                     children.iter().try_for_each(|child| self.visit(child, problem, folders, zips))?;
@@ -185,7 +186,8 @@ fn assign_problems(catalog: &Catalog, items: &mut [Item], default: Option<usize>
         let found = by_folder(&|name| catalog.named(name))
             .or_else(|| Some((catalog.mentioned(stem)?, None)))
             .or_else(|| by_folder(&|name| catalog.mentioned(name)));
-        (item.problem, item.home) = found.map_or((default, None), |(problem, home)| (Some(problem), home));
+        item.problem = found.map(|(problem, _)| problem).or(default);
+        item.home = found.and_then(|(_, home)| home);
         item.named = found.is_some();
     }
     // `fire.zip` may hold `knights.c` as well as `fire.c`.
@@ -202,7 +204,8 @@ fn assign_problems(catalog: &Catalog, items: &mut [Item], default: Option<usize>
         let other = catalog.named(item.stem()).filter(|&other| !answered[other]);
         let spare = item.problem.is_some_and(|problem| by_own_name[problem]) || !names::is_short(item.stem());
         if other.is_some() && spare {
-            (item.problem, item.home) = (other, None);
+            item.problem = other;
+            item.home = None;
         }
     }
 }

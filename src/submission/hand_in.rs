@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::item::{Item, Role};
+use super::item::Item;
 use super::names::{self, Catalog};
 use super::store::Store;
 use crate::language::sources::FileKind;
@@ -26,11 +26,11 @@ impl<'a> HandIn<'a> {
                 .language()
                 .map(|language| &catalog.kinds[language])
                 .or(catalog.kinds.iter().find(is_header));
-            kind.unwrap_or(&catalog.kinds[0]).node(item.path(), || store.path_of(index, item).ok())
+            kind.unwrap_or(&catalog.kinds[0]).graph_file(item.path(), || store.path_of(index, item).ok())
         };
         let graph = Graph::new(items.iter().enumerate().map(file).collect(), store.opener.encoding);
-        let is_code = |item: &&Item| matches!(item.role, Role::Source(_) | Role::Header | Role::Executable);
-        Self { catalog, items, graph: graph.into(), is_one_file: items.iter().filter(is_code).count() == 1 }
+        let is_one_file = items.iter().filter(|item| item.is_code()).count() == 1;
+        Self { catalog, items, graph: graph.into(), is_one_file }
     }
 
     /// A lone file is the program whatever it holds, so it need not be read.

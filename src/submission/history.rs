@@ -7,8 +7,8 @@ use itertools::Itertools;
 use super::attempt::Attempt;
 use super::students::{Authorship, Claim, StudentWork};
 use super::worksheet::{Record, Worksheet};
+use crate::course::Terms;
 use crate::course::time::Time;
-use crate::course::{Delay, Terms};
 
 /// A series lies within one path.
 pub struct History {
@@ -85,6 +85,7 @@ pub fn all(
 }
 
 fn of_student(work: &StudentWork, attempts: &[Attempt], worksheet: &Worksheet) -> Vec<History> {
+    // An attempt that is in no series is one by itself, so its index is its key.
     let series = |claim: &Claim| {
         let attempt = &attempts[claim.attempt];
         attempt.series.as_ref().map(|series| (attempt.download, series)).ok_or(claim.attempt)
@@ -155,10 +156,8 @@ pub fn apply_terms(
             }
             let known = attempts[entry.claim.attempt].time.or(entry.record.time);
             entry.time = known.or_else(|| authors.find_map(|author| terms.time_of_attempt(author, number)));
-            let due = terms.extension(student, entry.record.deadline).or(terms.due);
-            entry.is_past_cutoff = due
-                .zip(entry.time)
-                .is_some_and(|(due, time)| terms.late.delay(&terms.timezone, due, time) == Delay::PastCutoff);
+            entry.is_past_cutoff =
+                entry.time.is_some_and(|time| terms.is_past_cutoff(student, entry.record.deadline, time));
         }
     }
 }

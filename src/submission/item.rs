@@ -114,6 +114,11 @@ impl Item {
         start.is_some_and(|start| clutter::is_compiled(&names::extension(&self.name), &start))
     }
 
+    /// Whether it is a source, a header or an executable.
+    pub fn is_code(&self) -> bool {
+        matches!(self.role, Role::Source(_) | Role::Header | Role::Executable)
+    }
+
     /// Whether a program could open it as data.
     pub fn is_data(&self) -> bool {
         matches!(self.role, Role::Other) || matches!(self.role, Role::Leftover) && !self.is_compiled()

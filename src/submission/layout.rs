@@ -44,18 +44,20 @@ pub fn read<'a>(context: &'a Context<'a>, root: &Node) -> Result<Intake, Fault> 
 
 impl Reader<'_> {
     fn read_one_file(&mut self, file: &Node, level: Level) {
-        let (catalog, stem) = (&self.context.catalog, self.context.stem_of(file));
-        if !self.read_site(file, std::slice::from_ref(file), level) {
-            let is_problems = catalog.named(stem).is_some();
-            let split = if is_problems { None } else { catalog.split_student(stem, false) };
-            let problem = split.map(|(_, problem)| problem).or(catalog.mentioned(stem)).or(level.default);
-            if problem.is_none() {
-                return self.intake.pass_over(file, "names no problem");
-            }
-            let student = split.map_or(stem, |(student, _)| student);
-            let nodes = vec![Node { problem, ..file.clone() }];
-            self.add(Attempt { nodes, ..Attempt::by(Person::labelled(student)) }, level);
+        let catalog = &self.context.catalog;
+        let stem = self.context.stem_of(file);
+        if self.read_site(file, std::slice::from_ref(file), level) {
+            return;
         }
+        let is_problems = catalog.named(stem).is_some();
+        let split = if is_problems { None } else { catalog.split_student(stem, false) };
+        let problem = split.map(|(_, problem)| problem).or(catalog.mentioned(stem)).or(level.default);
+        if problem.is_none() {
+            return self.intake.pass_over(file, "names no problem");
+        }
+        let student = split.map_or(stem, |(student, _)| student);
+        let nodes = vec![Node { problem, ..file.clone() }];
+        self.add(Attempt { nodes, ..Attempt::by(Person::labelled(student)) }, level);
     }
 
     fn read_class(&mut self, folder: &Node, children: Vec<Node>, level: Level) {
@@ -197,7 +199,8 @@ impl Reader<'_> {
 
     /// Whose a folder or loose file is, and which problem its place or name gives it to.
     fn author_of<'n>(&self, node: &'n Node, level: Level) -> Option<(&'n str, Option<usize>)> {
-        let (context, stem) = (self.context, self.context.stem_of(node));
+        let context = self.context;
+        let stem = self.context.stem_of(node);
         let enrolled = context.is_enrolled(stem);
         let is_work = context.is_submission(node) || context.is_misplaced_work(node);
         let is_by_product = context.catalog.is_header(&node.name) || clutter::is_leftover(&node.name);

@@ -65,7 +65,8 @@ pub struct Catalog<'a> {
 
 impl<'a> Catalog<'a> {
     pub fn new(problems: &'a [ProblemNames], kinds: &'a [FileKind]) -> Self {
-        let (mut literal, mut worded) = (HashMap::new(), HashMap::new());
+        let mut literal = HashMap::new();
+        let mut worded = HashMap::new();
         let ids = problems.iter().map(|problem| &problem.id).zip(0..);
         let aliases = problems.iter().zip(0..).flat_map(|(own, index)| own.aliases.iter().zip(repeat(index)));
         for (name, index) in ids.chain(aliases) {
@@ -94,7 +95,8 @@ impl<'a> Catalog<'a> {
             return Some(problem);
         }
         let words = words(undecorated(stem));
-        let (mut found, mut covered) = (None, 0);
+        let mut found = None;
+        let mut covered = 0;
         for start in 0..words.len() {
             let longest = (start + 1..=words.len().min(start + LONGEST_PHRASE)).rev().find_map(|end| {
                 let name = phrase(&words[start..end]);

@@ -153,7 +153,7 @@ impl Blob {
                 Ok(bytes)
             }
             Self::Zipped { archive, index, owner } => {
-                archive.borrow_mut().head(*index, most).map_err(|fault| blame(fault, *owner))
+                archive.borrow_mut().head(*index, most).map_err(|error| blame(error, *owner))
             }
         }
     }
@@ -172,7 +172,8 @@ impl<'a> Opener<'a> {
 
     /// What a class's folder or zip holds, in order of name and without clutter.
     pub fn list(&self, node: &Node) -> Result<Vec<Node>, Fault> {
-        self.children(node, Owner::Course, &mut limits::NESTED_DOWNLOAD.clone()).map(without_clutter)
+        let mut room = limits::NESTED_DOWNLOAD;
+        self.children(node, Owner::Course, &mut room).map(without_clutter)
     }
 
     /// Everything directly in a folder or zip. What must be written out is taken from `room`.
@@ -187,7 +188,7 @@ impl<'a> Opener<'a> {
                     fs::remove_file(path).map_err(unreadable)?;
                 }
                 let archive = Archive::open_any(file, limits::ENTRIES, room, self.encoding)
-                    .map_err(|fault| blame(fault, owner))?;
+                    .map_err(|error| blame(error, owner))?;
                 admit(&archive, owner)?;
                 let entries = (0..archive.entries().len()).collect();
                 ZippedFolder { archive: Rc::new(archive.into()), owner, entries, depth: 0 }
@@ -220,13 +221,13 @@ impl<'a> Opener<'a> {
         let path = self.fresh_path();
         let mut file =
             File::options().write(true).create_new(true).mode(0o755).open(&path).map_err(unreadable)?;
-        let fault = match archive.borrow_mut().copy(index, &mut file, claimed) {
+        let error = match archive.borrow_mut().copy(index, &mut file, claimed) {
             Ok(_) => return Ok(path),
             Err(ArchiveError::TooLarge(_)) => ArchiveError::Damaged("it is larger than its zip says".into()),
-            Err(fault) => fault,
+            Err(error) => error,
         };
         fs::remove_file(path).map_err(unreadable)?;
-        Err(blame(fault, owner))
+        Err(blame(error, owner))
     }
 
     /// Writes these bytes to a new file.
@@ -237,7 +238,9 @@ impl<'a> Opener<'a> {
     }
 
     fn fresh_path(&self) -> PathBuf {
-        self.scratch.join(self.written.replace(self.written.get() + 1).to_string())
+        let number = self.written.get();
+        self.written.set(number + 1);
+        self.scratch.join(number.to_string())
     }
 
     fn read_directory(&self, path: &Path, origin: &str) -> Result<Vec<Node>, Fault> {
@@ -305,10 +308,12 @@ impl ZippedFolder {
     fn children(&self, origin: &str) -> Vec<Node> {
         let archive = self.archive.borrow();
         let node = |name: &str, body| Node::new(name, origin, body).with_guess(archive.guess);
-        let (mut nodes, mut folders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut nodes = Vec::new();
+        let mut folders = BTreeMap::<_, Vec<_>>::new();
         for &index in self.entries.iter() {
             let entry = &archive.entries()[index];
-            let (hazard, mut rest) = (entry.hazard(), entry.parts().skip(self.depth));
+            let hazard = entry.hazard();
+            let mut rest = entry.parts().skip(self.depth);
             if let Some(hazard) = hazard
                 && self.depth >= safe_depth(entry)
             {

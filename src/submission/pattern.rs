@@ -71,7 +71,8 @@ impl Level {
     fn new(context: &Context, pieces: &[Piece], has_tail: bool) -> Result<Self, Fault> {
         let problems = context.catalog.problems.iter().flat_map(|own| own.aliases.iter().chain([&own.id]));
         let problems = problems.sorted_by_key(|name| Reverse(name.len())).map(|name| escape(name)).join("|");
-        let (mut pattern, mut fields) = (String::new(), Vec::new());
+        let mut pattern = String::new();
+        let mut fields = Vec::new();
         for piece in pieces {
             match piece {
                 Piece::Literal(letter) => pattern += &escape(&letter.to_string()),
@@ -180,8 +181,9 @@ impl Reader<'_> {
 
 fn person(facts: &Facts) -> Option<Person> {
     let given = |field| facts.get(&field).filter(|text| !text.is_empty()).cloned();
-    let (id, email, name) =
-        (given(Field::Id), given(Field::Email).map(|email| email.to_lowercase()), given(Field::Name));
+    let id = given(Field::Id);
+    let email = given(Field::Email).map(|email| email.to_lowercase());
+    let name = given(Field::Name);
     let label = id.clone().or(email.clone()).or(name.clone())?;
     // Two names under one id may be two people.
     let key = format!("{id:?}/{email:?}/{name:?}");

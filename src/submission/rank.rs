@@ -26,8 +26,9 @@ const REASONS: [&str; 10] = [
 /// The closeness of a name such as `main`. One that has the problem's name in it is closer.
 const MAIN: usize = 3;
 
+/// A file in which the program could start.
 #[derive(Default)]
-pub struct Candidate {
+pub struct Start {
     pub index: usize,
     /// Whether it is called after the problem, or as programs usually are.
     pub has_telling_name: bool,
@@ -36,7 +37,7 @@ pub struct Candidate {
     rank: [usize; REASONS.len() - 1],
 }
 
-impl Candidate {
+impl Start {
     pub fn why_before(&self, other: &Self) -> &'static str {
         REASONS[self.rank.iter().zip(other.rank).take_while(|(a, b)| *a == b).count()]
     }
@@ -64,8 +65,9 @@ fn starts(hand_in: &HandIn, problem: usize) -> Vec<usize> {
         let module = sources[0];
         sources.extend((0..items.len()).filter(|&index| {
             let item = &items[index];
-            (item.problem, item.language(), &item.folders)
-                == (None, items[module].language(), &items[module].folders)
+            item.problem.is_none()
+                && item.language() == items[module].language()
+                && item.folders == items[module].folders
                 && hand_in.can_start(index)
                 && (names::is_main(item.stem())
                     || hand_in.graph.links(index, Link::Mention).contains(&module))
@@ -80,11 +82,11 @@ fn starts(hand_in: &HandIn, problem: usize) -> Vec<usize> {
 }
 
 /// Best first.
-pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
+pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Start> {
     let HandIn { items, catalog, graph, .. } = hand_in;
     let starts = starts(hand_in, problem);
     if let [index] = starts[..] {
-        return vec![Candidate { index, ..Candidate::default() }];
+        return vec![Start { index, ..Start::default() }];
     }
     let closeness = |index: usize| {
         let stem = items[index].stem();
@@ -118,19 +120,21 @@ pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
             && hand_in.can_start(index)
             && !is_called(index)
     };
-    let candidate = |index: usize| {
+    let rate = |index: usize| {
         let item = &items[index];
         let is_replaced = hand_in.is_supplied(index, problem);
         let is_foreign = !supplied.is_empty() && item.language().is_none_or(|own| !supplied.contains(&own));
-        let passed_by = match hand_in.is_script(index) {
+        // How unlikely it is to be the file that the course's code imports or calls, from 0 to 2.
+        let unlikeliness = match hand_in.is_script(index) {
             true => usize::from(!own.imported.is_empty() && !hand_in.is_asked_for(index, problem)),
             false if supplied.is_empty() || closeness(index) < MAIN && !only_tries_out(index) => 0,
             false if hand_in.can_start(index) => 2,
             false => usize::from(!is_called(index)),
         };
+        // One figure for each of `REASONS` but the last. The lower comes first.
         let rank = [
             item.generated.into(),
-            usize::from(is_replaced) * 8 + usize::from(is_foreign) * 4 + passed_by,
+            usize::from(is_replaced) * 8 + usize::from(is_foreign) * 4 + unlikeliness,
             item.is_draft(catalog).into(),
             (own.supplied.is_empty() && !hand_in.runs(index)).into(),
             importers.get(&index).is_some_and(|&importer| importer <= closeness(index)).into(),
@@ -139,7 +143,7 @@ pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
             item.folders.len(),
             item.language().unwrap_or(usize::MAX),
         ];
-        Candidate {
+        Start {
             index,
             has_telling_name: closeness(index) <= MAIN,
             is_misfit: is_replaced || is_foreign,
@@ -148,6 +152,6 @@ pub fn ranked(hand_in: &HandIn, problem: usize) -> Vec<Candidate> {
     };
     let last_first =
         |a: usize, b: usize| natural_order(names::stem(&items[b].path()), names::stem(&items[a].path()));
-    let candidates = starts.into_iter().map(candidate);
-    candidates.sorted_by(|a, b| a.rank.cmp(&b.rank).then_with(|| last_first(a.index, b.index))).collect()
+    let rated = starts.into_iter().map(rate);
+    rated.sorted_by(|a, b| a.rank.cmp(&b.rank).then_with(|| last_first(a.index, b.index))).collect()
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::hand_in::HandIn;
 use super::program::Program;
-use super::rank::{Candidate, ranked};
+use super::rank::{Start, ranked};
 use super::{limits, names};
 use crate::source::graph::Link;
 
@@ -26,8 +26,8 @@ pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
     let program = Program::new(hand_in, problem, first.index, &[]);
     untouched.extend(program.is_untouched(hand_in, problem).then_some(first.index));
     programs.graded.push(program);
-    for candidate in rest.iter().filter(|other| !hand_in.is_supplied(other.index, problem)) {
-        let index = candidate.index;
+    for later in rest.iter().filter(|other| !hand_in.is_supplied(other.index, problem)) {
+        let index = later.index;
         if programs.graded.iter().any(|program| is_part_of(hand_in, program, index, problem)) {
             continue;
         }
@@ -35,7 +35,7 @@ pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
         let is_module = hand_in.is_script(index) && programs.graded[0].used.contains(&index);
         if !is_module && hand_in.items[index].generated == hand_in.items[first.index].generated {
             if programs.others.is_empty() {
-                programs.reason = first.why_before(candidate);
+                programs.reason = first.why_before(later);
             }
             programs.others.push(index);
         }
@@ -49,7 +49,7 @@ pub fn find(hand_in: &HandIn, problem: usize) -> Programs {
             && (untouched.len() <= limits::RIVALS || !hand_in.items[index].is_untouched);
         let is_new = has_room && !changed.iter().any(is_version);
         if is_new
-            && could_be_meant(hand_in, candidate, first, problem)
+            && could_be_meant(hand_in, later, first, problem)
             && !passes_on_a_helper(hand_in, index, first.index, problem)
         {
             let program = Program::new(hand_in, problem, index, &earlier);
@@ -94,16 +94,14 @@ fn passes_on_a_helper(hand_in: &HandIn, index: usize, first: usize, problem: usi
         && hand_in.definitions(first).is_disjoint(&hand_in.definitions(index))
 }
 
-fn could_be_meant(hand_in: &HandIn, candidate: &Candidate, first: &Candidate, problem: usize) -> bool {
+fn could_be_meant(hand_in: &HandIn, later: &Start, first: &Start, problem: usize) -> bool {
     let own = &hand_in.catalog.problems[problem];
-    let item = &hand_in.items[candidate.index];
+    let item = &hand_in.items[later.index];
     let chosen = &hand_in.items[first.index];
     // A file that does nothing would pass each test that expects no output.
-    let can_be_run = own.has_suite
-        || !own.supplied.is_empty()
-        || hand_in.runs(candidate.index)
-        || item.language().is_none();
+    let can_be_run =
+        own.has_suite || !own.supplied.is_empty() || hand_in.runs(later.index) || item.language().is_none();
     // Such a file is likelier a page's script or a tool, whose language need not be installed.
     let is_aside = item.language() != chosen.language() && item.folders.len() > chosen.folders.len();
-    can_be_run && (!candidate.is_misfit || first.is_misfit) && (candidate.has_telling_name || !is_aside)
+    can_be_run && (!later.is_misfit || first.is_misfit) && (later.has_telling_name || !is_aside)
 }

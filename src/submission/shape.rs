@@ -45,11 +45,12 @@ impl Shape {
             } else if node.is_container() && descend && catalog.exact(stem).is_some() {
                 let inner =
                     Self::measure(context, &context.opener.list(node).unwrap_or_default(), true, false);
-                let (own, others) =
-                    (inner.problem_named + inner.project_parts, inner.folders + inner.students);
-                match own > 0 && others == 0 && inner.either < 2 {
-                    true => shape.problem_named += 1,
-                    false => shape.either += inner.either + others + inner.project_parts,
+                let own = inner.problem_named + inner.project_parts;
+                let others = inner.folders + inner.students;
+                if own > 0 && others == 0 && inner.either < 2 {
+                    shape.problem_named += 1;
+                } else {
+                    shape.either += inner.either + others + inner.project_parts;
                 }
             } else if node.is_container() {
                 shape.project_parts += usize::from(is_project_part(stem));
@@ -90,7 +91,8 @@ pub fn is_wrapper(
         return false;
     }
     let shape = Shape::of(context, &children, default);
-    let (own, others) = (shape.problem_named + shape.project_parts, shape.folders + shape.students);
+    let own = shape.problem_named + shape.project_parts;
+    let others = shape.folders + shape.students;
     if own > 0 && own >= others && (shape.either < 3 || shape.problem_named > 0) {
         return false;
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::context::Context;
 use super::hand_in::HandIn;
-use super::item::{Item, Role};
+use super::item::Item;
 use super::names::Catalog;
 use super::store::Store;
 use super::{limits, names};
@@ -36,9 +36,11 @@ pub fn mark(context: &Context, items: &mut [Item]) {
         return;
     }
     for item in items.iter_mut() {
-        let is_code = matches!(item.role, Role::Source(_) | Role::Header | Role::Executable);
-        let bytes =
-            item.blob.as_ref().filter(|_| is_code).and_then(|blob| blob.head(limits::SOURCE_FILE).ok());
+        let bytes = item
+            .blob
+            .as_ref()
+            .filter(|_| item.is_code())
+            .and_then(|blob| blob.head(limits::SOURCE_FILE).ok());
         let digest = bytes.map(|bytes| digest_of(&bytes));
         item.is_untouched =
             digest.is_some_and(|digest| problems.iter().any(|own| own.starter.contains(&digest)));

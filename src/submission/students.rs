@@ -175,8 +175,10 @@ impl StudentWork {
     fn of_member(index: usize, roster: &Roster) -> Self {
         let member = &roster.members[index];
         let given = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
-        let (id, name) = (member.best_id().into(), member.name.clone());
-        let (email, site_id) = (given(&member.email), given(&member.site_id));
+        let id = member.best_id().into();
+        let name = member.name.clone();
+        let email = given(&member.email);
+        let site_id = given(&member.site_id);
         let site = site_id.as_ref().and(roster.site);
         let student = Student { id, name, email, site_id, site, stranger: false };
         Self { student, member: Some(index), claims: Vec::new() }
@@ -190,7 +192,8 @@ impl StudentWork {
         }
         student.email = student.email.take().or(person.email.clone());
         if student.site.is_none() && person.site.is_some() {
-            (student.site, student.site_id) = (person.site, Some(person.id.clone()));
+            student.site = person.site;
+            student.site_id = Some(person.id.clone());
         }
         self.claim(attempts, authorship);
     }

@@ -56,13 +56,12 @@ pub fn find<'a>(
     let top_of = |item: &Item| {
         tops.iter().copied().filter(|top| item.folders.starts_with(top)).max_by_key(|top| top.len())
     };
-    let code =
-        own.iter().filter(|item| matches!(item.role, Role::Source(_) | Role::Header | Role::Executable));
-    let is_untouched =
+    let code = own.iter().filter(|item| item.is_code());
+    let is_top_untouched =
         code.filter_map(|item| Some((top_of(item)?, item.is_untouched))).into_grouping_map().min();
     let mut passed_over = Vec::new();
-    if is_untouched.values().any(|is_untouched| !is_untouched) {
-        passed_over.extend(tops.extract_if(.., |top| is_untouched.get(top) == Some(&true)));
+    if is_top_untouched.values().any(|is_untouched| !is_untouched) {
+        passed_over.extend(tops.extract_if(.., |top| is_top_untouched.get(top) == Some(&true)));
     }
     let inside = |top: &[String]| top.iter().map(|folder| format!("{folder}/")).join("");
     let is_version = |top: &[String]| names::are_versions(&inside(top), &inside(tops[0]));

@@ -50,7 +50,8 @@ pub fn compile(recipes: &[(Recipe, PathBuf)], sandbox: &mut Sandbox) -> Result<V
     let BuildInput { toolchain, limits, .. } = first.input();
     let placeholders = &Placeholders::new(limits.memory);
     let usual = toolchain.fill(&toolchain.language.compile, placeholders);
-    let (mut files, mut list) = (BTreeMap::new(), String::new());
+    let mut files = BTreeMap::new();
+    let mut list = String::new();
     for (number, (recipe, _)) in recipes.iter().enumerate() {
         files.extend(
             recipe.input().files.iter().map(|(name, data)| (format!("{number}/{name}"), data.clone())),
@@ -62,8 +63,10 @@ pub fn compile(recipes: &[(Recipe, PathBuf)], sandbox: &mut Sandbox) -> Result<V
         };
         list += &(args.join("\t") + "\n");
     }
-    let (script, text) = ("CompileAll.java", include_str!("CompileAll.java"));
-    for (name, text) in [(script, text), (LIST, &list), (&format!("{CLEAN}/.keep"), "")] {
+    let script = "CompileAll.java";
+    for (name, text) in
+        [(script, include_str!("CompileAll.java")), (LIST, &list), (&format!("{CLEAN}/.keep"), "")]
+    {
         files.insert(name.into(), Data::from_bytes(text.as_bytes()));
     }
     let mut args = toolchain.fill(&["{bin}/java".into()], placeholders);

@@ -85,7 +85,8 @@ pub fn field_of(name: Option<&str>) -> &'static str {
 /// `None` if the name at the end of the path is used.
 pub fn of(path: &[Step], text: &str, dialect: Dialect) -> Option<Binding> {
     let place = |depth: usize| format!("{}.{}", path[depth - 1].0.kind(), path[depth].1);
-    let (mut depth, mut is_member) = (path.len() - 1, false);
+    let mut depth = path.len() - 1;
+    let mut is_member = false;
     let is_outermost = |kind: &str| is_among(kind, "package_declaration global_statement");
     if path.iter().rev().take(8).any(|(node, _)| is_outermost(node.kind())) {
         return Some(Binding::Defines {
@@ -100,8 +101,10 @@ pub fn of(path: &[Step], text: &str, dialect: Dialect) -> Option<Binding> {
         is_member |= is_among(&place(depth), MEMBER_WRAPPERS);
         depth -= 1;
     }
-    let ((parent, _), (_, field)) = (*path.get(depth.checked_sub(1)?)?, path[depth]);
-    let (kind, place) = (parent.kind(), place(depth));
+    let (parent, _) = *path.get(depth.checked_sub(1)?)?;
+    let (_, field) = path[depth];
+    let kind = parent.kind();
+    let place = place(depth);
     let is_function = path[path.len() - 2].0.kind() == "function_declarator";
     // Within a C++ function, `Stack s(size);` reads as a prototype.
     let may_be_object =

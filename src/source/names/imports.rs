@@ -42,8 +42,8 @@ pub fn of(node: Node, text: &str, dialect: Dialect) -> Option<Found> {
     let (keyword, paths) = match (node.kind(), dialect) {
         ("preproc_include", _) => ("include", vec![ImportPath { is_header: true, ..quoted("path")? }]),
         ("import_spec", _) => {
-            let (module, alias) =
-                (quoted("path")?, node.child_by_field_name("name").map(|name| &text[name.byte_range()]));
+            let module = quoted("path")?;
+            let alias = node.child_by_field_name("name").map(|name| &text[name.byte_range()]);
             let name = alias.map(String::from).or(module.path.last().cloned());
             ("import", vec![ImportPath { name, is_wildcard: alias == Some("."), ..module }])
         }
@@ -68,7 +68,8 @@ pub fn of(node: Node, text: &str, dialect: Dialect) -> Option<Found> {
             return Some(Found { keyword: "import", value: module.path.clone(), paths: vec![module] });
         }
         ("variable_declarator", Dialect::JavaScript) => {
-            let (name, value) = (node.child_by_field_name("name")?, node.child_by_field_name("value")?);
+            let name = node.child_by_field_name("name")?;
+            let value = node.child_by_field_name("value")?;
             // `const { max } = Math` takes members out of an object, just as an import does.
             let is_unpacking = name.kind() == "object_pattern" && value.kind() == "identifier";
             let is_built_in = is_unpacking && text[value.byte_range()].starts_with(char::is_uppercase);
@@ -106,7 +107,8 @@ fn required(node: Node, text: &str) -> Option<ImportPath> {
 }
 
 fn tokens<'a>(node: Node, text: &'a str) -> Vec<&'a str> {
-    let (mut pending, mut tokens) = (vec![node], Vec::new());
+    let mut pending = vec![node];
+    let mut tokens = Vec::new();
     while let Some(node) = pending.pop() {
         if node.child_count() == 0 && !node.kind().ends_with("comment") {
             tokens.push(&text[node.byte_range()]);
@@ -119,7 +121,9 @@ fn tokens<'a>(node: Node, text: &'a str) -> Vec<&'a str> {
 
 /// JavaScript's names for a module and its members: `fs`, `* as fs`, `{ a, b as c }` or `{ a, b: c }`.
 fn bound(module: &ImportPath, tokens: &[&str]) -> Vec<ImportPath> {
-    let (mut paths, mut is_member, mut previous) = (vec![module.clone()], false, "");
+    let mut paths = vec![module.clone()];
+    let mut is_member = false;
+    let mut previous = "";
     for &token in tokens {
         is_member = token == "{" || is_member && token != "}";
         match paths.last_mut() {
@@ -138,21 +142,28 @@ fn bound(module: &ImportPath, tokens: &[&str]) -> Vec<ImportPath> {
 /// The statements of Python, Java, C++ and Rust, which all list paths with `as`, `*` and groups.
 fn listed(tokens: &[&str]) -> Vec<ImportPath> {
     const DEEPEST: usize = 32;
-    let (mut paths, mut groups) = (Vec::new(), vec![ImportPath::default()]);
-    let (mut current, mut is_open, mut previous) = (ImportPath::default(), false, "");
+    let mut paths = Vec::new();
+    let mut groups = vec![ImportPath::default()];
+    let mut current = ImportPath::default();
+    let mut is_open = false;
+    let mut previous = "";
     for &token in tokens.iter().chain(&[";"]) {
         match token {
             "," | "}" | ";" => {
                 let name = current.name.take().or(current.path.last().cloned());
                 paths.extend(is_open.then_some(ImportPath { name, ..current }));
                 groups.truncate((groups.len() - usize::from(token == "}")).max(1));
-                (current, is_open) = (groups[groups.len() - 1].clone(), false);
+                current = groups[groups.len() - 1].clone();
+                is_open = false;
             }
             "{" | "import" if groups.len() < DEEPEST => groups.push(current.clone()),
             "use" => current = ImportPath::default(),
             // Elsewhere it can be a name, as Python's module is.
             "enum" if previous == "using" => {}
-            "*" => (current.is_wildcard, is_open) = (true, true),
+            "*" => {
+                current.is_wildcard = true;
+                is_open = true;
+            }
             "namespace" => current.is_wildcard = previous == "using",
             "=" => current.name = current.path.pop(),
             "." if previous == "from" => current.is_relative = true,

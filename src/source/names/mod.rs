@@ -114,19 +114,17 @@ impl Names {
 
     fn read(&mut self, text: &str, dialect: Dialect, parser: &Parser, macro_at: Option<usize>) -> Option<()> {
         let tree = parser.parse(text.as_bytes(), &dialect.grammar())?;
-        let (path, scopes, quoting, is_before_test) = Default::default();
-        let previous = [Token::Other(""); 2];
         let mut walk = Walk {
             names: self,
             parser,
             dialect,
             text,
             macro_at,
-            path,
-            scopes,
-            quoting,
-            previous,
-            is_before_test,
+            path: Vec::new(),
+            scopes: Vec::new(),
+            quoting: Vec::new(),
+            previous: [Token::Other(""); 2],
+            is_before_test: false,
         };
         // A loop, since a tree can be deeper than the stack.
         let mut cursor = tree.walk();
@@ -149,7 +147,8 @@ impl Names {
 impl<'a> Walk<'a, '_> {
     /// Reads the last node of the path, and says whether its children are still to be read.
     fn enter(&mut self) -> Option<bool> {
-        let (node, depth) = (self.path.last()?.0, self.path.len() - 1);
+        let node = self.path.last()?.0;
+        let depth = self.path.len() - 1;
         let kind = if node.is_named() { node.kind() } else { "" };
         if kind.ends_with("comment") || self.is_switched_off() || self.is_rust_test(node) {
             return Some(false);
@@ -277,7 +276,8 @@ impl<'a> Walk<'a, '_> {
         // Outside C and C++, an arrow leads to a lambda's body or to a type.
         let is_other_arrow =
             self.previous[1] == Token::Other("->") && !matches!(self.dialect, Dialect::C | Dialect::Cpp);
-        let (offset, is_in_macro) = (self.in_file(node.start_byte()), self.macro_at.is_some());
+        let offset = self.in_file(node.start_byte());
+        let is_in_macro = self.macro_at.is_some();
         let access = if is_other_arrow { None } else { access };
         let surroundings = self.surroundings();
         self.names.words.push(Word {

@@ -77,6 +77,7 @@ impl Columns {
     pub fn find(sheet: &mut Sheet) -> Self {
         adopt_unknown_header(sheet);
         let site = site_column(sheet);
+        let is_moodles = matches!(site, Some((Site::Moodle, _)));
         let is_free = |&column: &usize| site.is_none_or(|(_, taken)| taken != column);
         let filled = |keys: &str| -> Vec<_> {
             let columns = keys.split(' ').filter_map(|key| sheet.column(key));
@@ -94,18 +95,21 @@ impl Columns {
         let mut groups = Vec::from_iter(group);
         // Moodle puts the group before the grade, with at most the marker between them. Only a hand-in under
         // the same name is ever matched to such a cell, so a wrong column here does no harm.
-        if let (None, Some((Site::Moodle, _)), Some((grade, _))) = (group, site, moodle_grade_columns(sheet))
+        if group.is_none()
+            && is_moodles
+            && let Some((grade, _)) = moodle_grade_columns(sheet)
         {
             groups.extend(grade.saturating_sub(2).max(2)..grade);
         }
         let time = sheet.column("lastmodifiedsubmission");
-        let due = sheet.column("duedate").filter(|_| matches!(site, Some((Site::Moodle, _))));
+        let due = sheet.column("duedate").filter(|_| is_moodles);
         let mut columns = Self { id, site, logins: filled(LOGIN), email, name, groups, status, time, due };
         if let Some(student) = first_of("student") {
             let has_id = columns.id.is_some() || site.is_some();
-            match columns.name.is_empty() && (has_id || mostly(sheet, student, |cell| cell.contains(' '))) {
-                true => columns.name.push(student),
-                false => columns.id = columns.id.or(Some(student)),
+            if columns.name.is_empty() && (has_id || mostly(sheet, student, |cell| cell.contains(' '))) {
+                columns.name.push(student);
+            } else {
+                columns.id = columns.id.or(Some(student));
             }
         }
         columns.infer_the_rest(sheet);
@@ -166,7 +170,10 @@ fn contains(sheet: &Sheet, whole: usize, part: usize) -> bool {
 
 /// A first row is a header if it alone lacks the digits or the `@` that all others have in a column.
 fn adopt_unknown_header(sheet: &mut Sheet) {
-    let (None, [first, rest @ ..]) = (&sheet.header, sheet.rows.as_slice()) else { return };
+    if sheet.header.is_some() {
+        return;
+    }
+    let Some((first, rest)) = sheet.rows.split_first() else { return };
     let is_data = |cell: &str| cell.contains(|c: char| c.is_ascii_digit() || c == '@');
     let differs = |column| !first.cell(column).is_empty() && rest.iter().all(|row| is_data(row.cell(column)));
     let is_capitalised =

@@ -36,8 +36,11 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
     // The word before the time is `attempt` in the course's language.
     let form = || pattern!(r"^(.+?_.+?)_[^_\d]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$");
     let (claimed, rest) = claim(children, |node| {
-        let has_time = node.name.matches('-').count() >= 5;
-        let parts = if has_time { form().captures(&node.name)? } else { return None };
+        let may_have_time = node.name.matches('-').count() >= 5;
+        if !may_have_time {
+            return None;
+        }
+        let parts = form().captures(&node.name)?;
         Some((parts.get(1)?.as_str(), parts.get(2)?.as_str(), parts.get(3).map(|file| file.as_str())))
     });
     let mut prefixes = BTreeMap::<_, BTreeMap<_, Upload>>::new();
@@ -101,7 +104,8 @@ impl Receipt {
         let Decoded { text, guess } = encoding::decode(&bytes, context.opener.encoding);
         context.opener.warn_of(guess, "a receipt that is not UTF-8");
         let mut receipt = Self { guess, ..Self::default() };
-        let (mut original, mut dated) = (None, false);
+        let mut original = None;
+        let mut dated = false;
         // Only the first of each heading counts: the student's own comments come further down.
         for (index, line) in text.trim_start().lines().enumerate() {
             let Some((label, value)) = line.trim().split_once(':') else { continue };
@@ -110,10 +114,12 @@ impl Receipt {
                 _ if index == 0 => {
                     let (name, user) =
                         value.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).unwrap_or((value, ""));
-                    (receipt.name, receipt.user) = (name.trim().into(), user.into());
+                    receipt.name = name.trim().into();
+                    receipt.user = user.into();
                 }
                 "Date Submitted" if !dated => {
-                    (receipt.late, dated) = (sheet::words(value).contains(&"late".into()), true);
+                    receipt.late = sheet::words(value).contains(&"late".into());
+                    dated = true;
                 }
                 // The list of files comes last, after whatever the student typed.
                 "Files" => receipt.originals.clear(),

@@ -15,7 +15,10 @@ pub fn read(_: &Context, _: &Node, children: &[Node]) -> Option<Download> {
     // The date is in the teacher's language, so it is known only by its year and the time after that.
     let form = || pattern!(r"^(\d+)-(\d+) - (.+?) - ([^-]*?\d{4}\D{1,4}\d{1,2}\D?\d\d[^-]*?)(?: - (.+))?$");
     let (claimed, mut rest) = claim(children, |node| {
-        let parts = if node.name.contains(" - ") { form().captures(&node.name)? } else { return None };
+        if !node.name.contains(" - ") {
+            return None;
+        }
+        let parts = form().captures(&node.name)?;
         Some([1, 2, 3, 4, 5].map(|group| parts.get(group).map_or("", |part| part.as_str())))
     });
     rest.retain(|node| node.name != "index.html");

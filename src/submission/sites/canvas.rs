@@ -42,7 +42,8 @@ pub fn read(context: &Context, _: &Node, children: &[Node]) -> Option<Download> 
         attempt.late = files.iter().any(|(upload, _)| upload.late);
         // The newest upload of a name gets that name back.
         files.sort_by_key(|(upload, _)| Reverse(upload.attachment));
-        let (mut taken, build_text) = (HashSet::new(), text_of_build_files(&files, &context.catalog));
+        let mut taken = HashSet::new();
+        let build_text = text_of_build_files(&files, &context.catalog);
         let code = LazyCell::new(|| text_of_code(&files, &context.catalog));
         for (upload, node) in &files {
             // The number in `part-1.c` is the student's own if their Makefile has it, or their code quotes it.

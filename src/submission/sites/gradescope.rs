@@ -107,7 +107,9 @@ impl Submitter {
         let given = |field: &Option<String>| {
             field.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
         };
-        let (name, sid, email) = (given(&self.name), given(&self.sid), given(&self.email));
+        let name = given(&self.name);
+        let sid = given(&self.sid);
+        let email = given(&self.email);
         Person {
             // An address is an account; a student number is only typed in, and a name may be shared.
             key: email.clone().or(sid.clone()).unwrap_or_else(|| format!("{folder}/{place}")),

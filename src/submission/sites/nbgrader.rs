@@ -34,7 +34,10 @@ pub fn read(context: &Context, folder: &Node, children: &[Node]) -> Option<Downl
     }
     let (students, rest) = claim(children, |node| {
         let is_student = node.is_folder() && context.catalog.exact(&node.name).is_none();
-        let inner = is_student.then(|| context.opener.list(node).ok())??;
+        if !is_student {
+            return None;
+        }
+        let inner = context.opener.list(node).ok()?;
         Some(inner.into_iter().map(|node| Work::of(context, node)).collect_vec())
     });
     let all = || students.iter().flat_map(|(own, _)| own);

@@ -3,14 +3,14 @@
 //! Types are not known here. So where a program defines a method or overloads a function, every call that
 //! could be of it is taken for its own, and that is reported as a doubt.
 
-mod entry;
+mod forbidden;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
 
-pub use self::entry::Forbidden;
-use self::entry::MOST_SEGMENTS;
+pub use self::forbidden::Forbidden;
+use self::forbidden::MOST_SEGMENTS;
 use super::names::{ImportPath, Names, Scope, Surroundings, Word, segments};
 use super::syntax::{Dialect, PARSED_BYTES, Parser};
 use super::words;
@@ -47,10 +47,12 @@ pub fn find<'a>(forbidden: &'a [Forbidden], code: &[Code<'a>]) -> Findings<'a> {
     if !forbidden.iter().any(is_mentioned) {
         return found;
     }
-    let (parser, mut files) = (Parser::default(), Vec::new());
+    let parser = Parser::default();
+    let mut files = Vec::new();
     for file in code {
-        match (file.text.len() <= PARSED_BYTES).then(|| Names::of(file.text, file.dialect, &parser)).flatten()
-        {
+        let is_small = file.text.len() <= PARSED_BYTES;
+        let names = if is_small { Names::of(file.text, file.dialect, &parser) } else { None };
+        match names {
             Some(names) => files.push(File { code: file, names }),
             None => found.unreadable.push(file.name),
         }
@@ -184,11 +186,11 @@ impl Program<'_> {
                 Meaning::LikelyOwn
                     if forbidden.path.len() == 1 || forbidden.path == ["std", forbidden.name()] =>
                 {
-                    _ = doubts.insert(&forbidden.written)
+                    doubts.insert(&forbidden.written);
                 }
                 // `items.sort()` is `ArrayList.sort` only if that is the type of `items`.
                 Meaning::Foreign(_) if has_such_values && word.access.is_some() => {
-                    _ = doubts.insert(&forbidden.written)
+                    doubts.insert(&forbidden.written);
                 }
                 _ => {}
             }
@@ -200,8 +202,10 @@ impl Program<'_> {
         let words = &file.names.words[..=index];
         let is_qualified = |word: &&Word| word.access.is_some_and(|access| access.follows_word);
         let length = 1 + words.iter().rev().take(MOST_SEGMENTS.min(index)).take_while(is_qualified).count();
-        let (chain, word) = (&words[words.len() - length..], &words[index]);
-        let (root, written) = (&chain[0], Vec::from_iter(chain.iter().map(|word| word.text.clone())));
+        let chain = &words[words.len() - length..];
+        let word = &words[index];
+        let root = &chain[0];
+        let written = Vec::from_iter(chain.iter().map(|word| word.text.clone()));
         if word.is_keyword && word.access.is_none() {
             return Meaning::Foreign(vec![written]);
         }
@@ -276,7 +280,8 @@ impl Program<'_> {
     }
 
     fn is_defined_elsewhere(&self, file: &File, word: &Word) -> bool {
-        let (dialect, name) = (file.code.dialect, word.text.as_str());
+        let dialect = file.code.dialect;
+        let name = word.text.as_str();
         let opens_own_module =
             || file.names.imports.iter().any(|import| import.is_wildcard && self.is_own_import(file, import));
         let is_global =
@@ -290,7 +295,8 @@ impl Program<'_> {
         };
         let is_defined =
             |name: &String| self.globals.contains(name.as_str()) || self.members.contains(name.as_str());
-        let (Some(first), Some(last)) = (import.path.first(), import.path.last()) else { return true };
+        let Some(first) = import.path.first() else { return true };
+        let last = &import.path[import.path.len() - 1];
         import.is_relative
             || match file.code.dialect {
                 _ if import.is_header => others().any(|path| path.ends_with(&import.path)),
