@@ -71,7 +71,8 @@ impl Data {
         let mut read = || {
             let mut file = File::open(path)?;
             let meta = file.metadata()?;
-            let (mut hasher, mut block) = (blake3::Hasher::new(), Vec::new());
+            let mut hasher = blake3::Hasher::new();
+            let mut block = Vec::new();
             let mut is_binary = false;
             while hasher.count() < meta.len() {
                 block.resize((meta.len() - hasher.count()).min(BLOCK as u64) as usize, 0);

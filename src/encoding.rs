@@ -1,6 +1,5 @@
 //! [`decode`]: a text file's bytes as text, in the [`Encoding`] that the teacher states or else a guessed one.
 
-use crate::notice::{Name, Notice};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -11,6 +10,8 @@ use derive_more::Display;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use oem_cp::code_table::DECODING_TABLE_CP_MAP as DOS_TABLES;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
+
+use crate::notice::{Name, Notice};
 
 pub const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
 

@@ -45,10 +45,16 @@ pub fn start_of(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 }
 
 /// It changes when a file is written or replaced.
-pub type Stamp = (u64, u64, i64, i64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    pub inode: u64,
+    pub length: u64,
+    /// In seconds and nanoseconds.
+    modified: (i64, i64),
+}
 
 pub fn stamp(meta: &Metadata) -> Stamp {
-    (meta.ino(), meta.len(), meta.mtime(), meta.mtime_nsec())
+    Stamp { inode: meta.ino(), length: meta.len(), modified: (meta.mtime(), meta.mtime_nsec()) }
 }
 
 /// `None` if there is no such file.

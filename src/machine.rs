@@ -78,7 +78,8 @@ pub fn thread_cpu_time() -> Duration {
 pub fn calibrate(repeats: usize) -> Vec<Duration> {
     let mut table = vec![1u32; 1 << 18];
     let mut once = || {
-        let (started, mut state) = (thread_cpu_time(), 1u32);
+        let started = thread_cpu_time();
+        let mut state = 1u32;
         for _ in 0..2_000_000 {
             let slot = &mut table[(state >> 14) as usize];
             state = (state ^ *slot).wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -98,7 +99,8 @@ pub fn slowdown_of(threads: usize) -> f64 {
     if threads == 1 {
         return 1.0;
     }
-    let (alone, start) = (speeds().into_iter().fold(0.0, f64::max), std::sync::Barrier::new(threads));
+    let alone = speeds().into_iter().fold(0.0, f64::max);
+    let start = std::sync::Barrier::new(threads);
     let together = std::thread::scope(|scope| {
         let each = || {
             start.wait();
@@ -112,13 +114,15 @@ pub fn slowdown_of(threads: usize) -> f64 {
 
 /// Rounds per second of independent steps, which fill a core and so suffer most from sharing it.
 fn speed() -> f64 {
-    let (started, mut rounds) = (thread_cpu_time(), 0);
+    let started = thread_cpu_time();
+    let mut rounds = 0;
     let mut lanes: [u64; 8] = std::array::from_fn(|lane| lane as u64 + 1);
     while thread_cpu_time() - started < Duration::from_millis(3) {
         for _ in 0..5000 {
             lanes.iter_mut().for_each(|lane| *lane = (*lane ^ lane.rotate_left(7)).wrapping_add(*lane >> 3));
         }
-        (lanes, rounds) = (std::hint::black_box(lanes), rounds + 1);
+        lanes = std::hint::black_box(lanes);
+        rounds += 1;
     }
     f64::from(rounds) / (thread_cpu_time() - started).as_secs_f64()
 }
@@ -126,7 +130,8 @@ fn speed() -> f64 {
 /// What the machine has available, or less if this process's control group or one above it allows less.
 pub fn free_memory() -> Size {
     let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
-    let (all, groups) = (read("/proc/meminfo".as_ref()), read("/proc/self/cgroup".as_ref()));
+    let all = read("/proc/meminfo".as_ref());
+    let groups = read("/proc/self/cgroup".as_ref());
     let available = all
         .lines()
         .find_map(|line| line.strip_prefix("MemAvailable:")?.split_whitespace().next()?.parse().ok());

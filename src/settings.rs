@@ -52,7 +52,8 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (file, message) = (self.file.display(), &self.message);
+        let file = self.file.display();
+        let message = &self.message;
         match &self.line {
             Some((number, drawn)) => write!(f, "{file}:{number}: {message}\n{drawn}")?,
             None => write!(f, "{file}: {message}")?,
@@ -141,14 +142,17 @@ impl SettingsFile {
 
     /// A mistake at the key that `keys` leads to, or as near as the file has one. Numbers index arrays.
     pub fn mistake(&self, keys: &[&str], message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
-        if self.lookups.replace(self.lookups.get() + 1) >= MOST_MISTAKES {
+        self.lookups.set(self.lookups.get() + 1);
+        if self.lookups.get() > MOST_MISTAKES {
             return Diagnostic::new(&self.path, message, help);
         }
         let root = DeValue::Table(DeTable::parse_recoverable(&self.text).0.into_inner());
-        let (mut value, mut span) = (&root, 0..0);
+        let mut value = &root;
+        let mut span = 0..0;
         for key in keys {
             let Some(next) = value.get(*key).or_else(|| value.get(key.parse::<usize>().ok()?)) else { break };
-            (value, span) = (next.get_ref(), next.span());
+            value = next.get_ref();
+            span = next.span();
         }
         self.at(span, message.into(), help.into())
     }
@@ -191,7 +195,8 @@ impl SettingsFile {
     }
 
     fn bad_value(&self, error: &toml::de::Error, is_about_key: bool) -> Diagnostic {
-        let (span, message) = (error.span().unwrap_or(0..0), error.message());
+        let span = error.span().unwrap_or(0..0);
+        let message = error.message();
         let written = self.text.get(span.clone()).unwrap_or_default().trim_matches(['"', '\'']);
         let offered = message.split('`').skip(1).step_by(2).filter(|word| *word != written);
         let suggestion = text::nearest(written, offered).map(|near| format!("did you mean `{near}`?"));
@@ -231,7 +236,9 @@ pub fn set_value(table: &mut dyn TableLike, key: &str, mut value: Value) {
             *value.decor_mut() = old.decor().clone();
             *old = value;
         }
-        None => drop(table.insert(key, Item::Value(value))),
+        None => {
+            table.insert(key, Item::Value(value));
+        }
     }
 }
 

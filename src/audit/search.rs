@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::inputs::Inputs;
 use super::tester::Tester;
 use super::trial::{Candidate, Outcome, Trial};
-use super::vote::{Proof, largest_dissent, proof_of};
+use super::vote::{Vote, largest_dissent, vote_on};
 use crate::engine::Event;
 
 const FIRST_ROUND: usize = 4;
@@ -27,7 +27,7 @@ const CONFIRMING_SHARE: f64 = 0.6;
 const MOST_SOLVERS: usize = 3;
 
 /// Trials of one kind say the same, so only the smallest is kept.
-type Kind = (Proof, Vec<Discriminant<Outcome>>, u32);
+type Kind = (Vote, Vec<Discriminant<Outcome>>, u32);
 
 pub struct Search<'a> {
     tester: &'a Tester<'a>,
@@ -51,12 +51,12 @@ impl<'a> Search<'a> {
         let order = |(_, trial): &(Kind, Trial)| (trial.size(), trial.candidate.input().text.clone());
         let all = self.kept.into_iter().sorted_by_cached_key(order);
         all.partition_map(
-            |((proof, ..), trial)| if proof == Proof::Evidence { Left(trial) } else { Right(trial) },
+            |((vote, ..), trial)| if vote == Vote::Evidence { Left(trial) } else { Right(trial) },
         )
     }
 
     fn evidence(&self) -> impl Iterator<Item = &Trial> + Clone {
-        self.kept.iter().filter(|((proof, ..), _)| *proof == Proof::Evidence).map(|(_, trial)| trial)
+        self.kept.iter().filter(|((vote, ..), _)| *vote == Vote::Evidence).map(|(_, trial)| trial)
     }
 
     fn is_exposed(&self, program: usize) -> bool {
@@ -162,14 +162,14 @@ impl<'a> Search<'a> {
         for program in trial.outcomes.iter().positions(Outcome::is_slow) {
             self.time_outs[program] += 1;
         }
-        let proof = proof_of(self.tester, &trial);
+        let vote = vote_on(self.tester, &trial);
         let has_slow = trial.outcomes.iter().any(Outcome::is_slow);
-        if proof == Proof::Nothing || !has_slow && !trial.outcomes.iter().any(Outcome::is_failure) {
+        if vote == Vote::Inconclusive || !has_slow && !trial.outcomes.iter().any(Outcome::is_failure) {
             return;
         }
         // A program that is merely slow needs a large input to pass the limit, so those are kept too.
         let magnitude = if has_slow { trial.size().0.max(1).ilog2() } else { 0 };
-        match self.kept.entry((proof, trial.outcomes.iter().map(discriminant).collect(), magnitude)) {
+        match self.kept.entry((vote, trial.outcomes.iter().map(discriminant).collect(), magnitude)) {
             Entry::Occupied(known) if known.get().size() <= trial.size() => {}
             place => drop(place.insert_entry(trial)),
         }

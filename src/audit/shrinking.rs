@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::tester::Tester;
 use super::trial::{Candidate, Outcome, Trial};
-use super::vote::{Proof, proof_of};
+use super::vote::{Vote, vote_on};
 use crate::batch;
 use crate::builtin::rng::Rng;
 use crate::vary::{Input, Variations};
@@ -48,7 +48,7 @@ impl Shrinker<'_> {
         while let Some(mut smallest) = steps.pop() {
             let all = (0..tester.programs.len()).collect_vec();
             tester.run_all(&all, std::slice::from_mut(&mut smallest), self.deadline)?;
-            if proof_of(tester, &smallest) == Proof::Evidence {
+            if vote_on(tester, &smallest) == Vote::Evidence {
                 return Ok(Some(smallest));
             }
         }

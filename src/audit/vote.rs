@@ -6,24 +6,26 @@ use super::tester::Tester;
 use super::trial::{Outcome, Trial};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Proof {
+pub enum Vote {
     /// A program that fails it is wrong.
     Evidence,
     /// The reference may be what is wrong.
     Doubt,
-    Nothing,
+    Inconclusive,
 }
 
-pub fn proof_of(tester: &Tester, trial: &Trial) -> Proof {
+pub fn vote_on(tester: &Tester, trial: &Trial) -> Vote {
     let all = tester.students_of(0..tester.programs.len());
     let agreeing = tester.students_of(trial.outcomes.iter().positions(|own| matches!(own, Outcome::Passed)));
     if tester.references.is_empty() {
-        return if agreeing * 5 >= all * 4 { Proof::Evidence } else { Proof::Nothing };
+        return if agreeing * 5 >= all * 4 { Vote::Evidence } else { Vote::Inconclusive };
     }
-    match () {
-        _ if agreeing * 3 >= all => Proof::Evidence,
-        _ if tester.students_of(largest_dissent(tester, trial)) * 2 > all => Proof::Doubt,
-        _ => Proof::Nothing,
+    if agreeing * 3 >= all {
+        Vote::Evidence
+    } else if tester.students_of(largest_dissent(tester, trial)) * 2 > all {
+        Vote::Doubt
+    } else {
+        Vote::Inconclusive
     }
 }
 

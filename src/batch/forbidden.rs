@@ -30,7 +30,7 @@ pub(super) struct Inspection {
     /// Each becomes a warning.
     pub doubts: Vec<String>,
     /// The program without the files that have a use, and its fault if it needs them.
-    pub trial: Option<(problem::Code, Fault)>,
+    pub reduced: Option<(problem::Code, Fault)>,
 }
 
 impl From<anyhow::Error> for Inspection {
@@ -97,13 +97,13 @@ pub(super) fn inspect(engine: &Engine, problem: &Problem, code: &problem::Code) 
     }
     let message = suspects.iter().take(PLACES_NAMED).map(|(_, fault)| &fault.message).join("; ");
     let left_out = code.iter().filter(|file| suspects.iter().any(|(name, _)| *name == file.name));
-    let trial = without(
+    let reduced = without(
         engine,
         sources,
         left_out,
         language.file_kind().entry.filter(|_| problem.build.is_some() && of_included.is_some()),
     )?;
-    inspection.trial = Some((problem::Code::Sources(trial), Fault { message, ..first.clone() }));
+    inspection.reduced = Some((problem::Code::Sources(reduced), Fault { message, ..first.clone() }));
     Ok(inspection)
 }
 
@@ -128,10 +128,10 @@ fn without<'a>(
     Ok(rest)
 }
 
-/// The result of the whole program stands, unless it did worse in the trial.
-pub(super) fn settle(prepared: &Prepared, whole: Graded, trial: &Graded, fault: Fault) -> Graded {
+/// The result of the whole program stands, unless it did worse without the suspected files.
+pub(super) fn settle(prepared: &Prepared, whole: Graded, reduced: &Graded, fault: Fault) -> Graded {
     let Ok(runs) = &whole.outcome else { return whole };
-    let tried = match &trial.outcome {
+    let tried = match &reduced.outcome {
         Ok(tried) => tried,
         Err(failure) if failure.is_submissions() => return fault.into(),
         Err(failure) => return unknown(&fault, &failure.message),

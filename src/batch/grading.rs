@@ -85,16 +85,16 @@ fn grade_admitted(engine: &Engine, wave: &[Subject], options: GradingOptions) ->
             Some(_) => engine.tell(Event::Did(most_work(subject))),
             None => subjects.push(*subject),
         }
-        subjects.extend(inspection.trial.iter().map(|(code, _)| Subject { code, ..*subject }));
+        subjects.extend(inspection.reduced.iter().map(|(code, _)| Subject { code, ..*subject }));
     }
     let mut results = grade_wave(engine, &subjects, options)?.into_iter();
     let mut next = || results.next().expect("each subject has a result");
-    let result = |(subject, Inspection { fault, doubts, trial }): (&Subject, Inspection)| {
+    let result = |(subject, Inspection { fault, doubts, reduced }): (&Subject, Inspection)| {
         let mut graded = match fault {
             Some(fault) => engine.confine(fault)?.into(),
             None => next(),
         };
-        if let Some((_, fault)) = trial {
+        if let Some((_, fault)) = reduced {
             graded = forbidden::settle(subject.prepared, graded, &next(), fault);
         }
         graded.doubts.extend(doubts);
@@ -105,21 +105,23 @@ fn grade_admitted(engine: &Engine, wave: &[Subject], options: GradingOptions) ->
 
 /// The parts that follow the runs have a second round.
 fn grade_wave(engine: &Engine, wave: &[Subject], options: GradingOptions) -> Result<Vec<Graded>> {
+    // Each subject has its results by the number of their part.
     let mut results: Vec<BTreeMap<usize, Graded>> = vec![BTreeMap::new(); wave.len()];
     for follows_runs in [false, true] {
         let mut requests = Vec::new();
         let mut places = Vec::new();
         for (index, &subject) in wave.iter().enumerate() {
-            for (part, items) in
-                subject.prepared.parts.iter().filter(|(part, _)| part.follows_runs() == follows_runs)
-            {
-                // The tests are a problem's first items.
+            for (number, (part, items)) in subject.prepared.parts.iter().enumerate() {
+                if part.follows_runs() != follows_runs {
+                    continue;
+                }
+                // The runs are a problem's first part.
                 requests.push(Request { subject, part, items: items.clone(), runs: results[index].get(&0) });
-                places.push((index, items.start));
+                places.push((index, number));
             }
         }
-        for ((index, start), graded) in places.into_iter().zip(grade_requests(engine, &requests, options)?) {
-            results[index].insert(start, graded);
+        for ((index, number), graded) in places.into_iter().zip(grade_requests(engine, &requests, options)?) {
+            results[index].insert(number, graded);
         }
     }
     let joined = |(subject, parts): (&Subject, BTreeMap<_, _>)| {

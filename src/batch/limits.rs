@@ -61,7 +61,9 @@ pub fn measure<'a>(
             Ok(times) => Ok(times),
             Err(fault) => Err(fault.unless_machines()?),
         };
-        if let (Ok(times), Bound::MustPass) = (&times, bound) {
+        if bound == Bound::MustPass
+            && let Ok(times) = &times
+        {
             reach = reach.max(times.runs[0].mul_f64(gap * REACH / factor));
         }
         all.push(Measured { program, bound, times });
@@ -94,7 +96,8 @@ fn time(
     for &index in &timed {
         let test = &tests[index];
         let judgement = &first[index];
-        let (verdict, message) = (judgement.verdict, judgement.message_about(&test.name));
+        let verdict = judgement.verdict;
+        let message = judgement.message_about(&test.name);
         let failure = || Fault::problem(format!("it gets {verdict} on {message}"));
         match (verdict, bound) {
             (Verdict::Tle, Bound::MustTimeOut) => {

@@ -31,28 +31,24 @@ pub fn prepare_jury<'a>(engine: &Engine, problem: &'a Problem) -> Result<Prepare
     let fault = [&checker, &interactor, &grader].into_iter().find_map(|built| built.as_ref().err()).cloned();
     let fault = fault.map(Fault::unless_machines).transpose()?;
     let [checker, interactor, grader] = [checker, interactor, grader].map(|built| built.ok().flatten());
-    let limits = Limits {
-        overrun: None,
-        time: problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
-        memory: problem.memory_limit,
-        output: problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
-        stops_hopeless: false,
-        own_wall: None,
-    };
-    let (tests, parts, items, waits, references, graded_groups) = Default::default();
+    let limits = Limits::new(
+        problem.time_limit.unwrap_or(TIME_WITHOUT_LIMIT),
+        problem.memory_limit,
+        problem.output_limit.unwrap_or(DEFAULT_OUTPUT_LIMIT),
+    );
     Ok(Prepared {
         problem,
         limits,
-        tests,
-        parts,
-        items,
+        tests: Vec::new(),
+        parts: Vec::new(),
+        items: Vec::new(),
         scoring: problem.scoring.clone(),
-        waits,
-        references,
+        waits: Default::default(),
+        references: Vec::new(),
         checker,
         interactor,
         grader,
-        graded_groups,
+        graded_groups: Default::default(),
         fault,
     })
 }
@@ -127,13 +123,16 @@ fn derive_time_limit(engine: &Engine, prepared: &mut Prepared) -> Result<()> {
     let runs = runs.filter(|run| !matches!(run.verdict, Verdict::Tle | Verdict::Je | Verdict::Skip));
     let Some(slowest) = runs.map(|run| run.cpu).max() else {
         let fault = "no accepted solution runs, so the time limit cannot be derived; pass --time-limit";
-        prepared.items.iter_mut().for_each(|item| _ = item.fault.get_or_insert(Fault::problem(fault)));
+        for item in &mut prepared.items {
+            item.fault.get_or_insert(Fault::problem(fault));
+        }
         return Ok(());
     };
     let rule = problem.time_rule;
     let steps = slowest.mul_f64(rule.above_accepted).div_duration_f64(rule.resolution);
     prepared.limits.time = rule.resolution.mul_f64(steps.ceil().max(1.0));
-    let (limit, factor) = (show_duration(prepared.limits.time), rule.above_accepted);
+    let limit = show_duration(prepared.limits.time);
+    let factor = rule.above_accepted;
     let text = format!(
         "no time limit is stated, so {limit} is used, which is {factor} times the slowest accepted run, rounded up"
     );

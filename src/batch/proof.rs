@@ -68,7 +68,9 @@ fn grade_references(engine: &Engine, prepared: &Prepared) -> Result<Vec<Graded>>
 fn allow_what_references_do(prepared: &mut Prepared) -> bool {
     let mut is_allowed = false;
     for (test, run) in prepared.references.iter().flat_map(|graded| graded.runs().iter().enumerate()) {
-        if let (Some(remarks), Some(Ok(spec))) = (&run.remarks, prepared.tests.get_mut(test)) {
+        if let Some(remarks) = &run.remarks
+            && let Some(Ok(spec)) = prepared.tests.get_mut(test)
+        {
             let Expected { allows_uncaught, allows_lines_left, .. } = &mut spec.expected;
             is_allowed |= remarks.has_only_uncaught && !replace(allows_uncaught, true);
             is_allowed |= remarks.has_only_lines_left && !replace(allows_lines_left, true);
@@ -160,7 +162,6 @@ fn objection_to_empty(engine: &Engine, prepared: &Prepared, code: &Code) -> Resu
     if problem.max_score == 0.0 || prepared.items.iter().any(|item| item.fault.is_some()) {
         return Ok(None);
     }
-    // One failure settles a part, so this mostly takes one run of each.
     let mut earning: Vec<_> = prepared
         .scoring
         .tests()
@@ -178,6 +179,7 @@ fn objection_to_empty(engine: &Engine, prepared: &Prepared, code: &Code) -> Resu
         parts.iter().map(|(_, items)| Subject { only: Some(items), ..Subject::new(prepared, code) }),
     );
     let stage = format!("{}: an empty hand-in", problem.id);
+    // One failure settles a part, so this mostly takes one run of each.
     let results = grading::grade_with(
         engine,
         &stage,

@@ -86,11 +86,15 @@ struct Failure {
 /// The fault says what the problem lacks, or which of its programs cannot be built.
 pub fn searcher<'a>(engine: &'a Engine, prepared: &'a Prepared) -> Result<Searcher<'a>, Fault> {
     let problem = prepared.problem;
-    let lack = problem.lacks_for_stress();
-    let (Some(stress), Some(test), None) = (&problem.stress, problem.plain_test(), lack) else {
-        return Err(Fault::problem(lack.unwrap_or("it has no tests")));
+    if let Some(lack) = problem.lacks_for_stress() {
+        return Err(Fault::problem(lack));
+    }
+    let Some((stress, test)) = problem.stress.as_ref().zip(problem.plain_test()) else {
+        return Err(Fault::problem("it has no tests"));
     };
-    prepared.fault.clone().map_or(Ok(()), Err)?;
+    if let Some(fault) = &prepared.fault {
+        return Err(fault.clone());
+    }
     let build_reference =
         |program: &'a Program| Ok((program, recipes::build_solver(engine, problem, program)?));
     let references = || problem.references.iter().map(build_reference).collect::<Result<_, Fault>>();
@@ -121,7 +125,8 @@ pub fn searcher<'a>(engine: &'a Engine, prepared: &'a Prepared) -> Result<Search
 impl Searcher<'_> {
     /// A fault is that of the problem's own programs, or of the machine.
     pub fn search(&self, subject: &Program, options: SearchOptions) -> Result<SearchEnd, Fault> {
-        let (engine, code) = (self.engine, &subject.code);
+        let engine = self.engine;
+        let code = &subject.code;
         let journal = match recipes::of_solver(engine, self.prepared.problem, code) {
             Ok(recipe) if options.is_for_feedback => Some(engine.cache.journal(engine.key_of(&recipe))),
             _ => None,
@@ -217,7 +222,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&self) -> Result<SearchEnd, Fault> {
-        let (started, step) = (Instant::now(), 2 * rayon::current_num_threads() as u64);
+        let started = Instant::now();
+        let step = 2 * rayon::current_num_threads() as u64;
         let mut tried = 0;
         let failure = loop {
             // The first in order is taken, so the result does not depend on the number of jobs.
@@ -259,7 +265,8 @@ impl Search<'_> {
         let (run, answer) =
             self.searcher.output_of(built, prepared.run_spec(&spec, prepared.generous_limits()))?;
         if run.verdict != Verdict::Ac {
-            let (name, verdict) = (&reference.name, run.verdict);
+            let name = &reference.name;
+            let verdict = run.verdict;
             return Err(Fault::problem(format!(
                 "the reference solution {name} gets {verdict}: {}",
                 run.message()
@@ -281,7 +288,8 @@ impl Search<'_> {
         let setter_tools = self.searcher.validators.iter().find_map(Tool::setter_tools);
         let smaller = shrinker_of(&self.searcher.validators);
         let deadline = Instant::now() + self.options.budget * SHRINKING_ALLOWANCE;
-        let (mut seen, mut resume_at) = (HashSet::new(), 0);
+        let mut seen = HashSet::new();
+        let mut resume_at = 0;
         'smaller: loop {
             let verdict = best.judgement.verdict;
             let still_fails = |(position, input): (usize, Vec<u8>)| {
@@ -307,7 +315,8 @@ impl Search<'_> {
                 if let Some((position, failure)) = found.transpose()?.flatten() {
                     drop(candidates);
                     seen.extend(rejected);
-                    (best, resume_at) = (failure, if setter_tools.is_some() { 0 } else { position });
+                    best = failure;
+                    resume_at = if setter_tools.is_some() { 0 } else { position };
                     continue 'smaller;
                 }
                 rejected.extend(batch.iter().map(|(_, input)| Digest::of_bytes(input)));
@@ -325,7 +334,9 @@ impl Search<'_> {
             let (run, _) = spec.judge_quickly(built, &engine.workers)?.weighed(test.credit);
             if run.verdict != Verdict::Ac {
                 let input = crate::text::shorten(&from_output(&failure.input), 500).into_owned();
-                let (name, verdict, message) = (&program.name, run.verdict, run.message());
+                let name = &program.name;
+                let verdict = run.verdict;
+                let message = run.message();
                 return Err(Fault::problem(format!(
                     "the reference solution {name} gets {verdict} ({message}) on this input:\n{input}"
                 )));
@@ -336,7 +347,8 @@ impl Search<'_> {
         output.truncate(LONGEST_OUTPUT);
         let [input, expected, output] =
             [&failure.input, &failure.answer, &output].map(|bytes| from_output(bytes));
-        let (judgement, verdict) = (&failure.judgement, failure.judgement.verdict);
+        let judgement = &failure.judgement;
+        let verdict = failure.judgement.verdict;
         let message =
             if self.options.is_for_feedback { judgement.public_message() } else { judgement.message() };
         let detail = judgement.remarks.as_ref().map(|remarks| &remarks.detail);

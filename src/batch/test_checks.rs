@@ -1,4 +1,4 @@
-//! Warnings about tests that would give wrong marks without a sign. Each check is one function.
+//! Warnings about tests that would give wrong marks without a sign.
 
 use std::io::{BufRead, BufReader};
 
@@ -97,9 +97,8 @@ fn is_blank(answer: &Data) -> bool {
 }
 
 fn has_loose_whole_number(comparison: &Comparison, answer: &Data) -> bool {
-    let (Some(Tolerance { absolute, relative }), Ok(reader)) = (comparison.tolerance, answer.reader()) else {
-        return false;
-    };
+    let Some(Tolerance { absolute, relative }) = comparison.tolerance else { return false };
+    let Ok(reader) = answer.reader() else { return false };
     // An absolute tolerance that wide was chosen for what it does.
     let is_loose = |token: &[u8]| {
         let whole = str::from_utf8(token).ok().and_then(|token| token.parse::<i128>().ok());

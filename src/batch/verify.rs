@@ -34,7 +34,8 @@ pub fn check_inputs(engine: &Engine, prepared: &Prepared) -> Result<Vec<(Option<
         Err(fault) => return Ok(vec![(None, format!("the validator {}", fault.unless_machines()?))]),
     };
     let check = |index: usize| {
-        let (test, mut objections) = (&problem.tests[index], Vec::new());
+        let test = &problem.tests[index];
+        let mut objections = Vec::new();
         let Ok(spec) = &prepared.tests[index] else { return Ok(objections) };
         for (number, validator) in validators.iter().enumerate() {
             let args = test.validator_args.get(number).map_or(&[][..], Vec::as_slice);
@@ -78,7 +79,7 @@ pub fn mismatch(
     score: Option<&Score>,
     messages: &[String],
 ) -> Option<String> {
-    let (Some(score), false) = (score, verdict == Verdict::Je) else {
+    let Some(score) = score.filter(|_| verdict != Verdict::Je) else {
         return (!expected.overall.contains(&verdict)).then(|| format!("it gets {verdict}"));
     };
     let earned = &score.earned;

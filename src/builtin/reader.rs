@@ -57,7 +57,8 @@ impl<'a> Reader<'a> {
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, InputError>,
     ) -> Result<Case<'a>, InputError> {
-        let (start, line) = (self.rest, self.line as u64 + 1);
+        let start = self.rest;
+        let line = self.line as u64 + 1;
         read(self)?;
         Ok(Case { line, text: &start[..start.len() - self.rest.len()] })
     }
@@ -76,7 +77,8 @@ impl<'a> Reader<'a> {
             if length == 0 {
                 return Err(self.error(format!("expected {what}, found the end of the input")));
             }
-            let (raw, text) = (&start[..length], start[..length].trim_ascii());
+            let raw = &start[..length];
+            let text = start[..length].trim_ascii();
             if self.strict
                 && let Some(flaw) = layout_flaw(raw, text)
             {

@@ -80,7 +80,8 @@ impl Store {
 
 /// Links or copies a tree, and returns the digest and size of what arrived.
 fn mirror(from: &Path, to: &Path) -> Result<(Digest, u64)> {
-    let (mut files, mut bytes) = (Vec::new(), 0);
+    let mut files = Vec::new();
+    let mut bytes = 0;
     for entry in WalkDir::new(from).sort_by_file_name() {
         let entry = entry?;
         let name = entry.path().strip_prefix(from)?.to_owned();

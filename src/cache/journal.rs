@@ -84,7 +84,9 @@ impl Journal<'_> {
 impl Drop for Journal<'_> {
     fn drop(&mut self) {
         let file = self.own_file.get_mut();
-        if let (Some(store), Some(Ok(meta))) = (&self.cache.store, file.as_ref().map(File::metadata)) {
+        if let Some(store) = &self.cache.store
+            && let Some(Ok(meta)) = file.as_ref().map(File::metadata)
+        {
             store.record_growth(meta.len());
         }
     }

@@ -140,7 +140,8 @@ impl Cache {
     pub fn remember(&self, key: Digest, record: &impl Serialize) {
         let Some(store) = &self.store else { return };
         let write = || -> Result<()> {
-            let (folder, new) = (store.entry(Kind::Results, key), store.staging.fresh_path());
+            let folder = store.entry(Kind::Results, key);
+            let new = store.staging.fresh_path();
             let bytes = serde_json::to_vec(record)?;
             fs::create_dir_all(&folder)?;
             fs::write(&new, &bytes)?;

@@ -38,11 +38,15 @@ fn lines_with_a_blank(left: &[u8], right: &[u8], length: usize) -> usize {
         return 0;
     }
     let placed = |bytes: u16| u128::from(bytes) << (8 * length);
-    let (text, left_end, right_end) = (placed(1) - 1, placed(0x0A), placed(0x0A00 | u16::from(blank)));
-    let (left_mask, right_mask) = (text | placed(0xFF), text | placed(0xFFFF));
+    let text = placed(1) - 1;
+    let left_end = placed(0x0A);
+    let right_end = placed(0x0A00 | u16::from(blank));
+    let left_mask = text | placed(0xFF);
+    let right_mask = text | placed(0xFFFF);
     let pairs = left.array_windows().step_by(length + 1).zip(right.array_windows().step_by(length + 2));
     let is_alike = |&(one, other): &(&[u8; 16], &[u8; 16])| {
-        let (one, other) = (u128::from_le_bytes(*one) & left_mask, u128::from_le_bytes(*other) & right_mask);
+        let one = u128::from_le_bytes(*one) & left_mask;
+        let other = u128::from_le_bytes(*other) & right_mask;
         one ^ left_end == other ^ right_end && one & !text == left_end
     };
     pairs.take_while(is_alike).count()
@@ -50,7 +54,8 @@ fn lines_with_a_blank(left: &[u8], right: &[u8], length: usize) -> usize {
 
 /// How many bytes two slices begin with in common.
 pub fn common_length(left: &[u8], right: &[u8]) -> usize {
-    let (left_words, right_words) = (left.as_chunks::<8>().0, right.as_chunks::<8>().0);
+    let left_words = left.as_chunks::<8>().0;
+    let right_words = right.as_chunks::<8>().0;
     if left == right {
         return left.len();
     }

@@ -17,7 +17,8 @@ pub struct Missing<'a> {
 
 pub fn first_missing<'a>(answer: &'a str, output: &str, ignore_case: bool) -> Option<Missing<'a>> {
     let spaced = |text: &str| if ignore_case { spaced(&text.to_lowercase()) } else { spaced(text) };
-    let (output, mut position) = (spaced(output), 0);
+    let output = spaced(output);
+    let mut position = 0;
     for line in answer.lines().filter(|line| !line.trim().is_empty()) {
         let wanted = spaced(line);
         match memmem::find(&output.as_bytes()[position..], wanted.as_bytes()) {
@@ -35,7 +36,9 @@ fn is_in_word(c: char) -> bool {
 }
 
 fn spaced(text: &str) -> String {
-    let (mut spaced, mut before, mut was_joining) = (String::with_capacity(text.len() + 2), ' ', false);
+    let mut spaced = String::with_capacity(text.len() + 2);
+    let mut before = ' ';
+    let mut was_joining = false;
     for (at, c) in text.char_indices() {
         let rest = &text[at + c.len_utf8()..];
         let c = if c == MINUS_SIGN { '-' } else { c };
@@ -56,7 +59,8 @@ fn spaced(text: &str) -> String {
             }
             spaced.push(c);
         }
-        (before, was_joining) = (c, is_joining);
+        before = c;
+        was_joining = is_joining;
     }
     spaced + " "
 }

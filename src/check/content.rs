@@ -88,13 +88,12 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(answer: &'a Blob, spill_folder: &'a Path) -> Self {
-        let (rest, expected) = (Blob::Memory(Vec::new()), Vec::new());
         Self {
             answer,
             shared: 0,
-            rest,
+            rest: Blob::Memory(Vec::new()),
             spill_folder,
-            expected,
+            expected: Vec::new(),
             forgives_blanks: false,
             is_dropping_blanks: false,
         }
@@ -115,7 +114,8 @@ impl<'a> Output<'a> {
             let wanted = kept.len() - done + 16;
             let length = self.answer.read_some(&mut self.expected[..wanted], self.shared)?;
             let (in_answer, in_output) = agreeing_lengths(&self.expected[..length], &kept[done..]);
-            (self.shared, done) = (self.shared + in_answer as u64, done + in_output);
+            self.shared += in_answer as u64;
+            done += in_output;
             if in_output == 0 {
                 kept.drain(..done);
                 return Ok(());

@@ -28,7 +28,8 @@ impl<'o, 'a> Cutoff<'o, 'a> {
 
     /// Whether the output is wrong however it goes on. A difference at its very end may yet be mended.
     fn is_hopeless(&self) -> io::Result<bool> {
-        let (rules, output) = (&self.rules, &*self.output);
+        let rules = &self.rules;
+        let output = &*self.output;
         if rules.spacing == Spacing::Bytes {
             return Ok(output.size() > output.answer.size());
         }
@@ -78,7 +79,8 @@ mod tests {
 
     /// Whether `start`, and then `again` for two megabytes, is cut off where the answer is two lines.
     fn is_cut_off(spacing: Spacing, start: &str, again: &str) -> bool {
-        let (answer, folder) = (Blob::Memory("1\n2\n".into()), std::env::temp_dir());
+        let answer = Blob::Memory("1\n2\n".into());
+        let folder = std::env::temp_dir();
         let mut output = Output::new(&answer, &folder);
         let tolerance = (spacing == Spacing::Ignored).then(Tolerance::default);
         let mut cutoff =

@@ -34,8 +34,10 @@ impl Difference {
         lines_per_case: Option<NonZeroU64>,
     ) -> io::Result<Option<Description>> {
         let answer = output.answer;
-        let (answer_line, output_line) = (line_at(answer, self.answer)?, line_at(output, self.output)?);
-        let (expected, got) = (Spot::at(answer, self.answer)?, Spot::at(output, self.output)?);
+        let answer_line = line_at(answer, self.answer)?;
+        let output_line = line_at(output, self.output)?;
+        let expected = Spot::at(answer, self.answer)?;
+        let got = Spot::at(output, self.output)?;
         let case_of = |line: u64| lines_per_case.map(|lines| line.div_ceil(lines.get()));
         let last_case = case_of(line_at(answer, last_token_offset(answer)?)?);
         let case = case_of(answer_line).filter(|case| Some(*case) <= last_case);
@@ -56,7 +58,8 @@ impl Difference {
         };
         let show = |text: &str| shorten(&printable(text.trim()), QUOTED).into_owned();
         let words = if self.only_spacing && expected.line.is_some() && got.line.is_some() && left != right {
-            let (left, right) = (printable(left), printable(right));
+            let left = printable(left);
+            let right = printable(right);
             format!("only the spacing differs: expected \"{left}\", got \"{right}\"")
         } else if self.only_spacing {
             "only the spacing or the line breaks differ".into()
@@ -137,7 +140,8 @@ impl Spot {
 }
 
 fn line_at(content: &dyn Content, offset: u64) -> io::Result<u64> {
-    let (mut cursor, mut line) = (Cursor::new(content, 0, true)?, 1);
+    let mut cursor = Cursor::new(content, 0, true)?;
+    let mut line = 1;
     while let left @ 1.. = offset.min(content.size()) - cursor.offset() {
         let ahead = cursor.ahead()?;
         let length = left.min(ahead.len() as u64) as usize;

@@ -24,7 +24,8 @@ pub fn for_wrong(output: &Output, rules: &Comparison, expected: &str, got: &str)
     if output.size().max(output.answer.size()) > LARGEST as u64 {
         return Ok(Vec::new());
     }
-    let (answer, output) = (output.answer.slice(0, LARGEST)?, output.slice(0, LARGEST)?);
+    let answer = output.answer.slice(0, LARGEST)?;
+    let output = output.slice(0, LARGEST)?;
     let all_tokens = |agree: fn(&[u8], &[u8]) -> bool| {
         tokens(&answer).zip(tokens(&output)).all(|(a, b)| agree(a, b))
             && tokens(&answer).count() == tokens(&output).count()

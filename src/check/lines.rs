@@ -19,7 +19,8 @@ pub fn first_difference(
             answer.advance(lengths.0);
             output.advance(lengths.1);
         }
-        let (left, right) = (answer.ahead()?, output.ahead()?);
+        let left = answer.ahead()?;
+        let right = output.ahead()?;
         let shared = match rules.ignore_case {
             true => left.iter().zip(right).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count(),
             false => common_length(left, right),

@@ -110,8 +110,15 @@ impl Matcher {
         };
         let Some(words) = words else { return Ok(None) };
         let [expected, output] = Excerpt::starts_of(output.answer, output)?;
-        let (place, case) = (None, None);
-        Ok(Some(Description { place, case, words, only_spacing: false, expected, output, hints: Vec::new() }))
+        Ok(Some(Description {
+            place: None,
+            case: None,
+            words,
+            only_spacing: false,
+            expected,
+            output,
+            hints: Vec::new(),
+        }))
     }
 
     /// Two wrong outputs have the same digest if they differ only in what this matcher does not look at.
@@ -178,7 +185,8 @@ mod tests {
     use crate::check::Tolerance;
 
     fn words(matcher: &Matcher, answer: &str, printed: &[u8]) -> Option<String> {
-        let (answer, folder) = (Blob::Memory(answer.into()), std::env::temp_dir());
+        let answer = Blob::Memory(answer.into());
+        let folder = std::env::temp_dir();
         let mut output = Output::new(&answer, &folder);
         output.write_all(printed).unwrap();
         matcher.mismatch(&output, None).unwrap().map(|description| description.words)

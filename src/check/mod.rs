@@ -10,7 +10,7 @@ mod content;
 mod cursor;
 mod cutoff;
 mod describe;
-mod essence;
+mod digest;
 pub mod excerpt;
 mod hints;
 mod lines;
@@ -27,7 +27,7 @@ pub use self::content::{Blob, Content, Output};
 use self::cursor::Cursor;
 pub use self::cursor::is_space;
 pub use self::cutoff::Cutoff;
-pub use self::essence::without_addresses;
+pub use self::digest::without_addresses;
 pub use self::matcher::{Matcher, Search};
 pub use self::pattern::Pattern;
 

@@ -32,7 +32,8 @@ impl Pattern {
     pub(super) fn matches_in(&self, text: &str, most: usize) -> String {
         // Group 0 is the whole match.
         let first_group = usize::from(self.0.captures_len() > 1);
-        let (mut lines, mut count) = (String::new(), 0);
+        let mut lines = String::new();
+        let mut count = 0;
         for found in self.0.captures_iter(text).filter(|found| !found[0].is_empty()) {
             let line = found.iter().skip(first_group).flatten().map(|part| part.as_str()).join(" ");
             lines.push_str(&line);

@@ -16,7 +16,8 @@ const FLOAT: Comparison =
     Comparison { tolerance: Some(Tolerance { absolute: 1e-6, relative: 1e-6 }), ..TOKENS };
 
 fn check(rules: Comparison, answer: &[u8], printed: &[u8]) -> (&'static str, Option<Description>) {
-    let (answer, folder) = (Blob::Memory(answer.into()), std::env::temp_dir());
+    let answer = Blob::Memory(answer.into());
+    let folder = std::env::temp_dir();
     let mut output = Output::new(&answer, &folder);
     if rules.spacing == Spacing::Lines {
         output.forgive_blanks();
@@ -122,7 +123,8 @@ fn the_excerpt_of_a_huge_line_is_centred_on_the_difference() {
 #[test]
 fn a_long_output_with_a_blank_after_every_line_is_judged_without_being_stored() {
     let lines = |end: &str| String::from_iter((0..200_000).map(|number| format!("{number}{end}")));
-    let (answer, spaced) = (lines("\n"), lines(" \n"));
+    let answer = lines("\n");
+    let spaced = lines(" \n");
     let blob = Blob::Memory(answer.clone().into());
     let mut output = Output::new(&blob, "/no/room/to/store".as_ref());
     output.forgive_blanks();

@@ -13,7 +13,8 @@ pub fn first_difference(
     mut output: Cursor,
     rules: &Comparison,
 ) -> io::Result<Option<Difference>> {
-    let (mut expected, mut got) = (Vec::new(), Vec::new());
+    let mut expected = Vec::new();
+    let mut got = Vec::new();
     let mut is_continuation = false;
     loop {
         if rules.spacing == Spacing::Strict {
@@ -38,8 +39,8 @@ pub fn first_difference(
             // In a very long token, an excerpt should lie where it differs and not where it begins.
             let shared = super::agreement::common_length(&expected, &got) as u64;
             if shared > 40 {
-                (difference.answer, difference.output) =
-                    (difference.answer + shared, difference.output + shared);
+                difference.answer += shared;
+                difference.output += shared;
             }
             return Ok(Some(difference));
         }

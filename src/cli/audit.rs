@@ -57,10 +57,13 @@ pub fn run(args: Args) -> Result<Exit> {
         false => console::print(|out| terminal::audits(&audits, args.write, console::width(), out)),
     }?;
     errors.iter().for_each(console::error);
-    Ok(match () {
-        _ if !errors.is_empty() => Exit::BadInput,
-        _ if audits.iter().any(|audit| !audit.tests.is_empty()) => Exit::DoesNotHold,
-        _ if has_judge_error => Exit::JudgeError,
-        _ => Exit::Done,
+    Ok(if !errors.is_empty() {
+        Exit::BadInput
+    } else if audits.iter().any(|audit| !audit.tests.is_empty()) {
+        Exit::CheckFailed
+    } else if has_judge_error {
+        Exit::JudgeError
+    } else {
+        Exit::Done
     })
 }

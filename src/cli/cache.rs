@@ -31,7 +31,8 @@ enum Action {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (folder, limit) = (args.cache.path().or_else(cache::default_folder), args.cache.limit());
+    let folder = args.cache.path().or_else(cache::default_folder);
+    let limit = args.cache.limit();
     let folder = folder.context("there is no home folder to keep the cache in; pass --cache DIR")?;
     if args.action == Action::Clear {
         cache::clear(&folder)?;

@@ -38,5 +38,5 @@ pub fn run(args: Args) -> Result<Exit> {
         true => console::print_json(&checked.as_json()),
         false => console::print(|out| checked.write(console::width(), out)),
     }?;
-    Ok(if checked.passes() { Exit::Done } else { Exit::DoesNotHold })
+    Ok(if checked.passes() { Exit::Done } else { Exit::CheckFailed })
 }

@@ -19,7 +19,7 @@ use crate::units::count;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
     Done = 0,
-    DoesNotHold = 1,
+    CheckFailed = 1,
     BadInput = 2,
     JudgeError = 3,
 }
@@ -50,7 +50,8 @@ pub fn print_raw<E: Into<anyhow::Error>>(write: impl FnOnce(&mut dyn Write) -> R
 
 /// Indented throughout, also where `report.json` has an item on each line.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    let (compact, mut indented) = (serde_json::to_vec(value)?, Vec::new());
+    let compact = serde_json::to_vec(value)?;
+    let mut indented = Vec::new();
     transcode(&mut Deserializer::from_slice(&compact), &mut Serializer::pretty(&mut indented))?;
     print_raw(|out| out.write_all(&indented).and_then(|()| writeln!(out)))
 }

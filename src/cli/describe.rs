@@ -65,7 +65,8 @@ pub fn completions(args: CompletionArgs, mut root: clap::Command) -> Result<Exit
 pub fn man(root: clap::Command) -> Result<Exit> {
     let mut root = root.disable_help_subcommand(true);
     root.build();
-    let (page, mut roff) = (Man::new(root.clone()), Vec::new());
+    let page = Man::new(root.clone());
+    let mut roff = Vec::new();
     page.render_title(&mut roff)?;
     page.render_name_section(&mut roff)?;
     page.render_synopsis_section(&mut roff)?;

@@ -39,7 +39,8 @@ fn draw(checkup: &Checkup, out: &mut dyn Write) -> io::Result<()> {
     checkup.unavailable.iter().try_for_each(|why| page.hanging(bullet("not available: "), PLAIN, why))?;
     checkup.not_enforced.iter().try_for_each(|gap| page.hanging(bullet("caveat: "), PLAIN, gap))?;
     let Machine { cpu, cores, kernel, .. } = &checkup.machine;
-    let (cores, noise) = (count(*cores, "core"), checkup.clock_noise_percent);
+    let cores = count(*cores, "core");
+    let noise = checkup.clock_noise_percent;
     let facts = format!("{cpu}, {cores}, Linux {kernel}; clock noise {noise}%");
     page.hanging(Line::new(BOLD, "Machine: "), PLAIN, &facts)?;
     page.line(Line::new(BOLD, "Languages:"))?;

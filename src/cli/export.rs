@@ -117,7 +117,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let assignment = args.which.read(args.text.encoding)?;
     let own = assignment.as_ref().map(Assignment::report_folder);
     let named = args.report.or(own.clone());
-    if let (None, Some(folder)) = (&named, &beside_output) {
+    if named.is_none()
+        && let Some(folder) = &beside_output
+    {
         warn_if_older(folder);
     }
     let report = named.or(beside_output).unwrap_or("report".into());

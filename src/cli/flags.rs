@@ -110,7 +110,9 @@ impl ClassPaths {
     ) -> Result<Grade> {
         let assignment = self.which.read(running.text.encoding)?;
         let own = assignment.as_ref();
-        if let (None, Some(path)) = (own, &self.problems) {
+        if own.is_none()
+            && let Some(path) = &self.problems
+        {
             ensure_is_no_assignment(command, path, running.text.encoding)?;
         }
         let problems = self.problems.map(|path| vec![path]).or(own.map(|own| own.problems.clone()));
@@ -182,7 +184,8 @@ impl CacheFolder {
 impl From<Running> for options::Running {
     fn from(Running { jobs, sandbox, cache, no_cache, text }: Running) -> Self {
         let sandbox = sandbox.level();
-        let (jobs, encoding) = (jobs.map(usize::from), text.encoding);
+        let jobs = jobs.map(usize::from);
+        let encoding = text.encoding;
         Self { jobs, sandbox, cache: cache.path(), cache_size: cache.limit(), no_cache, encoding }
     }
 }

@@ -109,7 +109,8 @@ pub fn run(args: Args) -> Result<Exit> {
         debug: args.debug,
         ..class
     };
-    let (Clusters { shard, slurm, sbatch, job }, listener) = (args.clusters, &console::progress());
+    let Clusters { shard, slurm, sbatch, job } = args.clusters;
+    let listener = &console::progress();
     let finished = match (shard, job, slurm) {
         (Some(number), Some(job), _) => slurm::run_job(&job, number, options.out.clone(), listener),
         (Some(number), None, _) => shard::run(&options, number, listener),
@@ -121,8 +122,11 @@ pub fn run(args: Args) -> Result<Exit> {
 
 impl Showing {
     pub fn show(&self, finished: &Finished, out: &Path) -> Result<Exit> {
-        let (report, book) = (&finished.report, &Gradebook::of(&finished.report));
-        let (students, width, mut is_summed_up) = (book.standings.len(), console::width(), false);
+        let report = &finished.report;
+        let book = &Gradebook::of(&finished.report);
+        let students = book.standings.len();
+        let width = console::width();
+        let mut is_summed_up = false;
         if self.json {
             console::print_raw(|out| json::write(book, out))?;
         } else if report.shard.is_none() {
@@ -144,7 +148,9 @@ impl Showing {
                 "Few tests accept many programs in {problems}; `grader audit` finds those that are wrong."
             ));
         }
-        let (rows, page, out) = (count(report.results.len(), "row"), out.join(PAGE_FILE), out.display());
+        let rows = count(report.results.len(), "row");
+        let page = out.join(PAGE_FILE);
+        let out = out.display();
         console::note(&match report.shard {
             Some(_) => format!("Wrote a shard of {rows} to {out}; `grader merge` joins the shards."),
             None if is_summed_up => format!(
@@ -153,10 +159,12 @@ impl Showing {
             ),
             None => format!("Wrote the reports; open {}", page.display()),
         });
-        Ok(match () {
-            _ if finished.has_judge_error => Exit::JudgeError,
-            _ if self.require_accepted && !finished.is_all_accepted => Exit::DoesNotHold,
-            _ => Exit::Done,
+        Ok(if finished.has_judge_error {
+            Exit::JudgeError
+        } else if self.require_accepted && !finished.is_all_accepted {
+            Exit::CheckFailed
+        } else {
+            Exit::Done
         })
     }
 }

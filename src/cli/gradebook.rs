@@ -26,7 +26,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (term, written) = gradebook::run(&args.out, args.text.encoding, &console::progress())?;
-    let (students, width) = (term.lines.len(), console::width());
+    let students = term.lines.len();
+    let width = console::width();
     args.length.print(
         students,
         |out| terminal::term(&term, width, out),

@@ -64,7 +64,9 @@ enum ServiceChoice {
 pub fn run(args: Args) -> Result<Exit> {
     let encoding = args.running.text.encoding;
     let assignment = args.which.read(encoding)?;
-    if let (None, Some(path)) = (&assignment, &args.problems) {
+    if assignment.is_none()
+        && let Some(path) = &args.problems
+    {
         ensure_is_no_assignment("hand out", path, encoding)?;
     }
     let paths = args.problems.map(|path| vec![path]).or(assignment.map(|own| own.problems));

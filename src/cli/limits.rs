@@ -53,7 +53,8 @@ fn parse_margin(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args) -> Result<Exit> {
     let Args { submissions, out, write, runs, accepted_margin, too_slow_margin, .. } = args;
-    let (problems, running) = (args.limits.on(vec![args.problems], args.problem), args.running.into());
+    let problems = args.limits.on(vec![args.problems], args.problem);
+    let running = args.running.into();
     let options =
         Options { problems, submissions, out, write, runs, accepted_margin, too_slow_margin, running };
     let Finished { survey, changes, holds } = limits::run(&options, &console::progress())?;
@@ -63,5 +64,5 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     console::warn_briefly(&survey.warnings, "limits.json has every warning in full");
     changes.iter().for_each(|change| console::note(change));
-    Ok(if holds { Exit::Done } else { Exit::DoesNotHold })
+    Ok(if holds { Exit::Done } else { Exit::CheckFailed })
 }

@@ -47,7 +47,8 @@ Example:
 
 Exit status:
   0    the command finished, whatever the verdicts were
-  1    a check failed: in check, status, audit, verify, limits or stress, or with --require-accepted
+  1    a check failed: in check, status, audit, verify, limits or stress,
+       or with --require-accepted
   2    the command or its input is wrong; no report was changed
   3    there was a judge error (JE); everything else was graded
   130  the command was interrupted"

@@ -61,7 +61,9 @@ pub fn run(args: Args) -> Result<Exit> {
     interrupt::watch(&console::progress())?;
     let Current { report, notices, .. } = Current::read(&path, assignment.as_ref(), encoding)?;
     console::warn(&notices.into_iter().filter(|notice| notice.name == Name::StandsAsStored).collect());
-    let (book, problem, test) = (Gradebook::of(&report), args.problem.as_deref(), args.test.as_deref());
+    let book = Gradebook::of(&report);
+    let problem = args.problem.as_deref();
+    let test = args.test.as_deref();
     let manual_part = problem.and_then(|id| report.manual_parts().find(|part| part.is_called(id)));
     if args.json
         && let Some(part) = manual_part
@@ -75,12 +77,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let with_mark = |table_row: &TableRow| Grading { score: table_row.score, ..table_row.grading.clone() };
     match (&found[..], test, args.part) {
         ([TableRow { grading, .. }], Some(test), Some(part)) => {
-            let part = match part {
-                Part::Input => rerun::Part::Input,
-                Part::Answer => rerun::Part::Answer,
-                Part::Output => rerun::Part::Output,
+            let stream = match part {
+                Part::Input => rerun::Stream::Input,
+                Part::Answer => rerun::Stream::Answer,
+                Part::Output => rerun::Stream::Output,
             };
-            let request = rerun::Request { report: &report, report_path: &path, grading, test, part };
+            let request = rerun::Request { report: &report, report_path: &path, grading, test, stream };
             let (whole, warnings) = rerun::run(&request, &args.running.into(), &console::progress())?;
             console::warn(&warnings);
             print_whole(&whole)

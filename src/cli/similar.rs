@@ -53,7 +53,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (Args { base, against, .. }, encoding) = (&args, args.text.encoding);
+    let Args { base, against, .. } = &args;
+    let encoding = args.text.encoding;
     let assignment = args.which.read(encoding)?;
     let own = assignment.as_ref();
     let roster = match own {

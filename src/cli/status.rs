@@ -33,9 +33,11 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         console::print(|out| terminal::status(&all, console::width(), out))?;
     }
-    Ok(match () {
-        _ if all.iter().any(|own| own.error.is_some()) => Exit::BadInput,
-        _ if all.iter().any(|own| !own.unknown.is_empty()) => Exit::DoesNotHold,
-        _ => Exit::Done,
+    Ok(if all.iter().any(|own| own.error.is_some()) {
+        Exit::BadInput
+    } else if all.iter().any(|own| !own.unknown.is_empty()) {
+        Exit::CheckFailed
+    } else {
+        Exit::Done
     })
 }

@@ -46,7 +46,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let Args { seed, budget, max_size, .. } = args;
     let search = SearchOptions { seed, budget, max_size, is_for_feedback: false };
-    let (problems, running) = (args.limits.on(vec![args.problem], Vec::new()), args.running.into());
+    let problems = args.limits.on(vec![args.problem], Vec::new());
+    let running = args.running.into();
     let options = Options { problems, source: args.source, out: args.out, search, running };
     let Finished { problem, sandbox, end, written, warnings } = stress::run(options, &console::progress())?;
     console::warn(&warnings);
@@ -71,5 +72,5 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Some(input) = written.first() {
         console::note(&format!("Wrote {}, with .ans and .out beside it", input.display()));
     }
-    Ok(if found.is_some() { Exit::DoesNotHold } else { Exit::Done })
+    Ok(if found.is_some() { Exit::CheckFailed } else { Exit::Done })
 }

@@ -44,9 +44,11 @@ pub fn run(args: Args) -> Result<Exit> {
     console::warn(&report.warnings);
     report.faults.iter().for_each(|fault| console::error(&anyhow::anyhow!("{fault}")));
     console::note(&format!("Wrote the report; open {}", args.out.join(PAGE_FILE).display()));
-    Ok(match () {
-        _ if !report.faults.is_empty() => Exit::DoesNotHold,
-        _ if report.has_judge_error() => Exit::JudgeError,
-        _ => Exit::Done,
+    Ok(if !report.faults.is_empty() {
+        Exit::CheckFailed
+    } else if report.has_judge_error() {
+        Exit::JudgeError
+    } else {
+        Exit::Done
     })
 }

@@ -18,7 +18,7 @@ impl<'a> Code<'a> {
         Self { language: &recipe.input().toolchain.language.id, files: recipe.input().own_code(parser) }
     }
 
-    pub fn is_c(&self) -> bool {
+    pub fn is_c_or_cpp(&self) -> bool {
         matches!(self.language, "c" | "cpp")
     }
 

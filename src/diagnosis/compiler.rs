@@ -13,7 +13,7 @@ const WINDOWS_NAMES: &str = "scanf_s sscanf_s fscanf_s printf_s sprintf_s fprint
 
 pub fn of_errors(code: &Code, output: &str) -> Vec<Hint> {
     let mut hints = Vec::new();
-    if code.is_c() {
+    if code.is_c_or_cpp() {
         let missing_header = pattern!(r"error: '?([\w.]+)(?:: No such file|' file not found)");
         let headers = missing_header.captures_iter(output).map(|found| found[1].to_owned());
         hints.extend(
@@ -51,12 +51,13 @@ pub fn has_void_main(code: &Code) -> bool {
 
 /// The hints that the compiler's warnings give for a program that then failed.
 pub fn of_warnings(code: &Code, output: &str) -> Vec<Hint> {
-    if !code.is_c() {
+    if !code.is_c_or_cpp() {
         return Vec::new();
     }
     let hint = |found: regex_lite::Captures| {
         code.file(&found[1])?;
-        let (place, words) = (Place { file: found[1].into(), line: found[2].parse().ok()? }, &found[3]);
+        let place = Place { file: found[1].into(), line: found[2].parse().ok()? };
+        let words = &found[3];
         if pattern!("^no return statement|^control reaches end|does not return a value").is_match(words) {
             return Some(Hint::MissingReturn(place));
         }
@@ -71,7 +72,8 @@ pub fn of_warnings(code: &Code, output: &str) -> Vec<Hint> {
 /// To the C library here, `%I64d` is an int in a column 64 wide.
 pub fn windows_format(code: &Code) -> Option<Hint> {
     // A program that asks which system it is on has most likely thought of this.
-    if !code.is_c() || ["WIN32", "WIN64", "_MSC_VER", "__MINGW"].iter().any(|name| code.mentions(name)) {
+    if !code.is_c_or_cpp() || ["WIN32", "WIN64", "_MSC_VER", "__MINGW"].iter().any(|name| code.mentions(name))
+    {
         return None;
     }
     let format = pattern!(r#"\b\w*(?:printf|scanf)\s*\([^;]*?%\d*I64[dui]"#);

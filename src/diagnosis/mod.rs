@@ -53,7 +53,8 @@ pub fn of_runs(recipe: &Recipe, warnings: &str, runs: &[Judgement], given: &Give
         runs.iter().filter(|run| run.verdict.is_failure() && run.verdict != Verdict::Je).collect();
     let failed: Vec<&Remarks> = failures.iter().filter_map(|run| run.remarks.as_deref()).collect();
     let mut of_outputs: Vec<_> = failed.iter().flat_map(|remarks| remarks.hints.clone()).collect();
-    let (parser, mut hints) = (Parser::default(), Vec::new());
+    let parser = Parser::default();
+    let mut hints = Vec::new();
     if !failed.is_empty() {
         let code = Code::new(recipe, &parser);
         let passes = runs.iter().filter(|run| run.verdict == Verdict::Ac).count();
@@ -61,7 +62,7 @@ pub fn of_runs(recipe: &Recipe, warnings: &str, runs: &[Judgement], given: &Give
         hints.extend(failed.iter().find_map(|remarks| runtime::hint(&code, remarks)));
         if !hints.is_empty() {
             of_outputs.retain(|hint| *hint != Hint::ExitStatus);
-        } else if code.is_c() {
+        } else if code.is_c_or_cpp() {
             of_outputs
                 .iter_mut()
                 .filter(|hint| **hint == Hint::ExitStatus)

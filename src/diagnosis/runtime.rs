@@ -15,7 +15,7 @@ pub fn hint(code: &Code, run: &Remarks) -> Option<Hint> {
     if !run.has_failed_status {
         return None;
     }
-    if code.is_c() {
+    if code.is_c_or_cpp() {
         return compiler::has_void_main(code).then_some(Hint::VoidMain);
     }
     let is_past_end =

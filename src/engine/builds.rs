@@ -61,7 +61,8 @@ impl Engine {
 
     /// Builds the recipe or takes it from the cache, without asking whether the toolchain works.
     pub fn make(&self, recipe: &Recipe) -> Result<(Executable, BuildLog), Fault> {
-        let (key, folder) = (self.key_of(recipe), self.scratch.fresh_folder()?);
+        let key = self.key_of(recipe);
+        let folder = self.scratch.fresh_folder()?;
         if let Recipe::Solver(..) = recipe {
             return Ok((Executable::new(recipe, key, folder)?, BuildLog::default()));
         }

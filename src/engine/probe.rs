@@ -77,7 +77,8 @@ pub fn try_out(worker: &mut Worker, scratch: &Scratch) -> Result<()> {
         Limits { cpu: time, wall: time, patient: true, memory: Size::mib(64), output: Size::kib(64) };
     let command = Command::new(args, Vec::new(), limits);
     let outcome = worker.sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut io::sink())?;
-    let (ending, said) = (outcome.usage.ending, String::from_utf8_lossy(&outcome.stderr));
+    let ending = outcome.usage.ending;
+    let said = String::from_utf8_lossy(&outcome.stderr);
     if let Ending::NotStarted(code) = ending {
         return Err(io::Error::from_raw_os_error(code)).context(CannotExecute(scratch.path().into()));
     }

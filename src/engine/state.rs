@@ -113,11 +113,14 @@ impl Engine {
                 .for_each(|notice| self.warn(notice));
         }
         // The course is the working directory, if it holds a problem and is not simply the home folder.
-        let (course, home) = (std::env::current_dir()?, home_folder().unwrap_or_default());
+        let course = std::env::current_dir()?;
+        let home = home_folder().unwrap_or_default();
         let mut problems = problems.filter_map(|path| path.canonicalize().ok());
         let is_course = !home.starts_with(&course) && problems.any(|path| path.starts_with(&course));
         let is_in_course = |toolchain: &&Arc<Toolchain>| is_course && toolchain.path.starts_with(&course);
-        if let (Level::Landlock, Some(toolchain)) = (self.level(), self.toolchains().find(is_in_course)) {
+        if self.level() == Level::Landlock
+            && let Some(toolchain) = self.toolchains().find(is_in_course)
+        {
             let text = format!(
                 "{} is inside the course's folder, so under `landlock` programs can find the course and learn the size of \
                  each answer; move it out of the course's folder",

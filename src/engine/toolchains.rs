@@ -40,8 +40,15 @@ impl Toolchains {
         }
         let slot = |language: &Language| {
             let found = Toolchain::find(language).map(Arc::new);
-            let (defect, sanitizer_defect, headers, library, links_fast) = Default::default();
-            Slot { language: language.clone(), found, defect, sanitizer_defect, headers, library, links_fast }
+            Slot {
+                language: language.clone(),
+                found,
+                defect: OnceLock::new(),
+                sanitizer_defect: OnceLock::new(),
+                headers: OnceLock::new(),
+                library: OnceLock::new(),
+                links_fast: OnceLock::new(),
+            }
         };
         Self(pool.install(|| distinct.into_par_iter().map(slot).collect()))
     }

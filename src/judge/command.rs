@@ -79,7 +79,9 @@ impl TestSpec {
         for (extension, answer) in
             [("out", Some(&mut test.answer)), ("err", test.expected.stderr.as_mut()), ("other", other)]
         {
-            if let (Some(answer), Some(bytes)) = (answer, read(extension)?) {
+            if let Some(bytes) = read(extension)?
+                && let Some(answer) = answer
+            {
                 *answer = Data::from_bytes(&bytes);
             }
         }
@@ -110,8 +112,8 @@ fn script_of(shell: &Shell) -> Result<String> {
 
 /// Runs the set-up script, and returns the environment that it leaves.
 fn set_up(command: Command, sandbox: &mut Sandbox) -> Result<Vec<String>> {
-    let (command, mut printed) =
-        (Command { limits: Limits { output: LARGEST_ENVIRONMENT, ..LIMITS }, ..command }, Vec::new());
+    let command = Command { limits: Limits { output: LARGEST_ENVIRONMENT, ..LIMITS }, ..command };
+    let mut printed = Vec::new();
     let outcome = sandbox.run(&command, &Input::new(io::empty())?.open()?, &mut printed)?;
     if outcome.usage.ending != Ending::Exited(0) {
         bail!(Fault::problem(format!("tests/pre {}. {}", how_it_failed(&outcome), last_words(&outcome))));

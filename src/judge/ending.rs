@@ -25,9 +25,13 @@ impl RunSpec<'_> {
         outcome: &Outcome,
         noted_uncaught: Option<bool>,
     ) -> Judgement {
-        let (usage, limits, exit) = (outcome.usage, self.limits, &self.test.expected.exit);
-        let (stderr, shell) = (text::from_output(&outcome.stderr), self.test.invocation.shell());
-        let [cpu, limit] = [usage.cpu, limits.time].map(|time| move || show_duration(time));
+        let usage = outcome.usage;
+        let limits = self.limits;
+        let exit = &self.test.expected.exit;
+        let stderr = text::from_output(&outcome.stderr);
+        let shell = self.test.invocation.shell();
+        let cpu = || show_duration(usage.cpu);
+        let limit = || show_duration(limits.time);
         let too_slow =
             |took| (Verdict::Tle, format!("{took} {} of CPU time; the limit is {}", cpu(), limit()));
         let too_large =
@@ -129,7 +133,8 @@ impl RunSpec<'_> {
                 .flat_map(|text| text.split(|c: char| c.is_whitespace() || "<>|&;()`'\"".contains(c)));
             words.any(|word| word.strip_prefix("./") == Some(name))
         };
-        let (called, own) = (&called[1], &command.program);
+        let called = &called[1];
+        let own = &command.program;
         (names(called) && !names(own)).then(|| {
             format!("the test's line calls ./{called}, but the program is ./{own}; add `program = \"{called}\"` to problem.toml")
         })

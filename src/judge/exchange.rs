@@ -53,19 +53,18 @@ impl<'a> Exchange<'a> {
         for line in BufReader::new(input.reader()?).split(b'\n') {
             lines_left += usize::from(!is_blank(&line?));
         }
-        let (line, held, before_pause, ends_in_prompt, unfinished, echo, screen) = Default::default();
         Ok(Self {
             prompts,
             input: BufReader::new(input.reader()?),
-            line,
+            line: Vec::new(),
             answer,
-            held,
-            before_pause,
-            ends_in_prompt,
-            unfinished,
-            echo,
+            held: Vec::new(),
+            before_pause: Vec::new(),
+            ends_in_prompt: false,
+            unfinished: Vec::new(),
+            echo: Vec::new(),
             lines_left,
-            screen,
+            screen: Ends::default(),
         })
     }
 

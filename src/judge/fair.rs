@@ -41,8 +41,8 @@ impl Judgement {
 
 impl RunSpec<'_> {
     pub fn judge(self, program: &Executable, workers: &Workers, timing: &Timing) -> Result<Judgement> {
-        let (limit, patiently) =
-            (self.limits.time, |worker: &mut Worker| self.judge_patiently(program, worker));
+        let limit = self.limits.time;
+        let patiently = |worker: &mut Worker| self.judge_patiently(program, worker);
         let judge = || {
             let run = |limits| {
                 let runner = Runner { program, spec: Self { limits, ..self }, patient: false };

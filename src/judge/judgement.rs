@@ -75,7 +75,9 @@ pub enum CheckerScore {
 impl Judgement {
     /// For a test that was not run, or whose run says nothing.
     pub fn without_run(verdict: Verdict, words: impl Into<String>) -> Self {
-        let (cpu, wall, memory) = (Duration::ZERO, Duration::ZERO, Size::default());
+        let cpu = Duration::ZERO;
+        let wall = Duration::ZERO;
+        let memory = Size::default();
         Self { verdict, cpu, wall, memory, remarks: None, checker_score: None, remeasured: false }
             .with(verdict, words)
     }
@@ -160,7 +162,8 @@ impl Judgement {
             Ok(credit @ (Credit::Points(_) | Credit::Share(1.0))) => (Verdict::Ac, credit, self),
             Ok(credit @ Credit::Share(share)) => {
                 let verdict = if share > 0.0 { Verdict::Pc } else { Verdict::Wa };
-                let (percent, said) = (decimal(share * 100.0, 2), self.public_message());
+                let percent = decimal(share * 100.0, 2);
+                let said = self.public_message();
                 let separator = if said.is_empty() { "" } else { ": " };
                 (verdict, credit, self.with(verdict, format!("{percent}% of the points{separator}{said}")))
             }

@@ -31,12 +31,16 @@ pub fn in_passes(
     input: &Data,
     mut pass: impl FnMut(&Data, &mut Feedback) -> Result<Judged>,
 ) -> Result<Judged> {
-    let (mut input, mut feedback) = (input.clone(), Feedback::default());
-    let (mut cpu, mut wall, mut memory) = (Duration::ZERO, Duration::ZERO, Size::default());
+    let mut input = input.clone();
+    let mut feedback = Feedback::default();
+    let mut cpu = Duration::ZERO;
+    let mut wall = Duration::ZERO;
+    let mut memory = Size::default();
     for _ in 0..=call.extra_passes {
         let Judged { judgement, ending, waited } = pass(&input, &mut feedback)?;
-        (cpu, wall, memory) =
-            (cpu.max(judgement.cpu), wall.max(judgement.wall), memory.max(judgement.memory));
+        cpu = cpu.max(judgement.cpu);
+        wall = wall.max(judgement.wall);
+        memory = memory.max(judgement.memory);
         match feedback.remove(kattis::NEXT_INPUT) {
             Some(next) if judgement.verdict == Verdict::Ac => input = Data::from_bytes(&next),
             _ => {
@@ -76,7 +80,8 @@ pub struct Decision {
 
 impl Decision {
     pub fn apply_to(self, mut judgement: Judgement) -> Judgement {
-        (judgement.remarks, judgement.checker_score) = (None, self.checker_score.or(judgement.checker_score));
+        judgement.remarks = None;
+        judgement.checker_score = self.checker_score.or(judgement.checker_score);
         if self.is_stuck {
             judgement.remarks().jury_is_stuck = true;
         }
@@ -170,13 +175,14 @@ impl JuryRun<'_> {
         printed: &[u8],
         feedback: &mut Feedback,
     ) -> Decision {
-        let (stderr, stdout) =
-            (from_output(&outcome.stderr), from_output(&printed[..printed.len().min(LONGEST_MESSAGE)]));
+        let stderr = from_output(&outcome.stderr);
+        let stdout = from_output(&printed[..printed.len().min(LONGEST_MESSAGE)]);
         if self.files().contains(&FEEDBACK) {
             *feedback = collect_feedback(sandbox);
         }
-        let (ending, read) = (outcome.usage.ending, convention(self.call.protocol).read);
-        let (reading, said) = match ending {
+        let ending = outcome.usage.ending;
+        let read = convention(self.call.protocol).read;
+        let (ruling, said) = match ending {
             Ending::Exited(status) => read(&Reply { status, stdout: &stdout, stderr: &stderr, feedback }),
             _ => (
                 Err(how_it_failed(outcome)),
@@ -187,13 +193,13 @@ impl JuryRun<'_> {
             let one_line = words.split_whitespace().collect::<Vec<_>>().join(" ");
             shorten(&printable(&one_line), LONGEST_MESSAGE).into_owned()
         });
-        let symptom = match &reading {
+        let symptom = match &ruling {
             Ok((Verdict::Ac, None)) | Err(_) => None,
             Ok((_, score)) => {
                 Some(Symptom::of_rejection(&format!("{said}\n{private_words}\n{}", json!(score))))
             }
         };
-        let (verdict, checker_score, words) = match reading {
+        let (verdict, checker_score, words) = match ruling {
             Ok((Verdict::Wa, score)) if said.is_empty() => {
                 (Verdict::Wa, score, format!("the {role} rejected it"))
             }
@@ -213,7 +219,8 @@ impl JuryRun<'_> {
 
 fn collect_feedback(sandbox: &Sandbox) -> Feedback {
     let read = |path: String| {
-        let (name, mut bytes) = (path.strip_prefix(FEEDBACK)?.to_owned(), Vec::new());
+        let name = path.strip_prefix(FEEDBACK)?.to_owned();
+        let mut bytes = Vec::new();
         sandbox.collect(&path)?.take(WORK_QUOTA.size.as_bytes()).read_to_end(&mut bytes).ok()?;
         Some((name, bytes))
     };

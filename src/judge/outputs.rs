@@ -20,8 +20,10 @@ pub fn compare(
 ) -> Result<Judgement> {
     let Some(description) = matcher.mismatch(output, lines_per_case)? else { return Ok(judgement) };
     let remarks = judgement.remarks();
-    (remarks.place, remarks.hints) = (description.place, description.hints);
-    (remarks.detail.expected, remarks.detail.output) = (Some(description.expected), Some(description.output));
+    remarks.place = description.place;
+    remarks.hints = description.hints;
+    remarks.detail.expected = Some(description.expected);
+    remarks.detail.output = Some(description.output);
     remarks.detail.case = description.case;
     remarks.detail.record(matcher);
     remarks.symptom = Some(Symptom::of_output(matcher.digest(output)?));
@@ -43,7 +45,8 @@ impl RunSpec<'_> {
         let symptom = Symptom::of_output(Digest::of(name));
         let mut judgement = judgement.with(Verdict::Wa, not_written(name)).showing(Some(symptom));
         let detail = &mut judgement.remarks().detail;
-        (detail.part, detail.expected) = (Some(name.clone()), Some(Excerpt::start_of(&answer.open()?)?));
+        detail.part = Some(name.clone());
+        detail.expected = Some(Excerpt::start_of(&answer.open()?)?);
         detail.printed = Some(Excerpt::start_of(printed)?).filter(|start| !start.text.is_empty());
         Ok(judgement)
     }

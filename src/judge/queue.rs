@@ -21,7 +21,7 @@ struct Count {
     sleepers: usize,
 }
 
-struct Work<T> {
+struct Backlog<T> {
     pieces: VecDeque<T>,
     /// What came of each thread's earlier pieces. No list is empty.
     following: HashMap<ThreadId, VecDeque<T>>,
@@ -29,7 +29,7 @@ struct Work<T> {
 }
 
 /// Stands for one thread, and keeps the count right even if that panics.
-struct Member<'a>(&'a WorkQueue);
+struct ThreadGuard<'a>(&'a WorkQueue);
 
 impl Count {
     fn awake(&self) -> usize {
@@ -37,7 +37,7 @@ impl Count {
     }
 }
 
-impl<T> Work<T> {
+impl<T> Backlog<T> {
     fn is_empty(&self) -> bool {
         self.pieces.is_empty() && self.following.is_empty()
     }
@@ -91,7 +91,7 @@ impl WorkQueue {
         most_sleepers: usize,
         work_on: impl Fn(T) -> Result<Vec<T>> + Sync,
     ) -> Result<()> {
-        let work = Mutex::new(Work {
+        let backlog = Mutex::new(Backlog {
             pieces: pieces.into_iter().collect(),
             following: HashMap::new(),
             failure: None,
@@ -100,9 +100,9 @@ impl WorkQueue {
             let mut count = self.count.lock();
             loop {
                 let has_room = count.awake() < self.jobs && count.threads < self.jobs + most_sleepers;
-                if has_room && !work.lock().is_empty() {
+                if has_room && !backlog.lock().is_empty() {
                     count.threads += 1;
-                    scope.spawn(|| self.serve(&work, &work_on));
+                    scope.spawn(|| self.serve(&backlog, &work_on));
                 } else if count.threads > 0 {
                     self.changed.wait(&mut count);
                 } else {
@@ -110,38 +110,39 @@ impl WorkQueue {
                 }
             }
         });
-        work.into_inner().failure.map_or(Ok(()), Err)
+        backlog.into_inner().failure.map_or(Ok(()), Err)
     }
 
-    fn serve<T>(&self, work: &Mutex<Work<T>>, work_on: impl Fn(T) -> Result<Vec<T>>) {
-        let _member = Member(self);
+    fn serve<T>(&self, backlog: &Mutex<Backlog<T>>, work_on: impl Fn(T) -> Result<Vec<T>>) {
+        let _guard = ThreadGuard(self);
         let this = thread::current().id();
         let mut result = Ok(Vec::new());
         loop {
-            let (count, mut work) = (self.count.lock(), work.lock());
+            let count = self.count.lock();
+            let mut backlog = backlog.lock();
             match result {
-                Ok(_) if work.failure.is_some() => {}
-                Ok(more) => work.add(this, more),
+                Ok(_) if backlog.failure.is_some() => {}
+                Ok(more) => backlog.add(this, more),
                 Err(error) => {
-                    work.pieces.clear();
-                    work.following.clear();
-                    work.failure.get_or_insert(error);
+                    backlog.pieces.clear();
+                    backlog.following.clear();
+                    backlog.failure.get_or_insert(error);
                 }
             }
             if count.awake() > self.jobs {
-                return work.hand_back(this);
+                return backlog.hand_back(this);
             }
-            let Some(piece) = work.take(this) else { return };
-            if count.awake() < self.jobs && !work.is_empty() {
+            let Some(piece) = backlog.take(this) else { return };
+            if count.awake() < self.jobs && !backlog.is_empty() {
                 self.changed.notify_one();
             }
-            drop((count, work));
+            drop((count, backlog));
             result = work_on(piece);
         }
     }
 }
 
-impl Drop for Member<'_> {
+impl Drop for ThreadGuard<'_> {
     fn drop(&mut self) {
         self.0.count.lock().threads -= 1;
         self.0.changed.notify_one();
@@ -157,7 +158,8 @@ mod tests {
 
     #[test]
     fn what_comes_of_a_piece_is_done_next_and_an_error_ends_the_work() {
-        let (queue, done) = (WorkQueue::new(1), Mutex::new(Vec::new()));
+        let queue = WorkQueue::new(1);
+        let done = Mutex::new(Vec::new());
         let result = queue.work([1, 2, 3], 0, |piece| {
             done.lock().push(piece);
             anyhow::ensure!(piece != 21, "broken");
@@ -170,7 +172,8 @@ mod tests {
     #[test]
     fn a_thread_with_nothing_left_helps_another() {
         // The two that follow can end only if both are under way at once.
-        let (queue, both) = (WorkQueue::new(2), Barrier::new(2));
+        let queue = WorkQueue::new(2);
+        let both = Barrier::new(2);
         let done = AtomicUsize::new(0);
         let work_on = |is_first| {
             if is_first {
@@ -187,8 +190,10 @@ mod tests {
     #[test]
     fn sleepers_hold_no_job_up_to_their_bound() {
         // Each batch of five can end only if all five are under way at once.
-        let (queue, all_asleep) = (WorkQueue::new(2), Barrier::new(5));
-        let (under_way, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let queue = WorkQueue::new(2);
+        let all_asleep = Barrier::new(5);
+        let under_way = AtomicUsize::new(0);
+        let most = AtomicUsize::new(0);
         let sleep = |_| {
             most.fetch_max(under_way.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
             queue.note_sleep(true);

@@ -62,7 +62,8 @@ impl Limits {
 impl Runner<'_> {
     /// Readies the sandbox for the submission.
     pub fn load(&self, sandbox: &mut Sandbox, input: &Data) -> Result<Command> {
-        let (limits, invocation) = (self.spec.limits.in_sandbox(self.patient), &self.spec.test.invocation);
+        let limits = self.spec.limits.in_sandbox(self.patient);
+        let invocation = &self.spec.test.invocation;
         let given = invocation.files.iter().map(|(name, data)| (name.as_str(), data));
         let files: Vec<_> = given.chain(invocation.input_file.as_deref().map(|name| (name, input))).collect();
         let sizes = files.iter().map(|(name, data)| (*name, data.size));
@@ -112,7 +113,8 @@ impl Runner<'_> {
         input: &Data,
         mut judge_output: impl FnMut(&mut Worker, Judgement, &Blob, &Output) -> Result<Judgement>,
     ) -> Result<Judged> {
-        let (answer, shared) = (self.spec.test.answer.open()?, worker.shared.clone());
+        let answer = self.spec.test.answer.open()?;
+        let shared = worker.shared.clone();
         let mut output = Output::new(&answer, shared.scratch.path());
         let expected_errors = self.spec.test.expected.stderr.as_ref().map(Data::open).transpose()?;
         let mut errors = expected_errors.as_ref().map(|answer| Output::new(answer, shared.scratch.path()));
@@ -123,7 +125,8 @@ impl Runner<'_> {
         let mut sink = Cutoff::new(&mut output, rules.filter(|_| self.spec.limits.stops_hopeless));
         let (outcome, typed) =
             self.execute(worker, command, input, &mut sink, errors.as_mut().map(|errors| errors as _))?;
-        let (mut judgement, ending) = (self.judge_ending(&outcome, &worker.sandbox), outcome.usage.ending);
+        let mut judgement = self.judge_ending(&outcome, &worker.sandbox);
+        let ending = outcome.usage.ending;
         if sink.has_refused {
             let size = self.spec.test.answer.size;
             judgement.remarks().words =

@@ -59,7 +59,7 @@ pub fn run_tool(
     output: &mut dyn Write,
 ) -> Result<ToolRun> {
     let stdin = worker.shared.inputs.open(input)?;
-    let sandbox = worker.both()?.1;
+    let sandbox = worker.jury()?;
     let quota = WORK_QUOTA.with_room_for(files.iter().map(|(name, data)| (name.as_str(), data.size)));
     let command = tool.load(sandbox, quota, args, LIMITS)?;
     for (name, data) in files {

@@ -47,8 +47,12 @@ impl Shared {
 }
 
 impl Worker {
-    /// The submission's sandbox and the jury's.
-    pub fn both(&mut self) -> Result<(&mut Sandbox, &mut Sandbox)> {
+    /// The jury's sandbox is started when it is first needed.
+    pub fn jury(&mut self) -> Result<&mut Sandbox> {
+        Ok(self.sandbox_and_jury()?.1)
+    }
+
+    pub fn sandbox_and_jury(&mut self) -> Result<(&mut Sandbox, &mut Sandbox)> {
         let jury = match &mut self.jury {
             Some(jury) => jury,
             empty => empty.insert(self.shared.start()?),
@@ -72,7 +76,9 @@ impl Worker {
 
     /// Lets two programs take turns without either being installed again.
     pub fn with_roles_swapped<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let swap = |worker: &mut Self| worker.both().map(|(sandbox, jury)| std::mem::swap(sandbox, jury));
+        let swap = |worker: &mut Self| {
+            worker.sandbox_and_jury().map(|(sandbox, jury)| std::mem::swap(sandbox, jury))
+        };
         swap(self)?;
         let result = work(self)?;
         swap(self).map(|()| result)
@@ -82,8 +88,13 @@ impl Worker {
 impl Workers {
     pub fn new(jobs: usize, level: Level, view: View, secrets: Secrets, scratch: Arc<Scratch>) -> Self {
         let shared = Arc::new(Shared { level, view, secrets, scratch, inputs: Inputs::default() });
-        let (idle, gate, slowdown) = Default::default();
-        Self { shared, idle, gate, queue: Arc::new(WorkQueue::new(jobs)), slowdown }
+        Self {
+            shared,
+            idle: Mutex::default(),
+            gate: RwLock::default(),
+            queue: Arc::new(WorkQueue::new(jobs)),
+            slowdown: OnceLock::new(),
+        }
     }
 
     pub fn queue(&self) -> &WorkQueue {
@@ -128,13 +139,15 @@ impl Workers {
     }
 
     fn take_idle(&self) -> Option<Worker> {
-        let (mut idle, this) = (self.idle.lock(), thread::current().id());
+        let mut idle = self.idle.lock();
+        let this = thread::current().id();
         let index = idle.iter().rposition(|(user, _)| *user == this).or(idle.len().checked_sub(1))?;
         Some(idle.remove(index).1)
     }
 
     fn start_worker(&self) -> Result<Worker> {
-        let (mut sandbox, queue) = (self.shared.start()?, self.queue.clone());
+        let mut sandbox = self.shared.start()?;
+        let queue = self.queue.clone();
         sandbox.sleep.listener = Some(Arc::new(move |is_asleep| queue.note_sleep(is_asleep)));
         Ok(Worker { sandbox, jury: None, shared: self.shared.clone() })
     }

@@ -77,7 +77,8 @@ pub enum VerdictRule {
 impl Aggregate {
     /// Zero for no points at all.
     pub fn of(self, points: Vec<f64>) -> f64 {
-        let (count, points) = (points.len() as f64, points.into_iter());
+        let count = points.len() as f64;
+        let points = points.into_iter();
         match self {
             Self::Sum => points.reduce(|a, b| a + b),
             Self::Average => points.reduce(|a, b| a + b).map(|sum| sum / count),

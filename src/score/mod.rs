@@ -89,9 +89,7 @@ pub fn score(root: &Group, earned: &[TestScore], grader: Grader) -> Result<Score
     let has_points = earned.iter().any(|one| matches!(one.credit, Credit::Points(_)));
     let credit = if has_points { Credit::Points(1e9) } else { Credit::Share(1.0) };
     let high = supposing(TestScore { credit, ..TestScore::FULL }).ok();
-    let known = |low: f64, high: Option<f64>| {
-        high.filter(|high| rounded(low) == rounded(*high)).and(Some(rounded(low)))
-    };
+    let known = |low: f64, high: Option<f64>| (high.map(rounded) == Some(rounded(low))).then(|| rounded(low));
     let group = |(index, (name, low)): (usize, (&str, f64))| {
         (name.to_owned(), known(low, high.as_ref().map(|(_, groups)| groups[index].1)))
     };
@@ -138,7 +136,8 @@ struct Folded {
 
 impl<'a> Fold<'a> {
     fn group(&mut self, group: &'a Group) -> Result<Folded, Fault> {
-        let (mut counted, mut has_stopped) = (Vec::new(), false);
+        let mut counted = Vec::new();
+        let mut has_stopped = false;
         for member in &group.members {
             let (folded, is_ignored) = match member {
                 Member::Test { index, points } => (self.test(*index, *points, group), false),

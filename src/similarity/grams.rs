@@ -96,7 +96,8 @@ pub fn mark(
 }
 
 pub fn tokens_of(files: &[File]) -> Vec<Token> {
-    let (parser, mut all) = (Parser::default(), Vec::new());
+    let parser = Parser::default();
+    let mut all = Vec::new();
     for (index, File { name, text }) in files.iter().enumerate() {
         all.extend(parser.tokens(name, text).into_iter().map(|token| {
             let wording = hash(0, text[token.bytes.clone()].bytes().map(u64::from));

@@ -38,10 +38,15 @@ impl Index {
         }
         all.par_sort_unstable();
         let weight_of = |programs: usize| ((count + 1) as f64 / programs as f64).ln();
-        let (shared, of_program, totals) = (Vec::new(), vec![Vec::new(); count], vec![0.0; count]);
-        let mut index = Self { shared, of_program, totals, unit: weight_of(1) };
+        let mut index = Self {
+            shared: Vec::new(),
+            of_program: vec![Vec::new(); count],
+            totals: vec![0.0; count],
+            unit: weight_of(1),
+        };
         for run in all.chunk_by(|one, other| one.0 == other.0) {
-            let (gram, weight) = (run[0].0, weight_of(run.len()));
+            let gram = run[0].0;
+            let weight = weight_of(run.len());
             run.iter().for_each(|(_, program)| index.totals[*program as usize] += weight);
             if run.len() > 1 {
                 run.iter()

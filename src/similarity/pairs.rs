@@ -129,7 +129,8 @@ impl Search<'_> {
     }
 
     fn are_of_one_group(&self, a: usize, b: usize) -> bool {
-        let (one, other) = (&self.programs[a], &self.programs[b]);
+        let one = &self.programs[a];
+        let other = &self.programs[b];
         let share_author = one.authors.iter().any(|author| other.authors.contains(author));
         other.against.is_none() && (share_author || one.group.is_some() && one.group == other.group)
     }
@@ -149,7 +150,8 @@ impl Search<'_> {
 
     /// The similarities of the class's own pairs, or of a fixed sample of them, the lowest first.
     pub fn sample(&self) -> Vec<f64> {
-        let (count, mut rng) = (self.in_class, Rng::new(&[1]));
+        let count = self.in_class;
+        let mut rng = Rng::new(&[1]);
         let mut draw = |_| {
             let a = rng.below(count);
             (a, (a + 1 + rng.below(count - 1)) % count)

@@ -17,7 +17,7 @@ const MOST_TRIED: usize = 1000;
 /// More values on a line than this are a list, even if their number never changes.
 const MOST_FIXED_VALUES: usize = 6;
 
-/// A value in a block of one line.
+/// A position on the lines of one of the layout's blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spot {
     pub block: usize,

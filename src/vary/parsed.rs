@@ -21,7 +21,7 @@ pub struct Block {
     pub lines: Vec<Line>,
 }
 
-/// Where a value stands.
+/// Where a value stands. `block` counts the input's blocks, whereas a [`Spot`] counts the layout's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
     pub block: usize,

@@ -125,7 +125,9 @@ fn resize_lists(shape: &Shape, block: usize, lines: &mut [Line], length: usize, 
             };
             line.values.push(Value { gap, ..old[column].clone() });
         }
-        if let (true, Some(first)) = (line.values.is_empty(), old.first()) {
+        if line.values.is_empty()
+            && let Some(first) = old.first()
+        {
             line.end.insert_str(0, &first.gap);
         }
     }

@@ -33,7 +33,7 @@ pub struct Finished {
 }
 
 pub fn run(class: &Grade, options: Options, writes: bool, listener: &Listener) -> Result<Finished> {
-    let (work, _) = Worklist::read(class, Some(&[]), listener)?;
+    let work = Worklist::read_without_marks(class, &[], listener)?;
     let submissions = work.class.submissions.iter().chain(&work.class.other_attempts);
     let programs = Vec::from_iter(submissions.map(Programs::new));
     let engine = start_engine(&work, &programs, true)?;

@@ -22,7 +22,7 @@ use crate::results::{self, REPORT_FILE, Report, report_file};
 pub struct Current {
     pub report: Report,
     /// Whether the stored report has other marks than these.
-    pub lags: bool,
+    pub has_new_marks: bool,
     /// What the teacher has not been told yet, or must hear each time. Unknown marks are not among them.
     pub notices: Notices,
     /// As it was read for these marks. `None` without an assignment, or if the report stands as it was stored.
@@ -100,18 +100,20 @@ impl Current {
         let warnings = report.warnings.clone();
         let students = book.standings.iter().map(|own| own.id.to_owned()).collect();
         let stored = Stored { stamp, marks: book.digest(), students, warnings };
-        Self { report, lags: false, notices: Notices::default(), marking: None, file, stored }
+        Self { report, has_new_marks: false, notices: Notices::default(), marking: None, file, stored }
     }
 
     fn compare(&mut self, context: Result<Context, Reason>) -> Result<Option<Update>> {
-        let mut migrated = None;
-        if let (Ok(Context { assignment: Some(own), .. }), None) = (&context, &self.report.setup) {
-            migrated = Some(self.report.clone());
+        let mut before_migration = None;
+        if self.report.setup.is_none()
+            && let Ok(Context { assignment: Some(own), .. }) = &context
+        {
+            before_migration = Some(self.report.clone());
             earlier_releases::of_assignment(&mut self.report, own);
         }
         let Reason(reason) = match context {
             Ok(context) if !today::is_archived(&self.report, &context) => {
-                if migrated.is_some() {
+                if before_migration.is_some() {
                     self.report.setup.get_or_insert_default().place_in(&context.place)?;
                 }
                 return today::update(&mut self.report, Some(&context), None).map(Some);
@@ -119,7 +121,7 @@ impl Current {
             Ok(_) => Reason("its problems and submissions are gone".into()),
             Err(reason) => reason,
         };
-        if let Some(stored) = migrated {
+        if let Some(stored) = before_migration {
             self.report = stored;
         }
         let text = format!(
@@ -154,7 +156,7 @@ impl Current {
             staging.lock()?;
             if files::stamp_of(&self.file) == self.stored.stamp { self.store(staging) } else { Ok(()) }
         };
-        if self.lags
+        if self.has_new_marks
             && self.has_own_files()
             && let Err(error) = write()
         {
@@ -169,7 +171,7 @@ impl Current {
     /// `staging` is of the report's folder, and has been locked since before the report was read.
     pub fn store(&self, mut staging: Staging) -> Result<()> {
         let book = Gradebook::of(&self.report);
-        if self.lags && self.has_own_files() {
+        if self.has_new_marks && self.has_own_files() {
             staging.add_class(&book, feedback::names(self.stored.students.iter().map(String::as_str)))?;
         } else {
             staging.add(&files::name_of(&self.file), |out| json::write(&book, out))?;
@@ -217,7 +219,7 @@ impl Compared {
         let told: HashSet<_> = current.stored.warnings.iter().collect();
         update.finish(&mut current.report);
         let book = Gradebook::of(&current.report);
-        current.lags = book.digest() != current.stored.marks;
+        current.has_new_marks = book.digest() != current.stored.marks;
         let unknown: HashSet<_> = book.about_unknown_marks().into_iter().collect();
         let new = current.report.warnings.iter().filter(|notice| !told.contains(notice));
         let all =

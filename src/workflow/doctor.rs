@@ -58,7 +58,9 @@ pub fn run(running: Running, listener: &Listener) -> Result<Checkup> {
         );
         warnings.push(Notice::new(Name::NoisyClock, text));
     }
-    let (sandbox, unavailable, machine) = (engine.level(), engine.fallbacks.clone(), engine.machine.clone());
+    let sandbox = engine.level();
+    let unavailable = engine.fallbacks.clone();
+    let machine = engine.machine.clone();
     let fixes_addresses = engine.abilities()?.fixes_addresses;
     let mut not_enforced = not_enforced(sandbox);
     if !fixes_addresses {

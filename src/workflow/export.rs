@@ -107,7 +107,7 @@ fn add_upload(
     if is_new {
         current.report.exported = exported;
     }
-    let must_store = is_new || current.lags && current.has_own_files();
+    let must_store = is_new || current.has_new_marks && current.has_own_files();
     match own_files {
         _ if !must_store => {}
         Some(own_files) => current.store(own_files)?,
@@ -135,7 +135,8 @@ fn keep_other_marks(report: &Report, out: &Path, staging: &mut Staging) -> Resul
     if !holds_class || results::read(out).is_ok_and(loses_nothing) {
         return Ok(None);
     }
-    let (aside, out) = (staging.set_report_aside()?, out.display());
+    let aside = staging.set_report_aside()?;
+    let out = out.display();
     let text =
         format!("the report in {out} may hold other marks that you set by hand, so it is kept as {aside}");
     Ok(Some(Notice::new(Name::ReportSetAside, text).in_file(aside)))

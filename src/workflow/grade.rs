@@ -46,7 +46,7 @@ impl From<Report> for Finished {
 }
 
 pub fn run(options: &Grade, listener: &Listener) -> Result<Finished> {
-    let (work, previous) = Worklist::read(options, None, listener)?;
+    let (work, previous) = Worklist::read(options, listener)?;
     let staging = Staging::open(&options.out)?;
     let report = grade_rows(&work)?.0;
     publish(report, work, previous, staging)
@@ -183,7 +183,8 @@ fn add_counterexamples(
         return Ok(());
     }
     engine.tell(Event::Stage(&format!("{id}: finding counterexamples"), wrong.len()));
-    let (searcher, mut first_fault) = (batch::searcher(engine, prepared), None);
+    let searcher = batch::searcher(engine, prepared);
+    let mut first_fault = None;
     for (row, code) in wrong {
         let program = Program { name: format!("{id}, {}", row.student), code: code.clone() };
         match searcher.as_ref().map_err(Fault::clone).and_then(|searcher| searcher.search(&program, SEARCH)) {

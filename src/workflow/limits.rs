@@ -76,11 +76,16 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Finished> {
     staging.add("limits.html", |out| export::limits::html(&survey, out))?;
     staging.deliver()?;
 
-    let (mut changes, mut holds) = (Vec::new(), true);
+    let mut changes = Vec::new();
+    let mut holds = true;
     for (problem, advice) in session.problems.iter().zip(&survey.problems) {
-        let is_right = advice.assessment == Assessment::Right;
-        holds &= advice.unusable.is_empty()
-            && if options.write { write(problem, advice, options, &mut changes)? } else { is_right };
+        if !advice.unusable.is_empty() {
+            holds = false;
+        } else if options.write {
+            holds &= write(problem, advice, options, &mut changes)?;
+        } else {
+            holds &= advice.assessment == Assessment::Right;
+        }
     }
     Ok(Finished { survey, changes, holds })
 }
@@ -138,11 +143,12 @@ fn write(problem: &Problem, advice: &Advice, options: &Options, changes: &mut Ve
     let with_factors =
         advice.with_factors.as_ref().map(|fitted| (fitted.time_limit_ms, Some(&fitted.time_factor)));
     let fitting = advice.suggested_ms.map(|limit| (limit, None)).or(with_factors);
-    let (Some(manifest), Some((limit, factors))) = (&problem.manifest, fitting) else { return Ok(false) };
+    let Some(manifest) = &problem.manifest else { return Ok(false) };
+    let Some((limit, factors)) = fitting else { return Ok(false) };
     if advice.assessment != Assessment::Right || options.problems.time_limit.is_some() {
         problem::set_time_limit(manifest, problem.encoding, limit, factors)?;
-        let (limit, and_factors) =
-            (show_millis(limit as f64), if factors.is_some() { ", and the factors," } else { "" });
+        let limit = show_millis(limit as f64);
+        let and_factors = if factors.is_some() { ", and the factors," } else { "" };
         changes.push(format!("Wrote a limit of {limit}{and_factors} to {}", manifest.display()));
     }
     Ok(true)

@@ -1,4 +1,5 @@
-//! One workflow per command: plain options in, a result out. None knows clap, or prints.
+//! A workflow for each larger command, and the steps that they share. Each takes plain options and returns a result.
+//! None knows clap, or prints.
 
 pub mod audit;
 pub mod autograde;

@@ -35,7 +35,9 @@ impl Previous {
     pub fn read(folder: &Path, is_kept: bool, has_new_overrides: bool) -> Result<Self> {
         staging::finish_delivery(folder)?;
         let path = folder.join(REPORT_FILE);
-        let (stamp, mut report, mut damage) = (files::stamp_of(&path), Report::default(), None);
+        let stamp = files::stamp_of(&path);
+        let mut report = Report::default();
+        let mut damage = None;
         match stamp.map(|_| results::read(&path)) {
             Some(Ok(read)) if read.shard.is_none() => report = read,
             Some(Err(error)) if !error.is::<Damaged>() => return Err(error),
@@ -66,7 +68,8 @@ impl Previous {
     /// For a command that writes a report of another kind.
     pub fn ensure_none(folder: &Path, command: &str) -> Result<()> {
         let Report { results, entries, .. } = Self::read(folder, false, false)?.report;
-        let (is_free, folder) = (results.is_empty() && entries.is_empty(), folder.display());
+        let is_free = results.is_empty() && entries.is_empty();
+        let folder = folder.display();
         ensure!(
             is_free,
             "{folder} holds a class's marks, which {command} would replace; choose another --out"

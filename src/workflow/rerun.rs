@@ -22,7 +22,7 @@ use crate::units::Size;
 const FILES_NAMED: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum Stream {
     Input,
     Answer,
     Output,
@@ -33,12 +33,12 @@ pub struct Request<'a> {
     pub report_path: &'a PathBuf,
     pub grading: &'a Grading,
     pub test: &'a str,
-    pub part: Part,
+    pub stream: Stream,
 }
 
 /// Also returns notices.
 pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<(Blob, Notices)> {
-    let Request { report, report_path, grading, test, part } = *request;
+    let Request { report, report_path, grading, test, stream } = *request;
     let test = &grading.find_run(test)?.name;
     let recorded = report.problem(&grading.problem).context("the report lacks this problem")?;
     let problems = Problems {
@@ -50,7 +50,7 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let mut session = Session::with_problems(&problems, running, listener)?;
     session.hide([report_path].into_iter().chain(&report.submissions_path.as_ref().map(PathBuf::from)));
     let problem = &session.problems[0];
-    let code = (part == Part::Output).then(|| recorded_code(report, grading, &session)).transpose()?;
+    let code = (stream == Stream::Output).then(|| recorded_code(report, grading, &session)).transpose()?;
     let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
     let engine = session.start(problem.languages_of(codes))?;
     let prepared = batch::prepare(&engine, problem)?;
@@ -65,22 +65,22 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
         bail!("{test} has no input, answer or output of its own; leave out --part");
     };
     let spec = prepared.tests[index].as_ref().map_err(Fault::clone)?;
-    let whole = match (&code, part) {
+    let whole = match (&code, stream) {
         (Some(code), _) => batch::output_of(&engine, &prepared, code, index)?,
-        (None, Part::Input) => spec.invocation.input.open()?,
+        (None, Stream::Input) => spec.invocation.input.open()?,
         (None, _) => spec.answer.open()?,
     };
-    Ok((whole, change.into_iter().chain(about_other_files(spec, test, part)).collect()))
+    Ok((whole, change.into_iter().chain(about_other_files(spec, test, stream)).collect()))
 }
 
 /// A command test may have little or nothing on its streams, and what matters in files.
-fn about_other_files(spec: &TestSpec, test: &str, part: Part) -> Option<Notice> {
-    let (stream, verb, files) = match part {
-        Part::Input => ("input", "gives", &spec.invocation.files),
-        Part::Answer | Part::Output => ("output", "judges", &spec.expected.files),
+fn about_other_files(spec: &TestSpec, test: &str, stream: Stream) -> Option<Notice> {
+    let (name, verb, files) = match stream {
+        Stream::Input => ("input", "gives", &spec.invocation.files),
+        Stream::Answer | Stream::Output => ("output", "judges", &spec.expected.files),
     };
     let names = list(files.iter().map(|(name, _)| format!("`{name}`")), FILES_NAMED);
-    let text = format!("this is only the standard {stream}; {test} also {verb} {names}");
+    let text = format!("this is only the standard {name}; {test} also {verb} {names}");
     (!files.is_empty()).then(|| Notice::new(Name::MoreThanShown, text))
 }
 

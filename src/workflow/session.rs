@@ -22,6 +22,9 @@ use crate::scratch::Scratch;
 use crate::submission::{self, Class};
 use crate::{machine, text};
 
+/// For problems that are read but not run, so that none is refused for lacking a limit.
+pub const ANY_TIME_LIMIT: Duration = Duration::from_secs(1);
+
 pub struct Session {
     pub problems: Vec<Problem>,
     /// Those that have mistakes and were not chosen, as far as they can be read. They still claim their files.
@@ -131,7 +134,7 @@ impl Session {
         if refused.is_empty() {
             return Ok(());
         }
-        let request = problem::Request { time_limit: Some(Duration::from_secs(1)), ..self.request(problems) };
+        let request = problem::Request { time_limit: Some(ANY_TIME_LIMIT), ..self.request(problems) };
         let mut readable = problem::load(&request)?.problems;
         refused.retain(|Refused { id, .. }| {
             let blank = || Problem { id: id.clone(), max_score: f64::INFINITY, ..Problem::default() };
@@ -203,8 +206,10 @@ impl Session {
         let real: Vec<_> = paths.iter().map(find).try_collect()?;
         let secret = self.secret.iter().filter_map(|path| path.canonicalize().ok());
         let exclude = &Vec::from_iter(secret.filter(|path| !real.contains(path)));
-        let (scratch, encoding) = (&self.scratch.fresh_folder()?, self.course.encoding);
-        let (kinds, terms) = (&kinds, assignment.map(|assignment| &assignment.terms));
+        let scratch = &self.scratch.fresh_folder()?;
+        let encoding = self.course.encoding;
+        let kinds = &kinds;
+        let terms = assignment.map(|assignment| &assignment.terms);
         let request = submission::Request {
             paths,
             problems,
@@ -243,7 +248,8 @@ impl Session {
     /// The problems of the other assignments that are handed in at this path. Their names keep their files
     /// from being graded for this one. One that cannot be read yet is no reason to stop.
     fn other_problems_in(&self, submissions: &[PathBuf]) -> Vec<Problem> {
-        let (course, scratch) = (&self.course, &self.scratch);
+        let course = &self.course;
+        let scratch = &self.scratch;
         let real =
             |paths: &[PathBuf]| Vec::from_iter(paths.iter().filter_map(|path| path.canonicalize().ok()));
         let here = real(submissions);
@@ -256,7 +262,8 @@ impl Session {
             .flat_map(|other| &other.problems)
             .filter(|path| !is_own(path));
         let load = |path: &PathBuf| {
-            let (paths, time_limit) = (std::slice::from_ref(path), Some(Duration::from_secs(1)));
+            let paths = std::slice::from_ref(path);
+            let time_limit = Some(ANY_TIME_LIMIT);
             problem::load(&problem::Request {
                 paths,
                 course,

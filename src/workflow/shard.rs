@@ -43,18 +43,19 @@ impl FromStr for ShardNumber {
 }
 
 pub fn run(options: &Grade, number: ShardNumber, listener: &Listener) -> Result<Finished> {
-    grade_shard(Worklist::read(options, None, listener)?.0, number)
+    grade_shard(Worklist::read(options, listener)?.0, number)
 }
 
 pub(super) fn grade_shard(mut work: Worklist, number: ShardNumber) -> Result<Finished> {
     let out = &work.options.out;
     Previous::ensure_none(out, "a shard")?;
-    let (is_free, shown) = (!out.join(GRADES_FILE).exists(), out.display());
+    let shown = out.display();
     ensure!(
-        is_free,
+        !out.join(GRADES_FILE).exists(),
         "{shown} holds a {GRADES_FILE}, which could be mistaken for this run's; choose another --out"
     );
-    let (mut inputs, mut staging) = (work.inputs(), Staging::open(out)?);
+    let mut inputs = work.inputs();
+    let mut staging = Staging::open(out)?;
     // Rows are dealt out in turn. Problem and language are the best guess at what a row will cost.
     let other_attempts = std::mem::take(&mut work.class.other_attempts);
     let mut rows = [std::mem::take(&mut work.class.submissions), other_attempts].concat();

@@ -40,9 +40,13 @@ fn status(name: &str, current: Option<Result<Current>>) -> Status {
         None => Status { next: Some(format!("grader grade{flag}")), ..blank },
         Some(Err(error)) => Status { has_report: true, error: Some(format!("{error:#}")), ..blank },
         Some(Ok(current)) => {
-            let lags = current.lags && current.has_own_files();
-            let status =
-                Status::of(name, &Gradebook::of(&current.report), lags, format!("grader export csv{flag}"));
+            let are_files_behind = current.has_new_marks && current.has_own_files();
+            let status = Status::of(
+                name,
+                &Gradebook::of(&current.report),
+                are_files_behind,
+                format!("grader export csv{flag}"),
+            );
             Status { warnings: current.notices, ..status }
         }
     }

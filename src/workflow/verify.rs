@@ -69,8 +69,10 @@ fn verify(
     starter: Option<&Result<Code, Fault>>,
     report: &mut Report,
 ) -> Result<()> {
-    let (prepared, id) = (batch::prepare(engine, problem)?, &problem.id);
-    let (builder, problem) = (RowBuilder::new(engine, &prepared), prepared.problem);
+    let prepared = batch::prepare(engine, problem)?;
+    let id = &problem.id;
+    let builder = RowBuilder::new(engine, &prepared);
+    let problem = prepared.problem;
     let mut test_faults = Vec::new();
     for (index, item) in prepared.items.iter().enumerate() {
         test_faults.extend(item.fault.as_ref().map(|fault| (Some(index), fault.message.clone())));
@@ -101,7 +103,9 @@ fn verify(
     let graded =
         batch::grade_all(engine, &format!("{}: solutions", problem.id), &subjects.collect::<Vec<_>>())?;
     for (solution, graded) in problem.solutions.iter().zip(graded) {
-        let (name, expected, label) = (&solution.program.name, &solution.expected, &solution.expected.label);
+        let name = &solution.program.name;
+        let expected = &solution.expected;
+        let label = &solution.expected.label;
         let mismatch = add_solution(engine, &builder, report, solution, graded)?;
         let grading = report.solutions.last().map(|row| &row.grading);
         let Some(grading) = grading.filter(|grading| grading.verdict != Verdict::Je) else { continue };
@@ -153,13 +157,15 @@ fn add_solution(
     solution: &Solution,
     graded: Graded,
 ) -> Result<Option<String>> {
-    let (Solution { program, expected }, prepared) = (solution, builder.prepared);
+    let Solution { program, expected } = solution;
+    let prepared = builder.prepared;
     let has_timed_out = graded.runs().iter().any(|run| run.verdict == Verdict::Tle);
     let mismatch = builder.add_solution(report, program, expected, graded);
     if mismatch.is_none() || !has_timed_out || !expected.may_run_over {
         return Ok(mismatch);
     }
-    let (id, usual) = (&prepared.problem.id, prepared.limits_for(&program.code));
+    let id = &prepared.problem.id;
+    let usual = prepared.limits_for(&program.code);
     let limits = Limits { time: usual.time.mul_f64(prepared.problem.time_rule.below_too_slow), ..usual };
     let again = batch::grade_all(
         engine,

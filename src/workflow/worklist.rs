@@ -34,7 +34,7 @@ pub struct Worklist<'a> {
     /// Of the whole class, taken before anything is graded.
     pub reading: Reading,
     /// The files besides problems and submissions that `reading` rests on, as they were then.
-    inputs: Vec<(PathBuf, Option<Digest>)>,
+    files_read: Vec<(PathBuf, Option<Digest>)>,
     /// `None` if no marks sheet is given.
     pub entries: Option<Vec<Entry>>,
     /// Each student and program whose passes the teacher has confirmed.
@@ -42,22 +42,33 @@ pub struct Worklist<'a> {
 }
 
 impl<'a> Worklist<'a> {
-    /// A job on a cluster reads no marks sheet. Its `private` paths are no submissions, and programs must not read them.
-    pub fn read(
+    /// Also returns the report that the run will replace.
+    pub fn read(options: &'a Grade, listener: &Listener) -> Result<(Self, Previous)> {
+        let (mut work, previous, dates) = Self::read_class(options, &[], listener)?;
+        work.check_sheets(&previous, dates.as_ref())?;
+        Ok((work, previous))
+    }
+
+    /// For work that gives no marks, such as an audit or a job on a cluster. The `private` paths are no submissions,
+    /// and programs must not read them.
+    pub fn read_without_marks(options: &'a Grade, private: &[PathBuf], listener: &Listener) -> Result<Self> {
+        let (work, ..) = Self::read_class(options, private, listener)?;
+        Ok(work)
+    }
+
+    fn read_class(
         options: &'a Grade,
-        private: Option<&[PathBuf]>,
+        private: &[PathBuf],
         listener: &Listener,
-    ) -> Result<(Self, Previous)> {
+    ) -> Result<(Self, Previous, Option<DatesSheet>)> {
         let assignment = options.assignment.as_ref();
         let dates_path = assignment.and_then(|assignment| assignment.dates.as_ref());
-        let mut inputs = vec![with_digest(COURSE_FILE)];
-        inputs.extend(dates_path.map(with_digest));
+        let mut files_read = vec![with_digest(COURSE_FILE)];
+        files_read.extend(dates_path.map(with_digest));
         let mut session = Session::with_problems(&options.problems, &options.running, listener)?;
         let sheets = options.marks_sheets();
         session.hide([&session.course.folder.join(MARKING_FOLDER)]);
-        session.hide(
-            [&options.out].into_iter().chain(&sheets).chain(dates_path).chain(private.unwrap_or_default()),
-        );
+        session.hide([&options.out].into_iter().chain(&sheets).chain(dates_path).chain(private));
         if assignment.is_none() && session.course.has_late_policy {
             let text = "[late] in grader.toml applies only with --assignment, so no penalty was taken";
             session.warnings.push(Notice::new(Name::LatePolicyUnused, text));
@@ -82,7 +93,7 @@ impl<'a> Worklist<'a> {
             setup.roster = given.filter(|path| Path::new(path).is_file());
             roster = setup.roster.as_ref().map(PathBuf::from).or(roster);
         }
-        inputs.extend(roster.iter().map(with_digest));
+        files_read.extend(roster.iter().map(with_digest));
 
         let read_dates =
             |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut Notices::default());
@@ -115,7 +126,7 @@ impl<'a> Worklist<'a> {
             .filter(|row| row.is_confirmed);
         let confirmed =
             confirmed.filter_map(|row| Some((row.student.clone(), row.programs.first()?.clone()))).collect();
-        let mut work = Self {
+        let work = Self {
             options,
             session,
             class,
@@ -124,7 +135,7 @@ impl<'a> Worklist<'a> {
             setup,
             roster,
             reading,
-            inputs,
+            files_read,
             entries: None,
             confirmed,
         };
@@ -132,10 +143,7 @@ impl<'a> Worklist<'a> {
             work.tell_fates();
         }
         work.ensure_distinct_columns()?;
-        if private.is_none() {
-            work.check_sheets(&previous, dates.as_ref())?;
-        }
-        Ok((work, previous))
+        Ok((work, previous, dates))
     }
 
     /// For one student's work, with no roster, sheet or earlier report. The session has read its problems.
@@ -159,7 +167,7 @@ impl<'a> Worklist<'a> {
             setup,
             roster: None,
             reading,
-            inputs: Vec::new(),
+            files_read: Vec::new(),
             entries: None,
             confirmed: HashSet::new(),
         })
@@ -167,7 +175,7 @@ impl<'a> Worklist<'a> {
 
     /// Whether `reading` is whole, and the course file, the roster and the dates are still as they were for it.
     pub fn is_reading_current(&self) -> bool {
-        self.session.unusable.is_empty() && self.inputs.iter().all(|input| with_digest(&input.0) == *input)
+        self.session.unusable.is_empty() && self.files_read.iter().all(|file| with_digest(&file.0) == *file)
     }
 
     /// Its candidates, as they were before anything was graded.
@@ -261,7 +269,7 @@ impl<'a> Worklist<'a> {
     }
 }
 
-/// Reading a pipe would use it up, so only a regular file has one.
+/// Reading a pipe would use it up, so only a regular file gets a digest.
 fn with_digest(path: impl AsRef<Path>) -> (PathBuf, Option<Digest>) {
     let path = path.as_ref();
     (path.into(), path.is_file().then(|| Digest::of_file(path).ok()).flatten())
@@ -306,6 +314,7 @@ fn chosen_problems(options: &Grade, setup: &Setup, session: &mut Session) -> Res
     Ok(chosen)
 }
 
+/// What [`Worklist::inputs`] calls a problem.
 pub fn problem_kind(id: &str) -> String {
     format!("problem {id} (its tests, limits or points)")
 }

@@ -151,20 +151,15 @@ fn anchors(page: &Path) -> Vec<String> {
 #[test]
 fn every_help_has_an_example_and_the_manual_page_has_every_command() {
     let course = Course::new();
-    let (help, manual) =
-        (course.run("--help").exits(0).says(&["Example"]).stdout, course.run("man").exits(0).stdout);
-    let listed = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .split("\n\n")
-        .next()
-        .unwrap()
-        .lines()
-        .filter(|line| !line.starts_with("   "));
+    let help = course.run("--help").exits(0).says(&["Example"]).stdout;
+    let manual = course.run("man").exits(0).stdout;
+    let groups = help.split("Commands:\n").skip(1).map(|rest| rest.split("\n\n").next().unwrap());
+    let listed = groups.flat_map(str::lines).filter(|line| !line.starts_with("   "));
     let commands: Vec<_> =
         listed.map(|line| line.split_whitespace().next().unwrap()).filter(|name| *name != "help").collect();
-    assert!(commands.len() > 10);
+    for one_of_each_group in ["grade", "check", "verify", "doctor"] {
+        assert!(commands.contains(&one_of_each_group), "{commands:?}");
+    }
     for command in commands {
         course.run(&format!("{command} --help")).exits(0).says(&["Example", &format!("grader {command}")]);
         assert!(manual.contains(&format!("GRADER {}", command.to_uppercase())));

@@ -53,7 +53,8 @@ pub fn labyrinth(rows: usize, columns: usize, rng: &mut Rng) -> Maze {
             row < rows - 1 && column < columns - 1 && maze.squares[maze.index(row, column)] == WALL
         }));
         if let Some(next) = rng.pick(&unvisited) {
-            let (from, to) = (maze.index(row, column), maze.index(next.0, next.1));
+            let from = maze.index(row, column);
+            let to = maze.index(next.0, next.1);
             maze.squares[from.midpoint(to)] = FLOOR;
             maze.squares[to] = FLOOR;
             trail.push(next);

@@ -72,7 +72,8 @@ impl Maze {
 
     /// The steps between two squares if there were no walls.
     pub fn gap(&self, from: usize, to: usize) -> usize {
-        let (from, to) = (self.place(from), self.place(to));
+        let from = self.place(from);
+        let to = self.place(to);
         from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
     }
 

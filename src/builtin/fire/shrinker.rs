@@ -44,7 +44,8 @@ fn cut_lines(maze: Rc<Maze>) -> Candidates<Maze> {
 
 /// Cuts an inner row and column together, which keeps a race level where either alone would tip it.
 fn cut_crosses(maze: Rc<Maze>) -> Candidates<Maze> {
-    let (rows, columns) = (1..maze.rows - 1, 1..maze.columns - 1);
+    let rows = 1..maze.rows - 1;
+    let columns = 1..maze.columns - 1;
     if maze.squares.len() <= TRACEABLE || rows.len() * columns.len() > MOST_PAIRS {
         return Box::new(iter::empty());
     }

@@ -207,7 +207,8 @@ fn each_mistake_shrinks_to_one_tiny_maze() {
                 |input: &[u8]| solve(input).unwrap() != answers(input, |maze| play(maze, Some(mistake)));
             let found = first_failure(fire(), first_size, seed, fails);
             let [cases, squares, ..] = complexity(&found.input);
-            let (searched, tries) = (found.searched, found.tries);
+            let searched = found.searched;
+            let tries = found.tries;
             assert!(
                 cases == 1 && squares <= 16 && searched <= 36 && tries <= 300,
                 "{mistake:?}, seed {seed}: {cases} cases, {squares} squares, {searched} inputs, {tries} tries"

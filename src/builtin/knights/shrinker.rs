@@ -49,11 +49,13 @@ fn cut_lines(board: Rc<Board>) -> Candidates<Board> {
 
 /// The board without those rows and columns. Pieces in them step aside, to the line that takes their place.
 fn cut(board: &Board, gone_rows: Range<usize>, gone_columns: Range<usize>) -> Board {
-    let (rows, columns) = (board.rows - gone_rows.len(), board.columns - gone_columns.len());
+    let rows = board.rows - gone_rows.len();
+    let columns = board.columns - gone_columns.len();
     let moved = |(row, column): Square| {
         (line_after_cut(row, &gone_rows, rows), line_after_cut(column, &gone_columns, columns))
     };
-    let (knights, monster) = (board.knights.map(moved), moved(board.monster));
+    let knights = board.knights.map(moved);
+    let monster = moved(board.monster);
     Board { label: board.label.clone(), rows, columns, knights, monster }
 }
 

@@ -172,7 +172,8 @@ fn assert_shrinks_to_one_tiny_board(mistake: &str, wrong: impl Fn(&[u8]) -> Stri
     for (seed, first_size) in (0..12).zip([1, 1, 15].into_iter().cycle()) {
         let found = first_failure(knights(), first_size, seed, |input| solve(input).unwrap() != wrong(input));
         let [cases, squares, ..] = complexity(&found.input);
-        let (searched, tries) = (found.searched, found.tries);
+        let searched = found.searched;
+        let tries = found.tries;
         assert!(
             cases == 1 && squares <= 16 && searched <= 36 && tries <= 300,
             "{mistake}, seed {seed}: {cases} cases, {squares} squares, {searched} inputs, {tries} tries"

@@ -35,7 +35,8 @@ pub struct Args {
 type Files = Vec<(PathBuf, &'static [u8])>;
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (problems, submissions) = (args.dir.join("problems"), args.dir.join("submissions"));
+    let problems = args.dir.join("problems");
+    let submissions = args.dir.join("submissions");
     let mut files = Files::new();
     let id = args.problem.as_deref().unwrap_or("sum");
     let is_plain = !id.is_empty() && !id.starts_with('.') && !id.contains('/');

@@ -12,7 +12,7 @@ pub fn judge(runner: &Runner, worker: &mut Worker, call: &JuryCall) -> Result<Ju
     in_passes(call, &runner.spec.test.invocation.input, |input, feedback| {
         runner.run_and_judge(worker, input, |worker, judgement, answer, output| {
             let jury_run = JuryRun { call, input: &input.open()?, answer };
-            let judgement = jury_run.check(worker.both()?.1, checker, output, feedback)?.apply_to(judgement);
+            let judgement = jury_run.check(worker.jury()?, checker, output, feedback)?.apply_to(judgement);
             if judgement.symptom().is_none() {
                 return Ok(judgement);
             }

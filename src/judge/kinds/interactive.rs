@@ -36,9 +36,10 @@ fn converse(
     sink: Option<&mut dyn Write>,
 ) -> Result<Judged> {
     let interactor = runner.spec.interactor.context("the interactor is not built")?;
-    let (answer, shared) = (runner.spec.test.answer.open()?, worker.shared.clone());
+    let answer = runner.spec.test.answer.open()?;
+    let shared = worker.shared.clone();
     let jury_run = JuryRun { call, input: &input.open()?, answer: &answer };
-    let (sandbox, jury) = worker.both()?;
+    let (sandbox, jury) = worker.sandbox_and_jury()?;
     let mut command = runner.load(sandbox, input)?;
     if runner.patient {
         // The submission waits while the interactor thinks, and that is not its idleness.
@@ -50,7 +51,8 @@ fn converse(
     })?;
     let decision = jury_run.decision(jury, "interactor", &dialogue.interactor, &[], feedback);
 
-    let (solution, mut ending) = (&dialogue.solution, dialogue.solution.usage.ending);
+    let solution = &dialogue.solution;
+    let mut ending = dialogue.solution.usage.ending;
     let mut judgement = runner.judge_ending(solution, sandbox);
     let is_rejection = matches!(decision.verdict, Verdict::Wa | Verdict::Pe);
     // An interactor may well break down when its input ends, which is then the submission's doing.
@@ -59,7 +61,8 @@ fn converse(
     if stands_alone || decision.is_stuck || is_rejection && ending == Ending::Exited(0) {
         // However the submission went on after that, it is not judged by it.
         judgement.cpu = judgement.cpu.min(runner.spec.limits.time);
-        (judgement, ending) = (decision.apply_to(judgement), Ending::Exited(0));
+        judgement = decision.apply_to(judgement);
+        ending = Ending::Exited(0);
     } else if judgement.verdict == Verdict::Ac {
         judgement = decision.apply_to(judgement);
     } else if ending == Ending::Stopped(Stop::Wall) {

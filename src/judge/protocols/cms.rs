@@ -1,12 +1,12 @@
 //! CMS: the share of the points is on standard output, and the message on standard error.
 
-use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reading, Reply, Said, number};
+use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reply, Ruling, Said, number};
 use crate::judge::judgement::CheckerScore;
 use crate::verdict::Verdict;
 
 pub const CONVENTION: Convention = Convention { files: [INPUT, ANSWER, OUTPUT], read };
 
-fn read(reply: &Reply) -> (Reading, Said) {
+fn read(reply: &Reply) -> (Ruling, Said) {
     if reply.status != 0 {
         return (Err(format!("failed with exit status {}", reply.status)), Said::openly(reply.stderr));
     }

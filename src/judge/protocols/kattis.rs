@@ -1,7 +1,7 @@
 //! Kattis: the exit status is 42 or 43, and scores and messages are files in the feedback folder.
 
 use super::reply::{
-    ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, Reading, Reply, Said, number,
+    ANSWER, Convention, FEEDBACK, Feedback, INPUT, LONGEST_MESSAGE, Reply, Ruling, Said, number,
 };
 use crate::judge::judgement::CheckerScore;
 use crate::text::from_output;
@@ -12,20 +12,20 @@ pub const NEXT_INPUT: &str = "nextpass.in";
 const ACCEPT: i32 = 42;
 const REJECT: i32 = 43;
 
-fn read(reply: &Reply) -> (Reading, Said) {
-    let reading = verdict(reply.status, reply.feedback);
+fn read(reply: &Reply) -> (Ruling, Said) {
+    let ruling = verdict(reply.status, reply.feedback);
     let text = |name: &str| {
         let bytes = reply.feedback.get(name).map_or(&[][..], Vec::as_slice);
         from_output(&bytes[..bytes.len().min(LONGEST_MESSAGE)])
     };
     let mut said = Said { public: text("teammessage.txt"), private: text("judgemessage.txt") };
-    if reading.is_err() {
+    if ruling.is_err() {
         said.private = format!("{}\n{}", said.private, reply.stderr);
     }
-    (reading, said)
+    (ruling, said)
 }
 
-fn verdict(status: i32, feedback: &Feedback) -> Reading {
+fn verdict(status: i32, feedback: &Feedback) -> Ruling {
     let score = |name: &str| feedback.get(name).map(|bytes| number(&from_output(bytes))).transpose();
     let checker_score = match (score("score.txt")?, score("score_multiplier.txt")?) {
         (Some(_), Some(_)) => return Err("wrote both score.txt and score_multiplier.txt".into()),

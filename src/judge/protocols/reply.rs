@@ -18,7 +18,7 @@ pub type Feedback = BTreeMap<String, Vec<u8>>;
 pub struct Convention {
     /// The first arguments. Without [`OUTPUT`] among them, the output comes on standard input.
     pub files: [&'static str; 3],
-    pub read: fn(&Reply) -> (Reading, Said),
+    pub read: fn(&Reply) -> (Ruling, Said),
 }
 
 /// The checker's own words.
@@ -43,7 +43,7 @@ pub struct Reply<'a> {
 }
 
 /// The error says how the checker broke its protocol.
-pub type Reading = Result<(Verdict, Option<CheckerScore>), String>;
+pub type Ruling = Result<(Verdict, Option<CheckerScore>), String>;
 
 pub fn number(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());

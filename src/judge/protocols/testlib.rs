@@ -1,6 +1,6 @@
 //! testlib: the exit status is the verdict.
 
-use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reading, Reply, Said, number};
+use super::reply::{ANSWER, Convention, INPUT, OUTPUT, Reply, Ruling, Said, number};
 use crate::judge::judgement::CheckerScore;
 use crate::verdict::Verdict;
 
@@ -22,12 +22,12 @@ const CRASH_SIGNS: &[&str] = &[
     ": not found\n",
 ];
 
-fn read(reply: &Reply) -> (Reading, Said) {
+fn read(reply: &Reply) -> (Ruling, Said) {
     let said = if reply.stderr.trim().is_empty() { reply.stdout } else { reply.stderr };
     (verdict(reply.status, said), Said::openly(said))
 }
 
-fn verdict(status: i32, said: &str) -> Reading {
+fn verdict(status: i32, said: &str) -> Ruling {
     let after = |prefix: &str| said.lines().find_map(|line| line.strip_prefix(prefix));
     // A partial result exits with its own percentage, which can be any of the other statuses.
     if let Some(rest) = after("partially correct (") {

@@ -14,7 +14,7 @@ pub const FIRST_PID: i32 = 20_000;
 pub struct Templates {
     /// Where `template.py` lies, or why this sandbox has no templates.
     pub folder: Result<String, WhyCold>,
-    /// The last was used last. A failure is kept too, so that it is not tried for every run.
+    /// In the order of their last use. A failure is kept too, so that it is not tried for every run.
     pub started: Vec<(Key, Result<Template, WhyCold>)>,
 }
 

@@ -18,7 +18,7 @@ use crate::sandbox::{Command, Limits, Warm, WhyCold};
 use crate::units::Size;
 
 /// A build, a suite and a few sets of libraries. The one that was used longest ago makes room.
-const MOST: usize = 6;
+const MOST_TEMPLATES: usize = 6;
 const LONGEST_WAIT: Timespec = Timespec { tv_sec: 60, tv_nsec: 0 };
 const READY: &[u8] = b"ready";
 /// The first is fixed so that every start has the same seed, and the others only set up the streams.
@@ -71,7 +71,7 @@ impl Helper {
     }
 
     fn make_room(&mut self) {
-        if self.templates.started.len() >= MOST
+        if self.templates.started.len() >= MOST_TEMPLATES
             && let (_, Ok(oldest)) = self.templates.started.remove(0)
         {
             self.end_template(oldest);

@@ -4,14 +4,13 @@ mod programs;
 mod reader;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 
 use self::programs::{add_programs, base_files, class_for};
 use self::reader::Reader;
 use super::options::Running;
-use super::session::{ClassLocation, Session};
+use super::session::{ANY_TIME_LIMIT, ClassLocation, Session};
 use crate::course::{Assignment, DatesSheet, Layout};
 use crate::engine::{Event, Listener};
 use crate::export::staging::Staging;
@@ -56,7 +55,8 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
     let read_dates =
         |path: &PathBuf| DatesSheet::read(path, session.course.encoding, &mut Default::default());
     let dates = assignment.and_then(|own| own.dates.as_ref()).map(read_dates).transpose()?;
-    let (roster, layout) = (options.roster.as_deref(), options.layout.as_ref());
+    let roster = options.roster.as_deref();
+    let layout = options.layout.as_ref();
     let location = ClassLocation {
         paths: &options.submissions,
         roster,
@@ -86,7 +86,9 @@ pub fn run(options: &Options, listener: &Listener) -> Result<Survey> {
 }
 
 fn load(session: &Session, paths: &[PathBuf]) -> Result<Vec<Problem>> {
-    let (course, scratch, time_limit) = (&session.course, &session.scratch, Some(Duration::from_secs(1)));
+    let course = &session.course;
+    let scratch = &session.scratch;
+    let time_limit = Some(ANY_TIME_LIMIT);
     let request =
         problem::Request { paths, course, time_limit, memory_limit: None, scratch, needs_tests: false };
     let problem::Loaded { problems, refused, .. } = problem::load(&request)?;

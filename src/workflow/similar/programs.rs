@@ -53,8 +53,8 @@ pub fn base_files(session: &mut Session, reader: &Reader, path: &Path) -> Result
         let folder = session.scratch.fresh_folder()?;
         let own = folder.join("starter");
         std::fs::create_dir(&own).and_then(|()| std::fs::copy(path, own.join("starter.zip")))?;
-        let (problems, layout) =
-            (std::mem::take(&mut session.problems), "{id}/*".parse().map_err(anyhow::Error::msg)?);
+        let problems = std::mem::take(&mut session.problems);
+        let layout = "{id}/*".parse().map_err(anyhow::Error::msg)?;
         let class =
             session.find_class(&ClassLocation { layout: Some(&layout), ..ClassLocation::at(&folder) });
         session.problems = problems;
@@ -100,7 +100,8 @@ pub fn add_programs(
     let mut groups = HashSet::new();
     let mut handed_in = Vec::new();
     for submission in class.submissions.iter().filter(|submission| !submission.submitted.absent) {
-        let (student, authors) = (&class.students[submission.student], &submission.submitted.authors);
+        let student = &class.students[submission.student];
+        let authors = &submission.submitted.authors;
         let sources = match submission.program() {
             Ok(sources) => sources,
             Err(fault) => {
@@ -137,7 +138,8 @@ pub fn add_programs(
             .push(Notice::new(Name::NotCompared, format!("these sources are not compared: {unread}")));
     }
     let program = |submission: &Submission| {
-        let (student, submitted) = (&class.students[submission.student], &submission.submitted);
+        let student = &class.students[submission.student];
+        let submitted = &submission.submitted;
         let languages =
             session.problems.get(submission.problem).map_or(&session.course.languages, |own| &own.languages);
         let files = files_of(submission);

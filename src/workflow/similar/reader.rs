@@ -31,7 +31,8 @@ impl Reader {
     }
 
     pub fn read<'a>(&self, owner: &str, sources: impl Iterator<Item = &'a SourceFile>) -> Vec<File> {
-        let (mut files, mut room) = (Vec::new(), LARGEST_PROGRAM.as_bytes() as usize);
+        let mut files = Vec::new();
+        let mut room = LARGEST_PROGRAM.as_bytes() as usize;
         for file in sources {
             let why = match written_part(file) {
                 Err(why) => why,
@@ -61,7 +62,8 @@ impl Reader {
         let left_out = self.left_out.into_inner().into_iter().sorted();
         for (why, files) in &left_out.chunk_by(|(why, ..)| why.clone()) {
             let files = Vec::from_iter(files.map(|(_, owner, name)| format!("{owner}: `{name}`")));
-            let (how_many, files) = (count(files.len(), "file"), files.join("; "));
+            let how_many = count(files.len(), "file");
+            let files = files.join("; ");
             let notice = Notice::new(Name::NotCompared, format!("a file is left out, since {why}"));
             notices.push(notice.with_detail(format!("{how_many}: {files}")));
         }

@@ -85,7 +85,8 @@ impl Array {
         }
         let unfinished = self.unfinished();
         let due: Vec<_> = unfinished.iter().copied().filter(|index| !queued.contains_key(index)).collect();
-        let (done, waiting) = (self.count - unfinished.len(), unfinished.len() - due.len());
+        let done = self.count - unfinished.len();
+        let waiting = unfinished.len() - due.len();
         let before = format!("{done} of {} done, {waiting} in the queue", count(self.count, "shard"));
         if due.is_empty() {
             return Ok(before);
@@ -93,8 +94,9 @@ impl Array {
         let is_new = !self.folder.exists();
         fs::create_dir_all(&self.folder)?;
         // Shards of an earlier submission may be reading the job's file, so it is replaced in one step.
-        let (script, draft, job_file) =
-            (self.folder.join("job.sh"), self.folder.join("draft"), self.folder.join("job.json"));
+        let script = self.folder.join("job.sh");
+        let draft = self.folder.join("draft");
+        let job_file = self.folder.join("job.json");
         let text = self.script(&job_file)?;
         let written = fs::write(&draft, job).and_then(|()| fs::rename(&draft, &job_file));
         let written = written.and_then(|()| fs::write(&script, text));
@@ -122,7 +124,9 @@ impl Array {
                 .iter()
                 .any(|sign| error.to_string().to_lowercase().contains(sign))
         };
-        if let (Some(memory), true) = (&memory, job.as_ref().is_err_and(is_about_memory)) {
+        if let Some(memory) = &memory
+            && job.as_ref().is_err_and(is_about_memory)
+        {
             job = sbatch(&None).map(|job| format!("{}, without {memory}, which Slurm refused", job.trim()));
         }
         if job.is_err() && is_new {
@@ -135,8 +139,9 @@ impl Array {
         let quoted =
             |path: &Path| shlex::bytes::try_quote(path.as_os_str().as_bytes()).map(|word| word.into_owned());
         let shard = [quoted(&self.folder)?, b"/\"$SLURM_ARRAY_TASK_ID\"".into()].concat();
-        let (here, grader, job) =
-            (quoted(&std::env::current_dir()?)?, quoted(&std::env::current_exe()?)?, quoted(job)?);
+        let here = quoted(&std::env::current_dir()?)?;
+        let grader = quoted(&std::env::current_exe()?)?;
+        let job = quoted(job)?;
         let part = format!(" --shard \"$SLURM_ARRAY_TASK_ID/{}\"\n", self.count);
         let log = [b"#!/bin/sh\nexec >>", &shard[..], b".log 2>&1\ncd ", &here, b" || exit 2\n"].concat();
         Ok([&log[..], b"exec ", &grader, b" grade --job ", &job, b" --out ", &shard, part.as_bytes()]
@@ -183,7 +188,8 @@ impl Array {
 
     /// Waits until Slurm has nothing more to run, telling `progress` how many shards are done.
     pub fn wait(&self, mut progress: impl FnMut(usize)) -> Result<()> {
-        let (started, mut last_answer) = (Instant::now(), Instant::now());
+        let started = Instant::now();
+        let mut last_answer = Instant::now();
         let states = loop {
             progress(self.count - self.unfinished().len());
             match self.states() {
@@ -207,8 +213,8 @@ impl Array {
         let failed = self.unfinished();
         progress(self.count - failed.len());
         let details: String = failed.iter().take(10).map(describe).collect();
-        let (shards, advice) =
-            (count(failed.len(), "shard"), "Run the same command again to submit only what is missing.");
+        let shards = count(failed.len(), "shard");
+        let advice = "Run the same command again to submit only what is missing.";
         ensure!(failed.is_empty(), "{shards} did not finish, so no marks are written{details}\n{advice}");
         Ok(())
     }

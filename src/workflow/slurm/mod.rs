@@ -30,7 +30,7 @@ struct Job {
 
 /// `sbatch` has lines of sbatch's own options.
 pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener) -> Result<Finished> {
-    let (work, previous) = Worklist::read(options, None, listener)?;
+    let (work, previous) = Worklist::read(options, listener)?;
     let staging = Staging::open(&options.out)?;
     let split = |line: &String| {
         shlex::split(line).with_context(|| format!("--sbatch {line} has a quote that is never closed"))
@@ -47,7 +47,8 @@ pub fn run(options: &Grade, count: usize, sbatch: &[String], listener: &Listener
         inputs: inputs.to_string(),
     })?;
     let array = Array::new(&options.out, count, inputs)?;
-    let (to_cancel, to_tell) = (array.clone(), listener.clone());
+    let to_cancel = array.clone();
+    let to_tell = listener.clone();
     let cancel = move || match to_cancel.cancel() {
         Ok(()) => to_tell(Event::Note("cancelled the Slurm jobs")),
         Err(error) => to_tell(Event::Note(&format!("error: {error:#}"))),
@@ -97,7 +98,7 @@ pub fn run_job(file: &Path, number: ShardNumber, out: PathBuf, listener: &Listen
     let job: Job = serde_json::from_slice(&job)?;
     // The teacher's marks go in after merging.
     let options = Grade { out, ..job.options.clone() };
-    let (work, _) = Worklist::read(&options, Some(&[job.options.out]), listener)?;
+    let work = Worklist::read_without_marks(&options, &[job.options.out], listener)?;
     let is_unchanged = Digest::of(&work.inputs()).to_string() == job.inputs;
     ensure!(is_unchanged, "the problems, submissions or roster have changed since this job was submitted");
     grade_shard(work, number)

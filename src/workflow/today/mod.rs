@@ -38,7 +38,7 @@ pub struct Run {
 #[derive(Default)]
 pub struct Update {
     /// What holds as long as nothing changes.
-    standing: Notices,
+    lasting: Notices,
     /// What the sheets draw.
     of_sheets: Notices,
     /// Of an assignment that was read.
@@ -73,7 +73,7 @@ pub fn update(report: &mut Report, context: Option<&Context>, mut run: Option<Ru
     let earlier_codes =
         run.as_mut().map_or_else(|| report.codes(), |run| std::mem::take(&mut run.earlier_codes));
     let gone = report.compare(&today);
-    update.standing.extend(gone);
+    update.lasting.extend(gone);
 
     // The sheets may still have rows for somebody who has left since the grading.
     let left =
@@ -87,11 +87,11 @@ pub fn update(report: &mut Report, context: Option<&Context>, mut run: Option<Ru
         if let Some(assignment) = assignment {
             ensure_no_marking_is_left_behind(report, context)?;
             let mut marking = Marking::read(&assignment.marking_folder(), context.course.encoding)?;
-            update.standing.extend(report.place_marking(&mut marking)?);
-            update.standing.extend(marking.notices.iter().cloned());
+            update.lasting.extend(report.place_marking(&mut marking)?);
+            update.lasting.extend(marking.notices.iter().cloned());
             update.marking = Some(marking);
         }
-        update.standing.extend(about_origins(report, context, &today));
+        update.lasting.extend(about_origins(report, context, &today));
     }
     if let Some(entries) = entries.or(run.and_then(|run| run.entries)) {
         let withdrawn = report.replace_entries(entries);
@@ -149,7 +149,7 @@ impl Update {
 
     /// What the teacher must hear each time.
     pub fn lasting_notices(&self) -> impl Iterator<Item = &Notice> {
-        self.standing.iter().chain(self.of_marking.iter())
+        self.lasting.iter().chain(self.of_marking.iter())
     }
 
     /// Call [`Self::take_marking`] first.

@@ -12,7 +12,7 @@ use crate::sandbox::helper::syscalls::Target;
 
 pub struct Call<'a> {
     listener: &'a OwnedFd,
-    notice: libc::seccomp_notif,
+    notification: libc::seccomp_notif,
 }
 
 pub enum Answer {
@@ -39,13 +39,13 @@ pub fn hand_over_cores_directly(listener: &OwnedFd) {
 impl<'a> Call<'a> {
     pub fn receive(listener: &'a OwnedFd) -> Result<Self> {
         // SAFETY: the structure is plain numbers, and the kernel wants it zeroed.
-        let mut notice = unsafe { std::mem::zeroed() };
-        control(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notice)?;
-        Ok(Self { listener, notice })
+        let mut notification = unsafe { std::mem::zeroed() };
+        control(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &mut notification)?;
+        Ok(Self { listener, notification })
     }
 
     pub fn answer(&self, answer: Result<Answer>) {
-        let mut response = libc::seccomp_notif_resp { id: self.notice.id, val: 0, error: 0, flags: 0 };
+        let mut response = libc::seccomp_notif_resp { id: self.notification.id, val: 0, error: 0, flags: 0 };
         match answer {
             Ok(Answer::Proceed) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Ok(Answer::Return(value)) => response.val = value.into(),
@@ -57,7 +57,7 @@ impl<'a> Call<'a> {
     /// Gives the caller a copy of `file`, under a new number or in place of one. Returns the number.
     pub fn give(&self, file: impl AsFd, in_place_of: Option<i32>, flags: OFlags) -> Result<i32> {
         let mut request = libc::seccomp_notif_addfd {
-            id: self.notice.id,
+            id: self.notification.id,
             flags: in_place_of.map_or(0, |_| libc::SECCOMP_ADDFD_FLAG_SETFD as u32),
             srcfd: file.as_fd().as_raw_fd() as u32,
             newfd: in_place_of.unwrap_or(0) as u32,
@@ -67,15 +67,15 @@ impl<'a> Call<'a> {
     }
 
     pub fn number(&self) -> libc::c_long {
-        self.notice.data.nr.into()
+        self.notification.data.nr.into()
     }
 
     pub fn thread(&self) -> i32 {
-        self.notice.pid as i32
+        self.notification.pid as i32
     }
 
     pub fn long(&self, argument: usize) -> u64 {
-        self.notice.data.args[argument]
+        self.notification.data.args[argument]
     }
 
     /// The kernel ignores the upper half of an int.

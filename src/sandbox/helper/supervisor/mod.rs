@@ -94,9 +94,9 @@ impl Supervisor {
             Supervised::Lock => self.lock(call),
             Supervised::Connect => self.connect(call),
             // Mounts, Landlock or permissions confine these, so whatever goes wrong here is left to the kernel.
-            Supervised::Open(path) => self.open(call, path).unwrap_or(Ok(Answer::Proceed)),
-            Supervised::MakeFolder(path) => {
-                self.note_refused_place(call, path);
+            Supervised::Open(target) => self.open(call, target).unwrap_or(Ok(Answer::Proceed)),
+            Supervised::MakeFolder(target) => {
+                self.note_refused_place(call, target);
                 Ok(Answer::Proceed)
             }
             Supervised::Signal(signal) => self.signal(call, signal),
