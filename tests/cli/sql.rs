@@ -99,6 +99,54 @@ fn order_counts_as_far_as_the_reference_fixes_it() {
 }
 
 #[test]
+fn an_order_that_is_right_only_by_chance_is_wrong() {
+    let both = "SELECT name FROM pets ORDER BY age DESC, name";
+    let top = format!("{both} LIMIT 2");
+    let partly = "SELECT name FROM pets ORDER BY age DESC";
+    let lacks_key = "WA it needs another sort key";
+    assert_judged(&[
+        (both, partly, lacks_key),
+        (both, "SELECT name FROM pets GROUP BY name ORDER BY max(age) DESC", lacks_key),
+        (both, &format!("SELECT * FROM ({partly})"), lacks_key),
+        (both, &format!("WITH own AS ({partly}) SELECT * FROM own"), lacks_key),
+        (both, &format!("CREATE VIEW own AS {partly}; SELECT * FROM own"), lacks_key),
+        (both, &format!("CREATE TEMP VIEW own (x) AS {partly}; SELECT x FROM own"), lacks_key),
+        (&top, &format!("{partly} LIMIT 2"), lacks_key),
+        (
+            "SELECT name FROM pets ORDER BY age = 5 DESC, name LIMIT 1",
+            "SELECT name FROM pets ORDER BY age = 5 DESC LIMIT 1",
+            lacks_key,
+        ),
+        ("SELECT name, age FROM pets ORDER BY name", "SELECT name, age FROM pets", lacks_key),
+    ]);
+}
+
+#[test]
+fn every_way_to_fix_the_order_is_right() {
+    let both = "SELECT name, age FROM pets ORDER BY age DESC, name";
+    let stored = format!("WITH own AS MATERIALIZED ({both} LIMIT 9) SELECT * FROM own");
+    let halves =
+        "SELECT name, age FROM pets WHERE age < 5 UNION ALL SELECT name, age FROM pets WHERE age >= 5";
+    let ranked = "SELECT name, age, rank() OVER (ORDER BY age DESC, name) AS place FROM pets";
+    let joined = "SELECT age, group_concat(name) FROM pets GROUP BY age";
+    let any_two = "SELECT name, age FROM pets ORDER BY age DESC LIMIT 2";
+    assert_judged(&[
+        (both, "SELECT name, age FROM pets ORDER BY -age, name || '' -- done", "AC"),
+        (both, "SELECT name, age FROM pets ORDER BY 2 DESC NULLS LAST, 1 LIMIT 99", "AC"),
+        (both, &format!("{halves} ORDER BY 2 DESC, name"), "AC"),
+        (both, &format!("SELECT * FROM ({both})"), "AC"),
+        (both, &stored, "AC"),
+        (both, &format!("CREATE VIEW own AS {both}; SELECT * FROM own; DROP VIEW own"), "AC"),
+        (both, &format!("CREATE TABLE own AS {both}; SELECT * FROM own"), "AC"),
+        (both, &format!("SELECT name, age FROM ({ranked}) ORDER BY place"), "AC"),
+        (both, &format!("SELECT name, age FROM pets ORDER BY age; {both}"), "AC"),
+        (&format!("{joined} ORDER BY age"), joined, "AC"),
+        ("SELECT age FROM pets ORDER BY age, name", "SELECT age FROM pets ORDER BY age", "AC"),
+        (&format!("SELECT * FROM ({any_two}) ORDER BY age DESC"), any_two, "AC"),
+    ]);
+}
+
+#[test]
 fn a_change_is_judged_by_the_tables_that_it_leaves() {
     let older = "UPDATE pets SET age = age + 1 WHERE age > 4";
     let view = "CREATE VIEW old AS SELECT name FROM pets WHERE age > 4";

@@ -20,6 +20,15 @@ pub struct Expected {
     pub width: usize,
     /// In their order. Rows without an order are all one tie.
     pub ties: Vec<Tie>,
+    /// Whether the order also decides which rows come.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_limit: bool,
+}
+
+impl Expected {
+    pub fn is_ordered(&self) -> bool {
+        self.ties.len() > 1 || self.has_limit
+    }
 }
 
 /// Rows that may come in any order.

@@ -21,8 +21,9 @@ use crate::verdict::Verdict;
 
 const MAIN: &str = ".grader/driver.py";
 const DATABASE: &str = "database";
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     (MAIN, include_str!("python/grader_sql.py")),
+    (".grader/grader_orders.py", include_str!("python/grader_orders.py")),
     (".grader/grader_rules.py", include_str!("python/grader_rules.py")),
     (".grader/grader_statements.py", include_str!("python/grader_statements.py")),
     (".grader/grader_ties.py", include_str!("python/grader_ties.py")),
@@ -34,6 +35,8 @@ const FILES: [(&str, &str); 4] = [
 pub enum Mode {
     /// The rows of the last query. The database's own tables may not be changed.
     Rows,
+    /// Other rows, or orders of them, that the last query could give just as well.
+    Orders,
     /// The tables before the file has run.
     Before,
     /// The tables after it.
@@ -59,6 +62,8 @@ enum Event {
     Table(String, Vec<String>),
     Rows(Vec<Row>),
     Tie(usize),
+    HasLimit(bool),
+    OtherOrder(Vec<Row>),
     Wrote(bool),
     Empty(bool),
     Error(SqlError),
@@ -79,12 +84,15 @@ pub struct Rows {
     pub rows: Vec<Row>,
     /// For an answer: where each group of rows that tie ends, and how many of them the query gives.
     pub ties: Vec<(usize, usize)>,
+    /// For an answer: whether the outermost query has both ORDER BY and LIMIT.
+    pub has_limit: bool,
 }
 
 #[derive(Default)]
 pub struct Report {
     /// That of the last query.
     pub result: Option<Rows>,
+    pub other_orders: Vec<Rows>,
     pub queries: usize,
     /// With the views, by their names in lower case.
     pub tables: BTreeMap<String, Rows>,
@@ -175,6 +183,7 @@ impl Report {
             match event.context("the SQL driver's output cannot be read")? {
                 Event::Result(columns) => {
                     report.result = Some(Rows { columns, ..Rows::default() });
+                    report.other_orders.clear();
                     report.queries += 1;
                 }
                 Event::Table(name, columns) => {
@@ -185,6 +194,11 @@ impl Report {
                 Event::Tie(given) => {
                     let own = report.latest(None)?;
                     own.ties.push((own.rows.len(), given));
+                }
+                Event::HasLimit(has_limit) => report.latest(None)?.has_limit = has_limit,
+                Event::OtherOrder(rows) => {
+                    let columns = report.latest(None)?.columns.clone();
+                    report.other_orders.push(Rows { columns, rows, ..Rows::default() });
                 }
                 Event::Wrote(has_written) => report.has_written = has_written,
                 Event::Empty(is_empty) => report.is_empty = is_empty,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::answer::Answer;
+use super::answer::{Answer, Expected};
 use super::compare::{self, Difference};
 use super::driver::{Report, SqlError};
 use super::value::{Row, Value};
@@ -38,8 +38,24 @@ pub fn judge(run: Judgement, file: &str, answer: &Answer, report: &Report) -> Ju
             .map(|(name, difference)| (format!("the table `{}`", cell(name)), difference)),
     };
     let Some((subject, difference)) = found else { return run };
-    let (words, table) = describe(&difference);
-    let symptom = Symptom::of_output(Digest::of(&(&words, values_of(&difference))));
+    wrong(run, &subject, &difference)
+}
+
+/// `run` gave the right rows, and `report` has what else its query could have given.
+pub fn judge_orders(run: Judgement, expected: &Expected, report: &Report) -> Judgement {
+    let mut differences = report.other_orders.iter().filter_map(|other| compare::rows(expected, other));
+    // Without a LIMIT of its own, the reference may have chosen among tied rows by chance too.
+    match differences.find(|own| expected.has_limit || matches!(own, Difference::Order { .. })) {
+        Some(own) => {
+            wrong(run, "it needs another sort key: with its ties in another order, the result", &own)
+        }
+        None => run,
+    }
+}
+
+fn wrong(run: Judgement, subject: &str, difference: &Difference) -> Judgement {
+    let (words, table) = describe(difference);
+    let symptom = Symptom::of_output(Digest::of(&(&words, values_of(difference))));
     let mut run = run.with(Verdict::Wa, format!("{subject} {words}")).showing(Some(symptom));
     run.remarks().detail.traceback = table;
     run

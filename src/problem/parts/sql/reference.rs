@@ -25,7 +25,7 @@ use crate::verdict::Verdict;
 const SQLITE_HEADER: &[u8] = b"SQLite format 3\0";
 
 impl From<Rows> for Expected {
-    fn from(Rows { columns, rows, mut ties }: Rows) -> Self {
+    fn from(Rows { columns, rows, mut ties, has_limit }: Rows) -> Self {
         if ties.is_empty() {
             ties.push((rows.len(), rows.len()));
         }
@@ -35,7 +35,7 @@ impl From<Rows> for Expected {
             let size = end - std::mem::replace(&mut start, end);
             Tie { rows: rows.by_ref().take(size).collect(), count }
         };
-        Self { width: columns.len(), ties: ties.into_iter().map(tie).collect() }
+        Self { width: columns.len(), ties: ties.into_iter().map(tie).collect(), has_limit }
     }
 }
 

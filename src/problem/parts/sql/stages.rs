@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::answer::Answer;
+use super::answer::{Answer, Expected};
 use super::driver::{self, Job, Mode};
 use super::feedback;
 use super::settings::{Case, Database, Question, Sql};
@@ -95,6 +95,12 @@ impl Sql {
             if run.verdict == Verdict::Ac {
                 run = feedback::judge(run, &own.name, answer, &report);
             }
+            if let Answer::Rows(expected) = answer
+                && expected.is_ordered()
+                && run.verdict == Verdict::Ac
+            {
+                run = check_order(task, job, expected, run)?;
+            }
             match run.verdict {
                 Verdict::Ac => passes.push(run),
                 _ if passes.is_empty() => return Ok(run),
@@ -105,6 +111,19 @@ impl Sql {
         let slowest = passes.into_iter().sorted_by_key(|run| run.cpu).next_back();
         Ok(Judgement { memory, ..slowest.context("the suite has no database")? })
     }
+}
+
+/// The rows may be in the right order by chance. Finding out is our work, so it is not on the student's time.
+fn check_order(task: &Task, job: Job, expected: &Expected, run: Judgement) -> Result<Judgement> {
+    let limits = task.subject.prepared.generous_limits();
+    let (check, report) =
+        Job { mode: Mode::Orders, limits, ..job }.run(task.engine, task.options.runs_alone)?;
+    if check.verdict != Verdict::Ac || report.error.is_some() {
+        let words = "its rows are right, but it failed when it ran again to show whether it fixes their order; read \
+            the query, and give a `score`";
+        return Ok(run.with(Verdict::Je, words));
+    }
+    Ok(feedback::judge_orders(run, expected, &report))
 }
 
 /// Of the files with the question's name, the one nearest to the top.

@@ -38,15 +38,19 @@ class Rules:
         self.protected = protected
         self.writes = 0
         self.functions: set[str] = set()
+        # The views that were read, in lower case.
+        self.views: set[str] = set()
         # SQLite itself says only "not authorized".
         self.refusal = ""
 
     def __call__(
-        self, action: int, first: str | None, second: str | None, schema: str | None, _trigger: str | None
+        self, action: int, first: str | None, second: str | None, schema: str | None, view: str | None
     ) -> int:
         if action == sqlite3.SQLITE_ALTER_TABLE:
             schema, first = first, second
         name = (first or "").lower()
+        if view:
+            self.views.add(view.lower())
         if action in (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH):
             return self.refuse("ATTACH, DETACH and VACUUM are not allowed")
         if action == sqlite3.SQLITE_PRAGMA and name not in PRAGMAS:

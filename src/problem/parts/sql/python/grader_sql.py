@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 
+from grader_orders import other_orders
 from grader_rules import Rules
 from grader_statements import ERRORS, Statement, Token, place_of, statements_of
 from grader_ties import Row, clause, ties_of
@@ -108,12 +109,21 @@ def ensure_is_repeatable(statement: Statement, rules: Rules) -> None:
         raise ValueError("it goes by chance or by the clock, so it has no one answer; write a fixed value")
 
 
+def tell_other_orders(database: sqlite3.Connection, statement: Statement, rows: list[Row], rules: Rules) -> None:
+    # The query has passed the rules already, and they would refuse what is done around it.
+    database.set_authorizer(lambda *_: sqlite3.SQLITE_OK)
+    for other in other_orders(database, statement, rows, rules.views):
+        tell("other_order", [[for_json(value) for value in row] for row in other])
+    database.set_authorizer(rules)
+
+
 def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: str) -> None:
     # Other programs begin a transaction by themselves, so students end one that they never began.
     if statement.tokens[0].text.upper() == "COMMIT" and not database.in_transaction:
         return
     writes = rules.writes
     rules.functions.clear()
+    rules.views.clear()
     cursor = database.execute(statement.text())
     if mode == "answer":
         ensure_is_repeatable(statement, rules)
@@ -122,9 +132,12 @@ def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: 
             pass
         return
     tell("result", [column[0] for column in cursor.description])
-    if mode == "rows" or rules.writes > writes or clause(statement, "ORDER") is None:
+    if mode == "orders" and rules.writes == writes:
+        tell_other_orders(database, statement, cursor.fetchall(), rules)
+    elif mode != "answer" or rules.writes > writes or clause(statement, "ORDER") is None:
         tell_rows(cursor)
     elif count := sum(1 for _ in cursor):
+        tell("has_limit", clause(statement, "LIMIT") is not None)
         for rows, given in ties_of(database, statement, len(cursor.description), count):
             tell_rows(rows)
             tell("tie", given)
@@ -134,7 +147,7 @@ def main(mode: str, file: str, path: str, form: str) -> None:
     database = connect(path, form == "script")
     if mode == "before":
         return tell_tables(database)
-    rules = Rules({name.lower() for name in table_names(database) if mode == "rows"})
+    rules = Rules({name.lower() for name in table_names(database) if mode in ("rows", "orders")})
     database.set_authorizer(rules)
     source = read(file)
     statement = None

@@ -17,6 +17,10 @@ def clause(statement: Statement, keyword: str) -> int | None:
     return next((index for index, token in tokens if token.depth == 0 and token.text.upper() == keyword), None)
 
 
+def tie_breakers(width: int, way: str) -> str:
+    return "".join(f", {column + 1} COLLATE BINARY {way}" for column in range(width))
+
+
 def ties_of(
     database: sqlite3.Connection, statement: Statement, width: int, count: int
 ) -> Iterator[tuple[list[Row], int]]:
@@ -25,10 +29,7 @@ def ties_of(
     unlimited = statement.up_to(statement.tokens[limit - 1 if limit else -1])
     first = skipped(database, statement, limit) if limit else 0
     last = first + count
-    rising, falling = (
-        database.execute(unlimited + "".join(f", {column + 1} COLLATE BINARY {way}" for column in range(width)))
-        for way in ("ASC", "DESC")
-    )
+    rising, falling = (database.execute(unlimited + tie_breakers(width, way)) for way in ("ASC", "DESC"))
     tie: list[Row] = []
     unpaired: Counter[Row] = Counter()
     for end, (one, other) in enumerate(zip(rising, falling), 1):
