@@ -122,7 +122,7 @@ impl Engine {
                 compiled => return compiled.map(|warnings| BuildLog { warnings, remedy: Some(remedy.note) }),
             }
         }
-        Err(fault)
+        Err(build.blame(fault))
     }
 
     /// With a precompiled header or the fast linker. Neither may change what compiles, nor what the errors say, so

@@ -5,6 +5,7 @@ use crate::course::time::Time;
 use crate::course::{Days, ManualPart};
 use crate::results::{Annotation, Entry, Marked, Report, Row};
 use crate::units::rounded;
+use crate::verdict::Verdict;
 
 pub const FLAGS: [&str; 4] = ["late", "stale", "overridden", "adjusted"];
 
@@ -184,7 +185,9 @@ impl<'a> ManualMark<'a> {
         mark.new_code = marks.iter().flatten().map(|mark| mark.row).find(is_outgrown);
         // A mark of the teacher's for a problem shows that there is work, though it came some other way.
         let lacks_work = |own: Mark| {
+            // With a judge error, it is not known that there is no work.
             own.row.submitted.absent
+                && (own.row.grading.verdict != Verdict::Je || own.score.is_some())
                 && !own.entries.iter().any(|entry| entry.score.or(entry.adjust) > Some(0.0))
                 && own.item_points() <= Some(0.0)
         };

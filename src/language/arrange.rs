@@ -50,6 +50,7 @@ impl SourceBuild {
         let supplied = Supplied::new(language, setting.supplied, parser);
         let mut build = Self::empty(BuildInput::new(toolchain.clone(), setting.limits));
         build.may_be_cpp = sources.files.iter().any(|file| file.name.ends_with(".C"));
+        build.project = sources.project;
         let mut arrangement =
             Arrangement { build, setting, parser, short_names: short_names(&sources.files) };
         let own_main = arrangement.add_own(sources, &supplied)?;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::installation::Stamp;
 use super::notebook::{self, Notebooks};
+use super::sources::Project;
 use super::toolchain::Toolchain;
 use crate::data::Data;
 use crate::digest::Digest;
@@ -74,6 +75,7 @@ pub struct SourceBuild {
     pub(super) may_be_cpp: bool,
     /// Ever larger sets of the program's own sources that it may not need.
     pub(super) spare: Vec<Vec<String>>,
+    pub(super) project: Option<Project>,
     /// These are added to the compiler's command, and `dropped_options` are taken out of it.
     pub options: Vec<String>,
     pub dropped_options: Vec<String>,
@@ -163,7 +165,17 @@ impl Recipe {
 impl SourceBuild {
     pub(super) fn empty(input: BuildInput) -> Self {
         let (main, sources, interpreter, may_be_cpp, options, dropped_options) = Default::default();
-        Self { input, main, sources, spare: Vec::new(), interpreter, may_be_cpp, options, dropped_options }
+        Self {
+            input,
+            main,
+            sources,
+            spare: Vec::new(),
+            project: None,
+            interpreter,
+            may_be_cpp,
+            options,
+            dropped_options,
+        }
     }
 }
 

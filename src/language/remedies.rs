@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::SourceBuild;
 use crate::data::Data;
+use crate::fault::Fault;
 use crate::source::{Parser, Source, quoted_include};
 
 /// The linker's words for arrays of over 2 GiB, which keep a static C library out of reach.
@@ -85,6 +86,15 @@ impl SourceBuild {
             remedies.push(Remedy::new(adjusted.into_cpp(), &["as C++".into()]));
         }
         Ok(remedies)
+    }
+
+    /// Whose fault it is that no remedy worked.
+    pub fn blame(&self, fault: Fault) -> Fault {
+        let Some(project) = self.project else { return fault };
+        let message = format!(
+            "it is {project}, which the compiler alone cannot build; give the problem a `[build]`, and grade again"
+        );
+        Fault { compiler_output: fault.compiler_output, ..Fault::problem(message) }
     }
 
     fn has_supplied_code(&self) -> bool {

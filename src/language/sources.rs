@@ -20,8 +20,19 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// The name of the file to start from. Without one, the build works it out.
     pub entry: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<Project>,
     #[serde(skip)]
     pub graph: SharedGraph,
+}
+
+/// A layout that the compiler alone cannot build, so that its errors prove nothing about the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, derive_more::Display)]
+pub enum Project {
+    #[display("a Cargo project with a library crate")]
+    Cargo,
+    #[display("a Go module with packages of its own")]
+    GoModule,
 }
 
 /// The graph of the hand-in that a program is from, and the node of each of the program's files.
@@ -61,7 +72,7 @@ pub struct SourceFile {
 
 impl Sources {
     pub fn new(language: &str, files: Vec<SourceFile>, entry: Option<String>) -> Self {
-        Self { language: language.into(), files, entry, graph: SharedGraph::default() }
+        Self { language: language.into(), files, entry, project: None, graph: SharedGraph::default() }
     }
 
     /// The files that `is_start` picks, and then those that they refer to, directly or through each other.

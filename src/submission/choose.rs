@@ -16,7 +16,7 @@ use super::names::{self, Catalog, TreeNames};
 use super::program::Program;
 use super::store::Store;
 use super::whole_tree::{self, WholeTree};
-use super::{Candidate, clutter, limits, named_files, rivals, starter, variants};
+use super::{Candidate, clutter, limits, named_files, projects, rivals, starter, variants};
 use crate::fault::Fault;
 use crate::language::sources::{BINARY, SharedGraph, SourceFile, Sources};
 use crate::sheet::is_digits;
@@ -354,6 +354,7 @@ impl<'a> Chooser<'a> {
         if let Ok(sources) = &mut candidate.program {
             let nodes = program.files.iter().filter_map(|&index| Some((self.store.stored(index)?, index)));
             sources.graph = SharedGraph::new(hand_in.graph.clone(), nodes.collect());
+            sources.project = projects::of(items, program);
             sources.entry = (!starts_elsewhere).then(|| chosen.path_below(depth));
         }
         // A student who runs the tests at home would see them miss a file in a subfolder.

@@ -21,7 +21,8 @@ use crate::fault::Fault;
 use crate::notice::Notices;
 use crate::people::{Site, Student};
 
-const TWICE: &str = "This problem was handed in in several places; the first was graded.";
+const MAY_BE_IN_GROUP: &str = "no work was found, but a group whose members are not known handed some in; give the \
+    roster a `group` column with the groups' names, and grade again";
 const DRAFT: &str = "This is a draft, which was never submitted on the course site.";
 
 /// What all the rows are made from.
@@ -32,6 +33,8 @@ struct Assembler<'a> {
     unreadable: &'a [Unreadable],
     /// The ids of the students for whom each attempt may count.
     authors: HashMap<usize, Vec<String>>,
+    /// The attempts of groups whose members the roster does not give.
+    of_unlisted_groups: Vec<usize>,
     takes_best: bool,
 }
 
@@ -61,8 +64,18 @@ pub fn assemble(
 
     let takes_best = terms.as_ref().is_some_and(|terms| terms.attempt == AttemptRule::Best);
     let authors = authors(&students, &histories, takes_best);
-    let assembler =
-        Assembler { context, opened: &opened, paths, unreadable: &unreadable, authors, takes_best };
+    let claims = students.iter().flat_map(|work| &work.claims);
+    let unlisted = claims.filter(|claim| claim.authorship == Authorship::UnlistedGroup);
+    let of_unlisted_groups = unlisted.map(|claim| claim.attempt).collect();
+    let assembler = Assembler {
+        context,
+        opened: &opened,
+        paths,
+        unreadable: &unreadable,
+        authors,
+        of_unlisted_groups,
+        takes_best,
+    };
     let mut submissions = Vec::new();
     let mut other_attempts = Vec::new();
     let mut fates = Vec::from_iter(ignored.into_iter().map(|fate| (None, fate)));
@@ -156,10 +169,14 @@ impl Assembler<'_> {
                     found.push(doubts::only_earlier_attempt(&work, self.opened));
                     found.push(doubts::part_of_a_program(&work, self.opened));
                 }
-                let twice = doubts::handed_in_twice(&work, self.opened);
-                row.notes.extend(twice.is_some().then(|| TWICE.into()));
-                notices.extend(found.into_iter().flatten().chain(twice).map(|own| own.in_problem(&names.id)));
+                if let Some((fault, notice)) = doubts::handed_in_twice(&work, self.opened) {
+                    row.candidates = vec![fault.into()];
+                    row.notes.clear();
+                    found.push(Some(notice));
+                }
+                notices.extend(found.into_iter().flatten().map(|own| own.in_problem(&names.id)));
             }
+            self.mark_possible_teammate(&mut row);
             self.mark_unreadable(&mut row, counted.get(problem));
             rows.push(row);
         }
@@ -209,6 +226,13 @@ impl Assembler<'_> {
         Submission { submitted, notes, candidates, ..*row }
     }
 
+    fn mark_possible_teammate(&self, row: &mut Submission) {
+        let is_for_problem = |&attempt: &usize| self.opened.is_for(attempt, row.problem);
+        if row.submitted.absent && self.of_unlisted_groups.iter().any(is_for_problem) {
+            row.candidates = vec![Fault::machine(MAY_BE_IN_GROUP).into()];
+        }
+    }
+
     /// A folder that cannot be read may hold the student's only work, or their later work.
     fn mark_unreadable(&self, row: &mut Submission, counted: Option<&Counted>) {
         let is_missing = row.program().as_ref().is_err_and(Fault::is_submissions);
@@ -227,7 +251,11 @@ impl Assembler<'_> {
             true => "came after the cut-off",
             false => "belongs to an earlier attempt",
         };
-        let is_replaced = |problem: usize| !self.takes_best && counted[problem].history.path != history.path;
+        let is_replaced = |problem: usize| {
+            let own = &counted[problem];
+            let is_outranked = own.is_later_in_path && !std::ptr::eq(own.history, history);
+            !self.takes_best && (own.history.path != history.path || is_outranked)
+        };
         let graded = history.graded(self.takes_best).map(|entry| entry.claim.attempt).collect_vec();
         let mut fates = Vec::new();
         for entry in &history.entries {

@@ -6,6 +6,8 @@ use super::history::{Entry, History};
 use super::opened::{Holding, Opened};
 use crate::course::time::Zone;
 use crate::course::{AttemptRule, Terms};
+use crate::digest::Digest;
+use crate::language::sources::Sources;
 
 pub struct Counted<'a> {
     /// The latest attempt. Under [`AttemptRule::Best`], grading may yet show another to be better.
@@ -13,6 +15,10 @@ pub struct Counted<'a> {
     pub history: &'a History,
     /// The series that have work for the problem, of which each path has one at most.
     pub contenders: Vec<&'a History>,
+    /// Series that share a path and have different work, where nothing says which counts.
+    pub unordered: Vec<&'a History>,
+    /// Whether `history` was taken for being later than another in its path.
+    pub is_later_in_path: bool,
 }
 
 impl<'a> Counted<'a> {
@@ -28,21 +34,45 @@ impl<'a> Counted<'a> {
             let of_entry = |entry: &Entry| opened.holding(entry.claim.attempt, problem);
             history.graded(takes_best).map(of_entry).min().unwrap_or(Holding::Nothing)
         };
-        let by_path = histories.chunk_by(|a, b| a.path == b.path);
-        let mut contenders = by_path.filter_map(|in_path| in_path.iter().min_by_key(holding)).collect_vec();
+        let zone = terms.map(|terms| terms.timezone.clone()).unwrap_or_default();
+        let has_work = |history: &&History| holding(history) <= Holding::Program;
+        let outranks = |one: &History, other: &History| comes_first(one.latest(), other.latest(), &zone);
+        let of_path = |in_path: &'a [History]| {
+            let offers = in_path.iter().filter(has_work).sorted_by_key(holding);
+            let latest = offers.reduce(|a, b| if outranks(b, a) { b } else { a });
+            latest.or_else(|| in_path.iter().min_by_key(holding))
+        };
+        let mut contenders = histories.chunk_by(|a, b| a.path == b.path).filter_map(of_path).collect_vec();
         let fullest = contenders.iter().copied().min_by_key(holding)?;
         // A later path often holds only what was mended, and takes nothing away.
-        contenders.retain(|history| holding(history) <= Holding::Program);
+        contenders.retain(has_work);
         if contenders.is_empty() {
             contenders.push(fullest);
         }
 
-        let zone = terms.map(|terms| terms.timezone.clone()).unwrap_or_default();
         let later =
             |a: &'a History, b: &'a History| if is_before(b.latest(), a.latest(), &zone) { a } else { b };
         let in_time = contenders.iter().copied().filter(|history| !history.latest().is_past_cutoff);
         let history = in_time.reduce(later).or_else(|| contenders.iter().copied().reduce(later))?;
-        Some(Self { entry: history.latest(), history, contenders })
+
+        let beside = |own: &'a History| {
+            let is_beside = move |other: &&History| other.path == own.path && !std::ptr::eq(*other, own);
+            histories.iter().filter(is_beside).filter(has_work)
+        };
+        let is_repeated = |entry: &Entry, own: &History| {
+            own.graded(takes_best).any(|known| is_same_work(entry, known, problem, opened))
+        };
+        let mut unordered = Vec::new();
+        for &own in contenders.iter().filter(|own| takes_best || own.path == history.path) {
+            for other in beside(own).filter(|other| takes_best || !outranks(own, other)) {
+                let mut entries = other.graded(takes_best).filter(|entry| entry.can_count());
+                if !entries.all(|entry| is_repeated(entry, own)) {
+                    unordered.extend([own, other]);
+                }
+            }
+        }
+        let is_later_in_path = beside(history).any(|other| outranks(history, other));
+        Some(Self { entry: history.latest(), history, contenders, unordered, is_later_in_path })
     }
 
     /// All the attempts among which it was chosen.
@@ -67,7 +97,12 @@ impl<'a> Counted<'a> {
         let own = self.entry.number;
         let place = if label.is_empty() { String::new() } else { format!(" in `{label}`") };
         let has_cut_off = self.entries().any(|entry| entry.has_files && entry.is_past_cutoff);
-        if all == 1 {
+        if self.is_later_in_path {
+            Some(
+                "This problem was handed in in several places, and their times decided which was graded."
+                    .into(),
+            )
+        } else if all == 1 {
             None
         } else if has_cut_off && !self.entry.is_past_cutoff {
             Some(format!(
@@ -79,6 +114,34 @@ impl<'a> Counted<'a> {
             Some(format!("The latest of {all} attempts was graded (attempt {own}{place})."))
         }
     }
+}
+
+/// Whether the times alone show that `one` counts, and `other` does not.
+fn comes_first(one: &Entry, other: &Entry, zone: &Zone) -> bool {
+    match one.is_past_cutoff == other.is_past_cutoff {
+        true => is_before(other, one, zone),
+        false => other.is_past_cutoff,
+    }
+}
+
+/// Whether both would get the same mark, whatever the tests and the late policy are.
+fn is_same_work(one: &Entry, other: &Entry, problem: usize, opened: &Opened) -> bool {
+    let timing = |entry: &Entry| (entry.time, entry.record.late || opened.attempts[entry.claim.attempt].late);
+    let programs = |entry: &Entry| {
+        let candidates = &opened.choice(entry.claim.attempt, problem).candidates;
+        candidates.iter().map(|own| own.program.as_ref().ok().map(contents)).collect_vec()
+    };
+    timing(one) == timing(other) && programs(one) == programs(other)
+}
+
+/// A lone file's name makes no difference.
+fn contents(sources: &Sources) -> Digest {
+    let mut sources = sources.clone();
+    if let [only] = &mut sources.files[..] {
+        only.name.clear();
+        sources.entry = None;
+    }
+    Digest::of(&sources)
 }
 
 fn is_before(one: &Entry, other: &Entry, zone: &Zone) -> bool {

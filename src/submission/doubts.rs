@@ -9,6 +9,7 @@ use super::describe::listed;
 use super::history::{Entry, History};
 use super::opened::Opened;
 use crate::course::Terms;
+use crate::fault::Fault;
 use crate::notice::{Name, Notice};
 use crate::people::Student;
 
@@ -29,17 +30,17 @@ impl Work<'_> {
     }
 }
 
-/// Within one path, nothing says which of two hand-ins is the later.
-pub fn handed_in_twice(work: &Work, opened: &Opened) -> Option<Notice> {
-    const TEXT: &str = "it was handed in more than once, in several places, and the first was graded";
-    let beside = work.histories.iter().filter(|history| history.path == work.counted.history.path);
-    let offers = beside.map(History::latest).filter(|entry| work.has_program(entry, opened)).collect_vec();
-    if offers.len() < 2 || !work.has_program(work.counted.entry, opened) {
+/// The fault that leaves the mark unknown, and the notice of it.
+pub fn handed_in_twice(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> {
+    const TEXT: &str = "different work was handed in in several places, and nothing says which counts; list the \
+        downloads in an assignment's `submissions`, the latest last, or take out the work that does not count";
+    if work.counted.unordered.is_empty() {
         return None;
     }
-    let places = offers.iter().filter_map(|entry| opened.attempts[entry.claim.attempt].nodes.first());
+    let attempts = work.counted.unordered.iter().map(|history| history.latest().claim.attempt).unique();
+    let places = attempts.filter_map(|attempt| opened.attempts[attempt].nodes.first());
     let places = listed(places.map(|node| format!("`{}`", node.origin)), ", ");
-    Some(work.student.notice(Name::HandedInTwice, TEXT).with_detail(places))
+    Some((Fault::machine(TEXT), work.student.notice(Name::HandedInTwice, TEXT).with_detail(places)))
 }
 
 pub fn only_earlier_attempt(work: &Work, opened: &Opened) -> Option<Notice> {

@@ -29,6 +29,7 @@ mod opened;
 mod paths;
 mod pattern;
 mod program;
+mod projects;
 mod rank;
 mod repeats;
 mod rivals;

@@ -67,7 +67,7 @@ pub enum Blob {
     Zipped { archive: Rc<RefCell<Archive>>, index: usize, owner: Owner },
 }
 
-/// Who made a zip, which decides whose fault its damage is.
+/// Who made a zip, which decides what happens if it is flawed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Owner {
     Course,
@@ -121,16 +121,20 @@ fn composed(name: &str) -> String {
     if name.is_ascii() { name.into() } else { name.nfc().collect() }
 }
 
-/// Damage in a student's own zip is theirs. Damage in the class's zip must not cost anyone marks.
-fn blame(error: ArchiveError, owner: Owner) -> Fault {
+/// Nothing shows who damaged a zip, or what it held, so it costs nobody marks.
+fn fault_of(error: ArchiveError, owner: Owner) -> Fault {
     match (&error, owner) {
-        (ArchiveError::System(_) | ArchiveError::Unsupported, _)
-        | (ArchiveError::Damaged(_) | ArchiveError::Encrypted, Owner::Course) => {
-            Fault::machine(error.to_string())
-        }
         (ArchiveError::TooLarge(_) | ArchiveError::TooMany(_), _) => limits::exceeded(error),
-        _ => Fault::missing(error.to_string()),
+        (ArchiveError::Damaged(_) | ArchiveError::Encrypted, Owner::Student) => {
+            Fault::machine(format!("{error}; put a copy that can be read in its place, and grade again"))
+        }
+        _ => Fault::machine(error.to_string()),
     }
+}
+
+fn unsafe_name(subject: &str, hazard: &str) -> Fault {
+    let advice = "put the program's files in its place, and grade again";
+    Fault::machine(format!("is unsafe to unpack: {subject} has {hazard}; {advice}"))
 }
 
 fn unreadable(error: io::Error) -> Fault {
@@ -153,7 +157,7 @@ impl Blob {
                 Ok(bytes)
             }
             Self::Zipped { archive, index, owner } => {
-                archive.borrow_mut().head(*index, most).map_err(|fault| blame(fault, *owner))
+                archive.borrow_mut().head(*index, most).map_err(|fault| fault_of(fault, *owner))
             }
         }
     }
@@ -187,7 +191,7 @@ impl<'a> Opener<'a> {
                     fs::remove_file(path).map_err(unreadable)?;
                 }
                 let archive = Archive::open_any(file, limits::ENTRIES, room, self.encoding)
-                    .map_err(|fault| blame(fault, owner))?;
+                    .map_err(|fault| fault_of(fault, owner))?;
                 admit(&archive, owner)?;
                 let entries = (0..archive.entries().len()).collect();
                 ZippedFolder { archive: Rc::new(archive.into()), owner, entries, depth: 0 }
@@ -215,7 +219,7 @@ impl<'a> Opener<'a> {
         // Stopping at the claimed size keeps the checks that were made on it true.
         let claimed = blob.size()?;
         let left = room.as_bytes().checked_sub(claimed.as_bytes());
-        let left = left.ok_or_else(|| blame(ArchiveError::TooLarge(*room), owner))?;
+        let left = left.ok_or_else(|| fault_of(ArchiveError::TooLarge(*room), owner))?;
         *room = Size::bytes(left);
         let path = self.fresh_path();
         let mut file =
@@ -226,7 +230,7 @@ impl<'a> Opener<'a> {
             Err(fault) => fault,
         };
         fs::remove_file(path).map_err(unreadable)?;
-        Err(blame(fault, owner))
+        Err(fault_of(fault, owner))
     }
 
     /// Writes these bytes to a new file.
@@ -298,7 +302,7 @@ fn admit(archive: &Archive, owner: Owner) -> Result<(), Fault> {
     let mut opened = archive.entries().iter().filter(|entry| !is_ignored(entry));
     let first_unsafe = opened.find_map(|entry| Some((&entry.name, entry.hazard()?)));
     let Some((name, hazard)) = first_unsafe else { return Ok(()) };
-    Err(Fault::missing(format!("is unsafe to unpack: `{}` has {hazard}", text::shorten(name, 80))))
+    Err(unsafe_name(&format!("`{}`", text::shorten(name, 80)), hazard))
 }
 
 impl ZippedFolder {
@@ -312,7 +316,7 @@ impl ZippedFolder {
             if let Some(hazard) = hazard
                 && self.depth >= safe_depth(entry)
             {
-                let fault = Fault::missing(format!("is unsafe to unpack: it has {hazard}"));
+                let fault = unsafe_name("it", hazard);
                 nodes.push(node(&text::shorten(&entry.name, 80), Body::Flawed(fault)));
                 continue;
             }
@@ -322,7 +326,7 @@ impl ZippedFolder {
                     nodes.push(node(name, Body::Flawed(Fault::missing(LINK))))
                 }
                 (Some(name), None, EntryKind::Unsupported) => {
-                    nodes.push(node(name, Body::Flawed(blame(ArchiveError::Unsupported, self.owner))))
+                    nodes.push(node(name, Body::Flawed(fault_of(ArchiveError::Unsupported, self.owner))))
                 }
                 (Some(name), None, EntryKind::File) => {
                     let blob = Blob::Zipped { archive: self.archive.clone(), index, owner: self.owner };

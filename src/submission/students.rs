@@ -14,8 +14,8 @@ use crate::text::natural_order;
 const STRANGER: &str = "graded, but not on the roster";
 const UNCLEAR: &str = "a hand-in could not be matched to one student on the roster, so it has a row of its own; name \
     it by the roster's id, or use the course site's own export as the roster";
-const UNLISTED_GROUP: &str = "some work was handed in under what looks like a group's name; the teammates are \
-    MISSING until the roster has a `group` column with those names";
+const UNLISTED_GROUP: &str = "some work was handed in under what looks like a group's name; students without \
+    work have no mark until the roster has a `group` column with those names";
 const NAMESAKE: &str = "students who share a name with another student are graded separately";
 const SAME_ID: &str = "two students have the same id, so a number was added to one of them";
 

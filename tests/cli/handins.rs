@@ -4,6 +4,7 @@ mod clutter;
 mod helpers;
 mod rivals;
 mod stated;
+mod unknown;
 
 use encoding_rs::{BIG5, GBK, WINDOWS_1252};
 use serde_json::Value;

@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 #[test]
-fn a_bad_zip_costs_only_its_author() {
+fn a_bad_zip_affects_only_its_author() {
     for (bytes, cause) in [
         (b"not a zip".to_vec(), "damaged"),
         (zip(&["fire.c", "../x"]), "leads out"),
@@ -15,7 +15,8 @@ fn a_bad_zip_costs_only_its_author() {
         let course = Course::new(ONE, &[]);
         course.write("in.zip", fixture::zip(&[("ada/work.zip", bytes), ("bo/fire.c", Vec::new())]));
         let class = course.discover("in.zip").unwrap();
-        assert_eq!(table(&class), "ada: - | bo: fire.c", "{cause}");
+        let ada = if cause == "symbolic link" { "-" } else { "?" };
+        assert_eq!(table(&class), format!("ada: {ada} | bo: fire.c"), "{cause}");
         assert!(said(&class, 0).contains(cause), "{}", said(&class, 0));
     }
 }
@@ -56,7 +57,7 @@ fn faults_in_the_download_itself_are_never_a_zero() {
     let course = Course::new(ONE, &[]);
     let download = fixture::claiming(zip(&["../loose.c", "ada/../../fire.c", "bo/fire.c", "cy/fire.c"]), 5);
     let class = course.write("in.zip", download).discover("in.zip").unwrap();
-    assert_eq!(table(&class), "ada: - | bo: fire.c | cy: ?");
+    assert_eq!(table(&class), "ada: ? | bo: fire.c | cy: ?");
     assert!(said(&class, 0).contains("leads out") && unmatched(&class).contains(&"../loose.c"));
     assert_eq!(table(&Course::new(TWO, &["fire/ada.c", "knights.zip=cut short"]).class()), "ada: ada.c, ?");
 }
