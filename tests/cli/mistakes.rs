@@ -163,7 +163,7 @@ fn a_wrong_status_or_file_is_part_of_the_mistake() {
 
 #[test]
 fn reports_of_earlier_releases_are_grouped() {
-    for release in ["format-1", "release-1.1"] {
+    for release in ["format-1", "release-1.1", "release-1.2"] {
         let course = Course::new();
         course.copy_in(&format!("tests/{release}/report.json"), "report/report.json");
         let report = course.report("report");

@@ -4,12 +4,26 @@ use serde_json::{Value, json};
 
 use crate::support::{ADDS, Course, items, marks, needs, row};
 
-const STORED: [&str; 2] = ["tests/format-1", "tests/release-1.1"];
+const STORED: [&str; 3] = ["tests/format-1", "tests/release-1.1", "tests/release-1.2"];
 
 fn with_report_of(release: &str) -> Course {
     let course = Course::new();
     course.copy_in(&format!("{release}/report.json"), "report/report.json");
     course
+}
+
+fn graded_course_of(release: &str) -> Course {
+    let course = Course::new();
+    course.copy_in(&format!("{release}/course"), ".");
+    course.copy_in(&format!("{release}/report.json"), "report/hw/report.json");
+    course
+}
+
+/// The gradebook's column for the one assignment.
+fn totals(course: &Course) -> Vec<String> {
+    course.run("gradebook").exits(0);
+    let total = |line: &String| line.split('|').nth(2).unwrap().to_owned();
+    course.table("report/gradebook.csv")[1..].iter().map(total).collect()
 }
 
 /// Grades the stored course afresh, and expects the marks of the stored report.
@@ -40,6 +54,12 @@ fn the_course_of_release_1_0_grades_as_it_did() {
 fn the_course_of_release_1_1_grades_as_it_did() {
     needs(&["python3", "gcc", "make"]);
     assert_grades_as_it_did(STORED[1], "-a hw");
+}
+
+#[test]
+fn the_course_of_release_1_2_grades_as_it_did() {
+    needs(&["python3", "awk"]);
+    assert_grades_as_it_did(STORED[2], "-a hw");
 }
 
 #[test]
@@ -114,6 +134,7 @@ fn stale_after(release: &str, arguments: &str, edit: impl Fn(&Course)) -> Vec<St
 fn a_stored_row_stands_while_its_tests_points_limits_and_sources_are_todays() {
     assert_eq!(stale_after(STORED[0], "--roster roster.csv", |_| {}), [""; 0]);
     assert_eq!(stale_after(STORED[1], "-a hw", |_| {}), [""; 0]);
+    assert_eq!(stale_after(STORED[2], "-a hw", |_| {}), [""; 0]);
     let with_more_memory = |course: &Course| {
         let path = "problems/greet/problem.toml";
         course.write(path, format!("memory_limit = 300\n{}", course.read(path)));
@@ -165,14 +186,8 @@ fn a_row_is_stale_only_through_a_language_that_it_used() {
 
 #[test]
 fn a_report_of_release_1_1_has_todays_marks_without_being_graded_again() {
-    let course = Course::new();
-    course.copy_in(&format!("{}/course", STORED[1]), ".");
-    course.copy_in(&format!("{}/report.json", STORED[1]), "report/hw/report.json");
-    let totals = || {
-        course.run("gradebook").exits(0);
-        let total = |line: &String| line.split('|').nth(2).unwrap().to_owned();
-        Vec::from_iter(course.table("report/gradebook.csv")[1..].iter().map(total))
-    };
+    let course = graded_course_of(STORED[1]);
+    let totals = || totals(&course);
     assert!(course.run("status").exits(0).stderr.is_empty());
     assert_eq!(totals(), ["99", "44", "62", "0"]);
     let marks = course.read("marks.csv");
@@ -215,4 +230,43 @@ fn an_archived_mark_stands_though_todays_rules_would_give_another() {
     stored["assignment"]["late"] = json!({"percent_flat": 20, "grace_seconds": 60});
     course.write("report/report.json", stored.to_string());
     course.run("show s2").exits(0).says(&["Total: 44 of 100", "stands as it was stored"]);
+}
+
+#[test]
+fn the_marking_of_release_1_2_counts_and_follows_its_rubric() {
+    let course = graded_course_of(STORED[2]);
+    assert!(course.run("status").exits(0).stderr.is_empty());
+    assert_eq!(totals(&course), ["115", "45", "99", "0", "EX"]);
+    course.run("show -a hw s2").exits(0).says(&[
+        "Rubric: -3 (The first row is written out) [steps.py:2]",
+        "Comment: What if it is empty? [stack.py:1-2]",
+        "Free days: 1 spent",
+    ]);
+    let rubric = course.read("marking/hw/rubric.toml");
+    course.write("marking/hw/rubric.toml", rubric.replace("points = -2", "points = -4"));
+    assert_eq!(totals(&course), ["115", "43.2", "99", "0", "EX"]);
+}
+
+#[test]
+fn a_report_of_release_1_2_remembers_what_it_uploaded() {
+    let course = graded_course_of(STORED[2]);
+    let on_site = course.read("canvas.csv").replace("bo,A,", "bo,A,45").replace("cleo,A,", "cleo,A,70");
+    course.write("canvas.csv", on_site);
+    course.write("marks-ben.csv", course.read("marks-ben.csv").replace(",-1,", ",-11,"));
+    course.run("export canvas -a hw --sheet canvas.csv").exits(0);
+    let upload = course.read("report/hw/export/canvas.csv");
+    assert!(upload.contains("bo,A,36") && !upload.contains("cleo"), "{upload}");
+}
+
+#[test]
+fn the_handout_of_release_1_2_still_checks_a_students_work() {
+    needs(&["python3", "awk"]);
+    let course = Course::new();
+    course.copy_in(&format!("{}/handout", STORED[2]), "handout");
+    course.copy_in(&format!("{}/course/first", STORED[2]), "work");
+    course.run_in("handout", "check ../work/s1/1").exits(0);
+    let checked = course.run_in("handout", "check --json ../work/s2/1").exits(1).json();
+    let tests = items(&checked, "problems").iter().flat_map(|problem| items(problem, "tests"));
+    let verdicts = Vec::from_iter(tests.map(|test| test["verdict"].as_str().unwrap()));
+    assert_eq!(verdicts, ["WA", "AC", "AC", "PC"]);
 }

@@ -1,0 +1,2 @@
+def top(items):
+    return items[-1] if items else None

@@ -1,0 +1,1 @@
+SELECT name FROM pets WHERE age > 2 ORDER BY name;

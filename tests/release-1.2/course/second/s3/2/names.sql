@@ -1,0 +1,1 @@
+SELECT name FROM pets ORDER BY age, name;
