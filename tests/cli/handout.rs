@@ -182,6 +182,29 @@ fn a_test_that_needs_the_checker_is_left_out_unless_that_is_revealed() {
 }
 
 #[test]
+fn revealing_a_checker_does_not_reveal_the_reference_that_it_imports() {
+    needs(&["python3"]);
+    let course = Course::with_sum();
+    let manifest =
+        "time_limit = 5\nreference = 'model.py'\n[checker]\nkind = 'program'\nprogram = 'judge.py'";
+    let model = "def add(text): return sum(map(int, text.split())) # trick\n\
+                 if __name__ == '__main__': print(add(open(0).read()))\n";
+    let checker = "import sys\nimport model\nimport reading\n\
+                   is_right = reading.text(2).split() == [str(model.add(reading.text(1)))]\n\
+                   sys.exit(0 if is_right else 1)\n";
+    course
+        .write("problems/sum/problem.toml", manifest)
+        .write("problems/sum/model.py", model)
+        .write("problems/sum/reading.py", "import sys\ndef text(n): return open(sys.argv[n]).read()\n")
+        .write("problems/sum/judge.py", checker);
+    let ran = course.run("handout --reveal judge.py");
+    assert!(course.texts_below(HANDOUT).iter().all(|(_, text)| !text.contains("trick")));
+    ran.exits(0).says(&["left out of the handout: sample/1", "--reveal model.py"]);
+    course.run("handout --reveal judge.py --reveal model.py").exits(0);
+    assert!(names_in(&course).iter().any(|name| name.ends_with("reading.py")));
+}
+
+#[test]
 fn only_the_files_that_hold_nothing_hidden_go_out_of_a_suite() {
     needs(&["python3"]);
     let course = Course::with_manifest(

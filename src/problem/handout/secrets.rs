@@ -23,6 +23,8 @@ pub struct Secrets {
     for_hidden_tests: HashSet<PathBuf>,
     /// The sources of the problem's own programs, so that a copy of one is known too.
     sources: HashSet<Digest>,
+    /// Those of its solutions, generators and validators, which a checker or an interactor may import.
+    sources_outside_jury: HashSet<Digest>,
     /// Files and folders.
     revealed: Vec<PathBuf>,
 }
@@ -36,20 +38,30 @@ impl Secrets {
         let for_hidden_tests =
             named_only_by_hidden_tests(problem).into_iter().chain(of_suites.read_only_by_hidden_cases());
         let places = revealed.iter().flat_map(|path| [problem.folder.join(path), path.clone()]);
+        let solutions = problem.solutions.iter().map(|solution| &solution.program);
+        let programs =
+            problem.jury_programs().chain(problem.stress_programs()).chain(solutions).collect_vec();
+        let jury = problem.judging.checker.iter().chain(&problem.judging.interactor).collect_vec();
+        let outside_jury = programs.iter().copied().filter(|program| !jury.contains(program)).collect_vec();
         Self {
             folder: real(&problem.folder),
             paths,
             contents: hidden_contents(problem, of_suites.files()),
             for_hidden_tests: for_hidden_tests.map(|file| real(&file.path)).collect(),
-            sources: secret_sources(problem),
+            sources: secret_sources(problem, &programs),
+            sources_outside_jury: secret_sources(problem, &outside_jury),
             revealed: places.filter_map(|path| path.canonicalize().ok()).collect(),
         }
     }
 
     /// Whether it belongs to a hidden test, or is the source of one of the problem's programs.
     pub fn has(&self, file: &SourceFile) -> bool {
-        let is_source = || Digest::of_file(&file.path).is_ok_and(|digest| self.sources.contains(&digest));
-        !self.is_revealed(&file.path) && (self.paths.contains(&real(&file.path)) || is_source())
+        self.is_secret(file, &self.sources)
+    }
+
+    /// Whether a file of a checker or an interactor stays secret even if that program is revealed.
+    pub fn is_secret_outside_jury(&self, file: &SourceFile) -> bool {
+        self.is_secret(file, &self.sources_outside_jury)
     }
 
     /// Whether a visible test does as well without it, as far as its own words show.
@@ -63,7 +75,12 @@ impl Secrets {
 
     /// For a file that the teacher means to hand out, such as one of the starter.
     pub fn is_hidden_test(&self, file: &SourceFile) -> bool {
-        let is_copy = || Digest::of_file(&file.path).is_ok_and(|digest| self.contents.contains(&digest));
+        self.is_secret(file, &self.contents)
+    }
+
+    /// Whether it belongs to a hidden test or has one of these contents, and is not revealed.
+    fn is_secret(&self, file: &SourceFile, contents: &HashSet<Digest>) -> bool {
+        let is_copy = || Digest::of_file(&file.path).is_ok_and(|digest| contents.contains(&digest));
         !self.is_revealed(&file.path) && (self.paths.contains(&real(&file.path)) || is_copy())
     }
 
@@ -122,10 +139,8 @@ fn hidden_contents(problem: &Problem, of_suites: &[&SourceFile]) -> HashSet<Dige
     contents
 }
 
-fn secret_sources(problem: &Problem) -> HashSet<Digest> {
-    let solutions = problem.solutions.iter().map(|solution| &solution.program);
-    let programs = problem.jury_programs().chain(problem.stress_programs()).chain(solutions);
-    let mut sources: HashSet<_> = programs.flat_map(|program| code_of(problem, program)).collect();
+fn secret_sources(problem: &Problem, programs: &[&Program]) -> HashSet<Digest> {
+    let mut sources: HashSet<_> = programs.iter().flat_map(|program| code_of(problem, program)).collect();
     // A solution's folder may hold a copy of what every student gets.
     let public = problem.all_supplied().chain(&problem.starter);
     for digest in public.filter_map(|file| Digest::of_file(&file.path).ok()) {

@@ -117,12 +117,11 @@ fn secrets_needed(problem: &Problem, test: &Test, spec: &TestSpec, secrets: &Sec
     if matches!(spec.kind, Kind::ByChecker(_) | Kind::Interactive(_)) {
         let jury = problem.judging.checker.iter().chain(&problem.judging.interactor);
         for sources in jury.filter_map(|program| program.code.sources()) {
-            // The headers and modules of a program go with it.
-            let main = sources
-                .files
-                .iter()
-                .filter(|file| sources.entry.as_ref().is_none_or(|own| *own == file.name));
-            paths.extend(main.map(|file| file.path.clone()).filter(|path| !secrets.is_revealed(path)));
+            // Its own headers and modules go with it, but a solution that it imports does not.
+            let is_main = |file: &SourceFile| sources.entry.as_ref().is_none_or(|entry| *entry == file.name);
+            let secret =
+                sources.files.iter().filter(|file| is_main(file) || secrets.is_secret_outside_jury(file));
+            paths.extend(secret.map(|file| file.path.clone()).filter(|path| !secrets.is_revealed(path)));
         }
     }
     // The script that runs before all the shell lines may make the hidden tests' data.
