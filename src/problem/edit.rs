@@ -11,7 +11,7 @@ use toml_edit::{DocumentMut, Item, Table};
 use crate::encoding::{self, Encoding};
 use crate::settings::set_value;
 
-/// `factors`, if given, replace the manifest's. A manifest that does not exist is made.
+/// If `factors` are given, the manifest's other factors become 1. A manifest that does not exist is made.
 pub fn set_time_limit(
     manifest: &Path,
     stated: Option<Encoding>,

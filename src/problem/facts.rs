@@ -1,7 +1,8 @@
 //! The facts that go into a problem's [`Fingerprint`]. They are taken from its files, so nothing is built or run.
 //!
-//! Reports store the fingerprint, so each fact is named here and no struct is hashed whole. A fact that is empty is left
-//! out, so a new key changes nothing for a problem without it. Any other change to this file needs a new [`VERSION`].
+//! Reports store the fingerprint, so each fact is named here or in [`Part::facts`]. A fact that is empty is left out, so
+//! a new key changes nothing for a problem without it. Any other change needs a new [`VERSION`]. So does a change to how
+//! a fact serializes: a linter's penalties, SQL's questions and a notebook's outline and tests are hashed whole.
 
 use std::cell::RefCell;
 use std::collections::HashMap;

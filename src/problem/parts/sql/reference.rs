@@ -102,7 +102,8 @@ fn work_out(engine: &Engine, jobs: &[Job]) -> Result<Vec<Answer>, Fault> {
     let reports: Vec<_> = jobs.iter().map(|job| report_of(engine, *job)).try_collect()?;
     if reports.iter().any(|report| report.has_written) {
         let mut answers = Vec::new();
-        let (mut has_changed, mut only_adds) = (false, true);
+        let mut has_changed = false;
+        let mut only_adds = true;
         for job in jobs {
             let after = report_of(engine, Job { mode: Mode::Tables, ..*job })?.tables;
             let after = after.into_iter().map(|(name, rows)| (name, Expected::from(rows)));
