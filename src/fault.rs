@@ -50,7 +50,7 @@ impl Fault {
         Self::new(Blame::Submission(Verdict::Missing), message)
     }
 
-    /// The program does not compile.
+    /// The program does not compile, or one of the problem's rules turns it away.
     pub fn rejected(message: impl Into<String>) -> Self {
         let message = message.into();
         Self { rule: Some(message.clone()), ..Self::new(Blame::Submission(Verdict::Ce), message) }

@@ -56,7 +56,9 @@ pub enum Hint {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "SourceLine")]
 pub struct Place {
+    /// The file's path within the program.
     pub file: String,
+    /// From 1.
     pub line: usize,
 }
 
@@ -66,9 +68,13 @@ pub struct Place {
 )]
 #[display("{file}:{line}: {message} [{rule}]")]
 pub struct LintFinding {
+    /// The file's path within the program.
     pub file: String,
+    /// From 1.
     pub line: usize,
+    /// The linter's name for the rule.
     pub rule: String,
+    /// The linter's words.
     pub message: String,
 }
 

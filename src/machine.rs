@@ -21,8 +21,11 @@ use crate::units::Size;
 pub struct Machine {
     /// The host name, by which rows refer to it.
     pub name: String,
+    /// The processor's model, or else its architecture.
     pub cpu: String,
+    /// How many physical cores the grader could use.
     pub cores: usize,
+    /// The kernel's release.
     pub kernel: String,
     /// CPU time of a fixed calculation, by which the machines of shards are compared.
     #[serde(default, skip_serializing_if = "Option::is_none")]

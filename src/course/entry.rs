@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Mark")]
 pub struct Entry {
+    /// The student's id.
     pub student: String,
-    /// Empty for an excuse.
+    /// The id of the problem or manual part. Empty for an excuse.
     pub problem: String,
     /// Replaces a problem's mark, or is a manual part's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -18,6 +19,7 @@ pub struct Entry {
     /// Is added to the tests' score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adjust: Option<f64>,
+    /// The teacher's words, which the student reads.
     pub note: String,
     /// For an adjustment or a manual mark: a digest of the code that it was given for, by problem.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

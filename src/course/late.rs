@@ -9,17 +9,19 @@ use super::time::{DAY, Time, Zone};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LatePolicy {
+    /// Work that is at most this late is on time.
     pub grace_seconds: i64,
     /// Of the mark earned, for each day begun since the deadline.
     pub percent_per_day: f64,
+    /// Of the mark earned, for any lateness.
     pub percent_flat: f64,
     /// Work that is later than this earns 0.
     pub cutoff_seconds: Option<i64>,
     /// How much of the grace period was written as days, which a change of clocks can lengthen.
     pub grace_days: u32,
-    /// The same for the cut-off.
+    /// How much of the cut-off was written as days.
     pub cutoff_days: u32,
-    /// Each student's budget for the term.
+    /// How many late days each student is let off in the whole term.
     pub free_days: u32,
 }
 
@@ -37,7 +39,9 @@ pub enum Delay {
 /// A number of days that is known to lie between two bounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Days {
+    /// The lower bound.
     pub least: u32,
+    /// The upper bound. It equals `least` if the number is known.
     pub most: u32,
 }
 

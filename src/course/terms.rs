@@ -13,14 +13,19 @@ use super::time::{Time, Zone};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Terms {
+    /// The assignment's name in `grader.toml`.
     pub name: String,
-    /// Of the times that have no offset.
+    /// The zone of the times that have no offset.
     #[schemars(with = "String")]
     pub timezone: Zone,
+    /// The deadline. Null if there is none.
     #[schemars(with = "Option<String>")]
     pub due: Option<Time>,
+    /// What lateness costs.
     pub late: LatePolicy,
+    /// Which of a student's attempts counts.
     pub attempt: AttemptRule,
+    /// The assignment's own manual parts. A notebook's are with its problem.
     pub manual: Vec<ManualPart>,
     /// The rows of the `dates` sheet, by student.
     pub dates: BTreeMap<String, Dates>,
@@ -47,7 +52,9 @@ pub enum AttemptRule {
 /// A part that the teacher marks by hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ManualPart {
+    /// What sheets and marks call it.
     pub id: String,
+    /// The most that it can earn.
     pub max_score: f64,
 }
 

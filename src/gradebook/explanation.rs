@@ -216,7 +216,9 @@ fn timing(lateness: Lateness, shared: Shared, cost: Cost) -> Vec<String> {
     };
     let mut lines = vec![facts + &cost_in_words];
     let spent = shared.days_to_cancel.min(lateness.free_days).known();
-    if let (Some(spent @ 1..), Cost::Taken(_)) = (spent, cost) {
+    if let Some(spent @ 1..) = spent
+        && matches!(cost, Cost::Taken(_))
+    {
         let left = lateness.free_days.known().map(|before| format!(", {} left", before - spent));
         lines.push(format!("Free days: {spent} spent on this assignment{}", left.unwrap_or_default()));
     }

@@ -63,9 +63,13 @@ pub enum Act {
 /// Lines of a student's file, from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Lines {
+    /// The problem's id.
     pub problem: String,
+    /// The file's path within the program.
     pub file: String,
+    /// The first line, from 1.
     pub first: usize,
+    /// The last line, which is included.
     pub last: usize,
 }
 

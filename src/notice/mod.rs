@@ -16,20 +16,24 @@ pub use self::warning::Warning;
 /// Something that the teacher should know. The manual's page on notices lists the names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Notice {
+    /// The kind of notice, such as `stale-rows`.
     #[schemars(with = "String")]
     pub name: Name,
     /// What happened and what to do, in words that are the same for every student.
     pub text: String,
+    /// The id of the problem or manual part that it is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
     /// The student's id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<String>,
+    /// The student's name, if it is known.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub student_name: String,
     /// What differs from one student or occurrence to the next.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
+    /// The file that it is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
     /// It follows from the marks, and so is made anew whenever they are worked out.
@@ -40,6 +44,7 @@ pub struct Notice {
 /// A file, or a line in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Place {
+    /// The file's path or name.
     pub file: String,
     /// From 1. In a workbook it is the row.
     #[serde(default, skip_serializing_if = "Option::is_none")]

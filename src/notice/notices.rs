@@ -20,7 +20,7 @@ struct Stored {
     /// The notices as sentences. Those that say the same of several students are one sentence.
     #[serde(default)]
     warnings: Vec<String>,
-    /// Reports before version 1.2 have only `warnings`.
+    /// What the teacher should know, as values. Reports before version 1.2 have only `warnings`.
     #[serde(default)]
     notices: Option<Vec<Notice>>,
 }

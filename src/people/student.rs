@@ -11,13 +11,16 @@ use crate::text::id_and_name;
 pub struct Student {
     /// The roster's id, else the course site's, else the name of the folder or file.
     pub id: String,
+    /// As the roster or the download gives it. It may be empty.
     #[serde(default)]
     pub name: String,
+    /// As the roster or the download gives it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
     /// The course site's id, by which a gradebook for upload is filled in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub site_id: Option<String>,
+    /// The course site that `site_id` is from. Reports of version 1.0 lack it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub site: Option<Site>,
     /// Handed something in, but is not on the roster.

@@ -95,7 +95,8 @@ fn printing(data: &Data) -> Result<Option<String>> {
 
 /// As `printf` and bash's `$'...'` both read it.
 fn escaped(bytes: &[u8]) -> String {
-    let (mut text, mut buffer) = (String::new(), [0; 4]);
+    let mut text = String::new();
+    let mut buffer = [0; 4];
     let in_octal =
         |text: &mut String, bytes: &[u8]| bytes.iter().for_each(|byte| _ = write!(text, "\\{byte:03o}"));
     for chunk in bytes.utf8_chunks() {

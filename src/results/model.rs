@@ -35,10 +35,10 @@ pub const FORMAT: u32 = 1;
 pub struct Report<Rows = Vec<Row>> {
     /// The version of this layout.
     pub format: u32,
-    /// The version of the grader that wrote it.
+    /// The version of the grader that last graded it.
     #[serde(default)]
     pub version: String,
-    /// When it was written, in RFC 3339.
+    /// When it was last graded, in RFC 3339. A change of marks alone leaves it as it is.
     #[serde(default)]
     pub graded_at: String,
     /// The weakest level under which a row was graded.
@@ -49,7 +49,7 @@ pub struct Report<Rows = Vec<Row>> {
     /// The compilers and interpreters that were found.
     #[serde(default)]
     pub toolchains: Vec<Toolchain>,
-    /// Where the submissions were read from.
+    /// Where the last run read the submissions. Of several paths it is the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub submissions_path: Option<String>,
     /// The class list that gave the students their ids.
@@ -187,11 +187,11 @@ pub struct Problem {
     /// Where it was read from.
     #[serde(default)]
     pub path: String,
-    /// The CPU time for each test, before any `time_factor`.
+    /// The CPU time for each test, before any `time_factor`. It may be 0 until the problem is graded.
     pub time_limit_ms: u64,
     /// The memory for each test.
     pub memory_limit_kib: u64,
-    /// How much a run may print.
+    /// How much a run may print. It may be 0 until the problem is graded.
     #[serde(default)]
     pub output_limit_kib: u64,
     /// The points for passing every test.
@@ -330,7 +330,8 @@ pub struct Grading {
     pub language: Option<String>,
     /// Of the program as a whole.
     pub verdict: Verdict,
-    /// Null for JE, and where skipped tests leave it unknown.
+    /// In `results` it is the mark that counts, after lateness and the teacher's entries. Elsewhere it is what the
+    /// tests gave. Null if it is unknown.
     #[serde(default, serialize_with = "optional_number")]
     pub score: Option<f64>,
     /// The problem's points when this row was graded.
@@ -372,7 +373,7 @@ pub struct Grading {
     /// Points per group, where the problem has groups.
     #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_per_line")]
     pub groups: Vec<GroupScore>,
-    /// The name of the machine that timed every test of this row.
+    /// The name of the machine that graded this row.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub machine: String,
     /// The problem's fingerprint when this row was graded.
@@ -381,7 +382,7 @@ pub struct Grading {
     /// Those of the problem's `language_fingerprints` that this row used.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub language_fingerprints: BTreeMap<String, String>,
-    /// Empty for CE and MISSING.
+    /// The runs, in the order of the problem's `tests`. Empty if nothing was run, as for CE and MISSING.
     #[serde(default, serialize_with = "one_per_line")]
     pub tests: Vec<Run>,
 }
@@ -428,7 +429,7 @@ pub struct Run {
     pub wall_ms: f64,
     /// The most memory that it used.
     pub memory_kib: u64,
-    /// It may quote the test and the output.
+    /// Why it did not pass. It may quote the test and the output.
     #[serde(default)]
     pub message: String,
     /// What a student may read of `message`, where some of that is for staff alone.

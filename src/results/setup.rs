@@ -40,12 +40,12 @@ pub struct Setup {
     pub folder: String,
     /// The folder that the report was written to.
     pub report: String,
-    /// Of the last run.
+    /// The paths and flags of the last run.
     pub origin: Origin,
     /// Present if a run took every problem that it found, so that a new one belongs to the report too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub all_problems_of: Option<Origin>,
-    /// The same for students.
+    /// Present if a run took every student that it found, so that a new one belongs to the report too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub all_students_of: Option<Origin>,
     /// The assignment's own `submissions`, as they were when last graded.
@@ -61,7 +61,7 @@ pub struct Setup {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub encoding: Option<Encoding>,
-    /// It may lie among the submissions, and is none of them.
+    /// The cache's folder. It may lie among the submissions, and is none of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cache: Option<String>,
 }

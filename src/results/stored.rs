@@ -42,7 +42,7 @@ pub struct StoredRow {
     /// The percentage that lateness cost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late_penalty: Option<f64>,
-    /// Present when the teacher added points or a comment.
+    /// Present when the marks sheet adds points or a comment, and gives no score.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub adjustment: Option<StoredAdjustment>,
     /// Present when `score` is the teacher's own mark.

@@ -43,6 +43,7 @@ pub struct Attempt {
 pub struct Unmatched {
     /// Relative to the submissions, as handed in.
     pub path: String,
+    /// Why it is in no row, as the rest of a sentence about the file.
     pub reason: String,
     /// Another attempt counts in its place. Only reports from before version 1.2 list such files.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -162,7 +162,7 @@ impl Assembler<'_> {
             if let Some(own) = counted.get(problem) {
                 row.series = counted.iter().position(|other| other.has_same_series(own)).unwrap_or(problem);
                 row = self.of_attempt(&row, own, own.entry);
-                let work = Work { student, problem, histories, counted: own };
+                let work = Work { student, problem, counted: own };
                 let mut found = vec![doubts::many_programs(&work, self.opened)];
                 if !self.takes_best {
                     row.notes.extend(own.note(&self.paths[own.history.path].label));

@@ -20,7 +20,6 @@ const SUSPICIOUS_OTHERS: usize = 4;
 pub struct Work<'a> {
     pub student: &'a Student,
     pub problem: usize,
-    pub histories: &'a [History],
     pub counted: &'a Counted<'a>,
 }
 

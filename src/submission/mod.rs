@@ -156,9 +156,11 @@ pub struct Submitted {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub extended_to: Option<Time>,
+    /// It was handed in late. In `results` that is by the assignment's deadline, where the times are known.
+    /// Otherwise it is what the course site says.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
-    /// It has neither a time nor a late flag, but Moodle's worksheet gives reason to doubt that it was on time.
+    /// It may have been late: its time in the download cannot be read, or Moodle's worksheet leaves it in doubt.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_late: bool,
 }

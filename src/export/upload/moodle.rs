@@ -54,10 +54,10 @@ pub fn moodle(
     );
     let scale = Scale::new(upload.max_total, maximum, &mut notices);
     let mut grades = Grades::in_moodle(upload, scale, overwrite, exported);
-    let fill = |placed: &Placed| {
+    let filled_row = |placed: &Placed| {
         fill(sheet.rows[placed.row].clone(), &columns, upload, placed, &mut grades, &mut notices)
     };
-    let rows = placed.iter().filter_map(fill).collect();
+    let rows = placed.iter().filter_map(filled_row).collect();
 
     let report = upload.book.report;
     let has_notes = report.entries.iter().any(|own| !own.note.is_empty());

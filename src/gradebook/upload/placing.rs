@@ -177,9 +177,12 @@ fn check_numbers(
     path: &Path,
     notices: &mut Notices,
 ) -> Result<()> {
+    if roster.site != Some(Site::Moodle) {
+        return Ok(());
+    }
     let mut agreements = Vec::new();
     for (total, matched) in totals.iter().zip(matches) {
-        let (Some(Site::Moodle), Match::Member(member)) = (roster.site, matched) else { continue };
+        let Match::Member(member) = matched else { continue };
         let own = total.marks.iter().map(|mark| &mark.row.submitted).filter(|own| own.group.is_none());
         let numbers = own.filter_map(|own| own.moodle_number.as_ref());
         agreements.extend(numbers.map(|number| *number == roster.members[*member].site_id));
