@@ -83,7 +83,8 @@ fn class(language: &Language, programs: usize, has_runaways: bool) -> Course {
 
 /// The grader's time over the loop's, and both in words. The output is piped, so `cmp` ends a flood at once.
 fn over_the_loop(language: &Language, programs: usize, has_runaways: bool) -> (String, f64) {
-    let (course, Language { name, compile, run, .. }) = (class(language, programs, has_runaways), language);
+    let course = class(language, programs, has_runaways);
+    let Language { name, compile, run, .. } = language;
     course.write(
         "one.sh",
         format!(

@@ -50,7 +50,8 @@ fn flips(kind: &str, input: impl Fn(f64) -> f64) {
     let loaded = std::thread::scope(|scope| {
         for _ in 0..2 {
             scope.spawn(|| {
-                let (mut memory, started) = (vec![0u8; 64 << 20], std::time::Instant::now());
+                let mut memory = vec![0u8; 64 << 20];
+                let started = std::time::Instant::now();
                 while !is_over.load(Ordering::Relaxed) && started.elapsed().as_secs() < 1800 {
                     std::hint::black_box(&mut memory).rotate_left(4097);
                 }

@@ -16,7 +16,8 @@ fn printing(megabytes: usize, line_end: &str) -> Course {
     let build = |line_end: &str, to: &str| {
         format!("gcc -O2 -static -DMEGABYTES={megabytes} '-DLINE_END=\"{line_end}\"' -o {to} printer.c")
     };
-    let (plain, submitted) = (build("\\n", "printer"), build(line_end, "submissions/s/print"));
+    let plain = build("\\n", "printer");
+    let submitted = build(line_end, "submissions/s/print");
     shell(
         &course,
         &format!("{plain}; {submitted}; ./printer > problems/print/tests/1.ans; ./printer > copy"),
@@ -25,7 +26,9 @@ fn printing(megabytes: usize, line_end: &str) -> Course {
 }
 
 pub fn output() {
-    let (small, large, spaced) = (printing(1, "\\n"), printing(100, "\\n"), printing(100, " \\n"));
+    let small = printing(1, "\\n");
+    let large = printing(100, "\\n");
+    let spaced = printing(100, " \\n");
     let grade = |course| time_and_memory(&mut cold_command(course, "-j1 --require-accepted"));
     let [files, pipe, little, much, forgiving] = medians(9, || {
         let [files, pipe] = ["cmp copy", "./printer | cmp -"]

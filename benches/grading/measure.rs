@@ -33,7 +33,8 @@ pub fn cold(course: &Course, arguments: &str) -> f64 {
 
 /// Wall time in seconds, and the peak resident MiB of the process itself.
 pub fn time_and_memory(command: &mut Command) -> (f64, f64) {
-    let (started, mut peak_kib) = (Instant::now(), 0.0);
+    let started = Instant::now();
+    let mut peak_kib = 0.0;
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while child.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();

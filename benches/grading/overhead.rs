@@ -110,10 +110,12 @@ pub fn command_tests() {
             .replace("void", "int count, char **words")
             .replace("long a, b; return scanf(", &format!("{reads_file} fscanf(in, "))
     };
-    let (with_files, mut manifest) = (class(4, 0, "sum.c", source), "time_limit = 1\n".to_owned());
+    let with_files = class(4, 0, "sum.c", source);
+    let mut manifest = "time_limit = 1\n".to_owned();
     for test in 0..500 {
         with_files.write(&format!("problems/sum/data/{test}.txt"), format!("{test} 7\n"));
-        let (file, answer) = (format!("'data/{test}.txt'"), test + 7);
+        let file = format!("'data/{test}.txt'");
+        let answer = test + 7;
         manifest += &format!(
             "[[test]]\nname = '{test}'\nargs = ['-v', {file}]\nfiles = [{file}]\nstdout = '{answer}'\n"
         );

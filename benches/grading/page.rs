@@ -24,7 +24,8 @@ fn waits(students: usize) -> [f64; STEPS.len() + 1] {
     };
     let course = class(students, 100, "sum.c", source);
     cold(&course, "");
-    let (page, mut browser) = (course.path("report/report.html"), Browser::blank());
+    let page = course.path("report/report.html");
+    let mut browser = Browser::blank();
     course.write("blank.html", "");
     println!("  {students} students, 100 tests: {:.1} MB", page.metadata().unwrap().len() as f64 / 1e6);
     medians(7, || {
@@ -45,7 +46,8 @@ fn waits(students: usize) -> [f64; STEPS.len() + 1] {
 }
 
 pub fn large_over_small() {
-    let (small, large) = (waits(30), waits(1000));
+    let small = waits(30);
+    let large = waits(1000);
     let names = ["opening"].into_iter().chain(STEPS.map(|(name, _)| name));
     for ((name, small), large) in names.zip(small).zip(large) {
         println!(

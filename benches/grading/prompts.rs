@@ -50,7 +50,8 @@ pub fn at_a_terminal() {
     }
 
     let course = course("prompts = 'ignore'", &PROGRAMS, (0..RUNS_A_LANGUAGE).map(|n| vec![n, 2, n, 0]));
-    let (is_over, started) = (AtomicBool::new(false), Instant::now());
+    let is_over = AtomicBool::new(false);
+    let started = Instant::now();
     let report = std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| {

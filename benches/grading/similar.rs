@@ -26,7 +26,8 @@ fn tokenizing(course: &Course) -> f64 {
         let mut parser = tree_sitter::Parser::new();
         parser.set_language(&tree_sitter_c::LANGUAGE.into()).unwrap();
         let tree = parser.parse(std::fs::read(folder.path().join("sum.c")).unwrap(), None).unwrap();
-        let (mut cursor, mut tokens) = (tree.walk(), Vec::new());
+        let mut cursor = tree.walk();
+        let mut tokens = Vec::new();
         loop {
             while cursor.goto_first_child() {}
             tokens.push(cursor.node().byte_range());

@@ -55,15 +55,15 @@ fn first_pieces<'t, 'a>(engine: &Engine, tasks: &'t [Scheduled<'a>]) -> Vec<Piec
         pieces.push(Piece::Header(group[0].0.clone(), group.into_iter().map(|(_, task)| task).collect()));
     }
     let joint_key = |task: &Scheduled| engine.joint_key(&task.task.recipe).filter(|_| task.needs_build());
-    for (key, run) in
+    for (key, alike) in
         &rest.into_iter().sorted_by_cached_key(|task| joint_key(task)).chunk_by(|task| joint_key(task))
     {
-        let run = run.collect_vec();
-        if key.is_none() || run.len() < joint::FEWEST {
-            pieces.extend(run.into_iter().map(Piece::Build));
+        let alike = alike.collect_vec();
+        if key.is_none() || alike.len() < joint::FEWEST {
+            pieces.extend(alike.into_iter().map(Piece::Build));
         } else {
-            let size = run.len().div_ceil(engine.workers.queue().jobs).clamp(joint::FEWEST, joint::MOST);
-            pieces.extend(run.chunks(size).map(|some| Piece::Joint(some.to_vec())));
+            let size = alike.len().div_ceil(engine.workers.queue().jobs).clamp(joint::FEWEST, joint::MOST);
+            pieces.extend(alike.chunks(size).map(|some| Piece::Joint(some.to_vec())));
         }
     }
     pieces

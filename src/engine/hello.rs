@@ -34,7 +34,7 @@ impl Engine {
         self.toolchains.slot(&toolchain.language).defect.get_or_init(test).as_ref()
     }
 
-    /// It may also be found in a way that only running shows, as by a path in the language's `env`.
+    /// If IPython is not among the packages, an import is tried, since the language's `env` may give a path to it.
     pub(super) fn ensure_has_ipython(&self, toolchain: &Arc<Toolchain>) -> Result<(), Fault> {
         let is_installed = toolchain.packages.iter().any(|folder| folder.join("IPython").is_dir());
         if is_installed

@@ -40,7 +40,8 @@ impl<'a> Party<'a> {
     fn start(sandbox: &'a mut Sandbox, command: &Command, input: OwnedFd, output: OwnedFd) -> Result<Self> {
         let stderr = Pipe::new()?;
         sandbox.launch(command, false, [input.as_fd(), output.as_fd(), stderr.writer.as_fd()])?;
-        let (output, errors) = (Some(output), Ends::default());
+        let output = Some(output);
+        let errors = Ends::default();
         Ok(Self { sandbox, input, output, stderr, errors, usage: None, unread: 0, input_ended: false })
     }
 
@@ -102,8 +103,8 @@ pub fn converse(
             if interactor.unread > output_limit {
                 solution_usage.ending = Ending::Stopped(Stop::Output);
             }
-            let (solution, interactor) =
-                (solution.outcome(solution_usage)?, interactor.outcome(interactor_usage)?);
+            let solution = solution.outcome(solution_usage)?;
+            let interactor = interactor.outcome(interactor_usage)?;
             return Ok(Dialogue { solution, interactor, interactor_decided_alone });
         }
         let [solution_event, interactor_event, solution_errors, interactor_errors] = wait_for([

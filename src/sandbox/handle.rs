@@ -79,7 +79,8 @@ impl Sandbox {
 
         let seen_as = helper::home_as_seen(level, &home).display().to_string();
         let mut channel = Channel::new(ours);
-        let (view, secrets) = (view.clone(), secrets.clone());
+        let view = view.clone();
+        let secrets = secrets.clone();
         let setup = Setup {
             level,
             landlock_abi: super::landlock_abi(),
@@ -264,8 +265,8 @@ impl Sandbox {
         let mut errors = Errors { ends: Ends::default(), whole: whole_errors, passed_on: 0 };
         let limit = command.limits.output.as_bytes();
         let error_writer = stderr.as_ref().unwrap_or(&stdout).writer.as_fd();
-        let (mut affinity, core) =
-            (Affinity::of_this_thread(), self.was_brief.then(rustix::thread::sched_getcpu));
+        let mut affinity = Affinity::of_this_thread();
+        let core = self.was_brief.then(rustix::thread::sched_getcpu);
         affinity.keep_to(core);
         let request = Request::Run { command: self.as_started(command), grader_reads_output: true, core };
         self.channel
@@ -366,7 +367,8 @@ impl Sandbox {
         }
         match reply {
             Reply::Finished { left_files, .. } => {
-                (self.has_files, self.sleep.is_asleep) = (left_files, false)
+                self.has_files = left_files;
+                self.sleep.is_asleep = false;
             }
             Reply::Asleep(is_asleep) => self.sleep.is_asleep = is_asleep,
             _ => {}

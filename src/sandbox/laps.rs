@@ -42,10 +42,12 @@ impl<'a> Laps<'a> {
     pub fn start(sandbox: &'a mut Sandbox, command: &Command) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         socket.set_nonblocking(true)?;
-        let (stdout, stderr) = (Pipe::new()?, Pipe::new()?);
+        let stdout = Pipe::new()?;
+        let stderr = Pipe::new()?;
         sandbox.launch(command, true, [theirs.as_fd(), stdout.writer.as_fd(), stderr.writer.as_fd()])?;
         let streams = [stdout, stderr].map(|pipe| (pipe, Ends::default()));
-        let (received, output_limit) = (Vec::new(), command.limits.output.as_bytes());
+        let received = Vec::new();
+        let output_limit = command.limits.output.as_bytes();
         let affinity = Affinity::of_this_thread();
         Ok(Self { sandbox, socket, _theirs: theirs, received, streams, output_limit, ended: None, affinity })
     }

@@ -93,7 +93,8 @@ impl Secrets {
             if !is_own && facts.mode() & if facts.gid() == id { 0o020 } else { 0o002 } == 0 {
                 continue;
             }
-            let (shown, folder) = (entry.display(), folder.display());
+            let shown = entry.display();
+            let folder = folder.display();
             match entry.symlink_metadata() {
                 // In a sticky folder, only the owner of an entry or of the folder can remove the entry.
                 Ok(meta) if facts.mode() & STICKY != 0 && !is_own && meta.uid() != id => {}

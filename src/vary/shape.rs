@@ -13,7 +13,7 @@ use super::layout::{Form, Layout, Length, Spot, Times};
 use super::parsed::{Parsed, Place};
 use crate::builtin::rng::Rng;
 
-/// A role in an input. All the values of a list have the same.
+/// A place in an input. All the values of a list have the same role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Role {
     pub spot: Spot,

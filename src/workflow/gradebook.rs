@@ -54,7 +54,7 @@ pub fn run(out: &Path, encoding: Option<Encoding>, listener: &Listener) -> Resul
         let text = format!("not graded yet, and so left out of the total: {}", list(waiting, usize::MAX));
         term.notices.push(Notice::new(Name::NotGraded, text));
     }
-    // Freeing a term's reports takes a tenth of the time.
+    // Freeing a term's reports takes a tenth of the command's time, so it is done in parallel.
     graded.into_par_iter().for_each(drop);
     let mut staging = Staging::open(out)?;
     staging.add("gradebook.csv", |out| csv::term(&term, out))?;

@@ -67,6 +67,7 @@ pub fn grade<'a>(
             Err(fault) => builder.of_fault(fault.clone()),
         }
     };
+    // A candidate is named by its submission's place in `all_programs`, and its own index there.
     let grade_each = |stage: &str,
                       candidates: Vec<(usize, usize)>,
                       consume: &mut dyn FnMut(usize, usize, Graded)| {

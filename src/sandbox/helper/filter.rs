@@ -109,8 +109,8 @@ impl Filter {
             }
             Supervised::Open(target) if self.level.confines_in_place() => {
                 // Compilers open their many headers with O_NOCTTY, and the watcher does so to stay quick.
-                let (flags, passing) =
-                    (target.next() as u8, libc::O_NOCTTY | libc::O_DIRECTORY | libc::O_PATH);
+                let flags = target.next() as u8;
+                let passing = libc::O_NOCTTY | libc::O_DIRECTORY | libc::O_PATH;
                 let is_plain = (flags, MaskedEq(passing as u64), 0);
                 vec![vec![is_plain], vec![has(flags, libc::O_CREAT)], vec![has(flags, libc::O_TMPFILE)]]
             }

@@ -37,7 +37,8 @@ unsafe extern "C" fn shed_object(object: *mut libc::dl_phdr_info, _: usize, _: *
         segments.iter().filter(|segment| segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0)
     {
         let first = (base + segment.p_vaddr) as usize;
-        let (start, end) = (first.next_multiple_of(page), (first + segment.p_memsz as usize) / page * page);
+        let start = first.next_multiple_of(page);
+        let end = (first + segment.p_memsz as usize) / page * page;
         // SAFETY: a segment that was never writable is read from its file again when it is next used.
         let advise = |from: usize, to: usize, advice| unsafe {
             libc::madvise(from as *mut c_void, to.saturating_sub(from), advice)

@@ -87,7 +87,8 @@ impl Identity {
     /// Makes a folder the programs' own. Ruby, for one, refuses a temporary folder that everyone may write in.
     pub fn hand_over(&self, folder: impl AsFd) -> io::Result<()> {
         fchmod(&folder, Mode::from_raw_mode(0o755))?;
-        let (user, group) = (self.separate.map(Uid::from_raw), self.separate.map(Gid::from_raw));
+        let user = self.separate.map(Uid::from_raw);
+        let group = self.separate.map(Gid::from_raw);
         Ok(fchown(&folder, user, group).or_else(|_| fchmod(&folder, Mode::from_raw_mode(0o777)))?)
     }
 
@@ -108,7 +109,8 @@ impl Identity {
     /// Called in the child.
     pub fn assume(&self) -> io::Result<()> {
         if let Some(id) = self.separate {
-            let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
+            let user = Uid::from_raw(id);
+            let group = Gid::from_raw(id);
             thread::set_thread_res_gid(group, group, group)?;
             thread::set_thread_res_uid(user, user, user)?;
         }

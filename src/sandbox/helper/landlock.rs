@@ -30,7 +30,8 @@ pub struct Rules {
 impl Rules {
     pub fn new(setup: &Setup, home: &Path, is_supervised: bool) -> Result<Self> {
         let abi = ABI::from(setup.landlock_abi.min(SCOPED_ABI));
-        let (read, all) = (AccessFs::from_read(abi), AccessFs::from_all(abi));
+        let read = AccessFs::from_read(abi);
+        let all = AccessFs::from_all(abi);
         let readable = setup.view.readable.iter().cloned().chain(MACHINE_FACTS.iter().map(PathBuf::from));
         let wanted = (readable.map(|path| (path, read)))
             .chain(DEVICES.iter().map(|path| (path.into(), all & !AccessFs::Execute)))

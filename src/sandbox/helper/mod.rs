@@ -140,7 +140,8 @@ impl Helper {
         process::set_child_subreaper(Some(process::getpid()))?;
         process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
 
-        let (run, device) = (SharedRun::default(), work.device()?);
+        let run = SharedRun::default();
+        let device = work.device()?;
         let confines_signals = level == Level::Landlock && setup.landlock_abi < SCOPED_ABI;
         let supervisor =
             Supervisor { level, confines_signals, identity, home: home.clone(), device, run: run.clone() }
@@ -157,7 +158,8 @@ impl Helper {
         listener.map(|listener| supervisor.send(listener)).transpose()?;
         let landlock =
             (level == Level::Landlock).then(|| Rules::new(setup, &home, filter.is_supervised)).transpose()?;
-        let (child_stack, affinity) = (vec![0; 256 * 1024], Affinity::of_this_thread().into());
+        let child_stack = vec![0; 256 * 1024];
+        let affinity = Affinity::of_this_thread().into();
         let templates = Templates::new(match level {
             _ if setup.starts_cold => Err(WhyCold::SwitchedOff),
             Level::Namespaces if filter.is_supervised && last_pid.is_some() => Ok(mounts::WARM.into()),

@@ -16,6 +16,7 @@ use crate::sandbox::view::DEVICES;
 use crate::sandbox::{View, warm};
 use crate::units::Size;
 
+/// The helper's folder as programs see it. Their own `HOME` is the working folder inside it.
 pub const HOME: &str = "/.sandbox";
 
 /// Where a template finds its file.
@@ -32,7 +33,8 @@ const INERT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 pub fn enter_new_root(view: &View, home: &Path, settings: &[(&str, String)]) -> Result<OwnedFd> {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     // The helper's own folders are spare mount points, which only this namespace sees covered.
-    let (root, program) = (home.join("work"), home.join("program"));
+    let root = home.join("work");
+    let program = home.join("program");
     mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
         .and_then(|()| mount::mount("tmpfs", &root, "tmpfs", INERT, c"mode=755"))
         .and_then(|()| mount::mount("tmpfs", &program, "tmpfs", INERT, c"mode=755"))
@@ -81,7 +83,8 @@ pub fn enter_new_root(view: &View, home: &Path, settings: &[(&str, String)]) -> 
 
 /// The working folder and /tmp share a file system, and so a quota.
 fn mount_home() -> io::Result<()> {
-    let (home, held) = (Path::new(HOME), Path::new(HELD));
+    let home = Path::new(HOME);
+    let held = Path::new(HELD);
     mount::mount("tmpfs", home, "tmpfs", INERT, c"mode=555,size=1m,nr_inodes=1024")?;
     for folder in ["work", "tmp"].map(|name| home.join(name)) {
         fs::create_dir(&folder)?;
@@ -123,7 +126,8 @@ fn link(target: &Path, path: &Path) -> io::Result<()> {
 fn make_all_read_only() -> io::Result<()> {
     let attr_set = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID;
     let attributes = libc::mount_attr { attr_set, attr_clr: 0, propagation: 0, userns_fd: 0 };
-    let (path, size) = (c"/".as_ptr(), size_of_val(&attributes));
+    let path = c"/".as_ptr();
+    let size = size_of_val(&attributes);
     // SAFETY: the path and the attributes outlive the call, and the size is that of the attributes.
     checked(unsafe {
         libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, path, libc::AT_RECURSIVE, &attributes, size)

@@ -79,7 +79,8 @@ fn children_of(thread: &str) -> Vec<i32> {
 /// Parents come before their children. It stops early once it has seen more than `most_tasks`.
 pub fn descendants(most_tasks: usize) -> Vec<Process> {
     let mut waiting: Vec<_> = own_children().into_iter().map(|pid| (pid, None)).collect();
-    let (mut found, mut tasks) = (Vec::<Process>::new(), 0);
+    let mut found = Vec::<Process>::new();
+    let mut tasks = 0;
     while tasks <= most_tasks
         && let Some((pid, parent)) = waiting.pop()
     {
@@ -167,7 +168,8 @@ pub fn thread_paths(pid: i32) -> impl Iterator<Item = String> {
 
 /// The CPU time of all its threads, to the nanosecond; /proc has only hundredths of a second.
 pub fn cpu_time(pid: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: both calls only write to the variables that they are given.
     let is_read = unsafe {
         libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0

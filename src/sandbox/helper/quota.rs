@@ -37,7 +37,8 @@ struct Tmpfs {
 
 /// How many entries a folder has, counting no further than `most`.
 pub fn count_entries(folder: impl AsFd, most: usize) -> rustix::io::Result<usize> {
-    let (mut buffer, mut count) = ([std::mem::MaybeUninit::uninit(); 1024], 0);
+    let mut buffer = [std::mem::MaybeUninit::uninit(); 1024];
+    let mut count = 0;
     rustix::fs::seek(&folder, SeekFrom::Start(0))?;
     let mut entries = RawDir::new(&folder, &mut buffer);
     while count < most
@@ -51,7 +52,8 @@ pub fn count_entries(folder: impl AsFd, most: usize) -> rustix::io::Result<usize
 impl WorkFolder {
     /// Makes `work` in `home` the helper's working folder, which programs inherit.
     pub fn enter(home: &Path, is_tmpfs: bool) -> Result<Self> {
-        let (path, temporary) = (home.join("work"), home.join("tmp"));
+        let path = home.join("work");
+        let temporary = home.join("tmp");
         std::env::set_current_dir(&path)?;
         let mut work = Self { folder: File::open(&path)?, path, tmpfs: None, quota: Quota::default() };
         if is_tmpfs {
@@ -113,7 +115,8 @@ impl WorkFolder {
 
     /// `None` if the program has put something out of sight.
     fn counted_use(&self, processes: &[Process]) -> Option<(u64, u64)> {
-        let (mut bytes, mut files) = (0, 0);
+        let mut bytes = 0;
+        let mut files = 0;
         let mut folders = vec![(self.path.clone(), 0)];
         while files <= self.quota.files
             && let Some((folder, depth)) = folders.pop()

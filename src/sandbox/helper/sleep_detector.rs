@@ -5,6 +5,7 @@ use std::time::Duration;
 /// A runtime's timers wake it for an instant now and then, so it is awake only after so many busy samples in a row.
 const BUSY_SAMPLES: u32 = 2;
 
+#[derive(Default)]
 pub struct SleepDetector {
     /// How long it must be idle to count as asleep.
     enough: Duration,
@@ -16,8 +17,7 @@ pub struct SleepDetector {
 
 impl SleepDetector {
     pub fn new(wall_limit: Duration) -> Self {
-        let (enough, idle, busy_samples, last_cpu, is_asleep) = Default::default();
-        let mut detector = Self { enough, idle, busy_samples, last_cpu, is_asleep };
+        let mut detector = Self::default();
         detector.limit_to(wall_limit);
         detector
     }

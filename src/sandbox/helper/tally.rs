@@ -57,7 +57,8 @@ impl Tally {
         self.live_total = live;
 
         let sizes = || processes.iter().map(|process| process.resident);
-        let (largest, sum) = (sizes().max().unwrap_or_default(), sizes().fold(Size::default(), |a, b| a + b));
+        let largest = sizes().max().unwrap_or_default();
+        let sum = sizes().fold(Size::default(), |a, b| a + b);
         self.memory = self.memory.max(largest);
         let is_due = self.next_division.is_none_or(|due| Instant::now() >= due);
         if self.memory <= memory_limit && (sum > memory_limit || is_due && sum > self.memory + Size::mib(16))

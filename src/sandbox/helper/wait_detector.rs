@@ -113,7 +113,9 @@ fn cpu_times_at_rest() -> Option<Vec<(i32, Duration)>> {
 /// `call` is the number of the call that the thread is blocked in, and then its arguments in hex.
 fn awaited_descriptors(thread: &str, call: &str) -> Option<Vec<u64>> {
     let (number, first, second) = call.split(' ').next_tuple()?;
-    let (number, first, second) = (number.parse().ok()?, hex(first)?, hex(second)?);
+    let number = number.parse().ok()?;
+    let first = hex(first)?;
+    let second = hex(second)?;
     // A descriptor is an int, and the upper half of its register may hold anything.
     let as_int = |argument: u64| u64::from(argument as u32);
     if READS.contains(&number) {

@@ -15,6 +15,7 @@ use super::tally::Tally;
 use super::wait_detector::{Wait, WaitDetector};
 use crate::sandbox::protocol::{Channel, Reply, Request};
 use crate::sandbox::{Command, Ending, Limits, MOST_TASKS, Stop, Usage};
+use crate::units::Size;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(5);
 /// Dozens of programs may sleep at once, and watching them must not take the cores that they gave up.
@@ -57,7 +58,8 @@ impl Helper {
         stdio: [OwnedFd; 3],
         grader_reads_output: bool,
     ) -> Result<Reply> {
-        let (largest_file, may_trace) = (self.work.hard_limit().as_bytes(), command.may_trace);
+        let largest_file = self.work.hard_limit().as_bytes();
+        let may_trace = command.may_trace;
         let terminal =
             rustix::termios::isatty(&stdio[0]).then(|| rustix::fs::fstat(&stdio[0])).transpose()?;
         let terminal = terminal.map(|stat| (stat.st_dev, stat.st_ino));
@@ -97,12 +99,14 @@ impl Helper {
         };
         let stop = watch.until_it_ends(channel);
         let wall = watch.wall();
-        let (sampled, status) = (watch.tally.memory, watch.kill_and_reap_all());
+        let sampled = watch.tally.memory;
+        let status = watch.kill_and_reap_all();
         // The kernel's peak is at least the helper's own size, and a run this long has been sampled well.
         if matches!(stop, Ok(Some(Stop::Cpu))) {
             watch.tally.memory = sampled;
         }
-        let (left_files, left_temporary) = (!self.work.is_empty()?, self.work.has_temporary_files()?);
+        let left_files = !self.work.is_empty()?;
+        let left_temporary = self.work.has_temporary_files()?;
         let has_sent_sigkill = self.run.with(|run| run.has_sent_sigkill);
         let ending = match (child.exec_error, stop?) {
             (Some(error), _) => Ending::NotStarted(error),
@@ -140,7 +144,8 @@ impl Watch<'_> {
     }
 
     fn usage(&self, ending: Ending) -> Usage {
-        let (wall, refusal) = (self.wall(), self.helper.run.with(|run| run.refusal.take()));
+        let wall = self.wall();
+        let refusal = self.helper.run.with(|run| run.refusal.take());
         let memory = self.tally.memory;
         let needs_cold_start =
             self.child.saved.is_some_and(|saved| memory + saved.memory > self.limits.memory);
@@ -160,7 +165,9 @@ impl Watch<'_> {
         self.limits = limits;
         self.lap_started = Instant::now();
         self.cpu_before_lap = self.tally.cpu();
-        (self.active, self.saved_time, self.tally.memory) = Default::default();
+        self.active = Duration::ZERO;
+        self.saved_time = Duration::ZERO;
+        self.tally.memory = Size::default();
         self.sleep.limit_to(limits.wall);
     }
 
@@ -181,7 +188,8 @@ impl Watch<'_> {
             if has_request {
                 match channel.receive()? {
                     Some((Request::TellWhenBlocked, _)) => {
-                        (tell_when_blocked, self.blocked_samples) = (true, 0)
+                        tell_when_blocked = true;
+                        self.blocked_samples = 0;
                     }
                     Some((Request::TellWhenWaiting { stops_clock }, mut terminal)) => {
                         self.typing +=
@@ -271,7 +279,9 @@ impl Watch<'_> {
     }
 
     fn wall_stop(&self) -> Option<Stop> {
-        let (elapsed, limit, waited) = (self.wall(), self.limits.wall, self.waited());
+        let elapsed = self.wall();
+        let limit = self.limits.wall;
+        let waited = self.waited();
         if self.limits.patient {
             let is_over = elapsed.saturating_sub(waited) > limit;
             is_over.then_some(Stop::Wall).or((elapsed > limit * PATIENCE).then_some(Stop::Starved))
@@ -282,7 +292,8 @@ impl Watch<'_> {
 
     /// Returns the first process's wait status.
     fn kill_and_reap_all(&mut self) -> i32 {
-        let (filter, first) = (&self.helper.filter, self.child.pid);
+        let filter = &self.helper.filter;
+        let first = self.child.pid;
         self.helper.run.with(|run| run.is_ending = true);
         // Until a process is reaped, no other group can have the id of its group.
         filter.kill(-first);

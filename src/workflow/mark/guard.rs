@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::marking::new_id;
 
 pub struct Guard {
-    /// It is the first step of every path. A cookie would also go to other accounts' ports.
+    /// It is the first segment of every path. A cookie would also go to other accounts' ports.
     pub token: String,
 }
 
@@ -27,8 +27,9 @@ impl Guard {
         if headers.get_all(ORIGIN).iter().any(|origin| origin != &own_origin) {
             return Err("This page answers no other site.");
         }
-        let steps = request.uri().path().strip_prefix('/').and_then(|path| path.split_once('/'));
-        let admitted = steps.filter(|(token, _)| constant_time_eq(token.as_bytes(), self.token.as_bytes()));
+        let segments = request.uri().path().strip_prefix('/').and_then(|path| path.split_once('/'));
+        let admitted =
+            segments.filter(|(token, _)| constant_time_eq(token.as_bytes(), self.token.as_bytes()));
         let (_, rest) =
             admitted.ok_or("Open the whole address that `grader mark` printed. It is new at each start.")?;
         Ok(rest)

@@ -111,9 +111,9 @@ impl Server {
 
     async fn accept(self) -> Result<()> {
         let listener = tokio::net::TcpListener::from_std(self.listener)?;
-        let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        let permits = Arc::new(Semaphore::new(MOST_CONNECTIONS));
         loop {
-            let place = places.clone().acquire_owned().await?;
+            let permit = permits.clone().acquire_owned().await?;
             let Ok((stream, _)) = listener.accept().await else {
                 sleep(LOOKING_INTERVAL).await;
                 continue;
@@ -127,7 +127,7 @@ impl Server {
                     .timer(TokioTimer::new())
                     .serve_connection(TokioIo::new(stream), service)
                     .await;
-                drop(place);
+                drop(permit);
             });
         }
     }

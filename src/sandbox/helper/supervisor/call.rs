@@ -124,7 +124,8 @@ impl<'a> Call<'a> {
         if self.long(argument) == 0 && start != libc::AT_FDCWD {
             return self.descriptor(start);
         }
-        let (path, flags) = (self.path(argument)?, target.flags.map_or(0, |argument| self.int(argument)));
+        let path = self.path(argument)?;
+        let flags = target.flags.map_or(0, |argument| self.int(argument));
         if flags & libc::AT_EMPTY_PATH != 0 && path.as_os_str().is_empty() {
             return self.descriptor(start);
         }

@@ -31,7 +31,8 @@ impl OwnFile {
 
 impl Supervisor {
     pub(super) fn own(&self, file: OwnedFd) -> Result<OwnFile> {
-        let (place, stat) = (place_of(&file), fs::fstat(&file)?);
+        let place = place_of(&file);
+        let stat = fs::fstat(&file)?;
         let folders = OWN_FOLDERS.map(|folder| self.home.join(folder));
         // A toolchain can be mounted below /tmp, and is then on another device.
         if stat.st_dev != self.device || !folders.iter().any(|folder| place.starts_with(folder)) {
@@ -42,8 +43,8 @@ impl Supervisor {
 
     pub(super) fn change_mode(&self, call: &Call, target: Target) -> Result<Answer> {
         let own = self.own(call.file(target)?)?;
-        let (handle, mode) =
-            (handle_of(&own.file), Mode::from_raw_mode(call.int(target.next()) as u32 & 0o777));
+        let handle = handle_of(&own.file);
+        let mode = Mode::from_raw_mode(call.int(target.next()) as u32 & 0o777);
         match own.kind() {
             _ if own.is_top => {}
             FileType::Symlink => return Err(Errno::OPNOTSUPP),
@@ -91,7 +92,8 @@ impl Supervisor {
     }
 
     pub(super) fn truncate(&self, call: &Call) -> Result<Answer> {
-        let (own, length) = (self.own(call.file(Target::PATH)?)?, call.long(1));
+        let own = self.own(call.file(Target::PATH)?)?;
+        let length = call.long(1);
         match own.kind() {
             FileType::Directory => Err(Errno::ISDIR),
             FileType::RegularFile if own.stat.st_mode & 0o200 == 0 => Err(Errno::ACCESS),
