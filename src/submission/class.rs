@@ -86,7 +86,7 @@ pub fn assemble(
         let counted = problems
             .filter_map(|problem| Counted::of(histories, problem, &opened, terms.as_ref()))
             .collect_vec();
-        let rows = assembler.rows(index, student, histories, &counted, &mut notices);
+        let rows = assembler.rows(index, student, &counted, &mut notices);
         other_attempts.extend(assembler.other_attempts(&rows, &counted));
 
         let lacks_program = rows.iter().any(|row| row.program().is_err());
@@ -145,7 +145,6 @@ impl Assembler<'_> {
         &self,
         index: usize,
         student: &Student,
-        histories: &[History],
         counted: &[Counted],
         notices: &mut Notices,
     ) -> Vec<Submission> {
