@@ -28,10 +28,15 @@ const LONGEST_OUTPUT: usize = 1 << 20;
 /// A small input, made afresh, on which a submission fails. Students may see it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Counterexample {
+    /// The program's verdict on this input.
     pub verdict: Verdict,
+    /// Why it did not pass.
     pub message: String,
+    /// The input on which it fails.
     pub input: String,
+    /// The answer to that input.
     pub expected: String,
+    /// The start of what the program printed.
     pub output: String,
     /// What the comparison forgave.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -31,7 +31,9 @@ pub enum Spacing {
 /// Either is enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Tolerance {
+    /// A number may differ from the answer by this much.
     pub absolute: f64,
+    /// It may also differ by this share of the answer.
     pub relative: f64,
 }
 
@@ -39,8 +41,11 @@ pub struct Tolerance {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Leniency {
+    /// Whether spaces and line breaks may differ.
     pub ignores_spacing: bool,
+    /// Whether letter case may differ.
     pub ignores_case: bool,
+    /// How far a number may be from the answer. Null if there is no tolerance.
     pub tolerance: Option<Tolerance>,
 }
 

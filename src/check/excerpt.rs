@@ -18,6 +18,7 @@ const HEX_ROWS: u64 = 4;
 /// A piece of a file. Bytes that are not UTF-8 are written as `\xFF`; control characters are kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Excerpt {
+    /// The part of the file that is shown.
     pub text: String,
     /// The line on which `text` begins, from 1.
     pub line: u64,
@@ -38,8 +39,10 @@ pub struct Excerpt {
 /// Excerpts of a failed run. `expected` and `output` lie around their first difference.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Detail {
+    /// A part of the answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<Excerpt>,
+    /// A part of what the program wrote.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
     /// What the two are of, if not of standard output: `standard error`, or a file's name.
