@@ -14,7 +14,7 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     /// Whether a stored fingerprint can be compared with today's.
-    pub fn is_current(stored: &str) -> bool {
+    pub fn is_comparable(stored: &str) -> bool {
         stored.starts_with(VERSION)
     }
 }

@@ -6,10 +6,12 @@ use super::model::{File, Problem, Row, Submitted, Test, Unmatched};
 use super::setup::Origin;
 use crate::course::Dates;
 use crate::digest::Digest;
-use crate::language::sources::{SourceFile, extension_of};
+use crate::encoding::Encoding;
+use crate::language::sources::{SourceFile, Sources, extension_of};
 use crate::people::Student;
 use crate::problem::parts::{Part, memcheck};
 use crate::problem::{self, Fingerprint};
+use crate::source;
 use crate::submission::{Candidate, Class, Submission};
 use crate::units::{millis, rounded};
 use crate::verdict::Verdict;
@@ -74,9 +76,9 @@ impl HandIns {
         let mut work = HashMap::<_, HashMap<_, Vec<_>>>::new();
         for submission in class.submissions.iter().chain(&class.other_attempts) {
             let own = work.entry(class.students[submission.student].id.clone()).or_default();
-            own.entry(problems[submission.problem].id.clone())
-                .or_default()
-                .push(Work::of(submission, &tests[submission.problem]));
+            let problem = &problems[submission.problem];
+            let found = Work::of(submission, problem, &tests[submission.problem]);
+            own.entry(problem.id.clone()).or_default().push(found);
         }
         let dates = class.terms.as_ref().map(|terms| terms.dates.clone()).unwrap_or_default();
         Self { students: class.students.clone(), work, dates, unmatched: class.unmatched.clone() }
@@ -84,8 +86,8 @@ impl HandIns {
 }
 
 impl Work {
-    fn of(submission: &Submission, tests: &[Vec<u8>]) -> Self {
-        let programs = submission.candidates.iter().map(|own| Program::of(own, tests)).collect();
+    fn of(submission: &Submission, problem: &problem::Problem, tests: &[Vec<u8>]) -> Self {
+        let programs = submission.candidates.iter().map(|own| Program::of(own, problem, tests)).collect();
         Self { submitted: submission.submitted.clone(), series: submission.series, programs }
     }
 
@@ -121,7 +123,7 @@ impl Work {
 
 impl Program {
     /// `tests` are the files of the problem's suites.
-    fn of(candidate: &Candidate, tests: &[Vec<u8>]) -> Self {
+    fn of(candidate: &Candidate, problem: &problem::Problem, tests: &[Vec<u8>]) -> Self {
         let sources = match &candidate.program {
             Ok(sources) => sources,
             Err(fault) => return Self { digest: fault.verdict().code().into(), files: Vec::new() },
@@ -140,12 +142,27 @@ impl Program {
         let in_hand_in = |name: &String| format!("{}{name}", candidate.folder);
         let used = files.iter().filter(|own| !own.is_spare).map(|own| (in_hand_in(&own.name), &own.digest));
         let facts = (&sources.language, sources.entry.as_ref().map(in_hand_in), BTreeMap::from_iter(used));
-        Self { digest: Digest::of(&facts).to_string(), files }
+        let digest = match deciding_encoding(sources, problem) {
+            Some(encoding) => Digest::of(&(facts, encoding)),
+            None => Digest::of(&facts),
+        };
+        Self { digest: digest.to_string(), files }
     }
 
     pub fn is_spare(&self, name: &str) -> bool {
         self.files.iter().any(|own| own.is_spare && own.name == name)
     }
+}
+
+/// The stated encoding, if it makes other code of these bytes than the guess would.
+fn deciding_encoding(sources: &Sources, problem: &problem::Problem) -> Option<Encoding> {
+    let stated = problem.encoding?;
+    let language = problem.languages.get(&sources.language)?;
+    let code = sources.files.iter().filter(|file| language.has_code(&file.name));
+    let mut contents = code.filter_map(|file| std::fs::read(&file.path).ok());
+    let differs =
+        |bytes: Vec<u8>| source::decode(&bytes, Some(stated)).text != source::decode(&bytes, None).text;
+    contents.any(differs).then_some(stated)
 }
 
 fn text_of_suites(problem: &problem::Problem) -> Vec<Vec<u8>> {
@@ -204,7 +221,7 @@ impl Problem {
     /// compared, so such a row stands if all that its report `stored` of the problem is as it is here.
     pub fn was_used_for(&self, row: &Row, stored: &Self) -> bool {
         let grading = &row.grading;
-        if Fingerprint::is_current(&grading.fingerprint) {
+        if Fingerprint::is_comparable(&grading.fingerprint) {
             let is_same = |(id, own): (&String, &String)| self.language_fingerprints.get(id) == Some(own);
             return self.fingerprint == grading.fingerprint
                 && grading.language_fingerprints.iter().all(is_same);

@@ -152,7 +152,7 @@ fn describe_anew(mut rows: Vec<&mut Row>, stored: &Problem, now: &Problem) -> Op
     // A counterexample was checked only against the tests that were hidden when it was found.
     let hides_more = visibility.iter().any(|&(before, is_visible)| !is_visible && before != Some(false));
     for row in &mut rows {
-        if !Fingerprint::is_current(&row.grading.fingerprint) && now.was_used_for(row, stored) {
+        if !Fingerprint::is_comparable(&row.grading.fingerprint) && now.was_used_for(row, stored) {
             now.adopt(&mut row.grading);
         }
         if hides_more || row.grading.fingerprint != now.fingerprint {

@@ -54,8 +54,8 @@ pub fn run(request: &Request, running: &Running, listener: &Listener) -> Result<
     let codes = problem.jury_programs().map(|program| &program.code).chain(&code);
     let engine = session.start(problem.languages_of(codes))?;
     let prepared = batch::prepare(&engine, problem)?;
-    let is_changed =
-        Fingerprint::is_current(&grading.fingerprint) && problem.fingerprint().problem != grading.fingerprint;
+    let is_changed = Fingerprint::is_comparable(&grading.fingerprint)
+        && problem.fingerprint().problem != grading.fingerprint;
     let text = format!("{} has changed since this row was graded", recorded.path);
     let change = is_changed.then(|| Notice::new(Name::ProblemChanged, text).in_file(&recorded.path));
 

@@ -1,6 +1,6 @@
 //! Files that are not Unicode: a guess is never silent, and `encoding` replaces it.
 
-use encoding_rs::{BIG5, GBK};
+use encoding_rs::{BIG5, GBK, WINDOWS_1250};
 
 use crate::support::{ADDS, Course, assert_has, items, marks, row};
 
@@ -20,6 +20,22 @@ fn a_source_that_is_too_short_to_tell_names_the_guess_and_the_key() {
     assert!(marks(&report) == right && items(&report, "warnings").is_empty(), "{report}");
     assert_eq!(marks(&course.grade("--encoding big5"))[0], "ada/yes=WA:0");
     assert_eq!(marks(&course.write("grader.toml", "encoding = 'big5'\n").grade("--encoding GBK")), right);
+}
+
+#[test]
+fn a_new_encoding_makes_stale_only_the_rows_whose_code_it_changes() {
+    let course = Course::new();
+    course.write("problems/yes/problem.toml", "time_limit = 5\n").add_test("yes", "1", "\n", "é€ő\n");
+    course.write("submissions/ada/yes.py", WINDOWS_1250.encode("print('é€ő')\n").0);
+    course.write("submissions/bo/yes.py", "print('é€ő')\n");
+    assert_eq!(marks(&course.grade("")), ["ada/yes=WA:0", "bo/yes=AC:100"]);
+    let status =
+        |encoding: &str| course.write("grader.toml", format!("encoding = '{encoding}'\n")).run("status");
+    status("windows-1252").exits(0);
+    status("windows-1250").exits(1).says(&["1 of 2"]);
+    assert_eq!(marks(&course.grade("")), ["ada/yes=AC:100", "bo/yes=AC:100"]);
+    status("windows-1250").exits(0);
+    status("windows-1252").exits(1);
 }
 
 #[test]
