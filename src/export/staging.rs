@@ -6,11 +6,12 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use self::delivery::{Delivery, FEEDBACK_FOLDER};
 use super::{csv, feedback, html, json};
 use crate::gradebook::Gradebook;
+use crate::problem::handout::INDEX_FILE;
 use crate::results::REPORT_FILE;
 use crate::scratch::{self, Scratch};
 
@@ -46,6 +47,11 @@ fn lock(folder: &Path) -> Result<File> {
 impl Staging {
     /// Opened before the long work, so that a folder that cannot be written is found out first.
     pub fn open(folder: &Path) -> Result<Self> {
+        ensure!(
+            !std::path::absolute(folder)?.ancestors().any(|above| above.join(INDEX_FILE).exists()),
+            "{} is in a handout, so students would get the results; pass another folder with --out",
+            folder.display()
+        );
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
         finish_delivery(folder)?;
         let scratch = Scratch::inside(folder)?;

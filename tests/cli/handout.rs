@@ -294,6 +294,19 @@ fn a_changed_test_and_a_newer_handout_are_refused() {
 }
 
 #[test]
+fn a_handout_and_a_report_never_share_a_folder() {
+    let course = Course::with_sum();
+    course.write("submissions/ada/sum", ADDS).run("handout").exits(0);
+    for out in [HANDOUT, "report/handout/marks"] {
+        course.run(&format!("grade --out {out}")).exits(2).says(&["students would get the results"]);
+    }
+    course.run("grade --out term/hw1").exits(0);
+    for out in ["term/hw1", "term"] {
+        course.run(&format!("handout --out {out}")).exits(2).says(&["holds a report"]);
+    }
+}
+
+#[test]
 fn a_stored_handout_of_format_1_opens() {
     needs(&["python3"]);
     let course = Course::new();

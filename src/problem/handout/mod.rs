@@ -16,5 +16,5 @@ pub use self::packer::{Packer, StoredFile, opened};
 pub use self::read::{read, read_back};
 pub use self::secrets::Secrets;
 pub use self::statement::statement_of;
-pub use self::stored::{FORMAT, PROBLEM_FILE};
+pub use self::stored::{FORMAT, INDEX_FILE, PROBLEM_FILE};
 pub use self::write::{LeftOut, Packed, pack};

@@ -17,6 +17,8 @@ use crate::score::CreditRule;
 
 pub const FORMAT: u64 = 1;
 pub const PROBLEM_FILE: &str = "handout.json";
+/// At the top of a handout. It lists the files that were written.
+pub const INDEX_FILE: &str = ".handout.json";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

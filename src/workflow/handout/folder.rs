@@ -9,17 +9,17 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use crate::data::Data;
 use crate::digest::Digest;
 use crate::notice::{Name, Notice, Notices};
 use crate::problem::Problem;
-use crate::problem::handout::FORMAT;
+use crate::problem::handout::{FORMAT, INDEX_FILE};
 use crate::results::REPORT_FILE;
 use crate::text::list;
 use crate::{files, scratch};
 
-const INDEX_FILE: &str = ".handout.json";
 const ELSEWHERE: &str = "pass another folder with --out";
 
 /// By their paths.
@@ -35,8 +35,10 @@ struct Index {
 /// Whoever gives the folder out would give away what else is in it.
 pub fn ensure_is_apart(out: &Path, problems: &[Problem]) -> Result<()> {
     let shown = out.display();
+    // An assignment's report lies one folder down.
+    let mut folders = WalkDir::new(out).max_depth(1).into_iter().flatten();
     ensure!(
-        !out.join(REPORT_FILE).exists(),
+        !folders.any(|folder| folder.path().join(REPORT_FILE).exists()),
         "{shown} holds a report, which students must not get; {ELSEWHERE}"
     );
     let nearest = std::path::absolute(out)?;
