@@ -1,4 +1,4 @@
-//! Making a [`Recipe`] into a program, at most once.
+//! Making a [`Recipe`] into a program, unless the cache has it.
 
 use std::fs;
 use std::path::Path;

@@ -203,6 +203,6 @@ fn a_manual_mark_is_shown_as_json_and_its_change_reaches_the_page() {
     let page = course.read("report/hw1/report.html");
     assert_has(
         &page,
-        &[r#""score":15.0,"waiting":false,"changed":true"#, r#""waiting":true,"changed":false"#],
+        &[r#""score":15.0,"waiting":false,"flags":["changed"]"#, r#""waiting":true,"flags":[]"#],
     );
 }
