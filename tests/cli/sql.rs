@@ -122,6 +122,51 @@ fn an_order_that_is_right_only_by_chance_is_wrong() {
 }
 
 #[test]
+fn an_order_that_comes_from_how_rows_are_stored_is_wrong() {
+    let by_kilos = "SELECT kilos FROM pets ORDER BY kilos";
+    let both = "SELECT name FROM pets ORDER BY age DESC, name";
+    let top = format!("{both} LIMIT 2");
+    let ranked = "SELECT name FROM (SELECT *, row_number() OVER (ORDER BY age DESC) AS place FROM pets)";
+    let chancy = format!("{ranked} ORDER BY place");
+    let joined = "SELECT age, group_concat(name) FROM pets GROUP BY age ORDER BY age LIMIT 2";
+    let stored = "WA it relies on how rows are stored";
+    assert_judged(&[
+        (by_kilos, "SELECT DISTINCT kilos FROM pets", stored),
+        (by_kilos, "SELECT kilos FROM pets WHERE age >= (SELECT age FROM pets ORDER BY age LIMIT 1)", stored),
+        (by_kilos, "WITH own AS MATERIALIZED (SELECT * FROM pets) SELECT kilos FROM own", stored),
+        (both, &chancy, stored),
+        (&top, &format!("{ranked} WHERE place <= 2 ORDER BY place"), stored),
+        (&top, "SELECT name FROM (SELECT * FROM pets ORDER BY age DESC LIMIT 2) ORDER BY age DESC", stored),
+        // A student need be no more careful than the reference.
+        (&chancy, &chancy, "AC"),
+        (joined, joined, "AC"),
+    ]);
+}
+
+#[test]
+fn a_right_query_stands_where_copies_of_the_tables_cannot_show_anything() {
+    let course = Course::with_manifest(&format!("{SUITE}files = ['many.sql']"));
+    let script =
+        "CREATE TABLE words (word TEXT COLLATE NOCASE); INSERT INTO words VALUES ('a'), ('B'), ('c');
+        CREATE TABLE links (id INTEGER PRIMARY KEY);
+        WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+        INSERT INTO links SELECT i FROM n;";
+    course.write("problems/sum/many.sql", script);
+    let first = "SELECT id FROM links ORDER BY id LIMIT 3";
+    write_queries(
+        &course,
+        "problems/sum/solutions",
+        &["SELECT word FROM words ORDER BY lower(word)", first, first],
+    );
+    let needs_index =
+        "SELECT id FROM links a WHERE (SELECT max(id) FROM links WHERE id <= a.id) < 4 ORDER BY id";
+    let queries =
+        ["SELECT word FROM words ORDER BY word", "SELECT id FROM links ORDER BY rowid LIMIT 3", needs_index];
+    write_queries(&course, "submissions/ada", &queries);
+    assert_eq!(verdicts(&course.grade(""), "ada"), "AC AC AC");
+}
+
+#[test]
 fn every_way_to_fix_the_order_is_right() {
     let both = "SELECT name, age FROM pets ORDER BY age DESC, name";
     let stored = format!("WITH own AS MATERIALIZED ({both} LIMIT 9) SELECT * FROM own");

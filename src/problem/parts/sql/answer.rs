@@ -23,6 +23,9 @@ pub struct Expected {
     /// Whether the order also decides which rows come.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_limit: bool,
+    /// Whether the reference still gives this if the tables hold their rows in the opposite order.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub holds_backwards: bool,
 }
 
 impl Expected {

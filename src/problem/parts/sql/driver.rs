@@ -21,8 +21,9 @@ use crate::verdict::Verdict;
 
 const MAIN: &str = ".grader/driver.py";
 const DATABASE: &str = "database";
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
     (MAIN, include_str!("python/grader_sql.py")),
+    (".grader/grader_backwards.py", include_str!("python/grader_backwards.py")),
     (".grader/grader_orders.py", include_str!("python/grader_orders.py")),
     (".grader/grader_rules.py", include_str!("python/grader_rules.py")),
     (".grader/grader_statements.py", include_str!("python/grader_statements.py")),
@@ -64,6 +65,7 @@ enum Event {
     Tie(usize),
     HasLimit(bool),
     OtherOrder(Vec<Row>),
+    Backwards(Vec<Row>),
     Wrote(bool),
     Empty(bool),
     Error(SqlError),
@@ -93,6 +95,8 @@ pub struct Report {
     /// That of the last query.
     pub result: Option<Rows>,
     pub other_orders: Vec<Rows>,
+    /// What the last query gives if the tables hold their rows in the opposite order.
+    pub backwards: Option<Rows>,
     pub queries: usize,
     /// With the views, by their names in lower case.
     pub tables: BTreeMap<String, Rows>,
@@ -184,6 +188,7 @@ impl Report {
                 Event::Result(columns) => {
                     report.result = Some(Rows { columns, ..Rows::default() });
                     report.other_orders.clear();
+                    report.backwards = None;
                     report.queries += 1;
                 }
                 Event::Table(name, columns) => {
@@ -199,6 +204,10 @@ impl Report {
                 Event::OtherOrder(rows) => {
                     let columns = report.latest(None)?.columns.clone();
                     report.other_orders.push(Rows { columns, rows, ..Rows::default() });
+                }
+                Event::Backwards(rows) => {
+                    let columns = report.latest(None)?.columns.clone();
+                    report.backwards = Some(Rows { columns, rows, ..Rows::default() });
                 }
                 Event::Wrote(has_written) => report.has_written = has_written,
                 Event::Empty(is_empty) => report.is_empty = is_empty,

@@ -45,9 +45,13 @@ pub fn judge(run: Judgement, file: &str, answer: &Answer, report: &Report) -> Ju
 pub fn judge_orders(run: Judgement, expected: &Expected, report: &Report) -> Judgement {
     let mut differences = report.other_orders.iter().filter_map(|other| compare::rows(expected, other));
     // Without a LIMIT of its own, the reference may have chosen among tied rows by chance too.
-    match differences.find(|own| expected.has_limit || matches!(own, Difference::Order { .. })) {
+    if let Some(own) = differences.find(|own| expected.has_limit || matches!(own, Difference::Order { .. })) {
+        return wrong(run, "it needs another sort key: with its ties in another order, the result", &own);
+    }
+    let backwards = report.backwards.as_ref().filter(|_| expected.holds_backwards);
+    match backwards.and_then(|rows| compare::rows(expected, rows)) {
         Some(own) => {
-            wrong(run, "it needs another sort key: with its ties in another order, the result", &own)
+            wrong(run, "it relies on how rows are stored: with the tables backwards, the result", &own)
         }
         None => run,
     }

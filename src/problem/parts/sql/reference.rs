@@ -35,7 +35,12 @@ impl From<Rows> for Expected {
             let size = end - std::mem::replace(&mut start, end);
             Tie { rows: rows.by_ref().take(size).collect(), count }
         };
-        Self { width: columns.len(), ties: ties.into_iter().map(tie).collect(), has_limit }
+        Self {
+            width: columns.len(),
+            ties: ties.into_iter().map(tie).collect(),
+            has_limit,
+            holds_backwards: false,
+        }
     }
 }
 
@@ -126,7 +131,12 @@ fn work_out(engine: &Engine, jobs: &[Job]) -> Result<Vec<Answer>, Fault> {
             return Ok(answers);
         }
     }
-    let answers = reports.into_iter().map(|report| Some(Answer::Rows(report.result?.into())));
+    let answers = reports.into_iter().map(|report| {
+        let mut expected = Expected::from(report.result?);
+        expected.holds_backwards =
+            report.backwards.is_some_and(|own| compare::rows(&expected, &own).is_none());
+        Some(Answer::Rows(expected))
+    });
     answers.collect::<Option<_>>().ok_or_else(|| {
         Fault::problem(format!(
             "the reference's {} is no query and changes no table's rows, so nothing can be compared",

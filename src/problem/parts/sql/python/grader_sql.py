@@ -7,10 +7,12 @@ import math
 import re
 import sqlite3
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 
+from grader_backwards import rows_backwards
 from grader_orders import other_orders
 from grader_rules import Rules
 from grader_statements import ERRORS, Statement, Token, place_of, statements_of
@@ -35,10 +37,14 @@ def for_json(value: object) -> object:
     return value
 
 
+def rows_for_json(rows: list[Row]) -> list[list[object]]:
+    return [[for_json(value) for value in row] for row in rows]
+
+
 def tell_rows(rows: Iterable[Row]) -> None:
     rest = iter(rows)
     while some := list(islice(rest, ROWS_PER_LINE)):
-        tell("rows", [[for_json(value) for value in row] for row in some])
+        tell("rows", rows_for_json(some))
 
 
 def tell_error(message: str, source: str, place: Token | None) -> None:
@@ -109,15 +115,22 @@ def ensure_is_repeatable(statement: Statement, rules: Rules) -> None:
         raise ValueError("it goes by chance or by the clock, so it has no one answer; write a fixed value")
 
 
-def tell_other_orders(database: sqlite3.Connection, statement: Statement, rows: list[Row], rules: Rules) -> None:
-    # The query has passed the rules already, and they would refuse what is done around it.
+@contextmanager
+def without_rules(database: sqlite3.Connection, rules: Rules) -> Iterator[None]:
+    """The query has passed the rules already, and they would refuse what is done around it."""
     database.set_authorizer(lambda *_: sqlite3.SQLITE_OK)
-    for other in other_orders(database, statement, rows, rules.views):
-        tell("other_order", [[for_json(value) for value in row] for row in other])
+    yield
     database.set_authorizer(rules)
 
 
-def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: str) -> None:
+def tell_backwards(database: sqlite3.Connection, statement: Statement, rows: list[Row], tables: set[str]) -> None:
+    found = rows_backwards(database, statement, rows, tables)
+    if found is not None:
+        tell("backwards", rows_for_json(found))
+
+
+def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: str, tables: set[str]) -> None:
+    """`tables` are the names of those that the database came with, in lower case."""
     # Other programs begin a transaction by themselves, so students end one that they never began.
     if statement.tokens[0].text.upper() == "COMMIT" and not database.in_transaction:
         return
@@ -133,27 +146,34 @@ def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: 
         return
     tell("result", [column[0] for column in cursor.description])
     if mode == "orders" and rules.writes == writes:
-        tell_other_orders(database, statement, cursor.fetchall(), rules)
+        rows = cursor.fetchall()
+        with without_rules(database, rules):
+            for other in other_orders(database, statement, rows, rules.views):
+                tell("other_order", rows_for_json(other))
+            tell_backwards(database, statement, rows, tables)
     elif mode != "answer" or rules.writes > writes or clause(statement, "ORDER") is None:
         tell_rows(cursor)
-    elif count := sum(1 for _ in cursor):
+    elif rows := cursor.fetchall():
         tell("has_limit", clause(statement, "LIMIT") is not None)
-        for rows, given in ties_of(database, statement, len(cursor.description), count):
-            tell_rows(rows)
+        for tie, given in ties_of(database, statement, len(cursor.description), len(rows)):
+            tell_rows(tie)
             tell("tie", given)
+        with without_rules(database, rules):
+            tell_backwards(database, statement, rows, tables)
 
 
 def main(mode: str, file: str, path: str, form: str) -> None:
     database = connect(path, form == "script")
     if mode == "before":
         return tell_tables(database)
-    rules = Rules({name.lower() for name in table_names(database) if mode in ("rows", "orders")})
+    tables = {name.lower() for name in table_names(database)}
+    rules = Rules(tables if mode in ("rows", "orders") else set())
     database.set_authorizer(rules)
     source = read(file)
     statement = None
     for statement in statements_of(source):
         try:
-            run(database, statement, rules, mode)
+            run(database, statement, rules, mode, tables)
         except ERRORS as error:
             message = rules.refusal or str(error)
             return tell_error(message, source, place_of(str(error), statement, database))
