@@ -41,8 +41,11 @@ enum Store {
 
 /// Whether `path` is a regular file that starts as a zip does.
 pub fn is_zip(path: &Path) -> bool {
-    let is_magic = |start: Vec<u8>| matches!(&start[..], b"PK\x03\x04" | b"PK\x05\x06" | b"PK\x07\x08");
-    path.is_file() && files::start_of(path, 4).is_ok_and(is_magic)
+    path.is_file() && files::start_of(path, 4).is_ok_and(|start| starts_as_zip(&start))
+}
+
+pub fn starts_as_zip(start: &[u8]) -> bool {
+    matches!(start.get(..4), Some(b"PK\x03\x04" | b"PK\x05\x06" | b"PK\x07\x08"))
 }
 
 impl Archive {

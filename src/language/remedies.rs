@@ -96,7 +96,7 @@ impl SourceBuild {
     pub fn blame(&self, fault: Fault) -> Fault {
         let Some(project) = self.project else { return fault };
         let message = format!(
-            "it is {project}, which the compiler alone cannot build; give the problem a `[build]`, and grade again"
+            "it is {project}, and the compiler alone fails on it; give the problem a `[build]`, and grade again"
         );
         Fault { compiler_output: fault.compiler_output, ..Fault::problem(message) }
     }

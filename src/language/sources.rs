@@ -26,10 +26,10 @@ pub struct Sources {
     pub graph: SharedGraph,
 }
 
-/// A layout that the compiler alone cannot build, so that its errors prove nothing about the program.
+/// A layout that may need its own tool, so that the compiler's errors prove nothing about the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, derive_more::Display)]
 pub enum Project {
-    #[display("a Cargo project with a library crate")]
+    #[display("a Cargo project")]
     Cargo,
     #[display("a Go module with packages of its own")]
     GoModule,

@@ -3,11 +3,13 @@
 
 use std::collections::HashSet;
 
+use super::clutter;
 use super::context::Context;
 use super::item::{Item, Role};
 use super::limits;
 use super::names;
 use super::node::Blob;
+use crate::archive;
 use crate::fault::Fault;
 use crate::source::ipynb;
 use crate::units::Size;
@@ -44,6 +46,27 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
             turn_into_source(context, item, revealed, &mut room);
         }
     }
+}
+
+/// Flags the zips under other names that may hold the only program. Beside a program, such a file may be its data.
+pub fn flag_zips(items: &mut [Item]) {
+    let answered: HashSet<_> =
+        items.iter().filter(|item| item.is_code() && !item.is_untouched).map(|item| item.problem).collect();
+    for item in items {
+        let is_document = clutter::describe(&names::extension(&item.name)).is_some();
+        let is_needed = item.problem.is_none() || !answered.contains(&item.problem);
+        if !matches!(item.role, Role::Other | Role::Leftover) || is_document || !is_needed || item.generated {
+            continue;
+        }
+        let start = item.blob.as_ref().and_then(|blob| blob.head(Size::bytes(4)).ok());
+        if start.is_some_and(|start| archive::starts_as_zip(&start)) {
+            item.role = Role::Flawed { fault: misnamed_zip(), may_be_code: true };
+        }
+    }
+}
+
+pub fn misnamed_zip() -> Fault {
+    Fault::machine("is a zip under another name; end its name in .zip, and grade again")
 }
 
 /// Turns each notebook into a source. A tree's build gets it as it is, unless the tree has no other code.

@@ -4,9 +4,9 @@ use super::attempt::Attempt;
 use super::context::Context;
 use super::item::{Item, Role, folder_stem};
 use super::names::{self, Catalog};
-use super::node::{Blob, Body, Node, Owner};
+use super::node::{Blob, Body, Node, Owner, starts_as_executable};
 use super::{clutter, disguised, limits, starter};
-use crate::archive::ArchiveError;
+use crate::archive::{self, ArchiveError};
 use crate::encoding::Encoding;
 use crate::fault::Fault;
 use crate::units::Size;
@@ -60,6 +60,7 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
     disguised::reveal_notebooks(context, &mut items);
     starter::mark(context, &mut items);
     disguised::reveal(context, &mut items);
+    disguised::flag_zips(&mut items);
     Ok(Gathered { items, folders, ignored, guess })
 }
 
@@ -152,11 +153,12 @@ impl Gatherer<'_> {
             return Err(Fault::machine(ArchiveError::Unsupported.to_string()));
         }
         // Reading a few bytes also shows at once whether the file can be read at all.
-        let executable = blob.is_executable()?;
+        let start = blob.head(Size::bytes(4))?;
         let (role, limit) = match catalog.language(name) {
+            Some(_) if archive::starts_as_zip(&start) => return Err(disguised::misnamed_zip()),
             Some(language) => (Role::Source(language), limits::SOURCE_FILE),
             None if catalog.is_header(name) => (Role::Header, limits::SOURCE_FILE),
-            None if executable => (Role::Executable, limits::OTHER_FILE),
+            None if starts_as_executable(&start) => (Role::Executable, limits::OTHER_FILE),
             None => return Ok(Role::Other),
         };
         let size = blob.size()?;

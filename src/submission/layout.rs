@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::attempt::{Attempt, Intake};
 use super::context::Context;
-use super::node::{Body, Node};
+use super::node::{Blob, Body, Node};
 use super::shape::{self, Shape};
 use super::{clutter, limits, names, sites};
 use crate::fault::Fault;
@@ -83,7 +85,8 @@ impl Reader<'_> {
         {
             self.add(Attempt { nodes: children, ..Attempt::by(Person::labelled(folder.stem())) }, level);
         } else {
-            self.read_plain(children, level);
+            let rest = self.read_downloads_among(children, false, level);
+            self.read_plain(rest, level);
         }
     }
 
@@ -109,9 +112,7 @@ impl Reader<'_> {
             }
             let inner = context.opener.list(node).ok()?;
             let attempts = sites::recognise(context, node, &inner)?.intake.attempts;
-            // Every student's folder may hold a `lab_3_1_fire.c`, which reads as one Canvas upload.
-            has_classmates |=
-                attempts.windows(2).any(|pair| pair[0].authors[0].name != pair[1].authors[0].name);
+            has_classmates |= are_classmates(&attempts);
             Some(node)
         };
         let candidates = children.iter().filter(|node| context.is_submission(node));
@@ -123,7 +124,9 @@ impl Reader<'_> {
         match self.context.opener.list(folder) {
             Ok(children) => self.read_class(folder, children, Level { depth: level.depth + 1, ..level }),
             Err(fault) => {
-                self.intake.cannot_open(folder, &fault.message, level.problem);
+                let all = 0..self.context.catalog.problems.len();
+                let problems = all.filter(|&problem| level.problem.is_none_or(|own| own == problem));
+                self.intake.cannot_open(folder, &fault.message, problems);
                 self.intake.pass_over(folder, fault.message);
             }
         }
@@ -141,8 +144,38 @@ impl Reader<'_> {
         self.intake.ignored.extend(download.intake.ignored);
         self.intake.notices.extend(download.intake.notices);
         self.intake.refusal = self.intake.refusal.take().or(download.intake.refusal);
-        self.read_plain(download.rest, level);
+        let rest = self.read_downloads_among(download.rest, true, level);
+        self.read_plain(rest, level);
         true
+    }
+
+    /// Reads the downloads that the teacher put beside other work, and returns that work.
+    fn read_downloads_among(&mut self, children: Vec<Node>, is_in_download: bool, level: Level) -> Vec<Node> {
+        let context = self.context;
+        if level.depth + 1 >= limits::WRAPPERS {
+            return children;
+        }
+        let mut has_download = is_in_download;
+        let mut is_download = |node: &Node| {
+            let is_saved = matches!(node.body, Body::Directory(_))
+                || matches!(node.body, Body::Zip(Blob::Disk(_))) && names::extension(&node.name) == "zip";
+            if !is_saved || context.is_enrolled(node.stem()) || context.catalog.exact(node.stem()).is_some() {
+                return false;
+            }
+            // A zip that cannot be opened may be a download too.
+            let Ok(inner) = context.opener.list(node) else { return !node.is_folder() };
+            let download = sites::recognise_by_names(context, node, &inner);
+            download.inspect(|own| has_download |= are_classmates(&own.intake.attempts)).is_some()
+        };
+        let are_downloads: Vec<_> = children.iter().map(&mut is_download).collect();
+        let mut rest = Vec::new();
+        for (node, is_download) in children.into_iter().zip(are_downloads) {
+            match has_download && is_download {
+                true => self.descend(&node, level),
+                false => rest.push(node),
+            }
+        }
+        rest
     }
 
     fn read_plain(&mut self, children: Vec<Node>, level: Level) {
@@ -246,4 +279,10 @@ impl Reader<'_> {
         attempt.nodes.iter_mut().for_each(|node| node.problem = level.problem.or(node.problem));
         self.intake.attempts.push(attempt);
     }
+}
+
+/// Every student's folder may hold a `lab_3_1_fire.c`, which reads as one Canvas upload.
+fn are_classmates(attempts: &[Attempt]) -> bool {
+    let authors = attempts.iter().map(|attempt| &attempt.authors[0]);
+    !authors.map(|author| if author.name.is_empty() { &author.id } else { &author.name }).all_equal()
 }

@@ -162,11 +162,14 @@ impl Blob {
         }
     }
 
-    /// Whether it is an ELF or `#!` file.
     pub fn is_executable(&self) -> Result<bool, Fault> {
-        let head = self.head(Size::bytes(4))?;
-        Ok(head.starts_with(ELF) || head.starts_with(b"#!"))
+        Ok(starts_as_executable(&self.head(Size::bytes(4))?))
     }
+}
+
+/// Whether it is an ELF or `#!` file.
+pub fn starts_as_executable(start: &[u8]) -> bool {
+    start.starts_with(ELF) || start.starts_with(b"#!")
 }
 
 impl<'a> Opener<'a> {

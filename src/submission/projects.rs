@@ -1,4 +1,4 @@
-//! [`of`]: whether a program lies in a project that only Cargo or Go's modules can build.
+//! [`of`]: whether a program lies in a project that may need Cargo or Go's modules to build.
 
 use super::item::Item;
 use super::limits;
@@ -11,22 +11,11 @@ pub fn of(items: &[Item], program: &Program) -> Option<Project> {
     let above = |name: &'static str| {
         items.iter().filter(move |item| item.name == name && start.folders.starts_with(&item.folders))
     };
-    if start.name.ends_with(".rs") && above("Cargo.toml").any(|manifest| has_library(items, manifest)) {
+    if start.name.ends_with(".rs") && above("Cargo.toml").next().is_some() {
         return Some(Project::Cargo);
     }
     let is_imported = |manifest| program.files.iter().any(|&index| imports_from(&items[index], manifest));
     (start.name.ends_with(".go") && above("go.mod").any(is_imported)).then_some(Project::GoModule)
-}
-
-/// The library may be the package's own, or that of a package which lies within it.
-fn has_library(items: &[Item], manifest: &Item) -> bool {
-    let is_within = |item: &&Item| item.folders.starts_with(&manifest.folders) && !item.generated;
-    let is_library = |item: &Item| match item.name.as_str() {
-        "lib.rs" => true,
-        "Cargo.toml" => pattern!(r"(?m)^\s*\[\s*lib\s*\]").is_match(&text_of(item)),
-        _ => false,
-    };
-    items.iter().filter(is_within).any(is_library)
 }
 
 /// Whether the source names a package of the module.

@@ -87,14 +87,14 @@ fn what_cannot_be_graded_is_described_and_costs_no_one_else() {
     course.write("submissions/climber/sum.zip", zip(&[("../sum.sh", ADDS.as_bytes())]));
     course.write("submissions/torn/sum.zip", &zip(&[("sum.sh", ADDS.as_bytes())])[..50]);
     course.write("submissions/slashes/work.zip", zip(&[("work\\sum.sh", ADDS.as_bytes())]));
-    let report = course.grade("");
+    let report = course.run("grade --json").exits(3).json();
     for (student, verdict, words) in [
         ("ada", "AC", ""),
         ("slashes", "AC", ""),
         ("empty", "MISSING", "empty"),
         ("windows", "MISSING", "sum.exe"),
-        ("climber", "MISSING", "../"),
-        ("torn", "MISSING", "sum.zip"),
+        ("climber", "JE", "../"),
+        ("torn", "JE", "sum.zip"),
     ] {
         let row = row(&report, student, "sum");
         assert_eq!(row["verdict"], verdict, "{row}");

@@ -11,22 +11,22 @@ fn uploaded(course: &Course) -> Vec<String> {
 }
 
 #[test]
-fn teammates_in_canvas_are_left_blank_unless_the_roster_has_the_groups() {
+fn teammates_in_canvas_get_no_mark_unless_the_roster_has_the_groups() {
     let course = Course::with_sum();
     course.write("submissions/team1_101_9001_sum", ADDS).write("canvas.csv", GRADEBOOK);
-    course.run("grade --roster canvas.csv").says(&["s1 (Able, Ada): `team1`", "`group` column"]);
+    course.grade("");
     course
         .run("export canvas --sheet canvas.csv --column 77")
         .exits(0)
-        .says(&["0 was not entered", "s2 (Baker, Bo)"]);
+        .says(&["left unchanged", "s2 (Baker, Bo)"]);
     assert_eq!(uploaded(&course), ["100"]);
+    course.run("grade --roster canvas.csv").says(&["s1 (Able, Ada): `team1`", "`group` column"]);
+    course.run("export canvas --sheet canvas.csv --column 77").exits(2).says(&["not known: s2"]);
     // An adjustment does not show that the teacher knows of the group's work.
-    course
-        .write("marks.csv", "student,problem,adjust\ns2,sum,5\n")
-        .grade("--roster canvas.csv --overrides marks.csv");
-    course.run("export canvas --sheet canvas.csv --column 77").exits(0);
-    assert_eq!(uploaded(&course), ["100"]);
-    course.write("marks.csv", "student,problem,adjust\n").grade("--roster canvas.csv --overrides marks.csv");
+    let grade = "grade --roster canvas.csv --overrides marks.csv";
+    course.write("marks.csv", "student,problem,adjust\ns2,sum,5\n").run(grade).exits(3);
+    course.run("export canvas --sheet canvas.csv --column 77").exits(2).says(&["not known: s2"]);
+    course.write("marks.csv", "student,problem,adjust\n").run(grade).exits(3);
     course
         .write("class.csv", "id,name,group\ns1,Ada Able,Team 1\ns2,Bo Baker,Team 1\n")
         .grade("--roster class.csv");

@@ -1,6 +1,8 @@
 //! Hand-ins that do not show what they earn have no mark, until the teacher settles it.
 
-use crate::support::{ADDS, Course, SUBTRACTS, assert_has, marks, message, needs, zip};
+use itertools::Itertools;
+
+use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, marks, message, needs, zip};
 
 #[test]
 fn a_students_zip_that_cannot_be_unpacked_has_no_mark() {
@@ -22,6 +24,43 @@ fn a_students_zip_that_cannot_be_unpacked_has_no_mark() {
     assert_has(message(&report, "ada"), &["`work.zip` is damaged", "in its place, and grade again"]);
     assert_has(message(&report, "bo"), &["leads out", "in its place, and grade again"]);
     assert_has(message(&report, "cy"), &["absolute name"]);
+}
+
+#[test]
+fn a_zip_under_another_name_has_no_mark_unless_it_may_be_a_programs_data() {
+    let course = Course::with_sum();
+    let packed = zip(&[("sum", ADDS.as_bytes())]);
+    for name in
+        ["ada/sum", "bo/sum.zip.txt", "cy/sum.py", "di/sum.zip.crdownload", "eli/data.npz", "fay/sum.docx"]
+    {
+        course.write(&format!("submissions/{name}"), &packed);
+    }
+    let report = course.write("submissions/eli/sum", SUBTRACTS).run("grade --json").json();
+    let unknown = ["ada", "bo", "cy", "di"].map(|student| format!("{student}/sum=JE:null"));
+    assert_eq!(marks(&report)[..4], unknown);
+    assert_eq!(marks(&report)[4..], ["eli/sum=WA:33.33", "fay/sum=MISSING:0"]);
+    assert_has(message(&report, "bo"), &["`sum.zip.txt` is a zip under another name"]);
+}
+
+#[test]
+fn a_download_beside_other_work_is_never_taken_for_a_student() {
+    let roster =
+        "Student,ID,SIS User ID\nAda Quill,101,s1\nBo Tinker,102,s2\nCy Marsh,103,s3\nDi Fern,104,s4\n";
+    let adds = ADDS.as_bytes();
+    let whole = zip(&[("quillada_101_9001_sum", adds), ("tinkerbo_102_9002_sum", adds)]);
+    let late = zip(&[("marshcy_LATE_103_9003_sum", adds)]);
+    let verdicts = |files: &[(&str, &[u8])]| {
+        let course = Course::with_sum();
+        files.iter().for_each(|(name, bytes)| _ = course.write(&format!("submissions/{name}"), bytes));
+        let report = course.write("canvas.csv", roster).run("grade --json --roster canvas.csv").json();
+        items(&report, "results").iter().map(|row| row["verdict"].as_str().unwrap()).join(" ")
+    };
+    assert_eq!(verdicts(&[("hw.zip", &whole), ("s4", adds)]), "AC AC MISSING AC");
+    assert_eq!(verdicts(&[("hw.zip", &whole), ("late.zip", &late), ("s4/sum", adds)]), "AC AC AC AC");
+    assert_eq!(verdicts(&[("quillada_101_9001_sum", adds), ("late.zip", &late)]), "AC MISSING AC MISSING");
+    assert_eq!(verdicts(&[("hw.zip", &whole), ("late.zip", &late[..40])]), "AC AC JE JE");
+    // A student's own zip gives no work to anyone else.
+    assert_eq!(verdicts(&[("s3/sum", adds), ("s4.zip", &whole)]), "MISSING MISSING AC AC");
 }
 
 #[test]
@@ -86,7 +125,8 @@ fn a_project_that_needs_its_own_tool_has_no_mark_without_a_build() {
         ("ada/Cargo.toml", cargo),
         ("ada/src/main.rs", "fn main() { adder::run(); }"),
         ("ada/src/lib.rs", "pub fn run() {}"),
-        ("bo/Cargo.toml", cargo),
+        ("al/Cargo.toml", cargo),
+        ("al/src/main.rs", "fn main() { env!(\"CARGO_PKG_VERSION\"); }"),
         ("bo/src/main.rs", "fn main() { let = 1; }"),
         ("cy/go.mod", module),
         ("cy/main.go", main),
@@ -100,8 +140,15 @@ fn a_project_that_needs_its_own_tool_has_no_mark_without_a_build() {
         course.write(&format!("submissions/{name}"), text);
     }
     let report = course.run("grade --json").json();
-    let expected = ["ada/sum=JE:null", "bo/sum=CE:0", "cy/sum=JE:null", "di/sum=JE:null", "eli/sum=CE:0"];
+    let expected = [
+        "ada/sum=JE:null",
+        "al/sum=JE:null",
+        "bo/sum=CE:0",
+        "cy/sum=JE:null",
+        "di/sum=JE:null",
+        "eli/sum=CE:0",
+    ];
     assert_eq!(marks(&report), expected);
-    assert_has(message(&report, "ada"), &["library crate", "`[build]`"]);
+    assert_has(message(&report, "ada"), &["Cargo project", "`[build]`"]);
     assert_has(message(&report, "cy"), &["Go module", "`[build]`"]);
 }
