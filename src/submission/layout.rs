@@ -1,6 +1,6 @@
 //! [`read`]: splits a class's files into attempts, by a site's names or by the plain layouts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 
@@ -124,9 +124,7 @@ impl Reader<'_> {
         match self.context.opener.list(folder) {
             Ok(children) => self.read_class(folder, children, Level { depth: level.depth + 1, ..level }),
             Err(fault) => {
-                let all = 0..self.context.catalog.problems.len();
-                let problems = all.filter(|&problem| level.problem.is_none_or(|own| own == problem));
-                self.intake.cannot_open(folder, &fault.message, problems);
+                self.intake.cannot_open(folder, &fault.message, level.problem);
                 self.intake.pass_over(folder, fault.message);
             }
         }
@@ -155,26 +153,38 @@ impl Reader<'_> {
         if level.depth + 1 >= limits::WRAPPERS {
             return children;
         }
-        let mut has_download = is_in_download;
-        let mut is_download = |node: &Node| {
+        let is_candidate = |node: &&Node| {
             let is_saved = matches!(node.body, Body::Directory(_))
                 || matches!(node.body, Body::Zip(Blob::Disk(_))) && names::extension(&node.name) == "zip";
-            if !is_saved || context.is_enrolled(node.stem()) || context.catalog.exact(node.stem()).is_some() {
-                return false;
-            }
-            // A zip that cannot be opened may be a download too.
-            let Ok(inner) = context.opener.list(node) else { return !node.is_folder() };
-            let download = sites::recognise_by_names(context, node, &inner);
-            download.inspect(|own| has_download |= are_classmates(&own.intake.attempts)).is_some()
+            is_saved && !context.is_enrolled(node.stem()) && context.catalog.exact(node.stem()).is_none()
         };
-        let are_downloads: Vec<_> = children.iter().map(&mut is_download).collect();
-        let mut rest = Vec::new();
-        for (node, is_download) in children.into_iter().zip(are_downloads) {
-            match has_download && is_download {
-                true => self.descend(&node, level),
-                false => rest.push(node),
+        let mut is_certain = is_in_download;
+        let mut downloads = HashSet::new();
+        let mut damaged = None;
+        for node in children.iter().filter(is_candidate) {
+            match context.opener.list(node).map(|inner| sites::recognise_by_names(context, node, &inner)) {
+                Ok(Some(download)) => {
+                    is_certain |= are_classmates(&download.intake.attempts);
+                    downloads.insert(node.origin.clone());
+                }
+                Err(fault) if !node.is_folder() => {
+                    damaged = Some(format!("`{}` {}", node.origin, fault.message))
+                }
+                _ => {}
             }
         }
+        if !is_certain {
+            return children;
+        }
+        if let Some(cause) = damaged {
+            self.intake.refusal = Some(format!(
+                "has a zip beside a download, which may hold anyone's later work: {cause}; fetch it again, or \
+                 move it into a folder with its student's id"
+            ));
+        }
+        let (downloads, rest): (Vec<_>, _) =
+            children.into_iter().partition(|node| downloads.contains(&node.origin));
+        downloads.iter().for_each(|download| self.descend(download, level));
         rest
     }
 

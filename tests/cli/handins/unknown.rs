@@ -58,9 +58,12 @@ fn a_download_beside_other_work_is_never_taken_for_a_student() {
     assert_eq!(verdicts(&[("hw.zip", &whole), ("s4", adds)]), "AC AC MISSING AC");
     assert_eq!(verdicts(&[("hw.zip", &whole), ("late.zip", &late), ("s4/sum", adds)]), "AC AC AC AC");
     assert_eq!(verdicts(&[("quillada_101_9001_sum", adds), ("late.zip", &late)]), "AC MISSING AC MISSING");
-    assert_eq!(verdicts(&[("hw.zip", &whole), ("late.zip", &late[..40])]), "AC AC JE JE");
     // A student's own zip gives no work to anyone else.
     assert_eq!(verdicts(&[("s3/sum", adds), ("s4.zip", &whole)]), "MISSING MISSING AC AC");
+
+    let course = Course::with_sum();
+    course.write("submissions/hw.zip", &whole).write("submissions/late.zip", &late[..40]);
+    course.run("grade").exits(2).says(&["anyone's later work: `late.zip` is damaged"]);
 }
 
 #[test]
