@@ -48,21 +48,39 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
     }
 }
 
-/// Flags the zips under other names that may hold the only program. Beside a program, such a file may be its data.
-pub fn flag_zips(items: &mut [Item]) {
+/// Flags the zips under other names, for each problem that has no program. For the others, such a file may be data.
+pub fn flag_zips(context: &Context, items: &mut Vec<Item>) {
     let answered: HashSet<_> =
         items.iter().filter(|item| item.is_code() && !item.is_untouched).map(|item| item.problem).collect();
-    for item in items {
-        let is_document = clutter::describe(&names::extension(&item.name)).is_some();
-        let is_needed = item.problem.is_none() || !answered.contains(&item.problem);
-        if !matches!(item.role, Role::Other | Role::Leftover) || is_document || !is_needed || item.generated {
+    let unanswered = (0..context.catalog.problems.len()).map(Some).filter(|own| !answered.contains(own));
+    let mut copies = Vec::new();
+    for item in items.iter_mut() {
+        let problems =
+            Vec::from_iter(unanswered.clone().filter(|own| item.problem.is_none() || item.problem == *own));
+        if problems.is_empty() || !is_misnamed_zip(item) {
             continue;
         }
-        let start = item.blob.as_ref().and_then(|blob| blob.head(Size::bytes(4)).ok());
-        if start.is_some_and(|start| archive::starts_as_zip(&start)) {
-            item.role = Role::Flawed { fault: misnamed_zip(), may_be_code: true };
+        let role = Role::Flawed { fault: misnamed_zip(), may_be_code: true };
+        if item.problem.is_some() || answered.is_empty() {
+            item.role = role;
+        } else {
+            copies.extend(problems.into_iter().map(|problem| Item {
+                problem,
+                role: role.clone(),
+                ..item.clone()
+            }));
         }
     }
+    items.extend(copies);
+}
+
+fn is_misnamed_zip(item: &Item) -> bool {
+    let is_document = clutter::describe(&names::extension(&item.name)).is_some();
+    if !matches!(item.role, Role::Other | Role::Leftover) || is_document || item.generated {
+        return false;
+    }
+    let start = item.blob.as_ref().and_then(|blob| blob.head(Size::bytes(4)).ok());
+    start.is_some_and(|start| archive::starts_as_zip(&start))
 }
 
 pub fn misnamed_zip() -> Fault {

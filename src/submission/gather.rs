@@ -60,7 +60,7 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
     disguised::reveal_notebooks(context, &mut items);
     starter::mark(context, &mut items);
     disguised::reveal(context, &mut items);
-    disguised::flag_zips(&mut items);
+    disguised::flag_zips(context, &mut items);
     Ok(Gathered { items, folders, ignored, guess })
 }
 

@@ -43,6 +43,24 @@ fn a_zip_under_another_name_has_no_mark_unless_it_may_be_a_programs_data() {
 }
 
 #[test]
+fn a_zip_that_names_no_problem_stays_the_data_of_the_programs_beside_it() {
+    let course = Course::new();
+    for problem in ["ebb", "flood"] {
+        course.write(&format!("problems/{problem}/problem.toml"), "time_limit = 5\n");
+        course.add_test(problem, "1", "\n", "PK\n");
+    }
+    for program in ["ada/ebb", "ada/flood", "bo/ebb"] {
+        course
+            .write(&format!("submissions/{program}.py"), "print(open('data.npz', 'rb').read(2).decode())\n");
+    }
+    for student in ["ada", "bo"] {
+        course.write(&format!("submissions/{student}/data.npz"), zip(&[("heights", b"1 2")]));
+    }
+    let report = course.run("grade --json").json();
+    assert_eq!(marks(&report), ["ada/ebb=AC:100", "ada/flood=AC:100", "bo/ebb=AC:100", "bo/flood=JE:null"]);
+}
+
+#[test]
 fn a_download_beside_other_work_is_never_taken_for_a_student() {
     let roster =
         "Student,ID,SIS User ID\nAda Quill,101,s1\nBo Tinker,102,s2\nCy Marsh,103,s3\nDi Fern,104,s4\n";
