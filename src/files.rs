@@ -33,6 +33,11 @@ pub fn collide(one: &str, other: &str) -> bool {
     Path::new(one).starts_with(other) || Path::new(other).starts_with(one)
 }
 
+/// Whether a file that starts with these bytes is an ELF or `#!` file.
+pub fn starts_as_executable(start: &[u8]) -> bool {
+    start.starts_with(ELF) || start.starts_with(b"#!")
+}
+
 /// Whether a file that starts with these bytes is a program, an object or a library for Linux or macOS.
 pub fn is_compiled(start: &[u8]) -> bool {
     [ELF, b"!<arch>\n", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"].iter().any(|magic| start.starts_with(magic))

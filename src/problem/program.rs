@@ -126,8 +126,7 @@ fn file_sources(file: SourceFile, path: &Path, languages: &Languages) -> Option<
     let mut files = vec![file];
     let Some(language) = languages.of_file(&name) else {
         let start = files::start_of(path, 4).ok().filter(|start| start.len() == 4)?;
-        let is_executable = start.starts_with(b"#!") || start == b"\x7fELF";
-        return is_executable.then(|| Sources::new(BINARY, files, Some(name)));
+        return files::starts_as_executable(&start).then(|| Sources::new(BINARY, files, Some(name)));
     };
     let mut neighbours: Vec<_> = files::children(path.parent()?).map(SourceFile::at).collect();
     neighbours.retain(|file| file.name != name && language.has_code(&file.name) && file.path.is_file());

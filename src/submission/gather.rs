@@ -4,11 +4,12 @@ use super::attempt::Attempt;
 use super::context::Context;
 use super::item::{Item, Role, folder_stem};
 use super::names::{self, Catalog};
-use super::node::{Blob, Body, Node, Owner, starts_as_executable};
+use super::node::{Blob, Body, Node, Owner};
 use super::{clutter, disguised, limits, starter};
 use crate::archive::{self, ArchiveError};
 use crate::encoding::Encoding;
 use crate::fault::Fault;
+use crate::files::starts_as_executable;
 use crate::units::Size;
 
 struct Gatherer<'a> {

@@ -20,7 +20,7 @@ use super::{clutter, limits, names};
 use crate::archive::{Archive, ArchiveError, Entry, EntryKind};
 use crate::encoding::{Encoding, decode_names};
 use crate::fault::Fault;
-use crate::files::ELF;
+use crate::files::starts_as_executable;
 use crate::notice::Notice;
 use crate::text;
 use crate::units::Size;
@@ -165,11 +165,6 @@ impl Blob {
     pub fn is_executable(&self) -> Result<bool, Fault> {
         Ok(starts_as_executable(&self.head(Size::bytes(4))?))
     }
-}
-
-/// Whether it is an ELF or `#!` file.
-pub fn starts_as_executable(start: &[u8]) -> bool {
-    start.starts_with(ELF) || start.starts_with(b"#!")
 }
 
 impl<'a> Opener<'a> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{METADATA, Reader, Version, language_ids};
+use crate::files::starts_as_executable;
 use crate::language::Languages;
 use crate::language::sources::{BINARY, Sources};
 use crate::notice::Name;
@@ -24,7 +25,7 @@ fn language_of(path: &Path, languages: &Languages) -> Option<String> {
     match path.extension().unwrap_or_default().to_str()? {
         "C" => Some("cpp".into()),
         "py" if start().lines().next().is_some_and(names_python2) => Some("python2".into()),
-        "" => (start().starts_with("#!") || start().starts_with("\x7fELF")).then(|| BINARY.into()),
+        "" => starts_as_executable(start().as_bytes()).then(|| BINARY.into()),
         extension => {
             let own = languages.of_file(&path.to_string_lossy()).map(|language| language.id.as_str());
             let other =

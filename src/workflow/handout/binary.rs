@@ -21,7 +21,7 @@ pub fn find(given: Option<&Path>, notices: &mut Notices) -> Result<Data> {
     };
     let start = files::start_of(path, 1 << 16).with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(
-        start.starts_with(files::ELF) || start.starts_with(b"#!"),
+        files::starts_as_executable(&start),
         "{} is not a program for Linux; {HOW_TO_GET}",
         path.display()
     );

@@ -75,7 +75,7 @@ pub fn write_all(folder: &Path, all: &Files) -> Result<()> {
 pub fn is_program(data: &Data) -> Result<bool> {
     let mut start = Vec::new();
     data.reader()?.take(4).read_to_end(&mut start)?;
-    Ok(start.starts_with(b"#!") || start == files::ELF)
+    Ok(files::starts_as_executable(&start))
 }
 
 /// `is_secret` says that the new files hold hidden tests. They then never lie beside anything that students get.

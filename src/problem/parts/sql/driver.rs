@@ -202,13 +202,10 @@ impl Report {
                 }
                 Event::HasLimit(has_limit) => report.latest(None)?.has_limit = has_limit,
                 Event::OtherOrder(rows) => {
-                    let columns = report.latest(None)?.columns.clone();
-                    report.other_orders.push(Rows { columns, rows, ..Rows::default() });
+                    let other = report.result_with(rows)?;
+                    report.other_orders.push(other);
                 }
-                Event::Backwards(rows) => {
-                    let columns = report.latest(None)?.columns.clone();
-                    report.backwards = Some(Rows { columns, rows, ..Rows::default() });
-                }
+                Event::Backwards(rows) => report.backwards = Some(report.result_with(rows)?),
                 Event::Wrote(has_written) => report.has_written = has_written,
                 Event::Empty(is_empty) => report.is_empty = is_empty,
                 Event::Error(error) => report.error = Some(error),
@@ -216,6 +213,11 @@ impl Report {
             }
         }
         Ok(report)
+    }
+
+    /// The last query's columns, with other rows.
+    fn result_with(&mut self, rows: Vec<Row>) -> Result<Rows> {
+        Ok(Rows { columns: self.latest(None)?.columns.clone(), rows, ..Rows::default() })
     }
 
     fn latest(&mut self, table: Option<&String>) -> Result<&mut Rows> {

@@ -6,7 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 
-from grader_statements import ERRORS, Statement, Token, error_of, statements_of
+from grader_statements import ERRORS, Statement, error_of, quoted, statements_of, words_of
 from grader_ties import Row, clause, tie_breakers
 
 WAYS = ("ASC", "DESC")
@@ -24,8 +24,7 @@ def other_orders(
     """`rows` are what the query gave, and it read the views of these names."""
     found = database.execute(VIEWS).fetchall()
     views = [(schema, name, next(statements_of(sql))) for schema, name, sql in found if name.lower() in view_names]
-    everything = [*statements_of(statement.source), *(made for _, _, made in views)]
-    words = {token.text.upper() for own in everything for token in own.tokens}
+    words = words_of(statements_of(statement.source)) | words_of(made for _, _, made in views)
     try:
         if "ORDER" in words:
             pair = [with_ties_broken(database, statement, views, way) for way in WAYS]
@@ -56,20 +55,16 @@ def with_ties_broken(database: sqlite3.Connection, statement: Statement, views: 
     try:
         for schema, name, made in views:
             # A view's query is checked only when it is read, so it is tried by itself.
-            start = next(at for at, token in enumerate(made.tokens) if is_outermost(token, "AS"))
+            start = clause(made, "AS")
+            assert start is not None, "SQLite stores no view without AS"
             query = tie_broken(database, Statement(made.source, made.tokens[start + 1 :]), way)
-            quoted = name.replace('"', '""')
-            database.execute(f'DROP VIEW {schema}."{quoted}"')
+            database.execute(f"DROP VIEW {schema}.{quoted(name)}")
             head = made.source[made.tokens[1].start : made.tokens[start].end]
             database.execute(f"CREATE {'TEMP' if schema == 'temp' else ''} {head} {query}")
         return database.execute(tie_broken(database, statement, way)).fetchall()
     finally:
         database.execute("ROLLBACK TO grader_views")
         database.execute("RELEASE grader_views")
-
-
-def is_outermost(token: Token, keyword: str) -> bool:
-    return token.depth == 0 and token.text.upper() == keyword
 
 
 def tie_broken(database: sqlite3.Connection, query: Statement, way: str) -> str:

@@ -15,7 +15,7 @@ from itertools import islice
 from grader_backwards import rows_backwards
 from grader_orders import other_orders
 from grader_rules import Rules
-from grader_statements import ERRORS, Statement, Token, place_of, statements_of
+from grader_statements import ERRORS, Statement, Token, place_of, quoted, statements_of
 from grader_ties import Row, clause, ties_of
 
 # A column whose default is the time must get the same value in every run.
@@ -96,9 +96,8 @@ def table_names(database: sqlite3.Connection) -> list[str]:
 
 def tell_tables(database: sqlite3.Connection) -> None:
     for name in table_names(database):
-        quoted = name.replace('"', '""')
         try:
-            cursor = database.execute(f'SELECT * FROM main."{quoted}"')
+            cursor = database.execute(f"SELECT * FROM main.{quoted(name)}")
             rows = cursor.fetchall()
         except sqlite3.OperationalError:
             # A view that cannot be read, as when its table is gone, is as good as missing.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 # As in SQLite, a comment or a quote that is never closed runs to the end.
@@ -37,6 +37,14 @@ class Statement(NamedTuple):
 
     def text(self) -> str:
         return self.up_to(self.tokens[-1])
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def words_of(statements: Iterable[Statement]) -> set[str]:
+    return {token.text.upper() for statement in statements for token in statement.tokens}
 
 
 def statements_of(source: str) -> Iterator[Statement]:

@@ -12,7 +12,7 @@ Row = tuple[object, ...]
 
 
 def clause(statement: Statement, keyword: str) -> int | None:
-    """The index of the token with which the outermost query's clause starts. Both keywords are reserved."""
+    """The index of the token with which the outermost query's clause starts. The keyword is a reserved word."""
     tokens = enumerate(statement.tokens)
     return next((index for index, token in tokens if token.depth == 0 and token.text.upper() == keyword), None)
 
