@@ -99,6 +99,26 @@ fn order_counts_as_far_as_the_reference_fixes_it() {
 }
 
 #[test]
+fn sort_keys_that_differ_only_by_rounding_error_tie() {
+    let from = "FROM (SELECT column1 AS k, column2 AS v \
+        FROM (VALUES ('a', 1.1), ('a', 2.2), ('B', 3.3), ('c', 1), ('d', 9e999))) GROUP BY k ORDER BY";
+    let query = |order: &str| format!("SELECT k, round(sum(v), 2) AS shown {from} {order}");
+    let exact = |order: &str| format!("SELECT k, sum(v) AS total {from} {order}");
+    let cases = [
+        (query("sum(v) DESC"), query("2 DESC, k"), "AC"),
+        (query("sum(v) DESC"), query("sum(v) DESC"), "AC"),
+        (query("sum(v) DESC NULLS LAST, k COLLATE BINARY"), query("shown DESC, k"), "AC"),
+        (exact("2 DESC LIMIT 2"), query("2 DESC, k LIMIT 2"), "AC"),
+        (exact("total"), query("2, k DESC"), "AC"),
+        (exact("total"), query("k"), "WA the result has the right rows in a wrong order"),
+        (query("shown, k DESC"), query("shown, k"), "WA"),
+        (query("sum(v) + (k = 'a') * 1e-9"), query("2, k DESC"), "WA"),
+        (exact("-total"), exact("total DESC"), "AC"),
+    ];
+    assert_judged(&Vec::from_iter(cases.iter().map(|(ours, theirs, result)| (&**ours, &**theirs, *result))));
+}
+
+#[test]
 fn an_order_that_is_right_only_by_chance_is_wrong() {
     let both = "SELECT name FROM pets ORDER BY age DESC, name";
     let top = format!("{both} LIMIT 2");

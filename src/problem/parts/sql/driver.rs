@@ -21,9 +21,10 @@ use crate::verdict::Verdict;
 
 const MAIN: &str = ".grader/driver.py";
 const DATABASE: &str = "database";
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 7] = [
     (MAIN, include_str!("python/grader_sql.py")),
     (".grader/grader_backwards.py", include_str!("python/grader_backwards.py")),
+    (".grader/grader_noise.py", include_str!("python/grader_noise.py")),
     (".grader/grader_orders.py", include_str!("python/grader_orders.py")),
     (".grader/grader_rules.py", include_str!("python/grader_rules.py")),
     (".grader/grader_statements.py", include_str!("python/grader_statements.py")),

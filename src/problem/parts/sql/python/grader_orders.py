@@ -6,10 +6,9 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 
-from grader_statements import ERRORS, Statement, error_of, quoted, statements_of, words_of
-from grader_ties import Row, clause, tie_breakers
+from grader_statements import ERRORS, Statement, clause, error_of, quoted, statements_of, words_of
+from grader_ties import WAYS, Row, tie_breakers
 
-WAYS = ("ASC", "DESC")
 # SQLite never checks a subquery that is not used, so the search for its width needs an end.
 MOST_COLUMNS = 2000
 VIEWS = """SELECT 'main', name, sql FROM sqlite_master WHERE type = 'view'

@@ -15,8 +15,8 @@ from itertools import islice
 from grader_backwards import rows_backwards
 from grader_orders import other_orders
 from grader_rules import Rules
-from grader_statements import ERRORS, Statement, Token, place_of, quoted, statements_of
-from grader_ties import Row, clause, ties_of
+from grader_statements import ERRORS, Statement, Token, clause, place_of, quoted, statements_of
+from grader_ties import Row, ties_of
 
 # A column whose default is the time must get the same value in every run.
 CLOCK = {"current_date": "2000-01-01", "current_time": "00:00:00", "current_timestamp": "2000-01-01 00:00:00"}
@@ -143,7 +143,8 @@ def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: 
         for _ in cursor:
             pass
         return
-    tell("result", [column[0] for column in cursor.description])
+    columns = [column[0] for column in cursor.description]
+    tell("result", columns)
     if mode == "orders" and rules.writes == writes:
         rows = cursor.fetchall()
         with without_rules(database, rules):
@@ -154,7 +155,7 @@ def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: 
         tell_rows(cursor)
     elif rows := cursor.fetchall():
         tell("has_limit", clause(statement, "LIMIT") is not None)
-        for tie, given in ties_of(database, statement, len(cursor.description), len(rows)):
+        for tie, given in ties_of(database, statement, columns, len(rows)):
             tell_rows(tie)
             tell("tie", given)
         with without_rules(database, rules):

@@ -39,6 +39,12 @@ class Statement(NamedTuple):
         return self.up_to(self.tokens[-1])
 
 
+def clause(statement: Statement, keyword: str) -> int | None:
+    """The index of the token with which the outermost query's clause starts. The keyword is a reserved word."""
+    tokens = enumerate(statement.tokens)
+    return next((index for index, token in tokens if token.depth == 0 and token.text.upper() == keyword), None)
+
+
 def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

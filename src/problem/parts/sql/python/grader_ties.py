@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from grader_statements import Statement
+from grader_noise import without_noise
+from grader_statements import Statement, clause
 
 Row = tuple[object, ...]
-
-
-def clause(statement: Statement, keyword: str) -> int | None:
-    """The index of the token with which the outermost query's clause starts. The keyword is a reserved word."""
-    tokens = enumerate(statement.tokens)
-    return next((index for index, token in tokens if token.depth == 0 and token.text.upper() == keyword), None)
+WAYS = ("ASC", "DESC")
 
 
 def tie_breakers(width: int, way: str) -> str:
@@ -22,23 +18,23 @@ def tie_breakers(width: int, way: str) -> str:
 
 
 def ties_of(
-    database: sqlite3.Connection, statement: Statement, width: int, count: int
+    database: sqlite3.Connection, statement: Statement, columns: list[str], count: int
 ) -> Iterator[tuple[list[Row], int]]:
     """For an ordered query of `count` rows: each group of rows that tie, and how many of them the query gives."""
     limit = clause(statement, "LIMIT")
-    unlimited = statement.up_to(statement.tokens[limit - 1 if limit else -1])
     first = skipped(database, statement, limit) if limit else 0
     last = first + count
-    rising, falling = (database.execute(unlimited + tie_breakers(width, way)) for way in ("ASC", "DESC"))
+    orders = possible_orders(database, Statement(statement.source, statement.tokens[:limit]), columns)
     tie: list[Row] = []
-    unpaired: Counter[Row] = Counter()
-    for end, (one, other) in enumerate(zip(rising, falling), 1):
+    unpaired: Counter[tuple[int, Row]] = Counter()
+    for end, (one, *others) in enumerate(zip(*orders), 1):
         tie.append(one)
-        for row, step in ((one, 1), (other, -1)):
-            unpaired[row] += step
-            if not unpaired[row]:
-                del unpaired[row]
-        # The two orders have given the same rows so far only where no tie is open.
+        for order, other in enumerate(others):
+            for row, step in ((one, 1), (other, -1)):
+                unpaired[order, row] += step
+                if not unpaired[order, row]:
+                    del unpaired[order, row]
+        # The orders have given the same rows so far only where no tie is open.
         if not unpaired:
             if end > first:
                 yield tie, min(end, last) - max(end - len(tie), first)
@@ -46,6 +42,19 @@ def ties_of(
                 return
             tie = []
     raise ValueError("the query gives other rows each time that it runs")
+
+
+def possible_orders(database: sqlite3.Connection, query: Statement, columns: list[str]) -> list[Iterable[Row]]:
+    def both_ways(text: str) -> list[Iterable[Row]]:
+        return [database.execute(text + tie_breakers(len(columns), way)) for way in WAYS]
+
+    exact = without_noise(database, query, columns)
+    if exact is None:
+        return both_ways(query.text())
+    own = [list(order) for order in both_ways(query.text())]
+    more = [list(order) for order in both_ways(exact)]
+    # Another plan can change values, such as those of group_concat, and then says nothing about these rows.
+    return [*own, *(order for order in more if Counter(order) == Counter(own[0]))]
 
 
 def skipped(database: sqlite3.Connection, statement: Statement, limit: int) -> int:

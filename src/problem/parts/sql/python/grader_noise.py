@@ -1,0 +1,64 @@
+"""Finds the order that a query would have if its floats were exact, as when one sum is 1.1 + 2.2 and another 3.3."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+
+from grader_statements import ERRORS, Statement, Token, clause, unquoted
+
+
+def without_noise(database: sqlite3.Connection, query: Statement, columns: list[str]) -> str | None:
+    """`query` ends with its ORDER BY. The result sorts by rounded keys, and is None if that makes no new tie."""
+    order = clause(query, "ORDER")
+    assert order is not None, "only an ordered query has ties"
+    names = [column.lower() for column in columns]
+    hidden: list[str] = []
+    keys: list[tuple[str, str]] = []
+    for key, manner in terms_of(query.tokens[order + 2 :]):
+        text = query.source[key[0].start : key[-1].end]
+        name = unquoted(key[0]).lower()
+        if text.isdecimal():
+            number = int(text)
+        elif len(key) == 1 and name in names:
+            number = names.index(name) + 1
+        else:
+            hidden.append(text)
+            number = len(columns) + len(hidden)
+        keys.append((f"c{number}", " ".join(token.text for token in manner)))
+
+    unsorted = query.up_to(query.tokens[order - 1])
+    at = query.tokens[clause(query, "FROM") or order].start - query.tokens[0].start
+    widened = unsorted[:at] + "".join(f", {key}" for key in hidden) + " " + unsorted[at:]
+    every = [f"c{number + 1}" for number in range(len(columns) + len(hidden))]
+    head = f"WITH grader_keys({', '.join(every)}) AS ({widened}) SELECT"
+    merges = ", ".join(f"count(DISTINCT {rounded(key)}) < count(DISTINCT {key})" for key, _ in keys)
+    try:
+        noisy = database.execute(f"{head} {merges} FROM grader_keys").fetchone()
+    except ERRORS:
+        # Not every key can be a column, such as one that computes with a column's alias.
+        return None
+    if not any(noisy):
+        return None
+    # A key without noise stays as it is, since an expression would lose its collation.
+    terms = (f"{rounded(key) if is_noisy else key} {manner}" for (key, manner), is_noisy in zip(keys, noisy))
+    return f"{head} {', '.join(every[: len(columns)])} FROM grader_keys ORDER BY {', '.join(terms)}"
+
+
+def rounded(key: str) -> str:
+    """To 13 digits and at most 12 decimals, which is well within what counts as one value. SQLite prints no infinity."""
+    digits = f"CAST(printf('%.12e', round({key}, 12)) AS REAL)"
+    return f"CASE WHEN typeof({key}) = 'real' AND abs({key}) < 9e999 THEN {digits} ELSE {key} END"
+
+
+def terms_of(tokens: list[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
+    """Each term of an ORDER BY, as its key and the words that say how to sort by it."""
+    commas = [at for at, token in enumerate(tokens) if token.depth == 0 and token.text == ","]
+    for before, end in zip([-1, *commas], [*commas, len(tokens)]):
+        term = tokens[before + 1 : end]
+        words = [token.text.upper() for token in term]
+        length = len(term)
+        for starts, count in ((("NULLS",), 2), (("ASC", "DESC"), 1), (("COLLATE",), 2)):
+            if length > count and words[length - count] in starts:
+                length -= count
+        yield term[:length], term[length:]
