@@ -18,9 +18,19 @@ pub enum Match {
     ForGroup(usize),
     /// The name of a group, with its members.
     Group(Vec<usize>),
-    /// Why it is in doubt, as the rest of a sentence about the person.
-    Unclear(String),
+    Unclear {
+        /// Why it is in doubt, as the rest of a sentence about the person.
+        doubt: String,
+        /// Who it may be.
+        members: Vec<usize>,
+    },
     Unknown,
+}
+
+impl Match {
+    fn unclear(doubt: impl Into<String>, members: &[usize]) -> Self {
+        Self::Unclear { doubt: doubt.into(), members: members.to_vec() }
+    }
 }
 
 impl ClassList {
@@ -54,17 +64,19 @@ impl ClassList {
             }
         }
         for person in groups.into_values().filter(|namesakes| namesakes.len() > 1).flatten() {
-            found[person].0 = Match::Unclear("is one of several groups of that name".into());
+            if let Match::Group(members) = &found[person].0 {
+                found[person].0 = Match::unclear("is one of several groups of that name", members);
+            }
         }
-        for (member, claims) in self.members.iter().zip(claims) {
+        for (member, claims) in claims.into_iter().enumerate() {
             for &(person, clue) in &claims {
                 let rival = claims.iter().find(|&&(other, theirs)| {
                     other != person && theirs <= clue && are_distinct(person, other)
                 });
                 if let Some(&(other, _)) = rival {
-                    let doubt =
-                        format!("could be {}, but so could {}", member.label(), people[other].label());
-                    found[person].0 = Match::Unclear(doubt);
+                    let label = self.members[member].label();
+                    let doubt = format!("could be {label}, but so could {}", people[other].label());
+                    found[person].0 = Match::unclear(doubt, &[member]);
                 }
             }
         }
@@ -115,13 +127,15 @@ impl ClassList {
             Some(members)
                 if person.site == Some(Site::Canvas) && holder.is_some_and(|own| !members.contains(&own)) =>
             {
-                return (
-                    Match::Unclear("was handed in by a student who is not in that group".into()),
-                    Clue::Group,
-                );
+                let doubt = "was handed in by a student who is not in that group";
+                let members = Vec::from_iter(members.into_iter().chain(holder));
+                return (Match::unclear(doubt, &members), Clue::Group);
             }
             Some(members) => return (Match::Group(members), Clue::Group),
-            None => return (Match::Unclear("could be either of two groups".into()), Clue::Group),
+            None => {
+                let members = index.get(Clue::Group, &key(&person.name));
+                return (Match::unclear("could be either of two groups", members), Clue::Group);
+            }
         }
         let other_name = holder.filter(|&holder| !self.has_name(holder, person));
         if let Some(holder) = other_name
@@ -140,10 +154,10 @@ impl ClassList {
                 [index.get(Clue::Email, &email), stated_name].into_iter().find(|others| !others.is_empty());
             return match (hits.as_slice(), against) {
                 (&[member], Some(others)) if !others.contains(&member) => {
-                    (self.unclear(&[member, others[0]]), clue)
+                    (self.one_of(&[member, others[0]]), clue)
                 }
                 (&[member], _) => (Match::Member(member), clue),
-                _ => (self.unclear(&hits), clue),
+                _ => (self.one_of(&hits), clue),
             };
         }
         let original = (self.spelling.without_copy_mark)(&person.name);
@@ -154,10 +168,11 @@ impl ClassList {
             (Clue::Copy, index.get(Clue::LooseId, &loose_identifier(original))),
         ];
         let Some((clue, hits)) = by_name.into_iter().find(|(_, hits)| !hits.is_empty()) else {
-            let doubt = |holder: usize| {
-                format!("has the number of {}, but another name", self.members[holder].label())
+            let renamed = |holder: usize| {
+                let doubt = format!("has the number of {}, but another name", self.members[holder].label());
+                Match::unclear(doubt, &[holder])
             };
-            return (other_name.map_or(Match::Unknown, |holder| Match::Unclear(doubt(holder))), Clue::Name);
+            return (other_name.map_or(Match::Unknown, renamed), Clue::Name);
         };
         let renumbered =
             |member: &Member| same_numbering && self.shares_site(person) && !member.site_id.is_empty();
@@ -165,10 +180,13 @@ impl ClassList {
         let other_id = |member: &Member| has_ids && !member.email.is_empty() && !member.id.is_empty();
         let matched = match *hits {
             [member] if renumbered(&self.members[member]) || other_id(&self.members[member]) => {
-                Match::Unclear(format!("has the name of {}, but another id", self.members[member].label()))
+                Match::unclear(
+                    format!("has the name of {}, but another id", self.members[member].label()),
+                    hits,
+                )
             }
             [member] => Match::Member(member),
-            _ => self.unclear(hits),
+            _ => self.one_of(hits),
         };
         (matched, clue)
     }
@@ -214,8 +232,8 @@ impl ClassList {
         direct.chain([agreeing(&person.id, namesakes)]).chain(within_name).find(|(_, hits)| !hits.is_empty())
     }
 
-    fn unclear(&self, members: &[usize]) -> Match {
+    fn one_of(&self, members: &[usize]) -> Match {
         let labels: Vec<_> = members.iter().take(4).map(|&member| self.members[member].label()).collect();
-        Match::Unclear(format!("could be {}", labels.join(" or ")))
+        Match::unclear(format!("could be {}", labels.join(" or ")), members)
     }
 }

@@ -57,6 +57,12 @@ impl Person {
         self.site.is_none() && self.name == self.id
     }
 
+    /// All that a folder of theirs could be called.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let words = [&self.id, &self.name].into_iter().chain(&self.email).chain(&self.handles);
+        words.map(String::as_str).filter(|word| !word.is_empty())
+    }
+
     /// Whether one site has the two under different ids, which it keeps from one assignment to the next.
     pub fn has_other_account(&self, other: &Self) -> bool {
         let keeps_ids = matches!(self.site, Some(Site::Canvas | Site::Brightspace));

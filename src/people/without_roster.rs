@@ -26,9 +26,7 @@ pub fn same_people(people: &[Person], are_distinct: impl Fn(usize, usize) -> boo
             groups[only].push(index);
             continue;
         }
-        let words = [&person.id, &person.name].into_iter().chain(&person.email).chain(&person.handles);
-        for word in words.filter(|word| !word.is_empty()).dedup().map(|word| loose_identifier(word)).unique()
-        {
+        for word in person.words().dedup().map(loose_identifier).unique() {
             known_as.entry(word).or_default().push(groups.len());
         }
         groups.push(vec![index]);

@@ -30,6 +30,8 @@ pub struct Attempt {
     pub may_be_late: bool,
     /// It only shows that its author is in the class, since they handed in nothing.
     pub is_absent: bool,
+    /// It lies beside a download under a name that is nobody's, and is laid out as a class is.
+    pub may_be_class: bool,
     /// The download says that it is for this assignment, and for no other.
     pub is_for_assignment: bool,
     /// The path of a file that the site put among the student's own.

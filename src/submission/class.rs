@@ -23,6 +23,8 @@ use crate::people::{Site, Student};
 
 const MAY_BE_IN_GROUP: &str = "no work was found, but a group whose members are not known handed some in; give the \
     roster a `group` column with the groups' names, and grade again";
+const MAY_BE_AUTHOR: &str = "no work was found, but a hand-in that could not be matched may be this student's; name \
+    that by its student's id on the roster, and grade again";
 const DRAFT: &str = "This is a draft, which was never submitted on the course site.";
 
 /// What all the rows are made from.
@@ -86,7 +88,7 @@ pub fn assemble(
         let counted = problems
             .filter_map(|problem| Counted::of(histories, problem, &opened, terms.as_ref()))
             .collect_vec();
-        let rows = assembler.rows(index, student, &counted, &mut notices);
+        let rows = assembler.rows(index, work, &counted, &mut notices);
         other_attempts.extend(assembler.other_attempts(&rows, &counted));
 
         let lacks_program = rows.iter().any(|row| row.program().is_err());
@@ -144,7 +146,7 @@ impl Assembler<'_> {
     fn rows(
         &self,
         index: usize,
-        student: &Student,
+        StudentWork { student, possible, .. }: &StudentWork,
         counted: &[Counted],
         notices: &mut Notices,
     ) -> Vec<Submission> {
@@ -168,14 +170,16 @@ impl Assembler<'_> {
                     found.push(doubts::only_earlier_attempt(&work, self.opened));
                     found.push(doubts::part_of_a_program(&work, self.opened));
                 }
-                if let Some((fault, notice)) = doubts::handed_in_twice(&work, self.opened) {
+                let doubt = doubts::handed_in_twice(&work, self.opened);
+                if let Some((fault, notice)) = doubt.or_else(|| doubts::may_be_class(&work, self.opened)) {
                     row.candidates = vec![fault.into()];
                     row.notes.clear();
                     found.push(Some(notice));
                 }
                 notices.extend(found.into_iter().flatten().map(|own| own.in_problem(&names.id)));
             }
-            self.mark_possible_teammate(&mut row);
+            self.mark_possible_author(&mut row, &self.of_unlisted_groups, MAY_BE_IN_GROUP);
+            self.mark_possible_author(&mut row, possible, MAY_BE_AUTHOR);
             self.mark_unreadable(&mut row, counted.get(problem));
             rows.push(row);
         }
@@ -228,10 +232,10 @@ impl Assembler<'_> {
         Submission { submitted, notes, candidates, ..*row }
     }
 
-    fn mark_possible_teammate(&self, row: &mut Submission) {
+    fn mark_possible_author(&self, row: &mut Submission, attempts: &[usize], message: &str) {
         let is_for_problem = |&attempt: &usize| self.opened.is_for(attempt, row.problem);
-        if row.submitted.absent && self.of_unlisted_groups.iter().any(is_for_problem) {
-            row.candidates = vec![Fault::machine(MAY_BE_IN_GROUP).into()];
+        if row.submitted.absent && attempts.iter().any(is_for_problem) {
+            row.candidates = vec![Fault::machine(message).into()];
         }
     }
 

@@ -25,7 +25,7 @@ impl Context<'_> {
 
     /// A folder's name, or a file's without its extensions.
     pub fn stem_of<'n>(&self, node: &'n Node) -> &'n str {
-        if node.is_folder() { &node.name } else { self.catalog.source_stem(&node.name) }
+        if node.is_container() { node.stem() } else { self.catalog.source_stem(&node.name) }
     }
 
     /// Whether it is, or may hold, a program. What cannot be looked at counts, so that it gets a row.

@@ -3,13 +3,11 @@
 
 use std::collections::HashSet;
 
-use super::clutter;
 use super::context::Context;
 use super::item::{Item, Role};
 use super::limits;
 use super::names;
 use super::node::Blob;
-use crate::archive;
 use crate::fault::Fault;
 use crate::source::ipynb;
 use crate::units::Size;
@@ -46,45 +44,6 @@ pub fn reveal(context: &Context, items: &mut [Item]) {
             turn_into_source(context, item, revealed, &mut room);
         }
     }
-}
-
-/// Flags the zips under other names, for each problem that has no program. For the others, such a file may be data.
-pub fn flag_zips(context: &Context, items: &mut Vec<Item>) {
-    let answered: HashSet<_> =
-        items.iter().filter(|item| item.is_code() && !item.is_untouched).map(|item| item.problem).collect();
-    let unanswered = (0..context.catalog.problems.len()).map(Some).filter(|own| !answered.contains(own));
-    let mut copies = Vec::new();
-    for item in items.iter_mut() {
-        let problems =
-            Vec::from_iter(unanswered.clone().filter(|own| item.problem.is_none() || item.problem == *own));
-        if problems.is_empty() || !is_misnamed_zip(item) {
-            continue;
-        }
-        let role = Role::Flawed { fault: misnamed_zip(), may_be_code: true };
-        if item.problem.is_some() || answered.is_empty() {
-            item.role = role;
-        } else {
-            copies.extend(problems.into_iter().map(|problem| Item {
-                problem,
-                role: role.clone(),
-                ..item.clone()
-            }));
-        }
-    }
-    items.extend(copies);
-}
-
-fn is_misnamed_zip(item: &Item) -> bool {
-    let is_document = clutter::describe(&names::extension(&item.name)).is_some();
-    if !matches!(item.role, Role::Other | Role::Leftover) || is_document || item.generated {
-        return false;
-    }
-    let start = item.blob.as_ref().and_then(|blob| blob.head(Size::bytes(4)).ok());
-    start.is_some_and(|start| archive::starts_as_zip(&start))
-}
-
-pub fn misnamed_zip() -> Fault {
-    Fault::machine("is a zip under another name; end its name in .zip, and grade again")
 }
 
 /// Turns each notebook into a source. A tree's build gets it as it is, unless the tree has no other code.

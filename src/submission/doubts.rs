@@ -42,6 +42,16 @@ pub fn handed_in_twice(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> 
     Some((Fault::machine(TEXT), work.student.notice(Name::HandedInTwice, TEXT).with_detail(places)))
 }
 
+/// The fault that leaves the mark unknown, and the notice of it.
+pub fn may_be_class(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> {
+    const TEXT: &str = "a folder or zip beside a download holds several programs, which may be several students'; give \
+        a roster that has the student or the students, or list it in an assignment's `submissions` if it is a class";
+    let attempt = work.counted.entry.claim.attempt;
+    let is_in_doubt =
+        opened.attempts[attempt].may_be_class && opened.choice(attempt, work.problem).others > 0;
+    is_in_doubt.then(|| (Fault::machine(TEXT), work.student.notice(Name::ManyPrograms, TEXT)))
+}
+
 pub fn only_earlier_attempt(work: &Work, opened: &Opened) -> Option<Notice> {
     const TEXT: &str = "the attempt that counts has no program, but an earlier attempt has one";
     let Counted { entry, history, .. } = work.counted;

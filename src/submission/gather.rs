@@ -1,22 +1,33 @@
 //! [`gather`]: lists the files of a hand-in, and gives each to a problem.
 
+use std::collections::HashSet;
+
 use super::attempt::Attempt;
 use super::context::Context;
 use super::item::{Item, Role, folder_stem};
 use super::names::{self, Catalog};
 use super::node::{Blob, Body, Node, Owner};
-use super::{clutter, disguised, limits, starter};
-use crate::archive::{self, ArchiveError};
+use super::{clutter, disguised, limits, sites, starter, zips};
+use crate::archive::ArchiveError;
 use crate::encoding::Encoding;
 use crate::fault::Fault;
 use crate::files::starts_as_executable;
 use crate::units::Size;
 
+const HOLDS_CLASS: &str = "holds a course site's download with several students' work, of which none was graded \
+    here; take that out, and grade again";
+
 struct Gatherer<'a> {
     context: &'a Context<'a>,
     receipt: Option<String>,
+    /// The paths of the libraries that are to be unpacked.
+    libraries: &'a [&'a str],
     room: Size,
+    /// For the zips under other names, which are written out to see what they hold.
+    room_to_look: Size,
     items: Vec<Item>,
+    /// Each zip that was unpacked, as a file.
+    whole_zips: Vec<Item>,
     folders: Vec<Vec<String>>,
     ignored: Vec<String>,
     entries: usize,
@@ -37,11 +48,28 @@ pub struct Gathered {
 
 /// Lists an attempt's files. It fails when there is too much to list, since a part would mislead.
 pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathered, String> {
+    let gathered = gather_with(context, attempt, &[])?;
+    // A jar is the work itself where its problem has no source.
+    let sources = gathered.items.iter().filter(|item| item.language().is_some());
+    let answered: HashSet<_> = sources.flat_map(|item| [item.problem, None]).collect();
+    let is_lone = |item: &&Item| zips::is_library(&item.name) && !answered.contains(&item.problem);
+    let lone = Vec::from_iter(gathered.items.iter().filter(is_lone).map(|item| item.origin.as_str()));
+    if lone.is_empty() { Ok(gathered) } else { gather_with(context, attempt, &lone) }
+}
+
+fn gather_with<'a>(
+    context: &'a Context<'a>,
+    attempt: &Attempt,
+    libraries: &'a [&'a str],
+) -> Result<Gathered, String> {
     let mut gatherer = Gatherer {
         context,
         receipt: attempt.receipt.clone(),
+        libraries,
         room: limits::STUDENT_ARCHIVES,
+        room_to_look: limits::STUDENT_ARCHIVES,
         items: Vec::new(),
+        whole_zips: Vec::new(),
         folders: Vec::new(),
         ignored: Vec::new(),
         entries: 0,
@@ -56,12 +84,12 @@ pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathere
             gatherer.visit(node, node.problem, &mut Vec::new(), 0)?;
         }
     }
-    let Gatherer { mut items, folders, ignored, guess, .. } = gatherer;
+    let Gatherer { mut items, whole_zips, folders, ignored, guess, .. } = gatherer;
+    items.extend(zips::wanted_whole(context, &items, whole_zips));
     assign_problems(&context.catalog, &mut items, attempt.default_problem);
     disguised::reveal_notebooks(context, &mut items);
     starter::mark(context, &mut items);
     disguised::reveal(context, &mut items);
-    disguised::flag_zips(context, &mut items);
     Ok(Gathered { items, folders, ignored, guess })
 }
 
@@ -78,18 +106,22 @@ impl Gatherer<'_> {
         if self.entries > limits::STUDENT_ENTRIES {
             return Err(format!("it holds more than the limit of {} files", limits::STUDENT_ENTRIES));
         }
-        let catalog = &self.context.catalog;
-        let extension = names::extension(&node.name);
-        let may_be_code = node.is_container()
-            || extension.is_empty()
-            || names::is_archive(&node.name)
-            || catalog.language(&node.name).is_some()
-            || catalog.is_header(&node.name);
-        let (role, blob) = match &node.body {
-            Body::Flawed(fault) => (Err(fault.clone()), None),
-            Body::File(blob) => (self.role(&node.name, blob), Some(blob.clone())),
+        let may_look = !zips::is_library(&node.name) || self.libraries.contains(&node.origin.as_str());
+        let zip = may_look.then(|| zips::misnamed(self.context, node, &mut self.room_to_look)).flatten();
+        let node = zip.as_ref().unwrap_or(node);
+        if let Body::Zip(blob) = &node.body {
+            let whole = self.item(node, problem, folders, Ok(Role::Other));
+            self.whole_zips.push(Item { blob: Some(blob.clone()), is_unpacked_too: true, ..whole });
+        }
+        let role = match &node.body {
+            Body::Flawed(fault) => Err(fault.clone()),
+            Body::File(blob) => self.role(&node.name, blob),
             _ => match self.open(node, folders.len(), zips_above) {
-                Ok(children) => {
+                Ok(mut children) => {
+                    if let Some(rest) = sites::without_classmates(self.context, node, &children) {
+                        children = rest;
+                        self.items.push(self.item(node, problem, folders, Err(Fault::machine(HOLDS_CLASS))));
+                    }
                     let depth = folders.len();
                     let zips = zips_above + usize::from(!node.is_folder());
                     folders.extend(Some(node.name.clone()).filter(|name| !name.is_empty()));
@@ -98,27 +130,44 @@ impl Gatherer<'_> {
                     folders.truncate(depth);
                     return Ok(());
                 }
-                Err(fault) => (Err(fault), None),
+                Err(fault) => Err(fault),
             },
         };
         if self.source_bytes > limits::STUDENT_UNPACKED {
             return Err(format!("its sources come to more than the limit of {}", limits::STUDENT_UNPACKED));
         }
-        self.items.push(Item {
-            folders: folders.clone(),
+        self.items.push(self.item(node, problem, folders, role));
+        Ok(())
+    }
+
+    fn item(
+        &self,
+        node: &Node,
+        problem: Option<usize>,
+        folders: &[String],
+        role: Result<Role, Fault>,
+    ) -> Item {
+        let catalog = &self.context.catalog;
+        let may_be_code = node.is_container()
+            || names::extension(&node.name).is_empty()
+            || names::is_archive(&node.name)
+            || catalog.language(&node.name).is_some()
+            || catalog.is_header(&node.name);
+        Item {
+            folders: folders.to_vec(),
             name: node.name.clone(),
             origin: node.origin.clone(),
             role: role.unwrap_or_else(|fault| Role::Flawed { fault, may_be_code }),
-            blob,
+            blob: if let Body::File(blob) = &node.body { Some(blob.clone()) } else { None },
             problem,
             named: problem.is_some(),
             home: None,
             handed_in_as: None,
             handed_in_at: None,
             is_untouched: false,
+            is_unpacked_too: false,
             generated: clutter::is_build_output(folders, |folder| catalog.exact(folder).is_some()),
-        });
-        Ok(())
+        }
     }
 
     fn open(&mut self, node: &Node, depth: usize, zips_above: usize) -> Result<Vec<Node>, Fault> {
@@ -156,7 +205,6 @@ impl Gatherer<'_> {
         // Reading a few bytes also shows at once whether the file can be read at all.
         let start = blob.head(Size::bytes(4))?;
         let (role, limit) = match catalog.language(name) {
-            Some(_) if archive::starts_as_zip(&start) => return Err(disguised::misnamed_zip()),
             Some(language) => (Role::Source(language), limits::SOURCE_FILE),
             None if catalog.is_header(name) => (Role::Header, limits::SOURCE_FILE),
             None if starts_as_executable(&start) => (Role::Executable, limits::OTHER_FILE),

@@ -26,6 +26,8 @@ pub struct Item {
     pub generated: bool,
     /// Whether it is a file of the starter, unchanged.
     pub is_untouched: bool,
+    /// Whether it is a zip whose files are items as well.
+    pub is_unpacked_too: bool,
     /// Its name in the hand-in, if it is graded under another.
     pub handed_in_as: Option<String>,
     /// Its folders in the hand-in, if it is graded in others.
@@ -130,6 +132,16 @@ impl Item {
 
     pub fn path_below(&self, depth: usize) -> String {
         self.folders[depth..].iter().chain([&self.name]).join("/")
+    }
+
+    /// Whether it was unpacked from `zip`.
+    pub fn lies_in(&self, zip: &Self) -> bool {
+        zip.holds(&self.folders)
+    }
+
+    /// Whether these folders lead into it, as into a zip.
+    pub fn holds(&self, folders: &[String]) -> bool {
+        folders.starts_with(&self.folders) && folders.get(self.folders.len()) == Some(&self.name)
     }
 
     /// How many folders it has in common with `other`.

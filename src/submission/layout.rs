@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use itertools::Itertools;
-
 use super::attempt::{Attempt, Intake};
 use super::context::Context;
+use super::known::{Known, Whose};
 use super::node::{Blob, Body, Node};
 use super::shape::{self, Shape};
-use super::{clutter, limits, names, sites};
+use super::{clutter, limits, names, sites, zips};
 use crate::fault::Fault;
 use crate::people::Person;
 
@@ -68,6 +67,7 @@ impl Reader<'_> {
         if self.read_site(folder, &children, level) {
             return;
         }
+        let children = self.with_zips_revealed(children);
         let is_one_tree = level.depth == 0 && shape::is_one_tree(context, &children);
         let wrappers = if is_one_tree { Vec::new() } else { self.wrappers(&children, level) };
         if !wrappers.is_empty() {
@@ -85,8 +85,43 @@ impl Reader<'_> {
         {
             self.add(Attempt { nodes: children, ..Attempt::by(Person::labelled(folder.stem())) }, level);
         } else {
-            let rest = self.read_downloads_among(children, false, level);
-            self.read_plain(rest, level);
+            self.read_rest(children, false, level);
+        }
+    }
+
+    /// A program's file is left to be opened with its student's work.
+    fn with_zips_revealed(&self, nodes: Vec<Node>) -> Vec<Node> {
+        let reveal = |node: Node| {
+            let mut room = limits::NESTED_DOWNLOAD;
+            let may_look = !zips::is_library(&node.name) && !self.context.is_submission(&node);
+            may_look.then(|| zips::misnamed(self.context, &node, &mut room)).flatten().unwrap_or(node)
+        };
+        nodes.into_iter().map(reveal).collect()
+    }
+
+    /// Reads what no site claims: other downloads, folders of students, and single students.
+    fn read_rest(&mut self, children: Vec<Node>, is_in_download: bool, level: Level) {
+        let downloads_before = self.downloads;
+        let mut rest = self.read_downloads_among(children, is_in_download, level);
+        let is_beside_download = is_in_download || self.downloads > downloads_before;
+        let mut in_doubt = HashSet::new();
+        if level.depth + 1 < limits::WRAPPERS && (is_beside_download || self.context.roster.is_some()) {
+            let known = Known::new(self.context, &self.intake.attempts);
+            for node in std::mem::take(&mut rest) {
+                match known.whose(&node, level.default) {
+                    Whose::Classmates => self.descend(&node, level),
+                    Whose::Unclear => {
+                        in_doubt.extend(is_beside_download.then(|| node.origin.clone()));
+                        rest.push(node);
+                    }
+                    Whose::OneStudents => rest.push(node),
+                }
+            }
+        }
+        let first = self.intake.attempts.len();
+        self.read_plain(rest, level);
+        for attempt in &mut self.intake.attempts[first..] {
+            attempt.may_be_class = attempt.nodes.iter().any(|node| in_doubt.contains(&node.origin));
         }
     }
 
@@ -112,7 +147,7 @@ impl Reader<'_> {
             }
             let inner = context.opener.list(node).ok()?;
             let attempts = sites::recognise(context, node, &inner)?.intake.attempts;
-            has_classmates |= are_classmates(&attempts);
+            has_classmates |= sites::are_classmates(&attempts);
             Some(node)
         };
         let candidates = children.iter().filter(|node| context.is_submission(node));
@@ -142,8 +177,7 @@ impl Reader<'_> {
         self.intake.ignored.extend(download.intake.ignored);
         self.intake.notices.extend(download.intake.notices);
         self.intake.refusal = self.intake.refusal.take().or(download.intake.refusal);
-        let rest = self.read_downloads_among(download.rest, true, level);
-        self.read_plain(rest, level);
+        self.read_rest(self.with_zips_revealed(download.rest), true, level);
         true
     }
 
@@ -155,7 +189,7 @@ impl Reader<'_> {
         }
         let is_candidate = |node: &&Node| {
             let is_saved = matches!(node.body, Body::Directory(_))
-                || matches!(node.body, Body::Zip(Blob::Disk(_))) && names::extension(&node.name) == "zip";
+                || matches!(node.body, Body::Zip(Blob::Disk(_))) && !names::is_tar(&node.name);
             is_saved && !context.is_enrolled(node.stem()) && context.catalog.exact(node.stem()).is_none()
         };
         let mut is_certain = is_in_download;
@@ -164,7 +198,7 @@ impl Reader<'_> {
         for node in children.iter().filter(is_candidate) {
             match context.opener.list(node).map(|inner| sites::recognise_by_names(context, node, &inner)) {
                 Ok(Some(download)) => {
-                    is_certain |= are_classmates(&download.intake.attempts);
+                    is_certain |= sites::are_classmates(&download.intake.attempts);
                     downloads.insert(node.origin.clone());
                 }
                 Err(fault) if !node.is_folder() => {
@@ -289,10 +323,4 @@ impl Reader<'_> {
         attempt.nodes.iter_mut().for_each(|node| node.problem = level.problem.or(node.problem));
         self.intake.attempts.push(attempt);
     }
-}
-
-/// Every student's folder may hold a `lab_3_1_fire.c`, which reads as one Canvas upload.
-fn are_classmates(attempts: &[Attempt]) -> bool {
-    let authors = attempts.iter().map(|attempt| &attempt.authors[0]);
-    !authors.map(|author| if author.name.is_empty() { &author.id } else { &author.name }).all_equal()
 }

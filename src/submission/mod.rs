@@ -20,6 +20,7 @@ mod gather;
 mod hand_in;
 mod history;
 mod item;
+mod known;
 mod layout;
 mod limits;
 mod named_files;
@@ -44,6 +45,7 @@ mod tests;
 mod variants;
 mod whole_tree;
 mod worksheet;
+mod zips;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

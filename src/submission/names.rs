@@ -166,7 +166,11 @@ impl<'a> Catalog<'a> {
 
 /// Whether it is named as an archive that can be opened.
 pub fn is_archive(name: &str) -> bool {
-    is_among(&extension(name), "zip tar tar.gz tgz")
+    extension(name) == "zip" || is_tar(name)
+}
+
+pub fn is_tar(name: &str) -> bool {
+    is_among(&extension(name), "tar tar.gz tgz")
 }
 
 /// Whether it is named as an archive that the teacher must unpack.

@@ -107,9 +107,14 @@ impl Node {
         self.is_folder() || matches!(self.body, Body::Zip(_))
     }
 
-    /// A folder's name, or a file's without its extension.
+    /// A folder's name, or a file's without its extension. A zip may have two, as `ada.zip.txt` has.
     pub fn stem(&self) -> &str {
-        if self.is_folder() { &self.name } else { names::stem(&self.name) }
+        let stem = names::stem(&self.name);
+        match self.body {
+            _ if self.is_folder() => &self.name,
+            Body::Zip(_) if names::is_archive(stem) => names::stem(stem),
+            _ => stem,
+        }
     }
 
     pub fn renamed(&self, name: &str) -> Self {
@@ -184,13 +189,7 @@ impl<'a> Opener<'a> {
             Body::Directory(path) => self.read_directory(path, &node.origin)?,
             Body::ZippedFolder(folder) => folder.children(&node.origin),
             Body::Zip(blob) => {
-                let path = self.store(blob, room)?;
-                let file = open_regular(&path)?;
-                if matches!(blob, Blob::Zipped { .. }) {
-                    fs::remove_file(path).map_err(unreadable)?;
-                }
-                let archive = Archive::open_any(file, limits::ENTRIES, room, self.encoding)
-                    .map_err(|error| fault_of(error, owner))?;
+                let archive = self.open_archive(blob, owner, room)?;
                 admit(&archive, owner)?;
                 let entries = (0..archive.entries().len()).collect();
                 ZippedFolder { archive: Rc::new(archive.into()), owner, entries, depth: 0 }
@@ -201,6 +200,15 @@ impl<'a> Opener<'a> {
         };
         self.warn_of(nodes.iter().find_map(|node| node.guess), "a file's name that is not UTF-8");
         Ok(nodes)
+    }
+
+    pub fn open_archive(&self, blob: &Blob, owner: Owner, room: &mut Size) -> Result<Archive, Fault> {
+        let path = self.store(blob, room)?;
+        let file = open_regular(&path)?;
+        if matches!(blob, Blob::Zipped { .. }) {
+            fs::remove_file(path).map_err(unreadable)?;
+        }
+        Archive::open_any(file, limits::ENTRIES, room, self.encoding).map_err(|error| fault_of(error, owner))
     }
 
     pub fn warn_of(&self, guess: Option<Encoding>, what: &str) {

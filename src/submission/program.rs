@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::hand_in::HandIn;
 use super::item::{Item, Role};
-use super::names;
+use super::{names, zips};
 use crate::source::graph::Link;
 use crate::text::natural_order;
 use crate::units::Size;
@@ -94,6 +94,11 @@ impl Program {
         }
         let taken: HashSet<_> = files.iter().copied().collect();
         let doubted = linked.into_iter().filter(|index| !taken.contains(index)).collect();
+        files.retain(|&index| !around.chosen.lies_in(&items[index]));
+        zips::drop_unpacked(items, &mut files);
+        if files.len() < taken.len() {
+            spare_data.retain(|index| files.contains(index));
+        }
         Self {
             files: files.into_iter().unique_by(|&index| items[index].path()).collect(),
             used,

@@ -69,6 +69,15 @@ impl Shape {
         shape
     }
 
+    pub fn has_own_program(&self) -> bool {
+        self.problem_named + self.project_parts > 0
+    }
+
+    /// Whether two things in it could be students' names.
+    pub fn may_be_several(&self) -> bool {
+        self.folders + self.students + self.either > 1
+    }
+
     /// Whether nothing in it could be a student's name.
     pub fn is_surely_one_student(&self) -> bool {
         self.problem_named > 0 && self.folders + self.students + self.either == 0

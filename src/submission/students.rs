@@ -1,7 +1,6 @@
 //! [`StudentWork`]: each student of the class, with the attempts that are theirs.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::iter::repeat;
 
 use itertools::Itertools;
 
@@ -25,6 +24,8 @@ pub struct StudentWork {
     pub member: Option<usize>,
     /// Their own come before their group's.
     pub claims: Vec<Claim>,
+    /// The attempts that have rows of their own, but may be theirs.
+    pub possible: Vec<usize>,
 }
 
 /// An attempt that is a student's.
@@ -51,27 +52,23 @@ pub fn find(
     notices: &mut Notices,
 ) -> Vec<StudentWork> {
     let (people, theirs) = authors(attempts);
-    let paths = |person: usize| theirs[person].iter().map(|&own| attempts[own].path);
     let mut students = match roster {
         Some(roster) => {
-            let answers = |person: usize| {
-                let in_path = |&own: &usize| repeat(attempts[own].path).zip(attempted(own));
-                Vec::from_iter(theirs[person].iter().flat_map(in_path))
-            };
-            // One person may be `fire/Ada.c` and `knights/1001.c`, but has one account, and in each path one answer
-            // to each problem.
+            let answers = |person: usize| theirs[person].iter().flat_map(|&own| attempted(own)).collect_vec();
+            // One person may be `Ada Lee/` and `1001/`, but has one account, and is in a site's download once.
             let are_distinct = |a: usize, b: usize| {
-                let is_same_answer = |((path, problem), (others_path, others)): (_, (usize, usize))| {
-                    problem == others && (path == others_path || people[a].has_other_account(&people[b]))
-                };
+                let share_a_problem = || answers(a).iter().any(|problem| answers(b).contains(problem));
                 (people[a].download > 0 && people[a].download == people[b].download)
-                    || answers(a).into_iter().cartesian_product(answers(b)).any(is_same_answer)
+                    || people[a].has_other_account(&people[b]) && share_a_problem()
             };
             match_to_roster(roster, &people, &theirs, roster.identify(&people, are_distinct), notices)
         }
         None => {
-            let share_a_path = |a: usize, b: usize| paths(a).any(|path| paths(b).contains(&path));
-            let groups = people::same_people(&people, share_a_path);
+            let places = |person: usize| {
+                theirs[person].iter().map(|&own| (attempts[own].path, attempts[own].download))
+            };
+            let share_a_place = |a: usize, b: usize| places(a).any(|place| places(b).contains(&place));
+            let groups = people::same_people(&people, share_a_place);
             let different = groups.iter().map(|same| &people[same[0]]);
             notices.extend(namesakes(different).map(|person| about(person, Name::Namesakes, NAMESAKE)));
             let own_work = |same: &Vec<usize>| {
@@ -122,7 +119,8 @@ fn match_to_roster(
                 students[member].join(person, attempts, Authorship::UnlistedGroup);
             }
             Match::Group(members) => group_attempts.push((members, attempts)),
-            Match::Unclear(doubt) => {
+            Match::Unclear { doubt, members } => {
+                members.into_iter().for_each(|member| students[member].possible.extend(attempts));
                 notices.push(about(person, Name::OwnerUnclear, UNCLEAR).with_detail(doubt));
                 students.push(StudentWork::of_person(person, attempts, true));
             }
@@ -167,7 +165,7 @@ fn make_ids_unique(students: &mut [StudentWork], notices: &mut Notices) {
 impl StudentWork {
     fn of_person(person: &Person, attempts: &[usize], stranger: bool) -> Self {
         let student = Student { id: person.id.clone(), stranger, ..Student::default() };
-        let mut work = Self { student, member: None, claims: Vec::new() };
+        let mut work = Self { student, member: None, claims: Vec::new(), possible: Vec::new() };
         work.join(person, attempts, Authorship::Own);
         work
     }
@@ -181,7 +179,7 @@ impl StudentWork {
         let site_id = given(&member.site_id);
         let site = site_id.as_ref().and(roster.site);
         let student = Student { id, name, email, site_id, site, stranger: false };
-        Self { student, member: Some(index), claims: Vec::new() }
+        Self { student, member: Some(index), claims: Vec::new(), possible: Vec::new() }
     }
 
     /// What the roster leaves out, the download may know.

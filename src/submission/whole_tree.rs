@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::item::{Item, Role};
 use super::names::{self, Catalog, TreeNames};
-use super::{clutter, limits};
+use super::{clutter, limits, zips};
 use crate::language::sources::{is_build_file, is_same_file};
 use crate::text::{is_among, natural_order};
 
@@ -76,12 +76,15 @@ pub fn find<'a>(
 
 fn tree_at<'a>(top: &'a [String], items: &[Item], folders: &[Vec<String>]) -> WholeTree<'a> {
     let within = items.iter().positions(|item| item.folders.starts_with(top) && item.blob.is_some());
-    let (compiled, files): (Vec<_>, Vec<_>) = within.partition(|&index| items[index].is_compiled());
+    let (compiled, mut files): (Vec<_>, Vec<_>) = within.partition(|&index| items[index].is_compiled());
+    zips::drop_unpacked(items, &mut files);
+    let whole = Vec::from_iter(files.iter().map(|&index| &items[index]).filter(|item| item.is_unpacked_too));
     let filled: HashSet<_> = files
         .iter()
         .flat_map(|&index| (0..=items[index].folders.len()).map(move |depth| &items[index].folders[..depth]))
         .collect();
     let empty = folders.iter().filter(|folder| folder.starts_with(top) && !filled.contains(&folder[..]));
+    let empty = empty.filter(|folder| !whole.iter().any(|zip| zip.holds(folder)));
     let empty_folders =
         empty.filter(|folder| folder.len() > top.len()).map(|folder| folder[top.len()..].join("/")).collect();
     WholeTree { top, files, compiled, empty_folders }

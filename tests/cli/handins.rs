@@ -2,9 +2,11 @@
 
 mod clutter;
 mod helpers;
+mod mixed;
 mod rivals;
 mod stated;
 mod unknown;
+mod zips;
 
 use encoding_rs::{BIG5, GBK, WINDOWS_1252};
 use serde_json::Value;

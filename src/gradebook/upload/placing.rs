@@ -45,7 +45,7 @@ pub fn place<'u>(
 ) -> Result<Vec<Placed<'u>>> {
     let people: Vec<_> = totals.iter().map(|total| total.person(roster.site)).collect();
     let matches = roster.identify(&people, |_, _| true);
-    let is_unmatched = |index: usize| matches!(matches[index], Match::Unclear(_) | Match::Unknown);
+    let is_unmatched = |index: usize| matches!(matches[index], Match::Unclear { .. } | Match::Unknown);
     ensure_identified(totals, report, is_unmatched)?;
     check_numbers(totals, roster, &matches, path, notices)?;
     let doubt = doubt_about_absence(totals, is_unmatched);
@@ -66,14 +66,14 @@ pub fn place<'u>(
                 let text = format!("{path} shows a hand-in, but no work was found");
                 notices.push(total.notice(Name::MarkLeftAlone, text));
             }
-            Match::Unclear(_) if total.has_teachers_mark => bail!(
+            Match::Unclear { .. } if total.has_teachers_mark => bail!(
                 "{} has an override, but their row in {path} is not certain; grade with that file as \
                  --roster, and set the override there",
                 total.label()
             ),
             Match::Member(member) | Match::ForGroup(member) => placed[member] = Some(total),
             Match::Group(members) => groups.extend(members.into_iter().map(|member| (member, total))),
-            Match::Unclear(doubt) => {
+            Match::Unclear { doubt, .. } => {
                 let text =
                     format!("it is not certain which row of {path} is the student's; enter the mark by hand");
                 notices.push(total.notice(Name::NotUploaded, text).with_detail(doubt));

@@ -92,7 +92,7 @@ fn one_person_is_one_student_where_that_is_certain() {
     }
     for (specs, expected) in [
         (&[&*ada, "late/s1/b.c"], "s1: b.c"),
-        (&["hw/leeada_41_901_a.c", "late/leeada_42_955_b.c"], "41*: a.c | 42*: b.c | s1: -"),
+        (&["hw/leeada_41_901_a.c", "late/leeada_42_955_b.c"], "41*: a.c | 42*: b.c | s1: ?"),
     ] {
         assert_eq!(
             table(&both(Course::new(ONE, specs).write("roster.csv", "id,name\ns1,Ada Lee"))),

@@ -31,16 +31,15 @@ fn people_are_found_by_the_surest_clue() {
         (
             worksheet,
             &["Ada Lee_1_assignsubmission_file/a.c", "Bo Wu_9_assignsubmission_file/b.c"][..],
-            "1: a.c! | 2: - | 3: - | 9*: b.c",
+            "1: a.c! | 2: - | 3: ? | 9*: b.c",
         ),
         (worksheet, &["Bats_1_assignsubmission_file/a.c"], "1: - | 2: a.c | 3: a.c"),
         (gradebook, &["leeada_42_901_a.c"], "s1: - | s2: a.c"),
         (gradebook, &["al/a.c", "42/b.c"], "s1: a.c | s2: b.c"),
         (classroom, &["hw-ada-l/a.c"], "s1: a.c | s2: -"),
         (plain, &["Bo Muller_1_assignsubmission_file/a.c"], "1: - | 2: a.c | 3: - | 4: -"),
-        (plain, &["leeada_77_901_a.c", "doecy_78_902_b.c"], "1: a.c | 2: - | 3: - | 4: - | 78*: b.c"),
+        (plain, &["leeada_77_901_a.c", "doecy_78_902_b.c"], "1: a.c | 2: - | 3: ? | 4: ? | 78*: b.c"),
         (plain, &["AL@example.edu/a.c", "bm.c", "4_Cy Doe/c.c"], "1: a.c | 2: bm.c | 3: - | 4: c.c"),
-        (plain, &["1/a.c", "Ada Lee/b.c"], "1: a.c | 2: - | 3: - | 4: - | Ada Lee*: b.c"),
         (
             "id,name\n1,Ada Lee\n",
             &["Ada Lee_1_assignsubmission_file/a.c", "Ada Lee_8_assignsubmission_file/b.c"],
@@ -49,7 +48,7 @@ fn people_are_found_by_the_surest_clue() {
         (
             "id,name\n1,Ada Lee\n",
             &["Ada Lee_7_assignsubmission_file/a.c", "Ada Lee_8_assignsubmission_file/b.c"],
-            "1: - | 7*: a.c | 8*: b.c",
+            "1: ? | 7*: a.c | 8*: b.c",
         ),
         ("id,name\n1,Ada Lee\n", &["Zed Ray_1_assignsubmission_file/a.c"], "1: - | 1 (2)*: a.c"),
         ("ada\nbo\n", &["ada.c"], "ada: ada.c | bo: -"),
@@ -95,8 +94,8 @@ fn a_number_counts_only_if_the_name_agrees_and_a_group_is_found_in_any_language(
         (["Gruppo A", "Gruppo B"], ["Gruppo A_13", "Gruppo B_11"], "11: a.c | 12: a.c | 13: b.c"),
         (["Red, Blue", "Red"], ["Red, Blue_13", "Red_11"], "11: a.c | 12: a.c | 13: b.c"),
         (["Team 1.1", "Team 11"], ["Team 1.1_13", "Team 11_11"], "11: a.c | 12: a.c | 13: b.c"),
-        (["", ""], ["Gruppo A_13", "Bo Xu Wu_12"], "11: - | 12: b.c | 13: - | 13 (2)*: a.c"),
-        (["Owls", "Owls"], ["Owls_1", "Owls_2"], "1*: a.c | 2*: b.c | 11: - | 12: - | 13: -"),
+        (["", ""], ["Gruppo A_13", "Bo Xu Wu_12"], "11: - | 12: b.c | 13: ? | 13 (2)*: a.c"),
+        (["Owls", "Owls"], ["Owls_1", "Owls_2"], "1*: a.c | 2*: b.c | 11: ? | 12: ? | 13: -"),
         (["", ""], ["Partecipante_13", "Partecipante_11"], "11: b.c | 12: - | 13: a.c"),
     ] {
         let specs = [(folders[0], "a.c"), (folders[1], "b.c")]
