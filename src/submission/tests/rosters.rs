@@ -95,7 +95,7 @@ fn a_number_counts_only_if_the_name_agrees_and_a_group_is_found_in_any_language(
         (["Red, Blue", "Red"], ["Red, Blue_13", "Red_11"], "11: a.c | 12: a.c | 13: b.c"),
         (["Team 1.1", "Team 11"], ["Team 1.1_13", "Team 11_11"], "11: a.c | 12: a.c | 13: b.c"),
         (["", ""], ["Gruppo A_13", "Bo Xu Wu_12"], "11: - | 12: b.c | 13: ? | 13 (2)*: a.c"),
-        (["Owls", "Owls"], ["Owls_1", "Owls_2"], "1*: a.c | 2*: b.c | 11: ? | 12: ? | 13: -"),
+        (["Owls", "Owls"], ["Owls_1", "Owls_2"], "1*: a.c | 2*: b.c | 11: ? | 12: ? | 13: ?"),
         (["", ""], ["Partecipante_13", "Partecipante_11"], "11: b.c | 12: - | 13: a.c"),
     ] {
         let specs = [(folders[0], "a.c"), (folders[1], "b.c")]
