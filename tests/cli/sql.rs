@@ -101,7 +101,7 @@ fn order_counts_as_far_as_the_reference_fixes_it() {
 #[test]
 fn sort_keys_that_differ_only_by_rounding_error_tie() {
     let from = "FROM (SELECT column1 AS k, column2 AS v \
-        FROM (VALUES ('a', 1.1), ('a', 2.2), ('B', 3.3), ('c', 1), ('d', 9e999))) GROUP BY k ORDER BY";
+        FROM (VALUES ('a', 1.1), ('a', 2.2), ('B', 3.3), ('b', 3.3), ('c', 1), ('d', 9e999))) GROUP BY k ORDER BY";
     let query = |order: &str| format!("SELECT k, round(sum(v), 2) AS shown {from} {order}");
     let exact = |order: &str| format!("SELECT k, sum(v) AS total {from} {order}");
     let cases = [
@@ -113,9 +113,29 @@ fn sort_keys_that_differ_only_by_rounding_error_tie() {
         (exact("total"), query("k"), "WA the result has the right rows in a wrong order"),
         (query("shown, k DESC"), query("shown, k"), "WA"),
         (query("sum(v) + (k = 'a') * 1e-9"), query("2, k DESC"), "WA"),
+        (query("shown DESC, k"), query("sum(v) DESC, k"), "AC"),
+        (query("shown DESC, k LIMIT 2"), query("sum(v) DESC, k LIMIT 2"), "AC"),
+        (query("shown DESC, k"), query("sum(v) DESC"), "WA"),
+        (exact("total DESC, k"), query("shown DESC, k"), "AC"),
+        (exact("total DESC, k"), exact("total DESC, k DESC"), "WA"),
+        (exact("total DESC, k"), exact("total DESC"), "WA"),
         (exact("-total"), exact("total DESC"), "AC"),
     ];
     assert_judged(&Vec::from_iter(cases.iter().map(|(ours, theirs, result)| (&**ours, &**theirs, *result))));
+}
+
+#[test]
+fn a_union_of_groups_can_be_ordered() {
+    let union =
+        "SELECT age, count(*) FROM pets GROUP BY age UNION SELECT -age, count(*) FROM pets GROUP BY age";
+    let sorted = format!("{union} ORDER BY 1");
+    let first = format!("{sorted} LIMIT 2");
+    assert_judged(&[
+        (&sorted, &sorted, "AC"),
+        (&sorted, &format!("{sorted} DESC"), "WA"),
+        (&first, &first, "AC"),
+        (&first, &format!("SELECT * FROM ({first})"), "AC"),
+    ]);
 }
 
 #[test]

@@ -26,6 +26,9 @@ pub struct Expected {
     /// Whether the reference still gives this if the tables hold their rows in the opposite order.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub holds_backwards: bool,
+    /// The order without the rounding error in the reference's sort keys, which is right too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exact: Option<Box<Self>>,
 }
 
 impl Expected {

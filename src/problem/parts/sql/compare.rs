@@ -61,6 +61,9 @@ pub fn rows<'a>(expected: &'a Expected, given: &'a Rows) -> Option<Difference<'a
     if misplaced.is_none() && given.rows.len() == count && given.columns.len() == width {
         return None;
     }
+    if expected.exact.as_ref().is_some_and(|exact| rows(exact, given).is_none()) {
+        return None;
+    }
     let (missing, extra) = missing_and_extra(&numbers, expected, &given.rows);
     Some(match misplaced {
         Some(index) if missing.is_empty() && extra.is_empty() => Difference::Order { given, index },

@@ -5,6 +5,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::settings::Database;
 use super::value::Row;
@@ -39,6 +40,8 @@ pub enum Mode {
     Rows,
     /// Other rows, or orders of them, that the last query could give just as well.
     Orders,
+    /// Its rows and those others, if it would give them otherwise without the rounding error in its sort keys.
+    Exact,
     /// The tables before the file has run.
     Before,
     /// The tables after it.
@@ -65,6 +68,7 @@ enum Event {
     Rows(Vec<Row>),
     Tie(usize),
     HasLimit(bool),
+    WereExact(IgnoredAny),
     OtherOrder(Vec<Row>),
     Backwards(Vec<Row>),
     Wrote(bool),
@@ -95,6 +99,8 @@ pub struct Rows {
 pub struct Report {
     /// That of the last query.
     pub result: Option<Rows>,
+    /// What it gives without the rounding error in its sort keys, if that makes more of them tie.
+    pub exact: Option<Rows>,
     pub other_orders: Vec<Rows>,
     /// What the last query gives if the tables hold their rows in the opposite order.
     pub backwards: Option<Rows>,
@@ -188,6 +194,7 @@ impl Report {
             match event.context("the SQL driver's output cannot be read")? {
                 Event::Result(columns) => {
                     report.result = Some(Rows { columns, ..Rows::default() });
+                    report.exact = None;
                     report.other_orders.clear();
                     report.backwards = None;
                     report.queries += 1;
@@ -202,6 +209,10 @@ impl Report {
                     own.ties.push((own.rows.len(), given));
                 }
                 Event::HasLimit(has_limit) => report.latest(None)?.has_limit = has_limit,
+                Event::WereExact(_) => {
+                    let next = report.result_with(Vec::new())?;
+                    report.exact = report.result.replace(next);
+                }
                 Event::OtherOrder(rows) => {
                     let other = report.result_with(rows)?;
                     report.other_orders.push(other);

@@ -40,6 +40,7 @@ impl From<Rows> for Expected {
             ties: ties.into_iter().map(tie).collect(),
             has_limit,
             holds_backwards: false,
+            exact: None,
         }
     }
 }
@@ -133,6 +134,7 @@ fn work_out(engine: &Engine, jobs: &[Job]) -> Result<Vec<Answer>, Fault> {
     }
     let answers = reports.into_iter().map(|report| {
         let mut expected = Expected::from(report.result?);
+        expected.exact = report.exact.map(|rows| Box::new(rows.into()));
         expected.holds_backwards =
             report.backwards.is_some_and(|own| compare::rows(&expected, &own).is_none());
         Some(Answer::Rows(expected))

@@ -4,9 +4,9 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::answer::{Answer, Expected};
-use super::driver::{self, Job, Mode};
-use super::feedback;
+use super::driver::{self, Job, Mode, Report};
 use super::settings::{Case, Database, Question, Sql};
+use super::{compare, feedback};
 use crate::digest::Digest;
 use crate::engine::Engine;
 use crate::fault::Fault;
@@ -93,13 +93,7 @@ impl Sql {
                 Job { program, file: &question.file, database, mode, limits: limits_of(task, index, case) };
             let (mut run, report) = job.run(task.engine, task.options.runs_alone)?;
             if run.verdict == Verdict::Ac {
-                run = feedback::judge(run, &own.name, answer, &report);
-            }
-            if let Answer::Rows(expected) = answer
-                && expected.is_ordered()
-                && run.verdict == Verdict::Ac
-            {
-                run = check_order(task, job, expected, run)?;
+                run = judge_report(task, job, &own.name, answer, run, &report)?;
             }
             match run.verdict {
                 Verdict::Ac => passes.push(run),
@@ -111,6 +105,37 @@ impl Sql {
         let slowest = passes.into_iter().sorted_by_key(|run| run.cpu).next_back();
         Ok(Judgement { memory, ..slowest.context("the suite has no database")? })
     }
+}
+
+/// `run` kept to its limits. `file` is the student's own name for theirs.
+fn judge_report(
+    task: &Task,
+    job: Job,
+    file: &str,
+    answer: &Answer,
+    run: Judgement,
+    report: &Report,
+) -> Result<Judgement> {
+    let mut judged = feedback::judge(run.clone(), file, answer, report);
+    let expected = match answer {
+        Answer::Rows(expected) if expected.is_ordered() => expected,
+        _ => return Ok(judged),
+    };
+    if judged.verdict == Verdict::Ac {
+        judged = check_order(task, job, expected, judged)?;
+    }
+    let is_right = judged.verdict == Verdict::Wa && is_right_if_exact(task, job, expected, &run)?;
+    Ok(if is_right { run } else { judged })
+}
+
+/// Rounding error in a student's sort key may part rows that tie, so that their next key is never used.
+fn is_right_if_exact(task: &Task, job: Job, expected: &Expected, run: &Judgement) -> Result<bool> {
+    let limits = task.subject.prepared.generous_limits();
+    let (_, report) = Job { mode: Mode::Exact, limits, ..job }.run(task.engine, task.options.runs_alone)?;
+    let has_rows = report.exact.as_ref().is_some_and(|rows| compare::rows(expected, rows).is_none());
+    Ok(has_rows
+        && report.error.is_none()
+        && feedback::judge_orders(run.clone(), expected, &report).verdict == Verdict::Ac)
 }
 
 /// The rows may be in the right order by chance. Finding out is our work, so it is not on the student's time.

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 
-from grader_statements import ERRORS, Statement, Token, clause, unquoted
+from grader_statements import ERRORS, Statement, Token, clause, statements_of, unquoted
 
 
-def without_noise(database: sqlite3.Connection, query: Statement, columns: list[str]) -> str | None:
-    """`query` ends with its ORDER BY. The result sorts by rounded keys, and is None if that makes no new tie."""
+def without_noise(database: sqlite3.Connection, query: Statement, columns: list[str]) -> Statement | None:
+    """The query, sorted by rounded keys. It is None if that makes no new tie, or cannot be done."""
     order = clause(query, "ORDER")
-    assert order is not None, "only an ordered query has ties"
+    if order is None:
+        return None
+    limit = clause(query, "LIMIT")
     names = [column.lower() for column in columns]
     hidden: list[str] = []
     keys: list[tuple[str, str]] = []
-    for key, manner in terms_of(query.tokens[order + 2 :]):
+    for key, manner in terms_of(query.tokens[order + 2 : limit]):
         text = query.source[key[0].start : key[-1].end]
         name = unquoted(key[0]).lower()
         if text.isdecimal():
@@ -33,16 +36,19 @@ def without_noise(database: sqlite3.Connection, query: Statement, columns: list[
     every = [f"c{number + 1}" for number in range(len(columns) + len(hidden))]
     head = f"WITH grader_keys({', '.join(every)}) AS ({widened}) SELECT"
     merges = ", ".join(f"count(DISTINCT {rounded(key)}) < count(DISTINCT {key})" for key, _ in keys)
+    shown = f"{head} {', '.join(every[: len(columns)])} FROM grader_keys"
     try:
         noisy = database.execute(f"{head} {merges} FROM grader_keys").fetchone()
+        # A new column changes the rows of a DISTINCT.
+        if not any(noisy) or Counter(database.execute(shown)) != Counter(database.execute(unsorted)):
+            return None
     except ERRORS:
         # Not every key can be a column, such as one that computes with a column's alias.
         return None
-    if not any(noisy):
-        return None
     # A key without noise stays as it is, since an expression would lose its collation.
     terms = (f"{rounded(key) if is_noisy else key} {manner}" for (key, manner), is_noisy in zip(keys, noisy))
-    return f"{head} {', '.join(every[: len(columns)])} FROM grader_keys ORDER BY {', '.join(terms)}"
+    rest = query.source[query.tokens[limit].start : query.tokens[-1].end] if limit else ""
+    return next(statements_of(f"{shown} ORDER BY {', '.join(terms)} {rest}"))
 
 
 def rounded(key: str) -> str:

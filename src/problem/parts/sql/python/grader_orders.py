@@ -6,7 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 
-from grader_statements import ERRORS, Statement, clause, error_of, quoted, statements_of, words_of
+from grader_statements import ERRORS, Statement, Token, clause, error_of, quoted, statements_of, words_of
 from grader_ties import WAYS, Row, tie_breakers
 
 # SQLite never checks a subquery that is not used, so the search for its width needs an end.
@@ -69,18 +69,19 @@ def with_ties_broken(database: sqlite3.Connection, statement: Statement, views: 
 def tie_broken(database: sqlite3.Connection, query: Statement, way: str) -> str:
     """The query with all columns added to its outermost ORDER BY, or to each one within it if it has none."""
     text = query.text()
-    for end in sorted(ends_of_orders(query), reverse=True):
-        at = end - query.tokens[0].start
+    for tokens in sorted(ordered_queries(query), key=lambda tokens: tokens[-1].end, reverse=True):
+        at = tokens[-1].end - query.tokens[0].start
         before = text[:at]
         after = text[at:]
         # Only SQLite knows how many columns a subquery has.
         refused = (known for known in range(MOST_COLUMNS) if error_of(f"{before}, {known + 1} {after}", database))
         width = next(refused, 0)
-        text = f"{before}{tie_breakers(width, way)} {after}"
+        text = f"{before}{tie_breakers(tokens, width, way)} {after}"
     return text
 
 
-def ends_of_orders(query: Statement) -> Iterator[int]:
+def ordered_queries(query: Statement) -> Iterator[list[Token]]:
+    """Each up to the end of its ORDER BY."""
     tokens = query.tokens
     outermost = clause(query, "ORDER")
     every = [at for at, token in enumerate(tokens) if token.text.upper() == "ORDER"]
@@ -95,4 +96,4 @@ def ends_of_orders(query: Statement) -> Iterator[int]:
             if token.depth < depth or (token.depth == depth and token.text.upper() == "LIMIT"):
                 break
             end += 1
-        yield tokens[end].end
+        yield tokens[opening : end + 1]

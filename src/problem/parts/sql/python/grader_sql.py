@@ -13,6 +13,7 @@ from functools import partial
 from itertools import islice
 
 from grader_backwards import rows_backwards
+from grader_noise import without_noise
 from grader_orders import other_orders
 from grader_rules import Rules
 from grader_statements import ERRORS, Statement, Token, clause, place_of, quoted, statements_of
@@ -128,6 +129,22 @@ def tell_backwards(database: sqlite3.Connection, statement: Statement, rows: lis
         tell("backwards", rows_for_json(found))
 
 
+def tell_orders(
+    database: sqlite3.Connection, statement: Statement, rows: list[Row], rules: Rules, tables: set[str]
+) -> None:
+    with without_rules(database, rules):
+        for other in other_orders(database, statement, rows, rules.views):
+            tell("other_order", rows_for_json(other))
+        tell_backwards(database, statement, rows, tables)
+
+
+def tell_ties(database: sqlite3.Connection, statement: Statement, width: int, count: int) -> None:
+    tell("has_limit", clause(statement, "LIMIT") is not None)
+    for tie, given in ties_of(database, statement, width, count):
+        tell_rows(tie)
+        tell("tie", given)
+
+
 def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: str, tables: set[str]) -> None:
     """`tables` are the names of those that the database came with, in lower case."""
     # Other programs begin a transaction by themselves, so students end one that they never began.
@@ -145,19 +162,23 @@ def run(database: sqlite3.Connection, statement: Statement, rules: Rules, mode: 
         return
     columns = [column[0] for column in cursor.description]
     tell("result", columns)
-    if mode == "orders" and rules.writes == writes:
-        rows = cursor.fetchall()
-        with without_rules(database, rules):
-            for other in other_orders(database, statement, rows, rules.views):
-                tell("other_order", rows_for_json(other))
-            tell_backwards(database, statement, rows, tables)
-    elif mode != "answer" or rules.writes > writes or clause(statement, "ORDER") is None:
+    is_query = rules.writes == writes
+    if mode == "orders" and is_query:
+        tell_orders(database, statement, cursor.fetchall(), rules, tables)
+    elif mode == "exact" and is_query:
+        cursor.close()
+        if exact := without_noise(database, statement, columns):
+            rows = database.execute(exact.text()).fetchall()
+            tell_rows(rows)
+            tell("were_exact", True)
+            tell_orders(database, exact, rows, rules, tables)
+    elif mode != "answer" or not is_query or clause(statement, "ORDER") is None:
         tell_rows(cursor)
     elif rows := cursor.fetchall():
-        tell("has_limit", clause(statement, "LIMIT") is not None)
-        for tie, given in ties_of(database, statement, columns, len(rows)):
-            tell_rows(tie)
-            tell("tie", given)
+        if exact := without_noise(database, statement, columns):
+            tell_ties(database, exact, len(columns), len(rows))
+            tell("were_exact", True)
+        tell_ties(database, statement, len(columns), len(rows))
         with without_rules(database, rules):
             tell_backwards(database, statement, rows, tables)
 
@@ -167,7 +188,7 @@ def main(mode: str, file: str, path: str, form: str) -> None:
     if mode == "before":
         return tell_tables(database)
     tables = {name.lower() for name in table_names(database)}
-    rules = Rules(tables if mode in ("rows", "orders") else set())
+    rules = Rules(tables if mode in ("rows", "orders", "exact") else set())
     database.set_authorizer(rules)
     source = read(file)
     statement = None

@@ -4,37 +4,42 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from grader_noise import without_noise
-from grader_statements import Statement, clause
+from grader_statements import Statement, Token, clause
 
 Row = tuple[object, ...]
 WAYS = ("ASC", "DESC")
 
 
-def tie_breakers(width: int, way: str) -> str:
-    return "".join(f", {column + 1} COLLATE BINARY {way}" for column in range(width))
+def tie_breakers(query: list[Token], width: int, way: str) -> str:
+    """More terms for the ORDER BY with which `query` ends."""
+    words = [token.text.upper() for token in query if token.depth == query[-1].depth]
+    is_set = any(word in ("UNION", "INTERSECT", "EXCEPT") and after != "ALL" for word, after in zip(words, words[1:]))
+    # A set's rows differ in any collation, and with COLLATE SQLite 3.40 loses its last GROUP BY.
+    collation = "" if is_set else "COLLATE BINARY"
+    return "".join(f", {column + 1} {collation} {way}" for column in range(width))
 
 
 def ties_of(
-    database: sqlite3.Connection, statement: Statement, columns: list[str], count: int
+    database: sqlite3.Connection, statement: Statement, width: int, count: int
 ) -> Iterator[tuple[list[Row], int]]:
     """For an ordered query of `count` rows: each group of rows that tie, and how many of them the query gives."""
     limit = clause(statement, "LIMIT")
+    tokens = statement.tokens[:limit]
+    unlimited = statement.up_to(tokens[-1])
     first = skipped(database, statement, limit) if limit else 0
     last = first + count
-    orders = possible_orders(database, Statement(statement.source, statement.tokens[:limit]), columns)
+    rising, falling = (database.execute(unlimited + tie_breakers(tokens, width, way)) for way in WAYS)
     tie: list[Row] = []
-    unpaired: Counter[tuple[int, Row]] = Counter()
-    for end, (one, *others) in enumerate(zip(*orders), 1):
+    unpaired: Counter[Row] = Counter()
+    for end, (one, other) in enumerate(zip(rising, falling), 1):
         tie.append(one)
-        for order, other in enumerate(others):
-            for row, step in ((one, 1), (other, -1)):
-                unpaired[order, row] += step
-                if not unpaired[order, row]:
-                    del unpaired[order, row]
-        # The orders have given the same rows so far only where no tie is open.
+        for row, step in ((one, 1), (other, -1)):
+            unpaired[row] += step
+            if not unpaired[row]:
+                del unpaired[row]
+        # The two orders have given the same rows so far only where no tie is open.
         if not unpaired:
             if end > first:
                 yield tie, min(end, last) - max(end - len(tie), first)
@@ -42,19 +47,6 @@ def ties_of(
                 return
             tie = []
     raise ValueError("the query gives other rows each time that it runs")
-
-
-def possible_orders(database: sqlite3.Connection, query: Statement, columns: list[str]) -> list[Iterable[Row]]:
-    def both_ways(text: str) -> list[Iterable[Row]]:
-        return [database.execute(text + tie_breakers(len(columns), way)) for way in WAYS]
-
-    exact = without_noise(database, query, columns)
-    if exact is None:
-        return both_ways(query.text())
-    own = [list(order) for order in both_ways(query.text())]
-    more = [list(order) for order in both_ways(exact)]
-    # Another plan can change values, such as those of group_concat, and then says nothing about these rows.
-    return [*own, *(order for order in more if Counter(order) == Counter(own[0]))]
 
 
 def skipped(database: sqlite3.Connection, statement: Statement, limit: int) -> int:
