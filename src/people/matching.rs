@@ -39,6 +39,10 @@ impl ClassList {
         !matches!(self.find(&Person::labelled(label), false, &HashSet::new()).0, Match::Unknown)
     }
 
+    pub fn is_group(&self, label: &str) -> bool {
+        matches!(self.find(&Person::labelled(label), false, &HashSet::new()).0, Match::Group(_))
+    }
+
     /// Matches everyone at once. Two people become one member only if `are_distinct` allows it.
     pub fn identify(&self, people: &[Person], are_distinct: impl Fn(usize, usize) -> bool) -> Vec<Match> {
         // A worksheet of another assignment has other numbers, of which a few may coincide.
@@ -232,7 +236,7 @@ impl ClassList {
         direct.chain([agreeing(&person.id, namesakes)]).chain(within_name).find(|(_, hits)| !hits.is_empty())
     }
 
-    fn one_of(&self, members: &[usize]) -> Match {
+    pub(super) fn one_of(&self, members: &[usize]) -> Match {
         let labels: Vec<_> = members.iter().take(4).map(|&member| self.members[member].label()).collect();
         Match::unclear(format!("could be {}", labels.join(" or ")), members)
     }

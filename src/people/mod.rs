@@ -6,6 +6,7 @@ mod ids;
 mod index;
 mod matching;
 mod member;
+mod mentions;
 mod person;
 mod register;
 mod student;

@@ -30,8 +30,7 @@ pub struct Attempt {
     pub may_be_late: bool,
     /// It only shows that its author is in the class, since they handed in nothing.
     pub is_absent: bool,
-    /// It lies beside a download under a name that is nobody's, and is laid out as a class is.
-    pub may_be_class: bool,
+    pub may_be_class: Option<Likeness>,
     /// The download says that it is for this assignment, and for no other.
     pub is_for_assignment: bool,
     /// The path of a file that the site put among the student's own.
@@ -39,6 +38,15 @@ pub struct Attempt {
     /// The problem of files that name none.
     pub default_problem: Option<usize>,
     pub notes: Vec<String>,
+}
+
+/// Why an attempt may be several students' work.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Likeness {
+    /// It lies beside a download under a name that is nobody's, and is laid out as a class is.
+    Layout,
+    /// It has a group's name, and students' names in it. The group may be a section.
+    Section,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]

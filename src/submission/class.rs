@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::attempt::{Intake, Unmatched, Unreadable};
+use super::attempt::{Intake, Likeness, Unmatched, Unreadable};
 use super::context::Context;
 use super::counted::Counted;
 use super::doubts::{self, Work};
@@ -23,8 +23,8 @@ use crate::people::{Site, Student};
 
 const MAY_BE_IN_GROUP: &str = "no work was found, but a group whose members are not known handed some in; give the \
     roster a `group` column with the groups' names, and grade again";
-const MAY_BE_AUTHOR: &str = "no work was found, but a hand-in that could not be matched may be this student's; name \
-    that by its student's id on the roster, and grade again";
+const MAY_BE_AUTHOR: &str = "a hand-in that could not be matched may be this student's; name it by its student's id \
+    on the roster, or take it out, and grade again";
 const DRAFT: &str = "This is a draft, which was never submitted on the course site.";
 
 /// What all the rows are made from.
@@ -178,8 +178,8 @@ impl Assembler<'_> {
                 }
                 notices.extend(found.into_iter().flatten().map(|own| own.in_problem(&names.id)));
             }
-            self.mark_possible_author(&mut row, &self.of_unlisted_groups, MAY_BE_IN_GROUP);
-            self.mark_possible_author(&mut row, possible, MAY_BE_AUTHOR);
+            self.mark_possible_teammate(&mut row);
+            self.mark_possible_author(&mut row, possible);
             self.mark_unreadable(&mut row, counted.get(problem));
             rows.push(row);
         }
@@ -190,9 +190,12 @@ impl Assembler<'_> {
         if !self.takes_best {
             return Vec::new();
         }
+        let is_sections =
+            |entry: &Entry| self.opened.attempts[entry.claim.attempt].may_be_class == Some(Likeness::Section);
         let mut others = Vec::new();
         for (row, counted) in rows.iter().zip(counted) {
-            others.extend(counted.others().map(|entry| self.of_attempt(row, counted, entry)));
+            let own = counted.others().filter(|entry| !is_sections(entry));
+            others.extend(own.map(|entry| self.of_attempt(row, counted, entry)));
         }
         others
     }
@@ -232,10 +235,22 @@ impl Assembler<'_> {
         Submission { submitted, notes, candidates, ..*row }
     }
 
-    fn mark_possible_author(&self, row: &mut Submission, attempts: &[usize], message: &str) {
+    fn mark_possible_teammate(&self, row: &mut Submission) {
         let is_for_problem = |&attempt: &usize| self.opened.is_for(attempt, row.problem);
-        if row.submitted.absent && attempts.iter().any(is_for_problem) {
-            row.candidates = vec![Fault::machine(message).into()];
+        if row.submitted.absent && self.of_unlisted_groups.iter().any(is_for_problem) {
+            row.candidates = vec![Fault::machine(MAY_BE_IN_GROUP).into()];
+        }
+    }
+
+    /// A student has one account on a site, but a folder that somebody named may hold their second hand-in.
+    fn mark_possible_author(&self, row: &mut Submission, possible: &[usize]) {
+        let matters = |&attempt: &usize| {
+            let may_be_second = self.opened.attempts[attempt].download == 0;
+            (row.submitted.absent || may_be_second) && self.opened.is_for(attempt, row.problem)
+        };
+        if possible.iter().any(matters) {
+            row.candidates = vec![Fault::machine(MAY_BE_AUTHOR).into()];
+            row.notes.clear();
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use super::attempt::Likeness;
 use super::counted::Counted;
 use super::describe::listed;
 use super::history::{Entry, History};
@@ -44,12 +45,19 @@ pub fn handed_in_twice(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> 
 
 /// The fault that leaves the mark unknown, and the notice of it.
 pub fn may_be_class(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> {
-    const TEXT: &str = "a folder or zip beside a download holds several programs, which may be several students'; give \
-        a roster that has the student or the students, or list it in an assignment's `submissions` if it is a class";
-    let attempt = work.counted.entry.claim.attempt;
-    let is_in_doubt =
-        opened.attempts[attempt].may_be_class && opened.choice(attempt, work.problem).others > 0;
-    is_in_doubt.then(|| (Fault::machine(TEXT), work.student.notice(Name::ManyPrograms, TEXT)))
+    const LAYOUT: &str = "a folder or zip beside a download holds several programs, which may be several students'; \
+        list it in an assignment's `submissions` if it is a class, or else name it by its student's id on a roster";
+    const SECTION: &str = "a group's folder holds work under students' names; if they each worked alone, list such \
+        folders in an assignment's `submissions`, or else take the students' names off what is in it";
+    let text = |history: &&History| {
+        let attempt = history.latest().claim.attempt;
+        match opened.attempts[attempt].may_be_class? {
+            Likeness::Layout => (opened.choice(attempt, work.problem).others > 0).then_some(LAYOUT),
+            Likeness::Section => opened.is_for(attempt, work.problem).then_some(SECTION),
+        }
+    };
+    let text = work.counted.contenders.iter().find_map(text)?;
+    Some((Fault::machine(text), work.student.notice(Name::ManyPrograms, text)))
 }
 
 pub fn only_earlier_attempt(work: &Work, opened: &Opened) -> Option<Notice> {

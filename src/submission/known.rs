@@ -15,13 +15,15 @@ pub struct Known<'a> {
     in_downloads: HashSet<String>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Whose {
     OneStudents,
     /// It is laid out as a class, but no name in it is known.
     Unclear,
     /// It is a folder of students, as `late/` is with `late/Ada Quill/`.
     Classmates,
+    /// It is such a folder or a group's work, since it has a group's name.
+    Section,
 }
 
 impl<'a> Known<'a> {
@@ -31,47 +33,65 @@ impl<'a> Known<'a> {
         Self { context, in_downloads: words.map(loose_identifier).collect() }
     }
 
-    /// With a `default` problem, a source need name none to be a submission.
-    pub fn whose(&self, node: &Node, default: Option<usize>) -> Whose {
+    /// With a `default` problem, a source need name none to be a submission. Names are looked for in so many `levels`.
+    pub fn whose(&self, node: &Node, default: Option<usize>, levels: usize) -> Whose {
         let context = self.context;
-        if !node.is_container() || self.has(node.stem()) || context.catalog.exact(node.stem()).is_some() {
+        if !node.is_container() || context.catalog.exact(node.stem()).is_some() {
             return Whose::OneStudents;
         }
-        self.whose_contents(node, default, true)
+        let is_groups = context.roster.is_some_and(|roster| roster.is_group(node.stem()));
+        if !is_groups && self.has(node.stem()) {
+            return Whose::OneStudents;
+        }
+        let children = context.opener.list(node).unwrap_or_default();
+        match self.whose_contents(node, &children, default, levels) {
+            whose if !is_groups => whose,
+            Whose::Classmates if self.is_download(node, &children) => Whose::Classmates,
+            Whose::Classmates => Whose::Section,
+            _ => Whose::OneStudents,
+        }
     }
 
-    fn whose_contents(&self, node: &Node, default: Option<usize>, may_descend: bool) -> Whose {
+    fn whose_contents(&self, node: &Node, children: &[Node], default: Option<usize>, levels: usize) -> Whose {
         let context = self.context;
-        let catalog = &context.catalog;
-        let children = context.opener.list(node).unwrap_or_default();
-        if let Some(download) = sites::recognise_by_names(context, node, &children) {
-            let attempts = &download.intake.attempts;
-            if sites::are_classmates(attempts) || self.has(&attempts[0].authors[0].name) {
-                return Whose::Classmates;
-            }
-        }
         let work = Vec::from_iter(children.iter().filter(|child| context.is_submission(child)));
-        let is_problems = |child: &Node| catalog.named(context.stem_of(child)).is_some();
-        let is_students = |child: &Node| {
-            let stem = context.stem_of(child);
-            let student = catalog.split_student(stem, true).map(|(student, _)| student);
-            !is_problems(child) && (self.has(stem) || student.is_some_and(|own| self.has(own)))
-        };
-        let programs = work.iter().filter(|child| !child.is_container() && is_problems(child)).count();
-        if work.iter().filter(|child| is_students(child)).count() > programs {
+        let (programs, others): (Vec<&Node>, Vec<_>) =
+            work.iter().partition(|child| context.catalog.named(context.stem_of(child)).is_some());
+        let programs = programs.iter().filter(|child| !child.is_container()).count();
+        let students = others.iter().filter(|child| self.is_students(context.stem_of(child))).count();
+        if students > programs || self.is_download(node, children) {
             return Whose::Classmates;
         }
-        let shape = Shape::of(context, &children, default);
+        let shape = Shape::of(context, children, default);
         if programs > 0 || shape.has_own_program() {
             return Whose::OneStudents;
         }
-        // Zipping a folder adds a level, and so does `PROBLEM/STUDENT`.
-        let is_level = |child: &&&Node| {
-            may_descend && child.is_container() && (work.len() == 1 || catalog.exact(child.stem()).is_some())
-        };
-        let inner = work.iter().filter(is_level).map(|child| self.whose_contents(child, default, false));
-        let own = if shape.may_be_several() { Whose::Unclear } else { Whose::OneStudents };
-        inner.max().unwrap_or(own)
+        let mut whose = if shape.may_be_several() { Whose::Unclear } else { Whose::OneStudents };
+        for child in work.iter().filter(|child| child.is_container() && levels > 1) {
+            let inner = context.opener.list(child).unwrap_or_default();
+            match self.whose_contents(child, &inner, default, levels - 1) {
+                Whose::Classmates => return Whose::Classmates,
+                // Zipping a folder adds a level.
+                inner if work.len() == 1 => whose = inner,
+                _ => {}
+            }
+        }
+        whose
+    }
+
+    fn is_download(&self, node: &Node, children: &[Node]) -> bool {
+        let Some(download) = sites::recognise_by_names(self.context, node, children) else { return false };
+        let attempts = &download.intake.attempts;
+        sites::are_classmates(attempts) || self.has(&attempts[0].authors[0].name)
+    }
+
+    fn is_students(&self, stem: &str) -> bool {
+        let student = self.context.catalog.split_student(stem, true).map(|(student, _)| student);
+        let roster = self.context.roster;
+        let is_one = |label: &str| self.has(label) && !roster.is_some_and(|roster| roster.is_group(label));
+        is_one(stem)
+            || student.is_some_and(is_one)
+            || roster.is_some_and(|roster| !roster.mentioned_in(stem).is_empty())
     }
 
     fn has(&self, label: &str) -> bool {

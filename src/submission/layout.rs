@@ -1,8 +1,8 @@
 //! [`read`]: splits a class's files into attempts, by a site's names or by the plain layouts.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::attempt::{Attempt, Intake};
+use super::attempt::{Attempt, Intake, Likeness};
 use super::context::Context;
 use super::known::{Known, Whose};
 use super::node::{Blob, Body, Node};
@@ -104,24 +104,29 @@ impl Reader<'_> {
         let downloads_before = self.downloads;
         let mut rest = self.read_downloads_among(children, is_in_download, level);
         let is_beside_download = is_in_download || self.downloads > downloads_before;
-        let mut in_doubt = HashSet::new();
-        if level.depth + 1 < limits::WRAPPERS && (is_beside_download || self.context.roster.is_some()) {
+        let mut in_doubt = HashMap::new();
+        let levels = limits::WRAPPERS.saturating_sub(level.depth + 1);
+        if levels > 0 && (is_beside_download || self.context.roster.is_some()) {
             let known = Known::new(self.context, &self.intake.attempts);
             for node in std::mem::take(&mut rest) {
-                match known.whose(&node, level.default) {
-                    Whose::Classmates => self.descend(&node, level),
-                    Whose::Unclear => {
-                        in_doubt.extend(is_beside_download.then(|| node.origin.clone()));
-                        rest.push(node);
+                match known.whose(&node, level.default, levels) {
+                    Whose::Classmates => {
+                        self.descend(&node, level);
+                        continue;
                     }
-                    Whose::OneStudents => rest.push(node),
+                    Whose::Section => _ = in_doubt.insert(node.origin.clone(), Likeness::Section),
+                    Whose::Unclear if is_beside_download => {
+                        _ = in_doubt.insert(node.origin.clone(), Likeness::Layout)
+                    }
+                    Whose::Unclear | Whose::OneStudents => {}
                 }
+                rest.push(node);
             }
         }
         let first = self.intake.attempts.len();
         self.read_plain(rest, level);
         for attempt in &mut self.intake.attempts[first..] {
-            attempt.may_be_class = attempt.nodes.iter().any(|node| in_doubt.contains(&node.origin));
+            attempt.may_be_class = attempt.nodes.iter().find_map(|node| in_doubt.get(&node.origin).copied());
         }
     }
 

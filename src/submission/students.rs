@@ -111,7 +111,7 @@ fn match_to_roster(
     let mut students: Vec<_> = (0..roster.members.len()).map(of_member).collect();
     let mut group_attempts = Vec::new();
     for ((person, attempts), matched) in people.iter().zip(theirs).zip(matches) {
-        match matched {
+        match roster.with_mentions(person, matched) {
             Match::Member(member) => students[member].join(person, attempts, Authorship::Own),
             Match::ForGroup(member) => {
                 let notice = students[member].student.notice(Name::UnlistedGroup, UNLISTED_GROUP);

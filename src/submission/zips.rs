@@ -38,7 +38,6 @@ fn is_work(context: &Context, archive: &mut Archive, index: usize) -> bool {
         return false;
     }
     let name = entry.parts().last().unwrap_or_default();
-    let name = catalog.without_txt(name).unwrap_or(name);
     if names::extension(name).is_empty() && !is_build_file(name) {
         return archive.head(index, Size::bytes(4)).is_ok_and(|start| starts_as_executable(&start));
     }
@@ -51,24 +50,28 @@ fn is_work(context: &Context, archive: &mut Archive, index: usize) -> bool {
 
 fn is_read_as_text(context: &Context, name: &str) -> bool {
     let catalog = &context.catalog;
+    let name = catalog.without_txt(name).unwrap_or(name);
     catalog.language(name).is_some()
         || catalog.is_header(name)
         || ipynb::is_ipynb(name)
         || is_build_file(name)
 }
 
-/// Those of the unpacked `zips` that are wanted as files too, since `hand_in` or code outside them has their name.
+/// Those of the unpacked `zips` that may be data too: `hand_in` or code outside them names them, or they hold no code.
 pub fn wanted_whole(context: &Context, items: &[Item], mut zips: Vec<Item>) -> Vec<Item> {
     let catalog = &context.catalog;
-    let is_asked_for = |zip: &mut Item| {
-        let mut patterns = catalog.problems.iter().flat_map(|own| &own.hand_in);
-        patterns.any(|own| own.name() == zip.name) && catalog.language(&zip.name).is_none()
-    };
-    let mut wanted = Vec::from_iter(zips.extract_if(.., is_asked_for));
     let is_code = |item: &&Item| {
         item.is_code() || matches!(item.role, Role::Other) && is_read_as_text(context, &item.name)
     };
-    for item in items.iter().filter(is_code) {
+    let code = Vec::from_iter(items.iter().filter(is_code));
+    let is_plain_data = |zip: &mut Item| {
+        let mut patterns = catalog.problems.iter().flat_map(|own| &own.hand_in);
+        let holds_no_code = !code.is_empty() && !code.iter().any(|item| item.lies_in(zip));
+        let is_asked_for = patterns.any(|own| own.matches(&zip.name));
+        (holds_no_code || is_asked_for) && catalog.language(&zip.name).is_none()
+    };
+    let mut wanted = Vec::from_iter(zips.extract_if(.., is_plain_data));
+    for item in code {
         if zips.iter().all(|zip| item.lies_in(zip)) {
             continue;
         }

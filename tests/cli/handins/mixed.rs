@@ -35,7 +35,8 @@ fn a_folder_or_zip_with_the_rosters_names_holds_those_students() {
         ("Cy Marsh_13_assignsubmission_file/sum", right),
         ("Di Fern_14_assignsubmission_file/sum", wrong),
     ]);
-    let layouts: [&[(&str, &[u8])]; 9] = [
+    let layouts: [&[(&str, &[u8])]; 10] = [
+        &[("late/week1/Cy Marsh/sum", right), ("late/week2/Di Fern/sum", wrong)],
         &[("late/Cy Marsh/sum", right), ("late/Di Fern/sum", wrong)],
         &[("late/Cy Marsh/sum", right), ("1004/sum", wrong)],
         &[("late/Cy Marsh.sh", right), ("late/1004_sum.sh", wrong)],
@@ -68,7 +69,10 @@ fn a_folder_that_may_hold_several_unknown_students_has_no_mark() {
         ("zed/b/sum", right),
     ]);
     assert_eq!(verdicts(&course, ""), "11=AC 12=WA late=JE zed=AC");
-    assert_has(message(&course.run("grade --json").json(), "late"), &["give a roster"]);
+    assert_has(
+        message(&course.run("grade --json").json(), "late"),
+        &["list it in an assignment's `submissions`"],
+    );
 }
 
 #[test]
@@ -96,6 +100,32 @@ fn students_who_may_own_an_unmatched_hand_in_get_no_zero() {
     course.write("class.csv", format!("{ROSTER}1005,Ada Quill\n"));
     let found = verdicts(&course, "--roster class.csv");
     assert_eq!(found, "1001=JE 1002=WA 1003=MISSING 1004=MISSING 1005=JE 11=AC");
+}
+
+#[test]
+fn a_hand_in_that_has_a_students_name_among_other_words_leaves_their_mark_unknown() {
+    let right = ADDS.as_bytes();
+    let course = beside_download(&[("Bo Tinker resubmit/sum", right), ("late/cy_marsh_hw1.sh", right)]);
+    assert_eq!(
+        verdicts(&course, "--roster class.csv"),
+        "1001=AC 1002=JE 1003=JE 1004=MISSING Bo Tinker resubmit=AC cy_marsh_hw1=AC"
+    );
+}
+
+#[test]
+fn a_groups_folder_with_students_names_in_it_has_no_mark_until_it_is_listed() {
+    let course = Course::with_sum();
+    let groups = ["group", "Lab 1", "Lab 1", "Owls", "Owls"];
+    course
+        .write("class.csv", ROSTER.lines().zip(groups).map(|(row, own)| format!("{row},{own}")).join("\n"))
+        .write("submissions/Lab 1/Ada Quill/sum", ADDS)
+        .write("submissions/Lab 1/Bo Tinker/sum", SUBTRACTS)
+        .write("submissions/Owls/Owls/sum", ADDS);
+    assert_eq!(verdicts(&course, "--roster class.csv"), "1001=JE 1002=JE 1003=AC 1004=AC");
+    assert!(!course.read("report/feedback/1002.txt").contains("Ada Quill/"));
+    let keys = "problems = ['problems/sum']\nroster = 'class.csv'\nsubmissions = ['submissions', 'submissions/Lab 1']";
+    course.write("grader.toml", format!("[assignment.hw]\n{keys}\n"));
+    assert_eq!(verdicts(&course, "-a hw"), "1001=AC 1002=WA 1003=AC 1004=AC");
 }
 
 #[test]

@@ -66,21 +66,21 @@ fn a_zip_that_a_program_names_is_its_data() {
 
 #[test]
 fn a_zip_that_hand_in_names_is_given_whole() {
-    let course = with_word_problems(&["ebb"], "hand_in = ['ebb.py', 'data.zip']");
+    let course = with_word_problems(&["ebb"], "hand_in = ['ebb.py', '*.zip']");
     course
         .write("submissions/ada/ebb.py", READS_ZIP.replace("'NAME'", "'data' + '.zip'"))
-        .write("submissions/ada/data.zip", zip(&[("word", b"tide")]));
+        .write("submissions/ada/data.zip", zip(&[("word", b"tide"), ("x.py", b"pass")]));
     assert_eq!(marks(&course.grade("")), ["ada/ebb=AC:100"]);
 }
 
 #[test]
 #[ignore = "needs make"]
-fn a_build_gets_the_zip_that_its_code_names() {
+fn a_build_gets_a_zip_of_data_whole() {
     needs(&["make"]);
     let course = with_word_problems(&["ebb"], "[build]\ncommand = 'make'\nrun = 'python3 ebb.py'");
     course
-        .write("submissions/ada/Makefile", "all:\n\ttest -f data.zip\n")
-        .write("submissions/ada/ebb.py", READS_ZIP.replace("NAME", "data.zip"))
+        .write("submissions/ada/Makefile", "all:\n\ttest -f *.zip\n")
+        .write("submissions/ada/ebb.py", READS_ZIP.replace("'NAME'", "'data' + '.zip'"))
         .write("submissions/ada/data.zip", zip(&[("word", b"tide"), ("more/word", b"wave")]));
     assert_eq!(marks(&course.grade("")), ["ada/ebb=AC:100"]);
 }
