@@ -119,7 +119,8 @@ fn sort_keys_that_differ_only_by_rounding_error_tie() {
         (exact("total DESC, k"), query("shown DESC, k"), "AC"),
         (exact("total DESC, k"), exact("total DESC, k DESC"), "WA"),
         (exact("total DESC, k"), exact("total DESC"), "WA"),
-        (exact("-total"), exact("total DESC"), "AC"),
+        (exact("-total"), query("shown DESC, k"), "AC"),
+        (query("shown DESC, k"), exact("total * -1.0, k"), "AC"),
     ];
     assert_judged(&Vec::from_iter(cases.iter().map(|(ours, theirs, result)| (&**ours, &**theirs, *result))));
 }

@@ -6,7 +6,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 
-from grader_statements import ERRORS, Statement, Token, clause, statements_of, unquoted
+from grader_statements import ERRORS, Statement, Token, clause, error_of, statements_of, unquoted
 
 
 def without_noise(database: sqlite3.Connection, query: Statement, columns: list[str]) -> Statement | None:
@@ -15,26 +15,30 @@ def without_noise(database: sqlite3.Connection, query: Statement, columns: list[
     if order is None:
         return None
     limit = clause(query, "LIMIT")
-    names = [column.lower() for column in columns]
-    hidden: list[str] = []
-    keys: list[tuple[str, str]] = []
-    for key, manner in terms_of(query.tokens[order + 2 : limit]):
-        text = query.source[key[0].start : key[-1].end]
-        name = unquoted(key[0]).lower()
-        if text.isdecimal():
-            number = int(text)
-        elif len(key) == 1 and name in names:
-            number = names.index(name) + 1
-        else:
-            hidden.append(text)
-            number = len(columns) + len(hidden)
-        keys.append((f"c{number}", " ".join(token.text for token in manner)))
-
     unsorted = query.up_to(query.tokens[order - 1])
     at = query.tokens[clause(query, "FROM") or order].start - query.tokens[0].start
-    widened = unsorted[:at] + "".join(f", {key}" for key in hidden) + " " + unsorted[at:]
+
+    def widened(more: list[str]) -> str:
+        return unsorted[:at] + "".join(f", {key}" for key in more) + " " + unsorted[at:]
+
+    # Of two columns with one name, SQLite sorts by the first.
+    named = {column.lower(): f"c{number}" for number, column in reversed(list(enumerate(columns, 1)))}
+    hidden: list[str] = []
+    keys: list[tuple[str, str]] = []
+    for tokens, direction in terms_of(query.tokens[order + 2 : limit]):
+        key = query.source[tokens[0].start : tokens[-1].end]
+        if key.isdecimal():
+            key = f"c{int(key)}"
+        elif (len(tokens) == 1 and unquoted(tokens[0]).lower() in named) or error_of(widened([key]), database):
+            # A key that computes with an alias cannot be a column beside it.
+            key = renamed(query.source, tokens, named)
+        else:
+            hidden.append(key)
+            key = f"c{len(columns) + len(hidden)}"
+        keys.append((key, " ".join(token.text for token in direction)))
+
     every = [f"c{number + 1}" for number in range(len(columns) + len(hidden))]
-    head = f"WITH grader_keys({', '.join(every)}) AS ({widened}) SELECT"
+    head = f"WITH grader_keys({', '.join(every)}) AS ({widened(hidden)}) SELECT"
     merges = ", ".join(f"count(DISTINCT {rounded(key)}) < count(DISTINCT {key})" for key, _ in keys)
     shown = f"{head} {', '.join(every[: len(columns)])} FROM grader_keys"
     try:
@@ -43,12 +47,19 @@ def without_noise(database: sqlite3.Connection, query: Statement, columns: list[
         if not any(noisy) or Counter(database.execute(shown)) != Counter(database.execute(unsorted)):
             return None
     except ERRORS:
-        # Not every key can be a column, such as one that computes with a column's alias.
+        # A key may need both an alias and a column that the query does not show.
         return None
     # A key without noise stays as it is, since an expression would lose its collation.
-    terms = (f"{rounded(key) if is_noisy else key} {manner}" for (key, manner), is_noisy in zip(keys, noisy))
+    terms = (f"{rounded(key) if is_noisy else key} {way}" for (key, way), is_noisy in zip(keys, noisy))
     rest = query.source[query.tokens[limit].start : query.tokens[-1].end] if limit else ""
     return next(statements_of(f"{shown} ORDER BY {', '.join(terms)} {rest}"))
+
+
+def renamed(source: str, tokens: list[Token], names: dict[str, str]) -> str:
+    """The expression, with its aliases replaced."""
+    gaps = [source[one.end : other.start] for one, other in zip(tokens, tokens[1:])]
+    words = (names.get(unquoted(token).lower(), token.text) for token in tokens)
+    return "(" + "".join(word + gap for word, gap in zip(words, [*gaps, ""])) + ")"
 
 
 def rounded(key: str) -> str:
