@@ -45,7 +45,9 @@ pub struct Attempt {
 pub enum Likeness {
     /// It lies beside a download under a name that is nobody's, and is laid out as a class is.
     Layout,
-    /// It has a group's name, and students' names in it. The group may be a section.
+    /// It has a group's name, and is laid out as a class is.
+    GroupOfPrograms,
+    /// It has a group's name and students' names in it, and so the group may be a section.
     Section,
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::attempt::{Intake, Likeness, Unmatched, Unreadable};
+use super::attempt::{Intake, Unmatched, Unreadable};
 use super::context::Context;
 use super::counted::Counted;
 use super::doubts::{self, Work};
@@ -13,7 +13,7 @@ use super::fate::{Fate, FateKind};
 use super::history::{self, Entry, History};
 use super::opened::Opened;
 use super::paths::Given;
-use super::students::{self, Authorship, StudentWork};
+use super::students::{self, Authorship, Claim, StudentWork};
 use super::worksheet::Worksheet;
 use super::{Class, Submission, Submitted};
 use crate::course::{AttemptRule, DatesSheet, Terms};
@@ -50,9 +50,7 @@ pub fn assemble(
 ) -> Result<Class> {
     let Intake { attempts, mut unmatched, ignored, mut notices, unreadable, .. } = intake;
     let opened = Opened::new(context, &attempts);
-    let attempted =
-        |attempt| opened.choices(attempt).by_problem.iter().positions(|own| own.attempted).collect();
-    let students = students::find(context.roster, &attempts, attempted, &mut notices);
+    let students = students::find(context.roster, &opened, &mut notices);
     if let (Some(terms), Some(dates)) = (&mut terms, dates) {
         terms.dates = dates.resolve(&Student::ids(students.iter().map(|own| &own.student)))?;
     }
@@ -190,11 +188,11 @@ impl Assembler<'_> {
         if !self.takes_best {
             return Vec::new();
         }
-        let is_sections =
-            |entry: &Entry| self.opened.attempts[entry.claim.attempt].may_be_class == Some(Likeness::Section);
         let mut others = Vec::new();
         for (row, counted) in rows.iter().zip(counted) {
-            let own = counted.others().filter(|entry| !is_sections(entry));
+            let is_own =
+                |entry: &&Entry| self.opened.likeness_to_class(entry.claim.attempt, row.problem).is_none();
+            let own = counted.others().filter(is_own);
             others.extend(own.map(|entry| self.of_attempt(row, counted, entry)));
         }
         others
@@ -243,9 +241,11 @@ impl Assembler<'_> {
     }
 
     /// A student has one account on a site, but a folder that somebody named may hold their second hand-in.
-    fn mark_possible_author(&self, row: &mut Submission, possible: &[usize]) {
-        let matters = |&attempt: &usize| {
-            let may_be_second = self.opened.attempts[attempt].download == 0;
+    fn mark_possible_author(&self, row: &mut Submission, possible: &[Claim]) {
+        let matters = |&Claim { attempt, authorship }: &Claim| {
+            // The group of a student who works alone is a section, and hands in nothing.
+            let fits = authorship == Authorship::Own || row.submitted.group.is_some();
+            let may_be_second = fits && self.opened.attempts[attempt].download == 0;
             (row.submitted.absent || may_be_second) && self.opened.is_for(attempt, row.problem)
         };
         if possible.iter().any(matters) {

@@ -23,6 +23,15 @@ impl Context<'_> {
         self.roster.is_some_and(|roster| roster.knows(label))
     }
 
+    pub fn is_group(&self, label: &str) -> bool {
+        self.roster.is_some_and(|roster| roster.is_group(label))
+    }
+
+    /// Whether the roster has it, and not as a group's name.
+    pub fn is_student(&self, label: &str) -> bool {
+        self.is_enrolled(label) && !self.is_group(label)
+    }
+
     /// A folder's name, or a file's without its extensions.
     pub fn stem_of<'n>(&self, node: &'n Node) -> &'n str {
         if node.is_container() { node.stem() } else { self.catalog.source_stem(&node.name) }

@@ -47,17 +47,14 @@ pub fn handed_in_twice(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> 
 pub fn may_be_class(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> {
     const LAYOUT: &str = "a folder or zip beside a download holds several programs, which may be several students'; \
         list it in an assignment's `submissions` if it is a class, or else name it by its student's id on a roster";
-    const SECTION: &str = "a group's folder holds work under students' names; if they each worked alone, list such \
-        folders in an assignment's `submissions`, or else take the students' names off what is in it";
-    let text = |history: &&History| {
-        let attempt = history.latest().claim.attempt;
-        match opened.attempts[attempt].may_be_class? {
-            Likeness::Layout => (opened.choice(attempt, work.problem).others > 0).then_some(LAYOUT),
-            Likeness::Section => opened.is_for(attempt, work.problem).then_some(SECTION),
-        }
-    };
-    let text = work.counted.contenders.iter().find_map(text)?;
-    Some((Fault::machine(text), work.student.notice(Name::ManyPrograms, text)))
+    const SECTION: &str = "a group's folder may hold several students' own work; if they each worked alone, list such \
+        folders in an assignment's `submissions`, or else put the group's program at its top, named after the problem";
+    let mut attempts = work.counted.contenders.iter().map(|history| history.latest().claim.attempt);
+    let (attempt, likeness) =
+        attempts.find_map(|attempt| Some((attempt, opened.likeness_to_class(attempt, work.problem)?)))?;
+    let text = if likeness == Likeness::Layout { LAYOUT } else { SECTION };
+    let places = listed(opened.attempts[attempt].nodes.iter().map(|node| format!("`{}`", node.origin)), ", ");
+    Some((Fault::machine(text), work.student.notice(Name::ManyPrograms, text).with_detail(places)))
 }
 
 pub fn only_earlier_attempt(work: &Work, opened: &Opened) -> Option<Notice> {

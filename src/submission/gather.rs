@@ -49,8 +49,9 @@ pub struct Gathered {
 /// Lists an attempt's files. It fails when there is too much to list, since a part would mislead.
 pub fn gather<'a>(context: &'a Context<'a>, attempt: &Attempt) -> Result<Gathered, String> {
     let gathered = gather_with(context, attempt, &[])?;
-    // A jar is the work itself where its problem has no source.
-    let sources = gathered.items.iter().filter(|item| item.language().is_some());
+    // A jar is the work itself where its problem has no source but tests.
+    let sources =
+        gathered.items.iter().filter(|item| item.language().is_some() && !item.is_draft(&context.catalog));
     let answered: HashSet<_> = sources.flat_map(|item| [item.problem, None]).collect();
     let is_lone = |item: &&Item| zips::is_library(&item.name) && !answered.contains(&item.problem);
     let lone = Vec::from_iter(gathered.items.iter().filter(is_lone).map(|item| item.origin.as_str()));

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::attempt::Attempt;
+use itertools::Itertools;
+
+use super::attempt::{Attempt, Likeness};
 use super::context::Context;
 use super::node::Node;
 use super::shape::Shape;
-use super::sites;
+use super::{names, sites};
 use crate::sheet::loose_identifier;
 
 pub struct Known<'a> {
@@ -15,15 +17,24 @@ pub struct Known<'a> {
     in_downloads: HashSet<String>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Whose {
-    OneStudents,
+/// How something that lies among the students is read.
+pub enum Reading {
+    HandIn,
+    /// As a hand-in, which may yet be several students'.
+    InDoubt(Likeness),
+    Class,
+}
+
+/// What a folder or zip seems to hold. The later, the more it is like a class.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Contents {
+    Program,
     /// It is laid out as a class, but no name in it is known.
     Unclear,
-    /// It is a folder of students, as `late/` is with `late/Ada Quill/`.
-    Classmates,
-    /// It is such a folder or a group's work, since it has a group's name.
-    Section,
+    /// Work under one student's name, as in `late/Ada Quill/`.
+    Student,
+    Students,
+    Download,
 }
 
 impl<'a> Known<'a> {
@@ -34,49 +45,62 @@ impl<'a> Known<'a> {
     }
 
     /// With a `default` problem, a source need name none to be a submission. Names are looked for in so many `levels`.
-    pub fn whose(&self, node: &Node, default: Option<usize>, levels: usize) -> Whose {
-        let context = self.context;
-        if !node.is_container() || context.catalog.exact(node.stem()).is_some() {
-            return Whose::OneStudents;
-        }
-        let is_groups = context.roster.is_some_and(|roster| roster.is_group(node.stem()));
-        if !is_groups && self.has(node.stem()) {
-            return Whose::OneStudents;
-        }
-        let children = context.opener.list(node).unwrap_or_default();
-        match self.whose_contents(node, &children, default, levels) {
-            whose if !is_groups => whose,
-            Whose::Classmates if self.is_download(node, &children) => Whose::Classmates,
-            Whose::Classmates => Whose::Section,
-            _ => Whose::OneStudents,
+    pub fn read(&self, nodes: &[Node], default: Option<usize>, levels: usize) -> Vec<Reading> {
+        let look = |node: &Node| (self.contents(node, default, levels), self.context.is_group(node.stem()));
+        let found = Vec::from_iter(nodes.iter().map(look));
+        // A team's upload often has its sender's name, which says little until another group shows itself a section.
+        let has_sections =
+            found.iter().any(|&(contents, is_group)| is_group && contents >= Contents::Students);
+        let reading = |(contents, is_group): (Contents, bool)| match contents {
+            Contents::Program => Reading::HandIn,
+            Contents::Download => Reading::Class,
+            Contents::Unclear if !is_group => Reading::InDoubt(Likeness::Layout),
+            _ if !is_group => Reading::Class,
+            Contents::Student | Contents::Students if has_sections => Reading::InDoubt(Likeness::Section),
+            _ => Reading::InDoubt(Likeness::GroupOfPrograms),
+        };
+        found.into_iter().map(reading).collect()
+    }
+
+    fn contents(&self, node: &Node, default: Option<usize>, levels: usize) -> Contents {
+        let stem = node.stem();
+        let is_claimed = self.context.catalog.exact(stem).is_some() || self.has(stem);
+        if node.is_container() && !is_claimed {
+            self.look_into(node, default, levels)
+        } else {
+            Contents::Program
         }
     }
 
-    fn whose_contents(&self, node: &Node, children: &[Node], default: Option<usize>, levels: usize) -> Whose {
+    fn look_into(&self, node: &Node, default: Option<usize>, levels: usize) -> Contents {
         let context = self.context;
-        let work = Vec::from_iter(children.iter().filter(|child| context.is_submission(child)));
+        let mut work = context.opener.list(node).unwrap_or_default();
+        if self.is_download(node, &work) {
+            return Contents::Download;
+        }
+        work.retain(|child| context.is_submission(child));
         let (programs, others): (Vec<&Node>, Vec<_>) =
             work.iter().partition(|child| context.catalog.named(context.stem_of(child)).is_some());
         let programs = programs.iter().filter(|child| !child.is_container()).count();
-        let students = others.iter().filter(|child| self.is_students(context.stem_of(child))).count();
-        if students > programs || self.is_download(node, children) {
-            return Whose::Classmates;
+        let students =
+            others.iter().filter_map(|child| self.student_of(context.stem_of(child))).unique().count();
+        // A team may keep its members' folders beside its program.
+        let is_teams = programs > 0 && context.is_group(node.stem());
+        if students > programs && !is_teams {
+            return if students > 1 { Contents::Students } else { Contents::Student };
         }
-        let shape = Shape::of(context, children, default);
-        if programs > 0 || shape.has_own_program() {
-            return Whose::OneStudents;
+        if programs > 0 || Shape::of(context, &work, default).has_own_program() {
+            return Contents::Program;
         }
-        let mut whose = if shape.may_be_several() { Whose::Unclear } else { Whose::OneStudents };
-        for child in work.iter().filter(|child| child.is_container() && levels > 1) {
-            let inner = context.opener.list(child).unwrap_or_default();
-            match self.whose_contents(child, &inner, default, levels - 1) {
-                Whose::Classmates => return Whose::Classmates,
-                // Zipping a folder adds a level.
-                inner if work.len() == 1 => whose = inner,
-                _ => {}
-            }
-        }
-        whose
+        work.retain(|child| !names::is_draft(context.stem_of(child)));
+        let folders = work.iter().filter(|child| child.is_container() && levels > 1);
+        let inner = folders.map(|child| self.look_into(child, default, levels - 1)).max();
+        let own = if Shape::of(context, &work, default).may_be_several() {
+            Contents::Unclear
+        } else {
+            Contents::Program
+        };
+        inner.into_iter().fold(own, Contents::max)
     }
 
     fn is_download(&self, node: &Node, children: &[Node]) -> bool {
@@ -85,16 +109,14 @@ impl<'a> Known<'a> {
         sites::are_classmates(attempts) || self.has(&attempts[0].authors[0].name)
     }
 
-    fn is_students(&self, stem: &str) -> bool {
-        let student = self.context.catalog.split_student(stem, true).map(|(student, _)| student);
-        let roster = self.context.roster;
-        let is_one = |label: &str| self.has(label) && !roster.is_some_and(|roster| roster.is_group(label));
-        is_one(stem)
-            || student.is_some_and(is_one)
-            || roster.is_some_and(|roster| !roster.mentioned_in(stem).is_empty())
+    /// The part of a name that says whose work it is, if it has one.
+    fn student_of<'s>(&self, stem: &'s str) -> Option<&'s str> {
+        let split = self.context.catalog.split_student(stem, true).map(|(student, _)| student);
+        let mentions = || self.context.roster.is_some_and(|roster| !roster.mentioned_in(stem).is_empty());
+        split.filter(|student| self.has(student)).or_else(|| (self.has(stem) || mentions()).then_some(stem))
     }
 
     fn has(&self, label: &str) -> bool {
-        self.context.is_enrolled(label) || self.in_downloads.contains(&loose_identifier(label))
+        self.context.is_student(label) || self.in_downloads.contains(&loose_identifier(label))
     }
 }

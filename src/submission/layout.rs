@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::attempt::{Attempt, Intake, Likeness};
 use super::context::Context;
-use super::known::{Known, Whose};
+use super::known::{Known, Reading};
 use super::node::{Blob, Body, Node};
 use super::shape::{self, Shape};
 use super::{clutter, limits, names, sites, zips};
@@ -102,29 +102,30 @@ impl Reader<'_> {
     /// Reads what no site claims: other downloads, folders of students, and single students.
     fn read_rest(&mut self, children: Vec<Node>, is_in_download: bool, level: Level) {
         let downloads_before = self.downloads;
-        let mut rest = self.read_downloads_among(children, is_in_download, level);
+        let rest = self.read_downloads_among(children, is_in_download, level);
         let is_beside_download = is_in_download || self.downloads > downloads_before;
-        let mut in_doubt = HashMap::new();
         let levels = limits::WRAPPERS.saturating_sub(level.depth + 1);
-        if levels > 0 && (is_beside_download || self.context.roster.is_some()) {
-            let known = Known::new(self.context, &self.intake.attempts);
-            for node in std::mem::take(&mut rest) {
-                match known.whose(&node, level.default, levels) {
-                    Whose::Classmates => {
-                        self.descend(&node, level);
-                        continue;
-                    }
-                    Whose::Section => _ = in_doubt.insert(node.origin.clone(), Likeness::Section),
-                    Whose::Unclear if is_beside_download => {
-                        _ = in_doubt.insert(node.origin.clone(), Likeness::Layout)
-                    }
-                    Whose::Unclear | Whose::OneStudents => {}
+        if levels == 0 || !is_beside_download && self.context.roster.is_none() {
+            return self.read_plain(rest, level);
+        }
+        let readings = Known::new(self.context, &self.intake.attempts).read(&rest, level.default, levels);
+        let mut students = Vec::new();
+        let mut in_doubt = HashMap::new();
+        for (node, reading) in rest.into_iter().zip(readings) {
+            match reading {
+                Reading::Class => {
+                    self.descend(&node, level);
+                    continue;
                 }
-                rest.push(node);
+                // Among plain folders, a student's own may well hold several programs.
+                Reading::InDoubt(Likeness::Layout) if !is_beside_download => {}
+                Reading::InDoubt(likeness) => _ = in_doubt.insert(node.origin.clone(), likeness),
+                Reading::HandIn => {}
             }
+            students.push(node);
         }
         let first = self.intake.attempts.len();
-        self.read_plain(rest, level);
+        self.read_plain(students, level);
         for attempt in &mut self.intake.attempts[first..] {
             attempt.may_be_class = attempt.nodes.iter().find_map(|node| in_doubt.get(&node.origin).copied());
         }
@@ -147,7 +148,7 @@ impl Reader<'_> {
         }
         let mut has_classmates = false;
         let as_download = |node: &'n Node| {
-            if context.catalog.exact(node.stem()).is_some() {
+            if context.catalog.exact(node.stem()).is_some() || context.is_student(node.stem()) {
                 return None;
             }
             let inner = context.opener.list(node).ok()?;
@@ -294,6 +295,9 @@ impl Reader<'_> {
         let may_hold_several =
             node.is_container() || names::is_other_archive(&node.name) && is_work || is_unopened && is_work;
         let split = context.catalog.split_student(stem, level.default.is_none() && !may_hold_several);
+        let by_roster =
+            || context.catalog.split_student(stem, true).filter(|(own, _)| context.is_student(own));
+        let split = split.or_else(by_roster);
         // `student_1/` is far likelier a student than a student's answer to problem 1.
         let split = split.filter(|&(student, problem)| {
             !enrolled

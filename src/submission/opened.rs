@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, Likeness};
 use super::choose::{self, Choice, Choices};
 use super::context::Context;
 
@@ -47,6 +47,14 @@ impl<'a> Opened<'a> {
             Err(_) if is_for_another => Holding::AnotherProblem,
             Err(_) => Holding::Nothing,
         }
+    }
+
+    /// Why what it has for the problem may be several students' work.
+    pub fn likeness_to_class(&self, attempt: usize, problem: usize) -> Option<Likeness> {
+        self.attempts[attempt].may_be_class.filter(|likeness| match likeness {
+            Likeness::Layout | Likeness::GroupOfPrograms => self.choice(attempt, problem).others > 0,
+            Likeness::Section => self.is_for(attempt, problem),
+        })
     }
 
     /// Whether something was handed in for the problem, even if it cannot be graded.

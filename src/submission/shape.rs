@@ -93,8 +93,8 @@ pub fn is_wrapper(
     levels_left: usize,
 ) -> bool {
     let Ok(children) = context.opener.list(folder) else { return false };
-    if sites::recognise(context, folder, &children).is_some() {
-        return true;
+    if let Some(download) = sites::recognise(context, folder, &children) {
+        return !context.is_student(folder.stem()) || sites::are_classmates(&download.intake.attempts);
     }
     if context.is_enrolled(folder.stem()) || context.catalog.exact(folder.stem()).is_some() {
         return false;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use itertools::Itertools;
 
 use super::attempt::Attempt;
+use super::opened::Opened;
 use super::roster::Roster;
 use crate::notice::{Name, Notice, Notices};
 use crate::people::{self, Match, Person, Student};
@@ -25,7 +26,7 @@ pub struct StudentWork {
     /// Their own come before their group's.
     pub claims: Vec<Claim>,
     /// The attempts that have rows of their own, but may be theirs.
-    pub possible: Vec<usize>,
+    pub possible: Vec<Claim>,
 }
 
 /// An attempt that is a student's.
@@ -44,16 +45,13 @@ pub enum Authorship {
     UnlistedGroup,
 }
 
-/// In natural order of their ids, which are unique. `attempted` gives the problems that an attempt is meant for.
-pub fn find(
-    roster: Option<&Roster>,
-    attempts: &[Attempt],
-    attempted: impl Fn(usize) -> Vec<usize>,
-    notices: &mut Notices,
-) -> Vec<StudentWork> {
+/// In natural order of their ids, which are unique.
+pub fn find(roster: Option<&Roster>, opened: &Opened, notices: &mut Notices) -> Vec<StudentWork> {
+    let attempts = opened.attempts;
     let (people, theirs) = authors(attempts);
     let mut students = match roster {
         Some(roster) => {
+            let attempted = |own| opened.choices(own).by_problem.iter().positions(|choice| choice.attempted);
             let answers = |person: usize| theirs[person].iter().flat_map(|&own| attempted(own)).collect_vec();
             // One person may be `Ada Lee/` and `1001/`, but has one account, and is in a site's download once.
             let are_distinct = |a: usize, b: usize| {
@@ -61,7 +59,10 @@ pub fn find(
                 (people[a].download > 0 && people[a].download == people[b].download)
                     || people[a].has_other_account(&people[b]) && share_a_problem()
             };
-            match_to_roster(roster, &people, &theirs, roster.identify(&people, are_distinct), notices)
+            let matches = roster.identify(&people, are_distinct);
+            let mut students = match_to_roster(roster, &people, &theirs, matches, notices);
+            add_possible_groups(roster, opened, &mut students);
+            students
         }
         None => {
             let places = |person: usize| {
@@ -120,7 +121,8 @@ fn match_to_roster(
             }
             Match::Group(members) => group_attempts.push((members, attempts)),
             Match::Unclear { doubt, members } => {
-                members.into_iter().for_each(|member| students[member].possible.extend(attempts));
+                let claims = attempts.iter().map(|&attempt| Claim { attempt, authorship: Authorship::Own });
+                members.into_iter().for_each(|member| students[member].possible.extend(claims.clone()));
                 notices.push(about(person, Name::OwnerUnclear, UNCLEAR).with_detail(doubt));
                 students.push(StudentWork::of_person(person, attempts, true));
             }
@@ -134,6 +136,20 @@ fn match_to_roster(
         members.into_iter().for_each(|member| students[member].claim(attempts, Authorship::Group));
     }
     students
+}
+
+/// `Team 3 final.zip` or `late/Team 3/` may be that group's, or a stranger's whose section is so called.
+fn add_possible_groups(roster: &Roster, opened: &Opened, students: &mut [StudentWork]) {
+    let (members, strangers) = students.split_at_mut(roster.members.len());
+    for &Claim { attempt, .. } in strangers.iter().flat_map(|work| &work.claims) {
+        let Attempt { authors, nodes, download: 0, .. } = &opened.attempts[attempt] else { continue };
+        let paths = opened.choices(attempt).fates.iter().map(|(_, fate)| &fate.path);
+        let within = paths.filter_map(|path| nodes.iter().find_map(|node| path.strip_prefix(&node.origin)));
+        let labels = within.flat_map(|path| path.split('/').nth(1)).chain([authors[0].id.as_str()]).unique();
+        for member in labels.flat_map(|label| roster.in_groups_mentioned_in(label)).unique() {
+            members[member].possible.push(Claim { attempt, authorship: Authorship::Group });
+        }
+    }
 }
 
 fn about(person: &Person, name: Name, text: &str) -> Notice {

@@ -4,6 +4,7 @@ mod clutter;
 mod helpers;
 mod mixed;
 mod rivals;
+mod sections;
 mod stated;
 mod unknown;
 mod zips;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::support::{ADDS, Course, SUBTRACTS, assert_has, items, marks, message, zip};
 
-const ROSTER: &str = "id,name\n1001,Ada Quill\n1002,Bo Tinker\n1003,Cy Marsh\n1004,Di Fern\n";
+pub const ROSTER: &str = "id,name\n1001,Ada Quill\n1002,Bo Tinker\n1003,Cy Marsh\n1004,Di Fern\n";
 
 fn download() -> Vec<u8> {
     zip(&[
@@ -20,7 +20,7 @@ fn beside_download(files: &[(&str, &[u8])]) -> Course {
     course
 }
 
-fn verdicts(course: &Course, options: &str) -> String {
+pub fn verdicts(course: &Course, options: &str) -> String {
     let marks = marks(&course.run(&format!("grade --json {options}")).json());
     marks.iter().map(|mark| mark.split(':').next().unwrap().replace("/sum", "")).join(" ")
 }
@@ -35,7 +35,9 @@ fn a_folder_or_zip_with_the_rosters_names_holds_those_students() {
         ("Cy Marsh_13_assignsubmission_file/sum", right),
         ("Di Fern_14_assignsubmission_file/sum", wrong),
     ]);
-    let layouts: [&[(&str, &[u8])]; 10] = [
+    let layouts: [&[(&str, &[u8])]; 12] = [
+        &[("Cy Marsh - sum.sh", right), ("sum_1004.sh", wrong)],
+        &[("Cy Marsh.zip", &zip(&[("lab_3_1_sum", right)])), ("1004.zip", &zip(&[("lab_3_1_sum", wrong)]))],
         &[("late/week1/Cy Marsh/sum", right), ("late/week2/Di Fern/sum", wrong)],
         &[("late/Cy Marsh/sum", right), ("late/Di Fern/sum", wrong)],
         &[("late/Cy Marsh/sum", right), ("1004/sum", wrong)],
@@ -113,19 +115,13 @@ fn a_hand_in_that_has_a_students_name_among_other_words_leaves_their_mark_unknow
 }
 
 #[test]
-fn a_groups_folder_with_students_names_in_it_has_no_mark_until_it_is_listed() {
+fn a_students_lone_zip_is_no_download_for_having_numbers_in_a_name() {
     let course = Course::with_sum();
-    let groups = ["group", "Lab 1", "Lab 1", "Owls", "Owls"];
-    course
-        .write("class.csv", ROSTER.lines().zip(groups).map(|(row, own)| format!("{row},{own}")).join("\n"))
-        .write("submissions/Lab 1/Ada Quill/sum", ADDS)
-        .write("submissions/Lab 1/Bo Tinker/sum", SUBTRACTS)
-        .write("submissions/Owls/Owls/sum", ADDS);
-    assert_eq!(verdicts(&course, "--roster class.csv"), "1001=JE 1002=JE 1003=AC 1004=AC");
-    assert!(!course.read("report/feedback/1002.txt").contains("Ada Quill/"));
-    let keys = "problems = ['problems/sum']\nroster = 'class.csv'\nsubmissions = ['submissions', 'submissions/Lab 1']";
-    course.write("grader.toml", format!("[assignment.hw]\n{keys}\n"));
-    assert_eq!(verdicts(&course, "-a hw"), "1001=AC 1002=WA 1003=AC 1004=AC");
+    course.write("submissions/Ada Quill.zip", zip(&[("lab_3_1_sum", ADDS.as_bytes())]));
+    assert_eq!(
+        verdicts(course.write("class.csv", "id,name\n1001,Ada Quill\n"), "--roster class.csv"),
+        "1001=AC"
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::support::{ADDS, Course, SUBTRACTS, assert_has, marks, message, needs, zip};
 
+const ADDS_IN_PYTHON: &str = "print(sum(map(int, input().split())))\n";
 const READS_ZIP: &str = "import zipfile\nprint(zipfile.ZipFile('NAME').read('word').decode())\n";
 
 fn with_word_problems(problems: &[&str], keys: &str) -> Course {
@@ -17,10 +18,10 @@ fn with_word_problems(problems: &[&str], keys: &str) -> Course {
 fn a_zip_under_another_name_is_graded_if_it_holds_a_program() {
     let course = Course::with_sum();
     let packed = zip(&[("sum", ADDS.as_bytes())]);
-    let right =
-        "a/sum b/sum.zip.txt c/sum.py d/sum.zip.crdownload e/sum.docx f/final g.zip.txt h i.pdf j/sum.jar";
+    let right = "a/sum b/sum.zip.txt c/sum.py d/sum.zip.crdownload e/sum.docx f/final g.zip.txt h i.pdf";
     right.split(' ').for_each(|name| _ = course.write(&format!("submissions/{name}"), &packed));
-    course.write("submissions/f/sum", SUBTRACTS);
+    course.write("submissions/f/sum", SUBTRACTS).write("submissions/j/test_sum.py", "print()\n");
+    course.write("submissions/j/sum.jar", zip(&[("sum.py", ADDS_IN_PYTHON.as_bytes())]));
     let expected = Vec::from_iter(('a'..='j').map(|student| format!("{student}/sum=AC:100")));
     assert_eq!(marks(&course.grade("")), expected);
 }
@@ -29,7 +30,7 @@ fn a_zip_under_another_name_is_graded_if_it_holds_a_program() {
 fn a_workbook_or_a_library_is_no_program_but_a_damaged_zip_may_be() {
     let course = Course::with_sum();
     let workbook = zip(&[("mimetype", b"sheet"), ("content.xml", b"<xml>")]);
-    let packed = zip(&[("sum.py", b"print(sum(map(int, input().split())))\n")]);
+    let packed = zip(&[("sum.py", ADDS_IN_PYTHON.as_bytes())]);
     course
         .write("submissions/ada/sum.ods", &workbook)
         .write("submissions/bo/sum.py", "print()\n")
