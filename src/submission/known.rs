@@ -79,8 +79,9 @@ impl<'a> Known<'a> {
             return Contents::Download;
         }
         work.retain(|child| context.is_submission(child));
+        let is_programs = |stem: &str| context.catalog.named(stem).is_some() || names::is_main(stem);
         let (programs, others): (Vec<&Node>, Vec<_>) =
-            work.iter().partition(|child| context.catalog.named(context.stem_of(child)).is_some());
+            work.iter().partition(|child| is_programs(context.stem_of(child)));
         let programs = programs.iter().filter(|child| !child.is_container()).count();
         let students =
             others.iter().filter_map(|child| self.student_of(context.stem_of(child))).unique().count();

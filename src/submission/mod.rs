@@ -1,10 +1,10 @@
 //! [`Class`]: who handed in which program, found by [`discover`] in folders, zips or files.
 //!
 //! In each of the `paths`, `layout` and `sites`, or the teacher's `pattern`, split the files into attempts,
-//! and `known` says which folders hold several students.
-//! `students` joins their authors to the roster, `history` numbers and dates them, and `counted` says which one
-//! counts. `gather` lists each one's files, and asks `zips` which to unpack. For each problem `choose` makes programs
-//! of them, by `rivals` or `whole_tree`, and `class` puts the rows together.
+//! and `known` says which folders hold several students. `students` joins the attempts' authors to the roster,
+//! `history` numbers and dates them, and `counted` says which one counts. `gather` lists each one's files, and asks
+//! `zips` which to unpack. For each problem `choose` makes programs of them, by `rivals` or `whole_tree`, and `class`
+//! puts the rows together.
 
 mod attempt;
 mod choose;

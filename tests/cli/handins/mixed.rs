@@ -115,6 +115,12 @@ fn a_hand_in_that_has_a_students_name_among_other_words_leaves_their_mark_unknow
 }
 
 #[test]
+fn a_strangers_module_is_nobody_elses_work() {
+    let course = beside_download(&[("zed/main.sh", ADDS.as_bytes()), ("zed/1003.sh", SUBTRACTS.as_bytes())]);
+    assert_eq!(verdicts(&course, "--roster class.csv"), "1001=AC 1002=WA 1003=MISSING 1004=MISSING zed=AC");
+}
+
+#[test]
 fn a_students_lone_zip_is_no_download_for_having_numbers_in_a_name() {
     let course = Course::with_sum();
     course.write("submissions/Ada Quill.zip", zip(&[("lab_3_1_sum", ADDS.as_bytes())]));
