@@ -36,11 +36,12 @@ impl Match {
 impl ClassList {
     /// Whether a folder or file of this name would be someone's on the list.
     pub fn knows(&self, label: &str) -> bool {
-        !matches!(self.find(&Person::labelled(label), false, &HashSet::new()).0, Match::Unknown)
+        !matches!(self.by_label(label), Match::Unknown)
     }
 
-    pub fn is_group(&self, label: &str) -> bool {
-        matches!(self.find(&Person::labelled(label), false, &HashSet::new()).0, Match::Group(_))
+    /// Who a folder or file of this name would be.
+    pub fn by_label(&self, label: &str) -> Match {
+        self.find(&Person::labelled(label), false, &HashSet::new()).0
     }
 
     /// Matches everyone at once. Two people become one member only if `are_distinct` allows it.

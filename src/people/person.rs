@@ -58,9 +58,9 @@ impl Person {
     }
 
     /// All that a folder of theirs could be called.
-    pub fn words(&self) -> impl Iterator<Item = &str> {
-        let words = [&self.id, &self.name].into_iter().chain(&self.email).chain(&self.handles);
-        words.map(String::as_str).filter(|word| !word.is_empty())
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        let labels = [&self.id, &self.name].into_iter().chain(&self.email).chain(&self.handles);
+        labels.map(String::as_str).filter(|label| !label.is_empty())
     }
 
     /// Whether one site has the two under different ids, which it keeps from one assignment to the next.

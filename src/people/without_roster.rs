@@ -26,7 +26,7 @@ pub fn same_people(people: &[Person], are_distinct: impl Fn(usize, usize) -> boo
             groups[only].push(index);
             continue;
         }
-        for word in person.words().dedup().map(loose_identifier).unique() {
+        for word in person.labels().map(loose_identifier).unique() {
             known_as.entry(word).or_default().push(groups.len());
         }
         groups.push(vec![index]);

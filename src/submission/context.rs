@@ -4,6 +4,7 @@ use super::clutter;
 use super::names::{self, Catalog};
 use super::node::{Body, Node, Opener};
 use super::roster::Roster;
+use crate::people::Match;
 use crate::sheet;
 use crate::text::is_among;
 
@@ -24,12 +25,12 @@ impl Context<'_> {
     }
 
     pub fn is_group(&self, label: &str) -> bool {
-        self.roster.is_some_and(|roster| roster.is_group(label))
+        self.roster.is_some_and(|roster| matches!(roster.by_label(label), Match::Group(_)))
     }
 
     /// Whether the roster has it, and not as a group's name.
     pub fn is_student(&self, label: &str) -> bool {
-        self.is_enrolled(label) && !self.is_group(label)
+        self.roster.is_some_and(|roster| !matches!(roster.by_label(label), Match::Unknown | Match::Group(_)))
     }
 
     /// A folder's name, or a file's without its extensions.

@@ -134,11 +134,6 @@ impl Item {
         self.folders[depth..].iter().chain([&self.name]).join("/")
     }
 
-    /// Whether it was unpacked from `zip`.
-    pub fn lies_in(&self, zip: &Self) -> bool {
-        zip.holds(&self.folders)
-    }
-
     /// Whether these folders lead into it, as into a zip.
     pub fn holds(&self, folders: &[String]) -> bool {
         folders.starts_with(&self.folders) && folders.get(self.folders.len()) == Some(&self.name)

@@ -40,8 +40,8 @@ enum Contents {
 impl<'a> Known<'a> {
     pub fn new(context: &'a Context<'a>, attempts: &[Attempt]) -> Self {
         let from_sites = attempts.iter().filter(|attempt| attempt.download > 0 && context.roster.is_none());
-        let words = from_sites.flat_map(|attempt| &attempt.authors).flat_map(|author| author.words());
-        Self { context, in_downloads: words.map(loose_identifier).collect() }
+        let labels = from_sites.flat_map(|attempt| &attempt.authors).flat_map(|author| author.labels());
+        Self { context, in_downloads: labels.map(loose_identifier).collect() }
     }
 
     /// With a `default` problem, a source need name none to be a submission. Names are looked for in so many `levels`.

@@ -94,11 +94,9 @@ impl Program {
         }
         let taken: HashSet<_> = files.iter().copied().collect();
         let doubted = linked.into_iter().filter(|index| !taken.contains(index)).collect();
-        files.retain(|&index| !around.chosen.lies_in(&items[index]));
+        files.retain(|&index| !items[index].holds(&around.chosen.folders));
         zips::drop_unpacked(items, &mut files);
-        if files.len() < taken.len() {
-            spare_data.retain(|index| files.contains(index));
-        }
+        spare_data.retain(|index| files.contains(index));
         Self {
             files: files.into_iter().unique_by(|&index| items[index].path()).collect(),
             used,

@@ -77,8 +77,7 @@ pub fn find<'a>(
 fn tree_at<'a>(top: &'a [String], items: &[Item], folders: &[Vec<String>]) -> WholeTree<'a> {
     let within = items.iter().positions(|item| item.folders.starts_with(top) && item.blob.is_some());
     let (compiled, mut files): (Vec<_>, Vec<_>) = within.partition(|&index| items[index].is_compiled());
-    zips::drop_unpacked(items, &mut files);
-    let whole = Vec::from_iter(files.iter().map(|&index| &items[index]).filter(|item| item.is_unpacked_too));
+    let whole = zips::drop_unpacked(items, &mut files);
     let filled: HashSet<_> = files
         .iter()
         .flat_map(|&index| (0..=items[index].folders.len()).map(move |depth| &items[index].folders[..depth]))

@@ -66,18 +66,19 @@ pub fn wanted_whole(context: &Context, items: &[Item], mut zips: Vec<Item>) -> V
     let code = Vec::from_iter(items.iter().filter(is_code));
     let is_plain_data = |zip: &mut Item| {
         let mut patterns = catalog.problems.iter().flat_map(|own| &own.hand_in);
-        let holds_no_code = !code.is_empty() && !code.iter().any(|item| item.lies_in(zip));
+        let holds_no_code = !code.is_empty() && !code.iter().any(|item| zip.holds(&item.folders));
         let is_asked_for = patterns.any(|own| own.matches(&zip.name));
         (holds_no_code || is_asked_for) && catalog.language(&zip.name).is_none()
     };
     let mut wanted = Vec::from_iter(zips.extract_if(.., is_plain_data));
     for item in code {
-        if zips.iter().all(|zip| item.lies_in(zip)) {
+        if zips.iter().all(|zip| zip.holds(&item.folders)) {
             continue;
         }
         let text = item.blob.as_ref().map(|blob| lower_case_text(context, blob)).unwrap_or_default();
-        wanted
-            .extend(zips.extract_if(.., |zip| !item.lies_in(zip) && text.contains(&zip.name.to_lowercase())));
+        wanted.extend(
+            zips.extract_if(.., |zip| !zip.holds(&item.folders) && text.contains(&zip.name.to_lowercase())),
+        );
     }
     wanted
 }
@@ -87,8 +88,9 @@ fn lower_case_text(context: &Context, blob: &Blob) -> String {
     plain_text(&bytes, context.opener.encoding).text.to_lowercase()
 }
 
-/// A zip and the files that were unpacked from it cannot both be at its path, so these give way.
-pub fn drop_unpacked(items: &[Item], files: &mut Vec<usize>) {
+/// A zip and the files that were unpacked from it cannot both be at its path, so these give way. It returns the zips.
+pub fn drop_unpacked<'a>(items: &'a [Item], files: &mut Vec<usize>) -> Vec<&'a Item> {
     let zips = Vec::from_iter(files.iter().map(|&index| &items[index]).filter(|item| item.is_unpacked_too));
-    files.retain(|&index| !zips.iter().any(|zip| items[index].lies_in(zip)));
+    files.retain(|&index| !zips.iter().any(|zip| zip.holds(&items[index].folders)));
+    zips
 }

@@ -1,8 +1,6 @@
 //! A supplied driver reaches the student's files, whatever they are called and whether or not they can start.
 
-use crate::support::{ADDS, Course, assert_has, marks, needs, row};
-
-const ADDS_IN_PYTHON: &str = "print(sum(map(int, input().split())))\n";
+use crate::support::{ADDS, ADDS_IN_PYTHON, Course, assert_has, marks, needs, row};
 
 #[test]
 #[ignore = "needs a JDK"]

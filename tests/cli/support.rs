@@ -13,6 +13,7 @@ pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 
 /// Prints the sum of two numbers. Shell scripts need no compiler, which keeps tests quick.
 pub const ADDS: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
+pub const ADDS_IN_PYTHON: &str = "print(sum(map(int, input().split())))\n";
 pub const SUBTRACTS: &str = "#!/bin/sh\nread a b; echo $((a - b))\n";
 
 pub struct Course(tempfile::TempDir);

@@ -1,8 +1,7 @@
 //! A zip is opened if it holds work, whatever it is called, and is given whole to a program that reads it.
 
-use crate::support::{ADDS, Course, SUBTRACTS, assert_has, marks, message, needs, zip};
+use crate::support::{ADDS, ADDS_IN_PYTHON, Course, SUBTRACTS, assert_has, marks, message, needs, zip};
 
-const ADDS_IN_PYTHON: &str = "print(sum(map(int, input().split())))\n";
 const READS_ZIP: &str = "import zipfile\nprint(zipfile.ZipFile('NAME').read('word').decode())\n";
 
 fn with_word_problems(problems: &[&str], keys: &str) -> Course {
