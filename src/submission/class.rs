@@ -23,8 +23,8 @@ use crate::people::{Site, Student};
 
 const MAY_BE_IN_GROUP: &str = "no work was found, but a group whose members are not known handed some in; give the \
     roster a `group` column with the groups' names, and grade again";
-const MAY_BE_AUTHOR: &str = "a hand-in that could not be matched may be this student's; name it by its student's id \
-    on the roster, or take it out, and grade again";
+const MAY_BE_AUTHOR: &str = "a hand-in that could not be matched may be this student's; name it by its student's id or its \
+    group's name, list it in an assignment's `submissions` if it holds several, or take it out; then grade again";
 const DRAFT: &str = "This is a draft, which was never submitted on the course site.";
 
 /// What all the rows are made from.

@@ -48,7 +48,7 @@ pub fn may_be_class(work: &Work, opened: &Opened) -> Option<(Fault, Notice)> {
     const LAYOUT: &str = "a folder or zip beside a download holds several programs, which may be several students'; \
         list it in an assignment's `submissions` if it is a class, or else name it by its student's id on a roster";
     const SECTION: &str = "a group's folder may hold several students' own work; if they each worked alone, list such \
-        folders in an assignment's `submissions`, or else put the group's program at its top, named after the problem";
+        folders in an assignment's `submissions`, or else leave only the group's programs in it, named after their problems";
     let mut attempts = work.counted.contenders.iter().map(|history| history.latest().claim.attempt);
     let (attempt, likeness) =
         attempts.find_map(|attempt| Some((attempt, opened.likeness_to_class(attempt, work.problem)?)))?;

@@ -9,7 +9,8 @@ use super::context::Context;
 use super::node::Node;
 use super::shape::Shape;
 use super::{names, sites};
-use crate::sheet::loose_identifier;
+use crate::people::Match;
+use crate::sheet::{is_digits, loose_identifier, words};
 
 pub struct Known<'a> {
     context: &'a Context<'a>,
@@ -65,14 +66,27 @@ impl<'a> Known<'a> {
     fn contents(&self, node: &Node, default: Option<usize>, levels: usize) -> Contents {
         let stem = node.stem();
         let is_claimed = self.context.catalog.exact(stem).is_some() || self.has(stem);
-        if node.is_container() && !is_claimed {
-            self.look_into(node, default, levels)
-        } else {
-            Contents::Program
+        if !node.is_container() || is_claimed {
+            return Contents::Program;
         }
+        self.look_into(node, &self.members_names(stem), default, levels)
     }
 
-    fn look_into(&self, node: &Node, default: Option<usize>, levels: usize) -> Contents {
+    /// The first names and surnames in the group of this name. Within its folder, one of them is enough to say who.
+    fn members_names(&self, label: &str) -> HashSet<String> {
+        let Some(roster) = self.context.roster else { return HashSet::new() };
+        let Match::Group(members) = roster.by_label(label) else { return HashSet::new() };
+        let all = members.into_iter().flat_map(|member| words(&roster.members[member].name));
+        all.filter(|word| word.len() > 1 && !is_digits(word)).collect()
+    }
+
+    fn look_into(
+        &self,
+        node: &Node,
+        members: &HashSet<String>,
+        default: Option<usize>,
+        levels: usize,
+    ) -> Contents {
         let context = self.context;
         let mut work = context.opener.list(node).unwrap_or_default();
         if self.is_download(node, &work) {
@@ -83,11 +97,13 @@ impl<'a> Known<'a> {
         let (programs, others): (Vec<&Node>, Vec<_>) =
             work.iter().partition(|child| is_programs(context.stem_of(child)));
         let programs = programs.iter().filter(|child| !child.is_container()).count();
+        let is_members =
+            |stem: &&str| !names::is_draft(stem) && words(stem).iter().any(|word| members.contains(word));
+        let stems = others.iter().map(|child| context.stem_of(child));
         let students =
-            others.iter().filter_map(|child| self.student_of(context.stem_of(child))).unique().count();
-        // A team may keep its members' folders beside its program.
-        let is_teams = programs > 0 && context.is_group(node.stem());
-        if students > programs && !is_teams {
+            stems.filter_map(|stem| self.student_of(stem).or(Some(stem).filter(is_members))).unique().count();
+        // In a section's folder, a file without a name is only one more student's.
+        if students > programs || students > 0 && context.is_group(node.stem()) {
             return if students > 1 { Contents::Students } else { Contents::Student };
         }
         if programs > 0 || Shape::of(context, &work, default).has_own_program() {
@@ -95,7 +111,7 @@ impl<'a> Known<'a> {
         }
         work.retain(|child| !names::is_draft(context.stem_of(child)));
         let folders = work.iter().filter(|child| child.is_container() && levels > 1);
-        let inner = folders.map(|child| self.look_into(child, default, levels - 1)).max();
+        let inner = folders.map(|child| self.look_into(child, members, default, levels - 1)).max();
         let own = if Shape::of(context, &work, default).may_be_several() {
             Contents::Unclear
         } else {

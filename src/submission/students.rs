@@ -59,7 +59,8 @@ pub fn find(roster: Option<&Roster>, opened: &Opened, notices: &mut Notices) -> 
                 (people[a].download > 0 && people[a].download == people[b].download)
                     || people[a].has_other_account(&people[b]) && share_a_problem()
             };
-            let matches = roster.identify(&people, are_distinct);
+            let mut matches = roster.identify(&people, are_distinct);
+            roster.doubt_numbered_groups(&people, &mut matches);
             let mut students = match_to_roster(roster, &people, &theirs, matches, notices);
             add_possible_groups(roster, opened, &mut students);
             students

@@ -34,9 +34,33 @@ fn a_groups_folder_with_students_names_in_it_has_no_mark_until_it_is_listed() {
 
 #[test]
 fn a_groups_folder_with_several_programs_has_no_mark_unless_one_is_plainly_its_own() {
-    let by_first_names = [("Lab 1/ada/sum", ADDS), ("Lab 1/bo/sum", SUBTRACTS)];
-    let with_own = [("Lab 2/sum", ADDS), ("Lab 2/1003/sum", SUBTRACTS), ("Lab 2/1004/sum", SUBTRACTS)];
-    assert_eq!(verdicts_of(&[&by_first_names[..], &with_own].concat()), "1001=JE 1002=JE 1003=AC 1004=AC");
+    let by_nicknames = [("Lab 1/owl/sum", ADDS), ("Lab 1/lark/sum", SUBTRACTS)];
+    let with_own = [("Lab 2/sum", ADDS), ("Lab 2/first/sum", SUBTRACTS), ("Lab 2/second/sum", SUBTRACTS)];
+    assert_eq!(verdicts_of(&[&by_nicknames[..], &with_own].concat()), "1001=JE 1002=JE 1003=AC 1004=AC");
+}
+
+#[test]
+fn a_section_shows_by_first_names_and_despite_a_file_without_a_name() {
+    let unknown = "1001=JE 1002=JE 1003=JE 1004=JE";
+    let by_first_names = [("Lab 1/ada/sum", ADDS), ("Lab 1/bo/sum", SUBTRACTS), ("Lab 2/marsh.sh", ADDS)];
+    assert_eq!(verdicts_of(&by_first_names), unknown);
+    let with_loose_files = [
+        ("Lab 1/Ada Quill.sh", ADDS),
+        ("Lab 1/main.sh", SUBTRACTS),
+        ("Lab 2/1003/sum", ADDS),
+        ("Lab 2/1004/sum", SUBTRACTS),
+        ("Lab 2/sum", ADDS),
+    ];
+    assert_eq!(verdicts_of(&with_loose_files), unknown);
+}
+
+#[test]
+fn folders_that_all_fit_both_a_student_and_a_group_have_no_mark() {
+    let course = with_groups(&[("1/sum", ADDS), ("2/sum", SUBTRACTS)]);
+    course.write("class.csv", "id,name,group\n1,Ada Quill,2\n2,Bo Tinker,1\n3,Cy Marsh,1\n");
+    assert_eq!(verdicts(&course, "--roster class.csv"), "1=JE 1 (2)=AC 2=JE 2 (2)=WA 3=JE");
+    course.write("submissions/3/sum", ADDS);
+    assert_eq!(verdicts(&course, "--roster class.csv"), "1=AC 2=WA 3=AC");
 }
 
 #[test]
